@@ -1,0 +1,1 @@
+"""Renders cards and trains the card networks. See models/README.md."""

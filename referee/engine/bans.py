@@ -1,0 +1,77 @@
+"""Forbidden speech: judged on the words that no duty has claimed."""
+
+from dataclasses import replace
+
+from referee.engine import consequences
+from referee.engine.duties import Utterance
+from referee.engine.state import State
+from referee.events import NOBODY
+from referee.rules.bans import breaks
+
+JUDGED_AFTER = 2.0  # seconds for which a card may yet claim an utterance
+CALL_EXCUSES = 2.0  # seconds either side of calling a penalty, in which talk is free
+NEARBY = (-2.0, 3.0)
+
+
+def judged_at(state: State, utterance: Utterance) -> float:
+    leeway = (
+        max(state.setup.leeway.values(), default=0)
+        if utterance.player == NOBODY
+        else state.leeway(utterance.player)
+    )
+    return round(utterance.at + JUDGED_AFTER + leeway, 6)
+
+
+def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
+    utterance.judged = utterance.judged or not at_once
+    pause = state.ruleset.setting("pause")
+    if utterance.situation.paused and pause and pause.does.free_speech:
+        return
+    situation = replace(
+        utterance.situation,
+        excused=_excused(state, utterance),
+        nearby_ranks=_nearby(state, utterance),
+    )
+    fired = set()
+    for clause in state.ruleset.firing("speech", situation):
+        does = clause.does
+        if (
+            does.at_once != at_once
+            or clause.rule in fired
+            or (situation.paused and not does.always)
+        ):
+            continue
+        if not breaks(clause, utterance.unspent, situation):
+            continue
+        fired.add(clause.rule)
+        if at_once:
+            utterance.take(clause.forms(does.forbid, situation))
+        if does.free:
+            if not (hand := state.hands.get(utterance.player)):
+                continue  # nobody can tell whether it was one of the free ones
+            hand.offences[clause.rule] += 1
+            if hand.offences[clause.rule] <= does.free:
+                continue
+        consequences.penalise(
+            state, clause, utterance.player, situation, "wrong-phrase", since=utterance.at
+        )
+
+
+def _excused(state: State, utterance: Utterance) -> bool:
+    """A botched phrase costs one card, not two, and giving a penalty takes a few words."""
+    return any(
+        duty.spoken and utterance.may_be_from(duty.player) and duty.covers(utterance)
+        for duty in state.duties
+    ) or any(
+        utterance.may_be_from(caller) and round(abs(at - utterance.at), 6) <= CALL_EXCUSES
+        for at, caller in state.calls
+    )
+
+
+def _nearby(state: State, utterance: Utterance) -> tuple[str | None, ...]:
+    return tuple(
+        card.rank
+        for at, card in state.laid
+        if card.player and utterance.may_be_from(card.player)
+        if NEARBY[0] <= round(utterance.at - at, 6) <= NEARBY[1]
+    )

@@ -1,0 +1,52 @@
+"""Time in a round: the pause that freezes windows, and the turn clock."""
+
+from dataclasses import dataclass
+
+from referee.rules.ruleset import ActiveClause
+
+GRACE = 3.0  # seconds that the turn clock stands still after a penalty
+
+
+def tidy(seconds: float) -> float:
+    """Rounded, so that 0.1 + 0.2 is not later than 0.3."""
+    return round(seconds, 6)
+
+
+@dataclass
+class Time:
+    now: float = 0.0
+    frozen: float = 0.0  # seconds spent in pauses
+    paused_by: str | None = None
+    _tickets: int = 0
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_by is not None
+
+    @property
+    def playing(self) -> float:
+        """The time with all pauses cut out. Windows close by this."""
+        return tidy(self.now - self.frozen)
+
+    def when(self, playing: float) -> float:
+        """When that playing time will come, if there is no pause before it."""
+        return max(self.now, tidy(playing + self.frozen))
+
+    def move_to(self, moment: float) -> None:
+        if self.paused:
+            self.frozen += moment - self.now
+        self.now = moment
+
+    def ticket(self) -> int:
+        """Deadlines that coincide are ruled in the order of their tickets."""
+        self._tickets += 1
+        return self._tickets
+
+
+@dataclass
+class TurnClock:
+    clause: ActiveClause
+    limit: float
+    left: float
+    ticket: int
+    started: float

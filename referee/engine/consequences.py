@@ -1,0 +1,260 @@
+"""What a rule can do to a player: a duty, a penalty, a gift, a mark, or the door."""
+
+from dataclasses import dataclass, replace
+
+from referee.engine import turns
+from referee.engine.clock import GRACE, tidy
+from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status
+from referee.engine.state import Chance, State
+from referee.events import NOBODY
+from referee.rules.expression import fill
+from referee.rules.ruleset import ActiveClause
+from referee.rules.situation import Situation
+from referee.rulings import Assigned, Penalty, Suspicion, Withdrawn
+from referee.words import Words
+
+MOST_OPEN_DUTIES = 100
+LONGEST_CHAIN = 2  # of duties that each follow the penalty for missing the one before
+
+
+@dataclass(frozen=True)
+class Cause:
+    """What set a rule off, beyond what its condition can see."""
+
+    skipped: tuple[str, ...] = ()
+    penalty: int | None = None
+    chain: tuple[str, ...] = ()
+    doubtful: bool = False
+
+
+PLAINLY = Cause()
+
+
+def fire(state: State, trigger: str, situation: Situation, cause: Cause = PLAINLY) -> bool:
+    """Carries out every rule on this trigger that holds. False if there was none."""
+    clauses = [c for c in state.ruleset.firing(trigger, situation) if c.rule not in cause.chain]
+    for clause in clauses:
+        carry_out(state, clause, situation, cause)
+    return bool(clauses)
+
+
+def carry_out(
+    state: State, clause: ActiveClause, situation: Situation, cause: Cause = PLAINLY
+) -> None:
+    does = clause.does
+    for player in targets(state, clause, situation, cause):
+        if does.penalise:
+            penalise(state, clause, player, situation, "wrong-action", cause)
+        if player == NOBODY:
+            continue
+        if does.mark:
+            state.hands[player].marks.add(does.mark)
+        state.hands[player].marks.discard(does.unmark)
+        _open_duties(state, clause, player, situation, cause)
+        if does.eliminate and not (clause.rests_on_count and state.hands[player].doubtful):
+            turns.eliminate(state, player)
+    if gift := int(clause.amount(does.gift, situation)):
+        # A gift on a play is for whoever comes next, unless the rule names somebody.
+        for_next = does.on == "play" and does.who == "player"
+        for player in [state.turn] if for_next else targets(state, clause, situation, cause):
+            owe(state, player, gift)
+
+
+def targets(
+    state: State, clause: ActiveClause, situation: Situation, cause: Cause = PLAINLY
+) -> list[str]:
+    player, seats = situation.player or NOBODY, state.seats
+    match clause.does.who:
+        case "player":
+            return [player] if player in (*seats, NOBODY) else []
+        case "everyone":
+            return list(seats)
+        case "others" | "skipped" as who:
+            return [
+                name for name in (seats if who == "others" else cause.skipped) if name != player
+            ]
+        case "most-cards" | "fewest-cards" as who:
+            pick = max if who == "most-cards" else min
+            return [pick(seats, key=lambda name: state.hands[name].count)]
+        case "previous":
+            named = situation.last_move.player
+        case "next":
+            named = state.turn
+        case who:
+            named = getattr(situation, who)
+    return [named] if named and named in seats else []
+
+
+def _open_duties(
+    state: State, clause: ActiveClause, player: str, situation: Situation, cause: Cause
+) -> None:
+    does, time, leeway = clause.does, state.time, state.leeway(player)
+    wanted: list[tuple[tuple[Words, ...], int]] = [
+        (clause.forms(does.say, situation), 1),
+        (SUIT_FORMS, int(does.must_call)),
+        (((KNOCK,),), int(clause.amount(does.knock, situation))),
+        (((SLAP,),), int(clause.amount(does.slap, situation))),
+    ]
+    for forms, times in wanted:
+        if (
+            not (forms and times)
+            or player not in state.seats
+            or len(state.open_duties()) >= MOST_OPEN_DUTIES
+        ):
+            continue
+        forgiven = (
+            cause.doubtful
+            or (clause.rests_on_count and state.hands[player].doubtful)
+            or (clause.rests_on_history and state.blurred > 0)
+        )
+        duty = Duty(
+            player,
+            clause,
+            forms,
+            situation,
+            set_at=time.now,
+            opens=tidy(time.now + clause.amount(does.window[0], situation, -1000) - leeway),
+            closes=tidy(time.playing + clause.amount(does.window[1], situation) + leeway),
+            ticket=time.ticket(),
+            cards=int(clause.amount(does.cards, situation)),
+            left=times,
+            forgiven=forgiven,
+            causes=(*cause.chain, clause.rule) if cause.penalty else (),
+            penalty=cause.penalty,
+            catch=clause.forms(does.catch, situation),
+        )
+        state.duties.append(duty)
+        if not forgiven:
+            state.chances.append(Chance(time.now, player, clause.rule))
+
+
+def miss(state: State, duty: Duty) -> None:
+    duty.status = Status.MISSED
+    hand, clause = state.hands[duty.player], duty.clause
+    if duty.forgiven:
+        if clause.rests_on_count and hand.doubtful:
+            hand.count = max(1, hand.count)  # a winner would have said so
+        return
+    if not duty.cards:
+        return
+    offence = clause.does.offence or ("missing-phrase" if duty.spoken else "missing-action")
+    what = "a suit" if duty.forms == SUIT_FORMS else " ".join(duty.forms[0]).strip("<>")
+    cards = max(1, state.pile_size - 1) if clause.does.takes_pile else duty.cards
+    draft = _draft(state, clause, duty.player, duty.situation, offence, what)
+    given = rule_on(state, replace(draft, cards=cards, since=duty.opens), Cause(chain=duty.causes))
+    if given and clause.does.takes_pile and not state.ledger.warm_up:
+        hand.owed -= cards
+        state.pile_size = 1
+
+
+def penalise(
+    state: State,
+    clause: ActiveClause,
+    player: str,
+    situation: Situation,
+    usual_offence: str,
+    cause: Cause = PLAINLY,
+    since: float | None = None,
+    refused: bool = False,
+) -> None:
+    draft = _draft(state, clause, player, situation, clause.does.offence or usual_offence)
+    chain = (*cause.chain, clause.rule) if cause.penalty else cause.chain
+    draft = replace(draft, refused=refused, since=draft.since if since is None else since)
+    rule_on(state, draft, replace(cause, chain=chain))
+
+
+def _draft(
+    state: State,
+    clause: ActiveClause,
+    player: str,
+    situation: Situation,
+    offence: str,
+    what: str = "act",
+) -> Penalty:
+    reason = fill(clause.does.reason, situation) or state.ruleset.customs.reasons.get(
+        offence, offence
+    )
+    reason = reason.replace("{phrase}", what).replace("{action}", what)
+    cards = int(clause.amount(clause.does.cards, situation))
+    return Penalty(state.time.now, 0, player, offence, cards, clause.rule, reason, state.time.now)
+
+
+def rule_on(state: State, draft: Penalty, cause: Cause = PLAINLY) -> bool:
+    """Gives the penalty, or holds it as a suspicion. True if it was given."""
+    ledger = state.ledger
+    if state.over or ledger.full or draft.player not in (*state.seats, NOBODY):
+        return False
+    penalty = replace(draft, id=ledger.id_for(draft.at, draft.player, draft.rule))
+    if cause.doubtful or ledger.holds_back(penalty.offence):
+        if ledger.repeatable is None:
+            ledger.suspicions[penalty.id] = penalty
+            ledger.news.append(Suspicion(penalty.at, penalty))
+        return False
+    if ledger.repeatable is not None and penalty.id not in ledger.repeatable:
+        return False
+    _give(state, penalty, cause.chain)
+    return True
+
+
+def _give(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
+    if state.ledger.warm_up:
+        penalty = replace(penalty, cards=0)
+    state.ledger.charged.add(penalty.id)
+    state.ledger.news.append(penalty)
+    _charge(state, penalty, chain)
+
+
+def _charge(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
+    state.ledger.standing[penalty.id] = penalty
+    state.grace_until = max(state.grace_until, tidy(state.time.now + GRACE))
+    if penalty.player == NOBODY or state.ledger.warm_up:
+        return
+    hand = state.hands[penalty.player]
+    before = hand.count
+    hand.penalties += 1
+    hand.penalties_this_turn += 1
+    hand.count += penalty.cards
+    hand.owed += penalty.cards
+    if len(chain) < LONGEST_CHAIN:
+        facts = state.situation(
+            penalty.player, rule=penalty.rule, offence=penalty.offence, hand_before=before
+        )
+        fire(state, "penalty", facts, Cause(penalty=penalty.id, chain=chain))
+
+
+def owe(state: State, player: str, cards: int) -> None:
+    if hand := state.hands.get(player):
+        hand.count += cards
+        hand.owed += cards
+
+
+def assign(state: State, penalty: Penalty, player: str) -> None:
+    """A penalty that was on nobody becomes this player's, ruled now."""
+    named = replace(state.ledger.standing.pop(penalty.id), at=state.time.now, player=player)
+    state.ledger.news.append(Assigned(state.time.now, named))
+    _charge(state, named)
+
+
+def confirm(state: State, ruling: int, player: str) -> None:
+    ledger = state.ledger
+    if player not in (*state.seats, NOBODY):
+        return
+    if standing := ledger.standing.get(ruling):
+        if standing.player == NOBODY != player:
+            assign(state, standing, player)
+    elif (suspected := ledger.suspicions.get(ruling)) and ruling not in ledger.charged:
+        _give(state, replace(suspected, at=state.time.now, player=player, refused=False))
+
+
+def withdraw(state: State, ruling: int) -> None:
+    if not (penalty := state.ledger.standing.pop(ruling, None)):
+        return
+    state.ledger.news.append(Withdrawn(state.time.now, penalty))
+    if hand := state.hands.get(penalty.player):
+        hand.count = max(0, hand.count - penalty.cards)
+        hand.owed = max(0, hand.owed - penalty.cards)
+        hand.penalties = max(0, hand.penalties - 1)
+        hand.penalties_this_turn = max(0, hand.penalties_this_turn - 1)
+    for duty in state.open_duties():
+        if duty.penalty == ruling:
+            duty.status = Status.LAPSED

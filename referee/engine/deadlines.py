@@ -1,0 +1,113 @@
+"""Moves time on, ruling on each deadline as it passes and on each win as it comes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from referee.engine import bans, consequences, listening, turns
+from referee.engine.clock import GRACE, tidy
+from referee.engine.state import State
+
+KEPT_FOR = 30.0  # seconds after which what was heard or done can no longer matter
+MOST_UTTERANCES = 60
+
+
+def advance(state: State, moment: float) -> None:
+    """Rules every deadline that falls before `moment`."""
+    while not state.over:
+        due = min(_pending(state), key=lambda deadline: deadline[:2], default=None)
+        if due is None or due[0] >= moment:
+            break
+        _elapse(state, due[0])
+        due[2]()
+        take_stock(state)
+    _elapse(state, moment)
+    _forget(state)
+
+
+def take_stock(state: State) -> None:
+    """Whatever follows from a change: words now claimed, a hand over its limit, a win."""
+    listening.settle(state)
+    if state.ruleset.on("count"):
+        for player in list(state.seats):
+            hand = state.hands[player]
+            if hand.count != hand.counted:
+                consequences.fire(state, "count", state.situation(player))
+                hand.counted = hand.count
+    for player in list(state.seats):
+        if _has_won(state, player):
+            for utterance in state.heard:
+                if utterance.player == player and not utterance.judged:
+                    bans.judge(state, utterance)
+            listening.settle(state)
+            if _has_won(state, player):
+                turns.declare_winner(state, player)
+
+
+def give_time_back(state: State, until: float) -> None:
+    """Nobody loses time to the referee's own voice."""
+    seconds = max(0.0, until - state.time.now)
+    for duty in state.open_duties():
+        duty.closes = tidy(duty.closes + seconds)
+    if state.drawer:
+        state.drawer.until = tidy(state.drawer.until + seconds)
+    if state.suit_call:
+        state.suit_call.closes = tidy(state.suit_call.closes + seconds)
+    state.grace_until = max(state.grace_until, tidy(until + GRACE))
+
+
+def _has_won(state: State, player: str) -> bool:
+    hand = state.hands[player]
+    if state.over or hand.count or not hand.may_win or player not in state.seats:
+        return False
+    return not any(duty.player == player for duty in state.open_duties())
+
+
+def _pending(state: State) -> Iterator[tuple[float, int, Callable[[], None]]]:
+    time = state.time
+    for utterance in state.heard:
+        if not utterance.judged:
+            yield (
+                bans.judged_at(state, utterance),
+                utterance.ticket,
+                partial(bans.judge, state, utterance),
+            )
+    if time.paused:
+        return
+    for duty in state.open_duties():
+        yield time.when(duty.closes), duty.ticket, partial(consequences.miss, state, duty)
+    if state.drawer:
+        yield time.when(state.drawer.until), state.drawer.ticket, partial(turns.pass_turn, state)
+    if state.clock and turns.clock_runs(state):
+        runs_out = tidy(max(time.now, state.grace_until) + state.clock.left)
+        yield runs_out, state.clock.ticket, partial(_too_slow, state)
+
+
+def _too_slow(state: State) -> None:
+    clock, state.clock = state.clock, None
+    assert clock
+    situation = state.situation(state.turn)
+    consequences.penalise(
+        state, clock.clause, state.turn, situation, "too-slow", since=clock.started
+    )
+    if clock.clause.does.repeats and not state.ledger.full:
+        turns.restart_clock(state, clock)
+
+
+def _elapse(state: State, moment: float) -> None:
+    time = state.time
+    moment = max(moment, time.now)
+    if state.clock and turns.clock_runs(state):
+        state.clock.left -= max(0.0, moment - max(time.now, state.grace_until))
+    time.move_to(moment)
+
+
+def _forget(state: State) -> None:
+    horizon = state.time.now - KEPT_FOR
+    # A window may reach back to the latest move, however long ago that was.
+    recent = [u for u in state.heard if not u.judged or u.at >= min(horizon, state.moved_at)]
+    state.heard = recent[-MOST_UTTERANCES:]
+    state.duties = [
+        d for d in state.duties if d.is_open or d.closes >= state.time.playing - KEPT_FOR
+    ]
+    state.calls = [call for call in state.calls if call[0] >= horizon]
+    state.laid = [card for card in state.laid if card[0] >= horizon]

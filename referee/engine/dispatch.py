@@ -1,0 +1,132 @@
+"""Sends each event to the part of the engine that handles it."""
+
+from dataclasses import replace
+
+from referee import events
+from referee.engine import calls, consequences, deadlines, draws, listening, plays, turns
+from referee.engine.duties import KNOCK, SLAP, Status
+from referee.engine.state import State
+from referee.events import NOBODY, Event
+from referee.words import to_words
+
+
+def apply(state: State, event: Event) -> list[Event]:
+    """Applies one event, and returns it as it should be replayed.
+
+    A replay must keep what really happened: a card that stayed on the pile stays there, and a
+    draw that collected a penalty is no move even if that penalty is gone.
+    """
+    deadlines.advance(state, event.at)
+    settled = [event]
+    if isinstance(event, events.Withdraw):
+        consequences.withdraw(state, event.ruling)
+    elif isinstance(event, events.PlayOn):
+        turns.play_on(state)
+    elif isinstance(event, events.Suspend):
+        state.ledger.suspended.add(event.kind)
+    elif isinstance(event, events.Restore):
+        state.ledger.suspended.discard(event.kind)
+    elif state.over:
+        return []
+    elif isinstance(event, events.Call):
+        calls.call(state, event)
+    elif getattr(event, "player", NOBODY) in (*state.seats, NOBODY):
+        settled = _by_a_player(state, event) or _by_the_table(state, event)
+    if not state.over:
+        deadlines.take_stock(state)
+    return settled
+
+
+def _by_a_player(state: State, event: Event) -> list[Event]:
+    match event:
+        case events.Flip(_, card):
+            plays.flip(state, card)
+        case events.Play() if state.started:
+            return [replace(event, unsure=plays.play(state, event))]
+        case events.Draw(at, player, count):
+            collected = min(count, state.hands[player].owed)
+            draws.collect(state, player, collected)
+            if count > collected and state.started:
+                draws.draw(state, player, count - collected)
+            parts = (
+                events.Collect(at, player, collected),
+                events.Draw(at, player, count - collected),
+            )
+            return [part for part in parts if part.count]
+        case events.Collect(_, player, count):
+            draws.collect(state, player, count)
+        case events.CannotDraw(_, player) if state.started:
+            draws.cannot_draw(state, player)
+        case events.Say(_, player, text):
+            listening.hear(state, player, to_words(text))
+        case events.Knock(_, player):
+            listening.hear(state, player, (KNOCK,))
+        case events.Slap(_, player):
+            listening.hear(state, player, (SLAP,))
+        case events.TakeBack():
+            state.refused = None
+        case events.Stands():
+            plays.let_stand(state)
+        case events.Reshuffle():
+            state.pile_size = min(state.pile_size, 1)
+        case events.End():
+            turns.end_round(state)
+        case _:
+            return []
+    return [event]
+
+
+def _by_the_table(state: State, event: Event) -> list[Event]:
+    standing = list(state.ledger.standing.values())
+    match event:
+        case events.Assign(at, player):
+            unclaimed = [events.Confirm(at, p.id, player) for p in standing if p.player == NOBODY]
+            return _by_the_table(state, unclaimed[0]) if unclaimed else []
+        case events.Overrule(at, player):
+            latest = [penalty.id for penalty in standing if penalty.player == player][-1:]
+            for ruling in latest:
+                consequences.withdraw(state, ruling)
+            return [events.Withdraw(at, ruling) for ruling in latest]
+        case events.Confirm(_, ruling, player):
+            consequences.confirm(state, ruling, player)
+        case events.Penalise(_, player):
+            calls.table_penalty(state, player)
+        case events.Pause():
+            listening.pause(state)
+        case events.Resume():
+            listening.resume(state)
+        case events.StopCalling(_, rule) if rule in state.ruleset.rules:
+            _stop_calling(state, rule)
+        case events.WarmUp():
+            state.ledger.warm_up = True
+        case events.SetTop(_, card):
+            plays.set_top(state, card)
+        case events.SetTurn(_, player):
+            state.forced = state.forced if player == state.turn else None
+            turns.give_turn(state, player)
+        case events.SetDirection(_, clockwise):
+            state.clockwise = clockwise
+        case events.SetCount(_, player, count):
+            hand = state.hands[player]
+            hand.count, hand.owed, hand.doubtful = count, 0, False
+        case events.DoubtCount(_, player):
+            state.hands[player].doubtful = True
+            for duty in state.open_duties():
+                duty.forgiven |= duty.player == player and duty.clause.rests_on_count
+        case events.Waive(_, player, rule):
+            for duty in [
+                d for d in state.open_duties() if (d.player, d.clause.rule) == (player, rule)
+            ][:1]:
+                duty.status = Status.LAPSED
+        case events.RefereeSpeaks(_, until):
+            deadlines.give_time_back(state, until)
+    return [event]
+
+
+def _stop_calling(state: State, rule: str) -> None:
+    state.ruleset = state.ruleset.dropping(rule)
+    if state.clock and state.clock.clause.rule == rule:
+        state.clock = None
+    for duty in state.open_duties():
+        if duty.clause.rule == rule:
+            duty.status = Status.LAPSED

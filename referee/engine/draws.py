@@ -1,0 +1,95 @@
+"""Cards taken from the stock: collected, forced, the turn's draw, or surplus."""
+
+from referee.engine import consequences, turns
+from referee.engine.clock import tidy
+from referee.engine.consequences import PLAINLY, Cause
+from referee.engine.state import Drawer, State
+from referee.rules.situation import MoveView
+
+
+def collect(state: State, player: str, cards: int) -> None:
+    hand = state.hands[player]
+    owed = min(cards, hand.owed)
+    hand.owed -= owed
+    hand.count += cards - owed
+    if owed:
+        consequences.fire(state, "collect", state.situation(player))
+
+
+def draw(state: State, player: str, cards: int) -> None:
+    """Draws that collect nothing."""
+    hand = state.hands[player]
+    if state.time.paused:
+        hand.count += cards
+        consequences.fire(state, "paused-move", state.situation(player))
+        return
+    move_on_for(state, player)
+    moved = False
+    while cards and player == state.turn and not state.drawer and not state.over:
+        situation = state.situation(player, move=MoveView("draw", player))
+        if not state.forced and (bans := list(state.ruleset.firing("draw", situation, "refuse"))):
+            hand.count += cards
+            consequences.penalise(state, bans[0], player, situation, "wrong-action")
+            return
+        cards -= 1
+        hand.count += 1
+        forced = state.forced is not None
+        turns.record_move(state, situation.move)
+        _pay_forced_draw(state) if forced else _take_turns_draw(state, player)
+        if not moved:
+            situation.next, situation.hand = state.turn, hand.count
+            consequences.fire(state, "move", situation)
+            if not forced:
+                consequences.fire(state, "draw", situation)
+        moved = True
+    if cards:
+        hand.count += cards
+        consequences.fire(state, "surplus-draw", state.situation(player))
+
+
+def cannot_draw(state: State, player: str) -> None:
+    hand = state.hands[player]
+    if consequences.fire(state, "no-cards", state.situation(player)):
+        return
+    if hand.owed:
+        hand.count, hand.owed = hand.count - hand.owed, 0
+        return
+    move_on_for(state, player, Cause(doubtful=True))
+    if player == state.turn:
+        state.forced = None
+        turns.pass_turn(state)
+
+
+def move_on_for(state: State, player: str, cause: Cause = PLAINLY) -> None:
+    """The next seat's move ends the turn of a player who has drawn, even one who drew too few."""
+    victim, forced = state.turn, state.forced
+    if player == victim or player != state.after(victim):
+        return
+    if forced and forced.paid:
+        state.forced = None
+        consequences.owe(state, victim, forced.cards - forced.paid)
+        consequences.fire(state, "short-draw", state.situation(victim), cause)
+        turns.give_turn(state, player)
+    elif state.drawer:
+        turns.give_turn(state, player)
+
+
+def _pay_forced_draw(state: State) -> None:
+    assert state.forced
+    state.forced.paid += 1
+    if state.forced.paid < state.forced.cards:
+        turns.set_clock(state)
+    else:
+        state.forced = None
+        turns.pass_turn(state)
+
+
+def _take_turns_draw(state: State, player: str) -> None:
+    clause = state.ruleset.setting("turn_draw")
+    if clause is None or clause.does.turn_draw == "ends-turn":
+        turns.pass_turn(state)
+        return
+    turns.set_clock(state)
+    if clause.does.turn_draw == "may-play":
+        until = tidy(state.time.playing + clause.does.seconds + state.leeway(player))
+        state.drawer = Drawer(clause, state.time.now, until, state.time.ticket())

@@ -1,0 +1,115 @@
+"""Duties, what has been heard, and which words pay for which duty."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+from referee.events import NOBODY
+from referee.rules.ruleset import ActiveClause
+from referee.rules.situation import RANK_NAMES, SUIT_NAMES, Situation
+from referee.words import Words, find_phrases
+
+# A knock or slap is heard as one word that nobody can say.
+KNOCK, SLAP = "<knock>", "<slap>"
+SUIT_FORMS = tuple((suit,) for suit in SUIT_NAMES)
+
+
+@dataclass
+class Utterance:
+    player: str
+    words: Words
+    at: float
+    playing_time: float
+    ticket: int
+    situation: Situation  # how things stood when it was spoken
+    judged: bool = False
+    unspent: list[str | None] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.unspent = list(self.words)
+
+    def may_be_from(self, player: str) -> bool:
+        return self.player in (player, NOBODY)
+
+    def find(self, forms: Sequence[Words]) -> range | None:
+        places = find_phrases(self.unspent, forms)
+        if forms == SUIT_FORMS:
+            places = (place for place in places if not self._ends_card_name(place.start))
+        return next(places, None)
+
+    def spend(self, place: range) -> Words:
+        self.unspent[place.start : place.stop] = [None] * len(place)
+        return self.words[place.start : place.stop]
+
+    def take(self, forms: Sequence[Words]) -> Words | None:
+        place = self.find(forms)
+        return None if place is None else self.spend(place)
+
+    def _ends_card_name(self, index: int) -> bool:
+        return index >= 2 and self.words[index - 1] == "of" and self.words[index - 2] in RANK_NAMES
+
+
+class Status(Enum):
+    OPEN = "open"
+    MET = "met"
+    MISSED = "missed"
+    LAPSED = "lapsed"
+
+
+@dataclass
+class Duty:
+    player: str
+    clause: ActiveClause
+    forms: tuple[Words, ...]
+    situation: Situation
+    set_at: float
+    opens: float
+    closes: float  # in playing time
+    ticket: int
+    cards: int
+    left: int = 1  # knocks or slaps still to come
+    forgiven: bool = False  # it rests on something doubtful, so missing it costs nothing
+    causes: tuple[str, ...] = ()  # the rules whose duties were missed on the way here
+    penalty: int | None = None  # the penalty that brought it
+    catch: tuple[Words, ...] = ()
+    status: Status = Status.OPEN
+    met_by: tuple[int, int] = (0, 0)  # the utterance's ticket, and the place in it
+    phrase: Words = ()
+
+    @property
+    def is_open(self) -> bool:
+        return self.status is Status.OPEN
+
+    @property
+    def spoken(self) -> bool:
+        return self.forms[0][0] not in (KNOCK, SLAP)
+
+    def covers(self, heard: Utterance) -> bool:
+        return self.opens <= heard.at and heard.playing_time <= self.closes
+
+
+def pay_duties(duties: list[Duty], heard: list[Utterance]) -> Iterator[Duty]:
+    """Spends words on open duties, the longest match first, and yields each duty that is met."""
+    while True:
+        offers = [
+            (-len(place), duty.ticket, utterance.ticket, duty, utterance, place)
+            for duty in duties
+            if duty.is_open
+            for utterance in heard
+            if utterance.may_be_from(duty.player) and duty.covers(utterance)
+            if (place := _longest(utterance, duty.forms))
+        ]
+        if not offers:
+            return
+        duty, utterance, place = min(offers, key=lambda offer: offer[:3])[3:]
+        duty.phrase = utterance.spend(place)
+        duty.left -= 1
+        if not duty.left:
+            duty.status, duty.met_by = Status.MET, (utterance.ticket, place.start)
+            yield duty
+
+
+def _longest(utterance: Utterance, forms: tuple[Words, ...]) -> range | None:
+    if forms == SUIT_FORMS:
+        return utterance.find(forms)
+    return max(find_phrases(utterance.unspent, forms), key=len, default=None)

@@ -1,0 +1,39 @@
+"""The record of a round's rulings, and the ids that stay the same when it is replayed."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from referee.rulings import Penalty, Ruling
+
+MOST_PENALTIES = 2000  # in one round: no ruleset can keep the engine busy for ever
+
+
+@dataclass
+class Ledger:
+    standing: dict[int, Penalty] = field(default_factory=dict)
+    suspicions: dict[int, Penalty] = field(default_factory=dict)
+    suspended: set[str] = field(default_factory=set)
+    warm_up: bool = False
+    news: list[Ruling] = field(default_factory=list)
+    # While a round is replayed, only these penalties may be given again.
+    repeatable: set[int] | None = None
+    charged: set[int] = field(default_factory=set)
+    _ids: dict[tuple[float, str, str, int], int] = field(default_factory=dict)
+    _repeats: Counter[tuple[float, str, str]] = field(default_factory=Counter)
+
+    @property
+    def full(self) -> bool:
+        return len(self._ids) >= MOST_PENALTIES
+
+    def id_for(self, at: float, player: str, rule: str) -> int:
+        self._repeats[at, player, rule] += 1
+        key = (at, player, rule, self._repeats[at, player, rule])
+        return self._ids.setdefault(key, len(self._ids) + 1)
+
+    def holds_back(self, offence: str) -> bool:
+        return offence != "called" and bool(self.suspended & {offence, "all"})
+
+    def for_replay(self) -> "Ledger":
+        return Ledger(
+            suspicions=dict(self.suspicions), repeatable=set(self.charged), _ids=self._ids
+        )

@@ -1,0 +1,80 @@
+"""Whether cards may be laid. It changes nothing, so the referee and the bots ask the same question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from referee.cards import Card
+from referee.engine.state import State
+from referee.rules.ruleset import ActiveClause, Ruleset
+from referee.rules.situation import RANK_NAMES, CardView, Situation, view_of
+
+Fault = tuple[ActiveClause, Situation]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    allowed: bool
+    jump: bool
+    faults: list[Fault]  # may be empty for a refused play, where a table has dropped the penalty
+
+
+def identify(state: State, card: Card | None, player: str | None) -> CardView:
+    """The card as it counts under the rules: a joker may be a seven, a red-backed queen a jack."""
+    view = view_of(card, player)
+    situation = state.situation(player or state.dealer, pile=(view, *state.pile))
+    for clause in state.ruleset.firing("play", situation, "counts_as"):
+        view = replace(view, rank=clause.does.counts_as, copies=clause.does.copies)
+    for clause in state.ruleset.firing("play", situation, "shift_rank"):
+        if view.value:
+            shift = int(clause.amount(clause.does.shift_rank, situation, -13))
+            view = replace(view, rank=RANK_NAMES[(view.value - 1 + shift) % 13])
+    return view
+
+
+def in_force_after(card: CardView, before: CardView) -> CardView:
+    """A joker leaves the suit as it was. After a card that was not read, anything goes."""
+    return CardView(card.rank, before.suit if card.joker else card.suit)
+
+
+def judge_play(state: State, player: str, cards: Sequence[CardView]) -> Verdict:
+    """Tests a play as things stand, once any pass that it implies has happened."""
+    rules, forced = state.ruleset, state.forced
+    first = state.situation(player, pile=(cards[0], *state.pile))
+    part_paid = bool(forced and forced.paid)
+    may_jump = state.plays > 0 and not part_paid and _any(rules, first, "jump_in")
+    jump = not first.in_turn and may_jump
+    first.jumped, first.in_turn = jump, first.in_turn or jump
+    first.matches = _matches(cards[0], state.in_force) or _any(rules, first, "wild")
+    answered = bool(forced and forced.stack and not part_paid) and (
+        _any(rules, first, "stack") or _any(rules, first, "answers")
+    )
+    first.dodging = forced is not None and player == state.turn and not answered
+
+    situations = [first]
+    for place, card in enumerate(cards[1:], 2):
+        pile = (card, *situations[-1].pile)
+        situations.append(
+            replace(first, pile=pile, place=place, matches=True, dodging=False, in_turn=True)
+        )
+    faults: dict[str, Fault] = {}
+    handful = not all(_any(rules, situation, "together") for situation in situations[1:])
+    if handful:
+        situations = [replace(first, matches=True)]
+        faults = {clause.rule: (clause, first) for clause in rules.firing("handful", first)}
+    for situation in situations:
+        for clause in rules.firing("play", situation, "refuse"):
+            faults.setdefault(clause.rule, (clause, situation))
+    allowed = first.in_turn and not (first.dodging or handful or faults)
+    if not allowed and (single := list(rules.firing("refusal", first))):
+        return Verdict(False, jump, [(clause, first) for clause in single])
+    return Verdict(allowed, jump, list(faults.values()))
+
+
+def _matches(card: CardView, in_force: CardView) -> bool:
+    if in_force.suit is None or not card:
+        return True
+    return not card.joker and (card.rank == in_force.rank or card.suit == in_force.suit)
+
+
+def _any(rules: Ruleset, situation: Situation, setting: str) -> bool:
+    return any(rules.firing("play", situation, setting))

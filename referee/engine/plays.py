@@ -1,0 +1,192 @@
+"""Cards laid on the pile: the flip, refusals, and the effects of an accepted play."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from referee.cards import Card
+from referee.engine import consequences, draws, turns
+from referee.engine.clock import tidy
+from referee.engine.consequences import Cause
+from referee.engine.legality import identify, in_force_after, judge_play
+from referee.engine.state import REMEMBERED, Chance, ForcedDraw, Offer, State, SuitCall
+from referee.events import Play
+from referee.rules.ruleset import ActiveClause
+from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
+from referee.rulings import Refused
+
+BLURRED_PLAYS = 4  # after a missed or unread card, duties that look back lapse for this long
+
+
+@dataclass(frozen=True)
+class Landing:
+    situation: Situation
+    clauses: list[ActiveClause]
+
+
+def flip(state: State, card: Card | None) -> None:
+    if not state.started:
+        state.flip = identify(state, card, None)
+        state.pile, state.pile_size = (state.flip,), 1
+        state.in_force = in_force_after(state.flip, NO_CARD)
+        state.blurred = 0 if card else BLURRED_PLAYS
+        state.started, state.moved_at = True, state.time.now
+        turns.set_clock(state)
+
+
+def set_top(state: State, card: Card | None) -> None:
+    if not state.started:
+        flip(state, card)
+        return
+    top = identify(state, card, state.pile[0].player)
+    state.pile = (top, *state.pile[1:])
+    state.in_force = in_force_after(top, NO_CARD)
+    state.forced = state.suit_call = state.refused = None
+    state.offers, state.blurred = [], BLURRED_PLAYS
+
+
+def play(state: State, event: Play) -> bool:
+    """True if the cards stay on the pile."""
+    player, doubt = event.player, Cause(doubtful=event.unsure)
+    cards = [identify(state, card, player) for card in event.cards or [None]]
+    if state.time.paused:
+        situation = state.situation(player, pile=(cards[0], *state.pile))
+        faults = [(clause, situation) for clause in state.ruleset.firing("paused-move", situation)]
+        allowed = jump = False
+    else:
+        draws.move_on_for(state, player, doubt)
+        verdict = judge_play(state, player, cards)
+        allowed, jump, faults = verdict.allowed, verdict.jump, verdict.faults
+        _note_chances(state, player)
+    given = len(state.ledger.standing)
+    for clause, situation in faults:
+        consequences.penalise(state, clause, player, situation, "wrong-card", doubt, refused=True)
+    if allowed or event.unsure:
+        _accept(state, player, cards, jump, doubtful=not allowed)
+        return True
+    state.refused = (player, tuple(cards))
+    if not faults and len(state.ledger.standing) == given:
+        state.ledger.news.append(Refused(state.time.now, player))
+    return False
+
+
+def let_stand(state: State) -> None:
+    if state.refused and state.refused[0] in state.seats:
+        _accept(state, *state.refused, jump=False, doubtful=True)
+
+
+def _note_chances(state: State, player: str) -> None:
+    """Every play is a chance to keep the rules that refuse cards, and the last card's effects."""
+    rules = {c.rule for c in state.ruleset.on("play") if c.does.refuse}
+    state.chances += [Chance(state.time.now, player, rule) for rule in sorted(rules)]
+
+
+def _accept(
+    state: State, player: str, cards: Sequence[CardView], jump: bool, doubtful: bool
+) -> None:
+    own_play = state.moves[:1] and state.moves[0].player == player and state.moves[0].kind == "play"
+    skips = state.skips if jump and own_play else 0
+    if doubtful:
+        state.forced = None
+    if doubtful or not all(cards):
+        state.blurred = BLURRED_PLAYS
+    state.suit_call = None
+    landings = [_land(state, player, card, place, jump) for place, card in enumerate(cards, 1)]
+    move = MoveView("play", player, cards[-1])
+    before_move = replace(landings[-1].situation, move=move)
+    turns.record_move(state, move)
+    skipped = _turn_after(state, player, landings, skips)
+    cause = Cause(skipped=skipped, doubtful=doubtful)
+    for landing in landings:
+        landing.situation.next = state.turn
+        for clause in landing.clauses:
+            _apply(state, player, clause, landing.situation, cause)
+    consequences.fire(state, "move", before_move, cause)
+    replaced = {name for landing in landings for c in landing.clauses for name in c.does.replaces}
+    done = replace(landings[-1].situation, hand=state.hands[player].count)
+    for clause in list(state.ruleset.firing("play-done", done)):
+        if not replaced & {clause.rule, clause.group}:
+            consequences.carry_out(state, clause, done, cause)
+    state.blurred = max(0, state.blurred - 1)
+
+
+def _land(state: State, player: str, card: CardView, place: int, jump: bool) -> Landing:
+    """Puts one card on the pile, and works out the forced draw that it leaves."""
+    hand = state.hands[player]
+    hand.count = max(0, hand.count - 1)
+    hand.owed = min(hand.owed, hand.count)
+    hand.may_win = True
+    state.pile = (card, *state.pile[: REMEMBERED - 1])
+    state.pile_size += 1
+    state.plays += 1
+    state.laid.append((state.time.now, card))
+    situation = state.situation(
+        player, in_turn=True, jumped=jump, place=place, move=MoveView("play", player, card)
+    )
+    state.in_force = in_force_after(card, state.in_force)
+    clauses = _clauses_for(state, situation) if card else []
+    if any(clause.does.answers for clause in clauses) and situation.stack:
+        state.forced = None
+    stacking = any(clause.does.stack for clause in clauses)
+    situation.stack = situation.stack + card.copies if stacking else 0
+    for clause in clauses:
+        cards = int(clause.amount(clause.does.draw, situation))
+        if cards and not clause.does.if_said:
+            state.forced = ForcedDraw(cards, situation.stack)
+    return Landing(situation, clauses)
+
+
+def _clauses_for(state: State, situation: Situation) -> list[ActiveClause]:
+    clauses = [c for c in state.ruleset.firing("play", situation) if not c.does.refuse]
+    replaced = {name for clause in clauses for name in clause.does.replaces}
+    return [
+        clause
+        for clause in clauses
+        if clause.does.replaces
+        or not (
+            replaced & {clause.rule, clause.group} or ("phrases" in replaced and clause.does.say)
+        )
+    ]
+
+
+def _turn_after(state: State, player: str, landings: list[Landing], skips: int) -> tuple[str, ...]:
+    """Hands the turn on, and returns who was skipped."""
+    again = False
+    for landing in landings:
+        for clause in landing.clauses:
+            skips += int(clause.amount(clause.does.skip, landing.situation))
+            state.clockwise ^= clause.does.reverse
+            again |= clause.does.again
+    state.skips = skips
+    turns.give_turn(state, player if again else state.after(player, skips + 1))
+    passed_over = range(1, 1 if again else min(skips, len(state.seats)) + 1)
+    return tuple(state.after(player, steps) for steps in passed_over)
+
+
+def _apply(
+    state: State, player: str, clause: ActiveClause, situation: Situation, cause: Cause
+) -> None:
+    does, time, leeway = clause.does, state.time, state.leeway(player)
+    opens = tidy(time.now + clause.amount(does.window[0], situation, -1000) - leeway)
+    if does.call_suit:
+        if state.suit_call:  # one call serves a whole handful
+            clause = replace(clause, does=does.model_copy(update={"must_call": False}))
+        closes = tidy(time.playing + clause.amount(does.window[1], situation) + leeway)
+        anyone_from = tidy(time.now + does.anyone_after) if does.call_suit == "anyone" else None
+        state.suit_call = SuitCall(player, opens, closes, anyone_from, time.ticket())
+    if does.if_said:
+        forms = clause.forms(does.if_said, situation)
+        state.offers.append(Offer(player, forms, opens, int(clause.amount(does.draw, situation))))
+    if does.clock:
+        turns.start_clock(state, clause, situation)
+    if does.no_win:
+        state.hands[player].may_win = False
+    if does.pass_hands:
+        _pass_hands(state, to_left=does.pass_hands == "left")
+    consequences.carry_out(state, clause, situation, cause)
+
+
+def _pass_hands(state: State, to_left: bool) -> None:
+    held = {name: (hand.count - hand.owed, hand.doubtful) for name, hand in state.hands.items()}
+    for giver in state.seats:
+        hand = state.hands[state.neighbour(giver, to_left)]
+        hand.count, hand.doubtful = held[giver][0] + hand.owed, held[giver][1]

@@ -1,0 +1,159 @@
+"""Everything that the engine knows about a round in progress."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from referee.engine.clock import Time, TurnClock
+from referee.engine.duties import Duty, Utterance
+from referee.engine.ledger import Ledger
+from referee.engine.setup import Setup
+from referee.rules.ruleset import ActiveClause, Ruleset
+from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
+from referee.words import Words
+
+REMEMBERED = 120  # cards and moves that rules can look back on
+
+
+@dataclass
+class Hand:
+    count: int  # cards owed are included
+    owed: int = 0
+    doubtful: bool = False
+    counted: int | None = None  # the count that the rules last looked at
+    may_win: bool = True
+    marks: set[str] = field(default_factory=set)
+    penalties: int = 0
+    penalties_this_turn: int = 0
+    offences: Counter[str] = field(default_factory=Counter)  # by rule, for the free ones
+
+
+@dataclass
+class ForcedDraw:
+    cards: int
+    stack: int = 0  # how many cards built it up, if it can be passed on
+    paid: int = 0
+
+
+@dataclass
+class Drawer:
+    """The player on turn has drawn, and may still play."""
+
+    clause: ActiveClause
+    since: float
+    until: float  # in playing time
+    ticket: int
+
+
+@dataclass
+class SuitCall:
+    player: str
+    opens: float
+    closes: float  # in playing time
+    anyone_from: float | None
+    ticket: int
+
+
+@dataclass
+class Offer:
+    """A forced draw that happens only if its words are said before the next move."""
+
+    player: str
+    forms: tuple[Words, ...]
+    opens: float
+    cards: int
+
+
+@dataclass(frozen=True)
+class Chance:
+    """A rule applied to a player. Progress is measured against these."""
+
+    at: float
+    player: str
+    rule: str
+
+
+class State:
+    def __init__(self, ruleset: Ruleset, setup: Setup, ledger: Ledger) -> None:
+        self.ruleset, self.setup, self.ledger = ruleset, setup, ledger
+        customs = ruleset.customs
+        self.seats = list(setup.players)  # those still in the round
+        self.hands = {name: Hand(setup.cards_each(customs)) for name in setup.players}
+        self.dealer = setup.dealer or setup.players[-1]
+        self.clockwise = (
+            customs.direction == "clockwise" if setup.clockwise is None else setup.clockwise
+        )
+        self.turn = setup.first or self.after(self.dealer)
+        self.started = self.over = False
+        self.winners: list[str] = []
+
+        self.pile: tuple[CardView, ...] = ()  # the top card first; it outlasts a reshuffle
+        self.pile_size = 0
+        self.flip = self.in_force = NO_CARD
+        self.blurred = 0  # plays for which the pile's history is still in doubt
+        self.moves: tuple[MoveView, ...] = ()
+        self.moved_at = 0.0
+        self.plays = 0
+        self.laid: list[tuple[float, CardView]] = []
+        self.refused: tuple[str, tuple[CardView, ...]] | None = None
+        self.skips = 0  # of the latest play
+        self.forced: ForcedDraw | None = None
+        self.drawer: Drawer | None = None
+        self.suit_call: SuitCall | None = None
+        self.offers: list[Offer] = []
+
+        self.time = Time()
+        self.clock: TurnClock | None = None
+        self.grace_until = 0.0
+        self.duties: list[Duty] = []
+        self.heard: list[Utterance] = []
+        self.calls: list[tuple[float, str]] = []
+        self.chances: list[Chance] = []
+
+    def neighbour(self, player: str, clockwise: bool, steps: int = 1) -> str:
+        """The seat so many places on, counting only those still in the round."""
+        order = self.setup.players if clockwise else self.setup.players[::-1]
+        start = order.index(player) + 1
+        ahead = [name for name in order[start:] + order[:start] if name in self.seats]
+        return ahead[(steps - 1) % len(ahead)] if ahead else player
+
+    def after(self, player: str, steps: int = 1) -> str:
+        return self.neighbour(player, self.clockwise, steps)
+
+    def leeway(self, player: str) -> float:
+        return self.setup.leeway.get(player, 0.0)
+
+    def open_duties(self) -> list[Duty]:
+        return [duty for duty in self.duties if duty.is_open]
+
+    def situation(self, player: str, **more: Any) -> Situation:
+        """How things stand, as the rules see it for this player (who may be nobody)."""
+        facts: dict[str, Any] = {
+            "pile": self.pile,
+            "moves": self.moves,
+            "flip": self.flip,
+            "in_force": self.in_force,
+            "stack": self.forced.stack if self.forced else 0,
+            "plays": self.plays,
+            "seconds": self.time.now - self.moved_at,
+            "direction": "clockwise" if self.clockwise else "counterclockwise",
+            "paused": self.time.paused,
+            "player": player,
+            "next": self.turn,
+            "dealer": self.dealer,
+            "seats": tuple(self.seats),
+            "in_turn": player == self.turn,
+            "active": self.ruleset.ids,
+            "hands": {name: self.hands[name].count for name in self.seats},
+            "lists": self.ruleset.word_lists,
+        }
+        if hand := self.hands.get(player):
+            facts |= {
+                "left": self.neighbour(player, True),
+                "right": self.neighbour(player, False),
+                "hand": hand.count,
+                "penalties": hand.penalties,
+                "penalties_this_turn": hand.penalties_this_turn,
+                "marks": frozenset(hand.marks),
+            }
+        return Situation(**facts | more)

@@ -1,0 +1,103 @@
+"""Whose turn it is, the turn clock, and leaving the round."""
+
+from dataclasses import replace
+
+from referee.engine.clock import TurnClock
+from referee.engine.duties import Status
+from referee.engine.state import REMEMBERED, State
+from referee.rules.ruleset import ActiveClause
+from referee.rules.situation import MoveView, Situation
+from referee.rulings import Eliminated, Won
+
+SHORTEST_CLOCK = 0.5
+
+
+def give_turn(state: State, player: str) -> None:
+    state.turn, state.drawer = player, None
+    for hand in state.hands.values():
+        hand.penalties_this_turn = 0
+    set_clock(state)
+
+
+def pass_turn(state: State) -> None:
+    give_turn(state, state.after(state.turn))
+
+
+def record_move(state: State, move: MoveView) -> None:
+    state.moves = (move, *state.moves[: REMEMBERED - 1])
+    state.moved_at = state.time.now
+    state.offers, state.refused = [], None
+
+
+def set_clock(state: State) -> None:
+    state.clock = None
+    if state.ruleset.on("turn") and state.started:
+        situation = state.situation(state.turn)
+        for clause in state.ruleset.firing("turn", situation, "clock"):
+            start_clock(state, clause, situation)
+
+
+def start_clock(state: State, clause: ActiveClause, situation: Situation) -> None:
+    if seconds := clause.amount(clause.does.clock, situation):
+        limit = max(SHORTEST_CLOCK, seconds) + state.leeway(state.turn)
+        state.clock = TurnClock(clause, limit, limit, state.time.ticket(), state.time.now)
+
+
+def clock_runs(state: State) -> bool:
+    return not (state.time.paused or state.drawer or state.open_duties())
+
+
+def restart_clock(state: State, clock: TurnClock) -> None:
+    state.clock = replace(clock, left=clock.limit, ticket=state.time.ticket())
+
+
+def eliminate(state: State, player: str) -> None:
+    if player not in state.seats or state.over:
+        return
+    if player == state.turn:
+        state.forced = None
+    state.ledger.news.append(Eliminated(state.time.now, player))
+    _unseat(state, player)
+    if len(state.seats) == 1:
+        declare_winner(state, state.seats[0])
+
+
+def declare_winner(state: State, player: str) -> None:
+    state.winners.append(player)
+    state.ledger.news.append(Won(state.time.now, player))
+    clause = state.ruleset.setting("play_on")
+    few_enough = (
+        clause.amount(clause.does.play_on, state.situation(player)) if clause else len(state.seats)
+    )
+    if len(state.seats) - 1 > max(1, few_enough):
+        _unseat(state, player)
+    else:
+        end_round(state)
+
+
+def end_round(state: State) -> None:
+    state.over = True
+    for duty in state.open_duties():
+        duty.status = Status.LAPSED
+    for utterance in state.heard:
+        utterance.judged = True
+
+
+def play_on(state: State) -> None:
+    """Takes the latest win back. The winner evidently holds a card, though who knows how many."""
+    if state.winners:
+        player = state.winners.pop()
+        state.seats = [name for name in state.setup.players if name in (*state.seats, player)]
+        state.hands[player].count = max(1, state.hands[player].count)
+        state.hands[player].doubtful = True
+        state.over = False
+        set_clock(state)
+
+
+def _unseat(state: State, player: str) -> None:
+    state.seats.remove(player)
+    for duty in state.open_duties():
+        if duty.player == player:
+            duty.status = Status.LAPSED
+    if player == state.turn:
+        pass_turn(state)

@@ -1,0 +1,17 @@
+"""The one error that the referee raises for bad input or a missing device."""
+
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz, process
+
+
+class RefereeError(Exception):
+    """A problem that the user can mend. The message names the cause and the remedy."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A remedy for an unknown word: its nearest spelling, or else what is on offer."""
+    known = list(choices)
+    if nearest := process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=65):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Use one of: {', '.join(known[:24])}{', ...' if len(known) > 24 else ''}."

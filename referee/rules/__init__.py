@@ -1,0 +1,1 @@
+"""The rule language, and the shipped rulesets. docs/rules.md describes both."""

@@ -1,0 +1,182 @@
+"""A table's active rules, and the ways to change them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from pydantic import ValidationError
+
+from referee.errors import RefereeError, did_you_mean
+from referee.rules.expression import PLACEHOLDER, amount, compile_expression, fill, names_in
+from referee.rules.schema import MOST_RULES, Clause, Customs, Rule
+from referee.rules.situation import Situation
+from referee.words import Words, forms_of
+
+_SPOKEN_SETTINGS = (
+    "say",
+    "if_said",
+    "call_suit",
+    "pause",
+    "resume",
+    "pass_words",
+    "forbid",
+    "forbid_all_but",
+)
+_PHRASE_SETTINGS = ("say", "if-said", "forbid", "pause")
+_COUNT_FACTS = {"hand", "hand_before", "hand_of", "fewest_cards", "most_cards"}
+_HISTORY_FACTS = {
+    "beneath", "pile", "run", "twins", "stack", "in_force", "flip", "plays", "direction", "moves",
+    "last_move", "streak", "count", "move_streak", "move_count", "jumped", "place",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class ActiveClause:
+    """One clause of an active rule."""
+
+    rule: str
+    group: str
+    number: float | None
+    does: Clause
+
+    def holds(self, situation: Situation) -> bool:
+        situation.number = self.number
+        return not self.does.when or bool(compile_expression(self.does.when)(situation))
+
+    def amount(self, value: str | float, situation: Situation, least: float = 0) -> float:
+        situation.number = self.number
+        return amount(value, situation, least)
+
+    def forms(self, wording: str, situation: Situation) -> tuple[Words, ...]:
+        situation.number = self.number
+        try:
+            return forms_of(fill(wording, situation))
+        except RefereeError:
+            return ()  # what was filled in made it unsayable, so nobody can be asked to say it
+
+    @cached_property
+    def facts(self) -> frozenset[str]:
+        """What its condition and its duties depend on."""
+        does = self.does
+        texts = (does.when, does.knock, does.slap, *PLACEHOLDER.findall(does.say))
+        return frozenset().union(
+            *(names_in(text) for text in texts if text and isinstance(text, str))
+        )
+
+    @property
+    def rests_on_count(self) -> bool:
+        return bool(self.facts & _COUNT_FACTS)
+
+    @property
+    def rests_on_history(self) -> bool:
+        return bool(self.facts & _HISTORY_FACTS)
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    customs: Customs = field(default_factory=Customs)
+    rules: Mapping[str, Rule] = field(default_factory=dict)
+
+    @cached_property
+    def silent(self) -> bool:
+        return any(clause.silent for rule in self.rules.values() for clause in (rule, *rule.also))
+
+    @cached_property
+    def ids(self) -> frozenset[str]:
+        return frozenset(self.rules)
+
+    @cached_property
+    def word_lists(self) -> dict[str, str]:
+        lists: dict[str, list[str]] = {}
+        for rule in self.rules.values():
+            for name, wording in rule.words.items():
+                lists.setdefault(name, []).append(wording)
+        return {name: " | ".join(wordings) for name, wordings in lists.items()}
+
+    @cached_property
+    def clauses(self) -> tuple[ActiveClause, ...]:
+        hushed = dict.fromkeys(_SPOKEN_SETTINGS, "") | {"must_call": False}
+        active = []
+        for name, rule in self.rules.items():
+            exempt = not self.silent or any(clause.silent for clause in (rule, *rule.also))
+            for clause in (rule, *rule.also):
+                if exempt or not clause.if_said:
+                    does = clause if exempt else clause.model_copy(update=hushed)
+                    active.append(ActiveClause(name, rule.group, rule.number, does))
+        return tuple(active)
+
+    @cached_property
+    def _by_trigger(self) -> dict[str, list[ActiveClause]]:
+        triggers = {clause.does.on for clause in self.clauses}
+        return {on: [clause for clause in self.clauses if clause.does.on == on] for on in triggers}
+
+    def on(self, trigger: str) -> list[ActiveClause]:
+        return self._by_trigger.get(trigger, [])
+
+    def firing(
+        self, trigger: str, situation: Situation, setting: str = "on"
+    ) -> Iterator[ActiveClause]:
+        """The clauses on this trigger that have the setting, and whose condition holds."""
+        return (c for c in self.on(trigger) if getattr(c.does, setting) and c.holds(situation))
+
+    def setting(self, name: str) -> ActiveClause | None:
+        """The newest table-wide clause that has this setting."""
+        return next((c for c in reversed(self.on("table")) if getattr(c.does, name)), None)
+
+    def adding(self, name: str, rule: Rule) -> "Ruleset":
+        """With this rule, in place of any other in its group."""
+        kept = {
+            other: kept
+            for other, kept in self.rules.items()
+            if other != name and not (rule.group and kept.group == rule.group)
+        }
+        if len(kept) >= MOST_RULES:
+            raise RefereeError(f"A ruleset holds at most {MOST_RULES} rules. Drop some first.")
+        return replace(self, rules=kept | {name: rule})
+
+    def dropping(self, name: str) -> "Ruleset":
+        self.rule(name)
+        return replace(
+            self, rules={other: rule for other, rule in self.rules.items() if other != name}
+        )
+
+    def rewording(self, name: str, wording: str) -> "Ruleset":
+        data = self.rule(name).as_data()
+        places = [
+            (c, key) for c in (data, *data.get("also", ())) for key in _PHRASE_SETTINGS if key in c
+        ]
+        if len(places) != 1:
+            raise RefereeError(
+                f"The rule '{name}' has {len(places)} phrases, not one. Rewrite it in a rule file."
+            )
+        clause, key = places[0]
+        clause[key] = wording
+        return replace(self, rules={**self.rules, name: make_rule(data)})
+
+    def rule(self, name: str) -> Rule:
+        if name not in self.rules:
+            raise RefereeError(f"No rule '{name}' is active. {did_you_mean(name, self.rules)}")
+        return self.rules[name]
+
+    def as_data(self) -> dict[str, Any]:
+        """Everything needed to rebuild it, whatever later happens to the files that it came from."""
+        return {
+            "customs": self.customs.as_data(),
+            "rules": {n: r.as_data() for n, r in self.rules.items()},
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Ruleset":
+        rules = {name: make_rule(rule) for name, rule in data["rules"].items()}
+        return cls(Customs.model_validate(data["customs"]), rules)
+
+
+def make_rule(data: Mapping[str, Any]) -> Rule:
+    try:
+        return Rule.model_validate(dict(data))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = "" if problem["type"] == "value_error" else f"{problem['loc'][-1]}: "
+        raise RefereeError(key + re.sub("^Value error, ", "", problem["msg"])) from None

@@ -1,0 +1,64 @@
+"""What the engine answers with."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Ruling:
+    at: float
+
+
+@dataclass(frozen=True)
+class Penalty(Ruling):
+    id: int  # stable within a round, even when a correction replays it
+    player: str
+    offence: str
+    cards: int
+    rule: str
+    reason: str  # the traditional call: it names the fault, never the rule's trigger
+    since: float  # when the deed was done, or the missed duty's window opened
+    refused: bool = False  # the card must be taken back
+
+
+@dataclass(frozen=True)
+class Suspicion(Ruling):
+    """A penalty held back for doubt. It costs nothing unless it is confirmed."""
+
+    penalty: Penalty
+
+
+@dataclass(frozen=True)
+class Withdrawn(Ruling):
+    penalty: Penalty
+
+
+@dataclass(frozen=True)
+class Assigned(Ruling):
+    penalty: Penalty
+
+
+@dataclass(frozen=True)
+class Refused(Ruling):
+    """A card goes back at no cost."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Paused(Ruling):
+    pass
+
+
+@dataclass(frozen=True)
+class Resumed(Ruling):
+    pass
+
+
+@dataclass(frozen=True)
+class Eliminated(Ruling):
+    player: str
+
+
+@dataclass(frozen=True)
+class Won(Ruling):
+    player: str

@@ -1,0 +1,1 @@
+"""Pixels in, sightings out. Nothing here knows a rule of the game."""

@@ -1,0 +1,65 @@
+"""How pictures are cut and scaled for the card networks. Training and play share this code."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[Any]
+Point = tuple[float, float]
+
+FINDER_STRIDE = 8
+INDEX_PATCH = (32, 48)  # width, height
+INDEX_HEIGHT_IN_PATCH = 36
+FACE_PATCH = (56, 72)
+FACE_DIAGONAL = (39.0, 48.0)  # from the upper index of a card to the lower one, in the patch
+RANK_CLASSES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "JK", "nothing")
+SUIT_CLASSES = ("S", "H", "D", "C")
+
+
+def index_patch(picture: Image, centre: Point, up: Point, height: float) -> Image:
+    """One corner index, upright and at a fixed size. `up` is a unit vector."""
+    step = complex(-up[1], up[0]) * height / INDEX_HEIGHT_IN_PATCH
+    return _cut(picture, complex(*centre), step, INDEX_PATCH)
+
+
+def face_patch(picture: Image, upper: Point, lower: Point) -> Image:
+    """The whole card whose opposite indices are at these two points."""
+    first, second = complex(*upper), complex(*lower)
+    step = (second - first) / complex(*FACE_DIAGONAL)
+    return _cut(picture, (first + second) / 2, step, FACE_PATCH)
+
+
+def _cut(picture: Image, centre: complex, step: complex, size: tuple[int, int]) -> Image:
+    """A patch in which one pixel to the right is `step` in the picture."""
+    # Sampling finely and then averaging keeps thin strokes that a single warp would skip.
+    fine = max(1, round(abs(step)))
+    width, height = size[0] * fine, size[1] * fine
+    step /= fine
+    origin = centre - step * complex(width - 1, height - 1) / 2
+    matrix = np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    patch = cv2.warpAffine(picture, matrix, (width, height), None, flags, cv2.BORDER_REPLICATE)
+    return patch if fine == 1 else cv2.resize(patch, size, interpolation=cv2.INTER_AREA)
+
+
+def patch_batch(patches: Sequence[Image]) -> Image:
+    """Patches as network input, with the paper made white whatever the colour of the light."""
+    batch = np.stack(patches).astype(np.float32)
+    pixels = batch.reshape(len(batch), -1, 3)[:, ::5]
+    paper = np.percentile(pixels, 85, axis=1)[:, None, None, :]
+    batch = np.minimum((batch + 4) / (paper + 4), 1.5)
+    batch -= batch.mean(axis=(1, 2, 3), keepdims=True)
+    batch /= batch.std(axis=(1, 2, 3), keepdims=True) + 0.03
+    return np.ascontiguousarray(batch.transpose(0, 3, 1, 2), dtype=np.float32)
+
+
+_LOG_LEVELS = (np.log(np.arange(256, dtype=np.float32) + 24) - 4.8).astype(np.float32)
+
+
+def picture_batch(pictures: Sequence[Image]) -> Image:
+    """Whole pictures as finder input. On a log scale, dim ink has the contrast of bright ink."""
+    batch = np.stack([cv2.LUT(picture, _LOG_LEVELS) for picture in pictures])
+    return np.ascontiguousarray(batch.transpose(0, 3, 1, 2))
