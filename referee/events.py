@@ -204,7 +204,10 @@ class DoubtCount(Event):
 
 @dataclass(frozen=True)
 class Suspend(Event):
-    """Until restored, this offence is only ever a suspicion. The kind may be `all`."""
+    """Until restored, this offence is only ever a suspicion.
+
+    The kind may also be `all`, or `?` for every penalty whose culprit is unknown.
+    """
 
     kind: str
 

@@ -68,6 +68,12 @@ def write_atomically(file: Path, content: str | bytes) -> None:
         ) from None
 
 
+def write_new(file: Path, content: str) -> None:
+    if file.exists():
+        raise RefereeError(f"{file} exists already. Choose another name, or delete it first.")
+    write_atomically(file, content)
+
+
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     _check_nesting(text, source)
     try:

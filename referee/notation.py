@@ -136,7 +136,7 @@ def _value(kind: type[Event], name: str, text: str, players: Sequence[str]) -> A
             return is_clockwise(text)
         case "unsure":
             return True
-        case "kind" if rule_id(text) not in (*OFFENCES, "all"):
+        case "kind" if rule_id(text) not in (*OFFENCES, "all", NOBODY):
             raise RefereeError(
                 f"'{text}' is not an offence. {did_you_mean(text, (*OFFENCES, 'all'))}"
             )

@@ -185,7 +185,7 @@ def rule_on(state: State, draft: Penalty, cause: Cause = PLAINLY) -> bool:
     if state.over or ledger.full or draft.player not in (*state.seats, NOBODY):
         return False
     penalty = replace(draft, id=ledger.id_for(draft.at, draft.player, draft.rule))
-    if cause.doubtful or ledger.holds_back(penalty.offence):
+    if cause.doubtful or ledger.holds_back(penalty):
         if ledger.repeatable is None:
             ledger.suspicions[penalty.id] = penalty
             ledger.news.append(Suspicion(penalty.at, penalty))
@@ -243,7 +243,8 @@ def confirm(state: State, ruling: int, player: str) -> None:
         if standing.player == NOBODY != player:
             assign(state, standing, player)
     elif (suspected := ledger.suspicions.get(ruling)) and ruling not in ledger.charged:
-        _give(state, replace(suspected, at=state.time.now, player=player, refused=False))
+        on_the_pile = suspected.refused and state.time.now == suspected.at
+        _give(state, replace(suspected, at=state.time.now, player=player, refused=on_the_pile))
 
 
 def withdraw(state: State, ruling: int) -> None:

@@ -24,6 +24,16 @@ def advance(state: State, moment: float) -> None:
     _forget(state)
 
 
+def next_deadline(state: State) -> float | None:
+    return None if state.over else min((deadline[0] for deadline in _pending(state)), default=None)
+
+
+def clock_runs_out(state: State) -> float | None:
+    if not (state.clock and turns.clock_runs(state)):
+        return None
+    return tidy(max(state.time.now, state.grace_until) + max(0.0, state.clock.left))
+
+
 def take_stock(state: State) -> None:
     """Whatever follows from a change: words now claimed, a hand over its limit, a win."""
     listening.settle(state)
@@ -47,6 +57,9 @@ def give_time_back(state: State, until: float) -> None:
     """Nobody loses time to the referee's own voice."""
     seconds = max(0.0, until - state.time.now)
     for duty in state.open_duties():
+        if duty.penalty is not None:  # thanks are due from the end of the announcement
+            window = duty.clause.amount(duty.clause.does.window[1], duty.situation)
+            duty.closes = max(duty.closes, state.time.playing + window)
         duty.closes = tidy(duty.closes + seconds)
     if state.drawer:
         state.drawer.until = tidy(state.drawer.until + seconds)
@@ -77,9 +90,8 @@ def _pending(state: State) -> Iterator[tuple[float, int, Callable[[], None]]]:
         yield time.when(duty.closes), duty.ticket, partial(consequences.miss, state, duty)
     if state.drawer:
         yield time.when(state.drawer.until), state.drawer.ticket, partial(turns.pass_turn, state)
-    if state.clock and turns.clock_runs(state):
-        runs_out = tidy(max(time.now, state.grace_until) + state.clock.left)
-        yield runs_out, state.clock.ticket, partial(_too_slow, state)
+    if state.clock and (moment := clock_runs_out(state)) is not None:
+        yield moment, state.clock.ticket, partial(_too_slow, state)
 
 
 def _too_slow(state: State) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from referee.events import NOBODY
 from referee.rulings import Penalty, Ruling
 
 MOST_PENALTIES = 2000  # in one round: no ruleset can keep the engine busy for ever
@@ -30,8 +31,9 @@ class Ledger:
         key = (at, player, rule, self._repeats[at, player, rule])
         return self._ids.setdefault(key, len(self._ids) + 1)
 
-    def holds_back(self, offence: str) -> bool:
-        return offence != "called" and bool(self.suspended & {offence, "all"})
+    def holds_back(self, penalty: Penalty) -> bool:
+        kinds = {penalty.offence, "all", NOBODY if penalty.player == NOBODY else "all"}
+        return penalty.offence != "called" and bool(self.suspended & kinds)
 
     def for_replay(self) -> "Ledger":
         return Ledger(

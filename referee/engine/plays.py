@@ -75,7 +75,7 @@ def let_stand(state: State) -> None:
 
 
 def _note_chances(state: State, player: str) -> None:
-    """Every play is a chance to keep the rules that refuse cards, and the last card's effects."""
+    """Every play is a chance to keep the rules that refuse cards."""
     rules = {c.rule for c in state.ruleset.on("play") if c.does.refuse}
     state.chances += [Chance(state.time.now, player, rule) for rule in sorted(rules)]
 
@@ -96,6 +96,7 @@ def _accept(
     turns.record_move(state, move)
     skipped = _turn_after(state, player, landings, skips)
     cause = Cause(skipped=skipped, doubtful=doubtful)
+    state.fired.update({clause.rule for landing in landings for clause in landing.clauses})
     for landing in landings:
         landing.situation.next = state.turn
         for clause in landing.clauses:

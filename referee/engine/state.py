@@ -109,6 +109,7 @@ class State:
         self.heard: list[Utterance] = []
         self.calls: list[tuple[float, str]] = []
         self.chances: list[Chance] = []
+        self.fired: Counter[str] = Counter()  # plays on which each rule has applied
 
     def neighbour(self, player: str, clockwise: bool, steps: int = 1) -> str:
         """The seat so many places on, counting only those still in the round."""

@@ -1,0 +1,37 @@
+"""The command line. It holds no game logic, and loads a library only when a command needs it."""
+
+import io
+import os
+import sys
+
+from referee.errors import RefereeError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main() -> None:
+    # Thread pools that spin while idle would cost more than the work itself.
+    for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(pool, "1")
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", line_buffering=True)
+    try:
+        from referee.cli.app import app
+
+        app(prog_name="referee")
+    except RefereeError as error:
+        _fail(str(error))
+    except ImportError as error:
+        if "libGL" not in str(error) and "libg" not in str(error):
+            raise
+        _fail(f"OpenCV cannot load ({error}). Run: sudo apt install libgl1 libglib2.0-0")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _fail(message: str) -> None:
+    print(" ".join(message.split()), file=sys.stderr)
+    sys.exit(BAD_INPUT)

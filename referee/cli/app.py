@@ -1,0 +1,40 @@
+"""Every command, in the order that `referee --help` lists them."""
+
+import typer
+
+from referee.cli import devices, play, probes, rules, table, train, transcript
+from referee.cli.options import Lan, NoBrowser, Port
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def console(
+    context: typer.Context, lan: Lan = False, port: Port = 0, no_browser: NoBrowser = False
+) -> None:
+    """A referee for the card game Mao. With no command, it opens the console in your browser."""
+    if context.invoked_subcommand is None:
+        play.serve_console(None, lan, port, browser=not no_browser)
+
+
+for command in (
+    play.demo,
+    play.play,
+    train.train,
+    train.progress,
+    table.calibrate,
+    table.teach,
+    devices.devices,
+    devices.doctor,
+    transcript.transcript,
+    probes.judge,
+    probes.see,
+    probes.hear,
+):
+    app.command()(command)
+app.add_typer(rules.app, name="rules")

@@ -1,0 +1,68 @@
+"""The flags that several commands share, and what they mean."""
+
+import random
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from referee.announcements import Feedback
+from referee.engine.setup import player_named, split_names
+from referee.errors import RefereeError, did_you_mean
+from referee.rules.loader import load_ruleset
+from referee.rules.ruleset import Ruleset
+from referee.training.inventing import Difficulty, Inventor
+
+DEFAULT_RULES = "catalina"
+
+Rules = Annotated[str, Option(help="A ruleset's name, or a rule file.")]
+With = Annotated[list[str] | None, Option("--with", help="Add rules, as in uno,hand-limit=12.")]
+Without = Annotated[list[str] | None, Option(help="Drop rules.")]
+Phrase = Annotated[list[str] | None, Option(help='Your own wording, as in "last-card=one left".')]
+Hand = Annotated[int | None, Option(help="Cards dealt to each player.")]
+Secret = Annotated[int, Option(help="Add this many invented rules, which nobody knows.")]
+Level = Annotated[Difficulty, Option(case_sensitive=False, help="Of invented rules.")]
+Seed = Annotated[int | None, Option(help="The same seed gives the same rules and deals.")]
+Out = Annotated[Path | None, Option(help="The folder for the session's transcript.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Mute = Annotated[bool, Option("--mute", help="Print rulings, and do not speak them.")]
+Table = Annotated[Path | None, Option(help="A table profile. Default: what calibrate saved.")]
+Video = Annotated[Path | None, Option(help="A recording, in place of camera and microphone.")]
+Camera = Annotated[str, Option(help="Its name, its number or a stream's address.")]
+Microphone = Annotated[str, Option(help="Its name or number.")]
+Speaker = Annotated[str, Option(help="The loudspeaker's name or number.")]
+SpeechModel = Annotated[Path | None, Option(help="The folder of a Vosk model.")]
+Lan = Annotated[bool, Option("--lan", help="Let phones on this network open the console.")]
+Port = Annotated[int, Option(min=0, max=65535, help="Of the console. 0 takes any free one.")]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the console's address.")]
+
+
+def chosen_ruleset(
+    rules: str, add: list[str] | None, drop: list[str] | None, phrases: list[str] | None = None
+) -> Ruleset:
+    wordings = {}
+    for phrase in phrases or []:
+        rule, _, wordings[rule] = phrase.partition("=")
+        if not wordings[rule]:
+            raise RefereeError(f"'{phrase}' has no wording. Write it like \"last-card=one left\".")
+    return load_ruleset(rules, _listed(add), _listed(drop), wordings)
+
+
+def chosen_learners(entries: list[str] | None, players: tuple[str, ...]) -> dict[str, Feedback]:
+    learners = {}
+    for entry in _listed(entries):
+        name, _, level = entry.lower().partition("=")
+        if level and level not in list(Feedback):
+            raise RefereeError(
+                f"'{level}' is not a feedback level. {did_you_mean(level, Feedback)}"
+            )
+        learners[player_named(name, players)] = Feedback(level or Feedback.CALL)
+    return learners
+
+
+def chosen_inventor(difficulty: Difficulty, seed: int | None) -> Inventor:
+    return Inventor(difficulty, random.Random(seed))
+
+
+def _listed(entries: list[str] | None) -> list[str]:
+    return [name for entry in entries or [] for name in split_names(entry)]

@@ -1,0 +1,82 @@
+"""A session as it happens, for people or for programs."""
+
+import json
+import sys
+from typing import Any
+
+from referee import events
+from referee.announcements import Announcement, Notice
+from referee.engine.round import Round
+from referee.rulings import Penalty
+from referee.session import Entry, RoundBegan, Session
+from referee.transcript.wording import describe_move, printable, timestamp
+
+
+def print_json(**fields: Any) -> None:
+    print(json.dumps(fields))
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def summary_of(game: Round, hidden: frozenset[str] = frozenset()) -> dict[str, list[Any]]:
+    return {
+        "penalties": [_penalty(penalty, hidden) for penalty in game.penalties],
+        "winners": game.winners,
+    }
+
+
+def _penalty(penalty: Penalty, hidden: frozenset[str]) -> dict[str, Any]:
+    return {
+        "at": round(penalty.at, 3),
+        "player": penalty.player,
+        "offence": penalty.offence,
+        "cards": penalty.cards,
+        "rule": "" if penalty.rule in hidden else penalty.rule,
+    }
+
+
+class TextPrinter:
+    def __init__(self, session: Session, moves: bool = True) -> None:
+        self._session, self._moves = session, moves
+
+    def __call__(self, entry: Entry) -> None:
+        if isinstance(entry, Announcement):
+            print(printable(f"{timestamp(entry.at)}  >> {entry.text}"))
+        elif isinstance(entry, Notice):
+            warn(entry.text)
+        elif self._moves and isinstance(entry, events.Event) and (text := describe_move(entry)):
+            print(printable(f"{timestamp(entry.at)}  {text}"))
+
+    def finish(self) -> None:
+        print(printable(self._session.evening.scores()))
+
+
+class JsonPrinter:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._rounds = [(session.round, session.hidden)] if session.evening.round else []
+        self._earlier: dict[str, list[Any]] = {"penalties": [], "winners": []}
+
+    def __call__(self, entry: Entry) -> None:
+        match entry:
+            case events.Play(at, player, cards):
+                print_json(type="play", at=at, player=player, cards=[*map(str, cards)])
+            case events.Draw(at, player, count) | events.Collect(at, player, count):
+                for _ in range(count):
+                    print_json(type="draw", at=at, player=player)
+            case events.Flip(at, card):
+                print_json(type="flip", at=at, card=card and str(card))
+            case Announcement() | Notice():
+                print_json(type=type(entry).__name__.lower(), at=entry.at, text=entry.text)
+            case RoundBegan(hidden=hidden):
+                self._earlier = self._summary()
+                self._rounds = [(self._session.round, hidden)]
+
+    def finish(self) -> None:
+        print_json(type="summary", **self._summary())
+
+    def _summary(self) -> dict[str, list[Any]]:
+        summaries = [self._earlier, *(summary_of(*latest) for latest in self._rounds)]
+        return {key: [item for one in summaries for item in one[key]] for key in self._earlier}

@@ -1,0 +1,134 @@
+"""referee rules list, show, check, add and invent."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from referee import files
+from referee.cli import options as flag
+from referee.cli.printers import warn
+from referee.errors import RefereeError
+from referee.rules import loader
+from referee.rules.check import check_file, check_rule
+from referee.rules.ruleset import Ruleset
+from referee.rules.schema import rule_id
+from referee.rules.sentences import explain, name_for, parse_sentence
+from referee.rules.writing import append_rule, new_file_text, rules_as_toml
+from referee.training.inventing import Difficulty, invent_rules
+from referee.transcript.wording import printable
+
+app = Typer(help="List, show, check, add and invent rules.", no_args_is_help=True)
+
+HOUSE = "house"
+
+
+@app.command("list")
+def list_(
+    options: Annotated[bool, Option("--options", help="List what --with can add.")] = False,
+) -> None:
+    """List the rulesets. It gives no rule away."""
+    if options:
+        for name in loader.option_names():
+            print(f"{name:22}{loader.catalogue()[name].about}")
+        return
+    for name in loader.shipped_names():
+        print(f"{name:14}{loader.load_ruleset(name).customs.about}")
+    for name in loader.own_names():
+        print(printable(f"{name:14}Yours, in {loader.own_ruleset_file(name)}"))
+
+
+@app.command()
+def show(
+    ruleset: Annotated[
+        str, Argument(help="A ruleset's name, or a rule file.")
+    ] = flag.DEFAULT_RULES,
+    add: flag.With = None,
+    without: flag.Without = None,
+    phrase: flag.Phrase = None,
+    toml: Annotated[bool, Option("--toml", help="As it would be written in a rule file.")] = False,
+) -> None:
+    """Show every rule of a ruleset. This spoils it."""
+    chosen = flag.chosen_ruleset(ruleset, add, without, phrase)
+    print(printable(rules_as_toml(chosen.rules) if toml else _listing(chosen)))
+
+
+@app.command()
+def check(
+    rule_files: Annotated[list[str], Argument(help="Rule files, or the names of rulesets.")],
+    speech_model: flag.SpeechModel = None,
+) -> None:
+    """Check rule files, and warn of rules that never fire and words that cannot be heard."""
+    located = [loader.locate(name) for name in rule_files]
+    for file in located:
+        loader.load_ruleset(file)  # before the slow part
+    knows = _known_words(speech_model)
+    for file in located:
+        print(printable("\n".join(check_file(file, knows)) or f"{file}: no problem found."))
+
+
+@app.command()
+def add(
+    sentence: Annotated[list[str], Argument(help='Such as "eights skip".')],
+    to: Annotated[str, Option(help="Your ruleset's name, or a .toml file.")] = HOUSE,
+    extends: Annotated[str, Option(help="What a new ruleset starts from.")] = flag.DEFAULT_RULES,
+    speech_model: flag.SpeechModel = None,
+) -> None:
+    """Add a rule, typed as a sentence, to a ruleset of your own."""
+    text = " ".join(sentence)
+    rule = parse_sentence(text)
+    is_path = Path(to).suffix or len(Path(to).parts) > 1
+    if not is_path and rule_id(to) in loader.shipped_names():
+        raise RefereeError(f"Shipped rulesets are not changed. Use --to ours --extends {to}.")
+    file = Path(to) if is_path else loader.own_ruleset_file(rule_id(to))
+    ruleset = loader.load_ruleset(file if file.exists() else extends)
+    name = name_for(text, ruleset)
+    ruleset = ruleset.adding(name, rule)
+    append_rule(file, name, rule, extends)
+    print(printable(f"{explain(rule)}\nSaved as '{name}' in {file}. Play it with --rules {to}"))
+    if rule.say:
+        for warning in check_rule(ruleset, name, _known_words(speech_model)):
+            warn(f"Warning: {warning}")
+
+
+@app.command()
+def invent(
+    seed: flag.Seed = None,
+    count: Annotated[int, Option(help="How many rules.")] = 3,
+    difficulty: flag.Level = Difficulty.MEDIUM,
+    extends: Annotated[str, Option(help="The ruleset that they are added to.")] = "core",
+    out: Annotated[Path | None, Option(help="Write to this file, and show nothing.")] = None,
+) -> None:
+    """Invent secret rules, and print them as a rule file."""
+    rules = invent_rules(
+        loader.load_ruleset(extends), flag.chosen_inventor(difficulty, seed), count
+    )
+    text = f"{new_file_text(extends)}secret = true\n\n{rules_as_toml(rules)}"
+    if out:
+        files.write_new(out, text)
+    else:
+        print(text, end="")
+
+
+def _listing(ruleset: Ruleset) -> str:
+    customs = ruleset.customs
+    lines = [
+        f"{customs.name}: {customs.about}",
+        f"{customs.hand} cards each, {customs.direction}.",
+        "",
+    ]
+    for name, rule in ruleset.rules.items():
+        label = f"{name}={rule.number:g}" if rule.number else name
+        lines.append(
+            f"{label:23} {rule.about or rule.when}" + f'  Say "{rule.say}".' * bool(rule.say)
+        )
+    return "\n".join(lines)
+
+
+def _known_words(speech_model: Path | None) -> Callable[[str], bool]:
+    from referee.speech.model import load_recogniser
+    from referee.speech.recogniser import Spelling
+
+    spelling = Spelling(load_recogniser(speech_model, warn).knows, {})
+    return lambda word: spelling.of(word) is not None

@@ -1,0 +1,1 @@
+"""The camera, the microphone, the loudspeaker and recordings."""

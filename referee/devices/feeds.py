@@ -1,0 +1,76 @@
+"""Where a game's frames and sound come from: devices, or a recording."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from referee.devices.camera import Camera
+from referee.devices.captures import Capture, Clock, Outage, Tick
+from referee.devices.microphone import Microphone
+from referee.devices.recordings import Video
+from referee.errors import RefereeError
+
+POLL = 0.015  # seconds
+
+
+class Feed(Protocol):
+    ended: bool
+
+    def read(self) -> list[Capture]:
+        """What has come since the last call. It waits a moment rather than return at once."""
+
+    def close(self) -> None: ...
+
+
+class LiveFeed:
+    ended = False
+
+    def __init__(self, camera: str, microphone: str, clock: Clock) -> None:
+        """With no microphone at all, cards and turns can still be refereed."""
+        self._clock = clock
+        self._microphone: Microphone | None = None
+        self._first: list[Capture] = []
+        self._camera = Camera(camera, clock)
+        try:
+            self._microphone = Microphone(microphone, clock)
+        except RefereeError as error:
+            if microphone:
+                self._camera.close()
+                raise
+            self._first = [Outage(clock(), "hearing", str(error).rstrip("."))]
+
+    def read(self) -> list[Capture]:
+        time.sleep(POLL)
+        now, first, self._first = self._clock(), self._first, []
+        captures = [*self._camera.read(), *(self._microphone.read() if self._microphone else [])]
+        return [*first, *sorted(captures, key=lambda capture: capture.at), Tick(now)]
+
+    def close(self) -> None:
+        self._camera.close()
+        if self._microphone:
+            self._microphone.close()
+
+
+class RecordedFeed:
+    def __init__(self, file: Path, pace: Clock | None = None) -> None:
+        """With a clock to `pace` it, it plays in real time. Without, as fast as it is read."""
+        self.ended = False
+        self.video = Video(file)
+        self._captures: Iterator[Capture] = self.video.captures()
+        self._pace, self._started = pace, False
+
+    def read(self) -> list[Capture]:
+        capture = next(self._captures, None)
+        if capture is None:
+            self.ended = True
+            return []
+        if self._pace:
+            if not self._started:
+                self._pace.set(capture.at)
+                self._started = True
+            time.sleep(max(0.0, capture.at - self._pace()))
+        return [capture]
+
+    def close(self) -> None:
+        self._captures = iter(())  # dropping the generator stops FFmpeg

@@ -1,0 +1,137 @@
+"""Writes frames and sound to one video file."""
+
+import contextlib
+import subprocess
+from pathlib import Path
+
+from referee.devices.captures import Capture, Frame, Sound
+from referee.devices.recordings import as_argument, ffmpeg
+from referee.errors import RefereeError
+from referee.speech.levels import RATE
+
+FPS = 15
+
+
+class Recorder:
+    """Picture and sound go to two files that survive a crash, and are joined on closing."""
+
+    def __init__(
+        self,
+        file: Path,
+        start: float = 0.0,
+        quality: tuple[str, ...] = ("-preset", "ultrafast", "-crf", "26"),
+    ) -> None:
+        self.file, self._start, self._quality = file, start, quality
+        self._picture_file, self._sound_file = _parts_of(file)
+        self._sound = self._sound_file.open("wb")
+        self._encoder: subprocess.Popen[bytes] | None = None
+        self._frames = self._samples = 0
+        self._last: Frame | None = None
+        self.failed = False
+
+    def capture(self, capture: Capture) -> None:
+        try:
+            if isinstance(capture, Frame) and not self.failed:
+                self._add_frame(capture)
+            elif isinstance(capture, Sound) and not self.failed:
+                gap = round((capture.at - self._start) * RATE) - self._samples
+                content = bytes(2 * gap if gap > RATE // 50 else 0) + capture.samples.tobytes()
+                self._sound.write(content)
+                self._samples += len(content) // 2
+        except OSError:
+            self.failed = True  # a full disk must not stop the game
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._sound.close()
+        if self._encoder:
+            self._encoder.communicate()
+            join_parts(self.file)
+
+    def _add_frame(self, frame: Frame) -> None:
+        if self._last and self._last.picture.shape != frame.picture.shape:
+            return
+        self._encoder = self._encoder or self._start_encoder(frame)
+        assert self._encoder.stdin
+        due = int((frame.at - self._start) * FPS + 0.5)
+        while self._frames <= due:
+            # Black for an outage, so that a replay is as blind as the game was.
+            shown = frame if self._frames == due or not self._last else self._last
+            lost = self._last is not None and self._frames < due and frame.at - self._last.at > 1
+            self._encoder.stdin.write(
+                bytes(shown.picture.size) if lost else shown.picture.tobytes()
+            )
+            self._frames += 1
+        self._last = frame
+
+    def _start_encoder(self, frame: Frame) -> subprocess.Popen[bytes]:
+        height, width = frame.picture.shape[:2]
+        raw = [
+            "-f",
+            "rawvideo",
+            "-pix_fmt",
+            "bgr24",
+            "-s",
+            f"{width}x{height}",
+            "-r",
+            str(FPS),
+            "-i",
+            "-",
+        ]
+        coded = [
+            "-vf",
+            "pad=ceil(iw/2)*2:ceil(ih/2)*2",
+            "-c:v",
+            "libx264",
+            *self._quality,
+            "-pix_fmt",
+            "yuv420p",
+        ]
+        # In a session of its own, so that Ctrl-C reaches us first and we can close it in order.
+        return subprocess.Popen(
+            ffmpeg(*raw, *coded, as_argument(self._picture_file)),
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+
+def _parts_of(file: Path) -> tuple[Path, Path]:
+    return file.with_suffix(".picture.mkv"), file.with_suffix(".sound.pcm")
+
+
+def join_parts(file: Path) -> None:
+    """Makes the video from its two parts, if they are there. After a crash, they are."""
+    picture, sound = _parts_of(file)
+    if not (picture.exists() and sound.exists()):
+        return
+    sources = [
+        "-i",
+        as_argument(picture),
+        "-f",
+        "s16le",
+        "-ar",
+        str(RATE),
+        "-ac",
+        "1",
+        "-i",
+        as_argument(sound),
+    ]
+    command = ffmpeg(
+        *sources,
+        "-c:v",
+        "copy",
+        "-c:a",
+        "aac",
+        "-b:a",
+        "48k",
+        "-movflags",
+        "+faststart",
+        as_argument(file),
+    )
+    if subprocess.run(command, capture_output=True, check=False).returncode:
+        file.unlink(missing_ok=True)
+        raise RefereeError(
+            f"Cannot make {file}. Free some space, and play it with --video to try again."
+        )
+    picture.unlink()
+    sound.unlink()

@@ -1,0 +1,189 @@
+"""Feeds the engine what the senses report, and stands between each deadline and its penalty."""
+
+from referee import events, observations
+from referee.engine import deadlines
+from referee.engine.clock import tidy
+from referee.engine.duties import Duty
+from referee.events import NOBODY, Event
+from referee.interpreter.bench import MOVES_TO_WAIT, Bench, Doubts, Game
+from referee.interpreter.pile import PileReader
+from referee.interpreter.stock import CARDING_TAKES, StockReader
+from referee.interpreter.talk import TalkReader
+from referee.interpreter.turns import Turns
+from referee.observations import Observation
+from referee.rulings import Penalty, Suspicion, Withdrawn
+
+INSTANT = 1e-6
+
+
+class Interpreter:
+    def __init__(self, game: Game, sees_seats: bool, sees_stock: bool, quiet: bool = False) -> None:
+        self.bench = Bench(game, sees_seats, sees_stock, quiet)
+        self.talk = TalkReader(self.bench)
+        self._turns = Turns(self.bench)
+        self._pile = PileReader(self.bench, self._turns)
+        self._stock = StockReader(self.bench, self._turns)
+        self._answered: set[int] = set()
+
+    def begin_round(self) -> None:
+        """Unless told who starts and which way, the first two moves will say."""
+        bench, setup = self.bench, self.bench.state.setup
+        untold = setup.first is None
+        bench.doubts = Doubts(turn=untold, direction=untold and setup.clockwise is None, clock=True)
+        bench.unanswered, bench.suspected, self._answered = 0, [], set()
+        bench.emit(events.Suspend(bench.now, NOBODY))
+        self.set_quiet(bench.quiet)
+
+    def set_quiet(self, quiet: bool) -> None:
+        bench = self.bench
+        bench.quiet, held = quiet, quiet or not bench.sees_seats
+        if held != ("all" in bench.state.ledger.suspended):
+            bench.emit((events.Suspend if held else events.Restore)(bench.now, "all"))
+
+    def pick_up_the_thread(self) -> None:
+        """After a time in which anything may have happened unseen."""
+        bench = self.bench
+        self.talk.deaf_until = bench.now
+        bench.doubts.pause = True
+        for kind in bench.state.ledger.suspended - {NOBODY, "all"}:
+            bench.emit(events.Restore(bench.now, kind))
+        self.set_quiet(bench.quiet)
+        if bench.state.started and not bench.state.over:
+            bench.doubts.lose_track()
+            bench.doubt_counts()
+
+    def observe(self, seen: Observation, is_command: bool = False) -> None:
+        self.advance(seen.at)
+        bench, moves_before = self.bench, self.bench.state.moved_at
+        match seen:
+            case observations.Landed():
+                self.talk.doubt_what_was_called()
+                self._pile.landed(seen)
+                if bench.state.moved_at != moves_before:
+                    self._stock.review_debts()
+                self.talk.recount()
+            case observations.Lifted():
+                self._pile.lifted(seen)
+                self._answered |= set(bench.state.ledger.standing)
+            case observations.Rearranged():
+                self._pile.rearranged(seen)
+            case observations.Cleared():
+                self._pile.cleared(seen)
+            case observations.Reached():
+                self.talk.doubt_what_was_called()
+                self._stock.reached(seen, self._pile.tidied_at)
+            case observations.Heard():
+                self.talk.heard(seen, is_command)
+            case observations.Thumped():
+                self.talk.thumped(seen)
+            case observations.Spoke():
+                self.talk.spoke(seen)
+            case observations.Lost(_, sense):
+                bench.lost.add(sense)
+            case observations.Regained(_, sense):
+                self._regained(sense)
+        if bench.unanswered and bench.state.moved_at != moves_before:
+            bench.unanswered -= 1
+        self._react(accepted=isinstance(seen, observations.Reached | observations.Lifted))
+
+    def instruct(self, event: Event) -> None:
+        """The table's own word, which outranks every sense."""
+        bench, state = self.bench, self.bench.state
+        refused = state.refused
+        rulings = bench.emit(event)
+        for penalty in (ruling.penalty for ruling in rulings if isinstance(ruling, Withdrawn)):
+            if refused and penalty.refused and bench.state.refused:
+                bench.emit(events.Stands(bench.now))
+            self._stock.may_put_back[penalty.player] = bench.now + CARDING_TAKES
+            bench.unanswered = 0
+            if penalty.offence in ("wrong-card", "out-of-turn", "too-slow", "missing-action"):
+                bench.doubts.lose_track()
+        match event:
+            case events.SetTurn():
+                bench.doubts = Doubts(direction=bench.doubts.direction, top=bench.doubts.top)
+            case events.SetDirection():
+                bench.doubts.direction = False
+            case events.CorrectCard() | events.SetTop() | events.CorrectPlayer():
+                bench.doubts.turn = bench.doubts.direction = True
+            case events.Pause() | events.Resume():
+                bench.doubts.pause = False
+            case events.Play() | events.Draw() | events.Flip():
+                bench.doubts.lose_track()
+        bench.doubts.clock = True
+        self._react(accepted=True)
+
+    def advance(self, moment: float) -> None:
+        bench = self.bench
+        while (due := deadlines.next_deadline(bench.state)) is not None and due < moment:
+            bench.noted(bench.game.advance(due))
+            closing = [
+                d
+                for d in bench.state.open_duties()
+                if not bench.state.time.paused and bench.state.time.when(d.closes) == due
+            ]
+            for duty in closing:
+                if duty.is_open and not duty.forgiven and not self._is_fair(duty):
+                    bench.emit(events.Waive(due, duty.player, duty.clause.rule))
+                    bench.let_off_at[duty.player] = due
+            if deadlines.clock_runs_out(bench.state) == due and not self._clock_is_fair():
+                with bench.holding("too-slow"):
+                    bench.noted(bench.game.advance(tidy(due + INSTANT)))
+            else:
+                bench.noted(bench.game.advance(tidy(due + INSTANT)))
+            self._react()
+        bench.noted(bench.game.advance(moment))
+
+    def _is_fair(self, duty: Duty) -> bool:
+        bench = self.bench
+        if duty.set_at in bench.shaky_plays or "sight" in bench.lost or bench.doubts.pause:
+            return False
+        if duty.penalty is not None:
+            # Nobody owes thanks for a penalty that they have not accepted.
+            accepted = duty.penalty in self._answered or not bench.state.hands[duty.player].owed
+            return accepted and self.talk.surely_missed(duty)
+        return not bench.unanswered and self.talk.surely_missed(duty)
+
+    def _clock_is_fair(self) -> bool:
+        bench = self.bench
+        self.talk.doubt_what_was_called()
+        return bench.follows_turns and not (
+            bench.lost or bench.unanswered or bench.doubts.stop_the_clock
+        )
+
+    def _regained(self, sense: observations.Sense) -> None:
+        bench = self.bench
+        bench.lost.discard(sense)
+        if sense == "sight":
+            self.pick_up_the_thread()
+        else:
+            self.talk.deaf_until, bench.doubts.pause = bench.now, True
+
+    def _react(self, accepted: bool = False) -> None:
+        """`accepted` means that the table itself brought these rulings about."""
+        bench = self.bench
+        while bench.fresh:
+            ruling = bench.fresh.pop(0)
+            if isinstance(ruling, Penalty) and not accepted and ruling.cards:
+                self._await_answer(ruling)
+            elif isinstance(ruling, Suspicion):
+                self._suspect(ruling.penalty)
+
+    def _await_answer(self, penalty: Penalty) -> None:
+        """Until the table accepts a penalty, it may be our mistake, and one must not become two."""
+        bench = self.bench
+        if penalty.player != NOBODY or not bench.sees_seats:
+            bench.unanswered = MOVES_TO_WAIT
+
+    def _suspect(self, penalty: Penalty) -> None:
+        bench = self.bench
+        if penalty.player == NOBODY:
+            self.talk.weigh(penalty)
+        elif (
+            penalty.offence in ("missing-phrase", "missing-action")
+            and not penalty.refused
+            and penalty.since < penalty.at
+        ):
+            if bench.quiet:
+                bench.suspected = [*bench.suspected[-4:], penalty]
+            elif not bench.sees_seats:
+                bench.emit(events.Confirm(bench.now, penalty.id, NOBODY))

@@ -1,0 +1,70 @@
+"""Refereeing typed lines, with no devices."""
+
+import re
+
+from referee import events
+from referee.engine import deadlines
+from referee.errors import RefereeError
+from referee.events import Event
+from referee.host import Host
+from referee.notation import parse_event, parse_seconds
+from referee.script import HEADERS
+from referee.session import Session
+
+STEP = 0.01  # seconds between two lines that give no time
+HELP = (
+    "Type one event a line: 'flip 5H', 'Ann plays 6H', 'Ann says last card', 'Ben draws'. Type a "
+    "card's phrases after it; the next move, or an empty line, closes their window. "
+    "Also: overrule Ben, new round, scores, quit."
+)
+
+
+class Keyboard:
+    """A line may start with its time, as in a script. Without one, nobody is ever too slow."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._host = session, Host(session)
+
+    def type(self, line: str) -> str:
+        """Returns an answer for the typist, if there is one."""
+        session = self._session
+        if not line.strip():
+            close_windows(session)
+            return ""
+        if (answer := self._host.between_rounds(line)) is not None:
+            return answer
+        line = line.partition("#")[0].strip()
+        if not line or re.match(rf"({'|'.join(HEADERS)})\s*:", line, re.I):
+            return ""  # a pasted script's headers: the flags have said all that
+        time, *rest = line.split(None, 1)
+        players = session.round.setup.players
+        if rest and re.fullmatch(r"[0-9][0-9.,]*s?", time):
+            event = parse_event(parse_seconds(time), rest[0], players)
+            if event.at < session.now - 0.001:
+                raise RefereeError(f"It is already {session.now:g} s. Give a later time, or none.")
+        else:
+            if self._is_a_move(parse_event(0, line, players)):
+                close_windows(session)
+            event = parse_event(round(session.now + STEP, 6), line, players)
+        session.apply(event)
+        return ""
+
+    def _is_a_move(self, event: Event) -> bool:
+        if isinstance(event, events.Draw):
+            return not self._session.round.state.hands[event.player].owed
+        return isinstance(event, events.Play | events.End)
+
+
+def close_windows(session: Session, and_thanks: bool = True) -> None:
+    """Lets time pass until all that has been said is judged and every duty now open is closed."""
+    state = session.round.state
+    duties = [duty for duty in state.open_duties() if and_thanks or duty.penalty is None]
+    while (any(duty.is_open for duty in duties) and not state.time.paused) or not all(
+        u.judged for u in state.heard
+    ):
+        if (due := deadlines.next_deadline(state)) is None:
+            return
+        if due == deadlines.clock_runs_out(state):
+            session.apply(events.RefereeSpeaks(session.now, session.now))  # holds the clock
+        else:
+            session.advance(due + STEP)

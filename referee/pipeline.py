@@ -1,0 +1,222 @@
+"""Frames and sound in, rulings out. Live play, a recording and the demo all come through here."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from referee.devices.captures import Capture, Frame, Outage, Sound, Tick
+from referee.engine.round import Round
+from referee.events import Event
+from referee.host import Host
+from referee.interpreter.commands import CommandEar
+from referee.interpreter.interpreter import Interpreter
+from referee.interpreter.timeline import Timeline
+from referee.observations import Heard, Lost, Observation, Regained, Sense, Spoke
+from referee.rules.vocabulary import vocabulary_of
+from referee.rulings import Ruling
+from referee.session import Session
+from referee.speech.levels import RATE
+from referee.speech.listener import Listener
+from referee.table import TableProfile
+from referee.vision.watcher import Watcher
+from referee.words import to_words
+
+STALLED_AFTER = 1.0  # seconds without a frame or a sound
+STARTING_TAKES = 4.0
+_CONSEQUENCE: dict[Sense, str] = {
+    "sight": "I cannot see, so I will not call cards or turns.",
+    "hearing": "I cannot hear well enough, so I will not call speech.",
+}
+
+
+class Pipeline:
+    def __init__(
+        self,
+        session: Session,
+        profile: TableProfile,
+        watcher: Watcher,
+        listener: Listener,
+        quiet: bool = False,
+    ) -> None:
+        self.session, self.profile, self.watcher, self.listener = (
+            session,
+            profile,
+            watcher,
+            listener,
+        )
+        self.taps: list[Callable[[Capture], None]] = []  # for evidence, recording and the console
+        self.faults: dict[Sense, str] = {}
+        self.interpreter = Interpreter(self, False, profile.zones.stock is not None, quiet)
+        self.host = Host(session, self.interpreter.instruct)
+        self.host.next_round = self.next_round
+        self._timeline = Timeline()
+        self.start_at(session.now)
+        self._down: set[Sense] = set()  # senses whose device gives nothing
+        self._told: set[tuple[Sense, str]] = set()
+        self._prepare()
+        if session.round.state.started:
+            self.interpreter.pick_up_the_thread()
+        else:
+            self.interpreter.begin_round()
+
+    @property
+    def round(self) -> Round:
+        return self.session.round
+
+    @property
+    def phrase_is_due(self) -> bool:
+        """One that the referee must not talk over. Thanks wait for the referee instead."""
+        state = self.round.state
+        owed = any(duty.spoken and duty.penalty is None for duty in state.open_duties())
+        return owed and not state.time.paused
+
+    def start_at(self, now: float) -> None:
+        """Devices take a while to give their first frame or sound, and that is no fault."""
+        self._now = now
+        self._last_input: dict[Sense, float] = dict.fromkeys(
+            _CONSEQUENCE, now + STARTING_TAKES - STALLED_AFTER
+        )
+
+    def apply(self, event: Event) -> list[Ruling]:
+        return self.session.apply(event)
+
+    def advance(self, moment: float) -> list[Ruling]:
+        return self.session.advance(moment)
+
+    def next_round(self) -> None:
+        self.session.next_round()
+        self._prepare()
+        self.interpreter.begin_round()
+
+    def set_quiet(self, quiet: bool) -> None:
+        self.session.muted_rulings = quiet
+        self.interpreter.set_quiet(quiet)
+
+    def run(self, captures: Iterable[Capture]) -> None:
+        for capture in captures:
+            self.feed(capture)
+        self.finish()
+
+    def feed(self, capture: Capture) -> None:
+        self._now = max(self._now, capture.at)
+        for tap in self.taps:
+            tap(capture)
+        match capture:
+            case Frame(at, picture):
+                self._working("sight", at, at)
+                self._timeline.add(self.watcher.see(picture, at))
+            case Sound(at, samples):
+                self._working("hearing", at, at + len(samples) / RATE)
+                self._timeline.add(self.listener.hear(samples, at))
+            case Outage(at, sense, why):
+                self._failed(sense, at, why)
+            case Tick():
+                pass
+        for sense, last in self._last_input.items():
+            if self._now - last > STALLED_AFTER:
+                self._failed(
+                    sense, last, f"the {'camera' if sense == 'sight' else 'microphone'} has stopped"
+                )
+        reported = {"sight": self.watcher.reported_to, "hearing": self.listener.reported_to}
+        self._release(
+            min(self._now if sense in self._down else at for sense, at in reported.items())
+        )
+
+    def own_voice(self, spoke: Spoke) -> None:
+        if "hearing" in self._down:
+            self._timeline.add([spoke])
+        else:
+            self.listener.expect_own_voice(spoke)
+
+    def finish(self) -> None:
+        """The recording has ended. Deadlines that it did not reach are never ruled."""
+        self._timeline.add(self.listener.flush())
+        self._release(
+            min(
+                self._now if sense in self._down else last
+                for sense, last in self._last_input.items()
+            )
+        )
+
+    def _prepare(self) -> None:
+        """For a round's rules and players."""
+        ruleset, players = self.round.ruleset, self.round.setup.players
+        self.watcher.seats = self.profile.seats_of(players)
+        self.interpreter.bench.sees_seats = bool(self.watcher.seats)
+        self.session.muted_rulings = self.interpreter.bench.quiet
+        self._commands = CommandEar(ruleset, players)
+        vocabulary = vocabulary_of(ruleset, players)
+        self.listener.listen_for(
+            [*vocabulary.phrases, *vocabulary.forbidden, *self._commands.grammar],
+            ruleset.customs.sounds_like,
+        )
+        self.interpreter.talk.phrases = vocabulary.phrases
+        self.interpreter.talk.unknown_words = self.listener.unknown_words
+        for limit in limits_of(self.profile, players, self.listener.unknown_words):
+            self.session.notify(limit)
+
+    def _working(self, sense: Sense, at: float, until: float) -> None:
+        if at - self._last_input[sense] > STALLED_AFTER:
+            self._failed(sense, self._last_input[sense], "there was a gap")
+        self._last_input[sense] = until
+        if sense in self._down:
+            self._down.remove(sense)
+            if not (sense == "hearing" and self.listener.too_loud):
+                self._timeline.add([Regained(at, sense)])
+
+    def _failed(self, sense: Sense, at: float, why: str) -> None:
+        if sense not in self._down:
+            self._down.add(sense)
+            self._timeline.add(
+                [*(self.listener.flush() if sense == "hearing" else []), Lost(at, sense, why)]
+            )
+
+    def _release(self, moment: float) -> None:
+        for seen in self._timeline.before(moment):
+            self._observe(replace(seen, at=max(round(seen.at, 3), self.session.now)))
+        self.interpreter.advance(moment)
+
+    def _observe(self, seen: Observation) -> None:
+        self.interpreter.advance(seen.at)
+        self.session.publish(seen)
+        if isinstance(seen, Heard):
+            addressed = self._commands.is_addressed(seen)
+            command = self._commands.command_in(seen)
+            self.interpreter.observe(seen, is_command=addressed or command is not None)
+            if command:
+                self.host.obey(command)
+            return
+        self.interpreter.observe(seen)
+        if isinstance(seen, Lost):
+            self.faults[seen.sense] = seen.why
+            if (seen.sense, seen.why) not in self._told:
+                self._told.add((seen.sense, seen.why))
+                self.session.notify(f"{seen.why[0].upper()}{seen.why[1:]}.")
+                self.session.say(_CONSEQUENCE[seen.sense])
+        elif isinstance(seen, Regained) and self.faults.pop(seen.sense, None):
+            self.session.notify(
+                "I can see again." if seen.sense == "sight" else "I can hear again."
+            )
+
+
+def limits_of(
+    profile: TableProfile, players: tuple[str, ...], unknown_words: frozenset[str]
+) -> list[str]:
+    """What cannot be judged at this table, and what would mend it."""
+    limits = []
+    if not profile.seats_of(players):
+        limits.append(
+            "I do not know every player's seat, so I cannot judge turns, draws, the clock, last "
+            "cards or who won, and will call wrong cards and missed phrases on nobody by name. "
+            "Run referee calibrate."
+        )
+    elif profile.zones.stock is None:
+        limits.append(
+            "I do not know where the stock is, so I cannot judge turns, draws, the clock, last "
+            "cards or who won. Run referee calibrate."
+        )
+    limits += [
+        f"I cannot hear the name {name}. In commands, say 'seat {seat}', or give a [sounds-like] spelling."
+        for seat, name in enumerate(players, 1)
+        if unknown_words & set(to_words(name))
+    ]
+    return limits

@@ -1,0 +1,45 @@
+"""Warnings about a rule file that loads, but may not do what its writer meant."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from referee import files
+from referee.rules.loader import load_ruleset, read_rule_file
+from referee.rules.ruleset import Ruleset
+from referee.rules.samples import situations, spread
+from referee.rules.vocabulary import phrases_of
+from referee.words import to_words
+
+
+def check_file(file: Path, knows: Callable[[str], bool]) -> list[str]:
+    """`knows` says whether the recogniser knows a word. A file that will not load raises."""
+    ruleset = load_ruleset(file)
+    content, text = read_rule_file(file)
+    warnings = []
+    for name in dict.fromkeys([*content.rules, *content.wordings]):
+        section = "rules" if name in content.rules else "wordings"
+        line = files.line_of(text, (section, name))
+        warnings += [
+            f"{file}:{line}: {name}: {warning}" for warning in check_rule(ruleset, name, knows)
+        ]
+    return warnings
+
+
+def check_rule(ruleset: Ruleset, name: str, knows: Callable[[str], bool]) -> Iterator[str]:
+    if name not in ruleset.rules:
+        yield "it is dropped, or replaced by a later rule of its group, so it never fires. Remove one of them."
+        return
+    respelt = {word for key in ruleset.customs.sounds_like for word in to_words(key)}
+    for clause in (clause for clause in ruleset.clauses if clause.rule == name):
+        if next(situations(ruleset, clause), None) is None:
+            yield (
+                f'"{clause.does.when}" held in none of {len(spread())} trial situations, '
+                "so it may never fire. Check the condition."
+            )
+        words = {word for phrase in phrases_of(ruleset, clause) for word in phrase}
+        words |= set(to_words(clause.does.forbid)) if "{" not in clause.does.forbid else set()
+        for word in sorted(word for word in words - respelt if not knows(word)):
+            yield (
+                f"the recogniser does not know '{word}', so it cannot be judged by ear. "
+                f'Under [sounds-like], add {word} = "words that sound like it".'
+            )

@@ -1,0 +1,63 @@
+"""The words to listen for, derived from the active rules."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from referee.rules import loader
+from referee.rules.expression import PLACEHOLDER
+from referee.rules.ruleset import ActiveClause, Ruleset
+from referee.rules.samples import SOME_PLAYERS, situations
+from referee.rules.situation import SUIT_NAMES
+from referee.words import Words
+
+MOST_PHRASES_OF_A_CLAUSE = 120
+_ASKED_FOR = ("say", "if_said", "catch", "pass_words", "pause", "resume")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    phrases: tuple[Words, ...]  # what the game asks for or acts on
+    forbidden: tuple[Words, ...]
+
+
+def vocabulary_of(ruleset: Ruleset, players: tuple[str, ...] = SOME_PLAYERS) -> Vocabulary:
+    phrases: list[Words] = []
+    forbidden: list[Words] = []
+    for clause in ruleset.clauses:
+        phrases += phrases_of(ruleset, clause, players)
+        if clause.does.forbid and not clause.does.opening_after:
+            forbidden += _possible_forms(ruleset, clause, clause.does.forbid, players)
+    return Vocabulary(tuple(dict.fromkeys(phrases)), tuple(dict.fromkeys(forbidden)))
+
+
+def shipped_phrases() -> list[Words]:
+    rulesets = (loader.load_ruleset(name) for name in loader.shipped_names())
+    return list(
+        dict.fromkeys(words for rules in rulesets for words in vocabulary_of(rules).phrases)
+    )
+
+
+def phrases_of(
+    ruleset: Ruleset, clause: ActiveClause, players: tuple[str, ...] = SOME_PLAYERS
+) -> list[Words]:
+    phrases: list[Words] = [(suit,) for suit in SUIT_NAMES if clause.does.call_suit]
+    for setting in _ASKED_FOR:
+        if wording := getattr(clause.does, setting):
+            phrases += _possible_forms(ruleset, clause, wording, players)
+    return phrases
+
+
+def _possible_forms(
+    ruleset: Ruleset, clause: ActiveClause, wording: str, players: tuple[str, ...]
+) -> list[Words]:
+    varies = any(not text.startswith("words(") for text in PLACEHOLDER.findall(wording))
+    unconditional = ActiveClause(
+        clause.rule, clause.group, clause.number, clause.does.model_copy(update={"when": ""})
+    )
+    cases = (
+        situations(ruleset, clause, players)
+        if varies
+        else islice(situations(ruleset, unconditional, players), 1)
+    )
+    forms = dict.fromkeys(form for situation in cases for form in clause.forms(wording, situation))
+    return list(forms)[:MOST_PHRASES_OF_A_CLAUSE]

@@ -1,0 +1,33 @@
+"""Rules as TOML text, and adding one to a user's file without disturbing what they wrote."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomlkit
+
+from referee import files
+from referee.errors import RefereeError
+from referee.rules.loader import SHIPPED
+from referee.rules.schema import FORMAT, Rule
+
+
+def rules_as_toml(rules: Mapping[str, Rule]) -> str:
+    tables = {}
+    for name, rule in rules.items():
+        data = rule.as_data()
+        tables[name] = {key: data[key] for key in ("about", "group") if key in data} | data
+    return tomlkit.dumps({"rules": tables})
+
+
+def new_file_text(extends: str) -> str:
+    return tomlkit.dumps({"format": FORMAT, "extends": extends})
+
+
+def append_rule(file: Path, name: str, rule: Rule, extends: str) -> None:
+    """Starts the file from the ruleset `extends` if it does not exist."""
+    if file.resolve().parent == SHIPPED.resolve():
+        raise RefereeError("Shipped rulesets are not changed. Name a file of your own with --to.")
+    text = files.read_text(file, files.LARGEST_TOML) if file.exists() else new_file_text(extends)
+    text = f"{text.rstrip()}\n\n{rules_as_toml({name: rule})}"
+    files.parse_toml(text, str(file))
+    files.write_atomically(file, text)

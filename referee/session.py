@@ -1,0 +1,121 @@
+"""One evening: events go to the engine, and all that happens goes to whoever is following."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from referee import events
+from referee.announcements import Announcement, Feedback, Notice, announce
+from referee.engine.evening import Evening
+from referee.engine.round import Round
+from referee.engine.setup import Setup
+from referee.events import Event
+from referee.observations import Observation
+from referee.rules.loader import catalogue
+from referee.rules.ruleset import Ruleset
+from referee.rulings import Ruling
+from referee.training.inventing import Inventor
+
+
+@dataclass(frozen=True)
+class RoundBegan:
+    at: float
+    number: int
+    setup: Setup
+    ruleset: Ruleset
+    hidden: frozenset[str]
+
+
+@dataclass(frozen=True)
+class EveningChanged:
+    """The players or rules for the next round."""
+
+    at: float
+    evening: Evening
+
+
+@dataclass(frozen=True)
+class Note:
+    """A fact for the journal that is nobody else's business, such as where evidence is kept."""
+
+    at: float
+    kind: str
+    details: dict[str, object]
+
+
+Entry = Event | Ruling | Observation | Announcement | Notice | RoundBegan | EveningChanged | Note
+
+
+@dataclass
+class Session:
+    """`followers` are called in order, so a journal that comes first has what is then announced."""
+
+    evening: Evening
+    followers: list[Callable[[Entry], None]] = field(default_factory=list)
+    learners: dict[str, Feedback] = field(default_factory=dict)
+    inventor: Inventor = field(default_factory=Inventor)
+    muted_rulings: bool = False  # in quiet mode, rulings are shown and not spoken
+    last_announcement: Announcement | None = None
+
+    @property
+    def round(self) -> Round:
+        assert self.evening.round, "begin a round first"
+        return self.evening.round
+
+    @property
+    def now(self) -> float:
+        return self.evening.round.state.time.now if self.evening.round else 0.0
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        """The rules that not even the transcript may show: tonight's own, or all for a learner."""
+        ruleset = self.evening.ruleset
+        if self.learners:
+            return ruleset.ids
+        homemade = {
+            name for name in ruleset.ids if name not in catalogue() and ruleset.customs.secret
+        }
+        return frozenset({*self.evening.added, *homemade})
+
+    def publish(self, entry: Entry) -> None:
+        for follower in self.followers:
+            follower(entry)
+
+    def begin_round(self, setup: Setup) -> None:
+        now = self.now
+        self.evening.start_round(setup).advance(now)
+        self.publish(RoundBegan(now, self.evening.number, setup, self.evening.ruleset, self.hidden))
+
+    def next_round(self) -> None:
+        if not self.round.state.over:
+            self.apply(events.End(self.now))
+        self.begin_round(self.evening.next_setup())
+        self.say(f"Round {self.evening.number}.", f"{self.round.state.dealer} deals.")
+
+    def apply(self, event: Event) -> list[Ruling]:
+        news = self.advance(event.at)
+        event = replace(event, at=round(max(event.at, self.now), 6))
+        self.publish(event)
+        if isinstance(event, events.StopCalling) and event.rule in self.evening.ruleset.rules:
+            self.evening.drop_rule(event.rule, by_custom=False)
+            self.publish(EveningChanged(event.at, self.evening))
+        return news + self._rule(self.round.apply(event))
+
+    def advance(self, moment: float) -> list[Ruling]:
+        return self._rule(self.round.advance(round(moment, 6)))
+
+    def say(self, *parts: str) -> None:
+        self.publish(Announcement(self.now, parts, aloud=not self.round.state.ruleset.silent))
+
+    def notify(self, text: str) -> None:
+        self.publish(Notice(self.now, text))
+
+    def _rule(self, news: list[Ruling]) -> list[Ruling]:
+        if not news:
+            return news
+        for ruling in news:
+            self.publish(ruling)
+        ruleset = self.round.state.ruleset
+        for announcement in announce(news, ruleset.customs, self.learners):
+            self.last_announcement = announcement
+            self.publish(replace(announcement, aloud=not (ruleset.silent or self.muted_rulings)))
+        return news

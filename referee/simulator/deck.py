@@ -1,0 +1,141 @@
+"""The simulator's own cards. The card reader was never trained on this lettering."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from referee.cards import JOKER, RANKS, Card
+from referee.vision.patches import Image
+
+WIDTH, HEIGHT = 250, 350
+Colour = tuple[int, int, int]
+RED: Colour = (40, 35, 205)
+BLACK: Colour = (30, 25, 25)
+
+# Pips as (column, row), each from 0 to 1 across the field that they fill.
+_FOUR = [(x, y) for x in (0.0, 1.0) for y in (0.0, 1.0)]
+_SIX = [*_FOUR, (0.0, 0.5), (1.0, 0.5)]
+_EIGHT = [(x, y / 3) for x in (0.0, 1.0) for y in range(4)]
+PIPS = {
+    "A": [(0.5, 0.5)],
+    "2": [(0.5, 0.0), (0.5, 1.0)],
+    "3": [(0.5, 0.0), (0.5, 0.5), (0.5, 1.0)],
+    "4": _FOUR,
+    "5": [*_FOUR, (0.5, 0.5)],
+    "6": _SIX,
+    "7": [*_SIX, (0.5, 0.25)],
+    "8": [*_SIX, (0.5, 0.25), (0.5, 0.75)],
+    "9": [*_EIGHT, (0.5, 0.5)],
+    "10": [*_EIGHT, (0.5, 1 / 6), (0.5, 5 / 6)],
+}
+
+
+@dataclass(frozen=True)
+class Deck:
+    four_corners: bool = False
+    jumbo: bool = False
+    letters: str = "A23456789TJQK"  # other languages print other letters; T stands for 10
+    back_colour: Colour = (150, 80, 50)
+
+    def face(self, card: Card) -> Image:
+        return _face(self, Card(card.rank, card.suit))
+
+    def back(self) -> Image:
+        picture = np.full((HEIGHT, WIDTH, 3), 244, np.uint8)
+        picture[14:-14, 14:-14] = self.back_colour
+        picture[14:-14:9, 14:-14] = picture[14:-14, 14:-14:9] = 215
+        return picture
+
+
+@cache
+def _face(deck: Deck, card: Card) -> Image:
+    picture = np.full((HEIGHT, WIDTH, 3), (240, 244, 246), np.uint8)
+    ink, size = RED if card.suit in ("H", "D") else BLACK, 1.6 if deck.jumbo else 1.0
+    margin = round(12 + 30 * size)
+    if card.rank in PIPS:
+        for column, row in PIPS[card.rank]:
+            pip = _sized(_suit_sign(card.suit), 44 / size, 52 / size)
+            x, y = (
+                margin + 25 / size + column * (WIDTH - 2 * margin - 50 / size),
+                68 + row * (HEIGHT - 136),
+            )
+            stamp(picture, pip if row <= 0.5 else pip[::-1, ::-1], x, y, ink)
+    else:
+        _court_picture(picture[36:-36, margin + 2 : -margin - 2], card)
+    for _ in range(2):
+        for x in [10 + 14 * size, WIDTH - 10 - 14 * size][: 1 + deck.four_corners]:
+            if card.rank == JOKER:
+                for place, letter in enumerate("JOKER"):
+                    stamp(picture, _sized(_lettering(letter), 18, 21), x, 26 + 25 * place, ink)
+                continue
+            text = deck.letters[RANKS.index(card.rank)].replace("T", "10")
+            width = {"10": 29, "J": 18}.get(text, 24)
+            stamp(
+                picture, _sized(_lettering(text), width * size, 37 * size), x, 14 + 18.5 * size, ink
+            )
+            stamp(
+                picture, _sized(_suit_sign(card.suit), 22 * size, 26 * size), x, 14 + 55 * size, ink
+            )
+        picture = picture[::-1, ::-1].copy()
+    return picture
+
+
+def _court_picture(field: Image, card: Card) -> None:
+    chance = np.random.default_rng(list(str(card).encode()))
+    height, width = field.shape[:2]
+    for _ in range(26):
+        corners = (chance.random((3, 2)) * (0.5, 0.3) + chance.random(2) * (0.5, 0.3)) * (
+            width,
+            height,
+        )
+        colour = [RED, BLACK, (40, 190, 230), (150, 70, 40)][chance.integers(4)]
+        cv2.fillPoly(field, [corners.astype(np.int32)], colour, cv2.LINE_AA)
+    cv2.circle(field, (width // 2, height // 6), width // 6, (200, 220, 245), -1, cv2.LINE_AA)
+    field[height // 2 :] = field[: height // 2][::-1, ::-1]
+    cv2.rectangle(field, (0, 0), (width - 1, height - 1), (150, 70, 40), 2)
+
+
+def _lettering(text: str) -> Image:
+    mask = np.zeros((160, 220), np.uint8)
+    cv2.putText(mask, text, (15, 115), cv2.FONT_HERSHEY_SIMPLEX, 3.2, (255,), 9, cv2.LINE_AA)
+    return _cropped(mask)
+
+
+def _suit_sign(suit: str) -> Image:
+    mask, angle = np.zeros((130, 120), np.uint8), np.linspace(0, 2 * np.pi, 80)
+    heart = np.c_[
+        16 * np.sin(angle) ** 3,
+        5 * np.cos(2 * angle) + 2 * np.cos(3 * angle) + np.cos(4 * angle) - 13 * np.cos(angle),
+    ]
+    outlines = {
+        "H": heart * 3.4 + (60, 55),
+        "S": heart * (3.2, -3.0) + (60, 60),
+        "D": np.array([(60, 5), (108, 65), (60, 125), (12, 65)]),
+    }
+    if suit in outlines:
+        cv2.fillPoly(mask, [outlines[suit].astype(np.int32)], (255,), cv2.LINE_AA)
+    else:
+        for centre, radius in (((60, 32), 25), ((30, 75), 25), ((90, 75), 25), ((60, 65), 12)):
+            cv2.circle(mask, centre, radius, (255,), -1, cv2.LINE_AA)
+    if suit in "SC":
+        cv2.fillPoly(mask, [np.array([(60, 65), (76, 122), (44, 122)])], (255,), cv2.LINE_AA)
+    return _cropped(mask)
+
+
+def _cropped(mask: Image) -> Image:
+    x, y, width, height = cv2.boundingRect(mask)
+    return mask[y : y + height, x : x + width]
+
+
+def _sized(mask: Image, width: float, height: float) -> Image:
+    return cv2.resize(mask, (round(width), round(height)), interpolation=cv2.INTER_AREA)
+
+
+def stamp(picture: Image, mask: Image, x: float, y: float, ink: tuple[int, ...]) -> None:
+    """Prints a mask in ink, centred on a point."""
+    left, top = max(0, round(x - mask.shape[1] / 2)), max(0, round(y - mask.shape[0] / 2))
+    field = picture[top : top + mask.shape[0], left : left + mask.shape[1]]
+    cover = mask[: field.shape[0], : field.shape[1], None].astype(np.float32) / 255
+    field[:] = field * (1 - cover) + np.array(ink, np.float32) * cover

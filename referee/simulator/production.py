@@ -1,0 +1,71 @@
+"""Acts a script out."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from referee import events
+from referee.devices.captures import Capture
+from referee.devices.recorder import Recorder
+from referee.devices.synthesis import Speech
+from referee.script import Script
+from referee.simulator.film import Film
+from referee.simulator.soundtrack import CONDITIONS, Acoustics, Soundtrack, flite, in_blocks
+from referee.simulator.stage import Look, Stage
+
+VOICES = ("slt", "rms", "awb", "kal16")
+BETWEEN_KNOCKS = 0.28
+
+
+class Production:
+    """`stage` and `soundtrack` may be added to before anything is captured."""
+
+    def __init__(
+        self,
+        script: Script,
+        look: Look | None = None,
+        acoustics: Acoustics = CONDITIONS["quiet"],
+        voice: Callable[[int, str], Speech] = lambda seat, text: flite(
+            text, VOICES[seat % len(VOICES)]
+        ),
+    ) -> None:
+        """`voice` speaks a text as the player in a seat would."""
+        self.seconds = script.events[-1].at
+        self.stage = stage = Stage(script.setup.players, look)
+        self.soundtrack = sound = Soundtrack(self.seconds, acoustics, stage.look.seed)
+        players, laid_by, hands_free_at = script.setup.players, script.setup.players[-1], 0.0
+        for event in script.events:
+            match event:
+                case events.Flip(at, card) if card:
+                    stage.play(at, script.setup.dealer or players[-1], card)
+                case events.Play(at, laid_by, cards):
+                    stage.play(at, laid_by, *cards)
+                    sound.card(at)
+                case events.TakeBack(at):
+                    stage.take_back(at, laid_by)
+                case events.Draw(at, player, count) | events.Collect(at, player, count):
+                    stage.draw(at, player, count)
+                    sound.card(at)
+                case events.Reshuffle(at):
+                    stage.clear(at, players[-1], keep_top=True)
+                case events.Say(at, player, text):
+                    sound.say(at, voice(players.index(player) if player in players else 0, text))
+                case events.Knock(at) | events.Slap(at):
+                    hands_free_at = max(at, hands_free_at) + BETWEEN_KNOCKS
+                    (sound.knock if isinstance(event, events.Knock) else sound.slap)(
+                        hands_free_at - BETWEEN_KNOCKS
+                    )
+
+    def captures(self, grain: float = 2.5) -> Iterator[Capture]:
+        frames = Film(self.stage, grain).frames(self.seconds)
+        return heapq.merge(
+            frames, in_blocks(self.soundtrack.samples()), key=lambda capture: capture.at
+        )
+
+    def record(self, video: Path, preset: str = "ultrafast") -> None:
+        """Writes the video, and its table profile beside it."""
+        recorder = Recorder(video, quality=("-preset", preset, "-crf", "25"))
+        for capture in self.captures(grain=1):
+            recorder.capture(capture)
+        recorder.close()
+        self.stage.profile.save(video.with_suffix(".toml"))

@@ -1,0 +1,1 @@
+"""Sound in, hearings out. Nothing here knows how the game is played."""

@@ -1,0 +1,98 @@
+"""Was this phrase said? The answer is yes, no or unsure, and only no costs a card."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+from rapidfuzz.distance import Indel
+
+from referee.cards import RANK_WORDS, SUIT_WORDS
+from referee.observations import Heard, Reading, likeliest
+from referee.words import Words, contains, find_phrases
+
+FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
+CRISP_MARGIN = 28.0
+# How far behind the likeliest reading the phrase may be, and still get the benefit of the doubt.
+CRISP_DOUBT, ECHOING_DOUBT = 2.0, 4.0
+NEARLY = 0.8  # of the letters
+SHORTEST_NEAR_MATCH = 10  # letters
+# A phrase with one of these changed is another phrase, however alike the two look.
+_TELLING = frozenset([*RANK_WORDS.values(), *SUIT_WORDS.values(), "very", "end"])
+
+
+class Verdict(StrEnum):
+    SAID = "said"
+    NOT_SAID = "not-said"
+    UNSURE = "unsure"
+
+
+def check_phrase(forms: Sequence[Words], hearings: Iterable[Heard]) -> Verdict:
+    heard = list(hearings)
+    if any(
+        contains(likeliest(h.strict), forms) or contains(likeliest(h.decoyed), forms) for h in heard
+    ):
+        return Verdict.SAID
+    if any(may_hold(h, forms) or _is_muffled(h) for h in heard) or _across_a_breath(heard, forms):
+        return Verdict.UNSURE
+    return Verdict.NOT_SAID
+
+
+def may_hold(heard: Heard, forms: Sequence[Words]) -> bool:
+    doubt = CRISP_DOUBT if heard.margin > CRISP_MARGIN else ECHOING_DOUBT
+    ways = ((heard.strict, doubt), (heard.decoyed, 0.6 * doubt), (heard.open, doubt))
+    return any(
+        _holds(reading, forms, allowed) for readings, allowed in ways for reading in readings
+    )
+
+
+def best_words(heard: Heard, phrases: Sequence[Words]) -> Words:
+    """The strict grammar finds game phrases best, and also finds them in anything."""
+    strict, decoyed, free = (likeliest(way) for way in (heard.strict, heard.decoyed, heard.open))
+    in_phrases = {index for place in find_phrases(strict, phrases) for index in place}
+    if strict and len(in_phrases) == len(strict) and abs(len(strict) - len(free)) <= 2:
+        return strict
+    if contains(decoyed, [phrase for phrase in phrases if len(phrase) > 1]) or not free:
+        return decoyed
+    return free
+
+
+def has_words(heard: Heard) -> bool:
+    return any(likeliest(way) for way in (heard.strict, heard.decoyed, heard.open))
+
+
+def is_clear(heard: Heard) -> bool:
+    return heard.reliable and heard.margin >= FAIR_MARGIN
+
+
+def _is_muffled(heard: Heard) -> bool:
+    return has_words(heard) and not is_clear(heard)
+
+
+def _across_a_breath(heard: list[Heard], forms: Sequence[Words]) -> bool:
+    whole = Reading(tuple(word for one in heard for word in likeliest(one.strict)))
+    return len(heard) > 1 and _holds(whole, forms, 0)
+
+
+def _holds(reading: Reading, forms: Sequence[Words], allowed: float) -> bool:
+    if reading.behind > allowed:
+        return False
+    near_enough = reading.behind <= allowed / 2
+    return contains(reading.words, forms) or (
+        near_enough and any(_nearly(reading.words, form) for form in forms)
+    )
+
+
+def _nearly(words: Words, form: Words) -> bool:
+    text, telling = " ".join(form), [word for word in form if word in _TELLING]
+    if len(text) < SHORTEST_NEAR_MATCH:
+        return False
+    lengths = range(max(1, len(form) - 1), len(form) + 2)
+    runs = (
+        words[start : start + length]
+        for length in lengths
+        for start in range(len(words) - length + 1)
+    )
+    return any(
+        Indel.normalized_similarity(" ".join(run), text) >= NEARLY
+        and [w for w in run if w in _TELLING] == telling
+        for run in runs
+    )

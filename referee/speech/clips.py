@@ -1,0 +1,32 @@
+"""Live play's phrase check, on a clip by itself."""
+
+from collections.abc import Sequence
+
+from referee.errors import RefereeError
+from referee.observations import Heard, likeliest
+from referee.speech.check import Verdict, check_phrase
+from referee.speech.levels import Samples
+from referee.speech.listener import Listener
+from referee.speech.recogniser import Recogniser
+from referee.words import Words, forms_of
+
+
+class ClipChecker:
+    def __init__(self, recogniser: Recogniser, rivals: Sequence[Words]) -> None:
+        self._listener, self._rivals = Listener(recogniser), list(rivals)
+        self._grammar: list[Words] = []
+
+    def check(self, samples: Samples, phrase: str) -> tuple[Verdict, str]:
+        """The verdict, and what an open decoding made of the clip."""
+        if not (forms := forms_of(phrase)):
+            raise RefereeError(f"'{phrase}' has no words in it. Write the phrase to listen for.")
+        listener = self._listener
+        if (grammar := list(dict.fromkeys([*self._rivals, *forms]))) != self._grammar:
+            listener.listen_for(grammar, {})
+            self._grammar = grammar
+        heard = [one for one in listener.hear_clip(samples) if isinstance(one, Heard)]
+        verdict = check_phrase(forms, heard)
+        unknown = heard and any(listener.unknown_words & set(form) for form in forms)
+        if verdict is Verdict.NOT_SAID and (listener.too_loud or unknown):
+            verdict = Verdict.UNSURE
+        return verdict, " ".join(word for one in heard for word in likeliest(one.open))

@@ -1,0 +1,55 @@
+"""Finds the speech model, or falls back to the one that is always installed."""
+
+import os
+import tempfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from referee import downloads, files
+from referee.errors import RefereeError
+from referee.speech.recogniser import Recogniser
+
+NAME = "vosk-model-small-en-us-0.15"
+SHA256 = "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
+ADDRESSES = [
+    f"https://alphacephei.com/vosk/models/{NAME}.zip",
+    f"https://huggingface.co/rhasspy/vosk-models/resolve/main/en/{NAME}.zip",
+]
+NO_MODEL = (
+    "No Vosk model could be downloaded, so I am listening with pocketsphinx and will let more "
+    f"phrases pass. Unzip {ADDRESSES[0]} and name the folder with --speech-model."
+)
+
+
+def find_model(named: Path | None = None) -> Path | None:
+    """The folder that the user names, else the cache, else a download."""
+    if folder := named or os.environ.get("REFEREE_SPEECH_MODEL"):
+        return Path(folder)
+    cached = files.cache() / NAME
+    if not cached.is_dir() and (archive := downloads.fetch(f"{NAME}.zip", SHA256, ADDRESSES)):
+        try:
+            with (
+                tempfile.TemporaryDirectory(dir=cached.parent) as unpacked,
+                zipfile.ZipFile(archive) as zipped,
+            ):
+                zipped.extractall(unpacked)
+                (Path(unpacked) / NAME).rename(cached)
+        except (OSError, zipfile.BadZipFile) as error:
+            raise RefereeError(
+                f"Cannot unpack {archive}: {error}. Delete it and try again."
+            ) from None
+        archive.unlink()
+    return cached if cached.is_dir() else None
+
+
+def load_recogniser(named: Path | None, notify: Callable[[str], None]) -> Recogniser:
+    # Imported late: each loads a native library that the other does not need.
+    if folder := find_model(named):
+        from referee.speech.kaldi import VoskRecogniser
+
+        return VoskRecogniser(folder)
+    from referee.speech.sphinx import SphinxRecogniser
+
+    notify(NO_MODEL)
+    return SphinxRecogniser()

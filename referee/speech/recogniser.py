@@ -1,0 +1,73 @@
+"""What every recogniser offers, and how the game's words are spelt for one."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from referee.observations import Reading
+from referee.speech.decoys import EVERYDAY_WORDS
+from referee.speech.levels import Samples
+from referee.words import Words, forms_of, to_words
+
+_CONTRACTIONS = {
+    word.replace("'", ""): word
+    for word in EVERYDAY_WORDS
+    if "'" in word and word.replace("'", "") not in EVERYDAY_WORDS
+}
+
+
+@dataclass(frozen=True)
+class Decodings:
+    strict: tuple[Reading, ...] = ()
+    decoyed: tuple[Reading, ...] = ()
+    open: tuple[Reading, ...] = ()
+
+
+class Recogniser(Protocol):
+    """One thread owns it: the native libraries abort if they are shared."""
+
+    reliable: bool
+
+    def knows(self, word: str) -> bool: ...
+
+    def listen_for(self, phrases: list[str]) -> None:
+        """Only between utterances. Every word must be one that it knows."""
+
+    def feed(self, samples: Samples) -> None: ...
+
+    def finish(self) -> Decodings: ...
+
+
+class Spelling:
+    """Maps the game's words to words that the recogniser knows, and what it hears back again."""
+
+    def __init__(self, knows: Callable[[str], bool], sounds_like: Mapping[str, str]) -> None:
+        self._knows = knows
+        self._given = {
+            "".join(to_words(word)): forms_of(like) for word, like in sounds_like.items()
+        }
+        self._back: dict[Words, str] = {}
+
+    def of(self, word: str) -> str | None:
+        """None if the recogniser cannot be made to hear it."""
+        plain = (_CONTRACTIONS.get(word), word, f"{word[:-1]}'{word[-1:]}")
+        given = [
+            " ".join(_CONTRACTIONS.get(w, w) for w in form) for form in self._given.get(word, ())
+        ]
+        halves = (f"{word[:cut]} {word[cut:]}" for cut in range(4, len(word) - 3))
+        for spelling in (*given, *plain, *halves):
+            if spelling and all(map(self._knows, spelling.split())):
+                if to_words(spelling) != (word,):
+                    self._back[to_words(spelling)] = word
+                return spelling
+        return None
+
+    def grammar(self, phrases: Iterable[Words]) -> list[str]:
+        spelt = ([self.of(word) for word in phrase] for phrase in phrases)
+        return list(dict.fromkeys(" ".join(filter(None, words)) for words in spelt if any(words)))
+
+    def restore(self, reading: Reading) -> Reading:
+        text = f" {' '.join(reading.words)} "
+        for spelling, word in self._back.items():
+            text = text.replace(f" {' '.join(spelling)} ", f" {word} ")
+        return Reading(tuple(text.split()), reading.behind)

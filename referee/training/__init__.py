@@ -1,0 +1,1 @@
+"""Learning Mao by feedback alone: bots, practice games, progress and secret rules."""

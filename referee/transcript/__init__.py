@@ -1,0 +1,1 @@
+"""The journal of an evening, and what is made from it."""

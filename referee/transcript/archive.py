@@ -1,0 +1,174 @@
+"""Reads a journal back. Resuming, exporting and measuring progress are all replays of it."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from referee.announcements import Feedback
+from referee.engine.evening import Evening
+from referee.engine.round import Round
+from referee.engine.setup import Setup
+from referee.errors import RefereeError
+from referee.events import Event
+from referee.notation import parse_event
+from referee.observations import Spoke
+from referee.rules.ruleset import Ruleset
+from referee.transcript.journal import JOURNAL, list_sessions, sessions_folder
+from referee.transcript.records import FORMAT, Record
+
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, RefereeError)
+# What each kind of record must hold to be of any use.
+_NEEDS = {
+    "announcement": {"text": str, "rulings": list},
+    "notice": {"text": str},
+    "ruling": {"what": str},
+    "observation": {"what": str},
+    "evidence": {"ruling": int},
+}
+
+
+@dataclass
+class PastRound:
+    number: int
+    began: float
+    setup: Setup
+    ruleset: Ruleset
+    hidden: frozenset[str]
+    events: list[Event] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    ended: float = 0.0
+
+    def replay(self, game: Round | None = None) -> Round:
+        game = game or Round(self.ruleset, self.setup)
+        for _ in self.steps(game):
+            pass
+        return game
+
+    def steps(self, game: Round) -> Iterator[Event]:
+        """Replays it on `game`, yielding each event once it has been applied."""
+        game.advance(self.began)
+        for event in self.events:
+            game.apply(event)
+            yield event
+        game.advance(self.ended)
+
+
+@dataclass
+class Archive:
+    folder: Path
+    header: Record
+    rounds: list[PastRound] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+    pending: tuple[Ruleset, tuple[str, ...], int] | None = None  # changes for the next round
+    damaged_lines: list[int] = field(default_factory=list)
+
+    @property
+    def learners(self) -> dict[str, Feedback]:
+        return {name: Feedback(level) for name, level in self.header.get("learners", {}).items()}
+
+    @property
+    def damage(self) -> str:
+        lines = ", ".join(map(str, self.damaged_lines[:5]))
+        return (
+            lines
+            and f"{self.folder / JOURNAL} is damaged at line {lines}. Everything else was read."
+        )
+
+    def evening(self) -> Evening:
+        """As it stood at the journal's end."""
+        evening = Evening(
+            self.rounds[0].ruleset, self.rounds[0].setup.players, added=list(self.added)
+        )
+        for past in self.rounds:
+            evening.ruleset = past.ruleset
+            past.replay(evening.start_round(past.setup))
+        if self.pending:
+            evening.ruleset, evening.players, evening.changes = self.pending
+        return evening
+
+
+def find_session(named: Path | None) -> Path:
+    """A folder, a name from the list of sessions, or with nothing named the latest."""
+    places = [named, named.parent, sessions_folder() / named] if named else list_sessions()[-1:]
+    if named and named.name != JOURNAL:
+        del places[1]
+    for folder in places:
+        if (folder / JOURNAL).is_file():
+            return folder
+    raise RefereeError(
+        f"There is no session in {named or sessions_folder()}. List them with referee transcript."
+    )
+
+
+def read_archive(folder: Path) -> Archive:
+    archive = Archive(folder, {})
+    try:
+        with (folder / JOURNAL).open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                try:
+                    if line.strip():
+                        _take(archive, json.loads(line))
+                except _DAMAGE:
+                    archive.damaged_lines.append(number)
+                if archive.header.get("format", FORMAT) != FORMAT:
+                    raise RefereeError(
+                        f"{folder} is in format {archive.header['format']}, not {FORMAT}. Update referee."
+                    )
+    except OSError as error:
+        raise RefereeError(
+            f"Cannot read {folder / JOURNAL}: {error.strerror}. Check the path."
+        ) from None
+    if not archive.rounds:
+        raise RefereeError(
+            f"{folder / JOURNAL} holds no round that can be read. Start a new session."
+        )
+    return archive
+
+
+def own_voice_in(video: Path) -> list[Spoke]:
+    """When the referee itself speaks in a session's recording. Empty for any other video."""
+    name = re.fullmatch(r"recording(?:-([0-9.]+))?", video.stem)
+    if not name or not (video.parent / JOURNAL).is_file():
+        return []
+    start = float(name[1] or 0)
+    return [
+        Spoke(record["at"] - start, record["until"] - start, record["text"])
+        for past in read_archive(video.parent).rounds
+        for record in past.records
+        if record.get("what") == "spoke" and record["at"] >= start
+    ]
+
+
+def _take(archive: Archive, record: Record) -> None:
+    kind, at = record["type"], float(record["at"])
+    if not 0 <= at < 1e7 or not all(
+        isinstance(record[key], type_) for key, type_ in _NEEDS.get(kind, {}).items()
+    ):
+        raise ValueError
+    if kind == "session":
+        Archive(archive.folder, record).learners  # noqa: B018 - raises if they are damaged
+        archive.header = record
+        return
+    if kind == "round":
+        setup = Setup(**record["setup"] | {"players": tuple(record["setup"]["players"])})
+        ruleset = Ruleset.from_data(record["ruleset"])
+        archive.rounds.append(
+            PastRound(int(record["number"]), at, setup, ruleset, frozenset(record["hidden"]))
+        )
+        archive.pending = None
+    elif kind == "evening":
+        archive.added = list(map(str, record["added"]))
+        players = Setup(tuple(record["players"])).players
+        archive.pending = Ruleset.from_data(record["ruleset"]), players, int(record["changes"])
+    if not archive.rounds:
+        return
+    past = archive.rounds[-1]
+    if kind == "event":
+        past.events.append(parse_event(at, record["line"], past.setup.players))
+    if kind not in ("round", "evening"):
+        past.records.append(record)
+    # A ruling on a deadline shows that time had gone just past it.
+    on_a_deadline = kind == "ruling" and not (past.events and past.events[-1].at == at)
+    past.ended = max(past.ended, round(at + 1e-6 * on_a_deadline, 6))

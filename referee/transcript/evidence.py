@@ -1,0 +1,89 @@
+"""Keeps the picture and the sound behind each penalty and suspicion."""
+
+import io
+import wave
+from collections import deque
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee import files
+from referee.devices.captures import Capture, Frame, Sound
+from referee.errors import RefereeError
+from referee.observations import Heard, likeliest
+from referee.rulings import Penalty, Suspicion
+from referee.session import Entry, Note, Session
+from referee.speech.levels import RATE
+from referee.vision.overlay import as_jpeg
+
+LONGEST_SOUND = 10.0  # seconds
+PICTURE_EVERY = 0.5
+
+
+class Evidence:
+    def __init__(self, session: Session, folder: Path, mirrored: bool = False) -> None:
+        self._session, self._folder, self._mirrored = session, folder, mirrored
+        self._frames: deque[Frame] = deque(maxlen=12)
+        self._sounds: deque[Sound] = deque()
+        self._heard: deque[Heard] = deque(maxlen=10)
+
+    def capture(self, capture: Capture) -> None:
+        if isinstance(capture, Frame) and (
+            not self._frames or capture.at - self._frames[-1].at >= PICTURE_EVERY
+        ):
+            self._frames.append(capture)
+        elif isinstance(capture, Sound):
+            self._sounds.append(capture)
+            while capture.at - self._sounds[0].at > 2 * LONGEST_SOUND:
+                self._sounds.popleft()
+        if isinstance(capture, Frame):
+            self._newest = capture
+
+    def __call__(self, entry: Entry) -> None:
+        if isinstance(entry, Heard):
+            self._heard.append(entry)
+        elif isinstance(entry, Penalty | Suspicion):
+            penalty = entry if isinstance(entry, Penalty) else entry.penalty
+            try:
+                self._keep(penalty)
+            except RefereeError:
+                return  # a full disk: the journal reports it, and needs what room there is
+
+    def _keep(self, penalty: Penalty) -> None:
+        stem = f"evidence/{self._session.evening.number}-{penalty.id}"
+        if (self._folder / f"{stem}.jpg").exists():
+            return  # a suspicion, now confirmed
+        start = max(min(penalty.since, penalty.at - 2) - 0.5, penalty.at - LONGEST_SOUND)
+        details: dict[str, object] = {"ruling": penalty.id}
+        details["heard"] = [
+            " ".join(likeliest(heard.open))
+            for heard in self._heard
+            if heard.until >= start and likeliest(heard.open)
+        ]
+        if self._frames:
+            # By now the hand has gone and the card shows; a few seconds on, it may be covered.
+            later = [frame for frame in self._frames if frame.at >= penalty.at + 1]
+            files.write_atomically(
+                self._folder / f"{stem}.jpg", self._jpeg(later[0] if later else self._newest)
+            )
+            details["picture"] = f"{stem}.jpg"
+        if sounds := [
+            sound.samples for sound in self._sounds if start <= sound.at <= penalty.at + 0.5
+        ]:
+            files.write_atomically(
+                self._folder / f"{stem}.wav", as_wav(np.concatenate(sounds).tobytes())
+            )
+            details["sound"] = f"{stem}.wav"
+        self._session.publish(Note(penalty.at, "evidence", details))
+
+    def _jpeg(self, frame: Frame) -> bytes:
+        return as_jpeg(cv2.flip(frame.picture, 1) if self._mirrored else frame.picture)
+
+
+def as_wav(samples: bytes) -> bytes:
+    content = io.BytesIO()
+    with wave.open(content, "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes(samples)
+    return content.getvalue()

@@ -1,0 +1,109 @@
+"""Appends to a session's journal, so that a crash at any moment loses nothing that was announced."""
+
+import itertools
+import json
+import os
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from referee import files
+from referee.announcements import Announcement
+from referee.errors import RefereeError
+from referee.observations import Observation
+from referee.session import Entry, Note
+from referee.transcript.records import FORMAT, Record, to_record
+
+JOURNAL = "journal.jsonl"
+MOST_UNWRITTEN = 20_000_000  # bytes held for when a full disk has room again
+
+
+def sessions_folder() -> Path:
+    return files.home() / "sessions"
+
+
+def list_sessions() -> list[Path]:
+    """The oldest first."""
+    return [
+        file.parent
+        for file in sorted(
+            sessions_folder().glob(f"*/{JOURNAL}"), key=lambda file: file.stat().st_mtime
+        )
+    ]
+
+
+def new_folder(named: Path | None) -> Path:
+    if named and (named / JOURNAL).exists():
+        raise RefereeError(
+            f"{named} already holds a session. Choose another --out, or carry on with --resume."
+        )
+    stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S")
+    for attempt in itertools.count(1):
+        folder = named or sessions_folder() / (stamp if attempt == 1 else f"{stamp}-{attempt}")
+        try:
+            folder.mkdir(parents=True, exist_ok=bool(named))
+            break
+        except OSError as error:
+            if named or not folder.is_dir():
+                raise RefereeError(
+                    f"Cannot make the folder {folder}: {error.strerror}. Choose another with --out."
+                ) from None
+    return folder
+
+
+class Journal:
+    def __init__(self, folder: Path, complain: Callable[[str], None]) -> None:
+        self.folder = folder
+        self._complain = complain
+        self._lock = FileLock(folder / ".lock")
+        self._unwritten = bytearray()
+        self._failing = False
+        try:
+            self._lock.acquire(timeout=0)
+            self._file = (folder / JOURNAL).open("a+b", buffering=0)
+        except Timeout:
+            raise RefereeError(f"Another referee is using {folder}. Stop it first.") from None
+        except OSError as error:
+            raise RefereeError(
+                f"Cannot write in {folder}: {error.strerror}. Choose another with --out."
+            ) from None
+        if self._file.tell():
+            self._file.seek(-1, os.SEEK_END)
+            if self._file.read(1) != b"\n":
+                self._unwritten += b"\n"  # a torn last line stays as it is, on a line of its own
+
+    def begin(self, **details: Any) -> None:
+        started = datetime.now().astimezone().isoformat(timespec="seconds")
+        self.write({"type": "session", "at": 0, "format": FORMAT, "started": started, **details})
+
+    def __call__(self, entry: Entry) -> None:
+        if not (
+            isinstance(entry, Observation)
+            and self._failing
+            and len(self._unwritten) > MOST_UNWRITTEN
+        ):
+            self.write(to_record(entry), to_the_disk=isinstance(entry, Announcement))
+
+    def write(self, record: Record, to_the_disk: bool = False) -> None:
+        self._unwritten += json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n"
+        try:
+            while self._unwritten:
+                del self._unwritten[: self._file.write(self._unwritten[:65536])]
+            if to_the_disk:
+                os.fsync(self._file.fileno())
+            self._failing = False
+        except OSError as error:
+            if not self._failing:
+                self._failing = True
+                self._complain(
+                    f"Cannot write the transcript: {error.strerror}. The game goes on, and I will "
+                    "catch up as soon as you free some space."
+                )
+
+    def close(self, at: float) -> None:
+        self.write(to_record(Note(at, "closed", {})), to_the_disk=True)
+        self._file.close()
+        self._lock.release()

@@ -1,0 +1,48 @@
+"""Events in the words of a transcript. None of these words names a rule."""
+
+from referee import events
+from referee.events import NOBODY, Event
+from referee.words import plural
+
+
+def timestamp(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes:2}:{seconds:02}"
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+
+
+def describe_move(event: Event) -> str:
+    """Empty for the referee's own bookkeeping."""
+    player = getattr(event, "player", NOBODY)
+    who = "Someone" if player == NOBODY else player
+    match event:
+        case events.Flip(_, card):
+            return f"The first card is {card.symbol if card else 'unreadable'}."
+        case events.Play(_, _, cards):
+            return f"{who} plays {' '.join(card.symbol for card in cards) or 'an unreadable card'}."
+        case events.Draw(_, _, count):
+            return f"{who} draws {plural(count, 'card')}."
+        case events.Collect(_, _, count):
+            return f"{who} takes {plural(count, 'card')}."
+        case events.CannotDraw():
+            return f"{who} cannot draw."
+        case events.Say(_, _, text):
+            return f"{who} says “{text}”."
+        case events.Knock():
+            return f"{who} knocks."
+        case events.Slap():
+            return f"{who} slaps the pile."
+        case events.TakeBack():
+            return "The card is taken back."
+        case events.Reshuffle():
+            return "The pile is reshuffled."
+        case events.CorrectCard(_, card):
+            return f"Correction: that card was {card.symbol}."
+        case events.CorrectPlayer():
+            return f"Correction: that was {who}."
+    return ""

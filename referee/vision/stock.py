@@ -1,0 +1,61 @@
+"""Watches the stock: a hand that touched it, and left with a card back in it, has drawn."""
+
+import cv2
+import numpy as np
+
+from referee.vision.arms import Reach, Touch
+from referee.vision.geometry import Box
+from referee.vision.patches import Image
+
+WATCHED_FOR = 0.7  # seconds after the hand turns back
+LEAST_SHARE = 0.12  # of the back, that must be seen leaving
+SAME_COLOUR = 30
+
+
+class Stock:
+    def __init__(self, zone: Box) -> None:
+        self.zone = zone
+        self.pending: list[tuple[Touch, float]] = []  # with the time at which the hand turned back
+        self._colour = np.zeros(3)
+        self._area = 1
+
+    def learn(self, table: Image) -> None:
+        """The colour of a card back, from the middle of the stock."""
+        self._colour = np.median(table[self.zone.grown(-0.36).slices(table)].reshape(-1, 3), axis=0)
+        self._area = max(30, cv2.countNonZero(self._backs(table)[self.zone.slices(table)]))
+
+    def is_touched_by(self, touch: Touch, picture: Image) -> bool:
+        return self.zone.grown(0.08).holds(touch.tip, picture)
+
+    def watch(self, reaches: list[Reach], picture: Image, at: float) -> list[tuple[Touch, bool]]:
+        """The touches that are over, and for each whether a card was seen to leave."""
+        if reaches:
+            backs = self._backs(picture)
+            backs[self.zone.grown(-0.15).slices(backs)] = 0
+        for reach in (reach for reach in reaches if reach.latest.at == at):
+            hand = Box.around(reach.latest.tip, 1.3 * self._area**0.5, backs).slices(backs)
+            reach.holding = [
+                *reach.holding[-60:],
+                (at, cv2.countNonZero(backs[hand] & reach.latest.mask[hand])),
+            ]
+        over = [
+            (touch, left)
+            for touch, left in self.pending
+            if touch.reach.gone or at - left > WATCHED_FOR
+        ]
+        self.pending = [
+            entry for entry in self.pending if not any(entry[0] is touch for touch, _ in over)
+        ]
+        return [(touch, self._took_a_card(touch)) for touch, _ in over]
+
+    def _took_a_card(self, touch: Touch) -> bool:
+        # A sleeve may be the colour of the backs, so only what the hand gained counts.
+        before = [pixels for at, pixels in touch.reach.holding if touch.at - 0.4 < at <= touch.at]
+        after = [pixels for at, pixels in touch.reach.holding if at > touch.at]
+        return max(after, default=0) - float(np.median(before or [0])) > LEAST_SHARE * self._area
+
+    def _backs(self, picture: Image) -> Image:
+        soft = cv2.blur(picture, (3, 3))
+        return np.asarray(
+            cv2.inRange(soft, self._colour - SAME_COLOUR, self._colour + SAME_COLOUR) & 1
+        )

@@ -1,0 +1,87 @@
+"""An odd deck, learned by dealing through it once: each index is matched to its nearest example."""
+
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee import files
+from referee.errors import RefereeError
+from referee.vision.patches import INDEX_PATCH, Image, patch_batch
+
+FORMAT = 1
+LEAST_LIKENESS = 0.8
+SHARPNESS = 120  # how quickly a slightly better match wins
+_SHIFTS = [(x, y) for x in (-2, 0, 2) for y in (-2, 0, 2)]
+_POSES = [(turn, scale) for turn in (-7, 0, 7) for scale in (0.92, 1.0, 1.08)]
+
+
+@dataclass(frozen=True)
+class TaughtDeck:
+    """The patches are kept, not a network's features, so a deck outlasts any change of model."""
+
+    patches: Image
+    cards: Image  # for each patch, its place among the reader's cards
+
+    def amend(self, cut: Sequence[Image], odds: Image) -> Image:
+        """Where a patch is like one of the examples, that overrides the network's odds."""
+        likeness = (
+            (_features(cut) @ self._examples.T).reshape(len(cut), len(self.cards), -1).max(axis=2)
+        )
+        by_card = np.zeros_like(odds)
+        np.maximum.at(by_card.T, self.cards, likeness.T)
+        best = by_card.max(axis=1, keepdims=True)
+        weights = np.exp((by_card - best) * SHARPNESS)
+        # The network misreads this deck, so its own opinion is never enough to be sure.
+        return np.where(
+            best > LEAST_LIKENESS, weights / weights.sum(axis=1, keepdims=True), odds * 0.5
+        )
+
+    @cached_property
+    def _examples(self) -> Image:
+        middle = (INDEX_PATCH[0] / 2, INDEX_PATCH[1] / 2)
+        poses = [
+            cv2.getRotationMatrix2D(middle, turn, scale) + np.array([[0, 0, x], [0, 0, y]])
+            for turn, scale in _POSES
+            for x, y in _SHIFTS
+        ]
+        return np.vstack(
+            [
+                _features(
+                    [
+                        cv2.warpAffine(patch, pose, INDEX_PATCH, borderMode=cv2.BORDER_REPLICATE)
+                        for pose in poses
+                    ]
+                )
+                for patch in self.patches
+            ]
+        )
+
+    def save(self, file: Path) -> None:
+        content = io.BytesIO()
+        np.savez_compressed(content, format=FORMAT, patches=self.patches, cards=self.cards)
+        files.write_atomically(file, content.getvalue())
+
+    @classmethod
+    def load(cls, file: Path) -> "TaughtDeck":
+        try:
+            with np.load(file, allow_pickle=False) as content:
+                if content["format"] != FORMAT:
+                    raise RefereeError(f"{file} was made by a newer referee. Update referee.")
+                return cls(content["patches"], content["cards"])
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            raise RefereeError(
+                f"The taught deck {file} is missing or damaged. Run referee teach again."
+            ) from None
+
+
+def _features(cut: Sequence[Image]) -> Image:
+    """The middle of each patch, where the index is, softened and of unit length."""
+    soft = [cv2.GaussianBlur(patch, (0, 0), 0.9)[4:44, 6:26] for patch in cut]
+    flat = patch_batch(soft)[:, :, ::2, ::2].reshape(len(cut), -1)
+    return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))
