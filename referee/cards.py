@@ -41,6 +41,10 @@ class Card:
         return self.rank + self.suit + (f"/{self.back}" if self.back else "")
 
     @property
+    def order(self) -> int:
+        return (*RANKS, JOKER).index(self.rank)
+
+    @property
     def spoken(self) -> str:
         if self.rank == JOKER:
             return "joker"

@@ -3,15 +3,14 @@
 import re
 
 from referee import events
-from referee.engine import deadlines
 from referee.errors import RefereeError
 from referee.events import Event
 from referee.host import Host
 from referee.notation import parse_event, parse_seconds
 from referee.script import HEADERS
 from referee.session import Session
+from referee.waiting import STEP, close_windows
 
-STEP = 0.01  # seconds between two lines that give no time
 HELP = (
     "Type one event a line: 'flip 5H', 'Ann plays 6H', 'Ann says last card', 'Ben draws'. Type a "
     "card's phrases after it; the next move, or an empty line, closes their window. "
@@ -53,18 +52,3 @@ class Keyboard:
         if isinstance(event, events.Draw):
             return not self._session.round.state.hands[event.player].owed
         return isinstance(event, events.Play | events.End)
-
-
-def close_windows(session: Session, and_thanks: bool = True) -> None:
-    """Lets time pass until all that has been said is judged and every duty now open is closed."""
-    state = session.round.state
-    duties = [duty for duty in state.open_duties() if and_thanks or duty.penalty is None]
-    while (any(duty.is_open for duty in duties) and not state.time.paused) or not all(
-        u.judged for u in state.heard
-    ):
-        if (due := deadlines.next_deadline(state)) is None:
-            return
-        if due == deadlines.clock_runs_out(state):
-            session.apply(events.RefereeSpeaks(session.now, session.now))  # holds the clock
-        else:
-            session.advance(due + STEP)

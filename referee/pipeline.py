@@ -172,10 +172,12 @@ class Pipeline:
 
     def _release(self, moment: float) -> None:
         for seen in self._timeline.before(moment):
-            self._observe(replace(seen, at=max(round(seen.at, 3), self.session.now)))
+            self.observe(seen)
         self.interpreter.advance(moment)
 
-    def _observe(self, seen: Observation) -> None:
+    def observe(self, seen: Observation) -> None:
+        """What a sense has reported. They must come in order of capture time."""
+        seen = replace(seen, at=max(round(seen.at, 3), self.session.now))
         self.interpreter.advance(seen.at)
         self.session.publish(seen)
         if isinstance(seen, Heard):
@@ -192,7 +194,8 @@ class Pipeline:
                 self._told.add((seen.sense, seen.why))
                 self.session.notify(f"{seen.why[0].upper()}{seen.why[1:]}.")
                 self.session.say(_CONSEQUENCE[seen.sense])
-        elif isinstance(seen, Regained) and self.faults.pop(seen.sense, None):
+        elif isinstance(seen, Regained) and seen.sense in self.faults:
+            del self.faults[seen.sense]
             self.session.notify(
                 "I can see again." if seen.sense == "sight" else "I can hear again."
             )

@@ -24,8 +24,6 @@ from referee.vision.reader import CardReader
 from referee.vision.taught import TaughtDeck
 from referee.vision.watcher import Watcher
 
-DEMO = Path(__file__).parent / "demo"
-
 
 @dataclass(frozen=True)
 class Equipment:
@@ -91,7 +89,8 @@ class Refereeing:
         listener = Listener(load_recogniser(equipment.speech_model, self._notices.append))
 
         self.sitting.details["source"] = "video" if equipment.video else "live"
-        self.sitting.open([*([voice, self._prepare_voice] if voice else []), *followers])
+        speaking: list[Follower] = [voice, self._prepare_voice] if voice else []
+        self.sitting.open([*speaking, *followers])
         closing.callback(self.sitting.close)
         self.pipeline = Pipeline(session, profile, watcher, listener, equipment.quiet)
         self.pipeline.taps.append(self._keep_picture)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
@@ -119,7 +120,7 @@ def _rules_header(ruleset: Ruleset, key: str, value: str, folder: Path) -> Rules
 def _seating_header(setup: Setup, key: str, value: str) -> Setup:
     if key == "players":
         return Setup(split_names(value))
-    changed: dict[str, object] = {}
+    changed: dict[str, Any] = {}
     if key in ("dealer", "first"):
         changed[key] = player_named(value, setup.players)
     elif key == "direction":
@@ -132,7 +133,7 @@ def _seating_header(setup: Setup, key: str, value: str) -> Setup:
         pairs = (entry.partition("=") for entry in split_names(value))
         extra = {player_named(name, setup.players): parse_seconds(time) for name, _, time in pairs}
         changed["leeway"] = {**setup.leeway, **extra}
-    return Setup(**vars(setup) | changed)
+    return replace(setup, **changed)
 
 
 def format_script(ruleset: Ruleset, setup: Setup, events: Iterable[Event]) -> str:

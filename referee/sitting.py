@@ -43,7 +43,7 @@ class Sitting:
 
     def __init__(self, session: Session, first: Setup | None, folder: Path | None) -> None:
         self.session = session
-        self.details: dict[str, object] = {}  # for the journal's first line
+        self.details: dict[str, object] = {"source": "keyboard"}  # for the journal's first line
         self._first, self._folder = first, folder
         self._journal: Journal | None = None
         self._notices: list[str] = []

@@ -11,10 +11,11 @@ from referee.cli import options as flag
 from referee.cli.printers import JsonPrinter, TextPrinter, warn
 from referee.engine.setup import Setup, is_clockwise, player_named, split_names
 from referee.errors import RefereeError
-from referee.keyboard import HELP, Keyboard, close_windows
+from referee.keyboard import HELP, Keyboard
 from referee.sitting import Plan, Sitting
 from referee.training.inventing import Difficulty
 from referee.transcript.archive import find_session
+from referee.waiting import close_windows
 
 if TYPE_CHECKING:
     from referee.console.desk import Activity

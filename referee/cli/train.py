@@ -1,2 +1,148 @@
-def train() -> None: ...
-def progress() -> None: ...
+"""referee train and referee progress."""
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from referee.announcements import Announcement, Feedback, Notice
+from referee.cli import options as flag
+from referee.cli.play import serve_console
+from referee.errors import RefereeError
+from referee.events import Event
+from referee.session import Entry
+from referee.sitting import Plan
+from referee.training.inventing import Difficulty
+from referee.training.progress import Progress, learnable, read_progress
+from referee.transcript.archive import find_session
+from referee.transcript.journal import list_sessions
+from referee.transcript.wording import describe_move, printable
+
+if TYPE_CHECKING:
+    from referee.practising import Practising
+
+WELCOME = (
+    "This is Mao. Get rid of all your cards to win. The other rules, you may not be told:\n"
+    "watch what the others do, try things, and learn from the penalties.\n"
+)
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+def train(
+    name: Annotated[str, Option(help="Progress is kept under this name.")] = "Newcomer",
+    rules: flag.Rules = flag.DEFAULT_RULES,
+    add: flag.With = None,
+    without: flag.Without = None,
+    feedback: Annotated[
+        Feedback, Option(case_sensitive=False, help="How much a penalty says.")
+    ] = Feedback.CALL,
+    every_rule: Annotated[bool, Option("--all-rules", help="Skip the curriculum.")] = False,
+    secret: flag.Secret = 0,
+    difficulty: flag.Level = Difficulty.MEDIUM,
+    seed: flag.Seed = None,
+    bots: Annotated[int, Option(help="How many opponents.")] = 2,
+    hand: flag.Hand = None,
+    speak: Annotated[bool, Option("--speak", help="Say your phrases into the microphone.")] = False,
+    console: Annotated[bool, Option("--console", help="Play in the browser.")] = False,
+    out: flag.Out = None,
+    microphone: flag.Microphone = "",
+    speaker: flag.Speaker = "",
+    speech_model: flag.SpeechModel = None,
+    mute: flag.Mute = False,
+    lan: flag.Lan = False,
+    port: flag.Port = 0,
+) -> None:
+    """Learn Mao against bots, by feedback alone. It needs no camera."""
+    from referee.practising import Practising
+    from referee.training.moves import HELP
+    from referee.training.practice import seating
+
+    ruleset, inventor = (
+        flag.chosen_ruleset(rules, add, without),
+        flag.chosen_inventor(difficulty, seed),
+    )
+    plan = Plan(ruleset, seating(name, bots, hand), {name: feedback}, secret, inventor, out)
+    if not console:
+        print(f"{WELCOME}\n{HELP}\n")
+    practising = Practising(
+        plan,
+        [] if console else [_narrate],
+        every_rule,
+        None if mute else speaker,
+        microphone if speak or microphone else None,
+        speech_model,
+    )
+    if console:
+        serve_console(practising, lan, port, browser=True)
+        return
+    with contextlib.closing(practising), contextlib.suppress(EOFError, KeyboardInterrupt):
+        while (line := input(_prompt(practising)).strip()).lower() not in ("q", "quit", "exit"):
+            try:
+                _obey(practising, line)
+            except RefereeError as error:
+                print(printable(f"  {error}"))
+    print(f"\n{practising.practice.headline}. See more with: referee progress {name}")
+
+
+def progress(
+    name: Annotated[str, Argument(help="The player.")] = "Newcomer",
+    sessions: Annotated[
+        list[Path] | None, Option("--session", help="Count a session kept elsewhere too.")
+    ] = None,
+    reveal: Annotated[bool, Option("--reveal", help="For the host: each rule by name.")] = False,
+) -> None:
+    """Show how far a player has come. It names no rule."""
+    folders = dict.fromkeys([*list_sessions(), *map(find_session, sessions or [])])
+    learned = read_progress(name, folders)
+    if not (ruleset := learned.syllabus):
+        raise RefereeError(f"{name} has not played yet. Start with: referee train --name {name}")
+    print(printable(f"{learned.player}: {learned.headline(ruleset)}."), *_curve(learned), sep="\n")
+    for rule in learnable(ruleset) if reveal else []:
+        record = learned.record(ruleset, rule)
+        verdict = "mastered" if learned.has_mastered(ruleset, rule) else ""
+        print(
+            printable(f"{rule:24}{len(record):4} chances{sum(record):4} slips  {verdict}").rstrip()
+        )
+
+
+def _curve(learned: Progress) -> list[str]:
+    if not (shares := learned.curve[-40:]):
+        return []
+    bars = "".join(_BARS[max(0, round((share - 0.5) * 2 * (len(_BARS) - 1)))] for share in shares)
+    return [f"Played right, round by round: {bars}  (latest: {shares[-1]:.0%})"]
+
+
+def _narrate(entry: Entry) -> None:
+    if isinstance(entry, Announcement | Notice):
+        print(printable(f"  >> {entry.text}"))
+    elif isinstance(entry, Event) and (text := describe_move(entry)):
+        print(printable(f"  {text}"))
+
+
+def _prompt(practising: "Practising") -> str:
+    practice = practising.practice
+    if practice.is_over:
+        return (
+            f"\n{practice.headline}.\n"
+            "Enter for another round, secret for one with a new secret rule, or quit > "
+        )
+    table = practice.table
+    others = ", ".join(
+        f"{name} {len(hand)}" for name, hand in table.hands.items() if name != practice.learner
+    )
+    cards = " ".join(card.symbol for card in practice.hand)
+    return printable(f"\nPile: {table.pile[-1].symbol}   ({others})\nYou hold {cards} > ")
+
+
+def _obey(practising: "Practising", line: str) -> None:
+    from referee.training.moves import HELP, parse_move
+
+    if line.lower() in ("help", "?"):
+        print(HELP)
+    elif line.lower().startswith("guess"):
+        print(f"  {practising.host.between_rounds(line) or 'Try: guess eights skip'}")
+    elif practising.practice.is_over:
+        practising.next_round(new_secret=line.lower() == "secret")
+    else:
+        practising.act(parse_move(line))

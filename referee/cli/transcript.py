@@ -1,1 +1,88 @@
-def transcript() -> None: ...
+"""referee transcript."""
+
+import io
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from referee import files
+from referee.cli.printers import warn
+from referee.errors import RefereeError
+from referee.transcript import exports
+from referee.transcript.archive import Archive, find_session, read_archive
+from referee.transcript.journal import list_sessions, sessions_folder
+from referee.transcript.story import tell
+from referee.transcript.wording import printable
+from referee.words import plural
+
+
+class Format(StrEnum):
+    MD = "md"
+    HTML = "html"
+    CSV = "csv"
+    SRT = "srt"
+    MAO = "mao"
+
+
+def transcript(
+    session: Annotated[
+        Path | None, Argument(help="Its folder, or its name in the list. Default: the latest.")
+    ] = None,
+    format_: Annotated[Format | None, Option("--format", case_sensitive=False)] = None,
+    number: Annotated[int | None, Option("--round", help="Only this round.")] = None,
+    reveal: Annotated[bool, Option("--reveal", help="Show the rules, secret ones too.")] = False,
+    out: Annotated[Path | None, Option(help="Write to this new file.")] = None,
+) -> None:
+    """List the sessions, or export one."""
+    if not (session or format_ or out):
+        _list()
+        return
+    archive = read_archive(find_session(session))
+    if archive.damage:
+        warn(archive.damage)
+    by_suffix = next(
+        (kind for kind in Format if out and out.suffix.lower() == f".{kind}"), Format.MD
+    )
+    kind = format_ or by_suffix
+    text = _export(archive, kind, number, reveal)
+    if out:
+        # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
+        files.write_new(out, "\ufeff" * (kind is Format.CSV) + text)
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    print(text, end="")
+
+
+def _export(archive: Archive, kind: Format, number: int | None, reveal: bool) -> str:
+    if kind is Format.MAO:
+        return exports.as_script(archive.round(number), reveal)
+    chapters = tell(archive, reveal, number)
+    match kind:
+        case Format.HTML:
+            from referee.transcript.page import as_page
+
+            return as_page(archive, chapters)
+        case Format.CSV:
+            return exports.as_csv(chapters)
+        case Format.SRT:
+            return exports.as_subtitles(chapters)
+    return exports.as_markdown(archive, chapters)
+
+
+def _list() -> None:
+    for folder in list_sessions():
+        try:
+            archive = read_archive(folder)
+        except RefereeError:
+            print(printable(f"{folder.name}  cannot be read"))
+            continue
+        players, rounds = (
+            ", ".join(archive.rounds[-1].setup.players),
+            plural(len(archive.rounds), "round"),
+        )
+        print(printable(f"{folder.name}  {archive.header.get('source', ''):9} {rounds}: {players}"))
+    warn(f"Sessions are kept in {sessions_folder()}. Read one with: referee transcript NAME")

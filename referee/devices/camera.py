@@ -13,6 +13,7 @@ import numpy as np
 
 from referee.devices.captures import Capture, Clock, Frame, Outage
 from referee.errors import RefereeError, did_you_mean
+from referee.vision.patches import Image
 
 MOST_WAITING = 20  # frames: beyond these the oldest is dropped, so that we never lag far behind
 FROZEN_AFTER = {False: 3.0, True: 15.0}  # by whether it is a stream, which repeats a still picture
@@ -125,7 +126,8 @@ class Camera:
 
     def _deliver(self, capture: cv2.VideoCapture) -> str:
         """Until it fails. Returns why."""
-        previous, changed_at = np.zeros(0), self._clock()
+        previous: Image = np.zeros(0)
+        changed_at = self._clock()
         while not self._closing.is_set():
             worked, picture = capture.read()
             now = self._clock()

@@ -30,6 +30,7 @@ class Voice:
         self._clock, self._complain = clock, complain
         self._loudspeaker = str(soundcard.find_device(loudspeaker, "output")["name"])
         self._others = synthesis.synthesisers()
+        self._synthesise: synthesis.Synthesiser | None
         self.name, self._synthesise = next(self._others, ("", None))
         if not self._synthesise:
             raise RefereeError(

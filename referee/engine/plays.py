@@ -8,7 +8,7 @@ from referee.engine import consequences, draws, turns
 from referee.engine.clock import tidy
 from referee.engine.consequences import Cause
 from referee.engine.legality import identify, in_force_after, judge_play
-from referee.engine.state import REMEMBERED, Chance, ForcedDraw, Offer, State, SuitCall
+from referee.engine.state import REMEMBERED, Chance, ForcedDraw, Offer, Refusal, State, SuitCall
 from referee.events import Play
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
@@ -25,7 +25,7 @@ class Landing:
 
 def flip(state: State, card: Card | None) -> None:
     if not state.started:
-        state.flip = identify(state, card, None)
+        state.face_up, state.flip = card, identify(state, card, None)
         state.pile, state.pile_size = (state.flip,), 1
         state.in_force = in_force_after(state.flip, NO_CARD)
         state.blurred = 0 if card else BLURRED_PLAYS
@@ -38,7 +38,7 @@ def set_top(state: State, card: Card | None) -> None:
         flip(state, card)
         return
     top = identify(state, card, state.pile[0].player)
-    state.pile = (top, *state.pile[1:])
+    state.face_up, state.pile = card, (top, *state.pile[1:])
     state.in_force = in_force_after(top, NO_CARD)
     state.forced = state.suit_call = state.refused = None
     state.offers, state.blurred = [], BLURRED_PLAYS
@@ -60,18 +60,21 @@ def play(state: State, event: Play) -> bool:
     given = len(state.ledger.standing)
     for clause, situation in faults:
         consequences.penalise(state, clause, player, situation, "wrong-card", doubt, refused=True)
+    printed = event.cards[-1] if event.cards else None
     if allowed or event.unsure:
+        state.face_up = printed
         _accept(state, player, cards, jump, doubtful=not allowed)
         return True
-    state.refused = (player, tuple(cards))
+    state.refused = Refusal(player, tuple(cards), printed)
     if not faults and len(state.ledger.standing) == given:
         state.ledger.news.append(Refused(state.time.now, player))
     return False
 
 
 def let_stand(state: State) -> None:
-    if state.refused and state.refused[0] in state.seats:
-        _accept(state, *state.refused, jump=False, doubtful=True)
+    if (refusal := state.refused) and refusal.player in state.seats:
+        state.face_up = refusal.printed
+        _accept(state, refusal.player, refusal.cards, jump=False, doubtful=True)
 
 
 def _note_chances(state: State, player: str) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from referee.cards import Card
 from referee.engine.clock import Time, TurnClock
 from referee.engine.duties import Duty, Utterance
 from referee.engine.ledger import Ledger
@@ -65,6 +66,15 @@ class Offer:
 
 
 @dataclass(frozen=True)
+class Refusal:
+    """Cards that lie on the pile and must be taken back."""
+
+    player: str
+    cards: tuple[CardView, ...]
+    printed: Card | None
+
+
+@dataclass(frozen=True)
 class Chance:
     """A rule applied to a player. Progress is measured against these."""
 
@@ -89,13 +99,14 @@ class State:
 
         self.pile: tuple[CardView, ...] = ()  # the top card first; it outlasts a reshuffle
         self.pile_size = 0
+        self.face_up: Card | None = None  # the top card as printed, whatever it counts as
         self.flip = self.in_force = NO_CARD
         self.blurred = 0  # plays for which the pile's history is still in doubt
         self.moves: tuple[MoveView, ...] = ()
         self.moved_at = 0.0
         self.plays = 0
         self.laid: list[tuple[float, CardView]] = []
-        self.refused: tuple[str, tuple[CardView, ...]] | None = None
+        self.refused: Refusal | None = None
         self.skips = 0  # of the latest play
         self.forced: ForcedDraw | None = None
         self.drawer: Drawer | None = None

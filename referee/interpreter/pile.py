@@ -104,7 +104,11 @@ class PileReader:
             )
         )
         suspected = suspicions_in(rulings)
-        self._undo = (before, player, suspected if seen.sure and clearly else [])
+        self._undo = (
+            before,
+            player,
+            [p for p in suspected if clearly and (seen.sure or p.offence == "out-of-turn")],
+        )
         if not bench.sees_seats:
             self._rule_without_a_name(seen, suspected, before)
         if bench.state.refused:

@@ -1,7 +1,7 @@
 """A fixed spread of situations, for asking what a rule would do without playing a game."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ from referee.rules.situation import CardView, MoveView, Situation, view_of
 SOME_PLAYERS = ("Ann", "Ben", "Cy", "Dominic")
 _CARDS = (*DECK, Card(JOKER), Card("Q", "H", "red"), Card("4", "S", "blue"))
 # Piles grow by one of these likenesses, so that long runs of every kind turn up.
-_LIKENESSES = (
+_LIKENESSES: tuple[Callable[[CardView, CardView], object], ...] = (
     lambda card, top: True,
     lambda card, top: card.rank == top.rank or card.suit == top.suit,
     lambda card, top: card.rank == top.rank or card.suit == top.suit,
@@ -29,7 +29,7 @@ def situations(
     ruleset: Ruleset, clause: ActiveClause, players: tuple[str, ...] = SOME_PLAYERS
 ) -> Iterator[Situation]:
     """Those of the sample situations in which the clause's condition holds."""
-    names = sorted(ruleset.ids) or [None]  # type: ignore[list-item]
+    names = sorted(ruleset.ids) or [""]
     groups = sorted({rule.group for rule in ruleset.rules.values()}) or [""]
     marks = frozenset(c.does.mark for c in ruleset.clauses if c.does.mark)
     phrase = tuple(word for c in ruleset.clauses for word in c.does.say.lower().split())
@@ -47,7 +47,7 @@ def spread(players: tuple[str, ...] = SOME_PLAYERS) -> tuple[Situation, ...]:
     chance = random.Random(0)
     views = [view_of(card) for card in _CARDS]
     alike = {
-        (top, likeness): [view for view in views if likeness(view, top)] or views  # type: ignore[no-untyped-call]
+        (top, likeness): [view for view in views if likeness(view, top)] or views
         for top in views
         for likeness in _LIKENESSES
     }

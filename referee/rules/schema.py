@@ -57,6 +57,11 @@ def _check_wording(text: str) -> None:
         raise RefereeError(f"'{text}' has no words in it. Write what must be said.")
 
 
+def _check_offence(text: str) -> None:
+    if text not in OFFENCES:
+        raise RefereeError(f"'{text}' is not an offence. {did_you_mean(text, OFFENCES)}")
+
+
 def rule_id(text: str) -> str:
     return re.sub(r"[\s_–—]+", "-", text.strip().lower())
 
@@ -285,7 +290,9 @@ class Customs(Table):
     secret: bool = True
     opening: Annotated[str, Field(max_length=400)] = ""
     call: Annotated[str, Field(max_length=200)] = "{reason}"
-    reasons: dict[Annotated[Offence, Keyword], Annotated[str, Field(max_length=200)]] = {}
+    reasons: dict[
+        Annotated[str, _checked(_check_offence), Keyword], Annotated[str, Field(max_length=200)]
+    ] = {}
     next_round: NextRound = NextRound()
     sounds_like: dict[Name, Wording] = Field(default={}, max_length=200)
 

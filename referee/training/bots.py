@@ -91,7 +91,7 @@ class Bot:
         if forms := clause.forms(clause.does.pass_words, state.situation(self.name)):
             self.table.apply(events.Say(at, self.name, " ".join(forms[0])))
         else:
-            self.table.game.advance(state.time.when(state.drawer.until) + 0.01)
+            self.table.apply(events.SetTurn(at, state.after(self.name)))
 
     def _suit(self) -> str:
         suits = [card.suit for card in self.table.hands[self.name] if card.suit]

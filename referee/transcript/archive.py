@@ -20,7 +20,7 @@ from referee.transcript.records import FORMAT, Record
 
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, RefereeError)
 # What each kind of record must hold to be of any use.
-_NEEDS = {
+_NEEDS: dict[str, dict[str, type]] = {
     "announcement": {"text": str, "rulings": list},
     "notice": {"text": str},
     "ruling": {"what": str},
@@ -63,6 +63,7 @@ class Archive:
     added: list[str] = field(default_factory=list)
     pending: tuple[Ruleset, tuple[str, ...], int] | None = None  # changes for the next round
     damaged_lines: list[int] = field(default_factory=list)
+    syllabus: Ruleset | None = None  # of a practice session: every rule, taught yet or not
 
     @property
     def learners(self) -> dict[str, Feedback]:
@@ -75,6 +76,17 @@ class Archive:
             lines
             and f"{self.folder / JOURNAL} is damaged at line {lines}. Everything else was read."
         )
+
+    @property
+    def started(self) -> str:
+        return str(self.header.get("started", ""))[:16].replace("T", " ")
+
+    def round(self, number: int | None) -> PastRound:
+        """With no number, the last."""
+        for past in reversed(self.rounds):
+            if number in (past.number, None):
+                return past
+        raise RefereeError(f"There is no round {number}. Choose 1 to {self.rounds[-1].number}.")
 
     def evening(self) -> Evening:
         """As it stood at the journal's end."""
@@ -127,6 +139,12 @@ def read_archive(folder: Path) -> Archive:
     return archive
 
 
+def evidence_file(folder: Path, name: str) -> Path | None:
+    """A journal may come from anyone, so it can name no file but its own evidence."""
+    is_evidence = re.fullmatch(r"evidence/[0-9]+-[0-9]+\.(jpg|wav)", name)
+    return folder / name if is_evidence and (folder / name).is_file() else None
+
+
 def own_voice_in(video: Path) -> list[Spoke]:
     """When the referee itself speaks in a session's recording. Empty for any other video."""
     name = re.fullmatch(r"recording(?:-([0-9.]+))?", video.stem)
@@ -147,9 +165,11 @@ def _take(archive: Archive, record: Record) -> None:
         isinstance(record[key], type_) for key, type_ in _NEEDS.get(kind, {}).items()
     ):
         raise ValueError
+    _check_details(record)
     if kind == "session":
         Archive(archive.folder, record).learners  # noqa: B018 - raises if they are damaged
         archive.header = record
+        archive.syllabus = Ruleset.from_data(record["syllabus"]) if "syllabus" in record else None
         return
     if kind == "round":
         setup = Setup(**record["setup"] | {"players": tuple(record["setup"]["players"])})
@@ -172,3 +192,20 @@ def _take(archive: Archive, record: Record) -> None:
     # A ruling on a deadline shows that time had gone just past it.
     on_a_deadline = kind == "ruling" and not (past.events and past.events[-1].at == at)
     past.ended = max(past.ended, round(at + 1e-6 * on_a_deadline, 6))
+
+
+def _check_details(record: Record) -> None:
+    """Raises if a part that the exports or a replay rely on is not as it should be."""
+    match record:
+        case {"what": "heard", "open": [] | [[str(), _], *_]}:
+            pass
+        case {"what": "spoke", "until": int() | float(), "text": str()}:
+            pass
+        case {"what": "suspicion", "penalty": {"id": int()}}:
+            pass
+        case {"what": "heard" | "spoke" | "suspicion"}:
+            raise ValueError
+    if not isinstance(record["at"], int | float) or not all(
+        isinstance(number, int) for number in record.get("rulings", [])
+    ):
+        raise ValueError

@@ -99,7 +99,8 @@ class Foreground:
         cv2.copyTo(now, at_rest, self._recent)
         if not self._last.moving.any():
             hands = cv2.dilate(from_the_edge(solid(differs(now, self._bare))), _ROUND)
-            cv2.copyTo(now, (at_rest & ~hands & 1) | (still_for > FORGOTTEN), self._bare)
+            bare = ((still_for > RESTING) & (hands == 0)) | (still_for > FORGOTTEN)
+            cv2.copyTo(now, bare.astype(np.uint8), self._bare)
 
 
 def solid(mask: Image) -> Image:

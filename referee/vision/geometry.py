@@ -43,7 +43,7 @@ class Box:
 
     def holds(self, point: Point, picture: Image) -> bool:
         x, y = point[0] / picture.shape[1], point[1] / picture.shape[0]
-        return self.x <= x <= self.x + self.width and self.y <= y <= self.y + self.height
+        return bool(self.x <= x <= self.x + self.width and self.y <= y <= self.y + self.height)
 
     @classmethod
     def around(cls, centre: Point, radius: float, picture: Image) -> "Box":

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.cards import JOKER, Card
 from referee.vision import patches
-from referee.vision.indices import CARDS, Index, IndexReader
+from referee.vision.indices import CARDS, Find, Index, IndexReader
 from referee.vision.networks import Network
 from referee.vision.patches import Image, Point
 from referee.vision.taught import TaughtDeck
@@ -107,7 +107,7 @@ class CardReader:
     def _with_cover(self, picture: Image, faces: list[Face], indices: list[Index]) -> list[Face]:
         if not faces:
             return []
-        cut = []
+        cut: list[Image] = []
         for face in faces:
             first, second = (index.find.centre for index in face.indices)
             ends = (
@@ -123,9 +123,8 @@ class CardReader:
         ]
 
 
-def is_diagonal(first: Index, second: Index) -> bool:
+def is_diagonal(a: Find, b: Find) -> bool:
     """Whether they lie as a card's top left and bottom right indices do."""
-    a, b = first.find, second.find
     if np.dot(a.up, b.up) > -0.75 or not 0.55 < a.height / b.height < 1.8:
         return False
     up = np.subtract(a.up, b.up)
@@ -139,7 +138,7 @@ def _pair_up(indices: list[Index]) -> list[Face]:
     candidates = []
     for first, second in combinations(indices, 2):
         joint = (first.odds + _DOUBT) * (second.odds + _DOUBT)
-        if joint.max() > 0.04 and is_diagonal(first, second):
+        if joint.max() > 0.04 and is_diagonal(first.find, second.find):
             face = Face(
                 (first, second), CARDS[int(joint.argmax())], float(joint.max() / joint.sum())
             )

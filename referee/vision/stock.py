@@ -22,7 +22,7 @@ class Stock:
     def learn(self, table: Image) -> None:
         """The colour of a card back, from the middle of the stock."""
         self._colour = np.median(table[self.zone.grown(-0.36).slices(table)].reshape(-1, 3), axis=0)
-        self._area = max(30, cv2.countNonZero(self._backs(table)[self.zone.slices(table)]))
+        self._area = max(30, int(self._backs(table)[self.zone.slices(table)].sum()))
 
     def is_touched_by(self, touch: Touch, picture: Image) -> bool:
         return self.zone.grown(0.08).holds(touch.tip, picture)
@@ -56,6 +56,6 @@ class Stock:
 
     def _backs(self, picture: Image) -> Image:
         soft = cv2.blur(picture, (3, 3))
-        return np.asarray(
-            cv2.inRange(soft, self._colour - SAME_COLOUR, self._colour + SAME_COLOUR) & 1
+        return np.minimum(
+            cv2.inRange(soft, self._colour - SAME_COLOUR, self._colour + SAME_COLOUR), 1
         )

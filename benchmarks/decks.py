@@ -1,0 +1,49 @@
+"""Decks that the card model was never trained on: the simulator's, and Debian's gnome-cards-data."""
+
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee.cards import JOKER, RANKS, Card
+from referee.simulator.deck import HEIGHT, WIDTH, Deck
+from referee.simulator.stage import Printed
+from referee.vision.patches import Image
+
+GNOME_CARDS = Path("/usr/share/aisleriot/cards")
+
+
+@dataclass(frozen=True)
+class GnomeDeck:
+    name: str
+
+    def face(self, card: Card) -> Image:
+        row, column = (
+            (4, 0) if card.rank == JOKER else ("CDHS".index(card.suit), RANKS.index(card.rank))
+        )
+        return _sheet(self.name)[
+            row * HEIGHT : (row + 1) * HEIGHT, column * WIDTH : (column + 1) * WIDTH
+        ]
+
+    def back(self) -> Image:
+        return Deck(back_colour=(50, 45, 160)).back()
+
+
+@cache
+def _sheet(name: str) -> Image:
+    size = ["-w", str(13 * WIDTH), "-h", str(5 * HEIGHT)]
+    command = ["rsvg-convert", *size, "-b", "white", str(GNOME_CARDS / f"{name}.svgz")]
+    png = subprocess.run(command, capture_output=True, check=True).stdout
+    return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
+
+
+DECKS: dict[str, Printed] = {
+    "plain": Deck(),
+    "anglo": GnomeDeck("anglo"),
+    "four-corner": Deck(four_corners=True),
+    "bonded": GnomeDeck("bonded"),
+    "jumbo": Deck(jumbo=True, back_colour=(50, 45, 160)),
+}

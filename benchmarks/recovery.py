@@ -1,0 +1,47 @@
+"""How often one mistake of the camera becomes a wrong penalty. The other senses are flawless."""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+
+from benchmarks.scripts import game_number
+from referee.simulator import mishaps
+from referee.simulator.marking import mark
+from referee.simulator.senses import flawless, interpret
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=39)
+    parser.add_argument("--first", type=int, default=0, help="the first game's number")
+    parser.add_argument("--verbose", action="store_true")
+    arguments = parser.parse_args()
+    tallies: dict[str, Counter[int]] = defaultdict(Counter)
+    for number in range(arguments.first, arguments.first + arguments.games):
+        script, chance = game_number(number), random.Random(number)
+        seen, deserved = flawless(script), script.judge().penalties
+        kinds = {
+            "no mistake": iter([seen]),
+            "a play missed": mishaps.missed_plays(seen),
+            "a draw missed": mishaps.missed_draws(seen),
+            "a card misread in one frame or corner": mishaps.misread_cards(seen, False, chance),
+            "a card misread in every frame and corner": mishaps.misread_cards(seen, True, chance),
+        }
+        for kind, trials in kinds.items():
+            for place, trial in enumerate(trials):
+                wrongful = mark(deserved, interpret(script, trial).round.penalties).wrongful
+                tallies[kind][min(2, len(wrongful))] += 1
+                if wrongful and arguments.verbose:
+                    print(
+                        f"game {number}, {kind}, {place}:",
+                        [(p.at, p.player, p.rule) for p in wrongful],
+                    )
+    for kind, tally in tallies.items():
+        share = (tally[1] + tally[2]) / tally.total()
+        print(
+            f"{kind}: {tally.total()} trials, {share:.1%} with a wrong penalty, {tally[2]} with two"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""Tries each device and model, and says how to mend what does not work."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from referee.announcements import Announcement
+from referee.devices.camera import Camera
+from referee.devices.captures import Capture, Clock, Frame, Outage, Sound
+from referee.devices.microphone import SILENT_AFTER, Microphone
+from referee.devices.voice import Voice
+from referee.errors import RefereeError
+from referee.refereeing import card_reader
+from referee.speech.levels import frame_levels
+from referee.speech.model import NO_MODEL, find_model
+from referee.table import TableProfile, load_profile
+from referee.vision import survey
+
+SLOWEST = 6  # frames a second
+
+
+def check_profile(file: Path | None) -> str:
+    profile = load_profile(file)
+    card_reader(profile)
+    if not (profile.seats and profile.zones.stock):
+        raise RefereeError("The seats or the stock are not known. Run referee calibrate.")
+    return f"seats for {', '.join(profile.seats)}"
+
+
+def check_card_model() -> str:
+    card_reader(TableProfile())
+    return "loaded"
+
+
+def check_speech_model(named: Path | None) -> str:
+    if not (folder := find_model(named)):
+        raise RefereeError(NO_MODEL)
+    from referee.speech.kaldi import VoskRecogniser
+
+    VoskRecogniser(folder)
+    return f"Vosk, from {folder}"
+
+
+def check_camera(name: str) -> str:
+    frames = [one for one in _sample(Camera(name, Clock()), 2.5) if isinstance(one, Frame)]
+    if len(frames) < 2:
+        raise RefereeError("It opens but gives no picture. Close other programs that use it.")
+    picture, rate = frames[-1].picture, (len(frames) - 1) / max(0.1, frames[-1].at - frames[0].at)
+    sighted = survey.find_card(card_reader(TableProfile()), picture)
+    upright = picture[:, ::-1].copy() if sighted and sighted.mirrored else picture
+    complaints = survey.complaints_about(upright, sighted)
+    if rate < SLOWEST:
+        complaints.append(
+            f"It gives only {rate:.0f} frames a second. Add light, or try another port."
+        )
+    if complaints:
+        raise RefereeError(" ".join(complaints))
+    seen = f"the {sighted.face.card.spoken}" if sighted else "no card"
+    return f"{picture.shape[1]} by {picture.shape[0]}, {rate:.0f} frames a second, showing {seen}"
+
+
+def check_microphone(name: str) -> str:
+    microphone = Microphone(name, Clock())
+    sounds = [
+        one.samples for one in _sample(microphone, SILENT_AFTER + 1) if isinstance(one, Sound)
+    ]
+    if not sounds:
+        raise RefereeError("It opens but gives no sound. Plug it in again, or choose another.")
+    return f"{microphone.name}, peaking at {frame_levels(np.concatenate(sounds)).max():.0f} dB"
+
+
+def check_voice(name: str) -> str:
+    complaints: list[str] = []
+    voice = Voice(name, Clock(), complaints.append)
+    voice(Announcement(0, ("If you can hear this, the loudspeaker works.",)))
+    voice.close()
+    if complaints:
+        raise RefereeError(f"{complaints[0]} Check the sound settings, or choose with --speaker.")
+    return f"spoke with {voice.name}. If you heard nothing, turn it up or choose with --speaker"
+
+
+def _sample(device: Camera | Microphone, seconds: float) -> Iterator[Capture]:
+    with contextlib.closing(device):
+        until = time.monotonic() + seconds
+        while time.monotonic() < until:
+            time.sleep(0.05)
+            for capture in device.read():
+                if isinstance(capture, Outage):
+                    raise RefereeError(f"{capture.why[0].upper()}{capture.why[1:]}.")
+                yield capture

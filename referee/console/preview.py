@@ -1,0 +1,38 @@
+"""The camera's picture while a table is being set up."""
+
+from referee.devices.camera import Camera
+from referee.devices.captures import Clock, Frame
+from referee.refereeing import card_reader
+from referee.table import TableProfile
+from referee.vision.calibration import Calibration
+from referee.vision.patches import Image
+
+
+class Preview:
+    def __init__(self) -> None:
+        self.picture: Image | None = None
+        self.calibration: Calibration | None = None
+        self.guidance: list[str] = []
+        self._camera: Camera | None = None
+
+    def open(self, camera: str) -> None:
+        self.close()
+        self._camera = Camera(camera, Clock())
+
+    def calibrate(self, players: tuple[str, ...]) -> None:
+        self.guidance = []
+        self.calibration = Calibration(players, card_reader(TableProfile()), self.guidance.append)
+
+    def step(self) -> None:
+        frames = (
+            [one for one in self._camera.read() if isinstance(one, Frame)] if self._camera else []
+        )
+        if frames:
+            self.picture = frames[-1].picture
+            if self.calibration:
+                self.calibration.see(self.picture, frames[-1].at)
+
+    def close(self) -> None:
+        if self._camera:
+            self._camera.close()
+        self._camera = self.picture = self.calibration = None

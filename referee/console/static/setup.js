@@ -1,0 +1,71 @@
+// The set-up form.
+
+import { currentProfile, drawLayout, useProfile } from "./layout.js";
+import { act, byId, element, refreshPicture, tell } from "./page.js";
+
+const form = byId("choices");
+const fields = form.elements;
+let choices;
+let learned;
+
+const names = () => fields.players.value.split(/[,;]/.test(fields.players.value) ? /[,;]/ : /\s/).map((name) => name.trim()).filter(Boolean);
+const option = (value, label = value) => element("option", { value }, label);
+
+function fill() {
+  fields.rules.append(...Object.keys(choices.rulesets).map((name) => option(name)));
+  fields.rules.value = "catalina";
+  byId("cameras").append(...choices.cameras.map((name) => option(name)));
+  fields.microphone.append(option("", "Default"), ...choices.microphones.map((name) => option(name)));
+  fields.speaker.append(option("", "Default"), ...choices.speakers.map((name) => option(name)));
+  for (const [value, about] of Object.entries(choices.options)) {
+    const box = element("input", { type: "checkbox", name: "options", value });
+    byId("options").append(element("label", { className: "tick" }, box, about));
+  }
+  const seats = choices.profile.seats ?? {};
+  fields.players.value = Object.keys(seats).sort((a, b) => seats[a] - seats[b]).join(", ");
+  fields.camera.value = choices.profile.camera ?? "";
+  adopt(choices.profile);
+}
+
+function adopt(profile) {
+  fields.mirrored.checked = profile.mirrored ?? false;
+  useProfile(profile);
+}
+
+export async function showSetup(state) {
+  if (choices === undefined) {
+    choices = null;
+    choices = (await act({ action: "choices" }))?.answer;
+    if (choices) fill();
+  }
+  if (!choices) return;
+  if (state.learned && JSON.stringify(state.learned) !== learned) {
+    learned = JSON.stringify(state.learned);
+    adopt({ ...choices.profile, mirrored: false, ...state.learned });
+  }
+  byId("about").textContent = choices.rulesets[fields.rules.value];
+  byId("guidance").textContent = state.learned ? "All set." : state.guidance.join(" ");
+  byId("layout").hidden = !state.picture;
+  if (state.picture) {
+    refreshPicture(byId("preview"), fields.mirrored.checked);
+    drawLayout(names());
+  }
+}
+
+byId("show-camera").onclick = () => act({ action: "camera", camera: fields.camera.value });
+byId("calibrate").onclick = () => {
+  if (!names().length) return tell("Name the players first.", true);
+  return act({ action: "camera", camera: fields.camera.value, calibrate: fields.players.value });
+};
+
+form.onsubmit = (event) => {
+  event.preventDefault();
+  const request = { action: event.submitter.value, secret: Number(fields.secret.value) };
+  for (const name of ["players", "rules", "learner", "feedback", "camera", "microphone", "speaker"]) request[name] = fields[name].value;
+  for (const name of ["quiet", "mute", "evidence", "speak"]) request[name] = fields[name].checked;
+  request.options = new FormData(form).getAll("options");
+  // Zones that nobody has seen on a picture are only guesses, and are not saved.
+  if (!byId("layout").hidden) request.profile = { ...currentProfile(names()), mirrored: fields.mirrored.checked };
+  tell("Starting…");
+  act(request);
+};

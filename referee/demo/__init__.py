@@ -1,0 +1,27 @@
+"""A short recorded game, made from game.mao by `python -m referee.simulator`."""
+
+from pathlib import Path
+
+from referee.refereeing import Equipment
+from referee.script import read_script
+from referee.sitting import Plan
+
+SCRIPT = Path(__file__).with_name("game.mao")
+
+
+def demo_plan(out: Path | None = None) -> Plan:
+    script = read_script(SCRIPT)
+    return Plan(script.ruleset, script.setup, out=out).with_leeway()
+
+
+def demo_equipment(
+    mute: bool, speaker: str = "", speech_model: Path | None = None, real_time: bool | None = None
+) -> Equipment:
+    return Equipment(
+        table=SCRIPT.with_suffix(".toml"),
+        video=SCRIPT.with_suffix(".mp4"),
+        speaker=speaker,
+        speech_model=speech_model,
+        mute=mute,
+        real_time=real_time,
+    )

@@ -1,0 +1,57 @@
+"""One mistake of the camera, made at each place in a game where it could be made."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+from referee.cards import DECK, Card
+from referee.observations import Landed, Lifted, Observation, Reached
+
+Trial = list[Observation]
+
+
+def missed_plays(seen: Trial) -> Iterator[Trial]:
+    """As if the card had slipped by: the camera next finds it under another, or gone again."""
+    for place, play in _plays(seen):
+        later = seen[place + 1 :]
+        after = next((one for one in later if isinstance(one, Landed | Lifted)), None)
+        trial = [
+            one
+            for one in seen
+            if one is not play and not (one is after and isinstance(one, Lifted))
+        ]
+        yield [
+            replace(one, beneath=play.beneath) if one is after and isinstance(one, Landed) else one
+            for one in trial
+        ]
+
+
+def missed_draws(seen: Trial) -> Iterator[Trial]:
+    for draw in (one for one in seen if isinstance(one, Reached)):
+        yield [one for one in seen if one is not draw]
+
+
+def misread_cards(seen: Trial, sure: bool, chance: random.Random) -> Iterator[Trial]:
+    """The rank or the suit is wrong. It is `sure` only if both indices and two frames all agree."""
+    for _, play in _plays(seen):
+        true = play.cards[-1]
+        wrong = chance.choice(
+            [card for card in DECK if (card.rank == true.rank) != (card.suit == true.suit)]
+        )
+        yield [_misread(one, play, true, wrong, sure) for one in seen]
+
+
+def _plays(seen: Trial) -> list[tuple[int, Landed]]:
+    return [
+        (place, one) for place, one in enumerate(seen) if isinstance(one, Landed) and one.beneath
+    ]
+
+
+def _misread(one: Observation, play: Landed, true: Card, wrong: Card, sure: bool) -> Observation:
+    if one is play:
+        return replace(play, cards=(wrong,), sure=sure)
+    return (
+        replace(one, beneath=wrong)
+        if isinstance(one, Landed) and one.beneath is true and one.at > play.at
+        else one
+    )

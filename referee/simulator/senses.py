@@ -1,0 +1,71 @@
+"""What flawless senses would report of a script, for trying the interpreter without pictures."""
+
+from collections.abc import Iterable
+
+from referee import events
+from referee.cards import Card
+from referee.engine.evening import Evening
+from referee.interpreter.interpreter import Interpreter
+from referee.observations import (
+    Heard,
+    Landed,
+    Lifted,
+    Observation,
+    Reached,
+    Reading,
+    Rearranged,
+    Thumped,
+)
+from referee.rules.vocabulary import vocabulary_of
+from referee.script import Script
+from referee.session import Session
+from referee.sitting import Plan
+from referee.words import to_words
+
+
+def flawless(script: Script) -> list[Observation]:
+    seen: list[Observation] = []
+    pile: list[Card | None] = [None]
+    for event in script.events:
+        match event:
+            case events.Flip(at, card) if card:
+                seen.append(Landed(at, (card,)))
+                pile.append(card)
+            case events.Play(at, player, cards):
+                seen.append(Landed(at, cards, {player: 1.0}, beneath=pile[-1]))
+                pile.append(cards[-1])
+            case events.TakeBack(at):
+                seen.append(Lifted(at))
+                pile.pop()
+            case events.Reshuffle(at):
+                seen.append(Rearranged(at, pile[-1]))
+            case events.Draw(at, player) | events.Collect(at, player):
+                seen.append(Reached(at, {player: 1.0}))
+            case events.Say(at, _, text):
+                seen.append(hearing(at, text))
+            case events.Knock(at) | events.Slap(at):
+                seen.append(Thumped(at, "knock" if isinstance(event, events.Knock) else "slap"))
+    return seen
+
+
+def hearing(at: float, text: str) -> Heard:
+    readings = (Reading(to_words(text)),)
+    return Heard(at, at + 0.3 * len(readings[0].words), readings, readings, readings)
+
+
+def sensed_session(script: Script) -> Session:
+    """Its first round has begun, as it would at a table with a camera."""
+    session = Session(Evening(script.ruleset, script.setup.players))
+    session.begin_round(Plan(script.ruleset, script.setup).with_leeway().setup)
+    return session
+
+
+def interpret(script: Script, observations: Iterable[Observation]) -> Session:
+    session = sensed_session(script)
+    interpreter = Interpreter(session, sees_seats=True, sees_stock=True)
+    interpreter.talk.phrases = vocabulary_of(script.ruleset, script.setup.players).phrases
+    interpreter.begin_round()
+    for seen in observations:
+        interpreter.observe(seen)
+    interpreter.advance(script.events[-1].at)
+    return session

@@ -1,0 +1,118 @@
+"""A session as the lines of a story, which every export and the console tell in their own way."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from referee import events
+from referee.announcements import Feedback, culprit, reason_for
+from referee.cards import Card
+from referee.engine.round import Round
+from referee.events import NOBODY
+from referee.rulings import Penalty
+from referee.transcript.archive import Archive, PastRound
+from referee.transcript.records import Record
+from referee.transcript.wording import describe_move
+
+
+@dataclass(frozen=True)
+class Line:
+    at: float
+    kind: str  # move, speech, penalty, withdrawn, suspicion, announcement or notice
+    text: str
+    player: str = ""
+    cards: tuple[Card, ...] = ()
+    rule: str = ""  # only if revealed
+    evidence: Record = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One round."""
+
+    number: int
+    game: Round
+    lines: list[Line]
+    hand_sizes: dict[str, list[tuple[float, int]]]
+    rules: list[str]  # only if revealed
+
+    def penalties_of(self, player: str) -> list[Penalty]:
+        return [penalty for penalty in self.game.penalties if penalty.player == player]
+
+
+def tell(archive: Archive, reveal: bool, only_round: int | None = None) -> list[Chapter]:
+    rounds = archive.rounds if only_round is None else [archive.round(only_round)]
+    return [_chapter(past, archive.learners, reveal) for past in rounds]
+
+
+def _chapter(past: PastRound, learners: Mapping[str, Feedback], reveal: bool) -> Chapter:
+    game = Round(past.ruleset, past.setup)
+    sizes = {name: [(past.began, hand.count)] for name, hand in game.state.hands.items()}
+    for event in past.steps(game):
+        for name, hand in game.state.hands.items():
+            if hand.count != sizes[name][-1][1]:
+                sizes[name].append((event.at, hand.count))
+    rules = [f"{name}: {rule.about or rule.when}" for name, rule in past.ruleset.rules.items()]
+    lines = list(_lines(past, game, learners, reveal))
+    return Chapter(past.number, game, lines, sizes, rules if reveal else [])
+
+
+def _lines(
+    past: PastRound, game: Round, learners: Mapping[str, Feedback], reveal: bool
+) -> Iterator[Line]:
+    evidence = {record["ruling"]: record for record in past.records if record["type"] == "evidence"}
+    ledger, happenings, heard = game.state.ledger, iter(past.events), ""
+    for record in past.records:
+        at, kind, what = record["at"], record["type"], record.get("what")
+        if kind == "event":
+            event = next(happenings)
+            if text := describe_move(event):
+                yield _move(event, text, heard)
+            heard = ""
+        elif what == "heard":
+            heard = record["open"][0][0] if record["open"] else ""
+        elif kind == "announcement" and record["rulings"]:
+            standing = [ledger.standing[n] for n in record["rulings"] if n in ledger.standing]
+            yield Line(
+                at,
+                "penalty" if standing else "withdrawn",
+                record["text"],
+                _named(standing[0].player) if standing else "",
+                rule=", ".join(penalty.rule for penalty in standing if reveal),
+                evidence=evidence.get(record["rulings"][0], {}),
+            )
+        elif what == "suspicion" and (doubted := ledger.suspicions.get(record["penalty"]["id"])):
+            if doubted.id not in ledger.charged and is_worth_telling(doubted):
+                reason = reason_for(doubted, past.ruleset.customs, learners)
+                text = f"Unsure, so no penalty. {culprit(doubted)}: {reason}?"
+                rule = doubted.rule * reveal
+                yield Line(
+                    at,
+                    "suspicion",
+                    text,
+                    _named(doubted.player),
+                    (),
+                    rule,
+                    evidence.get(doubted.id, {}),
+                )
+        elif kind in ("announcement", "notice"):
+            yield Line(at, kind, record["text"])
+
+
+def is_worth_telling(suspected: Penalty) -> bool:
+    """A clock that ran out while the table had reason to wait is nobody's business."""
+    return suspected.offence != "too-slow"
+
+
+def _move(event: events.Event, text: str, heard: str) -> Line:
+    player = _named(getattr(event, "player", NOBODY))
+    if isinstance(event, events.Say):
+        also = (
+            f" With no grammar, it sounded like “{heard}”." if heard not in ("", event.text) else ""
+        )
+        return Line(event.at, "speech", text + also, player)
+    flipped = (event.card,) if isinstance(event, events.Flip) and event.card else ()
+    return Line(event.at, "move", text, player, getattr(event, "cards", flipped))
+
+
+def _named(player: str) -> str:
+    return "" if player == NOBODY else player

@@ -1,0 +1,30 @@
+"""Lets time pass in a game that has no clock of its own: typed, or played against bots."""
+
+from collections.abc import Callable
+
+from referee import events
+from referee.engine import deadlines
+from referee.session import Session
+
+STEP = 0.01  # seconds
+
+
+def close_windows(
+    session: Session, and_thanks: bool = True, between: Callable[[], None] = lambda: None
+) -> None:
+    """Until all that has been said is judged, and every duty now open is closed.
+
+    Nobody is too slow meanwhile. `between` is called after each deadline.
+    """
+    state = session.round.state
+    duties = [duty for duty in state.open_duties() if and_thanks or duty.penalty is None]
+    while True:
+        waiting = any(duty.is_open for duty in duties) and not state.time.paused
+        unjudged = not all(utterance.judged for utterance in state.heard)
+        if not (waiting or unjudged) or (due := deadlines.next_deadline(state)) is None:
+            return
+        if due == deadlines.clock_runs_out(state):
+            session.apply(events.RefereeSpeaks(session.now, session.now))  # holds the clock
+        else:
+            session.advance(due + STEP)
+        between()
