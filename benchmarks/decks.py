@@ -42,8 +42,8 @@ def _sheet(name: str) -> Image:
 
 DECKS: dict[str, Printed] = {
     "plain": Deck(),
-    "anglo": GnomeDeck("anglo"),
-    "four-corner": Deck(four_corners=True),
-    "bonded": GnomeDeck("bonded"),
-    "jumbo": Deck(jumbo=True, back_colour=(50, 45, 160)),
+    "anglo_poker": GnomeDeck("anglo_poker"),
+    "dondorf, four corners": GnomeDeck("dondorf"),
+    "bellot": GnomeDeck("bellot"),
+    "ornamental, jumbo": GnomeDeck("ornamental"),
 }

@@ -86,14 +86,16 @@ def score(
     )
     tally.update(f"missed {penalty.offence}" for penalty in marks.missed)
     tally.update(games=1, winners=truth.winners == game.winners)
-    reported = [move for entry in entries if (move := _move(entry))]
-    for at, *move in filter(None, map(_move, script.events)):
-        found = next(
-            (one for one in reported if abs(one[0] - at) <= 1 and [*one[1:]] == move), None
-        )
-        tally.update({f"{move[0]}": 1, f"{move[0]} found": bool(found)})
+    return tally + _moves_found(script, entries)
+
+
+def _moves_found(script: Script, entries: list[Entry]) -> Counter[str]:
+    reported, tally = list(filter(None, map(_move, entries))), Counter[str]()
+    for move in filter(None, map(_move, script.events)):
+        found = [one for one in reported if abs(one[0] - move[0]) <= 1 and one[1:] == move[1:]]
+        tally.update({move[1]: 1, f"{move[1]} found": bool(found)})
         if found:
-            reported.remove(found)
+            reported.remove(found[0])
     return tally + Counter(phantoms=len(reported))
 
 

@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 
 from benchmarks.scripts import game_number
 from referee.simulator import mishaps
-from referee.simulator.marking import mark
-from referee.simulator.senses import flawless, interpret
+from referee.simulator.senses import Trials, flawless
 
 
 def main() -> None:
@@ -19,7 +18,7 @@ def main() -> None:
     tallies: dict[str, Counter[int]] = defaultdict(Counter)
     for number in range(arguments.first, arguments.first + arguments.games):
         script, chance = game_number(number), random.Random(number)
-        seen, deserved = flawless(script), script.judge().penalties
+        seen, game = flawless(script), Trials(script)
         kinds = {
             "no mistake": iter([seen]),
             "a play missed": mishaps.missed_plays(seen),
@@ -29,7 +28,7 @@ def main() -> None:
         }
         for kind, trials in kinds.items():
             for place, trial in enumerate(trials):
-                wrongful = mark(deserved, interpret(script, trial).round.penalties).wrongful
+                wrongful = game.marks(trial).wrongful
                 tallies[kind][min(2, len(wrongful))] += 1
                 if wrongful and arguments.verbose:
                     print(

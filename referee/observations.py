@@ -41,6 +41,11 @@ class Rearranged(Observation):
 
 
 @dataclass(frozen=True)
+class Hovered(Observation):
+    """A hand went to the pile, and left it looking as it was."""
+
+
+@dataclass(frozen=True)
 class Cleared(Observation):
     """No card shows on the pile."""
 

@@ -149,7 +149,7 @@ class Pipeline:
             [*vocabulary.phrases, *vocabulary.forbidden, *self._commands.grammar],
             ruleset.customs.sounds_like,
         )
-        self.interpreter.talk.phrases = vocabulary.phrases
+        self.interpreter.talk.vocabulary = vocabulary
         self.interpreter.talk.unknown_words = self.listener.unknown_words
         for limit in limits_of(self.profile, players, self.listener.unknown_words):
             self.session.notify(limit)

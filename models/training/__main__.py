@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import torch
 
+from models.training.artwork import with_more_courts
 from referee.vision.patches import FACE_PATCH, INDEX_PATCH
 
 from . import lessons, networks
@@ -23,16 +24,20 @@ COURSES = {
 CHECKPOINT_STEPS = 500
 
 
-def train(name: str, steps: int, work: Path) -> None:
+def train(name: str, steps: int, work: Path, refine: bool) -> None:
     """Trains one network, carrying on from its checkpoint if there is one."""
     build, loss_on, size = COURSES[name]
     scenes = [s for f in sorted(work.glob("scenes-*.pickle")) for s in pickle.loads(f.read_bytes())]
     network = build().to(memory_format=torch.channels_last)
+    checkpoint = work / f"{name}.checkpoint"
+    if refine:
+        network.load_state_dict(torch.load(checkpoint)[0])
+        checkpoint = work / f"{name}.refined.checkpoint"
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 4e-3, total_steps=steps, pct_start=0.08
+        optimiser, 2e-3 if refine else 4e-3, total_steps=steps, pct_start=0.08
     )
-    parts, checkpoint = (network, optimiser, schedule), work / f"{name}.checkpoint"
+    parts = (network, optimiser, schedule)
     if checkpoint.exists():
         for part, state in zip(parts, torch.load(checkpoint), strict=True):
             part.load_state_dict(state)
@@ -73,16 +78,18 @@ def main() -> None:
     parser.add_argument("stage", choices=["scenes", *COURSES])
     parser.add_argument("count", type=int, help="scenes to render, or steps to train")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--refine", action="store_true", help="second pass: more varied courts")
     arguments = parser.parse_args()
     for seed in (random.seed, np.random.seed, torch.manual_seed):
         seed(arguments.seed)
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     if arguments.stage == "scenes":
-        scenes = draw_scenes(load_artwork(arguments.work), arguments.count)
+        art = load_artwork(arguments.work)
+        scenes = draw_scenes(with_more_courts(art) if arguments.refine else art, arguments.count)
         (arguments.work / f"scenes-{arguments.seed}.pickle").write_bytes(pickle.dumps(scenes))
     else:
-        train(arguments.stage, arguments.count, arguments.work)
+        train(arguments.stage, arguments.count, arguments.work, arguments.refine)
 
 
 main()

@@ -1,7 +1,7 @@
 """The raw material of rendered cards: glyphs from fonts and decks, and court pictures."""
 
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -10,6 +10,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
+from referee.simulator.deck import crop_to_ink
 from referee.vision.patches import RANK_CLASSES, SUIT_CLASSES, Image
 
 RANKS = RANK_CLASSES[:13]
@@ -23,6 +24,12 @@ FONT_FOLDERS = (
 UNLIKE_A_CARD = (
     "italic oblique thin hair light math symbolsps d050 z003 _i _k cmun_ keyboard".split()
 )
+
+# Not those that the benchmarks measure on.
+GNOME_DECKS = (
+    "ancient_french anglo anglo_modern atlasnye berlin gnomangelo lattmann neoclassical orell "
+    "plastic rheinland slavic_costumes tigullio"
+).split()
 
 Glyphs = dict[str, Image]  # ink masks from 0 to 255, cropped to the ink
 
@@ -61,6 +68,22 @@ def load_artwork(packages: Path, fonts: Path = Path("/usr/share/fonts")) -> Artw
     )
 
 
+def with_more_courts(art: Artwork, folder: Path = Path("/usr/share/aisleriot/cards")) -> Artwork:
+    """Adds the court pictures and suit signs of some decks from Debian's gnome-cards-data."""
+    courts, suits = {card: list(own) for card, own in art.courts.items()}, list(art.suits)
+    for name in GNOME_DECKS:
+        sheet = _render(folder / f"{name}.svgz", 13, 5)
+        cards = {
+            rank + suit: sheet[700 * row : 700 * (row + 1), 500 * column : 500 * (column + 1)]
+            for row, suit in enumerate("CDHS")
+            for column, rank in enumerate(RANKS)
+        }
+        for card, pictures in courts.items():
+            pictures.append(cards[card][40:660, 92:408].copy())
+        suits.append({suit: _ink(cards["2" + suit][30:260, 150:350]) for suit in SUIT_CLASSES})
+    return replace(art, courts=courts, suits=suits)
+
+
 def _decks(packages: Path) -> list[dict[str, Image]]:
     plain, standard = {}, {}
     for number, rank in enumerate(RANKS, 1):
@@ -76,19 +99,23 @@ def _deck_letter(deck: dict[str, Image], rank: str) -> Image:
     return _ink(deck[rank + "S"][12:104, 8:right])
 
 
-def _render(svg: Path) -> Image:
-    command = ["rsvg-convert", "-w", "500", "-h", "700", "-b", "white", str(svg)]
+def _render(svg: Path, across: int = 1, down: int = 1) -> Image:
+    command = [
+        "rsvg-convert",
+        "-w",
+        str(500 * across),
+        "-h",
+        str(700 * down),
+        "-b",
+        "white",
+        str(svg),
+    ]
     png = subprocess.run(command, capture_output=True, check=True).stdout
     return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
 
 
 def _ink(picture: Image) -> Image:
     return crop_to_ink(255 - picture.min(axis=2))
-
-
-def crop_to_ink(mask: Image) -> Image:
-    x, y, width, height = cv2.boundingRect((mask > 100).astype(np.uint8))
-    return mask[y : y + height, x : x + width]
 
 
 def _font_glyphs(file: Path, texts: dict[str, str]) -> Glyphs:

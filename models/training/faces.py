@@ -6,28 +6,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.simulator.deck import PIPS, crop_to_ink, sized, stamp
 from referee.vision.patches import SUIT_CLASSES, Image
 
-from .artwork import Artwork, Glyphs, crop_to_ink
+from .artwork import Artwork, Glyphs
 
 HEIGHT = 350
 Colour = tuple[int, ...]
-
-# Pips as (column, row), each from 0 to 1 across the field that they fill.
-_FOUR = [(x, y) for x in (0.0, 1.0) for y in (0.0, 1.0)]
-_SIX = [*_FOUR, (0.0, 0.5), (1.0, 0.5)]
-_EIGHT = [(x, y / 3) for x in (0.0, 1.0) for y in range(4)]
-PIPS = {
-    "2": [(0.5, 0.0), (0.5, 1.0)],
-    "3": [(0.5, 0.0), (0.5, 0.5), (0.5, 1.0)],
-    "4": _FOUR,
-    "5": [*_FOUR, (0.5, 0.5)],
-    "6": _SIX,
-    "7": [*_SIX, (0.5, 0.25)],
-    "8": [*_SIX, (0.5, 0.25), (0.5, 0.75)],
-    "9": [*_EIGHT, (0.5, 0.5)],
-    "10": [*_EIGHT, (0.5, 1 / 6), (0.5, 5 / 6)],
-}
 
 
 @dataclass(frozen=True)
@@ -67,8 +52,8 @@ def draw_face(art: Artwork, rank: str, suit: str) -> Face:
     indices = []
     middle = top + min(span, tall) / 2
     for x in columns:
-        _stamp(picture, index, x, top + tall / 2, colour)
-        _stamp(picture, index[::-1, ::-1], width - x, HEIGHT - top - tall / 2, colour)
+        stamp(picture, index, x, top + tall / 2, colour)
+        stamp(picture, index[::-1, ::-1], width - x, HEIGHT - top - tall / 2, colour)
         indices += [(x, middle, wide, span, 1), (width - x, HEIGHT - middle, wide, span, -1)]
     return Face(picture, rank, suit, tuple(indices))
 
@@ -85,9 +70,7 @@ def draw_back(art: Artwork) -> Face:
         for y in range(step, HEIGHT - step, step):
             for x in range(step, 250 - step // 2, step):
                 suit = random.choice(SUIT_CLASSES)
-                _stamp(
-                    picture, _sized(signs[suit], step * 0.6, step * 0.7), x, y, _ink_colour(suit)
-                )
+                stamp(picture, sized(signs[suit], step * 0.6, step * 0.7), x, y, _ink_colour(suit))
         cv2.rectangle(picture, (12, 12), (238, HEIGHT - 12), colour, 4)
     elif style < 0.8:
         tile = np.random.rand(random.randint(2, 14), random.randint(2, 14)) < 0.65
@@ -106,9 +89,9 @@ def draw_back(art: Artwork) -> Face:
 def write_word(picture: Image, art: Artwork, x: float, y: float, size: float, ink: Colour) -> None:
     letters = list(random.choice(art.font_letters).values())
     for place in range(random.randint(4, 9)):
-        _stamp(
+        stamp(
             picture,
-            _sized(random.choice(letters), size * 0.7, size),
+            sized(random.choice(letters), size * 0.7, size),
             x + place * size * 0.8,
             y,
             ink,
@@ -137,9 +120,9 @@ def _index(art: Artwork, rank: str, sign: Image, jumbo: bool) -> Image:
     glyph = _rank_glyph(art, rank)
     wide = min(wide, 56 if jumbo else 36, 1.25 * tall * glyph.shape[1] / glyph.shape[0])
     sign_tall = tall * random.uniform(0.52, 0.9)
-    glyph = _sized(glyph, wide, tall)
+    glyph = sized(glyph, wide, tall)
     return _column(
-        [glyph, _sized(sign, sign_tall * random.uniform(0.72, 1), sign_tall)],
+        [glyph, sized(sign, sign_tall * random.uniform(0.72, 1), sign_tall)],
         tall * random.uniform(0.04, 0.24),
     )
 
@@ -154,19 +137,19 @@ def _rank_glyph(art: Artwork, rank: str) -> Image:
         glyph = _tailed_queen(letters)
     else:
         glyph = letters[rank]
-    glyph = np.pad(_sized(glyph, min(60, 110 * glyph.shape[1] / glyph.shape[0]), 84), 8)
+    glyph = np.pad(sized(glyph, min(60, 110 * glyph.shape[1] / glyph.shape[0]), 84), 8)
     weight = random.choice([1, 1, 2, 3, 4, 6]) if glyph.mean() < 85 else 1
     return crop_to_ink(cv2.dilate(glyph, np.ones((weight, weight), np.uint8)))
 
 
 def _barred_ten(letters: Glyphs) -> Image:
-    zero = _sized(letters["0"], 44, 84)
+    zero = sized(letters["0"], 44, 84)
     bar = np.full((84, random.randint(7, 14)), 255, np.uint8)
     return np.hstack([bar, np.zeros((84, random.randint(5, 12)), np.uint8), zero])
 
 
 def _tailed_queen(letters: Glyphs) -> Image:
-    glyph = np.pad(_sized(letters[random.choice("O0")], 56, 84), 14)
+    glyph = np.pad(sized(letters[random.choice("O0")], 56, 84), 14)
     start = (random.randint(10, 48), random.randint(62, 80))
     cv2.line(glyph, start, (random.randint(68, 78), random.randint(88, 104)), (255,), 9)
     return crop_to_ink(glyph)
@@ -174,7 +157,7 @@ def _tailed_queen(letters: Glyphs) -> Image:
 
 def _joker_index(art: Artwork) -> Image:
     letters, tall = random.choice(art.font_letters), random.uniform(17, 28)
-    word = [_sized(letters[letter], tall * 0.85, tall) for letter in "JOKER"]
+    word = [sized(letters[letter], tall * 0.85, tall) for letter in "JOKER"]
     style = random.random()
     if style < 0.2:
         return _star(random.randint(32, 44))
@@ -192,7 +175,7 @@ def _star(size: int) -> Image:
     )
     if random.random() < 0.4:
         cv2.circle(mask, (50, 50), 46, (255,), 5)
-    return _sized(mask, size, size)
+    return sized(mask, size, size)
 
 
 def _column(glyphs: list[Image], gap: float) -> Image:
@@ -214,7 +197,7 @@ def _pips(
 ) -> None:
     width = picture.shape[1]
     tall = random.uniform(28, 42) if jumbo else random.uniform(46, 68)
-    pip = _sized(sign, tall * random.uniform(0.72, 0.92), tall)
+    pip = sized(sign, tall * random.uniform(0.72, 0.92), tall)
     left = min(margin + pip.shape[1] / 2 + random.uniform(-2, 8), width / 2 - 24)
     top = random.uniform(75, 105) if jumbo else random.uniform(52, 80)
     if jumbo and random.random() < 0.5:
@@ -222,17 +205,17 @@ def _pips(
         cv2.rectangle(picture, corner, (width - corner[0], HEIGHT - corner[1]), random_colour(), 1)
     for column, row in places:
         x, y = left + column * (width - 2 * left), top + row * (HEIGHT - 2 * top)
-        _stamp(picture, pip if row <= 0.5 else pip[::-1, ::-1], x, y, ink)
+        stamp(picture, pip if row <= 0.5 else pip[::-1, ::-1], x, y, ink)
 
 
 def _ace(picture: Image, art: Artwork, sign: Image, ink: Colour) -> None:
     tall = random.choice([60, 70, random.uniform(60, 170)])
-    pip = _sized(sign, tall * 0.85, tall)
+    pip = sized(sign, tall * 0.85, tall)
     if tall > 100:
         pip = np.where(cv2.blur(np.random.rand(*pip.shape), (4, 4)) > 0.47, pip, 0)
         for y in (275, 290):
             write_word(picture, art, 85, y, 10, ink)
-    _stamp(picture, pip, picture.shape[1] / 2, HEIGHT / 2, ink)
+    stamp(picture, pip, picture.shape[1] / 2, HEIGHT / 2, ink)
 
 
 def _paste_picture(picture: Image, court: Image, left: int, top: int) -> None:
@@ -243,14 +226,3 @@ def _paste_picture(picture: Image, court: Image, left: int, top: int) -> None:
     if random.random() < 0.3:
         court = court[:, :, random.choice([[1, 0, 2], [0, 0, 2], [1, 1, 2]])]
     field[:] = field * (court / 255)
-
-
-def _sized(mask: Image, width: float, height: float) -> Image:
-    return cv2.resize(mask, (round(width), round(height)), interpolation=cv2.INTER_AREA)
-
-
-def _stamp(picture: Image, mask: Image, x: float, y: float, ink: Colour) -> None:
-    left, top = max(0, round(x - mask.shape[1] / 2)), max(0, round(y - mask.shape[0] / 2))
-    field = picture[top : top + mask.shape[0], left : left + mask.shape[1]]
-    cover = mask[: field.shape[0], : field.shape[1], None].astype(np.float32) / 255
-    field[:] = field * (1 - cover) + np.array(ink, np.float32) * cover

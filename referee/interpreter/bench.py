@@ -1,5 +1,6 @@
 """What the parts of the interpreter share: the round in play, and what is in doubt about it."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -59,10 +60,14 @@ class Bench:
     doubts: Doubts = field(default_factory=Doubts)
     lost: set[Sense] = field(default_factory=set)
     unanswered: int = 0  # moves for which to wait for the latest penalty to be accepted
-    shaky_plays: list[float] = field(default_factory=list)  # whose duties may not really be due
+    # The times of moves whose duties may not really be due.
+    shaky_moves: deque[float] = field(default_factory=lambda: deque(maxlen=12))
     suspected: list[Penalty] = field(default_factory=list)  # that taking a card would confirm
     let_off_at: dict[str, float] = field(default_factory=dict)
+    blurred_until: int = -1  # the count of plays up to which the pile's history is in doubt
     thanked_at: float = -1000.0
+    handled_at: float = 0.0  # when a hand was last seen at the pile or the stock
+    accepted: set[int] = field(default_factory=set)  # penalties that the table has acted on
     fresh: list[Ruling] = field(default_factory=list)  # not yet reacted to
 
     @property
@@ -76,6 +81,11 @@ class Bench:
     @property
     def follows_turns(self) -> bool:
         return self.sees_seats and self.sees_stock
+
+    @property
+    def draw_ends_turn(self) -> bool:
+        clause = self.state.ruleset.setting("turn_draw")
+        return clause is None or clause.does.turn_draw == "ends-turn"
 
     def emit(self, event: Event) -> list[Ruling]:
         return self.noted(self.game.apply(event))
@@ -98,6 +108,12 @@ class Bench:
         for player in players or tuple(self.state.seats):
             if not self.state.hands[player].doubtful:
                 self.emit(events.DoubtCount(self.now, player))
+
+    def accept(self, player: str | None = None) -> None:
+        """The table has acted on the penalties given, so they were no mistake of ours."""
+        standing = self.state.ledger.standing.values()
+        self.accepted |= {penalty.id for penalty in standing if player in (penalty.player, None)}
+        self.unanswered = 0
 
     def settle_debt(self, player: str, more: int = 0) -> None:
         """Supposes that they have taken all that they should, though nobody saw it."""

@@ -5,8 +5,9 @@ from referee.engine import deadlines
 from referee.engine.clock import tidy
 from referee.engine.duties import Duty
 from referee.events import NOBODY, Event
-from referee.interpreter.bench import MOVES_TO_WAIT, Bench, Doubts, Game
+from referee.interpreter.bench import MOVES_TO_WAIT, Bench, Doubts, Game, suspicions_in
 from referee.interpreter.pile import PileReader
+from referee.interpreter.stall import Stall
 from referee.interpreter.stock import CARDING_TAKES, StockReader
 from referee.interpreter.talk import TalkReader
 from referee.interpreter.turns import Turns
@@ -14,6 +15,8 @@ from referee.observations import Observation
 from referee.rulings import Penalty, Suspicion, Withdrawn
 
 INSTANT = 1e-6
+# Who spoke, and whether one phrase came before another that may have been misheard.
+NEVER_CERTAIN = (NOBODY, "wrong-phrase", "name-of-game")
 
 
 class Interpreter:
@@ -23,15 +26,18 @@ class Interpreter:
         self._turns = Turns(self.bench)
         self._pile = PileReader(self.bench, self._turns)
         self._stock = StockReader(self.bench, self._turns)
-        self._answered: set[int] = set()
+        self._stall = Stall(self.bench)
 
     def begin_round(self) -> None:
         """Unless told who starts and which way, the first two moves will say."""
         bench, setup = self.bench, self.bench.state.setup
         untold = setup.first is None
         bench.doubts = Doubts(turn=untold, direction=untold and setup.clockwise is None, clock=True)
-        bench.unanswered, bench.suspected, self._answered = 0, [], set()
-        bench.emit(events.Suspend(bench.now, NOBODY))
+        bench.unanswered, bench.suspected, bench.accepted = 0, [], set()
+        bench.blurred_until = -1
+        self._stall.settle(guilty=False)
+        for kind in NEVER_CERTAIN:
+            bench.emit(events.Suspend(bench.now, kind))
         self.set_quiet(bench.quiet)
 
     def set_quiet(self, quiet: bool) -> None:
@@ -45,7 +51,7 @@ class Interpreter:
         bench = self.bench
         self.talk.deaf_until = bench.now
         bench.doubts.pause = True
-        for kind in bench.state.ledger.suspended - {NOBODY, "all"}:
+        for kind in sorted(bench.state.ledger.suspended - {*NEVER_CERTAIN, "all"}):
             bench.emit(events.Restore(bench.now, kind))
         self.set_quiet(bench.quiet)
         if bench.state.started and not bench.state.over:
@@ -54,23 +60,26 @@ class Interpreter:
 
     def observe(self, seen: Observation, is_command: bool = False) -> None:
         self.advance(seen.at)
+        self._stall.weigh(seen)
+        self._react()
         bench, moves_before = self.bench, self.bench.state.moved_at
         match seen:
             case observations.Landed():
-                self.talk.doubt_what_was_called()
+                self.talk.doubt_what_was_said()
                 self._pile.landed(seen)
                 if bench.state.moved_at != moves_before:
                     self._stock.review_debts()
                 self.talk.recount()
             case observations.Lifted():
                 self._pile.lifted(seen)
-                self._answered |= set(bench.state.ledger.standing)
             case observations.Rearranged():
                 self._pile.rearranged(seen)
+            case observations.Hovered():
+                bench.doubts.clock = True
             case observations.Cleared():
                 self._pile.cleared(seen)
             case observations.Reached():
-                self.talk.doubt_what_was_called()
+                self.talk.doubt_what_was_said()
                 self._stock.reached(seen, self._pile.tidied_at)
             case observations.Heard():
                 self.talk.heard(seen, is_command)
@@ -82,6 +91,8 @@ class Interpreter:
                 bench.lost.add(sense)
             case observations.Regained(_, sense):
                 self._regained(sense)
+        if isinstance(seen, observations.Landed | observations.Lifted | observations.Reached):
+            bench.handled_at = seen.at
         if bench.unanswered and bench.state.moved_at != moves_before:
             bench.unanswered -= 1
         self._react(accepted=isinstance(seen, observations.Reached | observations.Lifted))
@@ -110,42 +121,61 @@ class Interpreter:
             case events.Play() | events.Draw() | events.Flip():
                 bench.doubts.lose_track()
         bench.doubts.clock = True
+        self._stall.settle(guilty=False)
         self._react(accepted=True)
 
     def advance(self, moment: float) -> None:
         bench = self.bench
-        while (due := deadlines.next_deadline(bench.state)) is not None and due < moment:
-            bench.noted(bench.game.advance(due))
-            closing = [
-                d
-                for d in bench.state.open_duties()
-                if not bench.state.time.paused and bench.state.time.when(d.closes) == due
-            ]
-            for duty in closing:
-                if duty.is_open and not duty.forgiven and not self._is_fair(duty):
-                    bench.emit(events.Waive(due, duty.player, duty.clause.rule))
-                    bench.let_off_at[duty.player] = due
-            if deadlines.clock_runs_out(bench.state) == due and not self._clock_is_fair():
-                with bench.holding("too-slow"):
-                    bench.noted(bench.game.advance(tidy(due + INSTANT)))
+        while True:
+            due, stall_due = deadlines.next_deadline(bench.state), self._stall.due
+            if stall_due is not None and stall_due < min(moment, due or moment):
+                bench.noted(bench.game.advance(stall_due))
+                self._stall.settle(guilty=self._clock_is_fair())
+            elif due is not None and due < moment:
+                self._meet_deadline(due)
             else:
-                bench.noted(bench.game.advance(tidy(due + INSTANT)))
+                break
             self._react()
         bench.noted(bench.game.advance(moment))
 
+    def _meet_deadline(self, due: float) -> None:
+        bench = self.bench
+        bench.noted(bench.game.advance(due))
+        time = bench.state.time
+        for duty in [
+            d for d in bench.state.open_duties() if not time.paused and time.when(d.closes) == due
+        ]:
+            if duty.is_open and not duty.forgiven and not self._is_fair(duty):
+                bench.emit(events.Waive(due, duty.player, duty.clause.rule))
+                bench.let_off_at[duty.player] = due
+        if deadlines.clock_runs_out(bench.state) != due:
+            bench.noted(bench.game.advance(tidy(due + INSTANT)))
+            return
+        is_fair = self._clock_is_fair()
+        with bench.holding("too-slow"):
+            rulings = bench.noted(bench.game.advance(tidy(due + INSTANT)))
+        for penalty in suspicions_in(rulings):
+            if is_fair and penalty.offence == "too-slow" and not bench.quiet:
+                self._stall.suspect(penalty)
+
     def _is_fair(self, duty: Duty) -> bool:
         bench = self.bench
-        if duty.set_at in bench.shaky_plays or "sight" in bench.lost or bench.doubts.pause:
+        if duty.set_at in bench.shaky_moves or "sight" in bench.lost or bench.doubts.pause:
             return False
         if duty.penalty is not None:
             # Nobody owes thanks for a penalty that they have not accepted.
-            accepted = duty.penalty in self._answered or not bench.state.hands[duty.player].owed
-            return accepted and self.talk.surely_missed(duty)
+            return duty.penalty in bench.accepted and self.talk.surely_missed(duty)
+        if duty.clause.rests_on_history and duty.situation.plays <= bench.blurred_until:
+            return False
+        standing = bench.state.ledger.standing.values()
+        disputed = any(p.player == duty.player and p.id not in bench.accepted for p in standing)
+        if duty.clause.rests_on_count and disputed:
+            return False
         return not bench.unanswered and self.talk.surely_missed(duty)
 
     def _clock_is_fair(self) -> bool:
         bench = self.bench
-        self.talk.doubt_what_was_called()
+        self.talk.doubt_what_was_said()
         return bench.follows_turns and not (
             bench.lost or bench.unanswered or bench.doubts.stop_the_clock
         )

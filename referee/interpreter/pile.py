@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from referee import events
 from referee.cards import Card
+from referee.engine.legality import identify, judge_play
+from referee.engine.plays import BLURRED_PLAYS
 from referee.events import NOBODY
 from referee.interpreter.bench import Bench, Doubts, suspicions_in
 from referee.interpreter.turns import Turns
@@ -46,7 +48,7 @@ class PileReader:
         (bench.doubts, player, suspected), self._undo = self._undo, None
         was_refused = bench.state.refused is not None
         bench.emit(events.TakeBack(bench.now))
-        bench.unanswered = 0
+        bench.accept(player)
         bench.doubts.clock = True
         if not was_refused:
             bench.let_off_at[player] = bench.now
@@ -90,30 +92,30 @@ class PileReader:
         if state.time.paused and (bench.doubts.pause or bench.unanswered):
             bench.emit(events.Resume(bench.now))
         player, clearly = self._turns.mover(seen.seats)
-        before, moved_at = replace(bench.doubts), state.moved_at
+        self._turns.allow_for_an_unseen_draw(player)
+        self._turns.allow_for_an_unseen_play(player)
+        before = replace(bench.doubts)
         self._turns.catch_up_with(player)
         in_turn = player in self._turns.due()
         if not bench.follows_turns:
             self._keep_counts_out_of_it(player, clearly)
             in_turn = True
         if not (seen.sure and clearly):
-            bench.shaky_plays = [*bench.shaky_plays[-8:], bench.now]
+            bench.shaky_moves.append(bench.now)
+        if before.top or not (seen.sure and in_turn):
+            bench.blurred_until = state.plays + BLURRED_PLAYS
         rulings = bench.emit(
             events.Play(
                 bench.now, player, seen.cards, self._is_unsure(seen, player, clearly, in_turn)
             )
         )
         suspected = suspicions_in(rulings)
-        self._undo = (
-            before,
-            player,
-            [p for p in suspected if clearly and (seen.sure or p.offence == "out-of-turn")],
-        )
+        self._undo = (before, player, _if_taken_back(suspected, seen, clearly, before))
         if not bench.sees_seats:
             self._rule_without_a_name(seen, suspected, before)
         if bench.state.refused:
             return
-        self._turns.moved(moved_at)
+        self._turns.moved()
         if not seen.sure or not in_turn or suspected:
             bench.doubts.lose_track()
         if not in_turn:
@@ -139,8 +141,14 @@ class PileReader:
             return True
         if bench.state.forced and (bench.state.forced.paid or not bench.sees_stock):
             return True
-        return not in_turn and (
-            doubts.turn or doubts.direction or self._turns.could_follow_an_unseen_draw(player)
+        if in_turn:
+            return False
+        # A card that is wrong in two ways is just what a play that we missed would look like.
+        cards = [identify(bench.state, card, player) for card in seen.cards]
+        return (
+            doubts.turn
+            or doubts.direction
+            or len(judge_play(bench.state, player, cards).faults) > 1
         )
 
     def _keep_counts_out_of_it(self, player: str, clearly: bool) -> None:
@@ -156,7 +164,7 @@ class PileReader:
         """A wrong card is wrong whoever played it."""
         bench = self._bench
         if seen.sure:
-            bench.shaky_plays.remove(bench.now)
+            bench.shaky_moves.remove(bench.now)
         if seen.sure and not (before.top or bench.quiet or bench.unanswered):
             for penalty in suspected:
                 if penalty.offence == "wrong-card":
@@ -188,3 +196,12 @@ class PileReader:
             bench.emit(events.SetTop(bench.now, card))
             bench.doubts.lose_track()
             bench.doubt_counts()
+
+
+def _if_taken_back(
+    suspected: list[Penalty], seen: Landed, clearly: bool, doubts: Doubts
+) -> list[Penalty]:
+    """The suspicions that a take-back would confirm. It shows a fault, but not which of several."""
+    if not clearly or (len(suspected) > 1 and (doubts.top or doubts.turn or not seen.sure)):
+        return []
+    return [penalty for penalty in suspected if seen.sure or penalty.offence == "out-of-turn"]

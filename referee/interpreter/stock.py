@@ -27,6 +27,8 @@ class StockReader:
         expected = player in self._turns.expected()
         if player in owed or (seen.sure and clearly and self._owns_up(player, expected)):
             self._collect(player, expected)
+            if not (expected or state.refused):  # or else it may be a move, and our penalty ignored
+                bench.accept(player)
         elif not state.started:
             return
         elif owed and not expected:  # handing it over
@@ -63,7 +65,8 @@ class StockReader:
     def _owns_up(self, player: str, expected: bool) -> bool:
         """Taking a card that is no move claims a penalty on nobody, or confirms a suspicion."""
         bench, ledger = self._bench, self._bench.state.ledger
-        if expected and bench.now - bench.thanked_at > THANKS_COME_WITHIN:
+        thanked = bench.now - bench.thanked_at <= THANKS_COME_WITHIN
+        if expected and (bench.state.forced or not thanked):
             return False
         unclaimed = [p for p in ledger.standing.values() if p.player == NOBODY]
         suspected = [
@@ -74,7 +77,7 @@ class StockReader:
         for penalty in (
             p for p in (*unclaimed, *suspected[::-1]) if bench.now - p.at < CARDING_TAKES
         ):
-            bench.shaky_plays.append(bench.now)  # any thanks were given long before
+            bench.shaky_moves.append(bench.now)  # any thanks were given long before
             bench.emit(events.Confirm(bench.now, penalty.id, player))
             bench.thanked_at = -1000
             return True
@@ -83,7 +86,7 @@ class StockReader:
     def _collect(self, player: str, expected: bool) -> None:
         bench = self._bench
         bench.emit(events.Collect(bench.now, player))
-        bench.unanswered, bench.doubts.clock = 0, True
+        bench.doubts.clock = True
         self._began_collecting.add(player)
         if expected and player == bench.state.turn:
             bench.doubts.may_have_drawn = player
@@ -94,11 +97,12 @@ class StockReader:
         bench.doubts.clock = True
         if expected:
             bench.doubts.may_have_drawn = player
-        if expected and (bench.state.drawer or not self._draw_ends_turn()):
+        if expected and (bench.state.drawer or not bench.draw_ends_turn):
             bench.doubt_counts(player)
 
     def _move(self, player: str, clearly: bool, ambiguous: bool) -> None:
         bench, state = self._bench, self._bench.state
+        self._turns.allow_for_an_unseen_play(player)
         self._turns.catch_up_with(player)
         if player == state.turn and state.drawer:
             self._stray(player)
@@ -108,10 +112,12 @@ class StockReader:
             bench.emit(events.SetTurn(bench.now, player))
         lately = max(bench.let_off_at.get(player, -1000), bench.thanked_at)
         carded = bench.now - lately < CARDING_TAKES / 2 or bench.quiet
-        before, moved_at = bench.doubts, state.moved_at
+        before = bench.doubts
+        if before.forced or before.turn:
+            bench.shaky_moves.append(bench.now)
         with bench.holding("all"):
             bench.emit(events.Draw(bench.now, player))
-        self._turns.moved(moved_at)
+        self._turns.moved()
         # A draw leaves the pile, and all doubt about it, as it was.
         bench.doubts.top, bench.doubts.forced = before.top, before.forced
         bench.doubts.turn = not clearly or (before.turn and (followed or not before.top))
@@ -133,7 +139,6 @@ class StockReader:
             bench.emit(events.Collect(bench.now, player))
         bench.doubt_counts(player)
         bench.doubts.turn = bench.doubts.clock = True
-
-    def _draw_ends_turn(self) -> bool:
-        clause = self._bench.state.ruleset.setting("turn_draw")
-        return clause is None or clause.does.turn_draw == "ends-turn"
+        if self._turns.time_for_an_unseen_move():
+            bench.doubts.lose_track()
+            bench.doubt_counts(bench.state.turn)

@@ -9,6 +9,7 @@ from referee.interpreter.bench import Bench
 from referee.interpreter.offences import is_credible, is_proven
 from referee.observations import Heard, Spoke, Thumped, likeliest
 from referee.rules.situation import SUIT_NAMES
+from referee.rules.vocabulary import Vocabulary
 from referee.rulings import Penalty
 from referee.speech.check import Verdict, best_words, check_phrase, has_words, is_clear, may_hold
 from referee.words import Words, contains, to_words
@@ -18,7 +19,7 @@ THANKS = (("thank", "you"), ("thanks",))
 
 class TalkReader:
     def __init__(self, bench: Bench) -> None:
-        self.phrases: tuple[Words, ...] = ()  # all that the active rules ask for
+        self.vocabulary = Vocabulary()
         self.unknown_words: frozenset[str] = frozenset()
         self.deaf_until = -1000.0
         self._bench = bench
@@ -29,7 +30,11 @@ class TalkReader:
     def heard(self, heard: Heard, is_command: bool) -> None:
         bench = self._bench
         self._heard.append(heard)
-        if is_command or bench.state.over or not (words := best_words(heard, self.phrases)):
+        if (
+            is_command
+            or bench.state.over
+            or not (words := best_words(heard, self.vocabulary.phrases))
+        ):
             return
         was_paused, drawer = bench.state.time.paused, bench.state.drawer
         thanks_due = any(duty.penalty for duty in bench.state.open_duties())
@@ -37,7 +42,7 @@ class TalkReader:
         if contains(likeliest(heard.decoyed), THANKS) or contains(words, THANKS):
             bench.doubts.clock = True
             if thanks_due or bench.unanswered:
-                bench.unanswered = 0
+                bench.accept()
             else:
                 bench.thanked_at = bench.now
         self._doubt_the_pause(heard, was_paused)
@@ -76,8 +81,23 @@ class TalkReader:
             return not any(map(has_words, heard))
         return check_phrase(duty.forms, heard) is Verdict.NOT_SAID
 
-    def doubt_what_was_called(self) -> None:
-        """Before a move: a suit or a Beatle may have been called and misheard, or the reverse."""
+    def doubt_what_was_said(self) -> None:
+        """Before a move: words may show that we have missed something."""
+        self._notice_orphan_phrases()
+        self._doubt_what_was_called()
+
+    def _notice_orphan_phrases(self) -> None:
+        """A card's phrase with no card to it suggests a play that we did not see."""
+        bench, state = self._bench, self._bench.state
+        if state.moves and any(
+            contains(utterance.unspent, self.vocabulary.of_cards)
+            for utterance in state.heard
+            if state.moved_at + 1 < utterance.at < bench.now - 1.5
+        ):
+            bench.doubts.lose_track()
+
+    def _doubt_what_was_called(self) -> None:
+        """A suit or a Beatle may have been called and misheard, or the reverse."""
         bench, state = self._bench, self._bench.state
         if not state.laid or not (
             calls := [c for c in state.ruleset.on("play") if c.does.call_suit or c.does.if_said]
@@ -141,10 +161,16 @@ class TalkReader:
         situation = state.situation(NOBODY)
         if not heard or not any(is_credible(ban, heard, situation) for ban in bans):
             return
+        if suspected.offence == "talking" and contains(
+            likeliest(heard.decoyed), self.vocabulary.of_cards
+        ):
+            return  # it may go with a card that we missed
         bench.suspected = [*bench.suspected[-4:], suspected]
         bench.doubts.clock = True
         settled = state.moves and not (bench.quiet or bench.doubts.pause or "hearing" in bench.lost)
-        if settled and any(is_proven(ban, heard, situation, self.phrases) for ban in bans):
+        if settled and any(
+            is_proven(ban, heard, situation, self.vocabulary.phrases) for ban in bans
+        ):
             bench.emit(events.Confirm(bench.now, suspected.id, NOBODY))
 
     def _since(self, moment: float) -> list[Heard]:

@@ -1,7 +1,6 @@
 """Who made a move, and keeping the engine's turn in step with the table's."""
 
 from collections import deque
-from statistics import median
 
 from referee import events
 from referee.interpreter.bench import Bench, Doubts
@@ -9,14 +8,15 @@ from referee.observations import Seats
 
 FAVOUR = 8  # how much likelier an arm is to belong to a player who is expected to move
 CLEARLY = 0.85
-USUAL_PACE = 2.8  # seconds from one move to the next, until the table's own is known
-TIME_FOR_TWO = 1.2  # paces
+TIME_TO_DRAW_AND_PLAY = 3.8  # seconds, unless this table is seen to be slower
+PASSING_TAKES = 5.0  # seconds at most, from a draw to the next player's move
+TIME_FOR_TWO = 2.9  # seconds that two moves take at least, unless this table is seen to be faster
 
 
 class Turns:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        self._gaps: deque[float] = deque([USUAL_PACE] * 3, maxlen=15)
+        self._gaps: deque[float] = deque([TIME_FOR_TWO] * 3, maxlen=15)
 
     def due(self) -> set[str]:
         """Those whom the engine would let move now."""
@@ -80,16 +80,35 @@ class Turns:
                 doubts.direction = doubts.turn
             bench.emit(events.SetTurn(now, player))
 
-    def could_follow_an_unseen_draw(self, player: str) -> bool:
-        """They are next but one, and there has been time for the player between to draw."""
-        state = self._bench.state
-        waited = state.time.now - state.moved_at > TIME_FOR_TWO * median(self._gaps)
-        return waited and player in {state.after(due) for due in self.due()}
+    def time_for_an_unseen_move(self) -> bool:
+        """Two brisk moves would fit in since a hand was last seen at the cards."""
+        brisk = sorted(self._gaps)[len(self._gaps) // 5]
+        return self._bench.now - self._bench.handled_at > min(2 * brisk, TIME_FOR_TWO)
 
-    def moved(self, since: float) -> None:
-        """After a move that was seen plainly. `since` is the time of the move before."""
+    def allow_for_an_unseen_draw(self, player: str) -> None:
+        """Before this player's play: an unusually long turn may have begun with a draw."""
+        bench, slow = self._bench, sorted(self._gaps)[len(self._gaps) * 9 // 10]
+        waited = bench.now - bench.handled_at > max(TIME_TO_DRAW_AND_PLAY, slow)
+        if waited and bench.state.moves and not bench.draw_ends_turn:
+            bench.doubt_counts(player)
+
+    def allow_for_an_unseen_play(self, player: str) -> None:
+        """Before this player's move: if a card that we missed would explain it, one may have been."""
+        bench, state = self._bench, self._bench.state
+        lapsed = state.moves and state.moves[0].kind == "draw" and state.moves[0].player != player
+        unheard = (
+            lapsed and not bench.draw_ends_turn and bench.now - bench.handled_at > PASSING_TAKES
+        )
+        if unheard or (player != state.turn and self.time_for_an_unseen_move()):
+            bench.doubts.top = True
+            if player not in self.expected():
+                bench.doubts.lose_track()
+                bench.doubt_counts()
+
+    def moved(self) -> None:
+        """After a move that was seen plainly."""
         bench = self._bench
-        self._gaps.append(min(20.0, bench.now - since))
+        self._gaps.append(min(20.0, bench.now - bench.handled_at))
         bench.doubts = Doubts(direction=bench.doubts.direction and len(bench.state.seats) > 2)
 
     def _the_other_way(self) -> str | None:

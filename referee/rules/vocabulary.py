@@ -16,18 +16,22 @@ _ASKED_FOR = ("say", "if_said", "catch", "pass_words", "pause", "resume")
 
 @dataclass(frozen=True)
 class Vocabulary:
-    phrases: tuple[Words, ...]  # what the game asks for or acts on
-    forbidden: tuple[Words, ...]
+    phrases: tuple[Words, ...] = ()  # what the game asks for or acts on
+    of_cards: tuple[Words, ...] = ()  # those of them that go with a card being played
+    forbidden: tuple[Words, ...] = ()
 
 
 def vocabulary_of(ruleset: Ruleset, players: tuple[str, ...] = SOME_PLAYERS) -> Vocabulary:
     phrases: list[Words] = []
+    of_cards: list[Words] = []
     forbidden: list[Words] = []
     for clause in ruleset.clauses:
-        phrases += phrases_of(ruleset, clause, players)
+        own = phrases_of(ruleset, clause, players)
+        phrases += own
+        of_cards += own if clause.does.on in ("play", "play-done") else []
         if clause.does.forbid and not clause.does.opening_after:
             forbidden += _possible_forms(ruleset, clause, clause.does.forbid, players)
-    return Vocabulary(tuple(dict.fromkeys(phrases)), tuple(dict.fromkeys(forbidden)))
+    return Vocabulary(*(tuple(dict.fromkeys(words)) for words in (phrases, of_cards, forbidden)))
 
 
 def shipped_phrases() -> list[Words]:

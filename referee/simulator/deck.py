@@ -56,7 +56,7 @@ def _face(deck: Deck, card: Card) -> Image:
     margin = round(12 + 30 * size)
     if card.rank in PIPS:
         for column, row in PIPS[card.rank]:
-            pip = _sized(_suit_sign(card.suit), 44 / size, 52 / size)
+            pip = sized(_suit_sign(card.suit), 44 / size, 52 / size)
             x, y = (
                 margin + 25 / size + column * (WIDTH - 2 * margin - 50 / size),
                 68 + row * (HEIGHT - 136),
@@ -68,15 +68,15 @@ def _face(deck: Deck, card: Card) -> Image:
         for x in [10 + 14 * size, WIDTH - 10 - 14 * size][: 1 + deck.four_corners]:
             if card.rank == JOKER:
                 for place, letter in enumerate("JOKER"):
-                    stamp(picture, _sized(_lettering(letter), 18, 21), x, 26 + 25 * place, ink)
+                    stamp(picture, sized(_lettering(letter), 18, 21), x, 26 + 25 * place, ink)
                 continue
             text = deck.letters[RANKS.index(card.rank)].replace("T", "10")
             width = {"10": 29, "J": 18}.get(text, 24)
             stamp(
-                picture, _sized(_lettering(text), width * size, 37 * size), x, 14 + 18.5 * size, ink
+                picture, sized(_lettering(text), width * size, 37 * size), x, 14 + 18.5 * size, ink
             )
             stamp(
-                picture, _sized(_suit_sign(card.suit), 22 * size, 26 * size), x, 14 + 55 * size, ink
+                picture, sized(_suit_sign(card.suit), 22 * size, 26 * size), x, 14 + 55 * size, ink
             )
         picture = picture[::-1, ::-1].copy()
     return picture
@@ -100,7 +100,7 @@ def _court_picture(field: Image, card: Card) -> None:
 def _lettering(text: str) -> Image:
     mask = np.zeros((160, 220), np.uint8)
     cv2.putText(mask, text, (15, 115), cv2.FONT_HERSHEY_SIMPLEX, 3.2, (255,), 9, cv2.LINE_AA)
-    return _cropped(mask)
+    return crop_to_ink(mask)
 
 
 def _suit_sign(suit: str) -> Image:
@@ -121,15 +121,15 @@ def _suit_sign(suit: str) -> Image:
             cv2.circle(mask, centre, radius, (255,), -1, cv2.LINE_AA)
     if suit in "SC":
         cv2.fillPoly(mask, [np.array([(60, 65), (76, 122), (44, 122)])], (255,), cv2.LINE_AA)
-    return _cropped(mask)
+    return crop_to_ink(mask)
 
 
-def _cropped(mask: Image) -> Image:
-    x, y, width, height = cv2.boundingRect(mask)
+def crop_to_ink(mask: Image) -> Image:
+    x, y, width, height = cv2.boundingRect((mask > 100).astype(np.uint8))
     return mask[y : y + height, x : x + width]
 
 
-def _sized(mask: Image, width: float, height: float) -> Image:
+def sized(mask: Image, width: float, height: float) -> Image:
     return cv2.resize(mask, (round(width), round(height)), interpolation=cv2.INTER_AREA)
 
 

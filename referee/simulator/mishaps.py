@@ -36,7 +36,7 @@ def misread_cards(seen: Trial, sure: bool, chance: random.Random) -> Iterator[Tr
     for _, play in _plays(seen):
         true = play.cards[-1]
         wrong = chance.choice(
-            [card for card in DECK if (card.rank == true.rank) != (card.suit == true.suit)]
+            [card for card in DECK if (card.rank == true.rank) != (card.suit == true.suit)] or DECK
         )
         yield [_misread(one, play, true, wrong, sure) for one in seen]
 

@@ -19,6 +19,7 @@ from referee.observations import (
 from referee.rules.vocabulary import vocabulary_of
 from referee.script import Script
 from referee.session import Session
+from referee.simulator.marking import Marks, mark
 from referee.sitting import Plan
 from referee.words import to_words
 
@@ -60,12 +61,22 @@ def sensed_session(script: Script) -> Session:
     return session
 
 
-def interpret(script: Script, observations: Iterable[Observation]) -> Session:
-    session = sensed_session(script)
-    interpreter = Interpreter(session, sees_seats=True, sees_stock=True)
-    interpreter.talk.phrases = vocabulary_of(script.ruleset, script.setup.players).phrases
-    interpreter.begin_round()
-    for seen in observations:
-        interpreter.observe(seen)
-    interpreter.advance(script.events[-1].at)
-    return session
+class Trials:
+    """Referees one script again and again, from whatever the senses are said to report."""
+
+    def __init__(self, script: Script) -> None:
+        self.script, self.deserved = script, script.judge().penalties
+        self._vocabulary = vocabulary_of(script.ruleset, script.setup.players)
+
+    def referee(self, observations: Iterable[Observation]) -> Session:
+        session = sensed_session(self.script)
+        interpreter = Interpreter(session, sees_seats=True, sees_stock=True)
+        interpreter.talk.vocabulary = self._vocabulary
+        interpreter.begin_round()
+        for seen in observations:
+            interpreter.observe(seen)
+        interpreter.advance(self.script.events[-1].at)
+        return session
+
+    def marks(self, observations: Iterable[Observation]) -> Marks:
+        return mark(self.deserved, self.referee(observations).round.penalties)

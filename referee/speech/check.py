@@ -1,5 +1,6 @@
 """Was this phrase said? The answer is yes, no or unsure, and only no costs a card."""
 
+import math
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
@@ -10,10 +11,10 @@ from referee.observations import Heard, Reading, likeliest
 from referee.words import Words, contains, find_phrases
 
 FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
-CRISP_MARGIN = 28.0
-# How far behind the likeliest reading the phrase may be, and still get the benefit of the doubt.
-CRISP_DOUBT, ECHOING_DOUBT = 2.0, 4.0
-NEARLY = 0.8  # of the letters
+# From this margin up: how far behind the likeliest reading a phrase may be and still get the
+# benefit of the doubt, and what share of its letters must be there.
+_DOUBTS = ((28.0, 2.0, 0.8), (16.0, 4.0, 0.8), (-math.inf, 5.0, 0.65))
+SENTENCE = 4  # words
 SHORTEST_NEAR_MATCH = 10  # letters
 # A phrase with one of these changed is another phrase, however alike the two look.
 _TELLING = frozenset([*RANK_WORDS.values(), *SUIT_WORDS.values(), "very", "end"])
@@ -27,9 +28,7 @@ class Verdict(StrEnum):
 
 def check_phrase(forms: Sequence[Words], hearings: Iterable[Heard]) -> Verdict:
     heard = list(hearings)
-    if any(
-        contains(likeliest(h.strict), forms) or contains(likeliest(h.decoyed), forms) for h in heard
-    ):
+    if any(contains(likeliest(way), forms) for one in heard for way in _grammars_to_believe(one)):
         return Verdict.SAID
     if any(may_hold(h, forms) or _is_muffled(h) for h in heard) or _across_a_breath(heard, forms):
         return Verdict.UNSURE
@@ -37,11 +36,26 @@ def check_phrase(forms: Sequence[Words], hearings: Iterable[Heard]) -> Verdict:
 
 
 def may_hold(heard: Heard, forms: Sequence[Words]) -> bool:
-    doubt = CRISP_DOUBT if heard.margin > CRISP_MARGIN else ECHOING_DOUBT
-    ways = ((heard.strict, doubt), (heard.decoyed, 0.6 * doubt), (heard.open, doubt))
+    doubt, nearly = next(limits for least, *limits in _DOUBTS if heard.margin >= least)
+    if likeliest(heard.strict) == likeliest(heard.decoyed) == likeliest(heard.open):
+        nearly = 1.0  # whatever it is like, all agree on what it is
+    ways = [(heard.open, doubt), (heard.decoyed, 0.6 * doubt)]
+    ways += [] if _is_ordinary_talk(heard) else [(heard.strict, doubt)]
     return any(
-        _holds(reading, forms, allowed) for readings, allowed in ways for reading in readings
+        _holds(reading, forms, allowed, nearly)
+        for readings, allowed in ways
+        for reading in readings
     )
+
+
+def _grammars_to_believe(heard: Heard) -> list[tuple[Reading, ...]]:
+    return [heard.decoyed] if _is_ordinary_talk(heard) else [heard.strict, heard.decoyed]
+
+
+def _is_ordinary_talk(heard: Heard) -> bool:
+    """A sentence in everyday words, in which the strict grammar is bound to find phrases."""
+    free = likeliest(heard.open)
+    return len(free) >= SENTENCE and free == likeliest(heard.decoyed)
 
 
 def best_words(heard: Heard, phrases: Sequence[Words]) -> Words:
@@ -69,19 +83,19 @@ def _is_muffled(heard: Heard) -> bool:
 
 def _across_a_breath(heard: list[Heard], forms: Sequence[Words]) -> bool:
     whole = Reading(tuple(word for one in heard for word in likeliest(one.strict)))
-    return len(heard) > 1 and _holds(whole, forms, 0)
+    return len(heard) > 1 and _holds(whole, forms, 0, 0.8)
 
 
-def _holds(reading: Reading, forms: Sequence[Words], allowed: float) -> bool:
+def _holds(reading: Reading, forms: Sequence[Words], allowed: float, nearly: float) -> bool:
     if reading.behind > allowed:
         return False
     near_enough = reading.behind <= allowed / 2
     return contains(reading.words, forms) or (
-        near_enough and any(_nearly(reading.words, form) for form in forms)
+        near_enough and any(_nearly(reading.words, form, nearly) for form in forms)
     )
 
 
-def _nearly(words: Words, form: Words) -> bool:
+def _nearly(words: Words, form: Words, share: float) -> bool:
     text, telling = " ".join(form), [word for word in form if word in _TELLING]
     if len(text) < SHORTEST_NEAR_MATCH:
         return False
@@ -92,7 +106,7 @@ def _nearly(words: Words, form: Words) -> bool:
         for start in range(len(words) - length + 1)
     )
     return any(
-        Indel.normalized_similarity(" ".join(run), text) >= NEARLY
+        Indel.normalized_similarity(" ".join(run), text) >= share
         and [w for w in run if w in _TELLING] == telling
         for run in runs
     )

@@ -16,6 +16,7 @@ FORGOTTEN = 30.0  # and after which the table beneath it is forgotten
 
 _LOG = np.log(np.arange(256, dtype=np.float32) + 20).astype(np.float32)
 _SMALL = np.ones((3, 3), np.uint8)
+_BRIDGE = np.ones((11, 11), np.uint8)
 _ROUND = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 
 
@@ -24,6 +25,12 @@ class Glance:
     picture: Image  # small
     changed: Image  # mask of what is not the table as it last lay
     moving: Image  # mask
+
+    def arms(self) -> Image:
+        """Gaps are bridged, since a cuff or a wrist may be the colour of the table."""
+        if not self.changed.any():
+            return self.changed
+        return from_the_edge(cv2.morphologyEx(self.changed, cv2.MORPH_CLOSE, _BRIDGE))
 
 
 def shrink(frame: Image) -> Image:

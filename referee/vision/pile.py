@@ -56,11 +56,7 @@ class Pile:
 
     def compare(self, picture: Image, view: View) -> Finding:
         if not self.layers:
-            return (
-                Finding(Change.LAID, top, sure=top.confidence > VERY_SURE)
-                if (top := view.top)
-                else Finding(Change.NONE)
-            )
+            return _first_card(view)
         last = self.layers[-1]
         if not any(index.confidence > 0.6 for index in view.indices) and _is_bare(picture, last):
             return Finding(Change.CLEARED)
@@ -115,7 +111,13 @@ class Pile:
             return Finding(Change.REARRANGED, top)  # turned about one of its corners
         if top.confidence < SURE:
             return Finding(Change.LAID)
-        others = [face for face in new_faces if face.card != top.card and face.confidence > SURE]
+        others = [
+            face
+            for face in new_faces
+            if face.card != top.card and face.confidence > SURE
+            # What seems to lie within the top card is a misreading of its picture or its corners.
+            if not (top.whole and top.surrounds(face.centre, 1.1))
+        ]
         known = {
             index.card
             for look in self.layers
@@ -123,12 +125,23 @@ class Pile:
             if not _among(index, view)
         }
         under = tuple(dict.fromkeys(face.card for face in others if face.card not in known))
-        shifted = any(face.card in known for face in others)
+        shifted = any(face.card in known for face in others) and not _is_anchored(last.view, view)
         was_showing = top.card in known and not same_card
         if shifted and (was_showing or len(under) > 1):
             return Finding(Change.REARRANGED, top)
         plain = top.whole and top.confidence > VERY_SURE and top.covered < 0.8
         return Finding(Change.LAID, top, () if shifted else under, plain and not (shifted or under))
+
+
+def _first_card(view: View) -> Finding:
+    if top := view.top:
+        return Finding(Change.LAID, top, sure=top.confidence > VERY_SURE)
+    whole = [face for face in view.faces if face.whole and face.confidence > SURE]
+    return (
+        Finding(Change.LAID, whole[0] if len(whole) == 1 else None)
+        if whole
+        else Finding(Change.NONE)
+    )
 
 
 def _among(index: Index, view: View) -> bool:
@@ -186,8 +199,14 @@ def _is_nudge(old: Face, new: Face) -> bool:
     )
 
 
+def _is_anchored(before: View, after: View) -> bool:
+    """Two of the pile's indices are just where they were, so it has not been moved as a whole."""
+    return sum(_among(index, before) for index in after.indices if index.confidence > SURE) >= 2
+
+
 def _stayed_put(before: View, after: View) -> bool:
-    return all(_among(index, before) for index in after.indices if index.confidence > SURE)
+    unmoved = all(_among(index, before) for index in after.indices if index.confidence > SURE)
+    return unmoved or _is_anchored(before, after)
 
 
 def _changed_area(picture: Image, before: Image) -> float:

@@ -3,7 +3,7 @@
 import cv2
 
 from referee.vision.arms import Arms, Touch
-from referee.vision.foreground import Foreground, from_the_edge, shrink
+from referee.vision.foreground import Foreground, shrink
 from referee.vision.patches import Image
 
 STILL_FOR = 0.3  # seconds
@@ -30,7 +30,7 @@ class Stills:
         if self._foreground is None:
             self._foreground, self._moved_at = Foreground(small, at), at
         glance = self._foreground.glance(small, at)
-        arms = from_the_edge(glance.changed)
+        arms = glance.arms()
         self.touches = self._arms.follow(arms, at)
         if cv2.countNonZero(glance.moving) > 12 or self._arms.reaches:
             self._moved_at = at

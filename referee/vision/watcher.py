@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.observations import (
     Cleared,
+    Hovered,
     Landed,
     Lifted,
     Lost,
@@ -20,7 +21,7 @@ from referee.observations import (
 )
 from referee.table import TableProfile
 from referee.vision.arms import Arms, Touch
-from referee.vision.foreground import WIDTH, Foreground, Glance, from_the_edge, shrink
+from referee.vision.foreground import WIDTH, Foreground, Glance, shrink
 from referee.vision.geometry import Box, whose_arm
 from referee.vision.patches import Image, Point
 from referee.vision.pile import Change, Finding, Pile
@@ -96,7 +97,7 @@ class Watcher:
             if self._stock:
                 self._stock.learn(small)
         glance = self._foreground.glance(small, at)
-        arms = from_the_edge(glance.changed)
+        arms = glance.arms()
         for touch in self._arms.follow(arms, at):
             self._note(touch, small, at)
         seen: list[Observation] = []
@@ -115,7 +116,7 @@ class Watcher:
             and self._stock.is_touched_by(touch, small)
             and not self._zone.grown(-0.15).holds(touch.tip, small)
         ):
-            self._stock.pending.append((touch, at))
+            self._stock.note(touch, at)
         elif self._zone.grown(0.05).holds(touch.tip, small):
             self._visits = [v for v in self._visits[-3:] if v.touch.reach is not touch.reach] + [
                 _Visit(touch)
@@ -225,6 +226,8 @@ class Watcher:
             case Change.LAID:
                 cards = (*finding.under, top) if top else ()
                 seen = [Landed(at, cards, seats, finding.sure and len(self._visits) < 2, beneath)]
+            case Change.NONE if self._visits:
+                seen = [Hovered(at)]
             case Change.LIFTED:
                 seen = [Lifted(at, seats)]
             case Change.REARRANGED:
