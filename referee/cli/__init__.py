@@ -19,9 +19,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)
     try:
-        from referee.cli.app import app
+        from referee.cli.app import run
 
-        app(prog_name="referee")
+        sys.exit(run())
     except RefereeError as error:
         _fail(str(error))
     except ImportError as error:

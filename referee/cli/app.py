@@ -4,6 +4,7 @@ import typer
 
 from referee.cli import devices, play, probes, rules, table, train, transcript
 from referee.cli.options import Lan, NoBrowser, Port
+from referee.errors import RefereeError
 
 app = typer.Typer(
     add_completion=False,
@@ -38,3 +39,13 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(rules.app, name="rules")
+
+
+def run() -> int:
+    """Returns the exit status."""
+    try:
+        return int(app(prog_name="referee", standalone_mode=False) or 0)
+    except typer.Abort:
+        raise KeyboardInterrupt from None
+    except typer.TyperException as error:
+        raise RefereeError(f"{error.format_message()} See --help.") from None

@@ -19,7 +19,7 @@ from referee.rules.writing import append_rule, new_file_text, rules_as_toml
 from referee.training.inventing import Difficulty, invent_rules
 from referee.transcript.wording import printable
 
-app = Typer(help="List, show, check, add and invent rules.", no_args_is_help=True)
+app = Typer(help="List, show, check, add and invent rules.")
 
 HOUSE = "house"
 

@@ -132,7 +132,7 @@ def _prompt(practising: "Practising") -> str:
         f"{name} {len(hand)}" for name, hand in table.hands.items() if name != practice.learner
     )
     cards = " ".join(card.symbol for card in practice.hand)
-    return printable(f"\nPile: {table.pile[-1].symbol}   ({others})\nYou hold {cards} > ")
+    return printable(f"\nPile: {table.pile[-1].symbol}   ({others})\nYou hold {cards}\n> ")
 
 
 def _obey(practising: "Practising", line: str) -> None:

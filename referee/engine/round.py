@@ -44,6 +44,15 @@ class Round:
         self._history += dispatch.apply(self.state, event)
         return rulings + self._news()
 
+    def copy(self) -> "Round":
+        """On which to try a move out."""
+        twin = Round(self.ruleset, self.setup)
+        twin._history = [
+            settled for past in self._history for settled in dispatch.apply(twin.state, past)
+        ]
+        twin.advance(self.state.time.now)
+        return twin
+
     def _news(self) -> list[Ruling]:
         ledger = self.state.ledger
         news, ledger.news = ledger.news, []

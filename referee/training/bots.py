@@ -46,7 +46,11 @@ class Bot:
         return bool(wrong) and not table.play(at, self.name, table.chance.choice(wrong))
 
     def duties(self) -> list[Duty]:
-        mine = [duty for duty in self.table.state.open_duties() if duty.player == self.name]
+        return self.in_order(self.table.state.open_duties())
+
+    def in_order(self, duties: list[Duty]) -> list[Duty]:
+        """Its own among these, as they are best said."""
+        mine = [duty for duty in duties if duty.player == self.name]
         return sorted(
             mine, key=lambda duty: (_ORDER_OF_SAYING.get(duty.clause.group, 0), -len(duty.forms[0]))
         )

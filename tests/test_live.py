@@ -1,0 +1,151 @@
+"""The live path: a stream of frames in real time, and a sound card that hears the referee's own voice."""
+
+import json
+
+import numpy as np
+
+from referee.observations import Heard, likeliest
+from referee.simulator.production import Production
+from referee.simulator.soundtrack import Soundtrack, flite
+from referee.simulator.stage import Look
+from referee.speech.listener import Listener
+from tests.devices import StreamingCamera
+from tests.helpers import Running, penalties, referee, script, until
+from tests.test_speech import stream
+
+LOOK = Look(size=(800, 450), card_width=95)
+
+
+def playing(production, camera, folder):
+    production.stage.profile.save(folder / "table.toml")
+    game = ["--players", "Ann,Ben,Cy", "--first", "Ann", "--without", "slow-play,thank-you"]
+    return Running(
+        "play",
+        *game,
+        "--table",
+        folder / "table.toml",
+        "--camera",
+        camera.address,
+        "--out",
+        folder / "out",
+        "--json",
+    )
+
+
+def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogniser, tmp_path):
+    production = Production(
+        script(
+            "2 flip 5H; 4.5 Ann plays 5S; 5 Ann says five of spades; 7.5 Ben plays 9S;"  # he does not name it
+            "19 Ben says referee, overrule; 26 Cy says referee, Ben has four cards;"
+            "33 Cy plays 9D; 35.5 Ann plays 2C; 39 end"
+        ),
+        LOOK,
+    )
+    with StreamingCamera(production.stage) as camera, playing(production, camera, tmp_path) as game:
+        game.expect("console")
+        recording = sound_card.record(tmp_path / "room.raw")
+        sound_card.play(production.soundtrack.samples())
+        camera.roll()
+        game.expect("Ben: failure to say nine of spades. One card.")
+        game.expect("Ben: penalty withdrawn.")
+        game.expect("Ben has four cards.")
+        game.expect("Ann: wrong card. One card. Take it back.")
+        recording.terminate()
+        assert game.interrupt() == 0
+        assert penalties(json.loads(game.expect('"summary"'))) == [("Ann", "wrong-card")]
+
+    records = [
+        json.loads(line) for line in (tmp_path / "out/journal.jsonl").read_text().splitlines()
+    ]
+    assert [r["line"] for r in records if " says " in r.get("line", "")] == [
+        "? says five of spades"
+    ]
+    listener = Listener(recogniser)
+    listener.listen_for([("failure", "to", "say"), ("one", "card"), ("penalty", "withdrawn")], {})
+    room = stream(listener, np.fromfile(tmp_path / "room.raw", np.int16))
+    assert "withdrawn" in {
+        word for one in room if isinstance(one, Heard) for word in likeliest(one.strict)
+    }
+
+
+def test_each_device_may_vanish_and_return(sound_card, tmp_path):
+    production = Production(
+        script("1 flip 5H; 3.5 Ann plays 9H; 6 Ben plays 9S; 8.5 Cy plays 9D; 12 end"), LOOK
+    )
+    command = Soundtrack(4)
+    command.say(1, flite("referee, Ben has four cards", "rms"))
+    with StreamingCamera(production.stage) as camera, playing(production, camera, tmp_path) as game:
+        game.expect("console")
+        camera.roll()
+        game.expect('"9H"')
+        sound_card.unplug()
+        game.expect("I cannot hear")
+        game.expect("loudspeaker has gone")
+        until(lambda: any('"9D"' in line for line in game.lines))
+        camera.plugged_in = False
+        game.expect("I cannot see")
+        camera.plugged_in = True
+        game.expect("I can see again")
+        sound_card.plug_in()
+        game.expect("I can hear again")
+        sound_card.play(np.zeros(1, np.int16))
+        until(
+            lambda: (
+                sound_card.play(command.samples()).wait() == 0
+                and any("Ben has four" in line for line in game.lines)
+            )
+        )
+        until(
+            lambda: (
+                '"spoke"'
+                in (tmp_path / "out/journal.jsonl").read_text().partition("Ben has four")[2]
+            )
+        )
+        assert game.interrupt() == 0
+        assert penalties(json.loads(game.expect('"summary"'))) == []
+
+
+def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound_card, tmp_path):
+    stage = Production(script("0 flip KH; 1 end"), LOOK).stage
+    stage.profile.save(tmp_path / "table.toml")
+    assert "pulse" in referee("devices").stdout
+    with StreamingCamera(stage) as camera:
+        camera.roll()
+        report = referee(
+            "doctor",
+            "--table",
+            tmp_path / "table.toml",
+            "--camera",
+            camera.address,
+            "--microphone",
+            "PULSE",
+        ).stdout
+    assert "king of hearts" in report
+    report = referee(
+        "doctor", "--camera", "63", "--microphone", "nothing", "--speaker", "nothing", status=1
+    ).stdout
+    assert report.count("MEND") == 4 and "referee calibrate" in report
+
+
+def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):
+    (tmp_path / "rules.toml").write_text('[rules.always]\non = "move"\nsay = "purple elephant"')
+    phrase = Soundtrack(2.5)
+    phrase.say(0.3, flite("purple elephant", "rms"))
+    with Running(
+        "train",
+        "--rules",
+        tmp_path / "rules.toml",
+        "--all-rules",
+        "--speak",
+        "--mute",
+        "--bots",
+        1,
+        "--seed",
+        1,
+    ) as game:
+        game.expect("Pile:")
+        sound_card.play(phrase.samples()).wait()
+        game.type("d")
+        game.expect("Someone says “purple elephant”")
+        game.expect("Pile:")
+        assert not any("Newcomer: " in line for line in game.lines)

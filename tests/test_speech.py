@@ -1,0 +1,170 @@
+"""The real Vosk, on synthetic voices."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from referee.errors import RefereeError
+from referee.interpreter.commands import Command, CommandEar
+from referee.observations import Heard, Lost, Regained, Spoke, Thumped, likeliest
+from referee.rules.loader import load_ruleset
+from referee.rules.vocabulary import shipped_phrases, vocabulary_of
+from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite, in_blocks
+from referee.speech import model
+from referee.speech.check import Verdict, check_phrase
+from referee.speech.clips import ClipChecker
+from referee.speech.kaldi import VoskRecogniser
+from referee.speech.listener import Listener
+from referee.transcript.evidence import as_wav
+from tests.helpers import json_lines, referee
+
+
+def saying(text, voice="rms", condition="quiet"):
+    sound = Soundtrack(3 + 0.4 * len(text.split()), CONDITIONS[condition])
+    if text:
+        sound.say(1, flite(text, voice))
+    return sound.samples()
+
+
+def stream(listener, samples):
+    return [
+        *(one for block in in_blocks(samples) for one in listener.hear(block.samples, block.at)),
+        *listener.flush(),
+    ]
+
+
+@pytest.fixture(scope="module")
+def rivals():
+    return shipped_phrases()
+
+
+@pytest.mark.parametrize("condition", CONDITIONS)
+def test_a_phrase_that_was_said_is_never_penalised(recogniser, rivals, condition):
+    checker = ClipChecker(recogniser, rivals)
+    for voice, text, phrase in [
+        ("slt", "okay have a nice day then", "have a nice day"),
+        ("rms", "mao", "mao"),
+        ("awb", "seven of spades last card", "last card"),
+        ("kal16", "have a very very nice day", "have a very very nice day"),
+    ]:
+        assert checker.check(saying(text, voice, condition), phrase)[0] is not Verdict.NOT_SAID
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("", "last card"),
+        ("i need a drink", "have a nice day"),
+        ("have a very nice day", "have a very very nice day"),
+        ("have a very nice day", "have a nice day"),
+        ("eight of spades", "nine of spades"),
+    ],
+)
+def test_an_absent_phrase_is_caught(recogniser, rivals, text, phrase):
+    assert ClipChecker(recogniser, rivals).check(saying(text), phrase)[0] is Verdict.NOT_SAID
+
+
+def test_party_noise_is_reported_once_and_its_end_too(recogniser):
+    samples = np.concatenate([saying("word " * 20, condition="party"), saying(""), saying("")])
+    changes = [
+        type(one)
+        for one in stream(Listener(recogniser), samples)
+        if isinstance(one, Lost | Regained)
+    ]
+    assert changes == [Lost, Regained]
+
+
+@pytest.mark.parametrize("condition", ["quiet", "room"])
+def test_knocks_and_slaps_are_told_from_cards_speech_and_laughter(recogniser, condition):
+    sound = Soundtrack(13, CONDITIONS[condition])
+    for at in (2, 2.3, 2.6):
+        sound.knock(at)
+    sound.slap(4)
+    sound.card(5)
+    sound.say(6, flite("pick a black ten to put back"))
+    sound.say(9.5, flite("ha ha ha ha", "awb"))
+    thumps = [
+        one for one in stream(Listener(recogniser), sound.samples()) if isinstance(one, Thumped)
+    ]
+    assert [one.kind for one in thumps if one.kind != "unsure"] == ["knock"] * 3 + ["slap"]
+
+
+def test_its_own_voice_is_never_a_hearing(recogniser):
+    listener = Listener(recogniser)
+    listener.listen_for([("last", "card")], {})
+    listener.expect_own_voice(Spoke(0.9, 3.0, "failure to say last card"))
+    heard = stream(listener, saying("failure to say last card"))
+    assert [type(one) for one in heard] == [Spoke]
+
+
+def test_a_sound_alike_makes_an_unknown_word_heard(recogniser):
+    listener = Listener(recogniser)
+    listener.listen_for([("hail", "zorblax")], {})
+    assert listener.unknown_words == {"zorblax"}
+    listener.listen_for([("hail", "zorblax")], {"zorblax": "sore blacks"})
+    heard = [one for one in stream(listener, saying("hail sore blacks")) if isinstance(one, Heard)]
+    assert check_phrase([("hail", "zorblax")], heard) is Verdict.SAID
+
+
+@pytest.mark.parametrize(
+    "phrases", [[], [("qqqq",)], [("[unk]", '"', "\x00")], [("日本語",)], [("very",) * 300]]
+)
+def test_no_grammar_crashes_vosk(recogniser, phrases):
+    listener = Listener(recogniser)
+    listener.listen_for(phrases, {})
+    [heard] = [one for one in stream(listener, saying("good evening")) if isinstance(one, Heard)]
+    assert likeliest(heard.open) == ("good", "evening")
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("referee, overrule", Command("overrule")),
+        ("referee, bad call", Command("overrule")),
+        ("referee, that was Ben", Command("that-was", "Ben")),
+        ("referee, penalty on seat three", Command("penalty", "Xyzzq")),
+        ("referee, whose turn", Command("whose-turn")),
+        ("referee, Ben has four cards", Command("count", "Ben", number=4)),
+        ("referee, stop calling that", Command("stop-calling")),
+        ("referee, warm up", Command("warm-up")),
+        ("referee, say again", Command("say-again")),
+        ("referee, pause", Command("pause")),
+        ("referee, resume", Command("resume")),
+        ("referee, new round", Command("new-round")),
+        ("that was a bad call", None),
+        ("the referee made a bad call last week", None),
+        ("my brother is a referee", None),
+        ("i really need a new round of drinks", None),
+    ],
+)
+def test_commands_are_heard_and_ordinary_talk_is_none(recogniser, text, command):
+    ruleset, listener = load_ruleset("catalina"), Listener(recogniser)
+    ear = CommandEar(ruleset, ("Ann", "Ben", "Xyzzq"))
+    listener.listen_for([*vocabulary_of(ruleset).phrases, *ear.grammar], {})
+    commands = [
+        ear.command_in(one) for one in stream(listener, saying(text)) if isinstance(one, Heard)
+    ]
+    assert list(filter(None, commands)) == [command] * bool(command)
+
+
+def test_hear_takes_a_list_as_a_spreadsheet_saves_it(tmp_path):
+    (tmp_path / "a.wav").write_bytes(as_wav(saying("last card").tobytes()))
+    (tmp_path / "list.csv").write_bytes(
+        "File;Phrase\r\na.wav;Last card!\r\n;\r\na.wav;thank you\r\n".encode("utf-8-sig")
+    )
+    lines = json_lines(referee("hear", "--list", tmp_path / "list.csv", "--json"))
+    assert [(line["verdict"], line["text"]) for line in lines] == [
+        ("said", "last card"),
+        ("not-said", "last card"),
+    ]
+
+
+def test_a_damaged_model_names_its_remedy(tmp_path):
+    shutil.copytree(model.find_model(), tmp_path / "model")
+    (tmp_path / "model/am/final.mdl").write_bytes(b"damaged")
+    with pytest.raises(RefereeError, match="Unzip"):
+        VoskRecogniser(tmp_path / "model")
+    with pytest.raises(RefereeError, match="Unzip"):
+        VoskRecogniser(Path("nowhere"))
