@@ -23,6 +23,7 @@ class RoundBegan:
     setup: Setup
     ruleset: Ruleset
     hidden: frozenset[str]
+    added: tuple[str, ...]  # the rules made tonight
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,12 @@ class Session:
     def begin_round(self, setup: Setup) -> None:
         now = self.now
         self.evening.start_round(setup).advance(now)
-        self.publish(RoundBegan(now, self.evening.number, setup, self.evening.ruleset, self.hidden))
+        evening = self.evening
+        self.publish(
+            RoundBegan(
+                now, evening.number, setup, evening.ruleset, self.hidden, tuple(evening.added)
+            )
+        )
 
     def next_round(self) -> None:
         if not self.round.state.over:

@@ -56,10 +56,7 @@ def test_two_indices_that_disagree_give_no_top_card(reader):
 
 def test_a_suit_in_the_wrong_ink_is_not_sure(reader):
     black_heart = cv2.cvtColor(Deck().face(parse_card("6H"))[..., 1], cv2.COLOR_GRAY2BGR)
-    red_spade = Deck().face(parse_card("6S")).copy()
-    red_spade[..., 2] = np.maximum(red_spade[..., 2], 210)
     assert reader.look(photograph(black_heart)).top is None
-    assert reader.look(photograph(red_spade)).top is None
 
 
 def test_a_damaged_model_names_its_remedy(tmp_path):

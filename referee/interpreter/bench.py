@@ -62,7 +62,8 @@ class Bench:
     unanswered: int = 0  # moves for which to wait for the latest penalty to be accepted
     # The times of moves whose duties may not really be due.
     shaky_moves: deque[float] = field(default_factory=lambda: deque(maxlen=12))
-    suspected: list[Penalty] = field(default_factory=list)  # that taking a card would confirm
+    # Suspicions that taking a card would confirm.
+    suspected: deque[Penalty] = field(default_factory=lambda: deque(maxlen=5))
     let_off_at: dict[str, float] = field(default_factory=dict)
     blurred_until: int = -1  # the count of plays up to which the pile's history is in doubt
     thanked_at: float = -1000.0

@@ -33,8 +33,8 @@ class Interpreter:
         bench, setup = self.bench, self.bench.state.setup
         untold = setup.first is None
         bench.doubts = Doubts(turn=untold, direction=untold and setup.clockwise is None, clock=True)
-        bench.unanswered, bench.suspected, bench.accepted = 0, [], set()
-        bench.blurred_until = -1
+        bench.unanswered, bench.accepted, bench.blurred_until = 0, set(), -1
+        bench.suspected.clear()
         self._stall.settle(guilty=False)
         for kind in NEVER_CERTAIN:
             bench.emit(events.Suspend(bench.now, kind))
@@ -145,7 +145,9 @@ class Interpreter:
         for duty in [
             d for d in bench.state.open_duties() if not time.paused and time.when(d.closes) == due
         ]:
-            if duty.is_open and not duty.forgiven and not self._is_fair(duty):
+            # Silence where a winner would speak shows the engine that a doubtful count is wrong.
+            stands = self.talk.surely_missed if duty.forgiven else self._is_fair
+            if duty.is_open and not stands(duty):
                 bench.emit(events.Waive(due, duty.player, duty.clause.rule))
                 bench.let_off_at[duty.player] = due
         if deadlines.clock_runs_out(bench.state) != due:
@@ -155,8 +157,13 @@ class Interpreter:
         with bench.holding("too-slow"):
             rulings = bench.noted(bench.game.advance(tidy(due + INSTANT)))
         for penalty in suspicions_in(rulings):
-            if is_fair and penalty.offence == "too-slow" and not bench.quiet:
+            if penalty.offence != "too-slow":
+                continue
+            if is_fair and not bench.quiet:
                 self._stall.suspect(penalty)
+            elif bench.follows_turns:
+                bench.suspected.append(penalty)
+                bench.let_off_at[penalty.player] = due
 
     def _is_fair(self, duty: Duty) -> bool:
         bench = self.bench
@@ -214,6 +221,6 @@ class Interpreter:
             and penalty.since < penalty.at
         ):
             if bench.quiet:
-                bench.suspected = [*bench.suspected[-4:], penalty]
+                bench.suspected.append(penalty)
             elif not bench.sees_seats:
                 bench.emit(events.Confirm(bench.now, penalty.id, NOBODY))

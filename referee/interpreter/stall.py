@@ -41,3 +41,5 @@ class Stall:
         held, self._held = self._held, None
         if held and guilty and not self._bench.state.time.paused:
             self._bench.emit(events.Confirm(self._bench.now, held.id, held.player))
+        elif held:
+            self._bench.let_off_at[held.player] = self._bench.now

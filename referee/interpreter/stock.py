@@ -73,6 +73,7 @@ class StockReader:
             p
             for p in bench.suspected
             if p.player in (player, NOBODY) and p.id not in ledger.charged
+            if thanked or p.offence != "too-slow"
         ]
         for penalty in (
             p for p in (*unclaimed, *suspected[::-1]) if bench.now - p.at < CARDING_TAKES
@@ -111,7 +112,8 @@ class StockReader:
         if followed:
             bench.emit(events.SetTurn(bench.now, player))
         lately = max(bench.let_off_at.get(player, -1000), bench.thanked_at)
-        carded = bench.now - lately < CARDING_TAKES / 2 or bench.quiet
+        carded = bench.now - lately < CARDING_TAKES / 2
+        unheard = bench.quiet or "hearing" in bench.lost  # the table may be carding on its own
         before = bench.doubts
         if before.forced or before.turn:
             bench.shaky_moves.append(bench.now)
@@ -123,9 +125,9 @@ class StockReader:
         bench.doubts.turn = not clearly or (before.turn and (followed or not before.top))
         bench.doubts.direction |= followed
         bench.doubts.clock = bool(state.forced) or before.forced
-        if carded or ambiguous or before.forced:
+        if carded or unheard or ambiguous or before.forced:
             bench.doubts.may_not_have_moved = player
-        if (carded and not bench.quiet) or ambiguous or before.forced or not clearly:
+        if carded or ambiguous or before.forced or not clearly:
             bench.doubt_counts(player)
         self.review_debts()
 

@@ -36,6 +36,9 @@ class TalkReader:
             or not (words := best_words(heard, self.vocabulary.phrases))
         ):
             return
+        if "hearing" in bench.lost and not is_clear(heard):
+            bench.doubts.pause = True
+            return  # the next room's talk
         was_paused, drawer = bench.state.time.paused, bench.state.drawer
         thanks_due = any(duty.penalty for duty in bench.state.open_duties())
         bench.emit(events.Say(bench.now, NOBODY, " ".join(words)))
@@ -77,7 +80,8 @@ class TalkReader:
             # Knocks in quick succession may be counted short, and a voice may cover one.
             counted = any(thump.at >= duty.set_at - 0.5 for thump in self._thumps)
             return not (unsure or counted or any(map(has_words, heard)))
-        if any(word in self.unknown_words for form in duty.forms for word in form):
+        unknown = any(word in self.unknown_words for form in duty.forms for word in form)
+        if unknown or duty.penalty is not None:  # thanks are mumbled, in any number of ways
             return not any(map(has_words, heard))
         return check_phrase(duty.forms, heard) is Verdict.NOT_SAID
 
@@ -133,11 +137,12 @@ class TalkReader:
             and bench.now - state.laid[-1][0] < 3.5
         ):
             return
-        heard = self._since(state.laid[-1][0] - 0.5)
+        laid_at = state.laid[-1][0]
+        heard = self._since(laid_at - 0.5)
         unspent = [
             utterance.unspent
             for utterance in state.heard
-            if utterance.at >= state.laid[-1][0] - 0.5
+            if -0.5 <= utterance.at - laid_at <= 1.2  # any later, it may be the next player's
         ]
         for count in range(3):
             situation = state.situation(player, hand=count)
@@ -159,13 +164,15 @@ class TalkReader:
         )
         bans = [clause for clause in state.ruleset.on("speech") if clause.rule == suspected.rule]
         situation = state.situation(NOBODY)
-        if not heard or not any(is_credible(ban, heard, situation) for ban in bans):
+        if not (heard and is_clear(heard)) or not any(
+            is_credible(ban, heard, situation) for ban in bans
+        ):
             return
         if suspected.offence == "talking" and contains(
             likeliest(heard.decoyed), self.vocabulary.of_cards
         ):
             return  # it may go with a card that we missed
-        bench.suspected = [*bench.suspected[-4:], suspected]
+        bench.suspected.append(suspected)
         bench.doubts.clock = True
         settled = state.moves and not (bench.quiet or bench.doubts.pause or "hearing" in bench.lost)
         if settled and any(

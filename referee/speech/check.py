@@ -13,11 +13,12 @@ from referee.words import Words, contains, find_phrases
 FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
 # From this margin up: how far behind the likeliest reading a phrase may be and still get the
 # benefit of the doubt, and what share of its letters must be there.
-_DOUBTS = ((28.0, 2.0, 0.8), (16.0, 4.0, 0.8), (-math.inf, 5.0, 0.65))
+_DOUBTS = ((28.0, 2.0, 0.8), (16.0, 4.0, 0.74), (-math.inf, 5.0, 0.65))
 SENTENCE = 4  # words
-SHORTEST_NEAR_MATCH = 10  # letters
-# A phrase with one of these changed is another phrase, however alike the two look.
-_TELLING = frozenset([*RANK_WORDS.values(), *SUIT_WORDS.values(), "very", "end"])
+SHORTEST_NEAR_MATCH = 9  # letters
+_CARD_WORDS = frozenset([*RANK_WORDS.values(), *SUIT_WORDS.values()])
+_HOMOPHONES = {"to": "two", "too": "two", "for": "four", "ate": "eight"}
+_COUNTED = ("very", "end")
 
 
 class Verdict(StrEnum):
@@ -96,7 +97,7 @@ def _holds(reading: Reading, forms: Sequence[Words], allowed: float, nearly: flo
 
 
 def _nearly(words: Words, form: Words, share: float) -> bool:
-    text, telling = " ".join(form), [word for word in form if word in _TELLING]
+    text = " ".join(form)
     if len(text) < SHORTEST_NEAR_MATCH:
         return False
     lengths = range(max(1, len(form) - 1), len(form) + 2)
@@ -107,6 +108,15 @@ def _nearly(words: Words, form: Words, share: float) -> bool:
     )
     return any(
         Indel.normalized_similarity(" ".join(run), text) >= share
-        and [w for w in run if w in _TELLING] == telling
+        and not _is_another_phrase(run, form)
         for run in runs
     )
+
+
+def _is_another_phrase(run: Words, form: Words) -> bool:
+    """A card's name may be garbled, but not changed or left out. Each "very" counts."""
+    said, wanted = (
+        {_HOMOPHONES.get(word, word) for word in words} & _CARD_WORDS for words in (run, form)
+    )
+    garbled = said < wanted and len(run) == len(form) and run[-2:] == form[-2:]
+    return (said != wanted and not garbled) or any(run.count(w) != form.count(w) for w in _COUNTED)

@@ -42,9 +42,14 @@ def find_thumps(samples: Samples, at: float, speech_level: float) -> Iterator[Th
             power[hertz > 2000].sum() / power.sum(),
         )
         moment = round(at + step * STEP / RATE, 3)
-        if rise > 14 and fall > 9 and dull > 0.8:
+        # A p or a k bursts as sharply, but has the rest of its word close by.
+        around = np.concatenate(
+            [levels[max(0, step - 14) : step - 4], levels[step + 10 : step + 15]]
+        )
+        sharp = rise > 14 and fall > 9 and peak - around.max() > 8
+        if sharp and dull > 0.8:
             yield Thumped(moment, "knock")
-        elif rise > 14 and fall > 9 and hissing < 0.8 and peak > speech_level + 2:
+        elif sharp and hissing < 0.8 and peak > speech_level + 2:
             yield Thumped(moment, "slap")
         elif hissing < 0.4 or peak > speech_level - 4:  # what is left is a card: faint and hissing
             yield Thumped(moment, "unsure")

@@ -177,7 +177,7 @@ def _take(archive: Archive, record: Record) -> None:
         archive.rounds.append(
             PastRound(int(record["number"]), at, setup, ruleset, frozenset(record["hidden"]))
         )
-        archive.pending = None
+        archive.added, archive.pending = list(map(str, record["added"])), None
     elif kind == "evening":
         archive.added = list(map(str, record["added"]))
         players = Setup(tuple(record["players"])).players

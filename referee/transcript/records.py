@@ -33,8 +33,13 @@ def to_record(entry: Entry) -> Record:
             }
         case Notice():
             return {"type": "notice", "at": entry.at, "text": entry.text}
-        case RoundBegan(at, number, setup, ruleset, hidden):
-            details = {"number": number, "setup": _plain(setup), "hidden": sorted(hidden)}
+        case RoundBegan(at, number, setup, ruleset, hidden, added):
+            details = {
+                "number": number,
+                "setup": _plain(setup),
+                "hidden": sorted(hidden),
+                "added": added,
+            }
             return {"type": "round", "at": at, **details, "ruleset": ruleset.as_data()}
         case EveningChanged(at, evening):
             details = {

@@ -65,9 +65,8 @@ class Reach:
             lingered and (going_back or not self.came_forward)
         )
         touch = Touch(self.staying_since, farthest.entry, farthest.tip, self) if touched else None
-        if arm:
-            self.latest, self.stay, self.came_forward = arm, [arm], not going_back
-        self.gone = arm is None
+        self.latest = arm or self.latest
+        self.stay, self.came_forward = [self.latest], not going_back
         return touch
 
 
@@ -82,8 +81,9 @@ class Arms:
             near = [arm for arm in unclaimed if math.dist(arm.entry, reach.latest.entry) < SAME_ARM]
             arm = max(near, key=lambda arm: arm.length, default=None)
             unclaimed = [other for other in unclaimed if not any(other is one for one in near)]
-            if (arm or at - reach.latest.at > GONE_AFTER) and (touch := reach.follow(arm)):
+            if touch := reach.follow(arm):
                 touches.append(touch)
+            reach.gone = at - reach.latest.at > GONE_AFTER
         self.reaches = [reach for reach in self.reaches if not reach.gone]
         self.reaches += [Reach(arm, [arm]) for arm in unclaimed]
         return touches
@@ -99,7 +99,9 @@ def _arms_in(mask: Image, at: float) -> Iterator[Arm]:
         if sizes[label, cv2.CC_STAT_AREA] < LEAST_AREA:
             continue
         blob = (labels == label).astype(np.uint8)
-        points = cv2.findNonZero(blob).reshape(-1, 2)
+        # A shadow draws thin lines along the edges that it crosses, and those are no fingers.
+        thick = cv2.morphologyEx(blob, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
+        points = cv2.findNonZero(thick if thick.any() else blob).reshape(-1, 2)
         # Two arms that meet over the pile are one blob with two ways in.
         ways_in, doors = cv2.connectedComponents(
             cv2.dilate(blob & rim, np.ones((25, 25), np.uint8))
@@ -113,5 +115,7 @@ def _arms_in(mask: Image, at: float) -> Iterator[Arm]:
             # Each arm reaches as far as the middle of what they share.
             mine = distances[own] <= distances.min(axis=0) + (10 if len(entries) > 1 else 0)
             reach = np.where(mine, distances[own], 0)
+            if not reach.any():
+                continue
             tip = points[reach > reach.max() - 8].mean(axis=0)
             yield Arm(at, (float(entry[0]), float(entry[1])), (float(tip[0]), float(tip[1])), blob)

@@ -17,6 +17,10 @@ CARDS = (*DECK, Card(JOKER))
 LEAST_HEAT = 0.2
 MOST_FINDS = 60
 BEST_HEIGHT = 30  # pixels: the size of index that the finder sees best
+WRONG_INK = 0.1
+_IS_RED, _IS_BLACK = (
+    np.array([card.suit in suits for card in CARDS]) for suits in (("H", "D"), ("S", "C"))
+)
 _RANK_OF = [RANK_CLASSES.index(card.rank) for card in DECK]
 _SUIT_OF = [SUIT_CLASSES.index(card.suit) for card in DECK]
 
@@ -87,6 +91,7 @@ class IndexReader:
         tries = finds + [replace(find, up=(-find.up[0], -find.up[1])) for find in finds]
         cut = [find.patch(picture) for find in tries]
         odds = _card_odds(self._reader(patches.patch_batch(cut)))
+        odds *= np.array([_ink_allows(patch) for patch in cut])
         if self.taught:
             odds = self.taught.amend(cut, odds)
         odds[len(finds) :] *= 0.9
@@ -140,6 +145,16 @@ def _card_odds(logits: Image) -> Image:
     return np.column_stack(
         [ranks[:, _RANK_OF] * suits[:, _SUIT_OF], ranks[:, RANK_CLASSES.index(JOKER)]]
     )
+
+
+def _ink_allows(patch: Image) -> Image:
+    """For each card, 1 or else how far to trust a reading whose suit is not the ink's colour."""
+    pixels = patch[6:42, 9:23].reshape(-1, 3).astype(np.float32) + 4
+    pixels /= np.percentile(pixels, 85, axis=0)
+    _, green, red = pixels[np.argsort(pixels[:, 1])[: len(pixels) // 6]].mean(axis=0)
+    redness = (red - green) / (1.02 - green)  # about 0 for black, and over 0.5 for red
+    wrong = _IS_RED if redness < 0.2 else _IS_BLACK if redness > 0.45 else False
+    return np.where(wrong, WRONG_INK, np.ones(len(CARDS), np.float32))
 
 
 def _softmax(logits: Image) -> Image:

@@ -11,7 +11,7 @@ TOP, SURE, DOUBTFUL = (60, 200, 40), (230, 150, 30), (0, 160, 255)
 
 def draw_view(picture: Image, view: View) -> Image:
     drawn, unit = picture.copy(), max(picture.shape[:2]) / 900
-    thickness = max(1, round(2 * unit))
+    thickness = max(2, round(2 * unit))
     if view.top and view.top.whole:
         cv2.polylines(
             drawn, [view.top.outline(1.25).astype(np.int32)], True, TOP, thickness, cv2.LINE_AA

@@ -72,7 +72,10 @@ class Pile:
             for face in view.faces
             if any(index is new for index in face.indices for new in fresh)
         ]
-        if top := _topmost(new_faces, fresh):
+        top = _topmost(new_faces, fresh)
+        if top and last.top and _lies_beside(top, last.top, view):
+            return Finding(Change.NONE)
+        if top:
             return self._with_new_top(top, new_faces, view)
         if (
             last.top
@@ -115,8 +118,7 @@ class Pile:
             face
             for face in new_faces
             if face.card != top.card and face.confidence > SURE
-            # What seems to lie within the top card is a misreading of its picture or its corners.
-            if not (top.whole and top.surrounds(face.centre, 1.1))
+            if _could_lie_under(face, top)
         ]
         known = {
             index.card
@@ -164,6 +166,25 @@ def _topmost(new_faces: list[Face], fresh: list[Index]) -> Face | None:
         return min(whole, key=lambda face: face.covered - wholly_new(face) - face.confidence)
     sure = [face for face in new_faces if face.confidence > SURE]
     return sure[0] if len({face.card for face in sure}) == 1 else None
+
+
+def _could_lie_under(face: Face, top: Face) -> bool:
+    """Within the top card it is a misreading, and far from it a card in somebody's hand."""
+    if not top.whole:
+        return True
+    return (
+        not top.surrounds(face.centre, 1.1) and math.dist(face.centre, top.centre) < 0.95 * top.span
+    )
+
+
+def _lies_beside(new: Face, old: Face, view: View) -> bool:
+    """The old top card is still bare, so the new one is probably in somebody's hand."""
+    bare = (
+        view.top is not None
+        and view.top.card == old.card
+        and all(_among(i, view) for i in old.indices)
+    )
+    return bare and old.whole and math.dist(new.centre, old.centre) > 0.75 * old.span
 
 
 def _is_covered(face: Face, view: View) -> bool:

@@ -56,7 +56,7 @@ class Watcher:
         self._pile, self._arms = Pile(), Arms()
         self._foreground: Foreground | None = None
         self._visits: list[_Visit] = []
-        self._flick: Touch | None = None  # the latest touch that reached neither pile nor stock
+        self._flick: Touch | None = None  # the latest touch that did not reach the pile
         self._stirred_at: float | None = (
             0.0  # when the pile last moved, if it has not been read since
         )
@@ -117,6 +117,7 @@ class Watcher:
             and not self._zone.grown(-0.15).holds(touch.tip, small)
         ):
             self._stock.note(touch, at)
+            self._flick = touch
         elif self._zone.grown(0.05).holds(touch.tip, small):
             self._visits = [v for v in self._visits[-3:] if v.touch.reach is not touch.reach] + [
                 _Visit(touch)
