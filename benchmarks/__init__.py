@@ -1,4 +1,4 @@
-"""Measurements. Each is run as `python -m benchmarks.NAME`; docs/measurements.md has the figures."""
+"""Run each as `python -m benchmarks.NAME`. docs/measurements.md has the figures."""
 
 import os
 

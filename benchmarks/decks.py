@@ -1,4 +1,4 @@
-"""Decks that the card model was never trained on: the simulator's, and Debian's gnome-cards-data."""
+"""Decks never trained on: the simulator's, and four from Debian's gnome-cards-data."""
 
 import subprocess
 from dataclasses import dataclass

@@ -126,7 +126,8 @@ def report(totals: Tallies) -> None:
     for condition, n in totals.items():
         print(
             f"{condition}: {n['wrongful']} wrongful in {n['plays']} plays, "
-            f"fouls {n['fouls'] - n['missed']}/{n['fouls']}, plays {n['plays found']}/{n['plays']}, "
+            f"fouls {n['fouls'] - n['missed']}/{n['fouls']}, plays "
+            f"{n['plays found']}/{n['plays']}, "
             f"draws {n['draws found']}/{n['draws']}, {n['phantoms']} phantom moves, "
             f"winners {n['winners']}/{n['games']}"
         )

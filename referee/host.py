@@ -30,7 +30,7 @@ class Host:
         self._instruct = instruct or session.apply
 
     def do(self, line: str) -> str:
-        """One typed line: a change to the evening, or any event. Returns an answer for its typist."""
+        """One typed line: a change to the evening, or any event. Returns any answer."""
         return answer if (answer := self.between_rounds(line)) is not None else self._event(line)
 
     def between_rounds(self, line: str) -> str | None:
@@ -212,7 +212,8 @@ class Host:
     def _drop_rule(self, anyway: str | None, name: str) -> str:
         if self.session.learners:
             raise RefereeError(
-                "Rules cannot be dropped while somebody is learning them. Say 'stop calling that' instead."
+                "Rules cannot be dropped while somebody is learning them. "
+                "Say 'stop calling that' instead."
             )
         self.session.evening.drop_rule(rule_id(name), by_custom=not anyway)
         return self._changed("That rule is gone from the next round.")

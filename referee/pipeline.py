@@ -190,9 +190,9 @@ class Pipeline:
         self.interpreter.observe(seen)
         if isinstance(seen, Lost):
             self.faults[seen.sense] = seen.why
+            self.session.notify(f"{seen.why[0].upper()}{seen.why[1:]}.")
             if (seen.sense, seen.why) not in self._told:
                 self._told.add((seen.sense, seen.why))
-                self.session.notify(f"{seen.why[0].upper()}{seen.why[1:]}.")
                 self.session.say(_CONSEQUENCE[seen.sense])
         elif isinstance(seen, Regained) and seen.sense in self.faults:
             del self.faults[seen.sense]
@@ -218,7 +218,8 @@ def limits_of(
             "cards or who won. Run referee calibrate."
         )
     limits += [
-        f"I cannot hear the name {name}. In commands, say 'seat {seat}', or give a [sounds-like] spelling."
+        f"I cannot hear the name {name}. "
+        f"In commands, say 'seat {seat}', or give a [sounds-like] spelling."
         for seat, name in enumerate(players, 1)
         if unknown_words & set(to_words(name))
     ]

@@ -54,10 +54,11 @@ class Refereeing:
     ) -> None:
         self.sitting, self.session = sitting, sitting.session
         self.picture: Image | None = None  # the latest
-        self._equipment, self._clock = equipment, Clock(sitting.session.now)
+        self._equipment, self.clock = equipment, Clock(sitting.session.now)
+        self.spoke_at = 0.0  # by that clock, when the voice last began
         self._voice: Voice | None = None
         self._notices: list[str] = []  # any thread may add one
-        self._has_ended = False
+        self._has_begun = self._has_ended = False
         with ExitStack() as opened:
             self._closing = opened
             self._start(followers)
@@ -65,7 +66,10 @@ class Refereeing:
         self.host = self.pipeline.host
 
     def step(self) -> bool:
-        captures = self._feed.read()
+        if not (self._has_begun or self._equipment.video):
+            self._feed.read()  # what came while the models were loading is stale
+            self.pipeline.start_at(self.clock())
+        self._has_begun, captures = True, self._feed.read()
         self._keep_up_with_the_voice()
         for capture in captures:
             self.pipeline.feed(capture)
@@ -81,7 +85,7 @@ class Refereeing:
         profile = load_profile(equipment.table)
         watcher = Watcher(profile, {}, card_reader(profile))
         if not equipment.mute:
-            self._voice = open_voice(equipment.speaker, self._clock, self._notices.append)
+            self._voice = open_voice(equipment.speaker, self.clock, self._notices.append)
         if voice := self._voice:
             closing.callback(lambda: voice.close(finish=self._has_ended))
         self._feed = self._open_feed(profile)
@@ -94,6 +98,7 @@ class Refereeing:
         closing.callback(self.sitting.close)
         self.pipeline = Pipeline(session, profile, watcher, listener, equipment.quiet)
         self.pipeline.taps.append(self._keep_picture)
+        self._prepare_voice(None)
         if equipment.evidence:
             evidence = Evidence(session, self.sitting.folder, profile.mirrored)
             self.pipeline.taps.append(evidence.capture)
@@ -104,17 +109,15 @@ class Refereeing:
             for spoke in own_voice_in(equipment.video):
                 self.pipeline.own_voice(spoke)
         else:
-            self._prepare_voice(None)
             closing.enter_context(staying_awake())
-            self.pipeline.start_at(self._clock())
 
     def _open_feed(self, profile: TableProfile) -> Feed:
         equipment = self._equipment
         if not equipment.video:
-            return LiveFeed(equipment.camera or profile.camera, equipment.microphone, self._clock)
+            return LiveFeed(equipment.camera or profile.camera, equipment.microphone, self.clock)
         join_parts(equipment.video)
         paced = bool(self._voice) if equipment.real_time is None else equipment.real_time
-        return RecordedFeed(equipment.video, self._clock if paced else None)
+        return RecordedFeed(equipment.video, self.clock if paced else None)
 
     def _record(self, profile: TableProfile) -> None:
         start = self.session.now
@@ -139,6 +142,7 @@ class Refereeing:
         if not (voice := self._voice):
             return
         for spoke in voice.take_spoken():
+            self.spoke_at = spoke.at
             if not self._equipment.video:  # a recording cannot hear what is said now
                 self.pipeline.own_voice(spoke)
         voice.holding = self.pipeline.phrase_is_due

@@ -90,12 +90,15 @@ class Session:
                 now, evening.number, setup, evening.ruleset, self.hidden, tuple(evening.added)
             )
         )
+        if evening.number > 1:
+            self.say(f"Round {evening.number}.", f"{self.round.state.dealer} deals.")
+        if opening := evening.ruleset.customs.opening:
+            self.say(opening)
 
     def next_round(self) -> None:
         if not self.round.state.over:
             self.apply(events.End(self.now))
         self.begin_round(self.evening.next_setup())
-        self.say(f"Round {self.evening.number}.", f"{self.round.state.dealer} deals.")
 
     def apply(self, event: Event) -> list[Ruling]:
         news = self.advance(event.at)

@@ -52,7 +52,7 @@ class TableProfile(Table):
         return version
 
     def seats_of(self, players: tuple[str, ...]) -> dict[str, float]:
-        """Each player's bearing. Empty unless all have one, since a stranger's arm fits any seat."""
+        """Each player's bearing. Empty unless all have one, since a stray arm fits any seat."""
         bearings = {fold(name): bearing for name, bearing in self.seats.items()}
         if any(fold(player) not in bearings for player in players):
             return {}

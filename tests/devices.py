@@ -18,7 +18,7 @@ RAW = ["--raw", "--format=s16le", f"--rate={RATE}", "--channels=1", "--latency-m
 
 
 class SoundCard:
-    """PulseAudio with one null sink. Whatever is played, the referee's voice too, is heard again."""
+    """PulseAudio with one null sink. Whatever is played is heard, the referee's voice too."""
 
     def __enter__(self):
         self._folder = tempfile.TemporaryDirectory()
@@ -92,7 +92,7 @@ class SoundCard:
 
 
 class StreamingCamera:
-    """Shows a stage in real time, as a phone's MJPEG stream does. It waits at the start until rolled."""
+    """Shows a stage in real time as a phone's MJPEG stream, waiting at the start until rolled."""
 
     def __init__(self, stage):
         self.plugged_in, self.frozen = True, False
@@ -131,7 +131,7 @@ class StreamingCamera:
                 number = 0
                 while camera.plugged_in:
                     jpeg, number = camera._jpeg(number), number + 1
-                    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+                    head = f"--frame\r\nContent-Length: {len(jpeg)}\r\n\r\n"
                     try:
                         self.wfile.write(head.encode() + jpeg + b"\r\n")
                     except OSError:

@@ -108,7 +108,7 @@ def test_set_up_by_dragging_then_correct_the_game_and_add_a_rule_unseen(browse):
         host = browse(host_url)
         expect(host.locator("#about")).not_to_be_empty()
         host.get_by_label("Players, clockwise").fill("Ann, <b>Ben, Cy")
-        host.get_by_label("Ruleset").select_option("no-name")
+        host.get_by_label("Ruleset").select_option("knock")
         host.get_by_label("do not speak").check()
         host.get_by_label("Camera", exact=True).fill(camera.address)
         press(host, "Show the camera")

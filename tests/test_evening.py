@@ -77,7 +77,10 @@ def test_an_overrule_withdraws_one_penalty_and_its_thanks():
 
 
 def test_the_keyboard_needs_no_device_and_survives_a_bad_line():
-    typed = "flip 5h\nAnn plays seven of hearts\nnonsense\nBen plays 7S\nBen says seven of spades have a very nice day\n"
+    typed = (
+        "flip 5h\nAnn plays seven of hearts\nnonsense\n"
+        "Ben plays 7S\nBen says seven of spades have a very nice day\n"
+    )
     done = referee(
         "play",
         "--keyboard",

@@ -34,7 +34,7 @@ PHRASES = {
     "compass": ("4H 8H", "south", "4H 7H"),
 }
 
-# What follows the flip when the rule is obeyed, when it is broken, and who then pays under which rule.
+# A game with the rule obeyed, one with it broken, and who then pays under which rule.
 GAMES = {
     "oh-well": ("5H; 1 Ann draws; 2 Ann says oh well", "5H; 1 Ann draws", [("Ann", "oh-well")]),
     "me-too": (

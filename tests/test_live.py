@@ -1,4 +1,4 @@
-"""The live path: a stream of frames in real time, and a sound card that hears the referee's own voice."""
+"""The live path: frames in real time, and a sound card that hears the referee's own voice."""
 
 import json
 
@@ -35,7 +35,7 @@ def playing(production, camera, folder):
 def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogniser, tmp_path):
     production = Production(
         script(
-            "2 flip 5H; 4.5 Ann plays 5S; 5 Ann says five of spades; 7.5 Ben plays 9S;"  # he does not name it
+            "2 flip 5H; 4.5 Ann plays 5S; 5 Ann says five of spades; 7.5 Ben plays 9S;"
             "19 Ben says referee, overrule; 26 Cy says referee, Ben has four cards;"
             "33 Cy plays 9D; 35.5 Ann plays 2C; 39 end"
         ),
@@ -88,7 +88,6 @@ def test_each_device_may_vanish_and_return(sound_card, tmp_path):
         game.expect("I can see again")
         sound_card.plug_in()
         game.expect("I can hear again")
-        sound_card.play(np.zeros(1, np.int16))
         until(
             lambda: (
                 sound_card.play(command.samples()).wait() == 0

@@ -18,8 +18,14 @@ from referee.script import parse_script, read_script
 from referee.table import load_profile
 from tests.helpers import ROOT, SAMPLES, referee, standing
 
-KING = 'extends = "baltimore"\n\n[rules.king]\nwhen = "card.rank == \'king\'"\nsay = "long live the king"\n'
-GAME = "rules: house.toml\nplayers: Zoë, Ben\n0 flip 10H\n1 Zoë plays KH\n2 Ben plays KS\n3 Ben says long live the king\n9 end\n"
+KING = (
+    'extends = "baltimore"\n\n[rules.king]\n'
+    'when = "card.rank == \'king\'"\nsay = "long live the king"\n'
+)
+GAME = (
+    "rules: house.toml\nplayers: Zoë, Ben\n0 flip 10H\n"
+    "1 Zoë plays KH\n2 Ben plays KS\n3 Ben says long live the king\n9 end\n"
+)
 TYPINGS = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),

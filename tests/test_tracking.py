@@ -105,7 +105,10 @@ def test_the_twin_of_the_top_card(watch):
         lambda stage: stage.change_light(4, 0.6),
         lambda stage: stage.bump_camera(4, 24 - 16j),
     ],
-    ids="hover hover-with-a-card hover-at-the-stock rest cards-in-view nudge square-up reshuffle shadow exposure bump".split(),
+    ids=(
+        "hover hover-with-a-card hover-at-the-stock rest cards-in-view nudge square-up "
+        "reshuffle shadow exposure bump"
+    ).split(),
 )
 def test_this_is_no_move_and_the_next_moves_are_seen(watch, fidget):
     stage = table()

@@ -80,7 +80,10 @@ def test_rules_come_in_as_others_are_mastered_and_progress_is_kept():
 
 
 def test_a_real_game_counts_towards_progress_and_a_learner_gets_more_time():
-    typed = "0 flip 5H\n1 Pat plays 5S\n6 Pat says five of spades\n7 Ben plays 2S\n7 Ben says two of spades\n8 Pat plays 3S\n15 end"
+    typed = (
+        "0 flip 5H\n1 Pat plays 5S\n6 Pat says five of spades\n"
+        "7 Ben plays 2S\n7 Ben says two of spades\n8 Pat plays 3S\n15 end"
+    )
     done = referee(
         "play", "--keyboard", "--players", "Pat,Ben", "--learner", "pat=kind", typed=typed
     )
@@ -131,7 +134,7 @@ def test_nothing_that_a_learner_sees_gives_a_rule_away(capsys, rules, feedback, 
     shown = "\n".join([*spoken, capsys.readouterr().out])
     assert "Pat: " in shown
     for name, rule in practice.syllabus.rules.items():
-        # An id of one word may also be an everyday word or the rule's own phrase, which bots do say.
+        # An id of one word may also be the rule's own phrase, which bots do say.
         secrets = [
             rule.about,
             rule.when if " " in rule.when else "",

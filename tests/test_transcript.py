@@ -29,7 +29,8 @@ EVENING = [
     "1 flip 5H", "3 Ann plays 9C", "4 Ann says thank you", "5 Ann draws", "7 Ann plays 5S",
     "11 Ann says thank you", "12 overrule Ann", "13 Ben plays 2S", "13.5 Ben says two of spades",
     "add anyway rule on a nine say purple elephant", "join Dee", "new round", "20 flip 9H",
-    "22 Ben plays 9D", "26 Ben says thank you", "27 Ben draws", "28 Dee plays 2D", "29 Dee says thank you", "30 end",
+    "22 Ben plays 9D", "26 Ben says thank you", "27 Ben draws", "28 Dee plays 2D",
+    "29 Dee says thank you", "30 end",
 ]  # fmt: skip
 START = ["play", "--keyboard", "--players", "Ann,Ben,Cy", "--json"]
 

@@ -171,7 +171,9 @@ def _star(size: int) -> Image:
     turns = np.arange(10) * np.pi / 5
     radii = np.tile([46, 18], 5)
     cv2.fillPoly(
-        mask, [np.int32(np.c_[50 + radii * np.sin(turns), 50 - radii * np.cos(turns)])], (255,)
+        mask,
+        [np.c_[50 + radii * np.sin(turns), 50 - radii * np.cos(turns)].astype(np.int32)],
+        (255,),
     )
     if random.random() < 0.4:
         cv2.circle(mask, (50, 50), 46, (255,), 5)

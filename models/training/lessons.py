@@ -132,7 +132,8 @@ def _jittered(picture: Image, index: IndexLabel, turn: float = 0) -> Image:
 
 
 def cover_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
-    cut, answers = [], []
+    cut: list[Image] = []
+    answers = []
     while len(cut) < 64:
         scene, covered = random.choice(scenes), len(cut) % 2 == 0
         fitting = [f for f in scene.faces if (f.covered > 0.06 if covered else f.covered == 0)]

@@ -121,7 +121,7 @@ def _camera_view() -> Image:
 
 def _lay(picture: Image, face: Image, matrix: Image, scale: float) -> Image:
     """Puts the card and its shadow on the picture, and returns the pixels that it covers."""
-    shape = np.zeros(face.shape[:2], np.uint8)
+    shape: Image = np.zeros(face.shape[:2], np.uint8)
     shape[13:-13, 13:-13] = 255
     shape = cv2.dilate(shape, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (25, 25)))
     face = cv2.GaussianBlur(

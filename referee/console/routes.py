@@ -46,7 +46,7 @@ class Access:
     def is_host(self, request: Request) -> bool | None:
         """None if the request is to be refused."""
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        # Another site's page could otherwise reach us through the browser, or by rebinding its name.
+        # Another site's page could reach us through the browser, or by rebinding its name.
         foreign = origin != f"http://{host}" and (origin is not None or request.method == "POST")
         if host not in self.hosts or foreign:
             return None

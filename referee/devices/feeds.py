@@ -30,7 +30,7 @@ class LiveFeed:
         """With no microphone at all, cards and turns can still be refereed."""
         self._clock = clock
         self._microphone: Microphone | None = None
-        self._first: list[Capture] = []
+        self._no_microphone = ""  # why
         self._camera = Camera(camera, clock)
         try:
             self._microphone = Microphone(microphone, clock)
@@ -38,13 +38,18 @@ class LiveFeed:
             if microphone:
                 self._camera.close()
                 raise
-            self._first = [Outage(clock(), "hearing", str(error).rstrip("."))]
+            self._no_microphone = str(error).rstrip(".")
 
     def read(self) -> list[Capture]:
         time.sleep(POLL)
-        now, first, self._first = self._clock(), self._first, []
-        captures = [*self._camera.read(), *(self._microphone.read() if self._microphone else [])]
-        return [*first, *sorted(captures, key=lambda capture: capture.at), Tick(now)]
+        now = self._clock()
+        sound = (
+            self._microphone.read()
+            if self._microphone
+            else [Outage(now, "hearing", self._no_microphone)]
+        )
+        captures = [*self._camera.read(), *sound]
+        return [*sorted(captures, key=lambda capture: capture.at), Tick(now)]
 
     def close(self) -> None:
         self._camera.close()

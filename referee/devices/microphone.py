@@ -69,7 +69,8 @@ class Microphone:
             except sounddevice.PortAudioError as error:
                 cause = error.args[0]
         raise RefereeError(
-            f"Cannot open the microphone '{device['name']}': {cause}. Choose another with --microphone."
+            f"Cannot open the microphone '{device['name']}': {cause}. "
+            "Choose another with --microphone."
         )
 
     def _arrived(self, block: Any, _frames: int, _time: object, status: Any) -> None:

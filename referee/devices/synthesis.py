@@ -24,14 +24,16 @@ Synthesiser = Callable[[str], Speech]
 FAILURES = (OSError, ValueError, EOFError, wave.Error, subprocess.SubprocessError)
 
 _PIPER_FOLDER = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium"
+_PIPER_VOICE = "en_US-ljspeech-medium"
 _PIPER_FILES = {
-    "en_US-ljspeech-medium.onnx.json": "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
-    "en_US-ljspeech-medium.onnx": "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
+    ".onnx.json": "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
+    ".onnx": "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
 }
 _WINDOWS_VOICE = (
     "Add-Type -AssemblyName System.Speech; [Console]::InputEncoding = [Text.Encoding]::UTF8; "
     "$voice = New-Object System.Speech.Synthesis.SpeechSynthesizer; "
-    "$voice.SetOutputToWaveFile($env:REFEREE_WAV); $voice.Speak([Console]::In.ReadToEnd()); $voice.Dispose()"
+    "$voice.SetOutputToWaveFile($env:REFEREE_WAV); $voice.Speak([Console]::In.ReadToEnd()); "
+    "$voice.Dispose()"
 )
 
 
@@ -39,8 +41,8 @@ def synthesisers() -> Iterator[tuple[str, Synthesiser]]:
     """The best first. Any of them may still fail when it is tried."""
     if importlib.util.find_spec("piper"):
         fetched = (
-            downloads.fetch(name, sha256, [f"{_PIPER_FOLDER}/{name}"])
-            for name, sha256 in _PIPER_FILES.items()
+            downloads.fetch(_PIPER_VOICE + end, sha256, [f"{_PIPER_FOLDER}/{_PIPER_VOICE}{end}"])
+            for end, sha256 in _PIPER_FILES.items()
         )
         if next(fetched) and (model := next(fetched)):
             yield "Piper", Piper(model)

@@ -1,4 +1,4 @@
-"""Whether cards may be laid. It changes nothing, so the referee and the bots ask the same question."""
+"""Whether cards may be laid. It changes nothing, so the bots may ask it too."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

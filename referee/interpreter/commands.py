@@ -51,7 +51,7 @@ class CommandEar:
 
     @property
     def grammar(self) -> list[Words]:
-        """Each pair of neighbouring words once: the whole list would crowd out the game's phrases."""
+        """Each pair of neighbouring words once: all would crowd out the game's phrases."""
         seen: set[Words] = set()
         kept = []
         for words in self._commands:

@@ -171,7 +171,7 @@ class PileReader:
                     bench.emit(events.Confirm(bench.now, penalty.id, NOBODY))
 
     def _landed_after_the_win(self, seen: Landed) -> None:
-        """A new round starts on a bare table. Two more plain plays mean that the win was not one."""
+        """A new round starts on a bare table. Two more plain plays undo the win."""
         bench = self._bench
         if self._cleared or not self._showing:
             bench.game.next_round()

@@ -50,7 +50,7 @@ class StockReader:
             self._stray(player)
 
     def review_debts(self) -> None:
-        """After a move. Cards that stay owed were taken unseen or never, and we cannot tell which."""
+        """After a move. Cards that stay owed may have been taken unseen, or never."""
         bench = self._bench
         for player in list(bench.state.seats):
             if not bench.state.hands[player].owed:

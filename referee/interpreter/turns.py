@@ -93,7 +93,7 @@ class Turns:
             bench.doubt_counts(player)
 
     def allow_for_an_unseen_play(self, player: str) -> None:
-        """Before this player's move: if a card that we missed would explain it, one may have been."""
+        """Before this player's move: a card that we missed might explain it."""
         bench, state = self._bench, self._bench.state
         lapsed = state.moves and state.moves[0].kind == "draw" and state.moves[0].player != player
         unheard = (

@@ -27,7 +27,7 @@ def check_file(file: Path, knows: Callable[[str], bool]) -> list[str]:
 
 def check_rule(ruleset: Ruleset, name: str, knows: Callable[[str], bool]) -> Iterator[str]:
     if name not in ruleset.rules:
-        yield "it is dropped, or replaced by a later rule of its group, so it never fires. Remove one of them."
+        yield "it never fires, being dropped or replaced by one of its group. Remove one of them."
         return
     respelt = {word for key in ruleset.customs.sounds_like for word in to_words(key)}
     for clause in (clause for clause in ruleset.clauses if clause.rule == name):

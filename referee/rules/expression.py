@@ -1,4 +1,4 @@
-"""Conditions and numbers in rule files: parsed as Python, checked against a whitelist, never run."""
+"""Expressions in rule files: parsed as Python, checked against a whitelist, and never run."""
 
 import ast
 import re

@@ -133,7 +133,8 @@ def _load(file: Path, chain: tuple[Path, ...]) -> Ruleset:
     try:
         if file.resolve() in chain or len(chain) >= LONGEST_CHAIN:
             raise RefereeError(
-                f"Files extend each other in a circle, or over {LONGEST_CHAIN} deep. Extend a shipped ruleset."
+                f"Files extend each other in a circle, or over {LONGEST_CHAIN} deep. "
+                "Extend a shipped ruleset."
             )
         parent = locate(content.extends, file.parent) if content.extends else BASE
     except RefereeError as error:

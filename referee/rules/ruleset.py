@@ -161,7 +161,7 @@ class Ruleset:
         return self.rules[name]
 
     def as_data(self) -> dict[str, Any]:
-        """Everything needed to rebuild it, whatever later happens to the files that it came from."""
+        """Everything needed to rebuild it, whatever later happens to its files."""
         return {
             "customs": self.customs.as_data(),
             "rules": {n: r.as_data() for n, r in self.rules.items()},

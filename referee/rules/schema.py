@@ -237,7 +237,8 @@ class Clause(Table):
             for key in (key for key in keys.split() if key in values):
                 if _keyword(values.setdefault("on", triggers[0])) not in triggers:
                     raise ValueError(
-                        f"'{key}' needs on = \"{triggers[0]}\". Move it to an [[also]] clause of its own."
+                        f"'{key}' needs on = \"{triggers[0]}\". "
+                        "Move it to an [[also]] clause of its own."
                     )
         return values
 

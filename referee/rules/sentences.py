@@ -13,13 +13,14 @@ from referee.rules.triggers import NUMBERS, Trigger, parse_trigger
 from referee.words import plural, to_words
 
 LONGEST_SENTENCE = 300
-EXAMPLES = '"when a king is played, say long live the king", "eights skip" or "hearts on a club: knock twice"'
+EXAMPLES = '"on a king, say long live the king", "eights skip" or "hearts on a club: knock twice"'
 
 Effect = dict[str, Any]
 
 _PHRASE = "\x00"  # stands for a phrase in quotes, which may then hold any words
 _WHO = {
-    "everyone": "everyone", "everybody": "everyone", "every player": "everyone", "all players": "everyone",
+    "everyone": "everyone", "everybody": "everyone", "every player": "everyone",
+    "all players": "everyone",
     "next player": "next", "the next player": "next", "the dealer": "dealer",
     "everyone else": "others", "the others": "others",
 }  # fmt: skip
@@ -34,7 +35,8 @@ _ABOUT_THE_CARD = {
 # In a phrase without quotes these suggest more rule, not more phrase.
 _NOT_A_PHRASE = re.compile(
     r"\b(unless|except|if|when|whenever|otherwise|twice|times|or|then|backwards|nothing|"
-    r"(and|but) (skip|reverse|draw|knock|slap|play|say|take|clap|stand)\w*)\b|^(the|its|their|your|a|an|something) "
+    r"(and|but) (skip|reverse|draw|knock|slap|play|say|take|clap|stand)\w*)\b"
+    r"|^(the|its|their|your|a|an|something) "
     r"(name|rank|suit|number|value|cards?|sum|total|word)\b"
 )
 
@@ -50,7 +52,8 @@ def parse_sentence(sentence: str) -> Rule:
     if len(readings) != 1:
         problem = "can be read in two ways" if readings else "is not a rule that I understand"
         raise RefereeError(
-            f"'{about}' {problem}. Try it like {EXAMPLES}, with any odd phrase in quotes, or write it in a rule file."
+            f"'{about}' {problem}. Try it like {EXAMPLES}, with any odd phrase in quotes, or write "
+            "it in a rule file."
         )
     return make_rule({"about": about, **readings.popitem()[1]})
 
@@ -190,7 +193,8 @@ _EFFECTS: list[tuple[str, Callable[..., Effect | None]]] = [
     ),
     (r"skips? (?:the next )?(\w+)(?: players?)?", lambda n: {"skip": _count(n)}),
     (
-        r"(?:play |the direction )?reverses?(?: (?:the )?(?:direction|order|play)(?: of play)?)?|changes? (?:the )?direction",
+        r"(?:play |the direction )?reverses?(?: (?:the )?(?:direction|order|play)(?: of play)?)?"
+        r"|changes? (?:the )?direction",
         lambda: {"reverse": True},
     ),
     (r"(?:you |the player )?(?:plays?|go(?:es)?) again", lambda: {"again": True}),

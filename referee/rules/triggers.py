@@ -141,7 +141,8 @@ _SHAPES: list[tuple[str, Callable[..., Trigger | None]]] = [
     (rf"{_A_CARD}(?:the )?same (rank|suit|colou?r){_BENEATH}", _same),
     (rf"{_A_CARD}(?:(\w+) )?(higher|lower){_BENEATH}", _step),
     (
-        r"(?:(?:the (?:top |last )?)?(?:two )?cards|a card and the (?:card|one) beneath) (?:add up|sum|add) to (.+)",
+        r"(?:(?:the (?:top |last )?)?(?:two )?cards|a card and the (?:card|one) beneath) "
+        r"(?:add up|sum|add) to (.+)",
         _sum,
     ),
     (r"(?:the |a |every )?(\w+) (.+) in a row", _in_a_row),

@@ -33,7 +33,7 @@ CHATTER = (
 def rehearse(
     ruleset: Ruleset, setup: Setup, seed: int, fouls: float = 0.12, most_moves: int = 60
 ) -> Script:
-    """`fouls` is the chance of one on each turn. A round that runs past `most_moves` is cut short."""
+    """`fouls` is the chance of one on each turn. A round is cut short at `most_moves`."""
     rehearsal = _Rehearsal(ruleset, setup, random.Random(seed))
     rehearsal.table.deal(1.5)
     for _ in range(most_moves):

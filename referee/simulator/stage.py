@@ -1,4 +1,4 @@
-"""What happens on the simulated table: arms come and go, and the cards move when they touch them."""
+"""What happens on the simulated table: arms come and go, and move the cards."""
 
 import cmath
 import math

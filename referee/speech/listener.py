@@ -99,7 +99,9 @@ class Listener:
         if not (stretch := self._segmenter.stretch):
             return []
         # A click as short as a card landing is no word, and decoding it would be wasted.
-        if stretch.loud_frames >= SHORTEST_WORD:
+        # So would decoding a party: then only a voice raised for a command is worth it.
+        drowned = self.too_loud and max(stretch.levels) < self._segmenter.room.masking
+        if stretch.loud_frames >= SHORTEST_WORD and not drowned:
             for sound in stretch.sound[stretch.fed :]:
                 self._recogniser.feed(sound)
             stretch.fed = len(stretch.sound)

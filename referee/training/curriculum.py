@@ -47,7 +47,8 @@ class Dealer:
             if card not in self._telling
             if any(card.rank == other.rank or card.suit == other.suit for other in self._telling)
         ]
-        table.pick = self._pick
+        if self._telling:
+            table.pick = self._pick
 
     def worth(self, bot: str, card: Card) -> float:
         """To a bot choosing a card: one that shows a rule, or better, sets the learner up."""

@@ -13,7 +13,7 @@ Behaviour = tuple[frozenset[Words], tuple[object, ...]]
 
 
 def is_right(guess: Rule, ruleset: Ruleset) -> bool:
-    """Whether some rule in force does just what the guess would, wherever a card could be played."""
+    """Whether some rule in force does just what the guess would, on any card."""
     guessed = Ruleset(rules={"guess": guess}).clauses
     cases = [
         replace(sample, active=ruleset.ids, lists=ruleset.word_lists, stack=0)

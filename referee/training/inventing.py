@@ -21,8 +21,9 @@ from referee.training.cardtable import CardTable
 from referee.words import contains, to_words
 
 MOST_RULES = 12
-TRIAL_PLAYS = 150
+TRIAL_PLAYS = 600
 RAREST, COMMONEST = 0.05, 0.4  # shares of plays on which a learnable rule fires
+LUCK = 1.45  # a new rule must clear those by this factor, since its trial is only a sample
 MOST_ALIKE = 60  # per cent, between the letters of two phrases
 # Each has words that the recogniser knows, and sounds like no other and like no card.
 PHRASES = (
@@ -118,16 +119,16 @@ def invent_rule(ruleset: Ruleset, inventor: Inventor) -> tuple[str, Rule]:
         rule = parse_sentence(
             f"When {trigger}, {effect}.".replace(" a a", " an a").replace(" a e", " an e")
         )
-        if not problems_with(ruleset.adding(name, rule), name, chance.randrange(10**6)):
+        if not problems_with(ruleset.adding(name, rule), name, chance.randrange(10**6), LUCK):
             return name, rule
     raise RefereeError(
         "I could not invent a rule that fits these. Drop a rule, or choose another difficulty."
     )
 
 
-def problems_with(ruleset: Ruleset, name: str, seed: int) -> list[str]:
+def problems_with(ruleset: Ruleset, name: str, seed: int, margin: float = 1) -> list[str]:
     """Why one rule of a ruleset would make a poor secret. The cheaper checks come first."""
-    return _clashes(ruleset, name) or _trial_problems(ruleset, name, seed)
+    return _clashes(ruleset, name) or _trial_problems(ruleset, name, seed, margin)
 
 
 def _clashes(ruleset: Ruleset, name: str) -> list[str]:
@@ -160,7 +161,7 @@ def _clashes(ruleset: Ruleset, name: str) -> list[str]:
     return problems
 
 
-def _trial_problems(ruleset: Ruleset, name: str, seed: int) -> list[str]:
+def _trial_problems(ruleset: Ruleset, name: str, seed: int, margin: float) -> list[str]:
     chance, tally = random.Random(seed), Counter[str]()
     while tally["plays"] < TRIAL_PLAYS:
         table = CardTable(Round(ruleset, Setup(SOME_PLAYERS[:3])), chance)
@@ -171,4 +172,5 @@ def _trial_problems(ruleset: Ruleset, name: str, seed: int) -> list[str]:
             return ["a perfect player was penalised"]
         tally.update(plays=table.state.plays, fired=table.state.fired[name])
     share = tally["fired"] / tally["plays"]
-    return [] if RAREST <= share <= COMMONEST else [f"it fires on {share:.0%} of plays"]
+    learnable = RAREST * margin <= share <= COMMONEST / margin**0.5
+    return [] if learnable else [f"it fires on {share:.0%} of plays"]

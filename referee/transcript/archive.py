@@ -126,7 +126,8 @@ def read_archive(folder: Path) -> Archive:
                     archive.damaged_lines.append(number)
                 if archive.header.get("format", FORMAT) != FORMAT:
                     raise RefereeError(
-                        f"{folder} is in format {archive.header['format']}, not {FORMAT}. Update referee."
+                        f"{folder} is in format {archive.header['format']}, not {FORMAT}. "
+                        "Update referee."
                     )
     except OSError as error:
         raise RefereeError(

@@ -1,4 +1,4 @@
-"""Appends to a session's journal, so that a crash at any moment loses nothing that was announced."""
+"""Appends to a session's journal, so that no crash loses anything that was announced."""
 
 import itertools
 import json

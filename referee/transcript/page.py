@@ -47,7 +47,8 @@ def _plot(chapter: Chapter) -> Plot:
     for seat, (player, sizes) in enumerate(chapter.hand_sizes.items()):
         # Each line is a little lower than the last, so that equal hands both show.
         steps = (
-            f"H{(at - start) / (end - start) * WIDTH:.0f}V{HEIGHT * (1 - size / most) + 2 * seat:.0f}"
+            f"H{(at - start) / (end - start) * WIDTH:.0f}"
+            f"V{HEIGHT * (1 - size / most) + 2 * seat:.0f}"
             for at, size in sizes
         )
         paths[player] = (

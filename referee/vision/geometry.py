@@ -69,7 +69,7 @@ def apart(first: float, second: float) -> float:
 def whose_arm(
     seats: Mapping[str, float], entry: Point, aim: Point, pile: Point, width: int
 ) -> dict[str, float]:
-    """How likely each seat is, for an arm that enters the picture at `entry` and reaches for `aim`."""
+    """How likely each seat is, for an arm that enters at `entry` and reaches for `aim`."""
     seen = bearing(aim, entry)
     weights = {}
     for player, seat in seats.items():

@@ -1,4 +1,4 @@
-"""Turns frames into sightings: cards laid and lifted, reaches to the stock, and whose arm it was."""
+"""Turns frames into sightings: cards laid and lifted, reaches to the stock, and by whom."""
 
 import math
 from collections.abc import Mapping

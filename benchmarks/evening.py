@@ -1,0 +1,59 @@
+"""A long evening, fed faster than real time: memory, and the cost of a round and of an overrule."""
+
+import argparse
+import contextlib
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.scripts import game_number
+from referee.devices.recordings import Video
+from referee.interpreter.commands import Command
+from referee.refereeing import Equipment, Refereeing
+from referee.simulator.production import Production
+from referee.simulator.soundtrack import CONDITIONS
+from referee.simulator.stage import Look
+from referee.sitting import Plan, Sitting
+
+GAME = 16
+
+
+def megabytes() -> float:
+    """Resident now. Linux only."""
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hours", type=float, default=4)
+    script = game_number(GAME)
+    production = Production(script, Look(size=(800, 450), card_width=95), CONDITIONS["room"])
+    production.stage.clear(production.seconds - 2, "Ann")
+    rounds = round(parser.parse_args().hours * 3600 / production.seconds)
+    with tempfile.TemporaryDirectory() as scratch:
+        production.record(video := Path(scratch) / "round.mp4")
+        sitting = Sitting.new(
+            Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
+        )
+        with contextlib.closing(
+            Refereeing(sitting, Equipment(video.with_suffix(".toml"), video, mute=True), [])
+        ) as game:
+            for number in range(rounds):
+                started, offset = time.process_time(), number * production.seconds
+                for capture in Video(video).captures():
+                    game.pipeline.feed(replace(capture, at=capture.at + offset))
+                played, given = time.process_time(), len(game.session.round.penalties)
+                game.host.obey(Command("overrule"))
+                if number % 10 == 1 or number == rounds - 1:
+                    print(
+                        f"{offset / 3600:.1f} h, round {game.session.evening.number}: "
+                        f"{megabytes():.0f} MB, "
+                        f"{played - started:.1f} CPU s, {given} penalties, "
+                        f"an overrule {1000 * (time.process_time() - played):.1f} ms",
+                        flush=True,
+                    )
+
+
+if __name__ == "__main__":
+    main()

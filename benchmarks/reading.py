@@ -1,0 +1,64 @@
+"""How small a card can be, and how steep the camera, on piles from decks never trained on."""
+
+import math
+import random
+
+import cv2
+import numpy as np
+
+from benchmarks.decks import DECKS
+from referee.cards import DECK
+from referee.simulator.painting import TABLES, Laid, paint_card, table_top
+from referee.vision.patches import Image
+from referee.vision.reader import CardReader
+
+PILES = 100
+SIZE, CARD = 720, 220  # pixels, as painted
+
+
+def photograph(picture: Image, card_width: int, degrees: int, chance: random.Random) -> Image:
+    """From `degrees` off the vertical and eight card lengths away, a little soft and compressed."""
+    tilt, scale = math.radians(degrees), card_width / CARD
+    to_middle = np.array([[1, 0, -SIZE / 2], [0, 1, -SIZE / 2], [0, 0, 1]])
+    slant = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / (11 * CARD), 1]])
+    seen = cv2.warpPerspective(
+        picture,
+        np.linalg.inv(to_middle) @ slant @ to_middle,
+        (SIZE, SIZE),
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    small = cv2.GaussianBlur(
+        cv2.resize(seen, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (0, 0), 0.6
+    )
+    jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(60, 90)])[1]
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+
+
+def measure(reader: CardReader, card_width: int, degrees: int) -> str:
+    chance, right, wrong = random.Random(0), 0, 0
+    for number in range(PILES):
+        deck, cards = (
+            list(DECKS.values())[number % len(DECKS)],
+            chance.sample(DECK, chance.randint(1, 6)),
+        )
+        picture = table_top(
+            chance.choice(list(TABLES)), (SIZE, SIZE), np.random.default_rng(number)
+        )
+        for card in cards:
+            centre = complex(chance.gauss(SIZE / 2, 35), chance.gauss(SIZE / 2, 35))
+            paint_card(picture, Laid(deck.face(card), centre, chance.uniform(0, 7)), CARD)
+        if top := reader.look(photograph(picture, card_width, degrees, chance)).top:
+            right, wrong = right + (top.card == cards[-1]), wrong + (top.card != cards[-1])
+    return f"{card_width} px wide, {degrees} degrees: {right}/{PILES} right, {wrong} wrong"
+
+
+def main() -> None:
+    reader = CardReader()
+    for card_width in (130, 100, 80, 70, 60, 50):
+        print(measure(reader, card_width, 0))
+    for degrees in (30, 40, 50, 60):
+        print(measure(reader, 130, degrees))
+
+
+if __name__ == "__main__":
+    main()

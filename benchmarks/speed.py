@@ -1,0 +1,84 @@
+"""What a second of 720p play costs, beside the plain approach, and how long starting takes."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import vosk
+
+from benchmarks.games import look_number
+from benchmarks.scripts import game_number
+from referee.devices.captures import Frame, Sound
+from referee.devices.recordings import Video
+from referee.simulator.production import Production
+from referee.simulator.soundtrack import CONDITIONS
+from referee.speech.levels import RATE
+from referee.speech.model import find_model
+from referee.table import load_profile
+from referee.vision.geometry import Box
+from referee.vision.reader import CardReader
+
+GAME = 3
+
+
+def run_referee(video: Path, flags: list[str]) -> tuple[float, float, float]:
+    """CPU seconds, megabytes at the peak, and seconds until the first card is reported."""
+    files = [
+        "--video",
+        str(video),
+        "--table",
+        str(video.with_suffix(".toml")),
+        "--out",
+        str(video.parent / "out"),
+    ]
+    command = [sys.executable, "-m", "referee", "play", *flags, *files, "--mute", "--json"]
+    started, ready = time.monotonic(), 0.0
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    for line in process.stdout or ():
+        if json.loads(line)["type"] == "flip":
+            ready = time.monotonic() - started
+    usage = os.wait4(process.pid, 0)[2]
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, ready
+
+
+def run_plainly(video: Path) -> float:
+    """CPU seconds: the card reader on every frame's pile, and free decoding of all the sound."""
+    started = time.process_time()
+    vosk.SetLogLevel(-2)
+    reader, decoder = CardReader(), vosk.KaldiRecognizer(vosk.Model(str(find_model())), RATE)
+    pile = Box(*load_profile(video.with_suffix(".toml")).zones.pile)
+    for capture in Video(video).captures():
+        if isinstance(capture, Frame):
+            reader.look(capture.picture[pile.slices(capture.picture)])
+        elif isinstance(capture, Sound) and decoder.AcceptWaveform(capture.samples.tobytes()):
+            decoder.Result()
+    return time.process_time() - started
+
+
+def main() -> None:
+    script = game_number(GAME)
+    production = Production(script, look_number(0), CONDITIONS["room"])
+    flags = [
+        "--rules",
+        script.ruleset.customs.name,
+        "--players",
+        ",".join(script.setup.players),
+        "--hand",
+        "5",
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        production.record(video := Path(scratch) / "game.mp4", preset="veryfast")
+        (ours, megabytes, ready), plain = run_referee(video, flags), run_plainly(video)
+    print(
+        f"referee: {ours / production.seconds:.3f} CPU s per s, {megabytes:.0f} MB, first card "
+        f"after {ready:.1f} s"
+    )
+    print(f"plain: {plain / production.seconds:.3f} CPU s per s, {plain / ours:.1f} times as much")
+
+
+if __name__ == "__main__":
+    main()
