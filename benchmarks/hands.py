@@ -1,4 +1,4 @@
-"""Real hands: how many dealt cards the tracker notices in some videos, with no table profile."""
+"""Real hands: whether an arm is seen to touch the table at each time that a card is dealt."""
 
 import argparse
 import csv
@@ -6,39 +6,31 @@ from itertools import groupby
 from pathlib import Path
 
 from referee.devices.recordings import Video
-from referee.observations import Landed
-from referee.table import TableProfile
-from referee.vision.reader import CardReader
-from referee.vision.watcher import Watcher
+from referee.vision.foreground import shrink
+from referee.vision.geometry import Box
+from referee.vision.stills import Stills
+
+WITHIN = 0.6  # seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "labels", type=Path, help="a CSV file with the columns file, second and card"
-    )
-    labels = parser.parse_args().labels
-    reader = CardReader()
-    for file, rows in groupby(
-        csv.DictReader(labels.read_text().splitlines()), lambda row: row["file"]
-    ):
-        watcher, dealt = Watcher(TableProfile(), {}, reader), list(rows)
-        frames = Video(labels.parent / file).frames()
-        landed = [
-            seen
-            for frame in frames
-            for seen in watcher.see(frame.picture, frame.at)
-            if isinstance(seen, Landed)
-        ]
-        noticed = sum(
-            any(abs(one.at - float(row["second"])) <= 1 for one in landed) for row in dealt
+    parser.add_argument("labels", type=Path, help="a CSV file with the columns file and second")
+    parser.add_argument("zone", type=float, nargs=4, help="where cards land: x, y, width, height")
+    arguments = parser.parse_args()
+    zone, rows = Box(*arguments.zone), csv.DictReader(arguments.labels.read_text().splitlines())
+    for file, cards in groupby(rows, lambda row: row["file"]):
+        stills, dealt, touched = Stills(zone), [float(card["second"]) for card in cards], []
+        for frame in Video(arguments.labels.parent / file).frames():
+            stills.has_settled(frame.picture, frame.at)
+            touched += [
+                one.at for one in stills.touches if zone.holds(one.tip, shrink(frame.picture))
+            ]
+        noticed = sum(any(abs(at - second) <= WITHIN for at in touched) for second in dealt)
+        stray = sum(
+            at < dealt[-1] and all(abs(at - second) > WITHIN for second in dealt) for at in touched
         )
-        true = {row["card"] for row in dealt}
-        misread = sum(one.sure and str(one.cards[-1]) not in true for one in landed)
-        print(
-            f"{file}: {len(dealt)} cards, {noticed} with a landing within 1 s, {len(landed)} "
-            f"landings, {misread} sure and wrong"
-        )
+        print(f"{file}: a touch for {noticed} of {len(dealt)} cards, and {stray} between cards")
 
 
 if __name__ == "__main__":

@@ -52,7 +52,9 @@ def read_text(file: Path, most_bytes: int) -> str:
         except UnicodeDecodeError:
             text = raw.decode("cp1252", "replace")
     text = re.sub("\r\n?", "\n", text).replace("\u00a0", " ")
-    return unicodedata.normalize("NFC", re.sub("[\u200b\ufeff\x1a]", "", text))
+    # What comes along when text is pasted from a chat, a web page or a terminal.
+    text = re.sub(r"[\u200b\ufeff\x1a]|\x1b\[[0-9;]*m|^```\w*$", "", text, flags=re.M)
+    return unicodedata.normalize("NFC", text)
 
 
 def write_atomically(file: Path, content: str | bytes) -> None:
@@ -75,6 +77,8 @@ def write_new(file: Path, content: str) -> None:
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
+    if not text.strip():
+        raise RefereeError(f"{source}:1: It is empty. Write its settings, or save it again.")
     _check_nesting(text, source)
     try:
         try:

@@ -6,7 +6,7 @@ from referee.cards import parse_card
 from referee.devices.recorder import Recorder
 from referee.simulator.deck import Deck
 from referee.simulator.film import Film
-from referee.simulator.stage import Look, Stage
+from referee.simulator.stage import Gesture, Look, Stage
 from referee.table import load_profile
 from referee.vision import survey
 from referee.vision.calibration import TOUCH_THE_STOCK, Calibration
@@ -54,6 +54,12 @@ def test_it_finds_the_pile_the_stock_the_seats_and_a_mirror(reader, look):
     profile, said = calibrated(stage := routine(**look), reader)
     assert_fits(profile, stage)
     assert not {TOUCH_THE_STOCK, survey.TOO_SMALL, survey.TOO_DARK, survey.BLURRED} & set(said)
+
+
+def test_a_hand_that_fidgets_at_the_edge_does_not_hold_it_up(reader):
+    stage = routine()
+    stage.gestures.append(Gesture("Ben", 0, 20, 90 + 430j, -500 + 600j, tremor=0.2))
+    assert_fits(calibrated(stage, reader)[0], stage)
 
 
 def test_a_stock_that_it_cannot_find_is_pointed_out(reader, monkeypatch):

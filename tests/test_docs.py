@@ -65,7 +65,7 @@ def test_the_references_are_complete():
     assert [name for name in (*settings, *FACTS) if not re.search(f"`{name}[` \\[]", rules)] == []
     assert [name for name in shipped_names() if name not in MANUAL[ROOT / "docs/rulesets.md"]] == []
     for wording in WORDINGS.values():
-        words = [word for word in forms_of(re.sub("[A-Z]+", "", wording))[0]]
+        words = forms_of(re.sub("[A-Z]+", "", wording))[0]
         assert re.search(".*".join(words), MANUAL[ROOT / "docs/playing.md"]), wording
 
 

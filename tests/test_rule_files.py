@@ -28,6 +28,7 @@ GAME = (
 )
 TYPINGS = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),
+    "pasted": lambda text: f"```toml\n\x1b[32m{text}\x1b[0m\n```\n".encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "capitals": lambda text: text.upper().replace("HOUSE.TOML", "house.toml").encode(),
@@ -84,6 +85,7 @@ def test_a_mistake_is_reported_with_its_line_and_remedy(tmp_path, old, new, line
         "# padding\n" * 30_000,
         'extends = "house.toml"',
         "format = 2",
+        "\n",
     ],
     ids=lambda text: text[-24:],
 )

@@ -310,7 +310,7 @@ class RuleFile(Customs):
     @model_validator(mode="before")
     @classmethod
     def _is_not_from_the_future(cls, values: Any) -> Any:
-        if isinstance(values, dict) and values.get("format", FORMAT) != FORMAT:
+        if isinstance(values, dict) and str(values.get("format", FORMAT)) != str(FORMAT):
             raise ValueError(
                 f"This file is in format {values['format']}, not {FORMAT}. Update referee."
             )

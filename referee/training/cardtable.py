@@ -58,16 +58,6 @@ class CardTable:
     def legal_cards(self, player: str) -> list[Card]:
         return [card for card in self.hands[player] if self.is_legal(player, card)]
 
-    def if_played(self, player: str, card: Card) -> Situation:
-        """What the rules would see."""
-        state = self.state
-        return state.situation(
-            player,
-            pile=(identify(state, card, player), *state.pile),
-            in_turn=True,
-            hand=state.hands[player].count - 1,
-        )
-
     def play(self, at: float, player: str, card: Card) -> bool:
         """True if the card stays on the pile."""
         self.apply(events.Play(at, player, (card,)))

@@ -23,7 +23,7 @@ from referee.words import contains, to_words
 MOST_RULES = 12
 TRIAL_PLAYS = 600
 RAREST, COMMONEST = 0.05, 0.4  # shares of plays on which a learnable rule fires
-LUCK = 1.45  # a new rule must clear those by this factor, since its trial is only a sample
+LUCK = 1.65  # a new rule must clear those by this factor, since its trial is only a sample
 MOST_ALIKE = 60  # per cent, between the letters of two phrases
 # Each has words that the recogniser knows, and sounds like no other and like no card.
 PHRASES = (

@@ -7,12 +7,14 @@ import cv2
 
 from referee.table import TableProfile, Zones
 from referee.vision import survey
+from referee.vision.arms import Touch
 from referee.vision.foreground import WIDTH
 from referee.vision.geometry import Box, apart, bearing
 from referee.vision.patches import Image, Point
 from referee.vision.reader import CardReader
 from referee.vision.stills import Stills
 
+MIDDLE = Box(0.3, 0.3, 0.4, 0.4)
 LOOKS_EVERY = 1.5  # seconds, until a card is found
 PATIENCE = 8.0  # seconds before a step is explained again
 CLOSEST_SEATS = 22  # degrees
@@ -35,11 +37,11 @@ class Calibration:
         self.complaints: list[str] = []
         self.asked = LAY_OUT
         self._players, self._reader, self._say = players, reader, say
-        self._stills = Stills()
+        self._stills = Stills(MIDDLE)
         self._card: survey.Sighted | None = None
         self._stock: Point | None = None
         self._seats: dict[str, float] = {}
-        self._touch: tuple[Point, Point] | None = None  # an arm's entry and tip
+        self._touch: Touch | None = None
         self._looked_at = self._asked_at = -math.inf
         say(LAY_OUT)
 
@@ -55,19 +57,19 @@ class Calibration:
             return
         scale = frame.shape[1] / WIDTH
         for touch in self._stills.touches:
-            entry, tip = ((x * scale, y * scale) for x, y in (touch.entry, touch.tip))
-            if self._is_on_the_pile(tip) == (self._stock is not None):
-                self._touch = entry, tip
-        if self._touch and not self._stills.sees_an_arm:
-            self._learn(*self._touch, frame, at)
+            if self._is_where_asked((touch.tip[0] * scale, touch.tip[1] * scale)):
+                self._touch = touch
+        if self._touch and _has_left(self._touch):
+            entry, tip = ((x * scale, y * scale) for x, y in (self._touch.entry, self._touch.tip))
             self._touch = None
+            self._learn(entry, tip, frame, at)
         elif at - self._asked_at > 2 * PATIENCE:
             self._ask(self.asked, at)
 
     def _look_for_the_card(self, frame: Image, at: float) -> None:
         self._looked_at, self._card = at, survey.find_card(self._reader, frame)
         if self._card and self._card.mirrored:
-            frame, self._stills = cv2.flip(frame, 1), Stills()
+            frame, self._stills = cv2.flip(frame, 1), Stills(MIDDLE)
             self._say("The picture is mirrored. I will flip it back.")
         complaints = survey.complaints_about(frame, self._card)
         if self._card:
@@ -79,9 +81,10 @@ class Calibration:
         elif at - self._asked_at > PATIENCE:
             self._ask(complaints[0] if complaints else NO_CARD, at)
 
-    def _is_on_the_pile(self, tip: Point) -> bool:
+    def _is_where_asked(self, tip: Point) -> bool:
         assert self._card
-        return math.dist(tip, self._card.face.centre) < 1.1 * self._card.card_width
+        widths = math.dist(tip, self._card.face.centre) / self._card.card_width
+        return widths < 1.1 if self._stock else 1.1 < widths < 3.5
 
     def _learn(self, entry: Point, tip: Point, frame: Image, at: float) -> None:
         assert self._card
@@ -130,3 +133,7 @@ class Calibration:
             stock=zone(self._stock, STOCK_RADIUS * width),
         )
         return TableProfile(zones=zones, seats=self._seats, mirrored=self._card.mirrored)
+
+
+def _has_left(touch: Touch) -> bool:
+    return touch.reach.gone or touch.reach.latest.length < math.dist(touch.entry, touch.tip) / 2

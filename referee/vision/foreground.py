@@ -66,11 +66,6 @@ class Foreground:
         self._last = Glance(picture, *[np.zeros(picture.shape[:2], np.uint8)] * 2)
         self._refreshed = at
 
-    @property
-    def table(self) -> Image:
-        """The table as it last lay."""
-        return np.asarray(np.clip(np.exp(self._recent) - 20, 0, 255).astype(np.uint8))
-
     def glance(self, picture: Image, at: float) -> Glance:
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         stirred = (cv2.absdiff(grey, self._grey) > STIR).astype(np.uint8)

@@ -4,13 +4,17 @@ import cv2
 
 from referee.vision.arms import Arms, Touch
 from referee.vision.foreground import Foreground, shrink
+from referee.vision.geometry import Box
 from referee.vision.patches import Image
 
 STILL_FOR = 0.3  # seconds
 
 
 class Stills:
-    def __init__(self) -> None:
+    """Only the zone counts: at a real table, something always moves at the picture's edge."""
+
+    def __init__(self, zone: Box) -> None:
+        self._zone = zone
         self.touches: list[Touch] = []  # that ended with the latest frame
         self._foreground: Foreground | None = None
         self._arms = Arms()
@@ -20,19 +24,16 @@ class Stills:
     def is_still(self) -> bool:
         return self._moved_at is None
 
-    @property
-    def sees_an_arm(self) -> bool:
-        return bool(self._arms.reaches)
-
     def has_settled(self, frame: Image, at: float) -> bool:
-        """True once, each time that all motion has stopped and every arm has gone."""
+        """True once, each time that motion has stopped and the arms have gone."""
         small = shrink(frame)
         if self._foreground is None:
             self._foreground, self._moved_at = Foreground(small, at), at
         glance = self._foreground.glance(small, at)
         arms = glance.arms()
         self.touches = self._arms.follow(arms, at)
-        if cv2.countNonZero(glance.moving) > 12 or self._arms.reaches:
+        zone = self._zone.slices(arms)
+        if cv2.countNonZero(glance.moving[zone]) > 12 or cv2.countNonZero(arms[zone]) > 12:
             self._moved_at = at
         elif self._moved_at is not None and at - self._moved_at > STILL_FOR:
             self._moved_at = None

@@ -20,12 +20,14 @@ class Stock:
     def __init__(self, zone: Box) -> None:
         self.zone = zone
         self.pending: list[tuple[Touch, float]] = []  # with the time at which the hand turned back
+        self.learned_at = 0.0
         self._latest: Touch | None = None
         self._colour = np.zeros(3)
         self._area = 1
 
-    def learn(self, table: Image) -> None:
+    def learn(self, table: Image, at: float) -> None:
         """The colour of a card back, from the middle of the stock."""
+        self.learned_at = at
         self._colour = np.median(table[self.zone.grown(-0.36).slices(table)].reshape(-1, 3), axis=0)
         self._area = max(30, int(self._backs(table)[self.zone.slices(table)].sum()))
 

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from referee import files
+from referee.cards import DECK, RANKS, SUITS
 from referee.errors import RefereeError
 from referee.vision.patches import INDEX_PATCH, Image, patch_batch
 
@@ -36,7 +37,7 @@ class TaughtDeck:
         by_card = np.zeros_like(odds)
         np.maximum.at(by_card.T, self.cards, likeness.T)
         best = by_card.max(axis=1, keepdims=True)
-        weights = np.exp((by_card - best) * SHARPNESS)
+        weights = np.exp((by_card - best) * SHARPNESS) * _suit_opinion(odds)
         # The network misreads this deck, so its own opinion is never enough to be sure.
         return np.where(
             best > LEAST_LIKENESS, weights / weights.sum(axis=1, keepdims=True), odds * 0.5
@@ -78,6 +79,13 @@ class TaughtDeck:
             raise RefereeError(
                 f"The taught deck {file} is missing or damaged. Run referee teach again."
             ) from None
+
+
+def _suit_opinion(odds: Image) -> Image:
+    """An odd deck's suits are usually the usual ones, which the network tells apart better."""
+    by_suit = odds[:, : len(DECK)].reshape(len(odds), len(SUITS), -1).sum(axis=2)
+    shares = by_suit / (by_suit.sum(axis=1, keepdims=True) + 1e-12) + 0.005
+    return np.column_stack([np.repeat(shares, len(RANKS), axis=1), np.ones(len(odds))])
 
 
 def _features(cut: Sequence[Image]) -> Image:

@@ -33,7 +33,7 @@ class Teaching:
         self.deck: TaughtDeck | None = None
         self.wanted = list(cards)
         self._zone, self._mirrored, self._say = Box(*profile.zones.pile), profile.mirrored, say
-        self._reader, self._stills = IndexReader(), Stills()
+        self._reader, self._stills = IndexReader(), Stills(self._zone)
         self._before: Image | None = None
         self._examples: list[tuple[Image, int]] = []
         say(SORT_THE_DECK)
