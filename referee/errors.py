@@ -9,9 +9,9 @@ class RefereeError(Exception):
     """A problem that the user can mend. The message names the cause and the remedy."""
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], most: int = 24) -> str:
     """A remedy for an unknown word: its nearest spelling, or else what is on offer."""
     known = list(choices)
     if nearest := process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=65):
         return f"Did you mean '{nearest[0]}'?"
-    return f"Use one of: {', '.join(known[:24])}{', ...' if len(known) > 24 else ''}."
+    return f"Use one of: {', '.join(known[:most])}{', ...' if len(known) > most else ''}."

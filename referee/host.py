@@ -11,8 +11,10 @@ from referee.events import NOBODY, Event
 from referee.interpreter.commands import Command
 from referee.notation import parse_event
 from referee.rules import loader
+from referee.rules.explaining import explain
+from referee.rules.overlaps import superseded_by
 from referee.rules.schema import rule_id
-from referee.rules.sentences import explain, name_for, parse_sentence
+from referee.rules.sentences import name_for, parse_sentence
 from referee.rulings import Penalty
 from referee.session import EveningChanged, Session
 from referee.training.guessing import is_right
@@ -199,9 +201,10 @@ class Host:
             evening.add_rule(rule_id(text), shipped, by_custom=not anyway)
             return self._changed(f"From the next round: {shipped.about}")
         rule = parse_sentence(text)
-        evening.add_rule(
-            name_for(f"house {len(evening.added) + 1}", evening.ruleset), rule, by_custom=not anyway
+        name = superseded_by(evening.ruleset, rule) or name_for(
+            f"house {len(evening.added) + 1}", evening.ruleset
         )
+        evening.add_rule(name, rule, by_custom=not anyway)
         return self._changed(f"From the next round: {explain(rule)}")
 
     def _add_secret_rule(self) -> str:

@@ -6,6 +6,7 @@ from referee import events
 from referee.errors import RefereeError
 from referee.events import Event
 from referee.host import Host
+from referee.interpreter.commands import Command
 from referee.notation import parse_event, parse_seconds
 from referee.script import HEADERS
 from referee.session import Session
@@ -14,7 +15,10 @@ from referee.waiting import STEP, close_windows
 HELP = (
     "Type one event a line: 'flip 5H', 'Ann plays 6H', 'Ann says last card', 'Ben draws'. Type a "
     "card's phrases after it; the next move, or an empty line, closes their window. "
-    "Also: overrule Ben, new round, scores, quit."
+    "Also: overrule, take-back, new round, add rule …, join Dee, leave Cy, scores, quit."
+)
+_RULINGS_ASKED_FOR = (
+    events.Withdraw | events.Overrule | events.Call | events.Confirm | events.Assign
 )
 
 
@@ -29,6 +33,11 @@ class Keyboard:
         session = self._session
         if not line.strip():
             close_windows(session)
+            return ""
+        if line.strip().lower() in ("help", "?"):
+            return HELP
+        if line.strip().lower() in ("overrule", "undo"):
+            self._host.obey(Command("overrule"))
             return ""
         if (answer := self._host.between_rounds(line)) is not None:
             return answer
@@ -45,8 +54,10 @@ class Keyboard:
             if self._is_a_move(parse_event(0, line, players)):
                 close_windows(session)
             event = parse_event(round(session.now + STEP, 6), line, players)
-        session.apply(event)
-        return ""
+        if isinstance(event, events.Play) and not session.round.state.started:
+            raise RefereeError("No card has been turned up. Start with a line like: flip 5H")
+        asks_for_a_ruling = isinstance(event, _RULINGS_ASKED_FOR)
+        return "" if session.apply(event) or not asks_for_a_ruling else "That changed nothing."
 
     def _is_a_move(self, event: Event) -> bool:
         if isinstance(event, events.Draw):

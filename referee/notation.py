@@ -85,7 +85,7 @@ def parse_event(at: float, line: str, players: Sequence[str]) -> Event:
         else line
     )
     raise RefereeError(
-        f"Cannot read '{line[:80]}'. {did_you_mean(as_a_shape.lower(), shapes[::-1])}"
+        f"Cannot read '{line[:80]}'. {did_you_mean(as_a_shape.lower(), shapes[::-1], most=8)}"
     )
 
 

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from referee.errors import RefereeError
 
 Words = tuple[str, ...]
@@ -80,3 +83,14 @@ def contains(words: Sequence[str | None], forms: Sequence[Words]) -> bool:
 
 def plural(count: int, noun: str) -> str:
     return f"{spell(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def respelt(text: str, phrases: Sequence[Words]) -> str:
+    """With slips of the finger mended, where a longish word is nearly one of the phrases'."""
+    known = sorted({word for phrase in phrases for word in phrase if len(word) > 4})
+
+    def mended(word: re.Match[str]) -> str:
+        nearest = process.extractOne(word[0].lower(), known, scorer=OSA.distance, score_cutoff=1)
+        return nearest[0] if nearest else word[0]
+
+    return re.sub(r"[^\W\d_]{5,}", mended, text)

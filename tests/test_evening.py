@@ -76,6 +76,14 @@ def test_an_overrule_withdraws_one_penalty_and_its_thanks():
     assert session.round.state.hands["Ann"].count == 1
 
 
+def test_a_line_that_does_nothing_says_so():
+    session, keyboard = evening("catalina", "flip 5H")
+    assert keyboard.type("overrule Ben") == keyboard.type("withdraw 9") == "That changed nothing."
+    keyboard.type("Ann plays 9S")
+    keyboard.type("overrule")
+    assert standing(session.round) == []
+
+
 def test_the_keyboard_needs_no_device_and_survives_a_bad_line():
     typed = (
         "flip 5h\nAnn plays seven of hearts\nnonsense\n"

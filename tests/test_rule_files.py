@@ -128,13 +128,21 @@ def test_the_engine_names_no_rule_or_ruleset():
 
 def test_a_sentence_is_saved_and_then_played(home):
     shown = referee("rules", "add", "eights skip", "--extends", "baltimore").stdout
-    assert "card.rank == 'eight'" in shown and "skipped" in shown
+    assert "it is an eight" in shown and "skipped" in shown
     assert "house" in referee("rules", "list").stdout
     assert "eights skip" in referee("rules", "show", "house").stdout
     game = parse_script(
         "rules: house\nplayers: A, B, C\n0 flip 5H\n1 A plays 8H\n2 B plays 2H"
     ).judge()
     assert standing(game) == [("B", "turn-order")]
+
+
+def test_a_sentence_that_repeats_a_rule_replaces_it():
+    for _ in range(2):
+        assert "It replaces" in referee("rules", "add", "eights reverse").stdout
+    assert "still applies too" in referee("rules", "add", "on an eight, knock").stdout
+    moves = "0 flip 5H\n1 A plays 8H\n1 A knocks\n2 C plays 2H"
+    assert standing(parse_script(f"rules: house\nplayers: A, B, C\n{moves}").judge()) == []
 
 
 @st.composite

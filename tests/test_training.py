@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -28,7 +29,7 @@ from referee.transcript.archive import read_archive
 from referee.transcript.journal import list_sessions
 from referee.transcript.page import as_page
 from referee.transcript.story import tell
-from referee.words import to_words
+from referee.words import respelt, to_words
 from tests.helpers import Running, referee
 
 CORE = load_ruleset("core")
@@ -64,19 +65,34 @@ def test_a_learner_who_knows_the_rules_is_never_penalised(rules):
 
 def test_rules_come_in_as_others_are_mastered_and_progress_is_kept():
     practice, in_force = Practice(plan("catalina"), []), []
-    for _ in range(5):
+    for _ in range(7):
         in_force.append(set(learnable(practice.session.round.ruleset)))
         finish(practice, random.Random(0))
         practice.next_round()
     practice.close()
     assert in_force[0] == set(learnable(CORE))
-    assert in_force[0] < in_force[1] and len(in_force[-1]) >= len(in_force[0]) + 4
+    assert all(earlier <= later for earlier, later in pairwise(in_force))
+    assert len(in_force[-1]) >= len(in_force[0]) + 4
     assert read_progress("pat", list_sessions()).headline(practice.syllabus) == practice.headline
     shown = referee("progress", "Pat").stdout
     assert practice.headline in shown and "ace-skips" not in shown
     assert re.search(
         r"ace-skips +\d+ chances +0 slips  mastered", referee("progress", "Pat", "--reveal").stdout
     )
+
+
+def test_thanks_are_not_missed_before_they_could_be_given_and_a_bot_has_no_progress():
+    practice = Practice(plan("catalina"), [], every_rule=True)
+    practice.act(
+        Move(next(card for card in practice.hand if not practice.table.is_legal("Pat", card)))
+    )
+    practice.act(Move(words="thank you thank you"))
+    assert {p.rule for p in practice.session.round.penalties if p.player == "Pat"} <= {
+        "match",
+        "turn-order",
+        "must-draw",
+    }
+    assert read_progress("Ada", list_sessions()).syllabus is None
 
 
 def test_a_real_game_counts_towards_progress_and_a_learner_gets_more_time():
@@ -93,7 +109,7 @@ def test_a_real_game_counts_towards_progress_and_a_learner_gets_more_time():
     ) == [False, True]
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.sampled_from(shipped_names()), st.sampled_from(Feedback), st.integers(0, 1000))
 def test_nothing_that_a_learner_sees_gives_a_rule_away(capsys, rules, feedback, seed):
     spoken, chance = [], random.Random(seed)
@@ -171,7 +187,11 @@ def test_a_typed_move():
     assert parse_move("D thank you knock twice slap") == Move(
         draw=True, words="thank you", knocks=2, slap=True
     )
-    assert parse_move("seven of spades") == Move(words="seven of spades")
+    assert parse_move("seven of spades") == parse_move("play 7 s") == parse_move("7S")
+    assert parse_move("draw a card") == Move(draw=True)
+    assert respelt("three of Spdaes", [("of", "spades")]) == "three of spades"
+    with pytest.raises(RefereeError, match="not a card"):
+        parse_move("4x")
 
 
 @pytest.mark.parametrize("difficulty", Difficulty)

@@ -1,5 +1,8 @@
 """Every command, in the order that `referee --help` lists them."""
 
+from importlib import metadata
+from typing import Annotated
+
 import typer
 
 from referee.cli import devices, play, probes, rules, table, train, transcript
@@ -16,10 +19,16 @@ app = typer.Typer(
 
 @app.callback(invoke_without_command=True)
 def console(
-    context: typer.Context, lan: Lan = False, port: Port = 0, no_browser: NoBrowser = False
+    context: typer.Context,
+    lan: Lan = False,
+    port: Port = 0,
+    no_browser: NoBrowser = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """A referee for the card game Mao. With no command, it opens the console in your browser."""
-    if context.invoked_subcommand is None:
+    if version:
+        print(f"referee {metadata.version('referee')}")
+    elif context.invoked_subcommand is None:
         play.serve_console(None, lan, port, browser=not no_browser)
 
 
@@ -48,4 +57,6 @@ def run() -> int:
     except typer.Abort:
         raise KeyboardInterrupt from None
     except typer.TyperException as error:
-        raise RefereeError(f"{error.format_message()} See --help.") from None
+        raise RefereeError(
+            f"{error.format_message().replace('Value error, ', '')} See --help."
+        ) from None

@@ -51,7 +51,8 @@ def chosen_ruleset(
 def chosen_learners(entries: list[str] | None, players: tuple[str, ...]) -> dict[str, Feedback]:
     learners = {}
     for entry in _listed(entries):
-        name, _, level = entry.lower().partition("=")
+        name, _, level = entry.partition("=")
+        level = level.lower()
         if level and level not in list(Feedback):
             raise RefereeError(
                 f"'{level}' is not a feedback level. {did_you_mean(level, Feedback)}"

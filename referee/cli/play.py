@@ -15,7 +15,7 @@ from referee.keyboard import HELP, Keyboard
 from referee.sitting import Plan, Sitting
 from referee.training.inventing import Difficulty
 from referee.transcript.archive import find_session
-from referee.waiting import close_windows
+from referee.waiting import stop_waiting
 
 if TYPE_CHECKING:
     from referee.console.desk import Activity
@@ -186,7 +186,7 @@ def _referee_typing(sitting: Sitting, printer: Printer) -> None:
                     warn(answer)
             except RefereeError as error:
                 warn(str(error))
-        close_windows(sitting.session, and_thanks=False)
+        stop_waiting(sitting.session)
     _finish(sitting, printer)
 
 

@@ -1,5 +1,6 @@
 """referee rules list, show, check, add and invent."""
 
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -12,9 +13,11 @@ from referee.cli.printers import warn
 from referee.errors import RefereeError
 from referee.rules import loader
 from referee.rules.check import check_file, check_rule
+from referee.rules.explaining import explain
+from referee.rules.overlaps import on_the_same_trigger, superseded_by
 from referee.rules.ruleset import Ruleset
 from referee.rules.schema import rule_id
-from referee.rules.sentences import explain, name_for, parse_sentence
+from referee.rules.sentences import name_for, parse_sentence
 from referee.rules.writing import append_rule, new_file_text, rules_as_toml
 from referee.training.inventing import Difficulty, invent_rules
 from referee.transcript.wording import printable
@@ -77,16 +80,24 @@ def add(
 ) -> None:
     """Add a rule, typed as a sentence, to a ruleset of your own."""
     text = " ".join(sentence)
-    rule = parse_sentence(text)
+    shipped = loader.catalogue().get(rule_id(text))
+    rule = shipped or parse_sentence(text)
     is_path = Path(to).suffix or len(Path(to).parts) > 1
     if not is_path and rule_id(to) in loader.shipped_names():
         raise RefereeError(f"Shipped rulesets are not changed. Use --to ours --extends {to}.")
     file = Path(to) if is_path else loader.own_ruleset_file(rule_id(to))
     ruleset = loader.load_ruleset(file if file.exists() else extends)
-    name = name_for(text, ruleset)
-    ruleset = ruleset.adding(name, rule)
+    replaced = None if shipped else superseded_by(ruleset, rule)
+    name = rule_id(text) if shipped else replaced or name_for(text, ruleset)
+    alongside = [] if shipped else on_the_same_trigger(ruleset, rule)
+    before, ruleset = ruleset, ruleset.adding(name, rule)
     append_rule(file, name, rule, extends)
-    print(printable(f"{explain(rule)}\nSaved as '{name}' in {file}. Play it with --rules {to}"))
+    print(printable(rule.about if shipped else explain(rule)))
+    for other in alongside:
+        note = "It replaces" if other == replaced else "This still applies too"
+        print(printable(f"{note}: {before.rules[other].about or other}"))
+    chosen = shlex.quote(to if is_path else rule_id(to))
+    print(printable(f"Saved as '{name}' in {file}. Play it with --rules {chosen}"))
     if rule.say:
         for warning in check_rule(ruleset, name, _known_words(speech_model)):
             warn(f"Warning: {warning}")
@@ -107,6 +118,7 @@ def invent(
     text = f"{new_file_text(extends)}secret = true\n\n{rules_as_toml(rules)}"
     if out:
         files.write_new(out, text)
+        warn(f"Saved. Play it with --rules {shlex.quote(str(out))}")
     else:
         print(text, end="")
 
@@ -115,7 +127,8 @@ def _listing(ruleset: Ruleset) -> str:
     customs = ruleset.customs
     lines = [
         f"{customs.name}: {customs.about}",
-        f"{customs.hand} cards each, {customs.direction}.",
+        f"{customs.hand} cards each, {customs.direction}."
+        + f" The {customs.next_round.chooser} adds a rule." * customs.next_round.may_add,
         "",
     ]
     for name, rule in ruleset.rules.items():

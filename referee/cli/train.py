@@ -11,7 +11,7 @@ from referee.cli import options as flag
 from referee.cli.play import serve_console
 from referee.errors import RefereeError
 from referee.events import Event
-from referee.session import Entry
+from referee.session import Entry, RoundBegan
 from referee.sitting import Plan
 from referee.training.inventing import Difficulty
 from referee.training.progress import Progress, learnable, read_progress
@@ -55,7 +55,6 @@ def train(
 ) -> None:
     """Learn Mao against bots, by feedback alone. It needs no camera."""
     from referee.practising import Practising
-    from referee.training.moves import HELP
     from referee.training.practice import seating
 
     ruleset, inventor = (
@@ -63,11 +62,9 @@ def train(
         flag.chosen_inventor(difficulty, seed),
     )
     plan = Plan(ruleset, seating(name, bots, hand), {name: feedback}, secret, inventor, out)
-    if not console:
-        print(f"{WELCOME}\n{HELP}\n")
     practising = Practising(
         plan,
-        [] if console else [_narrate],
+        [] if console else [_welcome, _narrate],
         every_rule,
         None if mute else speaker,
         microphone if speak or microphone else None,
@@ -96,7 +93,9 @@ def progress(
     folders = dict.fromkeys([*list_sessions(), *map(find_session, sessions or [])])
     learned = read_progress(name, folders)
     if not (ruleset := learned.syllabus):
-        raise RefereeError(f"{name} has not played yet. Start with: referee train --name {name}")
+        raise RefereeError(
+            f"{name} has not played yet. Give your name, or start with referee train."
+        )
     print(printable(f"{learned.player}: {learned.headline(ruleset)}."), *_curve(learned), sep="\n")
     for rule in learnable(ruleset) if reveal else []:
         record = learned.record(ruleset, rule)
@@ -111,6 +110,13 @@ def _curve(learned: Progress) -> list[str]:
         return []
     bars = "".join(_BARS[max(0, round((share - 0.5) * 2 * (len(_BARS) - 1)))] for share in shares)
     return [f"Played right, round by round: {bars}  (latest: {shares[-1]:.0%})"]
+
+
+def _welcome(entry: Entry) -> None:
+    from referee.training.moves import HELP
+
+    if isinstance(entry, RoundBegan) and entry.number == 1:
+        print(f"{WELCOME}\n{HELP}\n")
 
 
 def _narrate(entry: Entry) -> None:

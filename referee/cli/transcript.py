@@ -46,11 +46,14 @@ def transcript(
     by_suffix = next(
         (kind for kind in Format if out and out.suffix.lower() == f".{kind}"), Format.MD
     )
+    if out and not format_ and out.suffix.lower() not in ("", ".txt", f".{by_suffix}"):
+        raise RefereeError(f"I cannot write {out.suffix} files. Use one of: {', '.join(Format)}.")
     kind = format_ or by_suffix
     text = _export(archive, kind, number, reveal)
     if out:
         # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
         files.write_new(out, "\ufeff" * (kind is Format.CSV) + text)
+        warn(f"Saved {out}")
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -88,7 +88,7 @@ class Evening:
     def add_rule(self, name: str, rule: Rule, by_custom: bool = True) -> None:
         """With `by_custom` false, the table has agreed to it whatever the tradition says."""
         if by_custom:
-            self._check_custom(self.ruleset.customs.next_round.may_add, "added")
+            self._check_custom(self.ruleset.customs.next_round.may_add, "add")
         self.ruleset = loader.defining(self.ruleset, name, rule)
         self.added.append(name)
         self.changes += by_custom
@@ -98,17 +98,20 @@ class Evening:
         if by_custom:
             may_drop = self.ruleset.customs.next_round.may_drop
             self._check_custom(
-                may_drop == "any" or (may_drop == "added" and name in self.added), "dropped"
+                may_drop == "any" or (may_drop == "added" and name in self.added), "drop"
             )
         self.ruleset = loader.without_rule(self.ruleset, name)
         self.changes += by_custom
 
     def _check_custom(self, allowed: bool, verb: str) -> None:
         if not allowed or not self.rule_maker:
-            when = "now" if allowed else "between rounds"
+            why = (
+                "one rule is changed after a win"
+                if allowed
+                else f"it is not the custom to {verb} rules"
+            )
             raise RefereeError(
-                f"In {self.ruleset.customs.name}, that rule cannot be {verb} {when}. "
-                "If the table agrees, do it 'anyway'."
+                f"In {self.ruleset.customs.name}, {why}. If the table agrees: {verb} anyway rule …"
             )
 
     def _seat(self, players: tuple[str, ...]) -> None:

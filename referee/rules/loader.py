@@ -169,7 +169,7 @@ def _inherit(parent: Customs, content: RuleFile, stem: str) -> Customs:
     }
     own["reasons"] = parent.reasons | content.reasons
     own["sounds_like"] = parent.sounds_like | content.sounds_like
-    return parent.model_copy(update={"name": stem[:80]} | own)
+    return parent.model_copy(update={"name": stem[:80], "about": ""} | own)
 
 
 def _replacing_list(ruleset: Ruleset, name: str, wording: str) -> Ruleset:

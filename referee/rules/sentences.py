@@ -10,7 +10,7 @@ from referee.files import straighten
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.schema import Rule
 from referee.rules.triggers import NUMBERS, Trigger, parse_trigger
-from referee.words import plural, to_words
+from referee.words import to_words
 
 LONGEST_SENTENCE = 300
 EXAMPLES = '"on a king, say long live the king", "eights skip" or "hearts on a club: knock twice"'
@@ -34,10 +34,11 @@ _ABOUT_THE_CARD = {
 }
 # In a phrase without quotes these suggest more rule, not more phrase.
 _NOT_A_PHRASE = re.compile(
-    r"\b(unless|except|if|when|whenever|otherwise|twice|times|or|then|backwards|nothing|"
-    r"(and|but) (skip|reverse|draw|knock|slap|play|say|take|clap|stand)\w*)\b"
-    r"|^(the|its|their|your|a|an|something) "
-    r"(name|rank|suit|number|value|cards?|sum|total|word)\b"
+    r"\b(unless|except|if|when|whenever|otherwise|twice|times|or|then|and|but|backwards|nothing"
+    r"|before|after|within|while|without|instead|aloud|loudly|quietly|softly|quickly|slowly"
+    r"|suit|rank|value|players?|name|in an?|with an?|like an?)\b"
+    r"|^(any|some|something|what|which|how|who|whose|its|their|your)\b"
+    r"|^(an? \w+$|(the|an?) (new|next|previous|last|same|top|number|cards?|sum|total|word)\b)"
 )
 
 
@@ -52,7 +53,7 @@ def parse_sentence(sentence: str) -> Rule:
     if len(readings) != 1:
         problem = "can be read in two ways" if readings else "is not a rule that I understand"
         raise RefereeError(
-            f"'{about}' {problem}. Try it like {EXAMPLES}, with any odd phrase in quotes, or write "
+            f"'{about}' {problem}. Try it like {EXAMPLES}, with any phrase in quotes, or write "
             "it in a rule file."
         )
     return make_rule({"about": about, **readings.popitem()[1]})
@@ -64,37 +65,6 @@ def name_for(sentence: str, ruleset: Ruleset) -> str:
     stem = "-".join([word for word in to_words(sentence) if word not in dull][:4])[:40] or "house"
     names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(ruleset.rules) + 2))
     return next(name for name in names if name not in ruleset.rules)
-
-
-def explain(rule: Rule) -> str:
-    """How a sentence was understood, in words that follow the rule and not the sentence."""
-    moment = {
-        "play": "a card is played",
-        "play-done": "a play is finished",
-        "draw": "a player draws",
-        "penalty": "a player is penalised",
-    }
-    who = {
-        "player": "the player",
-        "next": "the next player",
-        "others": "everyone else",
-        "dealer": "the dealer",
-    }.get(rule.who, rule.who)
-    effects = [
-        rule.say and f'{who} must say "{rule.say}"',
-        rule.knock and f"{who} must give {plural(int(rule.knock), 'knock')}",
-        rule.slap and f"{who} must slap the pile",
-        rule.skip and f"{plural(int(rule.skip), 'player')} will be skipped",
-        rule.reverse and "play reverses",
-        rule.again and "the player goes again",
-        rule.draw and f"the next player draws {plural(int(rule.draw), 'card')} and loses the turn",
-        rule.wild and "it is wild, and its player may call a suit",
-        rule.refuse and "it is refused",
-    ]
-    condition = f" and {rule.when}" if rule.when else ""
-    return (
-        f"When {moment[rule.on]}{condition}: {'; '.join(effect for effect in effects if effect)}."
-    )
 
 
 def _plain(sentence: str) -> tuple[str, str]:
@@ -122,7 +92,9 @@ def _readings(text: str, quoted: str) -> Iterator[dict[str, Any]]:
             if (trigger := parse_trigger(condition)) and (effect := _effects(consequence, quoted)):
                 yield from _joined(trigger, effect)
     banned = re.fullmatch(
-        r"no (.+ on .+)|(.+) (?:may not|cannot|cant|must not) (?:be played|go) (on .+)", text
+        r"(?:no|you (?:may not|cannot|cant|must not) play) (.+ on .+)"
+        r"|(.+) (?:may not|cannot|cant|must not) (?:be played|go) (on .+)",
+        text,
     )
     if banned and (trigger := parse_trigger(banned[1] or f"{banned[2]} {banned[3]}")):
         yield from _joined(trigger, {"refuse": True})
@@ -188,7 +160,8 @@ _EFFECTS: list[tuple[str, Callable[..., Effect | None]]] = [
     ),
     (_SUBJECT + r"slaps?(?: the pile)?", lambda who: _duty(who, slap=1)),
     (
-        r"skips?(?: the next player| a turn)?|(?:the )?next player (?:is skipped|misses a turn)",
+        r"skips?(?: the next player(?:s turn)?| a turn)?"
+        r"|(?:the )?next player (?:is skipped|misses a turn)",
         lambda: {"skip": 1},
     ),
     (r"skips? (?:the next )?(\w+)(?: players?)?", lambda n: {"skip": _count(n)}),
@@ -202,6 +175,15 @@ _EFFECTS: list[tuple[str, Callable[..., Effect | None]]] = [
         r"(?:makes? )?(?:the )?next player (?:must )?(?:draws?|takes?|picks? up) (\w+)(?: cards?)?",
         lambda n: {"draw": _count(n)},
     ),
-    (r"(?:it )?(?:is|are) wild", lambda: {"wild": True, "call-suit": "player"}),
+    (r"(?:you )?(?:may )?calls? (?:a |the )?suit", lambda: {"call-suit": "player"}),
+    (r"pass hands (?:to the )?(left|right)", lambda way: {"pass-hands": way}),
+    (
+        r"(?:everyone|everybody) (?:draws|takes) (\w+)(?: cards?)?",
+        lambda n: {"who": "everyone", "gift": _count(n)},
+    ),
+    (
+        r"(?:it )?(?:is|are) wild(?: and (?:you )?calls? (?:a |the )?suit)?",
+        lambda: {"wild": True, "call-suit": "player"},
+    ),
     (r"(?:it )?(?:is|are) (?:refused|forbidden|not allowed|illegal)", lambda: {"refuse": True}),
 ]

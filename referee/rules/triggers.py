@@ -72,7 +72,8 @@ def _cards(text: str, card: str = "card") -> str | None:
         )
         return usual and excepted and _both(usual, f"not ({excepted})")
     kinds = [_one_kind(part, card) for part in re.split(" (?:or|and) ", text)]
-    if not all(kinds):
+    # In "a red seven or eight", the eight may or may not have to be red.
+    if not all(kinds) or len({str(kind).count(" and ") for kind in kinds}) > 1:
         return None
     return kinds[0] if len(kinds) == 1 else "(" + " or ".join(map(str, kinds)) + ")"
 
@@ -136,6 +137,7 @@ _SHAPES: list[tuple[str, Callable[..., Trigger | None]]] = [
     (rf"{_SOMEONE} (?:is|are|gets?) penali[sz]ed|a penalty", lambda: Trigger("true", "penalty")),
     (r"(?:the|your|their) last card|going out", lambda: Trigger("hand == 0", "play-done")),
     (rf"(?:{_SOMEONE} ha(?:s|ve) |with )?(\w+) cards? left", _left),
+    (rf"{_SOMEONE} ha(?:s|ve) (\w+) cards?", _left),
     (r"(?:the )?(suit|colou?r) changes(?: to (.+))?", _change),
     (r"a pair|pairs", lambda: _same("rank")),
     (rf"{_A_CARD}(?:the )?same (rank|suit|colou?r){_BENEATH}", _same),

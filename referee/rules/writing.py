@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
@@ -28,6 +29,17 @@ def append_rule(file: Path, name: str, rule: Rule, extends: str) -> None:
     if file.resolve().parent == SHIPPED.resolve():
         raise RefereeError("Shipped rulesets are not changed. Name a file of your own with --to.")
     text = files.read_text(file, files.LARGEST_TOML) if file.exists() else new_file_text(extends)
+    if name in files.parse_toml(text, str(file)).get("rules", {}):
+        text = _without_rule(text, name)
     text = f"{text.rstrip()}\n\n{rules_as_toml({name: rule})}"
     files.parse_toml(text, str(file))
     files.write_atomically(file, text)
+
+
+def _without_rule(text: str, name: str) -> str:
+    try:
+        document: Any = tomlkit.parse(text)
+    except ValueError:  # typed with curly quotes
+        document = tomlkit.parse(files.straighten(text))
+    del document["rules"][name]
+    return tomlkit.dumps(document)

@@ -162,6 +162,7 @@ def _clashes(ruleset: Ruleset, name: str) -> list[str]:
 
 
 def _trial_problems(ruleset: Ruleset, name: str, seed: int, margin: float) -> list[str]:
+    least, most = RAREST * margin, COMMONEST / margin**0.5
     chance, tally = random.Random(seed), Counter[str]()
     while tally["plays"] < TRIAL_PLAYS:
         table = CardTable(Round(ruleset, Setup(SOME_PLAYERS[:3])), chance)
@@ -171,6 +172,7 @@ def _trial_problems(ruleset: Ruleset, name: str, seed: int, margin: float) -> li
         if table.game.penalties:
             return ["a perfect player was penalised"]
         tally.update(plays=table.state.plays, fired=table.state.fired[name])
-    share = tally["fired"] / tally["plays"]
-    learnable = RAREST * margin <= share <= COMMONEST / margin**0.5
-    return [] if learnable else [f"it fires on {share:.0%} of plays"]
+        share = tally["fired"] / tally["plays"]
+        if margin > 1 and tally["plays"] > TRIAL_PLAYS / 6 and not least * 0.9 < share < most * 1.1:
+            break  # an inventor has other rules to try
+    return [] if least <= share <= most else [f"it fires on {share:.0%} of plays"]

@@ -3,7 +3,7 @@
 import contextlib
 import re
 
-from referee.cards import parse_card
+from referee.cards import Card, parse_card
 from referee.errors import RefereeError
 from referee.training.practice import Move
 
@@ -16,15 +16,20 @@ _KNOCKS = {"": 1, " once": 1, " twice": 2}
 
 
 def parse_move(line: str) -> Move:
-    words = line.replace(",", " ").split()
-    card, draw = None, bool(words) and words[0].lower() in ("d", "draw")
-    if words and words[0].lower() == "play" and len(words) > 1:
-        del words[0]
-    # A card in words is something said: only its short form plays it.
-    with contextlib.suppress(RefereeError, IndexError):
-        card = parse_card(words[0])
-    text = " ".join(words[1:] if card or draw else words)
+    line = re.sub(r"^play ", "", " ".join(line.replace(",", " ").split()), flags=re.I)
+    drawing = re.match(r"(d|draw( a card| one)?)( |$)", line, re.I)
+    card, text = (None, line[drawing.end() :]) if drawing else _leading_card(line)
     knock = r"\bknock( once| twice|)\b"
     knocks = sum(_KNOCKS[times.lower()] for times in re.findall(knock, text, re.I))
     text, slaps = re.subn(r"\bslap\b", "", re.sub(knock, "", text, flags=re.I), flags=re.I)
-    return Move(card, draw, " ".join(text.split()), knocks, bool(slaps))
+    return Move(card, bool(drawing), " ".join(text.split()), knocks, bool(slaps))
+
+
+def _leading_card(line: str) -> tuple[Card | None, str]:
+    words = line.split()
+    for card, rest in ((" ".join(words[:3]), 3), ("".join(words[:1]), 1), ("".join(words[:2]), 2)):
+        with contextlib.suppress(RefereeError):
+            return parse_card(card), " ".join(words[rest:])
+    if line[:1].isdigit():
+        parse_card(words[0])  # a mistyped card, which should be refused and not spoken
+    return None, line

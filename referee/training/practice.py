@@ -21,7 +21,7 @@ from referee.training.progress import read_progress
 from referee.transcript.archive import read_archive
 from referee.transcript.journal import list_sessions
 from referee.waiting import close_windows
-from referee.words import fold
+from referee.words import fold, respelt
 
 BOT_NAMES = ("Ada", "Bo", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hal")
 FOULS = 0.07  # of a bot's turns
@@ -82,8 +82,9 @@ class Practice:
         state = self.table.state
         slips, was_on_turn = state.hands[self.learner].penalties, state.turn == self.learner
         had_duties = any(duty.player == self.learner for duty in state.open_duties())
+        answered = set(state.ledger.charged)
         self._make(move)
-        self._settle()
+        self._settle(answered)
         if not self.is_over and state.hands[self.learner].penalties == slips:
             if was_on_turn and not (move.card or move.draw or had_duties):
                 self._wait_on_turn()
@@ -135,7 +136,7 @@ class Practice:
         for sound in [events.Knock(at, me)] * move.knocks + [events.Slap(at, me)] * move.slap:
             apply(sound)
         if move.words.strip():
-            apply(events.Say(at, me, move.words))
+            apply(events.Say(at, me, respelt(move.words, self.phrases)))
         if move.heard:
             self._hear(at, move.heard)
 
@@ -159,10 +160,12 @@ class Practice:
         elif state.turn == self.learner:
             self.session.say("Everyone looks at you.", "Play a card, or draw.")
 
-    def _settle(self) -> None:
-        """Bots do what they owe, and whatever the learner has left undone is ruled on."""
+    def _settle(self, answered: set[int]) -> None:
+        """Rules on all that the learner left undone, but for what a new penalty has brought."""
         self._answer_for_bots()
-        close_windows(self.session, between=self._answer_for_bots)
+        close_windows(
+            self.session, lambda duty: duty.penalty not in {None, *answered}, self._answer_for_bots
+        )
         self._hand_out_cards()
 
     def _answer_for_bots(self) -> None:

@@ -26,7 +26,7 @@ class Attempt:
 
 def turns_the_game(clause: ActiveClause) -> bool:
     does = clause.does
-    return bool(does.skip or does.reverse or does.again or does.draw)
+    return bool(does.skip or does.reverse or does.again or does.draw or does.wild)
 
 
 def sets_a_duty(clause: ActiveClause) -> bool:
@@ -71,8 +71,8 @@ def attempts_in(past: PastRound, player: str) -> Iterator[Attempt]:
     for penalty in (penalty for penalty in game.penalties if penalty.player == player):
         earlier = [n for n, (at, _) in enumerate(chances) if at <= penalty.at]
         slips.update([n for n in earlier if chances[n][1] == penalty.rule][-1:])
-        if penalty.offence in _TURN_SLIPS or (penalty.refused and penalty.offence != "wrong-card"):
-            # Moving at the wrong time shows that the latest card's effect was not understood.
+        if penalty.offence in _TURN_SLIPS or penalty.refused:
+            # A wrong move shows that the latest card's effect was not understood.
             latest = max((at for at in play_times if at < penalty.at), default=None)
             slips.update(n for n in earlier if chances[n][0] == latest and chances[n][1] in turning)
     return (Attempt(rule, n in slips) for n, (_, rule) in enumerate(chances))
@@ -118,7 +118,9 @@ def read_progress(player: str, folders: Iterable[Path]) -> Progress:
             archive = read_archive(folder)
         except RefereeError:
             continue
-        if any(fold(player) in map(fold, past.setup.players) for past in archive.rounds):
+        seated = {name for past in archive.rounds for name in past.setup.players}
+        people = archive.learners if archive.syllabus else seated  # in practice, the rest are bots
+        if fold(player) in map(fold, people):
             for past in archive.rounds:
                 progress.add_round(past)
             progress.syllabus = archive.syllabus or progress.syllabus
