@@ -5,9 +5,9 @@ from referee.engine.clock import tidy
 from referee.interpreter.bench import Bench
 from referee.interpreter.talk import THANKS
 from referee.interpreter.turns import CLEARLY
-from referee.observations import Heard, Landed, Observation, Reached, likeliest
+from referee.observations import Heard, Landed, Observation, Reached
 from referee.rulings import Penalty
-from referee.words import contains
+from referee.speech.check import may_hold
 
 NEXT_MOVE_COMES_WITHIN = 3.0  # seconds, had they moved unseen
 
@@ -34,7 +34,7 @@ class Stall:
             theirs = seen.seats.get(self._held.player, 0) >= CLEARLY
             # Where a draw does not end the turn, this may be their second move of it.
             self.settle(guilty=theirs and self._bench.draw_ends_turn)
-        elif isinstance(seen, Heard) and contains(likeliest(seen.decoyed), THANKS):
+        elif isinstance(seen, Heard) and may_hold(seen, THANKS):
             self.settle(guilty=True)  # the table has carded them already
 
     def settle(self, guilty: bool) -> None:

@@ -42,7 +42,7 @@ class TalkReader:
         was_paused, drawer = bench.state.time.paused, bench.state.drawer
         thanks_due = any(duty.penalty for duty in bench.state.open_duties())
         bench.emit(events.Say(bench.now, NOBODY, " ".join(words)))
-        if contains(likeliest(heard.decoyed), THANKS) or contains(words, THANKS):
+        if may_hold(heard, THANKS):
             bench.doubts.clock = True
             if thanks_due or bench.unanswered:
                 bench.accept()

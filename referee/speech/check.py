@@ -98,7 +98,9 @@ def _holds(reading: Reading, forms: Sequence[Words], allowed: float, nearly: flo
 
 def _nearly(words: Words, form: Words, share: float) -> bool:
     text = " ".join(form)
-    if len(text) < SHORTEST_NEAR_MATCH:
+    # Something like a short phrase turns up in any long sentence.
+    lost_in_talk = len(form) <= 2 and len(words) > len(form) + 1
+    if len(text) < (12 if lost_in_talk else SHORTEST_NEAR_MATCH):
         return False
     lengths = range(max(1, len(form) - 1), len(form) + 2)
     runs = (

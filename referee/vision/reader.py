@@ -100,7 +100,7 @@ class CardReader:
         loose = [
             Face((index,), index.card, index.confidence)
             for index in indices
-            if not any(_belongs(index, face) for face in whole)
+            if not any(_belongs(index, face) for face in whole) and not _is_small_print(index)
         ]
         return View(tuple(indices), (*whole, *loose))
 
@@ -152,6 +152,11 @@ def _pair_up(indices: list[Index]) -> list[Face]:
         if all(other.card == face.card for other in rivals):
             faces.append(face)
     return faces
+
+
+def _is_small_print(index: Index) -> bool:
+    """A joker's index is just a word, and so is much else in a room."""
+    return index.card.rank == JOKER and index.find.heat < 0.6
 
 
 def _belongs(index: Index, face: Face) -> bool:
