@@ -3,21 +3,18 @@
 import argparse
 import csv
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.games import models
-from referee.announcements import Announcement
+from benchmarks.games import pipeline_for
 from referee.devices.recordings import read_sound
-from referee.observations import Heard, Lost, Observation
-from referee.pipeline import Pipeline
+from referee.interpreter.commands import CommandEar
+from referee.observations import Heard, Lost
 from referee.rulings import Penalty
 from referee.script import Script, parse_script
-from referee.session import Entry
-from referee.simulator.senses import flawless, sensed_session
-from referee.simulator.stage import Stage
-from referee.speech.listener import Listener
-from referee.vision.watcher import Watcher
+from referee.simulator.production import Production
+from referee.simulator.senses import Trials, flawless
 
 RULESETS = ("catalina", "polar-bears")  # between them: questions, swearing, the name and talking
 BANS = {"question", "swearing", "name-of-game", "talking"}
@@ -31,44 +28,40 @@ def game_with(rules: str, text: str) -> Script:
     )
 
 
-def bans_among(penalties: list[Penalty]) -> set[str]:
+def bans_among(penalties: Iterable[Penalty]) -> set[str]:
     return {penalty.offence for penalty in penalties} & BANS
 
 
-def try_clip(rules: str, file: Path, text: str) -> Counter[str]:
-    script, (reader, recogniser) = game_with(rules, text), models()
-    profile, session = Stage(script.setup.players).profile, sensed_session(script)
-    pipeline = Pipeline(session, profile, Watcher(profile, {}, reader), Listener(recogniser))
-    heard: list[Observation] = [
-        replace(one, at=one.at + SPOKEN_AT, until=one.until + SPOKEN_AT)
-        for one in pipeline.listener.hear_clip(read_sound(file))
-        if isinstance(one, Heard)
-    ]
-    deaf = [Lost(SPOKEN_AT, "hearing", "too loud")] * pipeline.listener.too_loud
-    for seen in [*flawless(script)[:2], *deaf]:
-        pipeline.observe(seen)
-    entries: list[Entry] = []
-    session.followers.append(entries.append)
-    for seen in heard:
-        pipeline.observe(seen)
-    pipeline.interpreter.advance(20)
-    deserved, given = bans_among(script.judge().penalties), bans_among(session.round.penalties)
-    suspected = bans_among(list(pipeline.interpreter.bench.suspected))
-    answers = [
-        e
-        for e in entries
-        if isinstance(e, Announcement) and not e.rulings and not e.text.startswith("Play")
-    ]
-    if given - deserved or answers:
-        print(f"{file.name}, {rules}: '{text}' brought {given - deserved or answers[0].text}")
-    return Counter(
-        clips=1,
-        offences=len(deserved),
-        penalised=len(deserved & given),
-        suspected=len(deserved & suspected - given),
-        false=len(given - deserved),
-        commands=len(answers),
-    )
+class Table:
+    """One ruleset, with its grammar built once."""
+
+    def __init__(self, rules: str) -> None:
+        script = game_with(rules, "")
+        self._rules, self._trials = rules, Trials(script)
+        self._listener = pipeline_for(script, Production(script)).listener
+        self._commands = CommandEar(script.ruleset, script.setup.players)
+
+    def try_clip(self, file: Path, text: str) -> Counter[str]:
+        script = game_with(self._rules, text)
+        heard = [
+            replace(one, at=one.at + SPOKEN_AT, until=one.until + SPOKEN_AT)
+            for one in self._listener.hear_clip(read_sound(file))
+            if isinstance(one, Heard)
+        ]
+        deaf = [Lost(SPOKEN_AT, "hearing", "too loud")] * self._listener.too_loud
+        ledger = self._trials.referee([*flawless(script)[:2], *deaf, *heard]).round.state.ledger
+        deserved, given = bans_among(script.judge().penalties), bans_among(ledger.standing.values())
+        commands = sum(self._commands.command_in(one) is not None for one in heard)
+        if given - deserved or commands:
+            print(f"{file.name}, {self._rules}: '{text}' brought {given - deserved or 'a command'}")
+        return Counter(
+            clips=1,
+            offences=len(deserved),
+            penalised=len(deserved & given),
+            suspected=len(deserved & bans_among(ledger.suspicions.values()) - given),
+            false=len(given - deserved),
+            commands=commands,
+        )
 
 
 def main() -> None:
@@ -80,9 +73,10 @@ def main() -> None:
     clips = {row["file"]: row for row in csv.DictReader(labels.read_text().splitlines())}
     totals: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for rules in RULESETS:
+        table = Table(rules)
         for file, row in clips.items():
             totals[rules, row["condition"]].update(
-                try_clip(rules, labels.parent / file, row["text"])
+                table.try_clip(labels.parent / file, row["text"])
             )
     for (rules, condition), tally in totals.items():
         print(f"{rules}, {condition}: {dict(tally)}")

@@ -8,7 +8,7 @@ import pytest
 from referee.announcements import Announcement
 from referee.cards import parse_card
 from referee.engine.setup import Setup
-from referee.observations import Cleared, Landed, Lifted, Lost, Reached, Regained, Spoke
+from referee.observations import Cleared, Hovered, Landed, Lifted, Lost, Reached, Regained, Spoke
 from referee.pipeline import Pipeline
 from referee.rules.loader import load_ruleset
 from referee.script import Script
@@ -27,7 +27,16 @@ PLAYERS = ("Ann", "Ben", "Cy", "Dee")
 class Table:
     """Each call happens two seconds after the last. The five of hearts is flipped."""
 
-    def __init__(self, models, rules="catalina", first="Ann", hand=7, profile=None, quiet=False):
+    def __init__(
+        self,
+        models,
+        rules="catalina",
+        first="Ann",
+        hand=7,
+        profile=None,
+        quiet=False,
+        before_the_flip=None,
+    ):
         script = Script(load_ruleset(rules), Setup(PLAYERS, first=first, hand=hand), ())
         profile = profile or Stage(PLAYERS).profile
         self.session, self.said = sensed_session(script), []
@@ -38,6 +47,8 @@ class Table:
             self.session, profile, Watcher(profile, {}, models[0]), Listener(models[1]), quiet
         )
         self.now, self.pile = 0.0, [None]
+        if before_the_flip:
+            self.sense(before_the_flip)
         self.play(None, "5H")
 
     def sense(self, observation, after=2.0):
@@ -94,6 +105,10 @@ def test_the_first_two_moves_say_who_starts_and_which_way(table):
     assert game.play("Ben", "6H").penalties == [("Ben", "turn-order")]
 
 
+def test_a_flip_that_could_not_be_read_puts_nobody_out_of_turn(table):
+    assert table(before_the_flip=Hovered(0)).play("Ben", "9H").penalties == []
+
+
 def test_a_penalty_that_the_table_ignores_brings_no_second(table):
     game = table().play("Ann", "9C").play("Ben", "2C").play("Cy", "3C").play("Dee", "3D").wait(9)
     assert game.penalties == [("Ann", "match")]
@@ -123,6 +138,12 @@ def test_a_phrase_that_may_have_been_said_costs_nothing(table, excuse):
     assert table().play("Ann", "5S").sense(excuse, 0.5).wait(8).penalties == []
 
 
+def test_the_last_players_phrase_does_not_excuse_the_next(table):
+    game = table(rules="dictator").play("Ann", "KH").say("salute the chair", 0.2, until=5.4)
+    mover = game.session.round.state.turn
+    assert game.wait(0.7).play(mover, "QH").wait(4).penalties == [(mover, "salute-chair")]
+
+
 def test_a_lost_sense_is_announced_once_and_the_game_is_picked_up(table):
     game = table().play("Ann", "9H")
     for _ in range(2):
@@ -135,6 +156,12 @@ def test_a_clear_question_is_on_whoever_then_draws(table):
     game = table().play("Ann", "9H").say("what did you just play", 3).wait(2.5)
     assert game.said == ["Whoever said that: asking a question. One card."]
     assert game.say("thank you").draw("Dee").penalties == [("Dee", "no-questions")]
+
+
+def test_a_draw_on_turn_after_a_question_may_be_its_penalty(table):
+    game = table(rules="dictator").play("Ann", "9H").say("what did you just play", 2).wait(2.5)
+    mover = game.session.round.state.turn
+    assert game.draw(mover).play(mover, "2H").penalties == [("?", "no-questions")]
 
 
 def test_weak_evidence_of_a_question_waits_for_the_table(table):

@@ -74,6 +74,8 @@ class Interpreter:
                 self._pile.lifted(seen)
             case observations.Rearranged():
                 self._pile.rearranged(seen)
+            case observations.Hovered() if not bench.state.started:
+                bench.doubts.lose_track()  # that may have been the flip, and the next card a play
             case observations.Hovered():
                 bench.doubts.clock = True
             case observations.Cleared():

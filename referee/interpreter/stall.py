@@ -2,6 +2,7 @@
 
 from referee import events
 from referee.engine.clock import tidy
+from referee.events import NOBODY
 from referee.interpreter.bench import Bench
 from referee.interpreter.talk import THANKS
 from referee.interpreter.turns import CLEARLY
@@ -35,7 +36,9 @@ class Stall:
             # Where a draw does not end the turn, this may be their second move of it.
             self.settle(guilty=theirs and self._bench.draw_ends_turn)
         elif isinstance(seen, Heard) and may_hold(seen, THANKS):
-            self.settle(guilty=True)  # the table has carded them already
+            # The table has carded somebody. It is them, unless another penalty is going begging.
+            standing = self._bench.state.ledger.standing.values()
+            self.settle(guilty=not any(p.player == NOBODY and seen.at - p.at < 6 for p in standing))
 
     def settle(self, guilty: bool) -> None:
         held, self._held = self._held, None

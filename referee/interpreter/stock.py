@@ -33,6 +33,7 @@ class StockReader:
             return
         elif owed and not expected:  # handing it over
             self._collect(min(owed), expected=False)
+            bench.doubts.lose_track()  # or the penalty was ours alone, and this was a move
         elif (
             self.may_put_back.pop(player, 0) > seen.at
             or state.time.paused
@@ -68,6 +69,8 @@ class StockReader:
         thanked = bench.now - bench.thanked_at <= THANKS_COME_WITHIN
         if expected and (bench.state.forced or not thanked):
             return False
+        if bench.doubts.turn or (bench.doubts.direction and len(bench.state.moves) > 2):
+            return False  # it may be their move
         unclaimed = [p for p in ledger.standing.values() if p.player == NOBODY]
         suspected = [
             p
@@ -98,7 +101,7 @@ class StockReader:
         bench.doubts.clock = True
         if expected:
             bench.doubts.may_have_drawn = player
-        if expected and (bench.state.drawer or not bench.draw_ends_turn):
+        if not (expected and bench.draw_ends_turn):
             bench.doubt_counts(player)
 
     def _move(self, player: str, clearly: bool, ambiguous: bool) -> None:
@@ -111,7 +114,10 @@ class StockReader:
         followed = player not in self._turns.due()
         if followed:
             bench.emit(events.SetTurn(bench.now, player))
-        lately = max(bench.let_off_at.get(player, -1000), bench.thanked_at)
+        unclaimed = (
+            p.at for p in (*state.ledger.standing.values(), *bench.suspected) if p.player == NOBODY
+        )
+        lately = max(bench.let_off_at.get(player, -1000), bench.thanked_at, *unclaimed)
         carded = bench.now - lately < CARDING_TAKES / 2
         unheard = bench.quiet or "hearing" in bench.lost  # the table may be carding on its own
         before = bench.doubts

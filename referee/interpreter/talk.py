@@ -70,7 +70,12 @@ class TalkReader:
             self._talked_over(duty, spoke) for spoke in self._spoke if spoke.until >= duty.opens
         ):
             return False
-        heard = self._since(duty.opens)
+        # What began before the window and ended before the card was said of an earlier move.
+        heard = [
+            one
+            for one in self._since(duty.opens)
+            if one.at >= duty.opens or one.until > duty.set_at - 0.8
+        ]
         if not duty.spoken:
             unsure = any(
                 thump.at >= duty.opens

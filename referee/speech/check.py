@@ -31,7 +31,9 @@ def check_phrase(forms: Sequence[Words], hearings: Iterable[Heard]) -> Verdict:
     heard = list(hearings)
     if any(contains(likeliest(way), forms) for one in heard for way in _grammars_to_believe(one)):
         return Verdict.SAID
-    if any(may_hold(h, forms) or _is_muffled(h) for h in heard) or _across_a_breath(heard, forms):
+    if any(
+        may_hold(h, forms) or _is_muffled(h) or _is_anyones_guess(h, forms) for h in heard
+    ) or _across_a_breath(heard, forms):
         return Verdict.UNSURE
     return Verdict.NOT_SAID
 
@@ -80,6 +82,12 @@ def is_clear(heard: Heard) -> bool:
 
 def _is_muffled(heard: Heard) -> bool:
     return has_words(heard) and not is_clear(heard)
+
+
+def _is_anyones_guess(heard: Heard, forms: Sequence[Words]) -> bool:
+    """One word is due, one word was said, and each decoding makes something else of it."""
+    guesses = {likeliest(way) for way in (heard.strict, heard.decoyed, heard.open)}
+    return len(guesses) == 3 and all(len(words) == 1 for words in (*guesses, min(forms, key=len)))
 
 
 def _across_a_breath(heard: list[Heard], forms: Sequence[Words]) -> bool:

@@ -24,6 +24,7 @@ from referee.vision.pile import Change, Finding, Pile
 from referee.vision.reader import CardReader, View
 
 TOSS_TAKES = 1.5  # seconds from the arm's flick to the card lying still
+HAND_LINGERS = 0.7  # seconds: one whose sleeve is the table's colour is not seen as an arm
 TRIES = 3  # frames read before a card is given up as unreadable
 
 
@@ -51,7 +52,7 @@ class Landings:
         self._flick: Touch | None = None  # the latest touch that did not reach the pile
         self._stirred_at: float | None = 0.0  # when it last moved, if it has not been read since
         self._candidate: tuple[Finding, Image, View] | None = None
-        self._tries = 0
+        self._tries, self._next_read_at = 0, 0.0
         self._index_height: float | None = None
         self._at_rest: Image | None = None  # the small picture when the pile was last read
 
@@ -90,7 +91,7 @@ class Landings:
             if cv2.countNonZero((glance.changed & (arms == 0))[zone]) < 40:
                 return []
             self._stirred_at = at
-        if not (settled := self._read(frame, arms)):
+        if not (settled := self._read(frame, arms, at)):
             return []
         seen = self._report(*settled, frame, glance.picture)
         self._settle(foreground, glance.picture, arms)
@@ -109,8 +110,10 @@ class Landings:
     def _crop(self, frame: Image) -> Image:
         return frame[self.zone.grown(0.06).slices(frame)].copy()
 
-    def _read(self, frame: Image, arms: Image) -> tuple[Finding, Image, View] | None:
+    def _read(self, frame: Image, arms: Image, at: float) -> tuple[Finding, Image, View] | None:
         """What has happened to the pile, once two frames agree on it."""
+        if at < self._next_read_at:
+            return None
         picture = self._crop(frame)
         if self._pile.layers and self._pile.layers[-1].picture.shape != picture.shape:
             self._pile, self._index_height = Pile(), None
@@ -124,6 +127,12 @@ class Landings:
         finding = self._pile.compare(picture, view)
         if finding.top and finding.change is Change.LAID and self._is_held(finding, frame, arms):
             self._tries = 0
+            return None
+        partly_hidden = finding.change in (Change.LAID, Change.REARRANGED) and not (
+            finding.top and finding.top.whole
+        )
+        if partly_hidden and at - (self._stirred_at or 0) < HAND_LINGERS:
+            self._tries, self._next_read_at = 0, at + 0.2
             return None
         doubtful = finding.change is Change.LAID and not finding.sure
         if finding.change is Change.NONE or self._tries > TRIES:
