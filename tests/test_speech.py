@@ -46,6 +46,7 @@ def test_a_phrase_that_was_said_is_never_penalised(recogniser, rivals, condition
     for voice, text, phrase in [
         ("slt", "okay have a nice day then", "have a nice day"),
         ("rms", "mao", "mao"),
+        ("rms", "hard day's night", "a hard day's night"),
         ("awb", "seven of spades last card", "last card"),
         ("kal16", "have a very very nice day", "have a very very nice day"),
     ]:

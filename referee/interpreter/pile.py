@@ -32,6 +32,8 @@ class PileReader:
             self._landed_after_the_win(seen)
         elif not state.started:
             bench.emit(events.Flip(bench.now, card))
+            if bench.doubts.top and seen.seats:  # the real flip may have gone unread
+                bench.doubt_counts(self._turns.mover(seen.seats)[0])
             bench.doubts.top |= not seen.sure
         elif self._cleared or not self._showing:
             self._follow(card)

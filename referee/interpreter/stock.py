@@ -16,6 +16,7 @@ class StockReader:
         self._bench, self._turns = bench, turns
         self._owed_since: dict[str, float] = {}
         self._began_collecting: set[str] = set()
+        self._claims_seen_at = 0.0  # only the first card taken after a foul can claim it
         self.may_put_back: dict[str, float] = {}  # after an overrule, until when
 
     def reached(self, seen: Reached, pile_tidied_at: float) -> None:
@@ -69,8 +70,7 @@ class StockReader:
         thanked = bench.now - bench.thanked_at <= THANKS_COME_WITHIN
         if expected and (bench.state.forced or not thanked):
             return False
-        if bench.doubts.turn or (bench.doubts.direction and len(bench.state.moves) > 2):
-            return False  # it may be their move
+        passed_over, self._claims_seen_at = self._claims_seen_at, bench.now
         unclaimed = [p for p in ledger.standing.values() if p.player == NOBODY]
         suspected = [
             p
@@ -78,14 +78,22 @@ class StockReader:
             if p.player in (player, NOBODY) and p.id not in ledger.charged
             if thanked or p.offence != "too-slow"
         ]
-        for penalty in (
-            p for p in (*unclaimed, *suspected[::-1]) if bench.now - p.at < CARDING_TAKES
-        ):
-            bench.shaky_moves.append(bench.now)  # any thanks were given long before
-            bench.emit(events.Confirm(bench.now, penalty.id, player))
-            bench.thanked_at = -1000
-            return True
-        return False
+        recent = {
+            p.id: p
+            for p in (*unclaimed, *suspected)
+            if p.at > max(passed_over, bench.now - CARDING_TAKES)
+        }
+        clock, waited = bench.state.clock, bench.now - bench.state.moved_at
+        may_be_for_delay = expected and clock is not None and waited > clock.limit
+        if len(recent) != 1:
+            return False
+        [penalty] = recent.values()
+        if penalty.player == NOBODY and (may_be_for_delay or bench.doubts.turn):
+            return False
+        bench.shaky_moves.append(bench.now)  # any thanks were given long before
+        bench.emit(events.Confirm(bench.now, penalty.id, player))
+        bench.thanked_at = -1000
+        return True
 
     def _collect(self, player: str, expected: bool) -> None:
         bench = self._bench

@@ -41,7 +41,7 @@ def check_phrase(forms: Sequence[Words], hearings: Iterable[Heard]) -> Verdict:
 def may_hold(heard: Heard, forms: Sequence[Words]) -> bool:
     doubt, nearly = next(limits for least, *limits in _DOUBTS if heard.margin >= least)
     if likeliest(heard.strict) == likeliest(heard.decoyed) == likeliest(heard.open):
-        nearly = 1.0  # whatever it is like, all agree on what it is
+        nearly = 0.9  # all agree on what it is, but all may have lost the same small word
     ways = [(heard.open, doubt), (heard.decoyed, 0.6 * doubt)]
     ways += [] if _is_ordinary_talk(heard) else [(heard.strict, doubt)]
     return any(
