@@ -65,7 +65,7 @@ class SoundCard:
             )
         )
         # A real microphone is never exactly silent.
-        self.play(np.random.default_rng(0).normal(0, 8, 240 * RATE).astype(np.int16))
+        self.hiss = self.play(np.random.default_rng(0).normal(0, 8, 240 * RATE).astype(np.int16))
 
     def unplug(self):
         while self._streams:
@@ -131,7 +131,8 @@ class StreamingCamera:
                 number = 0
                 while camera.plugged_in:
                     jpeg, number = camera._jpeg(number), number + 1
-                    head = f"--frame\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+                    head = "--frame\r\nContent-Type: image/jpeg\r\n"
+                    head += f"Content-Length: {len(jpeg)}\r\n\r\n"
                     try:
                         self.wfile.write(head.encode() + jpeg + b"\r\n")
                     except OSError:

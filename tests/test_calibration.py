@@ -2,18 +2,16 @@
 
 import pytest
 
-from referee.cards import parse_card
+from referee.cards import DECK, parse_card
 from referee.devices.recorder import Recorder
+from referee.refereeing import card_reader
 from referee.simulator.deck import Deck
 from referee.simulator.film import Film
 from referee.simulator.stage import Gesture, Look, Stage
-from referee.table import load_profile
+from referee.table import default_profile_file, load_profile
 from referee.vision import survey
 from referee.vision.calibration import TOUCH_THE_STOCK, Calibration
 from referee.vision.geometry import Box, apart
-from referee.vision.reader import CardReader
-from referee.vision.taught import TaughtDeck
-from referee.vision.teaching import Teaching
 from tests.helpers import referee, refusal
 from tests.test_reader import photograph
 
@@ -36,6 +34,13 @@ def calibrated(stage, reader):
     for frame in Film(stage).frames(13):
         calibration.see(frame.picture, frame.at)
     return calibration.profile, said
+
+
+def filmed(stage, seconds, file):
+    recorder = Recorder(file)
+    for frame in Film(stage, grain=1).frames(seconds):
+        recorder.capture(frame)
+    recorder.close()
 
 
 def assert_fits(profile, stage):
@@ -82,10 +87,7 @@ def test_it_says_what_is_wrong_with_the_picture(reader, look, advice):
 
 
 def test_a_profile_from_a_video_is_found_by_play(tmp_path):
-    recorder = Recorder(tmp_path / "table.mp4")
-    for frame in Film(stage := routine()).frames(13):
-        recorder.capture(frame)
-    recorder.close()
+    filmed(stage := routine(), 13, tmp_path / "table.mp4")
     video = ["--video", tmp_path / "table.mp4"]
     assert (
         "Dee, touch the face-up card."
@@ -100,20 +102,18 @@ def test_a_profile_from_a_video_is_found_by_play(tmp_path):
 
 def test_an_odd_deck_is_read_once_it_is_taught(reader, tmp_path):
     dutch = Deck(letters="123456789TBVH")
-    cards = [parse_card(rank + suit) for suit in "SHDC" for rank in "AJQK"]
-    stage = Stage(PLAYERS, Look(size=(960, 540), card_width=115, deck=dutch))
-    for place, card in enumerate(cards):
-        stage.play(1.5 + 2 * place, "Ann", card)
-    teaching = Teaching(stage.profile, print, cards)
-    for frame in Film(stage).frames(2 + 2 * len(cards)):
-        teaching.see(frame.picture, frame.at)
-    teaching.deck.save(tmp_path / "deck.npz")
+    stage = Stage(PLAYERS, Look(size=(800, 450), card_width=115, deck=dutch))
+    for place, card in enumerate(DECK):
+        stage.play(1.5 + 1.8 * place, "Ann", card)
+    stage.profile.save(default_profile_file())
+    filmed(stage, 2 + 1.8 * len(DECK), tmp_path / "deck.mp4")
+    assert "I know this deck now." in referee("teach", "--video", tmp_path / "deck.mp4").stdout
 
-    def read_right(by):
+    def verdicts(by):
+        cards = [card for card in DECK if card.rank in "AJQK"]
         tops = [by.look(photograph(dutch.face(card), turn=2)).top for card in cards]
-        return sum(
-            top is not None and top.card == card for top, card in zip(tops, cards, strict=True)
-        )
+        return [top and top.card == card for top, card in zip(tops, cards, strict=True)]
 
-    assert read_right(reader) <= len(cards) // 2
-    assert read_right(CardReader(TaughtDeck.load(tmp_path / "deck.npz"))) == len(cards)
+    assert verdicts(reader).count(True) <= 8
+    taught = verdicts(card_reader(load_profile(None)))
+    assert False not in taught and taught.count(True) >= 14

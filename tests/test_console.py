@@ -4,12 +4,15 @@ import http.client
 import json
 import re
 import shutil
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
+import segno
 from playwright.sync_api import expect, sync_playwright
 
+from referee.console import server
+from referee.console.desk import Desk
 from referee.table import load_profile
 from tests.devices import StreamingCamera
 from tests.helpers import PATIENCE, Running, referee, until
@@ -140,6 +143,11 @@ def test_set_up_by_dragging_then_correct_the_game_and_add_a_rule_unseen(browse):
         expect(players.locator("#top")).to_have_text("9\n♣")
         host.locator("#culprits").get_by_role("button", name="<b>Ben").click()
         expect(players.locator("#calls")).to_contain_text("<b>Ben: ")
+        request(host_url, "act", {"action": "line", "line": "Ann plays 2D unsure"})
+        expect(host.locator("#suspicions")).to_contain_text("Ann: wrong card?")
+        assert "wrong card" not in request(players_url, "state")[1]
+        press(host, "Confirm")
+        expect(players.locator("#calls")).to_contain_text("Ann: wrong card.")
         press(host, "Pause")
         expect(players.locator("#round")).to_have_text("Round 1, paused")
         press(host, "Play on")
@@ -148,7 +156,7 @@ def test_set_up_by_dragging_then_correct_the_game_and_add_a_rule_unseen(browse):
         press(host, "Ann has one more")
         expect(count).to_have_text(str(before + 1))
 
-        for line in ("set count Ann 1", "set turn Ann", "Ann plays 9D", "Ann says mao"):
+        for line in ("set count Ann 1", "set turn Ann", "Ann plays 5D", "Ann says mao"):
             assert request(host_url, "act", {"action": "line", "line": line})[0] == 200
         players.get_by_placeholder("Ann, type your new rule").fill("on a nine say purple elephant")
         press(players, "Add it unseen")
@@ -211,3 +219,11 @@ def test_strangers_and_other_sites_are_refused(browse):
             == 404
         )
         assert request(host_url, "act", {"action": "play", "players": "Ann"})[0] == 400
+
+
+def test_on_the_local_network_a_qr_code_carries_the_players_token(monkeypatch):
+    monkeypatch.setattr(server, "_own_address", lambda: "127.0.0.1")
+    with closing(server.Server(Desk(), lan=True)) as lan:
+        code = json.loads(request(lan.host_url, "link")[1])["code"]
+        assert code == segno.make(lan.players_url).svg_data_uri(scale=5, light="#fff")
+        assert "█" in lan.invitation() and lan.players_url != lan.host_url

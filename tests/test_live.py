@@ -1,9 +1,12 @@
 """The live path: frames in real time, and a sound card that hears the referee's own voice."""
 
 import json
+from contextlib import closing
 
 import numpy as np
 
+from referee.devices.camera import FROZEN_AFTER, Camera
+from referee.devices.captures import Clock, Frame, Outage
 from referee.observations import Heard, likeliest
 from referee.simulator.production import Production
 from referee.simulator.soundtrack import Soundtrack, flite
@@ -148,3 +151,22 @@ def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):
         game.expect("Someone says “purple elephant”")
         game.expect("Pile:")
         assert not any("Newcomer: " in line for line in game.lines)
+
+
+def test_a_muted_microphone_is_named(sound_card):
+    sound_card.hiss.terminate()
+    assert "pure silence. Unmute it" in referee("doctor", "--camera", "63", status=1).stdout
+
+
+def test_a_frozen_camera_is_reported_and_reopened(monkeypatch):
+    monkeypatch.setitem(FROZEN_AFTER, True, 0.5)
+    with StreamingCamera(Production(script("1 end"), LOOK).stage) as phone:
+        phone.frozen = True
+        with closing(Camera(phone.address, Clock())) as camera:
+            until(
+                lambda: any(
+                    isinstance(one, Outage) and "frozen" in one.why for one in camera.read()
+                )
+            )
+            phone.frozen = False
+            until(lambda: any(isinstance(one, Frame) for one in camera.read()))

@@ -17,8 +17,14 @@ from referee.vision.patches import INDEX_PATCH, Image, patch_batch
 
 FORMAT = 1
 LEAST_LIKENESS = 0.8
-SHARPNESS = 120  # how quickly a slightly better match wins
-_SHIFTS = [(x, y) for x in (-2, 0, 2) for y in (-2, 0, 2)]
+RANK_SHARPNESS, SUIT_SHARPNESS = 100, 40  # how quickly a slightly better match wins
+_HALVES = (slice(4, 28), slice(26, 44))  # rows of a patch: the rank, and the suit
+# For each card and then the joker, the number of its rank and of its suit.
+_KINDS = (
+    np.array([*(RANKS.index(card.rank) for card in DECK), len(RANKS)]),
+    np.array([*(SUITS.index(card.suit) for card in DECK), len(SUITS)]),
+)
+_SHIFTS = [(x, y) for x in (-2, -1, 0, 1, 2) for y in (-2, -1, 0, 1, 2)]
 _POSES = [(turn, scale) for turn in (-7, 0, 7) for scale in (0.92, 1.0, 1.08)]
 
 
@@ -30,38 +36,38 @@ class TaughtDeck:
     cards: Image  # for each patch, its place among the reader's cards
 
     def amend(self, cut: Sequence[Image], odds: Image) -> Image:
-        """Where a patch is like one of the examples, that overrides the network's odds."""
-        likeness = (
-            (_features(cut) @ self._examples.T).reshape(len(cut), len(self.cards), -1).max(axis=2)
+        """Where a patch is like the examples, they override the network's odds.
+
+        Rank and suit are matched apart, so that each has the examples of several cards.
+        """
+        ranks, suits = (
+            _best_of_each(_features(cut, rows) @ examples.T, kinds[self.cards])[:, kinds]
+            for rows, examples, kinds in zip(_HALVES, self._examples, _KINDS, strict=True)
         )
-        by_card = np.zeros_like(odds)
-        np.maximum.at(by_card.T, self.cards, likeness.T)
-        best = by_card.max(axis=1, keepdims=True)
-        weights = np.exp((by_card - best) * SHARPNESS) * _suit_opinion(odds)
+        score = RANK_SHARPNESS * ranks + SUIT_SHARPNESS * suits
+        weights = np.exp(score - score.max(axis=1, keepdims=True)) * _suit_opinion(odds)
+        alike = np.minimum(ranks, suits).max(axis=1, keepdims=True) > LEAST_LIKENESS
         # The network misreads this deck, so its own opinion is never enough to be sure.
-        return np.where(
-            best > LEAST_LIKENESS, weights / weights.sum(axis=1, keepdims=True), odds * 0.5
-        )
+        return np.where(alike, weights / weights.sum(axis=1, keepdims=True), odds * 0.5)
 
     @cached_property
-    def _examples(self) -> Image:
+    def _examples(self) -> list[Image]:
         middle = (INDEX_PATCH[0] / 2, INDEX_PATCH[1] / 2)
         poses = [
             cv2.getRotationMatrix2D(middle, turn, scale) + np.array([[0, 0, x], [0, 0, y]])
             for turn, scale in _POSES
             for x, y in _SHIFTS
         ]
-        return np.vstack(
-            [
-                _features(
-                    [
-                        cv2.warpAffine(patch, pose, INDEX_PATCH, borderMode=cv2.BORDER_REPLICATE)
-                        for pose in poses
-                    ]
-                )
-                for patch in self.patches
+
+        def posed(patch: Image) -> list[Image]:
+            return [
+                cv2.warpAffine(patch, pose, INDEX_PATCH, borderMode=cv2.BORDER_REPLICATE)
+                for pose in poses
             ]
-        )
+
+        return [
+            np.vstack([_features(posed(patch), rows) for patch in self.patches]) for rows in _HALVES
+        ]
 
     def save(self, file: Path) -> None:
         content = io.BytesIO()
@@ -88,8 +94,15 @@ def _suit_opinion(odds: Image) -> Image:
     return np.column_stack([np.repeat(shares, len(RANKS), axis=1), np.ones(len(odds))])
 
 
-def _features(cut: Sequence[Image]) -> Image:
-    """The middle of each patch, where the index is, softened and of unit length."""
-    soft = [cv2.GaussianBlur(patch, (0, 0), 0.9)[4:44, 6:26] for patch in cut]
+def _best_of_each(likeness: Image, kinds: Image) -> Image:
+    """From the likeness to every pose of every example, the best for each rank or suit."""
+    best = np.zeros((len(likeness), len(RANKS) + 1), np.float32)
+    np.maximum.at(best.T, kinds, likeness.reshape(len(likeness), len(kinds), -1).max(axis=2).T)
+    return best
+
+
+def _features(cut: Sequence[Image], rows: slice) -> Image:
+    """Some rows from the middle of each patch, softened and of unit length."""
+    soft = [cv2.GaussianBlur(patch, (0, 0), 0.8)[rows, 8:24] for patch in cut]
     flat = patch_batch(soft)[:, :, ::2, ::2].reshape(len(cut), -1)
     return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))

@@ -47,8 +47,8 @@ export async function showSetup(state) {
   byId("guidance").textContent = state.learned ? "All set." : state.guidance.join(" ");
   byId("layout").hidden = !state.picture;
   if (state.picture) {
+    if (byId("preview").naturalWidth) drawLayout(names());
     refreshPicture(byId("preview"), fields.mirrored.checked);
-    drawLayout(names());
   }
 }
 
