@@ -164,6 +164,17 @@ def test_a_draw_on_turn_after_a_question_may_be_its_penalty(table):
     assert game.draw(mover).play(mover, "2H").penalties == [("?", "no-questions")]
 
 
+def test_a_card_taken_after_any_talk_may_be_no_move(table):
+    game = table(rules="polar-bears").play("Ann", "9H")
+    mover = game.session.round.state.turn
+    assert game.say("hmm well", 1, margin=5).draw(mover).play(mover, "2H").penalties == []
+
+
+def test_a_card_taken_unheard_does_not_settle_the_direction(table):
+    game = table().sense(Lost(0, "hearing", "too loud")).play("Ann", "9H").play("Ben", "2H").wait(3)
+    assert game.draw("Ann").play("Dee", "3H").play("Ann", "6H").penalties == []
+
+
 def test_weak_evidence_of_a_question_waits_for_the_table(table):
     game = table().play("Ann", "9H").say("why", 3).wait(2.5)
     assert game.penalties == []

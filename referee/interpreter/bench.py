@@ -66,6 +66,7 @@ class Bench:
     suspected: deque[Penalty] = field(default_factory=lambda: deque(maxlen=5))
     let_off_at: dict[str, float] = field(default_factory=dict)
     blurred_until: int = -1  # the count of plays up to which the pile's history is in doubt
+    chatter_at: float = -1000.0  # when words were last heard that are no phrase of the game
     thanked_at: float = -1000.0
     handled_at: float = 0.0  # when a hand was last seen at the pile or the stock
     accepted: set[int] = field(default_factory=set)  # penalties that the table has acted on

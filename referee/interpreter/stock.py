@@ -127,7 +127,9 @@ class StockReader:
         )
         lately = max(bench.let_off_at.get(player, -1000), bench.thanked_at, *unclaimed)
         carded = bench.now - lately < CARDING_TAKES / 2
-        unheard = bench.quiet or "hearing" in bench.lost  # the table may be carding on its own
+        # The table may be carding on its own, for words that we could not hear or judge.
+        talked = bench.now - bench.chatter_at < CARDING_TAKES / 2
+        unheard = talked or bench.quiet or "hearing" in bench.lost
         before = bench.doubts
         if before.forced or before.turn:
             bench.shaky_moves.append(bench.now)

@@ -8,6 +8,7 @@ from referee.events import NOBODY
 from referee.interpreter.bench import Bench
 from referee.interpreter.offences import is_credible, is_proven
 from referee.observations import Heard, Spoke, Thumped, likeliest
+from referee.rules.bans import without
 from referee.rules.situation import SUIT_NAMES
 from referee.rules.vocabulary import Vocabulary
 from referee.rulings import Penalty
@@ -39,6 +40,8 @@ class TalkReader:
         if "hearing" in bench.lost and not is_clear(heard):
             bench.doubts.pause = True
             return  # the next room's talk
+        if sum(map(bool, without(words, self.vocabulary.phrases))) > 1:
+            bench.chatter_at = bench.now
         was_paused, drawer = bench.state.time.paused, bench.state.drawer
         thanks_due = any(duty.penalty for duty in bench.state.open_duties())
         bench.emit(events.Say(bench.now, NOBODY, " ".join(words)))

@@ -68,7 +68,8 @@ class Turns:
         other_way = self._the_other_way()
         if player in self.due():
             # A move that would be due either way round says nothing about the direction.
-            doubts.direction &= player == other_way or doubts.turn or not state.moves
+            shaky = doubts.turn or doubts.may_not_have_moved is not None or not state.moves
+            doubts.direction &= player == other_way or shaky
         elif player in self.expected():
             if doubts.may_have_drawn and player == state.after(doubts.may_have_drawn):
                 bench.settle_debt(

@@ -87,7 +87,8 @@ def _is_muffled(heard: Heard) -> bool:
 def _is_anyones_guess(heard: Heard, forms: Sequence[Words]) -> bool:
     """One word is due, one word was said, and each decoding makes something else of it."""
     guesses = {likeliest(way) for way in (heard.strict, heard.decoyed, heard.open)}
-    return len(guesses) == 3 and all(len(words) == 1 for words in (*guesses, min(forms, key=len)))
+    one_word = heard.until - heard.at < 0.6 and min(map(len, forms)) == 1
+    return one_word and len(guesses) == 3
 
 
 def _across_a_breath(heard: list[Heard], forms: Sequence[Words]) -> bool:
