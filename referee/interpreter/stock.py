@@ -114,6 +114,7 @@ class StockReader:
 
     def _move(self, player: str, clearly: bool, ambiguous: bool) -> None:
         bench, state = self._bench, self._bench.state
+        was_clockwise = state.clockwise
         self._turns.allow_for_an_unseen_play(player)
         self._turns.catch_up_with(player)
         if player == state.turn and state.drawer:
@@ -139,7 +140,7 @@ class StockReader:
         # A draw leaves the pile, and all doubt about it, as it was.
         bench.doubts.top, bench.doubts.forced = before.top, before.forced
         bench.doubts.turn = not clearly or (before.turn and (followed or not before.top))
-        bench.doubts.direction |= followed
+        bench.doubts.direction |= followed or state.clockwise != was_clockwise
         bench.doubts.clock = bool(state.forced) or before.forced
         if carded or unheard or ambiguous or before.forced:
             bench.doubts.may_not_have_moved = player
