@@ -16,6 +16,7 @@ from referee.simulator import mishaps
 from referee.simulator.rehearsal import rehearse
 from referee.simulator.senses import Trials, flawless, hearing, sensed_session
 from referee.simulator.stage import Stage
+from referee.speech.check import Verdict, check_phrase
 from referee.speech.listener import Listener
 from referee.table import TableProfile
 from referee.vision.watcher import Watcher
@@ -173,6 +174,20 @@ def test_a_card_taken_after_any_talk_may_be_no_move(table):
 def test_a_card_taken_unheard_does_not_settle_the_direction(table):
     game = table().sense(Lost(0, "hearing", "too loud")).play("Ann", "9H").play("Ben", "2H").wait(3)
     assert game.draw("Ann").play("Dee", "3H").play("Ann", "6H").penalties == []
+
+
+def test_a_take_back_that_we_did_not_expect_shows_that_we_are_lost(table):
+    game = table(rules="baltimore").play("Ann", "9H").play("Ben", "2H").take_back().draw("Ben")
+    assert game.play("Ann", "3H").penalties == []
+
+
+@pytest.mark.parametrize(
+    ("strict", "others", "seconds"),
+    [("the", "no", 0.3), ("hard days night mao", "hard days night now", 1.3)],
+)
+def test_one_short_word_gets_the_benefit_of_the_doubt(strict, others, seconds):
+    heard = replace(hearing(0, others), strict=hearing(0, strict).strict, until=seconds)
+    assert check_phrase([("mao",)], [heard]) is not Verdict.NOT_SAID
 
 
 def test_weak_evidence_of_a_question_waits_for_the_table(table):

@@ -54,6 +54,9 @@ class PileReader:
         bench.doubts.clock = True
         if not was_refused:
             bench.let_off_at[player] = bench.now
+            if not suspected:  # the table saw a fault that we did not, so we have lost our place
+                bench.doubts.lose_track()
+                bench.unanswered = 2
             for penalty in suspected:  # the table has judged it as we would have
                 bench.emit(events.Confirm(bench.now, penalty.id, player))
 

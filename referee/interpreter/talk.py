@@ -43,7 +43,9 @@ class TalkReader:
         if sum(map(bool, without(words, self.vocabulary.phrases))) > 1:
             bench.chatter_at = bench.now
         was_paused, drawer = bench.state.time.paused, bench.state.drawer
-        thanks_due = any(duty.penalty for duty in bench.state.open_duties())
+        thanks_due = any(
+            duty.penalty or duty.forms[0] in THANKS for duty in bench.state.open_duties()
+        )
         bench.emit(events.Say(bench.now, NOBODY, " ".join(words)))
         if may_hold(heard, THANKS):
             bench.doubts.clock = True
@@ -176,10 +178,8 @@ class TalkReader:
             is_credible(ban, heard, situation) for ban in bans
         ):
             return
-        if suspected.offence == "talking" and contains(
-            likeliest(heard.decoyed), self.vocabulary.of_cards
-        ):
-            return  # it may go with a card that we missed
+        if suspected.offence == "talking" and may_hold(heard, (*self.vocabulary.of_cards, *THANKS)):
+            return  # it may be a phrase misheard, or go with a card that we missed
         bench.suspected.append(suspected)
         bench.doubts.clock = True
         settled = state.moves and not (bench.quiet or bench.doubts.pause or "hearing" in bench.lost)

@@ -8,16 +8,18 @@ from rapidfuzz.distance import Indel
 
 from referee.cards import RANK_WORDS, SUIT_WORDS
 from referee.observations import Heard, Reading, likeliest
+from referee.speech.decoys import EVERYDAY_WORDS
 from referee.words import Words, contains, find_phrases
 
 FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
 # From this margin up: how far behind the likeliest reading a phrase may be and still get the
 # benefit of the doubt, and what share of its letters must be there.
-_DOUBTS = ((28.0, 2.0, 0.8), (16.0, 4.0, 0.74), (-math.inf, 5.0, 0.65))
+_DOUBTS = ((28.0, 3.2, 0.8), (16.0, 4.0, 0.74), (-math.inf, 5.0, 0.65))
 SENTENCE = 4  # words
 SHORTEST_NEAR_MATCH = 9  # letters
 _CARD_WORDS = frozenset([*RANK_WORDS.values(), *SUIT_WORDS.values()])
 _HOMOPHONES = {"to": "two", "too": "two", "for": "four", "ate": "eight"}
+_MISHEARD_AS: dict[Words, Words] = {("mao",): ("no", "now", "know", "none")}
 _COUNTED = ("very", "end")
 
 
@@ -58,7 +60,11 @@ def _grammars_to_believe(heard: Heard) -> list[tuple[Reading, ...]]:
 def _is_ordinary_talk(heard: Heard) -> bool:
     """A sentence in everyday words, in which the strict grammar is bound to find phrases."""
     free = likeliest(heard.open)
-    return len(free) >= SENTENCE and free == likeliest(heard.decoyed)
+    return (
+        len(free) >= SENTENCE
+        and free == likeliest(heard.decoyed)
+        and set(free) <= set(EVERYDAY_WORDS)
+    )
 
 
 def best_words(heard: Heard, phrases: Sequence[Words]) -> Words:
@@ -85,10 +91,11 @@ def _is_muffled(heard: Heard) -> bool:
 
 
 def _is_anyones_guess(heard: Heard, forms: Sequence[Words]) -> bool:
-    """One word is due, one word was said, and each decoding makes something else of it."""
-    guesses = {likeliest(way) for way in (heard.strict, heard.decoyed, heard.open)}
+    """One word is due, and one was said that is a known mishearing, or on which none agree."""
     one_word = heard.until - heard.at < 0.6 and min(map(len, forms)) == 1
-    return one_word and len(guesses) == 3
+    guesses = {likeliest(way) for way in (heard.strict, heard.decoyed, heard.open)}
+    mistaken = any((other,) in guesses for form in forms for other in _MISHEARD_AS.get(form, ()))
+    return mistaken or (one_word and len(guesses) == 3)
 
 
 def _across_a_breath(heard: list[Heard], forms: Sequence[Words]) -> bool:
