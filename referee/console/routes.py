@@ -79,6 +79,8 @@ class Routes:
                 response = _refusal() if is_host is None else await handler(request, is_host)
             except RefereeError as error:
                 response = JSONResponse({"error": str(error)}, 400)
+            except asyncio.CancelledError:  # stopped while it waited for the main thread
+                response = PlainTextResponse("The referee has stopped.", 503)
             response.headers.update(HEADERS)
             return response
 
