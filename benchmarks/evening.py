@@ -28,8 +28,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hours", type=float, default=4)
     script = game_number(GAME)
-    production = Production(script, Look(size=(800, 450), card_width=95), CONDITIONS["room"])
-    production.stage.clear(production.seconds - 2, "Ann")
+    production = Production(script, Look(size=(800, 450), card_width=75), CONDITIONS["room"])
+    production.stage.clear(production.seconds - 4.5, "Ann")
     rounds = round(parser.parse_args().hours * 3600 / production.seconds)
     with tempfile.TemporaryDirectory() as scratch:
         production.record(video := Path(scratch) / "round.mp4")

@@ -28,6 +28,8 @@ from referee.vision.reader import CardReader
 from referee.vision.watcher import Watcher
 
 Tallies = dict[str, Counter[str]]
+# A card's width in pixels, and degrees off the vertical: close, a lamp arm, a tripod, a laptop.
+CAMERAS = ((130, 0), (80, 0), (95, 45), (125, 54))
 
 
 @cache
@@ -36,12 +38,14 @@ def models() -> tuple[CardReader, Recogniser]:
 
 
 def look_number(number: int) -> Look:
+    card_width, tilt = CAMERAS[number % len(CAMERAS)]
     return Look(
         table=list(TABLES)[number // 2 % len(TABLES)],
         deck=list(DECKS.values())[number % len(DECKS)],
-        card_width=(130, 115, 145)[number % 3],
-        light=(1.0, 0.7, 1.05, 0.85)[number % 4],
-        blur=(0, 0.7)[number % 2],
+        card_width=card_width,
+        tilt=tilt,
+        light=(1.0, 0.7, 0.85)[number % 3],
+        blur=(0, 0.7)[number // 4 % 2],
         first_skin=number,
         seed=number,
     )
@@ -49,9 +53,7 @@ def look_number(number: int) -> Look:
 
 def pipeline_for(script: Script, production: Production) -> Pipeline:
     (reader, recogniser), profile = models(), production.stage.profile
-    return Pipeline(
-        sensed_session(script), profile, Watcher(profile, {}, reader), Listener(recogniser)
-    )
+    return Pipeline(sensed_session(script), profile, Watcher(profile, reader), Listener(recogniser))
 
 
 def sightings(script: Script, production: Production) -> list[Observation]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.decks import DECKS
 from referee.cards import DECK
-from referee.simulator.painting import TABLES, Laid, paint_card, table_top
+from referee.simulator.painting import TABLES, card_corners, paint_card, table_top
 from referee.vision.patches import Image
 from referee.vision.reader import CardReader
 
@@ -46,7 +46,7 @@ def measure(reader: CardReader, card_width: int, degrees: int) -> str:
         )
         for card in cards:
             centre = complex(chance.gauss(SIZE / 2, 35), chance.gauss(SIZE / 2, 35))
-            paint_card(picture, Laid(deck.face(card), centre, chance.uniform(0, 7)), CARD)
+            paint_card(picture, deck.face(card), card_corners(centre, chance.uniform(0, 7), CARD))
         if top := reader.look(photograph(picture, card_width, degrees, chance)).top:
             right, wrong = right + (top.card == cards[-1]), wrong + (top.card != cards[-1])
     return f"{card_width} px wide, {degrees} degrees: {right}/{PILES} right, {wrong} wrong"

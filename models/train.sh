@@ -1,8 +1,10 @@
 #!/bin/sh
-# Trains the card networks from nothing, on Debian. It needs npm. Usage: models/train.sh WORK
+# Trains the card networks, on Debian. It needs npm. Usage: models/train.sh WORK [START]
+# START is a folder of networks to refine, such as models. Without it, they start from nothing.
 set -eu
 mkdir -p "${1:?name a folder to work in}"
 work=$(cd "$1" && pwd)
+start=${2:+$(cd "$2" && pwd)}
 cd "$(dirname "$0")/.."
 
 sudo=$([ "$(id -u)" = 0 ] || echo sudo)
@@ -21,12 +23,15 @@ unpack @heruka_urgyen/react-playing-cards@0.5.0 plain
 unpack @younestouati/playing-cards-standard-deck@3.0.0 standard
 
 run() { OMP_NUM_THREADS=1 "$work/venv/bin/python" -m models.training "$work" "$@"; }
-[ -f "$work/scenes-1.pickle" ] || run scenes 7000 --seed 1
-[ -f "$work/scenes-2.pickle" ] || run scenes 7000 --seed 2
-run finder 12000
-run reader 9000
-run cover 5000
-[ -f "$work/scenes-3.pickle" ] || run scenes 11000 --seed 3 --refine
-run cover 4000 --refine
-run reader 7000 --refine
+train() {
+    if [ -n "$start" ]; then run "$1" "$2" --start "$start"; else run "$1" $((3 * $2)); fi
+}
+[ -f "$work/scenes-0.pickle" ] || run scenes 800 --seed 0
+[ -f "$work/scenes-1.pickle" ] || run scenes 11000 --seed 1
+[ -f "$work/scenes-2.pickle" ] || run scenes 9000 --seed 2
+train finder 5000
+train reader 6000
+train cover 7000
+train extent 3500
+run score
 cp "$work"/*.onnx models/

@@ -25,8 +25,8 @@ SLOWEST = 6  # frames a second
 def check_profile(file: Path | None) -> str:
     profile = load_profile(file)
     card_reader(profile)
-    if not (profile.seats and profile.zones.stock):
-        raise RefereeError("The seats or the stock are not known. Run referee calibrate.")
+    if not profile.seats:
+        return "none yet. The table is learned during the first lap"
     return f"seats for {', '.join(profile.seats)}"
 
 

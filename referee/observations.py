@@ -9,6 +9,9 @@ from referee.words import Words
 
 Sense = Literal["sight", "hearing"]
 Seats = Mapping[str, float]  # how likely each player is to have made a move; empty if unknown
+CardOdds = Mapping[Card, float]  # the likeliest few, in order. What is left of 1 is any other card
+
+SURE_OF_A_CARD, SURE_OF_A_LANDING, SURE_OF_A_DRAW = 0.985, 0.95, 0.7
 
 
 @dataclass(frozen=True)
@@ -16,46 +19,82 @@ class Observation:
     at: float
 
 
+@dataclass(frozen=True, kw_only=True)
+class Sighting(Observation):
+    """Something that happened at the pile or the stock, with its weights."""
+
+    bearing: float | None = None  # from the pile, toward where the card came from or went
+    seats: Seats = field(default_factory=dict)  # from the bearing alone, whoever's turn it is
+    no_move: float = 0.0  # the probability that no card changed hands
+    hidden: float = 0.0  # seconds since the pile's last sighting in which its top did not show
+
+
 @dataclass(frozen=True)
-class Landed(Observation):
+class Landed(Sighting):
     """Something new lies on top of the pile."""
 
-    cards: tuple[Card, ...]  # the lowest first; empty if it could not be read
-    seats: Seats = field(default_factory=dict)
-    sure: bool = True  # of the cards, and that they were laid rather than uncovered or shifted
+    odds: tuple[CardOdds, ...]  # one for each card, the lowest first
     beneath: Card | None = None  # what was on top before
 
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The likeliest reading. Empty if a card could not be read."""
+        cards = tuple(card for odds in self.odds for card in odds if odds[card] > 0.5)
+        return cards if len(cards) == len(self.odds) else ()
+
+    @property
+    def sure(self) -> bool:
+        """Of the cards, and that they were laid rather than uncovered or shifted."""
+        read = all(max(odds.values(), default=0) >= SURE_OF_A_CARD for odds in self.odds)
+        return read and self.no_move <= 1 - SURE_OF_A_LANDING
+
 
 @dataclass(frozen=True)
-class Lifted(Observation):
+class Lifted(Sighting):
     """The top card has gone, and the pile is as it was before that card."""
 
-    seats: Seats = field(default_factory=dict)
-
 
 @dataclass(frozen=True)
-class Rearranged(Observation):
-    """The pile was nudged, squared up or reshuffled, or the camera moved."""
+class Rearranged(Sighting):
+    """The pile was nudged, squared up or reshuffled. If it was a move, the top's twin was laid."""
 
     top: Card | None
 
 
 @dataclass(frozen=True)
-class Hovered(Observation):
-    """A hand went to the pile, and left it looking as it was."""
+class Hovered(Sighting):
+    """The pile was hidden for a while, or something lies where the first card should."""
 
 
 @dataclass(frozen=True)
-class Cleared(Observation):
+class Cleared(Sighting):
     """No card shows on the pile."""
 
 
 @dataclass(frozen=True)
-class Reached(Observation):
+class Reached(Sighting):
     """A hand went to the stock. How many cards it took cannot be seen."""
 
-    seats: Seats = field(default_factory=dict)
-    sure: bool = True  # that it took any
+    @property
+    def sure(self) -> bool:
+        """That it took any."""
+        return self.no_move <= 1 - SURE_OF_A_DRAW
+
+
+@dataclass(frozen=True)
+class ViewChanged(Observation):
+    """The table is not where it was in the picture, or where the profile has it."""
+
+    why: Literal["knocked", "mirrored", "moved"]
+    turn: float = 0.0  # degrees clockwise, by which a knock turned the picture
+
+    @property
+    def message(self) -> str:
+        return {
+            "knocked": "The camera has moved, and I have followed it.",
+            "mirrored": "The picture is mirrored. I have flipped it back.",
+            "moved": "The picture no longer fits the table profile. I am finding the table again.",
+        }[self.why]
 
 
 @dataclass(frozen=True)

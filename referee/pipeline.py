@@ -5,18 +5,28 @@ from dataclasses import replace
 
 from referee.devices.captures import Capture, Frame, Outage, Sound, Tick
 from referee.engine.round import Round
-from referee.events import Event
+from referee.events import CorrectPlayer, Event
 from referee.host import Host
 from referee.interpreter.commands import CommandEar
 from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.timeline import Timeline
-from referee.observations import Heard, Lost, Observation, Regained, Sense, Spoke
+from referee.observations import (
+    Heard,
+    Lost,
+    Observation,
+    Regained,
+    Sense,
+    Sighting,
+    Spoke,
+    ViewChanged,
+)
 from referee.rules.vocabulary import vocabulary_of
 from referee.rulings import Ruling
 from referee.session import Session
 from referee.speech.levels import RATE
 from referee.speech.listener import Listener
 from referee.table import TableProfile
+from referee.table_learning import TableLearning
 from referee.vision.watcher import Watcher
 from referee.words import to_words
 
@@ -37,16 +47,12 @@ class Pipeline:
         listener: Listener,
         quiet: bool = False,
     ) -> None:
-        self.session, self.profile, self.watcher, self.listener = (
-            session,
-            profile,
-            watcher,
-            listener,
-        )
+        self.session, self.watcher, self.listener = session, watcher, listener
+        self.table = TableLearning(session, profile, watcher)
         self.taps: list[Callable[[Capture], None]] = []  # for evidence, recording and the console
         self.faults: dict[Sense, str] = {}
-        self.interpreter = Interpreter(self, False, profile.zones.stock is not None, quiet)
-        self.host = Host(session, self.interpreter.instruct)
+        self.interpreter = Interpreter(self, sees_seats=False, sees_stock=False, quiet=quiet)
+        self.host = Host(session, self._instruct)
         self.host.next_round = self.next_round
         self._timeline = Timeline()
         self.start_at(session.now)
@@ -129,7 +135,7 @@ class Pipeline:
 
     def finish(self) -> None:
         """The recording has ended. Deadlines that it did not reach are never ruled."""
-        self._timeline.add(self.listener.flush())
+        self._timeline.add([*self.watcher.finish(), *self.listener.flush()])
         self._release(
             min(
                 self._now if sense in self._down else last
@@ -140,8 +146,8 @@ class Pipeline:
     def _prepare(self) -> None:
         """For a round's rules and players."""
         ruleset, players = self.round.ruleset, self.round.setup.players
-        self.watcher.seats = self.profile.seats_of(players)
-        self.interpreter.bench.sees_seats = bool(self.watcher.seats)
+        self.table.begin_round()
+        self._share_what_is_known()
         self.session.muted_rulings = self.interpreter.bench.quiet
         self._commands = CommandEar(ruleset, players)
         vocabulary = vocabulary_of(ruleset, players)
@@ -151,8 +157,31 @@ class Pipeline:
         )
         self.interpreter.talk.vocabulary = vocabulary
         self.interpreter.talk.unknown_words = self.listener.unknown_words
-        for limit in limits_of(self.profile, players, self.listener.unknown_words):
-            self.session.notify(limit)
+        for seat, name in enumerate(players, 1):
+            if self.listener.unknown_words & set(to_words(name)):
+                self.session.notify(
+                    f"I cannot hear the name {name}. "
+                    f"In commands, say 'seat {seat}', or give a [sounds-like] spelling."
+                )
+
+    def _instruct(self, event: Event) -> None:
+        if isinstance(event, CorrectPlayer) and event.move_at is None:
+            self.table.seating.correct(event.player)
+        self.interpreter.instruct(event)
+
+    def _with_seats(self, seen: Sighting) -> Sighting:
+        seen = self.table.with_seats(seen, self.interpreter.may_make(seen))
+        for correction in self.table.corrections():
+            self.interpreter.instruct(correction)
+        self._share_what_is_known()
+        return seen
+
+    def _share_what_is_known(self) -> None:
+        self.interpreter.set_knowledge(
+            seats=self.table.seating.can_name_players,
+            draws=self.watcher.sees_draws,
+            stock=self.watcher.zones.stock is not None,
+        )
 
     def _working(self, sense: Sense, at: float, until: float) -> None:
         if at - self._last_input[sense] > STALLED_AFTER:
@@ -179,6 +208,8 @@ class Pipeline:
         """What a sense has reported. They must come in order of capture time."""
         seen = replace(seen, at=max(round(seen.at, 3), self.session.now))
         self.interpreter.advance(seen.at)
+        if isinstance(seen, Sighting) and not seen.seats:
+            seen = self._with_seats(seen)
         self.session.publish(seen)
         if isinstance(seen, Heard):
             addressed = self._commands.is_addressed(seen)
@@ -188,7 +219,9 @@ class Pipeline:
                 self.host.obey(command)
             return
         self.interpreter.observe(seen)
-        if isinstance(seen, Lost):
+        if isinstance(seen, ViewChanged):
+            self.table.view_changed(seen)
+        elif isinstance(seen, Lost):
             self.faults[seen.sense] = seen.why
             self.session.notify(f"{seen.why[0].upper()}{seen.why[1:]}.")
             if (seen.sense, seen.why) not in self._told:
@@ -199,28 +232,3 @@ class Pipeline:
             self.session.notify(
                 "I can see again." if seen.sense == "sight" else "I can hear again."
             )
-
-
-def limits_of(
-    profile: TableProfile, players: tuple[str, ...], unknown_words: frozenset[str]
-) -> list[str]:
-    """What cannot be judged at this table, and what would mend it."""
-    limits = []
-    if not profile.seats_of(players):
-        limits.append(
-            "I do not know every player's seat, so I cannot judge turns, draws, the clock, last "
-            "cards or who won, and will call wrong cards and missed phrases on nobody by name. "
-            "Run referee calibrate."
-        )
-    elif profile.zones.stock is None:
-        limits.append(
-            "I do not know where the stock is, so I cannot judge turns, draws, the clock, last "
-            "cards or who won. Run referee calibrate."
-        )
-    limits += [
-        f"I cannot hear the name {name}. "
-        f"In commands, say 'seat {seat}', or give a [sounds-like] spelling."
-        for seat, name in enumerate(players, 1)
-        if unknown_words & set(to_words(name))
-    ]
-    return limits

@@ -11,12 +11,13 @@ from referee.devices.captures import Capture, Clock, Frame
 from referee.devices.feeds import Feed, LiveFeed, RecordedFeed
 from referee.devices.recorder import Recorder, join_parts
 from referee.devices.voice import Voice, open_voice
+from referee.errors import RefereeError
 from referee.pipeline import Pipeline
 from referee.session import Entry, RoundBegan
 from referee.sitting import Follower, Sitting
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
-from referee.table import TableProfile, load_profile
+from referee.table import TableProfile, default_profile_file, load_profile
 from referee.transcript.archive import own_voice_in
 from referee.transcript.evidence import Evidence
 from referee.vision.patches import Image
@@ -58,7 +59,7 @@ class Refereeing:
         self.spoke_at = 0.0  # by that clock, when the voice last began
         self._voice: Voice | None = None
         self._notices: list[str] = []  # any thread may add one
-        self._has_begun = self._has_ended = False
+        self._has_begun = self._has_ended = self._has_kept_a_profile = False
         with ExitStack() as opened:
             self._closing = opened
             self._start(followers)
@@ -83,7 +84,7 @@ class Refereeing:
     def _start(self, followers: Iterable[Follower]) -> None:
         equipment, session, closing = self._equipment, self.session, self._closing
         profile = load_profile(equipment.table)
-        watcher = Watcher(profile, {}, card_reader(profile))
+        watcher = Watcher(profile, card_reader(profile))
         if not equipment.mute:
             self._voice = open_voice(equipment.speaker, self.clock, self._notices.append)
         if voice := self._voice:
@@ -98,9 +99,10 @@ class Refereeing:
         closing.callback(self.sitting.close)
         self.pipeline = Pipeline(session, profile, watcher, listener, equipment.quiet)
         self.pipeline.taps.append(self._keep_picture)
+        self.pipeline.table.keep = self._keep_profile
         self._prepare_voice(None)
         if equipment.evidence:
-            evidence = Evidence(session, self.sitting.folder, profile.mirrored)
+            evidence = Evidence(session, self.sitting.folder, lambda: watcher.mirrored)
             self.pipeline.taps.append(evidence.capture)
             session.followers.append(evidence)
         if equipment.record:
@@ -126,6 +128,20 @@ class Refereeing:
         recorder = Recorder(file, start)
         self.pipeline.taps.append(recorder.capture)
         self._closing.callback(recorder.close)
+
+    def _keep_profile(self, profile: TableProfile) -> None:
+        """A file that the user named is theirs, so what is learned then goes with the session."""
+        file = (
+            self.sitting.folder / "table.toml" if self._equipment.table else default_profile_file()
+        )
+        try:
+            (profile.save if self._has_kept_a_profile else profile.replace_file)(file)
+        except RefereeError as error:
+            self.session.notify(str(error))
+            return
+        if not self._has_kept_a_profile:
+            self.session.notify(f"The table profile is saved in {file}")
+        self._has_kept_a_profile = True
 
     def _keep_picture(self, capture: Capture) -> None:
         if isinstance(capture, Frame):

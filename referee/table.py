@@ -32,7 +32,7 @@ Bearing = Annotated[float, Field(ge=-360, le=720)]  # degrees clockwise from the
 
 
 class Zones(Table):
-    pile: Zone = (0, 0, 1, 1)
+    pile: Zone = (0, 0, 1, 1)  # the whole picture stands for "not known"
     stock: Zone | None = None
 
 
@@ -52,15 +52,19 @@ class TableProfile(Table):
         return version
 
     def seats_of(self, players: tuple[str, ...]) -> dict[str, float]:
-        """Each player's bearing. Empty unless all have one, since a stray arm fits any seat."""
+        """The bearings of those players who have one."""
         bearings = {fold(name): bearing for name, bearing in self.seats.items()}
-        if any(fold(player) not in bearings for player in players):
-            return {}
-        return {player: bearings[fold(player)] for player in players}
+        return {player: bearings[fold(player)] for player in players if fold(player) in bearings}
 
     def save(self, file: Path) -> None:
         data: dict[str, Any] = {"format": FORMAT} | self.as_data()
         files.write_atomically(file, tomlkit.dumps(data))
+
+    def replace_file(self, file: Path) -> None:
+        """Saves it, and keeps the profile that was there beside it."""
+        if file.is_file():
+            files.write_atomically(file.with_suffix(".previous.toml"), file.read_bytes())
+        self.save(file)
 
 
 def default_profile_file() -> Path:
@@ -68,7 +72,7 @@ def default_profile_file() -> Path:
 
 
 def load_profile(file: Path | None) -> TableProfile:
-    """With no file, the profile that `referee calibrate` saved, or else an empty one."""
+    """With no file, the profile that was last learned or calibrated, or else an empty one."""
     if file is None and not default_profile_file().exists():
         return TableProfile()
     file = file or default_profile_file()

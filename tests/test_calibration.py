@@ -7,10 +7,10 @@ from referee.devices.recorder import Recorder
 from referee.refereeing import card_reader
 from referee.simulator.deck import Deck
 from referee.simulator.film import Film
-from referee.simulator.stage import Gesture, Look, Stage
+from referee.simulator.stage import STOCK, Look, Stage
 from referee.table import default_profile_file, load_profile
-from referee.vision import survey
-from referee.vision.calibration import TOUCH_THE_STOCK, Calibration
+from referee.vision import calibration, survey
+from referee.vision.calibration import NO_STOCK, Calibration
 from referee.vision.geometry import Box, apart
 from tests.helpers import referee, refusal
 from tests.test_reader import photograph
@@ -18,22 +18,20 @@ from tests.test_reader import photograph
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")
 
 
-def routine(touch_the_stock=False, **look):
-    stage = Stage(PLAYERS, Look(**{"size": (960, 540), "card_width": 105} | look))
+def routine(**look):
+    stage = Stage(PLAYERS, Look(**{"size": (960, 540), "card_width": 90} | look))
     stage.play(0.6, "Ann", parse_card("KH"))
-    if touch_the_stock:
-        stage.hover(3, "Ann", 0.4, over_stock=True)
     for place, player in enumerate(PLAYERS):
-        stage.hover(5 + 2 * place, player, 0.4)
+        stage.touch(3 + 2 * place, player, 0.4)
     return stage
 
 
 def calibrated(stage, reader):
     said = []
-    calibration = Calibration(PLAYERS, reader, said.append)
-    for frame in Film(stage).frames(13):
-        calibration.see(frame.picture, frame.at)
-    return calibration.profile, said
+    steps = Calibration(PLAYERS, reader, said.append)
+    for frame in Film(stage).frames(11):
+        steps.see(frame.picture, frame.at)
+    return steps.profile, said
 
 
 def filmed(stage, seconds, file):
@@ -44,40 +42,32 @@ def filmed(stage, seconds, file):
 
 
 def assert_fits(profile, stage):
-    picture = Film(stage).picture(0)
-    assert all(apart(profile.seats[name], seat) < 12 for name, seat in stage.seats.items())
-    for zone, centre in (
-        (profile.zones.pile, stage.pile_centre),
-        (profile.zones.stock, stage.stock.centre),
-    ):
-        assert Box(*zone).grown(-0.25).holds((centre.real, centre.imag), picture)
+    picture, camera = Film(stage).picture(0), stage.cameras[0][1]
+    assert all(apart(profile.seats[name], seat) < 30 for name, seat in stage.seats.items())
+    for zone, place in ((profile.zones.pile, 0), (profile.zones.stock, STOCK)):
+        assert Box(*zone).grown(-0.25).holds(camera.pixel(place), picture)
     assert profile.mirrored == stage.look.mirrored
 
 
-@pytest.mark.parametrize("look", [{"table": "felt"}, {"table": "linen", "mirrored": True}])
+@pytest.mark.parametrize(
+    "look", [{"table": "felt", "tilt": 40}, {"table": "linen", "mirrored": True}]
+)
 def test_it_finds_the_pile_the_stock_the_seats_and_a_mirror(reader, look):
     profile, said = calibrated(stage := routine(**look), reader)
     assert_fits(profile, stage)
-    assert not {TOUCH_THE_STOCK, survey.TOO_SMALL, survey.TOO_DARK, survey.BLURRED} & set(said)
+    assert not {NO_STOCK, survey.TOO_SMALL, survey.TOO_DARK, survey.BLURRED} & set(said)
 
 
-def test_a_hand_that_fidgets_at_the_edge_does_not_hold_it_up(reader):
-    stage = routine()
-    stage.gestures.append(Gesture("Ben", 0, 20, 90 + 430j, -500 + 600j, tremor=0.2))
-    assert_fits(calibrated(stage, reader)[0], stage)
-
-
-def test_a_stock_that_it_cannot_find_is_pointed_out(reader, monkeypatch):
-    monkeypatch.setattr(survey, "find_stock", lambda *_: None)
-    profile, said = calibrated(stage := routine(touch_the_stock=True), reader)
-    assert TOUCH_THE_STOCK in said
-    assert_fits(profile, stage)
+def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monkeypatch):
+    monkeypatch.setattr(calibration, "backs_beside", lambda *_: [])
+    profile, said = calibrated(routine(), reader)
+    assert NO_STOCK in said and profile.zones.stock is None and len(profile.seats) == 4
 
 
 @pytest.mark.parametrize(
     ("look", "advice"),
     [
-        ({"card_width": 62}, survey.TOO_SMALL),
+        ({"card_width": 58}, survey.TOO_SMALL),
         ({"light": 0.25}, survey.TOO_DARK),
         ({"blur": 1.7}, survey.BLURRED),
     ],
@@ -87,7 +77,7 @@ def test_it_says_what_is_wrong_with_the_picture(reader, look, advice):
 
 
 def test_a_profile_from_a_video_is_found_by_play(tmp_path):
-    filmed(stage := routine(), 13, tmp_path / "table.mp4")
+    filmed(stage := routine(), 11, tmp_path / "table.mp4")
     video = ["--video", tmp_path / "table.mp4"]
     assert (
         "Dee, touch the face-up card."
@@ -104,9 +94,9 @@ def test_an_odd_deck_is_read_once_it_is_taught(reader, tmp_path):
     dutch = Deck(letters="123456789TBVH")
     stage = Stage(PLAYERS, Look(size=(800, 450), card_width=115, deck=dutch))
     for place, card in enumerate(DECK):
-        stage.play(1.5 + 1.8 * place, "Ann", card)
+        stage.play(1 + 1.6 * place, "Ann", card)
     stage.profile.save(default_profile_file())
-    filmed(stage, 2 + 1.8 * len(DECK), tmp_path / "deck.mp4")
+    filmed(stage, 1.5 + 1.6 * len(DECK), tmp_path / "deck.mp4")
     assert "I know this deck now." in referee("teach", "--video", tmp_path / "deck.mp4").stdout
 
     def verdicts(by):

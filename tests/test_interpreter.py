@@ -45,7 +45,7 @@ class Table:
             lambda entry: isinstance(entry, Announcement) and self.said.append(entry.text)
         )
         self.pipeline = Pipeline(
-            self.session, profile, Watcher(profile, {}, models[0]), Listener(models[1]), quiet
+            self.session, profile, Watcher(profile, models[0]), Listener(models[1]), quiet
         )
         self.now, self.pile = 0.0, [None]
         if before_the_flip:
@@ -59,18 +59,16 @@ class Table:
 
     def play(self, player, card, sure=True, seats=None):
         self.pile.append(parse_card(card))
-        return self.sense(
-            Landed(
-                0, (self.pile[-1],), seats or ({player: 1} if player else {}), sure, self.pile[-2]
-            )
-        )
+        odds = {self.pile[-1]: 1.0 if sure else 0.7}
+        seats = seats or ({player: 1} if player else {})
+        return self.sense(Landed(0, (odds,), self.pile[-2], seats=seats))
 
     def take_back(self):
         self.pile.pop()
         return self.sense(Lifted(0))
 
     def draw(self, player):
-        return self.sense(Reached(0, {player: 1}))
+        return self.sense(Reached(0, seats={player: 1}))
 
     def say(self, text, after=0.5, **changes):
         return self.sense(replace(hearing(self.now + after, text), **changes), after)
@@ -205,7 +203,9 @@ def test_a_win_is_provisional_and_a_bare_table_starts_the_next_round(table):
     game = table(rules="core", hand=1).play("Ann", "9H")
     assert game.session.round.winners == ["Ann"]
     assert game.play("Ben", "2H").play("Cy", "3H").session.round.winners == []
-    game = table(rules="core", hand=1).play("Ann", "9H").sense(Cleared(0)).play("Ann", "KC")
+    game = table(rules="core", hand=1).play("Ann", "9H").sense(Cleared(0))
+    game.pile.append(None)
+    game.play("Ann", "KC")
     assert game.session.evening.number == 2 and game.session.round.state.face_up == parse_card("KC")
 
 

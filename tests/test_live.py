@@ -16,7 +16,7 @@ from tests.devices import StreamingCamera
 from tests.helpers import Running, penalties, referee, script, until
 from tests.test_speech import stream
 
-LOOK = Look(size=(800, 450), card_width=95)
+LOOK = Look(size=(800, 450), card_width=80)
 
 
 def playing(production, camera, folder):
@@ -126,7 +126,7 @@ def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound
     report = referee(
         "doctor", "--camera", "63", "--microphone", "nothing", "--speaker", "nothing", status=1
     ).stdout
-    assert report.count("MEND") == 4 and "referee calibrate" in report
+    assert report.count("MEND") == 3 and "learned during the first lap" in report
 
 
 def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from referee.cards import DECK, JOKER, Card, parse_card
 from referee.errors import RefereeError
 from referee.simulator.deck import Deck
-from referee.simulator.painting import Laid, paint_card, table_top
+from referee.simulator.painting import card_corners, paint_card, table_top
 from referee.vision.networks import Network
 from tests.helpers import json_lines, referee
 
@@ -15,9 +15,8 @@ from tests.helpers import json_lines, referee
 def photograph(*faces, turn=0.4, table="wood"):
     picture = table_top(table, (420, 420), np.random.default_rng(0))
     for place, face in enumerate(faces):
-        paint_card(
-            picture, Laid(face, complex(190 + 22 * place, 200 + 9 * place), turn + 0.7 * place), 140
-        )
+        centre = complex(190 + 22 * place, 200 + 9 * place)
+        paint_card(picture, face, card_corners(centre, turn + 0.7 * place, 140))
     return picture
 
 

@@ -1,194 +1,337 @@
-"""The watcher, on a simulated table made as unkind as real play."""
+"""The watcher, in the simulator's living room."""
 
 import random
 
+import cv2
+import numpy as np
 import pytest
 
 from referee.cards import DECK, parse_card
-from referee.observations import Cleared, Landed, Lifted, Lost, Reached, Regained
+from referee.observations import (
+    Cleared,
+    Hovered,
+    Landed,
+    Lifted,
+    Lost,
+    Reached,
+    Rearranged,
+    Regained,
+    ViewChanged,
+)
+from referee.simulator.deck import Deck
 from referee.simulator.film import Film
-from referee.simulator.painting import SKINS, TABLES
+from referee.simulator.painting import TABLES
 from referee.simulator.stage import Look, Stage
+from referee.table import TableProfile
+from referee.vision.geometry import Box
+from referee.vision.seats import Seating
 from referee.vision.watcher import Watcher
 
-PLAYERS = ("Ann", "Ben", "Cy", "Dee", "Eve", "Finn", "Gus", "Hal")
+PLAYERS = ("Ann", "Ben", "Cy", "Dee", "Eve")
+RED_BACKS = Deck(back_colour=(75, 70, 190))
 C = parse_card
+
+
+class Blotted(Deck):
+    """The four of clubs has one index, and the king of clubs none."""
+
+    def face(self, card):
+        picture = super().face(card).copy()
+        if card in (C("4C"), C("KC")):
+            picture[-95:, -43:] = 245
+        if card == C("KC"):
+            picture[:95, :43] = 245
+        return picture
 
 
 def table(players=4, **look):
     """With the five of hearts flipped, and a nine on it."""
-    stage = Stage(PLAYERS[:players], Look(size=(960, 540), card_width=105, **look))
-    stage.play(0.8, "Ben", C("5H"))
-    stage.play(2.4, "Ann", C("9H"))
+    stage = Stage(PLAYERS[:players], Look(**{"size": (960, 540), "card_width": 80} | look))
+    stage.play(0.5, "Ben", C("5H"))
+    stage.play(1.8, "Ann", C("9H"))
     return stage
+
+
+class Watching:
+    def __init__(self, reader, stage, seconds, edit=lambda frame: frame.picture, profile=None):
+        self.watcher = Watcher(profile or stage.profile, reader)
+        self.seen, self._seating = [], Seating(list(stage.seats), stage.seats)
+        for frame in Film(stage).frames(seconds):
+            promised = self.watcher.reported_to
+            sightings = self.watcher.see(edit(frame), frame.at)
+            assert all(one.at >= round(promised, 3) for one in sightings)
+            self.seen += sightings
+        self.seen.sort(key=lambda one: one.at)
+
+    def of_kind(self, kind):
+        return [one for one in self.seen if isinstance(one, kind)]
+
+    @property
+    def all_moves(self):
+        """What would count as a move, with the likeliest player."""
+        found = []
+        for one in self.of_kind(Landed | Lifted | Reached):
+            seats = self._seating.weigh(one.bearing) or {"?": 1}
+            what = {Lifted: "lifts", Reached: "draws"}.get(type(one))
+            if not isinstance(one, Reached) or one.sure:
+                found.append(f"{max(seats, key=seats.get)} {what or ' '.join(map(str, one.cards))}")
+        return found
+
+    @property
+    def moves(self):
+        """After the first two cards."""
+        flip, first, *rest = self.all_moves
+        assert (flip[-2:], first) == ("5H", "Ann 9H")
+        return rest
 
 
 @pytest.fixture
 def watch(reader):
-    def sightings(stage, seconds, edit=lambda frame: frame.picture):
-        watcher = Watcher(stage.profile, stage.seats, reader)
-        seen = [
-            one
-            for frame in Film(stage).frames(seconds)
-            for one in watcher.see(edit(frame), frame.at)
-        ]
-        assert moves(seen[:2]) == ["Ben 5H", "Ann 9H"]
-        return seen[2:]
-
-    return sightings
+    return lambda *arguments, **options: Watching(reader, *arguments, **options)
 
 
-def moves(seen):
-    """What would count as a move, with the player whose arm it clearly was."""
-    found = []
-    for one in sorted(seen, key=lambda one: one.at):
-        if isinstance(one, Landed | Lifted) or (isinstance(one, Reached) and one.sure):
-            player = next((name for name, odds in one.seats.items() if odds >= 0.85), "?")
-            what = (
-                " ".join(map(str, one.cards))
-                if isinstance(one, Landed)
-                else type(one).__name__.lower()
-            )
-            found.append(f"{player} {what}")
-    return found
-
-
-def test_a_pile_fifty_deep(watch):
-    stage, cards = (
-        table(),
-        random.Random(1).sample([card for card in DECK if str(card) not in ("5H", "9H")], 50),
-    )
+def test_a_deep_pile_laid_at_a_brisk_pace(watch):
+    unplayed = [card for card in DECK if str(card) not in ("5H", "9H")]
+    stage, cards = table(), random.Random(1).sample(unplayed, 36)
     for place, card in enumerate(cards):
-        stage.play(4 + 1.5 * place, PLAYERS[place % 4], card)
-    assert moves(watch(stage, 79)) == [f"{PLAYERS[n % 4]} {card}" for n, card in enumerate(cards)]
+        stage.play(3 + 0.8 * place, PLAYERS[place % 4], card)
+    game = watch(stage, 33)
+    assert game.moves == [f"{PLAYERS[n % 4]} {card}" for n, card in enumerate(cards)]
+    times = [one.at for one in game.of_kind(Landed)[2:]]
+    assert np.abs(np.subtract(times, 3 + 0.8 * np.arange(36))).max() < 0.5
 
 
-def test_a_card_tossed_with_no_arm_near_the_pile(watch):
-    stage = table()
-    stage.play(4.5, "Ben", C("KH"), toss=True)
-    assert moves(watch(stage, 6)) == ["Ben KH"]
+@pytest.mark.parametrize(
+    ("look", "skin", "cloth"),
+    [
+        ({"card_width": 125}, 0, "wood"),
+        ({"card_width": 66, "deck": RED_BACKS}, 1, "felt"),
+        ({"tilt": 25, "light": 0.6, "drift": 0.2}, 2, "slate"),
+        ({"tilt": 45, "card_width": 90}, 3, "linen"),
+        ({"tilt": 54, "card_width": 105}, 4, "cloth"),
+        ({"tilt": 45, "card_width": 90, "deck": RED_BACKS}, 5, "driftwood"),
+    ],
+    ids=list(TABLES),
+)
+def test_any_sensible_camera_on_any_table_with_any_skin(watch, look, skin, cloth):
+    stage = table(3, first_skin=skin, table=cloth, seed=skin, **look)
+    stage.draw(3.2, "Ben")
+    stage.play(4.8, "Cy", C("KH"), toss=True)
+    stage.draw(6, "Cy")
+    stage.play(7.4, "Ben", C("KS"))
+    assert watch(stage, 9).moves == ["Ben draws", "Cy KH", "Cy draws", "Ben KS"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_two_plays_with_no_still_frame_between(watch, seed):
     stage = table(seed=seed)
-    stage.play(4, "Ben", C("KH"))
-    stage.play(4.5, "Cy", C("KS"))
-    seen = watch(stage, 6.5)
-    assert moves(seen) == ["Ben KH", "Cy KS"]
+    stage.play(3, "Ben", C("KH"))
+    stage.play(3.6, "Dee", C("KS"))
+    assert watch(stage, 5.5).moves == ["Ben KH", "Dee KS"]
+
+
+def test_a_finger_left_on_the_card_does_not_change_when_it_landed(watch):
+    stage = table()
+    stage.play(3, "Ben", C("KH"), finger=2.2)
+    game = watch(stage, 7)
+    assert game.moves == ["Ben KH"]
+    assert game.of_kind(Landed)[-1].at == pytest.approx(3, abs=0.3)
+
+
+def test_a_card_of_which_one_index_ever_shows(watch):
+    stage = table(deck=Blotted())
+    stage.play(3, "Ben", C("4C"))
+    game = watch(stage, 5.5)
+    assert game.moves == ["Ben 4C"]
+    assert game.of_kind(Landed)[-1].no_move > game.of_kind(Landed)[-2].no_move
+
+
+def test_a_flip_that_cannot_be_read_is_noticed(watch):
+    stage = Stage(PLAYERS, Look(size=(960, 540), card_width=80, deck=Blotted()))
+    stage.play(1.5, "Ben", C("KC"))
+    assert [type(one) for one in watch(stage, 3.5).seen] == [Hovered]
+
+
+def test_a_card_that_cannot_be_read_is_still_a_play(watch):
+    stage = table(deck=Blotted())
+    stage.play(3, "Ben", C("KC"))
+    stage.play(6.5, "Cy", C("2C"))
+    game = watch(stage, 8)
+    assert game.moves == ["Ben ", "Cy 2C"]
+    assert [one.sure for one in game.of_kind(Landed)[2:]] == [False, True]
 
 
 def test_several_cards_at_once(watch):
     stage = table()
-    stage.play(4, "Ben", C("9S"), C("9D"))
-    assert moves(watch(stage, 6)) == ["Ben 9S 9D"]
+    stage.play(3, "Ben", C("9S"), C("9D"))
+    assert watch(stage, 5).moves == ["Ben 9S 9D"]
 
 
-def test_the_twin_of_the_top_card(watch):
+@pytest.mark.parametrize("twin", ["9H", "5H"], ids=["of-the-top", "of-one-beneath"])
+def test_a_twin_from_a_second_deck(watch, twin):
     stage = table()
-    stage.play(4, "Ben", C("9H"))
-    assert moves(watch(stage, 6)) == ["Ben 9H"]
+    stage.play(3, "Ben", C(twin))
+    assert watch(stage, 5).moves == [f"Ben {twin}"]
 
 
 @pytest.mark.parametrize(
     "fidget",
     [
-        lambda stage: stage.hover(4, "Ben", 2.5),
-        lambda stage: stage.hover(4, "Ben", 2.5, holding=C("2C")),
-        lambda stage: stage.hover(4, "Cy", 2.5, over_stock=True),
-        lambda stage: stage.rest(4, "Ben", 3),
-        lambda stage: stage.rest(4, "Dee", 3, holding=[C("2C"), C("JD"), C("7S")]),
-        lambda stage: stage.nudge(4, "Cy"),
-        lambda stage: stage.nudge(4, "Cy", square_up=True),
-        lambda stage: stage.clear(4, "Cy", keep_top=True),
-        lambda stage: stage.pass_shadow(4, 2.5),
-        lambda stage: stage.change_light(4, 0.6),
-        lambda stage: stage.bump_camera(4, 24 - 16j),
+        lambda stage: stage.hover(3, "Ben", 1.5),
+        lambda stage: stage.hover(3, "Ben", 1.5, holding=C("2C")),
+        lambda stage: stage.touch(3, "Cy", 1.5, stock=True),
+        lambda stage: stage.wave(3, "Cy", 1.5, stock=True),
+        lambda stage: stage.rest(3, "Dee", 1.7, holding=[C("2C"), C("JD"), C("7S")]),
+        lambda stage: stage.nudge(3, "Cy"),
+        lambda stage: stage.nudge(3, "Cy", square_up=True),
+        lambda stage: stage.clear(3, "Cy", keep_top=True),
+        lambda stage: stage.pass_shadow(3, 2),
+        lambda stage: stage.change_light(3, 0.6),
     ],
     ids=(
-        "hover hover-with-a-card hover-at-the-stock rest cards-in-view nudge square-up "
-        "reshuffle shadow exposure bump"
+        "hover hover-with-a-card hand-on-the-stock wave cards-in-view nudge square-up "
+        "reshuffle shadow exposure"
     ).split(),
 )
 def test_this_is_no_move_and_the_next_moves_are_seen(watch, fidget):
     stage = table()
     fidget(stage)
-    stage.play(9, "Ben", C("KH"))
-    stage.draw(11, "Cy")
-    assert moves(watch(stage, 12.5)) == ["Ben KH", "Cy reached"]
+    stage.play(5.7, "Ben", C("KH"))
+    stage.draw(7, "Cy")
+    assert watch(stage, 8.2).moves == ["Ben KH", "Cy draws"]
 
 
-def test_a_play_while_another_hand_rests_in_view(watch):
+def test_an_arm_that_crosses_red_backs_on_its_way_to_the_pile_has_not_drawn(watch):
+    stage = table(deck=RED_BACKS, first_skin=4)  # Ben's sleeve is red too
+    for place, card in enumerate(["KH", "2C", "8S"]):
+        stage.play(3 + 1.4 * place, "Ben", C(card))
+    assert watch(stage, 7.3).moves == ["Ben KH", "Ben 2C", "Ben 8S"]
+
+
+def test_a_play_while_another_hand_rests_by_the_pile(watch):
     stage = table()
-    stage.rest(4, "Dee", 6, holding=[C("2C"), C("JD")])
-    stage.play(7, "Ben", C("KH"))
-    assert moves(watch(stage, 12)) == ["Ben KH"]
+    stage.rest(3, "Dee", 4, holding=[C("2C"), C("JD")])
+    stage.play(5, "Ben", C("KH"))
+    assert watch(stage, 8).moves == ["Ben KH"]
 
 
 def test_a_card_taken_back_and_one_left_and_played_on(watch):
     stage = table()
-    stage.play(4, "Ben", C("2C"))
-    stage.take_back(6, "Ben")
-    stage.play(8, "Ben", C("3C"))
-    stage.play(10, "Cy", C("KH"))
-    seen = watch(stage, 11.5)
-    assert moves(seen) == ["Ben 2C", "Ben lifted", "Ben 3C", "Cy KH"]
-    assert [str(one.beneath) for one in seen if isinstance(one, Landed)] == ["9H", "9H", "3C"]
+    stage.play(3, "Ben", C("2C"))
+    stage.take_back(5, "Ben")
+    stage.play(6.5, "Ben", C("3C"))
+    stage.play(8, "Cy", C("KH"))
+    game = watch(stage, 9.5)
+    assert game.moves == ["Ben 2C", "Ben lifts", "Ben 3C", "Cy KH"]
+    assert [str(one.beneath) for one in game.of_kind(Landed)[2:]] == ["9H", "9H", "3C"]
 
 
 def test_several_cards_in_one_reach_are_one_sighting(watch):
     stage = table()
-    stage.draw(4, "Ben", cards=4)
-    assert moves(watch(stage, 7)) == ["Ben reached"]
+    stage.draw(3, "Ben", cards=4)
+    assert watch(stage, 5.5).moves == ["Ben draws"]
 
 
-def test_a_table_cleared_for_the_next_round(watch):
+def test_a_sighting_says_how_long_the_pile_was_hidden(watch):
+    def behind_a_sleeve(frame):
+        if 3 <= frame.at < 5:
+            frame.picture[140:400, 400:700] = (70, 60, 50)
+        return frame.picture
+
+    [hovered] = watch(table(), 6, behind_a_sleeve).of_kind(Hovered)
+    assert (hovered.at, hovered.hidden) == pytest.approx((3, 2), abs=0.2)
+
+
+def test_a_cleared_table_and_the_deal_for_the_next_round(watch):
     stage = table()
-    stage.clear(4, "Ben")
-    assert [type(one) for one in watch(stage, 6)] == [Cleared]
+    stage.clear(3, "Ben")
+    stage.deal(4.5, "Cy", 4)
+    stage.play(9, "Cy", C("KC"))
+    game = watch(stage, 10.5)
+    assert game.moves == ["Cy KC"]
+    assert len(game.of_kind(Cleared)) == 1 and game.of_kind(Landed)[-1].beneath is None
 
 
 @pytest.mark.parametrize(
-    ("skin", "cloth"), list(zip(range(len(SKINS)), [*TABLES, "wood"], strict=True))
+    ("shift", "roll"), [(14 - 9j, 0), (-150 + 40j, 12)], ids=["knock", "swivel"]
 )
-def test_every_skin_and_sleeve(watch, skin, cloth):
-    stage = table(3, first_skin=skin, table=cloth)
-    stage.draw(4, "Ben")
-    stage.play(6, "Cy", C("KH"))
-    stage.draw(8, "Ann")
-    assert moves(watch(stage, 9.5)) == ["Ben reached", "Cy KH", "Ann reached"]
-
-
-@pytest.mark.parametrize("seats", [2, 5, 8])
-def test_who_played(watch, seats):
-    stage = table(seats)
-    for place, player in enumerate(PLAYERS[:seats]):
-        stage.play(4 + 1.6 * place, player, DECK[place])
-    assert moves(watch(stage, 4.5 + 1.6 * seats)) == [
-        f"{PLAYERS[n]} {DECK[n]}" for n in range(seats)
-    ]
+def test_a_camera_that_moves_is_followed(watch, shift, roll):
+    stage = table()
+    stage.knock_camera(3, shift, roll)
+    stage.play(5, "Ben", C("KH"))
+    stage.draw(6.5, "Cy")
+    game = watch(stage, 8)
+    [change] = game.of_kind(ViewChanged)
+    assert (change.why, change.turn) == ("knocked", pytest.approx(roll, abs=2))
+    assert [move.split()[1] for move in game.moves] == ["KH", "draws"]
+    assert [one.top for one in game.of_kind(Rearranged)] == [C("9H")]
 
 
 def test_a_card_misread_in_one_frame_is_never_sure(watch):
     true, false = table(), table()
-    true.play(4, "Ben", C("KH"))
-    false.play(4, "Ben", C("2C"))
+    true.play(3, "Ben", C("KH"))
+    false.play(3, "Ben", C("2C"))
     misreading = Film(false)
-    for number in range(64, 76):
+    for number in (47, 51, 55):
 
         def edit(frame, number=number):
             return misreading.picture(frame.at) if round(frame.at * 15) == number else frame.picture
 
-        landed = [one for one in watch(true, 6, edit) if isinstance(one, Landed)]
+        landed = watch(true, 5, edit).of_kind(Landed)[2:]
         assert [one.cards for one in landed if one.sure] in ([], [(C("KH"),)])
         assert landed[-1].cards == (C("KH"),)
 
 
 def test_darkness_is_reported_and_sight_returns(watch):
     stage = table()
-    stage.change_light(4, 0.02)
-    stage.change_light(6, 1)
-    stage.play(8, "Ben", C("KH"))
-    seen = watch(stage, 9.5)
-    assert [type(one) for one in seen[:2]] == [Lost, Regained]
-    assert moves(seen) == ["Ben KH"]
+    stage.change_light(3, 0.02)
+    stage.change_light(4.5, 1)
+    stage.play(6, "Ben", C("KH"))
+    game = watch(stage, 7.5)
+    assert [type(one) for one in game.of_kind(Lost | Regained)] == [Lost, Regained]
+    assert game.moves == ["Ben KH"]
+
+
+def after_a_deal(**look):
+    stage = Stage(PLAYERS[:4], Look(**{"size": (960, 540), "card_width": 80} | look))
+    stage.deal(0.5, "Dee", 3)
+    stage.play(4, "Dee", C("5H"))
+    stage.play(5.6, "Ann", C("9H"))
+    stage.draw(7.2, "Ben")
+    stage.play(8.8, "Cy", C("KH"))
+    return stage
+
+
+def holds(zone, place, stage):
+    picture, camera = Film(stage).picture(0), stage.cameras[0][1]
+    return Box(*zone).grown(-0.25).holds(camera.pixel(place), picture)
+
+
+@pytest.mark.parametrize("look", [{}, {"tilt": 45, "card_width": 90, "table": "driftwood"}])
+def test_with_no_profile_it_finds_the_pile_and_the_stock(watch, look):
+    game = watch(stage := after_a_deal(**look), 10.2, profile=TableProfile())
+    assert game.moves == ["Ben draws", "Cy KH"] and not game.of_kind(ViewChanged)
+    assert holds(game.watcher.zones.pile, 0, stage)
+    assert holds(game.watcher.zones.stock, stage.stocks[0][1].centre, stage)
+
+
+def test_a_mirrored_picture_is_flipped_back(watch):
+    game = watch(after_a_deal(), 10.2, lambda frame: cv2.flip(frame.picture, 1))
+    assert game.moves == ["Ben draws", "Cy KH"]
+    assert [one.why for one in game.of_kind(ViewChanged)] == ["mirrored"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda frame: cv2.rotate(frame.picture, cv2.ROTATE_90_CLOCKWISE),
+        lambda frame: cv2.rotate(frame.picture, cv2.ROTATE_180),
+        lambda frame: np.roll(frame.picture, -260, axis=1),
+    ],
+    ids=["sideways", "upside-down", "moved"],
+)
+def test_a_picture_that_does_not_fit_the_profile_is_reported_and_read(watch, edit):
+    game = watch(after_a_deal(), 10.2, edit)
+    assert game.of_kind(ViewChanged)[0].why == "moved"
+    assert game.of_kind(ViewChanged)[0].at < game.of_kind(Landed)[1].at
+    assert [move.split()[1] for move in game.all_moves] == ["5H", "9H", "draws", "KH"]

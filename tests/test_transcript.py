@@ -7,9 +7,12 @@ import re
 import resource
 import shutil
 import signal
+from dataclasses import fields
 
 import pytest
 
+from referee import observations, rulings
+from referee.cards import parse_card
 from referee.errors import RefereeError
 from referee.keyboard import Keyboard
 from referee.rules.loader import load_ruleset
@@ -21,6 +24,7 @@ from referee.transcript import exports
 from referee.transcript.archive import read_archive
 from referee.transcript.journal import Journal
 from referee.transcript.page import as_page
+from referee.transcript.records import LAYOUTS, to_record
 from referee.transcript.story import tell
 from referee.vision.taught import TaughtDeck
 from tests.helpers import ROOT, SAMPLES, Running, json_lines, referee, refusal, standing
@@ -214,3 +218,36 @@ def test_every_released_format_opens_whole(tmp_path):
     )
     assert TaughtDeck.load(SAMPLES / profile.deck).cards.tolist() == [0, 0]
     assert all(load_profile(file).seats for file in (ROOT / "calibration").glob("*.toml"))
+
+
+def test_each_kind_of_record_keeps_the_name_and_fields_of_format_1():
+    def fields_by_kind(records):
+        return {(r["type"], r["what"]): set(r) for r in records if "what" in r}
+
+    penalty = rulings.Penalty(1, 1, "Ann", "wrong-card", 1, "match", "wrong card", 1)
+    entries = [
+        observations.Landed(1, ({parse_card("7H"): 0.99, parse_card("7D"): 0.01},)),
+        observations.Lifted(1),
+        observations.Reached(1),
+        observations.Heard(1, 2),
+        penalty,
+        rulings.Suspicion(1, penalty),
+        rulings.Withdrawn(1, penalty),
+        rulings.Won(1, "Ann"),
+    ]
+    records = [json.loads(json.dumps(to_record(entry))) for entry in entries]
+    assert (records[0]["cards"], records[0]["sure"]) == (["7H"], True)
+    assert records[0]["odds"] == [{"7H": 0.99, "7D": 0.01}]
+    lines = (SAMPLES / "session-1/journal.jsonl").read_text(encoding="utf-8").splitlines()
+    released, written = fields_by_kind(map(json.loads, lines)), fields_by_kind(records)
+    assert len(released) > 4
+    assert all(names <= written[kind] for kind, names in released.items())
+
+
+def test_every_observation_and_ruling_has_a_stored_layout():
+    kinds = [*vars(observations).values(), *vars(rulings).values()]
+    bases = (observations.Observation, observations.Sighting, rulings.Ruling)
+    stored = [k for k in kinds if isinstance(k, type) and issubclass(k, bases) and k not in bases]
+    assert len(stored) > 15
+    for kind in stored:
+        assert {field.name for field in fields(kind)} <= set(LAYOUTS[kind][1].split()), kind

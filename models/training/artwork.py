@@ -51,7 +51,7 @@ def load_artwork(packages: Path, fonts: Path = Path("/usr/share/fonts")) -> Artw
     signs = [_font_glyphs(f, SUIT_SIGNS) for f in files]
     distinct_suits = {g["C"].shape + g["S"].shape: g for g in signs if g and _suits_look_right(g)}
     decks = _decks(packages)
-    return Artwork(
+    art = Artwork(
         font_letters=[glyphs for glyphs in letters if glyphs],
         deck_letters=[{rank: _deck_letter(deck, rank) for rank in RANKS} for deck in decks],
         suits=[*distinct_suits.values()]
@@ -66,9 +66,10 @@ def load_artwork(packages: Path, fonts: Path = Path("/usr/share/fonts")) -> Artw
         },
         jester=_render(packages / "standard/cards/joker.svg")[90:610, 50:450],
     )
+    return _with_more_courts(art)
 
 
-def with_more_courts(art: Artwork, folder: Path = Path("/usr/share/aisleriot/cards")) -> Artwork:
+def _with_more_courts(art: Artwork, folder: Path = Path("/usr/share/aisleriot/cards")) -> Artwork:
     """Adds the court pictures and suit signs of some decks from Debian's gnome-cards-data."""
     courts, suits = {card: list(own) for card, own in art.courts.items()}, list(art.suits)
     for name in GNOME_DECKS:

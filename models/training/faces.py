@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.simulator.deck import PIPS, crop_to_ink, sized, stamp
-from referee.vision.patches import SUIT_CLASSES, Image
+from referee.vision.patches import Image
 
 from .artwork import Artwork, Glyphs
 
@@ -24,21 +24,20 @@ class Face:
     indices: tuple[tuple[float, float, float, float, int], ...] = ()
 
 
-def draw_face(art: Artwork, rank: str, suit: str) -> Face:
+def draw_face(art: Artwork, rank: str, suit: str, jumbo: bool) -> Face:
     width = random.choice([250, 250, 240, 226])
-    picture = _paper(width)
+    picture = blank_card(width)
     signs = random.choice(art.suits)
-    colour = _ink_colour(suit)
-    jumbo = random.random() < 0.2
+    colour = ink_colour(suit)
     index = _joker_index(art) if rank == "JK" else _index(art, rank, signs[suit], jumbo)
     left, top = random.randint(5, 15), random.randint(9, 22)
-    margin = left + index.shape[1] + random.randint(-3, 5)
+    margin = left + index.shape[1] + random.randint(-3, 12 if jumbo else 5)
     if rank == "JK":
         _paste_picture(picture, random.choice([art.jester, *art.courts["JC"]]), margin + 4, 40)
     elif rank in "JQK":
         court = random.choice(art.courts[rank + suit])
-        _paste_picture(picture, court, margin, random.randint(22, 70 if jumbo else 44))
-    elif rank == "A":
+        _paste_picture(picture, court, margin, random.randint(*((40, 95) if jumbo else (22, 44))))
+    elif rank == "A" and not (jumbo and random.random() < 0.6):
         _ace(picture, art, signs[suit], colour)
     else:
         _pips(picture, PIPS[rank], signs[suit], colour, margin, jumbo)
@@ -58,34 +57,6 @@ def draw_face(art: Artwork, rank: str, suit: str) -> Face:
     return Face(picture, rank, suit, tuple(indices))
 
 
-def draw_back(art: Artwork) -> Face:
-    """A card back. Some are printed with suits and letters, which must not read as an index."""
-    picture = _paper(250)
-    colour = random_colour()
-    edge = random.choice([0, 10, 14, 18])
-    field = picture[edge : HEIGHT - edge, edge : 250 - edge]
-    style = random.random()
-    if style < 0.3:
-        signs, step = random.choice(art.suits), random.randint(26, 48)
-        for y in range(step, HEIGHT - step, step):
-            for x in range(step, 250 - step // 2, step):
-                suit = random.choice(SUIT_CLASSES)
-                stamp(picture, sized(signs[suit], step * 0.6, step * 0.7), x, y, _ink_colour(suit))
-        cv2.rectangle(picture, (12, 12), (238, HEIGHT - 12), colour, 4)
-    elif style < 0.8:
-        tile = np.random.rand(random.randint(2, 14), random.randint(2, 14)) < 0.65
-        tile = np.block([[tile, tile[:, ::-1]], [tile[::-1], tile[::-1, ::-1]]])
-        grain = random.randint(1, 4)
-        pattern = np.tile(tile, (90, 70))[:HEIGHT, :250].repeat(grain, 0).repeat(grain, 1)
-        field[pattern[: field.shape[0], : field.shape[1]]] = colour
-    else:
-        field[:] = colour
-    if random.random() < 0.4:
-        picture[150:200, 25:225] = 250
-        write_word(picture, art, 40, 175, 24, random_colour())
-    return Face(picture)
-
-
 def write_word(picture: Image, art: Artwork, x: float, y: float, size: float, ink: Colour) -> None:
     letters = list(random.choice(art.font_letters).values())
     for place in range(random.randint(4, 9)):
@@ -102,12 +73,12 @@ def random_colour() -> Colour:
     return tuple(random.randint(0, 230) for _ in range(3))
 
 
-def _paper(width: int) -> Image:
+def blank_card(width: int) -> Image:
     white = random.randint(232, 255)
     return np.full((HEIGHT, width, 3), (white - random.randint(0, 16), white - 2, white), np.uint8)
 
 
-def _ink_colour(suit: str) -> Colour:
+def ink_colour(suit: str) -> Colour:
     if suit in "HD":
         return (random.randint(5, 70), random.randint(5, 60), random.randint(160, 250))
     grey = random.randint(5, 55)
@@ -115,11 +86,11 @@ def _ink_colour(suit: str) -> Colour:
 
 
 def _index(art: Artwork, rank: str, sign: Image, jumbo: bool) -> Image:
-    tall = random.uniform(52, 76) if jumbo else random.uniform(28, 46)
+    tall = random.uniform(48, 76) if jumbo else random.uniform(28, 46)
     wide = tall * (random.uniform(0.62, 0.95) if rank == "10" else random.uniform(0.48, 0.85))
     glyph = _rank_glyph(art, rank)
     wide = min(wide, 56 if jumbo else 36, 1.25 * tall * glyph.shape[1] / glyph.shape[0])
-    sign_tall = tall * random.uniform(0.52, 0.9)
+    sign_tall = tall * random.uniform(0.52, 1.05 if jumbo else 0.9)
     glyph = sized(glyph, wide, tall)
     return _column(
         [glyph, sized(sign, sign_tall * random.uniform(0.72, 1), sign_tall)],
@@ -201,10 +172,12 @@ def _pips(
     tall = random.uniform(28, 42) if jumbo else random.uniform(46, 68)
     pip = sized(sign, tall * random.uniform(0.72, 0.92), tall)
     left = min(margin + pip.shape[1] / 2 + random.uniform(-2, 8), width / 2 - 24)
-    top = random.uniform(75, 105) if jumbo else random.uniform(52, 80)
-    if jumbo and random.random() < 0.5:
-        corner = (margin, int(top - tall))
-        cv2.rectangle(picture, corner, (width - corner[0], HEIGHT - corner[1]), random_colour(), 1)
+    top = random.uniform(75, 120) if jumbo else random.uniform(52, 80)
+    if jumbo and random.random() < 0.7:
+        corner = (margin, int(top - tall * random.uniform(0.6, 1)))
+        opposite = (width - corner[0], HEIGHT - corner[1])
+        frame = random.choice([random_colour(), (70, 70, 70)])
+        cv2.rectangle(picture, corner, opposite, frame, random.randint(1, 2))
     for column, row in places:
         x, y = left + column * (width - 2 * left), top + row * (HEIGHT - 2 * top)
         stamp(picture, pip if row <= 0.5 else pip[::-1, ::-1], x, y, ink)
@@ -227,4 +200,6 @@ def _paste_picture(picture: Image, court: Image, left: int, top: int) -> None:
         court = court[:, ::-1]
     if random.random() < 0.3:
         court = court[:, :, random.choice([[1, 0, 2], [0, 0, 2], [1, 1, 2]])]
-    field[:] = field * (court / 255)
+    field[:] = cv2.multiply(field, np.ascontiguousarray(court), scale=1 / 255)
+    if random.random() < 0.5:
+        cv2.rectangle(field, (0, 0), (field.shape[1] - 1, field.shape[0] - 1), (70, 60, 60), 2)

@@ -1,5 +1,6 @@
-"""Renders piles of cards on a table as a poor camera would see them, with their labels."""
+"""Renders a pile, with a stock, a held fan and fingers beside it, and labels every card."""
 
+import cmath
 import random
 from dataclasses import dataclass
 
@@ -9,10 +10,12 @@ import numpy as np
 from referee.vision.patches import SUIT_CLASSES, Image, Point
 
 from .artwork import RANKS, Artwork
-from .faces import HEIGHT, Face, draw_back, draw_face, random_colour, write_word
+from .backs import draw_back
+from .faces import HEIGHT, Face, draw_face
+from .photography import SIZE, draw_table, photograph
 
-SIZE = 384
 FINGER = 255  # in the map of which card owns each pixel
+MIDDLE = complex(SIZE, SIZE) / 2
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,10 @@ class IndexLabel:
 
 @dataclass(frozen=True)
 class FaceLabel:
-    upper: Point
-    lower: Point
+    upper: IndexLabel
+    lower: IndexLabel
     covered: float  # the share of it under other cards
+    held: bool
 
 
 @dataclass(frozen=True)
@@ -37,80 +41,124 @@ class Scene:
     jpeg: bytes
     indices: list[IndexLabel]
     faces: list[FaceLabel]
+    backs: list[Point]  # spots at which a card back shows
+    top: str  # the pile's top card, as in "10H"; empty if it lies face down
 
     def picture(self) -> Image:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
-def draw_scene(art: Artwork, backs: list[Face], faces: list[Face]) -> Scene:
-    picture = _table(art)
-    owner = np.zeros((SIZE, SIZE), np.uint8)
-    view = _camera_view()
-    scale = np.exp(random.uniform(np.log(52), np.log(200))) / 250
-    spread = random.choice([0.12, 0.25, 0.5, 0.9]) * 250 * scale
-    heading, twist = random.uniform(0, 360), random.choice([6, 40, 180, 180])
-    laid = []
-    for number in range(1, random.choice([1, 2, 3, 4, 5, 6, 8]) + 1):
-        face = random.choice(backs if random.random() < 0.1 else faces)
-        middle = (face.picture.shape[1] / 2, HEIGHT / 2)
-        pose = cv2.getRotationMatrix2D(middle, heading + random.uniform(-twist, twist), scale)
-        pose[:, 2] += np.random.normal(SIZE / 2, min(spread, 90), 2) - middle
-        matrix = view @ np.vstack([pose, [0, 0, 1]])
-        outline = _lay(picture, face.picture, matrix, scale)
-        owner[outline] = number
-        laid.append((number, face, matrix, outline))
-    if random.random() < 0.15:
-        _fingers(picture, owner)
-    indices, whole = [], []
-    for number, face, matrix, outline in laid:
-        labels = [_label(face, index, matrix, owner == number) for index in face.indices]
-        indices += labels
-        if labels and min(labels[0].visible, labels[1].visible) > 0.8:
-            above = owner[outline]
-            covered = float(np.mean((above != number) & (above != FINGER)))
-            whole.append(FaceLabel(labels[0].centre, labels[1].centre, covered))
-    quality = [cv2.IMWRITE_JPEG_QUALITY, random.randint(35, 95)]
-    return Scene(
-        cv2.imencode(".jpg", _photograph(picture, scale), quality)[1].tobytes(), indices, whole
-    )
+@dataclass(frozen=True)
+class Placed:
+    face: Face
+    centre: complex  # on the table, which the camera then sees at a slant
+    turn: float  # degrees
+    scale: float
+    held: bool = False
 
 
 def draw_scenes(art: Artwork, count: int) -> list[Scene]:
     scenes: list[Scene] = []
     while len(scenes) < count:
-        ranks = [*RANKS * 4, "JK", "JK", "JK"]
-        faces = [draw_face(art, rank, random.choice(SUIT_CLASSES)) for rank in ranks]
-        backs = [draw_back(art) for _ in range(5)]
-        scenes += [draw_scene(art, backs, faces) for _ in range(25)]
+        # A pile is of one deck, so each batch of faces is all jumbo or all ordinary.
+        jumbo = random.random() < 0.35
+        ranks = [*RANKS * 2, "JK"]
+        faces = [draw_face(art, rank, random.choice(SUIT_CLASSES), jumbo) for rank in ranks]
+        backs = [draw_back(art) for _ in range(3)]
+        scenes += [draw_scene(art, backs, faces) for _ in range(10)]
     return scenes
 
 
-def _noise(across: int, down: int, channels: int = 1) -> Image:
-    coarse = np.random.randn(down, across, channels).astype(np.float32)
-    return cv2.resize(coarse, (SIZE, SIZE), interpolation=cv2.INTER_CUBIC).reshape(SIZE, SIZE, -1)
+def draw_scene(art: Artwork, backs: list[Face], faces: list[Face]) -> Scene:
+    picture, owner, view = draw_table(art), np.zeros((SIZE, SIZE), np.uint8), _camera_view()
+    scale = float(np.exp(random.uniform(np.log(52), np.log(200)))) / 250
+    stock = _stock(random.choice(backs), scale) if random.random() < 0.4 else []
+    pile = _pile(faces, backs, scale)
+    fan = _fan(random.choice([faces, faces, backs]), scale) if random.random() < 0.25 else []
+    edge_shadow = random.choice([random.uniform(0.02, 0.2), random.uniform(0.1, 0.7)])
+    laid = []
+    for number, placed in enumerate([*stock, *pile, *fan], 1):
+        matrix = view @ _pose(placed)
+        outline = _lay(picture, placed, matrix, edge_shadow)
+        owner[outline] = number
+        laid.append((number, placed, matrix, outline))
+    if fan:
+        _finger(picture, owner, _seen(view, _grip(fan[-1])), fan[-1].scale)
+    if random.random() < 0.3:
+        for _ in range(random.randint(1, 4)):
+            tip = pile[-1].centre + complex(*np.random.normal(0, 110 * scale, 2))
+            _finger(picture, owner, _seen(view, tip), scale)
+
+    indices, labels, spots = [], [], []
+    for number, placed, matrix, outline in laid:
+        shown = owner == number
+        own = [_label(placed.face, index, matrix, shown) for index in placed.face.indices]
+        indices += own
+        if not own:
+            rows, columns = np.nonzero(shown)
+            spots += [(columns[n], rows[n]) for n in range(0, len(rows), len(rows) // 6 + 1)]
+        elif outline.any():
+            above = owner[outline]
+            in_the_air = FINGER if placed.held else len(stock) + len(pile) + 1
+            covered = float(np.mean((above > number) & (above < in_the_air)))
+            labels.append(FaceLabel(own[0], own[1], covered, placed.held))
+    quality = [cv2.IMWRITE_JPEG_QUALITY, random.randint(35, 95)]
+    jpeg = cv2.imencode(".jpg", photograph(picture, scale), quality)[1].tobytes()
+    top = pile[-1].face
+    name = "" if not top.indices else "JK" if top.rank == "JK" else top.rank + top.suit
+    return Scene(jpeg, indices, labels, spots, name)
 
 
-def _table(art: Artwork) -> Image:
-    base = random.choice([random_colour(), (40, 80, 130), (25, 25, 25), (225, 228, 230)])
-    grain = random.choice([(5, 120), (120, 5), (12, 50), (90, 90), (190, 190), (30, 30), (3, 3)])
-    texture = _noise(*grain) * random.uniform(0, 0.4) + _noise(6, 6, 3) * 0.04
-    table = np.clip(np.array(base, np.float32) * (1 + texture), 0, 255).astype(np.uint8)
-    for _ in range(random.choice([0, 0, 3, 10])):
-        x, y, far_x, far_y = (random.randint(0, SIZE) for _ in range(4))
-        shape = random.random()
-        if shape < 0.4:
-            write_word(table, art, x, y, random.uniform(10, 40), random_colour())
-        elif shape < 0.7:
-            cv2.circle(
-                table, (x, y), random.randint(5, 50), random_colour(), random.choice([-1, 3])
-            )
-        else:
-            cv2.line(table, (x, y), (far_x, far_y), random_colour(), random.randint(1, 12))
-    return np.ascontiguousarray(np.rot90(table, random.randrange(4)))
+def _pile(faces: list[Face], backs: list[Face], scale: float) -> list[Placed]:
+    spread = min(90, random.choice([0.08, 0.15, 0.25, 0.25, 0.35, 0.5, 0.9]) * 250 * scale)
+    heading, twist = random.uniform(0, 360), random.choice([6, 25, 40, 180, 180])
+    # Now and then the pile runs off the picture.
+    middle = MIDDLE + complex(*np.random.normal(0, random.choice([10, 10, 70]), 2))
+    return [
+        Placed(
+            random.choice(backs) if random.random() < 0.03 else face,
+            middle + complex(*np.random.normal(0, spread, 2)),
+            heading + random.uniform(-twist, twist),
+            scale,
+        )
+        for face in random.sample(faces, random.choice([1, 2, 3, 4, 6, 8, 10, 14]))
+    ]
+
+
+def _stock(back: Face, scale: float) -> list[Placed]:
+    centre = MIDDLE + cmath.rect(random.uniform(250, 420) * scale, random.uniform(0, 7))
+    turn, untidy = random.uniform(0, 360), random.uniform(3, 20) * scale
+    return [
+        Placed(
+            back, centre + complex(*np.random.normal(0, untidy, 2)), random.gauss(turn, 3), scale
+        )
+        for _ in range(3)
+    ]
+
+
+def _fan(faces: list[Face], scale: float) -> list[Placed]:
+    """Cards in a hand, which is nearer to the camera than the table is."""
+    scale *= random.uniform(1, 1.7)
+    direction = random.uniform(0, 2 * np.pi)
+    grip = MIDDLE + cmath.rect(random.uniform(380, 540) * scale, direction)
+    turn, step = 90 - np.degrees(direction) + random.gauss(20, 35), random.uniform(7, 18)
+    turns = [turn - step * place for place in range(random.randint(2, 6))]
+    return [
+        Placed(random.choice(faces), grip + 150 * scale * _up(turn), turn, scale, held=True)
+        for turn in turns
+    ]
+
+
+def _up(turn: float) -> complex:
+    return cmath.rect(1, -np.radians(turn + 90))
+
+
+def _grip(placed: Placed) -> complex:
+    return placed.centre - random.uniform(40, 130) * placed.scale * _up(placed.turn)
 
 
 def _camera_view() -> Image:
-    tilt = np.radians(random.choice([random.uniform(0, 25), random.uniform(0, 58)]))
+    tilt = np.radians(random.choice([random.uniform(0, 25), random.uniform(20, 60)]))
     slant = np.array(
         [[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / random.uniform(600, 1400), 1]]
     )
@@ -119,30 +167,56 @@ def _camera_view() -> Image:
     return np.asarray(np.linalg.inv(to_middle) @ np.vstack([roll, [0, 0, 1]]) @ slant @ to_middle)
 
 
-def _lay(picture: Image, face: Image, matrix: Image, scale: float) -> Image:
+def _pose(placed: Placed) -> Image:
+    middle = (placed.face.picture.shape[1] / 2, HEIGHT / 2)
+    pose = cv2.getRotationMatrix2D(middle, placed.turn, placed.scale)
+    pose[:, 2] += np.subtract((placed.centre.real, placed.centre.imag), middle)
+    return np.vstack([pose, [0, 0, 1]])
+
+
+def _seen(view: Image, point: complex) -> complex:
+    return complex(*cv2.perspectiveTransform(np.array([[[point.real, point.imag]]]), view)[0, 0])
+
+
+def _lay(picture: Image, placed: Placed, matrix: Image, edge_shadow: float) -> Image:
     """Puts the card and its shadow on the picture, and returns the pixels that it covers."""
-    shape: Image = np.zeros(face.shape[:2], np.uint8)
-    shape[13:-13, 13:-13] = 255
-    shape = cv2.dilate(shape, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (25, 25)))
-    face = cv2.GaussianBlur(
-        cv2.convertScaleAbs(face, alpha=random.uniform(0.93, 1)), (0, 0), 0.35 / scale
-    )
-    cover = cv2.warpPerspective(shape, matrix, (SIZE, SIZE)).astype(np.float32) / 255
-    warped = cv2.warpPerspective(face, matrix, (SIZE, SIZE), borderMode=cv2.BORDER_REPLICATE)
+    face, outline = placed.face.picture, np.zeros((SIZE, SIZE), bool)
+    height, width = face.shape[:2]
+    corners = np.array([[(0, 0), (width, 0), (width, height), (0, height)]], np.float64)
+    seen = cv2.perspectiveTransform(corners, matrix)[0]
+    (left, top), (right, bottom) = np.clip([seen.min(0) - 6, seen.max(0) + 6], 0, SIZE).astype(int)
+    field = picture[top:bottom, left:right]
+    if min(field.shape[:2]) < 2:
+        return outline
+    matrix, size = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ matrix, field.shape[1::-1]
+    shape = np.zeros((height, width), np.uint8)
+    inner = [(13, 13), (width - 14, 13), (width - 14, height - 14), (13, height - 14)]
+    cv2.fillPoly(shape, [np.array(inner)], (255,))
+    cv2.polylines(shape, [np.array(inner)], True, (255,), 24)
+    face = cv2.convertScaleAbs(face, alpha=1 - random.random() * edge_shadow / 7)
+    face = cv2.GaussianBlur(face, (0, 0), 0.35 / placed.scale)
+    cover = cv2.warpPerspective(shape, matrix, size).astype(np.float32) / 255
+    warped = cv2.warpPerspective(face, matrix, size, borderMode=cv2.BORDER_REPLICATE)
     shadow = cv2.GaussianBlur(cover, (0, 0), random.uniform(0.7, 2.2))
     shadow = np.roll(shadow, (random.randint(-1, 1), random.randint(-1, 1)), (0, 1))
-    lit = cv2.blendLinear(picture, picture * 0, 1 - shadow * random.uniform(0.1, 0.7), shadow * 0.5)
-    picture[:] = cv2.blendLinear(warped, lit, cover, 1 - cover)
-    return np.asarray(cover > 0.5)
+    shadow = shadow * np.float32(edge_shadow * random.uniform(0.3, 1.3))
+    lit = cv2.blendLinear(field, field * 0, 1 - shadow, shadow)
+    field[:] = cv2.blendLinear(warped, lit, cover, 1 - cover)
+    outline[top:bottom, left:right] = cover > 0.5
+    return outline
 
 
-def _fingers(picture: Image, owner: Image) -> None:
-    skin = tuple(float(x) for x in np.array([0.55, 0.7, 1]) * random.uniform(70, 240))
-    start = np.random.randint(0, SIZE, 2)
-    for _ in range(random.randint(1, 4)):
-        ends = (start.tolist(), (start + np.random.randint(-90, 90, 2)).tolist())
-        cv2.line(picture, *ends, skin, 24, cv2.LINE_AA)
-        cv2.line(owner, *ends, (FINGER,), 24)
+def _finger(picture: Image, owner: Image, tip: complex, scale: float) -> None:
+    """It points roughly at the middle, and is lighter along its ridge."""
+    skin = np.array([random.uniform(0.4, 0.7), random.uniform(0.58, 0.78), 1])
+    skin *= random.uniform(70, 240)
+    away = cmath.phase(tip - MIDDLE) + random.gauss(0, 0.5)
+    base = tip + cmath.rect(random.uniform(200, 500) * scale, away)
+    ends = [(round(end.real), round(end.imag)) for end in (tip, base)]
+    width = random.uniform(55, 90) * scale
+    for share, light in ((1, 0.7), (0.85, 0.82), (0.65, 0.92), (0.4, 1)):
+        cv2.line(picture, ends[0], ends[1], tuple(skin * light), round(width * share), cv2.LINE_AA)
+    cv2.line(owner, ends[0], ends[1], (FINGER,), round(width))
 
 
 def _label(
@@ -160,26 +234,4 @@ def _label(
     length = float(np.hypot(*up))
     return IndexLabel(
         tuple(centre), tuple(up / length), length, face.rank, face.suit, float(np.mean(visible))
-    )
-
-
-def _photograph(picture: Image, scale: float) -> Image:
-    cast = np.exp(np.random.normal(0, random.choice([0.04, 0.1, 0.3]), 3)).astype(np.float32)
-    exposure = random.choice(
-        [random.uniform(0.25, 1), random.uniform(0.7, 1.1), random.uniform(0.9, 1.6)]
-    )
-    light = np.exp(_noise(3, 3) * 0.12) * exposure
-    if random.random() < 0.25:
-        light *= 1 - np.clip(_noise(4, 4) * 6, 0, 1) * random.uniform(0.15, 0.5)
-    shot = picture * (cast / cast.max()) * light
-    if random.random() < 0.3:  # glare washes the ink out
-        shot += (255 - shot) * np.clip(_noise(4, 4) * 0.25 + 0.15, 0, 0.6) * min(1, exposure**2)
-    blur = random.uniform(0.3, 0.7 + 2 * scale) if random.random() < 0.6 else 0.3
-    shot = cv2.GaussianBlur(shot, (0, 0), blur, sigmaY=blur * random.uniform(0.5, 1.2))
-    if random.random() < 0.25:  # webcams sharpen
-        shot += (shot - cv2.GaussianBlur(shot, (0, 0), 1.5)) * random.uniform(0.3, 1.5)
-    shot += _noise(SIZE, SIZE) * random.uniform(0, 7) * min(1, exposure + 0.2)
-    grey = shot.mean(axis=2, keepdims=True)
-    return np.asarray(
-        np.clip(grey + (shot - grey) * random.uniform(0.6, 1.2), 0, 255).astype(np.uint8)
     )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import devices, play, probes, rules, table, train, transcript
+from referee.cli import devices, play, probes, rules, see, table, train, transcript
 from referee.cli.options import Lan, NoBrowser, Port
 from referee.errors import RefereeError
 
@@ -43,7 +43,7 @@ for command in (
     devices.doctor,
     transcript.transcript,
     probes.judge,
-    probes.see,
+    see.see,
     probes.hear,
 ):
     app.command()(command)

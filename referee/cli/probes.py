@@ -1,4 +1,4 @@
-"""referee judge, see and hear: the engine, the eyes and the ears, each by itself."""
+"""referee judge and hear: the engine and the ears, each by itself."""
 
 import csv
 import io
@@ -34,40 +34,6 @@ def judge(
         for ruling in [*standing, *(Won(game.state.moved_at, name) for name in game.winners)]:
             for line in announce([ruling], game.ruleset.customs, {}):
                 print(printable(f"{timestamp(line.at)}  {line.text}"))
-
-
-def see(
-    pictures: Annotated[list[Path], Argument(help="Photographs of a pile.")],
-    overlay: Annotated[
-        Path | None, Option(help="A folder for copies with what was read drawn on them.")
-    ] = None,
-    table: Annotated[Path | None, Option(help="A table profile with a taught deck.")] = None,
-    json: flag.Json = False,
-) -> None:
-    """Read the top card of a pile."""
-    from referee.devices.recordings import read_picture
-    from referee.refereeing import card_reader
-    from referee.table import TableProfile, load_profile
-    from referee.vision.overlay import as_jpeg, draw_view
-
-    reader = card_reader(load_profile(table) if table else TableProfile())
-    for file in pictures:
-        picture = read_picture(file)
-        view = reader.look(picture)
-        top, cards = view.top and str(view.top.card), [str(card) for card in view.cards]
-        if json:
-            print_json(file=str(file), top=top, cards=cards)
-        else:
-            verdict = top or ("unsure" if cards else "no card")
-            print(
-                printable(
-                    f"{file}: {verdict}"
-                    + f" (showing {' '.join(cards)})" * (cards != [top] and bool(cards))
-                )
-            )
-        if overlay:
-            drawn = as_jpeg(draw_view(picture, view), width=1600)
-            files.write_atomically(overlay / f"{file.stem}.read.jpg", drawn)
 
 
 def hear(

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from referee import files
 from referee.announcements import Announcement
 from referee.cli import options as flag
 from referee.cli.printers import warn
@@ -48,9 +47,7 @@ def calibrate(
                 break
         else:
             raise RefereeError(f"The video ended at this step: {calibration.asked} Film it again.")
-        if file.is_file():
-            files.write_atomically(file.with_suffix(".previous.toml"), file.read_bytes())
-        profile.model_copy(update={"camera": camera, "deck": earlier.deck}).save(file)
+        profile.model_copy(update={"camera": camera, "deck": earlier.deck}).replace_file(file)
         say(
             "Saved, but mend the picture and calibrate again."
             if calibration.complaints

@@ -46,6 +46,21 @@ class Interpreter:
         if held != ("all" in bench.state.ledger.suspended):
             bench.emit((events.Suspend if held else events.Restore)(bench.now, "all"))
 
+    def set_knowledge(self, seats: bool, draws: bool, stock: bool) -> None:
+        """Whether players can be named, any draw would be seen, and the stock is known for sure."""
+        bench = self.bench
+        has_changed, bench.sees_seats = seats != bench.sees_seats, seats
+        bench.sees_stock, bench.guesses_stock = draws, not stock
+        if has_changed and bench.state.started:
+            self.set_quiet(bench.quiet)
+
+    def may_make(self, seen: observations.Sighting) -> set[str]:
+        """The players whose move this might rightly be."""
+        state = self.bench.state
+        owing = {player for player in state.seats if state.hands[player].owed}
+        due = self._turns.expected() if state.moves or self.bench.sees_seats else {state.turn}
+        return due | owing if isinstance(seen, observations.Reached) else due
+
     def pick_up_the_thread(self) -> None:
         """After a time in which anything may have happened unseen."""
         bench = self.bench
@@ -76,7 +91,7 @@ class Interpreter:
                 self._pile.rearranged(seen)
             case observations.Hovered() if not bench.state.started:
                 bench.doubts.lose_track()  # that may have been the flip, and the next card a play
-            case observations.Hovered():
+            case observations.Hovered() | observations.ViewChanged():
                 bench.doubts.clock = True
             case observations.Cleared():
                 self._pile.cleared(seen)

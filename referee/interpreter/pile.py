@@ -35,7 +35,7 @@ class PileReader:
             if bench.doubts.top and seen.seats:  # the real flip may have gone unread
                 bench.doubt_counts(self._turns.mover(seen.seats)[0])
             bench.doubts.top |= not seen.sure
-        elif self._cleared or not self._showing:
+        elif (self._cleared and not seen.beneath) or not self._showing:
             self._follow(card)
         else:
             self._play(seen)
@@ -61,7 +61,7 @@ class PileReader:
                 bench.emit(events.Confirm(bench.now, penalty.id, player))
 
     def rearranged(self, seen: Rearranged) -> None:
-        self.tidied_at, self._bench.doubts.clock = seen.at, True
+        self.tidied_at, self._cleared, self._bench.doubts.clock = seen.at, False, True
         if self._showing[-1:] != [seen.top]:
             self._follow(seen.top)
         self._showing = [*self._showing[:-1], seen.top]
@@ -102,7 +102,7 @@ class PileReader:
         before = replace(bench.doubts)
         self._turns.catch_up_with(player)
         in_turn = player in self._turns.due()
-        if not bench.follows_turns:
+        if not bench.sees_stock:
             self._keep_counts_out_of_it(player, clearly)
             in_turn = True
         if not (seen.sure and clearly):
@@ -153,6 +153,7 @@ class PileReader:
         return (
             doubts.turn
             or doubts.direction
+            or bench.guesses_stock
             or len(judge_play(bench.state, player, cards).faults) > 1
         )
 
@@ -168,7 +169,7 @@ class PileReader:
     def _rule_without_a_name(self, seen: Landed, suspected: list[Penalty], before: Doubts) -> None:
         """A wrong card is wrong whoever played it."""
         bench = self._bench
-        if seen.sure:
+        if seen.sure and bench.now in bench.shaky_moves:
             bench.shaky_moves.remove(bench.now)
         if seen.sure and not (before.top or bench.quiet or bench.unanswered):
             for penalty in suspected:
@@ -178,7 +179,7 @@ class PileReader:
     def _landed_after_the_win(self, seen: Landed) -> None:
         """A new round starts on a bare table. Two more plain plays undo the win."""
         bench = self._bench
-        if self._cleared or not self._showing:
+        if (self._cleared and not seen.beneath) or not self._showing:
             bench.game.next_round()
             self.landed(seen)
             return

@@ -21,7 +21,7 @@ class StockReader:
 
     def reached(self, seen: Reached, pile_tidied_at: float) -> None:
         bench, state = self._bench, self._bench.state
-        if state.over or not bench.sees_seats:
+        if state.over:
             return
         owed = frozenset(player for player in state.seats if state.hands[player].owed)
         player, clearly = self._turns.mover(seen.seats, owed)

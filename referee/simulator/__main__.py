@@ -15,7 +15,7 @@ def main() -> None:
     parser.add_argument("video", type=Path)
     parser.add_argument("--voices", type=Path, nargs="+", help="Piper models. Default: flite.")
     arguments = parser.parse_args()
-    script, look = read_script(arguments.script), Look(table="felt")
+    script, look = read_script(arguments.script), Look(tilt=20, drift=0.04)
     if voices := [Piper(model) for model in arguments.voices or []]:
         production = Production(
             script, look, voice=lambda seat, text: voices[seat % len(voices)](f"{text}.")

@@ -49,7 +49,7 @@ def _plays(seen: Trial) -> list[tuple[int, Landed]]:
 
 def _misread(one: Observation, play: Landed, true: Card, wrong: Card, sure: bool) -> Observation:
     if one is play:
-        return replace(play, cards=(wrong,), sure=sure)
+        return replace(play, odds=({wrong: 1.0 if sure else 0.7},))
     return (
         replace(one, beneath=wrong)
         if isinstance(one, Landed) and one.beneath is true and one.at > play.at

@@ -2,9 +2,11 @@
 
 import heapq
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from referee import events
+from referee.cards import Card
 from referee.devices.captures import Capture
 from referee.devices.recorder import Recorder
 from referee.devices.synthesis import Speech
@@ -15,6 +17,9 @@ from referee.simulator.stage import Look, Stage
 
 VOICES = ("slt", "rms", "awb", "kal16")
 BETWEEN_KNOCKS = 0.28
+LULL = 3.4  # seconds between events, in which somebody may fidget
+TOSSES, FINGERS = 0.15, 0.12  # shares of plays
+WAVES, NUDGES = 0.3, 0.15  # shares of lulls
 
 
 class Production:
@@ -34,12 +39,14 @@ class Production:
         self.stage = stage = Stage(script.setup.players, look)
         self.soundtrack = sound = Soundtrack(self.seconds, acoustics, stage.look.seed)
         players, laid_by, hands_free_at = script.setup.players, script.setup.players[-1], 0.0
-        for event in script.events:
+        if (dealing := script.events[0].at - 1.5) > 2:
+            stage.deal(0.5, script.setup.dealer or players[-1], dealing)
+        for event, following in pairwise([*script.events, script.events[-1]]):
             match event:
                 case events.Flip(at, card) if card:
                     stage.play(at, script.setup.dealer or players[-1], card)
                 case events.Play(at, laid_by, cards):
-                    stage.play(at, laid_by, *cards)
+                    self._play(at, laid_by, cards)
                     sound.card(at)
                 case events.TakeBack(at):
                     stage.take_back(at, laid_by)
@@ -55,6 +62,21 @@ class Production:
                     (sound.knock if isinstance(event, events.Knock) else sound.slap)(
                         hands_free_at - BETWEEN_KNOCKS
                     )
+            if following.at - event.at > LULL:
+                self._fidget(event.at + LULL / 2)
+
+    def _play(self, at: float, player: str, cards: tuple[Card, ...]) -> None:
+        luck = self.stage.chance.random()
+        finger = self.stage.chance.uniform(0.4, 1.0) if luck > 1 - FINGERS else 0
+        self.stage.play(at, player, *cards, toss=luck < TOSSES, finger=finger)
+
+    def _fidget(self, at: float) -> None:
+        stage, luck = self.stage, self.stage.chance.random()
+        player = list(stage.people)[stage.chance.integers(len(stage.people))]
+        if luck < WAVES:
+            stage.wave(at, player, 0.6, stock=luck < WAVES / 2)
+        elif luck < WAVES + NUDGES:
+            stage.nudge(at, player)
 
     def captures(self, grain: float = 2.5) -> Iterator[Capture]:
         frames = Film(self.stage, grain).frames(self.seconds)

@@ -7,6 +7,7 @@ from referee.cards import Card
 from referee.engine.evening import Evening
 from referee.interpreter.interpreter import Interpreter
 from referee.observations import (
+    CardOdds,
     Heard,
     Landed,
     Lifted,
@@ -30,10 +31,10 @@ def flawless(script: Script) -> list[Observation]:
     for event in script.events:
         match event:
             case events.Flip(at, card) if card:
-                seen.append(Landed(at, (card,)))
+                seen.append(Landed(at, certain([card])))
                 pile.append(card)
             case events.Play(at, player, cards):
-                seen.append(Landed(at, cards, {player: 1.0}, beneath=pile[-1]))
+                seen.append(Landed(at, certain(cards), pile[-1], seats={player: 1.0}))
                 pile.append(cards[-1])
             case events.TakeBack(at):
                 seen.append(Lifted(at))
@@ -41,12 +42,16 @@ def flawless(script: Script) -> list[Observation]:
             case events.Reshuffle(at):
                 seen.append(Rearranged(at, pile[-1]))
             case events.Draw(at, player) | events.Collect(at, player):
-                seen.append(Reached(at, {player: 1.0}))
+                seen.append(Reached(at, seats={player: 1.0}))
             case events.Say(at, _, text):
                 seen.append(hearing(at, text))
             case events.Knock(at) | events.Slap(at):
                 seen.append(Thumped(at, "knock" if isinstance(event, events.Knock) else "slap"))
     return seen
+
+
+def certain(cards: Iterable[Card]) -> tuple[CardOdds, ...]:
+    return tuple({card: 1.0} for card in cards)
 
 
 def hearing(at: float, text: str) -> Heard:

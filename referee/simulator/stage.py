@@ -1,4 +1,7 @@
-"""What happens on the simulated table: arms come and go, and move the cards."""
+"""What happens on the simulated table: hands come and go, and move the cards.
+
+Places are in card widths from the pile, as `camera.py` has them.
+"""
 
 import cmath
 import math
@@ -8,15 +11,17 @@ from typing import Protocol
 
 import numpy as np
 
-from referee.cards import Card
+from referee.cards import DECK, Card
+from referee.simulator.camera import Camera
 from referee.simulator.deck import Deck
-from referee.simulator.painting import Laid
+from referee.simulator.people import SEAT_DISTANCE, SHIRTS, SKINS, Person
 from referee.table import TableProfile, Zones
-from referee.vision.geometry import Box
+from referee.vision.geometry import Box, bearing
 from referee.vision.patches import Image
 
-COMING, GOING = 0.45, 0.4  # seconds that an arm takes
+COMING, GOING = 0.42, 0.38  # seconds that an arm takes
 FLIGHT = 0.35  # seconds that a tossed card takes
+STOCK = -2.1 + 0j
 
 
 class Printed(Protocol):
@@ -32,28 +37,40 @@ class Look:
     table: str = "wood"
     deck: Printed = field(default_factory=Deck)
     size: tuple[int, int] = (1280, 720)
-    card_width: float = 130
+    card_width: float = 85  # pixels
+    tilt: float = 0.0  # degrees off the vertical
     light: float = 1.0
+    drift: float = 0.08  # the share by which exposure and white balance wander
     blur: float = 0.0
     mirrored: bool = False
-    first_skin: int = 0  # skins and sleeves are dealt round the table from here
+    first_skin: int = 0  # skins and shirts are dealt round the table from here
     seed: int = 0
 
 
 @dataclass(frozen=True)
+class Laid:
+    picture: Image
+    centre: complex
+    turn: float  # radians
+
+
+Cards = tuple[Laid, ...]
+
+
+@dataclass(frozen=True)
 class Gesture:
-    """One arm. It arrives at `at`, stays, and goes."""
+    """One hand. It arrives at `at`, stays, and goes."""
 
     player: str
     at: float
     stay: float
     target: complex
-    shoulder: complex
-    brings: tuple[Laid, ...] = ()
-    takes: tuple[Laid, ...] = ()
-    holds: tuple[Laid, ...] = ()  # all the while
-    throws: tuple[Laid, ...] = ()
+    height: float = 0.0
     tremor: float = 0.0
+    brings: Cards = ()
+    takes: Cards = ()
+    holds: Cards = ()  # all the while
+    throws: Cards = ()
 
 
 class Stage:
@@ -62,147 +79,147 @@ class Stage:
     def __init__(self, players: Sequence[str], look: Look | None = None) -> None:
         self.look = look = look or Look()
         self.chance = np.random.default_rng(look.seed)
-        step = 360 / len(players)
-        self.seats = {
-            name: round(195 + step * (seat + self.chance.uniform(-0.08, 0.08))) % 360
-            for seat, name in enumerate(players)
-        }
-        self.pile_centre = complex(0.57 * look.size[0], 0.5 * look.size[1])
-        self.stock = Laid(look.deck.back(), self.pile_centre - 2.3 * look.card_width, 0.05)
+        self.people = {name: self._person(seat, len(players)) for seat, name in enumerate(players)}
         self.gestures: list[Gesture] = []
-        self.piles: list[tuple[float, tuple[Laid, ...]]] = [(-math.inf, ())]
-        self.lights: list[tuple[float, float]] = [(-math.inf, look.light)]
-        self.shifts: list[tuple[float, complex]] = [(-math.inf, 0j)]
         self.shadows: list[tuple[float, float]] = []
+        # Each of these is a list of changes, with their times.
+        self.piles: list[tuple[float, Cards]] = [(-math.inf, ())]
+        self.stocks = [(-math.inf, Laid(look.deck.back(), STOCK, 0.05))]  # its top card
+        self.dealt: list[tuple[float, Cards]] = [(-math.inf, ())]
+        self.lights = [(-math.inf, look.light)]
+        self.cameras = [(-math.inf, Camera(look.size, look.card_width, look.tilt))]
+
+    @property
+    def seats(self) -> dict[str, float]:
+        """Each player's bearing in the picture, before any knock."""
+        camera = self.cameras[0][1]
+        return {
+            name: round(bearing(camera.pixel(0), camera.pixel(SEAT_DISTANCE * person.direction)))
+            for name, person in self.people.items()
+        }
 
     @property
     def profile(self) -> TableProfile:
-        def zone(centre: complex, across: float, down: float) -> tuple[float, float, float, float]:
-            (width, height), card = self.look.size, self.look.card_width
-            down = min(down * card, height - 2)
-            box = Box(
-                (centre.real - across * card / 2) / width,
-                (centre.imag - down / 2) / height,
-                across * card / width,
-                down / height,
-            )
-            return round(box.x, 3), round(box.y, 3), round(box.width, 3), round(box.height, 3)
+        camera, (width, height) = self.cameras[0][1], self.look.size
 
-        zones = Zones(
-            pile=zone(self.pile_centre, 2.9, 2.9), stock=zone(self.stock.centre, 1.5, 1.9)
-        )
-        return TableProfile(zones=zones, seats=dict(self.seats), mirrored=self.look.mirrored)
+        def zone(centre: complex, half: complex) -> tuple[float, float, float, float]:
+            left, right = (camera.pixel(centre + side * half.real).real for side in (-1, 1))
+            top, bottom = (camera.pixel(centre + side * 1j * half.imag).imag for side in (-1, 1))
+            size = (right - left) / width, (bottom - top) / height
+            return Box(left / width, top / height, *size).clipped()
 
-    def play(self, at: float, player: str, *cards: Card, toss: bool = False) -> None:
-        spot = (
-            self.pile_centre
-            + complex(*self.chance.normal(0, 0.17, 2).clip(-0.35, 0.35)) * self.look.card_width
-        )
-        turn = math.radians(self.seats[player]) + self.chance.normal(0, 0.45)
-        fan = 0.3 * self.look.card_width * cmath.exp(1j * turn)
+        zones = Zones(pile=zone(0, 1.35 + 1.35j), stock=zone(STOCK, 0.7 + 0.9j))
+        return TableProfile(zones=zones, seats=self.seats, mirrored=self.look.mirrored)
+
+    def deal(self, at: float, dealer: str, seconds: float) -> None:
+        """Backs are thrown across the table to each player, and then picked up."""
+        people, start = list(self.people.values()), self.people[dealer].beside(5, 3)
+        for number, time in enumerate(np.arange(at, at + seconds - 1, 0.45).tolist()):
+            place = 3.6 * people[number % len(people)].direction + self._scatter(0.2)
+            card = Laid(self.look.deck.back(), place, self.chance.uniform(0, 3))
+            self.gestures.append(Gesture(dealer, time, 0, start, 0.4, throws=(card,)))
+            self.dealt.append((time + FLIGHT, (*self.dealt[-1][1], card)))
+        self.dealt.append((at + seconds, ()))
+
+    def play(
+        self, at: float, player: str, *cards: Card, toss: bool = False, finger: float = 0.0
+    ) -> None:
+        """`finger` is how many seconds longer than usual the hand stays on the card."""
+        spot, person = self._scatter(0.2), self.people[player]
+        turn = cmath.phase(person.direction) - math.pi / 2 + self.chance.normal(0, 0.45)
+        fan = cmath.rect(0.3, turn)
         laid = tuple(
             Laid(self.look.deck.face(card), spot + fan * (place - (len(cards) - 1) / 2), turn)
             for place, card in enumerate(cards)
         )
         if toss:
-            toward = self._shoulder(player) - spot
-            self._gesture(
-                player,
-                at - FLIGHT,
-                0,
-                spot + toward / abs(toward) * 2.1 * self.look.card_width,
-                throws=laid,
-            )
+            gesture = Gesture(player, at - FLIGHT, 0, person.beside(12, 2.8), 0.7, throws=laid)
         else:
-            self._gesture(player, at, self.chance.uniform(0.1, 0.45), spot, brings=laid)
+            gesture = Gesture(
+                player, at, self.chance.uniform(0.1, 0.45) + finger, spot, brings=laid
+            )
+        self.gestures.append(gesture)
         self._change_pile(at, lambda pile: pile + laid)
 
     def take_back(self, at: float, player: str) -> None:
         top = self.piles[-1][1][-1]
-        self._gesture(player, at, 0.3, top.centre, takes=(top,))
+        self.gestures.append(Gesture(player, at, 0.3, top.centre, takes=(top,)))
         self._change_pile(at + 0.3, lambda pile: pile[:-1])
 
     def draw(self, at: float, player: str, cards: int = 1) -> None:
-        taken = tuple(replace(self.stock, turn=0.05 + 0.15 * place) for place in range(cards))
-        self._gesture(
-            player, at, self.chance.uniform(0.15, 0.4) * cards, self.stock.centre, takes=taken
-        )
+        """The card beneath never lies quite where the drawn one did."""
+        top, stay = self.stocks[-1][1], self.chance.uniform(0.15, 0.4) * cards
+        taken = tuple(replace(top, turn=top.turn + 0.15 * place) for place in range(cards))
+        self.gestures.append(Gesture(player, at, stay, top.centre, takes=taken))
+        beneath = Laid(top.picture, STOCK + self._scatter(0.03), self.chance.normal(0.05, 0.04))
+        self.stocks.append((at + stay, beneath))
 
-    def hover(
-        self,
-        at: float,
-        player: str,
-        seconds: float,
-        over_stock: bool = False,
-        holding: Card | None = None,
-    ) -> None:
-        spot = self.stock.centre if over_stock else self.pile_centre
-        held = (Laid(self.look.deck.face(holding), spot, 0.4),) if holding else ()
-        self._gesture(player, at, seconds, spot, holds=held, tremor=0.04)
+    def touch(self, at: float, player: str, seconds: float, stock: bool = False) -> None:
+        self.gestures.append(Gesture(player, at, seconds, STOCK if stock else 0j))
+
+    def hover(self, at: float, player: str, seconds: float, holding: Card | None = None) -> None:
+        """A hand hesitates over the pile, perhaps with a card that it does not play."""
+        held = (Laid(self.look.deck.face(holding), 0j, 0.4),) if holding else ()
+        self.gestures.append(Gesture(player, at, seconds, 0j, 0.4, tremor=0.04, holds=held))
+
+    def wave(self, at: float, player: str, seconds: float, stock: bool = False) -> None:
+        self.gestures.append(Gesture(player, at, seconds, STOCK if stock else 0j, 1.2, tremor=0.6))
 
     def rest(self, at: float, player: str, seconds: float, holding: Sequence[Card] = ()) -> None:
-        """A hand lies still inside the picture, perhaps with its cards showing."""
-        toward = self._shoulder(player) - self.pile_centre
-        spot = self.pile_centre + toward / abs(toward) * 1.9 * self.look.card_width
-        turn = math.radians(self.seats[player])
+        """A hand lies still beside the pile, perhaps with its cards showing."""
+        direction = self.people[player].direction
+        spot, turn = 1.8 * direction, cmath.phase(direction) - math.pi / 2
         held = tuple(
-            Laid(self.look.deck.face(card), spot, turn + 0.25 * place)
+            Laid(self.look.deck.face(card), spot + cmath.rect(0.16 * place, turn), turn + place / 5)
             for place, card in enumerate(holding)
         )
-        self._gesture(player, at, seconds, spot, holds=held)
+        self.gestures.append(Gesture(player, at, seconds, spot, holds=held))
 
     def nudge(self, at: float, player: str, square_up: bool = False) -> None:
-        shift = complex(*self.chance.normal(0, 0.1, 2)) * self.look.card_width
+        shift = self._scatter(0.1)
 
         def moved(laid: Laid) -> Laid:
             if square_up:
-                return Laid(
-                    laid.picture,
-                    self.pile_centre + complex(*self.chance.normal(0, 2, 2)),
-                    self.chance.normal(0, 0.03),
-                )
+                return Laid(laid.picture, self._scatter(0.02), self.chance.normal(0, 0.03))
             return Laid(laid.picture, laid.centre + shift, laid.turn + 0.06)
 
-        self._gesture(player, at, 0.6, self.pile_centre)
+        self.gestures.append(Gesture(player, at, 0.6, 0j, tremor=0.08))
         self._change_pile(at + 0.3, lambda pile: tuple(map(moved, pile)))
 
     def clear(self, at: float, player: str, keep_top: bool = False) -> None:
         """Gathers the pile up. For a reshuffle, the top card is left."""
-        self._gesture(player, at, 0.6, self.pile_centre)
+        self.gestures.append(Gesture(player, at, 0.6, 0j, tremor=0.08))
         self._change_pile(
-            at + 0.3,
-            lambda pile: (Laid(pile[-1].picture, self.pile_centre, 0.1),) if keep_top else (),
+            at + 0.3, lambda pile: (Laid(pile[-1].picture, 0j, 0.1),) if keep_top else ()
         )
 
     def change_light(self, at: float, factor: float) -> None:
         self.lights.append((at, self.look.light * factor))
 
-    def bump_camera(self, at: float, shift: complex) -> None:
-        self.shifts.append((at, shift))
+    def knock_camera(self, at: float, shift: complex, roll: float = 0.0) -> None:
+        """By some pixels and degrees."""
+        self.cameras.append((at, replace(self.cameras[-1][1], shift=shift, roll=roll)))
 
     def pass_shadow(self, at: float, seconds: float) -> None:
         self.shadows.append((at, seconds))
 
-    def _shoulder(self, player: str) -> complex:
-        stray = self.chance.normal(0, 3)
-        return self.pile_centre + cmath.rect(
-            0.72 * self.look.size[0], math.radians(self.seats[player] + stray - 90)
+    def _person(self, seat: int, seats: int) -> Person:
+        """Nobody sits in front of a camera that stands at the table's edge."""
+        place, number = seat + self.chance.uniform(-0.1, 0.1), seat + self.look.first_skin
+        all_round = self.look.tilt < 30
+        degrees = 195 + 360 * place / seats if all_round else 245 + 230 * place / max(1, seats - 1)
+        return Person(
+            direction=cmath.rect(1, math.radians(degrees - 90)),
+            handed=-1 if self.chance.random() < 0.2 else 1,
+            skin=SKINS[number % len(SKINS)],
+            shirt=SHIRTS[number % len(SHIRTS)],
+            long_sleeves=number % 3 != 1,
+            fan=tuple(self.look.deck.face(DECK[n]) for n in self.chance.integers(0, 52, 4)),
+            phase=self.chance.uniform(0, 7),
         )
 
-    def _gesture(
-        self,
-        player: str,
-        at: float,
-        stay: float,
-        target: complex,
-        tremor: float = 0.0,
-        **cards: tuple[Laid, ...],
-    ) -> None:
-        self.gestures.append(
-            Gesture(player, at, stay, target, self._shoulder(player), tremor=tremor, **cards)
-        )
+    def _scatter(self, spread: float) -> complex:
+        return complex(*self.chance.normal(0, spread, 2).clip(-2 * spread, 2 * spread))
 
-    def _change_pile(
-        self, at: float, change: Callable[[tuple[Laid, ...]], tuple[Laid, ...]]
-    ) -> None:
+    def _change_pile(self, at: float, change: Callable[[Cards], Cards]) -> None:
         self.piles.append((at, change(self.piles[-1][1])))

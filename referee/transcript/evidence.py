@@ -3,6 +3,7 @@
 import io
 import wave
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -22,8 +23,8 @@ PICTURE_EVERY = 0.5
 
 
 class Evidence:
-    def __init__(self, session: Session, folder: Path, mirrored: bool = False) -> None:
-        self._session, self._folder, self._mirrored = session, folder, mirrored
+    def __init__(self, session: Session, folder: Path, is_mirrored: Callable[[], bool]) -> None:
+        self._session, self._folder, self._is_mirrored = session, folder, is_mirrored
         self._frames: deque[Frame] = deque(maxlen=12)
         self._sounds: deque[Sound] = deque()
         self._heard: deque[Heard] = deque(maxlen=10)
@@ -78,7 +79,7 @@ class Evidence:
         self._session.publish(Note(penalty.at, "evidence", details))
 
     def _jpeg(self, frame: Frame) -> bytes:
-        return as_jpeg(cv2.flip(frame.picture, 1) if self._mirrored else frame.picture)
+        return as_jpeg(cv2.flip(frame.picture, 1) if self._is_mirrored() else frame.picture)
 
 
 def as_wav(samples: bytes) -> bytes:

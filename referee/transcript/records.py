@@ -1,11 +1,12 @@
 """Each entry of a session as one JSON object. docs/transcripts.md gives the format."""
 
-import re
-from dataclasses import fields, is_dataclass
+from collections.abc import Mapping
 from typing import Any
 
+from referee import observations, rulings
 from referee.announcements import Announcement, Notice
 from referee.cards import Card
+from referee.engine.setup import Setup
 from referee.events import Event
 from referee.notation import describe_event
 from referee.observations import Observation, Reading
@@ -15,6 +16,34 @@ from referee.session import Entry, EveningChanged, Note, RoundBegan
 FORMAT = 1
 Record = dict[str, Any]
 
+_WEIGHTS = "bearing seats no_move hidden"
+# The stored name and fields of each kind of value. They are part of the format: a class may be
+# renamed, but these may only be added to.
+LAYOUTS: dict[type, tuple[str, str]] = {
+    observations.Landed: ("landed", f"at cards odds sure beneath {_WEIGHTS}"),
+    observations.Lifted: ("lifted", f"at {_WEIGHTS}"),
+    observations.Rearranged: ("rearranged", f"at top {_WEIGHTS}"),
+    observations.Hovered: ("hovered", f"at {_WEIGHTS}"),
+    observations.Cleared: ("cleared", f"at {_WEIGHTS}"),
+    observations.Reached: ("reached", f"at sure {_WEIGHTS}"),
+    observations.ViewChanged: ("view-changed", "at why turn"),
+    observations.Heard: ("heard", "at until strict decoyed open margin reliable"),
+    observations.Spoke: ("spoke", "at until text over"),
+    observations.Thumped: ("thumped", "at kind"),
+    observations.Lost: ("lost", "at sense why"),
+    observations.Regained: ("regained", "at sense"),
+    rulings.Penalty: ("penalty", "at id player offence cards rule reason since refused"),
+    rulings.Suspicion: ("suspicion", "at penalty"),
+    rulings.Withdrawn: ("withdrawn", "at penalty"),
+    rulings.Assigned: ("assigned", "at penalty"),
+    rulings.Refused: ("refused", "at player"),
+    rulings.Paused: ("paused", "at"),
+    rulings.Resumed: ("resumed", "at"),
+    rulings.Eliminated: ("eliminated", "at player"),
+    rulings.Won: ("won", "at player"),
+    Setup: ("setup", "players dealer first clockwise hand leeway"),
+}
+
 
 def to_record(entry: Entry) -> Record:
     match entry:
@@ -22,8 +51,7 @@ def to_record(entry: Entry) -> Record:
             return {"type": "event", "at": entry.at, "line": describe_event(entry)}
         case Ruling() | Observation():
             family = "ruling" if isinstance(entry, Ruling) else "observation"
-            kind = re.sub("(?<=.)([A-Z])", r"-\1", type(entry).__name__).lower()
-            return {"type": family, "what": kind, **_plain(entry)}
+            return {"type": family, "what": LAYOUTS[type(entry)][0], **_plain(entry)}
         case Announcement():
             return {
                 "type": "announcement",
@@ -57,8 +85,10 @@ def _plain(value: Any) -> Any:
         return str(value)
     if isinstance(value, Reading):
         return [" ".join(value.words), value.behind]
-    if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if type(value) in LAYOUTS:
+        return {name: _plain(getattr(value, name)) for name in LAYOUTS[type(value)][1].split()}
+    if isinstance(value, Mapping):
+        return {str(key): item for key, item in value.items()}
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
     return value

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -16,7 +17,7 @@ from referee.vision.taught import TaughtDeck
 CARDS = (*DECK, Card(JOKER))
 LEAST_HEAT = 0.2
 MOST_FINDS = 60
-BEST_HEIGHT = 30  # pixels: the size of index that the finder sees best
+BEST_HEIGHT = 25  # pixels: about the smallest index that the finder sees well
 WRONG_INK = 0.1
 _IS_RED, _IS_BLACK = (
     np.array([card.suit in suits for card in CARDS]) for suits in (("H", "D"), ("S", "C"))
@@ -62,22 +63,13 @@ class Index:
 
 
 class IndexReader:
-    def __init__(self, taught: TaughtDeck | None = None) -> None:
-        self._finder, self._reader = Network("finder"), Network("reader")
+    def __init__(self, taught: TaughtDeck | None = None, weights: Path | None = None) -> None:
+        self._finder, self._reader = Network("finder", weights), Network("reader", weights)
         self.taught = taught
 
     def indices(self, picture: Image, height: float | None = None) -> list[Index]:
         """Knowing the `height` of an index in pixels saves looking at every scale."""
-        found = [
-            index
-            for index in self.read(picture, self.finds(picture, height))
-            if index.odds.sum() > 0.3
-        ]
-        kept: list[Index] = []
-        for index in sorted(found, key=lambda index: -index.confidence * (1 + index.find.heat)):
-            if all(index.find.distance(other.find) > 0.4 for other in kept):
-                kept.append(index)
-        return kept
+        return distinct(self.read(picture, self.finds(picture, height)))
 
     def finds(self, picture: Image, height: float | None = None) -> list[Find]:
         scales = [min(2.0, BEST_HEIGHT / height)] if height else _pyramid(picture)
@@ -91,7 +83,7 @@ class IndexReader:
         tries = finds + [replace(find, up=(-find.up[0], -find.up[1])) for find in finds]
         cut = [find.patch(picture) for find in tries]
         odds = _card_odds(self._reader(patches.patch_batch(cut)))
-        odds *= np.array([_ink_allows(patch) for patch in cut])
+        odds *= _ink_allows(np.stack(cut))
         if self.taught:
             odds = self.taught.amend(cut, odds)
         odds[len(finds) :] *= 0.9
@@ -127,6 +119,16 @@ class IndexReader:
             )
 
 
+def distinct(indices: list[Index]) -> list[Index]:
+    """Leaves out what is no index, and the poorer of two readings of one place."""
+    plausible = [index for index in indices if index.odds.sum() > 0.3]
+    kept: list[Index] = []
+    for index in sorted(plausible, key=lambda index: -index.confidence * (1 + index.find.heat)):
+        if all(index.find.distance(other.find) > 0.4 for other in kept):
+            kept.append(index)
+    return kept
+
+
 def _pyramid(picture: Image) -> list[float]:
     longest = max(picture.shape[:2])
     scale = min(1.0, 1400 / longest)
@@ -147,14 +149,15 @@ def _card_odds(logits: Image) -> Image:
     )
 
 
-def _ink_allows(patch: Image) -> Image:
-    """For each card, 1 or else how far to trust a reading whose suit is not the ink's colour."""
-    pixels = patch[6:42, 9:23].reshape(-1, 3).astype(np.float32) + 4
-    pixels /= np.percentile(pixels, 85, axis=0)
-    _, green, red = pixels[np.argsort(pixels[:, 1])[: len(pixels) // 6]].mean(axis=0)
-    redness = (red - green) / (1.02 - green)  # about 0 for black, and over 0.5 for red
-    wrong = _IS_RED if redness < 0.2 else _IS_BLACK if redness > 0.45 else False
-    return np.where(wrong, WRONG_INK, np.ones(len(CARDS), np.float32))
+def _ink_allows(cut: Image) -> Image:
+    """For each patch and card, 1 or else how far to trust a suit that is not the ink's colour."""
+    pixels = cut[:, 6:42, 9:23].reshape(len(cut), -1, 3).astype(np.float32) + 4
+    pixels /= np.percentile(pixels, 85, axis=1, keepdims=True)
+    darkest = np.argsort(pixels[..., 1:2], axis=1)[:, : pixels.shape[1] // 6]
+    _, green, red = np.take_along_axis(pixels, darkest, axis=1).mean(axis=1).T
+    redness = ((red - green) / (1.02 - green))[:, None]  # about 0 for black, over 0.5 for red
+    is_wrong = (_IS_RED & (redness < 0.2)) | (_IS_BLACK & (redness > 0.45))
+    return np.where(is_wrong, WRONG_INK, 1).astype(np.float32)
 
 
 def _softmax(logits: Image) -> Image:

@@ -13,8 +13,10 @@ Point = tuple[float, float]
 FINDER_STRIDE = 8
 INDEX_PATCH = (32, 48)  # width, height
 INDEX_HEIGHT_IN_PATCH = 36
-FACE_PATCH = (56, 72)
-FACE_DIAGONAL = (39.0, 48.0)  # from the upper index of a card to the lower one, in the patch
+FACE_PATCH = (72, 88)
+FACE_DIAGONAL = (41.0, 51.0)  # from the upper index of a card to the lower one, in the patch
+SURROUNDINGS_PATCH = (80, 64)
+INDEX_HEIGHT_IN_SURROUNDINGS = 9
 RANK_CLASSES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "JK", "nothing")
 SUIT_CLASSES = ("S", "H", "D", "C")
 
@@ -32,10 +34,17 @@ def face_patch(picture: Image, upper: Point, lower: Point) -> Image:
     return _cut(picture, (first + second) / 2, step, FACE_PATCH)
 
 
+def surroundings_patch(picture: Image, centre: Point, up: Point, height: float) -> Image:
+    """Wherever the rest of a card may lie, with its index upright near the top."""
+    right = complex(-up[1], up[0]) * height
+    middle = complex(*centre) + right * complex(0.6, 2.4)
+    return _cut(picture, middle, right / INDEX_HEIGHT_IN_SURROUNDINGS, SURROUNDINGS_PATCH)
+
+
 def _cut(picture: Image, centre: complex, step: complex, size: tuple[int, int]) -> Image:
     """A patch in which one pixel to the right is `step` in the picture."""
     # Sampling finely and then averaging keeps thin strokes that a single warp would skip.
-    fine = max(1, round(abs(step)))
+    fine = min(4, max(1, round(abs(step))))
     width, height = size[0] * fine, size[1] * fine
     step /= fine
     origin = centre - step * complex(width - 1, height - 1) / 2

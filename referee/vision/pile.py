@@ -1,249 +1,224 @@
-"""Remembers how the pile has looked, and works out what one more look at it means."""
+"""Remembers the cards on the pile, and works out what a card at rest in a new place means."""
 
-import math
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 import cv2
 import numpy as np
 
 from referee.cards import Card
-from referee.vision.foreground import differs, logs, solid
-from referee.vision.indices import Index
+from referee.vision.comparison import likeness
+from referee.vision.geometry import Box
+from referee.vision.marks import Mark
 from referee.vision.patches import Image
-from referee.vision.reader import SURE, Face, View
+from referee.vision.reader import SURE, Face, pair_up
 
-REMEMBERED_LAYERS = 4
-VERY_SURE = 0.985  # what a reading needs before anybody is penalised on it
-NUDGE_TURN = 22  # degrees, and
-NUDGE_SHIFT = 0.25  # spans, within which a card like the top one is the top one
+PLACED_LAYERS = 6  # cards whose place is remembered. Deeper ones are known only by name
+NAMED_CARDS = 40
+ZONE = Box(0.1, 0.1, 0.8, 0.8)  # of the picture, which has a margin round the zone
+BARE = 0.5  # a card less likely than this to be covered is taken to lie on top
 
 
 class Change(Enum):
-    NONE = auto()
     LAID = auto()
     LIFTED = auto()
     REARRANGED = auto()
-    CLEARED = auto()
 
 
-@dataclass(frozen=True)
-class Look:
-    picture: Image  # of the pile's zone
-    view: View
-    top: Face | None = None
+@dataclass(eq=False)
+class Layer:
+    """One card on the pile."""
 
+    face: Face | None  # None if it could not be read
+    marks: list[Mark]
+    centre: complex
+    span: float
+    detail: Image = field(repr=False)  # of the zone, at its clearest while this card was on top
+    arrived: float = 0.0
+    stillness: float = 0.0  # seconds for which the zone had been still by then
 
-@dataclass(frozen=True)
-class Finding:
-    change: Change
-    top: Face | None = None
-    under: tuple[Card, ...] = ()  # other cards that came with it
-    sure: bool = False
+    @property
+    def card(self) -> Card | None:
+        return self.face.card if self.face else None
+
+    def likeness(self, first: Image, second: Image) -> float:
+        """Of two pictures, where this card lies."""
+        return likeness(first, second, self.centre, 0.36 * self.span)
+
+    def showing(self, detail: Image) -> int:
+        """How many of its indices show."""
+        return sum(mark.shows_in(detail) for mark in self.marks)
+
+    def keep_if_clearer(self, detail: Image, stillness: float) -> bool:
+        """A hand seldom keeps as still as a bare pile does."""
+        is_whole = self.showing(detail) >= min(2, max(1, len(self.marks)))
+        is_clearer = is_whole and stillness >= min(0.6, max(0.1, self.stillness))
+        if is_clearer:
+            self.detail, self.stillness = detail, stillness
+        return is_clearer
+
+    def complete_with(self, mark: Mark) -> bool:
+        """Takes the mark as its second index, which a finger had hidden."""
+        if not (self.face and len(self.marks) == 1 and mark.index.card == self.card):
+            return False
+        if not (whole := pair_up([self.marks[0].index, mark.index])):
+            return False
+        self.face = replace(whole[0], covered=self.face.covered, held=self.face.held)
+        self.marks, self.centre, self.span = [*self.marks, mark], self.face.centre, self.face.span
+        return True
 
 
 class Pile:
     def __init__(self) -> None:
-        self.layers: list[Look] = []
+        self.layers: deque[Layer] = deque(maxlen=PLACED_LAYERS)
+        self.strays: deque[Mark] = deque(maxlen=30)  # indices of cards beneath, and misreadings
+        self.cards: deque[Card] = deque(maxlen=NAMED_CARDS)
 
     @property
-    def top(self) -> Face | None:
-        return self.layers[-1].top if self.layers else None
+    def top(self) -> Layer | None:
+        return self.layers[-1] if self.layers else None
 
-    def looks_the_same(self, picture: Image) -> bool:
-        """Far cheaper than reading it, for an arm that only passed over."""
-        return bool(self.layers) and _changed_area(picture, self.layers[-1].picture) == 0
+    @property
+    def beneath(self) -> Layer | None:
+        return self.layers[-2] if len(self.layers) > 1 else None
 
-    def compare(self, picture: Image, view: View) -> Finding:
-        if not self.layers:
-            return _first_card(view)
-        last = self.layers[-1]
-        if not any(index.confidence > 0.6 for index in view.indices) and _is_bare(picture, last):
-            return Finding(Change.CLEARED)
-        fresh = [
-            index
-            for index in view.indices
-            if not _among(index, last.view) and _ink_changed(index, picture, last)
-        ]
-        if len(self.layers) > 1 and _is_back_to(self.layers[-2], last, picture, view, fresh):
-            return Finding(Change.LIFTED, self.layers[-2].top)
-        new_faces = [
+    @property
+    def marks(self) -> list[Mark]:
+        return [*self.strays, *(mark for layer in self.layers for mark in layer.marks)]
+
+    def shows_in(self, detail: Image) -> bool:
+        return any(mark.shows_in(detail) for mark in self.marks)
+
+    def recognises(self, mark: Mark) -> bool:
+        """Takes in an index that was there all along, but hidden or overlooked."""
+        if self.top and self.top.complete_with(mark):
+            return True
+        is_known = any(mark.index.is_same(known.index) for known in self.marks)
+        if not is_known and any(mark.shows_in(layer.detail) for layer in self.layers):
+            self.strays.append(mark)
+            return True
+        return is_known
+
+    def add_strays(self, marks: Sequence[Mark]) -> None:
+        known = self.marks
+        self.strays += [mark for mark in marks if mark not in known]
+
+    def chance_on_top(self, face: Face) -> float:
+        """Of the cards in new places, the top is the barest, and likelier one new to the pile."""
+        is_new = face.card not in self.cards and face.confidence > SURE
+        is_top = self.top is not None and face.card == self.top.card
+        prior = 1.0 if is_new else 0.5 if is_top else 0.1
+        return prior * (face.top_weight + 0.03) * face.confidence
+
+    def came_under(self, top: Layer, showing: list[Face], covered: list[Face]) -> list[Face]:
+        """Of the other cards in new places, those that were laid too."""
+        # Within the top card, an index that still shows is a misreading of its pips. Under the
+        # first card, it has lain there since before the camera was started.
+        beside = [
             face
-            for face in view.faces
-            if any(index is new for index in face.indices for new in fresh)
+            for face in (showing if self.top else [])
+            if face.confidence > 0.95 and face.indices[0].find.heat > 0.7
+            if top.face and face.held < 0.5 and not top.face.surrounds(face.corner, 1.0)
         ]
-        top = _topmost(new_faces, fresh)
-        if top and last.top and _lies_beside(top, last.top, view):
-            return Finding(Change.NONE)
-        if top:
-            return self._with_new_top(top, new_faces, view)
-        if (
-            last.top
-            and all(_among(index, view) for index in last.top.indices)
-            and not _is_covered(last.top, view)
-        ):
-            return Finding(Change.NONE)
-        # Nothing new could be read, though perhaps something the size of a card arrived.
-        size = last.top.span**2 if last.top and last.top.whole else picture[..., 0].size / 4
-        if _changed_area(picture, last.picture) < 0.12 * size:
-            return Finding(Change.NONE)
-        return Finding(Change.LAID if _stayed_put(last.view, view) else Change.REARRANGED)
-
-    def record(self, finding: Finding, picture: Image, view: View) -> None:
-        if finding.change is Change.LAID:
-            self.layers = [*self.layers[1 - REMEMBERED_LAYERS :], Look(picture, view, finding.top)]
-        elif finding.change is Change.LIFTED:
-            self.layers[-2:] = [Look(picture, view, finding.top)]
-        elif finding.change is Change.REARRANGED:
-            self.layers = [Look(picture, view, finding.top)]
-        elif finding.change is Change.CLEARED:
-            self.layers = []
-
-    def _with_new_top(self, top: Face, new_faces: list[Face], view: View) -> Finding:
-        last = self.layers[-1]
-        old = last.top
-        same_card = old is not None and old.card == top.card
-        if old and same_card and not any(_among(index, view) for index in old.indices):
-            others_moved = any(
-                face.card != top.card and face.confidence > SURE for face in new_faces
-            )
-            if others_moved or _is_nudge(old, top):
-                return Finding(Change.REARRANGED, top)
-            return Finding(Change.LAID, top, sure=False)
-        if old and same_card and any(_among(index, last.view) for index in top.indices):
-            return Finding(Change.REARRANGED, top)  # turned about one of its corners
-        if top.confidence < SURE:
-            return Finding(Change.LAID)
-        others = [
-            face
-            for face in new_faces
-            if face.card != top.card and face.confidence > SURE
-            if _could_lie_under(face, top)
-        ]
-        known = {
-            index.card
-            for look in self.layers
-            for index in look.view.indices
-            if not _among(index, view)
+        by_card = {
+            face.card: face
+            for face in sorted([*beside, *covered], key=lambda face: face.confidence)
+            if face.card != top.card and face.card not in self.cards
+            if face.indices[0].find.heat > 0.5
+            if abs(face.centre - top.centre) < 0.8 * top.span
         }
-        under = tuple(dict.fromkeys(face.card for face in others if face.card not in known))
-        shifted = any(face.card in known for face in others) and not _is_anchored(last.view, view)
-        was_showing = top.card in known and not same_card
-        if shifted and (was_showing or len(under) > 1):
-            return Finding(Change.REARRANGED, top)
-        plain = top.whole and top.confidence > VERY_SURE and top.covered < 0.8
-        return Finding(Change.LAID, top, () if shifted else under, plain and not (shifted or under))
+        return list(by_card.values())
+
+    def meaning_of(self, face: Face, detail: Image) -> tuple[Change, float] | None:
+        """For the topmost card at rest in a new place: the change, and the odds of no move."""
+        top, beneath = self.top, self.beneath
+        doubt = 0.01 if face.whole else 0.04
+        if top is None:
+            return (Change.LAID, doubt) if face.held < 0.5 else None
+        if not top.face and top.likeness(detail, top.detail) > 0.6:
+            return Change.REARRANGED, 1.0  # the card that could not be read
+        distance = abs(face.centre - top.centre) / top.span
+        is_astray = distance > 0.6 and not ZONE.holds(face.centre, detail)
+        lies_apart, lies_open = distance > 0.9, face.covered < BARE and face.held < 0.5
+        if is_astray or (lies_apart and not (lies_open and face.whole)):
+            return None  # probably in somebody's hand
+        if face.card == top.card:
+            twin = self._odds_of_a_twin(face, detail)
+            return Change.LAID if twin > 0.5 else Change.REARRANGED, 1 - twin
+        if face.card not in self.cards:
+            return Change.LAID, 0.1 if lies_apart else doubt
+        if not face.whole or face.covered > BARE:
+            return None  # a card beneath, which has slid into view
+        if beneath and face.card == beneath.card and self._has_left(face, detail):
+            return Change.LIFTED, 0.1
+        return Change.LAID, 0.03 if self._is_unmoved(face, detail) else 0.3
+
+    def top_has_gone(self, detail: Image) -> bool:
+        """Where it lay, the pile looks again as it did before."""
+        top, beneath = self.top, self.beneath
+        if not (top and beneath) or top.showing(detail):
+            return False
+        as_before, as_after = (top.likeness(detail, layer.detail) for layer in (beneath, top))
+        uncovered = any(
+            mark.shows_in(detail) and not mark.shows_in(top.detail) for mark in beneath.marks
+        )
+        least = 0.5 if uncovered and beneath.showing(detail) > 1 else 0.8
+        return as_before > max(least, as_after + 0.15)
+
+    def lay(self, layer: Layer) -> None:
+        self.layers.append(layer)
+        if layer.card:
+            self.cards.append(layer.card)
+
+    def lift(self) -> Layer:
+        layer = self.layers.pop()
+        if layer.card and layer.card in self.cards:
+            self.cards.remove(layer.card)
+        return layer
+
+    def forget_places(self, shape: tuple[int, ...]) -> None:
+        """After the camera has moved. The cards are the same, but nothing is where it was."""
+        self.strays.clear()
+        middle, blank = complex(*shape[::-1]) / 2, np.zeros(shape, np.float32)
+        for layer in self.layers:
+            layer.marks, layer.centre, layer.detail = [], middle, blank
+
+    def _odds_of_a_twin(self, face: Face, detail: Image) -> float:
+        """A twin leaves the old top card showing round it. A nudged card does not."""
+        top = self.layers[-1]
+        if not face.whole or face.covered > BARE:
+            return 0.02
+        if any(mark.shows_in(detail) and not face.surrounds(_at(mark), 1.2) for mark in top.marks):
+            return 0.96
+        return 0.8 if self._old_top_shows(face, detail) else 0.1
+
+    def _has_left(self, face: Face, detail: Image) -> bool:
+        top = self.layers[-1]
+        return not top.showing(detail) and not self._old_top_shows(face, detail)
+
+    def _old_top_shows(self, face: Face, detail: Image) -> bool:
+        """Whether the part of it that this face would leave bare is unchanged."""
+        top = self.layers[-1]
+        if not top.face:
+            return False
+        return _likeness_within(detail, top.detail, top.face.outline(1.15), [face]) > 0.75
+
+    def _is_unmoved(self, face: Face, detail: Image) -> bool:
+        return self.shows_in(detail) or self._old_top_shows(face, detail)
 
 
-def _first_card(view: View) -> Finding:
-    if top := view.top:
-        return Finding(Change.LAID, top, sure=top.confidence > VERY_SURE)
-    whole = [face for face in view.faces if face.whole and face.confidence > SURE]
-    return (
-        Finding(Change.LAID, whole[0] if len(whole) == 1 else None)
-        if whole
-        else Finding(Change.NONE)
-    )
+def _at(mark: Mark) -> tuple[float, float]:
+    return mark.index.find.centre
 
 
-def _among(index: Index, view: View) -> bool:
-    return any(index.is_same(other) for other in view.indices)
-
-
-def _ink_changed(index: Index, picture: Image, last: Look) -> bool:
-    """An index that the last look merely overlooked is not new."""
-    now, then = (
-        cv2.cvtColor(index.find.patch(p), cv2.COLOR_BGR2GRAY) for p in (picture, last.picture)
-    )
-    return float(cv2.matchTemplate(then, now[6:-6, 7:-7], cv2.TM_CCOEFF_NORMED).max()) < 0.88
-
-
-def _topmost(new_faces: list[Face], fresh: list[Index]) -> Face | None:
-    def wholly_new(face: Face) -> bool:
-        return all(any(index is new for new in fresh) for index in face.indices)
-
-    if whole := [face for face in new_faces if face.whole]:
-        return min(whole, key=lambda face: face.covered - wholly_new(face) - face.confidence)
-    sure = [face for face in new_faces if face.confidence > SURE]
-    return sure[0] if len({face.card for face in sure}) == 1 else None
-
-
-def _could_lie_under(face: Face, top: Face) -> bool:
-    """Within the top card it is a misreading, and far from it a card in somebody's hand."""
-    if not top.whole:
-        return True
-    return (
-        not top.surrounds(face.centre, 1.1) and math.dist(face.centre, top.centre) < 0.95 * top.span
-    )
-
-
-def _lies_beside(new: Face, old: Face, view: View) -> bool:
-    """The old top card is still bare, so the new one is probably in somebody's hand."""
-    bare = (
-        view.top is not None
-        and view.top.card == old.card
-        and all(_among(i, view) for i in old.indices)
-    )
-    return bare and old.whole and math.dist(new.centre, old.centre) > 0.75 * old.span
-
-
-def _is_covered(face: Face, view: View) -> bool:
-    return any(
-        other.whole and other.card == face.card and other.covered > 0.9 > face.covered
-        for other in view.faces
-    )
-
-
-def _is_back_to(earlier: Look, last: Look, picture: Image, view: View, fresh: list[Index]) -> bool:
-    """The latest card has gone, and the one before shows again, even if it has shifted a little."""
-    if last.top and any(_among(index, view) for index in last.top.indices):
-        return False
-    if (
-        earlier.top
-        and view.top
-        and view.top.card == earlier.top.card
-        and _is_nudge(earlier.top, view.top)
-    ):
-        return True
-    if any(index.confidence > SURE and not _among(index, earlier.view) for index in fresh):
-        return False
-    return _changed_area(picture, earlier.picture) < 0.3 * _changed_area(picture, last.picture)
-
-
-def _is_nudge(old: Face, new: Face) -> bool:
-    if not (old.whole and new.whole):
-        return True
-    turn = abs(float(np.dot(old.indices[0].find.up, new.indices[0].find.up)))
-    return (
-        turn > math.cos(math.radians(NUDGE_TURN))
-        and math.dist(old.centre, new.centre) < NUDGE_SHIFT * old.span
-    )
-
-
-def _is_anchored(before: View, after: View) -> bool:
-    """Two of the pile's indices are just where they were, so it has not been moved as a whole."""
-    return sum(_among(index, before) for index in after.indices if index.confidence > SURE) >= 2
-
-
-def _stayed_put(before: View, after: View) -> bool:
-    unmoved = all(_among(index, before) for index in after.indices if index.confidence > SURE)
-    return unmoved or _is_anchored(before, after)
-
-
-def _changed_area(picture: Image, before: Image) -> float:
-    small = [
-        cv2.resize(p, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        for p in (picture, before)
-    ]
-    return 16.0 * cv2.countNonZero(solid(differs(logs(small[0]), logs(small[1]))))
-
-
-def _is_bare(picture: Image, last: Look) -> bool:
-    """Where the top card's indices were, there is no longer white paper."""
-    spots = last.top.indices if last.top else last.view.indices
-    ratios = [
-        np.median(i.find.patch(picture).min(axis=2))
-        / (np.median(i.find.patch(last.picture).min(axis=2)) + 1)
-        for i in spots
-    ]
-    return not ratios or bool(np.median(ratios) < 0.8)
+def _likeness_within(first: Image, second: Image, outline: Image, but: Sequence[Face]) -> float:
+    mask = np.zeros(first.shape, np.uint8)
+    cv2.fillPoly(mask, [outline.round().astype(np.int32)], (1,))
+    area = cv2.countNonZero(mask)
+    cv2.fillPoly(mask, [face.outline(1.4).round().astype(np.int32) for face in but], (0,))
+    if cv2.countNonZero(mask) < 0.06 * area:
+        return 0.0
+    a, b = first[mask > 0], second[mask > 0]
+    return float(a @ b / np.sqrt((a @ a) * (b @ b) + 1e-6))

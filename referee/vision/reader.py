@@ -1,8 +1,11 @@
 """Puts indices together into cards, and says which card is on top."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,9 +17,12 @@ from referee.vision.networks import Network
 from referee.vision.patches import Image, Point
 from referee.vision.taught import TaughtDeck
 
+SPAN = 1.3  # card widths from one index to the other
 SURE = 0.9
 SURE_ALONE = 0.93  # for an index whose opposite corner does not show
-MOST_COVERED = 0.6
+LONE_WEIGHT = 0.25  # a covered card usually shows one index, and a top card both
+NO_TOP_WEIGHT = 0.05  # of "the top card cannot be read at all"
+SURE_OF_THE_TOP = 0.7
 _DOUBT = 0.002  # no single index is trusted further than this
 
 
@@ -25,31 +31,51 @@ class Face:
     """One card, seen by two opposite indices or by one alone."""
 
     indices: tuple[Index, ...]
-    card: Card
-    confidence: float
+    odds: Image  # for each of CARDS
+    opposite: Point  # where the second index is, or is thought to be
     covered: float = 1.0  # the chance that another card lies on it
+    held: float = 0.0  # the chance that it is in somebody's fan
+
+    @property
+    def card(self) -> Card:
+        return CARDS[int(self.odds.argmax())]
+
+    @property
+    def confidence(self) -> float:
+        return float(self.odds.max())
 
     @property
     def whole(self) -> bool:
         return len(self.indices) == 2
 
     @property
-    def centre(self) -> Point:
-        x, y = np.mean([index.find.centre for index in self.indices], axis=0)
-        return float(x), float(y)
+    def corner(self) -> Point:
+        return self.indices[0].find.centre
+
+    @property
+    def centre(self) -> complex:
+        return (complex(*self.corner) + complex(*self.opposite)) / 2
 
     @property
     def span(self) -> float:
         """From one index to the other, in pixels."""
-        return math.dist(self.indices[0].find.centre, self.indices[-1].find.centre)
+        return math.dist(self.corner, self.opposite)
+
+    @property
+    def top_weight(self) -> float:
+        """How much it looks like the top of a pile."""
+        return (1 - self.covered) * (1 - 0.9 * self.held) * (1 if self.whole else LONE_WEIGHT)
 
     def outline(self, scale: float = 1.0) -> Image:
-        """The rectangle that has a whole face's indices at opposite corners."""
-        first, second = (np.array(index.find.centre) for index in self.indices)
-        up = np.subtract(self.indices[0].find.up, self.indices[1].find.up)
+        """The rectangle that has the indices at opposite corners."""
+        first, second = np.array(self.corner), np.array(self.opposite)
+        up = np.array(self.indices[0].find.up) - (self.indices[1].find.up if self.whole else 0)
         side = up * np.dot(first - second, up) / np.dot(up, up)
-        corners = np.array([first, second + side, second, first - side])
-        return np.asarray((corners - self.centre) * scale + self.centre, np.float32)
+        corners, middle = (
+            np.array([first, second + side, second, first - side]),
+            (first + second) / 2,
+        )
+        return np.asarray((corners - middle) * scale + middle, np.float32)
 
     def surrounds(self, point: Point, scale: float) -> bool:
         return cv2.pointPolygonTest(self.outline(scale), point, False) > 0
@@ -64,84 +90,90 @@ class View:
 
     @property
     def cards(self) -> list[Card]:
-        top = self.top
         sure = [face.card for face in self.faces if face.confidence > SURE]
-        return list(dict.fromkeys(([top.card] if top else []) + sure))
+        return list(dict.fromkeys(([self.top.card] if self.top else []) + sure))
 
-    @property
+    @cached_property
     def top(self) -> Face | None:
         """None if there is no card, or it is not clear which is on top."""
-        whole = sorted((face for face in self.faces if face.whole), key=lambda face: face.covered)
-        if not whole:
-            return self._only_card()
-        best, rivals = whole[0], [face for face in whole[1:] if face.card != whole[0].card]
-        if any(rival.covered < best.covered + 0.25 for rival in rivals) or best.confidence < SURE:
-            return None
-        alone = all(face.card == best.card for face in self.faces)
-        return best if alone or best.covered < MOST_COVERED else None
-
-    def _only_card(self) -> Face | None:
-        """Glare or the edge of the picture may hide a lone card's second index."""
         plausible = [face for face in self.faces if face.confidence > 0.6]
-        if len({face.card for face in plausible}) != 1 or plausible[0].card.rank == JOKER:
+        if not plausible:
             return None
-        best = max(plausible, key=lambda face: face.confidence)
-        return best if best.confidence > SURE_ALONE and best.indices[0].find.heat > 0.6 else None
+        best = max(plausible, key=lambda face: face.top_weight)
+        if not _is_read(best):
+            return None
+        rivals = [face.top_weight for face in plausible if face.card != best.card]
+        share = best.top_weight / (best.top_weight + sum(rivals) + NO_TOP_WEIGHT)
+        return best if share > SURE_OF_THE_TOP or (best.whole and not rivals) else None
 
 
 class CardReader:
-    def __init__(self, taught: TaughtDeck | None = None) -> None:
-        self.index_reader = IndexReader(taught)
-        self._cover = Network("cover")
+    def __init__(self, taught: TaughtDeck | None = None, weights: Path | None = None) -> None:
+        self.index_reader = IndexReader(taught, weights)
+        self._cover, self._extent = Network("cover", weights), Network("extent", weights)
 
     def look(self, picture: Image, height: float | None = None) -> View:
         indices = self.index_reader.indices(picture, height)
-        whole = self._with_cover(picture, _pair_up(indices), indices)
-        loose = [
-            Face((index,), index.card, index.confidence)
-            for index in indices
-            if not any(_belongs(index, face) for face in whole) and not _is_small_print(index)
-        ]
-        return View(tuple(indices), (*whole, *loose))
+        return View(tuple(indices), tuple(self.faces(picture, indices)))
 
-    def _with_cover(self, picture: Image, faces: list[Face], indices: list[Index]) -> list[Face]:
+    def faces(self, picture: Image, indices: Sequence[Index]) -> list[Face]:
+        """The cards that these indices belong to."""
+        whole = pair_up(indices)
+        lone = [
+            index
+            for index in indices
+            if not any(belongs(index, face) for face in whole) and not _is_small_print(index)
+        ]
+        return self._with_cover(picture, [*whole, *self._lone_faces(picture, lone)], indices)
+
+    def _lone_faces(self, picture: Image, indices: list[Index]) -> list[Face]:
+        if not indices:
+            return []
+        finds = [index.find for index in indices]
+        cut = [patches.surroundings_patch(picture, f.centre, f.up, f.height) for f in finds]
+        faces = []
+        for index, offset in zip(indices, self._extent(patches.patch_batch(cut)), strict=True):
+            rightward = complex(*index.find.up) * 1j * index.find.height
+            opposite = complex(*index.find.centre) + rightward * complex(*offset)
+            faces.append(Face((index,), index.odds, (opposite.real, opposite.imag)))
+        return faces
+
+    def _with_cover(
+        self, picture: Image, faces: list[Face], indices: Sequence[Index]
+    ) -> list[Face]:
         if not faces:
             return []
         cut: list[Image] = []
         for face in faces:
-            first, second = (index.find.centre for index in face.indices)
-            ends = (
-                patches.face_patch(picture, first, second),
-                patches.face_patch(picture, second, first),
-            )
-            cut += ends
-        logits = self._cover(patches.patch_batch(cut)).reshape(-1, 2).mean(axis=1)
-        chances = 1 / (1 + np.exp(-np.clip(logits, -20, 20)))
+            # The network knows a hidden corner only as the lower one, so such a face is not turned.
+            ends = (face.corner, face.opposite)
+            turned = ends[::-1] if face.whole else ends
+            cut += [patches.face_patch(picture, *ends), patches.face_patch(picture, *turned)]
+        logits = self._cover(patches.patch_batch(cut)).reshape(len(faces), 2, 2).mean(axis=1)
+        chances = (1 / (1 + np.exp(-np.clip(logits, -20, 20)))).tolist()
         return [
-            replace(face, covered=1.0 if _shows_another_card(face, indices) else float(chance))
-            for face, chance in zip(faces, chances, strict=True)
+            replace(face, covered=1.0 if _shows_another(face, indices) else covered, held=held)
+            for face, (covered, held) in zip(faces, chances, strict=True)
         ]
 
 
 def is_diagonal(a: Find, b: Find) -> bool:
-    """Whether they lie as a card's top left and bottom right indices do."""
+    """Whether they lie as a card's top left and bottom right indices do, seen at any slant."""
     if np.dot(a.up, b.up) > -0.75 or not 0.55 < a.height / b.height < 1.8:
         return False
     up = np.subtract(a.up, b.up)
     up /= np.linalg.norm(up)
     between = np.subtract(b.centre, a.centre) / ((a.height + b.height) / 2)
     down, across = -float(between @ up), float(between @ (-up[1], up[0]))
-    return 0.9 < down < 7.5 and 0.15 < across / down < 2.6 and math.hypot(down, across) < 9
+    return 0.3 < down < 8.5 and 0.15 < across / down < 6 and 1.2 < math.hypot(down, across) < 10
 
 
-def _pair_up(indices: list[Index]) -> list[Face]:
+def pair_up(indices: Sequence[Index]) -> list[Face]:
     candidates = []
     for first, second in combinations(indices, 2):
         joint = (first.odds + _DOUBT) * (second.odds + _DOUBT)
         if joint.max() > 0.04 and is_diagonal(first.find, second.find):
-            face = Face(
-                (first, second), CARDS[int(joint.argmax())], float(joint.max() / joint.sum())
-            )
+            face = Face((first, second), joint / joint.sum(), second.find.centre)
             candidates.append((float(joint.max()), face))
     faces: list[Face] = []
     for _, face in sorted(candidates, key=lambda candidate: -candidate[0]):
@@ -154,23 +186,30 @@ def _pair_up(indices: list[Index]) -> list[Face]:
     return faces
 
 
+def belongs(index: Index, face: Face) -> bool:
+    """It is one of the face's own indices, of which some decks have four."""
+    return any(index is own for own in face.indices) or (
+        face.whole and index.card == face.card and face.surrounds(index.find.centre, 1.25)
+    )
+
+
+def _is_read(face: Face) -> bool:
+    if face.whole:
+        return face.confidence > SURE
+    is_plain = face.confidence > SURE_ALONE and face.indices[0].find.heat > 0.6
+    return is_plain and face.card.rank != JOKER
+
+
 def _is_small_print(index: Index) -> bool:
     """A joker's index is just a word, and so is much else in a room."""
     return index.card.rank == JOKER and index.find.heat < 0.6
 
 
-def _belongs(index: Index, face: Face) -> bool:
-    """It is one of the face's own indices, of which some decks have four."""
-    return any(index is own for own in face.indices) or (
-        index.card == face.card and face.surrounds(index.find.centre, 1.25)
-    )
-
-
-def _shows_another_card(face: Face, indices: list[Index]) -> bool:
+def _shows_another(face: Face, indices: Sequence[Index]) -> bool:
     return any(
         index.card != face.card
         and index.confidence > 0.95
         and index.find.heat > 0.6
-        and face.surrounds(index.find.centre, 0.8)
+        and face.surrounds(index.find.centre, 0.6)
         for index in indices
     )

@@ -1,88 +1,107 @@
-"""Watches the stock: a hand that touched it, and left with a card back in it, has drawn."""
+"""Keeps track of where the stock is, and reports the draws from it.
+
+Until the stock is known, each card back near the pile is watched, and the first that is drawn from
+is the stock. It is looked for again now and then, since it creeps as cards are taken.
+"""
 
 import math
-from dataclasses import replace
 
-import cv2
-import numpy as np
+from referee.vision.backs import Back, backs_beside
+from referee.vision.draws import Draw, weigh_visit
+from referee.vision.geometry import Box, square_corners
+from referee.vision.replay import Replay
+from referee.vision.visits import Spot
 
-from referee.vision.arms import SAME_ARM, Reach, Touch
-from referee.vision.geometry import Box
-from referee.vision.patches import Image
-
-WATCHED_FOR = 0.7  # seconds after the hand turns back
-LEAST_SHARE = 0.12  # of the back, that must be seen leaving
-SAME_COLOUR = 30
-QUICKEST_DRAWS = 0.75  # seconds apart, from one side of the table
+RADIUS = 0.85  # of its zone, in card widths
+MOST_CANDIDATES = 3
+# Seconds between looks: at a profile that has not been checked, while guessing, and once known.
+CHECK_EVERY, GUESS_EVERY, FOLLOW_EVERY = 0.4, 2.0, 15.0
+MISSES = 3  # looks in a row that find it elsewhere, before it is taken to have moved
+PLAIN_CONTRAST = 35  # of a back that is no grain in the table
 
 
-class Stock:
-    def __init__(self, zone: Box) -> None:
-        self.zone = zone
-        self.pending: list[tuple[Touch, float]] = []  # with the time at which the hand turned back
-        self.learned_at = 0.0
-        self._latest: Touch | None = None
-        self._colour = np.zeros(3)
-        self._area = 1
+class StockWatcher:
+    """All places and lengths are in the small picture."""
 
-    def learn(self, table: Image, at: float) -> None:
-        """The colour of a card back, from the middle of the stock."""
-        self.learned_at = at
-        self._colour = np.median(table[self.zone.grown(-0.36).slices(table)].reshape(-1, 3), axis=0)
-        self._area = max(30, int(self._backs(table)[self.zone.slices(table)].sum()))
+    def __init__(self, zone: Box | None, replay: Replay) -> None:
+        self.zone = zone  # None until it is known
+        self.has_been_seen = False  # in that zone
+        self._replay = replay
+        self._spots: dict[Spot, float] = {}  # with the draws seen from each, as a sum of weights
+        self._looked_at, self._misses = -math.inf, 0
 
-    def is_touched_by(self, touch: Touch, picture: Image) -> bool:
-        return self.zone.grown(0.08).holds(touch.tip, picture)
+    @property
+    def is_watching(self) -> bool:
+        return bool(self.zone or self._spots)
 
-    def note(self, touch: Touch, at: float) -> None:
-        """A hand that fumbles at the stock touches it several times, and draws once."""
-        for place, (earlier, _) in enumerate(self.pending):
-            if _is_same_reach(earlier, touch):
-                self.pending[place] = replace(earlier, reach=touch.reach), at
+    @property
+    def unreported_since(self) -> float:
+        times = [spot.visited_since for spot in self._spots]
+        return min((time for time in times if time is not None), default=math.inf)
+
+    def see(self, at: float, pile: complex | None, card_width: float) -> list[Draw]:
+        """`pile` is the top card's place. With none, as in the deal, the stock may be anywhere."""
+        if self.zone and pile and self.zone.grown(-0.1).holds(pile, self._replay.latest):
+            self.zone, self._spots = None, {}
+        if self.zone and not self._spots:
+            middle = self.zone.centre(self._replay.latest)
+            self._spots = {
+                Spot(square_corners(middle, card_width / 2), self._replay, card_width): 0
+            }
+        draws = []
+        for spot in list(self._spots):
+            visit = spot.see(at)
+            if draw := visit and weigh_visit(spot, visit, card_width):
+                draws += self._drawn_from(spot, draw, card_width)
+        if (
+            pile is not None
+            and at - self._looked_at > self._pause
+            and self.unreported_since == math.inf
+        ):
+            self._looked_at = at
+            self._look(backs_beside(self._replay.latest, pile, card_width), card_width)
+        return draws
+
+    @property
+    def _pause(self) -> float:
+        if self.zone and not self.has_been_seen:
+            return CHECK_EVERY
+        return FOLLOW_EVERY if self.zone and not self._misses else GUESS_EVERY
+
+    def _drawn_from(self, spot: Spot, draw: Draw, card_width: float) -> list[Draw]:
+        if spot not in self._spots:
+            return []  # another has just proved to be the stock
+        self._spots[spot] += draw.probability**2  # one plain draw will do, or several unsure ones
+        if not self.zone and self._spots[spot] > 0.8:
+            self._settle_on(spot, card_width)
+        return [draw] if spot is next(iter(self._spots)) else []
+
+    def _look(self, backs: list[Back], card_width: float) -> None:
+        picture = self._replay.latest
+        if zone := self.zone:
+            own = [back for back in backs if zone.grown(0.1).holds(back.centre, picture)]
+            if own:
+                self._settle_on(Spot(own[0].corners, self._replay, card_width), card_width)
                 return
-        if not (self._latest and _is_same_reach(self._latest, touch)):
-            self.pending.append((touch, at))
-            self._latest = touch
+            self._misses += 1
+            if self._misses < MISSES:
+                return
+            if not any(back.contrast > PLAIN_CONTRAST for back in backs):
+                # An untidy stock has no outline, so the zone is trusted.
+                self.has_been_seen, self._misses = True, 0
+                return
+            self.zone = None
+        self._add_candidates(backs, card_width)
 
-    def watch(self, reaches: list[Reach], picture: Image, at: float) -> list[tuple[Touch, bool]]:
-        """The touches that are over, and for each whether a card was seen to leave."""
-        if reaches:
-            backs = self._backs(picture)
-            backs[self.zone.grown(-0.15).slices(backs)] = 0
-        for reach in (reach for reach in reaches if reach.latest.at == at):
-            hand = Box.around(reach.latest.tip, 1.3 * self._area**0.5, backs).slices(backs)
-            reach.holding = [
-                *reach.holding[-60:],
-                (at, int((backs[hand] * reach.latest.mask[hand]).sum())),
-            ]
-        over = [
-            (touch, left)
-            for touch, left in self.pending
-            if touch.reach.gone or at - left > WATCHED_FOR
-        ]
-        self.pending = [
-            entry for entry in self.pending if not any(entry[0] is touch for touch, _ in over)
-        ]
-        return [(touch, self._took_a_card(touch)) for touch, _ in over]
+    def _add_candidates(self, backs: list[Back], card_width: float) -> None:
+        """One that a hand hides just now is kept, behind those that show."""
+        spots = {}
+        for back in backs[:MOST_CANDIDATES]:
+            same = [spot for spot in self._spots if abs(spot.centre - back.centre) < card_width / 2]
+            weight = sum(self._spots.pop(spot) for spot in same)
+            spots[Spot(back.corners, self._replay, card_width)] = weight
+        self._spots = dict([*spots.items(), *self._spots.items()][: MOST_CANDIDATES + 1])
 
-    def _took_a_card(self, touch: Touch) -> bool:
-        # A sleeve may be the colour of the backs, so only what the hand gained counts.
-        before = [pixels for at, pixels in touch.reach.holding if touch.at - 0.8 < at <= touch.at]
-        after = [pixels for at, pixels in touch.reach.holding if at > touch.at - 0.1]
-        return (
-            max(after, default=0) - float(np.percentile(before or [0], 35))
-            > LEAST_SHARE * self._area
-        )
-
-    def _backs(self, picture: Image) -> Image:
-        soft = cv2.blur(picture, (3, 3))
-        return np.minimum(
-            cv2.inRange(soft, self._colour - SAME_COLOUR, self._colour + SAME_COLOUR), 1
-        )
-
-
-def _is_same_reach(earlier: Touch, later: Touch) -> bool:
-    return (
-        later.at - earlier.at < QUICKEST_DRAWS
-        and math.dist(earlier.entry, later.entry) < SAME_ARM / 2
-    )
+    def _settle_on(self, spot: Spot, card_width: float) -> None:
+        self.zone = Box.around(spot.centre, RADIUS * card_width, self._replay.latest)
+        self._spots, self.has_been_seen, self._misses = {spot: 0}, True, 0

@@ -8,14 +8,15 @@ import numpy as np
 
 from referee.cards import DECK, Card
 from referee.table import TableProfile
+from referee.vision.comparison import difference, shrink
 from referee.vision.geometry import Box
 from referee.vision.indices import CARDS, Find, IndexReader
 from referee.vision.patches import Image
 from referee.vision.reader import is_diagonal
-from referee.vision.stills import Stills
 from referee.vision.taught import TaughtDeck
 
 ALIKE = 0.6  # between a card's two indices
+STILL_FOR, GIVEN_UP_AFTER = 0.3, 2.5  # seconds: a finger may stay on a corner for a while
 UNCHANGED = 0.9  # between an index and the same spot before the card came
 
 SORT_THE_DECK = (
@@ -33,8 +34,10 @@ class Teaching:
         self.deck: TaughtDeck | None = None
         self.wanted = list(cards)
         self._zone, self._mirrored, self._say = Box(*profile.zones.pile), profile.mirrored, say
-        self._reader, self._stills = IndexReader(), Stills(self._zone)
-        self._before: Image | None = None
+        self._reader = IndexReader()
+        self._before: Image | None = None  # the pile without the wanted card
+        self._thumbnail: Image | None = None
+        self._moved_at, self._looks = 0.0, list[float]()  # looks to come, in seconds after that
         self._examples: list[tuple[Image, int]] = []
         say(SORT_THE_DECK)
         self._ask()
@@ -42,11 +45,9 @@ class Teaching:
     def see(self, frame: Image, at: float) -> None:
         frame = cv2.flip(frame, 1) if self._mirrored else frame
         picture = frame[self._zone.slices(frame)]
-        if self._before is None:
-            self._before = picture.copy()
-        if self.deck or not self._stills.has_settled(frame, at):
+        if self.deck or not self._is_time_to_look(picture, at):
             return
-        before, self._before = self._before, picture.copy()
+        before = picture.copy() if self._before is None else self._before
         fresh = [
             find
             for find in self._reader.finds(picture)
@@ -55,9 +56,23 @@ class Teaching:
         if pair := _best_pair(fresh, picture):
             card = CARDS.index(self.wanted.pop(0))
             self._examples += [(find.patch(picture), card) for find in pair]
+            self._before, self._looks = picture.copy(), []
             self._ask()
-        elif fresh:
-            self._say(f"I could not see both its corners. Lay the {self.wanted[0].spoken} again.")
+        elif not self._looks:
+            self._before = picture.copy()
+            if fresh:
+                name = self.wanted[0].spoken
+                self._say(f"I could not see both its corners. Lay the {name} again.")
+
+    def _is_time_to_look(self, picture: Image, at: float) -> bool:
+        before, self._thumbnail = self._thumbnail, shrink(picture, 64)
+        if before is None:
+            return True
+        if np.mean(difference(self._thumbnail, before) > 20) > 0.005:
+            self._moved_at, self._looks = at, [STILL_FOR, GIVEN_UP_AFTER]
+        is_due = bool(self._looks) and at - self._moved_at > self._looks[0]
+        self._looks = self._looks[is_due:]
+        return is_due
 
     def _ask(self) -> None:
         if self.wanted:

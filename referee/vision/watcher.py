@@ -1,115 +1,172 @@
-"""Turns frames into sightings: cards laid and lifted, reaches to the stock, and by whom."""
+"""Turns frames into sightings: cards laid and lifted, draws, and where each came from."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 
 import cv2
 
 from referee.observations import (
+    Landed,
+    Lifted,
     Lost,
     Observation,
     Reached,
     Regained,
-    Seats,
+    Sighting,
+    ViewChanged,
 )
-from referee.table import TableProfile
-from referee.vision.arms import Arms, Touch
-from referee.vision.foreground import WIDTH, Foreground, shrink
-from referee.vision.geometry import Box, whose_arm
-from referee.vision.landings import Landings
-from referee.vision.patches import Image, Point
+from referee.table import TableProfile, Zones
+from referee.vision.comparison import shrink
+from referee.vision.geometry import Box
+from referee.vision.knocks import KnockDetector
+from referee.vision.locator import PileLocator
+from referee.vision.patches import Image
+from referee.vision.paths import arm, arrival, departure, seat_bearing
 from referee.vision.reader import CardReader
-from referee.vision.stock import Stock
+from referee.vision.replay import Replay
+from referee.vision.search import PILE_RADIUS
+from referee.vision.stock import StockWatcher
+from referee.vision.tracker import PileTracker, Report
 
 MOST_FRAMES = 16  # a second; a faster camera's other frames are passed over
-LONGEST_WAIT = 4.0  # seconds for which a busy pile may hold the game's time back
-DARKEST = 42  # of 255, for the brightest spot in the picture
+LONGEST_WAIT = 3.5  # seconds for which a hidden pile may hold the game's time back
+DARKEST, WHITE = 42, 220  # of 255, for the brightest spot in the picture
+ZONE_WIDTH = 2.7  # card widths across the pile's zone, until a card has been measured
 
 
 class Watcher:
-    def __init__(
-        self, profile: TableProfile, seats: Mapping[str, float], reader: CardReader
-    ) -> None:
-        self.seats = seats
+    def __init__(self, profile: TableProfile, reader: CardReader) -> None:
         self.reported_to = 0.0  # nothing earlier than this will be reported
-        self._mirrored = profile.mirrored
-        self._landings = Landings(
-            Box(*profile.zones.pile), reader, self._whose, self._follow_a_bump
-        )
-        self._stock = Stock(Box(*profile.zones.stock)) if profile.zones.stock else None
-        self._arms = Arms()
-        self._foreground: Foreground | None = None
+        self._locator = PileLocator(profile, reader)
+        self._replay, self._knocks = Replay(), KnockDetector()
+        stock = profile.zones.stock
+        self._stock = StockWatcher(Box(*stock) if stock else None, self._replay)
         self._shape: tuple[int, ...] = ()
         self._seen_at = -math.inf
-        self._dark = False
+        self._dark, self._white = False, 0.0
+
+    @property
+    def tracker(self) -> PileTracker | None:
+        """None until the pile has been found."""
+        return self._locator.tracker
+
+    @property
+    def mirrored(self) -> bool:
+        return self._locator.mirrored
+
+    @property
+    def zones(self) -> Zones:
+        """As far as they are known."""
+        stock = self._stock.zone.clipped() if self._stock.zone else None
+        return Zones(pile=self.tracker.zone.clipped(), stock=stock) if self.tracker else Zones()
+
+    @property
+    def sees_draws(self) -> bool:
+        """It watches the stock, or at least the card backs that may be the stock."""
+        return self._stock.is_watching
 
     def see(self, frame: Image, at: float) -> list[Observation]:
         if at - self._seen_at < 1 / MOST_FRAMES:
             return []
         self._seen_at = at
-        frame = cv2.flip(frame, 1) if self._mirrored else frame
+        frame = cv2.flip(frame, 1) if self.mirrored else frame
         small = shrink(frame)
-        seen = self._check_light(small, at)
+        brightest = float(small[::4, ::4].max())
+        seen = self._check_light(brightest < DARKEST, at)
         if not self._dark:
-            seen += self._watch(frame, small, at)
-        seen = [
-            replace(sighting, at=round(max(sighting.at, self.reported_to), 3)) for sighting in seen
-        ]
-        self.reported_to = max(self.reported_to, self._earliest_to_come(at))
+            seen += self._watch(frame, self._brightened(small, brightest), at)
+        seen = self._not_too_early(seen)
+        coming = [at, self._locator.unreported_since, self._stock.unreported_since]
+        self.reported_to = max(self.reported_to, at - LONGEST_WAIT, min(coming))
         return seen
 
-    def _check_light(self, small: Image, at: float) -> list[Observation]:
-        dark = int(small[::4, ::4].max()) < DARKEST
+    def finish(self) -> list[Observation]:
+        """The film has ended."""
+        reports = self.tracker.finish() if self.tracker else []
+        return self._not_too_early([self._with_bearing(report) for report in reports])
+
+    def _not_too_early(self, seen: list[Observation]) -> list[Observation]:
+        return [replace(one, at=round(max(one.at, self.reported_to), 3)) for one in seen]
+
+    def _brightened(self, small: Image, brightest: float) -> Image:
+        """So that a step of so many grey levels means the same in a dim room."""
+        self._white = (self._white or brightest) * 0.98 + brightest * 0.02
+        return cv2.convertScaleAbs(small, alpha=max(1, min(3, WHITE / self._white)))
+
+    def _check_light(self, dark: bool, at: float) -> list[Observation]:
         if dark == self._dark:
             return []
-        self._dark, self._foreground = dark, None
-        self._landings.look_again(at)
+        self._dark = dark
         return [Lost(at, "sight", "the picture is dark") if dark else Regained(at, "sight")]
 
     def _watch(self, frame: Image, small: Image, at: float) -> list[Observation]:
-        if self._foreground is None or small.shape != self._shape:
-            self._foreground, self._shape = Foreground(small, at), small.shape
-            if self._stock:
-                self._stock.learn(small, at)
-        glance = self._foreground.glance(small, at)
-        arms = glance.arms()
-        for touch in self._arms.follow(arms, at):
-            self._note(touch, small, at)
-        landed = self._landings.watch(frame, self._foreground, glance, arms, at)
-        if not (stock := self._stock):
-            return landed
-        if not self._arms.reaches and at - stock.learned_at > 2:  # the light may have changed
-            stock.learn(small, at)
-        return [
-            *(
-                Reached(touch.at, self._whose(touch, stock.zone.centre(small), small), took)
-                for touch, took in stock.watch(self._arms.reaches, small, at)
-            ),
-            *landed,
+        if frame.shape != self._shape:
+            self._shape = frame.shape
+            self._start_afresh(self._stock.zone)
+        self._replay.add(small, at)
+        seen: list[Observation] = [*self._follow_a_knock(frame, small, at)]
+        reports, change = self._locator.see(frame, small, at)
+        if change:
+            seen.append(change)
+            if change.why == "mirrored":
+                self._replay.flip()
+            stock = self._stock.zone if change.why == "mirrored" else None
+            self._stock = StockWatcher(stock, self._replay)
+        return [*seen, *map(self._with_bearing, reports), *self._watch_the_stock(at)]
+
+    def _start_afresh(self, stock: Box | None) -> None:
+        self._replay = Replay()
+        self._stock = StockWatcher(stock, self._replay)
+
+    def _follow_a_knock(self, frame: Image, small: Image, at: float) -> list[ViewChanged]:
+        tracker = self.tracker
+        knock = self._knocks.see(frame, small, tracker.zone, at) if tracker else None
+        if not (tracker and knock):
+            return []
+        tracker.move(knock.moved(tracker.zone, frame))
+        self._start_afresh(self._stock.zone and knock.moved(self._stock.zone, frame))
+        self._replay.add(small, at)
+        return [ViewChanged(at, "knocked", round(knock.turn, 1))]
+
+    def _watch_the_stock(self, at: float) -> list[Observation]:
+        if not (tracker := self.tracker):
+            return []
+        stock, width = self._stock, self._card_width(tracker)
+        pile = tracker.zone.centre(self._replay.latest)
+        was_expected = stock.zone is not None and not stock.has_been_seen
+        top = tracker.top and self._in_small(tracker.in_frame(tracker.top.centre))
+        seen: list[Observation] = [
+            Reached(
+                draw.at,
+                bearing=seat_bearing(draw.path, draw.start, pile, width),
+                no_move=round(1 - draw.probability, 3),
+                hidden=round(tracker.hidden, 2),
+            )
+            for draw in stock.see(at, top, width)
         ]
+        if top and was_expected and not stock.zone:  # so the pile's zone is not to be trusted
+            tracker.move(Box.around(top, PILE_RADIUS * width, self._replay.latest))
+            seen.append(ViewChanged(at, "moved"))
+        return seen
 
-    def _note(self, touch: Touch, small: Image, at: float) -> None:
-        pile, stock = self._landings.zone, self._stock
-        if (
-            stock
-            and stock.is_touched_by(touch, small)
-            and not pile.grown(-0.15).holds(touch.tip, small)
-        ):
-            stock.note(touch, at)
-            self._landings.note(touch, on_the_pile=False)
-        else:
-            self._landings.note(touch, pile.grown(0.05).holds(touch.tip, small))
+    def _in_small(self, place: complex) -> complex:
+        return complex(place * self._replay.latest.shape[1] / self._shape[1])
 
-    def _follow_a_bump(self, across: float, down: float) -> None:
-        if self._stock:
-            self._stock.zone = self._stock.zone.moved(across, down)
+    def _with_bearing(self, report: Report) -> Sighting:
+        sighting, tracker, small = report.sighting, self.tracker, self._replay.latest
+        if not (tracker and report.place and isinstance(sighting, Landed | Lifted)):
+            return sighting
+        place, width = self._in_small(report.place), self._card_width(tracker)
+        follow = arrival if isinstance(sighting, Landed) else departure
+        for way in (follow, arm):
+            path = way(self._replay, place, sighting.at, width)
+            if (
+                bearing := seat_bearing(path, place, tracker.zone.centre(small), width)
+            ) is not None:
+                return replace(sighting, bearing=bearing)
+        return sighting
 
-    def _whose(self, touch: Touch, aim: Point, small: Image) -> Seats:
-        return whose_arm(self.seats, touch.entry, aim, self._landings.zone.centre(small), WIDTH)
-
-    def _earliest_to_come(self, at: float) -> float:
-        times = [at, *self._landings.unreported]
-        times += [touch.at for touch, _ in (self._stock.pending if self._stock else [])]
-        times += [reach.staying_since for reach in self._arms.reaches]
-        return max(at - LONGEST_WAIT, min(times))
+    def _card_width(self, tracker: PileTracker) -> float:
+        """In the small picture."""
+        measured = tracker.card_width and tracker.card_width / self._shape[1]
+        return float((measured or tracker.zone.width / ZONE_WIDTH) * self._replay.latest.shape[1])

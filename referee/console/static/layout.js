@@ -5,6 +5,9 @@ import { byId, draw, element } from "./page.js";
 const USUAL_ZONES = { pile: [0.42, 0.24, 0.3, 0.52], stock: [0.24, 0.33, 0.15, 0.34] };
 let profile = {};
 let version = 0;
+let dragged = false;
+
+export const wasDragged = () => dragged;
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 const percent = (share) => `${100 * share}%`;
@@ -42,6 +45,7 @@ function onDrag(handle, move) {
     handle.onlostpointercapture = () => {
       handle.onpointermove = null;
       version += 1;
+      dragged = true;
     };
   };
 }

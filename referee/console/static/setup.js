@@ -1,6 +1,6 @@
 // The set-up form.
 
-import { currentProfile, drawLayout, useProfile } from "./layout.js";
+import { currentProfile, drawLayout, useProfile, wasDragged } from "./layout.js";
 import { act, byId, element, refreshPicture, tell } from "./page.js";
 
 const form = byId("choices");
@@ -64,8 +64,9 @@ form.onsubmit = (event) => {
   for (const name of ["players", "rules", "learner", "feedback", "camera", "microphone", "speaker"]) request[name] = fields[name].value;
   for (const name of ["quiet", "mute", "evidence", "speak"]) request[name] = fields[name].checked;
   request.options = new FormData(form).getAll("options");
-  // Zones that nobody has seen on a picture are only guesses, and are not saved.
-  if (!byId("layout").hidden) request.profile = { ...currentProfile(names()), mirrored: fields.mirrored.checked };
+  // Zones and seats that nobody has placed are only guesses, and play learns better ones.
+  const profile = learned || wasDragged() ? currentProfile(names()) : choices.profile;
+  if (!byId("layout").hidden) request.profile = { ...profile, mirrored: fields.mirrored.checked };
   tell("Starting…");
   act(request);
 };

@@ -1,6 +1,7 @@
 """For each network: a random batch cut from the scenes, and the loss on it."""
 
 import cmath
+import math
 import random
 from collections.abc import Sequence
 
@@ -12,7 +13,8 @@ from torch.nn import functional
 from referee.vision import patches
 from referee.vision.patches import FINDER_STRIDE, RANK_CLASSES, SUIT_CLASSES, Image, Point
 
-from .scenes import SIZE, IndexLabel, Scene
+from .photography import SIZE
+from .scenes import FaceLabel, IndexLabel, Scene
 
 CROP = 128
 CELLS = CROP // FINDER_STRIDE
@@ -33,11 +35,8 @@ def finder_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
         picture = scene.picture()
         shown = [index.centre for index in scene.indices if index.visible > READABLE]
         for _ in range(2):
-            aim = (
-                random.choice(shown)
-                if shown and random.random() < 0.75
-                else np.random.rand(2) * SIZE
-            )
+            aims = random.choice([shown, shown, shown, shown, scene.backs, []])
+            aim = random.choice(aims) if aims else np.random.rand(2) * SIZE
             x, y = np.clip(aim - np.random.uniform(16, CROP - 16, 2), 0, SIZE - CROP).astype(int)
             crops.append(picture[y : y + CROP, x : x + CROP])
             targets.append(_finder_target(scene.indices, x, y))
@@ -61,7 +60,7 @@ def _finder_target(indices: list[IndexLabel], left: int, top: int) -> Image:
         x, y = (index.centre[0] - left) / FINDER_STRIDE, (index.centre[1] - top) / FINDER_STRIDE
         distance = np.hypot(x - columns, y - rows)
         whole = min(x, y, CELLS - x, CELLS - y) * FINDER_STRIDE > index.height * 0.35
-        if index.visible > READABLE and whole and 11 < index.height < 60:
+        if index.visible > READABLE and whole and 11 < index.height < 66:
             near = distance < 1.1
             target[0] = np.maximum(target[0], np.clip(1.6 - distance * 1.1, 0, 1))
             values = (x - columns, y - rows, *index.up, np.log(index.height / 28))
@@ -90,13 +89,17 @@ def reader_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
 
 def _reader_examples(scene: Scene) -> list[tuple[Image, int, int]]:
     picture, examples = scene.picture(), []
-    shown = [index for index in scene.indices if index.visible > READABLE and index.height > 11]
+    shown = [index for index in scene.indices if index.visible > READABLE and index.height > 10]
     for index in random.sample(shown, min(6, len(shown))):
         suit = NO_SUIT if index.rank == "JK" else SUIT_CLASSES.index(index.suit)
         examples.append((_jittered(picture, index), RANK_CLASSES.index(index.rank), suit))
     if shown:
         for decoy in (_decoy(picture, scene.indices, random.choice(shown)) for _ in range(2)):
             examples += [] if decoy is None else [(decoy, NOTHING, NO_SUIT)]
+    if scene.backs:
+        up, height = _turned((0, 1), random.uniform(0, 7)), random.uniform(10, 45)
+        spot = random.choice(scene.backs)
+        examples.append((patches.index_patch(picture, spot, up, height), NOTHING, NO_SUIT))
     return examples
 
 
@@ -125,23 +128,66 @@ def _turned(direction: Point, angle: float) -> Point:
     return turned.real, turned.imag
 
 
-def _jittered(picture: Image, index: IndexLabel, turn: float = 0) -> Image:
+def _as_found(index: IndexLabel, turn: float = 0) -> tuple[Point, Point, float]:
+    """Its centre, direction and height, with errors like the finder's."""
     x, y = np.random.normal(index.centre, index.height * 0.05)
     up = _turned(index.up, turn + random.gauss(0, 0.13))
-    return patches.index_patch(picture, (x, y), up, index.height * np.exp(random.gauss(0, 0.11)))
+    return (x, y), up, index.height * math.exp(random.gauss(0, 0.11))
+
+
+def _jittered(picture: Image, index: IndexLabel, turn: float = 0) -> Image:
+    return patches.index_patch(picture, *_as_found(index, turn))
 
 
 def cover_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
-    cut: list[Image] = []
-    answers = []
-    while len(cut) < 64:
-        scene, covered = random.choice(scenes), len(cut) % 2 == 0
-        fitting = [f for f in scene.faces if (f.covered > 0.06 if covered else f.covered == 0)]
-        if fitting:
-            face = random.choice(fitting)
-            ends = np.array(random.sample([face.upper, face.lower], 2))
-            ends += np.random.normal(0, np.hypot(*(ends[0] - ends[1])) * 0.012, (2, 2))
-            cut.append(patches.face_patch(scene.picture(), tuple(ends[0]), tuple(ends[1])))
-            answers.append(float(covered))
+    examples: list[tuple[Image, float, float]] = []
+    while len(examples) < 64:
+        examples += _cover_examples(random.choice(scenes))
+    cut, covered, held = zip(*examples[:64], strict=True)
     output = _run(network, patches.patch_batch(cut))
-    return functional.binary_cross_entropy_with_logits(output[:, 0], torch.tensor(answers))
+    errors = functional.binary_cross_entropy_with_logits(
+        output, torch.tensor([covered, held]).T, reduction="none"
+    )
+    return errors[:, 0].mean() + 0.3 * errors[:, 1].mean()
+
+
+def _cover_examples(scene: Scene) -> list[tuple[Image, float, float]]:
+    """Bare cards, and about as many covered ones. Those that show both indices are the hardest."""
+    faces = [face for face in scene.faces if _readable_corners(face)]
+    bare = [face for face in faces if face.covered == 0]
+    covered = [face for face in faces if face.covered > 0.04]
+    covered.sort(key=lambda face: face.covered - len(_readable_corners(face)) + random.random())
+    picture, examples = scene.picture(), []
+    for face in [*bare[-2:], *covered[: random.randint(1, 2)]]:
+        shown = _readable_corners(face)
+        first, second = random.choice(shown)
+        span = math.dist(first.centre, second.centre)
+        # A hidden corner is only ever guessed, by the extent network.
+        error = 0.015 if len(shown) == 2 and random.random() < 0.8 else 0.06
+        upper = np.random.normal(first.centre, 0.015 * span)
+        lower = np.random.normal(second.centre, error * span)
+        patch = patches.face_patch(picture, tuple(upper), tuple(lower))
+        examples.append((patch, float(face.covered > 0), float(face.held)))
+    return examples
+
+
+def extent_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
+    cut: list[Image] = []
+    offsets = []
+    while len(cut) < 64:
+        scene = random.choice(scenes)
+        picture = scene.picture()
+        bare = [face for face in scene.faces if face.covered < 0.3]
+        for index, opposite in (pair for face in bare[-2:] for pair in _readable_corners(face)):
+            centre, up, height = _as_found(index)
+            cut.append(patches.surroundings_patch(picture, centre, up, height))
+            offset = (complex(*opposite.centre) - complex(*centre)) / (complex(*up) * 1j * height)
+            offsets.append((offset.real, offset.imag))
+    output = _run(network, patches.patch_batch(cut))
+    return functional.smooth_l1_loss(output, torch.tensor(offsets, dtype=torch.float32), beta=0.2)
+
+
+def _readable_corners(face: FaceLabel) -> list[tuple[IndexLabel, IndexLabel]]:
+    """Each index that can be read, with the one opposite."""
+    pairs = ((face.upper, face.lower), (face.lower, face.upper))
+    return [pair for pair in pairs if pair[0].visible > 0.8 and pair[0].height > 10]

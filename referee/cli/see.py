@@ -1,0 +1,139 @@
+"""referee see: what the camera alone makes of photographs or a film, with no rules."""
+
+import contextlib
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from referee import files
+from referee.cli import options as flag
+from referee.cli.printers import print_json, warn
+from referee.errors import RefereeError
+from referee.observations import Landed, Lifted, Observation, Reached, Sighting, ViewChanged
+from referee.table import TableProfile, load_profile
+from referee.transcript.wording import printable, timestamp
+
+if TYPE_CHECKING:
+    from referee.vision.patches import Image
+    from referee.vision.reader import CardReader
+
+FILMS = frozenset(".mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mpeg .mts .3gp .ogv".split())
+NAMED = 0.8  # the probability from which a card or a player is named
+
+
+def see(
+    pictures: Annotated[list[Path], Argument(help="Photographs of a pile, or a film of a game.")],
+    overlay: Annotated[
+        Path | None, Option(help="A folder for copies with what was seen drawn on them.")
+    ] = None,
+    table: Annotated[
+        Path | None, Option(help="A table profile: a film's zones and seats, or a taught deck.")
+    ] = None,
+    json: flag.Json = False,
+) -> None:
+    """Read the top card of a pile, or list the cards that land in a film."""
+    from referee.devices.recordings import read_picture
+    from referee.refereeing import card_reader
+
+    profile = load_profile(table) if table else TableProfile()
+    reader = card_reader(profile)
+    for file in pictures:
+        if file.suffix.lower() in FILMS:
+            _see_a_film(file, profile, reader, overlay, json)
+        else:
+            _see_a_picture(file, read_picture(file), reader, overlay, json)
+
+
+def _see_a_picture(
+    file: Path, picture: "Image", reader: "CardReader", overlay: Path | None, json: bool
+) -> None:
+    from referee.vision.overlay import as_jpeg, draw_view
+
+    view = reader.look(picture)
+    top, cards = view.top and str(view.top.card), [str(card) for card in view.cards]
+    if json:
+        print_json(file=str(file), top=top, cards=cards)
+    else:
+        others = f" (showing {' '.join(cards)})" if cards and cards != [top] else ""
+        print(printable(f"{file}: {top or ('unsure' if cards else 'no card')}{others}"))
+    if overlay:
+        drawn = as_jpeg(draw_view(picture, view), width=1600)
+        files.write_atomically(overlay / f"{file.stem}.read.jpg", drawn)
+
+
+def _see_a_film(
+    file: Path, profile: TableProfile, reader: "CardReader", overlay: Path | None, json: bool
+) -> None:
+    from referee.devices.captures import Frame
+    from referee.devices.recorder import Recorder
+    from referee.devices.recordings import Video
+    from referee.vision.overlay import draw_table
+    from referee.vision.seats import Seating
+    from referee.vision.watcher import Watcher
+
+    video, watcher = Video(file), Watcher(profile, reader)
+    seating, captions = Seating(list(profile.seats), profile.seats), list[str]()
+
+    def report(observations: list[Observation]) -> None:
+        nonlocal seating
+        for seen in observations:
+            if isinstance(seen, ViewChanged):
+                warn(f"{timestamp(seen.at)}  {seen.message}")
+                seating.turn(seen.turn)
+                seating = Seating([], {}) if seen.why == "moved" else seating
+            elif isinstance(seen, Sighting):
+                for line in _lines(replace(seen, seats=seating.weigh(seen.bearing))):
+                    captions.append(_in_words(line))
+                    print_json(file=str(file), **line) if json else print(printable(captions[-1]))
+
+    with contextlib.ExitStack() as stack:
+        copy = _overlay_file(overlay, file) if overlay else None
+        recorder = stack.enter_context(contextlib.closing(Recorder(copy))) if copy else None
+        for frame in video.frames():
+            report(watcher.see(frame.picture, frame.at))
+            if recorder:
+                drawn = draw_table(frame.picture, watcher, seating.bearings, captions[-3:])
+                recorder.capture(Frame(frame.at, drawn))
+        report(watcher.finish())
+    if video.ended_early:
+        warn(f"{file} is cut short at {video.reached:.0f} seconds. Copy it again to see the rest.")
+    if not captions:
+        warn(f"No card landed in {file}. The pile must show, with cards at least 50 pixels wide.")
+    if copy:
+        warn(f"The film with what was seen is {copy}")
+
+
+def _overlay_file(folder: Path, film: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RefereeError(
+            f"Cannot make the folder {folder}: {error.strerror}. Choose another with --overlay."
+        ) from None
+    return folder / f"{film.stem}.read.mp4"
+
+
+def _lines(seen: Sighting) -> list[dict[str, Any]]:
+    player = next((name for name, odds in seen.seats.items() if odds >= NAMED), None)
+    who = {"at": seen.at, "player": player, "seats": seen.seats, "no_move": seen.no_move}
+    if isinstance(seen, Landed):
+        odds = [{str(card): chance for card, chance in one.items()} for one in seen.odds]
+        cards = [next((card for card in one if one[card] >= NAMED), None) for one in odds]
+        return [
+            {"type": "lands", "card": card, **who, "odds": one}
+            for card, one in zip(cards, odds, strict=True)
+        ]
+    if isinstance(seen, Lifted):
+        return [{"type": "lifted", **who}]
+    return [{"type": "drawn", **who}] if isinstance(seen, Reached) and seen.sure else []
+
+
+def _in_words(line: dict[str, Any]) -> str:
+    what = {
+        "lands": f"{line.get('card') or 'An unread card'} lands",
+        "lifted": "The top card is taken back",
+        "drawn": "A card is drawn",
+    }[line["type"]]
+    return f"{timestamp(line['at'])}  {what}" + (f" ({line['player']})" if line["player"] else "")

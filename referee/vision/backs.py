@@ -1,0 +1,90 @@
+"""Finds face-down cards: four-sided patches of one colour, about the size of a card."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.vision.comparison import square_at
+from referee.vision.patches import Image
+
+FROM_THE_PILE = (1.1, 4.0)  # card widths, between their middles
+AREAS = (0.3, 2.0)  # in square card widths. A low camera shortens a card to half its length
+LEAST_FILL = 0.88  # of the four-sided figure round it
+LONGEST = 2.6  # times its width
+LEAST_CONTRAST = 14  # grey levels across its faintest side
+
+
+@dataclass(frozen=True)
+class Back:
+    corners: Image
+    contrast: float
+
+    @property
+    def centre(self) -> complex:
+        return complex(*self.corners.mean(axis=0))
+
+
+def backs_beside(picture: Image, pile: complex, card_width: float) -> list[Back]:
+    """Those that lie where a stock might, the likeliest first: plain to see, and not far off."""
+    rows, columns = square_at(pile, (FROM_THE_PILE[1] + 1) * card_width)
+    backs = (
+        Back(back.corners + np.array([columns.start, rows.start], np.float32), back.contrast)
+        for back in _find_backs(picture[rows, columns], card_width)
+    )
+    nearest, farthest = (widths * card_width for widths in FROM_THE_PILE)
+    beside = [back for back in backs if nearest < abs(back.centre - pile) < farthest]
+
+    def likelihood(back: Back) -> float:
+        return min(back.contrast, 50) / max(1, abs(back.centre - pile) / (2.5 * card_width)) ** 3
+
+    return sorted(beside, key=likelihood, reverse=True)
+
+
+def _find_backs(picture: Image, card_width: float) -> list[Back]:
+    """Blurring turns a back's pattern into one colour inside its border."""
+    soft = cv2.GaussianBlur(picture, (0, 0), card_width / 28)
+    least, most = (round(area * card_width**2) for area in AREAS)
+    regions = cv2.MSER.create(delta=2, min_area=least, max_area=most, max_variation=0.5)
+    _, *colour_planes = cv2.split(cv2.cvtColor(soft, cv2.COLOR_BGR2LAB))
+    planes = [*cv2.split(soft), *colour_planes]
+    shapes = (
+        _four_sided(np.asarray(region))
+        for plane in planes
+        for region in regions.detectRegions(plane)[0]
+    )
+    backs = [Back(shape, _contrast(soft, shape)) for shape in shapes if shape is not None]
+    distinct: list[Back] = []
+    for back in sorted(backs, key=lambda back: -back.contrast):
+        is_new = all(abs(back.centre - other.centre) > 0.6 * card_width for other in distinct)
+        if is_new and back.contrast > LEAST_CONTRAST:
+            distinct.append(back)
+    return distinct
+
+
+def _four_sided(region: Image) -> Image | None:
+    hull = cv2.convexHull(region)
+    if len(hull) < 4 or len(region) < LEAST_FILL * cv2.contourArea(hull):
+        return None
+    corners = cv2.approxPolyN(hull, 4).reshape(-1, 2).astype(np.float32)
+    sides = [math.dist(corners[n], corners[n - 1]) for n in range(len(corners))]
+    area = cv2.contourArea(corners)
+    is_filled = min(cv2.contourArea(hull), len(region)) > LEAST_FILL * area
+    is_stout = max(sides) < LONGEST * min(sides) and area > 0.55 * max(sides) * min(sides)
+    return corners if len(sides) == 4 and is_filled and is_stout else None
+
+
+def _contrast(picture: Image, corners: Image) -> float:
+    """The step in colour across the faintest side."""
+    centre, steps = corners.mean(axis=0), []
+    for start, end in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+        side = np.linspace(start, end, 9)[1:-1]
+        inside, outside = (_sample(picture, centre + (side - centre) * by) for by in (0.8, 1.15))
+        steps.append(np.median(np.abs(inside - outside).max(axis=1)))
+    return float(min(steps))
+
+
+def _sample(picture: Image, points: Image) -> Image:
+    x, y = np.clip(points.round().astype(int), 0, np.subtract(picture.shape[1::-1], 1)).T
+    return np.asarray(picture[y, x], np.float32)

@@ -1,0 +1,73 @@
+"""Compares pictures by their fine detail, which shadows, exposure and white balance leave alone."""
+
+import cv2
+import numpy as np
+
+from referee.vision.patches import Image
+
+SMALL = 320  # pixels along the longer side of the picture in which motion is followed
+MOVED, CHANGED = 18, 25  # grey levels, from the frame before and from the bare table
+LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 20)
+_NOISE = 0.012  # the detail of blank paper, so that two blanks do not correlate by chance
+
+
+def shrink(frame: Image, longest: int = SMALL) -> Image:
+    while max(frame.shape[:2]) >= 2 * longest:  # halving is much the fastest way
+        frame = cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    scale = longest / max(frame.shape[:2])
+    return cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+
+
+def logs(picture: Image) -> Image:
+    """On a log scale, a change of light adds the same to every pixel."""
+    return cv2.LUT(picture, LOG_LEVELS)
+
+
+def detail_of(picture: Image, size: int = 9) -> Image:
+    """What is finer than `size` pixels. The green plane shows both red and black ink well."""
+    levels = cv2.GaussianBlur(logs(cv2.extractChannel(picture, 1)), (3, 3), 0)
+    return cv2.subtract(levels, cv2.blur(levels, (size, size)))
+
+
+def likeness(first: Image, second: Image, centre: complex, radius: float) -> float:
+    """The correlation of two pictures' detail round one place: 1 if nothing has moved there."""
+    square = square_at(centre, radius)
+    a, b = first[square].ravel(), second[square].ravel()
+    if not a.size:
+        return 0.0
+    floor = a.size * _NOISE**2
+    return float(a @ b / np.sqrt((a @ a + floor) * (b @ b + floor)))
+
+
+def square_at(centre: complex, radius: float) -> tuple[slice, slice]:
+    rows, columns = (
+        slice(max(0, round(middle - radius)), max(0, round(middle + radius) + 1))
+        for middle in (centre.imag, centre.real)
+    )
+    return rows, columns
+
+
+def darkest_plane(picture: Image) -> Image:
+    """High only where the picture is white, as a card's paper is."""
+    blue, green, red = cv2.split(picture)
+    return cv2.min(cv2.min(blue, green), red)
+
+
+def solid_things(picture: Image, table: Image, shadows: bool = False) -> Image:
+    """Numbers the things that are in the picture and not on the bare table."""
+    change = logs(picture) - logs(table)
+    shadow = (np.ptp(change, axis=2) < 0.12) & (change[..., 1] < 0)
+    solid = ((difference(picture, table) > CHANGED) & (shadows | ~shadow)).astype(np.uint8)
+    return cv2.connectedComponents(cv2.dilate(solid, np.ones((3, 3), np.uint8)))[1]
+
+
+def places_from(origin: complex, picture: Image) -> Image:
+    """For each pixel, where it is from the origin."""
+    rows, columns = np.mgrid[: picture.shape[0], : picture.shape[1]]
+    return np.asarray(columns + 1j * rows - origin)
+
+
+def difference(first: Image, second: Image) -> Image:
+    """The largest change in any colour, for each pixel."""
+    blue, green, red = cv2.split(cv2.absdiff(first, second))
+    return cv2.max(cv2.max(blue, green), red)

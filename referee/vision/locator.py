@@ -1,0 +1,109 @@
+"""Keeps the tracker on the pile: finds it at the flip, and again if the picture no longer fits.
+
+While the tracker has not proved itself, the whole picture is searched. A card found elsewhere gets
+a tracker on trial, which takes over only if that card stays put and the usual place stays empty.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import cv2
+
+from referee.observations import Cleared, Landed, Rearranged, ViewChanged
+from referee.table import TableProfile, Zones
+from referee.vision.backs import backs_beside
+from referee.vision.geometry import Box
+from referee.vision.patches import Image
+from referee.vision.reader import CardReader
+from referee.vision.search import FoundPile, PileSearch
+from referee.vision.tracker import PileTracker, Report
+
+TRIAL_TAKES, LONGEST_TRIAL = 1.0, 3.0  # seconds
+MOST_TRIALS = 3
+
+
+@dataclass
+class Trial:
+    found: FoundPile
+    tracker: PileTracker
+    began: float
+    reports: list[Report] = field(default_factory=list)
+    steady: list[bool] = field(default_factory=list)  # for each frame since it read a card
+
+    def see(self, frame: Image, at: float) -> None:
+        self.reports += self.tracker.see(cv2.flip(frame, 1) if self.found.mirrored else frame, at)
+        if self.tracker.top:
+            self.steady.append(self.tracker.lies_as_it_landed)
+
+    def has_passed(self, at: float) -> bool:
+        """A card in a hand sways, and one on a table does not."""
+        has_shifted = any(isinstance(one.sighting, Rearranged) for one in self.reports)
+        is_steady = len(self.steady) > 3 and sum(self.steady) > 0.7 * len(self.steady)
+        was_played_on = sum(isinstance(one.sighting, Landed) for one in self.reports) > 1
+        return was_played_on or (at - self.began > TRIAL_TAKES and is_steady and not has_shifted)
+
+
+class PileLocator:
+    def __init__(self, profile: TableProfile, reader: CardReader) -> None:
+        is_known = profile.zones.pile != Zones().pile
+        self.tracker = PileTracker(Box(*profile.zones.pile), reader) if is_known else None
+        self.mirrored = profile.mirrored
+        self._reader, self._search = reader, PileSearch(reader)
+        self._trials: list[Trial] = []
+        self._reads_well = False  # it has read a whole card, and some of every card since
+        self._is_a_guess = False  # one card was found there, and none has been played on it
+
+    @property
+    def unreported_since(self) -> float:
+        times = [trial.began for trial in self._trials]
+        return min([*times, self.tracker.unreported_since if self.tracker else math.inf])
+
+    def see(self, frame: Image, small: Image, at: float) -> tuple[list[Report], ViewChanged | None]:
+        reports = self.tracker.see(frame, at) if self.tracker else []
+        if any(isinstance(one.sighting, Landed) and one.sighting.beneath for one in reports):
+            self._is_a_guess = False
+        top = self.tracker and self.tracker.top
+        self._reads_well = bool(top and (top.whole or self._reads_well))
+        if self._reads_well and not self._is_a_guess:
+            self._trials = []
+            return reports, None
+        for found in self._search.see(frame, small, at):
+            if self._is_worth_a_trial(found, frame, small):
+                self._trials.append(Trial(found, PileTracker(found.zone, self._reader), at))
+        self._trials = [
+            one for one in self._trials[-MOST_TRIALS:] if at - one.began < LONGEST_TRIAL
+        ]
+        for trial in self._trials:
+            trial.see(frame, at)
+            top = trial.tracker.top
+            if trial.has_passed(at) and top and (top.whole or not self.tracker):
+                return self._take_over(trial, reports, frame)
+        return reports, None
+
+    def _is_worth_a_trial(self, found: FoundPile, frame: Image, small: Image) -> bool:
+        """Players lay other cards face up too, but not beside the stock."""
+        trackers = [self.tracker] if self.tracker and not found.mirrored else []
+        trackers += [one.tracker for one in self._trials if one.found.mirrored == found.mirrored]
+        if any(one.zone.grown(-0.2).holds(found.zone.centre(frame), frame) for one in trackers):
+            return False
+        if not self.tracker or found.mirrored:
+            return True
+        card_width = found.card_width * small.shape[1] / frame.shape[1]
+        return bool(backs_beside(small, found.zone.centre(small), card_width))
+
+    def _take_over(
+        self, trial: Trial, reports: list[Report], frame: Image
+    ) -> tuple[list[Report], ViewChanged | None]:
+        old, self.tracker, self._trials = self.tracker, trial.tracker, []
+        self.mirrored ^= trial.found.mirrored
+        is_near = old is not None and old.zone.holds(trial.found.zone.centre(frame), frame)
+        has_moved = old is not None and not (is_near or self._is_a_guess)
+        self._is_a_guess = not is_near
+        if old and old.top and trial.tracker.top and old.top.card == trial.tracker.top.card:
+            trial.reports.clear()
+        elif old and old.has_cards:
+            reports.append(Report(Cleared(trial.began, no_move=1.0)))
+        if trial.found.mirrored:
+            return [*reports, *trial.reports], ViewChanged(trial.began, "mirrored")
+        change = ViewChanged(trial.began, "moved") if has_moved else None
+        return [*reports, *trial.reports], change

@@ -1,0 +1,132 @@
+"""Follows a card through the last few seconds, to see where it came from or where it went.
+
+A card's path names its player better than an arm does: it starts at that player's hand whatever
+else is moving, it exists for a toss too, and it never leads to a shadow.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from referee.vision.colours import Colouring, like_paper
+from referee.vision.comparison import (
+    CHANGED,
+    difference,
+    places_from,
+    solid_things,
+    square_at,
+)
+from referee.vision.geometry import bearing
+from referee.vision.patches import Image
+from referee.vision.replay import Replay
+
+TRAVEL_TAKES = 0.9  # seconds between a player's hand and the table's middle
+# These lengths are in card widths.
+LONGEST_STEP = 1.3  # the spread of a card's place round where it was expected, frame to frame
+NEAREST, FARTHEST = 1.2, 5.0  # the part of a path that shows its direction
+SEAT_DISTANCE = 7.5
+FAINTEST = 0.06  # of a whole moving card, below which the path is lost
+
+
+@dataclass(frozen=True)
+class Step:
+    place: complex
+    strength: float  # 1 for a whole card in plain motion
+
+
+def arrival(replay: Replay, place: complex, at: float, card_width: float) -> list[Step]:
+    """The path, backward in time, of a face-up card that touched the pile here."""
+    frames = [frame for _, frame in replay.between(at - TRAVEL_TAKES, at + 0.13)][::-1]
+    return _follow_a_face(frames, replay.background(at - 1.4, at + 0.5), place, card_width)
+
+
+def departure(replay: Replay, place: complex, at: float, card_width: float) -> list[Step]:
+    frames = [frame for _, frame in replay.between(at, at + 2 * TRAVEL_TAKES)]
+    return _follow_a_face(frames, replay.background(at - 1.4, at + 0.5), place, card_width)
+
+
+def arm(replay: Replay, place: complex, at: float, card_width: float) -> list[Step]:
+    """For a card that moved too quickly to be followed: the arm that lay on it just then."""
+    frames = replay.between(at + 0.1, at + 0.4)
+    if not frames:
+        return []
+    parts = solid_things(frames[0][1], replay.background(at - 2, at))
+    places = places_from(place, parts)
+    distance = np.abs(places) / card_width
+    joined = np.isin(parts, parts[(distance < 0.7) & (parts > 0)])
+    limb = places[joined & (distance > NEAREST) & (distance < FARTHEST)]
+    return [Step(place + complex(limb.mean()), 1)] if limb.size > 0.3 * card_width**2 else []
+
+
+def _follow_a_face(
+    frames: list[Image], table: Image, place: complex, card_width: float
+) -> list[Step]:
+    """What lies on the pile in the first frame counts for less, as hands uncover it."""
+    if len(frames) < 3:
+        return []
+    whiteness = like_paper(frames[0][square_at(place, card_width)])
+    on_the_pile = np.abs(places_from(place, table)) < card_width
+
+    def in_transit(picture: Image) -> Image:
+        is_settled = on_the_pile & (difference(picture, frames[0]) < CHANGED)
+        return whiteness(picture) * np.where(is_settled, 0.4, 1).astype(np.float32)
+
+    return follow(frames, table, place, card_width, in_transit)
+
+
+def follow(
+    frames: Sequence[Image], table: Image, start: complex, card_width: float, colouring: Colouring
+) -> list[Step]:
+    """From frame to frame, the moving patch of the card's colour nearest to where it was due."""
+    height, width = table.shape[:2]
+    place, velocity, path = start, 0j, []
+    for before, frame in pairwise(frames):
+        due, spread = place + 0.8 * velocity, LONGEST_STEP * card_width + 0.4 * abs(velocity)
+        gate = np.outer(_bell(height, due.imag, spread), _bell(width, due.real, spread))
+        patches = moving_patches(frame, before, table, card_width, colouring)
+        _, nearness, _, (x, y) = cv2.minMaxLoc(patches * gate)
+        if nearness < FAINTEST:
+            if abs(place - start) > 2 * card_width:
+                break
+            continue
+        # Back at its player's hand it stops, and what then moves nearby is something else.
+        turns_back = abs(complex(x, y) - start) < abs(place - start) > 1.7 * card_width
+        if turns_back and patches[y, x] < 2 * path[-1].strength:
+            break
+        place, velocity = complex(x, y), complex(x, y) - place
+        path.append(Step(place, float(patches[y, x])))
+        at_the_edge = min(x, y, width - x, height - y) < 0.3 * card_width
+        if at_the_edge or abs(place - start) > FARTHEST * card_width:
+            break
+    return path
+
+
+def moving_patches(
+    frame: Image, before: Image, table: Image, card_width: float, colouring: Colouring
+) -> Image:
+    """For each place, how much of a card-sized patch round it is moving and card-coloured."""
+    size = (round(0.7 * card_width) | 1,) * 2
+    off_the_table = np.clip((difference(frame, table) - np.float32(15)) / 30, 0, 1)
+    moving = np.clip(cv2.blur(difference(frame, before), size) / np.float32(10) - 0.3, 0, 1)
+    likely: Image = off_the_table * moving * colouring(frame)
+    return cv2.GaussianBlur(likely, (0, 0), 0.3 * card_width)
+
+
+def seat_bearing(
+    path: Sequence[Step], start: complex, pile: complex, card_width: float
+) -> float | None:
+    """Where the path, carried on, meets the ring of players. None if it is too short to say."""
+    legs = [(step.place - start, step.strength) for step in path]
+    heading = sum(
+        (leg * abs(leg) * strength for leg, strength in legs if abs(leg) > NEAREST * card_width), 0j
+    )
+    if not heading:
+        return None
+    return round(bearing(pile, start + heading / abs(heading) * SEAT_DISTANCE * card_width), 1)
+
+
+def _bell(length: int, middle: float, spread: float) -> Image:
+    return np.asarray(np.exp(-(((np.arange(length) - middle) / spread) ** 2) / 2), np.float32)

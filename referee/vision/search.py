@@ -1,0 +1,76 @@
+"""Searches the whole picture for a face-up card that has come to rest: the flip, or a lost pile."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.vision.comparison import darkest_plane, difference
+from referee.vision.geometry import Box
+from referee.vision.patches import Image
+from referee.vision.reader import SPAN, CardReader
+from referee.vision.survey import find_card
+
+LOOKS_EVERY = 0.19  # seconds
+LEAST_PAPER = 35  # pixels of the small picture: a third of the smallest card that can be read
+MOST_PLACES = 3  # in one look
+MIDDLE = Box(0.16, 0.14, 0.68, 0.72)  # a card nearer to the edge is in somebody's hand
+INDICES_ACROSS = 10  # index heights across the place that is read, roughly
+PILE_RADIUS = 1.5  # card widths
+
+
+@dataclass(frozen=True)
+class FoundPile:
+    zone: Box  # in the picture as flipped back
+    card_width: float  # in the frame's pixels
+    mirrored: bool
+
+
+class PileSearch:
+    def __init__(self, reader: CardReader) -> None:
+        self._reader = reader
+        self._looked_at = -math.inf
+        self._before: Image | None = None
+        self._as_read: Image | None = None  # each piece of paper, as it was when it was last read
+
+    def see(self, frame: Image, small: Image, at: float) -> list[FoundPile]:
+        if at - self._looked_at < LOOKS_EVERY:
+            return []
+        before, self._before, self._looked_at = self._before, small, at
+        if before is None or self._as_read is None or before.shape != small.shape:
+            self._as_read = small.copy()
+            return self._read(frame, Box(0, 0, 1, 1), index_height=None)
+        whiteness = darkest_plane(small)
+        paper = whiteness > 0.6 * np.percentile(whiteness[::2, ::2], 99.8)
+        still = cv2.blur(difference(small, before), (7, 7)) < 10
+        unread = (paper & still & (difference(small, self._as_read) > 30)).astype(np.uint8)
+        count, parts, boxes, _ = cv2.connectedComponentsWithStats(
+            cv2.dilate(unread, np.ones((5, 5), np.uint8))
+        )
+        areas = np.bincount(parts[unread > 0], minlength=count)
+        found = []
+        for part in np.argsort(-areas)[:MOST_PLACES]:
+            if areas[part] < LEAST_PAPER:
+                break
+            self._as_read[(parts == part) & paper] = small[(parts == part) & paper]
+            x, y, width, height = boxes[part, :4].tolist()
+            radius = max(0.8 * max(width, height), 24)
+            place = Box.around(complex(x + width / 2, y + height / 2), radius, small)
+            if MIDDLE.holds(place.centre(small), small):
+                found += self._read(frame, place, place.width * frame.shape[1] / INDICES_ACROSS)
+        return found
+
+    def _read(self, frame: Image, place: Box, index_height: float | None) -> list[FoundPile]:
+        rows, columns = place.slices(frame)
+        sighted = find_card(self._reader, frame[rows, columns], index_height)
+        if not sighted or sighted.face.held > 0.5:
+            return []
+        left = frame.shape[1] - columns.stop if sighted.mirrored else columns.start
+        centre, card_width = (
+            sighted.face.centre + complex(left, rows.start),
+            sighted.face.span / SPAN,
+        )
+        zone = Box(*Box.around(centre, PILE_RADIUS * card_width, frame).clipped())
+        is_central = MIDDLE.holds(centre, frame)
+        return [FoundPile(zone, card_width, sighted.mirrored)] if is_central else []

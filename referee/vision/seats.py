@@ -1,0 +1,179 @@
+"""Whose move a bearing is, and learning the seats from play.
+
+A card comes from its player's hand, which may be 25 degrees to one side of their seat, but from
+much the same place each time. So each seat is a bearing with a variance that shrinks as its player
+moves. Several seating plans are kept, each with a weight. Every move branches each plan over who
+made it, weighted by whose turn it was, and a player with no seat yet must fit between their
+neighbours in the clockwise order. An empty plan is always added with a small weight, so that people
+who have changed places, or a picture that has turned, are learned again by the same means.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from referee.observations import Seats
+from referee.vision.geometry import apart, turn_between
+
+# Degrees: a hand from its player's seat, one move from the next, and a player's drift each move.
+HAND_OFFSET, SCATTER, DRIFT = 16.0, 7.0, 1.5
+NO_SEAT = 0.02 / 360  # the density of bearings that were misjudged altogether
+EVENNESS = 2  # how firmly unknown seats are expected to share out the room between known ones
+ON_TURN, FIRST_ON_TURN = 0.8, 0.97  # how often a move is made by a player who is due
+# The chance that the seats are not as known: in a saved profile, in a picture that does not fit
+# it, and from one move to the next.
+STALE_PROFILE, CHANGED_PICTURE, CHANGED_PLACES = 0.15, 0.8, 1e-6
+MOST_PLANS = 40
+SAME_SEAT = 30  # degrees
+AGREED = 0.9  # of the weight
+
+
+@dataclass(frozen=True)
+class Seat:
+    bearing: float
+    variance: float = HAND_OFFSET**2
+
+    def density(self, bearing: float) -> float:
+        """Student's t with three degrees of freedom, since a player sometimes changes hands."""
+        scale = math.sqrt(self.variance + SCATTER**2)
+        return 0.3676 / scale / (1 + (apart(bearing, self.bearing) / scale) ** 2 / 3) ** 2
+
+    def after(self, bearing: float) -> "Seat":
+        """A Kalman update, in which a bearing that is far out counts for little."""
+        error = turn_between(self.bearing, bearing)
+        noise = SCATTER**2 * max(1, error**2 / (4 * (self.variance + SCATTER**2))) ** 2
+        gain = self.variance / (self.variance + noise)
+        return Seat((self.bearing + gain * error) % 360, (1 - gain) * self.variance + DRIFT**2)
+
+
+Plan = Mapping[str, Seat]
+Plans = list[tuple[float, Plan]]  # with their weights, the heaviest first
+
+
+class Seating:
+    def __init__(self, players: Sequence[str], bearings: Mapping[str, float]) -> None:
+        """`players` are in clockwise order. `bearings` are those known, if any."""
+        self._players = tuple(players)
+        self._plans: Plans = [(1.0, {name: Seat(at % 360) for name, at in bearings.items()})]
+        self._may_have_changed = STALE_PROFILE
+        self._latest: tuple[Plans, float] | None = None  # the plans before a move, and its bearing
+        self._mover_was_seated = False
+
+    @property
+    def bearings(self) -> dict[str, float]:
+        """The seats of the likeliest plan."""
+        plan = self._plans[0][1]
+        return {name: round(plan[name].bearing) for name in self._players if name in plan}
+
+    @property
+    def is_agreed(self) -> bool:
+        """Nearly all the weight is on plans like the likeliest."""
+        best = self.bearings
+        alike = sum(weight for weight, plan in self._plans if _holds(plan, best))
+        return bool(best) and alike >= AGREED
+
+    @property
+    def can_name_players(self) -> bool:
+        """The last seat follows from the others, and a newcomer does not unsettle theirs."""
+        unseated = len(self._players) - len(self.bearings)
+        return self.is_agreed and (unseated <= 1 or self._mover_was_seated)
+
+    def seat(self, players: Sequence[str]) -> None:
+        """For a new round. Whoever has left gives up their seat."""
+        self._players, self._latest = tuple(players), None
+        self._plans = [
+            (weight, {name: seat for name, seat in plan.items() if name in players})
+            for weight, plan in self._plans
+        ]
+
+    def weigh(self, bearing: float | None) -> Seats:
+        """How likely each player is, whoever's turn it may be."""
+        if bearing is None:
+            return {}
+        densities = {
+            name: sum(weight * self._density(plan, name, bearing) for weight, plan in self._plans)
+            for name in self._players
+        }
+        total = sum(densities.values()) + NO_SEAT
+        return {name: round(density / total, 3) for name, density in densities.items()}
+
+    def learn(self, bearing: float, due: Collection[str]) -> None:
+        """From a move, and the players who might rightly have made it."""
+        on_turn = ON_TURN if self._latest or self.bearings else FIRST_ON_TURN
+        plans = [(weight * (1 - self._may_have_changed), plan) for weight, plan in self._plans]
+        self._latest = [*plans, (self._may_have_changed, {})], bearing
+        self._may_have_changed = CHANGED_PLACES
+        self._branch(due, on_turn)
+
+    def correct(self, player: str) -> None:
+        """The table says whose the latest move was."""
+        self._branch([player], on_turn=1)
+
+    def doubt(self) -> None:
+        self._may_have_changed = CHANGED_PICTURE
+
+    def turn(self, degrees: float) -> None:
+        """The picture has turned clockwise."""
+        self._plans = [
+            (weight, {n: Seat((s.bearing + degrees) % 360, s.variance) for n, s in plan.items()})
+            for weight, plan in self._plans
+        ]
+
+    def _branch(self, due: Collection[str], on_turn: float) -> None:
+        if not self._latest:
+            return
+        (plans, bearing), seated = self._latest, self.bearings
+        others = len(self._players) - len(due)
+        branches: Plans = []
+        for weight, plan in plans:
+            for name in self._players:
+                prior = on_turn / len(due) if name in due else (1 - on_turn) / others
+                seat = plan[name].after(bearing) if name in plan else Seat(bearing, 2 * SCATTER**2)
+                density = self._density(plan, name, bearing)
+                branches.append((weight * prior * density, {**plan, name: seat}))
+            branches.append((weight * NO_SEAT / len(self._players), plan))
+        self._plans = self._merged(branches)
+        self._mover_was_seated = self.bearings.keys() == seated.keys()
+
+    def _merged(self, branches: Plans) -> Plans:
+        weights: dict[int, float] = {}
+        branches = sorted(branches, key=lambda branch: -branch[0])
+        for number, (weight, plan) in enumerate(branches):
+            like = next((n for n in weights if _is_like(plan, branches[n][1])), number)
+            if like in weights or len(weights) < MOST_PLANS:
+                weights[like] = weights.get(like, 0) + weight
+        total = sum(weights.values())
+        kept = [(weight / total, branches[number][1]) for number, weight in weights.items()]
+        return sorted((one for one in kept if one[0] > 1e-12), key=lambda one: -one[0])
+
+    def _density(self, plan: Plan, name: str, bearing: float) -> float:
+        if name in plan:
+            return plan[name].density(bearing)
+        place = self._players.index(name)
+        clockwise = [*self._players[place + 1 :], *self._players[:place]]
+        seated = [steps for steps, other in enumerate(clockwise, 1) if other in plan]
+        if not seated:
+            return 1 / 360
+        after, before = (plan[clockwise[steps - 1]].bearing for steps in (seated[0], seated[-1]))
+        room = (after - before) % 360 or 360
+        share = (bearing - before) % 360 / room
+        return _beta(share, len(self._players) - seated[-1], seated[0]) / room
+
+
+def _beta(share: float, steps_before: int, steps_after: int) -> float:
+    """The density of a seat that lies this share of the way between two known ones."""
+    if not 0 < share < 1:
+        return 0.0
+    a, b = EVENNESS * steps_before, EVENNESS * steps_after
+    scale = math.gamma(a + b) / (math.gamma(a) * math.gamma(b))
+    return scale * share ** (a - 1) * (1 - share) ** (b - 1)
+
+
+def _holds(plan: Plan, bearings: Mapping[str, float]) -> bool:
+    return all(n in plan and apart(plan[n].bearing, at) < SAME_SEAT for n, at in bearings.items())
+
+
+def _is_like(first: Plan, second: Plan) -> bool:
+    return first.keys() == second.keys() and all(
+        apart(seat.bearing, second[name].bearing) < SAME_SEAT / 2 for name, seat in first.items()
+    )
