@@ -120,12 +120,14 @@ class IndexReader:
 
 
 def distinct(indices: list[Index]) -> list[Index]:
-    """Leaves out what is no index, and the poorer of two readings of one place."""
+    """Leaves out what is no index, and averages the plain readings of one place."""
     plausible = [index for index in indices if index.odds.sum() > 0.3]
     kept: list[Index] = []
     for index in sorted(plausible, key=lambda index: -index.confidence * (1 + index.find.heat)):
         if all(index.find.distance(other.find) > 0.4 for other in kept):
-            kept.append(index)
+            rivals = [one for one in plausible if one.find.distance(index.find) < 0.15]
+            votes = [one.odds for one in rivals if one.confidence > 0.7 and one.find.heat > 0.7]
+            kept.append(replace(index, odds=np.mean([index.odds, *votes], axis=0)))
     return kept
 
 

@@ -39,6 +39,13 @@ class Mark:
     def shows_in(self, detail: Image) -> bool:
         return _likeness(self.index.find, self.detail, detail) > SAME
 
+    def partly_shows_in(self, detail: Image) -> bool:
+        """Its rank or its suit does. An index that is half covered is easily misread."""
+        find = self.index.find
+        centre, upward = complex(*find.centre), complex(*find.up) * find.height / 4
+        halves = (centre + upward, centre - upward)
+        return any(likeness(self.detail, detail, at, find.height / 5) > SAME for at in halves)
+
 
 class MarkFinder:
     def __init__(self, reader: IndexReader) -> None:

@@ -82,7 +82,7 @@ def follow(
 ) -> list[Step]:
     """From frame to frame, the moving patch of the card's colour nearest to where it was due."""
     height, width = table.shape[:2]
-    place, velocity, path = start, 0j, []
+    place, velocity, path = start, 0j, list[Step]()
     for before, frame in pairwise(frames):
         due, spread = place + 0.8 * velocity, LONGEST_STEP * card_width + 0.4 * abs(velocity)
         gate = np.outer(_bell(height, due.imag, spread), _bell(width, due.real, spread))

@@ -8,15 +8,16 @@ import numpy as np
 
 from referee.cards import DECK, Card
 from referee.table import TableProfile
-from referee.vision.comparison import difference, shrink
+from referee.vision.comparison import CHANGED, MOVED, difference, shrink
 from referee.vision.geometry import Box
 from referee.vision.indices import CARDS, Find, IndexReader
 from referee.vision.patches import Image
 from referee.vision.reader import is_diagonal
 from referee.vision.taught import TaughtDeck
 
-ALIKE = 0.6  # between a card's two indices
+ALIKE = 0.7  # between a card's two indices
 STILL_FOR, GIVEN_UP_AFTER = 0.3, 2.5  # seconds: a finger may stay on a corner for a while
+THUMBNAIL = 64  # pixels
 UNCHANGED = 0.9  # between an index and the same spot before the card came
 
 SORT_THE_DECK = (
@@ -48,6 +49,8 @@ class Teaching:
         if self.deck or not self._is_time_to_look(picture, at):
             return
         before = picture.copy() if self._before is None else self._before
+        if self._looks and _has_an_arm(picture, before):
+            return
         fresh = [
             find
             for find in self._reader.finds(picture)
@@ -65,10 +68,10 @@ class Teaching:
                 self._say(f"I could not see both its corners. Lay the {name} again.")
 
     def _is_time_to_look(self, picture: Image, at: float) -> bool:
-        before, self._thumbnail = self._thumbnail, shrink(picture, 64)
+        before, self._thumbnail = self._thumbnail, shrink(picture, THUMBNAIL)
         if before is None:
             return True
-        if np.mean(difference(self._thumbnail, before) > 20) > 0.005:
+        if np.mean(difference(self._thumbnail, before) > MOVED) > 0.005:
             self._moved_at, self._looks = at, [STILL_FOR, GIVEN_UP_AFTER]
         is_due = bool(self._looks) and at - self._moved_at > self._looks[0]
         self._looks = self._looks[is_due:]
@@ -80,6 +83,12 @@ class Teaching:
         else:
             patches, cards = zip(*self._examples, strict=True)
             self.deck = TaughtDeck(np.stack(patches), np.array(cards))
+
+
+def _has_an_arm(picture: Image, before: Image) -> bool:
+    """A card changes the middle of the zone, and an arm its border too."""
+    changed = difference(shrink(picture, THUMBNAIL), shrink(before, THUMBNAIL)) > CHANGED
+    return bool(changed.sum() - changed[1:-1, 1:-1].sum() > THUMBNAIL / 8)
 
 
 def _best_pair(finds: list[Find], picture: Image) -> tuple[Find, Find] | None:

@@ -176,7 +176,13 @@ class PileTracker:
     def _came_under(self, top: Layer, faces: list[Face]) -> list[Layer]:
         """The lowest first."""
         pending = self._pending
-        showing = [face for face in faces if pending.marks_of([face])[0].rested > TOGETHER]
+        showing = [
+            face
+            for face in faces
+            for mark in pending.marks_of([face])[:1]
+            if mark.rested > TOGETHER
+            if not any(mark.partly_shows_in(layer.detail) for layer in self._pile.layers)
+        ]
         covered = self._reader.faces(self._picture, pending.covered(top.arrived - TOGETHER))
         layers = [
             replace(self._layer(face), arrived=min(top.arrived, pending.first_arrival(face.card)))

@@ -134,7 +134,7 @@ class Watcher:
         stock, width = self._stock, self._card_width(tracker)
         pile = tracker.zone.centre(self._replay.latest)
         was_expected = stock.zone is not None and not stock.has_been_seen
-        top = tracker.top and self._in_small(tracker.in_frame(tracker.top.centre))
+        top = self._in_small(tracker.in_frame(tracker.top.centre)) if tracker.top else None
         seen: list[Observation] = [
             Reached(
                 draw.at,
