@@ -26,7 +26,7 @@ def check_profile(file: Path | None) -> str:
     profile = load_profile(file)
     card_reader(profile)
     if not profile.seats:
-        return "none yet. The table is learned during the first lap"
+        return "no seats yet. They are learned during the first lap"
     return f"seats for {', '.join(profile.seats)}"
 
 

@@ -92,7 +92,7 @@ class ViewChanged(Observation):
     def message(self) -> str:
         return {
             "knocked": "The camera has moved, and I have followed it.",
-            "mirrored": "The picture is mirrored. I have flipped it back.",
+            "mirrored": "The cards were mirrored, so I have flipped the picture.",
             "moved": "The picture no longer fits the table profile. I am finding the table again.",
         }[self.why]
 

@@ -178,9 +178,9 @@ class Pipeline:
 
     def _share_what_is_known(self) -> None:
         self.interpreter.set_knowledge(
-            seats=self.table.seating.can_name_players,
-            draws=self.watcher.sees_draws,
-            stock=self.watcher.zones.stock is not None,
+            sees_seats=self.table.seating.can_name_players,
+            sees_stock=self.watcher.sees_draws,
+            guesses_stock=self.watcher.guesses_stock,
         )
 
     def _working(self, sense: Sense, at: float, until: float) -> None:
@@ -203,6 +203,7 @@ class Pipeline:
         for seen in self._timeline.before(moment):
             self.observe(seen)
         self.interpreter.advance(moment)
+        self.table.time_has_passed()
 
     def observe(self, seen: Observation) -> None:
         """What a sense has reported. They must come in order of capture time."""

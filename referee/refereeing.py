@@ -83,7 +83,10 @@ class Refereeing:
 
     def _start(self, followers: Iterable[Follower]) -> None:
         equipment, session, closing = self._equipment, self.session, self._closing
-        profile = load_profile(equipment.table)
+        profile, self._had_a_profile = (
+            load_profile(equipment.table),
+            default_profile_file().exists(),
+        )
         watcher = Watcher(profile, card_reader(profile))
         if not equipment.mute:
             self._voice = open_voice(equipment.speaker, self.clock, self._notices.append)
@@ -130,10 +133,10 @@ class Refereeing:
         self._closing.callback(recorder.close)
 
     def _keep_profile(self, profile: TableProfile) -> None:
-        """A file that the user named is theirs, so what is learned then goes with the session."""
-        file = (
-            self.sitting.folder / "table.toml" if self._equipment.table else default_profile_file()
-        )
+        """It replaces neither a file that the user named, nor their table with a video's."""
+        file = default_profile_file()
+        if self._equipment.table or (self._equipment.video and self._had_a_profile):
+            file = self.sitting.folder / "learned-table.toml"
         try:
             (profile.save if self._has_kept_a_profile else profile.replace_file)(file)
         except RefereeError as error:

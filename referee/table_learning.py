@@ -8,11 +8,20 @@ from referee.observations import Landed, Reached, Seats, Sighting, ViewChanged
 from referee.session import Entry, Session
 from referee.table import TableProfile, Zones
 from referee.vision.geometry import apart
-from referee.vision.seats import Seating
+from referee.vision.seats import Seating, are_clockwise
 from referee.vision.watcher import Watcher
 
 CLEARLY = 0.8  # the probability from which a bearing is one player's
 NEW_SEAT = 45  # degrees from where the profile has it
+SECONDS_WITHOUT_A_CARD, PLAYS_WITHOUT_A_STOCK = 90, 3
+NO_PILE = (
+    "I have seen no card yet. If play has begun, bring the pile to the middle of the picture, or "
+    "the camera closer."
+)
+NO_STOCK = (
+    "I cannot make out the stock, so I cannot judge turns, draws, last cards or who won. "
+    "Square it up, a card's width from the pile."
+)
 _PLACES = "top,top right,right,bottom right,bottom,bottom left,left,top left".split(",")
 
 
@@ -21,7 +30,11 @@ class TableLearning:
         self.profile = profile  # as loaded, or as last learned
         self.keep: Callable[[TableProfile], None] = lambda profile: None
         players = session.round.setup.players
-        self.seating = Seating(players, profile.seats_of(players))
+        seats = profile.seats_of(players)
+        if not are_clockwise(list(seats.values())):
+            session.notify("The profile has the players in another order, so I ignore its seats.")
+            self.profile, seats = profile.model_copy(update={"seats": {}}), {}
+        self.seating = Seating(players, seats)
         self._session, self._watcher = session, watcher
         self._zones_have_changed = False
         self._has_seen_a_move = False
@@ -34,7 +47,7 @@ class TableLearning:
     def begin_round(self) -> None:
         state, players = self._session.round.state, self._session.round.setup.players
         self.seating.seat(players)
-        self._unnamed, self._given_to = {}, {}
+        self._unnamed, self._given_to, self._has_seen_a_move = {}, {}, False
         if self.profile.zones.pile == Zones().pile:
             self._tell("I will find the pile at the flip, and the stock at the first draw.")
         if not self.seating.bearings:
@@ -45,10 +58,15 @@ class TableLearning:
         elif newcomers := [name for name in players if name not in self.seating.bearings]:
             self._tell(f"I will place {' and '.join(newcomers)} by their first move.")
 
+    def time_has_passed(self) -> None:
+        session = self._session
+        has_begun = session.evening.number > 1 or session.round.state.started
+        if session.now > SECONDS_WITHOUT_A_CARD and not has_begun:
+            self._tell(NO_PILE)
+
     def view_changed(self, change: ViewChanged) -> None:
-        if not (change.why == "moved" and self._zones_have_changed):  # the pile, then the stock
-            self._session.notify(change.message)
-        self._zones_have_changed = True
+        self._session.notify(change.message)
+        self._zones_have_changed, self._unnamed, self._given_to = True, {}, {}
         self.seating.turn(change.turn)
         if change.why == "moved":
             self.seating.doubt()
@@ -64,6 +82,10 @@ class TableLearning:
             self.seating.learn(seen.bearing, due)
             if not self.seating.can_name_players:
                 self._unnamed[seen.at] = seen.bearing
+        elif isinstance(seen, Landed | Reached):
+            self.seating.pass_over()
+        if state.plays >= PLAYS_WITHOUT_A_STOCK and not self._watcher.sees_draws:
+            self._tell(NO_STOCK)
         self._keep_what_is_new()
         return replace(seen, seats=seats)
 

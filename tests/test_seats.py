@@ -89,3 +89,30 @@ def test_a_first_move_from_the_wrong_chair_names_nobody_until_the_table_says_who
     assert not seating.can_name_players
     seating.correct("Ann")
     assert seating.bearings["Ann"] == pytest.approx(270, abs=10)
+
+
+def test_a_saved_seat_names_nobody_out_of_turn_until_its_player_has_moved():
+    seating = Seating(list(SQUARE), {"Ann": 180, "Ben": 240, "Cy": 300, "Dee": 0})
+    for name in ("Ann", "Ben", "Cy"):
+        seating.learn(SQUARE[name], [name])
+    assert not seating.can_name_players or likeliest(seating, SQUARE["Cy"]) == "Cy"
+    seating.learn(SQUARE["Dee"], ["Dee"])
+    play_laps(seating, SQUARE, 1, random.Random(0))
+    assert fits(seating, SQUARE)
+
+
+def test_a_correction_of_a_move_that_taught_nothing_moves_no_seat():
+    seating = Seating(list(SQUARE), {})
+    seating.learn(180, ["Ann"])
+    seating.learn(270, ["Ben"])
+    seating.pass_over()
+    seating.correct("Cy")
+    assert seating.bearings == {"Ann": 180, "Ben": 270}
+
+
+def test_a_correction_does_not_undo_a_knock():
+    seating = Seating(list(SQUARE), SQUARE)
+    seating.learn(180, ["Ann"])
+    seating.turn(90)
+    seating.correct("Ann")
+    assert seating.bearings["Ann"] == 270

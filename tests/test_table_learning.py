@@ -8,7 +8,7 @@ import pytest
 from referee.devices.recordings import Video
 from referee.simulator.production import Production
 from referee.simulator.stage import Look
-from referee.table import default_profile_file, load_profile
+from referee.table import TableProfile, default_profile_file, load_profile
 from referee.vision.geometry import apart
 from tests.helpers import json_lines, penalties, referee, refusal, script
 
@@ -68,7 +68,15 @@ def test_a_named_profile_that_lacks_a_player_is_left_as_it_was(film, tmp_path):
     lines = json_lines(referee("play", *GAME, *arguments))
     assert moves(lines) == MOVES and "I will place Ben" in notices(lines)
     assert load_profile(named).seats == seats and not default_profile_file().exists()
-    assert set(load_profile(tmp_path / "out/table.toml").seats) == {"Ann", "Ben", "Cy"}
+    assert set(load_profile(tmp_path / "out/learned-table.toml").seats) == {"Ann", "Ben", "Cy"}
+
+
+def test_a_video_of_another_table_does_not_replace_the_saved_profile(film):
+    TableProfile(seats={"Cy": 10, "Ben": 130, "Ann": 250}).save(default_profile_file())
+    saved = default_profile_file().read_text()
+    lines = json_lines(referee("play", *GAME, "--video", film))
+    assert moves(lines) == MOVES and "in another order" in notices(lines)
+    assert default_profile_file().read_text() == saved
 
 
 def test_see_lists_what_lands_and_draws_it_on_a_copy(film, tmp_path):

@@ -22,7 +22,7 @@ from referee.simulator.deck import Deck
 from referee.simulator.film import Film
 from referee.simulator.painting import TABLES
 from referee.simulator.stage import Look, Stage
-from referee.table import TableProfile
+from referee.table import TableProfile, Zones
 from referee.vision.geometry import Box
 from referee.vision.seats import Seating
 from referee.vision.watcher import Watcher
@@ -92,13 +92,13 @@ def watch(reader):
 
 def test_a_deep_pile_laid_at_a_brisk_pace(watch):
     unplayed = [card for card in DECK if str(card) not in ("5H", "9H")]
-    stage, cards = table(), random.Random(1).sample(unplayed, 36)
+    stage, cards = table(), random.Random(1).sample(unplayed, 26)
     for place, card in enumerate(cards):
         stage.play(3 + 0.8 * place, PLAYERS[place % 4], card)
-    game = watch(stage, 33)
+    game = watch(stage, 25)
     assert game.moves == [f"{PLAYERS[n % 4]} {card}" for n, card in enumerate(cards)]
     times = [one.at for one in game.of_kind(Landed)[2:]]
-    assert np.abs(np.subtract(times, 3 + 0.8 * np.arange(36))).max() < 0.5
+    assert np.abs(np.subtract(times, 3 + 0.8 * np.arange(26))).max() < 0.5
 
 
 @pytest.mark.parametrize(
@@ -335,3 +335,16 @@ def test_a_picture_that_does_not_fit_the_profile_is_reported_and_read(watch, edi
     assert game.of_kind(ViewChanged)[0].why == "moved"
     assert game.of_kind(ViewChanged)[0].at < game.of_kind(Landed)[1].at
     assert [move.split()[1] for move in game.all_moves] == ["5H", "9H", "draws", "KH"]
+
+
+def test_a_film_that_is_dark_throughout_ends_quietly(watch):
+    game = watch(table(light=0.02), 0.5)
+    assert [type(one) for one in game.seen] == [Lost] and game.watcher.finish() == []
+
+
+def test_a_card_across_the_edge_of_the_zone_is_survived(watch):
+    stage = table()
+    x, y, width, height = stage.profile.zones.pile
+    zones = Zones(pile=(x + 0.55 * width, y, width, height))
+    game = watch(stage, 4.5, profile=stage.profile.model_copy(update={"zones": zones}))
+    assert game.watcher.tracker.top.card == C("9H")

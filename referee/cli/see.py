@@ -11,7 +11,7 @@ from referee import files
 from referee.cli import options as flag
 from referee.cli.printers import print_json, warn
 from referee.errors import RefereeError
-from referee.observations import Landed, Lifted, Observation, Reached, Sighting, ViewChanged
+from referee.observations import Landed, Lifted, Lost, Observation, Reached, Sighting, ViewChanged
 from referee.table import TableProfile, load_profile
 from referee.transcript.wording import printable, timestamp
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from referee.vision.patches import Image
     from referee.vision.reader import CardReader
 
-FILMS = frozenset(".mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mpeg .mts .3gp .ogv".split())
+FILMS = frozenset(".mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mpeg .mts .3gp .ogv .flv .ts".split())
 NAMED = 0.8  # the probability from which a card or a player is named
 
 
@@ -41,6 +41,8 @@ def see(
     reader = card_reader(profile)
     for file in pictures:
         if file.suffix.lower() in FILMS:
+            if len(pictures) > 1 and not json:
+                print(printable(f"{file}:"))
             _see_a_film(file, profile, reader, overlay, json)
         else:
             _see_a_picture(file, read_picture(file), reader, overlay, json)
@@ -83,6 +85,8 @@ def _see_a_film(
                 warn(f"{timestamp(seen.at)}  {seen.message}")
                 seating.turn(seen.turn)
                 seating = Seating([], {}) if seen.why == "moved" else seating
+            elif isinstance(seen, Lost):
+                warn(f"{timestamp(seen.at)}  {seen.why.capitalize()}.")
             elif isinstance(seen, Sighting):
                 for line in _lines(replace(seen, seats=seating.weigh(seen.bearing))):
                     captions.append(_in_words(line))
@@ -100,7 +104,7 @@ def _see_a_film(
     if video.ended_early:
         warn(f"{file} is cut short at {video.reached:.0f} seconds. Copy it again to see the rest.")
     if not captions:
-        warn(f"No card landed in {file}. The pile must show, with cards at least 50 pixels wide.")
+        warn(f"No card landed in {file}. Film the pile in the middle, with cards 70 pixels wide.")
     if copy:
         warn(f"The film with what was seen is {copy}")
 

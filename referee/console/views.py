@@ -41,9 +41,8 @@ def _for_everyone(activity: Activity, board: Board) -> Data:
     open_play = not (session.hidden or state.ruleset.customs.secret or state.over)
     wins, standing = evening.wins, state.ledger.standing
     faults = activity.pipeline.faults if isinstance(activity, Refereeing) else {}
-    counted = (
-        not isinstance(activity, Refereeing) or activity.pipeline.interpreter.bench.follows_turns
-    )
+    bench = activity.pipeline.interpreter.bench if isinstance(activity, Refereeing) else None
+    counted = bench is None or (bench.sees_seats and bench.sees_stock)
     return {
         "mode": "table",
         "round": evening.number,

@@ -57,7 +57,7 @@ class Bench:
     sees_seats: bool
     sees_stock: bool
     quiet: bool = False  # players card each other, and every foul is only a suspicion
-    guesses_stock: bool = False  # no draw has yet shown which of the card backs is the stock
+    guesses_stock: bool = False  # what it watches may not be the stock
     doubts: Doubts = field(default_factory=Doubts)
     lost: set[Sense] = field(default_factory=set)
     unanswered: int = 0  # moves for which to wait for the latest penalty to be accepted

@@ -46,11 +46,11 @@ class Interpreter:
         if held != ("all" in bench.state.ledger.suspended):
             bench.emit((events.Suspend if held else events.Restore)(bench.now, "all"))
 
-    def set_knowledge(self, seats: bool, draws: bool, stock: bool) -> None:
-        """Whether players can be named, any draw would be seen, and the stock is known for sure."""
+    def set_knowledge(self, sees_seats: bool, sees_stock: bool, guesses_stock: bool) -> None:
+        """What the camera has learned of the table so far."""
         bench = self.bench
-        has_changed, bench.sees_seats = seats != bench.sees_seats, seats
-        bench.sees_stock, bench.guesses_stock = draws, not stock
+        has_changed, bench.sees_seats = sees_seats != bench.sees_seats, sees_seats
+        bench.sees_stock, bench.guesses_stock = sees_stock, guesses_stock
         if has_changed and bench.state.started:
             self.set_quiet(bench.quiet)
 
@@ -91,7 +91,9 @@ class Interpreter:
                 self._pile.rearranged(seen)
             case observations.Hovered() if not bench.state.started:
                 bench.doubts.lose_track()  # that may have been the flip, and the next card a play
-            case observations.Hovered() | observations.ViewChanged():
+            case observations.ViewChanged() if bench.state.moves:
+                bench.doubts.lose_track()  # a move may have been lost as the picture changed
+            case observations.Hovered():
                 bench.doubts.clock = True
             case observations.Cleared():
                 self._pile.cleared(seen)

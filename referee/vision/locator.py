@@ -11,6 +11,7 @@ import cv2
 
 from referee.observations import Cleared, Landed, Rearranged, ViewChanged
 from referee.table import TableProfile, Zones
+from referee.vision import no_move
 from referee.vision.backs import backs_beside
 from referee.vision.geometry import Box
 from referee.vision.patches import Image
@@ -102,7 +103,7 @@ class PileLocator:
         if old and old.top and trial.tracker.top and old.top.card == trial.tracker.top.card:
             trial.reports.clear()
         elif old and old.has_cards:
-            reports.append(Report(Cleared(trial.began, no_move=1.0)))
+            reports.append(Report(Cleared(trial.began, no_move=no_move.CERTAIN)))
         if trial.found.mirrored:
             return [*reports, *trial.reports], ViewChanged(trial.began, "mirrored")
         change = ViewChanged(trial.began, "moved") if has_moved else None

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from referee.cards import Card
+from referee.vision import no_move
 from referee.vision.comparison import likeness
 from referee.vision.geometry import Box
 from referee.vision.marks import Mark
@@ -134,26 +135,29 @@ class Pile:
     def meaning_of(self, face: Face, detail: Image) -> tuple[Change, float] | None:
         """For the topmost card at rest in a new place: the change, and the odds of no move."""
         top, beneath = self.top, self.beneath
-        doubt = 0.01 if face.whole else 0.04
+        doubt = no_move.WHOLE_NEW_CARD if face.whole else no_move.LONE_NEW_INDEX
         if top is None:
-            return (Change.LAID, doubt) if face.held < 0.5 else None
+            lies_there = face.held < 0.5 and (face.whole or ZONE.holds(face.centre, detail))
+            return (Change.LAID, doubt) if lies_there else None
         if not top.face and top.likeness(detail, top.detail) > 0.6:
-            return Change.REARRANGED, 1.0  # the card that could not be read
+            return Change.REARRANGED, no_move.CERTAIN  # the card that could not be read
         distance = abs(face.centre - top.centre) / top.span
         is_astray = distance > 0.6 and not ZONE.holds(face.centre, detail)
         lies_apart, lies_open = distance > 0.9, face.covered < BARE and face.held < 0.5
         if is_astray or (lies_apart and not (lies_open and face.whole)):
             return None  # probably in somebody's hand
         if face.card == top.card:
-            twin = self._odds_of_a_twin(face, detail)
-            return Change.LAID if twin > 0.5 else Change.REARRANGED, 1 - twin
+            nudged = self._odds_of_a_nudge(face, detail)
+            return Change.REARRANGED if nudged > 0.5 else Change.LAID, nudged
         if face.card not in self.cards:
-            return Change.LAID, 0.1 if lies_apart else doubt
+            return Change.LAID, no_move.BESIDE_THE_PILE if lies_apart else doubt
         if not face.whole or face.covered > BARE:
             return None  # a card beneath, which has slid into view
         if beneath and face.card == beneath.card and self._has_left(face, detail):
-            return Change.LIFTED, 0.1
-        return Change.LAID, 0.03 if self._is_unmoved(face, detail) else 0.3
+            return Change.LIFTED, no_move.CARD_BENEATH_IS_BARE
+        if self._is_unmoved(face, detail):
+            return Change.LAID, no_move.TWIN_ON_AN_UNMOVED_PILE
+        return Change.LAID, no_move.TWIN_ON_A_MOVED_PILE
 
     def top_has_gone(self, detail: Image) -> bool:
         """Where it lay, the pile looks again as it did before."""
@@ -185,14 +189,15 @@ class Pile:
         for layer in self.layers:
             layer.marks, layer.centre, layer.detail = [], middle, blank
 
-    def _odds_of_a_twin(self, face: Face, detail: Image) -> float:
+    def _odds_of_a_nudge(self, face: Face, detail: Image) -> float:
         """A twin leaves the old top card showing round it. A nudged card does not."""
         top = self.layers[-1]
         if not face.whole or face.covered > BARE:
-            return 0.02
+            return no_move.TOP_HALF_SEEN
         if any(mark.shows_in(detail) and not face.surrounds(_at(mark), 1.2) for mark in top.marks):
-            return 0.96
-        return 0.8 if self._old_top_shows(face, detail) else 0.1
+            return no_move.OLD_TOP_INDEX_SHOWS
+        shows = self._old_top_shows(face, detail)
+        return no_move.OLD_TOP_BODY_SHOWS if shows else no_move.OLD_TOP_HAS_GONE
 
     def _has_left(self, face: Face, detail: Image) -> bool:
         top = self.layers[-1]

@@ -4,13 +4,14 @@ A card comes from its player's hand, which may be 25 degrees to one side of thei
 much the same place each time. So each seat is a bearing with a variance that shrinks as its player
 moves. Several seating plans are kept, each with a weight. Every move branches each plan over who
 made it, weighted by whose turn it was, and a player with no seat yet must fit between their
-neighbours in the clockwise order. An empty plan is always added with a small weight, so that people
-who have changed places, or a picture that has turned, are learned again by the same means.
+neighbours in the clockwise order. Plans that have forgotten some or all of the seats are always
+added with a small weight, so that people who have changed places, or a picture that has turned, are
+learned again by the same means.
 """
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.observations import Seats
 from referee.vision.geometry import apart, turn_between
@@ -20,9 +21,9 @@ HAND_OFFSET, SCATTER, DRIFT = 16.0, 7.0, 1.5
 NO_SEAT = 0.02 / 360  # the density of bearings that were misjudged altogether
 EVENNESS = 2  # how firmly unknown seats are expected to share out the room between known ones
 ON_TURN, FIRST_ON_TURN = 0.8, 0.97  # how often a move is made by a player who is due
-# The chance that the seats are not as known: in a saved profile, in a picture that does not fit
-# it, and from one move to the next.
-STALE_PROFILE, CHANGED_PICTURE, CHANGED_PLACES = 0.15, 0.8, 1e-6
+# The chance that seats are not as known: before their players' first moves of a round, in a
+# picture that does not fit its profile, and from one move to the next.
+UNCONFIRMED, CHANGED_PICTURE, CHANGED_PLACES = 0.15, 0.8, 1e-6
 MOST_PLANS = 40
 SAME_SEAT = 30  # degrees
 AGREED = 0.9  # of the weight
@@ -32,6 +33,7 @@ AGREED = 0.9  # of the weight
 class Seat:
     bearing: float
     variance: float = HAND_OFFSET**2
+    confirmed: bool = False  # by a move in this round
 
     def density(self, bearing: float) -> float:
         """Student's t with three degrees of freedom, since a player sometimes changes hands."""
@@ -43,7 +45,8 @@ class Seat:
         error = turn_between(self.bearing, bearing)
         noise = SCATTER**2 * max(1, error**2 / (4 * (self.variance + SCATTER**2))) ** 2
         gain = self.variance / (self.variance + noise)
-        return Seat((self.bearing + gain * error) % 360, (1 - gain) * self.variance + DRIFT**2)
+        variance = (1 - gain) * self.variance + DRIFT**2
+        return Seat((self.bearing + gain * error) % 360, variance, confirmed=True)
 
 
 Plan = Mapping[str, Seat]
@@ -55,7 +58,7 @@ class Seating:
         """`players` are in clockwise order. `bearings` are those known, if any."""
         self._players = tuple(players)
         self._plans: Plans = [(1.0, {name: Seat(at % 360) for name, at in bearings.items()})]
-        self._may_have_changed = STALE_PROFILE
+        self._may_have_changed = CHANGED_PLACES
         self._latest: tuple[Plans, float] | None = None  # the plans before a move, and its bearing
         self._mover_was_seated = False
 
@@ -68,8 +71,8 @@ class Seating:
     @property
     def is_agreed(self) -> bool:
         """Nearly all the weight is on plans like the likeliest."""
-        best = self.bearings
-        alike = sum(weight for weight, plan in self._plans if _holds(plan, best))
+        best = self._plans[0][1]
+        alike = sum(weight for weight, plan in self._plans if not _conflict(plan, best))
         return bool(best) and alike >= AGREED
 
     @property
@@ -82,7 +85,7 @@ class Seating:
         """For a new round. Whoever has left gives up their seat."""
         self._players, self._latest = tuple(players), None
         self._plans = [
-            (weight, {name: seat for name, seat in plan.items() if name in players})
+            (weight, {n: replace(s, confirmed=False) for n, s in plan.items() if n in players})
             for weight, plan in self._plans
         ]
 
@@ -99,11 +102,15 @@ class Seating:
 
     def learn(self, bearing: float, due: Collection[str]) -> None:
         """From a move, and the players who might rightly have made it."""
-        on_turn = ON_TURN if self._latest or self.bearings else FIRST_ON_TURN
+        on_turn = ON_TURN if self.bearings else FIRST_ON_TURN
         plans = [(weight * (1 - self._may_have_changed), plan) for weight, plan in self._plans]
         self._latest = [*plans, (self._may_have_changed, {})], bearing
         self._may_have_changed = CHANGED_PLACES
         self._branch(due, on_turn)
+
+    def pass_over(self) -> None:
+        """A move that teaches nothing, so that a correction of it teaches nothing either."""
+        self._latest = None
 
     def correct(self, player: str) -> None:
         """The table says whose the latest move was."""
@@ -114,8 +121,9 @@ class Seating:
 
     def turn(self, degrees: float) -> None:
         """The picture has turned clockwise."""
+        self._latest = None
         self._plans = [
-            (weight, {n: Seat((s.bearing + degrees) % 360, s.variance) for n, s in plan.items()})
+            (weight, {n: replace(s, bearing=(s.bearing + degrees) % 360) for n, s in plan.items()})
             for weight, plan in self._plans
         ]
 
@@ -128,9 +136,11 @@ class Seating:
         for weight, plan in plans:
             for name in self._players:
                 prior = on_turn / len(due) if name in due else (1 - on_turn) / others
-                seat = plan[name].after(bearing) if name in plan else Seat(bearing, 2 * SCATTER**2)
-                density = self._density(plan, name, bearing)
-                branches.append((weight * prior * density, {**plan, name: seat}))
+                for share, known in _with_and_without_old_seats(plan, name):
+                    first = Seat(bearing, 2 * SCATTER**2, confirmed=True)
+                    seat = known[name].after(bearing) if name in known else first
+                    density = self._density(known, name, bearing)
+                    branches.append((weight * share * prior * density, {**known, name: seat}))
             branches.append((weight * NO_SEAT / len(self._players), plan))
         self._plans = self._merged(branches)
         self._mover_was_seated = self.bearings.keys() == seated.keys()
@@ -169,11 +179,35 @@ def _beta(share: float, steps_before: int, steps_after: int) -> float:
     return scale * share ** (a - 1) * (1 - share) ** (b - 1)
 
 
-def _holds(plan: Plan, bearings: Mapping[str, float]) -> bool:
-    return all(n in plan and apart(plan[n].bearing, at) < SAME_SEAT for n, at in bearings.items())
+def _with_and_without_old_seats(plan: Plan, mover: str) -> Plans:
+    if mover not in plan or plan[mover].confirmed:
+        return [(1.0, plan)]
+    confirmed = {name: seat for name, seat in plan.items() if seat.confirmed}
+    return [(1 - UNCONFIRMED, plan), (UNCONFIRMED, confirmed)]
+
+
+def _conflict(first: Plan, second: Plan) -> bool:
+    """They put one player in two places, or two players in one."""
+
+    def differs(name: str, seat: Seat, plan: Plan) -> bool:
+        if name in plan:
+            return apart(seat.bearing, plan[name].bearing) >= SAME_SEAT
+        return any(apart(seat.bearing, other.bearing) < SAME_SEAT / 2 for other in plan.values())
+
+    return any(differs(name, seat, second) for name, seat in first.items()) or any(
+        differs(name, seat, first) for name, seat in second.items()
+    )
+
+
+def are_clockwise(bearings: Sequence[float]) -> bool:
+    """Whether going from each to the next, clockwise, goes round just once."""
+    steps = zip(bearings, [*bearings[1:], *bearings[:1]], strict=True)
+    return sum((after - before) % 360 for before, after in steps) < 361
 
 
 def _is_like(first: Plan, second: Plan) -> bool:
     return first.keys() == second.keys() and all(
-        apart(seat.bearing, second[name].bearing) < SAME_SEAT / 2 for name, seat in first.items()
+        apart(seat.bearing, second[name].bearing) < SAME_SEAT / 2
+        and seat.confirmed == second[name].confirmed
+        for name, seat in first.items()
     )

@@ -25,7 +25,8 @@ class StockWatcher:
 
     def __init__(self, zone: Box | None, replay: Replay) -> None:
         self.zone = zone  # None until it is known
-        self.has_been_seen = False  # in that zone
+        self.has_been_checked = False  # whether it has been looked for in that zone
+        self.is_doubtful = False  # no back showed there, and nothing has been drawn from there
         self._replay = replay
         self._spots: dict[Spot, float] = {}  # with the draws seen from each, as a sum of weights
         self._looked_at, self._misses = -math.inf, 0
@@ -43,6 +44,8 @@ class StockWatcher:
         """`pile` is the top card's place. With none, as in the deal, the stock may be anywhere."""
         if self.zone and pile and self.zone.grown(-0.1).holds(pile, self._replay.latest):
             self.zone, self._spots = None, {}
+        if pile is None:
+            self._looked_at = -math.inf  # so that it is looked for at each flip
         if self.zone and not self._spots:
             middle = self.zone.centre(self._replay.latest)
             self._spots = {
@@ -64,7 +67,7 @@ class StockWatcher:
 
     @property
     def _pause(self) -> float:
-        if self.zone and not self.has_been_seen:
+        if self.zone and not self.has_been_checked:
             return CHECK_EVERY
         return FOLLOW_EVERY if self.zone and not self._misses else GUESS_EVERY
 
@@ -72,7 +75,7 @@ class StockWatcher:
         if spot not in self._spots:
             return []  # another has just proved to be the stock
         self._spots[spot] += draw.probability**2  # one plain draw will do, or several unsure ones
-        if not self.zone and self._spots[spot] > 0.8:
+        if (self.is_doubtful or not self.zone) and self._spots[spot] > 0.8:
             self._settle_on(spot, card_width)
         return [draw] if spot is next(iter(self._spots)) else []
 
@@ -87,8 +90,9 @@ class StockWatcher:
             if self._misses < MISSES:
                 return
             if not any(back.contrast > PLAIN_CONTRAST for back in backs):
-                # An untidy stock has no outline, so the zone is trusted.
-                self.has_been_seen, self._misses = True, 0
+                # An untidy stock has no outline, so the zone is still watched.
+                self.is_doubtful |= not self.has_been_checked
+                self.has_been_checked, self._misses = True, 0
                 return
             self.zone = None
         self._add_candidates(backs, card_width)
@@ -104,4 +108,5 @@ class StockWatcher:
 
     def _settle_on(self, spot: Spot, card_width: float) -> None:
         self.zone = Box.around(spot.centre, RADIUS * card_width, self._replay.latest)
-        self._spots, self.has_been_seen, self._misses = {spot: 0}, True, 0
+        self._spots, self.has_been_checked, self._misses = {spot: 0}, True, 0
+        self.is_doubtful = False

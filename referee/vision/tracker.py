@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from referee.observations import CardOdds, Cleared, Hovered, Landed, Lifted, Rearranged, Sighting
+from referee.vision import no_move
 from referee.vision.comparison import darkest_plane, square_at
 from referee.vision.geometry import Box
 from referee.vision.indices import CARDS
@@ -91,6 +92,7 @@ class PileTracker:
         if picture.shape != self._picture.shape:
             self._finder, self._pending = MarkFinder(self._reader.index_reader), Pending()
             self._pile.forget_places(picture.shape[:2])
+            self._spans = []
             self._shown_at, self._unchanged_at, elapsed = at, at, 0
         self._picture, self._origin, self._now = picture, complex(columns.start, rows.start), at
         self._find_marks()
@@ -98,7 +100,7 @@ class PileTracker:
 
     def finish(self) -> list[Report]:
         """The film has ended, so a card that lies there now has been laid."""
-        return self._landings(patience=0.3)
+        return self._landings(patience=0.3) if self._picture.size else []
 
     def _find_marks(self) -> None:
         pile, top = self._pile, self._pile.top
@@ -132,24 +134,22 @@ class PileTracker:
         self._pile.add_strays(pending.showing)
         return self._closed(reports)
 
-    def _record(
-        self, face: Face, change: Change, no_move: float, faces: list[Face]
-    ) -> list[Report]:
+    def _record(self, face: Face, change: Change, doubt: float, faces: list[Face]) -> list[Report]:
         layer, pile = self._layer(face), self._pile
         at = self._arrival(layer)
         if face.whole:
             self._spans = [*self._spans[-8:], face.span]
             self._finder.index_height = float(np.mean([i.find.height for i in face.indices]))
         if change is Change.LAID:
-            return self._lay(layer, at, no_move, faces)
+            return self._lay(layer, at, doubt, faces)
         old = pile.lift()
         if change is Change.LIFTED:
             pile.layers[-1] = layer
-            return [Report(Lifted(self._unchanged_at, no_move=no_move), self.in_frame(old.centre))]
+            return [Report(Lifted(self._unchanged_at, no_move=doubt), self.in_frame(old.centre))]
         pile.lay(layer)
-        return [Report(Rearranged(at, face.card, no_move=no_move), self.in_frame(face.centre))]
+        return [Report(Rearranged(at, face.card, no_move=doubt), self.in_frame(face.centre))]
 
-    def _lay(self, layer: Layer, at: float, no_move: float, faces: list[Face]) -> list[Report]:
+    def _lay(self, layer: Layer, at: float, doubt: float, faces: list[Face]) -> list[Report]:
         """Reports the card, after any that came too soon before it to be confirmed alone."""
         if self._is_cleared and not self._pile.shows_in(layer.detail):
             self._pile = Pile()
@@ -166,7 +166,7 @@ class PileTracker:
                 max(0.0, (play[0].arrived if under else at) - SLIDES_FOR),
                 tuple(_likeliest(one.face) for one in play if one.face),
                 self._pile.top.card if self._pile.top else None,
-                no_move=no_move if play == [layer] else max(no_move, 0.1),
+                no_move=doubt if play == [layer] else max(doubt, no_move.WITH_OTHER_CARDS),
             )
             reports.append(Report(landed, self.in_frame(play[-1].centre)))
             for one in play:
@@ -225,16 +225,18 @@ class PileTracker:
         seemed_gone, self._seemed_gone = self._seemed_gone, self._pile.top_has_gone(detail)
         if seemed_gone and self._seemed_gone:
             place = self.in_frame(self._pile.lift().centre)
-            return self._closed([Report(Lifted(self._shown_at, no_move=0.02), place)])
+            return self._closed(
+                [Report(Lifted(self._shown_at, no_move=no_move.PILE_AS_IT_WAS_BEFORE), place)]
+            )
         if self._is_cleared or self._pending.legible:
             return []
         if stillness > UNREAD_RESTS and np.median(self._whiteness(top)) > 0.75 * self._paper:
             at = max(self._unchanged_at, self._finder.still_since - 0.5)
             self._pile.lay(Layer(None, [], top.centre, top.span, detail))
-            unread = Landed(at, ({},), top.card, no_move=0.3)
+            unread = Landed(at, ({},), top.card, no_move=no_move.UNREAD_CARD)
             return self._closed([Report(unread, self.in_frame(top.centre))])
         if self._now - self._shown_at > CLEARED_AFTER and not self._pile.shows_in(detail):
-            return self._closed([Report(Cleared(self._shown_at, no_move=1.0))])
+            return self._closed([Report(Cleared(self._shown_at, no_move=no_move.CERTAIN))])
         return []
 
     def _watch_the_empty_zone(self, stillness: float) -> list[Report]:
@@ -244,18 +246,21 @@ class PileTracker:
         empty, self._empty = self._empty, self._finder.detail
         if empty.shape != self._empty.shape or new_ink(self._empty, empty) < 0.05:
             return []
-        return [Report(Hovered(self._now, no_move=0.7))]
+        return [Report(Hovered(self._now, no_move=no_move.UNREAD_IN_AN_EMPTY_ZONE))]
 
     def _shows_again(self, top: Layer) -> list[Report]:
         hidden_at, self._shown_at, self._seemed_gone = self._shown_at, self._now, False
         if self._is_cleared:
-            return self._closed([Report(Rearranged(self._now, top.card, no_move=1.0))])
+            return self._closed([Report(Rearranged(self._now, top.card, no_move=no_move.CERTAIN))])
         if self._now - hidden_at > LONG_HIDDEN and not self._pending.legible:
-            return self._closed([Report(Hovered(hidden_at, no_move=0.98))])
+            return self._closed([Report(Hovered(hidden_at, no_move=no_move.HIDDEN_AND_UNCHANGED))])
         return []
 
     def _whiteness(self, layer: Layer) -> Image:
-        return darkest_plane(self._picture)[square_at(layer.centre, 0.3 * layer.span)]
+        """Of the part of it that is in the picture: a card may lie across the zone's edge."""
+        height, width = self._picture.shape[:2]
+        x, y = np.clip((layer.centre.real, layer.centre.imag), 0, (width - 1, height - 1))
+        return darkest_plane(self._picture[square_at(complex(x, y), 0.3 * layer.span)])
 
     def _closed(self, reports: list[Report]) -> list[Report]:
         """Adds the time for which the pile was hidden, and starts afresh."""

@@ -65,6 +65,10 @@ class Watcher:
         """It watches the stock, or at least the card backs that may be the stock."""
         return self._stock.is_watching
 
+    @property
+    def guesses_stock(self) -> bool:
+        return self._stock.zone is None or self._stock.is_doubtful
+
     def see(self, frame: Image, at: float) -> list[Observation]:
         if at - self._seen_at < 1 / MOST_FRAMES:
             return []
@@ -133,7 +137,7 @@ class Watcher:
             return []
         stock, width = self._stock, self._card_width(tracker)
         pile = tracker.zone.centre(self._replay.latest)
-        was_expected = stock.zone is not None and not stock.has_been_seen
+        was_expected = stock.zone is not None and not stock.has_been_checked
         top = self._in_small(tracker.in_frame(tracker.top.centre)) if tracker.top else None
         seen: list[Observation] = [
             Reached(
