@@ -15,7 +15,7 @@ MATCHING_SIZE = 640  # pixels along the longer side
 CHECK_EVERY = 0.3  # seconds at the least
 RENEW_EVERY = 3.0  # seconds, since people and mugs move
 LEAST_SHIFT = 2.5  # pixels at that size. A smaller one passes for a nudge of the pile
-LEAST_MATCHES = 6  # that agree, both on the pile and away from it
+LEAST_MATCHES = 6  # that agree, on the pile
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,19 @@ class KnockDetector:
         starts = np.array([old[match.queryIdx].pt for match in matches])
         ends = np.array([new[match.trainIdx].pt for match in matches])
         matrix, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=3)
-        unmoved = np.count_nonzero(np.linalg.norm(ends - starts, axis=1) < 1.2)
-        if matrix is None or unmoved > 0.3 * np.count_nonzero(agree):
+        if matrix is None:
             return None
-        on_the_pile = [pile.holds(complex(*start), before) for start in starts[agree.ravel() > 0]]
+        on_the_pile = sum(pile.holds(complex(*at), before) for at in starts[agree.ravel() > 0])
+        is_everywhere = on_the_pile >= LEAST_MATCHES and _explains(matrix, before, now, pile)
         factor, shift, middle = complex(*matrix[:, 0]), complex(*matrix[:, 2]), pile.centre(before)
         has_moved = abs(factor * middle + shift - middle) > LEAST_SHIFT or abs(factor - 1) > 0.03
-        is_everywhere = min(on_the_pile.count(True), on_the_pile.count(False)) >= LEAST_MATCHES
         return Knock(factor, shift / now.shape[1]) if has_moved and is_everywhere else None
+
+
+def _explains(matrix: Image, before: Image, now: Image, pile: Box) -> bool:
+    """Away from the pile, the old picture fits far better once it has been moved in this way."""
+    old, new = (detail_of(cv2.merge([grey] * 3)) for grey in (before, now))
+    old[pile.grown(0.15).slices(old)] = 0
+    moved = cv2.warpAffine(old, matrix, old.shape[::-1])
+    as_it_was, as_moved = (float(np.vdot(one, new)) for one in (old, moved))
+    return as_moved > 1.6 * max(as_it_was, 0.1 * float(np.vdot(old, old)))
