@@ -28,11 +28,7 @@ class Back:
 
 def backs_beside(picture: Image, pile: complex, card_width: float) -> list[Back]:
     """Those that lie where a stock might, the likeliest first: plain to see, and not far off."""
-    rows, columns = square_at(pile, (FROM_THE_PILE[1] + 1) * card_width)
-    backs = (
-        Back(back.corners + np.array([columns.start, rows.start], np.float32), back.contrast)
-        for back in _find_backs(picture[rows, columns], card_width)
-    )
+    backs = backs_near(picture, pile, (FROM_THE_PILE[1] + 1) * card_width, card_width)
     nearest, farthest = (widths * card_width for widths in FROM_THE_PILE)
     beside = [back for back in backs if nearest < abs(back.centre - pile) < farthest]
 
@@ -40,6 +36,14 @@ def backs_beside(picture: Image, pile: complex, card_width: float) -> list[Back]
         return min(back.contrast, 50) / max(1, abs(back.centre - pile) / (2.5 * card_width)) ** 3
 
     return sorted(beside, key=likelihood, reverse=True)
+
+
+def backs_near(picture: Image, centre: complex, radius: float, card_width: float) -> list[Back]:
+    rows, columns = square_at(centre, radius)
+    origin = np.array([columns.start, rows.start], np.float32)
+    part = picture[rows, columns]
+    backs = _find_backs(part, card_width) if min(part.shape[:2]) > card_width / 2 else []
+    return [Back(back.corners + origin, back.contrast) for back in backs]
 
 
 def _find_backs(picture: Image, card_width: float) -> list[Back]:

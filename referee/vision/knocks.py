@@ -41,17 +41,20 @@ class KnockDetector:
     """A tidied pile moves by itself, and so does a player. Only a knock moves both alike."""
 
     def __init__(self) -> None:
-        self._features = cv2.ORB.create(nfeatures=900, nlevels=2, fastThreshold=8)
+        self._features = cv2.ORB.create(nfeatures=600, nlevels=2, fastThreshold=8)
         self._reference: Image | None = None
         self._reference_detail = self._detail = np.zeros(0, np.float32)
         self._seen_at = self._renewed_at = self._checked_at = -math.inf
 
-    def see(self, frame: Image, small: Image, pile: Box, at: float) -> Knock | None:
-        if at - self._seen_at < 0.1:
+    def see(
+        self, frame: Image, small: Image, pile: Box, at: float, is_in_place: bool
+    ) -> Knock | None:
+        """`is_in_place` means that the top card shows just where it was."""
+        if at - self._seen_at < (RENEW_EVERY if is_in_place else 0.1):
             return None
         self._seen_at = at
         before, self._detail = self._detail, detail_of(small, 5)
-        if self._reference is None or before.shape != self._detail.shape:
+        if is_in_place or self._reference is None or before.shape != self._detail.shape:
             self._renew(frame, at)
             return None
         middle, radius = pile.centre(small), pile.width * small.shape[1]
@@ -82,7 +85,8 @@ class KnockDetector:
         starts = np.array([old[match.queryIdx].pt for match in matches])
         ends = np.array([new[match.trainIdx].pt for match in matches])
         matrix, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=3)
-        if matrix is None:
+        unmoved = np.count_nonzero(np.linalg.norm(ends - starts, axis=1) < 1.2)
+        if matrix is None or unmoved > 0.3 * np.count_nonzero(agree):
             return None
         on_the_pile = sum(pile.holds(complex(*at), before) for at in starts[agree.ravel() > 0])
         is_everywhere = on_the_pile >= LEAST_MATCHES and _explains(matrix, before, now, pile)

@@ -6,7 +6,7 @@ is the stock. It is looked for again now and then, since it creeps as cards are 
 
 import math
 
-from referee.vision.backs import Back, backs_beside
+from referee.vision.backs import Back, backs_beside, backs_near
 from referee.vision.draws import Draw, weigh_visit
 from referee.vision.geometry import Box, square_corners
 from referee.vision.replay import Replay
@@ -62,7 +62,7 @@ class StockWatcher:
             and self.unreported_since == math.inf
         ):
             self._looked_at = at
-            self._look(backs_beside(self._replay.latest, pile, card_width), card_width)
+            self._look(pile, card_width)
         return draws
 
     @property
@@ -79,16 +79,19 @@ class StockWatcher:
             self._settle_on(spot, card_width)
         return [draw] if spot is next(iter(self._spots)) else []
 
-    def _look(self, backs: list[Back], card_width: float) -> None:
+    def _look(self, pile: complex, card_width: float) -> None:
         picture = self._replay.latest
         if zone := self.zone:
-            own = [back for back in backs if zone.grown(0.1).holds(back.centre, picture)]
+            near = backs_near(picture, zone.centre(picture), 2 * card_width, card_width)
+            own = [back for back in near if zone.grown(0.1).holds(back.centre, picture)]
             if own:
                 self._settle_on(Spot(own[0].corners, self._replay, card_width), card_width)
                 return
             self._misses += 1
             if self._misses < MISSES:
                 return
+        backs = backs_beside(picture, pile, card_width)
+        if self.zone:
             if not any(back.contrast > PLAIN_CONTRAST for back in backs):
                 # An untidy stock has no outline, so the zone is still watched.
                 self.is_doubtful |= not self.has_been_checked

@@ -71,7 +71,7 @@ class PileTracker:
     @property
     def card_width(self) -> float | None:
         """In the frame's pixels. A slant shortens most spans, so the longer ones count."""
-        return float(np.percentile(self._spans, 70)) / SPAN if self._spans else None
+        return sorted(self._spans)[len(self._spans) * 7 // 10] / SPAN if self._spans else None
 
     @property
     def unreported_since(self) -> float:
@@ -214,9 +214,10 @@ class PileTracker:
         stillness = self._now - self._finder.still_since
         if top is None:
             return self._watch_the_empty_zone(stillness)
-        if not self._pending.legible and top.keep_if_clearer(detail, stillness):
+        is_new = top.detail is not detail
+        if not self._pending.legible and top.keep_if_clearer(detail, stillness) and is_new:
             self._paper = float(np.percentile(self._whiteness(top), 80))
-        is_unchanged = top.likeness(detail, top.detail) > 0.8
+        is_unchanged = top.detail is detail or top.likeness(detail, top.detail) > 0.8
         if is_unchanged:
             self._unchanged_at = self._now
         if is_unchanged or top.showing(detail):

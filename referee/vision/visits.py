@@ -55,8 +55,9 @@ class Spot:
         self.near = square_at(self.centre, SURROUNDINGS * card_width)
         # For each pixel that is near, where it is from the spot, in card widths.
         self.places = places_from(self.centre, replay.latest)[self.near] / card_width
-        self._whole, self.core = (self._inside(replay.latest, part) for part in (1, 0.7))
-        self._ring = (np.abs(self.places) < 1.35) & ~self._inside(replay.latest, 1.2)
+        self._whole = np.nonzero(self._inside(replay.latest, 1))
+        self.core = self._inside(replay.latest, 0.7)[self.near]
+        self._ring = (np.abs(self.places) < 1.35) & ~self._inside(replay.latest, 1.2)[self.near]
         self._pattern_size = round(card_width / 4) | 1  # a blur that hides a back's pattern
         self._replay = replay
         self._picture = self._usually = self._lately = replay.latest
@@ -66,7 +67,7 @@ class Spot:
     def see(self, at: float) -> Visit | None:
         """The visit that has just ended, if any."""
         before, self._picture = self._picture, self._replay.latest
-        motion = difference(self._picture[self.near], before[self.near])[self._whole]
+        motion = cv2.absdiff(self._picture[self._whole], before[self._whole]).max(axis=1)
         if self._left_at is None and np.mean(motion > MOVED) > 0.05:
             if self.visited_since is None:
                 self._usually, self._most_covered = self._replay.usual_picture(), 0.0
@@ -133,11 +134,11 @@ class Spot:
         return cv2.max(cv2.min(usually, lately), cv2.min(cv2.max(usually, lately), self._picture))
 
     def _in_this_light(self, earlier: Image) -> Image:
-        ratios = (self._picture[::10, ::10] + 5.0) / (earlier[::10, ::10] + 5.0)
+        ratios = (self._picture[::16, ::16] + 5.0) / (earlier[::16, ::16] + 5.0)
         return cv2.transform(earlier, np.diag(np.median(ratios.reshape(-1, 3), axis=0)))
 
     def _inside(self, picture: Image, part: float) -> Image:
         middle, mask = self._corners.mean(axis=0), np.zeros(picture.shape[:2], np.uint8)
         corners = np.clip(middle + (self._corners - middle) * part, 0, np.flip(mask.shape) - 1)
         cv2.fillConvexPoly(mask, corners.round().astype(np.int32), (1,))
-        return np.asarray(mask[self.near] > 0)
+        return np.asarray(mask > 0)

@@ -123,9 +123,10 @@ class Watcher:
         self._stock = StockWatcher(stock, self._replay)
 
     def _follow_a_knock(self, frame: Image, small: Image, at: float) -> list[ViewChanged]:
-        tracker = self.tracker
-        knock = self._knocks.see(frame, small, tracker.zone, at) if tracker else None
-        if not (tracker and knock):
+        if not (tracker := self.tracker):
+            return []
+        knock = self._knocks.see(frame, small, tracker.zone, at, tracker.lies_as_it_landed)
+        if not knock:
             return []
         tracker.move(knock.moved(tracker.zone, frame))
         self._start_afresh(self._stock.zone and knock.moved(self._stock.zone, frame))
