@@ -17,6 +17,7 @@ LEAST_PAPER = 35  # pixels of the small picture: a third of the smallest card th
 MOST_PLACES = 3  # in one look
 MIDDLE = Box(0.16, 0.14, 0.68, 0.72)  # a card nearer to the edge is in somebody's hand
 INDICES_ACROSS = 10  # index heights across the place that is read, roughly
+LONGEST_SPAN = 8  # index heights from one index to the far corner of its card
 PILE_RADIUS = 1.5  # card widths
 
 
@@ -58,8 +59,19 @@ class PileSearch:
             radius = max(0.8 * max(width, height), 24)
             place = Box.around(complex(x + width / 2, y + height / 2), radius, small)
             if MIDDLE.holds(place.centre(small), small):
-                found += self._read(frame, place, place.width * frame.shape[1] / INDICES_ACROSS)
+                found += self._read_round_an_index(frame, place)
         return found
+
+    def _read_round_an_index(self, frame: Image, place: Box) -> list[FoundPile]:
+        """On a pale table only part of a card stands out, so its index says where the rest is."""
+        rows, columns = place.slices(frame)
+        guess = place.width * frame.shape[1] / INDICES_ACROSS
+        finds = self._reader.index_reader.finds(frame[rows, columns], guess)
+        if not finds or finds[0].heat < 0.4:
+            return []
+        centre = complex(*finds[0].centre) + complex(columns.start, rows.start)
+        height = finds[0].height
+        return self._read(frame, Box.around(centre, LONGEST_SPAN * height, frame), height)
 
     def _read(self, frame: Image, place: Box, index_height: float | None) -> list[FoundPile]:
         rows, columns = place.slices(frame)
