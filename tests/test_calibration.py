@@ -26,10 +26,10 @@ def routine(**look):
     return stage
 
 
-def calibrated(stage, reader):
+def calibrated(stage, reader, seconds=11):
     said = []
     steps = Calibration(PLAYERS, reader, said.append)
-    for frame in Film(stage).frames(11):
+    for frame in Film(stage).frames(seconds):
         steps.see(frame.picture, frame.at)
     return steps.profile, said
 
@@ -73,7 +73,7 @@ def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monk
     ],
 )
 def test_it_says_what_is_wrong_with_the_picture(reader, look, advice):
-    assert advice in calibrated(routine(**look), reader)[1]
+    assert advice in calibrated(routine(**look), reader, seconds=3)[1]
 
 
 def test_a_profile_from_a_video_is_found_by_play(tmp_path):

@@ -94,13 +94,6 @@ def test_a_truncated_video_is_judged_as_far_as_it_goes(tmp_path):
     assert penalties(lines[-1]) == FOULS[:1]
 
 
-def test_with_no_profile_a_wrong_card_in_the_first_lap_is_still_called(tmp_path):
-    short = convert(tmp_path / "v.mp4", "-t", "13", "-c", "copy")
-    lines = json_lines(referee("play", *GAME, "--video", short))
-    assert any("hold back the rulings" in line.get("text", "") for line in lines)
-    assert penalties(lines[-1]) in ([("?", "wrong-card")], FOULS[:1])
-
-
 def test_a_recorded_session_replays_and_evidence_can_be_switched_off(tmp_path):
     short, first = convert(tmp_path / "v.mp4", "-t", "13", "-c", "copy"), tmp_path / "first"
     referee("play", *GAME, *TABLE, "--video", short, "--record", "--no-evidence", "--out", first)

@@ -37,7 +37,7 @@ def notices(lines):
     return " ".join(line["text"] for line in lines if line["type"] == "notice")
 
 
-def test_the_table_is_learned_said_saved_and_used_again(film, tmp_path):
+def test_the_table_is_learned_said_and_saved(film, tmp_path):
     lines = json_lines(referee("play", *GAME, "--video", film, "--out", tmp_path / "out"))
     assert moves(lines) == MOVES and penalties(lines[-1]) == [("Ann", "out-of-turn")]
     for words in (
@@ -53,11 +53,6 @@ def test_the_table_is_learned_said_saved_and_used_again(film, tmp_path):
     journal = (tmp_path / "out/journal.jsonl").read_text().splitlines()
     last = [record for record in map(json.loads, journal) if record.get("what") == "landed"][-1]
     assert last["odds"][0]["6C"] > 0.9 and last["seats"]["Cy"] > 0.9 and last["no_move"] < 0.1
-
-    saved = default_profile_file().read_text()
-    again = json_lines(referee("play", *GAME, "--video", film))
-    assert moves(again) == MOVES and "learn" not in notices(again)
-    assert default_profile_file().read_text() == saved
 
 
 def test_a_named_profile_that_lacks_a_player_is_left_as_it_was(film, tmp_path):

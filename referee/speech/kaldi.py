@@ -17,12 +17,7 @@ from referee.speech.levels import RATE, Samples
 from referee.speech.recogniser import Decodings
 from referee.words import to_words
 
-SETTINGS = {
-    "lattice-beam": 6.0,  # the model's own, 2.0, drops the right phrase from the list in any echo
-    # These two take about a third off the cost of decoding table talk.
-    "frames-per-chunk": 102,
-    "max-active": 1500,
-}
+LATTICE_BEAM = 6.0  # the model's own, 2.0, drops the right phrase from the alternatives in any echo
 ALTERNATIVES = (20, 20, 5)
 RENEWED_AFTER = 300  # utterances, since a decoder's memory grows as long as it lives
 _PARTS = ("am/final.mdl", "graph/HCLr.fst", "graph/Gr.fst", "conf/model.conf", "conf/mfcc.conf")
@@ -95,10 +90,9 @@ def _load(folder: Path) -> Any:
         copy = Path(scratch) / "model"
         shutil.copytree(folder, copy, copy_function=_link_or_copy)
         settings = copy / "conf/model.conf"
-        text = re.sub(rf"--({'|'.join(SETTINGS)})=\S+", "", settings.read_text(errors="replace"))
+        text = re.sub(r"--lattice-beam=\S+", "", settings.read_text(errors="replace"))
         settings.unlink()
-        ours = "".join(f"--{name}={value}\n" for name, value in SETTINGS.items())
-        settings.write_text(f"{text}\n{ours}")
+        settings.write_text(f"{text}\n--lattice-beam={LATTICE_BEAM}\n")
         try:
             # A relative path, because Vosk on Windows cannot open one with an accent in it.
             with contextlib.chdir(scratch):

@@ -41,7 +41,7 @@ class KnockDetector:
     """A tidied pile moves by itself, and so does a player. Only a knock moves both alike."""
 
     def __init__(self) -> None:
-        self._features = cv2.ORB.create(nfeatures=600, nlevels=2, fastThreshold=8)
+        self._features = cv2.ORB.create(nfeatures=900, nlevels=2, fastThreshold=8)
         self._reference: Image | None = None
         self._reference_detail = self._detail = np.zeros(0, np.float32)
         self._seen_at = self._renewed_at = self._checked_at = -math.inf
@@ -54,7 +54,7 @@ class KnockDetector:
             return None
         self._seen_at = at
         before, self._detail = self._detail, detail_of(small, 5)
-        if is_in_place or self._reference is None or before.shape != self._detail.shape:
+        if self._reference is None or before.shape != self._detail.shape:
             self._renew(frame, at)
             return None
         middle, radius = pile.centre(small), pile.width * small.shape[1]
