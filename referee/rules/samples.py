@@ -62,6 +62,11 @@ def spread(players: tuple[str, ...] = SOME_PLAYERS) -> tuple[Situation, ...]:
     return tuple(samples)
 
 
+@lru_cache(maxsize=2000)
+def _laid_by(card: CardView, player: str) -> CardView:
+    return replace(card, player=player)
+
+
 def _around(cards: list[CardView], players: tuple[str, ...], chance: random.Random) -> Situation:
     def anyone() -> str:
         return chance.choice(players)
@@ -71,8 +76,7 @@ def _around(cards: list[CardView], players: tuple[str, ...], chance: random.Rand
 
     seat = chance.randrange(len(players))
     pile = tuple(
-        replace(card, player=anyone() if depth else players[seat])
-        for depth, card in enumerate(cards)
+        _laid_by(card, anyone() if depth else players[seat]) for depth, card in enumerate(cards)
     )
     moves = [MoveView("play", card.player, card) for card in pile[1:]]
     moves[:0] = [MoveView("draw", anyone()) for _ in range(chance.choice([0, 0, 0, 1, 1, 2, 4]))]

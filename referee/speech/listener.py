@@ -102,9 +102,9 @@ class Listener:
         # So would decoding a party: then only a voice raised for a command is worth it.
         drowned = self.too_loud and max(stretch.levels) < self._segmenter.room.masking
         if stretch.loud_frames >= SHORTEST_WORD and not drowned:
-            for sound in stretch.sound[stretch.fed :]:
+            for sound in stretch.sound[stretch.fed : stretch.spoken_blocks]:
                 self._recogniser.feed(sound)
-            stretch.fed = len(stretch.sound)
+            stretch.fed = stretch.spoken_blocks
         return self._end_stretch() if stretch.ended else []
 
     def _end_stretch(self) -> list[Observation]:

@@ -12,6 +12,7 @@ OVER_BACKGROUND = 7.0  # dB
 UNDER_SPEECH = 32.0  # dB: in a very quiet room, rustling this far down is nobody's voice
 LEAD_IN = 3  # blocks
 HANG = 4  # quiet blocks that end a stretch
+LEAD_OUT = 2  # of those, the ones in which a word may still be dying away
 LONGEST = 70  # blocks
 
 
@@ -30,6 +31,11 @@ class Stretch:
     @property
     def ended(self) -> bool:
         return self.quiet >= HANG or len(self.sound) >= LONGEST
+
+    @property
+    def spoken_blocks(self) -> int:
+        """How many are worth decoding so far. Silence costs as much to decode as speech."""
+        return len(self.sound) - max(0, self.quiet - LEAD_OUT)
 
     @property
     def samples(self) -> Samples:
