@@ -68,6 +68,12 @@ def test_a_video_with_no_sound_loses_only_the_phrases(tmp_path):
     assert penalties(lines[-1]) == [FOULS[0], FOULS[2]]
 
 
+def test_with_no_profile_a_wrong_card_in_the_first_lap_is_called(tmp_path):
+    short = convert(tmp_path / "v.mp4", "-t", "13", "-c", "copy")
+    [(player, offence)] = penalties(json_lines(referee("play", *GAME, "--video", short))[-1])
+    assert offence == "wrong-card" and player in ("Cy", "?")
+
+
 def test_a_phone_video_on_its_side_with_a_varying_frame_rate(tmp_path):
     filters = "select='lt(t,8)+not(mod(n,3))+not(mod(n,2))',transpose=1"
     side = convert(

@@ -54,6 +54,11 @@ def test_the_table_is_learned_said_and_saved(film, tmp_path):
     last = [record for record in map(json.loads, journal) if record.get("what") == "landed"][-1]
     assert last["odds"][0]["6C"] > 0.9 and last["seats"]["Cy"] > 0.9 and last["no_move"] < 0.1
 
+    saved = default_profile_file().read_text()
+    again = json_lines(referee("play", *GAME, "--video", film))
+    assert moves(again) == MOVES and "learn" not in notices(again)
+    assert default_profile_file().read_text() == saved
+
 
 def test_a_named_profile_that_lacks_a_player_is_left_as_it_was(film, tmp_path):
     profile = load_profile(film.with_suffix(".toml"))

@@ -14,6 +14,7 @@ Levels = NDArray[np.float64]
 USUAL_SPEECH = -24.0  # dB, assumed until the players have been heard
 REMEMBERED = 500  # frames of background
 LULL = 13  # frames
+WEIGHED_EVERY = 25  # frames: a room changes slowly, and weighing it is costly
 _WINDOW = np.hanning(FRAME)
 
 
@@ -38,6 +39,7 @@ class Room:
         self.masking = -60.0  # the level under which a voice may be lost
         self._levels: deque[float] = deque(maxlen=REMEMBERED)
         self._voices: deque[float] = deque(maxlen=15)
+        self._unweighed = 0
 
     @property
     def speech(self) -> float:
@@ -53,6 +55,10 @@ class Room:
         if len(self._levels) < LULL + 5:
             self.background = self.masking = min(self._levels, default=self.background)
             return
+        self._unweighed += len(levels)
+        if self.is_known and self._unweighed < WEIGHED_EVERY:
+            return
+        self._unweighed = 0
         lulls = sliding_window_view(smoothed(np.array(self._levels)), LULL)
         ceilings = lulls.max(axis=1)
         deepest = lulls[ceilings <= np.percentile(ceilings, 5)]

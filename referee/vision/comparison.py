@@ -14,7 +14,8 @@ _NOISE = 0.012  # the detail of blank paper, so that two blanks do not correlate
 def shrink(frame: Image, longest: int = SMALL) -> Image:
     while max(frame.shape[:2]) >= 2 * longest:  # halving is much the fastest way
         frame = cv2.resize(frame, None, fx=0.5, fy=0.5)
-    scale = longest / max(frame.shape[:2])
+    if (scale := longest / max(frame.shape[:2])) == 1:
+        return frame
     return cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 

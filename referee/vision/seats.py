@@ -24,7 +24,7 @@ ON_TURN, FIRST_ON_TURN = 0.8, 0.97  # how often a move is made by a player who i
 # The chance that seats are not as known: before their players' first moves of a round, in a
 # picture that does not fit its profile, and from one move to the next.
 UNCONFIRMED, CHANGED_PICTURE, CHANGED_PLACES = 0.15, 0.8, 1e-6
-MOST_PLANS = 40
+MOST_PLANS, NEGLIGIBLE = 40, 1e-12
 SAME_SEAT = 30  # degrees
 AGREED = 0.9  # of the weight
 
@@ -149,12 +149,14 @@ class Seating:
         weights: dict[int, float] = {}
         branches = sorted(branches, key=lambda branch: -branch[0])
         for number, (weight, plan) in enumerate(branches):
+            if weight < NEGLIGIBLE * branches[0][0]:
+                break
             like = next((n for n in weights if _is_like(plan, branches[n][1])), number)
             if like in weights or len(weights) < MOST_PLANS:
                 weights[like] = weights.get(like, 0) + weight
         total = sum(weights.values())
         kept = [(weight / total, branches[number][1]) for number, weight in weights.items()]
-        return sorted((one for one in kept if one[0] > 1e-12), key=lambda one: -one[0])
+        return sorted(kept, key=lambda one: -one[0])
 
     def _density(self, plan: Plan, name: str, bearing: float) -> float:
         if name in plan:
