@@ -22,8 +22,8 @@ function fill() {
     byId("options").append(element("label", { className: "tick" }, box, about));
   }
   const seats = choices.profile.seats ?? {};
-  fields.players.value = Object.keys(seats).sort((a, b) => seats[a] - seats[b]).join(", ");
-  fields.camera.value = choices.profile.camera ?? "";
+  fields.players.value ||= Object.keys(seats).sort((a, b) => seats[a] - seats[b]).join(", ");
+  fields.camera.value ||= choices.profile.camera ?? "";
   adopt(choices.profile);
 }
 
