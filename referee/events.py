@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from referee.cards import Card
 
 NOBODY = "?"  # in place of a name: nobody knows who it was
+RULINGS = "rulings"  # while these are suspended, they come as events
 
 
 @dataclass(frozen=True)
@@ -184,6 +185,39 @@ class SetCount(Event):
     count: int
 
 
+# What the interpreter rules
+
+
+@dataclass(frozen=True)
+class Charge(Event):
+    """A penalty, with the fields of one. With no rule, a card goes back at no cost."""
+
+    player: str
+    offence: str
+    cost: int
+    since: float
+    reason: str
+    rule: str = ""
+    refused: bool = False
+    probability: float = 1.0
+    rival: str = ""
+
+
+@dataclass(frozen=True)
+class Suspect(Charge):
+    """The same, held back for doubt."""
+
+
+@dataclass(frozen=True)
+class Wins(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class IsOut(Event):
+    player: str
+
+
 # Doubt
 
 
@@ -206,7 +240,8 @@ class DoubtCount(Event):
 class Suspend(Event):
     """Until restored, this offence is only ever a suspicion.
 
-    The kind may also be `all`, or `?` for every penalty whose culprit is unknown.
+    The kind may also be `all`, or `?` for every penalty whose culprit is unknown. With
+    `rulings`, the engine finds fouls but gives no penalty and no win until an event says so.
     """
 
     kind: str

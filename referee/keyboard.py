@@ -4,7 +4,7 @@ import re
 
 from referee import events
 from referee.errors import RefereeError
-from referee.events import Event
+from referee.events import RULINGS, Event
 from referee.host import Host
 from referee.interpreter.commands import Command
 from referee.notation import parse_event, parse_seconds
@@ -27,6 +27,8 @@ class Keyboard:
 
     def __init__(self, session: Session) -> None:
         self._session, self._host = session, Host(session)
+        if session.round.state.ledger.defers:  # a camera's game, carried on by typing
+            session.apply(events.Restore(session.now, RULINGS))
 
     def type(self, line: str) -> str:
         """Returns an answer for the typist, if there is one."""

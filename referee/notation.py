@@ -10,12 +10,16 @@ from referee import events
 from referee.cards import Card, parse_card
 from referee.engine.setup import is_clockwise, player_named
 from referee.errors import RefereeError, did_you_mean
-from referee.events import NOBODY, Event
+from referee.events import NOBODY, RULINGS, Event
 from referee.rules.schema import OFFENCES, rule_id
 
 LATEST = 1_000_000  # seconds
 UNREAD = "??"  # a card that could not be read
 
+_FOUL = (
+    "<player> <offence> <cost>[ under <rule>][ <refused>] since <since>"
+    "[ probability <probability>][ or <rival>]: <reason>"
+)
 # <field> stands for that field of the event, and [brackets] are optional. Lines that start with
 # a keyword come first, so that they are never taken for a player's.
 LINES: dict[type[Event], str] = {
@@ -45,6 +49,8 @@ LINES: dict[type[Event], str] = {
     events.Suspend: "suspend <kind>",
     events.Restore: "restore <kind>",
     events.RefereeSpeaks: "referee speaks until <until>",
+    events.Charge: f"charge {_FOUL}",
+    events.Suspect: f"suspect {_FOUL}",
     events.Say: "<player> says <text>",
     events.Play: "<player> plays <cards>[ <unsure>]",
     events.Draw: "<player> draws[ <count>]",
@@ -53,9 +59,19 @@ LINES: dict[type[Event], str] = {
     events.Knock: "<player> knocks",
     events.Slap: "<player> slaps",
     events.Call: "<player> calls <accused> <rule>",
+    events.Wins: "<player> wins",
+    events.IsOut: "<player> is out",
 }
-_PATTERNS = {"text": ".*", "cards": ".+?", "card": ".+?", "unsure": "unsure"}
-_MAY_BE_NOBODY = (events.Say, events.Knock, events.Slap, events.Confirm, events.Overrule)
+_PATTERNS = {
+    **dict.fromkeys(("text", "reason"), ".*"),
+    **dict.fromkeys(("cards", "card", "rival"), ".+?"),
+    **{flag: flag for flag in ("unsure", "refused")},
+    "probability": r"0?\.[0-9]+|[01](?:\.0*)?",
+    "since": r"-?[0-9]+(?:\.[0-9]*)?",  # a window may open before the session began
+}
+_MAY_BE_NOBODY = (
+    events.Say | events.Knock | events.Slap | events.Confirm | events.Overrule | events.Charge
+)
 _MAY_BE_UNREAD = (events.Flip, events.SetTop)
 
 
@@ -90,7 +106,7 @@ def parse_event(at: float, line: str, players: Sequence[str]) -> Event:
 
 
 def format_event(event: Event) -> str:
-    return f"{_seconds(event.at)} {describe_event(event)}"
+    return f"{_decimal(event.at)} {describe_event(event)}"
 
 
 def describe_event(event: Event) -> str:
@@ -115,15 +131,14 @@ def _pattern(shape: str) -> re.Pattern[str]:
 def _value(kind: type[Event], name: str, text: str, players: Sequence[str]) -> Any:
     match name:
         case "player" | "accused":
-            return (
-                NOBODY if text == NOBODY and kind in _MAY_BE_NOBODY else player_named(text, players)
-            )
+            is_unknown = text == NOBODY and issubclass(kind, _MAY_BE_NOBODY)
+            return NOBODY if is_unknown else player_named(text, players)
         case "card":
             return None if text == UNREAD and kind in _MAY_BE_UNREAD else parse_card(text)
         case "cards":
             return () if text == UNREAD else _cards(text)
-        case "count" | "ruling":
-            least = 0 if kind is events.SetCount else 1
+        case "count" | "cost" | "ruling":
+            least = 0 if kind is events.SetCount or name == "cost" else 1
             most = 99_999 if name == "ruling" else 1000
             if not re.fullmatch("[0-9]{1,5}", text) or not least <= int(text) <= most:
                 raise RefereeError(
@@ -134,13 +149,15 @@ def _value(kind: type[Event], name: str, text: str, players: Sequence[str]) -> A
             return parse_seconds(text)
         case "clockwise":
             return is_clockwise(text)
-        case "unsure":
+        case "unsure" | "refused":
             return True
-        case "kind" if rule_id(text) not in (*OFFENCES, "all", NOBODY):
-            raise RefereeError(
-                f"'{text}' is not an offence. {did_you_mean(text, (*OFFENCES, 'all'))}"
-            )
-        case "rule" | "kind":
+        case "probability" | "since":
+            return float(text)
+        case "kind" if rule_id(text) in ("all", RULINGS, NOBODY):
+            return rule_id(text)
+        case "kind" | "offence" if rule_id(text) not in OFFENCES:
+            raise RefereeError(f"'{text}' is not an offence. {did_you_mean(text, OFFENCES)}")
+        case "rule" | "kind" | "offence":
             return rule_id(text)
     return text
 
@@ -160,14 +177,14 @@ def _text(name: str, value: Any) -> str:
             return " ".join(map(str, value)) or UNREAD
         case "clockwise":
             return "clockwise" if value else "counterclockwise"
-        case "unsure":
-            return "unsure"
-        case "until" | "move_at":
-            return _seconds(value)
-        case "text":
+        case "unsure" | "refused":
+            return name
+        case "until" | "move_at" | "since" | "probability":
+            return _decimal(value)
+        case "text" | "reason":
             return " ".join(value.replace("#", " ").split())
     return str(value)
 
 
-def _seconds(value: float) -> str:
+def _decimal(value: float) -> str:
     return f"{value:.6f}".rstrip("0").rstrip(".")

@@ -1,6 +1,6 @@
 """Frames and sound in, rulings out. Live play, a recording and the demo all come through here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from referee.devices.captures import Capture, Frame, Outage, Sound, Tick
@@ -51,18 +51,14 @@ class Pipeline:
         self.table = TableLearning(session, profile, watcher)
         self.taps: list[Callable[[Capture], None]] = []  # for evidence, recording and the console
         self.faults: dict[Sense, str] = {}
-        self.interpreter = Interpreter(self, sees_seats=False, sees_stock=False, quiet=quiet)
+        self.interpreter = Interpreter(self, quiet)
         self.host = Host(session, self._instruct)
         self.host.next_round = self.next_round
-        self._timeline = Timeline()
+        self._timelines = {sense: Timeline() for sense in _CONSEQUENCE}
         self.start_at(session.now)
         self._down: set[Sense] = set()  # senses whose device gives nothing
         self._told: set[tuple[Sense, str]] = set()
         self._prepare()
-        if session.round.state.started:
-            self.interpreter.pick_up_the_thread()
-        else:
-            self.interpreter.begin_round()
 
     @property
     def round(self) -> Round:
@@ -71,7 +67,7 @@ class Pipeline:
     @property
     def phrase_is_due(self) -> bool:
         """One that the referee must not talk over. Thanks wait for the referee instead."""
-        state = self.round.state
+        state = self.interpreter.beam.best.state
         owed = any(duty.spoken and duty.penalty is None for duty in state.open_duties())
         return owed and not state.time.paused
 
@@ -87,6 +83,9 @@ class Pipeline:
 
     def advance(self, moment: float) -> list[Ruling]:
         return self.session.advance(moment)
+
+    def say(self, *parts: str) -> None:
+        self.session.say(*parts)
 
     def next_round(self) -> None:
         self.session.next_round()
@@ -109,10 +108,10 @@ class Pipeline:
         match capture:
             case Frame(at, picture):
                 self._working("sight", at, at)
-                self._timeline.add(self.watcher.see(picture, at))
+                self._timelines["sight"].add(self.watcher.see(picture, at))
             case Sound(at, samples):
                 self._working("hearing", at, at + len(samples) / RATE)
-                self._timeline.add(self.listener.hear(samples, at))
+                self._timelines["hearing"].add(self.listener.hear(samples, at))
             case Outage(at, sense, why):
                 self._failed(sense, at, why)
             case Tick():
@@ -122,41 +121,34 @@ class Pipeline:
                 self._failed(
                     sense, last, f"the {'camera' if sense == 'sight' else 'microphone'} has stopped"
                 )
-        reported = {"sight": self.watcher.reported_to, "hearing": self.listener.reported_to}
-        self._release(
-            min(self._now if sense in self._down else at for sense, at in reported.items())
-        )
+        self._release({"sight": self.watcher.reported_to, "hearing": self.listener.reported_to})
 
     def own_voice(self, spoke: Spoke) -> None:
         if "hearing" in self._down:
-            self._timeline.add([spoke])
+            self._timelines["hearing"].add([spoke])
         else:
             self.listener.expect_own_voice(spoke)
 
     def finish(self) -> None:
         """The recording has ended. Deadlines that it did not reach are never ruled."""
-        self._timeline.add([*self.watcher.finish(), *self.listener.flush()])
-        self._release(
-            min(
-                self._now if sense in self._down else last
-                for sense, last in self._last_input.items()
-            )
-        )
+        self._timelines["sight"].add(self.watcher.finish())
+        self._timelines["hearing"].add(self.listener.flush())
+        self._release(self._last_input)
 
     def _prepare(self) -> None:
         """For a round's rules and players."""
         ruleset, players = self.round.ruleset, self.round.setup.players
         self.table.begin_round()
         self._share_what_is_known()
-        self.session.muted_rulings = self.interpreter.bench.quiet
+        self.session.muted_rulings = self.interpreter.quiet
         self._commands = CommandEar(ruleset, players)
         vocabulary = vocabulary_of(ruleset, players)
         self.listener.listen_for(
             [*vocabulary.phrases, *vocabulary.forbidden, *self._commands.grammar],
             ruleset.customs.sounds_like,
         )
-        self.interpreter.talk.vocabulary = vocabulary
-        self.interpreter.talk.unknown_words = self.listener.unknown_words
+        self.interpreter.senses.vocabulary = vocabulary
+        self.interpreter.senses.unknown_words = self.listener.unknown_words
         for seat, name in enumerate(players, 1):
             if self.listener.unknown_words & set(to_words(name)):
                 self.session.notify(
@@ -177,11 +169,10 @@ class Pipeline:
         return seen
 
     def _share_what_is_known(self) -> None:
-        self.interpreter.set_knowledge(
-            sees_seats=self.table.seating.can_name_players,
-            sees_stock=self.watcher.sees_draws,
-            guesses_stock=self.watcher.guesses_stock,
-        )
+        senses = self.interpreter.senses
+        senses.knows_seats = self.table.seating.can_name_players
+        senses.watches_stock = self.watcher.sees_draws
+        senses.knows_stock = self.watcher.sees_draws and not self.watcher.guesses_stock
 
     def _working(self, sense: Sense, at: float, until: float) -> None:
         if at - self._last_input[sense] > STALLED_AFTER:
@@ -190,36 +181,37 @@ class Pipeline:
         if sense in self._down:
             self._down.remove(sense)
             if not (sense == "hearing" and self.listener.too_loud):
-                self._timeline.add([Regained(at, sense)])
+                self._timelines[sense].add([Regained(at, sense)])
 
     def _failed(self, sense: Sense, at: float, why: str) -> None:
         if sense not in self._down:
             self._down.add(sense)
-            self._timeline.add(
+            self._timelines[sense].add(
                 [*(self.listener.flush() if sense == "hearing" else []), Lost(at, sense, why)]
             )
 
-    def _release(self, moment: float) -> None:
-        for seen in self._timeline.before(moment):
-            self.observe(seen)
-        self.interpreter.advance(moment)
+    def _release(self, reported_to: Mapping[Sense, float]) -> None:
+        for sense, timeline in self._timelines.items():
+            moment = self._now if sense in self._down else reported_to[sense]
+            for seen in timeline.before(moment):
+                self.observe(seen, sense)
+            self.interpreter.advance(moment, sense)
+        self.interpreter.run_ahead()
         self.table.time_has_passed()
 
-    def observe(self, seen: Observation) -> None:
-        """What a sense has reported. They must come in order of capture time."""
-        seen = replace(seen, at=max(round(seen.at, 3), self.session.now))
-        self.interpreter.advance(seen.at)
+    def observe(self, seen: Observation, sense: Sense | None = None) -> None:
+        """Each sense's reports come in order of capture time. With none named, both senses' do."""
+        seen = replace(seen, at=round(seen.at, 3))
+        self.interpreter.advance(seen.at, sense)
         if isinstance(seen, Sighting) and not seen.seats:
             seen = self._with_seats(seen)
         self.session.publish(seen)
-        if isinstance(seen, Heard):
-            addressed = self._commands.is_addressed(seen)
-            command = self._commands.command_in(seen)
-            self.interpreter.observe(seen, is_command=addressed or command is not None)
-            if command:
-                self.host.obey(command)
-            return
-        self.interpreter.observe(seen)
+        addressed = isinstance(seen, Heard) and self._commands.is_addressed(seen)
+        command = self._commands.command_in(seen) if isinstance(seen, Heard) else None
+        self.interpreter.observe(seen, is_command=addressed or command is not None)
+        self.interpreter.advance(seen.at, sense)
+        if command:
+            self.host.obey(command)
         if isinstance(seen, ViewChanged):
             self.table.view_changed(seen)
         elif isinstance(seen, Lost):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from referee.events import NOBODY
+
 
 @dataclass(frozen=True)
 class Ruling:
@@ -18,6 +20,16 @@ class Penalty(Ruling):
     reason: str  # the traditional call: it names the fault, never the rule's trigger
     since: float  # when the deed was done, or the missed duty's window opened
     refused: bool = False  # the card must be taken back
+    probability: float = 1.0  # of the foul, on the evidence of the senses
+    rival: str = ""  # the likeliest other explanation, as in "Ben drew unseen"
+
+    @property
+    def deed(self) -> tuple[str, str, float]:
+        """What tells one foul from another, whoever is blamed and whenever it is ruled."""
+        return self.rule, self.offence, self.since
+
+    def is_for(self, foul: "Penalty") -> bool:
+        return self.deed == foul.deed and self.player in (foul.player, NOBODY)
 
 
 @dataclass(frozen=True)

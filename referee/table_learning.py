@@ -82,7 +82,7 @@ class TableLearning:
             self.seating.learn(seen.bearing, due)
             if not self.seating.can_name_players:
                 self._unnamed[seen.at] = seen.bearing
-        elif isinstance(seen, Landed | Reached):
+        elif isinstance(seen, Landed | Reached) and seen.no_move < 0.7:
             self.seating.pass_over()
         if state.plays >= PLAYS_WITHOUT_A_STOCK and not self._watcher.sees_draws:
             self._tell(NO_STOCK)

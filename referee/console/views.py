@@ -41,8 +41,8 @@ def _for_everyone(activity: Activity, board: Board) -> Data:
     open_play = not (session.hidden or state.ruleset.customs.secret or state.over)
     wins, standing = evening.wins, state.ledger.standing
     faults = activity.pipeline.faults if isinstance(activity, Refereeing) else {}
-    bench = activity.pipeline.interpreter.bench if isinstance(activity, Refereeing) else None
-    counted = bench is None or (bench.sees_seats and bench.sees_stock)
+    senses = activity.pipeline.interpreter.senses if isinstance(activity, Refereeing) else None
+    counted = senses is None or (senses.knows_seats and senses.watches_stock)
     return {
         "mode": "table",
         "round": evening.number,

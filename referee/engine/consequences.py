@@ -6,11 +6,11 @@ from referee.engine import turns
 from referee.engine.clock import GRACE, tidy
 from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status
 from referee.engine.state import Chance, State
-from referee.events import NOBODY
+from referee.events import NOBODY, Charge, Suspect
 from referee.rules.expression import fill
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
-from referee.rulings import Assigned, Penalty, Suspicion, Withdrawn
+from referee.rulings import Assigned, Eliminated, Penalty, Refused, Suspicion, Withdrawn
 from referee.words import Words
 
 MOST_OPEN_DUTIES = 100
@@ -52,7 +52,10 @@ def carry_out(
         state.hands[player].marks.discard(does.unmark)
         _open_duties(state, clause, player, situation, cause)
         if does.eliminate and not (clause.rests_on_count and state.hands[player].doubtful):
-            turns.eliminate(state, player)
+            if state.ledger.defers:
+                state.ledger.findings.append(Eliminated(state.time.now, player))
+            else:
+                turns.eliminate(state, player)
     if gift := int(clause.amount(does.gift, situation)):
         # A gift on a play is for whoever comes next, unless the rule names somebody.
         for_next = does.on == "play" and does.who == "player"
@@ -184,7 +187,33 @@ def rule_on(state: State, draft: Penalty, cause: Cause = PLAINLY) -> bool:
     ledger = state.ledger
     if state.over or ledger.full or draft.player not in (*state.seats, NOBODY):
         return False
+    if ledger.defers and draft.offence != "called":
+        ledger.findings.append(draft)
+        return False
     penalty = replace(draft, id=ledger.id_for(draft.at, draft.player, draft.rule))
+    return _give_or_hold(state, penalty, cause)
+
+
+def charge(state: State, event: Charge) -> None:
+    """A ruling that comes as an event. It keeps the id of any suspicion that it follows."""
+    ledger, details = state.ledger, dict(vars(event))
+    draft = Penalty(id=0, cards=details.pop("cost"), **details)
+    is_suspicion = isinstance(event, Suspect)
+    if not draft.rule:
+        if not (is_suspicion or ledger.holds_back(draft)):
+            ledger.news.append(Refused(event.at, event.player))
+        return
+    suspected = (p.id for p in ledger.suspicions.values() if p.is_for(draft))
+    number = next(suspected, None) or ledger.id_for(draft.at, draft.player, draft.rule)
+    if number not in ledger.charged and not ledger.is_undone(draft):
+        # The penalty for missing a thank-you asks for no thanks.
+        follows_a_penalty = any(c.rule == draft.rule for c in state.ruleset.on("penalty"))
+        cause = Cause(chain=(draft.rule,) * follows_a_penalty, doubtful=is_suspicion)
+        _give_or_hold(state, replace(draft, id=number), cause)
+
+
+def _give_or_hold(state: State, penalty: Penalty, cause: Cause) -> bool:
+    ledger = state.ledger
     if cause.doubtful or ledger.holds_back(penalty):
         if ledger.repeatable is None:
             ledger.suspicions[penalty.id] = penalty

@@ -44,12 +44,12 @@ def take_stock(state: State) -> None:
                 consequences.fire(state, "count", state.situation(player))
                 hand.counted = hand.count
     for player in list(state.seats):
-        if _has_won(state, player):
+        if has_won(state, player) and not state.ledger.defers:
             for utterance in state.heard:
                 if utterance.player == player and not utterance.judged:
                     bans.judge(state, utterance)
             listening.settle(state)
-            if _has_won(state, player):
+            if has_won(state, player):
                 turns.declare_winner(state, player)
 
 
@@ -68,7 +68,7 @@ def give_time_back(state: State, until: float) -> None:
     state.grace_until = max(state.grace_until, tidy(until + GRACE))
 
 
-def _has_won(state: State, player: str) -> bool:
+def has_won(state: State, player: str) -> bool:
     hand = state.hands[player]
     if state.over or hand.count or not hand.may_win or player not in state.seats:
         return False

@@ -89,6 +89,12 @@ def _by_the_table(state: State, event: Event) -> list[Event]:
             return [events.Withdraw(at, ruling) for ruling in latest]
         case events.Confirm(_, ruling, player):
             consequences.confirm(state, ruling, player)
+        case events.Charge():
+            consequences.charge(state, event)
+        case events.Wins(_, player):
+            turns.declare_winner(state, player)
+        case events.IsOut(_, player):
+            turns.eliminate(state, player)
         case events.Penalise(_, player):
             calls.table_penalty(state, player)
         case events.Pause():

@@ -1,6 +1,7 @@
 """Duties, what has been heard, and which words pay for which duty."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -27,6 +28,11 @@ class Utterance:
 
     def __post_init__(self) -> None:
         self.unspent = list(self.words)
+
+    def fork(self) -> "Utterance":
+        twin = copy(self)
+        twin.unspent = list(self.unspent)
+        return twin
 
     def may_be_from(self, player: str) -> bool:
         return self.player in (player, NOBODY)

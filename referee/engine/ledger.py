@@ -1,10 +1,11 @@
 """The record of a round's rulings, and the ids that stay the same when it is replayed."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 
-from referee.events import NOBODY
-from referee.rulings import Penalty, Ruling
+from referee.events import NOBODY, RULINGS
+from referee.rulings import Eliminated, Penalty, Ruling
 
 MOST_PENALTIES = 2000  # in one round: no ruleset can keep the engine busy for ever
 
@@ -16,8 +17,12 @@ class Ledger:
     suspended: set[str] = field(default_factory=set)
     warm_up: bool = False
     news: list[Ruling] = field(default_factory=list)
-    # While a round is replayed, only these penalties may be given again.
+    # What would have been ruled, were rulings not suspended.
+    findings: list[Penalty | Eliminated] = field(default_factory=list)
+    # While a round is replayed, only these penalties may be given again, and a foul that was
+    # found the first time must be found again.
     repeatable: set[int] | None = None
+    found_before: list[Penalty | Eliminated] = field(default_factory=list)
     charged: set[int] = field(default_factory=set)
     _ids: dict[tuple[float, str, str, int], int] = field(default_factory=dict)
     _repeats: Counter[tuple[float, str, str]] = field(default_factory=Counter)
@@ -25,6 +30,10 @@ class Ledger:
     @property
     def full(self) -> bool:
         return len(self._ids) >= MOST_PENALTIES
+
+    @property
+    def defers(self) -> bool:
+        return RULINGS in self.suspended
 
     def id_for(self, at: float, player: str, rule: str) -> int:
         self._repeats[at, player, rule] += 1
@@ -35,7 +44,21 @@ class Ledger:
         kinds = {penalty.offence, "all", NOBODY if penalty.player == NOBODY else "all"}
         return penalty.offence != "called" and bool(self.suspended & kinds)
 
+    def is_undone(self, penalty: Penalty) -> bool:
+        """The correction that is being replayed has taken its foul away."""
+        before, now = (
+            any(isinstance(found, Penalty) and penalty.is_for(found) for found in findings)
+            for findings in (self.found_before, self.findings)
+        )
+        return before and not now
+
     def for_replay(self) -> "Ledger":
         return Ledger(
-            suspicions=dict(self.suspicions), repeatable=set(self.charged), _ids=self._ids
+            suspicions=dict(self.suspicions),
+            repeatable=set(self.charged),
+            found_before=self.findings,
+            _ids=self._ids,
         )
+
+    def fork(self) -> "Ledger":
+        return replace(self, **{name: copy(value) for name, value in vars(self).items()})

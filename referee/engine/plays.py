@@ -12,7 +12,7 @@ from referee.engine.state import REMEMBERED, Chance, ForcedDraw, Offer, Refusal,
 from referee.events import Play
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
-from referee.rulings import Refused
+from referee.rulings import Penalty, Refused
 
 BLURRED_PLAYS = 4  # after a missed or unread card, duties that look back lapse for this long
 
@@ -57,7 +57,6 @@ def play(state: State, event: Play) -> bool:
         verdict = judge_play(state, player, cards)
         allowed, jump, faults = verdict.allowed, verdict.jump, verdict.faults
         _note_chances(state, player)
-    given = len(state.ledger.standing)
     for clause, situation in faults:
         consequences.penalise(state, clause, player, situation, "wrong-card", doubt, refused=True)
     printed = event.cards[-1] if event.cards else None
@@ -66,8 +65,11 @@ def play(state: State, event: Play) -> bool:
         _accept(state, player, cards, jump, doubtful=not allowed)
         return True
     state.refused = Refusal(player, tuple(cards), printed)
-    if not faults and len(state.ledger.standing) == given:
-        state.ledger.news.append(Refused(state.time.now, player))
+    now = state.time.now
+    if not faults and state.ledger.defers:
+        state.ledger.findings.append(Penalty(now, 0, player, "wrong-card", 0, "", "-", now, True))
+    elif not faults:
+        state.ledger.news.append(Refused(now, player))
     return False
 
 

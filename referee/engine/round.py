@@ -1,5 +1,6 @@
 """One round of Mao. This is the engine's front door."""
 
+from copy import copy
 from dataclasses import replace
 
 from referee import events
@@ -44,13 +45,10 @@ class Round:
         self._history += dispatch.apply(self.state, event)
         return rulings + self._news()
 
-    def copy(self) -> "Round":
+    def fork(self) -> "Round":
         """On which to try a move out."""
-        twin = Round(self.ruleset, self.setup)
-        twin._history = [
-            settled for past in self._history for settled in dispatch.apply(twin.state, past)
-        ]
-        twin.advance(self.state.time.now)
+        twin = copy(self)
+        twin.state, twin._history = self.state.fork(), list(self._history)
         return twin
 
     def _news(self) -> list[Ruling]:
@@ -93,7 +91,7 @@ class Round:
         ]
         self.advance(now)
         ledger = self.state.ledger
-        ledger.repeatable = None
+        ledger.repeatable, ledger.found_before = None, []
         gone = [p for p in before.ledger.standing.values() if p.id not in ledger.standing]
         won = [Won(now, player) for player in self.state.winners if player not in before.winners]
         return [*(Withdrawn(now, penalty) for penalty in gone), *won]

@@ -1,7 +1,8 @@
 """Everything that the engine knows about a round in progress."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from referee.cards import Card
@@ -14,6 +15,9 @@ from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
 from referee.words import Words
 
 REMEMBERED = 120  # cards and moves that rules can look back on
+_CHANGED_IN_PLACE = (
+    "seats winners laid forced drawer suit_call offers time clock calls chances fired".split()
+)
 
 
 @dataclass
@@ -121,6 +125,20 @@ class State:
         self.calls: list[tuple[float, str]] = []
         self.chances: list[Chance] = []
         self.fired: Counter[str] = Counter()  # plays on which each rule has applied
+
+    def fork(self) -> "State":
+        """A copy that can be played on apart. What can no longer change is shared."""
+        twin = copy(self)
+        for name in _CHANGED_IN_PLACE:
+            setattr(twin, name, copy(getattr(self, name)))
+        twin.ledger = self.ledger.fork()
+        twin.hands = {
+            name: replace(hand, marks=set(hand.marks), offences=hand.offences.copy())
+            for name, hand in self.hands.items()
+        }
+        twin.duties = [copy(duty) if duty.is_open else duty for duty in self.duties]
+        twin.heard = [utterance.fork() for utterance in self.heard]
+        return twin
 
     def neighbour(self, player: str, clockwise: bool, steps: int = 1) -> str:
         """The seat so many places on, counting only those still in the round."""

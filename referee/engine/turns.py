@@ -27,6 +27,11 @@ def record_move(state: State, move: MoveView) -> None:
     state.moves = (move, *state.moves[: REMEMBERED - 1])
     state.moved_at = state.time.now
     state.offers, state.refused = [], None
+    for duty in state.open_duties():
+        hand = state.hands[duty.player]
+        if hand.doubtful and not hand.count and duty.player != move.player:
+            # Play goes on, so that count was wrong, and any "mao" from now on is somebody else's.
+            hand.count, duty.status = 1, Status.LAPSED
 
 
 def set_clock(state: State) -> None:

@@ -1,1 +1,27 @@
-"""Sightings and hearings in, game events out. This is the only part that deals in doubt."""
+"""Sightings and hearings in, rulings out. This is the only part that deals in doubt.
+
+It keeps a beam of hypotheses (`beam.py`). Each is one account of the round: an engine state, the
+fouls that it holds, and a weight (`hypothesis.py`). Each observation branches every hypothesis
+over its explanations (`sightings.py`, `hearings.py`), each of which may follow something that the
+senses missed (`unseen.py`). The engine plays the explanation, and any foul that it finds branches
+it once more: the player erred, or the senses did (`fouls.py`). A branch's weight is multiplied by
+how well it fits what the senses said (`likelihoods.py`) and by how often people do such a thing
+(`priors.py`). Equal states merge, and the lightest are dropped.
+
+The session's own round only keeps the record (`reporter.py`). It is told the likeliest move, put
+right when the beam changes its mind, and given a penalty or a win once the hypotheses that hold
+it have 0.99 of the weight. What is announced is then a fact in every hypothesis.
+
+For example, it is Ben's turn, and Cy lays a matching card from plainly his own seat:
+
+    explanation                           prior     likelihood    after 2 s    after 5 s
+    Cy played out of turn                 0.02      1             0.996        0.88
+    Ben drew unseen, and then Cy played   0.0006    0.02 or 4     0.001        0.11
+    the referee has lost track            0.00005   1             0.003        0.01
+
+Two seconds after the last move there was hardly time for a draw, so Cy is penalised at once. After
+five there was, so it is only a suspicion, "or Ben drew unseen". If Cy then takes the card back,
+which he would seldom do with a good one, the first hypothesis passes 0.99 and he is penalised.
+
+A ruling does not wait for a sense that it does not rest on: see `interpreter.py`.
+"""

@@ -1,245 +1,229 @@
-"""Feeds the engine what the senses report, and stands between each deadline and its penalty."""
+"""Feeds the beam in order of capture time, and passes what it concludes to the session.
 
-from referee import events, observations
-from referee.engine import deadlines
-from referee.engine.clock import tidy
-from referee.engine.duties import Duty
-from referee.events import NOBODY, Event
-from referee.interpreter.bench import MOVES_TO_WAIT, Bench, Doubts, Game, suspicions_in
-from referee.interpreter.pile import PileReader
-from referee.interpreter.stall import Stall
-from referee.interpreter.stock import CARDING_TAKES, StockReader
-from referee.interpreter.talk import TalkReader
-from referee.interpreter.turns import Turns
-from referee.observations import Observation
-from referee.rulings import Penalty, Suspicion, Withdrawn
+The senses report late, and not equally so: an utterance is known only when it ends. So the beam is
+settled only as far as both have reported. When one is ahead, a second beam runs on from there and
+takes the other sense as lost for that time. Whatever is certain even so is announced at once.
+"""
 
-INSTANT = 1e-6
-# Who spoke, and whether one phrase came before another that may have been misheard.
-NEVER_CERTAIN = (NOBODY, "wrong-phrase", "name-of-game")
+import math
+from bisect import insort
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Protocol
+
+from referee import events
+from referee.engine.round import Round
+from referee.events import RULINGS, Event
+from referee.interpreter import hearings, priors, updates
+from referee.interpreter.beam import Beam
+from referee.interpreter.hypothesis import Hypothesis
+from referee.interpreter.reporter import Reporter
+from referee.interpreter.senses import Senses
+from referee.interpreter.updates import News
+from referee.observations import Landed, Observation, Reached, Sense, Sighting
+from referee.rulings import Assigned, Eliminated, Penalty, Ruling, Withdrawn, Won
+
+WORTH_RUNNING_AHEAD = 0.25  # seconds
+LOST_MOVES, OF_THE_LAST = 4, 6
+I_AM_LOST = (
+    "I have lost track of the game.",
+    "It would help to lay each card so that its corners show, and to draw face down.",
+)
+_CORRECTIONS = events.CorrectCard | events.CorrectPlayer | events.PlayOn
+_ON_A_RULING = events.Confirm | events.Assign | events.Withdraw | events.Overrule
+
+
+class Game(Protocol):
+    """Where events go. The session journals them and announces the rulings."""
+
+    @property
+    def round(self) -> Round: ...
+
+    def apply(self, event: Event) -> list[Ruling]: ...
+
+    def advance(self, moment: float) -> list[Ruling]: ...
+
+    def say(self, *parts: str) -> None: ...
+
+    def next_round(self) -> None: ...
 
 
 class Interpreter:
-    def __init__(self, game: Game, sees_seats: bool, sees_stock: bool, quiet: bool = False) -> None:
-        self.bench = Bench(game, sees_seats, sees_stock, quiet)
-        self.talk = TalkReader(self.bench)
-        self._turns = Turns(self.bench)
-        self._pile = PileReader(self.bench, self._turns)
-        self._stock = StockReader(self.bench, self._turns)
-        self._stall = Stall(self.bench)
+    def __init__(self, game: Game, quiet: bool = False) -> None:
+        self.senses, self.quiet = Senses(), quiet
+        self._game, self._draws = game, (0, 0)
+        self._ahead: Beam | None = None
+        self._due = math.inf  # the settled beam's next deadline
+        self.begin_round()
+
+    @property
+    def beam(self) -> Beam:
+        """As far ahead as it has run."""
+        return self._ahead or self._settled
 
     def begin_round(self) -> None:
-        """Unless told who starts and which way, the first two moves will say."""
-        bench, setup = self.bench, self.bench.state.setup
-        untold = setup.first is None
-        bench.doubts = Doubts(turn=untold, direction=untold and setup.clockwise is None, clock=True)
-        bench.unanswered, bench.accepted, bench.blurred_until = 0, set(), -1
-        bench.suspected.clear()
-        self._stall.settle(guilty=False)
-        for kind in NEVER_CERTAIN:
-            bench.emit(events.Suspend(bench.now, kind))
-        self.set_quiet(bench.quiet)
+        """Or carries one on, after a time in which anything may have happened."""
+        game = self._game
+        self._reporter = Reporter(lambda: game.round.state)
+        self._pending: list[News] = []
+        self._reported: list[Observation] = []  # the pending sightings that the record has had
+        self._lost_moves: deque[bool] | None = deque(maxlen=OF_THE_LAST)  # None once it is said
+        for kind in sorted(game.round.state.ledger.suspended - {RULINGS}):
+            game.apply(events.Restore(self._now, kind))
+        if not game.round.state.ledger.defers:
+            game.apply(events.Suspend(self._now, RULINGS))
+        self._start_from_the_record(priors.LOST_AFTER_A_GAP)
+        self.set_quiet(self.quiet)
 
     def set_quiet(self, quiet: bool) -> None:
-        bench = self.bench
-        bench.quiet, held = quiet, quiet or not bench.sees_seats
-        if held != ("all" in bench.state.ledger.suspended):
-            bench.emit((events.Suspend if held else events.Restore)(bench.now, "all"))
+        """Players card each other, and every foul is only a suspicion."""
+        self.quiet = quiet
+        if quiet != ("all" in self._game.round.state.ledger.suspended):
+            self._game.apply((events.Suspend if quiet else events.Restore)(self._now, "all"))
 
-    def set_knowledge(self, sees_seats: bool, sees_stock: bool, guesses_stock: bool) -> None:
-        """What the camera has learned of the table so far."""
-        bench = self.bench
-        has_changed, bench.sees_seats = sees_seats != bench.sees_seats, sees_seats
-        bench.sees_stock, bench.guesses_stock = sees_stock, guesses_stock
-        if has_changed and bench.state.started:
-            self.set_quiet(bench.quiet)
-
-    def may_make(self, seen: observations.Sighting) -> set[str]:
+    def may_make(self, seen: Sighting) -> set[str]:
         """The players whose move this might rightly be."""
-        state = self.bench.state
-        owing = {player for player in state.seats if state.hands[player].owed}
-        due = self._turns.expected() if state.moves or self.bench.sees_seats else {state.turn}
-        return due | owing if isinstance(seen, observations.Reached) else due
-
-    def pick_up_the_thread(self) -> None:
-        """After a time in which anything may have happened unseen."""
-        bench = self.bench
-        self.talk.deaf_until = bench.now
-        bench.doubts.pause = True
-        for kind in sorted(bench.state.ledger.suspended - {*NEVER_CERTAIN, "all"}):
-            bench.emit(events.Restore(bench.now, kind))
-        self.set_quiet(bench.quiet)
-        if bench.state.started and not bench.state.over:
-            bench.doubts.lose_track()
-            bench.doubt_counts()
+        players: set[str] = set()
+        for one in self.beam.hypotheses:
+            if one is self.beam.best or one.weight > priors.SUSPECTED:
+                state = one.state
+                has_drawn = state.drawer or (state.forced and state.forced.paid)
+                players |= {state.turn, state.after(state.turn) if has_drawn else state.turn}
+                if not one.knows_turn and (state.moves or self.senses.knows_seats):
+                    players |= set(state.seats)
+                if isinstance(seen, Reached):
+                    players |= {name for name in state.seats if state.hands[name].owed}
+                    players |= {foul.penalty.player for foul in one.fouls if not foul.is_charged}
+        return players & set(self._game.round.setup.players)
 
     def observe(self, seen: Observation, is_command: bool = False) -> None:
-        self.advance(seen.at)
-        self._stall.weigh(seen)
-        self._react()
-        bench, moves_before = self.bench, self.bench.state.moved_at
-        match seen:
-            case observations.Landed():
-                self.talk.doubt_what_was_said()
-                self._pile.landed(seen)
-                if bench.state.moved_at != moves_before:
-                    self._stock.review_debts()
-                self.talk.recount()
-            case observations.Lifted():
-                self._pile.lifted(seen)
-            case observations.Rearranged():
-                self._pile.rearranged(seen)
-            case observations.Hovered() if not bench.state.started:
-                bench.doubts.lose_track()  # that may have been the flip, and the next card a play
-            case observations.ViewChanged() if bench.state.moves:
-                bench.doubts.lose_track()  # a move may have been lost as the picture changed
-            case observations.Hovered():
-                bench.doubts.clock = True
-            case observations.Cleared():
-                self._pile.cleared(seen)
-            case observations.Reached():
-                self.talk.doubt_what_was_said()
-                self._stock.reached(seen, self._pile.tidied_at)
-            case observations.Heard():
-                self.talk.heard(seen, is_command)
-            case observations.Thumped():
-                self.talk.thumped(seen)
-            case observations.Spoke():
-                self.talk.spoke(seen)
-            case observations.Lost(_, sense):
-                bench.lost.add(sense)
-            case observations.Regained(_, sense):
-                self._regained(sense)
-        if isinstance(seen, observations.Landed | observations.Lifted | observations.Reached):
-            bench.handled_at = seen.at
-        if bench.unanswered and bench.state.moved_at != moves_before:
-            bench.unanswered -= 1
-        self._react(accepted=isinstance(seen, observations.Reached | observations.Lifted))
+        """Each sense's reports must come in order. `advance` and `run_ahead` then weigh them."""
+        self.senses.add(seen)
+        if is_command:
+            return
+        if (event := hearings.event_for(seen, self.senses)) and not self._game.round.state.over:
+            # No later than the sightings, which the record would otherwise have to postdate.
+            self._game.apply(replace(event, at=min(event.at, self.senses.reported_to["sight"])))
+        self._add(seen)
 
     def instruct(self, event: Event) -> None:
         """The table's own word, which outranks every sense."""
-        bench, state = self.bench, self.bench.state
-        refused = state.refused
-        rulings = bench.emit(event)
-        for penalty in (ruling.penalty for ruling in rulings if isinstance(ruling, Withdrawn)):
-            if refused and penalty.refused and bench.state.refused:
-                bench.emit(events.Stands(bench.now))
-            self._stock.may_put_back[penalty.player] = bench.now + CARDING_TAKES
-            bench.unanswered = 0
-            if penalty.offence in ("wrong-card", "out-of-turn", "too-slow", "missing-action"):
-                bench.doubts.lose_track()
-        match event:
-            case events.SetTurn():
-                bench.doubts = Doubts(direction=bench.doubts.direction, top=bench.doubts.top)
-            case events.SetDirection():
-                bench.doubts.direction = False
-            case events.CorrectCard() | events.SetTop() | events.CorrectPlayer():
-                bench.doubts.turn = bench.doubts.direction = True
-            case events.Pause() | events.Resume():
-                bench.doubts.pause = False
-            case events.Play() | events.Draw() | events.Flip():
-                bench.doubts.lose_track()
-        bench.doubts.clock = True
-        self._stall.settle(guilty=False)
-        self._react(accepted=True)
+        self._tell([event])
+        if isinstance(event, _CORRECTIONS):
+            self._start_from_the_record(priors.LOST_AFTER_A_SURPRISE)
+        elif not isinstance(event, _ON_A_RULING | events.Suspend | events.Restore):
+            self._add(replace(event, at=self._now))
+        self._settle()
+        self.run_ahead()
 
-    def advance(self, moment: float) -> None:
-        bench = self.bench
-        while True:
-            due, stall_due = deadlines.next_deadline(bench.state), self._stall.due
-            if stall_due is not None and stall_due < min(moment, due or moment):
-                bench.noted(bench.game.advance(stall_due))
-                self._stall.settle(guilty=self._clock_is_fair())
-            elif due is not None and due < moment:
-                self._meet_deadline(due)
-            else:
-                break
-            self._react()
-        bench.noted(bench.game.advance(moment))
+    def advance(self, moment: float, sense: Sense | None = None) -> None:
+        """This sense, or both, has nothing more to report from before this moment."""
+        for each, reported_to in self.senses.reported_to.items():
+            if sense in (each, None):
+                self.senses.reported_to[each] = max(reported_to, moment)
+        self._settle()
 
-    def _meet_deadline(self, due: float) -> None:
-        bench = self.bench
-        bench.noted(bench.game.advance(due))
-        time = bench.state.time
-        for duty in [
-            d for d in bench.state.open_duties() if not time.paused and time.when(d.closes) == due
-        ]:
-            # Silence where a winner would speak shows the engine that a doubtful count is wrong.
-            stands = self.talk.surely_missed if duty.forgiven else self._is_fair
-            if duty.is_open and not stands(duty):
-                bench.emit(events.Waive(due, duty.player, duty.clause.rule))
-                bench.let_off_at[duty.player] = due
-        if deadlines.clock_runs_out(bench.state) != due:
-            bench.noted(bench.game.advance(tidy(due + INSTANT)))
-            return
-        is_fair = self._clock_is_fair()
-        with bench.holding("too-slow"):
-            rulings = bench.noted(bench.game.advance(tidy(due + INSTANT)))
-        for penalty in suspicions_in(rulings):
-            if penalty.offence != "too-slow":
-                continue
-            if is_fair and not bench.quiet:
-                self._stall.suspect(penalty)
-            elif bench.follows_turns:
-                bench.suspected.append(penalty)
-                bench.let_off_at[penalty.player] = due
+    def run_ahead(self) -> None:
+        """Beyond the slower sense, as far as the faster has reported."""
+        slower, faster = sorted(self.senses.reported_to.values())
+        waiting = self._pending and self._pending[0].at <= max(faster, self._now)
+        is_due = faster - slower > WORTH_RUNNING_AHEAD and self._due < faster
+        is_current = self._ahead and self._ahead.deadline >= faster
+        if (waiting or is_due) and not is_current:
+            beam, done = self._settled, 0
+            while step := self._step(beam, self._pending[done:], max(faster, self._now)):
+                beam, done = step[0], done + step[1]
+            self._ahead = beam
 
-    def _is_fair(self, duty: Duty) -> bool:
-        bench = self.bench
-        if duty.set_at in bench.shaky_moves or "sight" in bench.lost or bench.doubts.pause:
-            return False
-        if duty.penalty is not None:
-            # Nobody owes thanks for a penalty that they have not accepted.
-            return duty.penalty in bench.accepted and self.talk.surely_missed(duty)
-        if duty.clause.rests_on_history and duty.situation.plays <= bench.blurred_until:
-            return False
-        standing = bench.state.ledger.standing.values()
-        disputed = any(p.player == duty.player and p.id not in bench.accepted for p in standing)
-        if duty.clause.rests_on_count and disputed:
-            return False
-        return not bench.unanswered and self.talk.surely_missed(duty)
+    @property
+    def _now(self) -> float:
+        return self._game.round.state.time.now
 
-    def _clock_is_fair(self) -> bool:
-        bench = self.bench
-        self.talk.doubt_what_was_said()
-        return bench.follows_turns and not (
-            bench.lost or bench.unanswered or bench.doubts.stop_the_clock
-        )
+    def _start_from_the_record(self, lost: float) -> None:
+        state = self._game.round.state.fork()
+        state.ledger.findings, state.ledger.suspended = [], {RULINGS}
+        hypothesis = Hypothesis(state, draws=self._draws, calls_weighed=state.plays)
+        beam = Beam((hypothesis,), self._now)
+        self._settle_on(beam.branched(self._now, [partial(updates.maybe_lost, lost)]))
+        self._reporter.forget_moves()
+        self._pending = [
+            news
+            for news in self._pending
+            if isinstance(news, Sighting) and not any(news is one for one in self._reported)
+        ]
 
-    def _regained(self, sense: observations.Sense) -> None:
-        bench = self.bench
-        bench.lost.discard(sense)
-        if sense == "sight":
-            self.pick_up_the_thread()
+    def _add(self, news: News) -> None:
+        insort(self._pending, news, key=lambda one: one.at)
+        self._ahead = None
+
+    def _settle_on(self, beam: Beam) -> None:
+        self._settled, self._ahead, self._draws = beam, None, beam.best.draws
+        self._due = updates.next_deadline(beam, self.senses)
+
+    def _settle(self) -> None:
+        until = min(self.senses.reported_to.values())
+        while self._due < until or (self._pending and self._pending[0].at <= until):
+            news = self._pending[0] if self._pending else None
+            if news and news.at <= until and self._starts_a_round(news):
+                self._game.next_round()
+                self._add(news)
+            elif step := self._step(self._settled, self._pending, until):
+                self._settle_on(step[0])
+                del self._pending[: step[1]]
+                self._reported = [one for one in self._reported if one is not news or not step[1]]
+        self._game.advance(max(until, self._now))
+
+    def _starts_a_round(self, news: News) -> bool:
+        is_a_flip = isinstance(news, Landed) and self.senses.was_cleared(news)
+        return is_a_flip and self._game.round.state.over
+
+    def _step(self, beam: Beam, pending: list[News], until: float) -> tuple[Beam, int] | None:
+        """The beam after the next news or deadline, and how much news it took."""
+        news = pending[0] if pending and pending[0].at <= until else None
+        due = updates.next_deadline(beam, self.senses)
+        if due < (news.at if news else until):
+            beam, news = updates.after_deadline(beam, due, self.senses), None
+        elif news is None or self._starts_a_round(news):
+            return None
         else:
-            self.talk.deaf_until, bench.doubts.pause = bench.now, True
+            beam = updates.after_news(beam, news, self.senses)
+        if isinstance(news, Sighting) and not any(news is one for one in self._reported):
+            self._reported.append(news)
+            self._tell(self._reporter.move(beam, news))
+            self._say_if_lost(beam, news)
+        is_last = len(pending) == (news is not None)
+        if beam.now >= self._now or is_last:
+            self._report(replace(beam, now=max(beam.now, self._now)), is_last)
+        return beam, news is not None
 
-    def _react(self, accepted: bool = False) -> None:
-        """`accepted` means that the table itself brought these rulings about."""
-        bench = self.bench
-        while bench.fresh:
-            ruling = bench.fresh.pop(0)
-            if isinstance(ruling, Penalty) and not accepted and ruling.cards:
-                self._await_answer(ruling)
-            elif isinstance(ruling, Suspicion):
-                self._suspect(ruling.penalty)
+    def _report(self, beam: Beam, has_had_all_news: bool) -> None:
+        waiting = len(self._pending)
+        self._tell(self._reporter.corrections(beam))
+        self._tell(self._reporter.rulings(beam))
+        is_seen = beam.now <= self.senses.reported_to["sight"]
+        if has_had_all_news and is_seen and waiting == len(self._pending):
+            self._tell(self._reporter.state(beam))
 
-    def _await_answer(self, penalty: Penalty) -> None:
-        """Until the table accepts a penalty, it may be our mistake, and one must not become two."""
-        bench = self.bench
-        if penalty.player != NOBODY or not bench.sees_seats:
-            bench.unanswered = MOVES_TO_WAIT
+    def _tell(self, told: Iterable[Event]) -> None:
+        """What the record then rules goes back to the beam, as a fact."""
+        for event in told:
+            for ruling in self._game.apply(event):
+                is_called = isinstance(event, events.Call | events.Penalise)  # the beam has those
+                goes_on = not self._game.round.state.over  # the last win stays open to doubt
+                is_a_penalty = isinstance(ruling, Penalty | Assigned | Withdrawn) and not is_called
+                if is_a_penalty or (isinstance(ruling, Won | Eliminated) and goes_on):
+                    self._add(ruling)
 
-    def _suspect(self, penalty: Penalty) -> None:
-        bench = self.bench
-        if penalty.player == NOBODY:
-            self.talk.weigh(penalty)
-        elif (
-            penalty.offence in ("missing-phrase", "missing-action")
-            and not penalty.refused
-            and penalty.since < penalty.at
-        ):
-            if bench.quiet:
-                bench.suspected.append(penalty)
-            elif not bench.sees_seats:
-                bench.emit(events.Confirm(bench.now, penalty.id, NOBODY))
+    def _say_if_lost(self, beam: Beam, seen: Sighting) -> None:
+        is_a_move = isinstance(seen, Landed | Reached) and seen.no_move < 0.5
+        if self._lost_moves is None or not is_a_move or beam.best.is_won:
+            return
+        agreed = beam.likeliest(lambda one: (one.state.turn, one.state.face_up))[1]
+        has_guessed = any(at >= seen.at for at, _ in beam.best.assumptions)
+        is_lost = agreed < priors.SETTLED or has_guessed or not beam.best.knows_turn
+        self._lost_moves.append(is_lost and self.senses.knows_seats and self.senses.knows_stock)
+        if sum(self._lost_moves) >= LOST_MOVES:
+            self._lost_moves = None
+            self._game.say(*I_AM_LOST)

@@ -16,7 +16,7 @@ def move_for(practice: Practice, chance: random.Random, slips: float = 0.0) -> M
     on_turn = table.state.turn == me and bool(practice.hand)
     legal = table.legal_cards(me) if on_turn else []
     card = chance.choice(legal) if legal else None
-    ahead = table.game.copy()
+    ahead = table.game.fork()
     if card:
         ahead.apply(Play(ahead.state.time.now, me, (card,)))
     draw = on_turn and not card and not table.state.drawer

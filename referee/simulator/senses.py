@@ -75,10 +75,10 @@ class Trials:
 
     def referee(self, observations: Iterable[Observation]) -> Session:
         session = sensed_session(self.script)
-        interpreter = Interpreter(session, sees_seats=True, sees_stock=True)
-        interpreter.talk.vocabulary = self._vocabulary
-        interpreter.begin_round()
+        interpreter = Interpreter(session)
+        interpreter.senses.vocabulary = self._vocabulary
         for seen in observations:
+            interpreter.advance(seen.at)
             interpreter.observe(seen)
         interpreter.advance(self.script.events[-1].at)
         return session

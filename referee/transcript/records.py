@@ -17,6 +17,7 @@ FORMAT = 1
 Record = dict[str, Any]
 
 _WEIGHTS = "bearing seats no_move hidden"
+_PENALTY = "at id player offence cards rule reason since refused probability rival"
 # The stored name and fields of each kind of value. They are part of the format: a class may be
 # renamed, but these may only be added to.
 LAYOUTS: dict[type, tuple[str, str]] = {
@@ -32,7 +33,7 @@ LAYOUTS: dict[type, tuple[str, str]] = {
     observations.Thumped: ("thumped", "at kind"),
     observations.Lost: ("lost", "at sense why"),
     observations.Regained: ("regained", "at sense"),
-    rulings.Penalty: ("penalty", "at id player offence cards rule reason since refused"),
+    rulings.Penalty: ("penalty", _PENALTY),
     rulings.Suspicion: ("suspicion", "at penalty"),
     rulings.Withdrawn: ("withdrawn", "at penalty"),
     rulings.Assigned: ("assigned", "at penalty"),

@@ -19,7 +19,7 @@ from referee.vision.visits import Spot, Visit
 
 LEAVING_TAKES = 0.35  # seconds from the fingers closing to the hand being clear of the stock
 RING = (0.9, 2.2)  # card widths from the stock, where a drawn card is first seen
-LEAST_REPORTED = 0.3
+LEAST_REPORTED = 0.015  # a hurried draw may show no more than that a hand was there
 
 # The log odds of a draw: one of these four, plus what the hand took away beyond what it brought.
 STOPPED_ON_IT, NEVER_STOPPED, REACHED_PAST_IT, BRUSHED_PAST_IT = 0.0, -3.5, -4.0, -12.0

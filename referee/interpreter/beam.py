@@ -1,0 +1,76 @@
+"""The hypotheses that are worth keeping, and the search that branches them."""
+
+import heapq
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import TypeVar
+
+from referee.interpreter.hypothesis import Explanation, Hypothesis
+
+Stage = Callable[[Hypothesis], Iterable[Explanation]]
+Answer = TypeVar("Answer")
+
+MOST_HYPOTHESES, MOST_BRANCHES = 24, 90  # kept, and played through the engine for one observation
+# Of the heaviest. Nothing lighter could outweigh one hundredth of a foul's prior.
+NEGLIGIBLE = 2e-5
+
+
+@dataclass(frozen=True)
+class Beam:
+    hypotheses: tuple[Hypothesis, ...]  # the heaviest first. Their weights add up to 1
+    now: float
+
+    @property
+    def best(self) -> Hypothesis:
+        return self.hypotheses[0]
+
+    @property
+    def deadline(self) -> float:
+        return min(hypothesis.deadline for hypothesis in self.hypotheses)
+
+    def probability(self, claim: Callable[[Hypothesis], object]) -> float:
+        return sum(hypothesis.weight for hypothesis in self.hypotheses if claim(hypothesis))
+
+    def likeliest(self, question: Callable[[Hypothesis], Answer]) -> tuple[Answer, float]:
+        answers: dict[Answer, float] = {}
+        for hypothesis in self.hypotheses:
+            answer = question(hypothesis)
+            answers[answer] = answers.get(answer, 0) + hypothesis.weight
+        return max(answers.items(), key=lambda item: item[1])
+
+    def branched(self, now: float, stages: Sequence[Stage]) -> "Beam":
+        """Each hypothesis, with one explanation from each stage in turn.
+
+        The heaviest branch is always played next, so those that cannot matter never are.
+        """
+        order, finished, heaviest, played = count(), list[Hypothesis](), 0.0, 0
+        waiting = [(-one.weight, next(order), one, Explanation(1), 0) for one in self.hypotheses]
+        while waiting and -waiting[0][0] > NEGLIGIBLE * heaviest:
+            _, _, parent, explanation, stage = heapq.heappop(waiting)
+            played += bool(explanation.steps)
+            if explanation.steps and finished and played > MOST_BRANCHES:
+                continue
+            child = parent.after(explanation)
+            if stage == len(stages):
+                finished.append(child)
+                heaviest = max(heaviest, child.weight)
+                continue
+            for way in stages[stage](child):
+                heapq.heappush(
+                    waiting, (-child.weight * way.probability, next(order), child, way, stage + 1)
+                )
+        return Beam(_merged(finished), max(now, self.now))
+
+
+def _merged(hypotheses: list[Hypothesis]) -> tuple[Hypothesis, ...]:
+    """Of equal states, the heaviest keeps its history and takes the weight of all."""
+    distinct: dict[object, Hypothesis] = {}
+    for hypothesis in sorted(hypotheses, key=lambda one: -one.weight):
+        if (first := distinct.setdefault(hypothesis.key, hypothesis)) is not hypothesis:
+            first.weight += hypothesis.weight
+    kept = heapq.nlargest(MOST_HYPOTHESES, distinct.values(), key=lambda one: one.weight)
+    total = sum(hypothesis.weight for hypothesis in kept)
+    for hypothesis in kept:
+        hypothesis.weight /= total
+    return tuple(kept)

@@ -1,0 +1,102 @@
+"""Weighs what the engine has found: did the player err, or did the senses?"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from referee.engine.duties import Duty, Status
+from referee.events import NOBODY
+from referee.interpreter import likelihoods, priors
+from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.offences import is_credible, is_proven
+from referee.interpreter.senses import THANKS, Senses
+from referee.interpreter.unseen import unseen_share
+from referee.observations import Heard, Landed, Reached, Sighting
+from referee.rulings import Penalty
+from referee.speech.check import is_clear, may_hold
+
+BUSY_FOR = 4.0  # seconds after a hand was at the cards
+_SPOKEN = ("wrong-phrase", "name-of-game")
+
+
+def findings(senses: Senses, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """A duty that was met counts for the hypothesis in which it was due."""
+    support = math.prod(_support(senses, hypothesis, duty) for duty in hypothesis.met)
+    found = [f for f in hypothesis.found if not hypothesis.is_won or f.player in hypothesis.winners]
+    for ways in product(*(_verdicts(senses, hypothesis, foul) for foul in found[:4])):
+        yield Explanation(
+            support * math.prod(way.probability for way in ways),
+            assumption=next((way.assumption for way in ways if way.assumption), ""),
+            fouls=tuple(foul for way in ways for foul in way.fouls or ()),
+        )
+
+
+def _support(senses: Senses, hypothesis: Hypothesis, duty: Duty) -> float:
+    odds = likelihoods.phrase_between(duty.forms, duty.opens, hypothesis.now, senses)
+    return min(priors.MOST_FOR_A_DUTY, max(priors.HEARD, odds))
+
+
+def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
+    state = hypothesis.state
+    guilty, innocent, excuse = priors.FOULS.get(foul.offence, priors.OTHER_FOUL), 0.0, ""
+    missed = (duty for duty in state.duties if duty.status is Status.MISSED and not foul.refused)
+    deed = foul.player, foul.rule, foul.since
+    if duty := next((d for d in missed if (d.player, d.clause.rule, d.opens) == deed), None):
+        odds = min(priors.MOST_FOR_A_DUTY, likelihoods.duty_done(duty, state, senses))
+        guilty, innocent = priors.FORGETS, (1 - priors.FORGETS) * odds
+        excuse = f"{foul.player} {'said' if duty.spoken else 'did'} it and I did not hear"
+        if duty.penalty is not None and state.hands[foul.player].owed:
+            innocent, excuse = innocent + priors.DISPUTES, f"{foul.player} disputes the penalty"
+    elif foul.offence == "too-slow":
+        # Hypotheses differ on when the clock began, so it is dated from what they all know.
+        rulings = (penalty.at for penalty in state.ledger.standing.values())
+        foul = replace(foul, since=max([senses.pace(before=foul.at)[0], *rulings, 0]))
+        innocent, excuse = _reason_to_wait(senses, hypothesis, foul.at)
+    elif foul.player == NOBODY or foul.offence in _SPOKEN:
+        guilty = _forbidden_speech(senses, hypothesis, foul)
+        innocent, excuse = 1 - guilty, "I misheard"
+    elif foul.offence == "out-of-turn":
+        guilty /= max(1, len(state.seats) - 1)
+    ways = Explanation(guilty, fouls=(foul,)), Explanation(innocent, assumption=excuse)
+    return [way for way in ways if way.probability]
+
+
+def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[float, str]:
+    state = hypothesis.state
+    if not (state.moves and hypothesis.knows_turn):
+        return 1, "nobody was sure whose turn it was"
+    is_blind = senses.missed("sight", state.moved_at, at) or not senses.knows_stock
+    if is_blind or senses.missed("hearing", state.moved_at, at):
+        return 1, "something happened that I could not see or hear"
+    busy = (
+        one.no_move < 0.5 or not isinstance(one, Landed | Reached)
+        for one in senses.between(Sighting, at - BUSY_FOR, at)
+    )
+    if any(busy) or senses.thanked(at) or at - hypothesis.disputed_at < priors.CARDING_TAKES:
+        return priors.INTERRUPTED, "the table was busy"
+    # Had they moved unseen, the next player would have to be as slow.
+    unseen = priors.FOULS["too-slow"] * unseen_share(senses, hypothesis)
+    return unseen, f"{state.turn} moved unseen"
+
+
+def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> float:
+    (proven, credible, doubtful), state = priors.FORBIDDEN, hypothesis.state
+    bans = [clause for clause in state.ruleset.on("speech") if clause.rule == foul.rule]
+    heard = [one for one in senses.between(Heard, 0, foul.since) if is_clear(one)]
+    if not bans:
+        return credible  # such as a slap, or phrases in the wrong order
+    if not heard or heard[-1].until < foul.since:
+        return doubtful
+    situation, vocabulary = state.situation(NOBODY), senses.vocabulary
+    # It may be a phrase misheard, or go with a card that has yet to be reported.
+    may_be_due = foul.offence == "talking" and may_hold(heard[-1], (*vocabulary.of_cards, *THANKS))
+    if may_be_due or senses.missed("sight", foul.since, foul.at):
+        return doubtful
+    if (
+        state.moves
+        and not senses.is_lost("hearing", foul.since)
+        and any(is_proven(ban, heard[-1], situation, vocabulary.phrases) for ban in bans)
+    ):
+        return proven
+    return credible if any(is_credible(ban, heard[-1], situation) for ban in bans) else doubtful

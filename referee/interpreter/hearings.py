@@ -1,0 +1,68 @@
+"""What each hearing may have been. Phrases that meet a duty are weighed in `fouls.py`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from referee import events
+from referee.events import NOBODY, Event
+from referee.interpreter import likelihoods, priors, unseen
+from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.senses import THANKS, Senses
+from referee.observations import Heard, Observation, Spoke, Thumped
+from referee.speech.check import best_words, is_clear, may_hold
+
+PASS_FOLLOWS_A_MOVE = 1.5  # seconds, unless a draw came between
+
+
+def event_for(seen: Observation, senses: Senses) -> Event | None:
+    """The sound as a plain event: the words as heard, and never those that were hoped for."""
+    match seen:
+        case Heard(at) if is_clear(seen) or not senses.is_lost("hearing", at):
+            words = best_words(seen, senses.vocabulary.phrases)
+            return events.Say(at, NOBODY, " ".join(words)) if words else None
+        case Thumped(at, "knock"):
+            return events.Knock(at, NOBODY)
+        case Thumped(at, "slap"):
+            return events.Slap(at, NOBODY)
+        case Spoke(at, until):
+            return events.RefereeSpeaks(at, until)
+    return None
+
+
+def cardings(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Thanks may show that the players have carded a foul which the referee has not."""
+    yield unseen.AS_SEEN
+    for foul in hypothesis.fouls:
+        if not foul.is_charged and may_hold(heard, THANKS):
+            is_named = foul.penalty.player != NOBODY
+            is_asked = bool(hypothesis.state.ruleset.on("penalty")) and is_named
+            odds = priors.TAKES_A_CARD[not foul.is_known] * (1 if is_asked else priors.HEARD)
+            yield Explanation(odds, (partial(Hypothesis.learn_of, penalty=foul.penalty),))
+
+
+def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """The words are taken as heard, but for those that pause the game or pass the turn."""
+    state, at = hypothesis.state, heard.at
+    said = tuple(filter(None, [event_for(heard, senses)]))
+    situation, is_paused = state.situation(NOBODY), state.time.paused
+    stay, change = (events.Pause, events.Resume) if is_paused else (events.Resume, events.Pause)
+    odds = 0.0
+    if (pause := state.ruleset.setting("pause")) and state.started:
+        forms = pause.forms(pause.does.resume if is_paused else pause.does.pause, situation)
+        odds = likelihoods.phrase(forms, [heard], senses, deaf=False)
+        odds *= priors.RESUMES if is_paused else priors.PAUSES
+        assumption = "the pause had ended" if is_paused else "play was paused"
+        yield Explanation(odds / (1 + odds), (*said, change(at)), assumption * (odds < 1))
+    yield Explanation(1 / (1 + odds), (*said, stay(at)), "I misheard" * (odds > 1))
+
+    passing = state.ruleset.setting("pass_words")
+    if not (passing and state.started and not is_paused):
+        return
+    forms = passing.forms(passing.does.pass_words, situation)
+    odds = min(priors.MOST_FOR_A_DUTY, likelihoods.phrase(forms, [heard], senses, deaf=False))
+    if odds > 1 and state.drawer:
+        yield Explanation(priors.NOT_THEIR_PASS, (), f"{state.turn} had not passed")
+    elif odds > 1 and at - state.moved_at > PASS_FOLLOWS_A_MOVE and not state.refused:
+        draw = unseen.draw(hypothesis, at, odds * unseen.unseen_share(senses, hypothesis))
+        yield replace(draw, steps=(*draw.steps, *said))

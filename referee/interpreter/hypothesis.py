@@ -1,0 +1,200 @@
+"""One account of the round, and the explanations by which it branches."""
+
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from referee import events
+from referee.cards import Card
+from referee.engine import deadlines, dispatch
+from referee.engine.duties import Duty, Status
+from referee.engine.state import State
+from referee.events import NOBODY, Event
+from referee.interpreter import priors
+from referee.observations import Observation
+from referee.rulings import Eliminated, Penalty
+
+REMEMBERED = 6  # moves that may yet be corrected, and assumptions that may be named as a rival
+
+
+@dataclass(frozen=True)
+class Foul:
+    penalty: Penalty  # that it deserves
+    is_known: bool = False  # to the table: it was announced, or they have acted on it
+    is_charged: bool = False  # its cards are in the count
+
+
+@dataclass(frozen=True)
+class Explanation:
+    probability: float
+    steps: tuple["Event | Callable[[Hypothesis], None]", ...] = ()
+    assumption: str = ""  # in plain words, if it is out of the ordinary
+    move: tuple[Observation, Event] | None = None  # the sighting, and what the record should say
+    fouls: tuple[Penalty, ...] | None = None  # which of the engine's findings really happened
+
+
+@dataclass
+class Hypothesis:
+    """Only `after` changes one, on a copy, so that beams can share them."""
+
+    state: State
+    weight: float = 1.0
+    fouls: tuple[Foul, ...] = ()  # the recent ones
+    moves: tuple[tuple[Observation, Event], ...] = ()
+    assumptions: tuple[tuple[float, str], ...] = ()
+    found: tuple[Penalty, ...] = ()  # by the engine, and not yet weighed
+    met: tuple[Duty, ...] = ()  # likewise
+    before_play: State | None = None  # while the latest play could be taken back
+    held: Mapping[Card, str] = field(default_factory=dict)  # cards that were taken back
+    draws: tuple[int, int] = (0, 0)  # unseen, and in all
+    calls_weighed: int = 0  # the latest play whose suit call or offer is decided
+    disputed_at: float = -1000.0
+
+    def after(self, explanation: Explanation) -> "Hypothesis":
+        child = Hypothesis(**{name: getattr(self, name) for name in self.__dataclass_fields__})
+        child.weight *= explanation.probability
+        if explanation.steps:
+            child.state = self.state.fork()
+            child._take(explanation.steps)
+        if explanation.fouls is not None:
+            recent = (f for f in child.fouls if child.now - f.penalty.at < priors.CARDING_TAKES)
+            child.fouls, child.found, child.met = (*recent, *map(Foul, explanation.fouls)), (), ()
+        if explanation.move:
+            child.moves = (*self.moves[-REMEMBERED:], explanation.move)
+        if explanation.assumption:
+            child.assumptions = (
+                *self.assumptions[-REMEMBERED:],
+                (child.now, explanation.assumption),
+            )
+        return child
+
+    def _take(self, steps: Iterable["Event | Callable[[Hypothesis], None]"]) -> None:
+        state = self.state
+        met_before = {duty.ticket for duty in state.duties if duty.status is Status.MET}
+        for step in steps:
+            self.apply(step) if isinstance(step, Event) else step(self)
+        findings, state.ledger.findings, state.ledger.news = state.ledger.findings, [], []
+        for finding in findings:
+            if isinstance(finding, Eliminated):
+                self.apply(events.IsOut(self.now, finding.player))
+            else:
+                self.found += (finding,)
+        met = (duty for duty in state.duties if duty.status is Status.MET)
+        self.met += tuple(duty for duty in met if duty.ticket not in met_before)
+
+    @property
+    def now(self) -> float:
+        return self.state.time.now
+
+    @cached_property
+    def deadline(self) -> float:
+        due = deadlines.next_deadline(self.state)
+        return float("inf") if due is None else due
+
+    @cached_property
+    def winners(self) -> list[str]:
+        state = self.state
+        counted = (name for name in state.seats if not state.hands[name].doubtful)
+        return [*state.winners, *(name for name in counted if deadlines.has_won(state, name))]
+
+    @property
+    def is_won(self) -> bool:
+        return self.state.over or self.winners != self.state.winners
+
+    @property
+    def knows_turn(self) -> bool:
+        """Not after a card that may have done anything, nor before an unnamed first player."""
+        state = self.state
+        return bool(state.pile and state.pile[0] and (state.moves or state.setup.first))
+
+    @property
+    def key(self) -> object:
+        """Hypotheses with the same key have the same future, near enough."""
+        state = self.state
+        return (
+            (state.turn, state.clockwise, *state.seats, state.time.paused, bool(state.drawer)),
+            (*(card.face for card in state.pile[:3]), state.in_force.face, state.refused),
+            state.forced and (state.forced.cards, state.forced.paid),
+            tuple((hand.count, hand.owed, hand.doubtful) for hand in state.hands.values()),
+            tuple((duty.player, duty.forms, duty.forgiven) for duty in state.open_duties()),
+            tuple((f.penalty.player, f.penalty.deed, f.is_known, f.is_charged) for f in self.fouls),
+        )
+
+    def holds(self, penalty: Penalty) -> bool:
+        return any(penalty.is_for(foul.penalty) for foul in self.fouls)
+
+    def move_for(self, seen: Observation) -> Event | None:
+        return next((move for sighting, move in self.moves if sighting is seen), None)
+
+    # The steps that an explanation can take, beside events
+
+    def apply(self, event: Event) -> None:
+        if isinstance(event, events.Play):
+            self.before_play = self.state.fork()
+        elif isinstance(event, events.Draw):
+            self.before_play, self.draws = None, (self.draws[0], self.draws[1] + 1)
+        dispatch.apply(self.state, event)
+
+    def lose_track(self) -> None:
+        """Forgets the top card, the turn, the direction, the counts and all that is due."""
+        self.apply(events.SetTop(self.now, None))
+        self.before_play, self.held = None, {}
+        self.doubt_counts()
+        for duty in self.state.open_duties():
+            duty.status = Status.LAPSED
+
+    def doubt_counts(self) -> None:
+        for hand in self.state.hands.values():
+            hand.count, hand.owed, hand.doubtful = max(1, hand.count - hand.owed), 0, True
+
+    def take_back(self) -> None:
+        """The latest card, whether or not it was refused."""
+        state, before = self.state, self.before_play
+        if refusal := state.refused:
+            self.held = {
+                **self.held,
+                **({refusal.printed: refusal.player} if refusal.printed else {}),
+            }
+            self.fouls = tuple(
+                replace(f, is_known=f.is_known or f.penalty.refused) for f in self.fouls
+            )
+        elif before and (player := state.pile[0].player):
+            state.hands[player].count += state.plays - before.plays
+            for name in "pile pile_size face_up in_force moves plays clockwise forced".split():
+                setattr(state, name, copy(getattr(before, name)))
+            for duty in state.open_duties():
+                duty.status = Status.LAPSED
+            state.suit_call, state.offers, self.disputed_at = None, [], self.now
+            self.apply(events.SetTurn(self.now, before.turn))
+            state.forced = copy(before.forced)
+        state.refused = self.before_play = None
+
+    def learn_of(self, penalty: Penalty, asks_thanks: bool = False) -> None:
+        """The table knows of this penalty. If it names a player, they owe its cards."""
+        is_named = penalty.player != NOBODY
+        own = [f for f in self.fouls if penalty.is_for(f.penalty) or f.penalty.is_for(penalty)]
+        if is_named and not any(foul.is_charged for foul in own):
+            known = {duty.ticket for duty in self.state.duties}
+            self.apply(charge_for(replace(penalty, at=self.now)))
+            for duty in self.state.open_duties():
+                duty.forgiven |= duty.ticket not in known and not (own and asks_thanks)
+        for foul in own:
+            named = replace(foul.penalty, player=penalty.player) if is_named else foul.penalty
+            known_foul = Foul(named, is_known=True, is_charged=is_named or foul.is_charged)
+            self.fouls = tuple(known_foul if other is foul else other for other in self.fouls)
+
+    def withdraw(self, penalty: Penalty) -> None:
+        """The table has overruled it, so a refused card stays where it lies."""
+        for own in list(self.state.ledger.standing.values()):
+            if own.deed == penalty.deed and own.player == penalty.player:
+                self.apply(events.Withdraw(self.now, own.id))
+        self.fouls = tuple(foul for foul in self.fouls if not penalty.is_for(foul.penalty))
+        self.disputed_at = self.now
+        if penalty.refused and not any(foul.penalty.refused for foul in self.fouls):
+            self.apply(events.Stands(self.now))
+
+
+def charge_for(penalty: Penalty, kind: type[events.Charge] = events.Charge) -> events.Charge:
+    details = {name: value for name, value in vars(penalty).items() if name not in ("id", "cards")}
+    return kind(cost=penalty.cards, **details)

@@ -1,0 +1,106 @@
+"""How well each explanation fits what the senses reported."""
+
+import math
+from collections.abc import Sequence
+
+from referee.cards import Card
+from referee.engine.duties import Duty, Status
+from referee.engine.state import State
+from referee.interpreter import priors
+from referee.interpreter.senses import Senses
+from referee.observations import CardOdds, Heard, Sighting, Spoke, Thumped, likeliest
+from referee.speech.check import Verdict, check_phrase, has_words, may_hold
+from referee.words import Words, contains, to_words
+
+SAID_WITH_THE_CARD = 0.8  # seconds before it lands. Earlier words were for an earlier move
+
+
+def sharpened(probability: float, power: float) -> float:
+    return float(min(probability, 0.5 * (2 * probability) ** power))
+
+
+def no_move(seen: Sighting) -> float:
+    """The odds against the sighting's move."""
+    return sharpened(seen.no_move, priors.NO_MOVE_POWER) / max(1e-3, 1 - seen.no_move)
+
+
+def seats(seen: Sighting, players: Sequence[str], senses: Senses) -> dict[str, float]:
+    power = priors.SEAT_POWER if senses.knows_seats else 1
+    odds = {name: sharpened(seen.seats.get(name, 0), power) + priors.WRONG_SEAT for name in players}
+    return {name: weight / sum(odds.values()) for name, weight in odds.items()}
+
+
+def cards(odds: CardOdds) -> dict[Card | None, float]:
+    """None stands for any other card."""
+    other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER) + priors.MISREAD
+    return {None: other, **{card: sharpened(p, priors.CARD_POWER) for card, p in odds.items()}}
+
+
+def room_for_a_move(senses: Senses, at: float) -> float:
+    """The odds of so long a wait since the last move, if another went unseen in it."""
+    last, usual = senses.pace(before=at)
+    brevity = priors.TWO_MOVES_TAKE * usual / max(0.1, at - last)
+    return priors.LONG_GAP / (1 + math.pow(brevity, 8))
+
+
+def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf: bool) -> float:
+    """The odds of hearing all that, if the phrase was said."""
+    verdict = check_phrase(forms, heard)
+    if verdict is Verdict.SAID:
+        plainly = any(
+            senses.is_plain(one) and contains(likeliest(one.strict), forms) for one in heard
+        )
+        return priors.HEARD_PLAINLY if plainly else priors.HEARD
+    is_unknown = any(word in senses.unknown_words for form in forms for word in form)
+    if deaf or (is_unknown and any(map(has_words, heard))):
+        return 1.0
+    if verdict is Verdict.UNSURE:
+        return priors.MAY_BE_HEARD
+    return priors.MISSED_PLAINLY if all(map(senses.is_plain, heard)) else priors.DROWNED
+
+
+def phrase_between(forms: Sequence[Words], since: float, until: float, senses: Senses) -> float:
+    deaf = senses.missed("hearing", since, until) or any(senses.between(Spoke, since, until))
+    return phrase(forms, list(senses.between(Heard, since, until)), senses, deaf)
+
+
+def duty_done(duty: Duty, state: State, senses: Senses) -> float:
+    """The odds of what was heard in its window, if the duty was done."""
+    since, until = duty.opens, state.time.now
+    heard = [
+        one
+        for one in senses.between(Heard, since, until)
+        if one.at >= since or one.until > duty.set_at - SAID_WITH_THE_CARD
+        if not (senses.is_plain(one) and _was_for_another_duty(one, duty, state))
+    ]
+    deaf = senses.missed("hearing", since, until) or any(
+        _talked_over(duty, spoke) for spoke in senses.between(Spoke, since, until)
+    )
+    if not duty.spoken:  # knocks may be counted short, or taken for slaps
+        thumps = senses.between(Thumped, duty.set_at - SAID_WITH_THE_CARD, until)
+        deaf |= any(thumps)
+    elif duty.penalty is not None:  # thanks are mumbled, in any number of ways
+        deaf |= any(map(has_words, heard))
+    return phrase(duty.forms, heard, senses, deaf)
+
+
+def _was_for_another_duty(heard: Heard, duty: Duty, state: State) -> bool:
+    """It holds the phrase, but one saying does not serve twice."""
+    for utterance in state.heard:
+        is_spent = contains(utterance.words, duty.forms) and not utterance.find(duty.forms)
+        if utterance.at == heard.at and is_spent:
+            met = (d for d in state.duties if d.status is Status.MET)
+            by_others = any(
+                d.met_by[0] == utterance.ticket and d.player != duty.player for d in met
+            )
+            return heard.at < duty.set_at - SAID_WITH_THE_CARD or not by_others
+    return False
+
+
+def _talked_over(duty: Duty, spoke: Spoke) -> bool:
+    if duty.penalty is None:
+        return True
+    # Thanks come after the announcement, but an eager player may not wait for its end.
+    return contains(to_words(spoke.text), duty.forms) or bool(
+        spoke.over and may_hold(spoke.over, duty.forms)
+    )

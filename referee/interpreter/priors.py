@@ -1,0 +1,78 @@
+"""Every number that the interpreter believes, with its reason.
+
+Those marked "fitted" were set on simulated games 400 and up, and on the reference rooms. The rest
+are judgements about people, since no real table has been measured.
+"""
+
+# ---- Thresholds
+CERTAIN = 0.99  # a penalty, a win or an elimination is announced
+SUSPECTED = 0.3  # a foul goes in the transcript. A belief that falls below this is given up
+SETTLED = 0.9  # a move in the record is corrected, and a count is shown with no question mark
+
+# ---- What people do, against a legal play on turn, which is 1
+DRAWS = 0.3  # about one turn in four has no card to play
+FOULS = {  # each is a few moves in a hundred
+    "wrong-card": 0.03,  # for each card, and there are twice as many wrong cards as right ones
+    "out-of-turn": 0.06,  # shared among the other players
+    "wrong-action": 0.01,  # such as a second draw
+    "too-slow": 0.03,
+}
+OTHER_FOUL = 0.05
+FORGETS = 0.12  # a duty, which comes only with some cards and is the likeliest foul of all
+ANY_CARD = 0.3  # for each card, when all 52 would do and not just 16
+TWIN = 0.002  # a card that one deck has in the pile already, or in another player's hand
+HANDFUL, LATER_HANDFUL = 0.3, 0.01  # all that is due in one reach; the rest, after taking singly
+REACHES_TWICE = 0.01  # for one card, having fumbled it
+CALLS_A_SUIT, TAKES_AN_OFFER = 0.22, 0.6  # each other suit on a wild card; naming a Beatle
+PAUSES, RESUMES = 0.003, 0.3  # in any one utterance
+NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said it
+
+# ---- What they do after a foul. The first of each pair is for one that the table knows of
+TAKES_BACK = 0.9, 0.5
+LETS_IT_STAND = 0.1, 0.5
+TAKES_A_CARD = 0.8, 0.2  # the referee has not charged it, but the players do
+PLAYS_ON = 0.2  # while a card is still owed
+NEVER_COLLECTS = 0.05
+DISPUTES = 0.3  # gives no thanks, while the card is still untaken
+TAKES_BACK_UNASKED = 0.003
+HANDS_IT_OVER = 0.05  # somebody else fetches the card, or returns one
+OVERRULED = 0.1  # the table withdraws a penalty that was right
+# A card for something that no sensor can judge comes with words: after thanks or a dispute, after
+# any talk, and in silence.
+STRAY_CARD = 0.2, 0.01, 2e-5
+CARDING_TAKES = 12.0  # seconds from a foul until nobody would act on it
+WORDS_LAST = 6.0  # seconds for which talk may explain what the hands do
+
+# ---- The end of a round
+FIDDLES = 0.1  # with the cards, once it is won
+PLAY_GOES_ON = 0.003  # a win that looked sure was none
+CLEARS_THE_PILE = 0.05  # in the middle of a round, to reshuffle
+STILL_THINKING, THINKS_FOR = 0.45, 5  # after each idle second beyond the usual, for so many
+GUESSED_COUNT, OTHER_COUNT = 0.3, 0.04  # a hand in doubt is down to one card or none
+
+# ---- What the camera gets wrong
+# Its weights are too modest near 0, so each is raised to a power there (fitted).
+NO_MOVE_POWER, SEAT_POWER, CARD_POWER = 2.5, 2.3, 2.0
+MISREAD, WRONG_SEAT = 2e-4, 2e-5  # however sure it is (fitted)
+ARM_IN_PASSING = 0.02  # an unsure reach at the moment when a card lands is a draw
+# The share of draws that leave no trace (fitted), and how many draws that belief is worth. Each
+# hypothesis learns the share as it goes, since real hands may hide far more.
+UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.004, 12
+UNSEEN_AT_A_GUESSED_STOCK = 0.3
+UNSEEN_PLAY, UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 1e-4, 0.01, 0.7
+UNSEEN_TAKING = 0.02  # of a refused card, or of one that is owed
+USUAL_PACE = 2.5  # seconds from move to move, until the table's own is known
+TWO_MOVES_TAKE, LONG_GAP = 1.65, 4.0  # times the usual gap; the odds that a far longer one held two
+LOST = 3e-4  # at any move, the game is not as believed for a reason that is not listed here
+LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
+LOST_AFTER_A_GAP = 0.9
+INTERRUPTED = 0.1  # the turn clock runs out while hands are busy at the cards
+
+# ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
+HEARD_PLAINLY = 1e5  # in an utterance of game phrases, on which the decodings agree
+HEARD, MAY_BE_HEARD = 10.0, 0.5
+DROWNED = 0.02  # not heard, but somebody was talking (fitted)
+MISSED_PLAINLY = 5e-4  # not heard, in silence or among plain phrases (fitted)
+MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
+# The probability of forbidden speech: proven, credible and doubtful (see offences.py).
+FORBIDDEN = 0.997, 0.35, 0.02

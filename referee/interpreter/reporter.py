@@ -1,0 +1,150 @@
+"""Keeps the session's round in step with the beam, and announces what has become certain."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from referee import events
+from referee.cards import Card
+from referee.engine.state import State
+from referee.events import NOBODY, Event
+from referee.interpreter.beam import Beam
+from referee.interpreter.hypothesis import REMEMBERED, Hypothesis, charge_for
+from referee.interpreter.priors import CARDING_TAKES, CERTAIN, SETTLED, SUSPECTED
+from referee.observations import Observation
+from referee.rulings import Penalty
+
+
+class Reporter:
+    """For one round. Each method yields events, and expects each to be applied to the record."""
+
+    def __init__(self, record: Callable[[], State]) -> None:
+        self._record = record
+        self._moves: deque[tuple[Observation, Event, float]] = deque(maxlen=REMEMBERED)
+        self._told: dict[tuple[object, str], float] = {}  # each foul, and the threshold it passed
+
+    def forget_moves(self) -> None:
+        self._moves.clear()
+
+    def move(self, beam: Beam, seen: Observation) -> Iterator[Event]:
+        move = beam.likeliest(lambda hypothesis: hypothesis.move_for(seen))[0]
+        if move and not self._record().over:
+            yield move
+            self._moves.append((seen, move, self._record().time.now))
+
+    def corrections(self, beam: Beam) -> Iterator[Event]:
+        """For earlier moves about which the beam has changed its mind."""
+        for place, (seen, told, at) in enumerate(list(self._moves)):
+            move, weight = beam.likeliest(partial(Hypothesis.move_for, seen=seen))
+            if move is None or move == told or weight < SETTLED:
+                continue
+            self._moves[place] = seen, move, at
+            if (player := getattr(move, "player", None)) != getattr(
+                told, "player", None
+            ) and player:
+                yield events.CorrectPlayer(beam.now, player, at)
+            if (card := _top_card(move)) and card != _top_card(told):
+                yield events.CorrectCard(beam.now, card, at)
+
+    def state(self, beam: Beam) -> Iterator[Event]:
+        """For whatever the record shows that is no longer believed."""
+        now, record = beam.now, self._record
+
+        def changed(fact: Callable[[State], object]) -> bool:
+            believed = beam.probability(lambda one: fact(one.state) == fact(record()))
+            return believed < SUSPECTED and fact(beam.best.state) != fact(record())
+
+        best = beam.best.state
+        if record().over or not (record().started and best.started):
+            return
+        if changed(lambda state: state.time.paused):
+            yield events.Pause(now) if best.time.paused else events.Resume(now)
+        if record().refused and changed(lambda state: state.face_up) and not best.refused:
+            yield events.Stands(now)
+        if best.face_up and changed(lambda state: state.face_up):
+            yield events.SetTop(now, best.face_up)
+        if changed(lambda state: state.clockwise):
+            yield events.SetDirection(now, best.clockwise)
+        if changed(lambda state: state.turn):
+            yield events.SetTurn(now, best.turn)
+        for player in record().seats:
+            yield from self._count(beam, player)
+
+    def _count(self, beam: Beam, player: str) -> Iterator[Event]:
+        hand, best = self._record().hands[player], beam.best.state.hands[player]
+        hands = [(one.weight, one.state.hands[player]) for one in beam.hypotheses]
+        believed = sum(weight for weight, one in hands if one.count == hand.count)
+        sure = sum(weight for weight, one in hands if one.count == best.count and not one.doubtful)
+        is_wrong = believed < SUSPECTED and best.count != hand.count
+        if is_wrong or (not best.owed and (hand.owed or (hand.doubtful and sure > CERTAIN))):
+            yield events.SetCount(beam.now, player, best.count)
+        if sure < SUSPECTED and not hand.doubtful:
+            yield events.DoubtCount(beam.now, player)
+
+    def rulings(self, beam: Beam) -> Iterator[Event]:
+        """Penalties come first, since one may take a win away."""
+        record, now = self._record(), beam.now
+        if not record.over and (calls := list(self._penalties(beam))):
+            yield from calls
+            if any(not isinstance(call, events.Suspect) for call in calls):
+                return
+        if record.over:
+            if beam.probability(lambda one: one.is_won) < SUSPECTED and record.winners:
+                yield events.PlayOn(now)
+            return
+        for player in list(record.seats):
+            won = sum(one.weight for one in beam.hypotheses if player in one.winners)
+            seated = sum(one.weight for one in beam.hypotheses if player in one.state.seats)
+            if won >= CERTAIN:
+                yield events.Wins(now, player)
+            elif 1 - seated >= CERTAIN:
+                yield events.IsOut(now, player)
+
+    def _penalties(self, beam: Beam) -> Iterator[Event]:
+        """A foul that is certain but for its player is called on nobody, and assigned later."""
+        record = self._record()
+        fouls = (foul.penalty for one in beam.hypotheses for foul in one.fouls)
+        recent = [foul for foul in fouls if beam.now - foul.at < CARDING_TAKES]
+        named = {(foul.deed, foul.player): foul for foul in reversed(recent)}
+        unnamed = {(foul.deed, NOBODY): replace(foul, player=NOBODY) for foul in reversed(recent)}
+        for key, foul in [
+            *(item for item in named.items() if item[0] not in unnamed),
+            *unnamed.items(),
+        ]:
+            weight = beam.probability(partial(Hypothesis.holds, penalty=foul))
+            level = CERTAIN if weight >= CERTAIN else SUSPECTED if weight >= SUSPECTED else 0
+            others = [told for (deed, _), told in self._told.items() if deed == foul.deed]
+            if level <= (
+                max(others, default=0) if foul.player == NOBODY else self._told.get(key, 0)
+            ):
+                continue
+            self._told[key] = level
+            if self._told.get((foul.deed, NOBODY), 0) >= level and foul.player != NOBODY:
+                unassigned = (p for p in record.ledger.standing.values() if p.player == NOBODY)
+                ids = [p.id for p in unassigned if p.is_for(foul) and level == CERTAIN]
+                yield from (events.Confirm(beam.now, number, foul.player) for number in ids)
+                continue
+            penalty = replace(
+                foul,
+                at=beam.now,
+                refused=foul.refused and bool(beam.best.state.refused),
+                probability=round(min(weight, 0.9999), 4),
+                rival=_rival(beam, foul),
+            )
+            yield charge_for(penalty, events.Charge if level == CERTAIN else events.Suspect)
+
+
+def _rival(beam: Beam, foul: Penalty) -> str:
+    """The latest thing that the heaviest innocent hypothesis assumes, and the guilty one not."""
+    guilty = next(one for one in beam.hypotheses if one.holds(foul))
+    for innocent in (one for one in beam.hypotheses if not one.holds(foul)):
+        if assumed := [item for item in innocent.assumptions if item not in guilty.assumptions]:
+            return assumed[-1][1]
+    return "I have lost track of the game"
+
+
+def _top_card(move: Event) -> Card | None:
+    if isinstance(move, events.Play):
+        return move.cards[-1] if move.cards else None
+    return move.card if isinstance(move, events.Flip) else None

@@ -1,0 +1,100 @@
+"""What the senses have reported lately, whichever hypothesis is true."""
+
+import math
+from bisect import insort
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+from typing import TypeVar
+
+from referee.interpreter import priors
+from referee.observations import (
+    Cleared,
+    Heard,
+    Landed,
+    Lifted,
+    Lost,
+    Observation,
+    Reached,
+    Regained,
+    Sense,
+    likeliest,
+)
+from referee.rules.bans import without
+from referee.rules.vocabulary import Vocabulary
+from referee.speech.check import has_words, is_clear, may_hold
+
+Kind = TypeVar("Kind", bound=Observation)
+REMEMBERED = 80  # observations
+THANKS = (("thank", "you"), ("thanks",))
+LONGEST_KNOCK = 1.0  # seconds: a sound with no words that lasts longer may be laughter or music
+
+
+class Senses:
+    def __init__(self) -> None:
+        self.reported_to: dict[Sense, float] = {"sight": 0.0, "hearing": 0.0}
+        self.vocabulary = Vocabulary()
+        self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
+        self.knows_seats = self.watches_stock = self.knows_stock = True
+        self._recent: list[Observation] = []
+        self._outages: dict[Sense, tuple[float, float]] = {}  # the latest of each
+
+    def add(self, seen: Observation) -> None:
+        insort(self._recent, seen, key=lambda one: one.at)
+        del self._recent[:-REMEMBERED]
+        if isinstance(seen, Lost | Regained):
+            began, ended = self._outages.get(seen.sense, (seen.at, seen.at))
+            began = began if seen.at - ended < priors.WORDS_LAST else seen.at
+            self._outages[seen.sense] = began, math.inf if isinstance(seen, Lost) else seen.at
+
+    def between(self, kind: type[Kind], since: float, until: float) -> Iterator[Kind]:
+        for one in self._recent:
+            if isinstance(one, kind) and one.at <= until and getattr(one, "until", one.at) >= since:
+                yield one
+
+    def missed(self, sense: Sense, since: float, until: float) -> bool:
+        """It was lost for some of that time, or has yet to report on it."""
+        began, ended = self._outages.get(sense, (math.inf, math.inf))
+        return until > self.reported_to[sense] + 1e-3 or (began <= until and ended >= since)
+
+    def is_lost(self, sense: Sense, at: float) -> bool:
+        began, ended = self._outages.get(sense, (math.inf, math.inf))
+        return began <= at < ended
+
+    def was_cleared(self, seen: Landed) -> bool:
+        """The card has landed on a bare table, and not on one that could not be read."""
+        earlier = [one for one in self._recent if isinstance(one, Landed) and one.at < seen.at]
+        cleared = self.between(Cleared, earlier[-1].at if earlier else 0, seen.at)
+        return not seen.beneath and (not earlier or bool(earlier[-1].cards) or any(cleared))
+
+    def is_plain(self, heard: Heard) -> bool:
+        """One clear voice saying game phrases, or a mere click. Nothing was hidden under it."""
+        if not has_words(heard):
+            return heard.until - heard.at < LONGEST_KNOCK
+        strict, decoyed, free = map(likeliest, (heard.strict, heard.decoyed, heard.open))
+        are_phrases = len(free) <= len(strict) + 1 and not self.is_talk(heard)
+        return is_clear(heard) and strict == decoyed and (are_phrases or free == strict)
+
+    def is_talk(self, heard: Heard) -> bool:
+        return any(without(likeliest(heard.decoyed), self.vocabulary.phrases))
+
+    def may_have_talked(self, until: float) -> bool:
+        since = until - priors.WORDS_LAST
+        heard = self.between(Heard, since, until)
+        return self.missed("hearing", since, until) or any(
+            self.is_talk(one) or not self.is_plain(one) for one in heard
+        )
+
+    def thanked(self, until: float) -> bool:
+        heard = self.between(Heard, until - priors.WORDS_LAST, until)
+        return any(may_hold(one, THANKS) for one in heard)
+
+    def pace(self, before: float) -> tuple[float, float]:
+        """When a hand last moved a card, and the table's usual gap between moves."""
+        times = [
+            one.at
+            for one in self._recent
+            if isinstance(one, Landed | Lifted | Reached) and one.no_move < 0.5 and one.at < before
+        ]
+        gaps = [later - earlier for earlier, later in pairwise(times[-16:])]
+        return max(times, default=-math.inf), median([*gaps, *[priors.USUAL_PACE] * 3])

@@ -1,0 +1,229 @@
+"""What each sighting may have been."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from referee import events
+from referee.cards import Card
+from referee.events import NOBODY, Event
+from referee.interpreter import likelihoods, priors
+from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.senses import Senses
+from referee.interpreter.unseen import AS_SEEN, lost
+from referee.observations import Cleared, Hovered, Landed, Lifted, Reached, Rearranged
+from referee.rules.situation import view_of
+
+Way = tuple[float, tuple[Event, ...]]
+SAME_MOMENT = 0.5  # seconds
+
+
+def flipped(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """The first card, or the first since the pile was cleared."""
+    state, at = hypothesis.state, seen.at
+    for card, weight in likelihoods.cards(seen.odds[-1]).items():
+        event: Event = events.SetTop(at, card) if state.moves else events.Flip(at, card)
+        if state.started and not state.moves:
+            event = events.SetTop(at, card)
+        if card and state.started and card == state.face_up:
+            event = events.Reshuffle(at)
+        words = "" if card in seen.cards else "I misread the top card"
+        # After a move or an unread card, this may have been anybody's play.
+        unread = any(senses.between(Hovered, at - priors.CARDING_TAKES, at))
+        astray = priors.LOST_AFTER_A_SURPRISE * unread
+        if state.moves and not isinstance(event, events.Reshuffle):
+            astray = priors.LOST_AFTER_A_GAP
+        yield Explanation(weight * (1 - astray), (event,), words, (seen, event))
+        astray_way = lost(weight * astray)
+        yield replace(astray_way, steps=(event, *astray_way.steps), move=(seen, event))
+
+
+def landed(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    state = hypothesis.state
+    by_chance = priors.ANY_CARD / len(state.seats)
+    if hypothesis.is_won:
+        yield Explanation(priors.FIDDLES * by_chance)
+        return
+    yield Explanation(likelihoods.no_move(seen) * by_chance, (), "no card was played")
+    lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
+    readings = {
+        (*lower, card) if card else (): weight
+        for card, weight in likelihoods.cards(seen.odds[-1]).items()
+    }
+    if lower and seen.cards:  # the others may only have been uncovered
+        readings[seen.cards[-1:]] = seen.no_move
+    seats = likelihoods.seats(seen, state.seats, senses)
+    for cards, reading in readings.items():
+        for player, seat in seats.items():
+            words = "I misread a card" if cards != seen.cards else _if_unlikely(player, seats)
+            weight = (
+                reading * seat * _is_playable(hypothesis, player, cards) * _pressing_on(hypothesis)
+            )
+            play = events.Play(seen.at, player, cards)
+            for turn, turning in _turns(hypothesis, player, seen.at):
+                for count, counting in _counts(hypothesis, play):
+                    steps = *turning, *counting, *_forgetting(hypothesis, play), play
+                    yield Explanation(weight * turn * count, steps, words, (seen, play))
+
+
+def _is_playable(hypothesis: Hypothesis, player: str, cards: tuple[Card, ...]) -> float:
+    state = hypothesis.state
+    if not cards:
+        return priors.ANY_CARD
+    elsewhere = _is_twin(hypothesis, cards[-1]) or hypothesis.held.get(cards[-1], player) != player
+    has_one_deck = state.setup.decks(state.ruleset.customs) == 1
+    twin = priors.TWIN if elsewhere and has_one_deck and cards[-1].suit else 1
+    return twin * (1 if state.in_force.suit else priors.ANY_CARD)
+
+
+def _is_twin(hypothesis: Hypothesis, card: Card) -> bool:
+    state = hypothesis.state
+    return view_of(card).face in (view.face for view in state.pile[: state.pile_size])
+
+
+def _forgetting(hypothesis: Hypothesis, play: events.Play) -> list[Event]:
+    """A card that lands a second time shows that the pile has been reshuffled."""
+    return [events.Reshuffle(play.at) for card in play.cards[-1:] if _is_twin(hypothesis, card)]
+
+
+def _counts(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
+    """A hand in doubt may be down to its last cards. What its player says will show."""
+    hand, laid = hypothesis.state.hands[play.player], len(play.cards) or 1
+    if not hand.doubtful:
+        yield 1, ()
+        return
+    set_count, rest = partial(events.SetCount, play.at, play.player), 1.0
+    for left in (0, 1):
+        probability = priors.GUESSED_COUNT if left == hand.count - laid else priors.OTHER_COUNT
+        rest -= probability
+        yield probability, (set_count(left + laid),)
+    yield rest, (set_count(max(hand.count, 2 + laid)), events.DoubtCount(play.at, play.player))
+
+
+def _turns(hypothesis: Hypothesis, player: str, at: float) -> Iterator[Way]:
+    """If the turn is not known, it is this player's, in either direction."""
+    state = hypothesis.state
+    if hypothesis.knows_turn or state.time.paused:
+        yield 1, ()
+        return
+    is_told = not state.moves and state.setup.clockwise is not None
+    directions = [state.clockwise] if is_told or len(state.seats) == 2 else [True, False]
+    share = 0.5 if player == state.turn else 0.5 / (len(state.seats) - 1)
+    for clockwise in sorted(directions, key=lambda way: way != state.clockwise):
+        yield (
+            share / len(directions),
+            (events.SetDirection(at, clockwise), events.SetTurn(at, player)),
+        )
+
+
+def _pressing_on(hypothesis: Hypothesis) -> float:
+    """Play mostly waits for a penalty card to be taken, and for a winner's last words."""
+    hands = [hypothesis.state.hands[name] for name in hypothesis.state.seats]
+    unclaimed = any(foul.is_known and not foul.is_charged for foul in hypothesis.fouls)
+    is_ending = any(hand.may_win and not hand.count for hand in hands)
+    is_owing = unclaimed or any(hand.owed for hand in hands)
+    return priors.FIDDLES if is_ending else priors.PLAYS_ON if is_owing else 1
+
+
+def _if_unlikely(player: str, seats: dict[str, float]) -> str:
+    return f"that was {player}" if seats[player] < max(seats.values()) else ""
+
+
+def reached(senses: Senses, seen: Reached, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    state, at = hypothesis.state, seen.at
+    seats = likelihoods.seats(seen, state.seats, senses)
+    is_disputed = at - hypothesis.disputed_at < priors.CARDING_TAKES
+    nothing = likelihoods.no_move(seen) * priors.DRAWS
+    if not seen.sure and any(senses.between(Landed, at - SAME_MOMENT, at + SAME_MOMENT)):
+        nothing /= priors.ARM_IN_PASSING
+    if hypothesis.is_won or is_disputed:  # the cards are gathered, or one is put back
+        nothing += priors.FIDDLES / len(seats)
+    if state.moves and state.moves[0].kind == "draw":
+        nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)
+    scale = 1 / max(1, nothing)
+    yield Explanation(nothing * scale, (), "no card was taken" * seen.sure)
+    for player, seat in seats.items():
+        for way in _takings(senses, seen, hypothesis, player, is_disputed):
+            # Whoever hands a card over sends it the same way, but the arm may mislead.
+            is_due = isinstance(way.steps[-1], events.Collect) and not way.assumption
+            weight = seat + priors.HANDS_IT_OVER / len(seats) * is_due
+            words = way.assumption or _if_unlikely(player, seats)
+            yield replace(way, probability=way.probability * weight * scale, assumption=words)
+
+
+def _takings(
+    senses: Senses, seen: Reached, hypothesis: Hypothesis, player: str, is_disputed: bool
+) -> Iterator[Explanation]:
+    """The record is told of one card, since the camera cannot count them."""
+    state, at, owed = hypothesis.state, seen.at, hypothesis.state.hands[player].owed
+    collect, draw = partial(events.Collect, at, player), partial(events.Draw, at, player)
+    collected = partial(Explanation, move=(seen, collect()))
+    unpaid = [foul for foul in hypothesis.fouls if not foul.is_charged]
+    for foul in unpaid:
+        if foul.penalty.player in (player, NOBODY) and foul.penalty.cards:
+            share = 1 if foul.penalty.player == player else 1 / len(state.seats)
+            carding = partial(Hypothesis.learn_of, penalty=replace(foul.penalty, player=player))
+            yield collected(priors.TAKES_A_CARD[not foul.is_known] * share, (carding, collect()))
+    if owed:
+        yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
+        yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
+        return
+    is_explained = unpaid or any(hand.owed for hand in state.hands.values())
+    has_cause = is_disputed or (senses.thanked(at) and not hypothesis.fouls)
+    has_talked = senses.may_have_talked(at) and not is_explained
+    stray = priors.STRAY_CARD[0 if has_cause else 1 if has_talked else 2] / len(state.seats)
+    yield collected(stray, (collect(),), f"the table gave {player} a card")
+    if hypothesis.is_won:
+        return
+    forced = state.forced if player == state.turn else None
+    ways = {1: 1 if forced else priors.DRAWS}
+    if forced and (left := forced.cards - forced.paid) > 1:
+        handful = priors.LATER_HANDFUL if forced.paid else priors.HANDFUL
+        ways = {1: 1 - handful, left: handful}
+    weight = _pressing_on(hypothesis) * (priors.UNSEEN_TAKING if state.refused else 1)
+    for cards, probability in ways.items():
+        words = f"{player} took several cards at once" * (cards > 1)
+        for turn, turning in _turns(hypothesis, player, at):
+            yield Explanation(
+                weight * probability * turn, (*turning, draw(cards)), words, (seen, draw())
+            )
+
+
+def lifted(senses: Senses, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    state, move = hypothesis.state, (seen, events.TakeBack(seen.at))
+    landings = [one for one in senses.between(Landed, 0, seen.at) if one.at < seen.at]
+    if landings and not hypothesis.move_for(landings[-1]):
+        yield AS_SEEN  # what was never played has gone again
+        return
+    yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED)
+    yield lost(priors.LOST)
+    if state.refused:
+        is_known = any(foul.is_known for foul in hypothesis.fouls)
+        yield Explanation(priors.TAKES_BACK[not is_known], (Hypothesis.take_back,), move=move)
+    elif hypothesis.before_play:
+        words = "a good card was taken back"
+        yield Explanation(priors.TAKES_BACK_UNASKED, (Hypothesis.take_back,), words, move)
+
+
+def rearranged(senses: Senses, seen: Rearranged, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    state, at = hypothesis.state, seen.at
+    showing = state.refused.printed if state.refused else state.face_up
+    if seen.top and showing and seen.top != showing and not hypothesis.is_won:
+        yield Explanation(priors.LOST_AFTER_A_SURPRISE**2, (), "I misread a card")
+        yield lost(priors.LOST_AFTER_A_SURPRISE**2)
+        return
+    if any(one.at > state.moved_at for one in senses.between(Cleared, 0, at)):
+        yield Explanation(1, (events.Reshuffle(at),), move=(seen, events.Reshuffle(at)))
+    elif seen.top and seen.no_move < 1 and not state.refused:
+        as_a_play = Landed(at, ({seen.top: 1.0},), no_move=seen.no_move)
+        nothing, *plays = landed(senses, as_a_play, hypothesis)
+        yield AS_SEEN
+        for play in plays:
+            probability = play.probability / nothing.probability
+            yield Explanation(probability, play.steps, "the top card's twin was played")
+    else:
+        yield AS_SEEN
+
+
+def cleared(senses: Senses, seen: Cleared, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    yield Explanation(1 if hypothesis.is_won else priors.CLEARS_THE_PILE)

@@ -1,0 +1,132 @@
+"""What may have happened before a move, without the senses reporting it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from referee import events
+from referee.engine.state import ForcedDraw
+from referee.interpreter import likelihoods, priors
+from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.senses import Senses
+from referee.observations import Landed, Sighting
+from referee.rules.situation import SUIT_NAMES
+
+AS_SEEN = Explanation(1)
+MISHEARD_CALL = "I misheard what was said with the last card"
+
+
+def lost(probability: float) -> Explanation:
+    return Explanation(probability, (Hypothesis.lose_track,), "I have lost track of the game")
+
+
+def calls(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """The suit that was called on the top card, or whether its offer was taken."""
+    state, top = hypothesis.state, hypothesis.state.pile[0]
+    is_open = top.player and state.plays > hypothesis.calls_weighed and state.laid
+    clauses = [
+        c for c in state.ruleset.on("play") if is_open and (c.does.call_suit or c.does.if_said)
+    ]
+    situation = state.situation(top.player or state.dealer)
+    if not (clause := next((clause for clause in clauses if clause.holds(situation)), None)):
+        yield AS_SEEN
+        return
+    since = state.laid[-1][0] + clause.amount(clause.does.window[0], situation, -1000)
+    heard = partial(likelihoods.phrase_between, since=since, until=seen.at, senses=senses)
+    uncalled = state.in_force.suit if state.suit_call else top.suit
+    odds: dict[tuple[str | None, int], float]
+    if clause.does.call_suit:
+        others = [suit for suit in SUIT_NAMES if suit != uncalled]
+        odds = {(suit, 0): priors.CALLS_A_SUIT * heard(((suit,),)) for suit in others}
+        odds[uncalled, 0] = 1 - priors.CALLS_A_SUIT * len(others)
+    else:
+        cards, suit = int(clause.amount(clause.does.draw, situation)), state.in_force.suit
+        taken = priors.TAKES_AN_OFFER * heard(clause.forms(clause.does.if_said, situation))
+        odds = {(suit, cards): taken, (suit, 0): 1 - priors.TAKES_AN_OFFER}
+    for (suit, cards), weight in odds.items():
+        step = partial(_decide_call, suit, cards if clause.does.if_said else None)
+        words = MISHEARD_CALL * (weight < max(odds.values()))
+        yield Explanation(weight / sum(odds.values()), (step,), words)
+
+
+def _decide_call(suit: str | None, forced: int | None, hypothesis: Hypothesis) -> None:
+    state, hypothesis.calls_weighed = hypothesis.state, hypothesis.state.plays
+    state.in_force = replace(state.in_force, suit=suit)
+    if forced is not None:
+        state.forced = ForcedDraw(forced) if forced else None
+
+
+def leftovers(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """What became of a pause, or of a refused card, that the table has left behind."""
+    state, at = hypothesis.state, seen.at
+    if state.time.paused:
+        yield AS_SEEN
+        resumed = priors.RESUMES * (1 if senses.may_have_talked(at) else priors.MISSED_PLAINLY)
+        yield Explanation(resumed, (events.Resume(at),), "the pause had ended")
+    elif state.refused:
+        is_known = any(foul.is_known for foul in hypothesis.fouls)
+        yield Explanation(priors.LETS_IT_STAND[not is_known], (events.Stands(at),))
+        yield Explanation(priors.UNSEEN_TAKING, (Hypothesis.take_back,), "a card went back unseen")
+        if not isinstance(seen, Landed):
+            yield AS_SEEN
+    else:
+        yield AS_SEEN
+
+
+def debts(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    yield AS_SEEN
+    for player, hand in hypothesis.state.hands.items():
+        if hand.owed:
+            taken = max(priors.UNSEEN_TAKING, unseen_share(senses, hypothesis))
+            for probability, count, words in (
+                (taken, hand.count, f"{player} took a card unseen"),
+                (priors.NEVER_COLLECTS, hand.count - hand.owed, f"{player} never took a card"),
+            ):
+                yield Explanation(probability, (events.SetCount(seen.at, player, count),), words)
+
+
+def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    yield AS_SEEN
+    state, at = hypothesis.state, seen.at
+    yield lost(priors.PLAY_GOES_ON if hypothesis.is_won else priors.LOST)
+    if hypothesis.is_won or state.time.paused or state.refused or not hypothesis.knows_turn:
+        return
+    room = min(1, likelihoods.room_for_a_move(senses, at) * unseen_share(senses, hypothesis))
+    yield draw(hypothesis, at, room)
+    if not senses.knows_stock:
+        for player in state.seats:
+            steps = Hypothesis.doubt_counts, events.SetTurn(at, player)
+            yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
+    hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
+    chance = priors.UNSEEN_PLAY + priors.UNSEEN_PLAY_A_SECOND * hidden
+    for player in {state.turn: 0, state.after(state.turn) if state.drawer else state.turn: 0}:
+        play = events.Play(at, player, (), unsure=True)
+        probability = min(1, chance * likelihoods.room_for_a_move(senses, at))
+        yield Explanation(probability, (play, _forgive_findings), f"{player} played unseen")
+
+
+def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
+    """Whoever is next to draw did so, with these odds of leaving no trace."""
+    state, forced = hypothesis.state, hypothesis.state.forced
+    player = state.after(state.turn) if state.drawer else state.turn
+    cards = state.hands[player].owed + (forced.cards - forced.paid if forced else 1)
+    steps = events.Draw(at, player, cards), _count_unseen_draw, _forgive_findings
+    return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} drew unseen")
+
+
+def unseen_share(senses: Senses, hypothesis: Hypothesis) -> float:
+    if not senses.knows_stock:
+        return priors.UNSEEN_AT_A_GUESSED_STOCK if senses.watches_stock else 1.0
+    (unseen, draws), experience = hypothesis.draws, priors.DRAWS_OF_EXPERIENCE
+    return (priors.UNSEEN_DRAW * experience + unseen) / (experience + draws)
+
+
+def _count_unseen_draw(hypothesis: Hypothesis) -> None:
+    hypothesis.draws = hypothesis.draws[0] + 1, hypothesis.draws[1]
+
+
+def _forgive_findings(hypothesis: Hypothesis) -> None:
+    """Nobody is blamed for a move that was not seen, nor for what it asked of them."""
+    hypothesis.state.ledger.findings.clear()
+    for duty in hypothesis.state.open_duties():
+        duty.forgiven |= duty.set_at == hypothesis.now

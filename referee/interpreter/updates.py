@@ -1,0 +1,130 @@
+"""The beam after one more thing has happened: an observation, the table's word, or a deadline."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from referee import events, rulings
+from referee.engine import deadlines
+from referee.engine.clock import tidy
+from referee.events import Event
+from referee.interpreter import fouls, hearings, priors, sightings, unseen
+from referee.interpreter.beam import Beam, Stage
+from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.senses import Senses
+from referee.observations import (
+    Cleared,
+    Heard,
+    Landed,
+    Lifted,
+    Observation,
+    Reached,
+    Rearranged,
+    Regained,
+    ViewChanged,
+)
+from referee.rulings import Penalty, Ruling
+
+News = Observation | Event | Ruling
+INSTANT = 1e-6
+AT_ONCE = 1.0  # seconds. A penalty that comes later asks no thanks: they may have been given
+
+
+def after_news(beam: Beam, news: News, senses: Senses) -> Beam:
+    if not (stages := _stages(news, senses, beam.best.state.started)):
+        return beam
+    return beam.branched(news.at, [*stages, partial(fouls.findings, senses)])
+
+
+def next_deadline(beam: Beam, senses: Senses) -> float:
+    return min(beam.deadline, _next_idle_second(beam, senses))
+
+
+def after_deadline(beam: Beam, due: float, senses: Senses) -> Beam:
+    """Each second in which nobody moves also counts for a round that is over."""
+    is_idle = due == _next_idle_second(beam, senses) and not senses.missed("sight", beam.now, due)
+
+    def waiting(hypothesis: Hypothesis) -> Iterator[Explanation]:
+        probability = priors.STILL_THINKING if is_idle and not hypothesis.is_won else 1
+        yield Explanation(probability, (time_passes,) * (hypothesis.deadline <= due))
+
+    def time_passes(hypothesis: Hypothesis) -> None:
+        deadlines.advance(hypothesis.state, tidy(due + INSTANT))
+
+    return beam.branched(due, [waiting, partial(fouls.findings, senses)])
+
+
+def _next_idle_second(beam: Beam, senses: Senses) -> float:
+    if len({hypothesis.is_won for hypothesis in beam.hypotheses}) == 1:
+        return math.inf
+    last, usual = senses.pace(before=beam.now + INSTANT)
+    seconds = (tidy(last + usual + second) for second in range(priors.THINKS_FOR))
+    return next((second for second in seconds if second > beam.now), math.inf)
+
+
+def _stages(news: News, senses: Senses, has_begun: bool) -> list[Stage]:
+    before_a_move = unseen.calls, unseen.leftovers, unseen.debts, unseen.moves
+    match news:
+        case Landed() if not has_begun or senses.was_cleared(news):
+            return [partial(sightings.flipped, senses, news)]
+        case Heard():
+            return [partial(stage, senses, news) for stage in (hearings.cardings, hearings.words)]
+        case Event():
+            return [lambda _: [Explanation(1, (news,))]]
+        case Ruling():
+            return [partial(_announced, news)]
+        case Observation() if event := hearings.event_for(news, senses):
+            return [lambda _: [Explanation(1, (event,))]]
+        case _ if not has_begun:
+            return []
+        case Landed():
+            return [partial(stage, senses, news) for stage in (*before_a_move, sightings.landed)]
+        case Reached():
+            first = before_a_move if news.no_move < 0.7 else ()
+            return [partial(stage, senses, news) for stage in (*first, sightings.reached)]
+        case Lifted():
+            return [partial(sightings.lifted, senses, news)]
+        case Rearranged():
+            return [partial(sightings.rearranged, senses, news)]
+        case Cleared():
+            return [partial(sightings.cleared, senses, news)]
+        case ViewChanged():
+            return [partial(maybe_lost, priors.LOST_AFTER_A_SURPRISE)]
+        case Regained(_, "sight"):
+            return [partial(maybe_lost, priors.LOST_AFTER_A_GAP)]
+        case Regained(at, "hearing"):
+            paused = Explanation(priors.PAUSES, (events.Pause(at),), "play was paused")
+            return [lambda _: [unseen.AS_SEEN, paused]]
+    return []
+
+
+def maybe_lost(probability: float, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    can_be_lost = hypothesis.state.started and not hypothesis.is_won
+    yield Explanation(1 - probability * can_be_lost)
+    yield unseen.lost(probability * can_be_lost)
+
+
+def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """What the record has ruled is a fact in every hypothesis."""
+    match ruling:
+        case Penalty() as penalty:
+            own = [foul.penalty.at for foul in hypothesis.fouls if penalty.is_for(foul.penalty)]
+            at_once = any(penalty.at - at < AT_ONCE for at in own)
+            yield Explanation(
+                1, (partial(Hypothesis.learn_of, penalty=penalty, asks_thanks=at_once),)
+            )
+        case rulings.Assigned(_, penalty):
+            yield Explanation(1, (partial(Hypothesis.learn_of, penalty=penalty),))
+        case rulings.Withdrawn(_, penalty):
+            weight = priors.OVERRULED if hypothesis.holds(penalty) else 1
+            withdraw = partial(Hypothesis.withdraw, penalty=penalty)
+            yield Explanation(weight, (withdraw,))
+            if penalty.refused or penalty.offence in ("out-of-turn", "too-slow"):
+                astray = unseen.lost(weight * priors.LOST_AFTER_A_SURPRISE)
+                yield Explanation(astray.probability, (withdraw, *astray.steps), astray.assumption)
+        case rulings.Won(at, player):
+            yield Explanation(1, (events.Wins(at, player),))
+        case rulings.Eliminated(at, player):
+            yield Explanation(1, (events.IsOut(at, player),))
+        case _:
+            yield unseen.AS_SEEN
