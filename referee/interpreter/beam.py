@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import count
 from typing import TypeVar
 
-from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 
 Stage = Callable[[Hypothesis], Iterable[Explanation]]
 Answer = TypeVar("Answer")
 
-MOST_HYPOTHESES, MOST_BRANCHES = 24, 90  # kept, and played through the engine for one observation
+MOST_HYPOTHESES, MOST_BRANCHES = 20, 80  # kept, and played through the engine for one observation
 # Of the heaviest. Nothing lighter could outweigh one hundredth of a foul's prior.
 NEGLIGIBLE = 2e-5
 
@@ -45,13 +45,14 @@ class Beam:
         The heaviest branch is always played next, so those that cannot matter never are.
         """
         order, finished, heaviest, played = count(), list[Hypothesis](), 0.0, 0
-        waiting = [(-one.weight, next(order), one, Explanation(1), 0) for one in self.hypotheses]
+        waiting = [(-one.weight, next(order), one, AS_SEEN, 0) for one in self.hypotheses]
         while waiting and -waiting[0][0] > NEGLIGIBLE * heaviest:
             _, _, parent, explanation, stage = heapq.heappop(waiting)
             played += bool(explanation.steps)
             if explanation.steps and finished and played > MOST_BRANCHES:
                 continue
-            child = parent.after(explanation)
+            is_the_same = explanation is AS_SEEN and stage < len(stages)
+            child = parent if is_the_same else parent.after(explanation)
             if stage == len(stages):
                 finished.append(child)
                 heaviest = max(heaviest, child.weight)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+from referee.engine import turns
 from referee.engine.duties import Duty, Status
 from referee.events import NOBODY
 from referee.interpreter import likelihoods, priors
-from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.hypothesis import Explanation, Hypothesis, Step
 from referee.interpreter.offences import is_credible, is_proven
 from referee.interpreter.senses import THANKS, Senses
 from referee.interpreter.unseen import unseen_share
@@ -16,7 +17,7 @@ from referee.observations import Heard, Landed, Reached, Sighting
 from referee.rulings import Penalty
 from referee.speech.check import is_clear, may_hold
 
-BUSY_FOR = 4.0  # seconds after a hand was at the cards
+BUSY_FOR = 3.0  # seconds after a hand was at the cards
 _SPOKEN = ("wrong-phrase", "name-of-game")
 
 
@@ -27,6 +28,7 @@ def findings(senses: Senses, hypothesis: Hypothesis) -> Iterator[Explanation]:
     for ways in product(*(_verdicts(senses, hypothesis, foul) for foul in found[:4])):
         yield Explanation(
             support * math.prod(way.probability for way in ways),
+            tuple(step for way in ways for step in way.steps),
             assumption=next((way.assumption for way in ways if way.assumption), ""),
             fouls=tuple(foul for way in ways for foul in way.fouls or ()),
         )
@@ -40,6 +42,7 @@ def _support(senses: Senses, hypothesis: Hypothesis, duty: Duty) -> float:
 def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
     state = hypothesis.state
     guilty, innocent, excuse = priors.FOULS.get(foul.offence, priors.OTHER_FOUL), 0.0, ""
+    afresh: tuple[Step, ...] = ()
     missed = (duty for duty in state.duties if duty.status is Status.MISSED and not foul.refused)
     deed = foul.player, foul.rule, foul.since
     if duty := next((d for d in missed if (d.player, d.clause.rule, d.opens) == deed), None):
@@ -53,12 +56,13 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
         rulings = (penalty.at for penalty in state.ledger.standing.values())
         foul = replace(foul, since=max([senses.pace(before=foul.at)[0], *rulings, 0]))
         innocent, excuse = _reason_to_wait(senses, hypothesis, foul.at)
+        afresh = (lambda child: turns.set_clock(child.state),)
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
         guilty = _forbidden_speech(senses, hypothesis, foul)
         innocent, excuse = 1 - guilty, "I misheard"
     elif foul.offence == "out-of-turn":
         guilty /= max(1, len(state.seats) - 1)
-    ways = Explanation(guilty, fouls=(foul,)), Explanation(innocent, assumption=excuse)
+    ways = Explanation(guilty, fouls=(foul,)), Explanation(innocent, afresh, excuse)
     return [way for way in ways if way.probability]
 
 
@@ -69,11 +73,19 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[
     is_blind = senses.missed("sight", state.moved_at, at) or not senses.knows_stock
     if is_blind or senses.missed("hearing", state.moved_at, at):
         return 1, "something happened that I could not see or hear"
-    busy = (
+    since = max(state.moved_at + 0.5, at - BUSY_FOR)
+    has_handled_cards = any(
         one.no_move < 0.5 or not isinstance(one, Landed | Reached)
-        for one in senses.between(Sighting, at - BUSY_FOR, at)
+        for one in senses.between(Sighting, since, at)
     )
-    if any(busy) or senses.thanked(at) or at - hypothesis.disputed_at < priors.CARDING_TAKES:
+    has_spoken = any(senses.is_talk(one) for one in senses.between(Heard, since, at))
+    is_disputed = at - hypothesis.disputed_at < priors.CARDING_TAKES
+    if (
+        has_handled_cards
+        or has_spoken
+        or is_disputed
+        or (senses.thanked(at) and not hypothesis.fouls)
+    ):
         return priors.INTERRUPTED, "the table was busy"
     # Had they moved unseen, the next player would have to be as slow.
     unseen = priors.FOULS["too-slow"] * unseen_share(senses, hypothesis)

@@ -7,10 +7,10 @@ from functools import partial
 from referee import events
 from referee.events import NOBODY, Event
 from referee.interpreter import likelihoods, priors, unseen
-from referee.interpreter.hypothesis import Explanation, Hypothesis
-from referee.interpreter.senses import THANKS, Senses
+from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
+from referee.interpreter.senses import Senses, may_be_thanks
 from referee.observations import Heard, Observation, Spoke, Thumped
-from referee.speech.check import best_words, is_clear, may_hold
+from referee.speech.check import best_words, is_clear
 
 PASS_FOLLOWS_A_MOVE = 1.5  # seconds, unless a draw came between
 
@@ -32,9 +32,9 @@ def event_for(seen: Observation, senses: Senses) -> Event | None:
 
 def cardings(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """Thanks may show that the players have carded a foul which the referee has not."""
-    yield unseen.AS_SEEN
+    yield AS_SEEN
     for foul in hypothesis.fouls:
-        if not foul.is_charged and may_hold(heard, THANKS):
+        if not foul.is_charged and may_be_thanks(heard):
             is_named = foul.penalty.player != NOBODY
             is_asked = bool(hypothesis.state.ruleset.on("penalty")) and is_named
             odds = priors.TAKES_A_CARD[not foul.is_known] * (1 if is_asked else priors.HEARD)

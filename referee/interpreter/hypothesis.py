@@ -15,6 +15,7 @@ from referee.interpreter import priors
 from referee.observations import Observation
 from referee.rulings import Eliminated, Penalty
 
+Step = Event | Callable[["Hypothesis"], None]
 REMEMBERED = 6  # moves that may yet be corrected, and assumptions that may be named as a rival
 
 
@@ -28,10 +29,13 @@ class Foul:
 @dataclass(frozen=True)
 class Explanation:
     probability: float
-    steps: tuple["Event | Callable[[Hypothesis], None]", ...] = ()
+    steps: tuple[Step, ...] = ()
     assumption: str = ""  # in plain words, if it is out of the ordinary
     move: tuple[Observation, Event] | None = None  # the sighting, and what the record should say
     fouls: tuple[Penalty, ...] | None = None  # which of the engine's findings really happened
+
+
+AS_SEEN = Explanation(1)
 
 
 @dataclass
@@ -57,6 +61,8 @@ class Hypothesis:
         if explanation.steps:
             child.state = self.state.fork()
             child._take(explanation.steps)
+            if any(isinstance(step, events.Play) for step in explanation.steps):
+                child.before_play = self.state
         if explanation.fouls is not None:
             recent = (f for f in child.fouls if child.now - f.penalty.at < priors.CARDING_TAKES)
             child.fouls, child.found, child.met = (*recent, *map(Foul, explanation.fouls)), (), ()
@@ -69,7 +75,7 @@ class Hypothesis:
             )
         return child
 
-    def _take(self, steps: Iterable["Event | Callable[[Hypothesis], None]"]) -> None:
+    def _take(self, steps: Iterable[Step]) -> None:
         state = self.state
         met_before = {duty.ticket for duty in state.duties if duty.status is Status.MET}
         for step in steps:
@@ -130,9 +136,7 @@ class Hypothesis:
     # The steps that an explanation can take, beside events
 
     def apply(self, event: Event) -> None:
-        if isinstance(event, events.Play):
-            self.before_play = self.state.fork()
-        elif isinstance(event, events.Draw):
+        if isinstance(event, events.Draw):
             self.before_play, self.draws = None, (self.draws[0], self.draws[1] + 1)
         dispatch.apply(self.state, event)
 
@@ -143,6 +147,9 @@ class Hypothesis:
         self.doubt_counts()
         for duty in self.state.open_duties():
             duty.status = Status.LAPSED
+
+    def drop_forced_draw(self) -> None:
+        self.state.forced = None
 
     def doubt_counts(self) -> None:
         for hand in self.state.hands.values():

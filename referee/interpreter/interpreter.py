@@ -217,7 +217,7 @@ class Interpreter:
                     self._add(ruling)
 
     def _say_if_lost(self, beam: Beam, seen: Sighting) -> None:
-        is_a_move = isinstance(seen, Landed | Reached) and seen.no_move < 0.5
+        is_a_move = isinstance(seen, Landed) and seen.no_move < 0.5
         if self._lost_moves is None or not is_a_move or beam.best.is_won:
             return
         agreed = beam.likeliest(lambda one: (one.state.turn, one.state.face_up))[1]

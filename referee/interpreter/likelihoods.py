@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from referee.cards import Card
 from referee.engine.duties import Duty, Status
@@ -13,6 +14,7 @@ from referee.speech.check import Verdict, check_phrase, has_words, may_hold
 from referee.words import Words, contains, to_words
 
 SAID_WITH_THE_CARD = 0.8  # seconds before it lands. Earlier words were for an earlier move
+_check_phrase = lru_cache(maxsize=256)(check_phrase)  # each hypothesis asks the same
 
 
 def sharpened(probability: float, power: float) -> float:
@@ -33,7 +35,7 @@ def seats(seen: Sighting, players: Sequence[str], senses: Senses) -> dict[str, f
 def cards(odds: CardOdds) -> dict[Card | None, float]:
     """None stands for any other card."""
     other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER) + priors.MISREAD
-    return {None: other, **{card: sharpened(p, priors.CARD_POWER) for card, p in odds.items()}}
+    return dict([*odds.items(), (None, other)])
 
 
 def room_for_a_move(senses: Senses, at: float) -> float:
@@ -45,7 +47,7 @@ def room_for_a_move(senses: Senses, at: float) -> float:
 
 def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf: bool) -> float:
     """The odds of hearing all that, if the phrase was said."""
-    verdict = check_phrase(forms, heard)
+    verdict = _check_phrase(tuple(forms), tuple(heard))
     if verdict is Verdict.SAID:
         plainly = any(
             senses.is_plain(one) and contains(likeliest(one.strict), forms) for one in heard
@@ -76,11 +78,13 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
     deaf = senses.missed("hearing", since, until) or any(
         _talked_over(duty, spoke) for spoke in senses.between(Spoke, since, until)
     )
+    has_spoken = any(map(has_words, heard))
     if not duty.spoken:  # knocks may be counted short, or taken for slaps
-        thumps = senses.between(Thumped, duty.set_at - SAID_WITH_THE_CARD, until)
-        deaf |= any(thumps)
+        deaf |= any(senses.between(Thumped, duty.set_at - SAID_WITH_THE_CARD, until))
+        if has_spoken and not deaf:
+            return priors.KNOCK_UNDER_WORDS
     elif duty.penalty is not None:  # thanks are mumbled, in any number of ways
-        deaf |= any(map(has_words, heard))
+        deaf |= has_spoken
     return phrase(duty.forms, heard, senses, deaf)
 
 

@@ -22,9 +22,10 @@ FORGETS = 0.12  # a duty, which comes only with some cards and is the likeliest 
 ANY_CARD = 0.3  # for each card, when all 52 would do and not just 16
 TWIN = 0.002  # a card that one deck has in the pile already, or in another player's hand
 HANDFUL, LATER_HANDFUL = 0.3, 0.01  # all that is due in one reach; the rest, after taking singly
-REACHES_TWICE = 0.01  # for one card, having fumbled it
+REACHES_TWICE = 0.005  # for one card, having fumbled it
 CALLS_A_SUIT, TAKES_AN_OFFER = 0.22, 0.6  # each other suit on a wild card; naming a Beatle
 PAUSES, RESUMES = 0.003, 0.3  # in any one utterance
+PASSES_IN_SILENCE = 0.25  # where the rules have a word for it
 NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said it
 
 # ---- What they do after a foul. The first of each pair is for one that the table knows of
@@ -39,7 +40,7 @@ HANDS_IT_OVER = 0.05  # somebody else fetches the card, or returns one
 OVERRULED = 0.1  # the table withdraws a penalty that was right
 # A card for something that no sensor can judge comes with words: after thanks or a dispute, after
 # any talk, and in silence.
-STRAY_CARD = 0.2, 0.01, 2e-5
+STRAY_CARD = 0.2, 0.005, 2e-5
 CARDING_TAKES = 12.0  # seconds from a foul until nobody would act on it
 WORDS_LAST = 6.0  # seconds for which talk may explain what the hands do
 
@@ -57,7 +58,7 @@ MISREAD, WRONG_SEAT = 2e-4, 2e-5  # however sure it is (fitted)
 ARM_IN_PASSING = 0.02  # an unsure reach at the moment when a card lands is a draw
 # The share of draws that leave no trace (fitted), and how many draws that belief is worth. Each
 # hypothesis learns the share as it goes, since real hands may hide far more.
-UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.004, 12
+UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.003, 20
 UNSEEN_AT_A_GUESSED_STOCK = 0.3
 UNSEEN_PLAY, UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 1e-4, 0.01, 0.7
 UNSEEN_TAKING = 0.02  # of a refused card, or of one that is owed
@@ -71,7 +72,7 @@ INTERRUPTED = 0.1  # the turn clock runs out while hands are busy at the cards
 # ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
 HEARD_PLAINLY = 1e5  # in an utterance of game phrases, on which the decodings agree
 HEARD, MAY_BE_HEARD = 10.0, 0.5
-DROWNED = 0.02  # not heard, but somebody was talking (fitted)
+DROWNED, KNOCK_UNDER_WORDS = 0.2, 0.02  # not heard, but somebody was talking (fitted)
 MISSED_PLAINLY = 5e-4  # not heard, in silence or among plain phrases (fitted)
 MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
 # The probability of forbidden speech: proven, credible and doubtful (see offences.py).

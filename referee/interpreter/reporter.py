@@ -138,10 +138,10 @@ class Reporter:
 def _rival(beam: Beam, foul: Penalty) -> str:
     """The latest thing that the heaviest innocent hypothesis assumes, and the guilty one not."""
     guilty = next(one for one in beam.hypotheses if one.holds(foul))
-    for innocent in (one for one in beam.hypotheses if not one.holds(foul)):
-        if assumed := [item for item in innocent.assumptions if item not in guilty.assumptions]:
-            return assumed[-1][1]
-    return "I have lost track of the game"
+    innocent = next((one for one in beam.hypotheses if not one.holds(foul)), None)
+    assumed = innocent.assumptions if innocent else ()
+    own = [item for item in assumed if item not in guilty.assumptions] or assumed
+    return own[-1][1] if own else "I have lost track of the game"
 
 
 def _top_card(move: Event) -> Card | None:

@@ -3,6 +3,7 @@
 import math
 from bisect import insort
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 from typing import TypeVar
@@ -23,11 +24,22 @@ from referee.observations import (
 from referee.rules.bans import without
 from referee.rules.vocabulary import Vocabulary
 from referee.speech.check import has_words, is_clear, may_hold
+from referee.words import Words
 
 Kind = TypeVar("Kind", bound=Observation)
 REMEMBERED = 80  # observations
 THANKS = (("thank", "you"), ("thanks",))
 LONGEST_KNOCK = 1.0  # seconds: a sound with no words that lasts longer may be laughter or music
+
+
+@lru_cache(maxsize=64)
+def may_be_thanks(heard: Heard) -> bool:
+    return may_hold(heard, THANKS)
+
+
+@lru_cache(maxsize=64)
+def _is_talk(words: Words, vocabulary: Vocabulary) -> bool:
+    return any(without(words, vocabulary.phrases))
 
 
 class Senses:
@@ -76,7 +88,7 @@ class Senses:
         return is_clear(heard) and strict == decoyed and (are_phrases or free == strict)
 
     def is_talk(self, heard: Heard) -> bool:
-        return any(without(likeliest(heard.decoyed), self.vocabulary.phrases))
+        return _is_talk(likeliest(heard.decoyed), self.vocabulary)
 
     def may_have_talked(self, until: float) -> bool:
         since = until - priors.WORDS_LAST
@@ -87,7 +99,7 @@ class Senses:
 
     def thanked(self, until: float) -> bool:
         heard = self.between(Heard, until - priors.WORDS_LAST, until)
-        return any(may_hold(one, THANKS) for one in heard)
+        return any(map(may_be_thanks, heard))
 
     def pace(self, before: float) -> tuple[float, float]:
         """When a hand last moved a card, and the table's usual gap between moves."""

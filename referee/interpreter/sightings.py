@@ -8,9 +8,9 @@ from referee import events
 from referee.cards import Card
 from referee.events import NOBODY, Event
 from referee.interpreter import likelihoods, priors
-from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis, Step
 from referee.interpreter.senses import Senses
-from referee.interpreter.unseen import AS_SEEN, lost
+from referee.interpreter.unseen import lost
 from referee.observations import Cleared, Hovered, Landed, Lifted, Reached, Rearranged
 from referee.rules.situation import view_of
 
@@ -62,7 +62,7 @@ def landed(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Exp
             play = events.Play(seen.at, player, cards)
             for turn, turning in _turns(hypothesis, player, seen.at):
                 for count, counting in _counts(hypothesis, play):
-                    steps = *turning, *counting, *_forgetting(hypothesis, play), play
+                    steps = *turning, *counting, *_preparing(hypothesis, play), play
                     yield Explanation(weight * turn * count, steps, words, (seen, play))
 
 
@@ -81,9 +81,11 @@ def _is_twin(hypothesis: Hypothesis, card: Card) -> bool:
     return view_of(card).face in (view.face for view in state.pile[: state.pile_size])
 
 
-def _forgetting(hypothesis: Hypothesis, play: events.Play) -> list[Event]:
-    """A card that lands a second time shows that the pile has been reshuffled."""
-    return [events.Reshuffle(play.at) for card in play.cards[-1:] if _is_twin(hypothesis, card)]
+def _preparing(hypothesis: Hypothesis, play: events.Play) -> list[Step]:
+    """An unread card may answer a forced draw. One that lands twice has been reshuffled."""
+    if not play.cards:
+        return [Hypothesis.drop_forced_draw]
+    return [events.Reshuffle(play.at)] if _is_twin(hypothesis, play.cards[-1]) else []
 
 
 def _counts(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
@@ -216,10 +218,10 @@ def rearranged(senses: Senses, seen: Rearranged, hypothesis: Hypothesis) -> Iter
         yield Explanation(1, (events.Reshuffle(at),), move=(seen, events.Reshuffle(at)))
     elif seen.top and seen.no_move < 1 and not state.refused:
         as_a_play = Landed(at, ({seen.top: 1.0},), no_move=seen.no_move)
-        nothing, *plays = landed(senses, as_a_play, hypothesis)
+        _, *plays = landed(senses, as_a_play, hypothesis)
         yield AS_SEEN
         for play in plays:
-            probability = play.probability / nothing.probability
+            probability = play.probability / likelihoods.no_move(seen)
             yield Explanation(probability, play.steps, "the top card's twin was played")
     else:
         yield AS_SEEN

@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from referee import events
-from referee.engine.state import ForcedDraw
+from referee.engine.state import ForcedDraw, State
 from referee.interpreter import likelihoods, priors
-from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.senses import Senses
 from referee.observations import Landed, Sighting
 from referee.rules.situation import SUIT_NAMES
 
-AS_SEEN = Explanation(1)
 MISHEARD_CALL = "I misheard what was said with the last card"
 
 
@@ -92,14 +91,18 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
     if hypothesis.is_won or state.time.paused or state.refused or not hypothesis.knows_turn:
         return
     room = min(1, likelihoods.room_for_a_move(senses, at) * unseen_share(senses, hypothesis))
-    yield draw(hypothesis, at, room)
+    drew = draw(hypothesis, at, room)
+    has_passed = seen.seats.get(_next_to_draw(state), 1) < 0.5 and not state.forced
+    if has_passed and state.ruleset.setting("pass_words") and not senses.may_have_talked(at):
+        drew = replace(drew, probability=drew.probability * priors.PASSES_IN_SILENCE)
+    yield drew
     if not senses.knows_stock:
         for player in state.seats:
             steps = Hypothesis.doubt_counts, events.SetTurn(at, player)
             yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
     chance = priors.UNSEEN_PLAY + priors.UNSEEN_PLAY_A_SECOND * hidden
-    for player in {state.turn: 0, state.after(state.turn) if state.drawer else state.turn: 0}:
+    for player in dict.fromkeys([state.turn, _next_to_draw(state)]):
         play = events.Play(at, player, (), unsure=True)
         probability = min(1, chance * likelihoods.room_for_a_move(senses, at))
         yield Explanation(probability, (play, _forgive_findings), f"{player} played unseen")
@@ -108,7 +111,7 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
 def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
     """Whoever is next to draw did so, with these odds of leaving no trace."""
     state, forced = hypothesis.state, hypothesis.state.forced
-    player = state.after(state.turn) if state.drawer else state.turn
+    player = _next_to_draw(state)
     cards = state.hands[player].owed + (forced.cards - forced.paid if forced else 1)
     steps = events.Draw(at, player, cards), _count_unseen_draw, _forgive_findings
     return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} drew unseen")
@@ -119,6 +122,10 @@ def unseen_share(senses: Senses, hypothesis: Hypothesis) -> float:
         return priors.UNSEEN_AT_A_GUESSED_STOCK if senses.watches_stock else 1.0
     (unseen, draws), experience = hypothesis.draws, priors.DRAWS_OF_EXPERIENCE
     return (priors.UNSEEN_DRAW * experience + unseen) / (experience + draws)
+
+
+def _next_to_draw(state: State) -> str:
+    return state.after(state.turn) if state.drawer else state.turn
 
 
 def _count_unseen_draw(hypothesis: Hypothesis) -> None:

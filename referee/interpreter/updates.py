@@ -10,7 +10,7 @@ from referee.engine.clock import tidy
 from referee.events import Event
 from referee.interpreter import fouls, hearings, priors, sightings, unseen
 from referee.interpreter.beam import Beam, Stage
-from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.senses import Senses
 from referee.observations import (
     Cleared,
@@ -94,7 +94,7 @@ def _stages(news: News, senses: Senses, has_begun: bool) -> list[Stage]:
             return [partial(maybe_lost, priors.LOST_AFTER_A_GAP)]
         case Regained(at, "hearing"):
             paused = Explanation(priors.PAUSES, (events.Pause(at),), "play was paused")
-            return [lambda _: [unseen.AS_SEEN, paused]]
+            return [lambda _: [AS_SEEN, paused]]
     return []
 
 
@@ -127,4 +127,4 @@ def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
         case rulings.Eliminated(at, player):
             yield Explanation(1, (events.IsOut(at, player),))
         case _:
-            yield unseen.AS_SEEN
+            yield AS_SEEN
