@@ -1,24 +1,31 @@
-"""Whole simulated games, as pixels and sound: wrongful penalties, fouls caught and moves found."""
+"""Whole simulated games, as pixels and sound: wrongful penalties, fouls called and moves found.
+
+The players react to every foul, called or not. So a call is in time only if it comes before they do.
+"""
 
 import argparse
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 
 from tqdm import tqdm
 
+from benchmarks import tally
 from benchmarks.decks import DECKS
 from benchmarks.scripts import game_number
 from referee import events
 from referee.observations import Heard, Observation
 from referee.pipeline import Pipeline
+from referee.rulings import Penalty
 from referee.script import Script
 from referee.session import Entry
 from referee.simulator.film import Film
 from referee.simulator.marking import mark
 from referee.simulator.painting import TABLES
 from referee.simulator.production import Production
-from referee.simulator.senses import sensed_session
+from referee.simulator.recorded import RecordedGame
+from referee.simulator.senses import Trials, flawless, sensed_session
 from referee.simulator.soundtrack import CONDITIONS, in_blocks
 from referee.simulator.stage import Look
 from referee.speech.listener import Listener
@@ -27,9 +34,11 @@ from referee.speech.recogniser import Recogniser
 from referee.vision.reader import CardReader
 from referee.vision.watcher import Watcher
 
-Tallies = dict[str, Counter[str]]
+RECORDED = Path(__file__).parents[1] / "tests/games"
+IN_TIME = 1.2  # seconds
 # A card's width in pixels, and degrees off the vertical: close, a lamp arm, a tripod, a laptop.
 CAMERAS = ((130, 0), (80, 0), (95, 45), (125, 54))
+ROOMS = ("quiet", "room", "room", "party")  # one for each camera
 
 
 @cache
@@ -71,34 +80,50 @@ def hearings(script: Script, production: Production) -> list[Observation]:
     ]
 
 
-def score(
-    script: Script, pipeline: Pipeline, observations: list[Observation], label: str
-) -> Counter[str]:
-    entries: list[Entry] = []
+def film(number: int) -> RecordedGame:
+    script, acoustics = game_number(number), CONDITIONS[ROOMS[number % len(ROOMS)]]
+    production = Production(script, look_number(number), acoustics)
+    reports = sightings(script, production) + hearings(script, production)
+    return with_seats(script, production, reports)
+
+
+def with_seats(script: Script, production: Production, reports: list[Observation]) -> RecordedGame:
+    """Seats are learned in play, so it takes a game to turn bearings into players."""
+    pipeline, entries = pipeline_for(script, production), list[Entry]()
     pipeline.session.followers.append(entries.append)
-    for seen in sorted(observations, key=lambda seen: (seen.at, isinstance(seen, Heard))):
+    for seen in sorted(reports, key=lambda seen: (seen.at, isinstance(seen, Heard))):
         pipeline.observe(seen)
-    pipeline.interpreter.advance(script.events[-1].at)
-    truth, game = script.judge(), pipeline.round
+    return RecordedGame(script, [entry for entry in entries if isinstance(entry, Observation)])
+
+
+def score(recorded: RecordedGame, label: str) -> Counter[str]:
+    script, entries = recorded.script, list[Entry]()
+    game = Trials(script).referee(recorded.observations, [entries.append]).round
+    truth, calls = script.judge(), [entry for entry in entries if isinstance(entry, Penalty)]
     marks = mark(truth.penalties, game.penalties)
     for penalty in marks.wrongful:
         tqdm.write(f"{label}: wrongful, {penalty.player} {penalty.rule} at {penalty.at:.1f}")
-    tally = Counter(
-        fouls=len(truth.penalties), missed=len(marks.missed), wrongful=len(marks.wrongful)
+    late = mark(truth.penalties, calls, within=IN_TIME).missed
+    counts = Counter(
+        fouls=len(truth.penalties),
+        missed=len(marks.missed),
+        late=len(late),
+        wrongful=len(marks.wrongful),
+        games=1,
+        winners=truth.winners == game.winners,
     )
-    tally.update(f"missed {penalty.offence}" for penalty in marks.missed)
-    tally.update(games=1, winners=truth.winners == game.winners)
-    return tally + _moves_found(script, entries)
+    counts.update(f"late {foul.offence}" for foul in late)
+    return counts + _moves_found(script, entries) + tally.claims(truth.penalties, game)
 
 
 def _moves_found(script: Script, entries: list[Entry]) -> Counter[str]:
-    reported, tally = list(filter(None, map(_move, entries))), Counter[str]()
+    reported, counts = list(filter(None, map(_move, entries))), Counter[str]()
     for move in filter(None, map(_move, script.events)):
         found = [one for one in reported if abs(one[0] - move[0]) <= 1 and one[1:] == move[1:]]
-        tally.update({move[1]: 1, f"{move[1]} found": bool(found)})
+        counts.update({move[1]: 1, f"{move[1]} found": bool(found)})
         if found:
             reported.remove(found[0])
-    return tally + Counter(phantoms=len(reported))
+    return counts + Counter(phantoms=len(reported))
 
 
 def _move(entry: Entry) -> tuple[float, str, str, str] | None:
@@ -111,49 +136,44 @@ def _move(entry: Entry) -> tuple[float, str, str, str] | None:
     )
 
 
-def play(number: int) -> Tallies:
-    """The picture is the same in every condition, so it is watched once."""
-    script, look = game_number(number), look_number(number)
-    seen, tallies = sightings(script, Production(script, look)), {}
-    for condition, acoustics in CONDITIONS.items():
-        production = Production(script, look, acoustics)
-        observations = seen + hearings(script, production)
-        tallies[condition] = score(
-            script, pipeline_for(script, production), observations, f"game {number}, {condition}"
-        )
-    return tallies
-
-
-def report(totals: Tallies) -> None:
-    for condition, n in totals.items():
-        print(
-            f"{condition}: {n['wrongful']} wrongful in {n['plays']} plays, "
-            f"fouls {n['fouls'] - n['missed']}/{n['fouls']}, plays "
-            f"{n['plays found']}/{n['plays']}, "
-            f"draws {n['draws found']}/{n['draws']}, {n['phantoms']} phantom moves, "
-            f"winners {n['winners']}/{n['games']}"
-        )
-        print(
-            "  "
-            + ", ".join(
-                f"{kind} {count}" for kind, count in n.most_common() if kind.startswith("missed ")
-            )
-        )
+def play(arguments: argparse.Namespace, number: int) -> tuple[str, Counter[str]]:
+    if arguments.flawless:
+        script = game_number(number)
+        return "flawless senses", score(RecordedGame(script, flawless(script)), f"game {number}")
+    file = arguments.keep / f"{number}.mao"
+    if not file.exists():
+        film(number).save(file)
+    label = "at a party" if ROOMS[number % len(ROOMS)] == "party" else "in a quiet or echoing room"
+    return label, score(RecordedGame.load(file), f"game {number}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=52)
-    parser.add_argument("--first", type=int, default=0, help="the first game's number")
+    parser.add_argument("--games", type=int, default=24)
+    parser.add_argument("--first", type=int, default=426, help="the first game's number")
     parser.add_argument("--jobs", type=int, default=None)
+    parser.add_argument("--flawless", action="store_true", help="senses that make no mistake")
+    parser.add_argument(
+        "--keep",
+        type=Path,
+        default=RECORDED,
+        help="the folder for what the senses report. A game that is not in it is filmed",
+    )
     arguments = parser.parse_args()
-    totals: Tallies = defaultdict(Counter)
+    arguments.keep.mkdir(parents=True, exist_ok=True)
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
     with ProcessPoolExecutor(arguments.jobs) as pool:
         numbers = range(arguments.first, arguments.first + arguments.games)
-        for tallies in tqdm(pool.map(play, numbers), total=len(numbers), disable=None):
-            for condition, tally in tallies.items():
-                totals[condition] += tally
-    report(totals)
+        results = pool.map(partial(play, arguments), numbers)
+        for label, counts in tqdm(results, total=len(numbers), disable=None):
+            totals[label] += counts
+    for label, n in totals.items():
+        tally.report(label, n)
+        print(
+            f"  fouls called at all {n['fouls'] - n['missed']}/{n['fouls']}, "
+            f"plays {n['plays found']}/{n['plays']}, draws {n['draws found']}/{n['draws']}, "
+            f"{n['phantoms']} phantom moves"
+        )
 
 
 if __name__ == "__main__":

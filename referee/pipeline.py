@@ -78,8 +78,8 @@ class Pipeline:
             _CONSEQUENCE, now + STARTING_TAKES - STALLED_AFTER
         )
 
-    def apply(self, event: Event) -> list[Ruling]:
-        return self.session.apply(event)
+    def apply(self, *together: Event) -> list[Ruling]:
+        return self.session.apply(*together)
 
     def advance(self, moment: float) -> list[Ruling]:
         return self.session.advance(moment)

@@ -100,14 +100,17 @@ class Session:
             self.apply(events.End(self.now))
         self.begin_round(self.evening.next_setup())
 
-    def apply(self, event: Event) -> list[Ruling]:
-        news = self.advance(event.at)
-        event = replace(event, at=round(max(event.at, self.now), 6))
-        self.publish(event)
-        if isinstance(event, events.StopCalling) and event.rule in self.evening.ruleset.rules:
-            self.evening.drop_rule(event.rule, by_custom=False)
-            self.publish(EveningChanged(event.at, self.evening))
-        return news + self._rule(self.round.apply(event))
+    def apply(self, *together: Event) -> list[Ruling]:
+        """The rulings on events of one moment are announced as one."""
+        earlier, news = self.advance(together[0].at), []
+        for event in together:
+            event = replace(event, at=round(max(event.at, self.now), 6))
+            self.publish(event)
+            if isinstance(event, events.StopCalling) and event.rule in self.evening.ruleset.rules:
+                self.evening.drop_rule(event.rule, by_custom=False)
+                self.publish(EveningChanged(event.at, self.evening))
+            news += self.round.apply(event)
+        return earlier + self._rule(news)
 
     def advance(self, moment: float) -> list[Ruling]:
         return self._rule(self.round.advance(round(moment, 6)))

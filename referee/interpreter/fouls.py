@@ -13,10 +13,11 @@ from referee.interpreter.hypothesis import Explanation, Hypothesis, Step
 from referee.interpreter.offences import is_credible, is_proven
 from referee.interpreter.senses import THANKS, Senses
 from referee.interpreter.unseen import unseen_share
-from referee.observations import Heard, Landed, Reached, Sighting
+from referee.observations import Heard, Landed, Lifted, Reached, Sighting
 from referee.rulings import Penalty
 from referee.speech.check import is_clear, may_hold
 
+MOST_AT_ONCE = 4  # findings, since each doubles the branches
 BUSY_FOR = 3.0  # seconds after a hand was at the cards
 _SPOKEN = ("wrong-phrase", "name-of-game")
 
@@ -25,7 +26,9 @@ def findings(senses: Senses, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """A duty that was met counts for the hypothesis in which it was due."""
     support = math.prod(_support(senses, hypothesis, duty) for duty in hypothesis.met)
     found = [f for f in hypothesis.found if not hypothesis.is_won or f.player in hypothesis.winners]
-    for ways in product(*(_verdicts(senses, hypothesis, foul) for foul in found[:4])):
+    if (faults := sum(foul.refused for foul in found)) > 1:
+        support *= (priors.SECOND_FAULT / priors.FOULS["wrong-card"]) ** (faults - 1)
+    for ways in product(*(_verdicts(senses, hypothesis, foul) for foul in found[:MOST_AT_ONCE])):
         yield Explanation(
             support * math.prod(way.probability for way in ways),
             tuple(step for way in ways for step in way.steps),
@@ -55,7 +58,9 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
         # Hypotheses differ on when the clock began, so it is dated from what they all know.
         rulings = (penalty.at for penalty in state.ledger.standing.values())
         foul = replace(foul, since=max([senses.pace(before=foul.at)[0], *rulings, 0]))
-        innocent, excuse = _reason_to_wait(senses, hypothesis, foul.at)
+        # A long wait is as unlikely in any hypothesis, so it carries no prior of its own.
+        odds, excuse = _reason_to_wait(senses, hypothesis, foul.at)
+        guilty, innocent = 1 / (1 + odds), odds / (1 + odds)
         afresh = (lambda child: turns.set_clock(child.state),)
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
         guilty = _forbidden_speech(senses, hypothesis, foul)
@@ -69,27 +74,15 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
 def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[float, str]:
     state = hypothesis.state
     if not (state.moves and hypothesis.knows_turn):
-        return 1, "nobody was sure whose turn it was"
+        return priors.IN_THE_DARK, "nobody was sure whose turn it was"
     is_blind = senses.missed("sight", state.moved_at, at) or not senses.knows_stock
     if is_blind or senses.missed("hearing", state.moved_at, at):
-        return 1, "something happened that I could not see or hear"
-    since = max(state.moved_at + 0.5, at - BUSY_FOR)
-    has_handled_cards = any(
-        one.no_move < 0.5 or not isinstance(one, Landed | Reached)
-        for one in senses.between(Sighting, since, at)
-    )
-    has_spoken = any(senses.is_talk(one) for one in senses.between(Heard, since, at))
-    is_disputed = at - hypothesis.disputed_at < priors.CARDING_TAKES
-    if (
-        has_handled_cards
-        or has_spoken
-        or is_disputed
-        or (senses.thanked(at) and not hypothesis.fouls)
-    ):
-        return priors.INTERRUPTED, "the table was busy"
-    # Had they moved unseen, the next player would have to be as slow.
-    unseen = priors.FOULS["too-slow"] * unseen_share(senses, hypothesis)
-    return unseen, f"{state.turn} moved unseen"
+        return priors.IN_THE_DARK, "something happened that I could not see or hear"
+    sightings = senses.between(Sighting, max(state.moved_at, at - BUSY_FOR), at)
+    has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)
+    if has_tidied or hypothesis.is_disputed(at, senses.thanked(at)):
+        return priors.BUSY, "the table was busy"
+    return priors.BOTH_SLOW * unseen_share(senses, hypothesis), f"{state.turn} moved unseen"
 
 
 def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> float:
@@ -105,10 +98,7 @@ def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> 
     may_be_due = foul.offence == "talking" and may_hold(heard[-1], (*vocabulary.of_cards, *THANKS))
     if may_be_due or senses.missed("sight", foul.since, foul.at):
         return doubtful
-    if (
-        state.moves
-        and not senses.is_lost("hearing", foul.since)
-        and any(is_proven(ban, heard[-1], situation, vocabulary.phrases) for ban in bans)
-    ):
+    is_deaf = senses.is_lost("hearing", foul.since)
+    if not is_deaf and any(is_proven(b, heard[-1], situation, vocabulary.phrases) for b in bans):
         return proven
     return credible if any(is_credible(ban, heard[-1], situation) for ban in bans) else doubtful

@@ -44,7 +44,8 @@ def cardings(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[E
 def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The words are taken as heard, but for those that pause the game or pass the turn."""
     state, at = hypothesis.state, heard.at
-    said = tuple(filter(None, [event_for(heard, senses)]))
+    event = event_for(heard, senses)
+    said = (event, Hypothesis.hold_the_clock) if event else ()
     situation, is_paused = state.situation(NOBODY), state.time.paused
     stay, change = (events.Pause, events.Resume) if is_paused else (events.Resume, events.Pause)
     odds = 0.0

@@ -109,6 +109,10 @@ class Hypothesis:
         return self.state.over or self.winners != self.state.winners
 
     @property
+    def is_in_play(self) -> bool:
+        return not (self.is_won or self.state.time.paused)
+
+    @property
     def knows_turn(self) -> bool:
         """Not after a card that may have done anything, nor before an unnamed first player."""
         state = self.state
@@ -130,6 +134,10 @@ class Hypothesis:
     def holds(self, penalty: Penalty) -> bool:
         return any(penalty.is_for(foul.penalty) for foul in self.fouls)
 
+    def is_disputed(self, at: float, has_thanks: bool = False) -> bool:
+        """The table is busy with something that the referee did not rule, or ruled wrongly."""
+        return at - self.disputed_at < priors.CARDING_TAKES or (has_thanks and not self.fouls)
+
     def move_for(self, seen: Observation) -> Event | None:
         return next((move for sighting, move in self.moves if sighting is seen), None)
 
@@ -147,6 +155,10 @@ class Hypothesis:
         self.doubt_counts()
         for duty in self.state.open_duties():
             duty.status = Status.LAPSED
+
+    def hold_the_clock(self) -> None:
+        """A hearing may begin with the sound of a card, well before its words."""
+        self.state.grace_until = max(self.state.grace_until, self.now + priors.WORDS_BEGIN_WITHIN)
 
     def drop_forced_draw(self) -> None:
         self.state.forced = None

@@ -8,7 +8,6 @@ takes the other sense as lost for that time. Whatever is certain even so is anno
 import math
 from bisect import insort
 from collections import deque
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -41,7 +40,7 @@ class Game(Protocol):
     @property
     def round(self) -> Round: ...
 
-    def apply(self, event: Event) -> list[Ruling]: ...
+    def apply(self, *together: Event) -> list[Ruling]: ...
 
     def advance(self, moment: float) -> list[Ruling]: ...
 
@@ -110,7 +109,7 @@ class Interpreter:
 
     def instruct(self, event: Event) -> None:
         """The table's own word, which outranks every sense."""
-        self._tell([event])
+        self._tell(event)
         if isinstance(event, _CORRECTIONS):
             self._start_from_the_record(priors.LOST_AFTER_A_SURPRISE)
         elif not isinstance(event, _ON_A_RULING | events.Suspend | events.Restore):
@@ -191,7 +190,8 @@ class Interpreter:
             beam = updates.after_news(beam, news, self.senses)
         if isinstance(news, Sighting) and not any(news is one for one in self._reported):
             self._reported.append(news)
-            self._tell(self._reporter.move(beam, news))
+            for move in self._reporter.move(beam, news):
+                self._tell(move)
             self._say_if_lost(beam, news)
         is_last = len(pending) == (news is not None)
         if beam.now >= self._now or is_last:
@@ -199,22 +199,24 @@ class Interpreter:
         return beam, news is not None
 
     def _report(self, beam: Beam, has_had_all_news: bool) -> None:
-        waiting = len(self._pending)
-        self._tell(self._reporter.corrections(beam))
-        self._tell(self._reporter.rulings(beam))
-        is_seen = beam.now <= self.senses.reported_to["sight"]
-        if has_had_all_news and is_seen and waiting == len(self._pending):
-            self._tell(self._reporter.state(beam))
+        reporter, waiting = self._reporter, len(self._pending)
+        self._tell(*reporter.corrections(beam))
+        self._tell(*reporter.penalties(beam))
+        if len(self._pending) > waiting:
+            return  # a penalty may take a win away, so the beam must hear of it first
+        self._tell(*reporter.results(beam))
+        if has_had_all_news and beam.now <= self.senses.reported_to["sight"]:
+            for event in reporter.state(beam):
+                self._tell(event)
 
-    def _tell(self, told: Iterable[Event]) -> None:
+    def _tell(self, *together: Event) -> None:
         """What the record then rules goes back to the beam, as a fact."""
-        for event in told:
-            for ruling in self._game.apply(event):
-                is_called = isinstance(event, events.Call | events.Penalise)  # the beam has those
-                goes_on = not self._game.round.state.over  # the last win stays open to doubt
-                is_a_penalty = isinstance(ruling, Penalty | Assigned | Withdrawn) and not is_called
-                if is_a_penalty or (isinstance(ruling, Won | Eliminated) and goes_on):
-                    self._add(ruling)
+        for ruling in self._game.apply(*together) if together else ():
+            is_the_tables = isinstance(together[0], events.Call | events.Penalise)  # it has those
+            is_a_penalty = isinstance(ruling, Penalty | Assigned | Withdrawn) and not is_the_tables
+            goes_on = not self._game.round.state.over  # the last win stays open to doubt
+            if is_a_penalty or (isinstance(ruling, Won | Eliminated) and goes_on):
+                self._add(ruling)
 
     def _say_if_lost(self, beam: Beam, seen: Sighting) -> None:
         is_a_move = isinstance(seen, Landed) and seen.no_move < 0.5

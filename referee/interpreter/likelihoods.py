@@ -47,18 +47,21 @@ def room_for_a_move(senses: Senses, at: float) -> float:
 
 def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf: bool) -> float:
     """The odds of hearing all that, if the phrase was said."""
+    if not forms:
+        return 0.0
     verdict = _check_phrase(tuple(forms), tuple(heard))
+    words = min(3, *map(len, forms))
     if verdict is Verdict.SAID:
         plainly = any(
             senses.is_plain(one) and contains(likeliest(one.strict), forms) for one in heard
         )
-        return priors.HEARD_PLAINLY if plainly else priors.HEARD
+        return priors.HEARD_PLAINLY if plainly else priors.HEARD**words
     is_unknown = any(word in senses.unknown_words for form in forms for word in form)
     if deaf or (is_unknown and any(map(has_words, heard))):
         return 1.0
     if verdict is Verdict.UNSURE:
         return priors.MAY_BE_HEARD
-    return priors.MISSED_PLAINLY if all(map(senses.is_plain, heard)) else priors.DROWNED
+    return priors.MISSED_PLAINLY if all(map(senses.is_plain, heard)) else priors.DROWNED / words
 
 
 def phrase_between(forms: Sequence[Words], since: float, until: float, senses: Senses) -> float:

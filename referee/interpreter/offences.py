@@ -36,7 +36,7 @@ def is_proven(
     shared = sum(word in decoyed for word in free)
     longer_phrases = [phrase for phrase in game_phrases if len(phrase) > 1]
     return (
-        len(free) >= SEVERAL_WORDS
+        len(free) >= SEVERAL_WORDS - (free == decoyed)
         and shared >= 0.6 * len(free)
         and not may_hold(heard, longer_phrases)
     )

@@ -15,9 +15,9 @@ FOULS = {  # each is a few moves in a hundred
     "wrong-card": 0.03,  # for each card, and there are twice as many wrong cards as right ones
     "out-of-turn": 0.06,  # shared among the other players
     "wrong-action": 0.01,  # such as a second draw
-    "too-slow": 0.03,
 }
 OTHER_FOUL = 0.05
+SECOND_FAULT = 0.3  # a card that is wrong in one way is often wrong in another
 FORGETS = 0.12  # a duty, which comes only with some cards and is the likeliest foul of all
 ANY_CARD = 0.3  # for each card, when all 52 would do and not just 16
 TWIN = 0.002  # a card that one deck has in the pile already, or in another player's hand
@@ -61,19 +61,23 @@ ARM_IN_PASSING = 0.02  # an unsure reach at the moment when a card lands is a dr
 UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.003, 20
 UNSEEN_AT_A_GUESSED_STOCK = 0.3
 UNSEEN_PLAY, UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 1e-4, 0.01, 0.7
-UNSEEN_TAKING = 0.02  # of a refused card, or of one that is owed
+UNSEEN_TAKE_BACK = 0.02
 USUAL_PACE = 2.5  # seconds from move to move, until the table's own is known
 TWO_MOVES_TAKE, LONG_GAP = 1.65, 4.0  # times the usual gap; the odds that a far longer one held two
 LOST = 3e-4  # at any move, the game is not as believed for a reason that is not listed here
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
 LOST_AFTER_A_GAP = 0.9
-INTERRUPTED = 0.1  # the turn clock runs out while hands are busy at the cards
+# When the turn clock runs out, the odds that there was good reason: the pile was being tidied or a
+# ruling disputed; the turn or a sense was in doubt; the player had moved, and the next is as slow.
+BUSY, IN_THE_DARK, BOTH_SLOW = 3.0, 30.0, 0.03
 
 # ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
 HEARD_PLAINLY = 1e5  # in an utterance of game phrases, on which the decodings agree
-HEARD, MAY_BE_HEARD = 10.0, 0.5
-DROWNED, KNOCK_UNDER_WORDS = 0.2, 0.02  # not heard, but somebody was talking (fitted)
+HEARD = 20.0  # among other words, for each word of the phrase
+MAY_BE_HEARD = 0.5
+DROWNED, KNOCK_UNDER_WORDS = 0.25, 0.02  # one word, or a knock, while somebody talked (fitted)
 MISSED_PLAINLY = 5e-4  # not heard, in silence or among plain phrases (fitted)
+WORDS_BEGIN_WITHIN = 0.5  # seconds of a hearing's start
 MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
 # The probability of forbidden speech: proven, credible and doubtful (see offences.py).
 FORBIDDEN = 0.997, 0.35, 0.02

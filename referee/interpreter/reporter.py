@@ -82,13 +82,8 @@ class Reporter:
         if sure < SUSPECTED and not hand.doubtful:
             yield events.DoubtCount(beam.now, player)
 
-    def rulings(self, beam: Beam) -> Iterator[Event]:
-        """Penalties come first, since one may take a win away."""
+    def results(self, beam: Beam) -> Iterator[Event]:
         record, now = self._record(), beam.now
-        if not record.over and (calls := list(self._penalties(beam))):
-            yield from calls
-            if any(not isinstance(call, events.Suspect) for call in calls):
-                return
         if record.over:
             if beam.probability(lambda one: one.is_won) < SUSPECTED and record.winners:
                 yield events.PlayOn(now)
@@ -101,11 +96,11 @@ class Reporter:
             elif 1 - seated >= CERTAIN:
                 yield events.IsOut(now, player)
 
-    def _penalties(self, beam: Beam) -> Iterator[Event]:
+    def penalties(self, beam: Beam) -> Iterator[Event]:
         """A foul that is certain but for its player is called on nobody, and assigned later."""
         record = self._record()
         fouls = (foul.penalty for one in beam.hypotheses for foul in one.fouls)
-        recent = [foul for foul in fouls if beam.now - foul.at < CARDING_TAKES]
+        recent = [foul for foul in fouls if beam.now - foul.at < CARDING_TAKES and not record.over]
         named = {(foul.deed, foul.player): foul for foul in reversed(recent)}
         unnamed = {(foul.deed, NOBODY): replace(foul, player=NOBODY) for foul in reversed(recent)}
         for key, foul in [

@@ -134,27 +134,28 @@ def _if_unlikely(player: str, seats: dict[str, float]) -> str:
 def reached(senses: Senses, seen: Reached, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state, at = hypothesis.state, seen.at
     seats = likelihoods.seats(seen, state.seats, senses)
-    is_disputed = at - hypothesis.disputed_at < priors.CARDING_TAKES
     nothing = likelihoods.no_move(seen) * priors.DRAWS
     if not seen.sure and any(senses.between(Landed, at - SAME_MOMENT, at + SAME_MOMENT)):
         nothing /= priors.ARM_IN_PASSING
-    if hypothesis.is_won or is_disputed:  # the cards are gathered, or one is put back
+    if hypothesis.is_won or hypothesis.is_disputed(
+        at
+    ):  # the cards are gathered, or one is put back
         nothing += priors.FIDDLES / len(seats)
     if state.moves and state.moves[0].kind == "draw":
         nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)
     scale = 1 / max(1, nothing)
     yield Explanation(nothing * scale, (), "no card was taken" * seen.sure)
     for player, seat in seats.items():
-        for way in _takings(senses, seen, hypothesis, player, is_disputed):
+        for way in _takings(senses, seen, hypothesis, player):
             # Whoever hands a card over sends it the same way, but the arm may mislead.
-            is_due = isinstance(way.steps[-1], events.Collect) and not way.assumption
+            is_due = len(way.steps) == 1 and state.hands[player].owed > 0
             weight = seat + priors.HANDS_IT_OVER / len(seats) * is_due
             words = way.assumption or _if_unlikely(player, seats)
             yield replace(way, probability=way.probability * weight * scale, assumption=words)
 
 
 def _takings(
-    senses: Senses, seen: Reached, hypothesis: Hypothesis, player: str, is_disputed: bool
+    senses: Senses, seen: Reached, hypothesis: Hypothesis, player: str
 ) -> Iterator[Explanation]:
     """The record is told of one card, since the camera cannot count them."""
     state, at, owed = hypothesis.state, seen.at, hypothesis.state.hands[player].owed
@@ -171,7 +172,7 @@ def _takings(
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
         return
     is_explained = unpaid or any(hand.owed for hand in state.hands.values())
-    has_cause = is_disputed or (senses.thanked(at) and not hypothesis.fouls)
+    has_cause = hypothesis.is_disputed(at, senses.thanked(at))
     has_talked = senses.may_have_talked(at) and not is_explained
     stray = priors.STRAY_CARD[0 if has_cause else 1 if has_talked else 2] / len(state.seats)
     yield collected(stray, (collect(),), f"the table gave {player} a card")
@@ -182,7 +183,7 @@ def _takings(
     if forced and (left := forced.cards - forced.paid) > 1:
         handful = priors.LATER_HANDFUL if forced.paid else priors.HANDFUL
         ways = {1: 1 - handful, left: handful}
-    weight = _pressing_on(hypothesis) * (priors.UNSEEN_TAKING if state.refused else 1)
+    weight = _pressing_on(hypothesis) * (priors.UNSEEN_TAKE_BACK if state.refused else 1)
     for cards, probability in ways.items():
         words = f"{player} took several cards at once" * (cards > 1)
         for turn, turning in _turns(hypothesis, player, at):

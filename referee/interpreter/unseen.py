@@ -65,7 +65,9 @@ def leftovers(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterato
     elif state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
         yield Explanation(priors.LETS_IT_STAND[not is_known], (events.Stands(at),))
-        yield Explanation(priors.UNSEEN_TAKING, (Hypothesis.take_back,), "a card went back unseen")
+        yield Explanation(
+            priors.UNSEEN_TAKE_BACK, (Hypothesis.take_back,), "a card went back unseen"
+        )
         if not isinstance(seen, Landed):
             yield AS_SEEN
     else:
@@ -76,7 +78,7 @@ def debts(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
     yield AS_SEEN
     for player, hand in hypothesis.state.hands.items():
         if hand.owed:
-            taken = max(priors.UNSEEN_TAKING, unseen_share(senses, hypothesis))
+            taken = unseen_share(senses, hypothesis)
             for probability, count, words in (
                 (taken, hand.count, f"{player} took a card unseen"),
                 (priors.NEVER_COLLECTS, hand.count - hand.owed, f"{player} never took a card"),

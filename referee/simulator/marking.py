@@ -15,7 +15,7 @@ class Marks:
     missed: list[Penalty]
 
 
-def mark(deserved: Sequence[Penalty], given: Sequence[Penalty]) -> Marks:
+def mark(deserved: Sequence[Penalty], given: Sequence[Penalty], within: float = LATEST) -> Marks:
     """One microphone cannot tell who spoke, so a penalty on nobody may be for anybody's foul."""
     missed, wrongful = list(deserved), []
     for penalty in given:
@@ -24,7 +24,7 @@ def mark(deserved: Sequence[Penalty], given: Sequence[Penalty]) -> Marks:
             for foul in missed
             if (foul.offence, foul.rule, foul.cards)
             == (penalty.offence, penalty.rule, penalty.cards)
-            if penalty.player in (foul.player, NOBODY) and -1.5 < penalty.at - foul.at < LATEST
+            if penalty.player in (foul.player, NOBODY) and -1.5 < penalty.at - foul.at < within
         ]
         if fouls:
             missed.remove(min(fouls, key=lambda foul: abs(foul.at - penalty.at)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.cards import DECK, Card
-from referee.observations import Landed, Lifted, Observation, Reached
+from referee.observations import Landed, Lifted, Observation, Reached, Sighting
 
 Trial = list[Observation]
 
@@ -20,10 +20,15 @@ def missed_plays(seen: Trial) -> Iterator[Trial]:
             for one in seen
             if one is not play and not (one is after and isinstance(one, Lifted))
         ]
-        yield [
-            replace(one, beneath=play.beneath) if one is after and isinstance(one, Landed) else one
-            for one in trial
-        ]
+        yield [_after_missing(play, one, after) for one in trial]
+
+
+def _after_missing(play: Landed, one: Observation, after: Sighting | None) -> Observation:
+    """The old top card no longer shows, whatever else the camera fails to see."""
+    if not isinstance(one, Sighting) or not play.at < one.at <= (after.at if after else one.at):
+        return one
+    one = replace(one, hidden=one.at - play.at)
+    return replace(one, beneath=play.beneath) if isinstance(one, Landed) else one
 
 
 def missed_draws(seen: Trial) -> Iterator[Trial]:

@@ -34,21 +34,26 @@ def rehearse(
     ruleset: Ruleset, setup: Setup, seed: int, fouls: float = 0.12, most_moves: int = 60
 ) -> Script:
     """`fouls` is the chance of one on each turn. A round is cut short at `most_moves`."""
-    rehearsal = _Rehearsal(ruleset, setup, random.Random(seed))
-    rehearsal.table.deal(1.5)
-    for _ in range(most_moves):
-        if not rehearsal.table.state.over:
-            rehearsal.turn(fouls)
-    rehearsal.apply(events.End(rehearsal.after(5 if rehearsal.table.state.over else 1.5)))
-    return Script(ruleset, setup, tuple(rehearsal.events))
+    return Rehearsal(ruleset, setup, random.Random(seed)).play(fouls, most_moves)
 
 
-class _Rehearsal:
+class Rehearsal:
+    """Its players react to every foul, as if a flawless referee had called it."""
+
     def __init__(self, ruleset: Ruleset, setup: Setup, chance: random.Random) -> None:
         self.events: list[Event] = []
         self.table = CardTable(Round(ruleset, setup), chance, self.apply)
         self._chance, self._bots = chance, {name: Bot(self.table, name) for name in setup.players}
         self._quiet_at = 0.0
+
+    def play(self, fouls: float, most_moves: int) -> Script:
+        game = self.table.game
+        self.table.deal(1.5)
+        for _ in range(most_moves):
+            if not game.state.over:
+                self.turn(fouls)
+        self.apply(events.End(self.after(5 if game.state.over else 1.5)))
+        return Script(game.ruleset, game.setup, tuple(self.events))
 
     def apply(self, event: Event) -> list[Ruling]:
         if isinstance(event, events.Say):
@@ -101,7 +106,7 @@ class _Rehearsal:
             and not (state.forced and state.forced.paid)
             and self._misplay(at, bot, foul == "turn")
         ):
-            self.apply(events.TakeBack(round(at + 2, 2)))
+            self._take_back(round(at + 2, 2))
             return self._pay_up()
         bot.move(at)
         forgotten = chance.choice(bot.duties()) if foul == "duty" and bot.duties() else None
@@ -126,6 +131,9 @@ class _Rehearsal:
             if card.suit == top.suit and not table.is_legal(player, card)
         ]
         return bool(tempting) and not table.play(at, player, tempting[0])
+
+    def _take_back(self, at: float) -> None:
+        self.apply(events.TakeBack(at))
 
     def _pay_up(self) -> None:
         state = self.table.state

@@ -21,7 +21,7 @@ from referee.rules.vocabulary import vocabulary_of
 from referee.script import Script
 from referee.session import Session
 from referee.simulator.marking import Marks, mark
-from referee.sitting import Plan
+from referee.sitting import Follower, Plan
 from referee.words import to_words
 
 
@@ -73,10 +73,17 @@ class Trials:
         self.script, self.deserved = script, script.judge().penalties
         self._vocabulary = vocabulary_of(script.ruleset, script.setup.players)
 
-    def referee(self, observations: Iterable[Observation]) -> Session:
+    def begin(self) -> tuple[Session, Interpreter]:
         session = sensed_session(self.script)
         interpreter = Interpreter(session)
         interpreter.senses.vocabulary = self._vocabulary
+        return session, interpreter
+
+    def referee(
+        self, observations: Iterable[Observation], followers: Iterable[Follower] = ()
+    ) -> Session:
+        session, interpreter = self.begin()
+        session.followers += followers
         for seen in observations:
             interpreter.advance(seen.at)
             interpreter.observe(seen)

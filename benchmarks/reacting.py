@@ -1,0 +1,160 @@
+"""Games in which the players react only to what the referee says.
+
+The sound is real: synthetic voices in a room, through the listener and Vosk. Filming so many plays
+would take hours, so each move gets the sightings that the tracker made of a like move in the
+recorded games, with their misses, misreadings, doubts and phantoms.
+"""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+
+from tqdm import tqdm
+
+from benchmarks import tally
+from benchmarks.games import RECORDED, pipeline_for
+from benchmarks.scripts import FOULS, MOST_MOVES, table_number
+from referee import events
+from referee.cards import Card
+from referee.events import Event
+from referee.observations import Landed, Lifted, Observation, Rearranged, Sighting
+from referee.rulings import Withdrawn
+from referee.script import Script
+from referee.session import Entry
+from referee.simulator.production import Production
+from referee.simulator.reacting import ReactingTable
+from referee.simulator.recorded import RecordedGame
+from referee.simulator.soundtrack import CONDITIONS, in_blocks
+
+EARLIEST = 0.8  # seconds before a move at which a sighting may be of it
+_MOVES = events.Flip | events.Play | events.Draw | events.TakeBack
+_SOUNDS = events.Say | events.Knock | events.Slap | events.Play | events.Draw
+
+
+@dataclass(frozen=True)
+class Sample:
+    move: Event
+    players: tuple[str, ...]
+    sightings: list[Sighting]  # up to the next move
+
+
+@cache
+def samples() -> dict[tuple[type, int], list[Sample]]:
+    """By the kind of move and the number of players."""
+    found = defaultdict(list)
+    for file in sorted(RECORDED.glob("*.mao")):
+        game = RecordedGame.load(file)
+        players, seen = game.script.setup.players, game.observations
+        moves = [event for event in game.script.events if isinstance(event, _MOVES | events.End)]
+        for move, following in pairwise(moves):
+            its = [one for one in seen if move.at <= one.at + EARLIEST < following.at]
+            sightings = [one for one in its if isinstance(one, Sighting)]
+            if following.at - move.at > EARLIEST:
+                found[type(move), len(players)].append(Sample(move, players, sightings))
+    return found
+
+
+class RoughSenses:
+    def __init__(self, script: Script, number: int) -> None:
+        self._script, self._chance = script, random.Random(number)
+        self._acoustics = CONDITIONS["room" if number % 3 else "quiet"]
+        self._listener = pipeline_for(script, Production(script)).listener
+        self._heard_to = 0.0
+        self._coming: list[Observation] = []
+        self._pile: list[Card | None] = [None]
+
+    def __call__(self, happenings: Sequence[Event], until: float) -> list[Observation]:
+        for move in (event for event in happenings if isinstance(event, _MOVES)):
+            self._coming += self._see(move)
+        coming = sorted([*self._coming, *self._hear(happenings, until)], key=lambda one: one.at)
+        self._coming = [one for one in coming if one.at > until]
+        return [one for one in coming if one.at <= until]
+
+    def _see(self, move: Event) -> list[Sighting]:
+        players = self._script.setup.players
+        any_table = [
+            one for (kind, _), like in samples().items() for one in like if kind is type(move)
+        ]
+        sample = self._chance.choice(samples().get((type(move), len(players))) or any_table)
+        return [self._as_if_of(move, sample, seen) for seen in sample.sightings]
+
+    def _as_if_of(self, move: Event, sample: Sample, seen: Sighting) -> Sighting:
+        players, seats = self._script.setup.players, {}
+        if (player := getattr(move, "player", None)) and sample.players == players:
+            turn = players.index(player) - players.index(getattr(sample.move, "player", player))
+            seats = {
+                players[(players.index(n) + turn) % len(players)]: p for n, p in seen.seats.items()
+            }
+        seen = replace(seen, at=round(seen.at - sample.move.at + move.at, 3), seats=seats)
+        if isinstance(seen, Landed):
+            was, card = _card(sample.move), _card(move)
+            swap = {was: card, card: was} if was and card else {}
+            odds = tuple({swap.get(read, read): p for read, p in one.items()} for one in seen.odds)
+            seen = replace(seen, odds=odds, beneath=self._pile[-1])
+            self._pile.append(seen.cards[-1] if seen.cards else None)
+        elif isinstance(seen, Lifted):
+            del self._pile[max(1, len(self._pile) - 1) :]
+        elif isinstance(seen, Rearranged):
+            seen = replace(seen, top=self._pile[-1])
+        return seen
+
+    def _hear(self, happenings: Sequence[Event], until: float) -> list[Observation]:
+        start, self._heard_to = self._heard_to, round(until, 1)
+        sounds = [
+            replace(one, at=max(0, one.at - start))
+            for one in happenings
+            if isinstance(one, _SOUNDS)
+        ]
+        part = replace(self._script, events=(*sounds, events.End(self._heard_to - start)))
+        wave = Production(part, acoustics=self._acoustics).soundtrack.samples()
+        blocks = in_blocks(wave)
+        heard = [
+            one for sound in blocks for one in self._listener.hear(sound.samples, start + sound.at)
+        ]
+        return heard + self._listener.flush()
+
+
+def _card(move: Event) -> Card | None:
+    return move.cards[-1] if isinstance(move, events.Play) else getattr(move, "card", None)
+
+
+def play(number: int) -> Counter[str]:
+    ruleset, setup = table_number(number)
+    senses = RoughSenses(Script(ruleset, setup, (events.End(1),)), number)
+    table, entries = ReactingTable(ruleset, setup, number, senses), list[Entry]()
+    table.session.followers.append(entries.append)
+    table.play(FOULS, MOST_MOVES)
+    for penalty in table.wrongful:
+        tqdm.write(f"game {number}: wrongful, {penalty.player} {penalty.rule} at {penalty.at:.1f}")
+    game, withdrawn = table.session.round, [e.penalty for e in entries if isinstance(e, Withdrawn)]
+    counts = Counter(
+        plays=sum(isinstance(event, events.Play) for event in table.events),
+        fouls=len(table.fouls),
+        late=len(table.missed),
+        wrongful=len(table.wrongful),
+        games=1,
+        winners=game.winners == table.table.game.winners,
+    )
+    counts.update(f"late {foul.offence}" for foul in table.missed)
+    return counts + tally.claims(table.fouls, game, withdrawn)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=91)
+    parser.add_argument("--first", type=int, default=2000, help="the first game's number")
+    parser.add_argument("--jobs", type=int, default=None)
+    arguments = parser.parse_args()
+    numbers = range(arguments.first, arguments.first + arguments.games)
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        tallies = tqdm(pool.map(play, numbers), total=len(numbers), disable=None)
+        tally.report("players who react to the referee alone", sum(tallies, Counter()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""What the senses reported of a whole game, kept so that it can be refereed again in a second."""
+
+import gzip
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from referee.cards import parse_card
+from referee.observations import Observation, Reading
+from referee.script import Script, format_script, read_script
+from referee.transcript.records import LAYOUTS, to_record
+
+_KINDS = {name: kind for kind, (name, _) in LAYOUTS.items()}
+
+
+@dataclass(frozen=True)
+class RecordedGame:
+    """Stored as a script, beside its observations as the journal would have them."""
+
+    script: Script
+    observations: list[Observation]
+
+    def save(self, file: Path) -> None:
+        script = self.script
+        file.write_text(format_script(script.ruleset, script.setup, script.events), "utf-8")
+        lines = "".join(f"{json.dumps(to_record(seen))}\n" for seen in self.observations)
+        file.with_suffix(".jsonl.gz").write_bytes(gzip.compress(lines.encode(), mtime=0))
+
+    @classmethod
+    def load(cls, file: Path) -> "RecordedGame":
+        lines = gzip.decompress(file.with_suffix(".jsonl.gz").read_bytes()).splitlines()
+        return cls(read_script(file), [_observation(json.loads(line)) for line in lines])
+
+
+def _observation(record: dict[str, Any]) -> Any:
+    kind = _KINDS[record["what"]]
+    return kind(**{field.name: _value(field.name, record[field.name]) for field in fields(kind)})
+
+
+def _value(name: str, stored: Any) -> Any:
+    match name:
+        case "odds":
+            return tuple({parse_card(card): p for card, p in odds.items()} for odds in stored)
+        case "beneath" | "top":
+            return stored and parse_card(stored)
+        case "strict" | "decoyed" | "open":
+            return tuple(Reading(tuple(text.split()), behind) for text, behind in stored)
+        case "over":
+            return stored and _observation(stored | {"what": "heard"})
+    return stored
