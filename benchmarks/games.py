@@ -1,6 +1,6 @@
 """Whole simulated games, as pixels and sound: wrongful penalties, fouls called and moves found.
 
-The players react to every foul, called or not. So a call is in time only if it comes before they do.
+The players react to every foul, called or not. A call is in time if it comes before they do.
 """
 
 import argparse

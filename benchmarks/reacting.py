@@ -1,8 +1,8 @@
 """Games in which the players react only to what the referee says.
 
 The sound is real: synthetic voices in a room, through the listener and Vosk. Filming so many plays
-would take hours, so each move gets the sightings that the tracker made of a like move in the
-recorded games, with their misses, misreadings, doubts and phantoms.
+would take hours, so each game borrows the camera of a recorded one: a move gets the sightings that
+the tracker made of a like move there, with their misses, misreadings, doubts and phantoms.
 """
 
 import argparse
@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
 
 from tqdm import tqdm
 
@@ -38,25 +37,39 @@ _SOUNDS = events.Say | events.Knock | events.Slap | events.Play | events.Draw
 
 @dataclass(frozen=True)
 class Sample:
+    game: Path
     move: Event
     players: tuple[str, ...]
     sightings: list[Sighting]  # up to the next move
 
 
 @cache
-def samples() -> dict[tuple[type, int], list[Sample]]:
+def samples() -> dict[tuple[str, int], list[Sample]]:
     """By the kind of move and the number of players."""
     found = defaultdict(list)
     for file in sorted(RECORDED.glob("*.mao")):
         game = RecordedGame.load(file)
         players, seen = game.script.setup.players, game.observations
         moves = [event for event in game.script.events if isinstance(event, _MOVES | events.End)]
-        for move, following in pairwise(moves):
+        pile: list[Card | None] = [None]
+        for before, move, following in zip([events.End(0), *moves], moves, moves[1:], strict=False):
             its = [one for one in seen if move.at <= one.at + EARLIEST < following.at]
-            sightings = [one for one in its if isinstance(one, Sighting)]
-            if following.at - move.at > EARLIEST:
-                found[type(move), len(players)].append(Sample(move, players, sightings))
+            sample = Sample(file, move, players, [one for one in its if isinstance(one, Sighting)])
+            kind = kind_of(move, pile)
+            if min(move.at - before.at, following.at - move.at) > EARLIEST:
+                found[kind, len(players)].append(sample)
     return found
+
+
+def kind_of(move: Event, pile: list[Card | None]) -> str:
+    """A twin and a joker are hard to see in ways of their own. It also makes the move on `pile`."""
+    kind = type(move).__name__
+    if card := _card(move):
+        kind = "twin" if card == pile[-1] else kind if card.suit else "joker"
+        pile.append(card)
+    elif isinstance(move, events.TakeBack):
+        pile.pop()
+    return kind
 
 
 class RoughSenses:
@@ -64,9 +77,11 @@ class RoughSenses:
         self._script, self._chance = script, random.Random(number)
         self._acoustics = CONDITIONS["room" if number % 3 else "quiet"]
         self._listener = pipeline_for(script, Production(script)).listener
+        self._camera = self._chance.choice(samples()["Flip", len(script.setup.players)]).game
         self._heard_to = 0.0
         self._coming: list[Observation] = []
-        self._pile: list[Card | None] = [None]
+        self._pile: list[Card | None] = [None]  # as it is seen
+        self._true_pile: list[Card | None] = [None]
 
     def __call__(self, happenings: Sequence[Event], until: float) -> list[Observation]:
         for move in (event for event in happenings if isinstance(event, _MOVES)):
@@ -76,11 +91,9 @@ class RoughSenses:
         return [one for one in coming if one.at <= until]
 
     def _see(self, move: Event) -> list[Sighting]:
-        players = self._script.setup.players
-        any_table = [
-            one for (kind, _), like in samples().items() for one in like if kind is type(move)
-        ]
-        sample = self._chance.choice(samples().get((type(move), len(players))) or any_table)
+        players, kind = len(self._script.setup.players), kind_of(move, self._true_pile)
+        like = samples().get((kind, players)) or samples()[type(move).__name__, players]
+        sample = self._chance.choice([one for one in like if one.game == self._camera] or like)
         return [self._as_if_of(move, sample, seen) for seen in sample.sightings]
 
     def _as_if_of(self, move: Event, sample: Sample, seen: Sighting) -> Sighting:

@@ -26,8 +26,8 @@ def findings(senses: Senses, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """A duty that was met counts for the hypothesis in which it was due."""
     support = math.prod(_support(senses, hypothesis, duty) for duty in hypothesis.met)
     found = [f for f in hypothesis.found if not hypothesis.is_won or f.player in hypothesis.winners]
-    if (faults := sum(foul.refused for foul in found)) > 1:
-        support *= (priors.SECOND_FAULT / priors.FOULS["wrong-card"]) ** (faults - 1)
+    if len(faults := [_prior(hypothesis, foul) for foul in found if foul.refused]) > 1:
+        support *= priors.SECOND_FAULT * min(faults) / math.prod(faults)
     for ways in product(*(_verdicts(senses, hypothesis, foul) for foul in found[:MOST_AT_ONCE])):
         yield Explanation(
             support * math.prod(way.probability for way in ways),
@@ -42,9 +42,14 @@ def _support(senses: Senses, hypothesis: Hypothesis, duty: Duty) -> float:
     return min(priors.MOST_FOR_A_DUTY, max(priors.HEARD, odds))
 
 
+def _prior(hypothesis: Hypothesis, foul: Penalty) -> float:
+    others = max(1, len(hypothesis.state.seats) - 1) if foul.offence == "out-of-turn" else 1
+    return priors.FOULS.get(foul.offence, priors.OTHER_FOUL) / others
+
+
 def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
     state = hypothesis.state
-    guilty, innocent, excuse = priors.FOULS.get(foul.offence, priors.OTHER_FOUL), 0.0, ""
+    guilty, innocent, excuse = _prior(hypothesis, foul), 0.0, ""
     afresh: tuple[Step, ...] = ()
     missed = (duty for duty in state.duties if duty.status is Status.MISSED and not foul.refused)
     deed = foul.player, foul.rule, foul.since
@@ -65,8 +70,6 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
         guilty = _forbidden_speech(senses, hypothesis, foul)
         innocent, excuse = 1 - guilty, "I misheard"
-    elif foul.offence == "out-of-turn":
-        guilty /= max(1, len(state.seats) - 1)
     ways = Explanation(guilty, fouls=(foul,)), Explanation(innocent, afresh, excuse)
     return [way for way in ways if way.probability]
 
@@ -80,7 +83,11 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[
         return priors.IN_THE_DARK, "something happened that I could not see or hear"
     sightings = senses.between(Sighting, max(state.moved_at, at - BUSY_FOR), at)
     has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)
-    if has_tidied or hypothesis.is_disputed(at, senses.thanked(at)):
+    if (
+        has_tidied
+        or hypothesis.has_unclaimed_penalty
+        or hypothesis.is_disputed(at, senses.thanked(at))
+    ):
         return priors.BUSY, "the table was busy"
     return priors.BOTH_SLOW * unseen_share(senses, hypothesis), f"{state.turn} moved unseen"
 

@@ -138,6 +138,10 @@ class Hypothesis:
         """The table is busy with something that the referee did not rule, or ruled wrongly."""
         return at - self.disputed_at < priors.CARDING_TAKES or (has_thanks and not self.fouls)
 
+    @property
+    def has_unclaimed_penalty(self) -> bool:
+        return any(foul.is_known and not foul.is_charged for foul in self.fouls)
+
     def move_for(self, seen: Observation) -> Event | None:
         return next((move for sighting, move in self.moves if sighting is seen), None)
 
@@ -207,6 +211,9 @@ class Hypothesis:
         """The table has overruled it, so a refused card stays where it lies."""
         for own in list(self.state.ledger.standing.values()):
             if own.deed == penalty.deed and own.player == penalty.player:
+                hand = self.state.hands.get(own.player)
+                if hand and hand.count and not hand.owed:
+                    hand.doubtful = True  # a card that was taken may or may not be put back
                 self.apply(events.Withdraw(self.now, own.id))
         self.fouls = tuple(foul for foul in self.fouls if not penalty.is_for(foul.penalty))
         self.disputed_at = self.now

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from referee.cards import Card
 from referee.engine.duties import Duty, Status
@@ -32,10 +33,13 @@ def seats(seen: Sighting, players: Sequence[str], senses: Senses) -> dict[str, f
     return {name: weight / sum(odds.values()) for name, weight in odds.items()}
 
 
-def cards(odds: CardOdds) -> dict[Card | None, float]:
+def cards(odds: CardOdds, senses: Senses) -> dict[Card | None, float]:
     """None stands for any other card."""
-    other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER) + priors.MISREAD
-    return dict([*odds.items(), (None, other)])
+    other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER)
+    other += priors.MISREAD + priors.HARD_TO_READ * senses.usual_doubt
+    return dict(
+        [*((card, min(1, p * priors.RUNNER_UP)) for card, p in odds.items()), (None, other)]
+    )
 
 
 def room_for_a_move(senses: Senses, at: float) -> float:
@@ -67,6 +71,13 @@ def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf:
 def phrase_between(forms: Sequence[Words], since: float, until: float, senses: Senses) -> float:
     deaf = senses.missed("hearing", since, until) or any(senses.between(Spoke, since, until))
     return phrase(forms, list(senses.between(Heard, since, until)), senses, deaf)
+
+
+def suit(name: str, since: float, until: float, senses: Senses) -> float:
+    """A suit that only ends a card's name has not been called."""
+    said = [likeliest(one.strict) for one in senses.between(Heard, since, until)]
+    mentions = [before for words in said for before, word in pairwise(("", *words)) if word == name]
+    return 1.0 if set(mentions) == {"of"} else phrase_between(((name,),), since, until, senses)
 
 
 def duty_done(duty: Duty, state: State, senses: Senses) -> float:

@@ -8,6 +8,7 @@ are judgements about people, since no real table has been measured.
 CERTAIN = 0.99  # a penalty, a win or an elimination is announced
 SUSPECTED = 0.3  # a foul goes in the transcript. A belief that falls below this is given up
 SETTLED = 0.9  # a move in the record is corrected, and a count is shown with no question mark
+AT_ONCE = 1.0  # seconds after a foul, within which a call is prompt
 
 # ---- What people do, against a legal play on turn, which is 1
 DRAWS = 0.3  # about one turn in four has no card to play
@@ -17,13 +18,13 @@ FOULS = {  # each is a few moves in a hundred
     "wrong-action": 0.01,  # such as a second draw
 }
 OTHER_FOUL = 0.05
-SECOND_FAULT = 0.3  # a card that is wrong in one way is often wrong in another
+SECOND_FAULT = 0.4  # a card that is wrong in one way is often wrong in another
 FORGETS = 0.12  # a duty, which comes only with some cards and is the likeliest foul of all
 ANY_CARD = 0.3  # for each card, when all 52 would do and not just 16
 TWIN = 0.002  # a card that one deck has in the pile already, or in another player's hand
 HANDFUL, LATER_HANDFUL = 0.3, 0.01  # all that is due in one reach; the rest, after taking singly
 REACHES_TWICE = 0.005  # for one card, having fumbled it
-CALLS_A_SUIT, TAKES_AN_OFFER = 0.22, 0.6  # each other suit on a wild card; naming a Beatle
+CALLS_A_SUIT, TAKES_AN_OFFER = 0.2, 0.6  # each suit on a wild card; naming a Beatle
 PAUSES, RESUMES = 0.003, 0.3  # in any one utterance
 PASSES_IN_SILENCE = 0.25  # where the rules have a word for it
 NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said it
@@ -53,18 +54,23 @@ GUESSED_COUNT, OTHER_COUNT = 0.3, 0.04  # a hand in doubt is down to one card or
 
 # ---- What the camera gets wrong
 # Its weights are too modest near 0, so each is raised to a power there (fitted).
-NO_MOVE_POWER, SEAT_POWER, CARD_POWER = 2.5, 2.3, 2.0
+NO_MOVE_POWER, SEAT_POWER, CARD_POWER = 2.5, 3.0, 2.0
+RUNNER_UP = 5.0  # but the card that it names second is right more often than it says (fitted)
 MISREAD, WRONG_SEAT = 2e-4, 2e-5  # however sure it is (fitted)
-ARM_IN_PASSING = 0.02  # an unsure reach at the moment when a card lands is a draw
+# A deck that is often hard to read is sometimes misread surely: this share of its usual doubt.
+HARD_TO_READ, MOST_DOUBT = 0.4, 0.02  # (fitted)
+ARM_IN_PASSING = 0.02  # a reach at the moment when a card lands is a draw
 # The share of draws that leave no trace (fitted), and how many draws that belief is worth. Each
 # hypothesis learns the share as it goes, since real hands may hide far more.
 UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.003, 20
 UNSEEN_AT_A_GUESSED_STOCK = 0.3
-UNSEEN_PLAY, UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 1e-4, 0.01, 0.7
+UNSEEN_PLAY = 0.001  # such as a joker, beside a top card that still shows (fitted)
+UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 0.01, 0.7  # of a hidden pile, beyond so many seconds
+NEXT_SEAT = 0.7  # follows a card that was not read
 UNSEEN_TAKE_BACK = 0.02
 USUAL_PACE = 2.5  # seconds from move to move, until the table's own is known
 TWO_MOVES_TAKE, LONG_GAP = 1.65, 4.0  # times the usual gap; the odds that a far longer one held two
-LOST = 3e-4  # at any move, the game is not as believed for a reason that is not listed here
+LOST = 2e-4  # at any move, the game is not as believed for a reason that is not listed here
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
 LOST_AFTER_A_GAP = 0.9
 # When the turn clock runs out, the odds that there was good reason: the pile was being tidied or a

@@ -2,10 +2,11 @@
 
 import math
 from bisect import insort
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from statistics import median
+from statistics import fmean, median
 from typing import TypeVar
 
 from referee.interpreter import priors
@@ -49,15 +50,24 @@ class Senses:
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
         self.knows_seats = self.watches_stock = self.knows_stock = True
         self._recent: list[Observation] = []
+        self._doubts: deque[float] = deque(maxlen=REMEMBERED)
         self._outages: dict[Sense, tuple[float, float]] = {}  # the latest of each
 
     def add(self, seen: Observation) -> None:
         insort(self._recent, seen, key=lambda one: one.at)
         del self._recent[:-REMEMBERED]
-        if isinstance(seen, Lost | Regained):
+        if isinstance(seen, Landed):
+            runners_up = sorted(seen.odds[-1].values())[:-1]
+            self._doubts.append(min(priors.MOST_DOUBT, sum(runners_up)))
+        elif isinstance(seen, Lost | Regained):
             began, ended = self._outages.get(seen.sense, (seen.at, seen.at))
             began = began if seen.at - ended < priors.WORDS_LAST else seen.at
             self._outages[seen.sense] = began, math.inf if isinstance(seen, Lost) else seen.at
+
+    @property
+    def usual_doubt(self) -> float:
+        """The weight that the reader has lately given to other cards than its first."""
+        return fmean(self._doubts) if self._doubts else 0.0
 
     def between(self, kind: type[Kind], since: float, until: float) -> Iterator[Kind]:
         for one in self._recent:

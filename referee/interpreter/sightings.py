@@ -21,7 +21,7 @@ SAME_MOMENT = 0.5  # seconds
 def flipped(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The first card, or the first since the pile was cleared."""
     state, at = hypothesis.state, seen.at
-    for card, weight in likelihoods.cards(seen.odds[-1]).items():
+    for card, weight in likelihoods.cards(seen.odds[-1], senses).items():
         event: Event = events.SetTop(at, card) if state.moves else events.Flip(at, card)
         if state.started and not state.moves:
             event = events.SetTop(at, card)
@@ -48,7 +48,7 @@ def landed(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Exp
     lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
     readings = {
         (*lower, card) if card else (): weight
-        for card, weight in likelihoods.cards(seen.odds[-1]).items()
+        for card, weight in likelihoods.cards(seen.odds[-1], senses).items()
     }
     if lower and seen.cards:  # the others may only have been uncovered
         readings[seen.cards[-1:]] = seen.no_move
@@ -69,7 +69,7 @@ def landed(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Exp
 def _is_playable(hypothesis: Hypothesis, player: str, cards: tuple[Card, ...]) -> float:
     state = hypothesis.state
     if not cards:
-        return priors.ANY_CARD
+        return priors.ANY_CARD ** (2 if state.forced else 1)  # few cards answer a forced draw
     elsewhere = _is_twin(hypothesis, cards[-1]) or hypothesis.held.get(cards[-1], player) != player
     has_one_deck = state.setup.decks(state.ruleset.customs) == 1
     twin = priors.TWIN if elsewhere and has_one_deck and cards[-1].suit else 1
@@ -110,7 +110,11 @@ def _turns(hypothesis: Hypothesis, player: str, at: float) -> Iterator[Way]:
         return
     is_told = not state.moves and state.setup.clockwise is not None
     directions = [state.clockwise] if is_told or len(state.seats) == 2 else [True, False]
-    share = 0.5 if player == state.turn else 0.5 / (len(state.seats) - 1)
+    share = (
+        priors.NEXT_SEAT
+        if player == state.turn
+        else (1 - priors.NEXT_SEAT) / (len(state.seats) - 1)
+    )
     for clockwise in sorted(directions, key=lambda way: way != state.clockwise):
         yield (
             share / len(directions),
@@ -121,9 +125,8 @@ def _turns(hypothesis: Hypothesis, player: str, at: float) -> Iterator[Way]:
 def _pressing_on(hypothesis: Hypothesis) -> float:
     """Play mostly waits for a penalty card to be taken, and for a winner's last words."""
     hands = [hypothesis.state.hands[name] for name in hypothesis.state.seats]
-    unclaimed = any(foul.is_known and not foul.is_charged for foul in hypothesis.fouls)
     is_ending = any(hand.may_win and not hand.count for hand in hands)
-    is_owing = unclaimed or any(hand.owed for hand in hands)
+    is_owing = hypothesis.has_unclaimed_penalty or any(hand.owed for hand in hands)
     return priors.FIDDLES if is_ending else priors.PLAYS_ON if is_owing else 1
 
 
@@ -135,7 +138,7 @@ def reached(senses: Senses, seen: Reached, hypothesis: Hypothesis) -> Iterator[E
     state, at = hypothesis.state, seen.at
     seats = likelihoods.seats(seen, state.seats, senses)
     nothing = likelihoods.no_move(seen) * priors.DRAWS
-    if not seen.sure and any(senses.between(Landed, at - SAME_MOMENT, at + SAME_MOMENT)):
+    if any(senses.between(Landed, at - SAME_MOMENT, at + SAME_MOMENT)):
         nothing /= priors.ARM_IN_PASSING
     if hypothesis.is_won or hypothesis.is_disputed(
         at

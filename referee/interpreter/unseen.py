@@ -11,6 +11,7 @@ from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.senses import Senses
 from referee.observations import Landed, Sighting
 from referee.rules.situation import SUIT_NAMES
+from referee.words import contains
 
 MISHEARD_CALL = "I misheard what was said with the last card"
 
@@ -31,16 +32,16 @@ def calls(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
         yield AS_SEEN
         return
     since = state.laid[-1][0] + clause.amount(clause.does.window[0], situation, -1000)
-    heard = partial(likelihoods.phrase_between, since=since, until=seen.at, senses=senses)
-    uncalled = state.in_force.suit if state.suit_call else top.suit
     odds: dict[tuple[str | None, int], float]
     if clause.does.call_suit:
-        others = [suit for suit in SUIT_NAMES if suit != uncalled]
-        odds = {(suit, 0): priors.CALLS_A_SUIT * heard(((suit,),)) for suit in others}
-        odds[uncalled, 0] = 1 - priors.CALLS_A_SUIT * len(others)
+        heard = {suit: likelihoods.suit(suit, since, seen.at, senses) for suit in SUIT_NAMES}
+        odds = {(suit, 0): priors.CALLS_A_SUIT * heard[suit] for suit in SUIT_NAMES}
+        uncalled = state.in_force.suit if state.suit_call else top.suit
+        odds[uncalled, 0] = odds.get((uncalled, 0), 0) + 1 - priors.CALLS_A_SUIT * len(SUIT_NAMES)
     else:
         cards, suit = int(clause.amount(clause.does.draw, situation)), state.in_force.suit
-        taken = priors.TAKES_AN_OFFER * heard(clause.forms(clause.does.if_said, situation))
+        forms = clause.forms(clause.does.if_said, situation)
+        taken = priors.TAKES_AN_OFFER * likelihoods.phrase_between(forms, since, seen.at, senses)
         odds = {(suit, cards): taken, (suit, 0): 1 - priors.TAKES_AN_OFFER}
     for (suit, cards), weight in odds.items():
         step = partial(_decide_call, suit, cards if clause.does.if_said else None)
@@ -104,6 +105,9 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
             yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
     chance = priors.UNSEEN_PLAY + priors.UNSEEN_PLAY_A_SECOND * hidden
+    unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
+    if any(contains(words, senses.vocabulary.of_cards) for words in unclaimed):
+        chance *= priors.MOST_FOR_A_DUTY  # a card's phrase was heard, with no card to it
     for player in dict.fromkeys([state.turn, _next_to_draw(state)]):
         play = events.Play(at, player, (), unsure=True)
         probability = min(1, chance * likelihoods.room_for_a_move(senses, at))

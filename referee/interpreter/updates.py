@@ -27,7 +27,6 @@ from referee.rulings import Penalty, Ruling
 
 News = Observation | Event | Ruling
 INSTANT = 1e-6
-AT_ONCE = 1.0  # seconds. A penalty that comes later asks no thanks: they may have been given
 
 
 def after_news(beam: Beam, news: News, senses: Senses) -> Beam:
@@ -109,7 +108,9 @@ def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
     match ruling:
         case Penalty() as penalty:
             own = [foul.penalty.at for foul in hypothesis.fouls if penalty.is_for(foul.penalty)]
-            at_once = any(penalty.at - at < AT_ONCE for at in own)
+            at_once = any(
+                penalty.at - at < priors.AT_ONCE for at in own
+            )  # else they may have thanked
             yield Explanation(
                 1, (partial(Hypothesis.learn_of, penalty=penalty, asks_thanks=at_once),)
             )
