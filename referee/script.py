@@ -18,7 +18,8 @@ from referee.rules import loader
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.schema import rule_id
 
-FORMAT = 1
+FORMAT = 2
+KNOWN_FORMATS = ("1", str(FORMAT))  # 2 only adds kinds of event
 LARGEST_SCRIPT = 5_000_000  # bytes
 HEADERS = "format rules with without phrase rule players dealer first direction hand leeway".split()
 _REPEATABLE = ("with", "without", "phrase", "rule", "leeway")
@@ -95,7 +96,7 @@ def _read_headers(
 
 
 def _rules_header(ruleset: Ruleset, key: str, value: str, folder: Path) -> Ruleset:
-    if key == "format" and value != str(FORMAT):
+    if key == "format" and value not in KNOWN_FORMATS:
         raise RefereeError(f"This script is in format {value}, not {FORMAT}. Update referee.")
     if key == "rules":
         return loader.load_ruleset(value.strip("\"'"), folder=folder)

@@ -90,6 +90,7 @@ def test_a_demo_game_is_watched_overruled_and_shown_to_the_players(browse):
         assert players.get_by_role("button", name="Overrule").count() == 0
 
         players.get_by_text("Evidence").first.click()
+        expect(players.locator("#calls details").first).to_contain_text("% likely, or I ")
         until(lambda: players.locator("#calls img").evaluate("image => image.naturalWidth") == 800)
         assert request(players_url, players.locator("#calls audio").get_attribute("src"))[
             1

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from referee import events
@@ -11,12 +11,12 @@ from referee.cards import DECK
 from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.rules import loader
-from referee.rulings import Penalty
-from referee.script import format_script, parse_script
+from referee.rulings import Penalty, Withdrawn
+from referee.script import Script, format_script, parse_script
 from referee.simulator.rehearsal import rehearse
 from referee.training.bots import play_out
 from referee.training.cardtable import CardTable
-from tests.helpers import ROOT
+from tests.helpers import ROOT, script
 
 NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve")
 HOUSE = loader.load_ruleset(ROOT / "docs/examples/house-rules.toml").rules
@@ -71,9 +71,33 @@ def test_a_correction_never_adds_a_penalty_in_the_past(ruleset, setup, seed, car
     script = rehearse(ruleset, setup, seed, fouls=0.3, most_moves=12)
     game = replace(script, events=script.events[:-1]).judge()
     before, now = {penalty.id for penalty in game.penalties}, game.state.time.now
+    assume(before)
     move = random.Random(seed).choice(
         [event for event in script.events if isinstance(event, events.Play | events.Flip)]
     )
     news = game.apply(events.CorrectCard(now, card, move.at))
     assert not any(isinstance(ruling, Penalty) for ruling in news)
-    assert {penalty.id for penalty in game.penalties} <= before
+    withdrawn = {ruling.penalty.id for ruling in news if isinstance(ruling, Withdrawn)}
+    assert {penalty.id for penalty in game.penalties} == before - withdrawn
+
+
+@settings(max_examples=40)
+@given(rulesets(), setups, seeds, st.sampled_from(DECK), st.floats(0.1, 0.9))
+def test_a_fork_plays_on_as_its_round_would_and_leaves_it_alone(ruleset, setup, seed, card, share):
+    happenings = list(rehearse(ruleset, setup, seed, fouls=0.3, most_moves=12).events)
+    cut = 1 + int(share * (len(happenings) - 1))
+    happenings.insert(cut - 1 or 1, events.CorrectCard(happenings[cut - 1].at, card))
+    game = Script(ruleset, setup, tuple(happenings[: cut + 1])).judge()
+    before, twin = repr(vars(game.state)), game.fork()
+    for event in happenings[cut + 1 :]:
+        twin.apply(event)
+    whole = Script(ruleset, setup, tuple(happenings)).judge()
+    assert (twin.penalties, twin.winners) == (whole.penalties, whole.winners)
+    assert twin.state.hands == whole.state.hands
+    assert repr(vars(game.state)) == before
+
+
+def test_a_doubtful_count_does_not_win_on_the_next_players_word():
+    doubt = "0 flip 5C; 1 set count Ben 1; 1 set turn Ben; 1 doubt count Ben; 3 Ben plays 7C;"
+    assert script(f"{doubt} 5.4 ? says mao; 12 end").judge().winners == ["Ben"]
+    assert script(f"{doubt} 5.3 Cy plays 6C; 5.4 ? says mao; 12 end").judge().winners == []

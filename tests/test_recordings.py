@@ -43,6 +43,7 @@ def test_the_demo_is_ruled_as_its_script_and_its_transcript_replays(tmp_path):
     assert (judged["penalties"], judged["winners"]) == (lines[-1]["penalties"], ["Ben"])
     page = referee("transcript", tmp_path / "demo", "--format", "html").stdout
     assert page.count("data:image/jpeg") == page.count("data:audio/wav") >= 3
+    assert page.count("% likely, or ") >= 3
     assert "already holds a session" in refusal("demo", "--mute", "--out", tmp_path / "demo")
 
 

@@ -42,7 +42,7 @@ def rivals():
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_a_phrase_that_was_said_is_never_penalised(recogniser, rivals, condition):
-    checker = ClipChecker(recogniser, rivals)
+    checker, verdicts = ClipChecker(recogniser, rivals), []
     for voice, text, phrase in [
         ("slt", "okay have a nice day then", "have a nice day"),
         ("rms", "mao", "mao"),
@@ -50,7 +50,9 @@ def test_a_phrase_that_was_said_is_never_penalised(recogniser, rivals, condition
         ("awb", "seven of spades last card", "last card"),
         ("kal16", "have a very very nice day", "have a very very nice day"),
     ]:
-        assert checker.check(saying(text, voice, condition), phrase)[0] is not Verdict.NOT_SAID
+        verdicts.append(checker.check(saying(text, voice, condition), phrase)[0])
+    assert Verdict.NOT_SAID not in verdicts
+    assert verdicts.count(Verdict.SAID) >= (1 if condition == "party" else 4)
 
 
 @pytest.mark.parametrize(

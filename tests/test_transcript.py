@@ -183,7 +183,7 @@ def test_any_damaged_line_is_named_and_the_rest_is_read(tmp_path):
 
 
 def test_a_journal_from_a_later_version_is_refused(tmp_path):
-    (tmp_path / "journal.jsonl").write_text('{"type": "session", "at": 0, "format": 2}\n')
+    (tmp_path / "journal.jsonl").write_text('{"type": "session", "at": 0, "format": 3}\n')
     with pytest.raises(RefereeError, match="Update referee"):
         read_archive(tmp_path)
 
@@ -218,6 +218,18 @@ def test_every_released_format_opens_whole(tmp_path):
     )
     assert TaughtDeck.load(SAMPLES / profile.deck).cards.tolist() == [0, 0]
     assert all(load_profile(file).seats for file in (ROOT / "calibration").glob("*.toml"))
+
+
+def test_format_2_opens_whole_and_can_be_carried_on_by_typing(tmp_path):
+    shutil.copytree(SAMPLES / "session-2", tmp_path / "session")
+    archive = read_archive(tmp_path / "session")
+    fouls = [("Cy", "match"), ("Ann", "last-card"), ("Ann", "turn-order")]
+    for game in (archive.rounds[0].replay(), read_script(SAMPLES / "script-2.mao").judge()):
+        assert (standing(game), game.winners) == (fouls, ["Ben"])
+        assert all(0.99 <= penalty.probability < 1 and penalty.rival for penalty in game.penalties)
+    assert archive.damaged_lines == []
+    carry_on(tmp_path / "session", ["play-on", "set turn Cy", "Ann plays QS"])
+    assert standing(read_archive(tmp_path / "session").rounds[0].replay()) == [*fouls, fouls[-1]]
 
 
 def test_each_kind_of_record_keeps_the_name_and_fields_of_format_1():

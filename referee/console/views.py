@@ -136,4 +136,4 @@ def _practice(practising: Practising, is_host: bool) -> Data:
 
 def _evidence(board: Board, ruling: int) -> Data | None:
     record = board.evidence.get(ruling)
-    return record and {key: record.get(key) for key in ("picture", "sound", "heard")}
+    return record and {key: record.get(key) for key in ("picture", "sound", "heard", "doubt")}

@@ -83,11 +83,8 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[
         return priors.IN_THE_DARK, "something happened that I could not see or hear"
     sightings = senses.between(Sighting, max(state.moved_at, at - BUSY_FOR), at)
     has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)
-    if (
-        has_tidied
-        or hypothesis.has_unclaimed_penalty
-        or hypothesis.is_disputed(at, senses.thanked(at))
-    ):
+    is_waiting = state.refused or hypothesis.has_unclaimed_penalty
+    if has_tidied or is_waiting or hypothesis.is_disputed(at, senses.thanked(at)):
         return priors.BUSY, "the table was busy"
     return priors.BOTH_SLOW * unseen_share(senses, hypothesis), f"{state.turn} moved unseen"
 

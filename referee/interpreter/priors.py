@@ -8,7 +8,7 @@ are judgements about people, since no real table has been measured.
 CERTAIN = 0.99  # a penalty, a win or an elimination is announced
 SUSPECTED = 0.3  # a foul goes in the transcript. A belief that falls below this is given up
 SETTLED = 0.9  # a move in the record is corrected, and a count is shown with no question mark
-AT_ONCE = 1.0  # seconds after a foul, within which a call is prompt
+AT_ONCE = 1.5  # seconds after a foul, within which a call is prompt
 
 # ---- What people do, against a legal play on turn, which is 1
 DRAWS = 0.3  # about one turn in four has no card to play
@@ -75,7 +75,7 @@ LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itsel
 LOST_AFTER_A_GAP = 0.9
 # When the turn clock runs out, the odds that there was good reason: the pile was being tidied or a
 # ruling disputed; the turn or a sense was in doubt; the player had moved, and the next is as slow.
-BUSY, IN_THE_DARK, BOTH_SLOW = 3.0, 30.0, 0.03
+BUSY, IN_THE_DARK, BOTH_SLOW = 3.0, 30.0, 0.3
 
 # ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
 HEARD_PLAINLY = 1e5  # in an utterance of game phrases, on which the decodings agree

@@ -99,16 +99,10 @@ class Reporter:
     def penalties(self, beam: Beam) -> Iterator[Event]:
         """A foul that is certain but for its player is called on nobody, and assigned later."""
         record = self._record()
-        fouls = [foul for one in beam.hypotheses for foul in one.fouls if not record.over]
-        # Once play has gone on, a call is worth making only for what the players have acted on.
+        fouls = [foul.penalty for one in beam.hypotheses for foul in one.fouls if not record.over]
+        # A call that is not prompt is worth making only for what the players have acted on.
         acted_on = {foul.penalty.deed for foul in beam.best.fouls if foul.is_known}
-        latest_move = max((at for _, _, at in self._moves), default=0)
-        recent = [
-            foul.penalty
-            for foul in fouls
-            if foul.penalty.deed in acted_on
-            or foul.penalty.at >= min(latest_move, beam.now - AT_ONCE)
-        ]
+        recent = [f for f in fouls if f.deed in acted_on or beam.now - f.at < AT_ONCE]
         named = {(foul.deed, foul.player): foul for foul in reversed(recent)}
         unnamed = {(foul.deed, NOBODY): replace(foul, player=NOBODY) for foul in reversed(recent)}
         for key, foul in [

@@ -16,7 +16,7 @@ from referee.notation import parse_event
 from referee.observations import Spoke
 from referee.rules.ruleset import Ruleset
 from referee.transcript.journal import JOURNAL, list_sessions, sessions_folder
-from referee.transcript.records import FORMAT, Record
+from referee.transcript.records import FORMAT, KNOWN_FORMATS, Record
 
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, RefereeError)
 # What each kind of record must hold to be of any use.
@@ -124,7 +124,7 @@ def read_archive(folder: Path) -> Archive:
                         _take(archive, json.loads(line))
                 except _DAMAGE:
                     archive.damaged_lines.append(number)
-                if archive.header.get("format", FORMAT) != FORMAT:
+                if archive.header.get("format", FORMAT) not in KNOWN_FORMATS:
                     raise RefereeError(
                         f"{folder} is in format {archive.header['format']}, not {FORMAT}. "
                         "Update referee."

@@ -16,6 +16,7 @@ from referee.observations import Heard, likeliest
 from referee.rulings import Penalty, Suspicion
 from referee.session import Entry, Note, Session
 from referee.speech.levels import RATE
+from referee.transcript.wording import describe_doubt
 from referee.vision.overlay import as_jpeg
 
 LONGEST_SOUND = 10.0  # seconds
@@ -28,6 +29,7 @@ class Evidence:
         self._frames: deque[Frame] = deque(maxlen=12)
         self._sounds: deque[Sound] = deque()
         self._heard: deque[Heard] = deque(maxlen=10)
+        self._kept: dict[str, dict[str, object]] = {}
 
     def capture(self, capture: Capture) -> None:
         if isinstance(capture, Frame) and (
@@ -52,11 +54,17 @@ class Evidence:
                 return  # a full disk: the journal reports it, and needs what room there is
 
     def _keep(self, penalty: Penalty) -> None:
+        """A penalty keeps the picture and sound of the suspicion that it follows."""
         stem = f"evidence/{self._session.evening.number}-{penalty.id}"
-        if (self._folder / f"{stem}.jpg").exists():
-            return  # a suspicion, now confirmed
+        if stem not in self._kept and (self._folder / f"{stem}.jpg").exists():
+            return  # from before the session was resumed
+        self._kept[stem] = self._kept.get(stem) or self._save(stem, penalty)
+        details = {"ruling": penalty.id, "doubt": describe_doubt(penalty), **self._kept[stem]}
+        self._session.publish(Note(penalty.at, "evidence", details))
+
+    def _save(self, stem: str, penalty: Penalty) -> dict[str, object]:
         start = max(min(penalty.since, penalty.at - 2) - 0.5, penalty.at - LONGEST_SOUND)
-        details: dict[str, object] = {"ruling": penalty.id}
+        details: dict[str, object] = {}
         details["heard"] = [
             " ".join(likeliest(heard.open))
             for heard in self._heard
@@ -76,7 +84,7 @@ class Evidence:
                 self._folder / f"{stem}.wav", as_wav(np.concatenate(sounds).tobytes())
             )
             details["sound"] = f"{stem}.wav"
-        self._session.publish(Note(penalty.at, "evidence", details))
+        return details
 
     def _jpeg(self, frame: Frame) -> bytes:
         return as_jpeg(cv2.flip(frame.picture, 1) if self._is_mirrored() else frame.picture)

@@ -13,7 +13,8 @@ from referee.observations import Observation, Reading
 from referee.rulings import Ruling
 from referee.session import Entry, EveningChanged, Note, RoundBegan
 
-FORMAT = 1
+FORMAT = 2
+KNOWN_FORMATS = (1, FORMAT)  # 2 only adds kinds of event
 Record = dict[str, Any]
 
 _WEIGHTS = "bearing seats no_move hidden"

@@ -11,7 +11,7 @@ from referee.events import NOBODY
 from referee.rulings import Penalty
 from referee.transcript.archive import Archive, PastRound
 from referee.transcript.records import Record
-from referee.transcript.wording import describe_move
+from referee.transcript.wording import describe_doubt, describe_move
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _chapter(past: PastRound, learners: Mapping[str, Feedback], reveal: bool) ->
             if hand.count != sizes[name][-1][1]:
                 sizes[name].append((event.at, hand.count))
     rules = [f"{name}: {rule.about or rule.when}" for name, rule in past.ruleset.rules.items()]
-    lines = list(_lines(past, game, learners, reveal))
+    lines = sorted(_lines(past, game, learners, reveal), key=lambda line: line.at)
     return Chapter(past.number, game, lines, sizes, rules if reveal else [])
 
 
@@ -60,16 +60,16 @@ def _lines(
     past: PastRound, game: Round, learners: Mapping[str, Feedback], reveal: bool
 ) -> Iterator[Line]:
     evidence = {record["ruling"]: record for record in past.records if record["type"] == "evidence"}
-    ledger, happenings, heard = game.state.ledger, iter(past.events), ""
+    ledger, happenings, heard = game.state.ledger, iter(past.events), Record()
     for record in past.records:
         at, kind, what = record["at"], record["type"], record.get("what")
         if kind == "event":
             event = next(happenings)
             if text := describe_move(event):
                 yield _move(event, text, heard)
-            heard = ""
+            heard = {}
         elif what == "heard":
-            heard = record["open"][0][0] if record["open"] else ""
+            heard = record
         elif kind == "announcement" and record["rulings"]:
             standing = [ledger.standing[n] for n in record["rulings"] if n in ledger.standing]
             yield Line(
@@ -84,6 +84,7 @@ def _lines(
             if doubted.id not in ledger.charged and is_worth_telling(doubted):
                 reason = reason_for(doubted, past.ruleset.customs, learners)
                 text = f"Unsure, so no penalty. {culprit(doubted)}: {reason}?"
+                text = f"{text} {describe_doubt(doubted)}".strip()
                 rule = doubted.rule * reveal
                 yield Line(
                     at,
@@ -99,17 +100,17 @@ def _lines(
 
 
 def is_worth_telling(suspected: Penalty) -> bool:
-    """A clock that ran out while the table had reason to wait is nobody's business."""
-    return suspected.offence != "too-slow"
+    """Format 1 journals hold every clock that ran out, however good the reason to wait."""
+    return suspected.offence != "too-slow" or bool(suspected.rival)
 
 
-def _move(event: events.Event, text: str, heard: str) -> Line:
+def _move(event: events.Event, text: str, heard: Record) -> Line:
     player = _named(getattr(event, "player", NOBODY))
     if isinstance(event, events.Say):
-        also = (
-            f" With no grammar, it sounded like “{heard}”." if heard not in ("", event.text) else ""
-        )
-        return Line(event.at, "speech", text + also, player)
+        free = heard["open"][0][0] if heard.get("open") else ""
+        also = f" With no grammar, it sounded like “{free}”." * (free not in ("", event.text))
+        # A long utterance is journalled after the moves that were made during it.
+        return Line(heard.get("at", event.at), "speech", text + also, player)
     flipped = (event.card,) if isinstance(event, events.Flip) and event.card else ()
     return Line(event.at, "move", text, player, getattr(event, "cards", flipped))
 

@@ -2,6 +2,7 @@
 
 from referee import events
 from referee.events import NOBODY, Event
+from referee.rulings import Penalty
 from referee.words import plural
 
 
@@ -14,6 +15,11 @@ def timestamp(seconds: float) -> str:
 def printable(text: str) -> str:
     """Without the control characters that a terminal would obey."""
     return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+
+
+def describe_doubt(penalty: Penalty) -> str:
+    """Empty for a penalty that did not rest on the senses."""
+    return penalty.rival and f"{min(penalty.probability, 0.999):.1%} likely, or {penalty.rival}."
 
 
 def describe_move(event: Event) -> str:

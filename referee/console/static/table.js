@@ -10,6 +10,7 @@ let current;
 function evidence(kept) {
   return kept && element("details", {},
     element("summary", {}, "Evidence"),
+    kept.doubt && element("p", {}, kept.doubt),
     kept.picture && element("img", { src: kept.picture, alt: "The table at that moment", loading: "lazy" }),
     kept.sound && element("audio", { src: kept.sound, controls: true, preload: "none" }),
     `Heard: ${kept.heard.join(" … ") || "nothing"}`);
