@@ -1,12 +1,14 @@
 """Cards laid on the pile: the flip, refusals, and the effects of an accepted play."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 from referee.cards import Card
 from referee.engine import consequences, draws, turns
 from referee.engine.clock import tidy
 from referee.engine.consequences import Cause
+from referee.engine.duties import Status
 from referee.engine.legality import identify, in_force_after, judge_play
 from referee.engine.state import REMEMBERED, Chance, ForcedDraw, Offer, Refusal, State, SuitCall
 from referee.events import Play
@@ -77,6 +79,18 @@ def let_stand(state: State) -> None:
     if (refusal := state.refused) and refusal.player in state.seats:
         state.face_up = refusal.printed
         _accept(state, refusal.player, refusal.cards, jump=False, doubtful=True)
+
+
+def undo(state: State, before: State) -> None:
+    """An accepted play goes back to its player's hand. `before` is how things stood then."""
+    state.hands[state.pile[0].player or before.turn].count += state.plays - before.plays
+    state.pile, state.pile_size, state.face_up = before.pile, before.pile_size, before.face_up
+    state.in_force, state.forced = before.in_force, copy(before.forced)
+    state.moves, state.plays, state.clockwise = before.moves, before.plays, before.clockwise
+    state.suit_call, state.offers = None, []
+    for duty in state.open_duties():
+        duty.status = Status.LAPSED
+    turns.give_turn(state, before.turn)
 
 
 def _note_chances(state: State, player: str) -> None:

@@ -55,7 +55,8 @@ class Beam:
             child = parent if is_the_same else parent.after(explanation)
             if stage == len(stages):
                 finished.append(child)
-                heaviest = max(heaviest, child.weight)
+                # The last stage may raise a weight, and the waiting branches have yet to meet it.
+                heaviest = max(heaviest, min(child.weight, parent.weight))
                 continue
             for way in stages[stage](child):
                 heapq.heappush(

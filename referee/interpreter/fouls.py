@@ -86,7 +86,12 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[
     is_waiting = state.refused or hypothesis.has_unclaimed_penalty
     if has_tidied or is_waiting or hypothesis.is_disputed(at, senses.thanked(at)):
         return priors.BUSY, "the table was busy"
-    return priors.BOTH_SLOW * unseen_share(senses, hypothesis), f"{state.turn} moved unseen"
+    reasons = [(priors.BOTH_SLOW * unseen_share(senses, hypothesis), f"{state.turn} moved unseen")]
+    if pause := state.ruleset.setting("pause"):
+        forms = pause.forms(pause.does.pause, state.situation(NOBODY))
+        heard = min(1, likelihoods.phrase_between(forms, state.moved_at, at, senses))
+        reasons.append((priors.PAUSES * heard / priors.STALLS, "play was paused"))
+    return max(reasons)
 
 
 def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> float:

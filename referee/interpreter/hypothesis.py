@@ -1,13 +1,12 @@
 """One account of the round, and the explanations by which it branches."""
 
 from collections.abc import Callable, Iterable, Mapping
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from referee import events
 from referee.cards import Card
-from referee.engine import deadlines, dispatch
+from referee.engine import deadlines, dispatch, plays
 from referee.engine.duties import Duty, Status
 from referee.engine.state import State
 from referee.events import NOBODY, Event
@@ -16,6 +15,7 @@ from referee.observations import Observation
 from referee.rulings import Eliminated, Penalty
 
 Step = Event | Callable[["Hypothesis"], None]
+BY_THE_TABLE = "called"  # the offence of a foul that the referee cannot name
 REMEMBERED = 6  # moves that may yet be corrected, and assumptions that may be named as a rival
 
 
@@ -109,10 +109,6 @@ class Hypothesis:
         return self.state.over or self.winners != self.state.winners
 
     @property
-    def is_in_play(self) -> bool:
-        return not (self.is_won or self.state.time.paused)
-
-    @property
     def knows_turn(self) -> bool:
         """Not after a card that may have done anything, nor before an unnamed first player."""
         state = self.state
@@ -172,25 +168,15 @@ class Hypothesis:
             hand.count, hand.owed, hand.doubtful = max(1, hand.count - hand.owed), 0, True
 
     def take_back(self) -> None:
-        """The latest card, whether or not it was refused."""
-        state, before = self.state, self.before_play
-        if refusal := state.refused:
-            self.held = {
-                **self.held,
-                **({refusal.printed: refusal.player} if refusal.printed else {}),
-            }
-            self.fouls = tuple(
-                replace(f, is_known=f.is_known or f.penalty.refused) for f in self.fouls
-            )
-        elif before and (player := state.pile[0].player):
-            state.hands[player].count += state.plays - before.plays
-            for name in "pile pile_size face_up in_force moves plays clockwise forced".split():
-                setattr(state, name, copy(getattr(before, name)))
-            for duty in state.open_duties():
-                duty.status = Status.LAPSED
-            state.suit_call, state.offers, self.disputed_at = None, [], self.now
-            self.apply(events.SetTurn(self.now, before.turn))
-            state.forced = copy(before.forced)
+        """The latest card. If it was not refused, the table knows of a fault that we do not."""
+        state = self.state
+        if (refusal := state.refused) and refusal.printed:
+            self.held = {**self.held, refusal.printed: refusal.player}
+        if not refusal and self.before_play and (player := state.pile[0].player):
+            plays.undo(state, self.before_play)
+            fault = Penalty(self.now, 0, player, BY_THE_TABLE, 1, BY_THE_TABLE, "", self.now, True)
+            self.fouls += (Foul(fault),)
+        self.fouls = tuple(replace(f, is_known=f.is_known or f.penalty.refused) for f in self.fouls)
         state.refused = self.before_play = None
 
     def learn_of(self, penalty: Penalty, asks_thanks: bool = False) -> None:

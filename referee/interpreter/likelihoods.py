@@ -46,7 +46,7 @@ def room_for_a_move(senses: Senses, at: float) -> float:
     """The odds of so long a wait since the last move, if another went unseen in it."""
     last, usual = senses.pace(before=at)
     brevity = priors.TWO_MOVES_TAKE * usual / max(0.1, at - last)
-    return priors.LONG_GAP / (1 + math.pow(brevity, 8))
+    return priors.LONG_GAP / (1 + math.pow(brevity, priors.SHARPNESS))
 
 
 def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf: bool) -> float:
@@ -59,7 +59,7 @@ def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf:
         plainly = any(
             senses.is_plain(one) and contains(likeliest(one.strict), forms) for one in heard
         )
-        return priors.HEARD_PLAINLY if plainly else priors.HEARD**words
+        return priors.HEARD**words * (priors.PLAINLY if plainly else 1)
     is_unknown = any(word in senses.unknown_words for form in forms for word in form)
     if deaf or (is_unknown and any(map(has_words, heard))):
         return 1.0

@@ -17,7 +17,7 @@ FOULS = {  # each is a few moves in a hundred
     "out-of-turn": 0.06,  # shared among the other players
     "wrong-action": 0.01,  # such as a second draw
 }
-OTHER_FOUL = 0.05
+OTHER_FOUL, STALLS = 0.05, 0.03
 SECOND_FAULT = 0.4  # a card that is wrong in one way is often wrong in another
 FORGETS = 0.12  # a duty, which comes only with some cards and is the likeliest foul of all
 ANY_CARD = 0.3  # for each card, when all 52 would do and not just 16
@@ -37,11 +37,12 @@ PLAYS_ON = 0.2  # while a card is still owed
 NEVER_COLLECTS = 0.05
 DISPUTES = 0.3  # gives no thanks, while the card is still untaken
 TAKES_BACK_UNASKED = 0.003
+TAKES_BACK_UNJUDGED = 0.08  # a card laid while the top or the turn was unknown, and so maybe a foul
 HANDS_IT_OVER = 0.05  # somebody else fetches the card, or returns one
 OVERRULED = 0.1  # the table withdraws a penalty that was right
 # A card for something that no sensor can judge comes with words: after thanks or a dispute, after
 # any talk, and in silence.
-STRAY_CARD = 0.2, 0.005, 2e-5
+STRAY_CARD = 0.2, 0.003, 2e-5
 CARDING_TAKES = 12.0  # seconds from a foul until nobody would act on it
 WORDS_LAST = 6.0  # seconds for which talk may explain what the hands do
 
@@ -58,18 +59,19 @@ NO_MOVE_POWER, SEAT_POWER, CARD_POWER = 2.5, 3.0, 2.0
 RUNNER_UP = 5.0  # but the card that it names second is right more often than it says (fitted)
 MISREAD, WRONG_SEAT = 2e-4, 2e-5  # however sure it is (fitted)
 # A deck that is often hard to read is sometimes misread surely: this share of its usual doubt.
-HARD_TO_READ, MOST_DOUBT = 0.4, 0.02  # (fitted)
+HARD_TO_READ, MOST_DOUBT = 0.4, 0.005  # (fitted)
 ARM_IN_PASSING = 0.02  # a reach at the moment when a card lands is a draw
 # The share of draws that leave no trace (fitted), and how many draws that belief is worth. Each
 # hypothesis learns the share as it goes, since real hands may hide far more.
 UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.003, 20
 UNSEEN_AT_A_GUESSED_STOCK = 0.3
-UNSEEN_PLAY = 0.001  # such as a joker, beside a top card that still shows (fitted)
+UNSEEN_PLAY = 0.0005  # such as a joker, beside a top card that still shows (fitted)
 UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 0.01, 0.7  # of a hidden pile, beyond so many seconds
 NEXT_SEAT = 0.7  # follows a card that was not read
 UNSEEN_TAKE_BACK = 0.02
 USUAL_PACE = 2.5  # seconds from move to move, until the table's own is known
-TWO_MOVES_TAKE, LONG_GAP = 1.65, 4.0  # times the usual gap; the odds that a far longer one held two
+TWO_MOVES_TAKE, LONG_GAP = 1.8, 8.0  # times the usual gap; the odds that a far longer one held two
+SHARPNESS = 10  # of the rise to those odds, as a power of the gap
 LOST = 2e-4  # at any move, the game is not as believed for a reason that is not listed here
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
 LOST_AFTER_A_GAP = 0.9
@@ -78,8 +80,8 @@ LOST_AFTER_A_GAP = 0.9
 BUSY, IN_THE_DARK, BOTH_SLOW = 3.0, 30.0, 0.3
 
 # ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
-HEARD_PLAINLY = 1e5  # in an utterance of game phrases, on which the decodings agree
-HEARD = 20.0  # among other words, for each word of the phrase
+HEARD = 20.0  # for each word of it
+PLAINLY = 5000.0  # times that, in an utterance of game phrases on which the decodings agree
 MAY_BE_HEARD = 0.5
 DROWNED, KNOCK_UNDER_WORDS = 0.25, 0.02  # one word, or a knock, while somebody talked (fitted)
 MISSED_PLAINLY = 5e-4  # not heard, in silence or among plain phrases (fitted)

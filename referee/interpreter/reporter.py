@@ -10,7 +10,7 @@ from referee.cards import Card
 from referee.engine.state import State
 from referee.events import NOBODY, Event
 from referee.interpreter.beam import Beam
-from referee.interpreter.hypothesis import REMEMBERED, Hypothesis, charge_for
+from referee.interpreter.hypothesis import BY_THE_TABLE, REMEMBERED, Hypothesis, charge_for
 from referee.interpreter.priors import AT_ONCE, CERTAIN, SETTLED, SUSPECTED
 from referee.observations import Observation
 from referee.rulings import Penalty
@@ -85,13 +85,12 @@ class Reporter:
     def results(self, beam: Beam) -> Iterator[Event]:
         record, now = self._record(), beam.now
         if record.over:
-            if beam.probability(lambda one: one.is_won) < SUSPECTED and record.winners:
+            if record.winners and _has_won(beam, record.winners[-1]) < SUSPECTED:
                 yield events.PlayOn(now)
             return
         for player in list(record.seats):
-            won = sum(one.weight for one in beam.hypotheses if player in one.winners)
             seated = sum(one.weight for one in beam.hypotheses if player in one.state.seats)
-            if won >= CERTAIN:
+            if _has_won(beam, player) >= CERTAIN:
                 yield events.Wins(now, player)
             elif 1 - seated >= CERTAIN:
                 yield events.IsOut(now, player)
@@ -100,15 +99,17 @@ class Reporter:
         """A foul that is certain but for its player is called on nobody, and assigned later."""
         record = self._record()
         fouls = [foul.penalty for one in beam.hypotheses for foul in one.fouls if not record.over]
-        # A call that is not prompt is worth making only for what the players have acted on.
-        acted_on = {foul.penalty.deed for foul in beam.best.fouls if foul.is_known}
+        # A late call needs the players to have acted on the foul, and not yet to have played on.
+        moved_at = beam.best.state.moved_at
+        known = (foul.penalty for foul in beam.best.fouls if foul.is_known)
+        acted_on = {foul.deed for foul in known if foul.at >= moved_at}
+        acted_on |= {p.deed for p in record.ledger.standing.values() if p.player == NOBODY}
         recent = [f for f in fouls if f.deed in acted_on or beam.now - f.at < AT_ONCE]
-        named = {(foul.deed, foul.player): foul for foul in reversed(recent)}
-        unnamed = {(foul.deed, NOBODY): replace(foul, player=NOBODY) for foul in reversed(recent)}
-        for key, foul in [
-            *(item for item in named.items() if item[0] not in unnamed),
-            *unnamed.items(),
-        ]:
+        recent = [foul for foul in recent if foul.offence != BY_THE_TABLE]
+        # The same deed with no player comes last, so that a named call is made if it can be.
+        claims = {(f.deed, f.player): f for f in recent if f.player != NOBODY}
+        claims |= {(f.deed, NOBODY): replace(f, player=NOBODY) for f in recent}
+        for key, foul in claims.items():
             weight = beam.probability(partial(Hypothesis.holds, penalty=foul))
             level = CERTAIN if weight >= CERTAIN else SUSPECTED if weight >= SUSPECTED else 0
             others = [told for (deed, _), told in self._told.items() if deed == foul.deed]
@@ -130,6 +131,10 @@ class Reporter:
                 rival=_rival(beam, foul),
             )
             yield charge_for(penalty, events.Charge if level == CERTAIN else events.Suspect)
+
+
+def _has_won(beam: Beam, player: str) -> float:
+    return beam.probability(lambda one: player in one.winners)
 
 
 def _rival(beam: Beam, foul: Penalty) -> str:

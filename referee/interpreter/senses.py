@@ -50,7 +50,7 @@ class Senses:
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
         self.knows_seats = self.watches_stock = self.knows_stock = True
         self._recent: list[Observation] = []
-        self._doubts: deque[float] = deque(maxlen=REMEMBERED)
+        self._doubts: deque[float] = deque([0.0] * 5, maxlen=REMEMBERED)
         self._outages: dict[Sense, tuple[float, float]] = {}  # the latest of each
 
     def add(self, seen: Observation) -> None:
@@ -67,7 +67,7 @@ class Senses:
     @property
     def usual_doubt(self) -> float:
         """The weight that the reader has lately given to other cards than its first."""
-        return fmean(self._doubts) if self._doubts else 0.0
+        return fmean(self._doubts)
 
     def between(self, kind: type[Kind], since: float, until: float) -> Iterator[Kind]:
         for one in self._recent:

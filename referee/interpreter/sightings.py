@@ -176,8 +176,9 @@ def _takings(
         return
     is_explained = unpaid or any(hand.owed for hand in state.hands.values())
     has_cause = hypothesis.is_disputed(at, senses.thanked(at))
-    has_talked = senses.may_have_talked(at) and not is_explained
-    stray = priors.STRAY_CARD[0 if has_cause else 1 if has_talked else 2] / len(state.seats)
+    was_hidden = any(senses.between(Hovered, at - priors.WORDS_LAST, at))  # a foul may have been
+    may_have_cause = (was_hidden or senses.may_have_talked(at)) and not is_explained
+    stray = priors.STRAY_CARD[0 if has_cause else 1 if may_have_cause else 2] / len(state.seats)
     yield collected(stray, (collect(),), f"the table gave {player} a card")
     if hypothesis.is_won:
         return
@@ -206,9 +207,11 @@ def lifted(senses: Senses, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Exp
     if state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
         yield Explanation(priors.TAKES_BACK[not is_known], (Hypothesis.take_back,), move=move)
-    elif hypothesis.before_play:
-        words = "a good card was taken back"
-        yield Explanation(priors.TAKES_BACK_UNASKED, (Hypothesis.take_back,), words, move)
+    elif before := hypothesis.before_play:
+        was_judged = before.pile[0] and before.in_force.suit and state.pile[0]
+        probability = priors.TAKES_BACK_UNASKED if was_judged else priors.TAKES_BACK_UNJUDGED
+        words = "a good card was taken back" if was_judged else ""
+        yield Explanation(probability, (Hypothesis.take_back,), words, move)
 
 
 def rearranged(senses: Senses, seen: Rearranged, hypothesis: Hypothesis) -> Iterator[Explanation]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from referee import events
 from referee.engine.state import ForcedDraw, State
+from referee.events import NOBODY
 from referee.interpreter import likelihoods, priors
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.senses import Senses
@@ -77,9 +78,15 @@ def leftovers(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterato
 
 def debts(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     yield AS_SEEN
+    taken = unseen_share(senses, hypothesis)
+    for foul in (foul for foul in hypothesis.fouls if not foul.is_charged):
+        if (player := foul.penalty.player) != NOBODY:
+            carding = partial(Hypothesis.learn_of, penalty=foul.penalty)
+            steps = carding, events.Collect(seen.at, player, foul.penalty.cards)
+            probability = taken * priors.TAKES_A_CARD[not foul.is_known]
+            yield Explanation(probability, steps, f"{player} took a card unseen")
     for player, hand in hypothesis.state.hands.items():
         if hand.owed:
-            taken = unseen_share(senses, hypothesis)
             for probability, count, words in (
                 (taken, hand.count, f"{player} took a card unseen"),
                 (priors.NEVER_COLLECTS, hand.count - hand.owed, f"{player} never took a card"),

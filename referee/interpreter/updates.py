@@ -40,11 +40,11 @@ def next_deadline(beam: Beam, senses: Senses) -> float:
 
 
 def after_deadline(beam: Beam, due: float, senses: Senses) -> Beam:
-    """Each second in which nobody moves also counts for a round that is over or paused."""
+    """Each second in which nobody moves also counts for a round that is over."""
     is_idle = due == _next_idle_second(beam, senses) and not senses.missed("sight", beam.now, due)
 
     def waiting(hypothesis: Hypothesis) -> Iterator[Explanation]:
-        probability = priors.STILL_THINKING if is_idle and hypothesis.is_in_play else 1
+        probability = priors.STILL_THINKING if is_idle and not hypothesis.is_won else 1
         yield Explanation(probability, (time_passes,) * (hypothesis.deadline <= due))
 
     def time_passes(hypothesis: Hypothesis) -> None:
@@ -54,7 +54,7 @@ def after_deadline(beam: Beam, due: float, senses: Senses) -> Beam:
 
 
 def _next_idle_second(beam: Beam, senses: Senses) -> float:
-    if len({hypothesis.is_in_play for hypothesis in beam.hypotheses}) == 1:
+    if len({hypothesis.is_won for hypothesis in beam.hypotheses}) == 1:
         return math.inf
     last, usual = senses.pace(before=beam.now + INSTANT)
     seconds = (tidy(last + usual + second) for second in range(priors.THINKS_FOR))

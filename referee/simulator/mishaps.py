@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.cards import DECK, Card
-from referee.observations import Landed, Lifted, Observation, Reached, Sighting
+from referee.observations import Hovered, Landed, Lifted, Observation, Reached, Sighting
+from referee.vision.no_move import HIDDEN_AND_UNCHANGED
 
 Trial = list[Observation]
 
@@ -15,18 +16,15 @@ def missed_plays(seen: Trial) -> Iterator[Trial]:
     for place, play in _plays(seen):
         later = seen[place + 1 :]
         after = next((one for one in later if isinstance(one, Landed | Lifted)), None)
-        trial = [
-            one
-            for one in seen
-            if one is not play and not (one is after and isinstance(one, Lifted))
-        ]
-        yield [_after_missing(play, one, after) for one in trial]
+        yield [_after_missing(play, one, after) for one in seen if one is not play]
 
 
 def _after_missing(play: Landed, one: Observation, after: Sighting | None) -> Observation:
     """The old top card no longer shows, whatever else the camera fails to see."""
     if not isinstance(one, Sighting) or not play.at < one.at <= (after.at if after else one.at):
         return one
+    if isinstance(one, Lifted):
+        return Hovered(one.at, no_move=HIDDEN_AND_UNCHANGED, hidden=one.at - play.at)
     one = replace(one, hidden=one.at - play.at)
     return replace(one, beneath=play.beneath) if isinstance(one, Landed) else one
 
