@@ -1,6 +1,7 @@
 """Doubt, and the table's spoken corrections. Observations go straight into the pipeline."""
 
 from dataclasses import replace
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -414,6 +415,62 @@ def test_a_command_is_obeyed_confirmed_and_no_offence(table, command, answer, le
 def test_a_corrected_top_card_withdraws_its_penalty(table):
     game = table().play("Ann", "6C").say("referee top card is the six of hearts").wait(8)
     assert game.penalties == [] and game.session.round.state.turn == "Ben"
+
+
+def test_a_correction_withdraws_only_the_rulings_that_rested_on_it(table):
+    game = table().play("Ann", "5S").wait(4).draw("Ann").play("Ben", "2D")
+    assert game.penalties == [("Ann", "name-spades"), ("Ben", "match")]
+    assert game.say("referee top card is the five of clubs").penalties == [("Ann", "name-spades")]
+
+    game = table().play("Ann", "9H").wait(10.5)
+    assert game.penalties == [("Ben", "slow-play")]
+    assert game.say("referee top card is the ace of hearts").penalties == []
+
+    game = table(rules="core", hand=1, first=None).play("Ann", "9H").say("referee that was ben")
+    assert game.session.round.winners == ["Ben"]
+
+
+def test_the_next_deal_leaves_a_win_alone_and_loses_no_card_to_talk(table):
+    game = table(rules="core", hand=1).play("Ann", "9H").sense(Cleared(0))
+    for player in PLAYERS * 2:
+        game.draw(player)
+    cards = [None, *map(parse_card, ("KC", "KD"))]
+    for at, (beneath, card) in enumerate(pairwise(cards), 30):
+        game.pipeline.observe(Landed(at, ({card: 1},), beneath, seats={"Ben": 1}), "sight")
+    game.pipeline.interpreter.advance(33)
+    assert game.session.evening.wins == {"Ann": 1, "Ben": 1}
+    assert (game.session.evening.number, game.state.face_up) == (2, cards[-1])
+
+
+def test_muffled_talk_does_not_end_a_pause(table):
+    game = table().play("Ann", "9H").say("point of order")
+    for _ in range(20):
+        game.say("who wants more tea", 3, margin=6)
+    assert game.said == ["Play is paused."]
+    assert game.play("Ben", "2H").said == ["Play is paused.", "Play on."]
+
+
+def test_the_clock_waits_while_the_table_speaks_to_the_referee(table):
+    game = table().play("Ann", "9H").say("referee whose turn", 8).wait(5)
+    assert game.penalties == [] and game.wait(5).penalties == [("Ben", "slow-play")]
+
+
+def test_quiet_mode_records_what_the_players_card(table):
+    game = table(quiet=True).play("Ann", "9C").take_back()
+    assert game.penalties == [] and game.draw("Ann").penalties == [("Ann", "match")]
+    assert game.state.hands["Ann"].count == 8
+    assert not any(entry.aloud for entry in game.entries if isinstance(entry, Announcement))
+
+
+def test_a_typed_suit_call_outranks_the_microphone(table):
+    game = table().play("Ann", "JH")
+    game.pipeline.host.do("Ann says clubs")
+    assert game.play("Ben", "9C").state.turn == "Cy" and game.calls_a_wrong_card("Cy")
+
+
+def test_play_goes_on_after_a_win_where_the_table_has_it_so(table):
+    game = table(rules="core", hand=1, options=["play-on=2"]).play("Ann", "9H").play("Ben", "2H")
+    assert game.said == ["Ann wins.", "Ben wins."] and game.state.over
 
 
 def test_a_warm_up_calls_fouls_and_gives_no_cards(table):

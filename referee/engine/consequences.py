@@ -144,10 +144,7 @@ def miss(state: State, duty: Duty) -> None:
     what = "a suit" if duty.forms == SUIT_FORMS else " ".join(duty.forms[0]).strip("<>")
     cards = max(1, state.pile_size - 1) if clause.does.takes_pile else duty.cards
     draft = _draft(state, clause, duty.player, duty.situation, offence, what)
-    given = rule_on(state, replace(draft, cards=cards, since=duty.opens), Cause(chain=duty.causes))
-    if given and clause.does.takes_pile and not state.ledger.warm_up:
-        hand.owed -= cards
-        state.pile_size = 1
+    rule_on(state, replace(draft, cards=cards, since=duty.opens), Cause(chain=duty.causes))
 
 
 def penalise(
@@ -182,16 +179,16 @@ def _draft(
     return Penalty(state.time.now, 0, player, offence, cards, clause.rule, reason, state.time.now)
 
 
-def rule_on(state: State, draft: Penalty, cause: Cause = PLAINLY) -> bool:
-    """Gives the penalty, or holds it as a suspicion. True if it was given."""
+def rule_on(state: State, draft: Penalty, cause: Cause = PLAINLY) -> None:
+    """Gives the penalty, or holds it as a suspicion."""
     ledger = state.ledger
     if state.over or ledger.full or draft.player not in (*state.seats, NOBODY):
-        return False
+        return
     if ledger.defers and draft.offence != "called":
         ledger.findings.append(draft)
-        return False
-    penalty = replace(draft, id=ledger.id_for(draft.at, draft.player, draft.rule))
-    return _give_or_hold(state, penalty, cause)
+    else:
+        number = ledger.id_for(draft.at, draft.player, draft.rule)
+        _give_or_hold(state, replace(draft, id=number), cause)
 
 
 def charge(state: State, event: Charge) -> None:
@@ -205,24 +202,21 @@ def charge(state: State, event: Charge) -> None:
         return
     suspected = (p.id for p in ledger.suspicions.values() if p.is_for(draft))
     number = next(suspected, None) or ledger.id_for(draft.at, draft.player, draft.rule)
-    if number not in ledger.charged and not ledger.is_undone(draft):
+    if number not in ledger.charged:
         # The penalty for missing a thank-you asks for no thanks.
         follows_a_penalty = any(c.rule == draft.rule for c in state.ruleset.on("penalty"))
         cause = Cause(chain=(draft.rule,) * follows_a_penalty, doubtful=is_suspicion)
         _give_or_hold(state, replace(draft, id=number), cause)
 
 
-def _give_or_hold(state: State, penalty: Penalty, cause: Cause) -> bool:
+def _give_or_hold(state: State, penalty: Penalty, cause: Cause) -> None:
     ledger = state.ledger
     if cause.doubtful or ledger.holds_back(penalty):
         if ledger.repeatable is None:
             ledger.suspicions[penalty.id] = penalty
             ledger.news.append(Suspicion(penalty.at, penalty))
-        return False
-    if ledger.repeatable is not None and penalty.id not in ledger.repeatable:
-        return False
-    _give(state, penalty, cause.chain)
-    return True
+    elif ledger.repeatable is None or penalty.id in ledger.repeatable:
+        _give(state, penalty, cause.chain)
 
 
 def _give(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
@@ -231,6 +225,10 @@ def _give(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
     state.ledger.charged.add(penalty.id)
     state.ledger.news.append(penalty)
     _charge(state, penalty, chain)
+    takes_pile = any(c.rule == penalty.rule and c.does.takes_pile for c in state.ruleset.clauses)
+    if takes_pile and penalty.cards and penalty.player != NOBODY:
+        state.hands[penalty.player].owed -= penalty.cards  # they come from the pile, not the stock
+        state.pile_size = 1
 
 
 def _charge(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:

@@ -19,10 +19,8 @@ class Ledger:
     news: list[Ruling] = field(default_factory=list)
     # What would have been ruled, were rulings not suspended.
     findings: list[Penalty | Eliminated] = field(default_factory=list)
-    # While a round is replayed, only these penalties may be given again, and a foul that was
-    # found the first time must be found again.
+    # While a round is replayed, only these penalties may be given again.
     repeatable: set[int] | None = None
-    found_before: list[Penalty | Eliminated] = field(default_factory=list)
     charged: set[int] = field(default_factory=set)
     _ids: dict[tuple[float, str, str, int], int] = field(default_factory=dict)
     _repeats: Counter[tuple[float, str, str]] = field(default_factory=Counter)
@@ -44,20 +42,9 @@ class Ledger:
         kinds = {penalty.offence, "all", NOBODY if penalty.player == NOBODY else "all"}
         return penalty.offence != "called" and bool(self.suspended & kinds)
 
-    def is_undone(self, penalty: Penalty) -> bool:
-        """The correction that is being replayed has taken its foul away."""
-        before, now = (
-            any(isinstance(found, Penalty) and penalty.is_for(found) for found in findings)
-            for findings in (self.found_before, self.findings)
-        )
-        return before and not now
-
     def for_replay(self) -> "Ledger":
         return Ledger(
-            suspicions=dict(self.suspicions),
-            repeatable=set(self.charged),
-            found_before=self.findings,
-            _ids=self._ids,
+            suspicions=dict(self.suspicions), repeatable=set(self.charged), _ids=self._ids
         )
 
     def fork(self) -> "Ledger":

@@ -12,6 +12,8 @@ from referee.events import NOBODY, Event
 from referee.rules.ruleset import Ruleset
 from referee.rulings import Penalty, Ruling, Withdrawn, Won
 
+RULED_WITHIN, SAME_TIME = 12.0, 1.0  # seconds
+
 
 class Round:
     """Give it events in time order, and it answers each with the rulings that follow."""
@@ -67,7 +69,7 @@ class Round:
             match event, past:
                 case events.CorrectCard(_, card), events.Play(_, _, cards):
                     history[index] = replace(past, cards=(*cards[:-1], card))
-                case events.CorrectCard(_, card), events.Flip():
+                case events.CorrectCard(_, card), events.Flip() | events.SetTop():
                     history[index] = replace(past, card=card)
                 case events.CorrectPlayer(
                     _, player
@@ -85,13 +87,39 @@ class Round:
     def _replay(self, history: list[Event]) -> list[Ruling]:
         """Plays the round again. That may withdraw penalties, and never adds one in the past."""
         before, now = self.state, self.state.time.now
+        self._play_through(history, before)
+        grounded = [past for past in history if not _has_lost_its_ground(past, before, self.state)]
+        if len(grounded) < len(history):
+            self._play_through(grounded, before)
+        ledger = self.state.ledger
+        gone = [p for p in before.ledger.standing.values() if p.id not in ledger.standing]
+        won = [Won(now, player) for player in self.state.winners if player not in before.winners]
+        return [*(Withdrawn(now, penalty) for penalty in gone), *won]
+
+    def _play_through(self, history: list[Event], before: State) -> None:
         self.state = State(self.ruleset, self.setup, before.ledger.for_replay())
         self._history = [
             settled for past in history for settled in dispatch.apply(self.state, past)
         ]
-        self.advance(now)
-        ledger = self.state.ledger
-        ledger.repeatable, ledger.found_before = None, []
-        gone = [p for p in before.ledger.standing.values() if p.id not in ledger.standing]
-        won = [Won(now, player) for player in self.state.winners if player not in before.winners]
-        return [*(Withdrawn(now, penalty) for penalty in gone), *won]
+        self.advance(before.time.now)
+        self.state.ledger.repeatable = None
+
+
+def _has_lost_its_ground(past: Event, before: State, after: State) -> bool:
+    """It carries a ruling that the engine had found too, and after a correction does not."""
+    if isinstance(past, events.Wins):
+        return past.player in before.winners and after.hands[past.player].count > 0
+    if not isinstance(past, events.Charge | events.IsOut):
+        return False
+    was, is_now = (
+        [
+            found.at
+            for found in state.ledger.findings
+            if past.player in (found.player, NOBODY)
+            if getattr(found, "rule", None) == getattr(past, "rule", None)
+        ]
+        for state in (before, after)
+    )
+    # The interpreter's clock may differ a little from this round's, and it may rule late.
+    latest = max((at for at in was if -RULED_WITHIN < at - past.at < SAME_TIME), default=None)
+    return latest is not None and not any(abs(at - latest) < SAME_TIME for at in is_now)

@@ -18,12 +18,11 @@ from referee.rulings import Penalty
 from referee.speech.check import is_clear, may_hold
 
 MOST_AT_ONCE = 4  # findings, since each doubles the branches
-BUSY_FOR = 3.0  # seconds after a hand was at the cards
 _SPOKEN = ("wrong-phrase", "name-of-game")
 
 
 def findings(senses: Senses, hypothesis: Hypothesis) -> Iterator[Explanation]:
-    """A duty that was met counts for the hypothesis in which it was due."""
+    """Each way in which the findings may be true. A met duty shows that it was due."""
     support = math.prod(_support(senses, hypothesis, duty) for duty in hypothesis.met)
     found = [f for f in hypothesis.found if not hypothesis.is_won or f.player in hypothesis.winners]
     if len(faults := [_prior(hypothesis, foul) for foul in found if foul.refused]) > 1:
@@ -81,7 +80,7 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[
     is_blind = senses.missed("sight", state.moved_at, at) or not senses.knows_stock
     if is_blind or senses.missed("hearing", state.moved_at, at):
         return priors.IN_THE_DARK, "something happened that I could not see or hear"
-    sightings = senses.between(Sighting, max(state.moved_at, at - BUSY_FOR), at)
+    sightings = senses.between(Sighting, max(state.moved_at, at - priors.BUSY_FOR), at)
     has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)
     is_waiting = state.refused or hypothesis.has_unclaimed_penalty
     if has_tidied or is_waiting or hypothesis.is_disputed(at, senses.thanked(at)):

@@ -12,8 +12,6 @@ from referee.interpreter.senses import Senses, may_be_thanks
 from referee.observations import Heard, Observation, Spoke, Thumped
 from referee.speech.check import best_words, is_clear
 
-PASS_FOLLOWS_A_MOVE = 1.5  # seconds, unless a draw came between
-
 
 def event_for(seen: Observation, senses: Senses) -> Event | None:
     """The sound as a plain event: the words as heard, and never those that were hoped for."""
@@ -37,7 +35,7 @@ def cardings(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[E
         if not foul.is_charged and may_be_thanks(heard):
             is_named = foul.penalty.player != NOBODY
             is_asked = bool(hypothesis.state.ruleset.on("penalty")) and is_named
-            odds = priors.TAKES_A_CARD[not foul.is_known] * (1 if is_asked else priors.HEARD)
+            odds = priors.TAKES_A_CARD[foul.is_known] * (1 if is_asked else priors.HEARD)
             yield Explanation(odds, (partial(Hypothesis.learn_of, penalty=foul.penalty),))
 
 
@@ -52,10 +50,11 @@ def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Expl
     if (pause := state.ruleset.setting("pause")) and state.started:
         forms = pause.forms(pause.does.resume if is_paused else pause.does.pause, situation)
         odds = likelihoods.phrase(forms, [heard], senses, deaf=False)
-        odds *= priors.RESUMES if is_paused else priors.PAUSES
+        # A pause that ends unheard shows in the next move, so talk need not be taken for its end.
+        odds *= (priors.RESUMES if odds > 1 else 0) if is_paused else priors.PAUSES
         assumption = "the pause had ended" if is_paused else "play was paused"
-        yield Explanation(odds / (1 + odds), (*said, change(at)), assumption * (odds < 1))
-    yield Explanation(1 / (1 + odds), (*said, stay(at)), "I misheard" * (odds > 1))
+        yield Explanation(odds / (1 + odds), (*said, change(at)), assumption if odds < 1 else "")
+    yield Explanation(1 / (1 + odds), (*said, stay(at)), "I misheard" if odds > 1 else "")
 
     passing = state.ruleset.setting("pass_words")
     if not (passing and state.started and not is_paused):
@@ -64,6 +63,6 @@ def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Expl
     odds = min(priors.MOST_FOR_A_DUTY, likelihoods.phrase(forms, [heard], senses, deaf=False))
     if odds > 1 and state.drawer:
         yield Explanation(priors.NOT_THEIR_PASS, (), f"{state.turn} had not passed")
-    elif odds > 1 and at - state.moved_at > PASS_FOLLOWS_A_MOVE and not state.refused:
+    elif odds > 1 and at - state.moved_at > priors.PASS_FOLLOWS_A_MOVE and not state.refused:
         draw = unseen.draw(hypothesis, at, odds * unseen.unseen_share(senses, hypothesis))
         yield replace(draw, steps=(*draw.steps, *said))

@@ -16,7 +16,7 @@ from referee.rulings import Eliminated, Penalty
 
 Step = Event | Callable[["Hypothesis"], None]
 BY_THE_TABLE = "called"  # the offence of a foul that the referee cannot name
-REMEMBERED = 6  # moves that may yet be corrected, and assumptions that may be named as a rival
+RECENT = 6  # moves that may yet be corrected, and assumptions that may be named as a rival
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Hypothesis:
     moves: tuple[tuple[Observation, Event], ...] = ()
     assumptions: tuple[tuple[float, str], ...] = ()
     found: tuple[Penalty, ...] = ()  # by the engine, and not yet weighed
-    met: tuple[Duty, ...] = ()  # likewise
+    met: tuple[Duty, ...] = ()  # duties that were met, and not yet weighed
     before_play: State | None = None  # while the latest play could be taken back
     held: Mapping[Card, str] = field(default_factory=dict)  # cards that were taken back
     draws: tuple[int, int] = (0, 0)  # unseen, and in all
@@ -67,10 +67,10 @@ class Hypothesis:
             recent = (f for f in child.fouls if child.now - f.penalty.at < priors.CARDING_TAKES)
             child.fouls, child.found, child.met = (*recent, *map(Foul, explanation.fouls)), (), ()
         if explanation.move:
-            child.moves = (*self.moves[-REMEMBERED:], explanation.move)
+            child.moves = (*self.moves[-RECENT:], explanation.move)
         if explanation.assumption:
             child.assumptions = (
-                *self.assumptions[-REMEMBERED:],
+                *self.assumptions[-RECENT:],
                 (child.now, explanation.assumption),
             )
         return child
@@ -159,6 +159,11 @@ class Hypothesis:
     def hold_the_clock(self) -> None:
         """A hearing may begin with the sound of a card, well before its words."""
         self.state.grace_until = max(self.state.grace_until, self.now + priors.WORDS_BEGIN_WITHIN)
+
+    def trust_the_call(self) -> None:
+        """A suit or an offer that the table has typed is not weighed against the microphone."""
+        if not (self.state.suit_call or self.state.offers):
+            self.calls_weighed = self.state.plays
 
     def drop_forced_draw(self) -> None:
         self.state.forced = None

@@ -5,10 +5,9 @@ settled only as far as both have reported. When one is ahead, a second beam runs
 takes the other sense as lost for that time. Whatever is certain even so is announced at once.
 """
 
-import math
 from bisect import insort
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
@@ -49,12 +48,20 @@ class Game(Protocol):
     def next_round(self) -> None: ...
 
 
+@dataclass
+class Pending:
+    """News that the settled beam has yet to take."""
+
+    news: News
+    is_recorded: bool = False  # the session's round has had it
+
+
 class Interpreter:
     def __init__(self, game: Game, quiet: bool = False) -> None:
         self.senses, self.quiet = Senses(), quiet
         self._game, self._draws = game, (0, 0)
         self._ahead: Beam | None = None
-        self._due = math.inf  # the settled beam's next deadline
+        self._pending: list[Pending] = []
         self.begin_round()
 
     @property
@@ -66,8 +73,6 @@ class Interpreter:
         """Or carries one on, after a time in which anything may have happened."""
         game = self._game
         self._reporter = Reporter(lambda: game.round.state)
-        self._pending: list[News] = []
-        self._reported: list[Observation] = []  # the pending sightings that the record has had
         self._lost_moves: deque[bool] | None = deque(maxlen=OF_THE_LAST)  # None once it is said
         for kind in sorted(game.round.state.ledger.suspended - {RULINGS}):
             game.apply(events.Restore(self._now, kind))
@@ -75,6 +80,8 @@ class Interpreter:
             game.apply(events.Suspend(self._now, RULINGS))
         self._start_from_the_record(priors.LOST_AFTER_A_GAP)
         self.set_quiet(self.quiet)
+        for item in self._pending:
+            self._record_sound(item)
 
     def set_quiet(self, quiet: bool) -> None:
         """Players card each other, and every foul is only a suspicion."""
@@ -101,11 +108,9 @@ class Interpreter:
         """Each sense's reports must come in order. `advance` and `run_ahead` then weigh them."""
         self.senses.add(seen)
         if is_command:
-            return
-        if (event := hearings.event_for(seen, self.senses)) and not self._game.round.state.over:
-            # No later than the sightings, which the record would otherwise have to postdate.
-            self._game.apply(replace(event, at=min(event.at, self.senses.reported_to["sight"])))
-        self._add(seen)
+            self._hold_the_clock(seen.at)
+        else:
+            self._record_sound(self._add(Pending(seen)))
 
     def instruct(self, event: Event) -> None:
         """The table's own word, which outranks every sense."""
@@ -113,7 +118,8 @@ class Interpreter:
         if isinstance(event, _CORRECTIONS):
             self._start_from_the_record(priors.LOST_AFTER_A_SURPRISE)
         elif not isinstance(event, _ON_A_RULING | events.Suspend | events.Restore):
-            self._add(replace(event, at=self._now))
+            self._add(Pending(replace(event, at=self._now), is_recorded=True))
+        self._hold_the_clock(self._now)
         self._settle()
         self.run_ahead()
 
@@ -127,14 +133,11 @@ class Interpreter:
     def run_ahead(self) -> None:
         """Beyond the slower sense, as far as the faster has reported."""
         slower, faster = sorted(self.senses.reported_to.values())
-        waiting = self._pending and self._pending[0].at <= max(faster, self._now)
-        is_due = faster - slower > WORTH_RUNNING_AHEAD and self._due < faster
-        is_current = self._ahead and self._ahead.deadline >= faster
-        if (waiting or is_due) and not is_current:
-            beam, done = self._settled, 0
-            while step := self._step(beam, self._pending[done:], max(faster, self._now)):
-                beam, done = step[0], done + step[1]
-            self._ahead = beam
+        until = max(faster, self._now)
+        has_news = self._pending and self._pending[0].news.at <= until
+        is_due = faster - slower > WORTH_RUNNING_AHEAD and self._settled.deadline < faster
+        if (has_news or is_due) and not (self._ahead and self._ahead.deadline >= faster):
+            self._ahead, _ = self._run(self._settled, until)
 
     @property
     def _now(self) -> float:
@@ -145,63 +148,72 @@ class Interpreter:
         state.ledger.findings, state.ledger.suspended = [], {RULINGS}
         hypothesis = Hypothesis(state, draws=self._draws, calls_weighed=state.plays)
         beam = Beam((hypothesis,), self._now)
-        self._settle_on(beam.branched(self._now, [partial(updates.maybe_lost, lost)]))
+        self._settled = beam.branched(self._now, [partial(updates.maybe_lost, lost)])
+        self._ahead, self._pending = None, [item for item in self._pending if not item.is_recorded]
         self._reporter.forget_moves()
-        self._pending = [
-            news
-            for news in self._pending
-            if isinstance(news, Sighting) and not any(news is one for one in self._reported)
-        ]
 
-    def _add(self, news: News) -> None:
-        insort(self._pending, news, key=lambda one: one.at)
+    def _add(self, item: Pending) -> Pending:
+        insort(self._pending, item, key=lambda one: one.news.at)
         self._ahead = None
+        return item
 
-    def _settle_on(self, beam: Beam) -> None:
-        self._settled, self._ahead, self._draws = beam, None, beam.best.draws
-        self._due = updates.next_deadline(beam, self.senses)
+    def _hold_the_clock(self, at: float) -> None:
+        """Nobody is slow while the table deals with the referee."""
+        self._add(Pending(events.RefereeSpeaks(at, at + priors.BUSY_FOR), is_recorded=True))
+
+    def _record_sound(self, item: Pending) -> None:
+        event = isinstance(item.news, Observation) and hearings.event_for(item.news, self.senses)
+        if event and not self._game.round.state.over:
+            # No later than the sightings, which the record would otherwise have to postdate.
+            self._game.apply(replace(event, at=min(event.at, self.senses.reported_to["sight"])))
+            item.is_recorded = True
 
     def _settle(self) -> None:
         until = min(self.senses.reported_to.values())
-        while self._due < until or (self._pending and self._pending[0].at <= until):
-            news = self._pending[0] if self._pending else None
-            if news and news.at <= until and self._starts_a_round(news):
-                self._game.next_round()
-                self._add(news)
-            elif step := self._step(self._settled, self._pending, until):
-                self._settle_on(step[0])
-                del self._pending[: step[1]]
-                self._reported = [one for one in self._reported if one is not news or not step[1]]
+        beam, taken = self._run(self._settled, until)
+        if beam is not self._settled or taken:
+            self._settled, self._ahead, self._draws = beam, None, beam.best.draws
+            del self._pending[:taken]
+        if self._pending and (news := self._pending[0].news).at <= until:
+            assert self._starts_a_round(news), "nothing else is left waiting"
+            self._game.next_round()
+            self._settle()
         self._game.advance(max(until, self._now))
 
     def _starts_a_round(self, news: News) -> bool:
         is_a_flip = isinstance(news, Landed) and self.senses.was_cleared(news)
         return is_a_flip and self._game.round.state.over
 
-    def _step(self, beam: Beam, pending: list[News], until: float) -> tuple[Beam, int] | None:
-        """The beam after the next news or deadline, and how much news it took."""
-        news = pending[0] if pending and pending[0].at <= until else None
-        due = updates.next_deadline(beam, self.senses)
-        if due < (news.at if news else until):
-            beam, news = updates.after_deadline(beam, due, self.senses), None
-        elif news is None or self._starts_a_round(news):
-            return None
-        else:
-            beam = updates.after_news(beam, news, self.senses)
-        if isinstance(news, Sighting) and not any(news is one for one in self._reported):
-            self._reported.append(news)
-            for move in self._reporter.move(beam, news):
+    def _run(self, beam: Beam, until: float) -> tuple[Beam, int]:
+        """The beam at that time or at the next round's flip, and how much news it has taken."""
+        taken = 0
+        while True:
+            item = next((one for one in self._pending[taken:][:1] if one.news.at <= until), None)
+            due = updates.next_deadline(beam, self.senses)
+            if due < (item.news.at if item else until):
+                beam = updates.after_deadline(beam, due, self.senses)
+            elif item and not self._starts_a_round(item.news):
+                beam, taken = updates.after_news(beam, item.news, self.senses), taken + 1
+                self._record_move(beam, item)
+            else:
+                return beam, taken
+            has_had_all = taken == len(self._pending)
+            if beam.now >= self._now or has_had_all:
+                self._report(replace(beam, now=max(beam.now, self._now)), has_had_all)
+
+    def _record_move(self, beam: Beam, item: Pending) -> None:
+        if isinstance(item.news, Sighting) and not item.is_recorded:
+            item.is_recorded = True
+            for move in self._reporter.move(beam, item.news):
                 self._tell(move)
-            self._say_if_lost(beam, news)
-        is_last = len(pending) == (news is not None)
-        if beam.now >= self._now or is_last:
-            self._report(replace(beam, now=max(beam.now, self._now)), is_last)
-        return beam, news is not None
+            self._say_if_lost(beam, item.news)
 
     def _report(self, beam: Beam, has_had_all_news: bool) -> None:
         reporter, waiting = self._reporter, len(self._pending)
         self._tell(*reporter.corrections(beam))
         self._tell(*reporter.penalties(beam))
+        if self.quiet:
+            self._tell(*reporter.cardings(beam))
         if len(self._pending) > waiting:
             return  # a penalty may take a win away, so the beam must hear of it first
         self._tell(*reporter.results(beam))
@@ -212,19 +224,20 @@ class Interpreter:
     def _tell(self, *together: Event) -> None:
         """What the record then rules goes back to the beam, as a fact."""
         for ruling in self._game.apply(*together) if together else ():
-            is_the_tables = isinstance(together[0], events.Call | events.Penalise)  # it has those
-            is_a_penalty = isinstance(ruling, Penalty | Assigned | Withdrawn) and not is_the_tables
+            # A call by the players goes to the beam as an event, and brings its own penalty.
+            is_called = isinstance(together[0], events.Call | events.Penalise)
+            is_a_penalty = isinstance(ruling, Penalty | Assigned | Withdrawn) and not is_called
             goes_on = not self._game.round.state.over  # the last win stays open to doubt
             if is_a_penalty or (isinstance(ruling, Won | Eliminated) and goes_on):
-                self._add(ruling)
+                self._add(Pending(ruling, is_recorded=True))
 
     def _say_if_lost(self, beam: Beam, seen: Sighting) -> None:
-        is_a_move = isinstance(seen, Landed) and seen.no_move < 0.5
+        is_a_move = isinstance(seen, Landed) and seen.no_move < priors.A_MOVE
         if self._lost_moves is None or not is_a_move or beam.best.is_won:
             return
         agreed = beam.likeliest(lambda one: (one.state.turn, one.state.face_up))[1]
         has_guessed = any(at >= seen.at for at, _ in beam.best.assumptions)
-        is_lost = agreed < priors.SETTLED or has_guessed or not beam.best.knows_turn
+        is_lost = agreed < priors.LIKELY or has_guessed or not beam.best.knows_turn
         self._lost_moves.append(is_lost and self.senses.knows_seats and self.senses.knows_stock)
         if sum(self._lost_moves) >= LOST_MOVES:
             self._lost_moves = None

@@ -14,7 +14,6 @@ from referee.observations import CardOdds, Heard, Sighting, Spoke, Thumped, like
 from referee.speech.check import Verdict, check_phrase, has_words, may_hold
 from referee.words import Words, contains, to_words
 
-SAID_WITH_THE_CARD = 0.8  # seconds before it lands. Earlier words were for an earlier move
 _check_phrase = lru_cache(maxsize=256)(check_phrase)  # each hypothesis asks the same
 
 
@@ -45,7 +44,12 @@ def cards(odds: CardOdds, senses: Senses) -> dict[Card | None, float]:
 def room_for_a_move(senses: Senses, at: float) -> float:
     """The odds of so long a wait since the last move, if another went unseen in it."""
     last, usual = senses.pace(before=at)
-    brevity = priors.TWO_MOVES_TAKE * usual / max(0.1, at - last)
+    phrases = (one for one in senses.between(Heard, last, at) if senses.is_plain(one))
+    speeches: list[Heard | Spoke] = [*filter(has_words, phrases), *senses.between(Spoke, last, at)]
+    listening = sum(min(at, one.until) - max(last, one.at) for one in speeches)  # play waits
+    brevity = (
+        priors.TWO_MOVES_TAKE * usual / max(0.1, at - last - listening * priors.WAITS_FOR_WORDS)
+    )
     return priors.LONG_GAP / (1 + math.pow(brevity, priors.SHARPNESS))
 
 
@@ -86,7 +90,7 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
     heard = [
         one
         for one in senses.between(Heard, since, until)
-        if one.at >= since or one.until > duty.set_at - SAID_WITH_THE_CARD
+        if one.at >= since or one.until > duty.set_at - priors.SAID_WITH_THE_CARD
         if not (senses.is_plain(one) and _was_for_another_duty(one, duty, state))
     ]
     deaf = senses.missed("hearing", since, until) or any(
@@ -94,7 +98,7 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
     )
     has_spoken = any(map(has_words, heard))
     if not duty.spoken:  # knocks may be counted short, or taken for slaps
-        deaf |= any(senses.between(Thumped, duty.set_at - SAID_WITH_THE_CARD, until))
+        deaf |= any(senses.between(Thumped, duty.set_at - priors.SAID_WITH_THE_CARD, until))
         if has_spoken and not deaf:
             return priors.KNOCK_UNDER_WORDS
     elif duty.penalty is not None:  # thanks are mumbled, in any number of ways
@@ -111,7 +115,7 @@ def _was_for_another_duty(heard: Heard, duty: Duty, state: State) -> bool:
             by_others = any(
                 d.met_by[0] == utterance.ticket and d.player != duty.player for d in met
             )
-            return heard.at < duty.set_at - SAID_WITH_THE_CARD or not by_others
+            return heard.at < duty.set_at - priors.SAID_WITH_THE_CARD or not by_others
     return False
 
 

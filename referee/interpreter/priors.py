@@ -7,8 +7,9 @@ are judgements about people, since no real table has been measured.
 # ---- Thresholds
 CERTAIN = 0.99  # a penalty, a win or an elimination is announced
 SUSPECTED = 0.3  # a foul goes in the transcript. A belief that falls below this is given up
-SETTLED = 0.9  # a move in the record is corrected, and a count is shown with no question mark
+LIKELY = 0.9  # a move in the record is corrected, and a count is shown with no question mark
 AT_ONCE = 1.5  # seconds after a foul, within which a call is prompt
+A_MOVE, MAYBE_A_MOVE = 0.5, 0.7  # a sighting's no_move, for it to set the pace, and to be a turn
 
 # ---- What people do, against a legal play on turn, which is 1
 DRAWS = 0.3  # about one turn in four has no card to play
@@ -27,12 +28,14 @@ REACHES_TWICE = 0.005  # for one card, having fumbled it
 CALLS_A_SUIT, TAKES_AN_OFFER = 0.2, 0.6  # each suit on a wild card; naming a Beatle
 PAUSES, RESUMES = 0.003, 0.3  # in any one utterance
 PASSES_IN_SILENCE = 0.25  # where the rules have a word for it
+PASS_FOLLOWS_A_MOVE = 1.5  # seconds at most, unless a draw came between
+SAID_WITH_THE_CARD = 0.8  # seconds before it lands. Earlier words were for an earlier move
 NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said it
 
-# ---- What they do after a foul. The first of each pair is for one that the table knows of
-TAKES_BACK = 0.9, 0.5
-LETS_IT_STAND = 0.1, 0.5
-TAKES_A_CARD = 0.8, 0.2  # the referee has not charged it, but the players do
+# ---- What they do after a foul. By whether the table knows of it, or only may
+TAKES_BACK = {True: 0.9, False: 0.5}
+LETS_IT_STAND = {True: 0.1, False: 0.5}
+TAKES_A_CARD = {True: 0.8, False: 0.2}  # the referee has not charged it, but the players do
 PLAYS_ON = 0.2  # while a card is still owed
 NEVER_COLLECTS = 0.05
 DISPUTES = 0.3  # gives no thanks, while the card is still untaken
@@ -42,8 +45,9 @@ HANDS_IT_OVER = 0.05  # somebody else fetches the card, or returns one
 OVERRULED = 0.1  # the table withdraws a penalty that was right
 # A card for something that no sensor can judge comes with words: after thanks or a dispute, after
 # any talk, and in silence.
-STRAY_CARD = 0.2, 0.003, 2e-5
+STRAY_WITH_CAUSE, STRAY_IN_TALK, STRAY_IN_SILENCE = 0.2, 0.003, 2e-5
 CARDING_TAKES = 12.0  # seconds from a foul until nobody would act on it
+BUSY_FOR = 3.0  # seconds after tidying the pile, or speaking to the referee
 WORDS_LAST = 6.0  # seconds for which talk may explain what the hands do
 
 # ---- The end of a round
@@ -60,7 +64,7 @@ RUNNER_UP = 5.0  # but the card that it names second is right more often than it
 MISREAD, WRONG_SEAT = 2e-4, 2e-5  # however sure it is (fitted)
 # A deck that is often hard to read is sometimes misread surely: this share of its usual doubt.
 HARD_TO_READ, MOST_DOUBT = 0.4, 0.005  # (fitted)
-ARM_IN_PASSING = 0.02  # a reach at the moment when a card lands is a draw
+ARM_IN_PASSING, SAME_MOMENT = 0.02, 0.5  # a reach within so many seconds of a landing is a draw
 # The share of draws that leave no trace (fitted), and how many draws that belief is worth. Each
 # hypothesis learns the share as it goes, since real hands may hide far more.
 UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.003, 20
@@ -71,6 +75,7 @@ NEXT_SEAT = 0.7  # follows a card that was not read
 UNSEEN_TAKE_BACK = 0.02
 USUAL_PACE = 2.5  # seconds from move to move, until the table's own is known
 TWO_MOVES_TAKE, LONG_GAP = 1.8, 8.0  # times the usual gap; the odds that a far longer one held two
+WAITS_FOR_WORDS = 0.6  # the share of a phrase or an announcement for which nobody moves
 SHARPNESS = 10  # of the rise to those odds, as a power of the gap
 LOST = 2e-4  # at any move, the game is not as believed for a reason that is not listed here
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself

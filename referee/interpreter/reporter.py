@@ -10,8 +10,8 @@ from referee.cards import Card
 from referee.engine.state import State
 from referee.events import NOBODY, Event
 from referee.interpreter.beam import Beam
-from referee.interpreter.hypothesis import BY_THE_TABLE, REMEMBERED, Hypothesis, charge_for
-from referee.interpreter.priors import AT_ONCE, CERTAIN, SETTLED, SUSPECTED
+from referee.interpreter.hypothesis import BY_THE_TABLE, RECENT, Hypothesis, charge_for
+from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED
 from referee.observations import Observation
 from referee.rulings import Penalty
 
@@ -21,8 +21,8 @@ class Reporter:
 
     def __init__(self, record: Callable[[], State]) -> None:
         self._record = record
-        self._moves: deque[tuple[Observation, Event, float]] = deque(maxlen=REMEMBERED)
-        self._told: dict[tuple[object, str], float] = {}  # each foul, and the threshold it passed
+        self._moves: deque[tuple[Observation, Event, float]] = deque(maxlen=RECENT)
+        self._told: dict[object, dict[str, float]] = {}  # by deed and player, the threshold passed
 
     def forget_moves(self) -> None:
         self._moves.clear()
@@ -37,12 +37,11 @@ class Reporter:
         """For earlier moves about which the beam has changed its mind."""
         for place, (seen, told, at) in enumerate(list(self._moves)):
             move, weight = beam.likeliest(partial(Hypothesis.move_for, seen=seen))
-            if move is None or move == told or weight < SETTLED:
+            if move is None or move == told or weight < LIKELY:
                 continue
             self._moves[place] = seen, move, at
-            if (player := getattr(move, "player", None)) != getattr(
-                told, "player", None
-            ) and player:
+            player = getattr(move, "player", None)
+            if player and player != getattr(told, "player", None):
                 yield events.CorrectPlayer(beam.now, player, at)
             if (card := _top_card(move)) and card != _top_card(told):
                 yield events.CorrectCard(beam.now, card, at)
@@ -97,40 +96,54 @@ class Reporter:
 
     def penalties(self, beam: Beam) -> Iterator[Event]:
         """A foul that is certain but for its player is called on nobody, and assigned later."""
-        record = self._record()
-        fouls = [foul.penalty for one in beam.hypotheses for foul in one.fouls if not record.over]
-        # A late call needs the players to have acted on the foul, and not yet to have played on.
-        moved_at = beam.best.state.moved_at
-        known = (foul.penalty for foul in beam.best.fouls if foul.is_known)
-        acted_on = {foul.deed for foul in known if foul.at >= moved_at}
-        acted_on |= {p.deed for p in record.ledger.standing.values() if p.player == NOBODY}
-        recent = [f for f in fouls if f.deed in acted_on or beam.now - f.at < AT_ONCE]
-        recent = [foul for foul in recent if foul.offence != BY_THE_TABLE]
-        # The same deed with no player comes last, so that a named call is made if it can be.
-        claims = {(f.deed, f.player): f for f in recent if f.player != NOBODY}
-        claims |= {(f.deed, NOBODY): replace(f, player=NOBODY) for f in recent}
-        for key, foul in claims.items():
+        for foul in self._claims(beam):
             weight = beam.probability(partial(Hypothesis.holds, penalty=foul))
             level = CERTAIN if weight >= CERTAIN else SUSPECTED if weight >= SUSPECTED else 0
-            others = [told for (deed, _), told in self._told.items() if deed == foul.deed]
-            if level <= (
-                max(others, default=0) if foul.player == NOBODY else self._told.get(key, 0)
-            ):
-                continue
-            self._told[key] = level
-            if self._told.get((foul.deed, NOBODY), 0) >= level and foul.player != NOBODY:
-                unassigned = (p for p in record.ledger.standing.values() if p.player == NOBODY)
-                ids = [p.id for p in unassigned if p.is_for(foul) and level == CERTAIN]
-                yield from (events.Confirm(beam.now, number, foul.player) for number in ids)
-                continue
-            penalty = replace(
-                foul,
-                at=beam.now,
-                refused=foul.refused and bool(beam.best.state.refused),
-                probability=round(min(weight, 0.9999), 4),
-                rival=_rival(beam, foul),
+            told = self._told.setdefault(foul.deed, {})
+            already = (
+                max(told.values(), default=0) if foul.player == NOBODY else told.get(foul.player, 0)
             )
-            yield charge_for(penalty, events.Charge if level == CERTAIN else events.Suspect)
+            if level <= already:
+                continue
+            is_news, told[foul.player] = told.get(NOBODY, 0) < level, level
+            if is_news:
+                is_on_the_pile = foul.refused and bool(beam.best.state.refused)
+                penalty = replace(foul, at=beam.now, refused=is_on_the_pile)
+                penalty = replace(
+                    penalty, probability=round(min(weight, 0.9999), 4), rival=_rival(beam, foul)
+                )
+                yield charge_for(penalty, events.Charge if level == CERTAIN else events.Suspect)
+            elif level == CERTAIN:
+                unassigned = (p for p in self._unassigned() if p.is_for(foul))
+                yield from (events.Confirm(beam.now, p.id, foul.player) for p in unassigned)
+
+    def cardings(self, beam: Beam) -> Iterator[Event]:
+        """In quiet mode, a suspicion is confirmed once the players have carded it themselves."""
+        ledger = self._record().ledger
+        for foul in (foul.penalty for foul in beam.best.fouls if foul.is_charged):
+            if self._told.get(foul.deed, {}).get(foul.player) == CERTAIN:
+                held = [p for p in ledger.suspicions.values() if p.is_for(foul)]
+                if held and held[0].id not in ledger.charged:
+                    yield events.Confirm(beam.now, held[0].id, foul.player)
+
+    def _claims(self, beam: Beam) -> list[Penalty]:
+        """The fouls that it is not too late to call: each with its player, and then with none."""
+        # A late call needs the players to have acted on the foul, and not yet to have played on.
+        known = (foul.penalty for foul in beam.best.fouls if foul.is_known)
+        acted_on = {foul.deed for foul in known if foul.at >= beam.best.state.moved_at}
+        acted_on |= {penalty.deed for penalty in self._unassigned()}
+        fouls = [
+            foul
+            for foul in (foul.penalty for one in beam.hypotheses for foul in one.fouls)
+            if foul.deed in acted_on or beam.now - foul.at < AT_ONCE
+            if foul.offence != BY_THE_TABLE and not self._record().over
+        ]
+        named = {(foul.deed, foul.player): foul for foul in fouls if foul.player != NOBODY}
+        unnamed = {foul.deed: replace(foul, player=NOBODY) for foul in fouls}
+        return [*named.values(), *unnamed.values()]
+
+    def _unassigned(self) -> list[Penalty]:
+        return [p for p in self._record().ledger.standing.values() if p.player == NOBODY]
 
 
 def _has_won(beam: Beam, player: str) -> float:

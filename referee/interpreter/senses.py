@@ -20,6 +20,7 @@ from referee.observations import (
     Reached,
     Regained,
     Sense,
+    Sighting,
     likeliest,
 )
 from referee.rules.bans import without
@@ -28,7 +29,7 @@ from referee.speech.check import has_words, is_clear, may_hold
 from referee.words import Words
 
 Kind = TypeVar("Kind", bound=Observation)
-REMEMBERED = 80  # observations
+MOST_KEPT = 80  # observations
 THANKS = (("thank", "you"), ("thanks",))
 LONGEST_KNOCK = 1.0  # seconds: a sound with no words that lasts longer may be laughter or music
 
@@ -50,12 +51,12 @@ class Senses:
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
         self.knows_seats = self.watches_stock = self.knows_stock = True
         self._recent: list[Observation] = []
-        self._doubts: deque[float] = deque([0.0] * 5, maxlen=REMEMBERED)
+        self._doubts: deque[float] = deque([0.0] * 5, maxlen=MOST_KEPT)
         self._outages: dict[Sense, tuple[float, float]] = {}  # the latest of each
 
     def add(self, seen: Observation) -> None:
         insort(self._recent, seen, key=lambda one: one.at)
-        del self._recent[:-REMEMBERED]
+        del self._recent[:-MOST_KEPT]
         if isinstance(seen, Landed):
             runners_up = sorted(seen.odds[-1].values())[:-1]
             self._doubts.append(min(priors.MOST_DOUBT, sum(runners_up)))
@@ -82,6 +83,11 @@ class Senses:
     def is_lost(self, sense: Sense, at: float) -> bool:
         began, ended = self._outages.get(sense, (math.inf, math.inf))
         return began <= at < ended
+
+    def is_bare(self, at: float) -> bool:
+        """The pile has been cleared away, and no card has shown there since."""
+        changes = [one for one in self.between(Sighting, 0, at) if not isinstance(one, Reached)]
+        return bool(changes) and isinstance(changes[-1], Cleared)
 
     def was_cleared(self, seen: Landed) -> bool:
         """The card has landed on a bare table, and not on one that could not be read."""
@@ -116,7 +122,9 @@ class Senses:
         times = [
             one.at
             for one in self._recent
-            if isinstance(one, Landed | Lifted | Reached) and one.no_move < 0.5 and one.at < before
+            if isinstance(one, Landed | Lifted | Reached)
+            and one.no_move < priors.A_MOVE
+            and one.at < before
         ]
         gaps = [later - earlier for earlier, later in pairwise(times[-16:])]
         return max(times, default=-math.inf), median([*gaps, *[priors.USUAL_PACE] * 3])

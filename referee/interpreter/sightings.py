@@ -15,16 +15,13 @@ from referee.observations import Cleared, Hovered, Landed, Lifted, Reached, Rear
 from referee.rules.situation import view_of
 
 Way = tuple[float, tuple[Event, ...]]
-SAME_MOMENT = 0.5  # seconds
 
 
 def flipped(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The first card, or the first since the pile was cleared."""
     state, at = hypothesis.state, seen.at
     for card, weight in likelihoods.cards(seen.odds[-1], senses).items():
-        event: Event = events.SetTop(at, card) if state.moves else events.Flip(at, card)
-        if state.started and not state.moves:
-            event = events.SetTop(at, card)
+        event: Event = events.SetTop(at, card) if state.started else events.Flip(at, card)
         if card and state.started and card == state.face_up:
             event = events.Reshuffle(at)
         words = "" if card in seen.cards else "I misread the top card"
@@ -57,7 +54,7 @@ def landed(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Exp
         for player, seat in seats.items():
             words = "I misread a card" if cards != seen.cards else _if_unlikely(player, seats)
             weight = (
-                reading * seat * _is_playable(hypothesis, player, cards) * _pressing_on(hypothesis)
+                reading * seat * _is_playable(hypothesis, player, cards) * _moves_now(hypothesis)
             )
             play = events.Play(seen.at, player, cards)
             for turn, turning in _turns(hypothesis, player, seen.at):
@@ -122,7 +119,7 @@ def _turns(hypothesis: Hypothesis, player: str, at: float) -> Iterator[Way]:
         )
 
 
-def _pressing_on(hypothesis: Hypothesis) -> float:
+def _moves_now(hypothesis: Hypothesis) -> float:
     """Play mostly waits for a penalty card to be taken, and for a winner's last words."""
     hands = [hypothesis.state.hands[name] for name in hypothesis.state.seats]
     is_ending = any(hand.may_win and not hand.count for hand in hands)
@@ -138,7 +135,7 @@ def reached(senses: Senses, seen: Reached, hypothesis: Hypothesis) -> Iterator[E
     state, at = hypothesis.state, seen.at
     seats = likelihoods.seats(seen, state.seats, senses)
     nothing = likelihoods.no_move(seen) * priors.DRAWS
-    if any(senses.between(Landed, at - SAME_MOMENT, at + SAME_MOMENT)):
+    if any(senses.between(Landed, at - priors.SAME_MOMENT, at + priors.SAME_MOMENT)):
         nothing /= priors.ARM_IN_PASSING
     if hypothesis.is_won or hypothesis.is_disputed(
         at
@@ -147,7 +144,7 @@ def reached(senses: Senses, seen: Reached, hypothesis: Hypothesis) -> Iterator[E
     if state.moves and state.moves[0].kind == "draw":
         nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)
     scale = 1 / max(1, nothing)
-    yield Explanation(nothing * scale, (), "no card was taken" * seen.sure)
+    yield Explanation(nothing * scale, (), "no card was taken" if seen.sure else "")
     for player, seat in seats.items():
         for way in _takings(senses, seen, hypothesis, player):
             # Whoever hands a card over sends it the same way, but the arm may mislead.
@@ -169,7 +166,7 @@ def _takings(
         if foul.penalty.player in (player, NOBODY) and foul.penalty.cards:
             share = 1 if foul.penalty.player == player else 1 / len(state.seats)
             carding = partial(Hypothesis.learn_of, penalty=replace(foul.penalty, player=player))
-            yield collected(priors.TAKES_A_CARD[not foul.is_known] * share, (carding, collect()))
+            yield collected(priors.TAKES_A_CARD[foul.is_known] * share, (carding, collect()))
     if owed:
         yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
@@ -178,7 +175,8 @@ def _takings(
     has_cause = hypothesis.is_disputed(at, senses.thanked(at))
     was_hidden = any(senses.between(Hovered, at - priors.WORDS_LAST, at))  # a foul may have been
     may_have_cause = (was_hidden or senses.may_have_talked(at)) and not is_explained
-    stray = priors.STRAY_CARD[0 if has_cause else 1 if may_have_cause else 2] / len(state.seats)
+    stray = priors.STRAY_IN_TALK if may_have_cause else priors.STRAY_IN_SILENCE
+    stray = (priors.STRAY_WITH_CAUSE if has_cause else stray) / len(state.seats)
     yield collected(stray, (collect(),), f"the table gave {player} a card")
     if hypothesis.is_won:
         return
@@ -187,9 +185,9 @@ def _takings(
     if forced and (left := forced.cards - forced.paid) > 1:
         handful = priors.LATER_HANDFUL if forced.paid else priors.HANDFUL
         ways = {1: 1 - handful, left: handful}
-    weight = _pressing_on(hypothesis) * (priors.UNSEEN_TAKE_BACK if state.refused else 1)
+    weight = _moves_now(hypothesis) * (priors.UNSEEN_TAKE_BACK if state.refused else 1)
     for cards, probability in ways.items():
-        words = f"{player} took several cards at once" * (cards > 1)
+        words = f"{player} took several cards at once" if cards > 1 else ""
         for turn, turning in _turns(hypothesis, player, at):
             yield Explanation(
                 weight * probability * turn, (*turning, draw(cards)), words, (seen, draw())
@@ -206,7 +204,7 @@ def lifted(senses: Senses, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Exp
     yield lost(priors.LOST)
     if state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
-        yield Explanation(priors.TAKES_BACK[not is_known], (Hypothesis.take_back,), move=move)
+        yield Explanation(priors.TAKES_BACK[is_known], (Hypothesis.take_back,), move=move)
     elif before := hypothesis.before_play:
         was_judged = before.pile[0] and before.in_force.suit and state.pile[0]
         probability = priors.TAKES_BACK_UNASKED if was_judged else priors.TAKES_BACK_UNJUDGED

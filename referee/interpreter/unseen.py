@@ -46,7 +46,7 @@ def calls(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
         odds = {(suit, cards): taken, (suit, 0): 1 - priors.TAKES_AN_OFFER}
     for (suit, cards), weight in odds.items():
         step = partial(_decide_call, suit, cards if clause.does.if_said else None)
-        words = MISHEARD_CALL * (weight < max(odds.values()))
+        words = MISHEARD_CALL if weight < max(odds.values()) else ""
         yield Explanation(weight / sum(odds.values()), (step,), words)
 
 
@@ -57,7 +57,7 @@ def _decide_call(suit: str | None, forced: int | None, hypothesis: Hypothesis) -
         state.forced = ForcedDraw(forced) if forced else None
 
 
-def leftovers(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def unfinished(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """What became of a pause, or of a refused card, that the table has left behind."""
     state, at = hypothesis.state, seen.at
     if state.time.paused:
@@ -66,7 +66,7 @@ def leftovers(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterato
         yield Explanation(resumed, (events.Resume(at),), "the pause had ended")
     elif state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
-        yield Explanation(priors.LETS_IT_STAND[not is_known], (events.Stands(at),))
+        yield Explanation(priors.LETS_IT_STAND[is_known], (events.Stands(at),))
         yield Explanation(
             priors.UNSEEN_TAKE_BACK, (Hypothesis.take_back,), "a card went back unseen"
         )
@@ -83,7 +83,7 @@ def debts(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
         if (player := foul.penalty.player) != NOBODY:
             carding = partial(Hypothesis.learn_of, penalty=foul.penalty)
             steps = carding, events.Collect(seen.at, player, foul.penalty.cards)
-            probability = taken * priors.TAKES_A_CARD[not foul.is_known]
+            probability = taken * priors.TAKES_A_CARD[foul.is_known]
             yield Explanation(probability, steps, f"{player} took a card unseen")
     for player, hand in hypothesis.state.hands.items():
         if hand.owed:
@@ -97,7 +97,10 @@ def debts(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
 def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     yield AS_SEEN
     state, at = hypothesis.state, seen.at
-    yield lost(priors.PLAY_GOES_ON if hypothesis.is_won else priors.LOST)
+    if not hypothesis.is_won:
+        yield lost(priors.LOST)
+    elif isinstance(seen, Landed):
+        yield lost(priors.PLAY_GOES_ON)
     if hypothesis.is_won or state.time.paused or state.refused or not hypothesis.knows_turn:
         return
     room = min(1, likelihoods.room_for_a_move(senses, at) * unseen_share(senses, hypothesis))

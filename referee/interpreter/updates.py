@@ -30,7 +30,7 @@ INSTANT = 1e-6
 
 
 def after_news(beam: Beam, news: News, senses: Senses) -> Beam:
-    if not (stages := _stages(news, senses, beam.best.state.started)):
+    if not (stages := _stages(news, senses, beam.best)):
         return beam
     return beam.branched(news.at, [*stages, partial(fouls.findings, senses)])
 
@@ -61,13 +61,16 @@ def _next_idle_second(beam: Beam, senses: Senses) -> float:
     return next((second for second in seconds if second > beam.now), math.inf)
 
 
-def _stages(news: News, senses: Senses, has_begun: bool) -> list[Stage]:
-    before_a_move = unseen.calls, unseen.leftovers, unseen.debts, unseen.moves
+def _stages(news: News, senses: Senses, best: Hypothesis) -> list[Stage]:
+    has_begun = best.state.started
+    before_a_move = unseen.calls, unseen.unfinished, unseen.debts, unseen.moves
     match news:
         case Landed() if not has_begun or senses.was_cleared(news):
             return [partial(sightings.flipped, senses, news)]
         case Heard():
             return [partial(stage, senses, news) for stage in (hearings.cardings, hearings.words)]
+        case events.Say():
+            return [lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))]]
         case Event():
             return [lambda _: [Explanation(1, (news,))]]
         case Ruling():
@@ -78,8 +81,10 @@ def _stages(news: News, senses: Senses, has_begun: bool) -> list[Stage]:
             return []
         case Landed():
             return [partial(stage, senses, news) for stage in (*before_a_move, sightings.landed)]
+        case Reached(at) if best.is_won and senses.is_bare(at):
+            return []  # the next deal
         case Reached():
-            first = before_a_move if news.no_move < 0.7 else ()
+            first = before_a_move if news.no_move < priors.MAYBE_A_MOVE else ()
             return [partial(stage, senses, news) for stage in (*first, sightings.reached)]
         case Lifted():
             return [partial(sightings.lifted, senses, news)]
@@ -107,10 +112,9 @@ def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """What the record has ruled is a fact in every hypothesis."""
     match ruling:
         case Penalty() as penalty:
+            # A late penalty asks for no thanks, since they may have been given already.
             own = [foul.penalty.at for foul in hypothesis.fouls if penalty.is_for(foul.penalty)]
-            at_once = any(
-                penalty.at - at < priors.AT_ONCE for at in own
-            )  # else they may have thanked
+            at_once = any(penalty.at - at < priors.AT_ONCE for at in own)
             yield Explanation(
                 1, (partial(Hypothesis.learn_of, penalty=penalty, asks_thanks=at_once),)
             )
