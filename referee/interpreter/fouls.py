@@ -53,7 +53,7 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
     missed = (duty for duty in state.duties if duty.status is Status.MISSED and not foul.refused)
     deed = foul.player, foul.rule, foul.since
     if duty := next((d for d in missed if (d.player, d.clause.rule, d.opens) == deed), None):
-        odds = min(priors.MOST_FOR_A_DUTY, likelihoods.duty_done(duty, state, senses))
+        odds = likelihoods.duty_done(duty, state, senses)
         guilty, innocent = priors.FORGETS, (1 - priors.FORGETS) * odds
         excuse = f"{foul.player} {'said' if duty.spoken else 'did'} it and I did not hear"
         if duty.penalty is not None and state.hands[foul.player].owed:

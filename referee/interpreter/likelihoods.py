@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from referee.cards import Card
-from referee.engine.duties import Duty, Status
+from referee.engine.duties import Duty, Status, Utterance
 from referee.engine.state import State
 from referee.interpreter import priors
 from referee.interpreter.senses import Senses
@@ -103,14 +103,19 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
             return priors.KNOCK_UNDER_WORDS
     elif duty.penalty is not None:  # thanks are mumbled, in any number of ways
         deaf |= has_spoken
-    return phrase(duty.forms, heard, senses, deaf)
+    # Words that another duty has spent may have been for this one, but are no evidence twice.
+    is_spent = any(_is_spent(one, duty) for one in state.heard if one.at >= since)
+    return min(1 if is_spent else priors.MOST_FOR_A_DUTY, phrase(duty.forms, heard, senses, deaf))
+
+
+def _is_spent(utterance: Utterance, duty: Duty) -> bool:
+    return contains(utterance.words, duty.forms) and not utterance.find(duty.forms)
 
 
 def _was_for_another_duty(heard: Heard, duty: Duty, state: State) -> bool:
     """It holds the phrase, but one saying does not serve twice."""
     for utterance in state.heard:
-        is_spent = contains(utterance.words, duty.forms) and not utterance.find(duty.forms)
-        if utterance.at == heard.at and is_spent:
+        if utterance.at == heard.at and _is_spent(utterance, duty):
             met = (d for d in state.duties if d.status is Status.MET)
             by_others = any(
                 d.met_by[0] == utterance.ticket and d.player != duty.player for d in met

@@ -34,7 +34,10 @@ class Reporter:
             self._moves.append((seen, move, self._record().time.now))
 
     def corrections(self, beam: Beam) -> Iterator[Event]:
-        """For earlier moves about which the beam has changed its mind."""
+        """For a win or an earlier move about which the beam has changed its mind."""
+        record = self._record()
+        if record.over and record.winners and _has_won(beam, record.winners[-1]) < SUSPECTED:
+            yield events.PlayOn(beam.now)
         for place, (seen, told, at) in enumerate(list(self._moves)):
             move, weight = beam.likeliest(partial(Hypothesis.move_for, seen=seen))
             if move is None or move == told or weight < LIKELY:
@@ -83,11 +86,7 @@ class Reporter:
 
     def results(self, beam: Beam) -> Iterator[Event]:
         record, now = self._record(), beam.now
-        if record.over:
-            if record.winners and _has_won(beam, record.winners[-1]) < SUSPECTED:
-                yield events.PlayOn(now)
-            return
-        for player in list(record.seats):
+        for player in [] if record.over else list(record.seats):
             seated = sum(one.weight for one in beam.hypotheses if player in one.state.seats)
             if _has_won(beam, player) >= CERTAIN:
                 yield events.Wins(now, player)

@@ -103,7 +103,8 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
         yield lost(priors.PLAY_GOES_ON)
     if hypothesis.is_won or state.time.paused or state.refused or not hypothesis.knows_turn:
         return
-    room = min(1, likelihoods.room_for_a_move(senses, at) * unseen_share(senses, hypothesis))
+    time_for_it = likelihoods.room_for_a_move(senses, at)
+    room = min(1, time_for_it * unseen_share(senses, hypothesis))
     drew = draw(hypothesis, at, room)
     has_passed = seen.seats.get(_next_to_draw(state), 1) < 0.5 and not state.forced
     if has_passed and state.ruleset.setting("pass_words") and not senses.may_have_talked(at):
@@ -114,14 +115,17 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
             steps = Hypothesis.doubt_counts, events.SetTurn(at, player)
             yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
-    chance = priors.UNSEEN_PLAY + priors.UNSEEN_PLAY_A_SECOND * hidden
+    # A long wait over a pile in plain view is somebody thinking.
+    chance = (
+        priors.UNSEEN_PLAY * min(1, time_for_it)
+        + priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
+    )
     unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
     if any(contains(words, senses.vocabulary.of_cards) for words in unclaimed):
         chance *= priors.MOST_FOR_A_DUTY  # a card's phrase was heard, with no card to it
     for player in dict.fromkeys([state.turn, _next_to_draw(state)]):
         play = events.Play(at, player, (), unsure=True)
-        probability = min(1, chance * likelihoods.room_for_a_move(senses, at))
-        yield Explanation(probability, (play, _forgive_findings), f"{player} played unseen")
+        yield Explanation(min(1, chance), (play, _forgive_findings), f"{player} played unseen")
 
 
 def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:

@@ -50,7 +50,7 @@ def after_deadline(beam: Beam, due: float, senses: Senses) -> Beam:
     def time_passes(hypothesis: Hypothesis) -> None:
         deadlines.advance(hypothesis.state, tidy(due + INSTANT))
 
-    return beam.branched(due, [waiting, partial(fouls.findings, senses)])
+    return beam.branched(tidy(due + INSTANT), [waiting, partial(fouls.findings, senses)])
 
 
 def _next_idle_second(beam: Beam, senses: Senses) -> float:
