@@ -4,6 +4,7 @@ The players react to every foul, called or not. A call is in time if it comes be
 """
 
 import argparse
+import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
@@ -98,7 +99,9 @@ def with_seats(script: Script, production: Production, reports: list[Observation
 
 def score(recorded: RecordedGame, label: str) -> Counter[str]:
     script, entries = recorded.script, list[Entry]()
-    game = Trials(script).referee(recorded.observations, [entries.append]).round
+    trials, started = Trials(script), time.process_time()
+    game = trials.referee(recorded.observations, [entries.append]).round
+    milliseconds = round(1000 * (time.process_time() - started))
     truth, calls = script.judge(), [entry for entry in entries if isinstance(entry, Penalty)]
     marks = mark(truth.penalties, game.penalties)
     for penalty in marks.wrongful:
@@ -110,6 +113,8 @@ def score(recorded: RecordedGame, label: str) -> Counter[str]:
         late=len(late),
         wrongful=len(marks.wrongful),
         games=1,
+        milliseconds=milliseconds,
+        seconds=round(script.events[-1].at),
         winners=truth.winners == game.winners,
     )
     counts.update(f"late {foul.offence}" for foul in late)
@@ -172,7 +177,8 @@ def main() -> None:
         print(
             f"  fouls called at all {n['fouls'] - n['missed']}/{n['fouls']}, "
             f"plays {n['plays found']}/{n['plays']}, draws {n['draws found']}/{n['draws']}, "
-            f"{n['phantoms']} phantom moves"
+            f"{n['phantoms']} phantom moves, "
+            f"interpreting {n['milliseconds'] / n['seconds'] / 1000:.3f} CPU s per s"
         )
 
 
