@@ -295,6 +295,12 @@ def test_a_card_on_a_jack_waits_for_the_words_that_may_have_called_its_suit(tabl
     assert game.penalties == penalties
 
 
+def test_a_suit_that_was_not_heard_clearly_stays_in_doubt_through_a_long_pause(table):
+    game = table().play("Ann", "JH").say("some thing", margin=6).say("point of order", 4).wait(60)
+    assert game.say("end point of order").play("Ben", "9C").penalties == []
+    assert game.calls_a_wrong_card("Cy")
+
+
 def test_a_missing_phrase_does_not_wait_for_a_hidden_pile(table):
     game = table().play("Ann", "5S")
     game.pipeline.interpreter.advance(7.5, "hearing")

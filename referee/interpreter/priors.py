@@ -7,7 +7,7 @@ are judgements about people, since no real table has been measured.
 # ---- Thresholds
 CERTAIN = 0.99  # a penalty, a win or an elimination is announced
 SUSPECTED = 0.3  # a foul goes in the transcript. A belief that falls below this is given up
-LIKELY = 0.9  # a move in the record is corrected, and a count is shown with no question mark
+LIKELY = 0.9  # a move in the record is corrected. Below it, the referee is guessing
 AT_ONCE = 1.5  # seconds after a foul, within which a call is prompt
 A_MOVE, MAYBE_A_MOVE = 0.5, 0.7  # a sighting's no_move, for it to set the pace, and to be a turn
 
@@ -18,7 +18,7 @@ FOULS = {  # each is a few moves in a hundred
     "out-of-turn": 0.06,  # shared among the other players
     "wrong-action": 0.01,  # such as a second draw
 }
-OTHER_FOUL, STALLS = 0.05, 0.03
+OTHER_FOUL, STALLS = 0.05, 0.03  # a little more, since such rules apply only now and then
 SECOND_FAULT = 0.4  # a card that is wrong in one way is often wrong in another
 FORGETS = 0.12  # a duty, which comes only with some cards and is the likeliest foul of all
 ANY_CARD = 0.3  # for each card, when all 52 would do and not just 16
@@ -32,14 +32,14 @@ PASS_FOLLOWS_A_MOVE = 1.5  # seconds at most, unless a draw came between
 SAID_WITH_THE_CARD = 0.8  # seconds before it lands. Earlier words were for an earlier move
 NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said it
 
-# ---- What they do after a foul. By whether the table knows of it, or only may
+# ---- What they do after a foul. They mostly obey a call (True), and half the time notice unaided
 TAKES_BACK = {True: 0.9, False: 0.5}
 LETS_IT_STAND = {True: 0.1, False: 0.5}
 TAKES_A_CARD = {True: 0.8, False: 0.2}  # the referee has not charged it, but the players do
 PLAYS_ON = 0.2  # while a card is still owed
-NEVER_COLLECTS = 0.05
+NEVER_COLLECTS = 0.05  # the call was not heard, or not accepted
 DISPUTES = 0.3  # gives no thanks, while the card is still untaken
-TAKES_BACK_UNASKED = 0.003
+TAKES_BACK_UNASKED = 0.003  # a good card, since one that is laid is played
 TAKES_BACK_UNJUDGED = 0.08  # a card laid while the top or the turn was unknown, and so maybe a foul
 HANDS_IT_OVER = 0.05  # somebody else fetches the card, or returns one
 OVERRULED = 0.1  # the table withdraws a penalty that was right
@@ -68,18 +68,18 @@ ARM_IN_PASSING, SAME_MOMENT = 0.02, 0.5  # a reach within so many seconds of a l
 # The share of draws that leave no trace (fitted), and how many draws that belief is worth. Each
 # hypothesis learns the share as it goes, since real hands may hide far more.
 UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.003, 20
-UNSEEN_AT_A_GUESSED_STOCK = 0.3
+UNSEEN_AT_A_GUESSED_STOCK = 0.3  # what it watches may be somebody's hand
 UNSEEN_PLAY = 0.0005  # such as a joker, beside a top card that still shows (fitted)
 UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 0.01, 0.7  # of a hidden pile, beyond so many seconds
 NEXT_SEAT = 0.7  # follows a card that was not read
-UNSEEN_TAKE_BACK = 0.02
+UNSEEN_TAKE_BACK = 0.02  # the next card may come before the pile has shown again
 USUAL_PACE = 2.5  # seconds from move to move, until the table's own is known
 TWO_MOVES_TAKE, LONG_GAP = 1.8, 8.0  # times the usual gap; the odds that a far longer one held two
 WAITS_FOR_WORDS = 0.6  # the share of a phrase or an announcement for which nobody moves
 SHARPNESS = 10  # of the rise to those odds, as a power of the gap
 LOST = 2e-4  # at any move, the game is not as believed for a reason that is not listed here
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
-LOST_AFTER_A_GAP = 0.9
+LOST_AFTER_A_GAP = 0.9  # play seldom waits for the camera
 # When the turn clock runs out, the odds that there was good reason: the pile was being tidied or a
 # ruling disputed; the turn or a sense was in doubt; the player had moved, and the next is as slow.
 BUSY, IN_THE_DARK, BOTH_SLOW = 3.0, 30.0, 0.3
@@ -87,7 +87,7 @@ BUSY, IN_THE_DARK, BOTH_SLOW = 3.0, 30.0, 0.3
 # ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
 HEARD = 20.0  # for each word of it
 PLAINLY = 5000.0  # times that, in an utterance of game phrases on which the decodings agree
-MAY_BE_HEARD = 0.5
+MAY_BE_HEARD = 0.5  # something like it, or something muffled, says little either way
 DROWNED, KNOCK_UNDER_WORDS = 0.25, 0.02  # one word, or a knock, while somebody talked (fitted)
 MISSED_PLAINLY = 5e-4  # not heard, in silence or among plain phrases (fitted)
 WORDS_BEGIN_WITHIN = 0.5  # seconds of a hearing's start

@@ -24,7 +24,7 @@ def lost(probability: float) -> Explanation:
 def calls(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The suit that was called on the top card, or whether its offer was taken."""
     state, top = hypothesis.state, hypothesis.state.pile[0]
-    is_open = top.player and state.plays > hypothesis.calls_weighed and state.laid
+    is_open = top.player and state.plays > hypothesis.calls_weighed
     clauses = [
         c for c in state.ruleset.on("play") if is_open and (c.does.call_suit or c.does.if_said)
     ]
@@ -32,7 +32,9 @@ def calls(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
     if not (clause := next((clause for clause in clauses if clause.holds(situation)), None)):
         yield AS_SEEN
         return
-    since = state.laid[-1][0] + clause.amount(clause.does.window[0], situation, -1000)
+    # A refused card that is left to stand enters the game later than it landed.
+    laid_at = min(state.moved_at, senses.pace(before=seen.at)[0])
+    since = laid_at + clause.amount(clause.does.window[0], situation, -1000)
     odds: dict[tuple[str | None, int], float]
     if clause.does.call_suit:
         heard = {suit: likelihoods.suit(suit, since, seen.at, senses) for suit in SUIT_NAMES}

@@ -63,7 +63,7 @@ def _next_idle_second(beam: Beam, senses: Senses) -> float:
 
 def _stages(news: News, senses: Senses, best: Hypothesis) -> list[Stage]:
     has_begun = best.state.started
-    before_a_move = unseen.calls, unseen.unfinished, unseen.debts, unseen.moves
+    before_a_move = unseen.unfinished, unseen.calls, unseen.debts, unseen.moves
     match news:
         case Landed() if not has_begun or senses.was_cleared(news):
             return [partial(sightings.flipped, senses, news)]
