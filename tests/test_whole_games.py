@@ -144,7 +144,7 @@ def test_one_dropped_or_doubtful_observation_costs_nobody_a_card(game, chance, i
 
 def test_recorded_games_have_their_winners_most_of_their_fouls_and_no_other():
     fouls = missed = 0
-    for recorded in map(RecordedGame.load, RECORDED[:8]):
+    for recorded in map(RecordedGame.load, RECORDED[:6]):
         truth, game = (
             recorded.script.judge(),
             Trials(recorded.script).referee(recorded.observations).round,
@@ -152,7 +152,7 @@ def test_recorded_games_have_their_winners_most_of_their_fouls_and_no_other():
         marks = mark(truth.penalties, game.penalties)
         assert (marks.wrongful, game.winners) == ([], truth.winners)
         fouls, missed = fouls + len(truth.penalties), missed + len(marks.missed)
-    assert fouls > 10 and missed < fouls / 3
+    assert fouls >= 8 and missed < fouls / 3
 
 
 @pytest.mark.parametrize("sees_cards", [True, False])

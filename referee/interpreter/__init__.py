@@ -14,10 +14,11 @@ it have 0.99 of the weight. What is announced is then a fact in every hypothesis
 
 For example, it is Ben's turn, and Cy lays a matching card from plainly his own seat:
 
-    explanation                           prior     likelihood    after 2 s    after 5 s
-    Cy played out of turn                 0.02      1             0.996        0.88
-    Ben drew unseen, and then Cy played   0.0006    0.02 or 4     0.001        0.11
-    the referee has lost track            0.00005   1             0.003        0.01
+    explanation                           weight, 2 s after the last move    or 5 s after
+    Cy played out of turn                 0.998                              0.785
+    Ben drew unseen, and then Cy played   0.0001                             0.210
+    it was Ben's card after all           0.001                              0.001
+    all the rest                          0.001                              0.004
 
 Two seconds after the last move there was hardly time for a draw, so Cy is penalised at once. After
 five there was, so it is only a suspicion, "or Ben drew unseen". If Cy then takes the card back,
