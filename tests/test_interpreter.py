@@ -233,6 +233,17 @@ def test_a_slow_player_is_called_at_once_but_not_one_who_may_have_drawn(table):
     assert table().wait(30).penalties == []
 
 
+def test_under_a_short_clock_a_slow_player_may_have_drawn_unseen(table):
+    game = table(rules="grandmaster").play("Ann", "9H").wait(6.5)
+    assert game.penalties == [] and game.suspicions == [("Ben", "keep-moving", "Ben moved unseen")]
+    assert game.wait(3).penalties == [("Ben", "keep-moving")]
+
+
+def test_an_unsure_take_back_may_have_been_a_play(table):
+    game = table().play("Ann", "9H").sense(Lifted(0, seats={"Ben": 1}, no_move=0.1))
+    assert game.play("Cy", "2C").penalties == [] and game.calls_a_wrong_card("Dee")
+
+
 def test_a_player_who_is_slow_while_the_pile_is_tidied_gets_the_time_again(table):
     game = table().play("Ann", "9H").sense(Rearranged(0, parse_card("9H"), no_move=1), 9).wait(5)
     assert game.penalties == [] and game.wait(7).penalties == [("Ben", "slow-play")]

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from referee.engine import turns
 from referee.engine.duties import Duty, Status
 from referee.events import NOBODY
-from referee.interpreter import likelihoods, priors
+from referee.interpreter import likelihoods, priors, unseen
 from referee.interpreter.hypothesis import Explanation, Hypothesis, Step
 from referee.interpreter.offences import is_credible, is_proven
 from referee.interpreter.senses import THANKS, Senses
-from referee.interpreter.unseen import unseen_share
 from referee.observations import Heard, Landed, Lifted, Reached, Sighting
 from referee.rulings import Penalty
 from referee.speech.check import is_clear, may_hold
@@ -65,7 +65,7 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
         # A long wait is as unlikely in any hypothesis, so it carries no prior of its own.
         odds, excuse = _reason_to_wait(senses, hypothesis, foul.at)
         guilty, innocent = 1 / (1 + odds), odds / (1 + odds)
-        afresh = (lambda child: turns.set_clock(child.state),)
+        afresh = (partial(_start_the_clock_again, in_full=odds > 1),)
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
         guilty = _forbidden_speech(senses, hypothesis, foul)
         innocent, excuse = 1 - guilty, "I misheard"
@@ -85,12 +85,30 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[
     is_waiting = state.refused or hypothesis.has_unclaimed_penalty
     if has_tidied or is_waiting or hypothesis.is_disputed(at, senses.thanked(at)):
         return priors.BUSY, "the table was busy"
-    reasons = [(priors.BOTH_SLOW * unseen_share(senses, hypothesis), f"{state.turn} moved unseen")]
+    reasons = [_moved_unseen(senses, hypothesis, at)]
     if pause := state.ruleset.setting("pause"):
         forms = pause.forms(pause.does.pause, state.situation(NOBODY))
         heard = min(1, likelihoods.phrase_between(forms, state.moved_at, at, senses))
         reasons.append((priors.PAUSES * heard / priors.STALLS, "play was paused"))
     return max(reasons)
+
+
+def _moved_unseen(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[float, str]:
+    """Under a short clock, two ordinary moves may take as long as one slow one."""
+    state, words = hypothesis.state, f"{hypothesis.state.turn} moved unseen"
+    still = likelihoods.two_moves_outlast(senses, at)
+    if any(when > state.moved_at and one == words for when, one in hypothesis.assumptions):
+        # It has been weighed once, so only the wait since then is news.
+        before = likelihoods.two_moves_outlast(senses, at - priors.LOOKS_AGAIN_AFTER)
+        return min(1, still / max(1e-9, before - still)), words
+    draws = unseen.draw_share(senses, hypothesis) * (1 if state.forced else priors.DRAWS)
+    return min(1, (draws + unseen.play_share(senses, state)) * still / priors.STALLS), words
+
+
+def _start_the_clock_again(hypothesis: Hypothesis, in_full: bool) -> None:
+    turns.set_clock(hypothesis.state)
+    if hypothesis.state.clock and not in_full:
+        hypothesis.state.clock.left = priors.LOOKS_AGAIN_AFTER
 
 
 def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> float:

@@ -64,5 +64,5 @@ def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Expl
     if odds > 1 and state.drawer:
         yield Explanation(priors.NOT_THEIR_PASS, (), f"{state.turn} had not passed")
     elif odds > 1 and at - state.moved_at > priors.PASS_FOLLOWS_A_MOVE and not state.refused:
-        draw = unseen.draw(hypothesis, at, odds * unseen.unseen_share(senses, hypothesis))
+        draw = unseen.draw(hypothesis, at, odds * unseen.draw_share(senses, hypothesis))
         yield replace(draw, steps=(*draw.steps, *said))

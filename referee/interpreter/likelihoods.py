@@ -53,6 +53,12 @@ def room_for_a_move(senses: Senses, at: float) -> float:
     return priors.LONG_GAP / (1 + math.pow(brevity, priors.SHARPNESS))
 
 
+def two_moves_outlast(senses: Senses, at: float) -> float:
+    """The probability that two moves would take longer than the wait so far."""
+    last, usual = senses.pace(before=at)
+    return 1 / (1 + math.pow(max(0, at - last) / (2 * usual), priors.SHARPNESS / 2))
+
+
 def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf: bool) -> float:
     """The odds of hearing all that, if the phrase was said."""
     if not forms:

@@ -69,9 +69,10 @@ ARM_IN_PASSING, SAME_MOMENT = 0.02, 0.5  # a reach within so many seconds of a l
 # hypothesis learns the share as it goes, since real hands may hide far more.
 UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.003, 20
 UNSEEN_AT_A_GUESSED_STOCK = 0.3  # what it watches may be somebody's hand
-UNSEEN_PLAY = 0.0005  # such as a joker, beside a top card that still shows (fitted)
+UNSEEN_PLAY = 0.001  # beside a top card that still shows (fitted)
+LONG_GAP_IN_PLAIN_VIEW = 2.0  # the most that a long wait adds to that: it is somebody thinking
 UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 0.01, 0.7  # of a hidden pile, beyond so many seconds
-NEXT_SEAT = 0.7  # follows a card that was not read
+NEXT_SEAT, NEXT_SEAT_AGAIN = 0.7, 0.9  # follows a card that was not read, and a draw after it
 UNSEEN_TAKE_BACK = 0.02  # the next card may come before the pile has shown again
 USUAL_PACE = 2.5  # seconds from move to move, until the table's own is known
 TWO_MOVES_TAKE, LONG_GAP = 1.8, 8.0  # times the usual gap; the odds that a far longer one held two
@@ -81,8 +82,9 @@ LOST = 2e-4  # at any move, the game is not as believed for a reason that is not
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
 LOST_AFTER_A_GAP = 0.9  # play seldom waits for the camera
 # When the turn clock runs out, the odds that there was good reason: the pile was being tidied or a
-# ruling disputed; the turn or a sense was in doubt; the player had moved, and the next is as slow.
-BUSY, IN_THE_DARK, BOTH_SLOW = 3.0, 30.0, 0.3
+# ruling disputed; the turn or a sense was in doubt.
+BUSY, IN_THE_DARK = 3.0, 30.0
+LOOKS_AGAIN_AFTER = 1.5  # seconds, if the player may have moved unseen
 
 # ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
 HEARD = 20.0  # for each word of it

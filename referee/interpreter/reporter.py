@@ -129,12 +129,19 @@ class Reporter:
         """The fouls that it is not too late to call: each with its player, and then with none."""
         # A late call needs the players to have acted on the foul, and not yet to have played on.
         known = (foul.penalty for foul in beam.best.fouls if foul.is_known)
-        acted_on = {foul.deed for foul in known if foul.at >= beam.best.state.moved_at}
+        moved_at = beam.best.state.moved_at
+        acted_on = {foul.deed for foul in known if foul.at >= moved_at}
         acted_on |= {penalty.deed for penalty in self._unassigned()}
+
+        def is_prompt(foul: Penalty) -> bool:
+            return (
+                foul.at > moved_at if foul.offence == "too-slow" else beam.now - foul.at < AT_ONCE
+            )
+
         fouls = [
             foul
             for foul in (foul.penalty for one in beam.hypotheses for foul in one.fouls)
-            if foul.deed in acted_on or beam.now - foul.at < AT_ONCE
+            if foul.deed in acted_on or is_prompt(foul)
             if foul.offence != BY_THE_TABLE and not self._record().over
         ]
         named = {(foul.deed, foul.player): foul for foul in fouls if foul.player != NOBODY}

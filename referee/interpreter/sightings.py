@@ -105,18 +105,17 @@ def _turns(hypothesis: Hypothesis, player: str, at: float) -> Iterator[Way]:
     if hypothesis.knows_turn or state.time.paused:
         yield 1, ()
         return
+    has_drawn = bool(state.moves) and state.moves[0].kind == "draw"
     is_told = not state.moves and state.setup.clockwise is not None
-    directions = [state.clockwise] if is_told or len(state.seats) == 2 else [True, False]
-    share = (
-        priors.NEXT_SEAT
-        if player == state.turn
-        else (1 - priors.NEXT_SEAT) / (len(state.seats) - 1)
-    )
-    for clockwise in sorted(directions, key=lambda way: way != state.clockwise):
-        yield (
-            share / len(directions),
-            (events.SetDirection(at, clockwise), events.SetTurn(at, player)),
-        )
+    directions = [state.clockwise]
+    if not (has_drawn or is_told or len(state.seats) == 2):
+        directions.append(not state.clockwise)
+    usual = priors.NEXT_SEAT_AGAIN if has_drawn else priors.NEXT_SEAT
+    due = {state.turn, state.after(state.turn) if state.drawer else state.turn}
+    share = usual if player in due else (1 - usual) / (len(state.seats) - 1)
+    for clockwise in directions:
+        steps = events.SetDirection(at, clockwise), events.SetTurn(at, player)
+        yield share / len(directions), steps
 
 
 def _moves_now(hypothesis: Hypothesis) -> float:
@@ -202,6 +201,10 @@ def lifted(senses: Senses, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Exp
         return
     yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED)
     yield lost(priors.LOST)
+    if not state.refused:  # a card that looks like the one beneath seems to uncover it
+        for play in _as_a_play(senses, Landed(seen.at, ({},), seats=seen.seats), hypothesis):
+            probability = play.probability * likelihoods.no_move(seen) / priors.ANY_CARD
+            yield Explanation(probability, play.steps, "a card was played, and none taken back")
     if state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
         yield Explanation(priors.TAKES_BACK[is_known], (Hypothesis.take_back,), move=move)
@@ -210,6 +213,10 @@ def lifted(senses: Senses, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Exp
         probability = priors.TAKES_BACK_UNASKED if was_judged else priors.TAKES_BACK_UNJUDGED
         words = "a good card was taken back" if was_judged else ""
         yield Explanation(probability, (Hypothesis.take_back,), words, move)
+
+
+def _as_a_play(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> list[Explanation]:
+    return [way for way in landed(senses, seen, hypothesis) if way.move]
 
 
 def rearranged(senses: Senses, seen: Rearranged, hypothesis: Hypothesis) -> Iterator[Explanation]:
@@ -223,9 +230,8 @@ def rearranged(senses: Senses, seen: Rearranged, hypothesis: Hypothesis) -> Iter
         yield Explanation(1, (events.Reshuffle(at),), move=(seen, events.Reshuffle(at)))
     elif seen.top and seen.no_move < 1 and not state.refused:
         as_a_play = Landed(at, ({seen.top: 1.0},), no_move=seen.no_move)
-        _, *plays = landed(senses, as_a_play, hypothesis)
         yield AS_SEEN
-        for play in plays:
+        for play in _as_a_play(senses, as_a_play, hypothesis):
             probability = play.probability / likelihoods.no_move(seen)
             yield Explanation(probability, play.steps, "the top card's twin was played")
     else:

@@ -80,7 +80,7 @@ def unfinished(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterat
 
 def debts(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     yield AS_SEEN
-    taken = unseen_share(senses, hypothesis)
+    taken = draw_share(senses, hypothesis)
     for foul in (foul for foul in hypothesis.fouls if not foul.is_charged):
         if (player := foul.penalty.player) != NOBODY:
             carding = partial(Hypothesis.learn_of, penalty=foul.penalty)
@@ -106,7 +106,7 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
     if hypothesis.is_won or state.time.paused or state.refused or not hypothesis.knows_turn:
         return
     time_for_it = likelihoods.room_for_a_move(senses, at)
-    room = min(1, time_for_it * unseen_share(senses, hypothesis))
+    room = min(1, time_for_it * draw_share(senses, hypothesis))
     drew = draw(hypothesis, at, room)
     has_passed = seen.seats.get(_next_to_draw(state), 1) < 0.5 and not state.forced
     if has_passed and state.ruleset.setting("pass_words") and not senses.may_have_talked(at):
@@ -117,14 +117,8 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
             steps = Hypothesis.doubt_counts, events.SetTurn(at, player)
             yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
-    # A long wait over a pile in plain view is somebody thinking.
-    chance = (
-        priors.UNSEEN_PLAY * min(1, time_for_it)
-        + priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
-    )
-    unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
-    if any(contains(words, senses.vocabulary.of_cards) for words in unclaimed):
-        chance *= priors.MOST_FOR_A_DUTY  # a card's phrase was heard, with no card to it
+    chance = play_share(senses, state) * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
+    chance += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
     for player in dict.fromkeys([state.turn, _next_to_draw(state)]):
         play = events.Play(at, player, (), unsure=True)
         yield Explanation(min(1, chance), (play, _forgive_findings), f"{player} played unseen")
@@ -139,11 +133,18 @@ def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
     return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} drew unseen")
 
 
-def unseen_share(senses: Senses, hypothesis: Hypothesis) -> float:
+def draw_share(senses: Senses, hypothesis: Hypothesis) -> float:
     if not senses.knows_stock:
         return priors.UNSEEN_AT_A_GUESSED_STOCK if senses.watches_stock else 1.0
     (unseen, draws), experience = hypothesis.draws, priors.DRAWS_OF_EXPERIENCE
     return (priors.UNSEEN_DRAW * experience + unseen) / (experience + draws)
+
+
+def play_share(senses: Senses, state: State) -> float:
+    """Of plays that leave no trace. It is far more if a card's phrase came with no card."""
+    unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
+    has_phrase = any(contains(words, senses.vocabulary.of_cards) for words in unclaimed)
+    return priors.UNSEEN_PLAY * (priors.MOST_FOR_A_DUTY if has_phrase else 1)
 
 
 def _next_to_draw(state: State) -> str:
