@@ -479,6 +479,13 @@ def test_quiet_mode_records_what_the_players_card(table):
     assert not any(entry.aloud for entry in game.entries if isinstance(entry, Announcement))
 
 
+@pytest.mark.parametrize(("doubt", "penalties"), [("", [("Ann", "match")]), (" unsure", [])])
+def test_a_typed_play_is_judged_as_typed_even_after_a_gap(table, doubt, penalties):
+    game = table().sense(Lost(0, "sight", "the camera has gone")).sense(Regained(0, "sight"))
+    game.pipeline.host.do(f"Ann plays 9C{doubt}")
+    assert game.penalties == penalties and len(game.suspicions) == 1 - len(penalties)
+
+
 def test_a_typed_suit_call_outranks_the_microphone(table):
     game = table().play("Ann", "JH")
     game.pipeline.host.do("Ann says clubs")

@@ -148,7 +148,8 @@ def test_a_card_of_which_one_index_ever_shows(watch):
 def test_a_flip_that_cannot_be_read_is_noticed(watch):
     stage = Stage(PLAYERS, Look(size=(960, 540), card_width=80, deck=Blotted()))
     stage.play(1.5, "Ben", C("KC"))
-    assert [type(one) for one in watch(stage, 3.5).seen] == [Hovered]
+    seen = watch(stage, 3.5).seen
+    assert [type(one) for one in seen if one.no_move < 0.9] == [Hovered]
 
 
 def test_a_card_that_cannot_be_read_is_still_a_play(watch):

@@ -114,6 +114,8 @@ class Interpreter:
 
     def instruct(self, event: Event) -> None:
         """The table's own word, which outranks every sense."""
+        if isinstance(event, events.Play):  # it is judged on the game as the table is shown it
+            self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
         self._tell(event)
         if isinstance(event, _CORRECTIONS):
             self._start_from_the_record(priors.LOST_AFTER_A_SURPRISE)

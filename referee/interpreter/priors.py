@@ -80,6 +80,7 @@ WAITS_FOR_WORDS = 0.6  # the share of a phrase or an announcement for which nobo
 SHARPNESS = 10  # of the rise to those odds, as a power of the gap
 LOST = 2e-4  # at any move, the game is not as believed for a reason that is not listed here
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
+LOST_IF_TYPED_UNSURE = 0.02  # enough for a typed play's fault to be only a suspicion
 LOST_AFTER_A_GAP = 0.9  # play seldom waits for the camera
 # When the turn clock runs out, the odds that there was good reason: the pile was being tidied or a
 # ruling disputed; the turn or a sense was in doubt.
