@@ -11,7 +11,7 @@ from referee.simulator.senses import Trials, flawless
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=6)
+    parser.add_argument("--games", type=int, default=4)
     parser.add_argument("--first", type=int, default=200, help="the first game's number")
     parser.add_argument("--verbose", action="store_true")
     arguments = parser.parse_args()
