@@ -16,7 +16,7 @@ from referee.simulator.soundtrack import CONDITIONS
 from referee.simulator.stage import Look
 from referee.sitting import Plan, Sitting
 
-GAME = 16
+GAME = 402  # a short one that is won, so that the next flip starts a round
 
 
 def megabytes() -> float:
