@@ -459,6 +459,15 @@ def test_the_next_deal_leaves_a_win_alone_and_loses_no_card_to_talk(table):
     assert (game.session.evening.number, game.state.face_up) == (2, cards[-1])
 
 
+def test_a_win_ruled_ahead_of_the_camera_is_announced_once_and_the_next_flip_follows(table):
+    game = table(rules="wonderland", hand=1).play("Ann", "9H").say("no")
+    game.pipeline.interpreter.advance(20, "hearing")
+    game.pipeline.interpreter.run_ahead()
+    game.pipeline.observe(Cleared(5, no_move=1), "sight")
+    game.wait(20).play("Ann", "KC")
+    assert game.said.count("Ann wins.") == 1 and game.session.evening.number == 2
+
+
 def test_muffled_talk_does_not_end_a_pause(table):
     game = table().play("Ann", "9H").say("point of order")
     for _ in range(20):

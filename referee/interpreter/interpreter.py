@@ -183,8 +183,9 @@ class Interpreter:
         self._game.advance(max(until, self._now))
 
     def _starts_a_round(self, news: News) -> bool:
-        is_a_flip = isinstance(news, Landed) and self.senses.was_cleared(news)
-        return is_a_flip and self._game.round.state.over
+        if not (isinstance(news, Landed) and self._game.round.state.over):
+            return False
+        return self.senses.was_cleared(news) or self.senses.is_bare(news.at - updates.INSTANT)
 
     def _run(self, beam: Beam, until: float) -> tuple[Beam, int]:
         """The beam at that time or at the next round's flip, and how much news it has taken."""
@@ -199,7 +200,7 @@ class Interpreter:
                 self._record_move(beam, item)
             else:
                 return beam, taken
-            has_had_all = taken == len(self._pending)
+            has_had_all = taken == len(self._pending) and beam.deadline >= self._now
             if beam.now >= self._now or has_had_all:
                 self._report(replace(beam, now=max(beam.now, self._now)), has_had_all)
 
