@@ -10,11 +10,12 @@ from pathlib import Path
 from benchmarks.games import pipeline_for
 from referee.devices.recordings import read_sound
 from referee.interpreter.commands import CommandEar
-from referee.observations import Heard, Lost
+from referee.observations import Lost
 from referee.rulings import Penalty
 from referee.script import Script, parse_script
 from referee.simulator.production import Production
 from referee.simulator.senses import Trials, flawless
+from referee.speech.check import FAIR_MARGIN
 
 RULESETS = ("catalina", "polar-bears")  # between them: questions, swearing, the name and talking
 BANS = {"question", "swearing", "name-of-game", "talking"}
@@ -46,9 +47,8 @@ class Table:
         heard = [
             replace(one, at=one.at + SPOKEN_AT, until=one.until + SPOKEN_AT)
             for one in self._listener.hear_clip(read_sound(file))
-            if isinstance(one, Heard)
         ]
-        deaf = [Lost(SPOKEN_AT, "hearing", "too loud")] * self._listener.too_loud
+        deaf = [Lost(SPOKEN_AT, "hearing", "too loud")] * (self._listener.room.margin < FAIR_MARGIN)
         ledger = self._trials.referee([*flawless(script)[:2], *deaf, *heard]).round.state.ledger
         deserved, given = bans_among(script.judge().penalties), bans_among(ledger.standing.values())
         commands = sum(self._commands.command_in(one) is not None for one in heard)
@@ -70,7 +70,8 @@ def main() -> None:
         "labels", type=Path, help="a CSV file with the columns file, text and condition"
     )
     labels = parser.parse_args().labels
-    clips = {row["file"]: row for row in csv.DictReader(labels.read_text().splitlines())}
+    rows = csv.DictReader(labels.read_text().splitlines())
+    clips = {row["file"]: row for row in rows if not row.get("remark")}
     totals: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for rules in RULESETS:
         table = Table(rules)

@@ -10,16 +10,18 @@ import numpy as np
 from referee.announcements import Announcement
 from referee.devices.camera import Camera
 from referee.devices.captures import Capture, Clock, Frame, Outage, Sound
-from referee.devices.microphone import SILENT_AFTER, Microphone
+from referee.devices.microphone import Microphone
 from referee.devices.voice import Voice
 from referee.errors import RefereeError
 from referee.refereeing import card_reader
+from referee.speech.audibility import FAINTEST_VOICE
 from referee.speech.levels import frame_levels
 from referee.speech.model import NO_MODEL, find_model
 from referee.table import TableProfile, load_profile
 from referee.vision import survey
 
 SLOWEST = 6  # frames a second
+LISTENS_FOR = 5.0  # seconds
 
 
 def check_profile(file: Path | None) -> str:
@@ -64,12 +66,17 @@ def check_camera(name: str) -> str:
 
 def check_microphone(name: str) -> str:
     microphone = Microphone(name, Clock())
-    sounds = [
-        one.samples for one in _sample(microphone, SILENT_AFTER + 1) if isinstance(one, Sound)
-    ]
+    sounds = [one.samples for one in _sample(microphone, LISTENS_FOR) if isinstance(one, Sound)]
     if not sounds:
         raise RefereeError("It opens but gives no sound. Plug it in again, or choose another.")
-    return f"{microphone.name}, peaking at {frame_levels(np.concatenate(sounds)).max():.0f} dB"
+    peak = frame_levels(np.concatenate(sounds)).max(initial=-100)
+    level = f"{microphone.name} peaked at {peak:.0f} dB, and a voice needs {FAINTEST_VOICE:.0f}"
+    if peak < FAINTEST_VOICE:
+        raise RefereeError(
+            f"{level}. If you spoke, unmute it, turn it up or choose another with --microphone. "
+            "On macOS, allow the terminal under Privacy & Security > Microphone."
+        )
+    return level
 
 
 def check_voice(name: str) -> str:

@@ -19,6 +19,7 @@ from referee.rulings import Penalty
 from referee.session import EveningChanged, Session
 from referee.training.guessing import is_right
 from referee.training.inventing import invent_rule
+from referee.transcript.story import is_worth_telling
 from referee.words import plural
 
 RECENTLY = 30.0  # seconds within which "that" means a ruling
@@ -155,6 +156,7 @@ class Host:
     def _latest_suspicion(self) -> Penalty | None:
         ledger = self.session.round.state.ledger
         pending = [p for p in ledger.suspicions.values() if p.id not in ledger.charged]
+        pending = list(filter(is_worth_telling, pending))
         return pending[-1] if pending and self.session.now - pending[-1].at < RECENTLY else None
 
     def _settle(self) -> None:

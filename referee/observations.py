@@ -100,28 +100,28 @@ class ViewChanged(Observation):
 @dataclass(frozen=True)
 class Reading:
     words: Words
-    behind: float = 0.0  # how far its log likelihood is below the best reading's
+    behind: float = 0.0  # how far its log likelihood is below the best reading's, of either way
 
 
 @dataclass(frozen=True)
 class Heard(Observation):
-    """One stretch of sound, decoded three ways. Each way lists its likeliest reading first."""
+    """One stretch of speech, decoded two ways. Each way lists its likeliest reading first."""
 
     until: float
-    strict: tuple[Reading, ...] = ()  # among the game's phrases alone
-    decoyed: tuple[Reading, ...] = ()  # among those and everyday words
+    decoyed: tuple[Reading, ...] = ()  # among the game's phrases and everyday words
     open: tuple[Reading, ...] = ()  # with no grammar
     margin: float = 30.0  # dB over the room's noise
+    voice: float = 1.0  # the probability that it was speech at all
     reliable: bool = True  # False if it was cut short, or the fallback recogniser heard it
+    interrupts: bool = False  # the referee was speaking, so it may excuse but never accuse
 
 
 @dataclass(frozen=True)
 class Spoke(Observation):
-    """The referee's own voice, and what the microphone made of that time."""
+    """The referee's own voice."""
 
     until: float
     text: str
-    over: Heard | None = None
 
 
 def likeliest(readings: tuple[Reading, ...]) -> Words:
@@ -139,6 +139,7 @@ class Lost(Observation):
 
     sense: Sense
     why: str
+    is_sure: bool = True  # False if it has only yet to show that it works. Nobody is told
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.timeline import Timeline
 from referee.observations import (
     Heard,
+    Landed,
     Lost,
     Observation,
     Regained,
     Sense,
     Sighting,
-    Spoke,
     ViewChanged,
 )
 from referee.rules.vocabulary import vocabulary_of
@@ -25,6 +25,7 @@ from referee.rulings import Ruling
 from referee.session import Session
 from referee.speech.levels import RATE
 from referee.speech.listener import Listener
+from referee.speech.own_voice import Played
 from referee.table import TableProfile
 from referee.table_learning import TableLearning
 from referee.vision.watcher import Watcher
@@ -50,6 +51,7 @@ class Pipeline:
         self.session, self.watcher, self.listener = session, watcher, listener
         self.table = TableLearning(session, profile, watcher)
         self.taps: list[Callable[[Capture], None]] = []  # for evidence, recording and the console
+        self.hush: Callable[[], None] = lambda: None  # cuts the voice short
         self.faults: dict[Sense, str] = {}
         self.interpreter = Interpreter(self, quiet)
         self.host = Host(session, self._instruct)
@@ -108,7 +110,11 @@ class Pipeline:
         match capture:
             case Frame(at, picture):
                 self._working("sight", at, at)
-                self._timelines["sight"].add(self.watcher.see(picture, at))
+                sightings = self.watcher.see(picture, at)
+                self._timelines["sight"].add(sightings)
+                for seen in sightings:
+                    if isinstance(seen, Landed) and seen.sure:
+                        self.listener.audibility.card_landed(seen.at)
             case Sound(at, samples):
                 self._working("hearing", at, at + len(samples) / RATE)
                 self._timelines["hearing"].add(self.listener.hear(samples, at))
@@ -123,11 +129,11 @@ class Pipeline:
                 )
         self._release({"sight": self.watcher.reported_to, "hearing": self.listener.reported_to})
 
-    def own_voice(self, spoke: Spoke) -> None:
+    def own_voice(self, played: Played) -> None:
         if "hearing" in self._down:
-            self._timelines["hearing"].add([spoke])
+            self._timelines["hearing"].add([played.spoke])
         else:
-            self.listener.expect_own_voice(spoke)
+            self.listener.expect_own_voice(played)
 
     def finish(self) -> None:
         """The recording has ended. Deadlines that it did not reach are never ruled."""
@@ -180,7 +186,7 @@ class Pipeline:
         self._last_input[sense] = until
         if sense in self._down:
             self._down.remove(sense)
-            if not (sense == "hearing" and self.listener.too_loud):
+            if not (sense == "hearing" and self.listener.audibility.fault):
                 self._timelines[sense].add([Regained(at, sense)])
 
     def _failed(self, sense: Sense, at: float, why: str) -> None:
@@ -211,10 +217,11 @@ class Pipeline:
         self.interpreter.observe(seen, is_command=addressed or command is not None)
         self.interpreter.advance(seen.at, sense)
         if command:
+            self.hush()
             self.host.obey(command)
         if isinstance(seen, ViewChanged):
             self.table.view_changed(seen)
-        elif isinstance(seen, Lost):
+        elif isinstance(seen, Lost) and seen.is_sure:
             self.faults[seen.sense] = seen.why
             self.session.notify(f"{seen.why[0].upper()}{seen.why[1:]}.")
             if (seen.sense, seen.why) not in self._told:

@@ -66,7 +66,7 @@ class Practising:
             due = any(not duty.spoken for duty in self.session.round.state.open_duties())
             move = replace(
                 move,
-                heard=[one for one in heard if isinstance(one, Heard)],
+                heard=[one for one in heard if isinstance(one, Heard) and not one.interrupts],
                 # A key being struck sounds like a knock, so knocks count only where one may be due.
                 knocks=move.knocks or thumps.count("knock") * bool(move.card or due),
             )
@@ -94,12 +94,12 @@ class Practising:
         (microphone, listener), start = self._ear, self._clock()
         heard: list[Observation] = []
         while listener.reported_to < start + seconds and self._clock() < start + LONGEST_WAIT:
-            for spoke in self._voice.take_spoken() if self._voice else []:
-                listener.expect_own_voice(spoke)
+            for played in self._voice.take_played() if self._voice else []:
+                listener.expect_own_voice(played)
             for capture in microphone.read():
                 if isinstance(capture, Sound):
                     heard += listener.hear(capture.samples, capture.at)
             time.sleep(0.02)
-        if listener.too_loud or listener.reported_to < start:
+        if listener.audibility.complaint or listener.reported_to < start:
             self.session.notify("I cannot hear well. Type your words, or run referee doctor.")
         return [one for one in heard if one.at > start - BEFORE_A_MOVE]

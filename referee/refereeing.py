@@ -17,6 +17,7 @@ from referee.session import Entry, RoundBegan
 from referee.sitting import Follower, Sitting
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
+from referee.speech.own_voice import Played
 from referee.table import TableProfile, default_profile_file, load_profile
 from referee.transcript.archive import own_voice_in
 from referee.transcript.evidence import Evidence
@@ -103,6 +104,8 @@ class Refereeing:
         self.pipeline = Pipeline(session, profile, watcher, listener, equipment.quiet)
         self.pipeline.taps.append(self._keep_picture)
         self.pipeline.table.keep = self._keep_profile
+        if voice:
+            self.pipeline.hush = voice.hush
         self._prepare_voice(None)
         if equipment.evidence:
             evidence = Evidence(session, self.sitting.folder, lambda: watcher.mirrored)
@@ -112,7 +115,7 @@ class Refereeing:
             self._record(profile)
         if equipment.video:
             for spoke in own_voice_in(equipment.video):
-                self.pipeline.own_voice(spoke)
+                self.pipeline.own_voice(Played(spoke))
         else:
             closing.enter_context(staying_awake())
 
@@ -160,10 +163,10 @@ class Refereeing:
             self.session.notify(self._notices.pop(0))
         if not (voice := self._voice):
             return
-        for spoke in voice.take_spoken():
-            self.spoke_at = spoke.at
+        for played in voice.take_played():
+            self.spoke_at = played.spoke.at
             if not self._equipment.video:  # a recording cannot hear what is said now
-                self.pipeline.own_voice(spoke)
+                self.pipeline.own_voice(played)
         voice.holding = self.pipeline.phrase_is_due
 
     def _finish(self) -> None:

@@ -48,6 +48,8 @@ def doctor(
     }
     all_well = True
     for name, check in checks.items():
+        if name == "Microphone":
+            print("Say a few words now, from your seat.", flush=True)
         try:
             print(printable(f"ok    {name}: {check()}"))
         except RefereeError as error:

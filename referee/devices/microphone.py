@@ -1,4 +1,4 @@
-"""The microphone: opened in its own format, watched for stalls and silence, and reopened."""
+"""The microphone: opened in its own format, watched for stalls, and reopened."""
 
 import contextlib
 import queue
@@ -15,13 +15,8 @@ from referee.errors import RefereeError
 from referee.speech.levels import RATE
 
 MOST_WAITING = 600  # blocks of 50 ms
-SILENT_AFTER = 2.0  # seconds of samples that are exactly zero
 REOPEN_AFTER = 4.0
 MOST_DRIFT = 0.3
-SILENT = (
-    "the microphone gives pure silence. Unmute it, or on macOS allow the terminal under "
-    "Privacy & Security > Microphone"
-)
 
 
 class Microphone:
@@ -32,7 +27,7 @@ class Microphone:
         self._next_at: float | None = None
         self._reopening: threading.Thread | None = None
         self.name = self._open(name)  # kept by name, since numbers change on a replug
-        self._sounded_at = self._alive_at = clock()
+        self._alive_at = clock()
 
     def read(self) -> Iterator[Capture]:
         """All that has arrived since the last call."""
@@ -88,12 +83,7 @@ class Microphone:
             self._next_at = began
         samples = self._resampler.resample_chunk(np.ascontiguousarray(block.mean(axis=1)))
         at, self._next_at = self._next_at, self._next_at + len(samples) / RATE
-        if block.any():
-            self._sounded_at = arrived
-        if arrived - self._sounded_at > SILENT_AFTER:
-            yield Outage(self._sounded_at, "hearing", SILENT)
-        else:
-            yield Sound(at, np.clip(samples * 32768, -32768, 32767).astype(np.int16))
+        yield Sound(at, np.clip(samples * 32768, -32768, 32767).astype(np.int16))
 
     def _reopen(self) -> None:
         self._close_stream()

@@ -16,9 +16,12 @@ from referee.devices.synthesis import VOICE_RATE, Speech
 from referee.errors import RefereeError
 from referee.observations import Spoke
 from referee.session import Entry
+from referee.speech.levels import RATE
+from referee.speech.own_voice import Played
 
 BETWEEN_PARTS = np.zeros(VOICE_RATE // 8, np.float32)
 LONGEST_HOLD = 4.0  # seconds
+STOPS_WITHIN = 0.2  # seconds
 MOST_WAITING = 4  # beyond these, the oldest are only shown: the table has moved on
 
 
@@ -26,7 +29,8 @@ class Voice:
     def __init__(self, loudspeaker: str, clock: Clock, complain: Callable[[str], None]) -> None:
         """Raises if there is no loudspeaker, or no voice."""
         self.holding = False  # a phrase is due, and must not be talked over
-        self._spoken: deque[Spoke] = deque()
+        self._played: deque[Played] = deque()
+        self._hushed = threading.Event()
         self._clock, self._complain = clock, complain
         self._loudspeaker = str(soundcard.find_device(loudspeaker, "output")["name"])
         self._others = synthesis.synthesisers()
@@ -53,9 +57,13 @@ class Voice:
         self._to_prepare.extend(parts)
         self._wake.set()
 
-    def take_spoken(self) -> list[Spoke]:
+    def take_played(self) -> list[Played]:
         """What it has begun to say since the last call."""
-        return [self._spoken.popleft() for _ in range(len(self._spoken))]
+        return [self._played.popleft() for _ in range(len(self._played))]
+
+    def hush(self) -> None:
+        """Stops what it is saying. Whatever is waiting is still said."""
+        self._hushed.set()
 
     def close(self, finish: bool = True) -> None:
         self.holding, self._closing = False, True
@@ -99,11 +107,13 @@ class Voice:
             with soundcard.portaudio().OutputStream(
                 rate, 0, device["index"], channels, "float32"
             ) as stream:
-                now = self._clock()
-                self._spoken.append(
-                    Spoke(round(now, 3), now + len(samples) / rate + stream.latency, text)
-                )
-                stream.write(samples)
+                self._hushed.clear()
+                now, known = self._clock(), soxr.resample(sound * 32767, VOICE_RATE, RATE)
+                spoke = Spoke(round(now, 3), now + len(samples) / rate + stream.latency, text)
+                self._played.append(Played(spoke, known.astype(np.int16)))
+                for piece in np.array_split(samples, 1 + int(len(samples) / rate / STOPS_WITHIN)):
+                    if not self._hushed.is_set():
+                        stream.write(piece)
 
     def _record(self, part: str) -> Speech:
         while self._synthesise:

@@ -12,6 +12,7 @@ from referee.words import Words, forms_of, spell, to_words
 
 WAKE_WORD = "referee"
 PAUSE_AFTER_WAKING = 3.0  # seconds
+MOST_BEHIND, MOST_SCRAPS = 4.0, 2  # in log likelihood, and in words
 _POLITE = frozenset("hey okay ok um uh oh please".split())
 
 # Each wording may name a PLAYER, a CARD, a NUMBER or the REASON of a called rule.
@@ -67,20 +68,31 @@ class CommandEar:
         return woken or any(WAKE_WORD in likeliest(way) for way in (heard.decoyed, heard.open))
 
     def command_in(self, heard: Heard) -> Command | None:
-        """Two of the three decodings must agree, so that ordinary talk sets nothing off."""
+        """The grammar must find it, and no ordinary words may fit the sound much better."""
         woken, self._woken_at = heard.at - self._woken_at < PAUSE_AFTER_WAKING, -1000.0
-        texts = [_bare(likeliest(way)) for way in (heard.strict, heard.decoyed, heard.open)]
-        if texts[1] == (WAKE_WORD,) and texts.count(texts[1]) > 1:
-            self._woken_at = heard.until
-        found = [
-            self._commands.get(text[1:] if text[:1] == (WAKE_WORD,) else text if woken else ())
-            for text in texts
-        ]
-        agreed = next((command for command in found if command and found.count(command) > 1), None)
-        if not agreed or abs(len(texts[2]) - len(texts[1])) > 2:
+        free = _bare(likeliest(heard.open))
+        # In noise the grammar may find what nobody said, so the open decoding must help.
+        if not (is_clear(heard) or woken or heard.interrupts or WAKE_WORD in free):
             return None
-        # In noise the grammars may agree on what nobody said, so the open decoding must help.
-        return agreed if is_clear(heard) or woken or WAKE_WORD in texts[2] else None
+        near = (one for one in (*heard.decoyed[:3], *heard.open[:1]) if one.behind <= MOST_BEHIND)
+        for reading in sorted(near, key=lambda one: one.behind):
+            words = _bare(reading.words)
+            if words == (WAKE_WORD,):
+                self._woken_at = heard.until
+                return None
+            if command := next(filter(None, map(self._commands.get, _orders(words, heard))), None):
+                return command
+            if woken and words in self._commands:
+                return self._commands[words]
+        return None
+
+
+def _orders(words: Words, heard: Heard) -> Iterator[Words]:
+    """What follows the wake word. Scraps of the referee's own words may lie on either side."""
+    scraps = MOST_SCRAPS * heard.interrupts
+    if WAKE_WORD in words[: 1 + scraps]:
+        start = words.index(WAKE_WORD) + 1
+        yield from (words[start : len(words) - spare] for spare in range(1 + scraps))
 
 
 def _bare(words: Words) -> Words:

@@ -9,15 +9,16 @@ from itertools import product
 from referee.engine import turns
 from referee.engine.duties import Duty, Status
 from referee.events import NOBODY
-from referee.interpreter import likelihoods, priors, unseen
+from referee.interpreter import likelihoods, offences, priors, unseen
 from referee.interpreter.hypothesis import Explanation, Hypothesis, Step
-from referee.interpreter.offences import is_credible, is_proven
-from referee.interpreter.senses import THANKS, Senses
+from referee.interpreter.senses import Senses
 from referee.observations import Heard, Landed, Lifted, Reached, Sighting
 from referee.rulings import Penalty
-from referee.speech.check import is_clear, may_hold
+from referee.speech.check import is_clear
+from referee.words import Words
 
 MOST_AT_ONCE = 4  # findings, since each doubles the branches
+MOVED = "moved unseen"
 _SPOKEN = ("wrong-phrase", "name-of-game")
 
 
@@ -65,7 +66,7 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
         # A long wait is as unlikely in any hypothesis, so it carries no prior of its own.
         odds, excuse = _reason_to_wait(senses, hypothesis, foul.at)
         guilty, innocent = 1 / (1 + odds), odds / (1 + odds)
-        afresh = (partial(_start_the_clock_again, in_full=odds > 1),)
+        afresh = (partial(_start_the_clock_again, in_full=odds > 1 and MOVED not in excuse),)
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
         guilty = _forbidden_speech(senses, hypothesis, foul)
         innocent, excuse = 1 - guilty, "I misheard"
@@ -95,12 +96,12 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[
 
 def _moved_unseen(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[float, str]:
     """Under a short clock, two ordinary moves may take as long as one slow one."""
-    state, words = hypothesis.state, f"{hypothesis.state.turn} moved unseen"
+    state, words = hypothesis.state, f"{hypothesis.state.turn} {MOVED}"
     still = likelihoods.two_moves_outlast(senses, at)
     if any(when > state.moved_at and one == words for when, one in hypothesis.assumptions):
         # It has been weighed once, so only the wait since then is news.
         before = likelihoods.two_moves_outlast(senses, at - priors.LOOKS_AGAIN_AFTER)
-        return min(1, still / max(1e-9, before - still)), words
+        return still / max(1e-9, before - still), words
     draws = unseen.draw_share(senses, hypothesis) * (1 if state.forced else priors.DRAWS)
     return min(1, (draws + unseen.play_share(senses, state)) * still / priors.STALLS), words
 
@@ -112,19 +113,23 @@ def _start_the_clock_again(hypothesis: Hypothesis, in_full: bool) -> None:
 
 
 def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> float:
-    (proven, credible, doubtful), state = priors.FORBIDDEN, hypothesis.state
+    (_, credible, doubtful), state = priors.FORBIDDEN, hypothesis.state
     bans = [clause for clause in state.ruleset.on("speech") if clause.rule == foul.rule]
-    heard = [one for one in senses.between(Heard, 0, foul.since) if is_clear(one)]
     if not bans:
         return credible  # such as a slap, or phrases in the wrong order
-    if not heard or heard[-1].until < foul.since:
+    heard = next(filter(is_clear, senses.between(Heard, foul.since, foul.since)), None)
+    if not heard or senses.missed("sight", foul.since, foul.at):
         return doubtful
-    situation, vocabulary = state.situation(NOBODY), senses.vocabulary
-    # It may be a phrase misheard, or go with a card that has yet to be reported.
-    may_be_due = foul.offence == "talking" and may_hold(heard[-1], (*vocabulary.of_cards, *THANKS))
-    if may_be_due or senses.missed("sight", foul.since, foul.at):
-        return doubtful
-    is_deaf = senses.is_lost("hearing", foul.since)
-    if not is_deaf and any(is_proven(b, heard[-1], situation, vocabulary.phrases) for b in bans):
-        return proven
-    return credible if any(is_credible(ban, heard[-1], situation) for ban in bans) else doubtful
+    may_be_due = _may_be_due(senses, hypothesis, foul)
+    situation = state.situation(NOBODY)
+    found = max(offences.probability(ban, heard, situation, may_be_due) for ban in bans)
+    return min(found, credible) if senses.missed("hearing", foul.since, foul.since) else found
+
+
+def _may_be_due(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Words]:
+    """A card's phrase may be for a misread card or a wrong count, or come late, after a penalty."""
+    since, vocabulary = foul.since - priors.PHRASE_FOLLOWS_A_CARD, senses.vocabulary
+    sightings = senses.between(Sighting, since, foul.at)
+    if hypothesis.fouls or any(not isinstance(one, Reached) for one in sightings):
+        return list(vocabulary.phrases)
+    return [phrase for phrase in vocabulary.phrases if phrase not in vocabulary.of_cards]

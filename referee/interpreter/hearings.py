@@ -16,6 +16,8 @@ from referee.speech.check import best_words, is_clear
 def event_for(seen: Observation, senses: Senses) -> Event | None:
     """The sound as a plain event: the words as heard, and never those that were hoped for."""
     match seen:
+        case Heard(interrupts=True):
+            return None
         case Heard(at) if is_clear(seen) or not senses.is_lost("hearing", at):
             words = best_words(seen, senses.vocabulary.phrases)
             return events.Say(at, NOBODY, " ".join(words)) if words else None

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 from referee.cards import Card
@@ -11,10 +10,10 @@ from referee.engine.state import State
 from referee.interpreter import priors
 from referee.interpreter.senses import Senses
 from referee.observations import CardOdds, Heard, Sighting, Spoke, Thumped, likeliest
-from referee.speech.check import Verdict, check_phrase, has_words, may_hold
+from referee.speech import phonetics
+from referee.speech.check import SAID_ABOVE, has_words, phrase_odds
 from referee.words import Words, contains, to_words
 
-_check_phrase = lru_cache(maxsize=256)(check_phrase)  # each hypothesis asks the same
 
 
 def sharpened(probability: float, power: float) -> float:
@@ -45,7 +44,7 @@ def room_for_a_move(senses: Senses, at: float) -> float:
     """The odds of so long a wait since the last move, if another went unseen in it."""
     last, usual = senses.pace(before=at)
     phrases = (one for one in senses.between(Heard, last, at) if senses.is_plain(one))
-    speeches: list[Heard | Spoke] = [*filter(has_words, phrases), *senses.between(Spoke, last, at)]
+    speeches: list[Heard | Spoke] = [*phrases, *senses.between(Spoke, last, at)]
     listening = sum(min(at, one.until) - max(last, one.at) for one in speeches)  # play waits
     brevity = (
         priors.TWO_MOVES_TAKE * usual / max(0.1, at - last - listening * priors.WAITS_FOR_WORDS)
@@ -63,19 +62,24 @@ def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf:
     """The odds of hearing all that, if the phrase was said."""
     if not forms:
         return 0.0
-    verdict = _check_phrase(tuple(forms), tuple(heard))
-    words = min(3, *map(len, forms))
-    if verdict is Verdict.SAID:
+    in_the_clear = [one for one in heard if not one.interrupts]
+    odds, words = phrase_odds(forms, in_the_clear), min(3, *map(len, forms))
+    if odds > SAID_ABOVE:
         plainly = any(
-            senses.is_plain(one) and contains(likeliest(one.strict), forms) for one in heard
+            senses.is_plain(one) and contains(likeliest(one.decoyed), forms) for one in heard
         )
         return priors.HEARD**words * (priors.PLAINLY if plainly else 1)
     is_unknown = any(word in senses.unknown_words for form in forms for word in form)
-    if deaf or (is_unknown and any(map(has_words, heard))):
+    if deaf or in_the_clear != heard or (is_unknown and any(map(has_words, heard))):
         return 1.0
-    if verdict is Verdict.UNSURE:
-        return priors.MAY_BE_HEARD
-    return priors.MISSED_PLAINLY if all(map(senses.is_plain, heard)) else priors.DROWNED / words
+    hidden = sum(_hidden_under(one, forms) for one in heard if not senses.is_plain(one))
+    return min(1, senses.unheard + hidden + sharpened(odds, priors.PHRASE_POWER))
+
+
+def _hidden_under(remark: Heard, forms: Sequence[Words]) -> float:
+    """The longer a remark is beside the phrase, the likelier that it covered all of it."""
+    spare = remark.until - remark.at - priors.A_SOUND_TAKES * min(map(phonetics.length, forms))
+    return priors.DROWNED * max(0, spare)
 
 
 def phrase_between(forms: Sequence[Words], since: float, until: float, senses: Senses) -> float:
@@ -85,7 +89,7 @@ def phrase_between(forms: Sequence[Words], since: float, until: float, senses: S
 
 def suit(name: str, since: float, until: float, senses: Senses) -> float:
     """A suit that only ends a card's name has not been called."""
-    said = [likeliest(one.strict) for one in senses.between(Heard, since, until)]
+    said = [likeliest(one.decoyed) for one in senses.between(Heard, since, until)]
     mentions = [before for words in said for before, word in pairwise(("", *words)) if word == name]
     return 1.0 if set(mentions) == {"of"} else phrase_between(((name,),), since, until, senses)
 
@@ -102,13 +106,13 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
     deaf = senses.missed("hearing", since, until) or any(
         _talked_over(duty, spoke) for spoke in senses.between(Spoke, since, until)
     )
-    has_spoken = any(map(has_words, heard))
     if not duty.spoken:  # knocks may be counted short, or taken for slaps
         deaf |= any(senses.between(Thumped, duty.set_at - priors.SAID_WITH_THE_CARD, until))
-        if has_spoken and not deaf:
-            return priors.KNOCK_UNDER_WORDS
+        if not deaf:
+            talk = sum(min(until, one.until) - max(duty.set_at, one.at) for one in heard)
+            return priors.MISSED_PLAINLY + priors.KNOCK_UNDER_WORDS * max(0, talk)
     elif duty.penalty is not None:  # thanks are mumbled, in any number of ways
-        deaf |= has_spoken
+        deaf |= any(map(has_words, heard))
     # Words that another duty has spent may have been for this one, but are no evidence twice.
     is_spent = any(_is_spent(one, duty) for one in state.heard if one.at >= since)
     return min(1 if is_spent else priors.MOST_FOR_A_DUTY, phrase(duty.forms, heard, senses, deaf))
@@ -131,9 +135,5 @@ def _was_for_another_duty(heard: Heard, duty: Duty, state: State) -> bool:
 
 
 def _talked_over(duty: Duty, spoke: Spoke) -> bool:
-    if duty.penalty is None:
-        return True
-    # Thanks come after the announcement, but an eager player may not wait for its end.
-    return contains(to_words(spoke.text), duty.forms) or bool(
-        spoke.over and may_hold(spoke.over, duty.forms)
-    )
+    """Thanks come after the announcement. Any that are said over it are heard as interrupting."""
+    return duty.penalty is None or contains(to_words(spoke.text), duty.forms)

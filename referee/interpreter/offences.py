@@ -1,50 +1,46 @@
-"""How strong the evidence of forbidden speech is. One decoder alone is never enough."""
+"""How strong the evidence of forbidden speech is. It is weighed over all near readings."""
 
+import math
+from collections.abc import Sequence
+
+from referee.interpreter import priors
 from referee.observations import Heard, likeliest
 from referee.rules.bans import breaks
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
-from referee.speech.check import is_clear, may_hold
+from referee.speech import phonetics
+from referee.speech.check import phrase_odds
 from referee.words import Words
 
-LEAST_MARGIN = 16.0  # dB
-CLOSE_BEHIND = 1.5  # readings this near the likeliest must all break the ban too
-SEVERAL_WORDS = 4
-# Whoever says one of these is probably giving a penalty, or talking to the referee.
-_TABLE_BUSINESS = frozenset("referee penalty failure order thank thanks".split())
+# Whoever says one of these is probably giving a penalty, talking to the referee, or laughing.
+_NO_OFFENCE = frozenset("referee penalty failure thank thanks ha haha heh huh hm".split())
 
 
-def is_credible(ban: ActiveClause, heard: Heard, situation: Situation) -> bool:
-    """Worth confirming if somebody then takes a card."""
-    return any(breaks(ban, likeliest(way), situation) for way in (heard.decoyed, heard.open))
+def probability(
+    ban: ActiveClause, heard: Heard, situation: Situation, may_be_due: Sequence[Words]
+) -> float:
+    """That these clear words break the ban, and are not one of the phrases that may be due."""
+    proven, credible, doubtful = priors.FORBIDDEN
+    readings = (*heard.decoyed, *heard.open)
+    weights = [(one.words, math.exp(-one.behind / priors.READINGS_SPREAD)) for one in readings]
+    share = sum(weight for words, weight in weights if breaks(ban, words, situation))
+    share /= sum(weight for _, weight in weights)
+    is_innocent = _NO_OFFENCE & {*likeliest(heard.decoyed), *likeliest(heard.open)}
+    if is_innocent or phrase_odds(may_be_due, [heard]) > 1 or share < priors.SUSPECTED:
+        return doubtful
+    is_sure = share >= priors.NEARLY_ALL_READINGS and heard.voice >= priors.SURELY_A_VOICE
+    return proven if is_sure and _is_unmistakable(ban, heard, situation) else credible
 
 
-def is_proven(
-    ban: ActiveClause, heard: Heard, situation: Situation, game_phrases: tuple[Words, ...]
-) -> bool:
-    free, decoyed = likeliest(heard.open), likeliest(heard.decoyed)
-    if not is_clear(heard) or heard.margin < LEAST_MARGIN or _TABLE_BUSINESS & {*free, *decoyed}:
-        return False
-    contenders = [reading.words for reading in heard.open if reading.behind <= CLOSE_BEHIND]
-    if not all(breaks(ban, words, situation) for words in (decoyed, *contenders)):
-        return False
-    if not (ban.does.opening_after or ban.does.forbid_all_but):
-        # Any short sound can come out as one short word, so there must be a sentence around it.
-        return len(free) >= 3 and not _could_be_asked_for(
-            heard, ban.forms(ban.does.forbid, situation), game_phrases
-        )
-    shared = sum(word in decoyed for word in free)
-    longer_phrases = [phrase for phrase in game_phrases if len(phrase) > 1]
-    return (
-        len(free) >= SEVERAL_WORDS - (free == decoyed)
-        and shared >= 0.6 * len(free)
-        and not may_hold(heard, longer_phrases)
-    )
-
-
-def _could_be_asked_for(
-    heard: Heard, forbidden: tuple[Words, ...], game_phrases: tuple[Words, ...]
-) -> bool:
-    """A duty that we lost track of, such as a last card's, may account for the words."""
-    banned_words = {word for form in forbidden for word in form}
-    return may_hold(heard, [phrase for phrase in game_phrases if banned_words & set(phrase)])
+def _is_unmistakable(ban: ActiveClause, heard: Heard, situation: Situation) -> bool:
+    """Any short sound can come out as some short word, in every reading alike."""
+    decoyed, free = likeliest(heard.decoyed), likeliest(heard.open)
+    sounds = max(phonetics.length(free), phonetics.length(decoyed) * (not heard.decoyed[0].behind))
+    if ban.does.forbid_all_but:
+        allowed = ban.forms(ban.does.forbid_all_but, situation)
+        is_alike = phonetics.distance(decoyed, free) <= sounds / 2
+        is_words = sounds >= priors.A_SENTENCE or (is_alike and sounds >= priors.A_WORD)
+        return is_words and phrase_odds(allowed, [heard]) < 1
+    if ban.does.opening_after:
+        return sounds >= priors.A_SENTENCE
+    return phrase_odds(ban.forms(ban.does.forbid, situation), [heard]) >= priors.PLAINLY_FORBIDDEN

@@ -85,15 +85,24 @@ LOST_AFTER_A_GAP = 0.9  # play seldom waits for the camera
 # When the turn clock runs out, the odds that there was good reason: the pile was being tidied or a
 # ruling disputed; the turn or a sense was in doubt.
 BUSY, IN_THE_DARK = 3.0, 30.0
-LOOKS_AGAIN_AFTER = 1.5  # seconds, if the player may have moved unseen
+LOOKS_AGAIN_AFTER = 0.4  # seconds, if the player may have moved unseen
 
 # ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
 HEARD = 20.0  # for each word of it
 PLAINLY = 5000.0  # times that, in an utterance of game phrases on which the decodings agree
-MAY_BE_HEARD = 0.5  # something like it, or something muffled, says little either way
-DROWNED, KNOCK_UNDER_WORDS = 0.25, 0.02  # one word, or a knock, while somebody talked (fitted)
-MISSED_PLAINLY = 5e-4  # not heard, in silence or among plain phrases (fitted)
+# The phrase check's odds are of a phrase against others like it, where most that are left out give
+# way to nothing like them. So low odds are raised to a power (fitted).
+PHRASE_POWER = 2.0
+# For each second by which a remark outlasts a phrase, or in which anybody talks over a knock.
+DROWNED, KNOCK_UNDER_WORDS, A_SOUND_TAKES = 0.001, 0.0005, 0.09  # (fitted)
+MISSED_PLAINLY = 3e-4  # not heard at all (fitted)
+# A voice with so little margin, of which the detector is unsure, has others like it that it missed.
+FAINT, HARDLY_A_VOICE, FAINT_AND_MISSED = 9.0, 0.95, 0.3
 WORDS_BEGIN_WITHIN = 0.5  # seconds of a hearing's start
 MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
 # The probability of forbidden speech: proven, credible and doubtful (see offences.py).
 FORBIDDEN = 0.997, 0.35, 0.02
+# Proof takes this share of the readings, whose scores are too sure by that factor (fitted).
+NEARLY_ALL_READINGS, READINGS_SPREAD, SURELY_A_VOICE = 0.85, 1.5, 0.985
+A_WORD, A_SENTENCE, PLAINLY_FORBIDDEN = 3, 7, 20.0  # in sounds; the odds of one word (fitted)
+PHRASE_FOLLOWS_A_CARD = 4.0  # seconds at most

@@ -4,7 +4,6 @@ import math
 from bisect import insort
 from collections import deque
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean, median
 from typing import TypeVar
@@ -21,27 +20,17 @@ from referee.observations import (
     Regained,
     Sense,
     Sighting,
-    likeliest,
 )
-from referee.rules.bans import without
 from referee.rules.vocabulary import Vocabulary
-from referee.speech.check import has_words, is_clear, may_hold
-from referee.words import Words
+from referee.speech.check import CLOSE_BEHIND, best_words, has_words, is_all_phrases, is_clear, may_hold
 
 Kind = TypeVar("Kind", bound=Observation)
 MOST_KEPT = 80  # observations
 THANKS = (("thank", "you"), ("thanks",))
-LONGEST_KNOCK = 1.0  # seconds: a sound with no words that lasts longer may be laughter or music
 
 
-@lru_cache(maxsize=64)
 def may_be_thanks(heard: Heard) -> bool:
-    return may_hold(heard, THANKS)
-
-
-@lru_cache(maxsize=64)
-def _is_talk(words: Words, vocabulary: Vocabulary) -> bool:
-    return any(without(words, vocabulary.phrases))
+    return has_words(heard) and may_hold(heard, THANKS)
 
 
 class Senses:
@@ -52,6 +41,8 @@ class Senses:
         self.knows_seats = self.watches_stock = self.knows_stock = True
         self._recent: list[Observation] = []
         self._doubts: deque[float] = deque([0.0] * 5, maxlen=MOST_KEPT)
+        self._plain: set[Heard] = set()
+        self._faint: deque[bool] = deque([False] * 10, maxlen=10)  # the latest voices
         self._outages: dict[Sense, tuple[float, float]] = {}  # the latest of each
 
     def add(self, seen: Observation) -> None:
@@ -60,6 +51,10 @@ class Senses:
         if isinstance(seen, Landed):
             runners_up = sorted(seen.odds[-1].values())[:-1]
             self._doubts.append(min(priors.MOST_DOUBT, sum(runners_up)))
+        elif isinstance(seen, Heard) and has_words(seen) and not seen.interrupts:
+            self._faint.append(seen.margin < priors.FAINT and seen.voice < priors.HARDLY_A_VOICE)
+            self._plain &= {one for one in self._recent if isinstance(one, Heard)}
+            self._plain |= {seen} if self._is_plain(seen) else set()
         elif isinstance(seen, Lost | Regained):
             began, ended = self._outages.get(seen.sense, (seen.at, seen.at))
             began = began if seen.at - ended < priors.WORDS_LAST else seen.at
@@ -69,6 +64,11 @@ class Senses:
     def usual_doubt(self) -> float:
         """The weight that the reader has lately given to other cards than its first."""
         return fmean(self._doubts)
+
+    @property
+    def unheard(self) -> float:
+        """The probability that a phrase leaves no trace. Where some voices are faint, it may."""
+        return priors.MISSED_PLAINLY + priors.FAINT_AND_MISSED * fmean(self._faint)
 
     def between(self, kind: type[Kind], since: float, until: float) -> Iterator[Kind]:
         for one in self._recent:
@@ -96,22 +96,18 @@ class Senses:
         return not seen.beneath and (not earlier or bool(earlier[-1].cards) or any(cleared))
 
     def is_plain(self, heard: Heard) -> bool:
-        """One clear voice saying game phrases, or a mere click. Nothing was hidden under it."""
-        if not has_words(heard):
-            return heard.until - heard.at < LONGEST_KNOCK
-        strict, decoyed, free = map(likeliest, (heard.strict, heard.decoyed, heard.open))
-        are_phrases = len(free) <= len(strict) + 1 and not self.is_talk(heard)
-        return is_clear(heard) and strict == decoyed and (are_phrases or free == strict)
+        """One clear voice saying game phrases. Nothing was hidden under it."""
+        return heard in self._plain
 
-    def is_talk(self, heard: Heard) -> bool:
-        return _is_talk(likeliest(heard.decoyed), self.vocabulary)
+    def _is_plain(self, heard: Heard) -> bool:
+        words = best_words(heard, self.vocabulary.phrases)
+        is_likeliest = any(one.words == words and one.behind < CLOSE_BEHIND for one in heard.decoyed)
+        return is_clear(heard) and is_likeliest and is_all_phrases(words, self.vocabulary.phrases)
 
     def may_have_talked(self, until: float) -> bool:
         since = until - priors.WORDS_LAST
         heard = self.between(Heard, since, until)
-        return self.missed("hearing", since, until) or any(
-            self.is_talk(one) or not self.is_plain(one) for one in heard
-        )
+        return self.missed("hearing", since, until) or not all(map(self.is_plain, heard))
 
     def thanked(self, until: float) -> bool:
         heard = self.between(Heard, until - priors.WORDS_LAST, until)

@@ -67,7 +67,7 @@ def _stages(news: News, senses: Senses, best: Hypothesis) -> list[Stage]:
     match news:
         case Landed() if not has_begun or senses.was_cleared(news):
             return [partial(sightings.flipped, senses, news)]
-        case Heard():
+        case Heard(interrupts=False):
             return [partial(stage, senses, news) for stage in (hearings.cardings, hearings.words)]
         case events.Say():
             return [lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))]]

@@ -44,8 +44,6 @@ def _value(name: str, stored: Any) -> Any:
             return tuple({parse_card(card): p for card, p in odds.items()} for odds in stored)
         case "beneath" | "top":
             return stored and parse_card(stored)
-        case "strict" | "decoyed" | "open":
+        case "decoyed" | "open":
             return tuple(Reading(tuple(text.split()), behind) for text, behind in stored)
-        case "over":
-            return stored and _observation(stored | {"what": "heard"})
     return stored

@@ -56,7 +56,7 @@ def certain(cards: Iterable[Card]) -> tuple[CardOdds, ...]:
 
 def hearing(at: float, text: str) -> Heard:
     readings = (Reading(to_words(text)),)
-    return Heard(at, at + 0.3 * len(readings[0].words), readings, readings, readings)
+    return Heard(at, at + 0.3 * len(readings[0].words), readings, readings)
 
 
 def sensed_session(script: Script) -> Session:

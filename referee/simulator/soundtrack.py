@@ -24,11 +24,13 @@ class Acoustics:
     noise: float  # dB of speech over steady noise
     echo: float = 0.0  # seconds for the room's echo to fall by 60 dB
     babble: float | None = None  # dB of speech over other people's talk
+    music: float | None = None  # dB of speech over it
 
 
 CONDITIONS = {
     "quiet": Acoustics(40, 0.15),
     "room": Acoustics(18, 0.4),
+    "music": Acoustics(35, 0.4, music=12),
     "party": Acoustics(25, 0.4, 8),
 }
 _GOSSIP = (
@@ -61,26 +63,39 @@ class Soundtrack:
         self._add(at, wave * SPEECH_LEVEL * gain / wave.std())
         return float(at + len(wave) / RATE)
 
-    def knock(self, at: float) -> None:
-        time = np.arange(RATE // 5) / RATE
-        tones = sum(
-            np.sin(2 * np.pi * self._chance.uniform(low, 1.5 * low) * time)
-            for low in (130, 260, 520)
-        )
-        self._add(
-            at, (tones + self._chance.normal(0, 0.3, len(time))) * np.exp(-time / 0.02) * 0.12
-        )
+    def loudspeaker(self, at: float, speech: Speech, gain: float = 1.0) -> Samples:
+        """Plays it late, clipped a little and on a clock 50 ppm out. Returns what it was given."""
+        wave = soxr.resample(speech, VOICE_RATE, RATE * (1 + 50e-6))
+        wave = np.tanh(wave) * SPEECH_LEVEL * gain / np.tanh(wave).std()
+        self._add(at + self._chance.uniform(0.03, 0.25), wave)
+        return np.asarray(soxr.resample(speech * 32767, VOICE_RATE, RATE).astype(np.int16))
 
-    def slap(self, at: float) -> None:
-        self._add(at, np.convolve(self._burst(0.015), np.ones(5) / 5) * 0.7)
+    def knock(self, at: float, gain: float = 1.0) -> None:
+        """The table rings in a few ways, after the click of the knuckle. Each knock differs."""
+        time, chance = np.arange(RATE // 5) / RATE, self._chance
+        lowest, ringing = chance.uniform(90, 330), chance.uniform(0.008, 0.035)
+        modes = lowest * np.cumprod([1, *chance.uniform(1.4, 2.2, 4)])
+        sizes = chance.uniform(0.3, 1, len(modes)) * (modes / lowest) ** -chance.uniform(0, 1)
+        tones = sizes @ np.sin(2 * np.pi * np.outer(modes, time)) / np.linalg.norm(sizes)
+        click = chance.normal(size=len(time)) * np.exp(-time / chance.uniform(0.002, 0.01))
+        wave = tones * np.exp(-time / ringing) + click * chance.uniform(0.05, 0.4)
+        self._add(at, wave * 0.25 * gain)
 
-    def card(self, at: float) -> None:
-        self._add(at, np.diff(self._burst(0.015)) * 0.012)
+    def slap(self, at: float, gain: float = 1.0) -> None:
+        softness = self._chance.integers(2, 6)
+        burst = np.convolve(self._burst(self._chance.uniform(0.008, 0.02)), np.ones(softness))
+        self._add(at, burst / np.sqrt(softness) * 0.3 * gain)
+
+    def card(self, at: float, gain: float = 1.0) -> None:
+        burst = self._burst(self._chance.uniform(0.005, 0.03))
+        self._add(at, (burst[1:] - self._chance.uniform(0.3, 1) * burst[:-1]) * 0.014 * gain)
 
     def samples(self, gossip: Callable[[str, str], Speech] = flite) -> Samples:
         acoustics, wave, length = self._acoustics, self._wave, len(self._wave)
         if acoustics.babble is not None:
             wave = wave + self._babble(gossip) * SPEECH_LEVEL * 10 ** (-acoustics.babble / 20)
+        if acoustics.music is not None:
+            wave = wave + self._music() * SPEECH_LEVEL * 10 ** (-acoustics.music / 20)
         size = 1 << (length + RATE).bit_length()
         if acoustics.echo:
             time = np.arange(round(acoustics.echo * RATE)) / RATE
@@ -104,6 +119,18 @@ class Soundtrack:
             talker = soxr.resample(np.concatenate(lines), VOICE_RATE, RATE)
             talk += np.resize(np.roll(talker, self._chance.integers(len(talker))), len(talk))
         return np.asarray(talk / talk.std())
+
+    def _music(self) -> Wave:
+        """Plucked chords over a bass note, with a hi-hat on each beat."""
+        time, beats = np.arange(round(RATE * self._chance.uniform(0.4, 0.6))) / RATE, []
+        for _ in range(len(self._wave) // len(time) + 1):
+            root = 110 * 2 ** (self._chance.choice([0, 2, 5, 7, 9]) / 12)
+            partials = [(root * note * n, 1 / n**1.5) for note in (1, 2, 2.5, 3) for n in range(1, 7)]
+            chord = sum(size * np.sin(2 * np.pi * hertz * time) for hertz, size in partials)
+            hat = np.diff(self._chance.normal(size=len(time) + 1)) * np.exp(-time / 0.02)
+            beats.append(chord * np.minimum(1, time / 0.02) * np.exp(-time / 0.4) + hat / 2)
+        music = np.concatenate(beats)[: len(self._wave)]
+        return np.asarray(music / music.std())
 
     def _burst(self, decay: float) -> Wave:
         time = np.arange(RATE // 8) / RATE

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from referee.errors import RefereeError
 from referee.observations import Heard, likeliest
-from referee.speech.check import Verdict, check_phrase
+from referee.speech.audibility import FAINTEST_VOICE
+from referee.speech.check import FAIR_MARGIN, Verdict, check_phrase
 from referee.speech.levels import Samples
 from referee.speech.listener import Listener
 from referee.speech.recogniser import Recogniser
@@ -20,13 +21,21 @@ class ClipChecker:
         """The verdict, and what an open decoding made of the clip."""
         if not (forms := forms_of(phrase)):
             raise RefereeError(f"'{phrase}' has no words in it. Write the phrase to listen for.")
-        listener = self._listener
-        if (grammar := list(dict.fromkeys([*self._rivals, *forms]))) != self._grammar:
-            listener.listen_for(grammar, {})
-            self._grammar = grammar
-        heard = [one for one in listener.hear_clip(samples) if isinstance(one, Heard)]
+        heard = self.hear(samples, forms)
         verdict = check_phrase(forms, heard)
-        unknown = heard and any(listener.unknown_words & set(form) for form in forms)
-        if verdict is Verdict.NOT_SAID and (listener.too_loud or unknown):
+        unknown = heard and any(self._listener.unknown_words & set(form) for form in forms)
+        if verdict is Verdict.NOT_SAID and (unknown or not (samples.any() and self.would_have_heard)):
             verdict = Verdict.UNSURE
         return verdict, " ".join(word for one in heard for word in likeliest(one.open))
+
+    def hear(self, samples: Samples, forms: Sequence[Words]) -> list[Heard]:
+        if (grammar := list(dict.fromkeys([*self._rivals, *forms]))) != self._grammar:
+            self._listener.listen_for(grammar, {})
+            self._grammar = grammar
+        return self._listener.hear_clip(samples)
+
+    @property
+    def would_have_heard(self) -> bool:
+        """In the latest clip."""
+        room = self._listener.room
+        return room.margin >= FAIR_MARGIN and room.speech >= FAINTEST_VOICE

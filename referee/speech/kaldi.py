@@ -1,4 +1,4 @@
-"""Vosk, decoding each utterance three ways at once."""
+"""Vosk, decoding each utterance two ways at once: with the game's grammar, and with none."""
 
 import contextlib
 import json
@@ -18,7 +18,7 @@ from referee.speech.recogniser import Decodings
 from referee.words import to_words
 
 LATTICE_BEAM = 6.0  # the model's own, 2.0, drops the right phrase from the alternatives in any echo
-ALTERNATIVES = (20, 20, 5)
+ALTERNATIVES = (20, 8)
 RENEWED_AFTER = 300  # utterances, since a decoder's memory grows as long as it lives
 _PARTS = ("am/final.mdl", "graph/HCLr.fst", "graph/Gr.fst", "conf/model.conf", "conf/mfcc.conf")
 _FST_MAGIC = b"\xd6\xfd\xb2\x7e"
@@ -32,9 +32,9 @@ class VoskRecogniser:
         self._model = _load(folder)
         self._phrases: list[str] = []
         self._decoders: list[Any] = []
-        self._early: list[list[tuple[Reading, ...]]] = [[], [], []]
+        self._early: list[list[tuple[Reading, ...]]] = [[], []]
         self._utterances = 0
-        self._open = self._decoder(None, ALTERNATIVES[2])
+        self._open = self._decoder(None, ALTERNATIVES[1])
         self.listen_for([])
 
     def knows(self, word: str) -> bool:
@@ -44,11 +44,7 @@ class VoskRecogniser:
         # New decoders, because SetGrammar aborts on Linux and is missing on macOS.
         self._phrases = phrases
         decoys = [word for word in EVERYDAY_WORDS if self.knows(word)]
-        strict, decoyed = (
-            self._decoder(phrases, ALTERNATIVES[0]),
-            self._decoder(phrases + decoys, ALTERNATIVES[1]),
-        )
-        self._decoders = [strict, decoyed, self._open]
+        self._decoders = [self._decoder(phrases + decoys, ALTERNATIVES[0]), self._open]
 
     def feed(self, samples: Samples) -> None:
         for decoder, early in zip(self._decoders, self._early, strict=True):
@@ -60,12 +56,18 @@ class VoskRecogniser:
             _in_a_row([*early, _readings(decoder.FinalResult())])
             for decoder, early in zip(self._decoders, self._early, strict=True)
         ]
-        self._early = [[], [], []]
+        self._early = [[], []]
         self._utterances += 1
         if self._utterances % RENEWED_AFTER == 0:
-            self._open = self._decoder(None, ALTERNATIVES[2])
+            self._open = self._decoder(None, ALTERNATIVES[1])
             self.listen_for(self._phrases)
-        return Decodings(*results)
+        # Both score the same sound with the same model, so their readings can be compared.
+        best = min(readings[0].behind for readings in results)
+        decoyed, free = (
+            tuple(Reading(one.words, round(one.behind - best, 2)) for one in readings)
+            for readings in results
+        )
+        return Decodings(decoyed, free)
 
     def _decoder(self, phrases: list[str] | None, alternatives: int) -> Any:
         # An empty grammar is a segmentation fault, and [unk] keeps it from being one.
@@ -111,10 +113,7 @@ def _link_or_copy(source: str, target: str) -> None:
 def _readings(result: str) -> tuple[Reading, ...]:
     alternatives = json.loads(result).get("alternatives", [])
     return tuple(
-        Reading(
-            to_words(one["text"].replace("[unk]", "unk")),
-            round(alternatives[0]["confidence"] - one["confidence"], 2),
-        )
+        Reading(to_words(one["text"].replace("[unk]", "unk")), -one["confidence"])
         for one in alternatives
     )
 

@@ -6,17 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from referee.cards import DECK
-from referee.observations import Heard, Lost, Observation, Regained, Spoke, likeliest
+from referee.observations import Heard, Observation, likeliest
+from referee.speech.audibility import TOO_LOUD, Audibility
 from referee.speech.check import FAIR_MARGIN
-from referee.speech.levels import RATE, Samples, frame_levels, smoothed
+from referee.speech.detector import SpeechDetector
+from referee.speech.levels import RATE, Room, Samples
+from referee.speech.own_voice import OwnVoice, Played
 from referee.speech.recogniser import Recogniser, Spelling
-from referee.speech.segmenter import BLOCK, Segmenter, Stretch
-from referee.speech.thumps import find_thumps
+from referee.speech.segmenter import BLOCK, Segmenter, Stretch, stretches_in
+from referee.speech.thumps import ThumpDetector
 from referee.words import Words, to_words
 
-ECHO = 0.35  # seconds that the referee's voice hangs in the room and the sound card
-SHORTEST_WORD = 4  # loud frames
-TOO_LOUD = "it is too loud to judge"
+REPORTS_WITHIN = 0.12  # seconds, unless somebody is speaking
+LEVEL_KNOWN_AFTER = 10  # blocks. The recogniser is given every voice at one level
 _CARD_NAMES = [to_words(card.spoken) for card in DECK]  # rivals for a phrase that names one
 
 
@@ -24,14 +26,16 @@ class Listener:
     def __init__(self, recogniser: Recogniser) -> None:
         self.reported_to = 0.0  # nothing earlier than this will be reported
         self.unknown_words: frozenset[str] = frozenset()
-        self.too_loud = False
+        self.room = Room()
+        self.audibility = Audibility(self.room)
         self._recogniser = recogniser
         self._spelling = Spelling(recogniser.knows, {})
         self._next_grammar: list[str] | None = None
-        self._segmenter = Segmenter()
+        self._detector, self._segmenter = SpeechDetector(), Segmenter()
+        self._thumps = ThumpDetector()
         self._waiting = np.zeros(0, np.int16)
-        self._own: list[Spoke] = []
-        self._over_own_voice = False
+        self._to_be_played: list[Played] = []
+        self._own_voice: OwnVoice | None = None
 
     def listen_for(self, phrases: Iterable[Words], sounds_like: Mapping[str, str]) -> None:
         """Takes effect from the next utterance."""
@@ -42,8 +46,8 @@ class Listener:
             w for phrase in wanted for w in phrase if not self._spelling.of(w)
         )
 
-    def expect_own_voice(self, spoke: Spoke) -> None:
-        self._own.append(replace(spoke, until=round(spoke.until + ECHO, 3)))
+    def expect_own_voice(self, played: Played) -> None:
+        self._to_be_played.append(played)
 
     def hear(self, samples: Samples, at: float) -> list[Observation]:
         """`at` is the capture time of the first sample."""
@@ -59,106 +63,78 @@ class Listener:
     def flush(self) -> list[Observation]:
         """The sound has stopped, perhaps in the middle of a word."""
         self._waiting = self._waiting[:0]
-        return self._end_own_voice() if self._over_own_voice else self._end_stretch()
+        if self._own_voice:
+            return self._interruptions(self._own_voice, self._own_voice.finish())
+        return [self._decode(stretch)] if (stretch := self._segmenter.close()) else []
 
-    def hear_clip(self, samples: Samples) -> list[Observation]:
-        """A recording on its own: the room and the voice are judged from it alone."""
-        self._segmenter, self.too_loud = Segmenter(), False
-        room = self._segmenter.room
-        room.listen(frame_levels(samples))
+    def hear_clip(self, samples: Samples) -> list[Heard]:
+        """A recording on its own: `room` and the voice are judged from it alone."""
+        blocks, self.room = self._detector.blocks(samples, 0), Room()
+        if blocks:
+            levels, speech = ([one.levels for one in blocks], [one.speech for one in blocks])
+            self.room.listen(np.concatenate(levels), np.concatenate(speech))
+        # The clip's end cuts nobody off.
+        return [self._decode(replace(stretch, cut=False)) for stretch in stretches_in(blocks)]
+
+    def _hear_block(self, samples: Samples, at: float) -> list[Observation]:
         heard: list[Observation] = []
-        for start in range(0, len(samples) - BLOCK + 1, BLOCK):
-            block = samples[start : start + BLOCK]
-            heard += self._segment(block, start / RATE)
-        if self._segmenter.stretch:
-            self._segmenter.stretch.quiet += 2  # the clip's end cuts nobody off
-        heard += self._end_stretch()
-        self.too_loud = room.speech - room.masking < FAIR_MARGIN
+        while self._to_be_played and self._to_be_played[0].spoke.at < at + BLOCK / RATE:
+            heard += self._begin_own_voice(self._to_be_played.pop(0))
+        if self._own_voice:
+            return heard + self._interruptions(self._own_voice, self._own_voice.hear(samples, at))
+        block = self._detector.next_block(samples, at)
+        self.room.listen(block.levels, block.speech)
+        self._segmenter.push(block)
+        if stretch := self._segmenter.stretch:
+            if len(stretch.blocks) >= LEVEL_KNOWN_AFTER:
+                self._feed(stretch)
+            if stretch.ended:
+                self._segmenter.close()
+                heard.append(self._decode(stretch))
+        heard += self._thumps.hear(samples, at, self.room.speech) + self.audibility.check(block)
+        unreported = self._segmenter.stretch.at if self._segmenter.stretch else block.until
+        self.reported_to = max(self.reported_to, unreported - REPORTS_WITHIN)
         return heard
 
-    def _hear_block(self, block: Samples, at: float) -> list[Observation]:
-        end, heard = at + BLOCK / RATE, []
-        while self._own and self._own[0].until <= at:
-            heard += self._end_own_voice()
-        if self._own and self._own[0].at < end:
-            heard += self._end_stretch()
-            self._over_own_voice = True
-            self._recogniser.feed(block)
-            return heard
-        self._segmenter.room.listen(frame_levels(block))
-        heard += self._segment(block, at) + self._check_noise(at)
-        stretch = self._segmenter.stretch
-        self.reported_to = max(self.reported_to, stretch.at - 0.05 if stretch else end)
-        return heard
+    def _begin_own_voice(self, played: Played) -> list[Observation]:
+        waiting, heard = self._waiting, self.flush()
+        self._waiting, self._own_voice = waiting, OwnVoice(played, self._detector)
+        spoke = replace(played.spoke, until=round(self._own_voice.until, 3))
+        if played.samples is None:  # anything may have been said under it
+            heard.append(Heard(spoke.at, spoke.until, reliable=False, interrupts=True))
+        return [*heard, spoke]
 
-    def _segment(self, block: Samples, at: float) -> list[Observation]:
-        if self._next_grammar is not None and not self._segmenter.stretch:
+    def _interruptions(self, own_voice: OwnVoice, stretches: list[Stretch]) -> list[Observation]:
+        self.reported_to = max(self.reported_to, own_voice.reported_to - REPORTS_WITHIN)
+        if own_voice.is_over:
+            self._own_voice, self._thumps = None, ThumpDetector()
+            self._detector.forget()
+            self._segmenter = Segmenter(after_a_gap=True)
+        return [replace(self._decode(one), reliable=False, interrupts=True) for one in stretches]
+
+    def _feed(self, stretch: Stretch) -> None:
+        if self._next_grammar is not None and not stretch.fed:
             self._recogniser.listen_for(self._next_grammar)
             self._next_grammar = None
-        self._segmenter.push(block, frame_levels(block), at)
-        if not (stretch := self._segmenter.stretch):
-            return []
-        # A click as short as a card landing is no word, and decoding it would be wasted.
-        # So would decoding a party: then only a voice raised for a command is worth it.
-        drowned = self.too_loud and max(stretch.levels) < self._segmenter.room.masking
-        if stretch.loud_frames >= SHORTEST_WORD and not drowned:
-            for sound in stretch.sound[stretch.fed : stretch.spoken_blocks]:
-                self._recogniser.feed(sound)
-            stretch.fed = stretch.spoken_blocks
-        return self._end_stretch() if stretch.ended else []
-
-    def _end_stretch(self) -> list[Observation]:
-        if not (stretch := self._segmenter.close()):
-            return []
-        room = self._segmenter.room
-        heard: list[Observation] = list(
-            find_thumps(stretch.samples, stretch.first_sample_at, room.speech)
-        )
-        if stretch.fed:
-            heard.insert(0, self._decode(stretch))
-        return heard
+        # At a party, only a voice that is raised for a command is worth decoding.
+        if self.audibility.fault != TOO_LOUD or stretch.level > self.room.masking:
+            for samples in stretch.unfed():
+                self._recogniser.feed(samples)
 
     def _decode(self, stretch: Stretch) -> Heard:
-        room = self._segmenter.room
-        level = float(np.percentile(smoothed(np.array(stretch.levels)), 95))
-        heard = self._finish(stretch.at, stretch.until, level - room.masking, not stretch.cut)
-        if (
-            likeliest(heard.strict)
-            and likeliest(heard.open)
-            and level > room.background + FAIR_MARGIN
-        ):
-            room.note_voice(level)
-        return heard
-
-    def _finish(self, at: float, until: float, margin: float, whole: bool) -> Heard:
-        decodings = self._recogniser.finish()
-        ways = (
-            tuple(map(self._spelling.restore, way))
-            for way in (decodings.strict, decodings.decoyed, decodings.open)
+        self._feed(stretch)
+        decodings, level = self._recogniser.finish(), stretch.level
+        decoyed, free = (
+            tuple(map(self._spelling.restore, way)) for way in (decodings.decoyed, decodings.open)
         )
-        strict, decoyed, free = ways
+        if likeliest(decoyed) and likeliest(free) and level > self.room.background + FAIR_MARGIN:
+            self.room.note_voice(level)
         return Heard(
-            round(at, 3),
-            round(until, 3),
-            strict,
+            round(stretch.at, 3),
+            round(stretch.until, 3),
             decoyed,
             free,
-            round(margin, 1),
-            whole and self._recogniser.reliable,
+            margin=round(level - self.room.masking, 1),
+            voice=round(stretch.voice, 3),
+            reliable=self._recogniser.reliable and not stretch.cut,
         )
-
-    def _end_own_voice(self) -> list[Observation]:
-        spoke = self._own.pop(0)
-        over = self._finish(spoke.at, spoke.until, 20, False) if self._over_own_voice else None
-        self._over_own_voice = False
-        self._segmenter.after_interruption()
-        return [replace(spoke, over=over)]
-
-    def _check_noise(self, at: float) -> list[Observation]:
-        room = self._segmenter.room
-        # It takes a clearly better margin to start judging again, so that it does not flicker.
-        too_loud = room.speech - room.masking < FAIR_MARGIN + 2 * self.too_loud
-        if too_loud == self.too_loud or not room.is_known:
-            return []
-        self.too_loud = too_loud
-        return [Lost(at, "hearing", TOO_LOUD) if too_loud else Regained(at, "hearing")]

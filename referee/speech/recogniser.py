@@ -18,7 +18,6 @@ _CONTRACTIONS = {
 
 @dataclass(frozen=True)
 class Decodings:
-    strict: tuple[Reading, ...] = ()
     decoyed: tuple[Reading, ...] = ()
     open: tuple[Reading, ...] = ()
 

@@ -1,84 +1,108 @@
-"""Picks out the stretches that hold sound. A recogniser fed the silence too invents words."""
+"""Picks out the stretches that hold speech. A recogniser fed the rest too invents words."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from referee.speech.levels import FRAME, RATE, Levels, Room, Samples
+from referee.speech.levels import FRAME, RATE, Levels, Samples, smoothed
 
-BLOCK = 5 * FRAME  # samples: 100 ms
-OVER_BACKGROUND = 7.0  # dB
-UNDER_SPEECH = 32.0  # dB: in a very quiet room, rustling this far down is nobody's voice
-LEAD_IN = 3  # blocks
-HANG = 4  # quiet blocks that end a stretch
-LEAD_OUT = 2  # of those, the ones in which a word may still be dying away
-LONGEST = 70  # blocks
+BLOCK = 3 * FRAME  # samples: 96 ms
+# The detector's probability at which a stretch begins, and goes on. Both are low, since a word that
+# goes unnoticed costs a card.
+BEGINS, GOES_ON = 0.25, 0.2
+NOTICED_AFTER = 0.06  # seconds from the start of a word
+LEAD_IN = 4  # blocks
+HANG = 3  # quiet blocks that end a stretch
+LEAD_OUT = 1  # of those, the ones in which a word may still be dying away
+LONGEST = 73  # blocks
+BEST_LEVEL = -18.0  # dB at which Vosk reads best
+
+
+@dataclass(frozen=True)
+class Block:
+    at: float
+    samples: Samples
+    levels: Levels  # of each frame
+    speech: Levels  # the probability of it in each frame
+
+    @property
+    def until(self) -> float:
+        return self.at + BLOCK / RATE
 
 
 @dataclass
 class Stretch:
     at: float
     until: float
-    first_sample_at: float
-    sound: list[Samples]
-    levels: list[float] = field(default_factory=list)
-    loud_frames: int = 0
+    blocks: list[Block] = field(default_factory=list)
     quiet: int = 0  # blocks at its end
     fed: int = 0  # blocks that the recogniser has had
+    gain: float = 1.0
     cut: bool = False  # a phrase may run over its start or its end
 
     @property
     def ended(self) -> bool:
-        return self.quiet >= HANG or len(self.sound) >= LONGEST
+        return self.quiet >= HANG or len(self.blocks) >= LONGEST
 
     @property
-    def spoken_blocks(self) -> int:
-        """How many are worth decoding so far. Silence costs as much to decode as speech."""
-        return len(self.sound) - max(0, self.quiet - LEAD_OUT)
+    def voice(self) -> float:
+        """The probability that it holds any speech."""
+        return max(float(block.speech.max()) for block in self.blocks)
 
     @property
-    def samples(self) -> Samples:
-        return np.concatenate(self.sound)
+    def level(self) -> float:
+        """Of its loudest syllables. A knock beside a soft voice does not count."""
+        levels = np.concatenate([block.levels[block.speech >= GOES_ON] for block in self.blocks])
+        return float(np.percentile(smoothed(levels), 90))
+
+    def unfed(self) -> list[Samples]:
+        """What is newly worth decoding. Silence costs as much to decode as speech."""
+        if not self.fed:
+            self.gain = 10 ** (min(30, max(0, BEST_LEVEL - self.level)) / 20)
+        start, self.fed = self.fed, len(self.blocks) - max(0, self.quiet - LEAD_OUT)
+        louder = (block.samples * self.gain for block in self.blocks[start : self.fed])
+        return [np.clip(samples, -32768, 32767).astype(np.int16) for samples in louder]
 
 
 class Segmenter:
-    def __init__(self) -> None:
-        self.room = Room()
+    def __init__(self, after_a_gap: bool = False) -> None:
+        """After a gap, whatever is heard straight away may have begun unheard."""
         self.stretch: Stretch | None = None
-        self._before: deque[Samples] = deque(maxlen=LEAD_IN)
-        self._was_cut = False
+        self._before: deque[Block] = deque(maxlen=LEAD_IN)
+        self._was_cut = after_a_gap
 
-    def push(self, block: Samples, levels: Levels, at: float) -> None:
-        threshold = max(self.room.background + OVER_BACKGROUND, self.room.speech - UNDER_SPEECH)
-        loud = np.flatnonzero(levels > threshold)
+    def push(self, block: Block) -> None:
+        spoken = np.flatnonzero(block.speech >= (GOES_ON if self.stretch else BEGINS))
         if self.stretch is None:
-            if not len(loud):
+            if not len(spoken):
                 self._before.append(block)
                 self._was_cut = False
                 return
-            onset, lead_in = at + int(loud[0]) * FRAME / RATE, len(self._before) * BLOCK / RATE
-            self.stretch = Stretch(
-                onset, onset, at - lead_in, list(self._before), cut=self._was_cut
-            )
+            onset = block.at + int(spoken[0]) * FRAME / RATE - NOTICED_AFTER * bool(self._before)
+            self.stretch = Stretch(onset, onset, list(self._before), cut=self._was_cut)
             self._before.clear()
         stretch = self.stretch
-        stretch.sound.append(block)
-        stretch.levels += list(levels)
-        stretch.loud_frames += len(loud)
-        stretch.quiet = 0 if len(loud) else stretch.quiet + 1
-        if len(loud):
-            stretch.until = at + (int(loud[-1]) + 1) * FRAME / RATE
+        stretch.blocks.append(block)
+        stretch.quiet = 0 if len(spoken) else stretch.quiet + 1
+        if len(spoken):
+            stretch.until = block.at + (int(spoken[-1]) + 1) * FRAME / RATE
 
     def close(self) -> Stretch | None:
         stretch, self.stretch = self.stretch, None
         if stretch:
-            self._was_cut = stretch.quiet < 2
+            self._was_cut = not stretch.quiet
             stretch.cut |= self._was_cut
-            self._before.extend(stretch.sound[len(stretch.sound) - stretch.quiet :])
+            self._before.extend(stretch.blocks[len(stretch.blocks) - stretch.quiet :])
         return stretch
 
-    def after_interruption(self) -> None:
-        """Whatever is heard straight away may have begun unheard."""
-        self._before.clear()
-        self._was_cut = True
+
+def stretches_in(blocks: Iterable[Block]) -> list[Stretch]:
+    """The last of them may not have ended."""
+    segmenter, found = Segmenter(), []
+    for block in blocks:
+        segmenter.push(block)
+        if segmenter.stretch and segmenter.stretch.ended:
+            found.append(segmenter.close())
+    return list(filter(None, [*found, segmenter.close()]))

@@ -41,9 +41,11 @@ class SphinxRecogniser:
 
     def finish(self) -> Decodings:
         sound, self._sound = self._sound, b""
+        if not sound:
+            return Decodings()
         self._decoder.start_utt()
         self._decoder.process_raw(sound, full_utt=True)
         self._decoder.end_utt()
         best = self._decoder.hyp()
         readings = (Reading(to_words(best.hypstr if best else "")),)
-        return Decodings(readings, readings, readings)
+        return Decodings(readings, readings)

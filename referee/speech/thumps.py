@@ -1,55 +1,74 @@
-"""Knocks and slaps: sounds that start at once and die away at once, as no word does."""
+"""Knocks and slaps, among talk and landing cards.
 
-from collections.abc import Iterator
+A short vowel rises and dies away much as a knock does, so a small network judges each sudden sound.
+"""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from referee.observations import Thumped
-from referee.speech.levels import RATE, Samples
+from referee.speech import network
+from referee.speech.levels import RATE, Levels, Samples
 
-STEP = 160  # samples: 10 ms
-RISE = 9.0  # dB within two steps
-CLOSEST = 9  # steps between two knocks
+STEP, WINDOW = 64, 128  # samples
+BEFORE, AFTER = 12, 26  # steps around a sound that the network is shown
+RISE, FAINTEST = 5.0, -24.0  # dB within two steps, and dB against the players' voices
+SURE, POSSIBLE = 3.0, -3.0  # log odds
+CLOSEST = 0.09  # seconds between two knocks
+DULL = 0.7  # the least share of a knock's power that is below 1 kHz
+_BANDS = (1, 2, 3, 4, 6, 8, 12, 17, 24, 34, 48)  # where each begins, in steps of 125 Hz
+_LOW_BANDS = _BANDS.index(8)
+_HANN = np.hanning(WINDOW)
 
 
-def find_thumps(samples: Samples, at: float, speech_level: float) -> Iterator[Thumped]:
-    """`at` is the time of the first sample."""
-    sound = samples[: len(samples) // STEP * STEP] / 32768
-    levels = 10 * np.log10((sound.reshape(-1, STEP) ** 2).mean(axis=1) + 1e-10)
-    last = -CLOSEST
-    for step in range(4, len(levels) - 12):
-        peak = levels[step]
-        if (
-            step - last < CLOSEST
-            or peak < levels[step - 2 : step + 4].max()
-            or peak < speech_level - 16
-        ):
-            continue
-        rise, fall = (
-            peak - levels[step - 4 : step - 1].max(),
-            peak - levels[step + 6 : step + 10].mean(),
-        )
-        if rise < RISE or fall < 6:
-            continue
-        last = step
-        power = (
-            np.abs(np.fft.rfft(sound[(step - 1) * STEP : (step + 3) * STEP] * np.hanning(4 * STEP)))
-            ** 2
-        )
-        hertz = np.fft.rfftfreq(4 * STEP, 1 / RATE)
-        dull, hissing = (
-            power[hertz < 900].sum() / power.sum(),
-            power[hertz > 2000].sum() / power.sum(),
-        )
-        moment = round(at + step * STEP / RATE, 3)
-        # A p or a k bursts as sharply, but has the rest of its word close by.
-        around = np.concatenate(
-            [levels[max(0, step - 14) : step - 4], levels[step + 10 : step + 15]]
-        )
-        sharp = rise > 14 and fall > 9 and peak - around.max() > 8
-        if sharp and dull > 0.8:
-            yield Thumped(moment, "knock")
-        elif sharp and hissing < 0.8 and peak > speech_level + 2:
-            yield Thumped(moment, "slap")
-        elif hissing < 0.4 or peak > speech_level - 4:  # what is left is a card: faint and hissing
-            yield Thumped(moment, "unsure")
+class ThumpDetector:
+    def __init__(self) -> None:
+        self._sound = np.zeros(0, np.int16)
+        self._last_at = -1.0
+
+    def hear(self, samples: Samples, at: float, speech_level: float) -> list[Thumped]:
+        """Each is reported a tenth of a second late, once it has died away."""
+        sound = np.concatenate([self._sound, samples])
+        at -= len(self._sound) / RATE
+        self._sound = sound[-((BEFORE + AFTER) * STEP + WINDOW) :]
+        steps, patches = sudden_sounds(sound, speech_level)
+        if not len(steps):
+            return []
+        found = []
+        for step, patch, score in zip(steps, patches, judge(patches), strict=True):
+            moment = round(at + int(step) * STEP / RATE, 3)
+            if score > POSSIBLE and (score > SURE or not found):
+                found.append(_thump(moment, patch, score))
+        return [one for one in found if self._is_new(one)]
+
+    def _is_new(self, thump: Thumped) -> bool:
+        if is_new := abs(thump.at - self._last_at) >= CLOSEST:
+            self._last_at = self._last_at if thump.kind == "unsure" else thump.at
+        return is_new
+
+
+def sudden_sounds(sound: Samples, speech_level: float) -> tuple[NDArray[np.intp], Levels]:
+    """The step at which each begins, and the levels of each band around it, against speech."""
+    if len(sound) < (BEFORE + AFTER + 1) * STEP + WINDOW:
+        return np.zeros(0, np.intp), np.zeros((0, BEFORE + AFTER, len(_BANDS)))
+    frames = sliding_window_view(sound / 32768, WINDOW)[::STEP] * _HANN
+    power = np.add.reduceat(np.abs(np.fft.rfft(frames)) ** 2, _BANDS, axis=1) / (WINDOW * 24)
+    levels = 10 * np.log10(power + 1e-12) - speech_level
+    rise = np.zeros(len(levels))
+    rise[2:] = np.clip(levels[2:] - levels[:-2], 0, 20).mean(axis=1)
+    steps = np.arange(BEFORE, len(levels) - AFTER - 1)
+    is_peak = (rise[steps] > rise[steps - 1]) & (rise[steps] >= rise[steps + 1])
+    steps = steps[is_peak & (rise[steps] > RISE) & (levels[steps + 1].max(axis=1) > FAINTEST)]
+    return steps, np.clip(levels[steps[:, None] + np.arange(-BEFORE, AFTER)], -50, 20)
+
+
+def judge(patches: Levels) -> Levels:
+    return network.log_odds("thump", patches.reshape(len(patches), -1))
+
+
+def _thump(at: float, patch: Levels, score: float) -> Thumped:
+    if score < SURE:
+        return Thumped(at, "unsure")
+    power = (10 ** (patch[BEFORE : BEFORE + 8] / 10)).sum(axis=0)
+    return Thumped(at, "knock" if power[:_LOW_BANDS].sum() > DULL * power.sum() else "slap")

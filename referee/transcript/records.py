@@ -14,7 +14,7 @@ from referee.rulings import Ruling
 from referee.session import Entry, EveningChanged, Note, RoundBegan
 
 FORMAT = 2
-KNOWN_FORMATS = (1, FORMAT)  # 2 only adds kinds of event
+KNOWN_FORMATS = (1, FORMAT)  # docs/transcripts.md says how they differ
 Record = dict[str, Any]
 
 _WEIGHTS = "bearing seats no_move hidden"
@@ -29,10 +29,10 @@ LAYOUTS: dict[type, tuple[str, str]] = {
     observations.Cleared: ("cleared", f"at {_WEIGHTS}"),
     observations.Reached: ("reached", f"at sure {_WEIGHTS}"),
     observations.ViewChanged: ("view-changed", "at why turn"),
-    observations.Heard: ("heard", "at until strict decoyed open margin reliable"),
-    observations.Spoke: ("spoke", "at until text over"),
+    observations.Heard: ("heard", "at until decoyed open margin voice reliable interrupts"),
+    observations.Spoke: ("spoke", "at until text"),
     observations.Thumped: ("thumped", "at kind"),
-    observations.Lost: ("lost", "at sense why"),
+    observations.Lost: ("lost", "at sense why is_sure"),
     observations.Regained: ("regained", "at sense"),
     rulings.Penalty: ("penalty", _PENALTY),
     rulings.Suspicion: ("suspicion", "at penalty"),

@@ -1,0 +1,66 @@
+"""Commands said over the referee's own voice, and that voice alone, in a simulated room.
+
+The loudspeaker is louder than the player, late, a little distorted, and on a clock of its own.
+"""
+
+import argparse
+import time
+from collections import Counter
+
+import numpy as np
+
+from referee.interpreter.commands import CommandEar
+from referee.observations import Heard, Spoke
+from referee.rules.loader import load_ruleset
+from referee.rules.vocabulary import vocabulary_of
+from referee.simulator.production import VOICES
+from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite, in_blocks
+from referee.speech.levels import RATE
+from referee.speech.listener import Listener
+from referee.speech.model import load_recogniser
+from referee.speech.own_voice import Played
+
+ANNOUNCEMENTS = (
+    "Ben: failure to say have a very nice day. One card. Ben: failure to say last card. One card.",
+    "Ann: playing out of turn. One card. Take it back. Ann: wrong card. One card.",
+    "Cy: failure to say seven of spades. One card. Cy: failure to say thank you. One card.",
+)
+COMMANDS = ("referee, overrule", "referee, bad call", "")
+BEGINS = 1.0  # seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=72)
+    parser.add_argument("--louder", type=float, default=10, help="dB over the player")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    chance, tally = np.random.default_rng(arguments.seed), Counter[str]()
+    ruleset, recogniser = load_ruleset("catalina"), load_recogniser(None, print)
+    ear, seconds, cpu = CommandEar(ruleset, ("Ann", "Ben", "Cy")), 0.0, 0.0
+    for trial in range(arguments.trials):
+        text, command = str(chance.choice(ANNOUNCEMENTS)), COMMANDS[trial % len(COMMANDS)]
+        own, player = map(str, chance.choice(VOICES, 2, replace=False))
+        room = Soundtrack(11, CONDITIONS[chance.choice(["quiet", "room"])], trial)
+        samples = room.loudspeaker(BEGINS, flite(text, own), 10 ** (arguments.louder / 20))
+        spoke = Spoke(BEGINS, BEGINS + len(samples) / RATE, text)
+        if command:
+            room.say(BEGINS + chance.uniform(0.8, 2.5), flite(command, player))
+        listener, blocks = Listener(recogniser), list(in_blocks(room.samples()))
+        listener.listen_for([*vocabulary_of(ruleset).phrases, *ear.grammar], {})
+        listener.expect_own_voice(Played(spoke, samples))
+        started = time.process_time()
+        reports = [(one.at, seen) for one in blocks for seen in listener.hear(one.samples, one.at)]
+        seconds, cpu = seconds + spoke.until - spoke.at, cpu + time.process_time() - started
+        heard = [(at, one) for at, one in reports if isinstance(one, Heard)]
+        obeyed = [at for at, one in heard if ear.command_in(one)]
+        if command:
+            cut_short = any(at < spoke.until for at in obeyed)
+            tally.update(commands=1, obeyed=bool(obeyed), cut_short=cut_short)
+        else:
+            tally.update(alone=1, taken_for_a_player=bool(heard), false_commands=len(obeyed))
+    print(dict(tally), f"{cpu / seconds:.2f} CPU s per s of announcement")
+
+
+if __name__ == "__main__":
+    main()

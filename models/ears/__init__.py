@@ -1,0 +1,1 @@
+"""Trains the two networks of the ears, on synthetic sound alone."""

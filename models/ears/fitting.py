@@ -1,0 +1,32 @@
+"""Fits a network with one hidden layer, and stores it as `referee.speech.network` reads it."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.neural_network import MLPClassifier
+
+MEMBERS = 5  # fitted from different starts, and averaged into one wider network
+
+
+def fit(
+    inputs: NDArray[np.float64], labels: NDArray[np.bool_], width: int, penalty: float, file: Path
+) -> None:
+    """The output is the log of a likelihood ratio: the labels' own odds are taken out."""
+    mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
+    members = [
+        MLPClassifier((width,), alpha=penalty, max_iter=400, random_state=seed).fit(
+            (inputs - mean) / spread, labels
+        )
+        for seed in range(MEMBERS)
+    ]
+    hidden = np.hstack([one.coefs_[0] for one in members]) / spread[:, None]
+    prior = math.log(labels.sum() / (~labels).sum())
+    np.savez(
+        file,
+        hidden=hidden.astype(np.float32),
+        hidden_bias=np.hstack([one.intercepts_[0] for one in members]) - mean @ hidden,
+        output=np.hstack([one.coefs_[1][:, 0] for one in members]) / MEMBERS,
+        output_bias=np.mean([one.intercepts_[1] for one in members]) - prior,
+    )

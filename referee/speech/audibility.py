@@ -1,0 +1,77 @@
+"""Whether a phrase would be heard, were it said. Only then does silence count against anybody.
+
+A quiet room and a muted microphone give the same samples, and some laptops make all silence exact
+zeros. So the microphone is trusted for what it has lately picked up, and not for its level.
+"""
+
+import math
+from collections import deque
+
+from referee.observations import Lost, Observation, Regained
+from referee.speech.check import FAIR_MARGIN
+from referee.speech.levels import Room
+from referee.speech.segmenter import Block
+
+FAINTEST_VOICE = -45.0  # dB: if the table's usual voice is below this, a soft one is lost
+FAINTEST_SOUND, STANDS_OUT = -56.0, 8.0  # dB, and dB over the background
+HISS = -65.0  # dB: a background below this may be no more than the sound card's own
+TRUSTED_FOR = 60.0  # seconds after a sound
+COMPLAINS_AFTER = 15.0  # seconds of hiss alone
+WITH_A_CARD = 0.8  # seconds before a card comes to rest, in which it is heard to land
+
+TOO_LOUD = "it is too loud to judge"
+TOO_QUIET = "the microphone is far too quiet. Turn it up, move it nearer, or choose a mono one"
+MUTED = (
+    "the microphone picks up nothing. Unmute it, turn it up or choose another, and on macOS allow "
+    "the terminal under Privacy & Security > Microphone"
+)
+UNTRIED = "nothing has been heard lately"
+
+
+class Audibility:
+    def __init__(self, room: Room) -> None:
+        self.fault = ""  # why silence is no evidence just now
+        self._room = room
+        self._sounded_at = self._trusted_until = -math.inf
+        self._doubted_since: float | None = None
+        self._background = room.background  # at the latest sound
+        self._cards_heard: deque[bool] = deque(maxlen=5)
+
+    @property
+    def complaint(self) -> str:
+        """A fault that the table should be told of."""
+        return "" if self.fault == UNTRIED else self.fault
+
+    def check(self, block: Block) -> list[Observation]:
+        room = self._room
+        if block.levels.max() > max(FAINTEST_SOUND, room.background + STANDS_OUT):
+            self._sounded_at, self._background = block.at, room.background
+            self._trusted_until, self._doubted_since = block.at + TRUSTED_FOR, None
+        has_gone_quiet = room.background < self._background - STANDS_OUT
+        if self._doubted_since is None and (has_gone_quiet or block.at > self._trusted_until):
+            self._doubted_since = block.at
+        was, self.fault = self.fault, self._fault_at(block.at)
+        if self.fault == was:
+            return []
+        if not self.fault:
+            return [Regained(block.at, "hearing")]
+        return [Lost(block.at, "hearing", self.fault, is_sure=bool(self.complaint))]
+
+    def card_landed(self, at: float) -> None:
+        """Where every card is heard to land, one that is not shows that the microphone is off."""
+        is_heard = self._sounded_at > at - WITH_A_CARD
+        if not is_heard and len(self._cards_heard) > 1 and all(self._cards_heard):
+            self._trusted_until = at
+        self._cards_heard.append(is_heard)
+
+    def _fault_at(self, at: float) -> str:
+        room = self._room
+        if room.speech < FAINTEST_VOICE:
+            return TOO_QUIET
+        # It takes a clearly better margin to start judging again, so that it does not flicker.
+        if room.is_known and room.margin < FAIR_MARGIN + 2 * (self.fault == TOO_LOUD):
+            return TOO_LOUD
+        if self._doubted_since is None:
+            return ""
+        patience = COMPLAINS_AFTER if room.background < HISS else TRUSTED_FOR
+        return MUTED if at - self._doubted_since > patience else UNTRIED

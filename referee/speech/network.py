@@ -1,0 +1,28 @@
+"""The two small networks of the ears. Each has one hidden layer, and gives one log of odds."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from referee.errors import RefereeError
+
+_IN_THE_WHEEL = Path(__file__).parent / "weights"
+_IN_A_CHECKOUT = Path(__file__).parents[2] / "models"
+
+
+def log_odds(name: str, inputs: ArrayLike) -> NDArray[np.float64]:
+    """One for each row of inputs."""
+    weights = _weights(name)
+    hidden = np.maximum(0, np.asarray(inputs) @ weights["hidden"] + weights["hidden_bias"])
+    return np.asarray(hidden @ weights["output"] + weights["output_bias"])
+
+
+@cache
+def _weights(name: str) -> dict[str, NDArray[np.float32]]:
+    file = (_IN_THE_WHEEL if _IN_THE_WHEEL.is_dir() else _IN_A_CHECKOUT) / f"{name}.npz"
+    if not file.is_file():
+        raise RefereeError(f"The sound model {file} is missing. Install referee again.")
+    with np.load(file) as stored:
+        return dict(stored)

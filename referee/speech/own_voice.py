@@ -1,0 +1,69 @@
+"""Finds what players say while the referee is speaking."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.observations import Spoke
+from referee.speech.detector import SpeechDetector
+from referee.speech.echo import without_echo
+from referee.speech.levels import RATE, Samples
+from referee.speech.segmenter import BLOCK, Stretch, stretches_in
+
+ECHO = 0.35  # seconds that the referee's voice hangs in the room and the sound card
+# In blocks: how much it takes to tell the echo from a player, how often it looks, and how far back.
+FIRST_LOOK, LOOKS_EVERY, LOOKS_BACK = 16, 4, 42
+SURELY_A_VOICE = 0.6  # what is left of the echo may sound a little like one
+
+
+@dataclass(frozen=True)
+class Played:
+    """What the loudspeaker has begun to play. A recording does not keep the sound."""
+
+    spoke: Spoke
+    samples: Samples | None = None
+
+
+class OwnVoice:
+    """One announcement, as the microphone picks it up."""
+
+    def __init__(self, played: Played, detector: SpeechDetector) -> None:
+        self.spoke, self.until = played.spoke, played.spoke.until + ECHO
+        self.can_listen = played.samples is not None
+        self.reported_to = played.spoke.at
+        self.is_over = False
+        self._played, self._detector = played.samples, detector
+        self._blocks: list[Samples] = []
+        self._count, self._end = 0, played.spoke.at
+
+    def hear(self, block: Samples, at: float) -> list[Stretch]:
+        """The players' utterances that have ended. It is not over until the last of them has."""
+        self._blocks = [*self._blocks[-LOOKS_BACK:], block]
+        self._count, self._end = self._count + 1, at + BLOCK / RATE
+        has_just_ended = at < self.until <= self._end
+        is_time = self._count >= FIRST_LOOK and self._count % LOOKS_EVERY == 0
+        if not (is_time or has_just_ended):
+            return []
+        found = self._look()
+        # Nobody's command is longer than what it looks back on.
+        has_overrun = self._end > self.until + LOOKS_BACK * BLOCK / RATE
+        self.is_over = has_overrun or (self._end >= self.until and all(one.ended for one in found))
+        return self._report([one for one in found if one.ended or self.is_over])
+
+    def finish(self) -> list[Stretch]:
+        self.is_over = True
+        return self._report(self._look())
+
+    def _look(self) -> list[Stretch]:
+        if self._played is None or not self._blocks:
+            return []
+        heard = np.concatenate(self._blocks)
+        at = self._end - len(heard) / RATE
+        left = without_echo(heard, self._played, round((at - self.spoke.at) * RATE))
+        new = max(0, round((self.reported_to - at) * RATE))
+        found = stretches_in(self._detector.blocks(left[new:], at + new / RATE))
+        return [stretch for stretch in found if stretch.voice >= SURELY_A_VOICE]
+
+    def _report(self, stretches: list[Stretch]) -> list[Stretch]:
+        self.reported_to = max([self.reported_to, *(one.blocks[-1].until for one in stretches)])
+        return stretches
