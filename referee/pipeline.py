@@ -216,8 +216,9 @@ class Pipeline:
         command = self._commands.command_in(seen) if isinstance(seen, Heard) else None
         self.interpreter.observe(seen, is_command=addressed or command is not None)
         self.interpreter.advance(seen.at, sense)
-        if command:
+        if addressed:
             self.hush()
+        if command:
             self.host.obey(command)
         if isinstance(seen, ViewChanged):
             self.table.view_changed(seen)

@@ -32,8 +32,12 @@ HOUSE_PHRASES = _each(
     """banana | moo | long live the king | bless you | good morning chairman | purple rain | uno
     | cheers | i love pickles | bingo | fish and chips | to infinity | boo | mind the gap | aloha"""
 )
-COMMON_PHRASES = _each("mao | mao | mao | mao mao | last card | thank you | have a nice day | hearts")
-BEFORE = _each("um | right | and | here we go | i say | look at that | oh yes | well then | hang on")
+COMMON_PHRASES = _each(
+    "mao | mao | mao | mao mao | last card | thank you | have a nice day | hearts"
+)
+BEFORE = _each(
+    "um | right | and | here we go | i say | look at that | oh yes | well then | hang on"
+)
 AFTER = _each("everyone | i think | at last | my friend | again | over to you | ha | finally")
 TALK = _each(
     """this is going well | i need a better hand | that was close | i never get anything good

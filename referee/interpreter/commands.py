@@ -7,12 +7,12 @@ from itertools import product
 from referee.cards import DECK, JOKER, Card
 from referee.observations import Heard, likeliest
 from referee.rules.ruleset import Ruleset
-from referee.speech.check import is_clear
+from referee.speech.check import is_clear, phrase_odds
 from referee.words import Words, forms_of, spell, to_words
 
 WAKE_WORD = "referee"
 PAUSE_AFTER_WAKING = 3.0  # seconds
-MOST_BEHIND, MOST_SCRAPS = 4.0, 2  # in log likelihood, and in words
+MOST_BEHIND = 4.0  # in log likelihood
 _POLITE = frozenset("hey okay ok um uh oh please".split())
 
 # Each wording may name a PLAYER, a CARD, a NUMBER or the REASON of a called rule.
@@ -34,6 +34,7 @@ WORDINGS = {
     "new-round": "new round",
 }
 MOST_CARDS = 20
+_OVERRULING = [(WAKE_WORD, *form) for form in forms_of(WORDINGS["overrule"])]
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,14 @@ class CommandEar:
     def command_in(self, heard: Heard) -> Command | None:
         """The grammar must find it, and no ordinary words may fit the sound much better."""
         woken, self._woken_at = heard.at - self._woken_at < PAUSE_AFTER_WAKING, -1000.0
+        is_interrupted = heard.interrupts and WAKE_WORD in likeliest(heard.decoyed)
+        if is_interrupted and phrase_odds(_OVERRULING, [heard]) > 1:
+            return Command("overrule")  # what is heard under its own voice may excuse
+        if is_interrupted:  # it falls silent, so the rest can be said again
+            self._woken_at = heard.until
         free = _bare(likeliest(heard.open))
         # In noise the grammar may find what nobody said, so the open decoding must help.
-        if not (is_clear(heard) or woken or heard.interrupts or WAKE_WORD in free):
+        if not (is_clear(heard) or woken or WAKE_WORD in free):
             return None
         near = (one for one in (*heard.decoyed[:3], *heard.open[:1]) if one.behind <= MOST_BEHIND)
         for reading in sorted(near, key=lambda one: one.behind):
@@ -80,19 +86,10 @@ class CommandEar:
             if words == (WAKE_WORD,):
                 self._woken_at = heard.until
                 return None
-            if command := next(filter(None, map(self._commands.get, _orders(words, heard))), None):
-                return command
-            if woken and words in self._commands:
-                return self._commands[words]
+            order = words[1:] if words[:1] == (WAKE_WORD,) else words if woken else ()
+            if order in self._commands:
+                return self._commands[order]
         return None
-
-
-def _orders(words: Words, heard: Heard) -> Iterator[Words]:
-    """What follows the wake word. Scraps of the referee's own words may lie on either side."""
-    scraps = MOST_SCRAPS * heard.interrupts
-    if WAKE_WORD in words[: 1 + scraps]:
-        start = words.index(WAKE_WORD) + 1
-        yield from (words[start : len(words) - spare] for spare in range(1 + scraps))
 
 
 def _bare(words: Words) -> Words:

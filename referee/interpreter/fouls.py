@@ -120,16 +120,17 @@ def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> 
     heard = next(filter(is_clear, senses.between(Heard, foul.since, foul.since)), None)
     if not heard or senses.missed("sight", foul.since, foul.at):
         return doubtful
-    may_be_due = _may_be_due(senses, hypothesis, foul)
+    may_be_due = _may_be_due(senses, hypothesis, heard)
     situation = state.situation(NOBODY)
     found = max(offences.probability(ban, heard, situation, may_be_due) for ban in bans)
-    return min(found, credible) if senses.missed("hearing", foul.since, foul.since) else found
+    return min(found, credible) if senses.was_lost("hearing", heard.at, heard.at) else found
 
 
-def _may_be_due(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Words]:
+def _may_be_due(senses: Senses, hypothesis: Hypothesis, heard: Heard) -> list[Words]:
     """A card's phrase may be for a misread card or a wrong count, or come late, after a penalty."""
-    since, vocabulary = foul.since - priors.PHRASE_FOLLOWS_A_CARD, senses.vocabulary
-    sightings = senses.between(Sighting, since, foul.at)
+    since, vocabulary = heard.at - priors.PHRASE_FOLLOWS_A_CARD, senses.vocabulary
+    sightings = senses.between(Sighting, since, hypothesis.now)
     if hypothesis.fouls or any(not isinstance(one, Reached) for one in sightings):
         return list(vocabulary.phrases)
-    return [phrase for phrase in vocabulary.phrases if phrase not in vocabulary.of_cards]
+    others = [phrase for phrase in vocabulary.phrases if phrase not in vocabulary.of_cards]
+    return offences.as_long_as(heard, others)

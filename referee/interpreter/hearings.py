@@ -18,7 +18,7 @@ def event_for(seen: Observation, senses: Senses) -> Event | None:
     match seen:
         case Heard(interrupts=True):
             return None
-        case Heard(at) if is_clear(seen) or not senses.is_lost("hearing", at):
+        case Heard(at) if is_clear(seen) or not senses.was_lost("hearing", at, at):
             words = best_words(seen, senses.vocabulary.phrases)
             return events.Say(at, NOBODY, " ".join(words)) if words else None
         case Thumped(at, "knock"):
@@ -51,7 +51,7 @@ def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Expl
     odds = 0.0
     if (pause := state.ruleset.setting("pause")) and state.started:
         forms = pause.forms(pause.does.resume if is_paused else pause.does.pause, situation)
-        odds = likelihoods.phrase(forms, [heard], senses, deaf=False)
+        odds = likelihoods.phrase(forms, [heard], senses)
         # A pause that ends unheard shows in the next move, so talk need not be taken for its end.
         odds *= (priors.RESUMES if odds > 1 else 0) if is_paused else priors.PAUSES
         assumption = "the pause had ended" if is_paused else "play was paused"
@@ -62,7 +62,7 @@ def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Expl
     if not (passing and state.started and not is_paused):
         return
     forms = passing.forms(passing.does.pass_words, situation)
-    odds = min(priors.MOST_FOR_A_DUTY, likelihoods.phrase(forms, [heard], senses, deaf=False))
+    odds = min(priors.MOST_FOR_A_DUTY, likelihoods.phrase(forms, [heard], senses))
     if odds > 1 and state.drawer:
         yield Explanation(priors.NOT_THEIR_PASS, (), f"{state.turn} had not passed")
     elif odds > 1 and at - state.moved_at > priors.PASS_FOLLOWS_A_MOVE and not state.refused:

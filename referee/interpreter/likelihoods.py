@@ -11,9 +11,8 @@ from referee.interpreter import priors
 from referee.interpreter.senses import Senses
 from referee.observations import CardOdds, Heard, Sighting, Spoke, Thumped, likeliest
 from referee.speech import phonetics
-from referee.speech.check import SAID_ABOVE, has_words, phrase_odds
+from referee.speech.check import QUICKEST_SOUND, SAID_ABOVE, has_words, phrase_odds
 from referee.words import Words, contains, to_words
-
 
 
 def sharpened(probability: float, power: float) -> float:
@@ -58,13 +57,20 @@ def two_moves_outlast(senses: Senses, at: float) -> float:
     return 1 / (1 + math.pow(max(0, at - last) / (2 * usual), priors.SHARPNESS / 2))
 
 
-def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf: bool) -> float:
-    """The odds of hearing all that, if the phrase was said."""
+def phrase(
+    forms: Sequence[Words],
+    heard: Sequence[Heard],
+    senses: Senses,
+    deaf: bool = False,
+    due: tuple[float, float] | None = None,
+) -> float:
+    """The odds of hearing all that, if the phrase was said. It may be `due` from and until."""
     if not forms:
         return 0.0
     in_the_clear = [one for one in heard if not one.interrupts]
     odds, words = phrase_odds(forms, in_the_clear), min(3, *map(len, forms))
-    if odds > SAID_ABOVE:
+    # A word that sounds like the phrase, just when it is due, is seldom there by chance.
+    if odds > (1 if due else SAID_ABOVE):
         plainly = any(
             senses.is_plain(one) and contains(likeliest(one.decoyed), forms) for one in heard
         )
@@ -72,18 +78,25 @@ def phrase(forms: Sequence[Words], heard: Sequence[Heard], senses: Senses, deaf:
     is_unknown = any(word in senses.unknown_words for form in forms for word in form)
     if deaf or in_the_clear != heard or (is_unknown and any(map(has_words, heard))):
         return 1.0
-    hidden = sum(_hidden_under(one, forms) for one in heard if not senses.is_plain(one))
-    return min(1, senses.unheard + hidden + sharpened(odds, priors.PHRASE_POWER))
+    remarks = [one for one in heard if not senses.is_plain(one)]
+    misheard = sharpened(odds, priors.POWER_IN_TALK if remarks else priors.POWER_IF_PLAIN)
+    hidden = sum(priors.DROWNED * _would_cover(one, forms, due) for one in remarks)
+    return min(1, senses.unheard + misheard + hidden)
 
 
-def _hidden_under(remark: Heard, forms: Sequence[Words]) -> float:
-    """The longer a remark is beside the phrase, the likelier that it covered all of it."""
-    spare = remark.until - remark.at - priors.A_SOUND_TAKES * min(map(phonetics.length, forms))
-    return priors.DROWNED * max(0, spare)
+def _would_cover(remark: Heard, forms: Sequence[Words], due: tuple[float, float] | None) -> float:
+    """The probability that the phrase began at a moment from which the remark covered it."""
+    last_start = remark.until - QUICKEST_SOUND * min(map(phonetics.length, forms))
+    if due is None:
+        return last_start > remark.at
+    last_start = min(last_start, due[1])
+    earliest, latest = (due[0] + seconds for seconds in priors.USUALLY_SAID)
+    in_the_usual_time = max(0, min(latest, last_start) - max(earliest, remark.at))
+    return min(1, in_the_usual_time + priors.SAID_AT_ANOTHER_TIME * max(0, last_start - remark.at))
 
 
 def phrase_between(forms: Sequence[Words], since: float, until: float, senses: Senses) -> float:
-    deaf = senses.missed("hearing", since, until) or any(senses.between(Spoke, since, until))
+    deaf = senses.may_be_deaf(since, until) or any(senses.between(Spoke, since, until))
     return phrase(forms, list(senses.between(Heard, since, until)), senses, deaf)
 
 
@@ -103,7 +116,7 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
         if one.at >= since or one.until > duty.set_at - priors.SAID_WITH_THE_CARD
         if not (senses.is_plain(one) and _was_for_another_duty(one, duty, state))
     ]
-    deaf = senses.missed("hearing", since, until) or any(
+    deaf = senses.may_be_deaf(since, until) or any(
         _talked_over(duty, spoke) for spoke in senses.between(Spoke, since, until)
     )
     if not duty.spoken:  # knocks may be counted short, or taken for slaps
@@ -115,7 +128,8 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
         deaf |= any(map(has_words, heard))
     # Words that another duty has spent may have been for this one, but are no evidence twice.
     is_spent = any(_is_spent(one, duty) for one in state.heard if one.at >= since)
-    return min(1 if is_spent else priors.MOST_FOR_A_DUTY, phrase(duty.forms, heard, senses, deaf))
+    odds = phrase(duty.forms, heard, senses, deaf, (duty.set_at, until))
+    return min(1 if is_spent else priors.MOST_FOR_A_DUTY, odds)
 
 
 def _is_spent(utterance: Utterance, duty: Duty) -> bool:

@@ -9,7 +9,7 @@ from referee.rules.bans import breaks
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
 from referee.speech import phonetics
-from referee.speech.check import phrase_odds
+from referee.speech.check import may_hold, phrase_odds
 from referee.words import Words
 
 # Whoever says one of these is probably giving a penalty, talking to the referee, or laughing.
@@ -32,15 +32,21 @@ def probability(
     return proven if is_sure and _is_unmistakable(ban, heard, situation) else credible
 
 
+def as_long_as(heard: Heard, phrases: Sequence[Words]) -> list[Words]:
+    """Those that could be the whole of it, misheard."""
+    sounds = phonetics.length(likeliest(heard.open))
+    return [phrase for phrase in phrases if 2 * phonetics.length(phrase) >= sounds]
+
+
 def _is_unmistakable(ban: ActiveClause, heard: Heard, situation: Situation) -> bool:
     """Any short sound can come out as some short word, in every reading alike."""
     decoyed, free = likeliest(heard.decoyed), likeliest(heard.open)
     sounds = max(phonetics.length(free), phonetics.length(decoyed) * (not heard.decoyed[0].behind))
     if ban.does.forbid_all_but:
-        allowed = ban.forms(ban.does.forbid_all_but, situation)
+        allowed = as_long_as(heard, ban.forms(ban.does.forbid_all_but, situation))
         is_alike = phonetics.distance(decoyed, free) <= sounds / 2
         is_words = sounds >= priors.A_SENTENCE or (is_alike and sounds >= priors.A_WORD)
-        return is_words and phrase_odds(allowed, [heard]) < 1
+        return is_words and not may_hold(heard, allowed)
     if ban.does.opening_after:
         return sounds >= priors.A_SENTENCE
     return phrase_odds(ban.forms(ban.does.forbid, situation), [heard]) >= priors.PLAINLY_FORBIDDEN

@@ -13,6 +13,7 @@ A_MOVE, MAYBE_A_MOVE = 0.5, 0.7  # a sighting's no_move, for it to set the pace,
 
 # ---- What people do, against a legal play on turn, which is 1
 DRAWS = 0.3  # about one turn in four has no card to play
+PLAYS_WHAT_WAS_DRAWN = 0.3  # where that is allowed, it mostly does not fit
 FOULS = {  # each is a few moves in a hundred
     "wrong-card": 0.03,  # for each card, and there are twice as many wrong cards as right ones
     "out-of-turn": 0.06,  # shared among the other players
@@ -92,9 +93,10 @@ HEARD = 20.0  # for each word of it
 PLAINLY = 5000.0  # times that, in an utterance of game phrases on which the decodings agree
 # The phrase check's odds are of a phrase against others like it, where most that are left out give
 # way to nothing like them. So low odds are raised to a power (fitted).
-PHRASE_POWER = 2.0
-# For each second by which a remark outlasts a phrase, or in which anybody talks over a knock.
-DROWNED, KNOCK_UNDER_WORDS, A_SOUND_TAKES = 0.001, 0.0005, 0.09  # (fitted)
+POWER_IF_PLAIN, POWER_IN_TALK = 2.0, 1.5
+DROWNED = 0.1  # a remark that is made over a phrase leaves no trace of it (fitted)
+USUALLY_SAID, SAID_AT_ANOTHER_TIME = (-0.2, 1.2), 0.005  # seconds after its card; in any other one
+KNOCK_UNDER_WORDS = 0.0005  # for each second of talk
 MISSED_PLAINLY = 3e-4  # not heard at all (fitted)
 # A voice with so little margin, of which the detector is unsure, has others like it that it missed.
 FAINT, HARDLY_A_VOICE, FAINT_AND_MISSED = 9.0, 0.95, 0.3
@@ -104,5 +106,5 @@ MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
 FORBIDDEN = 0.997, 0.35, 0.02
 # Proof takes this share of the readings, whose scores are too sure by that factor (fitted).
 NEARLY_ALL_READINGS, READINGS_SPREAD, SURELY_A_VOICE = 0.85, 1.5, 0.985
-A_WORD, A_SENTENCE, PLAINLY_FORBIDDEN = 3, 7, 20.0  # in sounds; the odds of one word (fitted)
+A_WORD, A_SENTENCE, PLAINLY_FORBIDDEN = 5, 7, 20.0  # in sounds; the odds of one word (fitted)
 PHRASE_FOLLOWS_A_CARD = 4.0  # seconds at most

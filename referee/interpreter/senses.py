@@ -20,12 +20,21 @@ from referee.observations import (
     Regained,
     Sense,
     Sighting,
+    likeliest,
 )
 from referee.rules.vocabulary import Vocabulary
-from referee.speech.check import CLOSE_BEHIND, best_words, has_words, is_all_phrases, is_clear, may_hold
+from referee.speech.check import (
+    CLOSE_BEHIND,
+    best_words,
+    has_words,
+    is_all_phrases,
+    is_clear,
+    may_hold,
+)
 
 Kind = TypeVar("Kind", bound=Observation)
 MOST_KEPT = 80  # observations
+NEVER = (math.inf, math.inf)
 THANKS = (("thank", "you"), ("thanks",))
 
 
@@ -41,9 +50,10 @@ class Senses:
         self.knows_seats = self.watches_stock = self.knows_stock = True
         self._recent: list[Observation] = []
         self._doubts: deque[float] = deque([0.0] * 5, maxlen=MOST_KEPT)
-        self._plain: set[Heard] = set()
+        self._plain: deque[Heard] = deque(maxlen=MOST_KEPT)
         self._faint: deque[bool] = deque([False] * 10, maxlen=10)  # the latest voices
-        self._outages: dict[Sense, tuple[float, float]] = {}  # the latest of each
+        # The latest of each sense's, and of the times in which it only may have been lost.
+        self._outages: dict[tuple[Sense, bool], tuple[float, float]] = {}
 
     def add(self, seen: Observation) -> None:
         insort(self._recent, seen, key=lambda one: one.at)
@@ -51,14 +61,17 @@ class Senses:
         if isinstance(seen, Landed):
             runners_up = sorted(seen.odds[-1].values())[:-1]
             self._doubts.append(min(priors.MOST_DOUBT, sum(runners_up)))
-        elif isinstance(seen, Heard) and has_words(seen) and not seen.interrupts:
+        elif isinstance(seen, Heard) and likeliest(seen.decoyed) and not seen.interrupts:
             self._faint.append(seen.margin < priors.FAINT and seen.voice < priors.HARDLY_A_VOICE)
-            self._plain &= {one for one in self._recent if isinstance(one, Heard)}
-            self._plain |= {seen} if self._is_plain(seen) else set()
-        elif isinstance(seen, Lost | Regained):
-            began, ended = self._outages.get(seen.sense, (seen.at, seen.at))
-            began = began if seen.at - ended < priors.WORDS_LAST else seen.at
-            self._outages[seen.sense] = began, math.inf if isinstance(seen, Lost) else seen.at
+            if self._is_plain(seen):
+                self._plain.append(seen)
+        elif isinstance(seen, Lost):
+            began, ended = self._outages.get((seen.sense, seen.is_sure), NEVER)
+            is_the_same = began < seen.at < ended + priors.WORDS_LAST
+            self._outages[seen.sense, seen.is_sure] = began if is_the_same else seen.at, math.inf
+        elif isinstance(seen, Regained):
+            for key, (began, ended) in self._outages.items():
+                self._outages[key] = began, min(ended, seen.at) if key[0] == seen.sense else ended
 
     @property
     def usual_doubt(self) -> float:
@@ -77,12 +90,14 @@ class Senses:
 
     def missed(self, sense: Sense, since: float, until: float) -> bool:
         """It was lost for some of that time, or has yet to report on it."""
-        began, ended = self._outages.get(sense, (math.inf, math.inf))
-        return until > self.reported_to[sense] + 1e-3 or (began <= until and ended >= since)
+        return until > self.reported_to[sense] + 1e-3 or self.was_lost(sense, since, until)
 
-    def is_lost(self, sense: Sense, at: float) -> bool:
-        began, ended = self._outages.get(sense, (math.inf, math.inf))
-        return began <= at < ended
+    def was_lost(self, sense: Sense, since: float, until: float, surely: bool = True) -> bool:
+        began, ended = self._outages.get((sense, surely), NEVER)
+        return began <= until and ended > since
+
+    def may_be_deaf(self, since: float, until: float) -> bool:
+        return self.missed("hearing", since, until) or self.was_lost("hearing", since, until, False)
 
     def is_bare(self, at: float) -> bool:
         """The pile has been cleared away, and no card has shown there since."""
@@ -97,11 +112,13 @@ class Senses:
 
     def is_plain(self, heard: Heard) -> bool:
         """One clear voice saying game phrases. Nothing was hidden under it."""
-        return heard in self._plain
+        return any(one is heard for one in reversed(self._plain))
 
     def _is_plain(self, heard: Heard) -> bool:
         words = best_words(heard, self.vocabulary.phrases)
-        is_likeliest = any(one.words == words and one.behind < CLOSE_BEHIND for one in heard.decoyed)
+        is_likeliest = any(
+            one.words == words and one.behind < CLOSE_BEHIND for one in heard.decoyed
+        )
         return is_clear(heard) and is_likeliest and is_all_phrases(words, self.vocabulary.phrases)
 
     def may_have_talked(self, until: float) -> bool:

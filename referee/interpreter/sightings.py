@@ -65,12 +65,13 @@ def landed(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Exp
 
 def _is_playable(hypothesis: Hypothesis, player: str, cards: tuple[Card, ...]) -> float:
     state = hypothesis.state
-    if not cards:
-        return priors.ANY_CARD ** (2 if state.forced else 1)  # few cards answer a forced draw
+    drawn = priors.PLAYS_WHAT_WAS_DRAWN if state.drawer and player == state.turn else 1
+    if not cards:  # few cards answer a forced draw
+        return drawn * priors.ANY_CARD ** (2 if state.forced else 1)
     elsewhere = _is_twin(hypothesis, cards[-1]) or hypothesis.held.get(cards[-1], player) != player
     has_one_deck = state.setup.decks(state.ruleset.customs) == 1
     twin = priors.TWIN if elsewhere and has_one_deck and cards[-1].suit else 1
-    return twin * (1 if state.in_force.suit else priors.ANY_CARD)
+    return twin * drawn * (1 if state.in_force.suit else priors.ANY_CARD)
 
 
 def _is_twin(hypothesis: Hypothesis, card: Card) -> bool:

@@ -125,7 +125,9 @@ class Soundtrack:
         time, beats = np.arange(round(RATE * self._chance.uniform(0.4, 0.6))) / RATE, []
         for _ in range(len(self._wave) // len(time) + 1):
             root = 110 * 2 ** (self._chance.choice([0, 2, 5, 7, 9]) / 12)
-            partials = [(root * note * n, 1 / n**1.5) for note in (1, 2, 2.5, 3) for n in range(1, 7)]
+            partials = [
+                (root * note * n, 1 / n**1.5) for note in (1, 2, 2.5, 3) for n in range(1, 7)
+            ]
             chord = sum(size * np.sin(2 * np.pi * hertz * time) for hertz, size in partials)
             hat = np.diff(self._chance.normal(size=len(time) + 1)) * np.exp(-time / 0.02)
             beats.append(chord * np.minimum(1, time / 0.02) * np.exp(-time / 0.4) + hat / 2)

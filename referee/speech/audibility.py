@@ -15,7 +15,7 @@ from referee.speech.segmenter import Block
 FAINTEST_VOICE = -45.0  # dB: if the table's usual voice is below this, a soft one is lost
 FAINTEST_SOUND, STANDS_OUT = -56.0, 8.0  # dB, and dB over the background
 HISS = -65.0  # dB: a background below this may be no more than the sound card's own
-TRUSTED_FOR = 60.0  # seconds after a sound
+TRUSTED_FOR = 60.0  # seconds of such a background, after a sound
 COMPLAINS_AFTER = 15.0  # seconds of hiss alone
 WITH_A_CARD = 0.8  # seconds before a card comes to rest, in which it is heard to land
 
@@ -46,7 +46,8 @@ class Audibility:
         room = self._room
         if block.levels.max() > max(FAINTEST_SOUND, room.background + STANDS_OUT):
             self._sounded_at, self._background = block.at, room.background
-            self._trusted_until, self._doubted_since = block.at + TRUSTED_FOR, None
+            self._doubted_since = None
+            self._trusted_until = block.at + TRUSTED_FOR if room.background < HISS else math.inf
         has_gone_quiet = room.background < self._background - STANDS_OUT
         if self._doubted_since is None and (has_gone_quiet or block.at > self._trusted_until):
             self._doubted_since = block.at

@@ -9,16 +9,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from referee.observations import Heard, Reading, likeliest
 from referee.speech import network, phonetics
-from referee.words import Words, contains, find_phrases
+from referee.words import Words, find_phrases
 
 FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
 SAID_ABOVE, NOT_SAID_BELOW = 4.0, 0.2  # odds
 MUFFLED = 0.5  # the least odds for words that were not heard clearly
+QUICKEST_SOUND, BREATH = 0.06, 1.5  # seconds
 CLOSE_BEHIND = 3.0  # a reading this near the likeliest may well be the right one
 FAR_BEHIND = 20.0  # and one this far is as good as absent
 MOST_FORMS = 8  # that are weighed, the nearest first
@@ -39,7 +41,8 @@ def check_phrase(forms: Sequence[Words], hearings: Iterable[Heard]) -> Verdict:
 
 def phrase_odds(forms: Sequence[Words], hearings: Sequence[Heard]) -> float:
     """In any of these hearings, or across a breath between two. With none, the odds are 0."""
-    pairs = map(_in_a_row, hearings, hearings[1:])
+    spoken = pairwise(filter(has_words, hearings))
+    pairs = (_in_a_row(one, other) for one, other in spoken if other.at - one.until < BREATH)
     return max((_odds(tuple(forms), heard) for heard in (*hearings, *pairs)), default=0.0)
 
 
@@ -77,7 +80,9 @@ def evidence(heard: Heard, phrase: Words) -> list[float]:
     decoyed, free = heard.decoyed or (Reading(()),), heard.open or (Reading(()),)
     readings = (*decoyed, *free)
     behind = np.array([one.behind for one in readings])
-    behind_its_own = np.array([one.behind - way[0].behind for way in (decoyed, free) for one in way])
+    behind_its_own = np.array(
+        [one.behind - way[0].behind for way in (decoyed, free) for one in way]
+    )
     apart = np.array([phonetics.distance_within(one.words, phrase) for one in readings])
     sounds, shares = phonetics.length(phrase), np.exp(-behind / CLOSE_BEHIND)
     nearest = float((apart + behind / 4).min())
@@ -111,7 +116,11 @@ def _odds(forms: tuple[Words, ...], heard: Heard) -> float:
 
     inputs = [evidence(heard, form) for form in sorted(forms, key=apart)[:MOST_FORMS]]
     odds = math.exp(network.log_odds("phrase", inputs).max())
-    return odds if is_clear(heard) else max(MUFFLED, odds)
+    if is_clear(heard):
+        return odds
+    # Words that were cut off may have been any, but a faint blip is no long phrase.
+    share = (heard.until - heard.at) / (QUICKEST_SOUND * min(map(phonetics.length, forms)))
+    return max(odds, MUFFLED * (min(1, 2 * share) ** 6 if heard.reliable else 1))
 
 
 def _in_a_row(first: Heard, second: Heard) -> Heard:

@@ -24,7 +24,9 @@ class ClipChecker:
         heard = self.hear(samples, forms)
         verdict = check_phrase(forms, heard)
         unknown = heard and any(self._listener.unknown_words & set(form) for form in forms)
-        if verdict is Verdict.NOT_SAID and (unknown or not (samples.any() and self.would_have_heard)):
+        if verdict is Verdict.NOT_SAID and (
+            unknown or not (samples.any() and self.would_have_heard)
+        ):
             verdict = Verdict.UNSURE
         return verdict, " ".join(word for one in heard for word in likeliest(one.open))
 

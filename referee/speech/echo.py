@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from referee.speech.levels import RATE, Samples
 
-WINDOW, HOP = 1024, 256
-TAPS = (-1, 0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24)  # frames of delay: 0.4 s of echo
+WINDOW, HOP = 2048, 512
+TAPS = range(-1, 10)  # frames of delay: 0.3 s of echo
+DRIFTING = 4  # of those, the ones that may change steadily, as two sound cards' clocks part
 EARLIEST, LATEST = -0.3, 0.7  # seconds by which the sound card may shift it
-REFITS = 2
-LEFT_OVER, LEAST_GAIN = 0.06, 0.03  # the share of the echo that no fit explains, such as distortion
+REFITS = 1
+LEFT_OVER, LEAST_GAIN = 0.03, 0.03  # the share of the echo that no fit explains, such as distortion
 _HANN = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
 Spectra = NDArray[np.complex64]
 
@@ -25,12 +26,14 @@ def without_echo(heard: Samples, played: Samples, start: int) -> Samples:
     source = _part(played, start - _delay(heard, played, start) - lead, len(heard) + lead + HOP)
     mixed, frames = _spectra(heard), _spectra(source)
     delayed = np.stack([frames[:, max(TAPS) - tap :][:, : mixed.shape[1]] for tap in TAPS], axis=2)
+    ramp = np.linspace(-1, 1, mixed.shape[1], dtype=np.float32)[:, None]
+    delayed = np.concatenate([delayed, delayed[..., :DRIFTING] * ramp], axis=2)
     weights = np.ones(mixed.shape, np.float32)
     for _ in range(1 + REFITS):
         weighted = (delayed.conj() * weights[..., None]).transpose(0, 2, 1)
         products = weighted @ delayed
         ridge = 1e-4 * np.trace(products, axis1=1, axis2=2).real + 1e-6
-        products += ridge[:, None, None] * np.eye(len(TAPS), dtype=np.float32)
+        products += ridge[:, None, None] * np.eye(delayed.shape[2], dtype=np.float32)
         echo = (delayed @ np.linalg.solve(products, weighted @ mixed[..., None]))[..., 0]
         left = np.abs(mixed - echo) ** 2
         # Where much is left a player is talking, so the next fit pays those frames less heed.

@@ -63,9 +63,7 @@ class Listener:
     def flush(self) -> list[Observation]:
         """The sound has stopped, perhaps in the middle of a word."""
         self._waiting = self._waiting[:0]
-        if self._own_voice:
-            return self._interruptions(self._own_voice, self._own_voice.finish())
-        return [self._decode(stretch)] if (stretch := self._segmenter.close()) else []
+        return self._cut_short()
 
     def hear_clip(self, samples: Samples) -> list[Heard]:
         """A recording on its own: `room` and the voice are judged from it alone."""
@@ -86,19 +84,18 @@ class Listener:
         self.room.listen(block.levels, block.speech)
         self._segmenter.push(block)
         if stretch := self._segmenter.stretch:
-            if len(stretch.blocks) >= LEVEL_KNOWN_AFTER:
-                self._feed(stretch)
             if stretch.ended:
-                self._segmenter.close()
-                heard.append(self._decode(stretch))
+                heard += self._end_stretch()
+            elif len(stretch.blocks) >= LEVEL_KNOWN_AFTER:
+                self._feed(stretch)
         heard += self._thumps.hear(samples, at, self.room.speech) + self.audibility.check(block)
         unreported = self._segmenter.stretch.at if self._segmenter.stretch else block.until
         self.reported_to = max(self.reported_to, unreported - REPORTS_WITHIN)
         return heard
 
     def _begin_own_voice(self, played: Played) -> list[Observation]:
-        waiting, heard = self._waiting, self.flush()
-        self._waiting, self._own_voice = waiting, OwnVoice(played, self._detector)
+        heard = self._cut_short()
+        self._own_voice = OwnVoice(played, self._detector)
         spoke = replace(played.spoke, until=round(self._own_voice.until, 3))
         if played.samples is None:  # anything may have been said under it
             heard.append(Heard(spoke.at, spoke.until, reliable=False, interrupts=True))
@@ -110,7 +107,16 @@ class Listener:
             self._own_voice, self._thumps = None, ThumpDetector()
             self._detector.forget()
             self._segmenter = Segmenter(after_a_gap=True)
-        return [replace(self._decode(one), reliable=False, interrupts=True) for one in stretches]
+        heard = (one for one in map(self._decode, stretches) if likeliest(one.decoyed))
+        return [replace(one, reliable=False, interrupts=True) for one in heard]
+
+    def _cut_short(self) -> list[Observation]:
+        if self._own_voice:
+            return self._interruptions(self._own_voice, self._own_voice.finish())
+        return self._end_stretch()
+
+    def _end_stretch(self) -> list[Observation]:
+        return [self._decode(stretch)] if (stretch := self._segmenter.close()) else []
 
     def _feed(self, stretch: Stretch) -> None:
         if self._next_grammar is not None and not stretch.fed:

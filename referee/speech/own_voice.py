@@ -13,7 +13,8 @@ from referee.speech.segmenter import BLOCK, Stretch, stretches_in
 ECHO = 0.35  # seconds that the referee's voice hangs in the room and the sound card
 # In blocks: how much it takes to tell the echo from a player, how often it looks, and how far back.
 FIRST_LOOK, LOOKS_EVERY, LOOKS_BACK = 16, 4, 42
-SURELY_A_VOICE = 0.6  # what is left of the echo may sound a little like one
+SURELY_A_VOICE = 0.95  # what is left of the echo may sound a little like one
+LEFT_OVER = 0.01  # of the power that the microphone picked up. A player leaves more
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,14 @@ class OwnVoice:
         at = self._end - len(heard) / RATE
         left = without_echo(heard, self._played, round((at - self.spoke.at) * RATE))
         new = max(0, round((self.reported_to - at) * RATE))
+
+        def is_a_player(stretch: Stretch) -> bool:
+            span = slice(*(max(0, round((end - at) * RATE)) for end in (stretch.at, stretch.until)))
+            is_loud = left[span].var() > LEFT_OVER * heard[span].var()
+            return bool(is_loud) and stretch.voice >= SURELY_A_VOICE
+
         found = stretches_in(self._detector.blocks(left[new:], at + new / RATE))
-        return [stretch for stretch in found if stretch.voice >= SURELY_A_VOICE]
+        return list(filter(is_a_player, found))
 
     def _report(self, stretches: list[Stretch]) -> list[Stretch]:
         self.reported_to = max([self.reported_to, *(one.blocks[-1].until for one in stretches)])

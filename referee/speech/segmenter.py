@@ -12,7 +12,11 @@ BLOCK = 3 * FRAME  # samples: 96 ms
 # The detector's probability at which a stretch begins, and goes on. Both are low, since a word that
 # goes unnoticed costs a card.
 BEGINS, GOES_ON = 0.25, 0.2
-NOTICED_AFTER = 0.06  # seconds from the start of a word
+LIKELY, SHORTEST_WORD = (
+    0.5,
+    0.35,
+)  # one that stays below that for less than these seconds is a click
+NOTICED_AFTER = 0.04  # seconds from the start of a word
 LEAD_IN = 4  # blocks
 HANG = 3  # quiet blocks that end a stretch
 LEAD_OUT = 1  # of those, the ones in which a word may still be dying away
@@ -50,6 +54,10 @@ class Stretch:
     def voice(self) -> float:
         """The probability that it holds any speech."""
         return max(float(block.speech.max()) for block in self.blocks)
+
+    @property
+    def is_a_click(self) -> bool:
+        return not self.fed and self.voice < LIKELY and self.until - self.at < SHORTEST_WORD
 
     @property
     def level(self) -> float:
@@ -90,12 +98,13 @@ class Segmenter:
             stretch.until = block.at + (int(spoken[-1]) + 1) * FRAME / RATE
 
     def close(self) -> Stretch | None:
+        """The stretch, if it is worth decoding."""
         stretch, self.stretch = self.stretch, None
         if stretch:
             self._was_cut = not stretch.quiet
             stretch.cut |= self._was_cut
             self._before.extend(stretch.blocks[len(stretch.blocks) - stretch.quiet :])
-        return stretch
+        return None if stretch and stretch.is_a_click else stretch
 
 
 def stretches_in(blocks: Iterable[Block]) -> list[Stretch]:
