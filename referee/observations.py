@@ -134,6 +134,13 @@ class Thumped(Observation):
 
 
 @dataclass(frozen=True)
+class Background(Observation):
+    """Music, or some other changing sound, has begun or ceased to be loud."""
+
+    hides_soft_voices: bool
+
+
+@dataclass(frozen=True)
 class Lost(Observation):
     """A sense cannot be trusted from now on."""
 

@@ -51,3 +51,10 @@ def sound_card(monkeypatch):
         for name, value in card.environment.items():
             monkeypatch.setenv(name, value)
         yield card
+
+
+@pytest.fixture
+def table(reader):
+    from tests.table import Table
+
+    return lambda **how: Table(reader, **how)

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 from referee.script import parse_script
+from referee.simulator.soundtrack import in_blocks
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests/samples"
@@ -105,3 +106,10 @@ class Running:
         self._reading.join()
         assert not any("Traceback" in line for line in self.lines)
         return status
+
+
+def stream(listener, samples):
+    return [
+        *(one for block in in_blocks(samples) for one in listener.hear(block.samples, block.at)),
+        *listener.flush(),
+    ]

@@ -1,6 +1,7 @@
 """The live path: frames in real time, and a sound card that hears the referee's own voice."""
 
 import json
+import re
 from contextlib import closing
 
 import numpy as np
@@ -13,15 +14,20 @@ from referee.simulator.soundtrack import Soundtrack, flite
 from referee.simulator.stage import Look
 from referee.speech.listener import Listener
 from tests.devices import StreamingCamera
-from tests.helpers import Running, penalties, referee, script, until
-from tests.test_speech import stream
+from tests.helpers import Running, penalties, referee, script, stream, until
 
 LOOK = Look(size=(800, 450), card_width=80)
 
 
-def playing(production, camera, folder):
+def journalled(folder, what):
+    lines = (folder / "out/journal.jsonl").read_text().split("\n")[:-1]
+    return [record for record in map(json.loads, lines) if record.get("what") == what]
+
+
+def playing(production, camera, folder, *rules):
     production.stage.profile.save(folder / "table.toml")
-    game = ["--players", "Ann,Ben,Cy", "--first", "Ann", "--without", "slow-play,thank-you"]
+    game = ["--players", "Ann,Ben,Cy", "--first", "Ann"]
+    game += rules or ["--without", "slow-play,thank-you"]
     return Running(
         "play",
         *game,
@@ -67,8 +73,29 @@ def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogn
     listener.listen_for([("failure", "to", "say"), ("one", "card"), ("penalty", "withdrawn")], {})
     room = stream(listener, np.fromfile(tmp_path / "room.raw", np.int16))
     assert "withdrawn" in {
-        word for one in room if isinstance(one, Heard) for word in likeliest(one.strict)
+        word for one in room if isinstance(one, Heard) for word in likeliest(one.decoyed)
     }
+
+
+def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_path):
+    reason = "laying a card that has neither the rank nor the suit of the one that lies beneath it"
+    (tmp_path / "rules.toml").write_text(f'[reasons]\nwrong-card = "{reason}, {reason}"')
+    production = Production(script("1 flip 5H; 3.5 Ann plays 9C; 6 end"), LOOK)
+    objection = Soundtrack(3)
+    objection.say(0.8, flite("referee, overrule", "rms"), gain=2)
+    with (
+        StreamingCamera(production.stage) as camera,
+        playing(production, camera, tmp_path, "--rules", tmp_path / "rules.toml") as game,
+    ):
+        game.expect("console")
+        camera.roll()
+        game.expect("Take it back.")
+        sound_card.play(objection.samples())
+        game.expect("Ann: penalty withdrawn.")
+        until(lambda: len(journalled(tmp_path, "spoke")) == 2)
+    ruling, withdrawal = journalled(tmp_path, "spoke")
+    assert withdrawal["at"] < ruling["until"] - 1
+    assert any(heard["interrupts"] for heard in journalled(tmp_path, "heard"))
 
 
 def test_each_device_may_vanish_and_return(sound_card, tmp_path):
@@ -113,6 +140,10 @@ def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound
     assert "pulse" in referee("devices").stdout
     with StreamingCamera(stage) as camera:
         camera.roll()
+        talk = Soundtrack(60)
+        for at in range(0, 60, 2):
+            talk.say(at, flite("one two three", "rms"))
+        sound_card.play(talk.samples())
         report = referee(
             "doctor",
             "--table",
@@ -122,7 +153,7 @@ def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound
             "--microphone",
             "PULSE",
         ).stdout
-    assert "king of hearts" in report
+    assert "king of hearts" in report and "peaked at" in report
     report = referee(
         "doctor", "--camera", "63", "--microphone", "nothing", "--speaker", "nothing", status=1
     ).stdout
@@ -154,8 +185,8 @@ def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):
 
 
 def test_a_muted_microphone_is_named(sound_card):
-    sound_card.hiss.terminate()
-    assert "pure silence. Unmute it" in referee("doctor", "--camera", "63", status=1).stdout
+    report = referee("doctor", "--camera", "63", status=1).stdout
+    assert re.search(r"MEND  Microphone: .* peaked at -\d+ dB.*unmute it", report)
 
 
 def test_a_frozen_camera_is_reported_and_reopened(monkeypatch):

@@ -3,22 +3,23 @@
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from referee.errors import RefereeError
 from referee.interpreter.commands import Command, CommandEar
-from referee.observations import Heard, Lost, Regained, Spoke, Thumped, likeliest
+from referee.observations import Heard, likeliest
 from referee.rules.loader import load_ruleset
 from referee.rules.vocabulary import shipped_phrases, vocabulary_of
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite, in_blocks
+from referee.simulator.senses import hearing
+from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.speech import model
 from referee.speech.check import Verdict, check_phrase
 from referee.speech.clips import ClipChecker
 from referee.speech.kaldi import VoskRecogniser
 from referee.speech.listener import Listener
 from referee.transcript.evidence import as_wav
-from tests.helpers import json_lines, referee
+from referee.words import forms_of
+from tests.helpers import json_lines, referee, stream
 
 
 def saying(text, voice="rms", condition="quiet"):
@@ -26,13 +27,6 @@ def saying(text, voice="rms", condition="quiet"):
     if text:
         sound.say(1, flite(text, voice))
     return sound.samples()
-
-
-def stream(listener, samples):
-    return [
-        *(one for block in in_blocks(samples) for one in listener.hear(block.samples, block.at)),
-        *listener.flush(),
-    ]
 
 
 @pytest.fixture(scope="module")
@@ -69,37 +63,13 @@ def test_an_absent_phrase_is_caught(recogniser, rivals, text, phrase):
     assert ClipChecker(recogniser, rivals).check(saying(text), phrase)[0] is Verdict.NOT_SAID
 
 
-def test_party_noise_is_reported_once_and_its_end_too(recogniser):
-    samples = np.concatenate([saying("word " * 20, condition="party"), saying(""), saying("")])
-    changes = [
-        type(one)
-        for one in stream(Listener(recogniser), samples)
-        if isinstance(one, Lost | Regained)
-    ]
-    assert changes == [Lost, Regained]
-
-
-@pytest.mark.parametrize("condition", ["quiet", "room"])
-def test_knocks_and_slaps_are_told_from_cards_speech_and_laughter(recogniser, condition):
-    sound = Soundtrack(13, CONDITIONS[condition])
-    for at in (2, 2.3, 2.6):
-        sound.knock(at)
-    sound.slap(4)
-    sound.card(5)
-    sound.say(6, flite("pick a black ten to put back"))
-    sound.say(9.5, flite("ha ha ha ha", "awb"))
-    thumps = [
-        one for one in stream(Listener(recogniser), sound.samples()) if isinstance(one, Thumped)
-    ]
-    assert [one.kind for one in thumps if one.kind != "unsure"] == ["knock"] * 3 + ["slap"]
-
-
-def test_its_own_voice_is_never_a_hearing(recogniser):
-    listener = Listener(recogniser)
-    listener.listen_for([("last", "card")], {})
-    listener.expect_own_voice(Spoke(0.9, 3.0, "failure to say last card"))
-    heard = stream(listener, saying("failure to say last card"))
-    assert [type(one) for one in heard] == [Spoke]
+@pytest.mark.parametrize(
+    ("heard", "phrase", "other"),
+    [("now", "mao", "uno uno"), ("tank you", "thank you", "last card"), ("boo", "moo", "bingo")],
+)
+def test_a_word_that_sounds_like_any_phrase_gets_the_benefit_of_the_doubt(heard, phrase, other):
+    assert check_phrase(forms_of(phrase), [hearing(0, heard)]) is not Verdict.NOT_SAID
+    assert check_phrase(forms_of(other), [hearing(0, heard)]) is Verdict.NOT_SAID
 
 
 def test_a_sound_alike_makes_an_unknown_word_heard(recogniser):

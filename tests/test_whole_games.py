@@ -102,7 +102,7 @@ def doubtful(seen, chance):
     """Reported wrongly, by a sense that says that it is unsure."""
     if isinstance(seen, Heard):
         mumble = (Reading(("some", "thing")),)
-        return replace(seen, strict=mumble, decoyed=mumble, open=mumble, margin=8)
+        return replace(seen, decoyed=mumble, open=mumble, margin=8)
     if isinstance(seen, Landed) and chance.random() < 0.5:
         return replace(seen, odds=({chance.choice(DECK): 0.7},))
     if seen.seats and chance.random() < 0.5:

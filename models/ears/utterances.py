@@ -89,7 +89,8 @@ def _among_others(words: str, chance: random.Random) -> str:
 def _like(text: str, choices: Sequence[str], chance: random.Random) -> str:
     """One of the five that sound most like it, but not the same."""
     distances = {other: phonetics.distance(to_words(other), to_words(text)) for other in choices}
-    return chance.choice(sorted(filter(distances.get, distances), key=distances.get)[:5])
+    others = sorted(filter(distances.get, distances), key=lambda other: distances[other])
+    return chance.choice(others[:5])
 
 
 def main() -> None:

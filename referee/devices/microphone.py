@@ -12,7 +12,7 @@ import soxr
 from referee.devices import soundcard
 from referee.devices.captures import Capture, Clock, Outage, Sound
 from referee.errors import RefereeError
-from referee.speech.levels import RATE
+from referee.speech.levels import RATE, as_samples
 
 MOST_WAITING = 600  # blocks of 50 ms
 REOPEN_AFTER = 4.0
@@ -83,7 +83,7 @@ class Microphone:
             self._next_at = began
         samples = self._resampler.resample_chunk(np.ascontiguousarray(block.mean(axis=1)))
         at, self._next_at = self._next_at, self._next_at + len(samples) / RATE
-        yield Sound(at, np.clip(samples * 32768, -32768, 32767).astype(np.int16))
+        yield Sound(at, as_samples(samples * 32768))
 
     def _reopen(self) -> None:
         self._close_stream()

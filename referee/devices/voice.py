@@ -16,7 +16,7 @@ from referee.devices.synthesis import VOICE_RATE, Speech
 from referee.errors import RefereeError
 from referee.observations import Spoke
 from referee.session import Entry
-from referee.speech.levels import RATE
+from referee.speech.levels import RATE, as_samples
 from referee.speech.own_voice import Played
 
 BETWEEN_PARTS = np.zeros(VOICE_RATE // 8, np.float32)
@@ -110,7 +110,7 @@ class Voice:
                 self._hushed.clear()
                 now, known = self._clock(), soxr.resample(sound * 32767, VOICE_RATE, RATE)
                 spoke = Spoke(round(now, 3), now + len(samples) / rate + stream.latency, text)
-                self._played.append(Played(spoke, known.astype(np.int16)))
+                self._played.append(Played(spoke, as_samples(known)))
                 for piece in np.array_split(samples, 1 + int(len(samples) / rate / STOPS_WITHIN)):
                     if not self._hushed.is_set():
                         stream.write(piece)

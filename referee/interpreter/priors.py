@@ -100,6 +100,7 @@ KNOCK_UNDER_WORDS = 0.0005  # for each second of talk
 MISSED_PLAINLY = 3e-4  # not heard at all (fitted)
 # A voice with so little margin, of which the detector is unsure, has others like it that it missed.
 FAINT, HARDLY_A_VOICE, FAINT_AND_MISSED = 9.0, 0.95, 0.3
+SOFT_SPOKEN = 0.02  # a player who has yet to be heard is softer than the rest, and lost in music
 WORDS_BEGIN_WITHIN = 0.5  # seconds of a hearing's start
 MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
 # The probability of forbidden speech: proven, credible and doubtful (see offences.py).

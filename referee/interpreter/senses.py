@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from referee.interpreter import priors
 from referee.observations import (
+    Background,
     Cleared,
     Heard,
     Landed,
@@ -48,6 +49,8 @@ class Senses:
         self.vocabulary = Vocabulary()
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
         self.knows_seats = self.watches_stock = self.knows_stock = True
+        self.heard_from: set[str] = set()  # players who have met a duty aloud
+        self._hides_soft_voices = False
         self._recent: list[Observation] = []
         self._doubts: deque[float] = deque([0.0] * 5, maxlen=MOST_KEPT)
         self._plain: deque[Heard] = deque(maxlen=MOST_KEPT)
@@ -65,6 +68,8 @@ class Senses:
             self._faint.append(seen.margin < priors.FAINT and seen.voice < priors.HARDLY_A_VOICE)
             if self._is_plain(seen):
                 self._plain.append(seen)
+        elif isinstance(seen, Background):
+            self._hides_soft_voices = seen.hides_soft_voices
         elif isinstance(seen, Lost):
             began, ended = self._outages.get((seen.sense, seen.is_sure), NEVER)
             is_the_same = began < seen.at < ended + priors.WORDS_LAST
@@ -82,6 +87,10 @@ class Senses:
     def unheard(self) -> float:
         """The probability that a phrase leaves no trace. Where some voices are faint, it may."""
         return priors.MISSED_PLAINLY + priors.FAINT_AND_MISSED * fmean(self._faint)
+
+    def too_soft(self, player: str) -> float:
+        """The probability that this player's voice is lost in the music."""
+        return priors.SOFT_SPOKEN * (self._hides_soft_voices and player not in self.heard_from)
 
     def between(self, kind: type[Kind], since: float, until: float) -> Iterator[Kind]:
         for one in self._recent:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from referee.devices.captures import Sound
 from referee.devices.synthesis import VOICE_RATE, Speech, read_wav
-from referee.speech.levels import RATE, Samples
+from referee.speech.levels import RATE, Samples, as_samples
 
 SPEECH_LEVEL = 0.05  # root mean square, of full scale
 Wave = NDArray[np.float64]
@@ -68,7 +68,7 @@ class Soundtrack:
         wave = soxr.resample(speech, VOICE_RATE, RATE * (1 + 50e-6))
         wave = np.tanh(wave) * SPEECH_LEVEL * gain / np.tanh(wave).std()
         self._add(at + self._chance.uniform(0.03, 0.25), wave)
-        return np.asarray(soxr.resample(speech * 32767, VOICE_RATE, RATE).astype(np.int16))
+        return as_samples(soxr.resample(speech * 32767, VOICE_RATE, RATE))
 
     def knock(self, at: float, gain: float = 1.0) -> None:
         """The table rings in a few ways, after the click of the knuckle. Each knock differs."""
@@ -110,7 +110,7 @@ class Soundtrack:
             np.fft.rfft(self._chance.normal(size=size)) / np.sqrt(np.maximum(hertz, 40))
         )[:length]
         wave = wave + pink / pink.std() * SPEECH_LEVEL * 10 ** (-acoustics.noise / 20)
-        return np.asarray(np.clip(wave * 32768, -32768, 32767).astype(np.int16))
+        return as_samples(wave * 32768)
 
     def _babble(self, gossip: Callable[[str, str], Speech]) -> Wave:
         talk = np.zeros(len(self._wave))

@@ -7,7 +7,7 @@ zeros. So the microphone is trusted for what it has lately picked up, and not fo
 import math
 from collections import deque
 
-from referee.observations import Lost, Observation, Regained
+from referee.observations import Background, Lost, Observation, Regained
 from referee.speech.check import FAIR_MARGIN
 from referee.speech.levels import Room
 from referee.speech.segmenter import Block
@@ -17,6 +17,8 @@ FAINTEST_SOUND, STANDS_OUT = -56.0, 8.0  # dB, and dB over the background
 HISS = -65.0  # dB: a background below this may be no more than the sound card's own
 TRUSTED_FOR = 60.0  # seconds of such a background, after a sound
 COMPLAINS_AFTER = 15.0  # seconds of hiss alone
+# The detector finds a soft voice in steady noise, but not in music within so many dB of the others.
+STEADY, SOFT_VOICE_NEEDS = 2.5, 24.0
 WITH_A_CARD = 0.8  # seconds before a card comes to rest, in which it is heard to land
 
 TOO_LOUD = "it is too loud to judge"
@@ -31,7 +33,7 @@ UNTRIED = "nothing has been heard lately"
 class Audibility:
     def __init__(self, room: Room) -> None:
         self.fault = ""  # why silence is no evidence just now
-        self._room = room
+        self._room, self._hides_soft_voices = room, False
         self._sounded_at = self._trusted_until = -math.inf
         self._doubted_since: float | None = None
         self._background = room.background  # at the latest sound
@@ -43,6 +45,15 @@ class Audibility:
         return "" if self.fault == UNTRIED else self.fault
 
     def check(self, block: Block) -> list[Observation]:
+        return self._check_background(block.at) + self._check_microphone(block)
+
+    def _check_background(self, at: float) -> list[Observation]:
+        room, was = self._room, self._hides_soft_voices
+        is_changing = room.masking - room.background > STEADY - was
+        self._hides_soft_voices = is_changing and room.margin < SOFT_VOICE_NEEDS + 2 * was
+        return [Background(at, not was)] if self._hides_soft_voices != was else []
+
+    def _check_microphone(self, block: Block) -> list[Observation]:
         room = self._room
         if block.levels.max() > max(FAINTEST_SOUND, room.background + STANDS_OUT):
             self._sounded_at, self._background = block.at, room.background

@@ -24,6 +24,7 @@ QUICKEST_SOUND, BREATH = 0.06, 1.5  # seconds
 CLOSE_BEHIND = 3.0  # a reading this near the likeliest may well be the right one
 FAR_BEHIND = 20.0  # and one this far is as good as absent
 MOST_FORMS = 8  # that are weighed, the nearest first
+_UNSTRESSED = ("a", "an", "the")  # people swallow these, and the recogniser loses them
 
 
 class Verdict(StrEnum):
@@ -114,7 +115,9 @@ def _odds(forms: tuple[Words, ...], heard: Heard) -> float:
         ways = (likeliest(heard.decoyed), likeliest(heard.open))
         return min(phonetics.distance_within(way, form) for way in ways) / phonetics.length(form)
 
-    inputs = [evidence(heard, form) for form in sorted(forms, key=apart)[:MOST_FORMS]]
+    nearest = sorted(forms, key=apart)[:MOST_FORMS]
+    slurred = (tuple(word for word in form if word not in _UNSTRESSED) for form in nearest)
+    inputs = [evidence(heard, form) for form in {*nearest, *filter(None, slurred)}]
     odds = math.exp(network.log_odds("phrase", inputs).max())
     if is_clear(heard):
         return odds

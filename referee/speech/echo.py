@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from referee.speech.levels import RATE, Samples
+from referee.speech.levels import RATE, Samples, as_samples
 
 WINDOW, HOP = 2048, 512
 TAPS = range(-1, 10)  # frames of delay: 0.3 s of echo
@@ -68,4 +68,4 @@ def _sound(spectra: Spectra) -> Samples:
     sound = np.zeros(len(frames) * HOP + WINDOW)
     for number, frame in enumerate(frames):
         sound[number * HOP :][:WINDOW] += frame
-    return np.clip(sound[WINDOW:] * HOP / (_HANN**2).sum(), -32768, 32767).astype(np.int16)
+    return as_samples(sound[WINDOW:] * HOP / (_HANN**2).sum())

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 RATE = 16_000
 FRAME = 512  # samples: 32 ms, as the speech detector takes them
@@ -16,6 +16,10 @@ REMEMBERED = 300  # frames of background
 LULL = 8  # frames
 WEIGHED_EVERY = 15  # frames: a room changes slowly, and weighing it is costly
 _WINDOW = np.hanning(FRAME)
+
+
+def as_samples(wave: ArrayLike) -> Samples:
+    return np.asarray(np.clip(wave, -32768, 32767), np.int16)
 
 
 def frame_levels(samples: Samples) -> Levels:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from referee.speech.levels import FRAME, RATE, Levels, Samples, smoothed
+from referee.speech.levels import FRAME, RATE, Levels, Samples, as_samples, smoothed
 
 BLOCK = 3 * FRAME  # samples: 96 ms
 # The detector's probability at which a stretch begins, and goes on. Both are low, since a word that
@@ -70,8 +70,7 @@ class Stretch:
         if not self.fed:
             self.gain = 10 ** (min(30, max(0, BEST_LEVEL - self.level)) / 20)
         start, self.fed = self.fed, len(self.blocks) - max(0, self.quiet - LEAD_OUT)
-        louder = (block.samples * self.gain for block in self.blocks[start : self.fed])
-        return [np.clip(samples, -32768, 32767).astype(np.int16) for samples in louder]
+        return [as_samples(block.samples * self.gain) for block in self.blocks[start : self.fed]]
 
 
 class Segmenter:

@@ -16,7 +16,7 @@ BEFORE, AFTER = 12, 26  # steps around a sound that the network is shown
 RISE, FAINTEST = 5.0, -24.0  # dB within two steps, and dB against the players' voices
 SURE, POSSIBLE = 3.0, -3.0  # log odds
 CLOSEST = 0.09  # seconds between two knocks
-DULL = 0.7  # the least share of a knock's power that is below 1 kHz
+DULL = 0.6  # the least share of a knock's ringing that is below 1 kHz
 _BANDS = (1, 2, 3, 4, 6, 8, 12, 17, 24, 34, 48)  # where each begins, in steps of 125 Hz
 _LOW_BANDS = _BANDS.index(8)
 _HANN = np.hanning(WINDOW)
@@ -33,19 +33,14 @@ class ThumpDetector:
         at -= len(self._sound) / RATE
         self._sound = sound[-((BEFORE + AFTER) * STEP + WINDOW) :]
         steps, patches = sudden_sounds(sound, speech_level)
-        if not len(steps):
-            return []
         found = []
-        for step, patch, score in zip(steps, patches, judge(patches), strict=True):
+        for step, patch in zip(steps, patches, strict=True):
             moment = round(at + int(step) * STEP / RATE, 3)
-            if score > POSSIBLE and (score > SURE or not found):
+            score = float(network.log_odds("thump", patch.ravel()))
+            if score > POSSIBLE and moment - self._last_at >= CLOSEST:
                 found.append(_thump(moment, patch, score))
-        return [one for one in found if self._is_new(one)]
-
-    def _is_new(self, thump: Thumped) -> bool:
-        if is_new := abs(thump.at - self._last_at) >= CLOSEST:
-            self._last_at = self._last_at if thump.kind == "unsure" else thump.at
-        return is_new
+                self._last_at = moment if score > SURE else self._last_at
+        return found
 
 
 def sudden_sounds(sound: Samples, speech_level: float) -> tuple[NDArray[np.intp], Levels]:
@@ -63,12 +58,8 @@ def sudden_sounds(sound: Samples, speech_level: float) -> tuple[NDArray[np.intp]
     return steps, np.clip(levels[steps[:, None] + np.arange(-BEFORE, AFTER)], -50, 20)
 
 
-def judge(patches: Levels) -> Levels:
-    return network.log_odds("thump", patches.reshape(len(patches), -1))
-
-
 def _thump(at: float, patch: Levels, score: float) -> Thumped:
     if score < SURE:
         return Thumped(at, "unsure")
-    power = (10 ** (patch[BEFORE : BEFORE + 8] / 10)).sum(axis=0)
+    power = (10 ** (patch[BEFORE + 3 : BEFORE + 12] / 10)).sum(axis=0)
     return Thumped(at, "knock" if power[:_LOW_BANDS].sum() > DULL * power.sum() else "slap")

@@ -32,6 +32,7 @@ LAYOUTS: dict[type, tuple[str, str]] = {
     observations.Heard: ("heard", "at until decoyed open margin voice reliable interrupts"),
     observations.Spoke: ("spoke", "at until text"),
     observations.Thumped: ("thumped", "at kind"),
+    observations.Background: ("background", "at hides_soft_voices"),
     observations.Lost: ("lost", "at sense why is_sure"),
     observations.Regained: ("regained", "at sense"),
     rulings.Penalty: ("penalty", _PENALTY),
