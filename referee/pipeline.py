@@ -186,8 +186,10 @@ class Pipeline:
         self._last_input[sense] = until
         if sense in self._down:
             self._down.remove(sense)
-            if not (sense == "hearing" and self.listener.audibility.fault):
+            if sense == "sight" or not self.listener.audibility.complaint:
                 self._timelines[sense].add([Regained(at, sense)])
+            if sense == "hearing" and self.listener.audibility.fault:
+                self._timelines[sense].add([self.listener.audibility.report(at)])
 
     def _failed(self, sense: Sense, at: float, why: str) -> None:
         if sense not in self._down:

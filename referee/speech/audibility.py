@@ -12,7 +12,7 @@ from referee.speech.check import FAIR_MARGIN
 from referee.speech.levels import Room
 from referee.speech.segmenter import Block
 
-FAINTEST_VOICE = -45.0  # dB: if the table's usual voice is below this, a soft one is lost
+FAINTEST_VOICE = -48.0  # dB: if the table's loudest voice is below this, a soft one is lost
 FAINTEST_SOUND, STANDS_OUT = -56.0, 8.0  # dB, and dB over the background
 HISS = -65.0  # dB: a background below this may be no more than the sound card's own
 TRUSTED_FOR = 60.0  # seconds of such a background, after a sound
@@ -63,11 +63,12 @@ class Audibility:
         if self._doubted_since is None and (has_gone_quiet or block.at > self._trusted_until):
             self._doubted_since = block.at
         was, self.fault = self.fault, self._fault_at(block.at)
-        if self.fault == was:
-            return []
+        return [self.report(block.at)] if self.fault != was else []
+
+    def report(self, at: float) -> Lost | Regained:
         if not self.fault:
-            return [Regained(block.at, "hearing")]
-        return [Lost(block.at, "hearing", self.fault, is_sure=bool(self.complaint))]
+            return Regained(at, "hearing")
+        return Lost(at, "hearing", self.fault, is_sure=bool(self.complaint))
 
     def card_landed(self, at: float) -> None:
         """Where every card is heard to land, one that is not shows that the microphone is off."""
@@ -78,8 +79,8 @@ class Audibility:
 
     def _fault_at(self, at: float) -> str:
         room = self._room
-        if room.speech < FAINTEST_VOICE:
-            return TOO_QUIET
+        if max(room.voices, default=0) < FAINTEST_VOICE:
+            return TOO_QUIET if len(room.voices) > 1 else UNTRIED  # one may be a whisper
         # It takes a clearly better margin to start judging again, so that it does not flicker.
         if room.is_known and room.margin < FAIR_MARGIN + 2 * (self.fault == TOO_LOUD):
             return TOO_LOUD

@@ -43,12 +43,12 @@ class Room:
         self.masking = -60.0  # the level under which a voice may be lost
         self._levels: deque[float] = deque(maxlen=REMEMBERED)
         self._speech: deque[float] = deque(maxlen=REMEMBERED)
-        self._voices: deque[float] = deque(maxlen=15)
+        self.voices: deque[float] = deque(maxlen=15)  # the level of each latest utterance
         self._unweighed = 0
 
     @property
     def speech(self) -> float:
-        return float(np.median(self._voices)) if self._voices else USUAL_SPEECH
+        return float(np.median(self.voices)) if self.voices else USUAL_SPEECH
 
     @property
     def margin(self) -> float:
@@ -69,9 +69,6 @@ class Room:
         if not self.is_known or self._unweighed >= WEIGHED_EVERY:
             self._unweighed = 0
             self._weigh(np.array(self._levels), np.array(self._speech))
-
-    def note_voice(self, level: float) -> None:
-        self._voices.append(level)
 
     def _weigh(self, levels: Levels, speech: Levels) -> None:
         lulls = sliding_window_view(smoothed(levels), LULL)

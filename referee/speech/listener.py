@@ -134,7 +134,7 @@ class Listener:
             tuple(map(self._spelling.restore, way)) for way in (decodings.decoyed, decodings.open)
         )
         if likeliest(decoyed) and likeliest(free) and level > self.room.background + FAIR_MARGIN:
-            self.room.note_voice(level)
+            self.room.voices.append(level)
         return Heard(
             round(stretch.at, 3),
             round(stretch.until, 3),
