@@ -52,7 +52,7 @@ def main() -> None:
         started = time.process_time()
         reports = [(one.at, seen) for one in blocks for seen in listener.hear(one.samples, one.at)]
         seconds, cpu = seconds + spoke.until - spoke.at, cpu + time.process_time() - started
-        heard = [(at, one) for at, one in reports if isinstance(one, Heard)]
+        heard = [(at, one) for at, one in reports if isinstance(one, Heard) and one.decoyed]
         obeyed = [at for at, one in heard if ear.command_in(one)]
         if command:
             cut_short = any(at < spoke.until for at in obeyed)

@@ -188,8 +188,8 @@ class Pipeline:
             self._down.remove(sense)
             if sense == "sight" or not self.listener.audibility.complaint:
                 self._timelines[sense].add([Regained(at, sense)])
-            if sense == "hearing" and self.listener.audibility.fault:
-                self._timelines[sense].add([self.listener.audibility.report(at)])
+                if sense == "hearing" and self.listener.audibility.fault:
+                    self._timelines[sense].add([self.listener.audibility.report(at)])
 
     def _failed(self, sense: Sense, at: float, why: str) -> None:
         if sense not in self._down:
@@ -218,8 +218,9 @@ class Pipeline:
         command = self._commands.command_in(seen) if isinstance(seen, Heard) else None
         self.interpreter.observe(seen, is_command=addressed or command is not None)
         self.interpreter.advance(seen.at, sense)
-        if addressed:
+        if addressed and isinstance(seen, Heard) and seen.interrupts:
             self.hush()
+            self.listener.own_voice_stops(self._now)
         if command:
             self.host.obey(command)
         if isinstance(seen, ViewChanged):

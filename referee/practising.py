@@ -66,7 +66,7 @@ class Practising:
             due = any(not duty.spoken for duty in self.session.round.state.open_duties())
             move = replace(
                 move,
-                heard=[one for one in heard if isinstance(one, Heard) and not one.interrupts],
+                heard=[one for one in heard if isinstance(one, Heard)],
                 # A key being struck sounds like a knock, so knocks count only where one may be due.
                 knocks=move.knocks or thumps.count("knock") * bool(move.card or due),
             )
@@ -102,4 +102,6 @@ class Practising:
             time.sleep(0.02)
         if listener.audibility.complaint or listener.reported_to < start:
             self.session.notify("I cannot hear well. Type your words, or run referee doctor.")
+        if listener.audibility.fault:  # anything may have been said
+            heard.append(Heard(start, self._clock(), reliable=False))
         return [one for one in heard if one.at > start - BEFORE_A_MOVE]

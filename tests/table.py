@@ -1,7 +1,7 @@
 """A table whose observations go straight into the pipeline."""
 
 from dataclasses import replace
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 from referee.announcements import Announcement
 from referee.cards import parse_card
@@ -40,7 +40,7 @@ class Table:
         profile = profile or Stage(PLAYERS).profile
         self.session, self.entries = sensed_session(script), []
         self.session.followers.append(self.entries.append)
-        no_sound = SimpleNamespace(listen_for=lambda *_: None, unknown_words=frozenset())
+        no_sound = Mock(unknown_words=frozenset())
         self.pipeline = Pipeline(self.session, profile, Watcher(profile, reader), no_sound, quiet)
         self.now, self.pile = 0.0, [None]
         if before_the_flip:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from referee.interpreter.commands import Command, CommandEar
 from referee.observations import Background, Heard, Lost, Regained, Spoke, Thumped, likeliest
 from referee.simulator.senses import Trials, flawless
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
+from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite, in_blocks
 from referee.speech.audibility import MUTED, TOO_LOUD, TOO_QUIET
 from referee.speech.echo import without_echo
 from referee.speech.levels import RATE
@@ -142,21 +142,31 @@ def test_knocks_and_slaps_are_told_from_cards_speech_and_laughter(listener, cond
     assert all(one.at > 5.9 for one in heard if isinstance(one, Heard) and likeliest(one.decoyed))
 
 
-def under_a_ruling(listener, words):
+def under_a_ruling(listener, words, gain=2, gap=slice(0)):
     sound = Soundtrack(9, CONDITIONS["room"])
-    samples = sound.loudspeaker(1, flite(RULING, "slt"), gain=2)
+    samples = sound.loudspeaker(1, flite(RULING, "slt"), gain)
     if words:
         sound.say(2, flite(words, "rms"))
     listener.expect_own_voice(Played(spoke := Spoke(1, 1 + len(samples) / RATE, RULING), samples))
-    return spoke, [one for one in stream(listener, sound.samples()) if isinstance(one, Heard)]
+    blocks, reports = list(in_blocks(sound.samples())), []
+    for block in blocks:
+        is_lost = any(block is lost for lost in blocks[gap])
+        reports += listener.flush() if is_lost else listener.hear(block.samples, block.at)
+    return spoke, [one for one in reports if isinstance(one, Heard)]
 
 
-def test_its_own_voice_is_never_a_hearing(listener):
-    assert under_a_ruling(listener, "")[1] == []
+@pytest.mark.parametrize("gap", [slice(0), slice(20, 32)], ids=["whole", "with-a-gap"])
+def test_its_own_voice_is_never_a_hearing(listener, gap):
+    assert under_a_ruling(listener, "", gain=0.7, gap=gap)[1] == []
+
+
+def test_a_loud_announcement_may_have_hidden_soft_words(listener):
+    spoke, [heard] = under_a_ruling(listener, "", gain=4)
+    assert heard.interrupts and heard.until > spoke.until and not heard.decoyed
 
 
 def test_a_player_is_heard_under_its_own_voice(listener):
-    spoke, [heard] = under_a_ruling(listener, "referee, overrule")
+    spoke, [heard, *_] = under_a_ruling(listener, "referee, overrule")
     assert heard.interrupts and heard.until < spoke.until - 1
     assert CommandEar(GAME.ruleset, ("Ann", "Ben")).command_in(heard) == Command("overrule")
 

@@ -154,12 +154,20 @@ def test_under_music_silence_counts_only_against_a_player_who_has_been_heard(tab
     assert game.penalties == [("Ann", "name-spades")]
 
 
+def test_a_player_who_was_heard_before_the_music_began_may_be_lost_in_it(table):
+    game = table().play("Ann", "5S").say("five of spades").play("Ben", "5C").play("Cy", "2C")
+    game.sense(Background(0, hides_soft_voices=True), 0.1).play("Dee", "2H").play("Ann", "2S")
+    assert game.wait(4).penalties == [] and game.calls_a_wrong_card("Ben")
+
+
 def test_silence_is_weak_evidence_where_some_voices_are_barely_heard(table):
     game = table().say("pass", margin=5, voice=0.6).wait(3).play("Ann", "5S").wait(5)
     assert game.penalties == [] and game.calls_a_wrong_card("Ben")
 
 
-@pytest.mark.parametrize("words", ["what did you just play", "point of order", "clubs"])
+@pytest.mark.parametrize(
+    "words", ["what did you just play", "point of order", "clubs", "referee penalty on ben"]
+)
 def test_what_is_heard_under_its_own_voice_accuses_nobody(table, words):
     game = table().play("Ann", "JH").say("hearts").say(words, 3, reliable=False, interrupts=True)
     assert game.play("Ben", "2H").wait(4).said == [] and game.calls_a_wrong_card("Cy")
@@ -191,4 +199,5 @@ def test_a_knock_that_is_left_out_is_called_though_the_phrase_is_said(table):
         return table(rules="polar-bears").play("Ann", "5S").say("five of spades five polar bears")
 
     assert ("Ann", "knock-on-pair") in pair().wait(4).penalties
+    assert pair().say("well", reliable=False, interrupts=True).wait(4).penalties == []
     assert ("Ann", "knock-on-pair") not in pair().sense(Thumped(0, "unsure"), 0.2).wait(4).penalties

@@ -62,7 +62,7 @@ class Voice:
         return [self._played.popleft() for _ in range(len(self._played))]
 
     def hush(self) -> None:
-        """Stops what it is saying. Whatever is waiting is still said."""
+        """Stops in the middle, with all the rulings that it had begun on together."""
         self._hushed.set()
 
     def close(self, finish: bool = True) -> None:

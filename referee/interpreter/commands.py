@@ -34,6 +34,8 @@ WORDINGS = {
     "new-round": "new round",
 }
 MOST_CARDS = 20
+# Only these are obeyed when they are said over the referee's own voice.
+_ACCUSE_NOBODY = ("overrule", "stop-calling", "say-again", "whose-turn", "settle", "warm-up")
 _OVERRULING = [(WAKE_WORD, *form) for form in forms_of(WORDINGS["overrule"])]
 
 
@@ -69,13 +71,18 @@ class CommandEar:
         return woken or any(WAKE_WORD in likeliest(way) for way in (heard.decoyed, heard.open))
 
     def command_in(self, heard: Heard) -> Command | None:
+        command = self._plain_command(heard)
+        if not heard.interrupts:
+            return command
+        if WAKE_WORD in likeliest(heard.decoyed):
+            self._woken_at = heard.until  # it falls silent, so the rest can be said again
+            if not command and phrase_odds(_OVERRULING, [heard]) > 1:
+                return Command("overrule")
+        return command if command and command.name in _ACCUSE_NOBODY else None
+
+    def _plain_command(self, heard: Heard) -> Command | None:
         """The grammar must find it, and no ordinary words may fit the sound much better."""
         woken, self._woken_at = heard.at - self._woken_at < PAUSE_AFTER_WAKING, -1000.0
-        is_interrupted = heard.interrupts and WAKE_WORD in likeliest(heard.decoyed)
-        if is_interrupted and phrase_odds(_OVERRULING, [heard]) > 1:
-            return Command("overrule")  # what is heard under its own voice may excuse
-        if is_interrupted:  # it falls silent, so the rest can be said again
-            self._woken_at = heard.until
         free = _bare(likeliest(heard.open))
         # In noise the grammar may find what nobody said, so the open decoding must help.
         if not (is_clear(heard) or woken or WAKE_WORD in free):

@@ -176,8 +176,7 @@ class Interpreter:
         if beam is not self._settled or taken:
             self._settled, self._ahead, self._draws = beam, None, beam.best.draws
             del self._pending[:taken]
-            met = (duty for duty in beam.best.state.duties if duty.spoken and duty.phrase)
-            self.senses.heard_from.update(duty.player for duty in met)
+            self.senses.note_who_was_heard(beam.best.state.duties)
         if self._pending and (news := self._pending[0].news).at <= until:
             assert self._starts_a_round(news), "nothing else is left waiting"
             self._game.next_round()

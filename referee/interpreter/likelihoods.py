@@ -121,7 +121,7 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
     )
     if not duty.spoken:  # knocks may be counted short, or taken for slaps
         deaf |= any(senses.between(Thumped, duty.set_at - priors.SAID_WITH_THE_CARD, until))
-        if not deaf:
+        if not (deaf or any(one.interrupts for one in heard)):
             talk = sum(min(until, one.until) - max(duty.set_at, one.at) for one in heard)
             return priors.MISSED_PLAINLY + priors.KNOCK_UNDER_WORDS * max(0, talk)
     elif duty.penalty is not None:  # thanks are mumbled, in any number of ways

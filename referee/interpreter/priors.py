@@ -106,6 +106,6 @@ MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
 # The probability of forbidden speech: proven, credible and doubtful (see offences.py).
 FORBIDDEN = 0.997, 0.35, 0.02
 # Proof takes this share of the readings, whose scores are too sure by that factor (fitted).
-NEARLY_ALL_READINGS, READINGS_SPREAD, SURELY_A_VOICE = 0.7, 1.5, 0.985
+NEARLY_ALL_READINGS, READINGS_SPREAD, SURELY_A_VOICE = 0.95, 1.5, 0.985
 A_WORD, A_SENTENCE, PLAINLY_FORBIDDEN = 5, 7, 20.0  # in sounds; the odds of one word (fitted)
 PHRASE_FOLLOWS_A_CARD = 4.0  # seconds at most

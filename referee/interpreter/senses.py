@@ -3,11 +3,12 @@
 import math
 from bisect import insort
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import fmean, median
 from typing import TypeVar
 
+from referee.engine.duties import Duty
 from referee.interpreter import priors
 from referee.observations import (
     Background,
@@ -49,8 +50,8 @@ class Senses:
         self.vocabulary = Vocabulary()
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
         self.knows_seats = self.watches_stock = self.knows_stock = True
-        self.heard_from: set[str] = set()  # players who have met a duty aloud
-        self._hides_soft_voices = False
+        self._music_since = math.inf
+        self._heard_at: dict[str, float] = {}  # when each player last met a duty aloud
         self._recent: list[Observation] = []
         self._doubts: deque[float] = deque([0.0] * 5, maxlen=MOST_KEPT)
         self._plain: deque[Heard] = deque(maxlen=MOST_KEPT)
@@ -69,7 +70,7 @@ class Senses:
             if self._is_plain(seen):
                 self._plain.append(seen)
         elif isinstance(seen, Background):
-            self._hides_soft_voices = seen.hides_soft_voices
+            self._music_since = seen.at if seen.hides_soft_voices else math.inf
         elif isinstance(seen, Lost):
             began, ended = self._outages.get((seen.sense, seen.is_sure), NEVER)
             is_the_same = began < seen.at < ended + priors.WORDS_LAST
@@ -88,9 +89,15 @@ class Senses:
         """The probability that a phrase leaves no trace. Where some voices are faint, it may."""
         return priors.MISSED_PLAINLY + priors.FAINT_AND_MISSED * fmean(self._faint)
 
+    def note_who_was_heard(self, duties: Iterable[Duty]) -> None:
+        self._heard_at |= {
+            duty.player: duty.set_at for duty in duties if duty.spoken and duty.phrase
+        }
+
     def too_soft(self, player: str) -> float:
         """The probability that this player's voice is lost in the music."""
-        return priors.SOFT_SPOKEN * (self._hides_soft_voices and player not in self.heard_from)
+        is_unproven = self._heard_at.get(player, -math.inf) < self._music_since < math.inf
+        return priors.SOFT_SPOKEN * is_unproven
 
     def between(self, kind: type[Kind], since: float, until: float) -> Iterator[Kind]:
         for one in self._recent:

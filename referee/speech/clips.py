@@ -9,6 +9,7 @@ from referee.speech.check import FAIR_MARGIN, Verdict, check_phrase
 from referee.speech.levels import Samples
 from referee.speech.listener import Listener
 from referee.speech.recogniser import Recogniser
+from referee.speech.segmenter import BLOCK
 from referee.words import Words, forms_of
 
 
@@ -24,9 +25,7 @@ class ClipChecker:
         heard = self.hear(samples, forms)
         verdict = check_phrase(forms, heard)
         unknown = heard and any(self._listener.unknown_words & set(form) for form in forms)
-        if verdict is Verdict.NOT_SAID and (
-            unknown or not (samples.any() and self.would_have_heard)
-        ):
+        if verdict is Verdict.NOT_SAID and (unknown or not self._would_have_heard(samples)):
             verdict = Verdict.UNSURE
         return verdict, " ".join(word for one in heard for word in likeliest(one.open))
 
@@ -36,8 +35,6 @@ class ClipChecker:
             self._grammar = grammar
         return self._listener.hear_clip(samples)
 
-    @property
-    def would_have_heard(self) -> bool:
-        """In the latest clip."""
-        room = self._listener.room
-        return room.margin >= FAIR_MARGIN and room.speech >= FAINTEST_VOICE
+    def _would_have_heard(self, samples: Samples) -> bool:
+        room, has_sound = self._listener.room, bool(samples.any()) and len(samples) >= BLOCK
+        return has_sound and room.margin >= FAIR_MARGIN and room.speech >= FAINTEST_VOICE

@@ -49,6 +49,10 @@ class Listener:
     def expect_own_voice(self, played: Played) -> None:
         self._to_be_played.append(played)
 
+    def own_voice_stops(self, at: float) -> None:
+        if self._own_voice:
+            self._own_voice.stop(at)
+
     def hear(self, samples: Samples, at: float) -> list[Observation]:
         """`at` is the capture time of the first sample."""
         at -= len(self._waiting) / RATE
@@ -63,7 +67,9 @@ class Listener:
     def flush(self) -> list[Observation]:
         """The sound has stopped, perhaps in the middle of a word."""
         self._waiting = self._waiting[:0]
-        return self._cut_short()
+        return (
+            self._interruptions(self._own_voice.flush()) if self._own_voice else self._end_stretch()
+        )
 
     def hear_clip(self, samples: Samples) -> list[Heard]:
         """A recording on its own: `room` and the voice are judged from it alone."""
@@ -79,7 +85,9 @@ class Listener:
         while self._to_be_played and self._to_be_played[0].spoke.at < at + BLOCK / RATE:
             heard += self._begin_own_voice(self._to_be_played.pop(0))
         if self._own_voice:
-            return heard + self._interruptions(self._own_voice, self._own_voice.hear(samples, at))
+            heard += self._interruptions(self._own_voice.hear(samples, at))
+            self.reported_to = max(self.reported_to, self._own_voice.reported_to - REPORTS_WITHIN)
+            return heard + (self._end_own_voice(self._own_voice) if self._own_voice.is_over else [])
         block = self._detector.next_block(samples, at)
         self.room.listen(block.levels, block.speech)
         self._segmenter.push(block)
@@ -94,26 +102,25 @@ class Listener:
         return heard
 
     def _begin_own_voice(self, played: Played) -> list[Observation]:
-        heard = self._cut_short()
+        heard = self._end_own_voice(self._own_voice) if self._own_voice else self._end_stretch()
         self._own_voice = OwnVoice(played, self._detector)
-        spoke = replace(played.spoke, until=round(self._own_voice.until, 3))
-        if played.samples is None:  # anything may have been said under it
-            heard.append(Heard(spoke.at, spoke.until, reliable=False, interrupts=True))
-        return [*heard, spoke]
+        return [*heard, replace(played.spoke, until=round(self._own_voice.until, 3))]
 
-    def _interruptions(self, own_voice: OwnVoice, stretches: list[Stretch]) -> list[Observation]:
-        self.reported_to = max(self.reported_to, own_voice.reported_to - REPORTS_WITHIN)
-        if own_voice.is_over:
-            self._own_voice, self._thumps = None, ThumpDetector()
-            self._detector.forget()
-            self._segmenter = Segmenter(after_a_gap=True)
+    def _end_own_voice(self, own_voice: OwnVoice) -> list[Observation]:
+        heard = self._interruptions([] if own_voice.is_over else own_voice.flush())
+        if own_voice.may_have_hidden_words(self.room.speech):
+            at = round(own_voice.reported_to, 3)
+            heard.append(
+                Heard(at, max(at, round(own_voice.until, 3)), reliable=False, interrupts=True)
+            )
+        self._own_voice, self._thumps = None, ThumpDetector()
+        self._detector.forget()
+        self._segmenter = Segmenter(after_a_gap=True)
+        return heard
+
+    def _interruptions(self, stretches: list[Stretch]) -> list[Observation]:
         heard = (one for one in map(self._decode, stretches) if likeliest(one.decoyed))
         return [replace(one, reliable=False, interrupts=True) for one in heard]
-
-    def _cut_short(self) -> list[Observation]:
-        if self._own_voice:
-            return self._interruptions(self._own_voice, self._own_voice.finish())
-        return self._end_stretch()
 
     def _end_stretch(self) -> list[Observation]:
         return [self._decode(stretch)] if (stretch := self._segmenter.close()) else []

@@ -7,13 +7,14 @@ import numpy as np
 from referee.observations import Spoke
 from referee.speech.detector import SpeechDetector
 from referee.speech.echo import without_echo
-from referee.speech.levels import RATE, Samples
+from referee.speech.levels import RATE, Samples, frame_levels
 from referee.speech.segmenter import BLOCK, Stretch, stretches_in
 
 ECHO = 0.35  # seconds that the referee's voice hangs in the room and the sound card
 # In blocks: how much it takes to tell the echo from a player, how often it looks, and how far back.
 FIRST_LOOK, LOOKS_EVERY, LOOKS_BACK = 16, 4, 42
 SURELY_A_VOICE = 0.95  # what is left of the echo may sound a little like one
+DROWNS_A_SOFT_VOICE = 3.0  # dB over the players' usual level
 LEFT_OVER = 0.01  # of the power that the microphone picked up. A player leaves more
 
 
@@ -30,9 +31,9 @@ class OwnVoice:
 
     def __init__(self, played: Played, detector: SpeechDetector) -> None:
         self.spoke, self.until = played.spoke, played.spoke.until + ECHO
-        self.can_listen = played.samples is not None
         self.reported_to = played.spoke.at
-        self.is_over = False
+        self.is_over = self._has_ended = False
+        self._levels: list[float] = []
         self._played, self._detector = played.samples, detector
         self._blocks: list[Samples] = []
         self._count, self._end = 0, played.spoke.at
@@ -41,19 +42,30 @@ class OwnVoice:
         """The players' utterances that have ended. It is not over until the last of them has."""
         self._blocks = [*self._blocks[-LOOKS_BACK:], block]
         self._count, self._end = self._count + 1, at + BLOCK / RATE
-        has_just_ended = at < self.until <= self._end
+        self._levels.extend(frame_levels(block))
+        has_just_ended = self._end >= self.until and not self._has_ended
+        self._has_ended |= has_just_ended
         is_time = self._count >= FIRST_LOOK and self._count % LOOKS_EVERY == 0
         if not (is_time or has_just_ended):
             return []
         found = self._look()
         # Nobody's command is longer than what it looks back on.
         has_overrun = self._end > self.until + LOOKS_BACK * BLOCK / RATE
-        self.is_over = has_overrun or (self._end >= self.until and all(one.ended for one in found))
+        self.is_over = has_overrun or (self._has_ended and all(one.ended for one in found))
         return self._report([one for one in found if one.ended or self.is_over])
 
-    def finish(self) -> list[Stretch]:
-        self.is_over = True
-        return self._report(self._look())
+    def flush(self) -> list[Stretch]:
+        """The microphone's sound has a gap here."""
+        found, self._blocks = self._look(), []
+        return self._report(found)
+
+    def stop(self, at: float) -> None:
+        """The loudspeaker has been cut short."""
+        self.until = min(self.until, at + ECHO)
+
+    def may_have_hidden_words(self, speech_level: float) -> bool:
+        loudness = np.percentile(self._levels or [0], 90)
+        return self._played is None or bool(loudness > speech_level + DROWNS_A_SOFT_VOICE)
 
     def _look(self) -> list[Stretch]:
         if self._played is None or not self._blocks:

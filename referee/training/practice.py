@@ -146,7 +146,7 @@ class Practice:
         for heard in hearings:
             session.publish(replace(heard, at=at, until=at))
             words = " ".join(best_words(heard, self.phrases))
-            if any(" ".join(phrase) in words for phrase in self.phrases):
+            if not heard.interrupts and any(" ".join(one) in words for one in self.phrases):
                 session.apply(events.Say(at, events.NOBODY, words))
         for duty in self.table.state.open_duties():
             mine = duty.player == self.learner and duty.spoken
