@@ -94,7 +94,7 @@ def main() -> None:
     for kind, seconds in delays.items():
         print(
             f"{kind}: {len(seconds)} times, median {np.median(seconds):.2f} s, 95th percentile "
-            f"{np.percentile(seconds, 95):.2f} s"
+            f"{np.percentile(seconds, 95):.2f} s, of {np.round(seconds, 2).tolist()}"
         )
     marks = mark(script.judge().penalties, sitting.session.round.penalties)
     print(f"{len(marks.wrongful)} wrongful, {len(marks.missed)} missed")

@@ -8,7 +8,6 @@ from referee.cards import Card
 from referee.engine import consequences, draws, turns
 from referee.engine.clock import tidy
 from referee.engine.consequences import Cause
-from referee.engine.duties import Status
 from referee.engine.legality import identify, in_force_after, judge_play
 from referee.engine.state import REMEMBERED, Chance, ForcedDraw, Offer, Refusal, State, SuitCall
 from referee.events import Play
@@ -88,8 +87,7 @@ def undo(state: State, before: State) -> None:
     state.in_force, state.forced = before.in_force, copy(before.forced)
     state.moves, state.plays, state.clockwise = before.moves, before.plays, before.clockwise
     state.suit_call, state.offers = None, []
-    for duty in state.open_duties():
-        duty.status = Status.LAPSED
+    state.lapse_duties()
     turns.give_turn(state, before.turn)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from referee.cards import Card
 from referee.engine.clock import Time, TurnClock
-from referee.engine.duties import Duty, Utterance
+from referee.engine.duties import Duty, Status, Utterance
 from referee.engine.ledger import Ledger
 from referee.engine.setup import Setup
 from referee.rules.ruleset import ActiveClause, Ruleset
@@ -152,6 +152,15 @@ class State:
 
     def leeway(self, player: str) -> float:
         return self.setup.leeway.get(player, 0.0)
+
+    @property
+    def next_to_move(self) -> str:
+        """If the player on turn has drawn and may still play, whoever follows when they do not."""
+        return self.after(self.turn) if self.drawer else self.turn
+
+    def lapse_duties(self) -> None:
+        for duty in self.open_duties():
+            duty.status = Status.LAPSED
 
     def open_duties(self) -> list[Duty]:
         return [duty for duty in self.duties if duty.is_open]

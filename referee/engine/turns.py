@@ -82,8 +82,7 @@ def declare_winner(state: State, player: str) -> None:
 
 def end_round(state: State) -> None:
     state.over = True
-    for duty in state.open_duties():
-        duty.status = Status.LAPSED
+    state.lapse_duties()
     for utterance in state.heard:
         utterance.judged = True
 

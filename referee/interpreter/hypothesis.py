@@ -153,8 +153,7 @@ class Hypothesis:
         self.apply(events.SetTop(self.now, None))
         self.before_play, self.held = None, {}
         self.doubt_counts()
-        for duty in self.state.open_duties():
-            duty.status = Status.LAPSED
+        self.state.lapse_duties()
 
     def hold_the_clock(self) -> None:
         """A hearing may begin with the sound of a card, well before its words."""

@@ -112,7 +112,7 @@ def _turns(hypothesis: Hypothesis, player: str, at: float) -> Iterator[Way]:
     if not (has_drawn or is_told or len(state.seats) == 2):
         directions.append(not state.clockwise)
     usual = priors.NEXT_SEAT_AGAIN if has_drawn else priors.NEXT_SEAT
-    due = {state.turn, state.after(state.turn) if state.drawer else state.turn}
+    due = {state.turn, state.next_to_move}
     share = usual if player in due else (1 - usual) / (len(state.seats) - 1)
     for clockwise in directions:
         steps = events.SetDirection(at, clockwise), events.SetTurn(at, player)

@@ -108,7 +108,7 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
     time_for_it = likelihoods.room_for_a_move(senses, at)
     room = min(1, time_for_it * draw_share(senses, hypothesis))
     drew = draw(hypothesis, at, room)
-    has_passed = seen.seats.get(_next_to_draw(state), 1) < 0.5 and not state.forced
+    has_passed = seen.seats.get(state.next_to_move, 1) < 0.5 and not state.forced
     if has_passed and state.ruleset.setting("pass_words") and not senses.may_have_talked(at):
         drew = replace(drew, probability=drew.probability * priors.PASSES_IN_SILENCE)
     yield drew
@@ -119,7 +119,7 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
     chance = play_share(senses, state) * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
     chance += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
-    for player in dict.fromkeys([state.turn, _next_to_draw(state)]):
+    for player in dict.fromkeys([state.turn, state.next_to_move]):
         play = events.Play(at, player, (), unsure=True)
         yield Explanation(min(1, chance), (play, _forgive_findings), f"{player} played unseen")
 
@@ -127,7 +127,7 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
 def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
     """Whoever is next to draw did so, with these odds of leaving no trace."""
     state, forced = hypothesis.state, hypothesis.state.forced
-    player = _next_to_draw(state)
+    player = state.next_to_move
     cards = state.hands[player].owed + (forced.cards - forced.paid if forced else 1)
     steps = events.Draw(at, player, cards), _count_unseen_draw, _forgive_findings
     return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} drew unseen")
@@ -145,10 +145,6 @@ def play_share(senses: Senses, state: State) -> float:
     unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
     has_phrase = any(contains(words, senses.vocabulary.of_cards) for words in unclaimed)
     return priors.UNSEEN_PLAY * (priors.MOST_FOR_A_DUTY if has_phrase else 1)
-
-
-def _next_to_draw(state: State) -> str:
-    return state.after(state.turn) if state.drawer else state.turn
 
 
 def _count_unseen_draw(hypothesis: Hypothesis) -> None:
