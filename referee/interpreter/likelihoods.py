@@ -128,10 +128,8 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
         deaf |= any(map(has_words, heard))
     # Words that another duty has spent may have been for this one, but are no evidence twice.
     is_spent = any(_is_spent(one, duty) for one in state.heard if one.at >= since)
-    odds = phrase(duty.forms, heard, senses, deaf, (duty.set_at, until)) + senses.too_soft(
-        duty.player
-    )
-    return min(1 if is_spent else priors.MOST_FOR_A_DUTY, odds)
+    odds = phrase(duty.forms, heard, senses, deaf, (duty.set_at, until))
+    return min(1 if is_spent else priors.MOST_FOR_A_DUTY, odds + senses.too_soft(duty.player))
 
 
 def _is_spent(utterance: Utterance, duty: Duty) -> bool:

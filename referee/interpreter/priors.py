@@ -90,13 +90,13 @@ LOOKS_AGAIN_AFTER = 0.4  # seconds, if the player may have moved unseen
 
 # ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
 HEARD = 20.0  # for each word of it
-PLAINLY = 5000.0  # times that, in an utterance of game phrases on which the decodings agree
+PLAINLY = 5000.0  # times that, in a clear utterance of nothing but game phrases
 # The phrase check's odds are of a phrase against others like it, where most that are left out give
 # way to nothing like them. So low odds are raised to a power (fitted).
 POWER_IF_PLAIN, POWER_IN_TALK = 2.0, 1.5
 DROWNED = 0.1  # a remark that is made over a phrase leaves no trace of it (fitted)
 USUALLY_SAID, SAID_AT_ANOTHER_TIME = (-0.2, 1.2), 0.005  # seconds after its card; in any other one
-KNOCK_UNDER_WORDS = 0.0005  # for each second of talk
+KNOCK_UNDER_WORDS = 0.0005  # for each second of talk. Few fall there, and only a soft one is lost
 MISSED_PLAINLY = 3e-4  # not heard at all (fitted)
 # A voice with so little margin, of which the detector is unsure, has others like it that it missed.
 FAINT, HARDLY_A_VOICE, FAINT_AND_MISSED = 9.0, 0.95, 0.3

@@ -67,9 +67,9 @@ class Listener:
     def flush(self) -> list[Observation]:
         """The sound has stopped, perhaps in the middle of a word."""
         self._waiting = self._waiting[:0]
-        return (
-            self._interruptions(self._own_voice.flush()) if self._own_voice else self._end_stretch()
-        )
+        if self._own_voice:
+            return self._interruptions(self._own_voice.flush())
+        return self._end_stretch()
 
     def hear_clip(self, samples: Samples) -> list[Heard]:
         """A recording on its own: `room` and the voice are judged from it alone."""
