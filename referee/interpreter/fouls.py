@@ -130,7 +130,8 @@ def _may_be_due(senses: Senses, hypothesis: Hypothesis, heard: Heard) -> list[Wo
     """A card's phrase may be for a misread card or a wrong count, or come late, after a penalty."""
     since, vocabulary = heard.at - priors.PHRASE_FOLLOWS_A_CARD, senses.vocabulary
     sightings = senses.between(Sighting, since, hypothesis.now)
-    if hypothesis.fouls or any(not isinstance(one, Reached) for one in sightings):
+    may_go_out = any(hand.count <= 2 or hand.doubtful for hand in hypothesis.state.hands.values())
+    if may_go_out or hypothesis.fouls or any(not isinstance(one, Reached) for one in sightings):
         return list(vocabulary.phrases)
     others = [phrase for phrase in vocabulary.phrases if phrase not in vocabulary.of_cards]
     return offences.as_long_as(heard, others)

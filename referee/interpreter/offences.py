@@ -22,7 +22,8 @@ def probability(
     """That these clear words break the ban, and are not one of the phrases that may be due."""
     proven, credible, doubtful = priors.FORBIDDEN
     readings = (*heard.decoyed, *heard.open)
-    weights = [(one.words, math.exp(-one.behind / priors.READINGS_SPREAD)) for one in readings]
+    spread = 1 if heard.margin >= priors.VERY_CLEAR else priors.SPREAD_IN_NOISE
+    weights = [(one.words, math.exp(-one.behind / spread)) for one in readings]
     share = sum(weight for words, weight in weights if breaks(ban, words, situation))
     share /= sum(weight for _, weight in weights)
     is_innocent = _NO_OFFENCE & {*likeliest(heard.decoyed), *likeliest(heard.open)}

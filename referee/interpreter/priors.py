@@ -105,7 +105,7 @@ WORDS_BEGIN_WITHIN = 0.5  # seconds of a hearing's start
 MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
 # The probability of forbidden speech: proven, credible and doubtful (see offences.py).
 FORBIDDEN = 0.997, 0.35, 0.02
-# Proof takes this share of the readings, whose scores are too sure by that factor (fitted).
-NEARLY_ALL_READINGS, READINGS_SPREAD, SURELY_A_VOICE = 0.95, 1.5, 0.985
+NEARLY_ALL_READINGS, SURELY_A_VOICE = 0.95, 0.985  # that proof takes (fitted)
+VERY_CLEAR, SPREAD_IN_NOISE = 28.0, 1.5  # below that margin, scores are too sure by this (fitted)
 A_WORD, A_SENTENCE, PLAINLY_FORBIDDEN = 5, 7, 20.0  # in sounds; the odds of one word (fitted)
 PHRASE_FOLLOWS_A_CARD = 4.0  # seconds at most
