@@ -161,7 +161,7 @@ def play(number: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=98)
-    parser.add_argument("--first", type=int, default=3000, help="the first game's number")
+    parser.add_argument("--first", type=int, default=4000, help="the first game's number")
     parser.add_argument("--jobs", type=int, default=None)
     arguments = parser.parse_args()
     numbers = range(arguments.first, arguments.first + arguments.games)
