@@ -23,7 +23,7 @@ from referee.observations import (
 from referee.rules.loader import shipped_names
 from referee.session import RoundBegan
 from referee.simulator.senses import hearing
-from tests.test_interpreter import PLAYERS, Table
+from tests.table import PLAYERS, Table
 
 WORDS = (
     "thank you",

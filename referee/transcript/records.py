@@ -54,7 +54,12 @@ def to_record(entry: Entry) -> Record:
             return {"type": "event", "at": entry.at, "line": describe_event(entry)}
         case Ruling() | Observation():
             family = "ruling" if isinstance(entry, Ruling) else "observation"
-            return {"type": family, "what": LAYOUTS[type(entry)][0], **_plain(entry)}
+            fields = _plain(entry)
+            if isinstance(entry, observations.Heard):  # these two are for readers of format 1
+                fields["strict"] = fields["decoyed"]
+            elif isinstance(entry, observations.Spoke):
+                fields["over"] = None
+            return {"type": family, "what": LAYOUTS[type(entry)][0], **fields}
         case Announcement():
             return {
                 "type": "announcement",
