@@ -155,8 +155,8 @@ class Host:
 
     def _latest_suspicion(self) -> Penalty | None:
         ledger = self.session.round.state.ledger
-        pending = [p for p in ledger.suspicions.values() if p.id not in ledger.charged]
-        pending = list(filter(is_worth_telling, pending))
+        suspicions = filter(is_worth_telling, ledger.suspicions.values())
+        pending = [p for p in suspicions if p.id not in ledger.charged]
         return pending[-1] if pending and self.session.now - pending[-1].at < RECENTLY else None
 
     def _settle(self) -> None:

@@ -18,7 +18,7 @@ from referee.speech.check import is_clear
 from referee.words import Words
 
 MOST_AT_ONCE = 4  # findings, since each doubles the branches
-MOVED = "moved unseen"
+_MOVED = "moved unseen"
 _SPOKEN = ("wrong-phrase", "name-of-game")
 
 
@@ -66,7 +66,7 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
         # A long wait is as unlikely in any hypothesis, so it carries no prior of its own.
         odds, excuse = _reason_to_wait(senses, hypothesis, foul.at)
         guilty, innocent = 1 / (1 + odds), odds / (1 + odds)
-        afresh = (partial(_start_the_clock_again, in_full=odds > 1 and MOVED not in excuse),)
+        afresh = (partial(_start_the_clock_again, in_full=odds > 1 and _MOVED not in excuse),)
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
         guilty = _forbidden_speech(senses, hypothesis, foul)
         innocent, excuse = 1 - guilty, "I misheard"
@@ -96,7 +96,7 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[
 
 def _moved_unseen(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[float, str]:
     """Under a short clock, two ordinary moves may take as long as one slow one."""
-    state, words = hypothesis.state, f"{hypothesis.state.turn} {MOVED}"
+    state, words = hypothesis.state, f"{hypothesis.state.turn} {_MOVED}"
     still = likelihoods.two_moves_outlast(senses, at)
     if any(when > state.moved_at and one == words for when, one in hypothesis.assumptions):
         # It has been weighed once, so only the wait since then is news.

@@ -12,10 +12,8 @@ BLOCK = 3 * FRAME  # samples: 96 ms
 # The detector's probability at which a stretch begins, and goes on. Both are low, since a word that
 # goes unnoticed costs a card.
 BEGINS, GOES_ON = 0.25, 0.2
-LIKELY, SHORTEST_WORD = (
-    0.5,
-    0.35,
-)  # one that stays below that for less than these seconds is a click
+# A stretch that stays below this probability, and lasts less than these seconds, is a click.
+LIKELY, SHORTEST_WORD = 0.5, 0.35
 NOTICED_AFTER = 0.04  # seconds from the start of a word
 LEAD_IN = 4  # blocks
 HANG = 3  # quiet blocks that end a stretch
