@@ -45,12 +45,15 @@ def recogniser():
 
 @pytest.fixture
 def sound_card(monkeypatch):
+    from referee.devices.soundcard import look_again
     from tests.devices import SoundCard
 
     with SoundCard() as card:
         for name, value in card.environment.items():
             monkeypatch.setenv(name, value)
+        look_again()
         yield card
+    look_again()
 
 
 @pytest.fixture

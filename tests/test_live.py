@@ -2,12 +2,15 @@
 
 import json
 import re
+import threading
 from contextlib import closing
 
 import numpy as np
 
+from referee.devices import soundcard
 from referee.devices.camera import FROZEN_AFTER, Camera
-from referee.devices.captures import Clock, Frame, Outage
+from referee.devices.captures import Clock, Frame, Outage, Sound
+from referee.devices.microphone import Microphone
 from referee.observations import Heard, likeliest
 from referee.simulator.production import Production
 from referee.simulator.soundtrack import Soundtrack, flite
@@ -132,6 +135,20 @@ def test_each_device_may_vanish_and_return(sound_card, tmp_path):
         )
         assert game.interrupt() == 0
         assert penalties(json.loads(game.expect('"summary"'))) == []
+
+
+def test_a_microphone_returns_though_its_dead_stream_never_closes(sound_card, monkeypatch):
+    """A few times in a hundred, PortAudio's thread deadlocks when the sound server dies."""
+    streams, the_end = soundcard.portaudio().InputStream, threading.Event()
+    close = streams.close
+    monkeypatch.setattr(streams, "close", lambda stream: (close(stream), the_end.wait()))
+    clock = Clock()
+    with closing(Microphone("", clock)) as microphone:
+        sound_card.unplug()
+        sound_card.plug_in()
+        back = clock()
+        until(lambda: any(isinstance(one, Sound) and one.at > back for one in microphone.read()))
+        the_end.set()
 
 
 def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound_card, tmp_path):

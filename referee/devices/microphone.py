@@ -15,7 +15,7 @@ from referee.errors import RefereeError
 from referee.speech.levels import RATE, as_samples
 
 MOST_WAITING = 600  # blocks of 50 ms
-REOPEN_AFTER = 4.0
+REOPEN_AFTER, CLOSES_WITHIN = 4.0, 2.0  # seconds
 MOST_DRIFT = 0.3
 
 
@@ -96,5 +96,8 @@ class Microphone:
     def _close_stream(self) -> None:
         stream, self._stream = self._stream, None
         if stream:
-            stream.abort(ignore_errors=True)
-            stream.close(ignore_errors=True)
+            # If the sound server dies, closing may never return. PortAudio forgets a stream before
+            # it stops it, so one that is stuck can be left behind.
+            closing = threading.Thread(target=stream.close, daemon=True)
+            closing.start()
+            closing.join(CLOSES_WITHIN)
