@@ -37,7 +37,7 @@ def main() -> None:
     arguments = parser.parse_args()
     chance, tally = np.random.default_rng(arguments.seed), Counter[str]()
     ruleset, recogniser = load_ruleset("catalina"), load_recogniser(None, print)
-    ear, seconds, cpu = CommandEar(ruleset, ("Ann", "Ben", "Cy")), 0.0, 0.0
+    ear, spent = CommandEar(ruleset, ("Ann", "Ben", "Cy")), np.zeros(3)
     for trial in range(arguments.trials):
         text, command = str(chance.choice(ANNOUNCEMENTS)), COMMANDS[trial % len(COMMANDS)]
         own, player = map(str, chance.choice(VOICES, 2, replace=False))
@@ -49,9 +49,9 @@ def main() -> None:
         listener, blocks = Listener(recogniser), list(in_blocks(room.samples()))
         listener.listen_for([*vocabulary_of(ruleset).phrases, *ear.grammar], {})
         listener.expect_own_voice(Played(spoke, samples))
-        started = time.process_time()
+        started = np.array([spoke.at, time.process_time(), time.thread_time()])
         reports = [(one.at, seen) for one in blocks for seen in listener.hear(one.samples, one.at)]
-        seconds, cpu = seconds + spoke.until - spoke.at, cpu + time.process_time() - started
+        spent += np.array([spoke.until, time.process_time(), time.thread_time()]) - started
         heard = [(at, one) for at, one in reports if isinstance(one, Heard) and one.decoyed]
         obeyed = [at for at, one in heard if ear.command_in(one)]
         if command:
@@ -59,7 +59,9 @@ def main() -> None:
             tally.update(commands=1, obeyed=bool(obeyed), cut_short=cut_short)
         else:
             tally.update(alone=1, taken_for_a_player=bool(heard), false_commands=len(obeyed))
-    print(dict(tally), f"{cpu / seconds:.2f} CPU s per s of announcement")
+    cpu, own_thread = spent[1:] / spent[0]
+    print(dict(tally))
+    print(f"{cpu:.2f} CPU s per s of announcement, {own_thread:.2f} of it on the game's thread")
 
 
 if __name__ == "__main__":

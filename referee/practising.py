@@ -100,6 +100,7 @@ class Practising:
                 if isinstance(capture, Sound):
                     heard += listener.hear(capture.samples, capture.at)
             time.sleep(0.02)
+        listener.audibility.somebody_moved(start)
         if listener.audibility.complaint or listener.reported_to < start:
             self.session.notify("I cannot hear well. Type your words, or run referee doctor.")
         if listener.audibility.fault:  # anything may have been said

@@ -13,7 +13,7 @@ from referee.devices.captures import Clock, Frame, Outage, Sound
 from referee.devices.microphone import Microphone
 from referee.observations import Heard, likeliest
 from referee.simulator.production import Production
-from referee.simulator.soundtrack import Soundtrack, flite
+from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.simulator.stage import Look
 from referee.speech.listener import Listener
 from tests.devices import StreamingCamera
@@ -99,6 +99,25 @@ def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_pa
     ruling, withdrawal = journalled(tmp_path, "spoke")
     assert withdrawal["at"] < ruling["until"] - 1
     assert any(heard["interrupts"] for heard in journalled(tmp_path, "heard"))
+
+
+def test_soft_voices_under_music_and_talk_cost_no_card(sound_card, tmp_path):
+    """Ben is 15 dB softer than Ann, and Cy is talked over. Only Ann leaves a spade unnamed."""
+    moves = "2 flip 5H; 5 Ann plays 5S; 9 Ben plays 9S; 13 Cy plays 3S; 19 Ann plays 6S; 26 end"
+    production, room = Production(script(moves), LOOK), Soundtrack(30, CONDITIONS["music"])
+    room.say(5.4, flite("five of spades", "rms"))
+    room.say(9.4, flite("nine of spades", "slt"), gain=10 ** (-15 / 20))
+    room.say(13, flite("could somebody put the kettle on for me", "rms"))
+    room.say(13.4, flite("three of spades", "awb"), gain=0.5)
+    sound = room.samples()
+    with StreamingCamera(production.stage) as camera, playing(production, camera, tmp_path) as game:
+        game.expect("console")
+        sound_card.play(sound)
+        camera.roll()
+        game.expect("Ann: failure to say six of spades.")
+        assert game.interrupt() == 0
+        assert penalties(json.loads(game.expect('"summary"'))) == [("Ann", "missing-phrase")]
+    assert not any("cannot hear" in line for line in game.lines)
 
 
 def test_each_device_may_vanish_and_return(sound_card, tmp_path):

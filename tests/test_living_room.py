@@ -44,7 +44,11 @@ def listener(recogniser):
 
 def refereed(listener, samples):
     """The penalties for phrases, and what the table is told of the microphone."""
-    heard = stream(listener, samples.astype(np.int16))
+    cards, heard = [one.at for one in flawless(GAME)], []
+    for block in in_blocks(samples.astype(np.int16)):
+        heard += listener.hear(block.samples, block.at)
+        if cards and cards[0] < block.at:
+            listener.audibility.card_landed(cards.pop(0))
     ruled = Trials(GAME).referee(sorted([*flawless(GAME), *heard], key=lambda one: one.at)).round
     complaints = [one.why for one in heard if isinstance(one, Lost) and one.is_sure]
     return [(penalty.player, penalty.rule) for penalty in ruled.penalties], complaints
@@ -104,6 +108,11 @@ def test_a_laptop_that_gates_silence_to_zeros_is_not_muted(listener):
     samples = table_sound().samples()
     samples[: 4 * RATE] = samples[6 * RATE :] = 0
     assert refereed(listener, samples) == (FORGOT, [])
+
+
+def test_a_gating_laptop_is_not_called_muted_while_nobody_plays(listener):
+    heard = stream(listener, np.zeros(90 * RATE, np.int16))
+    assert [one.is_sure for one in heard if isinstance(one, Lost)] == [False]
 
 
 def test_party_noise_is_reported_once_and_its_end_too(listener):

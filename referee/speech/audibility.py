@@ -16,7 +16,7 @@ FAINTEST_VOICE = -48.0  # dB: if the table's loudest voice is below this, a soft
 FAINTEST_SOUND, STANDS_OUT = -56.0, 8.0  # dB, and dB over the background
 HISS = -65.0  # dB: a background below this may be no more than the sound card's own
 TRUSTED_FOR = 60.0  # seconds of such a background, after a sound
-COMPLAINS_AFTER = 15.0  # seconds of hiss alone
+COMPLAINS_AFTER = 15.0  # seconds of play with hiss alone. A table that sits still proves nothing
 # The detector finds a soft voice in steady noise, but not in music within so many dB of the others.
 STEADY, SOFT_VOICE_NEEDS = 2.5, 24.0
 WITH_A_CARD = 0.8  # seconds before a card comes to rest, in which it is heard to land
@@ -35,7 +35,8 @@ class Audibility:
         self.fault = ""  # why silence is no evidence just now
         self._room, self._hides_soft_voices = room, False
         self._sounded_at = self._trusted_until = -math.inf
-        self._doubted_since: float | None = None
+        self._is_doubted = False
+        self._unheard_since = math.inf  # the first move made while it was doubted
         self._background = room.background  # at the latest sound
         self._cards_heard: deque[bool] = deque(maxlen=5)
 
@@ -57,11 +58,10 @@ class Audibility:
         room = self._room
         if block.levels.max() > max(FAINTEST_SOUND, room.background + STANDS_OUT):
             self._sounded_at, self._background = block.at, room.background
-            self._doubted_since = None
+            self._is_doubted, self._unheard_since = False, math.inf
             self._trusted_until = block.at + TRUSTED_FOR if room.background < HISS else math.inf
         has_gone_quiet = room.background < self._background - STANDS_OUT
-        if self._doubted_since is None and (has_gone_quiet or block.at > self._trusted_until):
-            self._doubted_since = block.at
+        self._is_doubted |= has_gone_quiet or block.at > self._trusted_until
         was, self.fault = self.fault, self._fault_at(block.at)
         return [self.report(block.at)] if self.fault != was else []
 
@@ -76,6 +76,11 @@ class Audibility:
         if not is_heard and len(self._cards_heard) > 1 and all(self._cards_heard):
             self._trusted_until = at
         self._cards_heard.append(is_heard)
+        self.somebody_moved(at)
+
+    def somebody_moved(self, at: float) -> None:
+        if self._is_doubted:
+            self._unheard_since = min(self._unheard_since, at)
 
     def _fault_at(self, at: float) -> str:
         room = self._room
@@ -84,7 +89,7 @@ class Audibility:
         # It takes a clearly better margin to start judging again, so that it does not flicker.
         if room.is_known and room.margin < FAIR_MARGIN + 2 * (self.fault == TOO_LOUD):
             return TOO_LOUD
-        if self._doubted_since is None:
+        if not self._is_doubted:
             return ""
         patience = COMPLAINS_AFTER if room.background < HISS else TRUSTED_FOR
-        return MUTED if at - self._doubted_since > patience else UNTRIED
+        return MUTED if at - self._unheard_since > patience else UNTRIED
