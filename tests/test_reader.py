@@ -8,7 +8,9 @@ from referee.cards import DECK, JOKER, Card, parse_card
 from referee.errors import RefereeError
 from referee.simulator.deck import Deck
 from referee.simulator.painting import card_corners, paint_card, table_top
+from referee.vision.indices import Find
 from referee.vision.networks import Network
+from referee.vision.patches import WIDENED
 from tests.helpers import json_lines, referee
 
 
@@ -72,3 +74,22 @@ def test_see_prints_each_picture_in_order_and_draws_on_a_copy(tmp_path):
     assert [(line["top"], line["cards"]) for line in lines] == [("10H", ["10H"]), (None, [])]
     drawn = cv2.imdecode(np.fromfile(tmp_path / "drawn/é.read.jpg", np.uint8), cv2.IMREAD_COLOR)
     assert cv2.inRange(drawn, (20, 170, 0), (110, 230, 90)).sum() > 255 * 200
+
+
+def test_a_second_look_widens_an_index():
+    ink = np.full((100, 100, 3), 255, np.uint8)
+    ink[40:60, 45:55] = 0
+    find = Find((49.5, 49.5), (0, -1), 36)
+    shapes = [
+        np.divide(*cv2.boundingRect(np.uint8(patch[..., 0] < 128))[2:])
+        for patch in (find.patch(ink), find.widened_patch(ink))
+    ]
+    assert shapes == pytest.approx([0.5, 0.5 * WIDENED], abs=0.05)
+
+
+def test_a_second_look_reads_the_same_card_on_a_slant(reader):
+    picture = photograph(Deck().face(parse_card("QH")), turn=0)
+    slanted = cv2.resize(picture, None, fx=0.5, fy=1, interpolation=cv2.INTER_AREA)
+    finds = [index.find for index in reader.look(slanted).top.indices]
+    again = reader.index_reader.read(slanted, finds, widened=True)
+    assert [index.card for index in again if index.confidence > 0.9] == [parse_card("QH")] * 2

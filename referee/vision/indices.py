@@ -36,6 +36,9 @@ class Find:
     def patch(self, picture: Image) -> Image:
         return patches.index_patch(picture, self.centre, self.up, self.height)
 
+    def widened_patch(self, picture: Image) -> Image:
+        return patches.widened_index_patch(picture, self.centre, self.up, self.height)
+
     def distance(self, other: "Find") -> float:
         """In index heights."""
         return math.dist(self.centre, other.centre) / max(self.height, other.height)
@@ -76,13 +79,14 @@ class IndexReader:
         finds = [find for scale in scales for find in self._find(picture, scale)]
         return sorted(finds, key=lambda find: -find.heat)[:MOST_FINDS]
 
-    def read(self, picture: Image, finds: list[Find]) -> list[Index]:
+    def read(self, picture: Image, finds: list[Find], widened: bool = False) -> list[Index]:
         """Each find is tried upside down too, since its direction is the finder's weakest guess."""
         if not finds:
             return []
         tries = finds + [replace(find, up=(-find.up[0], -find.up[1])) for find in finds]
         cut = [find.patch(picture) for find in tries]
-        odds = _card_odds(self._reader(patches.patch_batch(cut)))
+        shown = [find.widened_patch(picture) for find in tries] if widened else cut
+        odds = _card_odds(self._reader(patches.patch_batch(shown)))
         odds *= _ink_allows(np.stack(cut))
         if self.taught:
             odds = self.taught.amend(cut, odds)

@@ -109,8 +109,8 @@ class MarkFinder:
         self._may_be_unread = True
 
     def read_again(self, picture: Image, marks: list[Mark]) -> None:
-        """Averages in this frame's reading, so that one bad frame is never sure."""
-        again = self._reader.read(picture, [mark.index.find for mark in marks])
+        """Averages in a second look, so that one bad frame or one bad cut is never sure."""
+        again = self._reader.read(picture, [mark.index.find for mark in marks], widened=True)
         for mark, index in zip(marks, again, strict=True):
             mark.index = replace(mark.index, odds=(mark.index.odds + index.odds) / 2)
 

@@ -13,6 +13,7 @@ Point = tuple[float, float]
 FINDER_STRIDE = 8
 INDEX_PATCH = (32, 48)  # width, height
 INDEX_HEIGHT_IN_PATCH = 36
+WIDENED, MORE_MARGIN = 1.35, 1.15  # for a second look at an index
 FACE_PATCH = (72, 88)
 FACE_DIAGONAL = (41.0, 51.0)  # from the upper index of a card to the lower one, in the patch
 SURROUNDINGS_PATCH = (80, 64)
@@ -25,6 +26,13 @@ def index_patch(picture: Image, centre: Point, up: Point, height: float) -> Imag
     """One corner index, upright and at a fixed size. `up` is a unit vector."""
     step = complex(-up[1], up[0]) * height / INDEX_HEIGHT_IN_PATCH
     return _cut(picture, complex(*centre), step, INDEX_PATCH)
+
+
+def widened_index_patch(picture: Image, centre: Point, up: Point, height: float) -> Image:
+    """A slant narrows an index, and a narrow 6 or Q looks like a 10 until it is widened again."""
+    step = complex(-up[1], up[0]) * height / INDEX_HEIGHT_IN_PATCH * MORE_MARGIN
+    size = round(INDEX_PATCH[0] / WIDENED), INDEX_PATCH[1]
+    return cv2.resize(_cut(picture, complex(*centre), step, size), INDEX_PATCH)
 
 
 def face_patch(picture: Image, upper: Point, lower: Point) -> Image:
