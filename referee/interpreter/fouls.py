@@ -2,23 +2,19 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from itertools import product
 
-from referee.engine import turns
 from referee.engine.duties import Duty, Status
 from referee.events import NOBODY
-from referee.interpreter import likelihoods, offences, priors, unseen
-from referee.interpreter.hypothesis import Explanation, Hypothesis, Step
+from referee.interpreter import likelihoods, offences, priors, slow_play
+from referee.interpreter.hypothesis import Explanation, Hypothesis
 from referee.interpreter.senses import Senses
-from referee.observations import Heard, Landed, Lifted, Reached, Sighting
+from referee.observations import Heard, Reached, Sighting
 from referee.rulings import Penalty
 from referee.speech.check import is_clear
 from referee.words import Words
 
 MOST_AT_ONCE = 4  # findings, since each doubles the branches
-_MOVED = "moved unseen"
 _SPOKEN = ("wrong-phrase", "name-of-game")
 
 
@@ -48,9 +44,10 @@ def _prior(hypothesis: Hypothesis, foul: Penalty) -> float:
 
 
 def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
+    if foul.offence == "too-slow":
+        return slow_play.verdicts(senses, hypothesis, foul)
     state = hypothesis.state
     guilty, innocent, excuse = _prior(hypothesis, foul), 0.0, ""
-    afresh: tuple[Step, ...] = ()
     missed = (duty for duty in state.duties if duty.status is Status.MISSED and not foul.refused)
     deed = foul.player, foul.rule, foul.since
     if duty := next((d for d in missed if (d.player, d.clause.rule, d.opens) == deed), None):
@@ -59,57 +56,11 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
         excuse = f"{foul.player} {'said' if duty.spoken else 'did'} it and I did not hear"
         if duty.penalty is not None and state.hands[foul.player].owed:
             innocent, excuse = innocent + priors.DISPUTES, f"{foul.player} disputes the penalty"
-    elif foul.offence == "too-slow":
-        # Hypotheses differ on when the clock began, so it is dated from what they all know.
-        rulings = (penalty.at for penalty in state.ledger.standing.values())
-        foul = replace(foul, since=max([senses.pace(before=foul.at)[0], *rulings, 0]))
-        # A long wait is as unlikely in any hypothesis, so it carries no prior of its own.
-        odds, excuse = _reason_to_wait(senses, hypothesis, foul.at)
-        guilty, innocent = 1 / (1 + odds), odds / (1 + odds)
-        afresh = (partial(_start_the_clock_again, in_full=odds > 1 and _MOVED not in excuse),)
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
         guilty = _forbidden_speech(senses, hypothesis, foul)
         innocent, excuse = 1 - guilty, "I misheard"
-    ways = Explanation(guilty, fouls=(foul,)), Explanation(innocent, afresh, excuse)
+    ways = Explanation(guilty, fouls=(foul,)), Explanation(innocent, (), excuse)
     return [way for way in ways if way.probability]
-
-
-def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[float, str]:
-    state = hypothesis.state
-    if not (state.moves and hypothesis.knows_turn):
-        return priors.IN_THE_DARK, "nobody was sure whose turn it was"
-    is_blind = senses.missed("sight", state.moved_at, at) or not senses.knows_stock
-    if is_blind or senses.missed("hearing", state.moved_at, at):
-        return priors.IN_THE_DARK, "something happened that I could not see or hear"
-    sightings = senses.between(Sighting, max(state.moved_at, at - priors.BUSY_FOR), at)
-    has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)
-    is_waiting = state.refused or hypothesis.has_unclaimed_penalty
-    if has_tidied or is_waiting or hypothesis.is_disputed(at, senses.thanked(at)):
-        return priors.BUSY, "the table was busy"
-    reasons = [_moved_unseen(senses, hypothesis, at)]
-    if pause := state.ruleset.setting("pause"):
-        forms = pause.forms(pause.does.pause, state.situation(NOBODY))
-        heard = min(1, likelihoods.phrase_between(forms, state.moved_at, at, senses))
-        reasons.append((priors.PAUSES * heard / priors.STALLS, "play was paused"))
-    return max(reasons)
-
-
-def _moved_unseen(senses: Senses, hypothesis: Hypothesis, at: float) -> tuple[float, str]:
-    """Under a short clock, two ordinary moves may take as long as one slow one."""
-    state, words = hypothesis.state, f"{hypothesis.state.turn} {_MOVED}"
-    still = likelihoods.two_moves_outlast(senses, at)
-    if any(when > state.moved_at and one == words for when, one in hypothesis.assumptions):
-        # It has been weighed once, so only the wait since then is news.
-        before = likelihoods.two_moves_outlast(senses, at - priors.LOOKS_AGAIN_AFTER)
-        return still / max(1e-9, before - still), words
-    draws = unseen.draw_share(senses, hypothesis) * (1 if state.forced else priors.DRAWS)
-    return min(1, (draws + unseen.play_share(senses, state)) * still / priors.STALLS), words
-
-
-def _start_the_clock_again(hypothesis: Hypothesis, in_full: bool) -> None:
-    turns.set_clock(hypothesis.state)
-    if hypothesis.state.clock and not in_full:
-        hypothesis.state.clock.left = priors.LOOKS_AGAIN_AFTER
 
 
 def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> float:
