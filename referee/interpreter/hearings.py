@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from referee import events
 from referee.events import NOBODY, Event
 from referee.interpreter import likelihoods, priors, unseen
-from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
-from referee.interpreter.senses import Senses, may_be_thanks
+from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.senses import Senses
 from referee.observations import Heard, Observation, Spoke, Thumped
 from referee.speech.check import best_words, is_clear
 
@@ -28,17 +27,6 @@ def event_for(seen: Observation, senses: Senses) -> Event | None:
         case Spoke(at, until):
             return events.RefereeSpeaks(at, until)
     return None
-
-
-def cardings(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
-    """Thanks may show that the players have carded a foul which the referee has not."""
-    yield AS_SEEN
-    for foul in hypothesis.fouls:
-        if not foul.is_charged and may_be_thanks(heard):
-            is_named = foul.penalty.player != NOBODY
-            is_asked = bool(hypothesis.state.ruleset.on("penalty")) and is_named
-            odds = priors.TAKES_A_CARD[foul.is_known] * (1 if is_asked else priors.HEARD)
-            yield Explanation(odds, (partial(Hypothesis.learn_of, penalty=foul.penalty),))
 
 
 def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:

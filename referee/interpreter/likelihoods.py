@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from referee.cards import Card
-from referee.engine.duties import Duty, Status, Utterance
+from referee.engine.duties import Duty, Utterance
 from referee.engine.state import State
 from referee.interpreter import priors
 from referee.interpreter.senses import Senses
@@ -30,10 +30,9 @@ def seats(seen: Sighting, players: Sequence[str], senses: Senses) -> dict[str, f
     return {name: weight / sum(odds.values()) for name, weight in odds.items()}
 
 
-def cards(odds: CardOdds, senses: Senses) -> dict[Card | None, float]:
+def cards(odds: CardOdds) -> dict[Card | None, float]:
     """None stands for any other card."""
-    other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER)
-    other += priors.MISREAD + priors.HARD_TO_READ * senses.usual_doubt
+    other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER) + priors.MISREAD
     return dict(
         [*((card, min(1, p * priors.RUNNER_UP)) for card, p in odds.items()), (None, other)]
     )
@@ -114,7 +113,6 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
         one
         for one in senses.between(Heard, since, until)
         if one.at >= since or one.until > duty.set_at - priors.SAID_WITH_THE_CARD
-        if not (senses.is_plain(one) and _was_for_another_duty(one, duty, state))
     ]
     deaf = senses.may_be_deaf(since, until) or any(
         _talked_over(duty, spoke) for spoke in senses.between(Spoke, since, until)
@@ -134,18 +132,6 @@ def duty_done(duty: Duty, state: State, senses: Senses) -> float:
 
 def _is_spent(utterance: Utterance, duty: Duty) -> bool:
     return contains(utterance.words, duty.forms) and not utterance.find(duty.forms)
-
-
-def _was_for_another_duty(heard: Heard, duty: Duty, state: State) -> bool:
-    """It holds the phrase, but one saying does not serve twice."""
-    for utterance in state.heard:
-        if utterance.at == heard.at and _is_spent(utterance, duty):
-            met = (d for d in state.duties if d.status is Status.MET)
-            by_others = any(
-                d.met_by[0] == utterance.ticket and d.player != duty.player for d in met
-            )
-            return heard.at < duty.set_at - priors.SAID_WITH_THE_CARD or not by_others
-    return False
 
 
 def _talked_over(duty: Duty, spoke: Spoke) -> bool:
