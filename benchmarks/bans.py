@@ -9,13 +9,13 @@ from pathlib import Path
 
 from benchmarks.games import pipeline_for
 from referee.devices.recordings import read_sound
-from referee.interpreter.commands import CommandEar
-from referee.observations import Lost
-from referee.rulings import Penalty
+from referee.domain.observations import Lost
+from referee.domain.rulings import Penalty
+from referee.game.command_parser import CommandParser
 from referee.script import Script, parse_script
-from referee.simulator.production import Production
-from referee.simulator.senses import Trials, flawless
-from referee.speech.check import FAIR_MARGIN
+from referee.simulator.ideal_sensors import ScriptReferee, flawless
+from referee.simulator.simulated_game import SimulatedGame
+from referee.speech.phrase_check import FAIR_MARGIN
 
 RULESETS = ("catalina", "polar-bears")  # between them: questions, swearing, the name and talking
 BANS = {"question", "swearing", "name-of-game", "talking"}
@@ -38,9 +38,9 @@ class Table:
 
     def __init__(self, rules: str) -> None:
         script = game_with(rules, "")
-        self._rules, self._trials = rules, Trials(script)
-        self._listener = pipeline_for(script, Production(script)).listener
-        self._commands = CommandEar(script.ruleset, script.setup.players)
+        self._rules, self._trials = rules, ScriptReferee(script)
+        self._listener = pipeline_for(script, SimulatedGame(script)).listener
+        self._commands = CommandParser(script.ruleset, script.setup.players)
 
     def try_clip(self, file: Path, text: str) -> Counter[str]:
         script = game_with(self._rules, text)
@@ -49,8 +49,8 @@ class Table:
             for one in self._listener.hear_clip(read_sound(file))
         ]
         deaf = [Lost(SPOKEN_AT, "hearing", "too loud")] * (self._listener.room.margin < FAIR_MARGIN)
-        ledger = self._trials.referee([*flawless(script)[:2], *deaf, *heard]).round.state.ledger
-        deserved, given = bans_among(script.judge().penalties), bans_among(ledger.standing.values())
+        game = self._trials.referee([*flawless(script)[:2], *deaf, *heard]).round
+        deserved, given = bans_among(script.judge().penalties), bans_among(game.penalties)
         commands = sum(self._commands.command_in(one) is not None for one in heard)
         if given - deserved or commands:
             print(f"{file.name}, {self._rules}: '{text}' brought {given - deserved or 'a command'}")
@@ -58,7 +58,7 @@ class Table:
             clips=1,
             offences=len(deserved),
             penalised=len(deserved & given),
-            suspected=len(deserved & bans_among(ledger.suspicions.values()) - given),
+            suspected=len(deserved & bans_among(game.suspicions) - given),
             false=len(given - deserved),
             commands=commands,
         )

@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.cards import JOKER, RANKS, Card
+from referee.domain.captures import Image
+from referee.domain.cards import JOKER, RANKS, Card
 from referee.simulator.deck import HEIGHT, WIDTH, Deck
-from referee.simulator.stage import Printed
-from referee.vision.patches import Image
+from referee.simulator.scene import Printed
 
 GNOME_CARDS = Path("/usr/share/aisleriot/cards")
 

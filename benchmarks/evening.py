@@ -9,12 +9,14 @@ from pathlib import Path
 
 from benchmarks.scripts import game_number
 from referee.devices.recordings import Video
-from referee.interpreter.commands import Command
-from referee.refereeing import Equipment, Refereeing
-from referee.simulator.production import Production
+from referee.game.command_parser import Command
+from referee.game.plan import Plan
+from referee.runtime.device_options import DeviceOptions
+from referee.runtime.live_game import LiveGame
+from referee.simulator.scene import Appearance
+from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS
-from referee.simulator.stage import Look
-from referee.sitting import Plan, Sitting
+from referee.transcript.stored_session import StoredSession
 
 GAME = 402  # a short one that is won, so that the next flip starts a round
 
@@ -28,23 +30,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hours", type=float, default=4)
     script = game_number(GAME)
-    production = Production(script, Look(size=(800, 450), card_width=75), CONDITIONS["room"])
-    production.stage.clear(production.seconds - 4.5, "Ann")
-    rounds = round(parser.parse_args().hours * 3600 / production.seconds)
+    simulated = SimulatedGame(
+        script, Appearance(size=(800, 450), card_width=75), CONDITIONS["room"]
+    )
+    simulated.scene.clear(simulated.seconds - 4.5, "Ann")
+    rounds = round(parser.parse_args().hours * 3600 / simulated.seconds)
     with tempfile.TemporaryDirectory() as scratch:
-        production.record(video := Path(scratch) / "round.mp4")
-        sitting = Sitting.new(
+        simulated.record(video := Path(scratch) / "round.mp4")
+        stored_session = StoredSession.new(
             Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
         )
         with contextlib.closing(
-            Refereeing(sitting, Equipment(video.with_suffix(".toml"), video, mute=True), [])
+            LiveGame(
+                stored_session, DeviceOptions(video.with_suffix(".toml"), video, mute=True), []
+            )
         ) as game:
             for number in range(rounds):
-                started, offset = time.process_time(), number * production.seconds
+                started, offset = time.process_time(), number * simulated.seconds
                 for capture in Video(video).captures():
                     game.pipeline.feed(replace(capture, at=capture.at + offset))
                 played, given = time.process_time(), len(game.session.round.penalties)
-                game.host.obey(Command("overrule"))
+                game.commands.obey(Command("overrule"))
                 if number % 10 == 1 or number == rounds - 1:
                     print(
                         f"{offset / 3600:.1f} h, round {game.session.evening.number}: "

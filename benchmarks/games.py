@@ -15,27 +15,27 @@ from tqdm import tqdm
 from benchmarks import tally
 from benchmarks.decks import DECKS
 from benchmarks.scripts import game_number
-from referee import events
-from referee.observations import Heard, Observation
-from referee.pipeline import Pipeline
-from referee.rulings import Penalty
+from referee.domain import events
+from referee.domain.observations import Heard, Observation
+from referee.domain.rulings import Penalty
+from referee.game.session import Entry
+from referee.runtime.pipeline import Pipeline
 from referee.script import Script
-from referee.session import Entry
-from referee.simulator.film import Film
-from referee.simulator.marking import mark
+from referee.simulator.ideal_sensors import ScriptReferee, flawless, sensed_session
 from referee.simulator.painting import TABLES
-from referee.simulator.production import Production
 from referee.simulator.recorded import RecordedGame
-from referee.simulator.senses import Trials, flawless, sensed_session
+from referee.simulator.renderer import Renderer
+from referee.simulator.scene import Appearance
+from referee.simulator.scoring import score_penalties
+from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS, in_blocks
-from referee.simulator.stage import Look
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
 from referee.speech.recogniser import Recogniser
 from referee.vision.reader import CardReader
 from referee.vision.watcher import Watcher
 
-RECORDED = Path(__file__).parents[1] / "tests/games"
+RECORDED = Path(__file__).parents[1] / "tests/recorded_games"
 IN_TIME = 1.2  # seconds
 # A card's width in pixels, and degrees off the vertical: close, a lamp arm, a tripod, a laptop.
 CAMERAS = ((130, 0), (80, 0), (95, 45), (125, 54))
@@ -47,9 +47,9 @@ def models() -> tuple[CardReader, Recogniser]:
     return CardReader(), load_recogniser(None, print)
 
 
-def look_number(number: int) -> Look:
+def appearance_number(number: int) -> Appearance:
     card_width, tilt = CAMERAS[number % len(CAMERAS)]
-    return Look(
+    return Appearance(
         table=list(TABLES)[number // 2 % len(TABLES)],
         deck=list(DECKS.values())[number % len(DECKS)],
         card_width=card_width,
@@ -61,20 +61,20 @@ def look_number(number: int) -> Look:
     )
 
 
-def pipeline_for(script: Script, production: Production) -> Pipeline:
-    (reader, recogniser), profile = models(), production.stage.profile
+def pipeline_for(script: Script, simulated: SimulatedGame) -> Pipeline:
+    (reader, recogniser), profile = models(), simulated.scene.profile
     return Pipeline(sensed_session(script), profile, Watcher(profile, reader), Listener(recogniser))
 
 
-def sightings(script: Script, production: Production) -> list[Observation]:
-    watcher = pipeline_for(script, production).watcher
-    frames = Film(production.stage).frames(production.seconds)
+def sightings(script: Script, simulated: SimulatedGame) -> list[Observation]:
+    watcher = pipeline_for(script, simulated).watcher
+    frames = Renderer(simulated.scene).frames(simulated.seconds)
     return [seen for frame in frames for seen in watcher.see(frame.picture, frame.at)]
 
 
-def hearings(script: Script, production: Production) -> list[Observation]:
-    listener = pipeline_for(script, production).listener
-    sounds = in_blocks(production.soundtrack.samples())
+def hearings(script: Script, simulated: SimulatedGame) -> list[Observation]:
+    listener = pipeline_for(script, simulated).listener
+    sounds = in_blocks(simulated.soundtrack.samples())
     return [
         *(heard for sound in sounds for heard in listener.hear(sound.samples, sound.at)),
         *listener.flush(),
@@ -83,15 +83,17 @@ def hearings(script: Script, production: Production) -> list[Observation]:
 
 def film(number: int) -> RecordedGame:
     script, acoustics = game_number(number), CONDITIONS[ROOMS[number % len(ROOMS)]]
-    production = Production(script, look_number(number), acoustics)
-    reports = sightings(script, production) + hearings(script, production)
-    return with_seats(script, production, reports)
+    simulated = SimulatedGame(script, appearance_number(number), acoustics)
+    reports = sightings(script, simulated) + hearings(script, simulated)
+    return with_seats(script, simulated, reports)
 
 
-def with_seats(script: Script, production: Production, reports: list[Observation]) -> RecordedGame:
+def with_seats(
+    script: Script, simulated: SimulatedGame, reports: list[Observation]
+) -> RecordedGame:
     """Seats are learned in play, so it takes a game to turn bearings into players."""
-    pipeline, entries = pipeline_for(script, production), list[Entry]()
-    pipeline.session.followers.append(entries.append)
+    pipeline, entries = pipeline_for(script, simulated), list[Entry]()
+    pipeline.session.subscribers.append(entries.append)
     for seen in sorted(reports, key=lambda seen: (seen.at, isinstance(seen, Heard))):
         pipeline.observe(seen)
     return RecordedGame(script, [entry for entry in entries if isinstance(entry, Observation)])
@@ -99,14 +101,14 @@ def with_seats(script: Script, production: Production, reports: list[Observation
 
 def score(recorded: RecordedGame, label: str) -> Counter[str]:
     script, entries = recorded.script, list[Entry]()
-    trials, started = Trials(script), time.process_time()
+    trials, started = ScriptReferee(script), time.process_time()
     game = trials.referee(recorded.observations, [entries.append]).round
     milliseconds = round(1000 * (time.process_time() - started))
     truth, calls = script.judge(), [entry for entry in entries if isinstance(entry, Penalty)]
-    marks = mark(truth.penalties, game.penalties)
+    marks = score_penalties(truth.penalties, game.penalties)
     for penalty in marks.wrongful:
         tqdm.write(f"{label}: wrongful, {penalty.player} {penalty.rule} at {penalty.at:.1f}")
-    late = mark(truth.penalties, calls, within=IN_TIME).missed
+    late = score_penalties(truth.penalties, calls, within=IN_TIME).missed
     counts = Counter(
         fouls=len(truth.penalties),
         missed=len(marks.missed),

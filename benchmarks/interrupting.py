@@ -9,16 +9,15 @@ from collections import Counter
 
 import numpy as np
 
-from referee.interpreter.commands import CommandEar
-from referee.observations import Heard, Spoke
+from referee.domain.captures import RATE, Played
+from referee.domain.observations import Heard, Spoke
+from referee.game.command_parser import CommandParser
 from referee.rules.loader import load_ruleset
 from referee.rules.vocabulary import vocabulary_of
-from referee.simulator.production import VOICES
+from referee.simulator.simulated_game import VOICES
 from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite, in_blocks
-from referee.speech.levels import RATE
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
-from referee.speech.own_voice import Played
 
 ANNOUNCEMENTS = (
     "Ben: failure to say have a very nice day. One card. Ben: failure to say last card. One card.",
@@ -35,17 +34,17 @@ def main() -> None:
     parser.add_argument("--louder", type=float, default=10, help="dB over the player")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    chance, tally = np.random.default_rng(arguments.seed), Counter[str]()
+    rng, tally = np.random.default_rng(arguments.seed), Counter[str]()
     ruleset, recogniser = load_ruleset("catalina"), load_recogniser(None, print)
-    ear, spent = CommandEar(ruleset, ("Ann", "Ben", "Cy")), np.zeros(3)
+    ear, spent = CommandParser(ruleset, ("Ann", "Ben", "Cy")), np.zeros(3)
     for trial in range(arguments.trials):
-        text, command = str(chance.choice(ANNOUNCEMENTS)), COMMANDS[trial % len(COMMANDS)]
-        own, player = map(str, chance.choice(VOICES, 2, replace=False))
-        room = Soundtrack(11, CONDITIONS[chance.choice(["quiet", "room"])], trial)
+        text, command = str(rng.choice(ANNOUNCEMENTS)), COMMANDS[trial % len(COMMANDS)]
+        own, player = map(str, rng.choice(VOICES, 2, replace=False))
+        room = Soundtrack(11, CONDITIONS[rng.choice(["quiet", "room"])], trial)
         samples = room.loudspeaker(BEGINS, flite(text, own), 10 ** (arguments.louder / 20))
         spoke = Spoke(BEGINS, BEGINS + len(samples) / RATE, text)
         if command:
-            room.say(BEGINS + chance.uniform(0.8, 2.5), flite(command, player))
+            room.say(BEGINS + rng.uniform(0.8, 2.5), flite(command, player))
         listener, blocks = Listener(recogniser), list(in_blocks(room.samples()))
         listener.listen_for([*vocabulary_of(ruleset).phrases, *ear.grammar], {})
         listener.expect_own_voice(Played(spoke, samples))

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from referee.rules.vocabulary import shipped_phrases
-from referee.simulator.production import VOICES
+from referee.simulator.simulated_game import VOICES
 from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.speech.levels import USUAL_SPEECH
 from referee.speech.thumps import ThumpDetector
@@ -19,15 +19,13 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=900)
     parser.add_argument("--seed", type=int, default=10_000)
     arguments = parser.parse_args()
-    chance, phrases = np.random.default_rng(arguments.seed), shipped_phrases()
+    rng, phrases = np.random.default_rng(arguments.seed), shipped_phrases()
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for trial in range(arguments.trials):
-        room = CONDITIONS[chance.choice(["quiet", "room"])]
+        room = CONDITIONS[rng.choice(["quiet", "room"])]
         sound, gain = Soundtrack(6, room, arguments.seed + trial), (1, 0.5, 0)[trial % 3]
-        words = " ".join(phrases[chance.integers(len(phrases))][:7])
-        under_at = chance.uniform(
-            PHRASE_AT, sound.say(PHRASE_AT, flite(words, chance.choice(VOICES)))
-        )
+        words = " ".join(phrases[rng.integers(len(phrases))][:7])
+        under_at = rng.uniform(PHRASE_AT, sound.say(PHRASE_AT, flite(words, rng.choice(VOICES))))
         sound.card(CARD_AT)
         sound.knock(under_at, gain)
         sound.knock(ALONE_AT, gain)

@@ -11,15 +11,17 @@ from pathlib import Path
 
 import numpy as np
 
-from referee.cards import RANK_WORDS
-from referee.refereeing import Equipment, Refereeing
-from referee.rulings import Penalty
+from referee.domain.cards import RANK_WORDS
+from referee.domain.rulings import Penalty
+from referee.game.plan import Plan
+from referee.game.session import Entry
+from referee.runtime.device_options import DeviceOptions
+from referee.runtime.live_game import LiveGame
 from referee.script import Script, parse_script
-from referee.session import Entry
-from referee.simulator.marking import mark
-from referee.simulator.production import Production
+from referee.simulator.scoring import score_penalties
+from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS
-from referee.sitting import Plan, Sitting
+from referee.transcript.stored_session import StoredSession
 
 CLEAR_AFTER = 0.12  # seconds from an arm starting back until it is off the card
 RANKS = ("2", "3", "5", "6", "7", "9", "10", "Q", "K")
@@ -64,39 +66,39 @@ def main() -> None:
     parser.add_argument("--busy", action="store_true", help="keep one core busy meanwhile")
     arguments = parser.parse_args()
     script = many_fouls(arguments.fouls)
-    production, delays = Production(script, acoustics=CONDITIONS["room"]), defaultdict(list)
+    simulated, delays = SimulatedGame(script, acoustics=CONDITIONS["room"]), defaultdict(list)
     ruled_at: list[float] = []
 
     def time_it(entry: Entry) -> None:
         if isinstance(entry, Penalty):
-            ruled_at.append(now := refereeing.clock())
-            laying = [g for g in production.stage.gestures if g.brings and g.at < entry.at + 0.5][
-                -1
-            ]
+            ruled_at.append(now := live_game.clock())
+            laying = [g for g in simulated.scene.gestures if g.brings and g.at < entry.at + 0.5][-1]
             due = (
                 laying.at + laying.stay + CLEAR_AFTER if entry.offence == "wrong-card" else entry.at
             )
             delays[entry.offence].append(now - due)
 
     with tempfile.TemporaryDirectory() as scratch:
-        production.record(video := Path(scratch) / "game.mp4")
-        sitting = Sitting.new(
+        simulated.record(video := Path(scratch) / "game.mp4")
+        stored_session = StoredSession.new(
             Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
         )
-        refereeing = Refereeing(
-            sitting, Equipment(video.with_suffix(".toml"), video, real_time=True), [time_it]
+        live_game = LiveGame(
+            stored_session,
+            DeviceOptions(video.with_suffix(".toml"), video, real_time=True),
+            [time_it],
         )
-        with a_busy_core(arguments.busy), contextlib.closing(refereeing):
-            while refereeing.step():
-                if ruled_at and refereeing.spoke_at > ruled_at[-1]:
-                    delays["sound after the ruling"].append(refereeing.spoke_at - ruled_at.pop())
+        with a_busy_core(arguments.busy), contextlib.closing(live_game):
+            while live_game.step():
+                if ruled_at and live_game.spoke_at > ruled_at[-1]:
+                    delays["sound after the ruling"].append(live_game.spoke_at - ruled_at.pop())
                     ruled_at.clear()
     for kind, seconds in delays.items():
         print(
             f"{kind}: {len(seconds)} times, median {np.median(seconds):.2f} s, 95th percentile "
             f"{np.percentile(seconds, 95):.2f} s, of {np.round(seconds, 2).tolist()}"
         )
-    marks = mark(script.judge().penalties, sitting.session.round.penalties)
+    marks = score_penalties(script.judge().penalties, stored_session.session.round.penalties)
     print(f"{len(marks.wrongful)} wrongful, {len(marks.missed)} missed")
 
 

@@ -19,16 +19,16 @@ from tqdm import tqdm
 from benchmarks import tally
 from benchmarks.games import RECORDED, pipeline_for
 from benchmarks.scripts import FOULS, MOST_MOVES, table_number
-from referee import events
-from referee.cards import Card
-from referee.events import Event
-from referee.observations import Landed, Lifted, Observation, Rearranged, Sighting
-from referee.rulings import Withdrawn
+from referee.domain import events
+from referee.domain.cards import Card
+from referee.domain.events import Event
+from referee.domain.observations import Landed, Lifted, Observation, Rearranged, Sighting
+from referee.domain.rulings import Withdrawn
+from referee.game.session import Entry
 from referee.script import Script
-from referee.session import Entry
-from referee.simulator.production import Production
 from referee.simulator.reacting import ReactingTable
 from referee.simulator.recorded import RecordedGame
+from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS, in_blocks
 
 EARLIEST = 0.8  # seconds before a move at which a sighting may be of it
@@ -75,10 +75,10 @@ def kind_of(move: Event, pile: list[Card | None]) -> str:
 
 class RoughSenses:
     def __init__(self, script: Script, number: int) -> None:
-        self._script, self._chance = script, random.Random(number)
+        self._script, self._rng = script, random.Random(number)
         self._acoustics = CONDITIONS["room" if number % 3 else "quiet"]
-        self._listener = pipeline_for(script, Production(script)).listener
-        self._camera = self._chance.choice(samples()["Flip", len(script.setup.players)]).game
+        self._listener = pipeline_for(script, SimulatedGame(script)).listener
+        self._camera = self._rng.choice(samples()["Flip", len(script.setup.players)]).game
         self._heard_to = 0.0
         self._coming: list[Observation] = []
         self._pile: list[Card | None] = [None]  # as it is seen
@@ -94,7 +94,7 @@ class RoughSenses:
     def _see(self, move: Event) -> list[Sighting]:
         players, kind = len(self._script.setup.players), kind_of(move, self._true_pile)
         like = samples().get((kind, players)) or samples()[type(move).__name__, players]
-        sample = self._chance.choice([one for one in like if one.game == self._camera] or like)
+        sample = self._rng.choice([one for one in like if one.game == self._camera] or like)
         return [self._as_if_of(move, sample, seen) for seen in sample.sightings]
 
     def _as_if_of(self, move: Event, sample: Sample, seen: Sighting) -> Sighting:
@@ -125,7 +125,7 @@ class RoughSenses:
             if isinstance(one, _SOUNDS)
         ]
         part = replace(self._script, events=(*sounds, events.End(self._heard_to - start)))
-        wave = Production(part, acoustics=self._acoustics).soundtrack.samples()
+        wave = SimulatedGame(part, acoustics=self._acoustics).soundtrack.samples()
         blocks = in_blocks(wave)
         heard = [
             one for sound in blocks for one in self._listener.hear(sound.samples, start + sound.at)
@@ -141,7 +141,7 @@ def play(number: int) -> Counter[str]:
     ruleset, setup = table_number(number)
     senses = RoughSenses(Script(ruleset, setup, (events.End(1),)), number)
     table, entries = ReactingTable(ruleset, setup, number, senses), list[Entry]()
-    table.session.followers.append(entries.append)
+    table.session.subscribers.append(entries.append)
     table.play(FOULS, MOST_MOVES)
     for penalty in table.wrongful:
         tqdm.write(f"game {number}: wrongful, {penalty.player} {penalty.rule} at {penalty.at:.1f}")

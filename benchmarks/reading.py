@@ -7,16 +7,16 @@ import cv2
 import numpy as np
 
 from benchmarks.decks import DECKS
-from referee.cards import DECK
+from referee.domain.captures import Image
+from referee.domain.cards import DECK
 from referee.simulator.painting import TABLES, card_corners, paint_card, table_top
-from referee.vision.patches import Image
 from referee.vision.reader import CardReader
 
 PILES = 100
 SIZE, CARD = 720, 220  # pixels, as painted
 
 
-def photograph(picture: Image, card_width: int, degrees: int, chance: random.Random) -> Image:
+def photograph(picture: Image, card_width: int, degrees: int, rng: random.Random) -> Image:
     """From `degrees` off the vertical and eight card lengths away, a little soft and compressed."""
     tilt, scale = math.radians(degrees), card_width / CARD
     to_middle = np.array([[1, 0, -SIZE / 2], [0, 1, -SIZE / 2], [0, 0, 1]])
@@ -30,24 +30,22 @@ def photograph(picture: Image, card_width: int, degrees: int, chance: random.Ran
     small = cv2.GaussianBlur(
         cv2.resize(seen, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (0, 0), 0.6
     )
-    jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(60, 90)])[1]
+    jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(60, 90)])[1]
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
 
 
 def measure(reader: CardReader, card_width: int, degrees: int) -> str:
-    chance, right, wrong = random.Random(0), 0, 0
+    rng, right, wrong = random.Random(0), 0, 0
     for number in range(PILES):
         deck, cards = (
             list(DECKS.values())[number % len(DECKS)],
-            chance.sample(DECK, chance.randint(1, 6)),
+            rng.sample(DECK, rng.randint(1, 6)),
         )
-        picture = table_top(
-            chance.choice(list(TABLES)), (SIZE, SIZE), np.random.default_rng(number)
-        )
+        picture = table_top(rng.choice(list(TABLES)), (SIZE, SIZE), np.random.default_rng(number))
         for card in cards:
-            centre = complex(chance.gauss(SIZE / 2, 35), chance.gauss(SIZE / 2, 35))
-            paint_card(picture, deck.face(card), card_corners(centre, chance.uniform(0, 7), CARD))
-        if top := reader.look(photograph(picture, card_width, degrees, chance)).top:
+            centre = complex(rng.gauss(SIZE / 2, 35), rng.gauss(SIZE / 2, 35))
+            paint_card(picture, deck.face(card), card_corners(centre, rng.uniform(0, 7), CARD))
+        if top := reader.look(photograph(picture, card_width, degrees, rng)).top:
             right, wrong = right + (top.card == cards[-1]), wrong + (top.card != cards[-1])
     return f"{card_width} px wide, {degrees} degrees: {right}/{PILES} right, {wrong} wrong"
 

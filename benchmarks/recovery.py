@@ -5,8 +5,8 @@ import random
 from collections import Counter, defaultdict
 
 from benchmarks.scripts import game_number
-from referee.simulator import mishaps
-from referee.simulator.senses import Trials, flawless
+from referee.simulator import camera_errors
+from referee.simulator.ideal_sensors import ScriptReferee, flawless
 
 
 def main() -> None:
@@ -17,18 +17,20 @@ def main() -> None:
     arguments = parser.parse_args()
     tallies: dict[str, Counter[int]] = defaultdict(Counter)
     for number in range(arguments.first, arguments.first + arguments.games):
-        script, chance = game_number(number), random.Random(number)
-        seen, game = flawless(script), Trials(script)
+        script, rng = game_number(number), random.Random(number)
+        seen, game = flawless(script), ScriptReferee(script)
         kinds = {
             "no mistake": iter([seen]),
-            "a play missed": mishaps.missed_plays(seen),
-            "a draw missed": mishaps.missed_draws(seen),
-            "a card misread in one frame or corner": mishaps.misread_cards(seen, False, chance),
-            "a card misread in every frame and corner": mishaps.misread_cards(seen, True, chance),
+            "a play missed": camera_errors.missed_plays(seen),
+            "a draw missed": camera_errors.missed_draws(seen),
+            "a card misread in one frame or corner": camera_errors.misread_cards(seen, False, rng),
+            "a card misread in every frame and corner": camera_errors.misread_cards(
+                seen, True, rng
+            ),
         }
         for kind, trials in kinds.items():
             for place, trial in enumerate(trials):
-                wrongful = game.marks(trial).wrongful
+                wrongful = game.score(trial).wrongful
                 tallies[kind][min(2, len(wrongful))] += 1
                 if wrongful and arguments.verbose:
                     print(

@@ -4,7 +4,7 @@ from referee.engine.setup import Setup
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.ruleset import Ruleset
 from referee.script import Script
-from referee.simulator.rehearsal import rehearse
+from referee.simulator.script_generator import generate_script
 
 NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve", "Finn")
 FOULS, MOST_MOVES = 0.14, 45
@@ -17,4 +17,4 @@ def table_number(number: int) -> tuple[Ruleset, Setup]:
 
 
 def game_number(number: int) -> Script:
-    return rehearse(*table_number(number), number, FOULS, MOST_MOVES)
+    return generate_script(*table_number(number), number, FOULS, MOST_MOVES)

@@ -10,15 +10,14 @@ from pathlib import Path
 
 import vosk
 
-from benchmarks.games import look_number
+from benchmarks.games import appearance_number
 from benchmarks.scripts import game_number
-from referee.devices.captures import Frame, Sound
 from referee.devices.recordings import Video
-from referee.simulator.production import Production
+from referee.domain.captures import RATE, Frame, Sound
+from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS
-from referee.speech.levels import RATE
 from referee.speech.model import find_model
-from referee.table import load_profile
+from referee.storage.table_profile import load_profile
 from referee.vision.geometry import Box
 from referee.vision.reader import CardReader
 
@@ -61,7 +60,7 @@ def run_plainly(video: Path) -> float:
 
 def main() -> None:
     script = game_number(GAME)
-    production = Production(script, look_number(0), CONDITIONS["room"])
+    simulated = SimulatedGame(script, appearance_number(0), CONDITIONS["room"])
     flags = [
         "--rules",
         script.ruleset.customs.name,
@@ -71,13 +70,13 @@ def main() -> None:
         "5",
     ]
     with tempfile.TemporaryDirectory() as scratch:
-        production.record(video := Path(scratch) / "game.mp4", preset="veryfast")
+        simulated.record(video := Path(scratch) / "game.mp4", preset="veryfast")
         (ours, megabytes, ready), plain = run_referee(video, flags), run_plainly(video)
     print(
-        f"referee: {ours / production.seconds:.3f} CPU s per s, {megabytes:.0f} MB, first card "
+        f"referee: {ours / simulated.seconds:.3f} CPU s per s, {megabytes:.0f} MB, first card "
         f"after {ready:.1f} s"
     )
-    print(f"plain: {plain / production.seconds:.3f} CPU s per s, {plain / ours:.1f} times as much")
+    print(f"plain: {plain / simulated.seconds:.3f} CPU s per s, {plain / ours:.1f} times as much")
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from referee.domain.rulings import Penalty
 from referee.engine.round import Round
-from referee.rulings import Penalty
-from referee.simulator.marking import mark
+from referee.simulator.scoring import score_penalties
 
 CLAIMS = ((0.99, 1.0), (0.9, 0.99), (0.3, 0.9))
 
@@ -15,9 +15,11 @@ def claims(
 ) -> Counter[str]:
     """How many penalties and suspicions had each probability, and how many of them were true."""
     tally = Counter[str]()
-    for claim in (*game.penalties, *withdrawn, *game.state.ledger.suspicions.values()):
+    for claim in (*game.penalties, *withdrawn, *game.suspicions):
         least = next(least for least, _ in CLAIMS if claim.probability >= least)
-        tally.update({f"claims {least}": 1, f"true {least}": not mark(fouls, [claim]).wrongful})
+        tally.update(
+            {f"claims {least}": 1, f"true {least}": not score_penalties(fouls, [claim]).wrongful}
+        )
     return tally
 
 

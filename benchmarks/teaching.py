@@ -7,17 +7,17 @@ from functools import partial
 
 from tqdm import trange
 
+from referee.bots.bot import Bot, play_out
+from referee.bots.rule_inventor import Difficulty, Inventor, invent_rules, problems_with
+from referee.bots.virtual_table import VirtualTable
+from referee.domain.words import to_words
 from referee.engine.round import Round
+from referee.practice.curriculum import DeckStacker
+from referee.practice.progress import learnable, sets_a_duty, turns_the_game
+from referee.practice.tutor import seating
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.ruleset import Ruleset
 from referee.speech.model import load_recogniser
-from referee.training.bots import Bot, play_out
-from referee.training.cardtable import CardTable
-from referee.training.curriculum import Dealer
-from referee.training.inventing import Difficulty, Inventor, invent_rules, problems_with
-from referee.training.practice import seating
-from referee.training.progress import learnable, sets_a_duty, turns_the_game
-from referee.words import to_words
 
 LEARNER, GAMES = "Pat", 6
 
@@ -25,21 +25,21 @@ LEARNER, GAMES = "Pat", 6
 def chances(ruleset: Ruleset, focus: frozenset[str], stacked: bool, seed: int) -> Counter[str]:
     """The learner plays any legal card. A chance is one of their own plays that sets a rule off."""
     table, tally = (
-        CardTable(Round(ruleset, seating(LEARNER, 2, None)), random.Random(seed)),
+        VirtualTable(Round(ruleset, seating(LEARNER, 2, None)), random.Random(seed)),
         Counter[str](),
     )
-    dealer = Dealer(table, LEARNER, focus if stacked else frozenset())
+    dealer = DeckStacker(table, LEARNER, focus if stacked else frozenset())
 
     class Player(Bot):
         def move(self, at: float) -> None:
-            before, plays = table.state.fired.copy(), table.state.plays
+            before, plays = table.game.times_fired.copy(), table.game.plays
             if self.name != LEARNER:
                 dealer.prepare(self.name)
             super().move(at)
             if self.name == LEARNER:
                 tally.update(
-                    plays=table.state.plays - plays,
-                    chances=len(focus & set(table.state.fired - before)),
+                    plays=table.game.plays - plays,
+                    chances=len(focus & set(table.game.times_fired - before)),
                 )
 
     bots: dict[str, Bot] = {name: Player(table, name) for name in table.hands}

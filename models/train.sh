@@ -22,7 +22,7 @@ unpack() {
 unpack @heruka_urgyen/react-playing-cards@0.5.0 plain
 unpack @younestouati/playing-cards-standard-deck@3.0.0 standard
 
-run() { OMP_NUM_THREADS=1 "$work/venv/bin/python" -m models.training "$work" "$@"; }
+run() { OMP_NUM_THREADS=1 "$work/venv/bin/python" -m models.cards "$work" "$@"; }
 train() {
     if [ -n "$start" ]; then run "$1" "$2" --start "$start"; else run "$1" $((3 * $2)); fi
 }

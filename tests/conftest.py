@@ -38,7 +38,7 @@ def reader():
 
 @pytest.fixture(scope="session")
 def recogniser():
-    from referee.speech.kaldi import VoskRecogniser
+    from referee.speech.vosk_recogniser import VoskRecogniser
 
     return VoskRecogniser(Path(os.environ["REFEREE_SPEECH_MODEL"]))
 
@@ -46,7 +46,7 @@ def recogniser():
 @pytest.fixture
 def sound_card(monkeypatch):
     from referee.devices.soundcard import look_again
-    from tests.devices import SoundCard
+    from tests.support.devices import SoundCard
 
     with SoundCard() as card:
         for name, value in card.environment.items():
@@ -58,6 +58,6 @@ def sound_card(monkeypatch):
 
 @pytest.fixture
 def table(reader):
-    from tests.table import Table
+    from tests.support.table import Table
 
     return lambda **how: Table(reader, **how)

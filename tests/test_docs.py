@@ -7,13 +7,13 @@ import pytest
 import typer
 
 from referee.cli.app import app
-from referee.interpreter.commands import WORDINGS
+from referee.domain.words import forms_of
+from referee.game.command_parser import WORDINGS
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.schema import Clause
 from referee.rules.situation import FACTS
 from referee.script import parse_script
-from referee.words import forms_of
-from tests.helpers import ROOT, referee, standing
+from tests.support.helpers import ROOT, referee, standing
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("[a-z]*/*.md"))]
 MANUAL = {page: page.read_text(encoding="utf-8") for page in PAGES}

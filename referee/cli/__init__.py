@@ -25,9 +25,10 @@ def main() -> None:
     except RefereeError as error:
         _fail(str(error))
     except ImportError as error:
-        if "libGL" not in str(error) and "libg" not in str(error):
-            raise
-        _fail(f"OpenCV cannot load ({error}). Run: sudo apt install libgl1 libglib2.0-0")
+        _fail(
+            f"A library cannot load ({error}). Install referee again. On Debian or Ubuntu, "
+            "OpenCV also needs: sudo apt install libgl1 libglib2.0-0"
+        )
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import devices, play, probes, rules, see, table, train, transcript
+from referee.cli import calibrate, devices, hear, judge, play, rules, see, train, transcript
 from referee.cli.options import Lan, NoBrowser, Port
 from referee.errors import RefereeError
 
@@ -37,14 +37,14 @@ for command in (
     play.play,
     train.train,
     train.progress,
-    table.calibrate,
-    table.teach,
+    calibrate.calibrate,
+    calibrate.teach,
     devices.devices,
     devices.doctor,
     transcript.transcript,
-    probes.judge,
+    judge.judge,
     see.see,
-    probes.hear,
+    hear.hear,
 ):
     app.command()(command)
 app.add_typer(rules.app, name="rules")

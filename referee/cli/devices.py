@@ -6,7 +6,7 @@ from typer import Exit
 
 from referee.cli import options as flag
 from referee.errors import RefereeError
-from referee.table import load_profile
+from referee.storage.table_profile import load_profile
 from referee.transcript.wording import printable
 
 
@@ -36,15 +36,15 @@ def doctor(
     speech_model: flag.SpeechModel = None,
 ) -> None:
     """Check the camera, microphone, loudspeaker and models. Exits 1 if any needs mending."""
-    from referee import checkup
+    from referee.runtime import doctor
 
     checks: dict[str, Callable[[], str]] = {
-        "Card model": checkup.check_card_model,
-        "Speech model": lambda: checkup.check_speech_model(speech_model),
-        "Table profile": lambda: checkup.check_profile(table),
-        "Camera": lambda: checkup.check_camera(camera or load_profile(table).camera),
-        "Microphone": lambda: checkup.check_microphone(microphone),
-        "Loudspeaker": lambda: checkup.check_voice(speaker),
+        "Card model": doctor.check_card_model,
+        "Speech model": lambda: doctor.check_speech_model(speech_model),
+        "Table profile": lambda: doctor.check_profile(table),
+        "Camera": lambda: doctor.check_camera(camera or load_profile(table).camera),
+        "Microphone": lambda: doctor.check_microphone(microphone),
+        "Loudspeaker": lambda: doctor.check_voice(speaker),
     }
     all_well = True
     for name, check in checks.items():

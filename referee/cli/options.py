@@ -6,12 +6,12 @@ from typing import Annotated
 
 from typer import Option
 
-from referee.announcements import Feedback
+from referee.bots.rule_inventor import Difficulty, Inventor
 from referee.engine.setup import player_named, split_names
 from referee.errors import RefereeError, did_you_mean
+from referee.game.announcements import Feedback
 from referee.rules.loader import load_ruleset
 from referee.rules.ruleset import Ruleset
-from referee.training.inventing import Difficulty, Inventor
 
 DEFAULT_RULES = "catalina"
 

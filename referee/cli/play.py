@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from referee.bots.rule_inventor import Difficulty
 from referee.cli import options as flag
 from referee.cli.printers import JsonPrinter, TextPrinter, warn
 from referee.engine.setup import Setup, is_clockwise, player_named, split_names
 from referee.errors import RefereeError
-from referee.keyboard import HELP, Keyboard
-from referee.sitting import Plan, Sitting
-from referee.training.inventing import Difficulty
+from referee.game.fast_forward import stop_waiting
+from referee.game.plan import Plan
+from referee.runtime.typed_game import HELP, TypedGame
 from referee.transcript.archive import find_session
-from referee.waiting import stop_waiting
+from referee.transcript.stored_session import StoredSession
 
 if TYPE_CHECKING:
-    from referee.console.desk import Activity
-    from referee.refereeing import Equipment
+    from referee.console.main_loop import Activity
+    from referee.runtime.device_options import DeviceOptions
 
 Printer = TextPrinter | JsonPrinter
 
@@ -32,11 +33,13 @@ def demo(
     speech_model: flag.SpeechModel = None,
 ) -> None:
     """Referee a short recorded game. It needs no camera or microphone."""
-    from referee.demo import demo_equipment, demo_plan
+    from referee.demo import demo_options, demo_plan
 
-    sitting = Sitting.new(demo_plan(out))
-    equipment = demo_equipment(mute=mute, speaker=speaker, speech_model=speech_model)
-    _referee_a_video(sitting, equipment, (JsonPrinter if json else TextPrinter)(sitting.session))
+    stored_session = StoredSession.new(demo_plan(out))
+    options = demo_options(mute=mute, speaker=speaker, speech_model=speech_model)
+    _referee_a_video(
+        stored_session, options, (JsonPrinter if json else TextPrinter)(stored_session.session)
+    )
 
 
 def play(
@@ -82,7 +85,7 @@ def play(
             "A video is refereed whole, by itself. Leave out --resume and --keyboard."
         )
     if resume:
-        sitting = Sitting.resumed(find_session(out))
+        stored_session = StoredSession.resumed(find_session(out))
     else:
         setup = _seating(players or _seated_in(table), dealer, first, direction, hand)
         plan = Plan(
@@ -93,16 +96,17 @@ def play(
             flag.chosen_inventor(difficulty, seed),
             out,
         )
-        sitting = Sitting.new(plan.with_leeway(0) if keyboard else plan.with_leeway())
-    session = sitting.session
+        stored_session = StoredSession.new(plan.with_leeway(0) if keyboard else plan.with_leeway())
+    session = stored_session.session
     printer = JsonPrinter(session) if json else TextPrinter(session, moves=not keyboard)
     if keyboard:
-        _referee_typing(sitting, printer)
+        _referee_typing(stored_session, printer)
         return
 
-    from referee.refereeing import Equipment, Refereeing
+    from referee.runtime.device_options import DeviceOptions
+    from referee.runtime.live_game import LiveGame
 
-    equipment = Equipment(
+    options = DeviceOptions(
         table,
         video,
         camera,
@@ -115,28 +119,28 @@ def play(
         not no_evidence,
     )
     if video:
-        _referee_a_video(sitting, equipment, printer)
+        _referee_a_video(stored_session, options, printer)
     else:
-        serve_console(Refereeing(sitting, equipment, [printer]), lan, port)
-        _finish(sitting, printer)
+        serve_console(LiveGame(stored_session, options, [printer]), lan, port)
+        _finish(stored_session, printer)
 
 
 def serve_console(activity: "Activity | None", lan: bool, port: int, browser: bool = False) -> None:
     """Until Ctrl-C."""
     from referee.cli.interrupts import interruption
-    from referee.console.desk import Desk
+    from referee.console.main_loop import MainLoop
     from referee.console.server import Server
 
     with (
         interruption() as interrupted,
-        contextlib.closing(Desk(activity)) as desk,
-        contextlib.closing(Server(desk, lan, port)) as server,
+        contextlib.closing(MainLoop(activity)) as loop,
+        contextlib.closing(Server(loop, lan, port)) as server,
     ):
         print(server.invitation(), file=sys.stderr)
         if browser:
             server.open_in_browser()
         while not interrupted.is_set():
-            desk.step()
+            loop.step()
 
 
 def _seating(players: str, dealer: str, first: str, direction: str, hand: int | None) -> Setup:
@@ -153,31 +157,33 @@ def _seating(players: str, dealer: str, first: str, direction: str, hand: int | 
 
 
 def _seated_in(table: Path | None) -> str:
-    from referee.table import load_profile
+    from referee.storage.table_profile import load_profile
 
     seats = load_profile(table).seats
     return ",".join(sorted(seats, key=lambda name: seats[name] % 360))
 
 
-def _referee_a_video(sitting: Sitting, equipment: "Equipment", printer: Printer) -> None:
+def _referee_a_video(
+    stored_session: StoredSession, options: "DeviceOptions", printer: Printer
+) -> None:
     from referee.cli.interrupts import interruption
-    from referee.refereeing import Refereeing
+    from referee.runtime.live_game import LiveGame
 
     with (
         interruption() as interrupted,
-        contextlib.closing(Refereeing(sitting, equipment, [printer])) as refereeing,
+        contextlib.closing(LiveGame(stored_session, options, [printer])) as live_game,
     ):
-        while not interrupted.is_set() and refereeing.step():
+        while not interrupted.is_set() and live_game.step():
             pass
-    _finish(sitting, printer)
+    _finish(stored_session, printer)
 
 
-def _referee_typing(sitting: Sitting, printer: Printer) -> None:
-    sitting.open([printer])
-    keyboard = Keyboard(sitting.session)
+def _referee_typing(stored_session: StoredSession, printer: Printer) -> None:
+    stored_session.open([printer])
+    keyboard = TypedGame(stored_session.session)
     if sys.stdin.isatty():
         warn(HELP)
-    with contextlib.closing(sitting), contextlib.suppress(KeyboardInterrupt):
+    with contextlib.closing(stored_session), contextlib.suppress(KeyboardInterrupt):
         for line in sys.stdin:
             if line.strip().lower() in ("quit", "exit"):
                 break
@@ -186,10 +192,10 @@ def _referee_typing(sitting: Sitting, printer: Printer) -> None:
                     warn(answer)
             except RefereeError as error:
                 warn(str(error))
-        stop_waiting(sitting.session)
-    _finish(sitting, printer)
+        stop_waiting(stored_session.session)
+    _finish(stored_session, printer)
 
 
-def _finish(sitting: Sitting, printer: Printer) -> None:
+def _finish(stored_session: StoredSession, printer: Printer) -> None:
     printer.finish()
-    warn(f"The transcript is in {sitting.folder}")
+    warn(f"The transcript is in {stored_session.folder}")

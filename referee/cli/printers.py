@@ -4,11 +4,11 @@ import json
 import sys
 from typing import Any
 
-from referee import events
-from referee.announcements import Announcement, Notice
+from referee.domain import events
+from referee.domain.rulings import Penalty
 from referee.engine.round import Round
-from referee.rulings import Penalty
-from referee.session import Entry, RoundBegan, Session
+from referee.game.announcements import Announcement, Notice
+from referee.game.session import Entry, RoundBegan, Session
 from referee.transcript.wording import describe_move, printable, timestamp
 
 

@@ -7,19 +7,19 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from referee import files
+from referee.bots.rule_inventor import Difficulty, invent_rules
 from referee.cli import options as flag
 from referee.cli.printers import warn
+from referee.domain.words import rule_id
 from referee.errors import RefereeError
 from referee.rules import loader
 from referee.rules.check import check_file, check_rule
 from referee.rules.explaining import explain
 from referee.rules.overlaps import on_the_same_trigger, superseded_by
 from referee.rules.ruleset import Ruleset
-from referee.rules.schema import rule_id
 from referee.rules.sentences import name_for, parse_sentence
 from referee.rules.writing import append_rule, new_file_text, rules_as_toml
-from referee.training.inventing import Difficulty, invent_rules
+from referee.storage import files
 from referee.transcript.wording import printable
 
 app = Typer(help="List, show, check, add and invent rules.")

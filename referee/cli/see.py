@@ -7,16 +7,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from referee import files
 from referee.cli import options as flag
 from referee.cli.printers import print_json, warn
+from referee.domain.observations import (
+    Landed,
+    Lifted,
+    Lost,
+    Observation,
+    Reached,
+    Sighting,
+    ViewChanged,
+)
 from referee.errors import RefereeError
-from referee.observations import Landed, Lifted, Lost, Observation, Reached, Sighting, ViewChanged
-from referee.table import TableProfile, load_profile
+from referee.storage import files
+from referee.storage.table_profile import TableProfile, load_profile
 from referee.transcript.wording import printable, timestamp
 
 if TYPE_CHECKING:
-    from referee.vision.patches import Image
+    from referee.domain.captures import Image
     from referee.vision.reader import CardReader
 
 FILMS = frozenset(".mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mpeg .mts .3gp .ogv .flv .ts".split())
@@ -35,7 +43,7 @@ def see(
 ) -> None:
     """Read the top card of a pile, or list the cards that land in a film."""
     from referee.devices.recordings import read_picture
-    from referee.refereeing import card_reader
+    from referee.runtime.live_game import card_reader
 
     profile = load_profile(table) if table else TableProfile()
     reader = card_reader(profile)
@@ -68,9 +76,9 @@ def _see_a_picture(
 def _see_a_film(
     file: Path, profile: TableProfile, reader: "CardReader", overlay: Path | None, json: bool
 ) -> None:
-    from referee.devices.captures import Frame
     from referee.devices.recorder import Recorder
     from referee.devices.recordings import Video
+    from referee.domain.captures import Frame
     from referee.vision.overlay import draw_table
     from referee.vision.seats import Seating
     from referee.vision.watcher import Watcher
@@ -123,7 +131,7 @@ def _lines(seen: Sighting) -> list[dict[str, Any]]:
     player = next((name for name, odds in seen.seats.items() if odds >= NAMED), None)
     who = {"at": seen.at, "player": player, "seats": seen.seats, "no_move": seen.no_move}
     if isinstance(seen, Landed):
-        odds = [{str(card): chance for card, chance in one.items()} for one in seen.odds]
+        odds = [{str(card): probability for card, probability in one.items()} for one in seen.odds]
         cards = [next((card for card in one if one[card] >= NAMED), None) for one in odds]
         return [
             {"type": "lands", "card": card, **who, "odds": one}

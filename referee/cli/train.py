@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from referee.announcements import Announcement, Feedback, Notice
+from referee.bots.rule_inventor import Difficulty
 from referee.cli import options as flag
 from referee.cli.play import serve_console
+from referee.domain.events import Event
 from referee.errors import RefereeError
-from referee.events import Event
-from referee.session import Entry, RoundBegan
-from referee.sitting import Plan
-from referee.training.inventing import Difficulty
-from referee.training.progress import Progress, learnable, read_progress
+from referee.game.announcements import Announcement, Feedback, Notice
+from referee.game.plan import Plan
+from referee.game.session import Entry, RoundBegan
+from referee.practice.progress import Progress, learnable, read_progress
 from referee.transcript.archive import find_session
 from referee.transcript.journal import list_sessions
 from referee.transcript.wording import describe_move, printable
 
 if TYPE_CHECKING:
-    from referee.practising import Practising
+    from referee.runtime.practice_game import PracticeGame
 
 WELCOME = (
     "This is Mao. Get rid of all your cards to win. The other rules, you may not be told:\n"
@@ -54,15 +54,15 @@ def train(
     port: flag.Port = 0,
 ) -> None:
     """Learn Mao against bots, by feedback alone. It needs no camera."""
-    from referee.practising import Practising
-    from referee.training.practice import seating
+    from referee.practice.tutor import seating
+    from referee.runtime.practice_game import PracticeGame
 
     ruleset, inventor = (
         flag.chosen_ruleset(rules, add, without),
         flag.chosen_inventor(difficulty, seed),
     )
     plan = Plan(ruleset, seating(name, bots, hand), {name: feedback}, secret, inventor, out)
-    practising = Practising(
+    practice_game = PracticeGame(
         plan,
         [] if console else [_welcome, _narrate],
         every_rule,
@@ -71,15 +71,15 @@ def train(
         speech_model,
     )
     if console:
-        serve_console(practising, lan, port, browser=True)
+        serve_console(practice_game, lan, port, browser=True)
         return
-    with contextlib.closing(practising), contextlib.suppress(EOFError, KeyboardInterrupt):
-        while (line := input(_prompt(practising)).strip()).lower() not in ("q", "quit", "exit"):
+    with contextlib.closing(practice_game), contextlib.suppress(EOFError, KeyboardInterrupt):
+        while (line := input(_prompt(practice_game)).strip()).lower() not in ("q", "quit", "exit"):
             try:
-                _obey(practising, line)
+                _obey(practice_game, line)
             except RefereeError as error:
                 print(printable(f"  {error}"))
-    print(f"\n{practising.practice.headline}. See more with: referee progress {name}")
+    print(f"\n{practice_game.tutor.headline}. See more with: referee progress {name}")
 
 
 def progress(
@@ -113,7 +113,7 @@ def _curve(learned: Progress) -> list[str]:
 
 
 def _welcome(entry: Entry) -> None:
-    from referee.training.moves import HELP
+    from referee.practice.typed_moves import HELP
 
     if isinstance(entry, RoundBegan) and entry.number == 1:
         print(f"{WELCOME}\n{HELP}\n")
@@ -126,29 +126,29 @@ def _narrate(entry: Entry) -> None:
         print(printable(f"  {text}"))
 
 
-def _prompt(practising: "Practising") -> str:
-    practice = practising.practice
-    if practice.is_over:
+def _prompt(practice_game: "PracticeGame") -> str:
+    tutor = practice_game.tutor
+    if tutor.is_over:
         return (
-            f"\n{practice.headline}.\n"
+            f"\n{tutor.headline}.\n"
             "Enter for another round, secret for one with a new secret rule, or quit > "
         )
-    table = practice.table
+    table = tutor.table
     others = ", ".join(
-        f"{name} {len(hand)}" for name, hand in table.hands.items() if name != practice.learner
+        f"{name} {len(hand)}" for name, hand in table.hands.items() if name != tutor.learner
     )
-    cards = " ".join(card.symbol for card in practice.hand)
+    cards = " ".join(card.symbol for card in tutor.hand)
     return printable(f"\nPile: {table.pile[-1].symbol}   ({others})\nYou hold {cards}\n> ")
 
 
-def _obey(practising: "Practising", line: str) -> None:
-    from referee.training.moves import HELP, parse_move
+def _obey(practice_game: "PracticeGame", line: str) -> None:
+    from referee.practice.typed_moves import HELP, parse_move
 
     if line.lower() in ("help", "?"):
         print(HELP)
     elif line.lower().startswith("guess"):
-        print(f"  {practising.host.between_rounds(line) or 'Try: guess eights skip'}")
-    elif practising.practice.is_over:
-        practising.next_round(new_secret=line.lower() == "secret")
+        print(f"  {practice_game.commands.between_rounds(line) or 'Try: guess eights skip'}")
+    elif practice_game.tutor.is_over:
+        practice_game.next_round(new_secret=line.lower() == "secret")
     else:
-        practising.act(parse_move(line))
+        practice_game.act(parse_move(line))

@@ -8,15 +8,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from referee import files
 from referee.cli.printers import warn
+from referee.domain.words import plural
 from referee.errors import RefereeError
+from referee.storage import files
 from referee.transcript import exports
 from referee.transcript.archive import Archive, find_session, read_archive
 from referee.transcript.journal import list_sessions, sessions_folder
-from referee.transcript.story import tell
+from referee.transcript.narrative import tell
 from referee.transcript.wording import printable
-from referee.words import plural
 
 
 class Format(StrEnum):

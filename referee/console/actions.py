@@ -5,29 +5,31 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from referee.announcements import Feedback
-from referee.cards import parse_card
-from referee.console.desk import Desk
-from referee.demo import demo_equipment, demo_plan
+from referee.console.main_loop import MainLoop
+from referee.demo import demo_options, demo_plan
 from referee.devices.camera import list_cameras
 from referee.devices.soundcard import Direction, device_names
+from referee.domain.cards import parse_card
 from referee.engine.setup import Setup, player_named, split_names
 from referee.errors import RefereeError
-from referee.interpreter.commands import Command
-from referee.practising import Practising
-from referee.refereeing import Equipment, Refereeing
+from referee.game.announcements import Feedback
+from referee.game.command_parser import Command
+from referee.game.plan import Plan
+from referee.practice.tutor import Move, seating
 from referee.rules import loader
-from referee.sitting import Plan, Sitting
-from referee.table import TableProfile, default_profile_file, load_profile
-from referee.training.practice import Move, seating
+from referee.runtime.device_options import DeviceOptions
+from referee.runtime.live_game import LiveGame
+from referee.runtime.practice_game import PracticeGame
+from referee.storage.table_profile import TableProfile, default_profile_file, load_profile
 from referee.transcript.archive import find_session
+from referee.transcript.stored_session import StoredSession
 
 Text = Annotated[str, Field(max_length=400)]
 
 
 class Action(BaseModel, ABC):
     @abstractmethod
-    def do(self, desk: Desk) -> Any:
+    def do(self, loop: MainLoop) -> Any:
         """On the main thread. Returns an answer for the page."""
 
 
@@ -38,7 +40,7 @@ class ForPlayers(Action):
 class Choices(Action):
     action: Literal["choices"]
 
-    def do(self, desk: Desk) -> dict[str, Any]:
+    def do(self, loop: MainLoop) -> dict[str, Any]:
         try:
             profile = load_profile(None)
         except RefereeError:
@@ -59,11 +61,11 @@ class ShowCamera(Action):
     camera: Text = ""
     calibrate: Text = ""  # the players, to learn their seats
 
-    def do(self, desk: Desk) -> None:
-        _check_idle(desk)
-        desk.preview.open(self.camera)
+    def do(self, loop: MainLoop) -> None:
+        _check_idle(loop)
+        loop.preview.open(self.camera)
         if self.calibrate:
-            desk.preview.calibrate(Setup(split_names(self.calibrate)).players)
+            loop.preview.calibrate(Setup(split_names(self.calibrate)).players)
 
 
 class Start(Action):
@@ -83,19 +85,19 @@ class Start(Action):
     speaker: Text = ""
     profile: TableProfile | None = None
 
-    def do(self, desk: Desk) -> None:
-        _check_idle(desk)
+    def do(self, loop: MainLoop) -> None:
+        _check_idle(loop)
         if self.action == "demo":
-            equipment = demo_equipment(self.mute, self.speaker, real_time=True)
-            desk.begin(Refereeing(Sitting.new(demo_plan()), equipment, []))
+            options = demo_options(self.mute, self.speaker, real_time=True)
+            loop.begin(LiveGame(StoredSession.new(demo_plan()), options, []))
         elif self.action == "practise":
-            desk.begin(self._practising())
+            loop.begin(self._practising())
         else:
-            sitting = self._sitting()
+            stored_session = self._sitting()
             if self.profile:
                 self.profile.model_copy(update={"camera": self.camera}).save(default_profile_file())
-            desk.preview.close()
-            equipment = Equipment(
+            loop.preview.close()
+            options = DeviceOptions(
                 camera=self.camera,
                 microphone=self.microphone,
                 speaker=self.speaker,
@@ -103,24 +105,24 @@ class Start(Action):
                 quiet=self.quiet,
                 evidence=self.evidence,
             )
-            desk.begin(Refereeing(sitting, equipment, []))
+            loop.begin(LiveGame(stored_session, options, []))
 
-    def _sitting(self) -> Sitting:
+    def _sitting(self) -> StoredSession:
         if self.action == "resume":
-            return Sitting.resumed(find_session(None))
+            return StoredSession.resumed(find_session(None))
         setup = Setup(split_names(self.players))
         learners = {
             player_named(name, setup.players): self.feedback for name in split_names(self.learner)
         }
         ruleset = loader.load_ruleset(self.rules, self.options)
-        return Sitting.new(Plan(ruleset, setup, learners, self.secret).with_leeway())
+        return StoredSession.new(Plan(ruleset, setup, learners, self.secret).with_leeway())
 
-    def _practising(self) -> Practising:
+    def _practising(self) -> PracticeGame:
         name, ruleset = (
             self.learner.strip() or "Newcomer",
             loader.load_ruleset(self.rules, self.options),
         )
-        return Practising(
+        return PracticeGame(
             Plan(ruleset, seating(name, 2, None), {name: self.feedback}, self.secret),
             [],
             speaker=None if self.mute else self.speaker,
@@ -131,8 +133,8 @@ class Start(Action):
 class Stop(Action):
     action: Literal["stop"]
 
-    def do(self, desk: Desk) -> None:
-        desk.close()
+    def do(self, loop: MainLoop) -> None:
+        loop.close()
 
 
 class Line(Action):
@@ -141,34 +143,34 @@ class Line(Action):
     action: Literal["line"]
     line: Text
 
-    def do(self, desk: Desk) -> str:
-        return desk.playing().host.do(self.line)
+    def do(self, loop: MainLoop) -> str:
+        return loop.playing().commands.do(self.line)
 
 
 class Quiet(Action):
     action: Literal["quiet"]
     on: bool
 
-    def do(self, desk: Desk) -> None:
-        if isinstance(activity := desk.playing(), Refereeing):
+    def do(self, loop: MainLoop) -> None:
+        if isinstance(activity := loop.playing(), LiveGame):
             activity.pipeline.set_quiet(self.on)
 
 
 class Settle(ForPlayers):
     action: Literal["settle"]
 
-    def do(self, desk: Desk) -> None:
-        desk.playing().host.obey(Command("settle"))
+    def do(self, loop: MainLoop) -> None:
+        loop.playing().commands.obey(Command("settle"))
 
 
 class Sentence(ForPlayers):
     action: Literal["guess", "add rule"]
     sentence: Text
 
-    def do(self, desk: Desk) -> str:
+    def do(self, loop: MainLoop) -> str:
         if not self.sentence.strip():
             raise RefereeError("Type the rule as a sentence, such as: eights skip")
-        return desk.playing().host.do(f"{self.action} {self.sentence}")
+        return loop.playing().commands.do(f"{self.action} {self.sentence}")
 
 
 class PracticeMove(ForPlayers):
@@ -180,14 +182,14 @@ class PracticeMove(ForPlayers):
     slap: bool = False
     new_secret: bool = False
 
-    def do(self, desk: Desk) -> None:
-        if not isinstance(practising := desk.playing(), Practising):
+    def do(self, loop: MainLoop) -> None:
+        if not isinstance(practice_game := loop.playing(), PracticeGame):
             raise RefereeError("This is a real game. Play your card on the table.")
         if self.action == "again":
-            practising.next_round(self.new_secret)
+            practice_game.next_round(self.new_secret)
         else:
             card = parse_card(self.card) if self.card else None
-            practising.act(Move(card, self.draw, self.words, self.knocks, self.slap))
+            practice_game.act(Move(card, self.draw, self.words, self.knocks, self.slap))
 
 
 AnyAction = Annotated[
@@ -196,8 +198,8 @@ AnyAction = Annotated[
 ]
 
 
-def _check_idle(desk: Desk) -> None:
-    if desk.activity:
+def _check_idle(loop: MainLoop) -> None:
+    if loop.activity:
         raise RefereeError("A game is being played. End it first.")
 
 

@@ -1,11 +1,11 @@
 """The camera's picture while a table is being set up."""
 
 from referee.devices.camera import Camera
-from referee.devices.captures import Clock, Frame
-from referee.refereeing import card_reader
-from referee.table import TableProfile
+from referee.devices.clock import Clock
+from referee.domain.captures import Frame, Image
+from referee.runtime.live_game import card_reader
+from referee.storage.table_profile import TableProfile
 from referee.vision.calibration import Calibration
-from referee.vision.patches import Image
 
 
 class Preview:

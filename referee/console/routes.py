@@ -14,10 +14,10 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Route
 
 from referee.console.actions import AnyAction, ForPlayers
-from referee.console.desk import Desk
-from referee.console.views import view_of_desk
+from referee.console.main_loop import MainLoop
+from referee.console.views import current_view
 from referee.errors import RefereeError
-from referee.refereeing import Refereeing
+from referee.runtime.live_game import LiveGame
 from referee.transcript.archive import evidence_file
 from referee.vision.overlay import as_jpeg
 
@@ -58,8 +58,8 @@ class Access:
 
 
 class Routes:
-    def __init__(self, desk: Desk, access: Access, players_link: dict[str, str]) -> None:
-        self._desk, self._access, self._players_link = desk, access, players_link
+    def __init__(self, loop: MainLoop, access: Access, players_link: dict[str, str]) -> None:
+        self._loop, self._access, self._players_link = loop, access, players_link
         self.app = Starlette(
             routes=[
                 Route("/{token}/state", self._guarded(self._state)),
@@ -94,7 +94,7 @@ class Routes:
 
     async def _state(self, _request: Request, is_host: bool) -> Response:
         return JSONResponse(
-            await asyncio.wrap_future(self._desk.ask(lambda: view_of_desk(self._desk, is_host)))
+            await asyncio.wrap_future(self._loop.ask(lambda: current_view(self._loop, is_host)))
         )
 
     async def _link(self, _request: Request, _is_host: bool) -> Response:
@@ -113,16 +113,14 @@ class Routes:
         if not (is_host or isinstance(action, ForPlayers)):
             return _refusal()
         return JSONResponse(
-            {"answer": await asyncio.wrap_future(self._desk.ask(lambda: action.do(self._desk)))}
+            {"answer": await asyncio.wrap_future(self._loop.ask(lambda: action.do(self._loop)))}
         )
 
     async def _picture(self, request: Request, is_host: bool) -> Response:
         if not is_host:  # the camera may see the cards in a player's hand
             return _refusal()
-        activity = self._desk.activity
-        picture = (
-            activity.picture if isinstance(activity, Refereeing) else self._desk.preview.picture
-        )
+        activity = self._loop.activity
+        picture = activity.picture if isinstance(activity, LiveGame) else self._loop.preview.picture
         if picture is None:
             return _missing()
         flipped = cv2.flip(picture, 1) if request.query_params.get("mirrored") else picture
@@ -130,13 +128,13 @@ class Routes:
 
     async def _evidence(self, request: Request, is_host: bool) -> Response:
         name = f"evidence/{request.path_params['name']}"
-        shown = await asyncio.wrap_future(self._desk.ask(lambda: view_of_desk(self._desk, is_host)))
+        shown = await asyncio.wrap_future(self._loop.ask(lambda: current_view(self._loop, is_host)))
         offered = [
             one["evidence"] or {} for one in (*shown.get("calls", []), *shown.get("suspicions", []))
         ]
         if not any(name in (one.get("picture"), one.get("sound")) for one in offered):
             return _missing()
-        file = evidence_file(self._desk.playing().sitting.folder, name)
+        file = evidence_file(self._loop.playing().stored_session.folder, name)
         return FileResponse(file) if file else _missing()
 
 

@@ -8,7 +8,7 @@ import webbrowser
 import segno
 import uvicorn
 
-from referee.console.desk import Desk
+from referee.console.main_loop import MainLoop
 from referee.console.routes import Access, Routes
 from referee.errors import RefereeError
 
@@ -16,7 +16,7 @@ LOOPBACK = "127.0.0.1"
 
 
 class Server:
-    def __init__(self, desk: Desk, lan: bool = False, port: int = 0) -> None:
+    def __init__(self, loop: MainLoop, lan: bool = False, port: int = 0) -> None:
         self._lan, address = lan, _own_address() if lan else LOOPBACK
         try:
             listening = socket.create_server(("" if lan else LOOPBACK, port))
@@ -31,7 +31,7 @@ class Server:
         self.players_url = f"http://{address}:{port}/{access.players_token}/"
         self._hosts_phone_url = f"http://{address}:{port}/{access.host_token}/"
         code = segno.make(self.players_url).svg_data_uri(scale=5, light="#fff") if lan else ""
-        routes = Routes(desk, access, {"url": self.players_url, "code": code})
+        routes = Routes(loop, access, {"url": self.players_url, "code": code})
         config = uvicorn.Config(
             routes.app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=1
         )

@@ -2,54 +2,54 @@
 
 from typing import Any
 
-from referee.announcements import culprit, reason_for
-from referee.cards import RANKS
-from referee.console.board import Board
-from referee.console.desk import Activity, Desk
-from referee.practising import Practising
-from referee.refereeing import Refereeing
-from referee.session import Session
-from referee.training.progress import learnable
-from referee.transcript.story import is_worth_telling
+from referee.console.main_loop import Activity, MainLoop
+from referee.console.recent_history import RecentHistory
+from referee.domain.cards import RANKS
+from referee.game.announcements import culprit, reason_for
+from referee.game.session import Session
+from referee.practice.progress import learnable
+from referee.runtime.live_game import LiveGame
+from referee.runtime.practice_game import PracticeGame
 
 Data = dict[str, Any]
 
 
-def view_of_desk(desk: Desk, is_host: bool) -> Data:
-    if not (desk.activity and desk.board):
-        return {"mode": "setup", "host": is_host, **(_calibration(desk) if is_host else {})}
-    activity, board = desk.activity, desk.board
-    view = _for_everyone(activity, board) | {"host": is_host, "running": desk.running}
-    if isinstance(activity, Practising):
+def current_view(loop: MainLoop, is_host: bool) -> Data:
+    if not (loop.activity and loop.history):
+        return {"mode": "setup", "host": is_host, **(_calibration(loop) if is_host else {})}
+    activity, history = loop.activity, loop.history
+    view = _for_everyone(activity, history) | {"host": is_host, "running": loop.running}
+    if isinstance(activity, PracticeGame):
         view |= _practice(activity, is_host)
-    return view | (_for_the_host(activity, board) if is_host else {})
+    return view | (_for_the_host(activity, history) if is_host else {})
 
 
-def _calibration(desk: Desk) -> Data:
-    calibration = desk.preview.calibration
+def _calibration(loop: MainLoop) -> Data:
+    calibration = loop.preview.calibration
     return {
-        "picture": desk.preview.picture is not None,
-        "guidance": desk.preview.guidance[-2:] if calibration else [],
+        "picture": loop.preview.picture is not None,
+        "guidance": loop.preview.guidance[-2:] if calibration else [],
         "learned": calibration.profile.as_data() if calibration and calibration.profile else None,
     }
 
 
-def _for_everyone(activity: Activity, board: Board) -> Data:
+def _for_everyone(activity: Activity, history: RecentHistory) -> Data:
     session = activity.session
-    evening, state = session.evening, session.round.state
+    evening, game = session.evening, session.round
     # Whose turn it is gives away every rule that skips or reverses.
-    open_play = not (session.hidden or state.ruleset.customs.secret or state.over)
-    wins, standing = evening.wins, state.ledger.standing
-    faults = activity.pipeline.faults if isinstance(activity, Refereeing) else {}
-    senses = activity.pipeline.interpreter.senses if isinstance(activity, Refereeing) else None
+    open_play = not (session.hidden or game.rules_in_force.customs.secret or game.over)
+    wins, standing = evening.wins, {penalty.id for penalty in game.penalties}
+    hands = {name: game.player(name).hand for name in game.setup.players}
+    faults = activity.pipeline.faults if isinstance(activity, LiveGame) else {}
+    senses = activity.pipeline.interpreter.senses if isinstance(activity, LiveGame) else None
     counted = senses is None or (senses.knows_seats and senses.watches_stock)
     return {
         "mode": "table",
         "round": evening.number,
-        "top": state.face_up and state.face_up.symbol,
-        "turn": state.turn if open_play and state.started and counted else None,
-        "paused": state.time.paused,
-        "over": state.over,
+        "top": game.top_card and game.top_card.symbol,
+        "turn": game.turn if open_play and game.started and counted else None,
+        "paused": game.paused,
+        "over": game.over,
         "rule_maker": evening.rule_maker if evening.ruleset.customs.next_round.may_add else None,
         "players": [
             {
@@ -58,7 +58,7 @@ def _for_everyone(activity: Activity, board: Board) -> Data:
                 "doubtful": hand.doubtful,
                 "wins": wins[name],
             }
-            for name, hand in state.hands.items()
+            for name, hand in hands.items()
         ],
         "calls": [
             {
@@ -66,59 +66,56 @@ def _for_everyone(activity: Activity, board: Board) -> Data:
                 "text": call["text"],
                 "penalty": bool(call["rulings"]),
                 "standing": [number for number in call["rulings"] if number in standing],
-                "evidence": _evidence(board, call["rulings"][0]) if call["rulings"] else None,
+                "evidence": _evidence(history, call["rulings"][0]) if call["rulings"] else None,
             }
-            for call in reversed(board.calls)
+            for call in reversed(history.calls)
         ],
-        "story": list(board.story),
+        "story": list(history.story),
         "faults": faults,
         "quiet": session.muted_rulings,
     }
 
 
-def _for_the_host(activity: Activity, board: Board) -> Data:
+def _for_the_host(activity: Activity, history: RecentHistory) -> Data:
     session = activity.session
-    state = session.round.state
+    game = session.round
     return {
-        "turn": None if state.over or isinstance(activity, Practising) else state.turn,
-        "notices": list(board.notices),
-        "suspicions": _suspicions(session, board),
-        "unclaimed": [p.id for p in session.round.penalties if p.player not in state.hands],
-        "callable": {c.rule: c.does.reason or c.rule for c in state.ruleset.on("called")},
-        "picture": isinstance(activity, Refereeing) and activity.picture is not None,
+        "turn": None if game.over or isinstance(activity, PracticeGame) else game.turn,
+        "notices": list(history.notices),
+        "suspicions": _suspicions(session, history),
+        "unclaimed": [p.id for p in game.penalties if p.player not in game.setup.players],
+        "callable": {c.rule: c.does.reason or c.rule for c in game.rules_in_force.on("called")},
+        "picture": isinstance(activity, LiveGame) and activity.picture is not None,
         "ranks": RANKS,
-        "folder": str(activity.sitting.folder),
+        "folder": str(activity.stored_session.folder),
     }
 
 
-def _suspicions(session: Session, board: Board) -> list[Data]:
-    ledger, customs = session.round.state.ledger, session.round.ruleset.customs
-    pending = [
-        p for p in ledger.suspicions.values() if p.id not in ledger.charged and is_worth_telling(p)
-    ]
+def _suspicions(session: Session, history: RecentHistory) -> list[Data]:
+    customs, pending = session.round.ruleset.customs, session.round.open_suspicions
     return [
         {
             "id": penalty.id,
             "at": penalty.at,
             "player": penalty.player,
             "text": f"{culprit(penalty)}: {reason_for(penalty, customs, session.learners)}?",
-            "evidence": _evidence(board, penalty.id),
+            "evidence": _evidence(history, penalty.id),
         }
         for penalty in pending[:-5:-1]
     ]
 
 
-def _practice(practising: Practising, is_host: bool) -> Data:
-    practice = practising.practice
-    progress, syllabus = practice.progress, practice.syllabus
+def _practice(practice_game: PracticeGame, is_host: bool) -> Data:
+    tutor = practice_game.tutor
+    progress, syllabus = tutor.progress, tutor.syllabus
     view = {
         "mode": "practice",
-        "over": practice.is_over,
-        "learner": practice.learner,
-        "hand": [{"card": str(card), "symbol": card.symbol} for card in practice.hand],
-        "top": practice.table.pile[-1].symbol,
-        "listens": practising.listens,
-        "headline": practice.headline,
+        "over": tutor.is_over,
+        "learner": tutor.learner,
+        "hand": [{"card": str(card), "symbol": card.symbol} for card in tutor.hand],
+        "top": tutor.table.pile[-1].symbol,
+        "listens": practice_game.listens,
+        "headline": tutor.headline,
         "curve": progress.curve[-30:],
     }
     if is_host:
@@ -134,6 +131,6 @@ def _practice(practising: Practising, is_host: bool) -> Data:
     return view
 
 
-def _evidence(board: Board, ruling: int) -> Data | None:
-    record = board.evidence.get(ruling)
+def _evidence(history: RecentHistory, ruling: int) -> Data | None:
+    record = history.evidence.get(ruling)
     return record and {key: record.get(key) for key in ("picture", "sound", "heard", "doubt")}

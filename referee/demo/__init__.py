@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from referee.refereeing import Equipment
+from referee.game.plan import Plan
+from referee.runtime.device_options import DeviceOptions
 from referee.script import read_script
-from referee.sitting import Plan
 
 SCRIPT = Path(__file__).with_name("game.mao")
 
@@ -14,10 +14,10 @@ def demo_plan(out: Path | None = None) -> Plan:
     return Plan(script.ruleset, script.setup, out=out).with_leeway()
 
 
-def demo_equipment(
+def demo_options(
     mute: bool, speaker: str = "", speech_model: Path | None = None, real_time: bool | None = None
-) -> Equipment:
-    return Equipment(
+) -> DeviceOptions:
+    return DeviceOptions(
         table=SCRIPT.with_suffix(".toml"),
         video=SCRIPT.with_suffix(".mp4"),
         speaker=speaker,

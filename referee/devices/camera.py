@@ -11,9 +11,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.devices.captures import Capture, Clock, Frame, Outage
+from referee.devices.clock import Clock
+from referee.domain.captures import Capture, Frame, Image, Outage
 from referee.errors import RefereeError, did_you_mean
-from referee.vision.patches import Image
 
 MOST_WAITING = 20  # frames: beyond these the oldest is dropped, so that we never lag far behind
 FROZEN_AFTER = {False: 3.0, True: 15.0}  # by whether it is a stream, which repeats a still picture

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Protocol
 
 from referee.devices.camera import Camera
-from referee.devices.captures import Capture, Clock, Outage, Tick
+from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
 from referee.devices.recordings import Video
+from referee.domain.captures import Capture, Outage, Tick
 from referee.errors import RefereeError
 
 POLL = 0.015  # seconds

@@ -10,9 +10,9 @@ import numpy as np
 import soxr
 
 from referee.devices import soundcard
-from referee.devices.captures import Capture, Clock, Outage, Sound
+from referee.devices.clock import Clock
+from referee.domain.captures import RATE, Capture, Outage, Sound, as_samples
 from referee.errors import RefereeError
-from referee.speech.levels import RATE, as_samples
 
 MOST_WAITING = 600  # blocks of 50 ms
 REOPEN_AFTER, CLOSES_WITHIN = 4.0, 2.0  # seconds

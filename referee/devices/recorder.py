@@ -4,10 +4,9 @@ import contextlib
 import subprocess
 from pathlib import Path
 
-from referee.devices.captures import Capture, Frame, Sound
 from referee.devices.recordings import as_argument, ffmpeg
+from referee.domain.captures import RATE, Capture, Frame, Sound
 from referee.errors import RefereeError
-from referee.speech.levels import RATE
 
 FPS = 15
 

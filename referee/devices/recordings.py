@@ -9,10 +9,8 @@ import cv2
 import imageio_ffmpeg
 import numpy as np
 
-from referee.devices.captures import Capture, Frame, Outage, Sound
+from referee.domain.captures import RATE, Capture, Frame, Image, Outage, Samples, Sound
 from referee.errors import RefereeError
-from referee.speech.levels import RATE, Samples
-from referee.vision.patches import Image
 
 BLOCK_BYTES = RATE // 10 * 2
 

@@ -52,5 +52,5 @@ def find_device(wanted: str, direction: Direction) -> dict[str, Any]:
 def look_again() -> None:
     """PortAudio lists devices only when it starts."""
     with busy:
-        portaudio()._terminate()
-        portaudio()._initialize()
+        portaudio()._terminate()  # noqa: SLF001
+        portaudio()._initialize()  # noqa: SLF001

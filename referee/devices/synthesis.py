@@ -15,7 +15,7 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from referee import downloads
+from referee.storage import downloads
 
 VOICE_RATE = 22_050
 TIMEOUT = 15

@@ -9,15 +9,12 @@ from functools import lru_cache
 import numpy as np
 import soxr
 
-from referee.announcements import Announcement
 from referee.devices import soundcard, synthesis
-from referee.devices.captures import Clock
+from referee.devices.clock import Clock
 from referee.devices.synthesis import VOICE_RATE, Speech
+from referee.domain.captures import RATE, Played, as_samples
+from referee.domain.observations import Spoke
 from referee.errors import RefereeError
-from referee.observations import Spoke
-from referee.session import Entry
-from referee.speech.levels import RATE, as_samples
-from referee.speech.own_voice import Played
 
 BETWEEN_PARTS = np.zeros(VOICE_RATE // 8, np.float32)
 LONGEST_HOLD = 4.0  # seconds
@@ -48,10 +45,9 @@ class Voice:
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
 
-    def __call__(self, entry: Entry) -> None:
-        if isinstance(entry, Announcement) and entry.aloud:
-            self._waiting.append(entry.parts)
-            self._wake.set()
+    def say(self, *parts: str) -> None:
+        self._waiting.append(parts)
+        self._wake.set()
 
     def prepare(self, parts: Iterable[str]) -> None:
         self._to_prepare.extend(parts)

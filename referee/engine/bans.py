@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from referee.domain.events import NOBODY
 from referee.engine import consequences
 from referee.engine.duties import Utterance
 from referee.engine.state import State
-from referee.events import NOBODY
 from referee.rules.bans import breaks
 
 JUDGED_AFTER = 2.0  # seconds for which a card may yet claim an utterance

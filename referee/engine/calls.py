@@ -1,9 +1,9 @@
 """Penalties that players call on each other, for what no sensor can judge."""
 
+from referee.domain.events import Call
+from referee.domain.rulings import Penalty
 from referee.engine import consequences, turns
 from referee.engine.state import State
-from referee.events import Call
-from referee.rulings import Penalty
 
 
 def call(state: State, event: Call) -> None:

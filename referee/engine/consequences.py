@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from referee.domain.events import NOBODY, Charge, Suspect
+from referee.domain.rulings import Assigned, Eliminated, Penalty, Refused, Suspicion, Withdrawn
+from referee.domain.words import Words
 from referee.engine import turns
 from referee.engine.clock import GRACE, tidy
 from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status
-from referee.engine.state import Chance, State
-from referee.events import NOBODY, Charge, Suspect
+from referee.engine.state import Opportunity, State
 from referee.rules.expression import fill
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
-from referee.rulings import Assigned, Eliminated, Penalty, Refused, Suspicion, Withdrawn
-from referee.words import Words
 
 MOST_OPEN_DUTIES = 100
 LONGEST_CHAIN = 2  # of duties that each follow the penalty for missing the one before
@@ -128,7 +128,7 @@ def _open_duties(
         )
         state.duties.append(duty)
         if not forgiven:
-            state.chances.append(Chance(time.now, player, clause.rule))
+            state.chances.append(Opportunity(time.now, player, clause.rule))
 
 
 def miss(state: State, duty: Duty) -> None:
@@ -233,7 +233,7 @@ def _give(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
 
 def _charge(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
     state.ledger.standing[penalty.id] = penalty
-    state.grace_until = max(state.grace_until, tidy(state.time.now + GRACE))
+    state.hold_clock(tidy(state.time.now + GRACE))
     if penalty.player == NOBODY or state.ledger.warm_up:
         return
     hand = state.hands[penalty.player]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from referee.engine import bans, consequences, listening, turns
+from referee.engine import bans, consequences, sounds, turns
 from referee.engine.clock import GRACE, tidy
 from referee.engine.state import State
 
@@ -36,7 +36,7 @@ def clock_runs_out(state: State) -> float | None:
 
 def take_stock(state: State) -> None:
     """Whatever follows from a change: words now claimed, a hand over its limit, a win."""
-    listening.settle(state)
+    sounds.settle(state)
     if state.ruleset.on("count"):
         for player in list(state.seats):
             hand = state.hands[player]
@@ -48,7 +48,7 @@ def take_stock(state: State) -> None:
             for utterance in state.heard:
                 if utterance.player == player and not utterance.judged:
                     bans.judge(state, utterance)
-            listening.settle(state)
+            sounds.settle(state)
             if has_won(state, player):
                 turns.declare_winner(state, player)
 
@@ -61,11 +61,11 @@ def give_time_back(state: State, until: float) -> None:
             window = duty.clause.amount(duty.clause.does.window[1], duty.situation)
             duty.closes = max(duty.closes, state.time.playing + window)
         duty.closes = tidy(duty.closes + seconds)
-    if state.drawer:
-        state.drawer.until = tidy(state.drawer.until + seconds)
+    if state.pending_play:
+        state.pending_play.until = tidy(state.pending_play.until + seconds)
     if state.suit_call:
         state.suit_call.closes = tidy(state.suit_call.closes + seconds)
-    state.grace_until = max(state.grace_until, tidy(until + GRACE))
+    state.hold_clock(tidy(until + GRACE))
 
 
 def has_won(state: State, player: str) -> bool:
@@ -88,8 +88,12 @@ def _pending(state: State) -> Iterator[tuple[float, int, Callable[[], None]]]:
         return
     for duty in state.open_duties():
         yield time.when(duty.closes), duty.ticket, partial(consequences.miss, state, duty)
-    if state.drawer:
-        yield time.when(state.drawer.until), state.drawer.ticket, partial(turns.pass_turn, state)
+    if state.pending_play:
+        yield (
+            time.when(state.pending_play.until),
+            state.pending_play.ticket,
+            partial(turns.pass_turn, state),
+        )
     if state.clock and (moment := clock_runs_out(state)) is not None:
         yield moment, state.clock.ticket, partial(_too_slow, state)
 

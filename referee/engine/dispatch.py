@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from referee import events
-from referee.engine import calls, consequences, deadlines, draws, listening, plays, turns
+from referee.domain import events
+from referee.domain.events import NOBODY, Event
+from referee.domain.words import to_words
+from referee.engine import calls, consequences, deadlines, draws, plays, sounds, turns
 from referee.engine.duties import KNOCK, SLAP, Status
 from referee.engine.state import State
-from referee.events import NOBODY, Event
-from referee.words import to_words
 
 
 def apply(state: State, event: Event) -> list[Event]:
@@ -58,11 +58,11 @@ def _by_a_player(state: State, event: Event) -> list[Event]:
         case events.CannotDraw(_, player) if state.started:
             draws.cannot_draw(state, player)
         case events.Say(_, player, text):
-            listening.hear(state, player, to_words(text))
+            sounds.hear(state, player, to_words(text))
         case events.Knock(_, player):
-            listening.hear(state, player, (KNOCK,))
+            sounds.hear(state, player, (KNOCK,))
         case events.Slap(_, player):
-            listening.hear(state, player, (SLAP,))
+            sounds.hear(state, player, (SLAP,))
         case events.TakeBack():
             state.refused = None
         case events.Stands():
@@ -98,9 +98,9 @@ def _by_the_table(state: State, event: Event) -> list[Event]:
         case events.Penalise(_, player):
             calls.table_penalty(state, player)
         case events.Pause():
-            listening.pause(state)
+            sounds.pause(state)
         case events.Resume():
-            listening.resume(state)
+            sounds.resume(state)
         case events.StopCalling(_, rule) if rule in state.ruleset.rules:
             _stop_calling(state, rule)
         case events.WarmUp():

@@ -3,7 +3,7 @@
 from referee.engine import consequences, turns
 from referee.engine.clock import tidy
 from referee.engine.consequences import PLAINLY, Cause
-from referee.engine.state import Drawer, State
+from referee.engine.state import PendingPlay, State
 from referee.rules.situation import MoveView
 
 
@@ -25,7 +25,7 @@ def draw(state: State, player: str, cards: int) -> None:
         return
     move_on_for(state, player)
     moved = False
-    while cards and player == state.turn and not state.drawer and not state.over:
+    while cards and player == state.turn and not state.pending_play and not state.over:
         situation = state.situation(player, move=MoveView("draw", player))
         if not state.forced and (bans := list(state.ruleset.firing("draw", situation, "refuse"))):
             hand.count += cards
@@ -70,7 +70,7 @@ def move_on_for(state: State, player: str, cause: Cause = PLAINLY) -> None:
         consequences.owe(state, victim, forced.cards - forced.paid)
         consequences.fire(state, "short-draw", state.situation(victim), cause)
         turns.give_turn(state, player)
-    elif state.drawer:
+    elif state.pending_play:
         turns.give_turn(state, player)
 
 
@@ -92,4 +92,4 @@ def _take_turns_draw(state: State, player: str) -> None:
     turns.set_clock(state)
     if clause.does.turn_draw == "may-play":
         until = tidy(state.time.playing + clause.does.seconds + state.leeway(player))
-        state.drawer = Drawer(clause, state.time.now, until, state.time.ticket())
+        state.pending_play = PendingPlay(clause, state.time.now, until, state.time.ticket())

@@ -5,10 +5,10 @@ from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum
 
-from referee.events import NOBODY
+from referee.domain.events import NOBODY
+from referee.domain.words import Words, find_phrases
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import RANK_NAMES, SUIT_NAMES, Situation
-from referee.words import Words, find_phrases
 
 # A knock or slap is heard as one word that nobody can say.
 KNOCK, SLAP = "<knock>", "<slap>"

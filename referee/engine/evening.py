@@ -38,7 +38,7 @@ class Evening:
     def rule_maker(self) -> str | None:
         """Who may change a rule now, by the tradition's custom."""
         custom = self.ruleset.customs.next_round
-        if not self.round or not self.round.state.over or self.changes:
+        if not self.round or not self.round.over or self.changes:
             return None
         if custom.chooser == "dealer":
             return self.next_setup().dealer
@@ -61,7 +61,7 @@ class Evening:
         if not self.round:
             return Setup(self.players)
         last, winners = self.round.setup, self.round.winners
-        seat = last.players.index(self.round.state.dealer)
+        seat = last.players.index(self.round.dealer)
         clockwise_from_dealer = [*last.players[seat + 1 :], *last.players[: seat + 1]]
         by_winning = winners[:1] if self.ruleset.customs.next_round.dealer == "winner" else []
         dealer = next(

@@ -4,8 +4,8 @@ from collections import Counter
 from copy import copy
 from dataclasses import dataclass, field, replace
 
-from referee.events import NOBODY, RULINGS
-from referee.rulings import Eliminated, Penalty, Ruling
+from referee.domain.events import NOBODY, RULINGS
+from referee.domain.rulings import Eliminated, Penalty, Ruling
 
 MOST_PENALTIES = 2000  # in one round: no ruleset can keep the engine busy for ever
 

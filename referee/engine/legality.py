@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from referee.cards import Card
+from referee.domain.cards import Card
 from referee.engine.state import State
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.situation import RANK_NAMES, CardView, Situation, view_of

@@ -4,16 +4,24 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
-from referee.cards import Card
+from referee.domain.cards import Card
+from referee.domain.events import Play
+from referee.domain.rulings import Penalty, Refused
 from referee.engine import consequences, draws, turns
 from referee.engine.clock import tidy
 from referee.engine.consequences import Cause
 from referee.engine.legality import identify, in_force_after, judge_play
-from referee.engine.state import REMEMBERED, Chance, ForcedDraw, Offer, Refusal, State, SuitCall
-from referee.events import Play
+from referee.engine.state import (
+    REMEMBERED,
+    ForcedDraw,
+    Offer,
+    Opportunity,
+    Refusal,
+    State,
+    SuitCall,
+)
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
-from referee.rulings import Penalty, Refused
 
 BLURRED_PLAYS = 4  # after a missed or unread card, duties that look back lapse for this long
 
@@ -94,7 +102,7 @@ def undo(state: State, before: State) -> None:
 def _note_chances(state: State, player: str) -> None:
     """Every play is a chance to keep the rules that refuse cards."""
     rules = {c.rule for c in state.ruleset.on("play") if c.does.refuse}
-    state.chances += [Chance(state.time.now, player, rule) for rule in sorted(rules)]
+    state.chances += [Opportunity(state.time.now, player, rule) for rule in sorted(rules)]
 
 
 def _accept(

@@ -1,40 +1,32 @@
-"""One round of Mao. This is the engine's front door."""
+"""One round of Mao: events in, rulings out. `RoundView` has the questions that it answers."""
 
 from copy import copy
 from dataclasses import replace
 
-from referee import events
+from referee.domain import events
+from referee.domain.events import NOBODY, Event
+from referee.domain.rulings import Penalty, Ruling, Withdrawn, Won
 from referee.engine import deadlines, dispatch
 from referee.engine.ledger import Ledger
 from referee.engine.setup import Setup, player_named
 from referee.engine.state import State
-from referee.events import NOBODY, Event
+from referee.engine.view import RoundView
 from referee.rules.ruleset import Ruleset
-from referee.rulings import Penalty, Ruling, Withdrawn, Won
 
 RULED_WITHIN, SAME_TIME = 12.0, 1.0  # seconds
 
 
-class Round:
+class Round(RoundView):
     """Give it events in time order, and it answers each with the rulings that follow."""
 
     def __init__(self, ruleset: Ruleset, setup: Setup) -> None:
+        super().__init__(State(ruleset, setup, Ledger()))
         self.ruleset, self.setup = ruleset, setup
-        self.state = State(ruleset, setup, Ledger())
         self._history: list[Event] = []
-
-    @property
-    def penalties(self) -> list[Penalty]:
-        """Those that stand."""
-        return list(self.state.ledger.standing.values())
-
-    @property
-    def winners(self) -> list[str]:
-        return list(self.state.winners)
 
     def advance(self, moment: float) -> list[Ruling]:
         """Time has passed: rules on every deadline before this moment."""
-        deadlines.advance(self.state, moment)
+        deadlines.advance(self._state, moment)
         return self._news()
 
     def apply(self, event: Event) -> list[Ruling]:
@@ -44,17 +36,26 @@ class Round:
         rulings = self.advance(event.at)
         if (amended := self._amended(event)) is not None:
             return rulings + self._replay(amended)
-        self._history += dispatch.apply(self.state, event)
+        self._history += dispatch.apply(self._state, event)
         return rulings + self._news()
 
+    def forget(self, penalty: Penalty) -> None:
+        """As if the table had never heard of it: withdrawn, and the turn clock is not held."""
+        self._state.grace_until = 0
+        self.apply(events.Withdraw(self.now, penalty.id))
+
     def fork(self) -> "Round":
-        """On which to try a move out."""
+        """A copy on which to try a move out."""
         twin = copy(self)
-        twin.state, twin._history = self.state.fork(), list(self._history)
+        vars(twin).update(_state=self.copy_of_state(), _history=list(self._history))
         return twin
 
+    def copy_of_state(self) -> State:
+        """For the interpreter, whose hypotheses each play on with a state of their own."""
+        return self._state.fork()
+
     def _news(self) -> list[Ruling]:
-        ledger = self.state.ledger
+        ledger = self._state.ledger
         news, ledger.news = ledger.news, []
         return news
 
@@ -86,23 +87,23 @@ class Round:
 
     def _replay(self, history: list[Event]) -> list[Ruling]:
         """Plays the round again. That may withdraw penalties, and never adds one in the past."""
-        before, now = self.state, self.state.time.now
+        before, now = self._state, self._state.time.now
         self._play_through(history, before)
-        grounded = [past for past in history if not _has_lost_its_ground(past, before, self.state)]
+        grounded = [past for past in history if not _has_lost_its_ground(past, before, self._state)]
         if len(grounded) < len(history):
             self._play_through(grounded, before)
-        ledger = self.state.ledger
+        ledger = self._state.ledger
         gone = [p for p in before.ledger.standing.values() if p.id not in ledger.standing]
-        won = [Won(now, player) for player in self.state.winners if player not in before.winners]
+        won = [Won(now, player) for player in self._state.winners if player not in before.winners]
         return [*(Withdrawn(now, penalty) for penalty in gone), *won]
 
     def _play_through(self, history: list[Event], before: State) -> None:
-        self.state = State(self.ruleset, self.setup, before.ledger.for_replay())
+        self._state = State(self.ruleset, self.setup, before.ledger.for_replay())
         self._history = [
-            settled for past in history for settled in dispatch.apply(self.state, past)
+            settled for past in history for settled in dispatch.apply(self._state, past)
         ]
         self.advance(before.time.now)
-        self.state.ledger.repeatable = None
+        self._state.ledger.repeatable = None
 
 
 def _has_lost_its_ground(past: Event, before: State, after: State) -> bool:

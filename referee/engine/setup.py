@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from referee.domain.words import fold
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.schema import Customs
-from referee.words import fold
 
 MOST_PLAYERS = 20
 # A script line that starts with one of these is not about a player.

@@ -5,18 +5,18 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from referee.cards import Card
+from referee.domain.cards import Card
+from referee.domain.words import Words
 from referee.engine.clock import Time, TurnClock
 from referee.engine.duties import Duty, Status, Utterance
 from referee.engine.ledger import Ledger
 from referee.engine.setup import Setup
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
-from referee.words import Words
 
 REMEMBERED = 120  # cards and moves that rules can look back on
 _CHANGED_IN_PLACE = (
-    "seats winners laid forced drawer suit_call offers time clock calls chances fired".split()
+    "seats winners laid forced pending_play suit_call offers time clock calls chances fired".split()
 )
 
 
@@ -41,7 +41,7 @@ class ForcedDraw:
 
 
 @dataclass
-class Drawer:
+class PendingPlay:
     """The player on turn has drawn, and may still play."""
 
     clause: ActiveClause
@@ -79,7 +79,7 @@ class Refusal:
 
 
 @dataclass(frozen=True)
-class Chance:
+class Opportunity:
     """A rule applied to a player. Progress is measured against these."""
 
     at: float
@@ -113,7 +113,7 @@ class State:
         self.refused: Refusal | None = None
         self.skips = 0  # of the latest play
         self.forced: ForcedDraw | None = None
-        self.drawer: Drawer | None = None
+        self.pending_play: PendingPlay | None = None
         self.suit_call: SuitCall | None = None
         self.offers: list[Offer] = []
 
@@ -123,7 +123,7 @@ class State:
         self.duties: list[Duty] = []
         self.heard: list[Utterance] = []
         self.calls: list[tuple[float, str]] = []
-        self.chances: list[Chance] = []
+        self.chances: list[Opportunity] = []
         self.fired: Counter[str] = Counter()  # plays on which each rule has applied
 
     def fork(self) -> "State":
@@ -156,11 +156,19 @@ class State:
     @property
     def next_to_move(self) -> str:
         """If the player on turn has drawn and may still play, whoever follows when they do not."""
-        return self.after(self.turn) if self.drawer else self.turn
+        return self.after(self.turn) if self.pending_play else self.turn
 
     def lapse_duties(self) -> None:
         for duty in self.open_duties():
             duty.status = Status.LAPSED
+
+    def doubt_counts(self) -> None:
+        """No hand's size is known, and cards that were owed may never have been taken."""
+        for hand in self.hands.values():
+            hand.count, hand.owed, hand.doubtful = max(1, hand.count - hand.owed), 0, True
+
+    def hold_clock(self, until: float) -> None:
+        self.grace_until = max(self.grace_until, until)
 
     def open_duties(self) -> list[Duty]:
         return [duty for duty in self.duties if duty.is_open]

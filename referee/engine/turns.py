@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
+from referee.domain.rulings import Eliminated, Won
 from referee.engine.clock import TurnClock
 from referee.engine.duties import Status
 from referee.engine.state import REMEMBERED, State
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import MoveView, Situation
-from referee.rulings import Eliminated, Won
 
 SHORTEST_CLOCK = 0.5
 
 
 def give_turn(state: State, player: str) -> None:
-    state.turn, state.drawer = player, None
+    state.turn, state.pending_play = player, None
     for hand in state.hands.values():
         hand.penalties_this_turn = 0
     set_clock(state)
@@ -49,7 +49,7 @@ def start_clock(state: State, clause: ActiveClause, situation: Situation) -> Non
 
 
 def clock_runs(state: State) -> bool:
-    return not (state.time.paused or state.drawer or state.open_duties())
+    return not (state.time.paused or state.pending_play or state.open_duties())
 
 
 def restart_clock(state: State, clock: TurnClock) -> None:

@@ -4,21 +4,21 @@ import math
 from collections.abc import Iterator
 from itertools import product
 
+from referee.domain.events import NOBODY
+from referee.domain.observations import Heard, Reached, Sighting
+from referee.domain.rulings import Penalty
+from referee.domain.words import Words
 from referee.engine.duties import Duty, Status
-from referee.events import NOBODY
 from referee.interpreter import likelihoods, offences, priors, slow_play
 from referee.interpreter.hypothesis import Explanation, Hypothesis
-from referee.interpreter.senses import Senses
-from referee.observations import Heard, Reached, Sighting
-from referee.rulings import Penalty
-from referee.speech.check import is_clear
-from referee.words import Words
+from referee.interpreter.sensor_history import SensorHistory
+from referee.speech.phrase_check import is_clear
 
 MOST_AT_ONCE = 4  # findings, since each doubles the branches
 _SPOKEN = ("wrong-phrase", "name-of-game")
 
 
-def findings(senses: Senses, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def findings(senses: SensorHistory, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """Each way in which the findings may be true. A met duty shows that it was due."""
     support = math.prod(_support(senses, hypothesis, duty) for duty in hypothesis.met)
     found = [f for f in hypothesis.found if not hypothesis.is_won or f.player in hypothesis.winners]
@@ -33,7 +33,7 @@ def findings(senses: Senses, hypothesis: Hypothesis) -> Iterator[Explanation]:
         )
 
 
-def _support(senses: Senses, hypothesis: Hypothesis, duty: Duty) -> float:
+def _support(senses: SensorHistory, hypothesis: Hypothesis, duty: Duty) -> float:
     odds = likelihoods.phrase_between(duty.forms, duty.opens, hypothesis.now, senses)
     return min(priors.MOST_FOR_A_DUTY, max(priors.HEARD, odds))
 
@@ -43,7 +43,7 @@ def _prior(hypothesis: Hypothesis, foul: Penalty) -> float:
     return priors.FOULS.get(foul.offence, priors.OTHER_FOUL) / others
 
 
-def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
+def _verdicts(senses: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
     if foul.offence == "too-slow":
         return slow_play.verdicts(senses, hypothesis, foul)
     state = hypothesis.state
@@ -63,7 +63,7 @@ def _verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Exp
     return [way for way in ways if way.probability]
 
 
-def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> float:
+def _forbidden_speech(senses: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> float:
     (_, credible, doubtful), state = priors.FORBIDDEN, hypothesis.state
     bans = [clause for clause in state.ruleset.on("speech") if clause.rule == foul.rule]
     if not bans:
@@ -77,7 +77,7 @@ def _forbidden_speech(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> 
     return min(found, credible) if senses.was_lost("hearing", heard.at, heard.at) else found
 
 
-def _may_be_due(senses: Senses, hypothesis: Hypothesis, heard: Heard) -> list[Words]:
+def _may_be_due(senses: SensorHistory, hypothesis: Hypothesis, heard: Heard) -> list[Words]:
     """A card's phrase may be for a misread card or a wrong count, or come late, after a penalty."""
     since, vocabulary = heard.at - priors.PHRASE_FOLLOWS_A_CARD, senses.vocabulary
     sightings = senses.between(Sighting, since, hypothesis.now)

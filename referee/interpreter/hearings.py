@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee import events
-from referee.events import NOBODY, Event
+from referee.domain import events
+from referee.domain.events import NOBODY, Event
+from referee.domain.observations import Heard, Observation, Spoke, Thumped
 from referee.interpreter import likelihoods, priors, unseen
 from referee.interpreter.hypothesis import Explanation, Hypothesis
-from referee.interpreter.senses import Senses
-from referee.observations import Heard, Observation, Spoke, Thumped
-from referee.speech.check import best_words, is_clear
+from referee.interpreter.sensor_history import SensorHistory
+from referee.speech.phrase_check import best_words, is_clear
 
 
-def event_for(seen: Observation, senses: Senses) -> Event | None:
+def event_for(seen: Observation, senses: SensorHistory) -> Event | None:
     """The sound as a plain event: the words as heard, and never those that were hoped for."""
     match seen:
         case Heard(interrupts=True):
@@ -29,7 +29,7 @@ def event_for(seen: Observation, senses: Senses) -> Event | None:
     return None
 
 
-def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def words(senses: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The words are taken as heard, but for those that pause the game or pass the turn."""
     state, at = hypothesis.state, heard.at
     event = event_for(heard, senses)
@@ -51,7 +51,7 @@ def words(senses: Senses, heard: Heard, hypothesis: Hypothesis) -> Iterator[Expl
         return
     forms = passing.forms(passing.does.pass_words, situation)
     odds = min(priors.MOST_FOR_A_DUTY, likelihoods.phrase(forms, [heard], senses))
-    if odds > 1 and state.drawer:
+    if odds > 1 and state.pending_play:
         yield Explanation(priors.NOT_THEIR_PASS, (), f"{state.turn} had not passed")
     elif odds > 1 and at - state.moved_at > priors.PASS_FOLLOWS_A_MOVE and not state.refused:
         draw = unseen.draw(hypothesis, at, odds * unseen.draw_share(senses, hypothesis))

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from referee import events
-from referee.cards import Card
+from referee.domain import events
+from referee.domain.cards import Card
+from referee.domain.events import NOBODY, Event
+from referee.domain.observations import Observation
+from referee.domain.rulings import Eliminated, Penalty
 from referee.engine import deadlines, dispatch, plays
 from referee.engine.duties import Duty, Status
 from referee.engine.state import State
-from referee.events import NOBODY, Event
+from referee.engine.view import RoundView
 from referee.interpreter import priors
-from referee.observations import Observation
-from referee.rulings import Eliminated, Penalty
 
 Step = Event | Callable[["Hypothesis"], None]
 BY_THE_TABLE = "called"  # the offence of a foul that the referee cannot name
@@ -90,6 +91,10 @@ class Hypothesis:
         self.met += tuple(duty for duty in met if duty.ticket not in met_before)
 
     @property
+    def view(self) -> RoundView:
+        return RoundView(self.state)
+
+    @property
     def now(self) -> float:
         return self.state.time.now
 
@@ -119,7 +124,13 @@ class Hypothesis:
         """Hypotheses with the same key have the same future, near enough."""
         state = self.state
         return (
-            (state.turn, state.clockwise, *state.seats, state.time.paused, bool(state.drawer)),
+            (
+                state.turn,
+                state.clockwise,
+                *state.seats,
+                state.time.paused,
+                bool(state.pending_play),
+            ),
             (*(card.face for card in state.pile[:3]), state.in_force.face, state.refused),
             state.forced and (state.forced.cards, state.forced.paid),
             tuple((hand.count, hand.owed, hand.doubtful) for hand in state.hands.values()),
@@ -157,7 +168,7 @@ class Hypothesis:
 
     def hold_the_clock(self) -> None:
         """A hearing may begin with the sound of a card, well before its words."""
-        self.state.grace_until = max(self.state.grace_until, self.now + priors.WORDS_BEGIN_WITHIN)
+        self.state.hold_clock(self.now + priors.WORDS_BEGIN_WITHIN)
 
     def trust_the_call(self) -> None:
         """A suit or an offer that the table has typed is not weighed against the microphone."""
@@ -168,8 +179,7 @@ class Hypothesis:
         self.state.forced = None
 
     def doubt_counts(self) -> None:
-        for hand in self.state.hands.values():
-            hand.count, hand.owed, hand.doubtful = max(1, hand.count - hand.owed), 0, True
+        self.state.doubt_counts()
 
     def take_back(self) -> None:
         """The latest card. If it was not refused, the table knows of a fault that we do not."""

@@ -11,17 +11,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-from referee import events
+from referee.domain import events
+from referee.domain.events import RULINGS, Event
+from referee.domain.observations import Landed, Observation, Reached, Sense, Sighting
+from referee.domain.rulings import Assigned, Eliminated, Penalty, Ruling, Withdrawn, Won
 from referee.engine.round import Round
-from referee.events import RULINGS, Event
 from referee.interpreter import hearings, priors, updates
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import Hypothesis
 from referee.interpreter.reporter import Reporter
-from referee.interpreter.senses import Senses
+from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.updates import News
-from referee.observations import Landed, Observation, Reached, Sense, Sighting
-from referee.rulings import Assigned, Eliminated, Penalty, Ruling, Withdrawn, Won
 
 WORTH_RUNNING_AHEAD = 0.25  # seconds
 LOST_MOVES, OF_THE_LAST = 4, 6
@@ -58,7 +58,7 @@ class Pending:
 
 class Interpreter:
     def __init__(self, game: Game, quiet: bool = False) -> None:
-        self.senses, self.quiet = Senses(), quiet
+        self.senses, self.quiet = SensorHistory(), quiet
         self._game, self._draws = game, (0, 0)
         self._ahead: Beam | None = None
         self._pending: list[Pending] = []
@@ -69,14 +69,21 @@ class Interpreter:
         """As far ahead as it has run."""
         return self._ahead or self._settled
 
+    @property
+    def phrase_is_due(self) -> bool:
+        """One that the referee must not talk over. Thanks wait for the referee instead."""
+        best = self.beam.best.view
+        owed = any(duty.spoken and duty.penalty is None for duty in best.open_duties())
+        return owed and not best.paused
+
     def begin_round(self) -> None:
         """Or carries one on, after a time in which anything may have happened."""
         game = self._game
-        self._reporter = Reporter(lambda: game.round.state)
+        self._reporter = Reporter(lambda: game.round)
         self._lost_moves: deque[bool] | None = deque(maxlen=OF_THE_LAST)  # None once it is said
-        for kind in sorted(game.round.state.ledger.suspended - {RULINGS}):
+        for kind in sorted(game.round.suspended - {RULINGS}):
             game.apply(events.Restore(self._now, kind))
-        if not game.round.state.ledger.defers:
+        if RULINGS not in game.round.suspended:
             game.apply(events.Suspend(self._now, RULINGS))
         self._start_from_the_record(priors.LOST_AFTER_A_GAP)
         self.set_quiet(self.quiet)
@@ -86,7 +93,7 @@ class Interpreter:
     def set_quiet(self, quiet: bool) -> None:
         """Players card each other, and every foul is only a suspicion."""
         self.quiet = quiet
-        if quiet != ("all" in self._game.round.state.ledger.suspended):
+        if quiet != ("all" in self._game.round.suspended):
             self._game.apply((events.Suspend if quiet else events.Restore)(self._now, "all"))
 
     def may_make(self, seen: Sighting) -> set[str]:
@@ -95,7 +102,7 @@ class Interpreter:
         for one in self.beam.hypotheses:
             if one is self.beam.best or one.weight > priors.SUSPECTED:
                 state = one.state
-                has_drawn = state.drawer or (state.forced and state.forced.paid)
+                has_drawn = state.pending_play or (state.forced and state.forced.paid)
                 players |= {state.turn, state.after(state.turn) if has_drawn else state.turn}
                 if not one.knows_turn and (state.moves or self.senses.knows_seats):
                     players |= set(state.seats)
@@ -143,10 +150,10 @@ class Interpreter:
 
     @property
     def _now(self) -> float:
-        return self._game.round.state.time.now
+        return self._game.round.now
 
     def _start_from_the_record(self, lost: float) -> None:
-        state = self._game.round.state.fork()
+        state = self._game.round.copy_of_state()
         state.ledger.findings, state.ledger.suspended = [], {RULINGS}
         hypothesis = Hypothesis(state, draws=self._draws, calls_weighed=state.plays)
         beam = Beam((hypothesis,), self._now)
@@ -165,7 +172,7 @@ class Interpreter:
 
     def _record_sound(self, item: Pending) -> None:
         event = isinstance(item.news, Observation) and hearings.event_for(item.news, self.senses)
-        if event and not self._game.round.state.over:
+        if event and not self._game.round.over:
             # No later than the sightings, which the record would otherwise have to postdate.
             self._game.apply(replace(event, at=min(event.at, self.senses.reported_to["sight"])))
             item.is_recorded = True
@@ -184,7 +191,7 @@ class Interpreter:
         self._game.advance(max(until, self._now))
 
     def _starts_a_round(self, news: News) -> bool:
-        if not (isinstance(news, Landed) and self._game.round.state.over):
+        if not (isinstance(news, Landed) and self._game.round.over):
             return False
         return self.senses.was_cleared(news) or self.senses.is_bare(news.at - updates.INSTANT)
 
@@ -231,7 +238,7 @@ class Interpreter:
             # A call by the players goes to the beam as an event, and brings its own penalty.
             is_called = isinstance(together[0], events.Call | events.Penalise)
             is_a_penalty = isinstance(ruling, Penalty | Assigned | Withdrawn) and not is_called
-            goes_on = not self._game.round.state.over  # the last win stays open to doubt
+            goes_on = not self._game.round.over  # the last win stays open to doubt
             if is_a_penalty or (isinstance(ruling, Won | Eliminated) and goes_on):
                 self._add(Pending(ruling, is_recorded=True))
 

@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from referee.cards import Card
+from referee.domain.cards import Card
+from referee.domain.observations import CardOdds, Heard, Sighting, Spoke, Thumped, likeliest
+from referee.domain.words import Words, contains, to_words
 from referee.engine.duties import Duty, Utterance
 from referee.engine.state import State
 from referee.interpreter import priors
-from referee.interpreter.senses import Senses
-from referee.observations import CardOdds, Heard, Sighting, Spoke, Thumped, likeliest
+from referee.interpreter.sensor_history import SensorHistory
 from referee.speech import phonetics
-from referee.speech.check import QUICKEST_SOUND, SAID_ABOVE, has_words, phrase_odds
-from referee.words import Words, contains, to_words
+from referee.speech.phrase_check import QUICKEST_SOUND, SAID_ABOVE, has_words, phrase_odds
 
 
 def sharpened(probability: float, power: float) -> float:
@@ -24,7 +24,7 @@ def no_move(seen: Sighting) -> float:
     return sharpened(seen.no_move, priors.NO_MOVE_POWER) / max(1e-3, 1 - seen.no_move)
 
 
-def seats(seen: Sighting, players: Sequence[str], senses: Senses) -> dict[str, float]:
+def seats(seen: Sighting, players: Sequence[str], senses: SensorHistory) -> dict[str, float]:
     power = priors.SEAT_POWER if senses.knows_seats else 1
     odds = {name: sharpened(seen.seats.get(name, 0), power) + priors.WRONG_SEAT for name in players}
     return {name: weight / sum(odds.values()) for name, weight in odds.items()}
@@ -38,7 +38,7 @@ def cards(odds: CardOdds) -> dict[Card | None, float]:
     )
 
 
-def room_for_a_move(senses: Senses, at: float) -> float:
+def room_for_a_move(senses: SensorHistory, at: float) -> float:
     """The odds of so long a wait since the last move, if another went unseen in it."""
     last, usual = senses.pace(before=at)
     phrases = (one for one in senses.between(Heard, last, at) if senses.is_plain(one))
@@ -50,7 +50,7 @@ def room_for_a_move(senses: Senses, at: float) -> float:
     return priors.LONG_GAP / (1 + math.pow(brevity, priors.SHARPNESS))
 
 
-def two_moves_outlast(senses: Senses, at: float) -> float:
+def two_moves_outlast(senses: SensorHistory, at: float) -> float:
     """The probability that two moves would take longer than the wait so far."""
     last, usual = senses.pace(before=at)
     return 1 / (1 + math.pow(max(0, at - last) / (2 * usual), priors.SHARPNESS / 2))
@@ -59,7 +59,7 @@ def two_moves_outlast(senses: Senses, at: float) -> float:
 def phrase(
     forms: Sequence[Words],
     heard: Sequence[Heard],
-    senses: Senses,
+    senses: SensorHistory,
     deaf: bool = False,
     due: tuple[float, float] | None = None,
 ) -> float:
@@ -94,19 +94,21 @@ def _would_cover(remark: Heard, forms: Sequence[Words], due: tuple[float, float]
     return min(1, in_the_usual_time + priors.SAID_AT_ANOTHER_TIME * max(0, last_start - remark.at))
 
 
-def phrase_between(forms: Sequence[Words], since: float, until: float, senses: Senses) -> float:
+def phrase_between(
+    forms: Sequence[Words], since: float, until: float, senses: SensorHistory
+) -> float:
     deaf = senses.may_be_deaf(since, until) or any(senses.between(Spoke, since, until))
     return phrase(forms, list(senses.between(Heard, since, until)), senses, deaf)
 
 
-def suit(name: str, since: float, until: float, senses: Senses) -> float:
+def suit(name: str, since: float, until: float, senses: SensorHistory) -> float:
     """A suit that only ends a card's name has not been called."""
     said = [likeliest(one.decoyed) for one in senses.between(Heard, since, until)]
     mentions = [before for words in said for before, word in pairwise(("", *words)) if word == name]
     return 1.0 if set(mentions) == {"of"} else phrase_between(((name,),), since, until, senses)
 
 
-def duty_done(duty: Duty, state: State, senses: Senses) -> float:
+def duty_done(duty: Duty, state: State, senses: SensorHistory) -> float:
     """The odds of what was heard in its window, if the duty was done."""
     since, until = duty.opens, state.time.now
     heard = [

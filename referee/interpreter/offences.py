@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
+from referee.domain.observations import Heard, likeliest
+from referee.domain.words import Words
 from referee.interpreter import priors
-from referee.observations import Heard, likeliest
 from referee.rules.bans import breaks
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
 from referee.speech import phonetics
-from referee.speech.check import may_hold, phrase_odds
-from referee.words import Words
+from referee.speech.phrase_check import may_hold, phrase_odds
 
 # Whoever says one of these is probably giving a penalty, talking to the referee, or laughing.
 _NO_OFFENCE = frozenset("referee penalty failure thank thanks ha haha heh huh hm".split())

@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from referee import events
-from referee.cards import Card
-from referee.engine.state import State
-from referee.events import NOBODY, Event
+from referee.domain import events
+from referee.domain.cards import Card
+from referee.domain.events import NOBODY, Event
+from referee.domain.observations import Observation
+from referee.domain.rulings import Penalty
+from referee.engine.view import RoundView
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import BY_THE_TABLE, RECENT, Hypothesis, charge_for
 from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED
-from referee.observations import Observation
-from referee.rulings import Penalty
 
 
 class Reporter:
     """For one round. Each method yields events, and expects each to be applied to the record."""
 
-    def __init__(self, record: Callable[[], State]) -> None:
+    def __init__(self, record: Callable[[], RoundView]) -> None:
         self._record = record
         self._moves: deque[tuple[Observation, Event, float]] = deque(maxlen=RECENT)
         self._told: dict[object, dict[str, float]] = {}  # by deed and player, the threshold passed
@@ -31,7 +31,7 @@ class Reporter:
         move = beam.likeliest(lambda hypothesis: hypothesis.move_for(seen))[0]
         if move and not self._record().over:
             yield move
-            self._moves.append((seen, move, self._record().time.now))
+            self._moves.append((seen, move, self._record().now))
 
     def corrections(self, beam: Beam) -> Iterator[Event]:
         """For a win or an earlier move about which the beam has changed its mind."""
@@ -53,40 +53,41 @@ class Reporter:
         """For whatever the record shows that is no longer believed."""
         now, record = beam.now, self._record
 
-        def changed(fact: Callable[[State], object]) -> bool:
-            believed = beam.probability(lambda one: fact(one.state) == fact(record()))
-            return believed < SUSPECTED and fact(beam.best.state) != fact(record())
+        def changed(fact: Callable[[RoundView], object]) -> bool:
+            believed = beam.probability(lambda one: fact(one.view) == fact(record()))
+            return believed < SUSPECTED and fact(beam.best.view) != fact(record())
 
-        best = beam.best.state
+        best = beam.best.view
         if record().over or not (record().started and best.started):
             return
-        if changed(lambda state: state.time.paused):
-            yield events.Pause(now) if best.time.paused else events.Resume(now)
-        if record().refused and changed(lambda state: state.face_up) and not best.refused:
+        if changed(lambda game: game.paused):
+            yield events.Pause(now) if best.paused else events.Resume(now)
+        if record().refused and changed(lambda game: game.top_card) and not best.refused:
             yield events.Stands(now)
-        if best.face_up and changed(lambda state: state.face_up):
-            yield events.SetTop(now, best.face_up)
-        if changed(lambda state: state.clockwise):
+        if best.top_card and changed(lambda game: game.top_card):
+            yield events.SetTop(now, best.top_card)
+        if changed(lambda game: game.clockwise):
             yield events.SetDirection(now, best.clockwise)
-        if changed(lambda state: state.turn):
+        if changed(lambda game: game.turn):
             yield events.SetTurn(now, best.turn)
-        for player in record().seats:
+        for player in record().still_in:
             yield from self._count(beam, player)
 
     def _count(self, beam: Beam, player: str) -> Iterator[Event]:
-        hand, best = self._record().hands[player], beam.best.state.hands[player]
+        recorded, best = self._record().player(player), beam.best.state.hands[player]
+        hand = recorded.hand
         hands = [(one.weight, one.state.hands[player]) for one in beam.hypotheses]
         believed = sum(weight for weight, one in hands if one.count == hand.count)
         sure = sum(weight for weight, one in hands if one.count == best.count and not one.doubtful)
         is_wrong = believed < SUSPECTED and best.count != hand.count
         if is_wrong or (not best.owed and (hand.owed or (hand.doubtful and sure > CERTAIN))):
             yield events.SetCount(beam.now, player, best.count)
-        if sure < SUSPECTED and not hand.doubtful:
+        if sure < SUSPECTED and not recorded.hand.doubtful:
             yield events.DoubtCount(beam.now, player)
 
     def results(self, beam: Beam) -> Iterator[Event]:
         record, now = self._record(), beam.now
-        for player in [] if record.over else list(record.seats):
+        for player in [] if record.over else record.still_in:
             seated = sum(one.weight for one in beam.hypotheses if player in one.state.seats)
             if _has_won(beam, player) >= CERTAIN:
                 yield events.Wins(now, player)
@@ -118,11 +119,11 @@ class Reporter:
 
     def cardings(self, beam: Beam) -> Iterator[Event]:
         """In quiet mode, a suspicion is confirmed once the players have carded it themselves."""
-        ledger = self._record().ledger
+        record = self._record()
         for foul in (foul.penalty for foul in beam.best.fouls if foul.is_charged):
             if self._told.get(foul.deed, {}).get(foul.player) == CERTAIN:
-                held = [p for p in ledger.suspicions.values() if p.is_for(foul)]
-                if held and held[0].id not in ledger.charged:
+                held = [p for p in record.suspicions if p.is_for(foul)]
+                if held and held[0].id not in record.charged:
                     yield events.Confirm(beam.now, held[0].id, foul.player)
 
     def _claims(self, beam: Beam) -> list[Penalty]:
@@ -149,7 +150,7 @@ class Reporter:
         return [*named.values(), *unnamed.values()]
 
     def _unassigned(self) -> list[Penalty]:
-        return [p for p in self._record().ledger.standing.values() if p.player == NOBODY]
+        return [p for p in self._record().penalties if p.player == NOBODY]
 
 
 def _has_won(beam: Beam, player: str) -> float:

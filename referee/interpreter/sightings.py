@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from referee import events
-from referee.cards import Card
-from referee.events import NOBODY, Event
+from referee.domain import events
+from referee.domain.cards import Card
+from referee.domain.events import NOBODY, Event
+from referee.domain.observations import Cleared, Hovered, Landed, Lifted, Reached, Rearranged
 from referee.interpreter import likelihoods, priors
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis, Step
-from referee.interpreter.senses import Senses
+from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.unseen import lost
-from referee.observations import Cleared, Hovered, Landed, Lifted, Reached, Rearranged
 from referee.rules.situation import view_of
 
 Way = tuple[float, tuple[Event, ...]]
 
 
-def flipped(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def flipped(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The first card, or the first since the pile was cleared."""
     state, at = hypothesis.state, seen.at
     for card, weight in likelihoods.cards(seen.odds[-1]).items():
@@ -35,7 +35,7 @@ def flipped(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Ex
         yield replace(astray_way, steps=(event, *astray_way.steps), move=(seen, event))
 
 
-def landed(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def landed(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state = hypothesis.state
     by_chance = priors.ANY_CARD / len(state.seats)
     if hypothesis.is_won:
@@ -65,7 +65,7 @@ def landed(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> Iterator[Exp
 
 def _is_playable(hypothesis: Hypothesis, player: str, cards: tuple[Card, ...]) -> float:
     state = hypothesis.state
-    drawn = priors.PLAYS_WHAT_WAS_DRAWN if state.drawer and player == state.turn else 1
+    drawn = priors.PLAYS_WHAT_WAS_DRAWN if state.pending_play and player == state.turn else 1
     if not cards:  # few cards answer a forced draw
         return drawn * priors.ANY_CARD ** (2 if state.forced else 1)
     elsewhere = _is_twin(hypothesis, cards[-1]) or hypothesis.held.get(cards[-1], player) != player
@@ -131,7 +131,7 @@ def _if_unlikely(player: str, seats: dict[str, float]) -> str:
     return f"that was {player}" if seats[player] < max(seats.values()) else ""
 
 
-def reached(senses: Senses, seen: Reached, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def reached(senses: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state, at = hypothesis.state, seen.at
     seats = likelihoods.seats(seen, state.seats, senses)
     nothing = likelihoods.no_move(seen) * priors.DRAWS
@@ -155,7 +155,7 @@ def reached(senses: Senses, seen: Reached, hypothesis: Hypothesis) -> Iterator[E
 
 
 def _takings(
-    senses: Senses, seen: Reached, hypothesis: Hypothesis, player: str
+    senses: SensorHistory, seen: Reached, hypothesis: Hypothesis, player: str
 ) -> Iterator[Explanation]:
     """The record is told of one card, since the camera cannot count them."""
     state, at, owed = hypothesis.state, seen.at, hypothesis.state.hands[player].owed
@@ -194,7 +194,7 @@ def _takings(
             )
 
 
-def lifted(senses: Senses, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def lifted(senses: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state, move = hypothesis.state, (seen, events.TakeBack(seen.at))
     landings = [one for one in senses.between(Landed, 0, seen.at) if one.at < seen.at]
     if landings and not hypothesis.move_for(landings[-1]):
@@ -216,11 +216,13 @@ def lifted(senses: Senses, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Exp
         yield Explanation(probability, (Hypothesis.take_back,), words, move)
 
 
-def _as_a_play(senses: Senses, seen: Landed, hypothesis: Hypothesis) -> list[Explanation]:
+def _as_a_play(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> list[Explanation]:
     return [way for way in landed(senses, seen, hypothesis) if way.move]
 
 
-def rearranged(senses: Senses, seen: Rearranged, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def rearranged(
+    senses: SensorHistory, seen: Rearranged, hypothesis: Hypothesis
+) -> Iterator[Explanation]:
     state, at = hypothesis.state, seen.at
     showing = state.refused.printed if state.refused else state.face_up
     if seen.top and showing and seen.top != showing and not hypothesis.is_won:
@@ -239,5 +241,5 @@ def rearranged(senses: Senses, seen: Rearranged, hypothesis: Hypothesis) -> Iter
         yield AS_SEEN
 
 
-def cleared(senses: Senses, seen: Cleared, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def cleared(senses: SensorHistory, seen: Cleared, hypothesis: Hypothesis) -> Iterator[Explanation]:
     yield Explanation(1 if hypothesis.is_won else priors.CLEARS_THE_PILE)

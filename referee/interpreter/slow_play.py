@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
+from referee.domain.events import NOBODY
+from referee.domain.observations import Landed, Lifted, Reached, Sighting
+from referee.domain.rulings import Penalty
 from referee.engine import turns
-from referee.events import NOBODY
 from referee.interpreter import likelihoods, priors, unseen
 from referee.interpreter.hypothesis import Explanation, Hypothesis
-from referee.interpreter.senses import Senses
-from referee.observations import Landed, Lifted, Reached, Sighting
-from referee.rulings import Penalty
+from referee.interpreter.sensor_history import SensorHistory
 
 Excuse = tuple[float, str]  # its odds against slow play, and its words
 
 
-def verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
+def verdicts(senses: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
     """A long wait is as unlikely in any hypothesis, so it carries no prior of its own."""
     at = foul.at
     # Hypotheses differ on when the clock began, so it is dated from what they all know.
@@ -31,7 +31,7 @@ def verdicts(senses: Senses, hypothesis: Hypothesis, foul: Penalty) -> list[Expl
     ]
 
 
-def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> Excuse | None:
+def _reason_to_wait(senses: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse | None:
     state = hypothesis.state
     if not (state.moves and hypothesis.knows_turn):
         return priors.IN_THE_DARK, "nobody was sure whose turn it was"
@@ -46,7 +46,7 @@ def _reason_to_wait(senses: Senses, hypothesis: Hypothesis, at: float) -> Excuse
     return None
 
 
-def _moved_unseen(senses: Senses, hypothesis: Hypothesis, at: float) -> Excuse:
+def _moved_unseen(senses: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:
     """Under a short clock, two ordinary moves may take as long as one slow one."""
     state, words = hypothesis.state, f"{hypothesis.state.turn} moved unseen"
     still = likelihoods.two_moves_outlast(senses, at)
@@ -58,7 +58,7 @@ def _moved_unseen(senses: Senses, hypothesis: Hypothesis, at: float) -> Excuse:
     return min(1, (draws + priors.UNSEEN_PLAY) * still / priors.STALLS), words
 
 
-def _paused(senses: Senses, hypothesis: Hypothesis, at: float) -> Excuse:
+def _paused(senses: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:
     state, heard = hypothesis.state, 0.0
     if pause := state.ruleset.setting("pause"):
         forms = pause.forms(pause.does.pause, state.situation(NOBODY))

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from referee import events
+from referee.domain import events
+from referee.domain.events import NOBODY
+from referee.domain.observations import Landed, Sighting
 from referee.engine.state import ForcedDraw
-from referee.events import NOBODY
 from referee.interpreter import likelihoods, priors
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
-from referee.interpreter.senses import Senses
-from referee.observations import Landed, Sighting
+from referee.interpreter.sensor_history import SensorHistory
 from referee.rules.situation import SUIT_NAMES
 
 MISHEARD_CALL = "I misheard what was said with the last card"
@@ -20,7 +20,7 @@ def lost(probability: float) -> Explanation:
     return Explanation(probability, (Hypothesis.lose_track,), "I have lost track of the game")
 
 
-def calls(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def calls(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The suit that was called on the top card, or whether its offer was taken."""
     state, top = hypothesis.state, hypothesis.state.pile[0]
     is_open = top.player and state.plays > hypothesis.calls_weighed
@@ -58,7 +58,9 @@ def _decide_call(suit: str | None, forced: int | None, hypothesis: Hypothesis) -
         state.forced = ForcedDraw(forced) if forced else None
 
 
-def unfinished(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def unfinished(
+    senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis
+) -> Iterator[Explanation]:
     """What became of a pause, or of a refused card, that the table has left behind."""
     state, at = hypothesis.state, seen.at
     if state.time.paused:
@@ -77,7 +79,7 @@ def unfinished(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterat
         yield AS_SEEN
 
 
-def debts(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def debts(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     yield AS_SEEN
     taken = draw_share(senses, hypothesis)
     for foul in (foul for foul in hypothesis.fouls if not foul.is_charged):
@@ -95,7 +97,7 @@ def debts(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
                 yield Explanation(probability, (events.SetCount(seen.at, player, count),), words)
 
 
-def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def moves(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     yield AS_SEEN
     state, at = hypothesis.state, seen.at
     if not hypothesis.is_won:
@@ -116,11 +118,11 @@ def moves(senses: Senses, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Ex
             steps = Hypothesis.doubt_counts, events.SetTurn(at, player)
             yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
-    chance = priors.UNSEEN_PLAY * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
-    chance += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
+    probability = priors.UNSEEN_PLAY * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
+    probability += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
     for player in dict.fromkeys([state.turn, state.next_to_move]):
         play = events.Play(at, player, (), unsure=True)
-        yield Explanation(min(1, chance), (play, _forgive_findings), f"{player} played unseen")
+        yield Explanation(min(1, probability), (play, _forgive_findings), f"{player} played unseen")
 
 
 def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
@@ -132,7 +134,7 @@ def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
     return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} drew unseen")
 
 
-def draw_share(senses: Senses, hypothesis: Hypothesis) -> float:
+def draw_share(senses: SensorHistory, hypothesis: Hypothesis) -> float:
     if not senses.knows_stock:
         return priors.UNSEEN_AT_A_GUESSED_STOCK if senses.watches_stock else 1.0
     (unseen, draws), experience = hypothesis.draws, priors.DRAWS_OF_EXPERIENCE

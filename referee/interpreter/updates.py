@@ -4,15 +4,9 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from referee import events, rulings
-from referee.engine import deadlines
-from referee.engine.clock import tidy
-from referee.events import Event
-from referee.interpreter import fouls, hearings, priors, sightings, unseen
-from referee.interpreter.beam import Beam, Stage
-from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
-from referee.interpreter.senses import Senses
-from referee.observations import (
+from referee.domain import events, rulings
+from referee.domain.events import Event
+from referee.domain.observations import (
     Cleared,
     Heard,
     Landed,
@@ -23,23 +17,29 @@ from referee.observations import (
     Regained,
     ViewChanged,
 )
-from referee.rulings import Penalty, Ruling
+from referee.domain.rulings import Penalty, Ruling
+from referee.engine import deadlines
+from referee.engine.clock import tidy
+from referee.interpreter import fouls, hearings, priors, sightings, unseen
+from referee.interpreter.beam import Beam, Stage
+from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
+from referee.interpreter.sensor_history import SensorHistory
 
 News = Observation | Event | Ruling
 INSTANT = 1e-6
 
 
-def after_news(beam: Beam, news: News, senses: Senses) -> Beam:
+def after_news(beam: Beam, news: News, senses: SensorHistory) -> Beam:
     if not (stages := _stages(news, senses, beam.best)):
         return beam
     return beam.branched(news.at, [*stages, partial(fouls.findings, senses)])
 
 
-def next_deadline(beam: Beam, senses: Senses) -> float:
+def next_deadline(beam: Beam, senses: SensorHistory) -> float:
     return min(beam.deadline, _next_idle_second(beam, senses))
 
 
-def after_deadline(beam: Beam, due: float, senses: Senses) -> Beam:
+def after_deadline(beam: Beam, due: float, senses: SensorHistory) -> Beam:
     """Each second in which nobody moves also counts for a round that is over."""
     is_idle = due == _next_idle_second(beam, senses) and not senses.missed("sight", beam.now, due)
 
@@ -53,7 +53,7 @@ def after_deadline(beam: Beam, due: float, senses: Senses) -> Beam:
     return beam.branched(tidy(due + INSTANT), [waiting, partial(fouls.findings, senses)])
 
 
-def _next_idle_second(beam: Beam, senses: Senses) -> float:
+def _next_idle_second(beam: Beam, senses: SensorHistory) -> float:
     if len({hypothesis.is_won for hypothesis in beam.hypotheses}) == 1:
         return math.inf
     last, usual = senses.pace(before=beam.now + INSTANT)
@@ -61,7 +61,7 @@ def _next_idle_second(beam: Beam, senses: Senses) -> float:
     return next((second for second in seconds if second > beam.now), math.inf)
 
 
-def _stages(news: News, senses: Senses, best: Hypothesis) -> list[Stage]:
+def _stages(news: News, senses: SensorHistory, best: Hypothesis) -> list[Stage]:
     has_begun = best.state.started
     before_a_move = unseen.unfinished, unseen.calls, unseen.debts, unseen.moves
     match news:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from referee.domain.words import Words, contains, find_phrases
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
-from referee.words import Words, contains, find_phrases
 
 
 def breaks(ban: ActiveClause, words: Sequence[str | None], situation: Situation) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from referee import files
+from referee.domain.words import to_words
 from referee.rules.loader import load_ruleset, read_rule_file
 from referee.rules.ruleset import Ruleset
 from referee.rules.samples import situations, spread
 from referee.rules.vocabulary import phrases_of
-from referee.words import to_words
+from referee.storage import toml_files
 
 
 def check_file(file: Path, knows: Callable[[str], bool]) -> list[str]:
@@ -18,7 +18,7 @@ def check_file(file: Path, knows: Callable[[str], bool]) -> list[str]:
     warnings = []
     for name in dict.fromkeys([*content.rules, *content.wordings]):
         section = "rules" if name in content.rules else "wordings"
-        line = files.line_of(text, (section, name))
+        line = toml_files.line_of(text, (section, name))
         warnings += [
             f"{file}:{line}: {name}: {warning}" for warning in check_rule(ruleset, name, knows)
         ]

@@ -2,8 +2,8 @@
 
 import re
 
+from referee.domain.words import plural
 from referee.rules.schema import Rule
-from referee.words import plural
 
 _MOMENTS = {
     "play": "a card is played",

@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
-from referee.cards import RANK_WORDS, SUIT_WORDS, rank_named, suit_named
+from referee.domain.cards import RANK_WORDS, SUIT_WORDS, rank_named, suit_named
+from referee.domain.words import spell
 from referee.errors import RefereeError, did_you_mean
-from referee.files import straighten
 from referee.rules.functions import (
     ARITHMETIC,
     COMPARISONS,
@@ -29,7 +29,7 @@ from referee.rules.situation import (
     MoveView,
     Situation,
 )
-from referee.words import spell
+from referee.storage.files import straighten
 
 LONGEST_EXPRESSION = 500
 DEEPEST_EXPRESSION = 20

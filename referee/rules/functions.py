@@ -10,8 +10,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from referee.domain.words import to_words
 from referee.rules.situation import RANK_NAMES, Situation
-from referee.words import to_words
 
 LARGEST_NUMBER = 1_000_000
 MOST_REPEATS = 20

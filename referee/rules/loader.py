@@ -8,10 +8,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from referee import files
+from referee.domain.words import rule_id
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.ruleset import Ruleset, make_rule
-from referee.rules.schema import Customs, Rule, RuleFile, rule_id
+from referee.rules.schema import Customs, Rule, RuleFile
+from referee.storage import files, toml_files
 
 SHIPPED = Path(__file__).parent / "rulesets"
 BASE, OPTIONS = SHIPPED / "_core.toml", SHIPPED / "_options.toml"
@@ -117,11 +118,11 @@ def without_rule(ruleset: Ruleset, entry: str) -> Ruleset:
 
 
 def read_rule_file(file: Path) -> tuple[RuleFile, str]:
-    text = files.read_text(file, files.LARGEST_TOML)
+    text = files.read_text(file, toml_files.LARGEST_TOML)
     try:
-        return RuleFile.model_validate(files.parse_toml(text, str(file))), text
+        return RuleFile.model_validate(toml_files.parse_toml(text, str(file))), text
     except ValidationError as error:
-        raise files.describe_invalid(error, text, str(file)) from None
+        raise toml_files.describe_invalid(error, text, str(file)) from None
 
 
 _read_shipped = cache(read_rule_file)
@@ -138,7 +139,7 @@ def _load(file: Path, chain: tuple[Path, ...]) -> Ruleset:
             )
         parent = locate(content.extends, file.parent) if content.extends else BASE
     except RefereeError as error:
-        raise RefereeError(f"{file}:{files.line_of(text, key)}: {error}") from None
+        raise RefereeError(f"{file}:{toml_files.line_of(text, key)}: {error}") from None
     ruleset = Ruleset() if file == BASE else _load(parent, (*chain, file.resolve()))
     ruleset = replace(ruleset, customs=_inherit(ruleset.customs, content, file.stem.lstrip("_")))
     try:
@@ -158,7 +159,7 @@ def _load(file: Path, chain: tuple[Path, ...]) -> Ruleset:
             key = ("words", name)
             ruleset = _replacing_list(ruleset, name, wording)
     except RefereeError as error:
-        raise RefereeError(f"{file}:{files.line_of(text, key)}: {error}") from None
+        raise RefereeError(f"{file}:{toml_files.line_of(text, key)}: {error}") from None
     return ruleset
 
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from referee.domain.words import Words, forms_of
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.expression import PLACEHOLDER, amount, compile_expression, fill, names_in
 from referee.rules.schema import MOST_RULES, Clause, Customs, Rule
 from referee.rules.situation import Situation
-from referee.words import Words, forms_of
 
 _SPOKEN_SETTINGS = (
     "say",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from referee.cards import DECK, JOKER, Card
+from referee.domain.cards import DECK, JOKER, Card
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.schema import OFFENCES
 from referee.rules.situation import CardView, MoveView, Situation, view_of
@@ -44,7 +44,7 @@ def situations(
 
 @lru_cache(maxsize=4)
 def spread(players: tuple[str, ...] = SOME_PLAYERS) -> tuple[Situation, ...]:
-    chance = random.Random(0)
+    rng = random.Random(0)
     views = [view_of(card) for card in _CARDS]
     alike = {
         (top, likeness): [view for view in views if likeness(view, top)] or views
@@ -54,11 +54,11 @@ def spread(players: tuple[str, ...] = SOME_PLAYERS) -> tuple[Situation, ...]:
     samples = []
     for top in views:
         for beneath in [*views, *[None] * 24]:
-            likeness = chance.choice(_LIKENESSES)
+            likeness = rng.choice(_LIKENESSES)
             pile = [top, *([beneath] if beneath else [])]
-            for _ in range(chance.randint(1, 7)):
-                pile.append(chance.choice(alike[pile[-1], likeness]))
-            samples.append(_around(pile, players, chance))
+            for _ in range(rng.randint(1, 7)):
+                pile.append(rng.choice(alike[pile[-1], likeness]))
+            samples.append(_around(pile, players, rng))
     return tuple(samples)
 
 
@@ -67,29 +67,29 @@ def _laid_by(card: CardView, player: str) -> CardView:
     return replace(card, player=player)
 
 
-def _around(cards: list[CardView], players: tuple[str, ...], chance: random.Random) -> Situation:
+def _around(cards: list[CardView], players: tuple[str, ...], rng: random.Random) -> Situation:
     def anyone() -> str:
-        return chance.choice(players)
+        return rng.choice(players)
 
     def maybe() -> bool:
-        return chance.random() < 0.5
+        return rng.random() < 0.5
 
-    seat = chance.randrange(len(players))
+    seat = rng.randrange(len(players))
     pile = tuple(
         _laid_by(card, anyone() if depth else players[seat]) for depth, card in enumerate(cards)
     )
     moves = [MoveView("play", card.player, card) for card in pile[1:]]
-    moves[:0] = [MoveView("draw", anyone()) for _ in range(chance.choice([0, 0, 0, 1, 1, 2, 4]))]
-    hands = {name: chance.choice([0, 1, 2, chance.randint(0, 30)]) for name in players}
+    moves[:0] = [MoveView("draw", anyone()) for _ in range(rng.choice([0, 0, 0, 1, 1, 2, 4]))]
+    hands = {name: rng.choice([0, 1, 2, rng.randint(0, 30)]) for name in players}
     situation = Situation(
         pile=pile,
         moves=tuple(moves),
-        move=MoveView(chance.choice(["play", "draw"]), players[seat], pile[0]),
+        move=MoveView(rng.choice(["play", "draw"]), players[seat], pile[0]),
         flip=pile[-1],
         in_force=pile[1],
-        plays=chance.randint(1, 60),
-        seconds=chance.uniform(0, 20),
-        direction=chance.choice(["clockwise", "counterclockwise"]),
+        plays=rng.randint(1, 60),
+        seconds=rng.uniform(0, 20),
+        direction=rng.choice(["clockwise", "counterclockwise"]),
         paused=maybe(),
         player=players[seat],
         left=players[(seat + 1) % len(players)],
@@ -100,13 +100,13 @@ def _around(cards: list[CardView], players: tuple[str, ...], chance: random.Rand
         seats=players,
         hand=hands[players[seat]],
         hands=hands,
-        hand_before=chance.randint(0, 2),
-        penalties=chance.randint(0, 10),
-        penalties_this_turn=chance.randint(0, 3),
-        offence=chance.choice(OFFENCES),
+        hand_before=rng.randint(0, 2),
+        penalties=rng.randint(0, 10),
+        penalties_this_turn=rng.randint(0, 3),
+        offence=rng.choice(OFFENCES),
         in_turn=maybe(),
         jumped=maybe(),
-        place=chance.choice([1, 1, 2, 3]),
+        place=rng.choice([1, 1, 2, 3]),
         matches=pile[0].rank == pile[1].rank or pile[0].suit == pile[1].suit,
         dodging=maybe(),
         early=maybe(),
@@ -114,5 +114,5 @@ def _around(cards: list[CardView], players: tuple[str, ...], chance: random.Rand
         expected=maybe(),
         nearby_ranks=(pile[0].rank,),
     )
-    situation.stack = chance.choice([0, situation.run])
+    situation.stack = rng.choice([0, situation.run])
     return situation

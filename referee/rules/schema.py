@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from referee.cards import RANK_WORDS, rank_named
+from referee.domain.cards import RANK_WORDS, rank_named
+from referee.domain.words import forms_of, rule_id
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.expression import PLACEHOLDER, compile_expression
-from referee.words import forms_of
+from referee.storage.toml_files import TomlTable
 
 FORMAT = 1
 MOST_RULES = 200
@@ -62,10 +63,6 @@ def _check_offence(text: str) -> None:
         raise RefereeError(f"'{text}' is not an offence. {did_you_mean(text, OFFENCES)}")
 
 
-def rule_id(text: str) -> str:
-    return re.sub(r"[\s_–—]+", "-", text.strip().lower())
-
-
 def _keyword(value: Any) -> Any:
     return rule_id(value) if isinstance(value, str) else value
 
@@ -106,36 +103,6 @@ Template = Annotated[str, Field(max_length=200), _checked(_check_template)]
 Seconds = Annotated[float, Field(ge=0, le=3600)]
 
 
-class Table(BaseModel):
-    """A TOML table whose keys may be typed in any case, with dashes or underscores."""
-
-    model_config = ConfigDict(
-        frozen=True, alias_generator=lambda name: name.rstrip("_").replace("_", "-")
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _tidy_keys(cls, values: Any) -> Any:
-        if not isinstance(values, dict):
-            return values
-        known = [field.alias or name for name, field in cls.model_fields.items()]
-        tidy = {
-            rule_id(key).replace("penalize", "penalise").replace("offense", "offence"): value
-            for key, value in values.items()
-        }
-        for key in tidy:
-            if key not in known:
-                raise ValueError(f"'{key}' is not a setting here. {did_you_mean(key, known)}")
-        return cls.with_defaults(tidy)
-
-    @classmethod
-    def with_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
-        return values
-
-    def as_data(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-
-
 # Settings that mean something under only some triggers. The first is assumed if `on` is absent.
 _NEEDS_TRIGGER: dict[tuple[str, ...], str] = {
     ("speech",): "forbid forbid-all-but opening-after unless always at-once free",
@@ -161,7 +128,7 @@ _NOT_AN_EFFECT = {
 }
 
 
-class Clause(Table):
+class Clause(TomlTable):
     """A trigger, a condition, and what follows."""
 
     on: Annotated[Trigger, Keyword] = "play"
@@ -267,7 +234,7 @@ class Rule(Clause):
     also: Annotated[tuple[Clause, ...], Field(max_length=MOST_CLAUSES)] = ()
 
 
-class NextRound(Table):
+class NextRound(TomlTable):
     dealer: Annotated[Literal["winner", "rotates"], Keyword] = "winner"
     chooser: Annotated[Literal["winner", "dealer"], Keyword] = "winner"
     may_add: bool = False
@@ -275,7 +242,7 @@ class NextRound(Table):
     wins_needed: Annotated[int, Field(ge=1, le=100)] = 1
 
 
-class Customs(Table):
+class Customs(TomlTable):
     """A tradition's deal, ceremony and way of announcing."""
 
     name: Annotated[str, Field(max_length=80)] = "house"

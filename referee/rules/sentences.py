@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from referee.cards import SUIT_SIGNS, SUIT_WORDS
+from referee.domain.cards import SUIT_SIGNS, SUIT_WORDS
+from referee.domain.words import to_words
 from referee.errors import RefereeError
-from referee.files import straighten
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.schema import Rule
 from referee.rules.triggers import NUMBERS, Trigger, parse_trigger
-from referee.words import to_words
+from referee.storage.files import straighten
 
 LONGEST_SENTENCE = 300
 EXAMPLES = '"on a king, say long live the king", "eights skip" or "hearts on a club: knock twice"'

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from referee.cards import JOKER, RANK_WORDS, RANKS, SUIT_WORDS, Card
+from referee.domain.cards import JOKER, RANK_WORDS, RANKS, SUIT_WORDS, Card
 
 RANK_NAMES = tuple(RANK_WORDS.values())
 SUIT_NAMES = tuple(SUIT_WORDS.values())

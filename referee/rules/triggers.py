@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from referee.cards import RANK_WORDS, SUIT_WORDS, rank_named, suit_named
-from referee.words import spell
+from referee.domain.cards import RANK_WORDS, SUIT_WORDS, rank_named, suit_named
+from referee.domain.words import spell
 
 NUMBERS = {spell(n): n for n in range(1, 27)} | {"a": 1, "once": 1, "twice": 2, "thrice": 3}
 _ORDINALS = dict(zip("second third fourth fifth sixth seventh".split(), range(2, 8), strict=True))

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from referee.domain.words import Words
 from referee.rules import loader
 from referee.rules.expression import PLACEHOLDER
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.samples import SOME_PLAYERS, situations
 from referee.rules.situation import SUIT_NAMES
-from referee.words import Words
 
 MOST_PHRASES_OF_A_CLAUSE = 120
 _ASKED_FOR = ("say", "if_said", "catch", "pass_words", "pause", "resume")

@@ -6,10 +6,10 @@ from typing import Any
 
 import tomlkit
 
-from referee import files
 from referee.errors import RefereeError
 from referee.rules.loader import SHIPPED
 from referee.rules.schema import FORMAT, Rule
+from referee.storage import files, toml_files
 
 
 def rules_as_toml(rules: Mapping[str, Rule]) -> str:
@@ -28,11 +28,13 @@ def append_rule(file: Path, name: str, rule: Rule, extends: str) -> None:
     """Starts the file from the ruleset `extends` if it does not exist."""
     if file.resolve().parent == SHIPPED.resolve():
         raise RefereeError("Shipped rulesets are not changed. Name a file of your own with --to.")
-    text = files.read_text(file, files.LARGEST_TOML) if file.exists() else new_file_text(extends)
-    if name in files.parse_toml(text, str(file)).get("rules", {}):
+    text = (
+        files.read_text(file, toml_files.LARGEST_TOML) if file.exists() else new_file_text(extends)
+    )
+    if name in toml_files.parse_toml(text, str(file)).get("rules", {}):
         text = _without_rule(text, name)
     text = f"{text.rstrip()}\n\n{rules_as_toml({name: rule})}"
-    files.parse_toml(text, str(file))
+    toml_files.parse_toml(text, str(file))
     files.write_atomically(file, text)
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from referee.devices.synthesis import Piper
 from referee.script import read_script
-from referee.simulator.production import Production
-from referee.simulator.stage import Look
+from referee.simulator.scene import Appearance
+from referee.simulator.simulated_game import SimulatedGame
 
 
 def main() -> None:
@@ -15,14 +15,15 @@ def main() -> None:
     parser.add_argument("video", type=Path)
     parser.add_argument("--voices", type=Path, nargs="+", help="Piper models. Default: flite.")
     arguments = parser.parse_args()
-    script, look = read_script(arguments.script), Look(tilt=20, drift=0.04)
+    script, appearance = read_script(arguments.script), Appearance(tilt=20, drift=0.04)
     if voices := [Piper(model) for model in arguments.voices or []]:
-        production = Production(
-            script, look, voice=lambda seat, text: voices[seat % len(voices)](f"{text}.")
+        simulated = SimulatedGame(
+            script, appearance, voice=lambda seat, text: voices[seat % len(voices)](f"{text}.")
         )
     else:
-        production = Production(script, look)
-    production.record(arguments.video, preset="slow")
+        simulated = SimulatedGame(script, appearance)
+    simulated.record(arguments.video, preset="slow")
 
 
-main()
+if __name__ == "__main__":
+    main()

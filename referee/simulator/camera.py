@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.vision.patches import Image
+from referee.domain.captures import Image
 
 FOCAL_LENGTH = 0.72  # picture widths: a webcam's 70 degrees
 AIM = -0.7 + 0j  # between the pile and the stock

@@ -6,8 +6,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from referee.cards import JOKER, RANKS, Card
-from referee.vision.patches import Image
+from referee.domain.captures import Image
+from referee.domain.cards import JOKER, RANKS, Card
 
 WIDTH, HEIGHT = 250, 350
 Colour = tuple[int, int, int]
@@ -83,14 +83,14 @@ def _face(deck: Deck, card: Card) -> Image:
 
 
 def _court_picture(field: Image, card: Card) -> None:
-    chance = np.random.default_rng(list(str(card).encode()))
+    rng = np.random.default_rng(list(str(card).encode()))
     height, width = field.shape[:2]
     for _ in range(26):
-        corners = (chance.random((3, 2)) * (0.5, 0.3) + chance.random(2) * (0.5, 0.3)) * (
+        corners = (rng.random((3, 2)) * (0.5, 0.3) + rng.random(2) * (0.5, 0.3)) * (
             width,
             height,
         )
-        colour = [RED, BLACK, (40, 190, 230), (150, 70, 40)][chance.integers(4)]
+        colour = [RED, BLACK, (40, 190, 230), (150, 70, 40)][rng.integers(4)]
         cv2.fillPoly(field, [corners.astype(np.int32)], colour, cv2.LINE_AA)
     cv2.circle(field, (width // 2, height // 6), width // 6, (200, 220, 245), -1, cv2.LINE_AA)
     field[height // 2 :] = field[: height // 2][::-1, ::-1]

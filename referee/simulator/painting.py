@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.simulator.deck import Colour
-from referee.vision.patches import Image
 
 TABLES: dict[str, Colour] = {
     "wood": (55, 100, 150),
@@ -23,9 +23,9 @@ SHADOW_SCALE = 8  # shadows are soft, so they are painted this much smaller
 Stroke = tuple[Image, Image, float]  # its two ends, and its width
 
 
-def table_top(kind: str, size: tuple[int, int], chance: np.random.Generator) -> Image:
+def table_top(kind: str, size: tuple[int, int], rng: np.random.Generator) -> Image:
     def noise(across: int, down: int) -> Image:
-        coarse = chance.normal(size=(down, across)).astype(np.float32)
+        coarse = rng.normal(size=(down, across)).astype(np.float32)
         return cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC)
 
     grain = noise(9, 110) * _GRAIN[kind] if kind in _GRAIN else 0

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.simulator.camera import point
 from referee.simulator.deck import Colour
-from referee.vision.patches import Image
 
 SKINS: tuple[Colour, ...] = (
     (185, 205, 240),

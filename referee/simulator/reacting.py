@@ -7,26 +7,26 @@ was not deserved is overruled.
 import random
 from collections.abc import Callable, Sequence
 
-from referee import events
+from referee.domain import events
+from referee.domain.events import Event
+from referee.domain.observations import Observation
+from referee.domain.rulings import Penalty, Ruling
 from referee.engine.setup import Setup
-from referee.events import Event
-from referee.observations import Observation
 from referee.rules.ruleset import Ruleset
-from referee.rulings import Penalty, Ruling
 from referee.script import Script
-from referee.simulator.marking import mark
-from referee.simulator.rehearsal import Rehearsal
-from referee.simulator.senses import Trials
+from referee.simulator.ideal_sensors import ScriptReferee
+from referee.simulator.scoring import score_penalties
+from referee.simulator.script_generator import ScriptGenerator
 
 # What is reported, in order, of some events and of the time up to a moment.
 Sensing = Callable[[Sequence[Event], float], list[Observation]]
 LISTENS_FOR = 1.2  # seconds after a foul. A later call is a missed one
 
 
-class ReactingTable(Rehearsal):
+class ReactingTable(ScriptGenerator):
     def __init__(self, ruleset: Ruleset, setup: Setup, seed: int, sensing: Sensing) -> None:
         super().__init__(ruleset, setup, random.Random(seed))
-        self.session, self._interpreter = Trials(Script(ruleset, setup, ())).begin()
+        self.session, self._interpreter = ScriptReferee(Script(ruleset, setup, ())).begin()
         self.fouls: list[Penalty] = []
         self.missed: list[Penalty] = []
         self.wrongful: list[Penalty] = []
@@ -39,13 +39,13 @@ class ReactingTable(Rehearsal):
         return super().apply(event)
 
     def _take_back(self, at: float) -> None:
-        state, missed = self.table.state, len(self.missed)
+        game, missed = self.table.game, len(self.missed)
         faults = len(self._new_fouls())
         self._listen(self.after(LISTENS_FOR))
-        if (refusal := state.refused) and refusal.printed and len(self.missed) - missed == faults:
+        if (refusal := game.refused) and refusal.printed and len(self.missed) - missed == faults:
             self.table.hands[refusal.player].remove(refusal.printed)
             self.table.pile.append(refusal.printed)
-            self.apply(events.Stands(state.time.now))
+            self.apply(events.Stands(game.now))
         else:
             super()._take_back(at)
 
@@ -67,15 +67,14 @@ class ReactingTable(Rehearsal):
         self._sensed = len(self.events)
         calls = [call for call in self.session.round.penalties if call.id not in self._answered]
         self._answered |= {call.id for call in calls}
-        marks = mark(fouls, calls)
+        score = score_penalties(fouls, calls)
         # A call that comes too late is no use, and no injustice either.
-        wrongful = mark(self.missed, marks.wrongful).wrongful
+        wrongful = score_penalties(self.missed, score.wrongful).wrongful
         self.fouls += fouls
-        self.missed += marks.missed
+        self.missed += score.missed
         self.wrongful += wrongful
-        for foul in marks.missed:
-            game.state.grace_until = 0
-            game.apply(events.Withdraw(game.state.time.now, foul.id))
-        for call in marks.wrongful:
+        for foul in score.missed:
+            game.forget(foul)
+        for call in score.wrongful:
             self._interpreter.instruct(events.Withdraw(until, call.id))
         game.advance(until)

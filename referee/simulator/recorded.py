@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from referee.cards import parse_card
-from referee.observations import Observation, Reading
+from referee.domain.cards import parse_card
+from referee.domain.observations import Observation, Reading
 from referee.script import Script, format_script, read_script
 from referee.transcript.records import LAYOUTS, to_record
 

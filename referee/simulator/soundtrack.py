@@ -11,9 +11,8 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from referee.devices.captures import Sound
 from referee.devices.synthesis import VOICE_RATE, Speech, read_wav
-from referee.speech.levels import RATE, Samples, as_samples
+from referee.domain.captures import RATE, Samples, Sound, as_samples
 
 SPEECH_LEVEL = 0.05  # root mean square, of full scale
 Wave = NDArray[np.float64]
@@ -54,7 +53,7 @@ class Soundtrack:
     def __init__(
         self, seconds: float, acoustics: Acoustics = CONDITIONS["quiet"], seed: int = 0
     ) -> None:
-        self._acoustics, self._chance = acoustics, np.random.default_rng(seed)
+        self._acoustics, self._rng = acoustics, np.random.default_rng(seed)
         self._wave: Wave = np.zeros(round(seconds * RATE))
 
     def say(self, at: float, speech: Speech, gain: float = 1.0) -> float:
@@ -67,28 +66,28 @@ class Soundtrack:
         """Plays it late, clipped a little and on a clock 50 ppm out. Returns what it was given."""
         wave = soxr.resample(speech, VOICE_RATE, RATE * (1 + 50e-6))
         wave = np.tanh(wave) * SPEECH_LEVEL * gain / np.tanh(wave).std()
-        self._add(at + self._chance.uniform(0.03, 0.25), wave)
+        self._add(at + self._rng.uniform(0.03, 0.25), wave)
         return as_samples(soxr.resample(speech * 32767, VOICE_RATE, RATE))
 
     def knock(self, at: float, gain: float = 1.0) -> None:
         """The table rings in a few ways, after the click of the knuckle. Each knock differs."""
-        time, chance = np.arange(RATE // 5) / RATE, self._chance
-        lowest, ringing = chance.uniform(90, 330), chance.uniform(0.008, 0.035)
-        modes = lowest * np.cumprod([1, *chance.uniform(1.4, 2.2, 4)])
-        sizes = chance.uniform(0.3, 1, len(modes)) * (modes / lowest) ** -chance.uniform(0, 1)
+        time, rng = np.arange(RATE // 5) / RATE, self._rng
+        lowest, ringing = rng.uniform(90, 330), rng.uniform(0.008, 0.035)
+        modes = lowest * np.cumprod([1, *rng.uniform(1.4, 2.2, 4)])
+        sizes = rng.uniform(0.3, 1, len(modes)) * (modes / lowest) ** -rng.uniform(0, 1)
         tones = sizes @ np.sin(2 * np.pi * np.outer(modes, time)) / np.linalg.norm(sizes)
-        click = chance.normal(size=len(time)) * np.exp(-time / chance.uniform(0.002, 0.01))
-        wave = tones * np.exp(-time / ringing) + click * chance.uniform(0.05, 0.4)
+        click = rng.normal(size=len(time)) * np.exp(-time / rng.uniform(0.002, 0.01))
+        wave = tones * np.exp(-time / ringing) + click * rng.uniform(0.05, 0.4)
         self._add(at, wave * 0.25 * gain)
 
     def slap(self, at: float, gain: float = 1.0) -> None:
-        softness = self._chance.integers(2, 6)
-        burst = np.convolve(self._burst(self._chance.uniform(0.008, 0.02)), np.ones(softness))
+        softness = self._rng.integers(2, 6)
+        burst = np.convolve(self._burst(self._rng.uniform(0.008, 0.02)), np.ones(softness))
         self._add(at, burst / np.sqrt(softness) * 0.3 * gain)
 
     def card(self, at: float, gain: float = 1.0) -> None:
-        burst = self._burst(self._chance.uniform(0.005, 0.03))
-        self._add(at, (burst[1:] - self._chance.uniform(0.3, 1) * burst[:-1]) * 0.014 * gain)
+        burst = self._burst(self._rng.uniform(0.005, 0.03))
+        self._add(at, (burst[1:] - self._rng.uniform(0.3, 1) * burst[:-1]) * 0.014 * gain)
 
     def samples(self, gossip: Callable[[str, str], Speech] = flite) -> Samples:
         acoustics, wave, length = self._acoustics, self._wave, len(self._wave)
@@ -99,7 +98,7 @@ class Soundtrack:
         size = 1 << (length + RATE).bit_length()
         if acoustics.echo:
             time = np.arange(round(acoustics.echo * RATE)) / RATE
-            tail = self._chance.normal(size=len(time)) * 10 ** (-3 * time / acoustics.echo)
+            tail = self._rng.normal(size=len(time)) * 10 ** (-3 * time / acoustics.echo)
             tail *= acoustics.echo * 1.6 / np.linalg.norm(tail)
             tail[0] = 1
             wave = np.fft.irfft(
@@ -107,7 +106,7 @@ class Soundtrack:
             )[:length]
         hertz = np.fft.rfftfreq(size, 1 / RATE)
         pink = np.fft.irfft(
-            np.fft.rfft(self._chance.normal(size=size)) / np.sqrt(np.maximum(hertz, 40))
+            np.fft.rfft(self._rng.normal(size=size)) / np.sqrt(np.maximum(hertz, 40))
         )[:length]
         wave = wave + pink / pink.std() * SPEECH_LEVEL * 10 ** (-acoustics.noise / 20)
         return as_samples(wave * 32768)
@@ -115,28 +114,28 @@ class Soundtrack:
     def _babble(self, gossip: Callable[[str, str], Speech]) -> Wave:
         talk = np.zeros(len(self._wave))
         for voice in ("slt", "rms", "awb", "kal16"):
-            lines = [gossip(str(line), voice) for line in self._chance.permutation(_GOSSIP)]
+            lines = [gossip(str(line), voice) for line in self._rng.permutation(_GOSSIP)]
             talker = soxr.resample(np.concatenate(lines), VOICE_RATE, RATE)
-            talk += np.resize(np.roll(talker, self._chance.integers(len(talker))), len(talk))
+            talk += np.resize(np.roll(talker, self._rng.integers(len(talker))), len(talk))
         return np.asarray(talk / talk.std())
 
     def _music(self) -> Wave:
         """Plucked chords over a bass note, with a hi-hat on each beat."""
-        time, beats = np.arange(round(RATE * self._chance.uniform(0.4, 0.6))) / RATE, []
+        time, beats = np.arange(round(RATE * self._rng.uniform(0.4, 0.6))) / RATE, []
         for _ in range(len(self._wave) // len(time) + 1):
-            root = 110 * 2 ** (self._chance.choice([0, 2, 5, 7, 9]) / 12)
+            root = 110 * 2 ** (self._rng.choice([0, 2, 5, 7, 9]) / 12)
             partials = [
                 (root * note * n, 1 / n**1.5) for note in (1, 2, 2.5, 3) for n in range(1, 7)
             ]
             chord = sum(size * np.sin(2 * np.pi * hertz * time) for hertz, size in partials)
-            hat = np.diff(self._chance.normal(size=len(time) + 1)) * np.exp(-time / 0.02)
+            hat = np.diff(self._rng.normal(size=len(time) + 1)) * np.exp(-time / 0.02)
             beats.append(chord * np.minimum(1, time / 0.02) * np.exp(-time / 0.4) + hat / 2)
         music = np.concatenate(beats)[: len(self._wave)]
         return np.asarray(music / music.std())
 
     def _burst(self, decay: float) -> Wave:
         time = np.arange(RATE // 8) / RATE
-        return np.asarray(self._chance.normal(size=len(time)) * np.exp(-time / decay))
+        return np.asarray(self._rng.normal(size=len(time)) * np.exp(-time / decay))
 
     def _add(self, at: float, wave: Wave) -> None:
         stretch = self._wave[max(0, round(at * RATE)) :][: len(wave)]

@@ -7,9 +7,9 @@ zeros. So the microphone is trusted for what it has lately picked up, and not fo
 import math
 from collections import deque
 
-from referee.observations import Background, Lost, Observation, Regained
-from referee.speech.check import FAIR_MARGIN
-from referee.speech.levels import Room
+from referee.domain.observations import Background, Lost, Observation, Regained
+from referee.speech.levels import RoomLevels
+from referee.speech.phrase_check import FAIR_MARGIN
 from referee.speech.segmenter import Block
 
 FAINTEST_VOICE = -48.0  # dB: if the table's loudest voice is below this, a soft one is lost
@@ -31,7 +31,7 @@ UNTRIED = "nothing has been heard lately"
 
 
 class Audibility:
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: RoomLevels) -> None:
         self.fault = ""  # why silence is no evidence just now
         self._room, self._hides_soft_voices = room, False
         self._sounded_at = self._trusted_until = -math.inf

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from referee.domain.captures import Samples
+from referee.domain.observations import Heard, likeliest
+from referee.domain.words import Words, forms_of
 from referee.errors import RefereeError
-from referee.observations import Heard, likeliest
 from referee.speech.audibility import FAINTEST_VOICE
-from referee.speech.check import FAIR_MARGIN, Verdict, check_phrase
-from referee.speech.levels import Samples
 from referee.speech.listener import Listener
+from referee.speech.phrase_check import FAIR_MARGIN, Verdict, check_phrase
 from referee.speech.recogniser import Recogniser
 from referee.speech.segmenter import BLOCK
-from referee.words import Words, forms_of
 
 
 class ClipChecker:

@@ -4,7 +4,8 @@ import os
 
 import numpy as np
 
-from referee.speech.levels import FRAME, RATE, Samples, frame_levels
+from referee.domain.captures import RATE, Samples
+from referee.speech.levels import FRAME, frame_levels
 from referee.speech.segmenter import BLOCK, GOES_ON, Block
 
 FORGETS_AFTER = 10  # quiet blocks. After a long quiet it is slow to wake, and misses whole words

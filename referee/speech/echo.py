@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from referee.speech.levels import RATE, Samples, as_samples
+from referee.domain.captures import RATE, Samples, as_samples
 
 WINDOW, HOP = 2048, 512
 TAPS = range(-1, 10)  # frames of delay: 0.3 s of echo

@@ -4,11 +4,11 @@ from collections import deque
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-RATE = 16_000
+from referee.domain.captures import Samples
+
 FRAME = 512  # samples: 32 ms, as the speech detector takes them
-Samples = NDArray[np.int16]
 Levels = NDArray[np.float64]
 
 USUAL_SPEECH = -24.0  # dB, assumed until the players have been heard
@@ -16,10 +16,6 @@ REMEMBERED = 300  # frames of background
 LULL = 8  # frames
 WEIGHED_EVERY = 15  # frames: a room changes slowly, and weighing it is costly
 _WINDOW = np.hanning(FRAME)
-
-
-def as_samples(wave: ArrayLike) -> Samples:
-    return np.asarray(np.clip(wave, -32768, 32767), np.int16)
 
 
 def frame_levels(samples: Samples) -> Levels:
@@ -37,7 +33,7 @@ def smoothed(levels: Levels) -> Levels:
     )
 
 
-class Room:
+class RoomLevels:
     def __init__(self) -> None:
         self.background = -60.0  # the deepest lull
         self.masking = -60.0  # the level under which a voice may be lost

@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.cards import DECK
-from referee.observations import Heard, Observation, likeliest
+from referee.domain.captures import RATE, Played, Samples
+from referee.domain.cards import DECK
+from referee.domain.observations import Heard, Observation, likeliest
+from referee.domain.words import Words, to_words
 from referee.speech.audibility import TOO_LOUD, Audibility
-from referee.speech.check import FAIR_MARGIN
 from referee.speech.detector import SpeechDetector
-from referee.speech.levels import RATE, Room, Samples
-from referee.speech.own_voice import OwnVoice, Played
+from referee.speech.levels import RoomLevels
+from referee.speech.own_voice import OwnVoice
+from referee.speech.phrase_check import FAIR_MARGIN
 from referee.speech.recogniser import Recogniser, Spelling
-from referee.speech.segmenter import BLOCK, Segmenter, Stretch, stretches_in
+from referee.speech.segmenter import BLOCK, Segment, Segmenter, segments_in
 from referee.speech.thumps import ThumpDetector
-from referee.words import Words, to_words
 
 REPORTS_WITHIN = 0.12  # seconds, unless somebody is speaking
 LEVEL_KNOWN_AFTER = 10  # blocks. The recogniser is given every voice at one level
@@ -26,7 +27,7 @@ class Listener:
     def __init__(self, recogniser: Recogniser) -> None:
         self.reported_to = 0.0  # nothing earlier than this will be reported
         self.unknown_words: frozenset[str] = frozenset()
-        self.room = Room()
+        self.room = RoomLevels()
         self.audibility = Audibility(self.room)
         self._recogniser = recogniser
         self._spelling = Spelling(recogniser.knows, {})
@@ -73,12 +74,12 @@ class Listener:
 
     def hear_clip(self, samples: Samples) -> list[Heard]:
         """A recording on its own: `room` and the voice are judged from it alone."""
-        blocks, self.room = self._detector.blocks(samples, 0), Room()
+        blocks, self.room = self._detector.blocks(samples, 0), RoomLevels()
         if blocks:
             levels, speech = ([one.levels for one in blocks], [one.speech for one in blocks])
             self.room.listen(np.concatenate(levels), np.concatenate(speech))
         # The clip's end cuts nobody off.
-        return [self._decode(replace(stretch, cut=False)) for stretch in stretches_in(blocks)]
+        return [self._decode(replace(stretch, cut=False)) for stretch in segments_in(blocks)]
 
     def _hear_block(self, samples: Samples, at: float) -> list[Observation]:
         heard: list[Observation] = []
@@ -118,14 +119,14 @@ class Listener:
         self._segmenter = Segmenter(after_a_gap=True)
         return heard
 
-    def _interruptions(self, stretches: list[Stretch]) -> list[Observation]:
+    def _interruptions(self, stretches: list[Segment]) -> list[Observation]:
         heard = (one for one in map(self._decode, stretches) if likeliest(one.decoyed))
         return [replace(one, reliable=False, interrupts=True) for one in heard]
 
     def _end_stretch(self) -> list[Observation]:
         return [self._decode(stretch)] if (stretch := self._segmenter.close()) else []
 
-    def _feed(self, stretch: Stretch) -> None:
+    def _feed(self, stretch: Segment) -> None:
         if self._next_grammar is not None and not stretch.fed:
             self._recogniser.listen_for(self._next_grammar)
             self._next_grammar = None
@@ -134,7 +135,7 @@ class Listener:
             for samples in stretch.unfed():
                 self._recogniser.feed(samples)
 
-    def _decode(self, stretch: Stretch) -> Heard:
+    def _decode(self, stretch: Segment) -> Heard:
         self._feed(stretch)
         decodings, level = self._recogniser.finish(), stretch.level
         decoyed, free = (

@@ -6,9 +6,9 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from referee import downloads, files
 from referee.errors import RefereeError
 from referee.speech.recogniser import Recogniser
+from referee.storage import downloads, files
 
 NAME = "vosk-model-small-en-us-0.15"
 SHA256 = "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
@@ -46,10 +46,10 @@ def find_model(named: Path | None = None) -> Path | None:
 def load_recogniser(named: Path | None, notify: Callable[[str], None]) -> Recogniser:
     # Imported late: each loads a native library that the other does not need.
     if folder := find_model(named):
-        from referee.speech.kaldi import VoskRecogniser
+        from referee.speech.vosk_recogniser import VoskRecogniser
 
         return VoskRecogniser(folder)
-    from referee.speech.sphinx import SphinxRecogniser
+    from referee.speech.sphinx_recogniser import SphinxRecogniser
 
     notify(NO_MODEL)
     return SphinxRecogniser()

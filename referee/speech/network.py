@@ -1,15 +1,12 @@
 """The two small networks of the ears. Each has one hidden layer, and gives one log of odds."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from referee.errors import RefereeError
-
-_IN_THE_WHEEL = Path(__file__).parent / "weights"
-_IN_A_CHECKOUT = Path(__file__).parents[2] / "models"
+from referee.storage.weights import FOLDER
 
 
 def log_odds(name: str, inputs: ArrayLike) -> NDArray[np.float64]:
@@ -21,7 +18,7 @@ def log_odds(name: str, inputs: ArrayLike) -> NDArray[np.float64]:
 
 @cache
 def _weights(name: str) -> dict[str, NDArray[np.float32]]:
-    file = (_IN_THE_WHEEL if _IN_THE_WHEEL.is_dir() else _IN_A_CHECKOUT) / f"{name}.npz"
+    file = FOLDER / f"{name}.npz"
     if not file.is_file():
         raise RefereeError(f"The sound model {file} is missing. Install referee again.")
     with np.load(file) as stored:

@@ -1,15 +1,14 @@
 """Finds what players say while the referee is speaking."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 
 import numpy as np
 
-from referee.observations import Spoke
+from referee.domain.captures import RATE, Played, Samples
 from referee.speech.detector import SpeechDetector
 from referee.speech.echo import without_echo
-from referee.speech.levels import RATE, Samples, frame_levels
-from referee.speech.segmenter import BLOCK, Stretch, stretches_in
+from referee.speech.levels import frame_levels
+from referee.speech.segmenter import BLOCK, Segment, segments_in
 
 ECHO = 0.35  # seconds that the referee's voice hangs in the room and the sound card
 # In blocks: how much it takes to tell the echo from a player, how often it looks, and how far back.
@@ -19,14 +18,6 @@ DROWNS_A_SOFT_VOICE = 3.0  # dB over the players' usual level
 LEFT_OVER = 0.01  # of the power that the microphone picked up. A player leaves more
 # A look takes most of a block's time, in which the game's own thread has frames to read.
 _LOOKER = ThreadPoolExecutor(1, "echo")
-
-
-@dataclass(frozen=True)
-class Played:
-    """What the loudspeaker has begun to play. A recording does not keep the sound."""
-
-    spoke: Spoke
-    samples: Samples | None = None
 
 
 class OwnVoice:
@@ -40,9 +31,9 @@ class OwnVoice:
         self._played, self._detector = played.samples, detector
         self._blocks: list[Samples] = []
         self._count, self._end = 0, played.spoke.at
-        self._looking: Future[list[Stretch]] | None = None
+        self._looking: Future[list[Segment]] | None = None
 
-    def hear(self, block: Samples, at: float) -> list[Stretch]:
+    def hear(self, block: Samples, at: float) -> list[Segment]:
         """The players' utterances that have ended. It is not over until the last of them has."""
         # Always taken one block after it began, so that no ruling depends on the machine's speed.
         spoken = self._report([one for one in self._found() if one.ended])
@@ -62,7 +53,7 @@ class OwnVoice:
         self.is_over = has_overrun or all(one.ended for one in found)
         return spoken + self._report([one for one in found if one.ended or self.is_over])
 
-    def flush(self) -> list[Stretch]:
+    def flush(self) -> list[Segment]:
         """The microphone's sound has a gap here."""
         self._begin_a_look()
         self._blocks = []
@@ -79,11 +70,11 @@ class OwnVoice:
     def _begin_a_look(self) -> None:
         self._looking = _LOOKER.submit(self._look, self._blocks, self._end)
 
-    def _found(self) -> list[Stretch]:
+    def _found(self) -> list[Segment]:
         looking, self._looking = self._looking, None
         return looking.result() if looking else []
 
-    def _look(self, blocks: list[Samples], end: float) -> list[Stretch]:
+    def _look(self, blocks: list[Samples], end: float) -> list[Segment]:
         if self._played is None or not blocks:
             return []
         heard = np.concatenate(blocks)
@@ -91,14 +82,14 @@ class OwnVoice:
         left = without_echo(heard, self._played, round((at - self.spoke.at) * RATE))
         new = max(0, round((self.reported_to - at) * RATE))
 
-        def is_a_player(stretch: Stretch) -> bool:
+        def is_a_player(stretch: Segment) -> bool:
             span = slice(*(max(0, round((end - at) * RATE)) for end in (stretch.at, stretch.until)))
             is_loud = left[span].var() > LEFT_OVER * heard[span].var()
             return bool(is_loud) and stretch.voice >= SURELY_A_VOICE
 
-        found = stretches_in(self._detector.blocks(left[new:], at + new / RATE))
+        found = segments_in(self._detector.blocks(left[new:], at + new / RATE))
         return list(filter(is_a_player, found))
 
-    def _report(self, stretches: list[Stretch]) -> list[Stretch]:
+    def _report(self, stretches: list[Segment]) -> list[Segment]:
         self.reported_to = max([self.reported_to, *(one.blocks[-1].until for one in stretches)])
         return stretches

@@ -6,7 +6,7 @@ from pathlib import Path
 import pocketsphinx
 from rapidfuzz.distance import Levenshtein
 
-from referee.words import Words
+from referee.domain.words import Words
 
 # Each sound is written as three letters: how it is made, where, and which one it is. Sounds that
 # a room confuses, such as m and n, then differ by fewer letters than those that it does not.

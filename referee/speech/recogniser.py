@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from referee.observations import Reading
+from referee.domain.captures import Samples
+from referee.domain.observations import Reading
+from referee.domain.words import Words, forms_of, to_words
 from referee.speech.decoys import EVERYDAY_WORDS
-from referee.speech.levels import Samples
-from referee.words import Words, forms_of, to_words
 
 _CONTRACTIONS = {
     word.replace("'", ""): word

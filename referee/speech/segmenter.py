@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from referee.speech.levels import FRAME, RATE, Levels, Samples, as_samples, smoothed
+from referee.domain.captures import RATE, Samples, as_samples
+from referee.speech.levels import FRAME, Levels, smoothed
 
 BLOCK = 3 * FRAME  # samples: 96 ms
 # The detector's probability at which a stretch begins, and goes on. Both are low, since a word that
@@ -35,7 +36,7 @@ class Block:
 
 
 @dataclass
-class Stretch:
+class Segment:
     at: float
     until: float
     blocks: list[Block] = field(default_factory=list)
@@ -74,7 +75,7 @@ class Stretch:
 class Segmenter:
     def __init__(self, after_a_gap: bool = False) -> None:
         """After a gap, whatever is heard straight away may have begun unheard."""
-        self.stretch: Stretch | None = None
+        self.stretch: Segment | None = None
         self._before: deque[Block] = deque(maxlen=LEAD_IN)
         self._was_cut = after_a_gap
 
@@ -86,7 +87,7 @@ class Segmenter:
                 self._was_cut = False
                 return
             onset = block.at + int(spoken[0]) * FRAME / RATE - NOTICED_AFTER * bool(self._before)
-            self.stretch = Stretch(onset, onset, list(self._before), cut=self._was_cut)
+            self.stretch = Segment(onset, onset, list(self._before), cut=self._was_cut)
             self._before.clear()
         stretch = self.stretch
         stretch.blocks.append(block)
@@ -94,7 +95,7 @@ class Segmenter:
         if len(spoken):
             stretch.until = block.at + (int(spoken[-1]) + 1) * FRAME / RATE
 
-    def close(self) -> Stretch | None:
+    def close(self) -> Segment | None:
         """The stretch, if it is worth decoding."""
         stretch, self.stretch = self.stretch, None
         if stretch:
@@ -104,7 +105,7 @@ class Segmenter:
         return None if stretch and stretch.is_a_click else stretch
 
 
-def stretches_in(blocks: Iterable[Block]) -> list[Stretch]:
+def segments_in(blocks: Iterable[Block]) -> list[Segment]:
     """The last of them may not have ended."""
     segmenter, found = Segmenter(), []
     for block in blocks:

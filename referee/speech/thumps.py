@@ -7,9 +7,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from referee.observations import Thumped
+from referee.domain.captures import RATE, Samples
+from referee.domain.observations import Thumped
 from referee.speech import network
-from referee.speech.levels import RATE, Levels, Samples
+from referee.speech.levels import Levels
 
 STEP, WINDOW = 64, 128  # samples
 BEFORE, AFTER = 12, 26  # steps around a sound that the network is shown

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from referee.announcements import Feedback
+from referee.domain.events import Event
+from referee.domain.observations import Spoke
 from referee.engine.evening import Evening
 from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
-from referee.events import Event
-from referee.notation import parse_event
-from referee.observations import Spoke
+from referee.game.announcements import Feedback
 from referee.rules.ruleset import Ruleset
+from referee.script.notation import parse_event
 from referee.transcript.journal import JOURNAL, list_sessions, sessions_folder
 from referee.transcript.records import FORMAT, KNOWN_FORMATS, Record
 

@@ -9,13 +9,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee import files
-from referee.devices.captures import Capture, Frame, Sound
+from referee.domain.captures import RATE, Capture, Frame, Sound
+from referee.domain.observations import Heard, likeliest
+from referee.domain.rulings import Penalty, Suspicion
 from referee.errors import RefereeError
-from referee.observations import Heard, likeliest
-from referee.rulings import Penalty, Suspicion
-from referee.session import Entry, Note, Session
-from referee.speech.levels import RATE
+from referee.game.session import Entry, Note, Session
+from referee.storage import files
 from referee.transcript.wording import describe_doubt
 from referee.vision.overlay import as_jpeg
 

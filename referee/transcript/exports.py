@@ -4,18 +4,18 @@ import csv
 import io
 import re
 
-from referee import events
+from referee.domain import events
 from referee.errors import RefereeError
 from referee.script import format_script
 from referee.transcript.archive import Archive, PastRound
-from referee.transcript.story import Chapter
+from referee.transcript.narrative import RoundNarrative
 from referee.transcript.wording import printable, timestamp
 
 SUBTITLE_LASTS = 3.0  # seconds
 _MARKED = {"penalty": "**{}**", "withdrawn": "~~{}~~", "suspicion": "*{}*", "notice": "*{}*"}
 
 
-def as_markdown(archive: Archive, chapters: list[Chapter]) -> str:
+def as_markdown(archive: Archive, chapters: list[RoundNarrative]) -> str:
     lines = [f"# Mao, {_plain(archive.started)}"]
     for chapter in chapters:
         game = chapter.game
@@ -42,7 +42,7 @@ def as_markdown(archive: Archive, chapters: list[Chapter]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_csv(chapters: list[Chapter]) -> str:
+def as_csv(chapters: list[RoundNarrative]) -> str:
     content = io.StringIO()
     writer = csv.writer(content, lineterminator="\n")
     writer.writerow(["round", "seconds", "kind", "player", "cards", "text", "rule"])
@@ -53,7 +53,7 @@ def as_csv(chapters: list[Chapter]) -> str:
     return content.getvalue()
 
 
-def as_subtitles(chapters: list[Chapter]) -> str:
+def as_subtitles(chapters: list[RoundNarrative]) -> str:
     lines = [
         line
         for chapter in chapters

@@ -10,11 +10,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from referee import files
-from referee.announcements import Announcement
+from referee.domain.observations import Observation
 from referee.errors import RefereeError
-from referee.observations import Observation
-from referee.session import Entry, Note
+from referee.game.announcements import Announcement
+from referee.game.session import Entry, Note
+from referee.storage import files
 from referee.transcript.records import FORMAT, Record, to_record
 
 JOURNAL = "journal.jsonl"

@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from referee.transcript.archive import Archive, evidence_file
-from referee.transcript.story import Chapter
+from referee.transcript.narrative import RoundNarrative
 from referee.transcript.wording import timestamp
 
 WIDTH, HEIGHT = 600, 160  # of the plot
@@ -24,7 +24,7 @@ class Plot:
     paths: dict[str, str]  # by player
 
 
-def as_page(archive: Archive, chapters: list[Chapter]) -> str:
+def as_page(archive: Archive, chapters: list[RoundNarrative]) -> str:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
@@ -39,10 +39,10 @@ def as_page(archive: Archive, chapters: list[Chapter]) -> str:
     )
 
 
-def _plot(chapter: Chapter) -> Plot:
+def _plot(chapter: RoundNarrative) -> Plot:
     points = [point for sizes in chapter.hand_sizes.values() for point in sizes]
     start, most = min(at for at, _ in points), max(size for _, size in points)
-    end = max(start + 1, chapter.game.state.moved_at + 2, *(at for at, _ in points))
+    end = max(start + 1, chapter.game.moved_at + 2, *(at for at, _ in points))
     paths = {}
     for seat, (player, sizes) in enumerate(chapter.hand_sizes.items()):
         # Each line is a little lower than the last, so that equal hands both show.

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from referee import observations, rulings
-from referee.announcements import Announcement, Notice
-from referee.cards import Card
+from referee.domain import observations, rulings
+from referee.domain.cards import Card
+from referee.domain.events import Event
+from referee.domain.observations import Observation, Reading
+from referee.domain.rulings import Ruling
 from referee.engine.setup import Setup
-from referee.events import Event
-from referee.notation import describe_event
-from referee.observations import Observation, Reading
-from referee.rulings import Ruling
-from referee.session import Entry, EveningChanged, Note, RoundBegan
+from referee.game.announcements import Announcement, Notice
+from referee.game.session import Entry, EveningChanged, Note, RoundBegan
+from referee.script.notation import describe_event
 
 FORMAT = 2
 KNOWN_FORMATS = (1, FORMAT)  # docs/transcripts.md says how they differ

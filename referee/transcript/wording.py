@@ -1,9 +1,9 @@
 """Events in the words of a transcript. None of these words names a rule."""
 
-from referee import events
-from referee.events import NOBODY, Event
-from referee.rulings import Penalty
-from referee.words import plural
+from referee.domain import events
+from referee.domain.events import NOBODY, Event
+from referee.domain.rulings import Penalty
+from referee.domain.words import plural
 
 
 def timestamp(seconds: float) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.vision.comparison import square_at
-from referee.vision.patches import Image
 
 FROM_THE_PILE = (1.1, 4.0)  # card widths, between their middles
 AREAS = (0.3, 2.0)  # in square card widths. A low camera shortens a card to half its length

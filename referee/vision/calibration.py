@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 
 import cv2
 
-from referee.table import TableProfile, Zones
-from referee.vision import stock, survey
+from referee.domain.captures import Image
+from referee.storage.table_profile import TableProfile, Zones
+from referee.vision import picture_check, stock
 from referee.vision.backs import backs_beside
 from referee.vision.comparison import shrink
+from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box, apart, bearing, square_corners
-from referee.vision.patches import Image
 from referee.vision.reader import CardReader
-from referee.vision.replay import Replay
 from referee.vision.search import FoundPile, PileSearch
 from referee.vision.visits import Spot
 
@@ -37,7 +37,7 @@ class Calibration:
         self.complaints: list[str] = []
         self.asked = LAY_OUT
         self._players, self._reader, self._say = players, reader, say
-        self._search, self._replay = PileSearch(reader), Replay()
+        self._search, self._history = PileSearch(reader), FrameHistory()
         self._pile: FoundPile | None = None
         self._card: Spot | None = None
         self._stock: Box | None = None
@@ -54,7 +54,7 @@ class Calibration:
         if not self._pile:
             self._look_for_the_card(frame, small, at)
             return
-        self._replay.add(small, at)
+        self._history.add(small, at)
         if self._card:
             self._watch_for_a_touch(self._card, self._pile, at)
         elif at - self._found_at > SETTLES_IN:
@@ -63,24 +63,24 @@ class Calibration:
     def _look_for_the_card(self, frame: Image, small: Image, at: float) -> None:
         self._pile, self._found_at = next(iter(self._search.see(frame, small, at)), None), at
         if not self._pile and at - self._asked_at > PATIENCE:
-            self._ask([*survey.complaints_about(frame, None), NO_CARD][0], at)
+            self._ask([*picture_check.complaints_about(frame, None), NO_CARD][0], at)
 
     def _survey(self, pile: FoundPile, frame: Image, small: Image, at: float) -> None:
         """With the hands gone: is the card still there, how well it shows, and the stock."""
         around = frame[pile.zone.slices(frame)]
-        if not (sighted := survey.find_card(self._reader, around)) or sighted.mirrored:
+        if not (found := picture_check.find_card(self._reader, around)) or found.mirrored:
             self._pile, self._search = None, PileSearch(self._reader)
             return
-        self.complaints = survey.complaints_about(around, sighted)
+        self.complaints = picture_check.complaints_about(around, found)
         middle = pile.zone.centre(small)
-        card_width = sighted.card_width * small.shape[1] / frame.shape[1]
+        card_width = found.card_width * small.shape[1] / frame.shape[1]
         backs = backs_beside(small, middle, card_width)
         if backs:
             self._stock = Box.around(backs[0].centre, stock.RADIUS * card_width, small)
         mirror = ["The picture is mirrored. I will flip it back."] if pile.mirrored else []
         for remark in (*mirror, *self.complaints, *([] if backs else [NO_STOCK])):
             self._say(remark)
-        self._card = Spot(square_corners(middle, card_width / 2), self._replay, card_width)
+        self._card = Spot(square_corners(middle, card_width / 2), self._history, card_width)
         self._ask_the_next_player(pile, at)
 
     def _watch_for_a_touch(self, card: Spot, pile: FoundPile, at: float) -> None:

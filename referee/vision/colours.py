@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.vision.comparison import LOG_LEVELS, darkest_plane, logs
-from referee.vision.patches import Image
 
 HUES, HUE_STEP = 64, 0.04  # on a log scale, for red and for blue against green
 LEVELS, LEVEL_STEP = 15, 0.18
@@ -36,8 +36,8 @@ def telling_apart(card: Image, hand: Sequence[Image]) -> Colouring:
     """From pixels of each. A card changes more than a hand does, as it is lifted and tilted."""
     of_card = _histogram(card, hue_spread=1.3, level_spread=1.2)
     of_hand = _histogram(np.concatenate([card[:0], *hand]), hue_spread=1.0, level_spread=0.8)
-    chance = of_card / (of_card + HAND_WEIGHT * of_hand + ANYTHING_ELSE * of_card.max() + 1e-9)
-    return lambda picture: chance.take(_bins(cv2.blur(picture, (3, 3))))
+    probability = of_card / (of_card + HAND_WEIGHT * of_hand + ANYTHING_ELSE * of_card.max() + 1e-9)
+    return lambda picture: probability.take(_bins(cv2.blur(picture, (3, 3))))
 
 
 def _bins(picture: Image) -> Image:

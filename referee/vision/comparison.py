@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.vision.patches import Image
+from referee.domain.captures import Image
 
 SMALL = 320  # pixels along the longer side of the picture in which motion is followed
 MOVED, CHANGED = 18, 25  # grey levels, from the frame before and from the bare table

@@ -11,10 +11,10 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.vision.colours import Colouring, telling_apart
 from referee.vision.comparison import CHANGED, difference
-from referee.vision.patches import Image
-from referee.vision.paths import Step, follow, moving_patches
+from referee.vision.paths import PathPoint, follow, moving_patches
 from referee.vision.visits import Spot, Visit
 
 LEAVING_TAKES = 0.35  # seconds from the fingers closing to the hand being clear of the stock
@@ -31,7 +31,7 @@ class Draw:
     at: float
     probability: float
     start: complex
-    path: list[Step]
+    path: list[PathPoint]
 
 
 def weigh_visit(stock: Spot, visit: Visit, card_width: float) -> Draw | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.vision.patches import Image
+from referee.domain.captures import Image
 
 
 @dataclass(frozen=True)

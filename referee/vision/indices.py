@@ -8,11 +8,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.cards import DECK, JOKER, Card
+from referee.domain.captures import Image
+from referee.domain.cards import DECK, JOKER, Card
 from referee.vision import patches
 from referee.vision.networks import Network
-from referee.vision.patches import FINDER_STRIDE, RANK_CLASSES, SUIT_CLASSES, Image, Point
-from referee.vision.taught import TaughtDeck
+from referee.vision.patches import FINDER_STRIDE, RANK_CLASSES, SUIT_CLASSES, Point
+from referee.vision.taught_deck import TaughtDeck
 
 CARDS = (*DECK, Card(JOKER))
 LEAST_HEAT = 0.2
@@ -27,7 +28,7 @@ _SUIT_OF = [SUIT_CLASSES.index(card.suit) for card in DECK]
 
 
 @dataclass(frozen=True)
-class Find:
+class Detection:
     centre: Point
     up: Point
     height: float
@@ -39,14 +40,14 @@ class Find:
     def widened_patch(self, picture: Image) -> Image:
         return patches.widened_index_patch(picture, self.centre, self.up, self.height)
 
-    def distance(self, other: "Find") -> float:
+    def distance(self, other: "Detection") -> float:
         """In index heights."""
         return math.dist(self.centre, other.centre) / max(self.height, other.height)
 
 
 @dataclass(frozen=True)
 class Index:
-    find: Find
+    find: Detection
     odds: Image  # for each of CARDS; what is left of 1 is the chance that it is no index
 
     @property
@@ -74,12 +75,12 @@ class IndexReader:
         """Knowing the `height` of an index in pixels saves looking at every scale."""
         return distinct(self.read(picture, self.finds(picture, height)))
 
-    def finds(self, picture: Image, height: float | None = None) -> list[Find]:
+    def finds(self, picture: Image, height: float | None = None) -> list[Detection]:
         scales = [min(2.0, BEST_HEIGHT / height)] if height else _pyramid(picture)
         finds = [find for scale in scales for find in self._find(picture, scale)]
         return sorted(finds, key=lambda find: -find.heat)[:MOST_FINDS]
 
-    def read(self, picture: Image, finds: list[Find], widened: bool = False) -> list[Index]:
+    def read(self, picture: Image, finds: list[Detection], widened: bool = False) -> list[Index]:
         """Each find is tried upside down too, since its direction is the finder's weakest guess."""
         if not finds:
             return []
@@ -98,7 +99,7 @@ class IndexReader:
             for n in [max(pair, key=lambda n: odds[n].max())]
         ]
 
-    def _find(self, picture: Image, scale: float) -> Iterator[Find]:
+    def _find(self, picture: Image, scale: float) -> Iterator[Detection]:
         how = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
         scaled = (
             picture
@@ -115,7 +116,7 @@ class IndexReader:
                 for cell, offset in ((int(column), across), (int(row), down))
             )
             length = math.hypot(up_x, up_y) or 1
-            yield Find(
+            yield Detection(
                 (x, y),
                 (up_x / length, up_y / length),
                 28 * math.exp(size) / scale,

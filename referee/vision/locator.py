@@ -9,26 +9,26 @@ from dataclasses import dataclass, field
 
 import cv2
 
-from referee.observations import Cleared, Landed, Rearranged, ViewChanged
-from referee.table import TableProfile, Zones
+from referee.domain.captures import Image
+from referee.domain.observations import Cleared, Landed, Rearranged, ViewChanged
+from referee.storage.table_profile import TableProfile, Zones
 from referee.vision import no_move
 from referee.vision.backs import backs_beside
 from referee.vision.geometry import Box
-from referee.vision.patches import Image
 from referee.vision.reader import CardReader
 from referee.vision.search import FoundPile, PileSearch
-from referee.vision.tracker import PileTracker, Report
+from referee.vision.tracker import PileReport, PileTracker
 
 TRIAL_TAKES, LONGEST_TRIAL = 1.0, 3.0  # seconds
 MOST_TRIALS = 3
 
 
 @dataclass
-class Trial:
+class Candidate:
     found: FoundPile
     tracker: PileTracker
     began: float
-    reports: list[Report] = field(default_factory=list)
+    reports: list[PileReport] = field(default_factory=list)
     steady: list[bool] = field(default_factory=list)  # for each frame since it read a card
 
     def see(self, frame: Image, at: float) -> None:
@@ -50,41 +50,45 @@ class PileLocator:
         self.tracker = PileTracker(Box(*profile.zones.pile), reader) if is_known else None
         self.mirrored = profile.mirrored
         self._reader, self._search = reader, PileSearch(reader)
-        self._trials: list[Trial] = []
+        self._candidates: list[Candidate] = []
         self._reads_well = False  # it has read a whole card, and some of every card since
         self._is_a_guess = False  # one card was found there, and none has been played on it
 
     @property
     def unreported_since(self) -> float:
-        times = [trial.began for trial in self._trials]
+        times = [candidate.began for candidate in self._candidates]
         return min([*times, self.tracker.unreported_since if self.tracker else math.inf])
 
-    def see(self, frame: Image, small: Image, at: float) -> tuple[list[Report], ViewChanged | None]:
+    def see(
+        self, frame: Image, small: Image, at: float
+    ) -> tuple[list[PileReport], ViewChanged | None]:
         reports = self.tracker.see(frame, at) if self.tracker else []
         if any(isinstance(one.sighting, Landed) and one.sighting.beneath for one in reports):
             self._is_a_guess = False
         top = self.tracker and self.tracker.top
         self._reads_well = bool(top and (top.whole or self._reads_well))
         if self._reads_well and not self._is_a_guess:
-            self._trials = []
+            self._candidates = []
             return reports, None
         for found in self._search.see(frame, small, at):
             if self._is_worth_a_trial(found, frame, small):
-                self._trials.append(Trial(found, PileTracker(found.zone, self._reader), at))
-        self._trials = [
-            one for one in self._trials[-MOST_TRIALS:] if at - one.began < LONGEST_TRIAL
+                self._candidates.append(Candidate(found, PileTracker(found.zone, self._reader), at))
+        self._candidates = [
+            one for one in self._candidates[-MOST_TRIALS:] if at - one.began < LONGEST_TRIAL
         ]
-        for trial in self._trials:
-            trial.see(frame, at)
-            top = trial.tracker.top
-            if trial.has_passed(at) and top and (top.whole or not self.tracker):
-                return self._take_over(trial, reports, frame)
+        for candidate in self._candidates:
+            candidate.see(frame, at)
+            top = candidate.tracker.top
+            if candidate.has_passed(at) and top and (top.whole or not self.tracker):
+                return self._take_over(candidate, reports, frame)
         return reports, None
 
     def _is_worth_a_trial(self, found: FoundPile, frame: Image, small: Image) -> bool:
         """Players lay other cards face up too, but not beside the stock."""
         trackers = [self.tracker] if self.tracker and not found.mirrored else []
-        trackers += [one.tracker for one in self._trials if one.found.mirrored == found.mirrored]
+        trackers += [
+            one.tracker for one in self._candidates if one.found.mirrored == found.mirrored
+        ]
         if any(one.zone.grown(-0.2).holds(found.zone.centre(frame), frame) for one in trackers):
             return False
         if not self.tracker or found.mirrored:
@@ -93,18 +97,18 @@ class PileLocator:
         return bool(backs_beside(small, found.zone.centre(small), card_width))
 
     def _take_over(
-        self, trial: Trial, reports: list[Report], frame: Image
-    ) -> tuple[list[Report], ViewChanged | None]:
-        old, self.tracker, self._trials = self.tracker, trial.tracker, []
-        self.mirrored ^= trial.found.mirrored
-        is_near = old is not None and old.zone.holds(trial.found.zone.centre(frame), frame)
+        self, candidate: Candidate, reports: list[PileReport], frame: Image
+    ) -> tuple[list[PileReport], ViewChanged | None]:
+        old, self.tracker, self._candidates = self.tracker, candidate.tracker, []
+        self.mirrored ^= candidate.found.mirrored
+        is_near = old is not None and old.zone.holds(candidate.found.zone.centre(frame), frame)
         has_moved = old is not None and not (is_near or self._is_a_guess)
         self._is_a_guess = not is_near
-        if old and old.top and trial.tracker.top and old.top.card == trial.tracker.top.card:
-            trial.reports.clear()
+        if old and old.top and candidate.tracker.top and old.top.card == candidate.tracker.top.card:
+            candidate.reports.clear()
         elif old and old.has_cards:
-            reports.append(Report(Cleared(trial.began, no_move=no_move.CERTAIN)))
-        if trial.found.mirrored:
-            return [*reports, *trial.reports], ViewChanged(trial.began, "mirrored")
-        change = ViewChanged(trial.began, "moved") if has_moved else None
-        return [*reports, *trial.reports], change
+            reports.append(PileReport(Cleared(candidate.began, no_move=no_move.CERTAIN)))
+        if candidate.found.mirrored:
+            return [*reports, *candidate.reports], ViewChanged(candidate.began, "mirrored")
+        change = ViewChanged(candidate.began, "moved") if has_moved else None
+        return [*reports, *candidate.reports], change

@@ -5,16 +5,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.errors import RefereeError
-from referee.vision.patches import Image
-
-_IN_THE_WHEEL = Path(__file__).parent / "weights"
-_IN_A_CHECKOUT = Path(__file__).parents[2] / "models"
+from referee.storage.weights import FOLDER
 
 
 class Network:
     def __init__(self, name: str, folder: Path | None = None) -> None:
-        folder = folder or (_IN_THE_WHEEL if _IN_THE_WHEEL.is_dir() else _IN_A_CHECKOUT)
+        folder = folder or FOLDER
         file = folder / f"{name}.onnx"
         try:
             # From bytes, because OpenCV cannot open every path on Windows.

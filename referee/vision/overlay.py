@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.vision.geometry import Box
-from referee.vision.patches import Image
-from referee.vision.reader import View
+from referee.vision.reader import FrameReading
 from referee.vision.watcher import Watcher
 
 TOP, SURE, DOUBTFUL = (60, 200, 40), (230, 150, 30), (0, 160, 255)
 
 
-def draw_view(picture: Image, view: View) -> Image:
+def draw_view(picture: Image, view: FrameReading) -> Image:
     drawn, unit = picture.copy(), max(picture.shape[:2]) / 900
     thickness = max(2, round(2 * unit))
     if view.top and view.top.whole:

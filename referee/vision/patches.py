@@ -1,13 +1,12 @@
 """How pictures are cut and scaled for the card networks. Training and play share this code."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Image = NDArray[Any]
+from referee.domain.captures import Image
+
 Point = tuple[float, float]
 
 FINDER_STRIDE = 8

@@ -11,6 +11,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.vision.colours import Colouring, like_paper
 from referee.vision.comparison import (
     CHANGED,
@@ -19,9 +20,8 @@ from referee.vision.comparison import (
     solid_things,
     square_at,
 )
+from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import bearing
-from referee.vision.patches import Image
-from referee.vision.replay import Replay
 
 TRAVEL_TAKES = 0.9  # seconds between a player's hand and the table's middle
 # These lengths are in card widths.
@@ -32,38 +32,40 @@ FAINTEST = 0.06  # of a whole moving card, below which the path is lost
 
 
 @dataclass(frozen=True)
-class Step:
+class PathPoint:
     place: complex
     strength: float  # 1 for a whole card in plain motion
 
 
-def arrival(replay: Replay, place: complex, at: float, card_width: float) -> list[Step]:
+def arrival(history: FrameHistory, place: complex, at: float, card_width: float) -> list[PathPoint]:
     """The path, backward in time, of a face-up card that touched the pile here."""
-    frames = [frame for _, frame in replay.between(at - TRAVEL_TAKES, at + 0.13)][::-1]
-    return _follow_a_face(frames, replay.background(at - 1.4, at + 0.5), place, card_width)
+    frames = [frame for _, frame in history.between(at - TRAVEL_TAKES, at + 0.13)][::-1]
+    return _follow_a_face(frames, history.background(at - 1.4, at + 0.5), place, card_width)
 
 
-def departure(replay: Replay, place: complex, at: float, card_width: float) -> list[Step]:
-    frames = [frame for _, frame in replay.between(at, at + 2 * TRAVEL_TAKES)]
-    return _follow_a_face(frames, replay.background(at - 1.4, at + 0.5), place, card_width)
+def departure(
+    history: FrameHistory, place: complex, at: float, card_width: float
+) -> list[PathPoint]:
+    frames = [frame for _, frame in history.between(at, at + 2 * TRAVEL_TAKES)]
+    return _follow_a_face(frames, history.background(at - 1.4, at + 0.5), place, card_width)
 
 
-def arm(replay: Replay, place: complex, at: float, card_width: float) -> list[Step]:
+def arm(history: FrameHistory, place: complex, at: float, card_width: float) -> list[PathPoint]:
     """For a card that moved too quickly to be followed: the arm that lay on it just then."""
-    frames = replay.between(at + 0.1, at + 0.4)
+    frames = history.between(at + 0.1, at + 0.4)
     if not frames:
         return []
-    parts = solid_things(frames[0][1], replay.background(at - 2, at))
+    parts = solid_things(frames[0][1], history.background(at - 2, at))
     places = places_from(place, parts)
     distance = np.abs(places) / card_width
     joined = np.isin(parts, parts[(distance < 0.7) & (parts > 0)])
     limb = places[joined & (distance > NEAREST) & (distance < FARTHEST)]
-    return [Step(place + complex(limb.mean()), 1)] if limb.size > 0.3 * card_width**2 else []
+    return [PathPoint(place + complex(limb.mean()), 1)] if limb.size > 0.3 * card_width**2 else []
 
 
 def _follow_a_face(
     frames: list[Image], table: Image, place: complex, card_width: float
-) -> list[Step]:
+) -> list[PathPoint]:
     """What lies on the pile in the first frame counts for less, as hands uncover it."""
     if len(frames) < 3:
         return []
@@ -79,10 +81,10 @@ def _follow_a_face(
 
 def follow(
     frames: Sequence[Image], table: Image, start: complex, card_width: float, colouring: Colouring
-) -> list[Step]:
+) -> list[PathPoint]:
     """From frame to frame, the moving patch of the card's colour nearest to where it was due."""
     height, width = table.shape[:2]
-    place, velocity, path = start, 0j, list[Step]()
+    place, velocity, path = start, 0j, list[PathPoint]()
     for before, frame in pairwise(frames):
         due, spread = place + 0.8 * velocity, LONGEST_STEP * card_width + 0.4 * abs(velocity)
         gate = np.outer(_bell(height, due.imag, spread), _bell(width, due.real, spread))
@@ -97,7 +99,7 @@ def follow(
         if turns_back and patches[y, x] < 2 * path[-1].strength:
             break
         place, velocity = complex(x, y), complex(x, y) - place
-        path.append(Step(place, float(patches[y, x])))
+        path.append(PathPoint(place, float(patches[y, x])))
         at_the_edge = min(x, y, width - x, height - y) < 0.3 * card_width
         if at_the_edge or abs(place - start) > FARTHEST * card_width:
             break
@@ -116,7 +118,7 @@ def moving_patches(
 
 
 def seat_bearing(
-    path: Sequence[Step], start: complex, pile: complex, card_width: float
+    path: Sequence[PathPoint], start: complex, pile: complex, card_width: float
 ) -> float | None:
     """Where the path, carried on, meets the ring of players. None if it is too short to say."""
     legs = [(step.place - start, step.strength) for step in path]

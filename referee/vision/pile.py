@@ -8,12 +8,12 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from referee.cards import Card
+from referee.domain.captures import Image
+from referee.domain.cards import Card
 from referee.vision import no_move
 from referee.vision.comparison import likeness
 from referee.vision.geometry import Box
-from referee.vision.marks import Mark
-from referee.vision.patches import Image
+from referee.vision.landmarks import Landmark
 from referee.vision.reader import SURE, Face, pair_up
 
 PLACED_LAYERS = 6  # cards whose place is remembered. Deeper ones are known only by name
@@ -22,18 +22,18 @@ ZONE = Box(0.1, 0.1, 0.8, 0.8)  # of the picture, which has a margin round the z
 BARE = 0.5  # a card less likely than this to be covered is taken to lie on top
 
 
-class Change(Enum):
+class PileChange(Enum):
     LAID = auto()
     LIFTED = auto()
     REARRANGED = auto()
 
 
 @dataclass(eq=False)
-class Layer:
+class PileCard:
     """One card on the pile."""
 
     face: Face | None  # None if it could not be read
-    marks: list[Mark]
+    landmarks: list[Landmark]
     centre: complex
     span: float
     detail: Image = field(repr=False)  # of the zone, at its clearest while this card was on top
@@ -50,61 +50,65 @@ class Layer:
 
     def showing(self, detail: Image) -> int:
         """How many of its indices show."""
-        return sum(mark.shows_in(detail) for mark in self.marks)
+        return sum(landmark.shows_in(detail) for landmark in self.landmarks)
 
     def keep_if_clearer(self, detail: Image, stillness: float) -> bool:
         """A hand seldom keeps as still as a bare pile does."""
-        is_whole = self.showing(detail) >= min(2, max(1, len(self.marks)))
+        is_whole = self.showing(detail) >= min(2, max(1, len(self.landmarks)))
         is_clearer = is_whole and stillness >= min(0.6, max(0.1, self.stillness))
         if is_clearer:
             self.detail, self.stillness = detail, stillness
         return is_clearer
 
-    def complete_with(self, mark: Mark) -> bool:
+    def complete_with(self, landmark: Landmark) -> bool:
         """Takes the mark as its second index, which a finger had hidden."""
-        if not (self.face and len(self.marks) == 1 and mark.index.card == self.card):
+        if not (self.face and len(self.landmarks) == 1 and landmark.index.card == self.card):
             return False
-        if not (whole := pair_up([self.marks[0].index, mark.index])):
+        if not (whole := pair_up([self.landmarks[0].index, landmark.index])):
             return False
         self.face = replace(whole[0], covered=self.face.covered, held=self.face.held)
-        self.marks, self.centre, self.span = [*self.marks, mark], self.face.centre, self.face.span
+        self.landmarks, self.centre, self.span = (
+            [*self.landmarks, landmark],
+            self.face.centre,
+            self.face.span,
+        )
         return True
 
 
 class Pile:
     def __init__(self) -> None:
-        self.layers: deque[Layer] = deque(maxlen=PLACED_LAYERS)
-        self.strays: deque[Mark] = deque(maxlen=30)  # indices of cards beneath, and misreadings
+        self.layers: deque[PileCard] = deque(maxlen=PLACED_LAYERS)
+        self.strays: deque[Landmark] = deque(maxlen=30)  # indices of cards beneath, and misreadings
         self.cards: deque[Card] = deque(maxlen=NAMED_CARDS)
 
     @property
-    def top(self) -> Layer | None:
+    def top(self) -> PileCard | None:
         return self.layers[-1] if self.layers else None
 
     @property
-    def beneath(self) -> Layer | None:
+    def beneath(self) -> PileCard | None:
         return self.layers[-2] if len(self.layers) > 1 else None
 
     @property
-    def marks(self) -> list[Mark]:
-        return [*self.strays, *(mark for layer in self.layers for mark in layer.marks)]
+    def landmarks(self) -> list[Landmark]:
+        return [*self.strays, *(landmark for layer in self.layers for landmark in layer.landmarks)]
 
     def shows_in(self, detail: Image) -> bool:
-        return any(mark.shows_in(detail) for mark in self.marks)
+        return any(landmark.shows_in(detail) for landmark in self.landmarks)
 
-    def recognises(self, mark: Mark) -> bool:
+    def recognises(self, landmark: Landmark) -> bool:
         """Takes in an index that was there all along, but hidden or overlooked."""
-        if self.top and self.top.complete_with(mark):
+        if self.top and self.top.complete_with(landmark):
             return True
-        is_known = any(mark.index.is_same(known.index) for known in self.marks)
-        if not is_known and any(mark.shows_in(layer.detail) for layer in self.layers):
-            self.strays.append(mark)
+        is_known = any(landmark.index.is_same(known.index) for known in self.landmarks)
+        if not is_known and any(landmark.shows_in(layer.detail) for layer in self.layers):
+            self.strays.append(landmark)
             return True
         return is_known
 
-    def add_strays(self, marks: Sequence[Mark]) -> None:
-        known = self.marks
-        self.strays += [mark for mark in marks if mark not in known]
+    def add_strays(self, landmarks: Sequence[Landmark]) -> None:
+        known = self.landmarks
+        self.strays += [landmark for landmark in landmarks if landmark not in known]
 
     def chance_on_top(self, face: Face) -> float:
         """Of the cards in new places, the top is the barest, and likelier one new to the pile."""
@@ -113,7 +117,7 @@ class Pile:
         prior = 1.0 if is_new else 0.5 if is_top else 0.1
         return prior * (face.top_weight + 0.03) * face.confidence
 
-    def came_under(self, top: Layer, showing: list[Face], covered: list[Face]) -> list[Face]:
+    def came_under(self, top: PileCard, showing: list[Face], covered: list[Face]) -> list[Face]:
         """Of the other cards in new places, those that were laid too."""
         # Within the top card, an index that still shows is a misreading of its pips. Under the
         # first card, it has lain there since before the camera was started.
@@ -132,15 +136,15 @@ class Pile:
         }
         return list(by_card.values())
 
-    def meaning_of(self, face: Face, detail: Image) -> tuple[Change, float] | None:
+    def meaning_of(self, face: Face, detail: Image) -> tuple[PileChange, float] | None:
         """For the topmost card at rest in a new place: the change, and the odds of no move."""
         top, beneath = self.top, self.beneath
         doubt = no_move.WHOLE_NEW_CARD if face.whole else no_move.LONE_NEW_INDEX
         if top is None:
             lies_there = face.held < 0.5 and (face.whole or ZONE.holds(face.centre, detail))
-            return (Change.LAID, doubt) if lies_there else None
+            return (PileChange.LAID, doubt) if lies_there else None
         if not top.face and top.likeness(detail, top.detail) > 0.6:
-            return Change.REARRANGED, no_move.CERTAIN  # the card that could not be read
+            return PileChange.REARRANGED, no_move.CERTAIN  # the card that could not be read
         distance = abs(face.centre - top.centre) / top.span
         is_astray = distance > 0.6 and not ZONE.holds(face.centre, detail)
         lies_apart, lies_open = distance > 0.9, face.covered < BARE and face.held < 0.5
@@ -148,16 +152,16 @@ class Pile:
             return None  # probably in somebody's hand
         if face.card == top.card:
             nudged = self._odds_of_a_nudge(face, detail)
-            return Change.REARRANGED if nudged > 0.5 else Change.LAID, nudged
+            return PileChange.REARRANGED if nudged > 0.5 else PileChange.LAID, nudged
         if face.card not in self.cards:
-            return Change.LAID, no_move.BESIDE_THE_PILE if lies_apart else doubt
+            return PileChange.LAID, no_move.BESIDE_THE_PILE if lies_apart else doubt
         if not face.whole or face.covered > BARE:
             return None  # a card beneath, which has slid into view
         if beneath and face.card == beneath.card and self._has_left(face, detail):
-            return Change.LIFTED, no_move.CARD_BENEATH_IS_BARE
+            return PileChange.LIFTED, no_move.CARD_BENEATH_IS_BARE
         if self._is_unmoved(face, detail):
-            return Change.LAID, no_move.TWIN_ON_AN_UNMOVED_PILE
-        return Change.LAID, no_move.TWIN_ON_A_MOVED_PILE
+            return PileChange.LAID, no_move.TWIN_ON_AN_UNMOVED_PILE
+        return PileChange.LAID, no_move.TWIN_ON_A_MOVED_PILE
 
     def top_has_gone(self, detail: Image) -> bool:
         """Where it lay, the pile looks again as it did before."""
@@ -166,17 +170,18 @@ class Pile:
             return False
         as_before, as_after = (top.likeness(detail, layer.detail) for layer in (beneath, top))
         uncovered = any(
-            mark.shows_in(detail) and not mark.shows_in(top.detail) for mark in beneath.marks
+            landmark.shows_in(detail) and not landmark.shows_in(top.detail)
+            for landmark in beneath.landmarks
         )
         least = 0.5 if uncovered and beneath.showing(detail) > 1 else 0.8
         return as_before > max(least, as_after + 0.15)
 
-    def lay(self, layer: Layer) -> None:
+    def lay(self, layer: PileCard) -> None:
         self.layers.append(layer)
         if layer.card:
             self.cards.append(layer.card)
 
-    def lift(self) -> Layer:
+    def lift(self) -> PileCard:
         layer = self.layers.pop()
         if layer.card and layer.card in self.cards:
             self.cards.remove(layer.card)
@@ -187,14 +192,17 @@ class Pile:
         self.strays.clear()
         middle, blank = complex(*shape[::-1]) / 2, np.zeros(shape, np.float32)
         for layer in self.layers:
-            layer.marks, layer.centre, layer.detail = [], middle, blank
+            layer.landmarks, layer.centre, layer.detail = [], middle, blank
 
     def _odds_of_a_nudge(self, face: Face, detail: Image) -> float:
         """A twin leaves the old top card showing round it. A nudged card does not."""
         top = self.layers[-1]
         if not face.whole or face.covered > BARE:
             return no_move.TOP_HALF_SEEN
-        if any(mark.shows_in(detail) and not face.surrounds(_at(mark), 1.2) for mark in top.marks):
+        if any(
+            landmark.shows_in(detail) and not face.surrounds(_at(landmark), 1.2)
+            for landmark in top.landmarks
+        ):
             return no_move.OLD_TOP_INDEX_SHOWS
         shows = self._old_top_shows(face, detail)
         return no_move.OLD_TOP_BODY_SHOWS if shows else no_move.OLD_TOP_HAS_GONE
@@ -214,8 +222,8 @@ class Pile:
         return self.shows_in(detail) or self._old_top_shows(face, detail)
 
 
-def _at(mark: Mark) -> tuple[float, float]:
-    return mark.index.find.centre
+def _at(landmark: Landmark) -> tuple[float, float]:
+    return landmark.index.find.centre
 
 
 def _likeness_within(first: Image, second: Image, outline: Image, but: Sequence[Face]) -> float:

@@ -10,12 +10,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.cards import JOKER, Card
+from referee.domain.captures import Image
+from referee.domain.cards import JOKER, Card
 from referee.vision import patches
-from referee.vision.indices import CARDS, Find, Index, IndexReader
+from referee.vision.indices import CARDS, Detection, Index, IndexReader
 from referee.vision.networks import Network
-from referee.vision.patches import Image, Point
-from referee.vision.taught import TaughtDeck
+from referee.vision.patches import Point
+from referee.vision.taught_deck import TaughtDeck
 
 SPAN = 1.3  # card widths from one index to the other
 SURE = 0.9
@@ -82,7 +83,7 @@ class Face:
 
 
 @dataclass(frozen=True)
-class View:
+class FrameReading:
     """All that one picture shows."""
 
     indices: tuple[Index, ...] = ()
@@ -112,9 +113,9 @@ class CardReader:
         self.index_reader = IndexReader(taught, weights)
         self._cover, self._extent = Network("cover", weights), Network("extent", weights)
 
-    def look(self, picture: Image, height: float | None = None) -> View:
+    def look(self, picture: Image, height: float | None = None) -> FrameReading:
         indices = self.index_reader.indices(picture, height)
-        return View(tuple(indices), tuple(self.faces(picture, indices)))
+        return FrameReading(tuple(indices), tuple(self.faces(picture, indices)))
 
     def faces(self, picture: Image, indices: Sequence[Index]) -> list[Face]:
         """The cards that these indices belong to."""
@@ -157,7 +158,7 @@ class CardReader:
         ]
 
 
-def is_diagonal(a: Find, b: Find) -> bool:
+def is_diagonal(a: Detection, b: Detection) -> bool:
     """Whether they lie as a card's top left and bottom right indices do, seen at any slant."""
     if np.dot(a.up, b.up) > -0.75 or not 0.55 < a.height / b.height < 1.8:
         return False

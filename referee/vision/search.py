@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.vision.comparison import darkest_plane, difference
 from referee.vision.geometry import Box
-from referee.vision.patches import Image
+from referee.vision.picture_check import find_card
 from referee.vision.reader import SPAN, CardReader
-from referee.vision.survey import find_card
 
 LOOKS_EVERY = 0.19  # seconds
 LEAST_PAPER = 35  # pixels of the small picture: a third of the smallest card that can be read
@@ -75,14 +75,14 @@ class PileSearch:
 
     def _read(self, frame: Image, place: Box, index_height: float | None) -> list[FoundPile]:
         rows, columns = place.slices(frame)
-        sighted = find_card(self._reader, frame[rows, columns], index_height)
-        if not sighted or sighted.face.held > 0.5:
+        found = find_card(self._reader, frame[rows, columns], index_height)
+        if not found or found.face.held > 0.5:
             return []
-        left = frame.shape[1] - columns.stop if sighted.mirrored else columns.start
+        left = frame.shape[1] - columns.stop if found.mirrored else columns.start
         centre, card_width = (
-            sighted.face.centre + complex(left, rows.start),
-            sighted.face.span / SPAN,
+            found.face.centre + complex(left, rows.start),
+            found.face.span / SPAN,
         )
         zone = Box(*Box.around(centre, PILE_RADIUS * card_width, frame).clipped())
         is_central = MIDDLE.holds(centre, frame)
-        return [FoundPile(zone, card_width, sighted.mirrored)] if is_central else []
+        return [FoundPile(zone, card_width, found.mirrored)] if is_central else []

@@ -13,7 +13,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.observations import Seats
+from referee.domain.observations import Seats
 from referee.vision.geometry import apart, turn_between
 
 # Degrees: a hand from its player's seat, one move from the next, and a player's drift each move.

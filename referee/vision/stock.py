@@ -8,8 +8,8 @@ import math
 
 from referee.vision.backs import Back, backs_beside, backs_near
 from referee.vision.draws import Draw, weigh_visit
+from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box, square_corners
-from referee.vision.replay import Replay
 from referee.vision.visits import Spot
 
 RADIUS = 0.85  # of its zone, in card widths
@@ -23,11 +23,11 @@ PLAIN_CONTRAST = 35  # of a back that is no grain in the table
 class StockWatcher:
     """All places and lengths are in the small picture."""
 
-    def __init__(self, zone: Box | None, replay: Replay) -> None:
+    def __init__(self, zone: Box | None, history: FrameHistory) -> None:
         self.zone = zone  # None until it is known
         self.has_been_checked = False  # whether it has been looked for in that zone
         self.is_doubtful = False  # no back showed there, and nothing has been drawn from there
-        self._replay = replay
+        self._history = history
         self._spots: dict[Spot, float] = {}  # with the draws seen from each, as a sum of weights
         self._looked_at, self._misses = -math.inf, 0
 
@@ -42,14 +42,14 @@ class StockWatcher:
 
     def see(self, at: float, pile: complex | None, card_width: float) -> list[Draw]:
         """`pile` is the top card's place. With none, as in the deal, the stock may be anywhere."""
-        if self.zone and pile and self.zone.grown(-0.1).holds(pile, self._replay.latest):
+        if self.zone and pile and self.zone.grown(-0.1).holds(pile, self._history.latest):
             self.zone, self._spots = None, {}
         if pile is None:
             self._looked_at = -math.inf  # so that it is looked for at each flip
         if self.zone and not self._spots:
-            middle = self.zone.centre(self._replay.latest)
+            middle = self.zone.centre(self._history.latest)
             self._spots = {
-                Spot(square_corners(middle, card_width / 2), self._replay, card_width): 0
+                Spot(square_corners(middle, card_width / 2), self._history, card_width): 0
             }
         draws = []
         for spot in list(self._spots):
@@ -80,12 +80,12 @@ class StockWatcher:
         return [draw] if spot is next(iter(self._spots)) else []
 
     def _look(self, pile: complex, card_width: float) -> None:
-        picture = self._replay.latest
+        picture = self._history.latest
         if zone := self.zone:
             near = backs_near(picture, zone.centre(picture), 2 * card_width, card_width)
             own = [back for back in near if zone.grown(0.1).holds(back.centre, picture)]
             if own:
-                self._settle_on(Spot(own[0].corners, self._replay, card_width), card_width)
+                self._settle_on(Spot(own[0].corners, self._history, card_width), card_width)
                 return
             self._misses += 1
             if self._misses < MISSES:
@@ -106,10 +106,10 @@ class StockWatcher:
         for back in backs[:MOST_CANDIDATES]:
             same = [spot for spot in self._spots if abs(spot.centre - back.centre) < card_width / 2]
             weight = sum(self._spots.pop(spot) for spot in same)
-            spots[Spot(back.corners, self._replay, card_width)] = weight
+            spots[Spot(back.corners, self._history, card_width)] = weight
         self._spots = dict([*spots.items(), *self._spots.items()][: MOST_CANDIDATES + 1])
 
     def _settle_on(self, spot: Spot, card_width: float) -> None:
-        self.zone = Box.around(spot.centre, RADIUS * card_width, self._replay.latest)
+        self.zone = Box.around(spot.centre, RADIUS * card_width, self._history.latest)
         self._spots, self.has_been_checked, self._misses = {spot: 0}, True, 0
         self.is_doubtful = False

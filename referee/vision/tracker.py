@@ -1,9 +1,9 @@
 """Follows the cards on the pile. A play is a new card at rest there, whatever else moves.
 
-There is no model of arms or of the background. Each corner index that lies still is a mark
-(`marks.py`). One that the pile has not shown before is pending (`pending.py`), until its card has
-rested for longer than a hand can hold it steady, or the next card covers it. `pile.py` then says
-what a card in that place means: a play, a take-back or a tidied pile.
+There is no model of arms or of the background. Each corner index that lies still is a landmark
+(`landmarks.py`). One that the pile has not shown before is pending (`pending.py`), until its card
+has rested for longer than a hand can hold it steady, or the next card covers it. `pile.py` then
+says what a card in that place means: a play, a take-back or a tidied pile.
 
 For example, Ann lays the 7H at 10.0 s and keeps a finger on one corner. The other index is read at
 10.1 s and is pending. Her hand leaves at 10.5 s, the second index is read and pairs with the first,
@@ -14,15 +14,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from referee.observations import CardOdds, Cleared, Hovered, Landed, Lifted, Rearranged, Sighting
+from referee.domain.captures import Image
+from referee.domain.observations import (
+    CardOdds,
+    Cleared,
+    Hovered,
+    Landed,
+    Lifted,
+    Rearranged,
+    Sighting,
+)
 from referee.vision import no_move
 from referee.vision.comparison import darkest_plane, square_at
 from referee.vision.geometry import Box
 from referee.vision.indices import CARDS
-from referee.vision.marks import MarkFinder, new_ink
-from referee.vision.patches import Image
-from referee.vision.pending import LEGIBLE, Pending
-from referee.vision.pile import Change, Layer, Pile
+from referee.vision.landmarks import LandmarkFinder, new_ink
+from referee.vision.pending import LEGIBLE, PendingLandmarks
+from referee.vision.pile import Pile, PileCard, PileChange
 from referee.vision.reader import SPAN, CardReader, Face
 
 MARGIN = 0.08  # of the zone, since cards land across its edge
@@ -34,7 +42,7 @@ CLEARED_AFTER = 3.0  # seconds
 
 
 @dataclass(frozen=True)
-class Report:
+class PileReport:
     sighting: Sighting
     place: complex | None = None  # in the frame, of the card that came or went
 
@@ -44,8 +52,8 @@ class PileTracker:
         self.zone = zone
         self.hidden = 0.0  # seconds since the last sighting in which the top card did not show
         self._reader = reader
-        self._pile, self._pending = Pile(), Pending()
-        self._finder = MarkFinder(reader.index_reader)
+        self._pile, self._pending = Pile(), PendingLandmarks()
+        self._finder = LandmarkFinder(reader.index_reader)
         self._spans: list[float] = []
         self._picture: Image = np.zeros((0, 0, 3), np.uint8)
         self._empty: Image = np.zeros(0)  # the zone's detail at rest, before the first card
@@ -76,7 +84,7 @@ class PileTracker:
     @property
     def unreported_since(self) -> float:
         """No sighting still to come will be earlier than this."""
-        arrivals = [mark.arrived for mark in self._pending.legible]
+        arrivals = [landmark.arrived for landmark in self._pending.legible]
         return min([self._unchanged_at if self.has_cards else self._now, *arrivals]) - SLIDES_FOR
 
     def in_frame(self, place: complex) -> complex:
@@ -86,11 +94,14 @@ class PileTracker:
         """The camera has moved. The top card will be found again, as a rearrangement."""
         self.zone, self._picture = zone, self._picture[:0]
 
-    def see(self, frame: Image, at: float) -> list[Report]:
+    def see(self, frame: Image, at: float) -> list[PileReport]:
         rows, columns = self.zone.grown(MARGIN).slices(frame)
         picture, elapsed = frame[rows, columns], at - self._now
         if picture.shape != self._picture.shape:
-            self._finder, self._pending = MarkFinder(self._reader.index_reader), Pending()
+            self._finder, self._pending = (
+                LandmarkFinder(self._reader.index_reader),
+                PendingLandmarks(),
+            )
             self._pile.forget_places(picture.shape[:2])
             self._spans = []
             self._shown_at, self._unchanged_at, elapsed = at, at, 0
@@ -98,22 +109,24 @@ class PileTracker:
         self._find_marks()
         return self._landings(patience=1) or self._watch_the_top(elapsed)
 
-    def finish(self) -> list[Report]:
+    def finish(self) -> list[PileReport]:
         """The film has ended, so a card that lies there now has been laid."""
         return self._landings(patience=0.3) if self._picture.size else []
 
     def _find_marks(self) -> None:
         pile, top = self._pile, self._pile.top
-        known = [*pile.marks, *self._pending.marks]
-        for mark in self._finder.see(self._picture, self._now, known, top.detail if top else None):
-            if not pile.recognises(mark):
-                self._pending.add(mark)
+        known = [*pile.landmarks, *self._pending.landmarks]
+        for landmark in self._finder.see(
+            self._picture, self._now, known, top.detail if top else None
+        ):
+            if not pile.recognises(landmark):
+                self._pending.add(landmark)
         detail = self._finder.detail
         is_as_before = top is not None and top.likeness(detail, top.detail) > 0.9
-        for mark in self._pending.review(detail, self._now, is_as_before):
-            self._finder.look_again_at(mark)
+        for landmark in self._pending.review(detail, self._now, is_as_before):
+            self._finder.look_again_at(landmark)
 
-    def _landings(self, patience: float) -> list[Report]:
+    def _landings(self, patience: float) -> list[PileReport]:
         pending, detail = self._pending, self._finder.detail
         if not pending.has_rested(patience):
             return []
@@ -134,27 +147,31 @@ class PileTracker:
         self._pile.add_strays(pending.showing)
         return self._closed(reports)
 
-    def _record(self, face: Face, change: Change, doubt: float, faces: list[Face]) -> list[Report]:
+    def _record(
+        self, face: Face, change: PileChange, doubt: float, faces: list[Face]
+    ) -> list[PileReport]:
         layer, pile = self._layer(face), self._pile
         at = self._arrival(layer)
         if face.whole:
             self._spans = [*self._spans[-8:], face.span]
             self._finder.index_height = float(np.mean([i.find.height for i in face.indices]))
-        if change is Change.LAID:
+        if change is PileChange.LAID:
             return self._lay(layer, at, doubt, faces)
         old = pile.lift()
-        if change is Change.LIFTED:
+        if change is PileChange.LIFTED:
             pile.layers[-1] = layer
-            return [Report(Lifted(self._unchanged_at, no_move=doubt), self.in_frame(old.centre))]
+            return [
+                PileReport(Lifted(self._unchanged_at, no_move=doubt), self.in_frame(old.centre))
+            ]
         pile.lay(layer)
-        return [Report(Rearranged(at, face.card, no_move=doubt), self.in_frame(face.centre))]
+        return [PileReport(Rearranged(at, face.card, no_move=doubt), self.in_frame(face.centre))]
 
-    def _lay(self, layer: Layer, at: float, doubt: float, faces: list[Face]) -> list[Report]:
+    def _lay(self, layer: PileCard, at: float, doubt: float, faces: list[Face]) -> list[PileReport]:
         """Reports the card, after any that came too soon before it to be confirmed alone."""
         if self._is_cleared and not self._pile.shows_in(layer.detail):
             self._pile = Pile()
         under = self._came_under(layer, faces)
-        plays: list[list[Layer]] = []
+        plays: list[list[PileCard]] = []
         for one in [*under, layer]:
             if plays and one.arrived - plays[-1][0].arrived < TOGETHER:
                 plays[-1].append(one)
@@ -168,20 +185,20 @@ class PileTracker:
                 self._pile.top.card if self._pile.top else None,
                 no_move=doubt if play == [layer] else max(doubt, no_move.WITH_OTHER_CARDS),
             )
-            reports.append(Report(landed, self.in_frame(play[-1].centre)))
+            reports.append(PileReport(landed, self.in_frame(play[-1].centre)))
             for one in play:
                 self._pile.lay(one)
         return reports
 
-    def _came_under(self, top: Layer, faces: list[Face]) -> list[Layer]:
+    def _came_under(self, top: PileCard, faces: list[Face]) -> list[PileCard]:
         """The lowest first."""
         pending = self._pending
         showing = [
             face
             for face in faces
-            for mark in pending.marks_of([face])[:1]
-            if mark.rested > TOGETHER
-            if not any(mark.partly_shows_in(layer.detail) for layer in self._pile.layers)
+            for landmark in pending.marks_of([face])[:1]
+            if landmark.rested > TOGETHER
+            if not any(landmark.partly_shows_in(layer.detail) for layer in self._pile.layers)
         ]
         covered = self._reader.faces(self._picture, pending.covered(top.arrived - TOGETHER))
         layers = [
@@ -190,13 +207,15 @@ class PileTracker:
         ]
         return sorted(layers, key=lambda layer: layer.arrived)
 
-    def _layer(self, face: Face) -> Layer:
-        marks = self._pending.marks_of([face])
-        latest = max(marks, key=lambda mark: mark.seen_at)
+    def _layer(self, face: Face) -> PileCard:
+        landmarks = self._pending.marks_of([face])
+        latest = max(landmarks, key=lambda landmark: landmark.seen_at)
         detail = self._finder.detail if latest.seen_at == self._now else latest.detail
-        return Layer(face, marks, face.centre, face.span, detail, min(m.arrived for m in marks))
+        return PileCard(
+            face, landmarks, face.centre, face.span, detail, min(m.arrived for m in landmarks)
+        )
 
-    def _arrival(self, layer: Layer) -> float:
+    def _arrival(self, layer: PileCard) -> float:
         """Its middle may have shown between the fingers long before an index did."""
         history = self._finder.history
         before = self._pile.top.detail if self._pile.top else history[0][1]
@@ -208,7 +227,7 @@ class PileTracker:
         ]
         return min([layer.arrived, *times])
 
-    def _watch_the_top(self, elapsed: float) -> list[Report]:
+    def _watch_the_top(self, elapsed: float) -> list[PileReport]:
         """While no new card is confirmed: whether the top card shows, is hidden or has gone."""
         detail, top = self._finder.detail, self._pile.top
         stillness = self._now - self._finder.still_since
@@ -227,45 +246,49 @@ class PileTracker:
         if seemed_gone and self._seemed_gone:
             place = self.in_frame(self._pile.lift().centre)
             return self._closed(
-                [Report(Lifted(self._shown_at, no_move=no_move.PILE_AS_IT_WAS_BEFORE), place)]
+                [PileReport(Lifted(self._shown_at, no_move=no_move.PILE_AS_IT_WAS_BEFORE), place)]
             )
         if self._is_cleared or self._pending.legible:
             return []
         if stillness > UNREAD_RESTS and np.median(self._whiteness(top)) > 0.75 * self._paper:
             at = max(self._unchanged_at, self._finder.still_since - 0.5)
-            self._pile.lay(Layer(None, [], top.centre, top.span, detail))
+            self._pile.lay(PileCard(None, [], top.centre, top.span, detail))
             unread = Landed(at, ({},), top.card, no_move=no_move.UNREAD_CARD)
-            return self._closed([Report(unread, self.in_frame(top.centre))])
+            return self._closed([PileReport(unread, self.in_frame(top.centre))])
         if self._now - self._shown_at > CLEARED_AFTER and not self._pile.shows_in(detail):
-            return self._closed([Report(Cleared(self._shown_at, no_move=no_move.CERTAIN))])
+            return self._closed([PileReport(Cleared(self._shown_at, no_move=no_move.CERTAIN))])
         return []
 
-    def _watch_the_empty_zone(self, stillness: float) -> list[Report]:
+    def _watch_the_empty_zone(self, stillness: float) -> list[PileReport]:
         """Something that lies there unread may be the flip, and the first card read a play."""
         if stillness < 0.5 or self._pending.legible:
             return []
         empty, self._empty = self._empty, self._finder.detail
         if empty.shape != self._empty.shape or new_ink(self._empty, empty) < 0.05:
             return []
-        return [Report(Hovered(self._now, no_move=no_move.UNREAD_IN_AN_EMPTY_ZONE))]
+        return [PileReport(Hovered(self._now, no_move=no_move.UNREAD_IN_AN_EMPTY_ZONE))]
 
-    def _shows_again(self, top: Layer) -> list[Report]:
+    def _shows_again(self, top: PileCard) -> list[PileReport]:
         hidden_at, self._shown_at, self._seemed_gone = self._shown_at, self._now, False
         if self._is_cleared:
-            return self._closed([Report(Rearranged(self._now, top.card, no_move=no_move.CERTAIN))])
+            return self._closed(
+                [PileReport(Rearranged(self._now, top.card, no_move=no_move.CERTAIN))]
+            )
         if self._now - hidden_at > LONG_HIDDEN and not self._pending.legible:
-            return self._closed([Report(Hovered(hidden_at, no_move=no_move.HIDDEN_AND_UNCHANGED))])
+            return self._closed(
+                [PileReport(Hovered(hidden_at, no_move=no_move.HIDDEN_AND_UNCHANGED))]
+            )
         return []
 
-    def _whiteness(self, layer: Layer) -> Image:
+    def _whiteness(self, layer: PileCard) -> Image:
         """Of the part of it that is in the picture: a card may lie across the zone's edge."""
         height, width = self._picture.shape[:2]
         x, y = np.clip((layer.centre.real, layer.centre.imag), 0, (width - 1, height - 1))
         return darkest_plane(self._picture[square_at(complex(x, y), 0.3 * layer.span)])
 
-    def _closed(self, reports: list[Report]) -> list[Report]:
+    def _closed(self, reports: list[PileReport]) -> list[PileReport]:
         """Adds the time for which the pile was hidden, and starts afresh."""
-        hidden, self.hidden, self._pending = round(self.hidden, 2), 0.0, Pending()
+        hidden, self.hidden, self._pending = round(self.hidden, 2), 0.0, PendingLandmarks()
         self._shown_at = self._unchanged_at = self._now
         self._is_cleared = isinstance(reports[-1].sighting, Cleared)
         self._finder.look_again()

@@ -7,6 +7,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from referee.domain.captures import Image
 from referee.vision.comparison import (
     CHANGED,
     MOVED,
@@ -15,8 +16,7 @@ from referee.vision.comparison import (
     solid_things,
     square_at,
 )
-from referee.vision.patches import Image
-from referee.vision.replay import Replay
+from referee.vision.frame_history import FrameHistory
 
 LEAD = 0.35  # seconds of the hand's approach that are kept
 TAIL = 0.15  # and of its retreat
@@ -48,30 +48,30 @@ class Pose:
 class Spot:
     """All places and lengths are in the small picture."""
 
-    def __init__(self, corners: Image, replay: Replay, card_width: float) -> None:
+    def __init__(self, corners: Image, history: FrameHistory, card_width: float) -> None:
         self._corners = corners
         self.centre = complex(*corners.mean(axis=0))
         self.visited_since: float | None = None
         self.near = square_at(self.centre, SURROUNDINGS * card_width)
         # For each pixel that is near, where it is from the spot, in card widths.
-        self.places = places_from(self.centre, replay.latest)[self.near] / card_width
-        self._whole = np.nonzero(self._inside(replay.latest, 1))
-        self.core = self._inside(replay.latest, 0.7)[self.near]
-        self._ring = (np.abs(self.places) < 1.35) & ~self._inside(replay.latest, 1.2)[self.near]
+        self.places = places_from(self.centre, history.latest)[self.near] / card_width
+        self._whole = np.nonzero(self._inside(history.latest, 1))
+        self.core = self._inside(history.latest, 0.7)[self.near]
+        self._ring = (np.abs(self.places) < 1.35) & ~self._inside(history.latest, 1.2)[self.near]
         self._pattern_size = round(card_width / 4) | 1  # a blur that hides a back's pattern
-        self._replay = replay
-        self._picture = self._usually = self._lately = replay.latest
+        self._history = history
+        self._picture = self._usually = self._lately = history.latest
         self._moved_at = self._most_covered = 0.0
         self._left_at: float | None = None
 
     def see(self, at: float) -> Visit | None:
         """The visit that has just ended, if any."""
-        before, self._picture = self._picture, self._replay.latest
+        before, self._picture = self._picture, self._history.latest
         motion = cv2.absdiff(self._picture[self._whole], before[self._whole]).max(axis=1)
         if self._left_at is None and np.mean(motion > MOVED) > 0.05:
             if self.visited_since is None:
-                self._usually, self._most_covered = self._replay.usual_picture(), 0.0
-                self._lately = self._replay.between(at - LEAD, at)[0][1]
+                self._usually, self._most_covered = self._history.usual_picture(), 0.0
+                self._lately = self._history.between(at - LEAD, at)[0][1]
             began = at if self.visited_since is None else self.visited_since
             self.visited_since, self._moved_at = max(began, at - LONGEST_VISIT), at
         if self.visited_since is None:
@@ -82,7 +82,7 @@ class Spot:
             elif at - self._moved_at > LONGEST_VISIT:
                 self.visited_since = None
         elif at - self._left_at > TAIL:
-            frames = self._replay.between(self.visited_since - LEAD, at)
+            frames = self._history.between(self.visited_since - LEAD, at)
             visit = Visit(self.visited_since, self._left_at, frames, self._bare_table())
             self.visited_since = self._left_at = None
             return visit

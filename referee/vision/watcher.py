@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import cv2
 
-from referee.observations import (
+from referee.domain.captures import Image
+from referee.domain.observations import (
     Landed,
     Lifted,
     Lost,
@@ -15,18 +16,17 @@ from referee.observations import (
     Sighting,
     ViewChanged,
 )
-from referee.table import TableProfile, Zones
+from referee.storage.table_profile import TableProfile, Zones
+from referee.vision.camera_shift import CameraShiftDetector
 from referee.vision.comparison import shrink
+from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
-from referee.vision.knocks import KnockDetector
 from referee.vision.locator import PileLocator
-from referee.vision.patches import Image
 from referee.vision.paths import arm, arrival, departure, seat_bearing
 from referee.vision.reader import CardReader
-from referee.vision.replay import Replay
 from referee.vision.search import PILE_RADIUS
 from referee.vision.stock import StockWatcher
-from referee.vision.tracker import PileTracker, Report
+from referee.vision.tracker import PileReport, PileTracker
 
 MOST_FRAMES = 16  # a second; a faster camera's other frames are passed over
 LONGEST_WAIT = 3.5  # seconds for which a hidden pile may hold the game's time back
@@ -38,9 +38,9 @@ class Watcher:
     def __init__(self, profile: TableProfile, reader: CardReader) -> None:
         self.reported_to = 0.0  # nothing earlier than this will be reported
         self._locator = PileLocator(profile, reader)
-        self._replay, self._knocks = Replay(), KnockDetector()
+        self._history, self._shifts = FrameHistory(), CameraShiftDetector()
         stock = profile.zones.stock
-        self._stock = StockWatcher(Box(*stock) if stock else None, self._replay)
+        self._stock = StockWatcher(Box(*stock) if stock else None, self._history)
         self._shape: tuple[int, ...] = ()
         self._seen_at = -math.inf
         self._dark, self._white = False, 0.0
@@ -107,37 +107,37 @@ class Watcher:
         if frame.shape != self._shape:
             self._shape = frame.shape
             self._start_afresh(self._stock.zone)
-        self._replay.add(small, at)
+        self._history.add(small, at)
         seen: list[Observation] = [*self._follow_a_knock(frame, small, at)]
         reports, change = self._locator.see(frame, small, at)
         if change:
             seen.append(change)
             if change.why == "mirrored":
-                self._replay.flip()
+                self._history.flip()
             stock = self._stock.zone if change.why == "mirrored" else None
-            self._stock = StockWatcher(stock, self._replay)
+            self._stock = StockWatcher(stock, self._history)
         return [*seen, *map(self._with_bearing, reports), *self._watch_the_stock(at)]
 
     def _start_afresh(self, stock: Box | None) -> None:
-        self._replay = Replay()
-        self._stock = StockWatcher(stock, self._replay)
+        self._history = FrameHistory()
+        self._stock = StockWatcher(stock, self._history)
 
     def _follow_a_knock(self, frame: Image, small: Image, at: float) -> list[ViewChanged]:
         if not (tracker := self.tracker):
             return []
-        knock = self._knocks.see(frame, small, tracker.zone, at, tracker.lies_as_it_landed)
+        knock = self._shifts.see(frame, small, tracker.zone, at, tracker.lies_as_it_landed)
         if not knock:
             return []
         tracker.move(knock.moved(tracker.zone, frame))
         self._start_afresh(self._stock.zone and knock.moved(self._stock.zone, frame))
-        self._replay.add(small, at)
+        self._history.add(small, at)
         return [ViewChanged(at, "knocked", round(knock.turn, 1))]
 
     def _watch_the_stock(self, at: float) -> list[Observation]:
         if not (tracker := self.tracker):
             return []
         stock, width = self._stock, self._card_width(tracker)
-        pile = tracker.zone.centre(self._replay.latest)
+        pile = tracker.zone.centre(self._history.latest)
         was_expected = stock.zone is not None and not stock.has_been_checked
         top = self._in_small(tracker.in_frame(tracker.top.centre)) if tracker.top else None
         seen: list[Observation] = [
@@ -150,21 +150,21 @@ class Watcher:
             for draw in stock.see(at, top, width)
         ]
         if top and was_expected and not stock.zone:  # so the pile's zone is not to be trusted
-            tracker.move(Box.around(top, PILE_RADIUS * width, self._replay.latest))
+            tracker.move(Box.around(top, PILE_RADIUS * width, self._history.latest))
             seen.append(ViewChanged(at, "moved"))
         return seen
 
     def _in_small(self, place: complex) -> complex:
-        return complex(place * self._replay.latest.shape[1] / self._shape[1])
+        return complex(place * self._history.latest.shape[1] / self._shape[1])
 
-    def _with_bearing(self, report: Report) -> Sighting:
-        sighting, tracker, small = report.sighting, self.tracker, self._replay.latest
+    def _with_bearing(self, report: PileReport) -> Sighting:
+        sighting, tracker, small = report.sighting, self.tracker, self._history.latest
         if not (tracker and report.place and isinstance(sighting, Landed | Lifted)):
             return sighting
         place, width = self._in_small(report.place), self._card_width(tracker)
         follow = arrival if isinstance(sighting, Landed) else departure
         for way in (follow, arm):
-            path = way(self._replay, place, sighting.at, width)
+            path = way(self._history, place, sighting.at, width)
             if (
                 bearing := seat_bearing(path, place, tracker.zone.centre(small), width)
             ) is not None:
@@ -174,4 +174,4 @@ class Watcher:
     def _card_width(self, tracker: PileTracker) -> float:
         """In the small picture."""
         measured = tracker.card_width and tracker.card_width / self._shape[1]
-        return float((measured or tracker.zone.width / ZONE_WIDTH) * self._replay.latest.shape[1])
+        return float((measured or tracker.zone.width / ZONE_WIDTH) * self._history.latest.shape[1])

@@ -1,0 +1,28 @@
+"""Fits a network of the ears on folders of clips from `models.sounds.utterances`."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from models.sounds import phrases, thumps
+from models.sounds.fitting import fit
+
+# Where each gets its examples, the width of a member, and the penalty on large weights.
+NETWORKS = {"phrase": (phrases.examples, 12, 0.5), "thump": (thumps.examples, 12, 0.1)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("network", choices=NETWORKS)
+    parser.add_argument("folders", type=Path, nargs="+")
+    arguments = parser.parse_args()
+    examples, width, penalty = NETWORKS[arguments.network]
+    found = (example for folder in arguments.folders for example in examples(folder))
+    inputs, labels = map(np.array, zip(*found, strict=True))
+    print(f"{len(labels)} examples, {labels.sum()} of them true")
+    fit(inputs, labels, width, penalty, Path(__file__).parents[1] / f"{arguments.network}.npz")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""Players who know the rules. They teach by example, and stand in for people in every test."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from referee.bots.virtual_table import VirtualTable
+from referee.domain import events
+from referee.domain.cards import SUIT_WORDS, Card
+from referee.engine.duties import KNOCK, SUIT_FORMS, Duty
+from referee.engine.player_view import PlayerView
+
+LONGEST_ROUND = 600  # moves
+_ORDER_OF_SAYING = {"one-left": 1, "go-out": 2}
+
+
+@dataclass
+class Bot:
+    table: VirtualTable
+    name: str
+    # How much it would like to play each legal card. A teacher has it show what is to be learned.
+    preference: Callable[[Card], float] = lambda _card: 0
+
+    @property
+    def seat(self) -> PlayerView:
+        return self.table.game.player(self.name)
+
+    def move(self, at: float) -> None:
+        """Its turn: a legal card if it has one, else a draw or a pass."""
+        table = self.table
+        if cards := table.legal_cards(self.name):
+            best = max(cards, key=lambda card: self.preference(card) + table.rng.random())
+            table.play(at, self.name, best)
+        elif self.seat.has_drawn:
+            self._pass(at)
+        elif self.seat.may_draw:
+            table.draw(at, self.name)
+        else:
+            table.apply(events.CannotDraw(at, self.name))
+
+    def play_a_wrong_card(self, at: float) -> bool:
+        """False if it holds none."""
+        table = self.table
+        wrong = [card for card in table.hands[self.name] if not table.is_legal(self.name, card)]
+        return bool(wrong) and not table.play(at, self.name, table.rng.choice(wrong))
+
+    def duties(self) -> list[Duty]:
+        return self.in_order(self.table.game.open_duties())
+
+    def in_order(self, duties: list[Duty]) -> list[Duty]:
+        """Its own among these, as they are best said."""
+        mine = [duty for duty in duties if duty.player == self.name]
+        return sorted(
+            mine, key=lambda duty: (_ORDER_OF_SAYING.get(duty.clause.group, 0), -len(duty.forms[0]))
+        )
+
+    def do_duties(self, at: float, forgetting: Duty | None = None) -> None:
+        """Every phrase that is due in one breath, after any knocks and slaps."""
+        table, seat = self.table, self.seat
+        duties = [duty for duty in self.duties() if duty is not forgetting]
+        for duty in (duty for duty in duties if not duty.spoken):
+            sound = events.Knock if duty.forms[0] == (KNOCK,) else events.Slap
+            for _ in range(duty.left):
+                table.apply(sound(at, self.name))
+        phrases = [
+            self._suit() if duty.forms == SUIT_FORMS else " ".join(duty.forms[0])
+            for duty in duties
+            if duty.spoken
+        ]
+        if at - table.game.moved_at < 1:
+            asked = any(duty.forms == SUIT_FORMS for duty in self.duties())
+            optional = [self._suit()] if seat.may_call_a_suit and not asked else []
+            optional += [" ".join(words) for words in seat.offers if table.rng.random() < 0.7]
+            phrases = [*optional, *phrases]
+        if phrases:
+            table.apply(events.Say(at, self.name, " ".join(phrases)))
+
+    def collect(self, at: float) -> bool:
+        """One card that it is owed. False if there is none."""
+        if not self.seat.hand.owed:
+            return False
+        self.table.draw(at, self.name)
+        return True
+
+    def _pass(self, at: float) -> None:
+        if forms := self.seat.pass_words:
+            self.table.apply(events.Say(at, self.name, " ".join(forms[0])))
+        else:
+            self.table.apply(events.SetTurn(at, self.seat.next_player))
+
+    def _suit(self) -> str:
+        suits = [card.suit for card in self.table.hands[self.name] if card.suit]
+        return SUIT_WORDS[max(sorted(set(suits)), key=suits.count) if suits else "H"]
+
+
+def play_out(table: VirtualTable, bots: dict[str, Bot] | None = None) -> int:
+    """Perfect, prompt players finish the round. Returns how many moves it took."""
+    bots = bots or {name: Bot(table, name) for name in table.hands}
+    game = table.game
+    for moves in range(LONGEST_ROUND):
+        for _ in range(3):  # meeting one duty may bring another
+            for bot in (bots[name] for name in game.still_in):
+                while bot.seat.is_playing and bot.collect(game.now):
+                    pass
+                bot.do_duties(game.now)
+            if not game.open_duties():
+                break
+        at = round(min(game.now + 2.5, game.clock_runs_out or float("inf")), 6)
+        game.advance(at)
+        if game.over:
+            return moves
+        bots[game.turn].move(at)
+    return LONGEST_ROUND

@@ -1,0 +1,95 @@
+"""The cards of a round that is played in software: the stock, the pile and every hand."""
+
+import random
+from collections.abc import Callable
+
+from referee.domain import events
+from referee.domain.cards import DECK, JOKER, Card
+from referee.domain.events import Event
+from referee.domain.rulings import Ruling
+from referee.engine.round import Round
+from referee.rules.situation import Situation
+
+
+def full_stock(game: Round) -> list[Card]:
+    ruleset = game.ruleset
+    has_use = any(
+        "joker" in c.does.when and c.does.wild and "not card.joker" not in c.does.when
+        for c in ruleset.on("play")
+    )
+    jokers = [Card(JOKER)] * (max(2, ruleset.customs.jokers) if has_use else 0)
+    needed = len(game.setup.players) * game.setup.cards_each(ruleset.customs) + 20
+    return [*DECK * max(game.setup.decks(ruleset.customs), -(-needed // len(DECK))), *jokers]
+
+
+class VirtualTable:
+    def __init__(
+        self,
+        game: Round,
+        rng: random.Random,
+        apply: Callable[[Event], list[Ruling]] | None = None,
+    ) -> None:
+        """`apply` takes the events, where a session must hear of them on their way to `game`."""
+        self.game, self.rng = game, rng
+        self.apply = apply or game.apply
+        self.stock = full_stock(game)
+        rng.shuffle(self.stock)
+        self.pile: list[Card] = []
+        self.hands: dict[str, list[Card]] = {player: [] for player in game.setup.players}
+        # Which card of the stock a player gets next. A teacher may arrange it.
+        self.pick: Callable[[str], Card] = lambda _player: self.stock[-1]
+
+    def deal(self, at: float) -> None:
+        for _ in range(self.game.setup.cards_each(self.game.ruleset.customs)):
+            for player in self.hands:
+                self._take(player)
+        self.pile.append(self.stock.pop())
+        self.apply(events.Flip(at, self.pile[0]))
+
+    def is_legal(self, player: str, card: Card) -> bool:
+        return self.game.player(player).may_play(card)
+
+    def legal_cards(self, player: str) -> list[Card]:
+        return [card for card in self.hands[player] if self.is_legal(player, card)]
+
+    def play(self, at: float, player: str, card: Card) -> bool:
+        """True if the card stays on the pile."""
+        self.apply(events.Play(at, player, (card,)))
+        if self.game.refused:
+            return False
+        self.hands[player].remove(card)
+        self.pile.append(card)
+        for clause in self.game.ruleset.firing("play", self._just_played(player), "pass_hands"):
+            to_left = clause.does.pass_hands == "left"
+            givers = map(self.game.player, self.game.still_in)
+            self.hands |= {giver.neighbour(to_left): self.hands[giver.name] for giver in givers}
+        return True
+
+    def draw(self, at: float, player: str) -> bool:
+        """False if there was no card left to draw."""
+        if not self.stock and len(self.pile) > 1:
+            self.stock, self.pile = self.pile[:-1], self.pile[-1:]
+            self.rng.shuffle(self.stock)
+            self.apply(events.Reshuffle(at))
+        if not self.stock:
+            self.apply(events.CannotDraw(at, player))
+            self._restock_from_those_out()
+            return False
+        self._take(player)
+        self.apply(events.Draw(at, player))
+        return True
+
+    def _take(self, player: str) -> None:
+        card = self.pick(player)
+        del self.stock[len(self.stock) - 1 - self.stock[::-1].index(card)]
+        self.hands[player].append(card)
+
+    def _just_played(self, player: str) -> Situation:
+        seat = self.game.player(player)
+        return seat.situation(hand=len(self.hands[player]) + seat.hand.owed)
+
+    def _restock_from_those_out(self) -> None:
+        for player, hand in self.hands.items():
+            if player not in self.game.still_in:
+                self.stock += hand
+                hand.clear()

@@ -1,0 +1,259 @@
+"""Game events: the plain facts that a script holds and the engine judges."""
+
+from dataclasses import dataclass
+
+from referee.domain.cards import Card
+
+NOBODY = "?"  # in place of a name: nobody knows who it was
+RULINGS = "rulings"  # while these are suspended, they come as events
+
+
+@dataclass(frozen=True)
+class Event:
+    at: float
+
+
+# What players do
+
+
+@dataclass(frozen=True)
+class Flip(Event):
+    card: Card | None  # None: it could not be read
+
+
+@dataclass(frozen=True)
+class Play(Event):
+    player: str
+    cards: tuple[Card, ...]  # empty: one card that could not be read
+    unsure: bool = False  # the table is followed: the play stands, and any fault is a suspicion
+
+
+@dataclass(frozen=True)
+class Draw(Event):
+    player: str
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Collect(Event):
+    """A card taken from the stock that is no move, whether or not it was owed."""
+
+    player: str
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class CannotDraw(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class Say(Event):
+    player: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Knock(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class Slap(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class Call(Event):
+    player: str
+    accused: str
+    rule: str
+
+
+@dataclass(frozen=True)
+class TakeBack(Event):
+    """The latest card goes back to its player's hand."""
+
+
+@dataclass(frozen=True)
+class Stands(Event):
+    """The latest refused card stays on the pile, and play goes on from it."""
+
+
+@dataclass(frozen=True)
+class Reshuffle(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class End(Event):
+    pass
+
+
+# What the table decides
+
+
+@dataclass(frozen=True)
+class Assign(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class Overrule(Event):
+    player: str  # their latest penalty is withdrawn
+
+
+@dataclass(frozen=True)
+class Withdraw(Event):
+    ruling: int
+
+
+@dataclass(frozen=True)
+class Confirm(Event):
+    """A suspicion becomes a penalty on this player."""
+
+    ruling: int
+    player: str
+
+
+@dataclass(frozen=True)
+class Penalise(Event):
+    """The table gives one card, for a reason of its own."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Pause(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Resume(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class StopCalling(Event):
+    rule: str
+
+
+@dataclass(frozen=True)
+class WarmUp(Event):
+    """For the rest of the round, fouls are called but cost nothing."""
+
+
+@dataclass(frozen=True)
+class PlayOn(Event):
+    """The latest win was not one, and the round goes on."""
+
+
+@dataclass(frozen=True)
+class CorrectCard(Event):
+    """A card laid was really this one."""
+
+    card: Card
+    move_at: float | None = None  # None: the latest
+
+
+@dataclass(frozen=True)
+class CorrectPlayer(Event):
+    """A play or draw was really this player's."""
+
+    player: str
+    move_at: float | None = None  # None: the latest
+
+
+@dataclass(frozen=True)
+class SetTop(Event):
+    card: Card | None
+
+
+@dataclass(frozen=True)
+class SetTurn(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class SetDirection(Event):
+    clockwise: bool
+
+
+@dataclass(frozen=True)
+class SetCount(Event):
+    player: str
+    count: int
+
+
+# What the interpreter rules
+
+
+@dataclass(frozen=True)
+class Charge(Event):
+    """A penalty, with the fields of one. With no rule, a card goes back at no cost."""
+
+    player: str
+    offence: str
+    cost: int
+    since: float
+    reason: str
+    rule: str = ""
+    refused: bool = False
+    probability: float = 1.0
+    rival: str = ""
+
+
+@dataclass(frozen=True)
+class Suspect(Charge):
+    """The same, held back for doubt."""
+
+
+@dataclass(frozen=True)
+class Wins(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class IsOut(Event):
+    player: str
+
+
+# Doubt
+
+
+@dataclass(frozen=True)
+class Waive(Event):
+    """The player's oldest open duty under this rule lapses."""
+
+    player: str
+    rule: str
+
+
+@dataclass(frozen=True)
+class DoubtCount(Event):
+    """Duties that rest on this player's count lapse until the count is set."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Suspend(Event):
+    """Until restored, this offence is only ever a suspicion.
+
+    The kind may also be `all`, or `?` for every penalty whose culprit is unknown. With
+    `rulings`, the engine finds fouls but gives no penalty and no win until an event says so.
+    """
+
+    kind: str
+
+
+@dataclass(frozen=True)
+class Restore(Event):
+    kind: str
+
+
+@dataclass(frozen=True)
+class RefereeSpeaks(Event):
+    """Open duties and the turn clock get this time back."""
+
+    until: float

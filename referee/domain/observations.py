@@ -1,0 +1,154 @@
+"""What the sensors believe. Sightings and hearings know no rules, and say how sure they are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from referee.domain.cards import Card
+from referee.domain.words import Words
+
+Sense = Literal["sight", "hearing"]
+Seats = Mapping[str, float]  # how likely each player is to have made a move; empty if unknown
+CardOdds = Mapping[Card, float]  # the likeliest few, in order. What is left of 1 is any other card
+
+SURE_OF_A_CARD, SURE_OF_A_LANDING, SURE_OF_A_DRAW = 0.985, 0.95, 0.7
+
+
+@dataclass(frozen=True)
+class Observation:
+    at: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sighting(Observation):
+    """Something that happened at the pile or the stock, with its weights."""
+
+    bearing: float | None = None  # from the pile, toward where the card came from or went
+    seats: Seats = field(default_factory=dict)  # from the bearing alone, whoever's turn it is
+    no_move: float = 0.0  # the probability that no card changed hands
+    hidden: float = 0.0  # seconds since the pile's last sighting in which its top did not show
+
+
+@dataclass(frozen=True)
+class Landed(Sighting):
+    """Something new lies on top of the pile."""
+
+    odds: tuple[CardOdds, ...]  # one for each card, the lowest first
+    beneath: Card | None = None  # what was on top before
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The likeliest reading. Empty if a card could not be read."""
+        cards = tuple(card for odds in self.odds for card in odds if odds[card] > 0.5)
+        return cards if len(cards) == len(self.odds) else ()
+
+    @property
+    def sure(self) -> bool:
+        """Of the cards, and that they were laid rather than uncovered or shifted."""
+        read = all(max(odds.values(), default=0) >= SURE_OF_A_CARD for odds in self.odds)
+        return read and self.no_move <= 1 - SURE_OF_A_LANDING
+
+
+@dataclass(frozen=True)
+class Lifted(Sighting):
+    """The top card has gone, and the pile is as it was before that card."""
+
+
+@dataclass(frozen=True)
+class Rearranged(Sighting):
+    """The pile was nudged, squared up or reshuffled. If it was a move, the top's twin was laid."""
+
+    top: Card | None
+
+
+@dataclass(frozen=True)
+class Hovered(Sighting):
+    """The pile was hidden for a while, or something lies where the first card should."""
+
+
+@dataclass(frozen=True)
+class Cleared(Sighting):
+    """No card shows on the pile."""
+
+
+@dataclass(frozen=True)
+class Reached(Sighting):
+    """A hand went to the stock. How many cards it took cannot be seen."""
+
+    @property
+    def sure(self) -> bool:
+        """That it took any."""
+        return self.no_move <= 1 - SURE_OF_A_DRAW
+
+
+@dataclass(frozen=True)
+class ViewChanged(Observation):
+    """The table is not where it was in the picture, or where the profile has it."""
+
+    why: Literal["knocked", "mirrored", "moved"]
+    turn: float = 0.0  # degrees clockwise, by which a knock turned the picture
+
+    @property
+    def message(self) -> str:
+        return {
+            "knocked": "The camera has moved, and I have followed it.",
+            "mirrored": "The cards were mirrored, so I have flipped the picture.",
+            "moved": "The picture no longer fits the table profile. I am finding the table again.",
+        }[self.why]
+
+
+@dataclass(frozen=True)
+class Reading:
+    words: Words
+    behind: float = 0.0  # how far its log likelihood is below the best reading's, of either way
+
+
+@dataclass(frozen=True)
+class Heard(Observation):
+    """One stretch of speech, decoded two ways. Each way lists its likeliest reading first."""
+
+    until: float
+    decoyed: tuple[Reading, ...] = ()  # among the game's phrases and everyday words
+    open: tuple[Reading, ...] = ()  # with no grammar
+    margin: float = 30.0  # dB over the room's noise
+    voice: float = 1.0  # the probability that it was speech at all
+    reliable: bool = True  # False if it was cut short, or the fallback recogniser heard it
+    interrupts: bool = False  # the referee was speaking, so it may excuse but never accuse
+
+
+@dataclass(frozen=True)
+class Spoke(Observation):
+    """The referee's own voice."""
+
+    until: float
+    text: str
+
+
+def likeliest(readings: tuple[Reading, ...]) -> Words:
+    return readings[0].words if readings else ()
+
+
+@dataclass(frozen=True)
+class Thumped(Observation):
+    kind: Literal["knock", "slap", "unsure"]
+
+
+@dataclass(frozen=True)
+class Background(Observation):
+    """Music, or some other changing sound, has begun or ceased to be loud."""
+
+    hides_soft_voices: bool
+
+
+@dataclass(frozen=True)
+class Lost(Observation):
+    """A sense cannot be trusted from now on."""
+
+    sense: Sense
+    why: str
+    is_sure: bool = True  # False if it has only yet to show that it works. Nobody is told
+
+
+@dataclass(frozen=True)
+class Regained(Observation):
+    sense: Sense

@@ -1,0 +1,76 @@
+"""What the engine answers with."""
+
+from dataclasses import dataclass
+
+from referee.domain.events import NOBODY
+
+
+@dataclass(frozen=True)
+class Ruling:
+    at: float
+
+
+@dataclass(frozen=True)
+class Penalty(Ruling):
+    id: int  # stable within a round, even when a correction replays it
+    player: str
+    offence: str
+    cards: int
+    rule: str
+    reason: str  # the traditional call: it names the fault, never the rule's trigger
+    since: float  # when the deed was done, or the missed duty's window opened
+    refused: bool = False  # the card must be taken back
+    probability: float = 1.0  # of the foul, on the evidence of the senses
+    rival: str = ""  # the likeliest other explanation, as in "Ben drew unseen"
+
+    @property
+    def deed(self) -> tuple[str, str, float]:
+        """What tells one foul from another, whoever is blamed and whenever it is ruled."""
+        return self.rule, self.offence, self.since
+
+    def is_for(self, foul: "Penalty") -> bool:
+        return self.deed == foul.deed and self.player in (foul.player, NOBODY)
+
+
+@dataclass(frozen=True)
+class Suspicion(Ruling):
+    """A penalty held back for doubt. It costs nothing unless it is confirmed."""
+
+    penalty: Penalty
+
+
+@dataclass(frozen=True)
+class Withdrawn(Ruling):
+    penalty: Penalty
+
+
+@dataclass(frozen=True)
+class Assigned(Ruling):
+    penalty: Penalty
+
+
+@dataclass(frozen=True)
+class Refused(Ruling):
+    """A card goes back at no cost."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Paused(Ruling):
+    pass
+
+
+@dataclass(frozen=True)
+class Resumed(Ruling):
+    pass
+
+
+@dataclass(frozen=True)
+class Eliminated(Ruling):
+    player: str
+
+
+@dataclass(frozen=True)
+class Won(Ruling):
+    player: str

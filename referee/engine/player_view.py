@@ -1,0 +1,92 @@
+"""How a round stands for one player: their hand, and what they may do next."""
+
+from dataclasses import replace
+from typing import Any
+
+from referee.domain.cards import Card
+from referee.domain.words import Words
+from referee.engine.legality import identify, judge_play
+from referee.engine.state import Hand, State
+from referee.rules.situation import CardView, Situation
+
+
+class PlayerView:
+    def __init__(self, state: State, name: str) -> None:
+        self._state, self.name = state, name
+
+    @property
+    def hand(self) -> Hand:
+        """A copy of the counts. The engine never knows which cards they are."""
+        return replace(self._state.hands[self.name])
+
+    @property
+    def is_playing(self) -> bool:
+        return not self._state.over and self.name in self._state.seats
+
+    @property
+    def next_player(self) -> str:
+        return self._state.after(self.name)
+
+    def neighbour(self, to_the_left: bool) -> str:
+        return self._state.neighbour(self.name, to_the_left)
+
+    def situation(self, **changed: Any) -> Situation:
+        """What a rule's condition would see, with any facts changed."""
+        return self._state.situation(self.name, **changed)
+
+    def pile_after(self, card: Card) -> tuple[CardView, ...]:
+        """The pile as the rules would see it, were this card laid."""
+        return (identify(self._state, card, self.name), *self._state.pile)
+
+    def may_play(self, card: Card) -> bool:
+        return judge_play(self._state, self.name, self.pile_after(card)[:1]).allowed
+
+    @property
+    def may_draw(self) -> bool:
+        refusals = self._state.ruleset.firing("draw", self.situation(), "refuse")
+        return self.must_draw or not any(refusals)
+
+    @property
+    def must_draw(self) -> bool:
+        """A forced draw has fallen on them."""
+        return bool(self._state.forced) and self._is_on_turn
+
+    @property
+    def has_begun_a_forced_draw(self) -> bool:
+        return bool(self._state.forced and self._state.forced.paid) and self._is_on_turn
+
+    @property
+    def may_play_on_until(self) -> float | None:
+        """Where they have drawn and may still play, the time at which the turn passes."""
+        pending = self._state.pending_play
+        return self._state.time.when(pending.until) if pending and self._is_on_turn else None
+
+    @property
+    def has_drawn(self) -> bool:
+        """And may still play."""
+        return self.may_play_on_until is not None
+
+    @property
+    def pass_words(self) -> tuple[Words, ...]:
+        """The ways to end their turn after a draw, if the rules give any."""
+        if not (pending := self._state.pending_play):
+            return ()
+        return tuple(pending.clause.forms(pending.clause.does.pass_words, self.situation()))
+
+    @property
+    def laid_the_top_card(self) -> bool:
+        return bool(self._state.pile) and self._state.pile[0].player == self.name
+
+    @property
+    def may_call_a_suit(self) -> bool:
+        return self.laid_the_top_card and self._state.suit_call is not None
+
+    @property
+    def offers(self) -> list[Words]:
+        """Words that would make their card force a draw."""
+        offers = self._state.offers if self.laid_the_top_card else []
+        return [offer.forms[0] for offer in offers if offer.forms]
+
+    @property
+    def _is_on_turn(self) -> bool:
+        return self.name == self._state.turn

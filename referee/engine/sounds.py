@@ -1,0 +1,165 @@
+"""What words, knocks and slaps do at once: meet duties, call suits, pass, catch and pause."""
+
+from dataclasses import replace
+
+from referee.domain.events import NOBODY
+from referee.domain.rulings import Paused, Resumed
+from referee.domain.words import Words, find_phrases
+from referee.engine import bans, consequences, turns
+from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status, Utterance, pay_duties
+from referee.engine.state import ForcedDraw, State
+from referee.rules.ruleset import ActiveClause
+
+MOST_WORDS = 200  # of one utterance
+
+
+def hear(state: State, player: str, words: Words) -> None:
+    time = state.time
+    utterance = Utterance(
+        player, words[:MOST_WORDS], time.now, time.playing, time.ticket(), state.situation(player)
+    )
+    state.heard.append(utterance)
+    is_sound = words in ((KNOCK,), (SLAP,))
+    utterance.judged = is_sound or not state.started
+    settle(state)
+    if not state.started:
+        return
+    _rivals(state, utterance)
+    if is_sound:
+        _stray_sound(state, utterance)
+        return
+    _pass(state, utterance)
+    _pause_or_resume(state, utterance)
+    bans.judge(state, utterance, at_once=True)
+
+
+def settle(state: State) -> None:
+    """Spends whatever has been heard on whatever is now due or allowed."""
+    met = list(pay_duties(state.duties, state.heard))
+    for duty in met:
+        if duty.forms == SUIT_FORMS and state.suit_call and state.suit_call.player == duty.player:
+            _call_suit(state, duty.phrase[0])
+        if duty.clause.rests_on_count:
+            state.hands[duty.player].doubtful = False
+    for utterance in state.heard:
+        if _may_call_suit(state, utterance) and (suit := utterance.take(SUIT_FORMS)):
+            _call_suit(state, suit[0])
+        for offer in list(state.offers):
+            if (
+                utterance.may_be_from(offer.player)
+                and utterance.at >= offer.opens
+                and utterance.take(offer.forms)
+            ):
+                state.offers.remove(offer)
+                state.forced = ForcedDraw(offer.cards)
+    for duty in met:
+        _after_meeting(state, duty)
+
+
+def _may_call_suit(state: State, utterance: Utterance) -> bool:
+    if not (call := state.suit_call):
+        return False
+    in_window = call.opens <= utterance.at and utterance.playing_time <= call.closes
+    if in_window and utterance.may_be_from(call.player):
+        return True
+    return (
+        call.anyone_from is not None
+        and utterance.at >= call.anyone_from
+        and utterance.ticket > call.ticket
+    )
+
+
+def _call_suit(state: State, suit: str) -> None:
+    state.in_force, state.suit_call = replace(state.in_force, suit=suit), None
+
+
+def _after_meeting(state: State, duty: Duty) -> None:
+    if not state.ruleset.on("duty-met"):
+        return
+    of_the_same_play = [
+        other
+        for other in state.duties
+        if other is not duty and other.spoken and other.penalty is None
+        if (other.player, other.set_at) == (duty.player, duty.set_at)
+    ]
+    early = any(
+        other.met_by > duty.met_by
+        if other.status is Status.MET
+        else other.status is not Status.LAPSED
+        for other in of_the_same_play
+    )
+    facts = {
+        "rule": duty.clause.rule,
+        "group": duty.clause.group,
+        "phrase": duty.phrase,
+        "early": early,
+    }
+    consequences.fire(state, "duty-met", state.situation(duty.player, **facts))
+
+
+def _rivals(state: State, utterance: Utterance) -> None:
+    for duty in state.open_duties():
+        if utterance.may_be_from(duty.player):
+            continue
+        if duty.clause.does.race and utterance.take(duty.forms):
+            consequences.miss(state, duty)
+        elif utterance.take(duty.catch):
+            # Closing the window now, rather than ruling, lets a tie go to the player.
+            duty.closes = state.time.playing
+            duty.cards = int(duty.clause.amount(duty.clause.does.caught_cards, duty.situation))
+
+
+def _stray_sound(state: State, utterance: Utterance) -> None:
+    if utterance.unspent[0]:
+        expected = any(d.forms == (utterance.words,) and d.covers(utterance) for d in state.duties)
+        situation = replace(utterance.situation, expected=expected)
+        consequences.fire(state, "knock" if utterance.words == (KNOCK,) else "slap", situation)
+
+
+def _pass(state: State, utterance: Utterance) -> None:
+    if state.pending_play and utterance.may_be_from(state.turn) and not state.time.paused:
+        clause = state.pending_play.clause
+        if utterance.take(clause.forms(clause.does.pass_words, utterance.situation)):
+            turns.pass_turn(state)
+
+
+def _pause_or_resume(state: State, utterance: Utterance) -> None:
+    if not (clause := state.ruleset.setting("pause")):
+        return
+    does, time, situation = clause.does, state.time, utterance.situation
+    starts, ends = clause.forms(does.pause, situation), clause.forms(does.resume, situation)
+    looked_at = 0
+    # Longest first, so that "end point of order" is never taken for "point of order".
+    for place in list(find_phrases(utterance.unspent, (*ends, *starts))):
+        if place.start < looked_at:
+            continue
+        looked_at = place.stop
+        ending = utterance.words[place.start : place.stop] in ends
+        if ending != time.paused:
+            continue
+        utterance.spend(place)
+        if not _entitled(state, clause, utterance.player, ending):
+            consequences.penalise(state, clause, utterance.player, situation, "point-of-order")
+        elif ending:
+            resume(state)
+        else:
+            pause(state, utterance.player)
+            situation.paused = True
+
+
+def _entitled(state: State, clause: ActiveClause, player: str, ending: bool) -> bool:
+    who = clause.does.closer if ending else clause.does.opener
+    owner = state.dealer if who == "dealer" else state.time.paused_by
+    return who == "anyone" or player in (owner, NOBODY) or owner == NOBODY
+
+
+def pause(state: State, player: str = NOBODY) -> None:
+    if not state.time.paused:
+        state.time.paused_by = player
+        state.ledger.news.append(Paused(state.time.now))
+
+
+def resume(state: State) -> None:
+    if state.time.paused:
+        state.time.paused_by = None
+        state.ledger.news.append(Resumed(state.time.now))

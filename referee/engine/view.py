@@ -1,0 +1,145 @@
+"""The questions that code outside the engine may ask about a round. None of them changes it."""
+
+from collections import Counter
+
+from referee.domain.cards import Card
+from referee.domain.rulings import Penalty
+from referee.engine import deadlines
+from referee.engine.duties import Duty
+from referee.engine.player_view import PlayerView
+from referee.engine.state import Opportunity, Refusal, State
+from referee.rules.ruleset import Ruleset
+
+
+class RoundView:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    # The table
+
+    @property
+    def started(self) -> bool:
+        """The first card has been turned up."""
+        return self._state.started
+
+    @property
+    def over(self) -> bool:
+        return self._state.over
+
+    @property
+    def paused(self) -> bool:
+        return self._state.time.paused
+
+    @property
+    def rules_in_force(self) -> Ruleset:
+        """Without those that the table has told the referee to stop calling."""
+        return self._state.ruleset
+
+    @property
+    def top_card(self) -> Card | None:
+        """As printed, whatever it counts as."""
+        return self._state.face_up
+
+    @property
+    def refused(self) -> Refusal | None:
+        """A play that lies on the pile and must be taken back."""
+        return self._state.refused
+
+    @property
+    def plays(self) -> int:
+        """How many have been accepted."""
+        return self._state.plays
+
+    # The players
+
+    @property
+    def dealer(self) -> str:
+        return self._state.dealer
+
+    @property
+    def turn(self) -> str:
+        return self._state.turn
+
+    @property
+    def clockwise(self) -> bool:
+        return self._state.clockwise
+
+    @property
+    def still_in(self) -> list[str]:
+        return list(self._state.seats)
+
+    @property
+    def winners(self) -> list[str]:
+        return list(self._state.winners)
+
+    def player(self, name: str) -> PlayerView:
+        return PlayerView(self._state, name)
+
+    def open_duties(self) -> list[Duty]:
+        return self._state.open_duties()
+
+    # Time
+
+    @property
+    def now(self) -> float:
+        return self._state.time.now
+
+    @property
+    def moved_at(self) -> float:
+        return self._state.moved_at
+
+    @property
+    def next_deadline(self) -> float | None:
+        return deadlines.next_deadline(self._state)
+
+    @property
+    def clock_runs_out(self) -> float | None:
+        """When the player on turn becomes too slow."""
+        return deadlines.clock_runs_out(self._state)
+
+    @property
+    def has_judged_all_speech(self) -> bool:
+        return all(utterance.judged for utterance in self._state.heard)
+
+    def closes_at(self, duty: Duty) -> float:
+        return self._state.time.when(duty.closes)
+
+    # Rulings
+
+    @property
+    def penalties(self) -> list[Penalty]:
+        """Those that stand."""
+        return list(self._state.ledger.standing.values())
+
+    @property
+    def suspicions(self) -> list[Penalty]:
+        """All of them, the oldest first, whether or not they were confirmed later."""
+        return list(self._state.ledger.suspicions.values())
+
+    @property
+    def open_suspicions(self) -> list[Penalty]:
+        """Those that are worth showing to the table, which may yet confirm them."""
+        # Format 1 journals hold every clock that ran out, however good the reason to wait.
+        telling = (p for p in self.suspicions if p.offence != "too-slow" or p.rival)
+        return [p for p in telling if p.id not in self._state.ledger.charged]
+
+    @property
+    def charged(self) -> frozenset[int]:
+        """The ids of all penalties that were given, whether or not they still stand."""
+        return frozenset(self._state.ledger.charged)
+
+    @property
+    def suspended(self) -> frozenset[str]:
+        """The kinds of ruling that `Suspend` events have switched off."""
+        return frozenset(self._state.ledger.suspended)
+
+    # What a learner's progress is measured by
+
+    @property
+    def opportunities(self) -> list[Opportunity]:
+        return list(self._state.chances)
+
+    @property
+    def times_fired(self) -> Counter[str]:
+        """For each rule, the plays on which it has applied."""
+        return self._state.fired.copy()

@@ -1,0 +1,147 @@
+"""Rulings in the words that the table hears. No wording here states a rule's trigger."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+
+from referee.domain import rulings
+from referee.domain.events import NOBODY
+from referee.domain.rulings import Penalty, Ruling
+from referee.domain.words import plural
+from referee.rules.ruleset import Ruleset
+from referee.rules.schema import Customs
+from referee.rules.vocabulary import phrases_of
+
+TAKE_IT_BACK = "Take it back."
+_KINDS = {
+    "wrong-card": "wrong card",
+    "out-of-turn": "out of turn",
+    "too-slow": "too slow",
+    "missing-phrase": "something was not said",
+    "missing-action": "something was not done",
+    "wrong-phrase": "something was wrongly said",
+    "wrong-action": "something was wrongly done",
+    "question": "something was wrongly said",
+    "swearing": "something was wrongly said",
+    "name-of-game": "something was wrongly said",
+    "talking": "something was wrongly said",
+    "point-of-order": "misuse of a pause",
+    "called": "called by the table",
+}
+_SPOKEN = ("question", "swearing", "name-of-game", "talking", "wrong-phrase", "point-of-order")
+
+
+class Feedback(StrEnum):
+    """How much a player is told about a penalty."""
+
+    PENALTY = "penalty"
+    KIND = "kind"
+    CALL = "call"
+
+
+@dataclass(frozen=True)
+class Announcement:
+    at: float
+    parts: tuple[str, ...]  # each is spoken from a prepared recording where there is one
+    aloud: bool = True
+    rulings: tuple[int, ...] = ()  # the penalties that it announces
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.parts)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Shown, and not spoken."""
+
+    at: float
+    text: str
+
+
+def reason_for(penalty: Penalty, customs: Customs, feedback: Mapping[str, Feedback]) -> str:
+    match feedback.get(penalty.player, Feedback.CALL):
+        case Feedback.PENALTY:
+            return "penalty"
+        case Feedback.KIND:
+            return _KINDS[penalty.offence]
+    return customs.call.replace("{reason}", penalty.reason)
+
+
+def culprit(penalty: Penalty) -> str:
+    if penalty.player != NOBODY:
+        return penalty.player
+    return "Whoever said that" if penalty.offence in _SPOKEN else "Whoever did that"
+
+
+def cost(cards: int) -> str:
+    return f"{plural(cards, 'card').capitalize()}." if cards else "No card."
+
+
+def announce(
+    news: list[Ruling], customs: Customs, feedback: Mapping[str, Feedback]
+) -> Iterator[Announcement]:
+    """Penalties that fall together on one player are merged."""
+    for name, group in groupby(
+        news, lambda ruling: isinstance(ruling, Penalty) and culprit(ruling)
+    ):
+        together = list(group)
+        if name:
+            penalties = [ruling for ruling in together if isinstance(ruling, Penalty)]
+            reasons = dict.fromkeys(f"{reason_for(p, customs, feedback)}." for p in penalties)
+            parts = [
+                f"{name}:",
+                *(text if n == 0 else text[0].upper() + text[1:] for n, text in enumerate(reasons)),
+            ]
+            parts += [
+                cost(sum(p.cards for p in penalties)),
+                *[TAKE_IT_BACK] * any(p.refused for p in penalties),
+            ]
+            yield Announcement(
+                penalties[-1].at, tuple(parts), rulings=tuple(p.id for p in penalties)
+            )
+        else:
+            yield from (
+                Announcement(ruling.at, words) for ruling in together if (words := _other(ruling))
+            )
+
+
+def likely_parts(ruleset: Ruleset, players: tuple[str, ...]) -> list[str]:
+    """What is worth recording ahead, the most likely first."""
+    customs = ruleset.customs
+    reasons = [*customs.reasons.values(), *(clause.does.reason for clause in ruleset.clauses)]
+    reasons += [
+        (clause.does.reason or customs.reasons["missing-phrase"]).replace(
+            "{phrase}", " ".join(words)
+        )
+        for clause in ruleset.clauses
+        if clause.does.say
+        for words in phrases_of(ruleset, clause, players)[:15]
+    ]
+    calls = [
+        f"{customs.call.replace('{reason}', text)}." for text in reasons if text and "{" not in text
+    ]
+    names = [f"{name}:" for name in (*players, "Whoever said that")]
+    return list(
+        dict.fromkeys([*names, cost(1), TAKE_IT_BACK, *calls, cost(2), "penalty withdrawn."])
+    )
+
+
+def _other(ruling: Ruling) -> tuple[str, ...]:
+    match ruling:
+        case rulings.Withdrawn(_, penalty):
+            return (f"{culprit(penalty)}:", "penalty withdrawn.")
+        case rulings.Assigned(_, penalty):
+            return (f"{penalty.player}:", "that card is yours.")
+        case rulings.Refused(_, player):
+            return (f"{player}:", TAKE_IT_BACK)
+        case rulings.Paused():
+            return ("Play is paused.",)
+        case rulings.Resumed():
+            return ("Play on.",)
+        case rulings.Eliminated(_, player):
+            return (f"{player} is out.",)
+        case rulings.Won(_, player):
+            return (f"{player} wins.",)
+    return ()

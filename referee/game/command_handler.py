@@ -1,0 +1,133 @@
+"""Carries out what the table tells the referee, by voice, keyboard or console."""
+
+from collections.abc import Callable
+
+from referee.domain import events
+from referee.domain.events import NOBODY, Event
+from referee.domain.rulings import Penalty
+from referee.domain.words import plural
+from referee.game.announcements import culprit, reason_for
+from referee.game.command_parser import Command
+from referee.game.evening_commands import EveningCommands
+from referee.game.session import Session
+from referee.script.notation import parse_event
+
+RECENTLY = 30.0  # seconds within which "that" means a ruling
+
+
+class CommandHandler:
+    def __init__(self, session: Session, instruct: Callable[[Event], object] | None = None) -> None:
+        """`instruct` takes the table's events, where an interpreter must hear of them too."""
+        self.session = session
+        self.next_round: Callable[[], None] = session.next_round
+        self._instruct = instruct or session.apply
+
+    def do(self, line: str) -> str:
+        """One typed line: a change to the evening, or any event. Returns any answer."""
+        if (answer := self.between_rounds(line)) is not None:
+            return answer
+        self._instruct(parse_event(self.session.now, line, self.session.round.setup.players))
+        return ""
+
+    def between_rounds(self, line: str) -> str | None:
+        """None if the line is not about the evening."""
+        return EveningCommands(self.session, self.next_round).answer(line)
+
+    def obey(self, command: Command) -> None:
+        """A spoken command. Each is confirmed aloud, if only by the ruling that it brings."""
+        session, game = self.session, self.session.round
+        now, player = session.now, command.player or NOBODY
+        match command.name:
+            case "overrule" | "stop-calling":
+                self._overrule(and_stop=command.name == "stop-calling")
+            case "penalty" if command.rule:
+                self._call(player, command.rule)
+            case "penalty":
+                self._instruct(events.Penalise(now, player))
+            case "that-was":
+                self._that_was(player)
+            case "confirm" if suspected := self._latest_suspicion():
+                self._instruct(events.Confirm(now, suspected.id, suspected.player))
+            case "confirm" | "settle":
+                self._settle()
+            case "whose-turn":
+                session.say("I may not say." if session.hidden else f"{game.turn} to play.")
+            case "turn":
+                self._confirming(events.SetTurn(now, player), f"{player} to play.")
+            case "top-card" if card := command.card:
+                kind = events.CorrectCard if game.started else events.Flip
+                self._confirming(kind(now, card), f"The top card is the {card.spoken}.")
+            case "count" if command.number is not None:
+                words = f"{player} has {plural(command.number, 'card')}."
+                self._confirming(events.SetCount(now, player, command.number), words)
+            case "warm-up":
+                self._confirming(events.WarmUp(now), "Warming up. Fouls cost nothing this round.")
+            case "say-again" if session.last_announcement:
+                session.say(*session.last_announcement.parts)
+            case "say-again":
+                session.say("I have called nothing yet.")
+            case "pause" | "resume" if game.paused == (command.name == "pause"):
+                session.say("Play is paused." if game.paused else "Play on.")
+            case "pause":
+                self._instruct(events.Pause(now))
+            case "resume":
+                self._instruct(events.Resume(now))
+            case "new-round":
+                self.next_round()
+
+    def _call(self, player: str, rule: str) -> None:
+        """Nobody knows who spoke, so the dealer is taken to be the caller."""
+        game = self.session.round
+        caller = game.dealer if player != game.dealer else game.player(player).next_player
+        given = len(game.penalties)
+        self._instruct(events.Call(game.now, caller, player, rule))
+        if len(game.penalties) == given:
+            self.session.say("That cannot be called now.")
+
+    def _confirming(self, event: Event, words: str) -> None:
+        self.session.say(words)
+        self._instruct(event)
+
+    def _overrule(self, and_stop: bool) -> None:
+        session = self.session
+        if not (latest := max(session.round.penalties[::-1], key=lambda p: p.at, default=None)):
+            session.say("There is no penalty to withdraw.")
+            return
+        # What was announced as one ruling is withdrawn as one.
+        together = [
+            p for p in session.round.penalties if (p.at, p.player) == (latest.at, latest.player)
+        ]
+        for penalty in together:
+            self._instruct(events.Withdraw(session.now, penalty.id))
+        if and_stop and latest.rule:
+            self._confirming(
+                events.StopCalling(session.now, latest.rule), "I will not call that again tonight."
+            )
+
+    def _that_was(self, player: str) -> None:
+        session = self.session
+        game = session.round
+        unclaimed = [
+            p
+            for p in session.round.penalties
+            if p.player == NOBODY and session.now - p.at < RECENTLY
+        ]
+        suspected = self._latest_suspicion()
+        if unclaimed:
+            self._instruct(events.Confirm(session.now, unclaimed[-1].id, player))
+        elif suspected and suspected.player == NOBODY and suspected.since > game.moved_at:
+            self._instruct(events.Confirm(session.now, suspected.id, player))
+        else:
+            self._confirming(events.CorrectPlayer(session.now, player), f"That was {player}.")
+
+    def _latest_suspicion(self) -> Penalty | None:
+        pending = self.session.round.open_suspicions
+        return pending[-1] if pending and self.session.now - pending[-1].at < RECENTLY else None
+
+    def _settle(self) -> None:
+        session = self.session
+        if suspected := self._latest_suspicion():
+            reason = reason_for(suspected, session.round.ruleset.customs, session.learners)
+            session.say("It looked like this to me.", f"{culprit(suspected)}:", f"{reason}.")
+        else:
+            session.say("I noticed no foul.")

@@ -1,0 +1,135 @@
+"""Spoken commands: the word "referee", and then nothing but one of these wordings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from referee.domain.cards import DECK, JOKER, Card
+from referee.domain.observations import Heard, likeliest
+from referee.domain.words import Words, forms_of, spell, to_words
+from referee.rules.ruleset import Ruleset
+from referee.speech.phrase_check import is_clear, phrase_odds
+
+WAKE_WORD = "referee"
+PAUSE_AFTER_WAKING = 3.0  # seconds
+MOST_BEHIND = 4.0  # in log likelihood
+_POLITE = frozenset("hey okay ok um uh oh please".split())
+
+# Each wording may name a PLAYER, a CARD, a NUMBER or the REASON of a called rule.
+WORDINGS = {
+    "overrule": "overrule | over rule | bad call",
+    "penalty": "penalty [on] PLAYER | penalty [on] PLAYER for REASON",
+    "that-was": "that was PLAYER",
+    "confirm": "good call | confirm",
+    "whose-turn": "whose turn [is it]",
+    "turn": "it is PLAYER to play",
+    "top-card": "[the] top card is [the] CARD",
+    "count": "PLAYER has NUMBER cards/card",
+    "stop-calling": "stop calling that",
+    "warm-up": "warm up",
+    "say-again": "say again | say that again",
+    "settle": "was that a foul",
+    "pause": "pause",
+    "resume": "resume",
+    "new-round": "new round",
+}
+MOST_CARDS = 20
+# Only these are obeyed when they are said over the referee's own voice.
+_ACCUSE_NOBODY = ("overrule", "stop-calling", "say-again", "whose-turn", "settle", "warm-up")
+_OVERRULING = [(WAKE_WORD, *form) for form in forms_of(WORDINGS["overrule"])]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    player: str | None = None
+    card: Card | None = None
+    number: int | None = None
+    rule: str | None = None
+
+
+class CommandParser:
+    def __init__(self, ruleset: Ruleset, players: tuple[str, ...]) -> None:
+        self._commands = dict(_every_command(ruleset, players))
+        self._woken_at = -1000.0
+
+    @property
+    def grammar(self) -> list[Words]:
+        """Each pair of neighbouring words once: all would crowd out the game's phrases."""
+        seen: set[Words] = set()
+        kept = []
+        for words in self._commands:
+            phrase = (WAKE_WORD, *words)
+            pairs = {phrase[n : n + 2] for n in range(len(phrase) - 1)}
+            if not pairs <= seen:
+                seen |= pairs
+                kept.append(phrase)
+        return kept
+
+    def is_addressed(self, heard: Heard) -> bool:
+        woken = heard.at - self._woken_at < PAUSE_AFTER_WAKING
+        return woken or any(WAKE_WORD in likeliest(way) for way in (heard.decoyed, heard.open))
+
+    def command_in(self, heard: Heard) -> Command | None:
+        command = self._plain_command(heard)
+        if not heard.interrupts:
+            return command
+        if WAKE_WORD in likeliest(heard.decoyed):
+            self._woken_at = heard.until  # it falls silent, so the rest can be said again
+            if not command and phrase_odds(_OVERRULING, [heard]) > 1:
+                return Command("overrule")
+        return command if command and command.name in _ACCUSE_NOBODY else None
+
+    def _plain_command(self, heard: Heard) -> Command | None:
+        """The grammar must find it, and no ordinary words may fit the sound much better."""
+        woken, self._woken_at = heard.at - self._woken_at < PAUSE_AFTER_WAKING, -1000.0
+        free = _bare(likeliest(heard.open))
+        # In noise the grammar may find what nobody said, so the open decoding must help.
+        if not (is_clear(heard) or woken or WAKE_WORD in free):
+            return None
+        near = (one for one in (*heard.decoyed[:3], *heard.open[:1]) if one.behind <= MOST_BEHIND)
+        for reading in sorted(near, key=lambda one: one.behind):
+            words = _bare(reading.words)
+            if words == (WAKE_WORD,):
+                self._woken_at = heard.until
+                return None
+            order = words[1:] if words[:1] == (WAKE_WORD,) else words if woken else ()
+            if order in self._commands:
+                return self._commands[order]
+        return None
+
+
+def _bare(words: Words) -> Words:
+    return tuple(word for word in words if word not in _POLITE)
+
+
+def _every_command(ruleset: Ruleset, players: tuple[str, ...]) -> Iterator[tuple[Words, Command]]:
+    names = [(to_words(name), name) for name in players]
+    names += [
+        ((word, spell(seat)), name)
+        for seat, name in enumerate(players, 1)
+        for word in ("seat", "player")
+    ]
+    fillings: dict[str, list[tuple[Words, object]]] = {
+        "player": list(names),
+        "card": [(to_words(card.spoken), card) for card in (*DECK, Card(JOKER))],
+        "number": [(to_words(spell(number)), number) for number in range(MOST_CARDS + 1)],
+        "rule": [(to_words(c.does.reason or c.rule), c.rule) for c in ruleset.on("called")],
+    }
+    for name, wording in WORDINGS.items():
+        marked = (
+            wording.replace("PLAYER", "xplayer")
+            .replace("CARD", "xcard")
+            .replace("NUMBER", "xnumber")
+            .replace("REASON", "xrule")
+        )
+        for form in forms_of(marked):
+            slots = [word[1:] for word in form if word.startswith("x")]
+            for choice in product(*(fillings[slot] for slot in slots)):
+                chosen = dict(zip(slots, choice, strict=True))
+                words = tuple(
+                    w
+                    for word in form
+                    for w in (chosen[word[1:]][0] if word.startswith("x") else (word,))
+                )
+                yield words, Command(name, **{slot: value for slot, (_, value) in chosen.items()})  # type: ignore[arg-type]

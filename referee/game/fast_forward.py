@@ -1,0 +1,39 @@
+"""Lets time pass in a game that has no clock of its own: typed, or played against bots."""
+
+from collections.abc import Callable
+
+from referee.domain import events
+from referee.engine.duties import Duty
+from referee.game.session import Session
+
+STEP = 0.01  # seconds
+
+
+def close_windows(
+    session: Session,
+    sparing: Callable[[Duty], bool] = lambda _: False,
+    between: Callable[[], None] = lambda: None,
+) -> None:
+    """Until all that has been said is judged, and every duty now open is closed.
+
+    Nobody is too slow meanwhile. `between` is called after each deadline.
+    """
+    game = session.round
+    duties = [duty for duty in game.open_duties() if not sparing(duty)]
+    while True:
+        waiting = any(duty.is_open for duty in duties) and not game.paused
+        unjudged = not game.has_judged_all_speech
+        if not (waiting or unjudged) or (due := game.next_deadline) is None:
+            return
+        if due == game.clock_runs_out:
+            session.apply(events.RefereeSpeaks(session.now, session.now))  # holds the clock
+        else:
+            session.advance(due + STEP)
+        between()
+
+
+def stop_waiting(session: Session) -> None:
+    """The typing has ended. Nobody is there to give thanks for the last penalties."""
+    close_windows(session, sparing=lambda duty: duty.penalty is not None)
+    for duty in session.round.open_duties():
+        session.apply(events.Waive(session.now, duty.player, duty.clause.rule))

@@ -1,0 +1,32 @@
+"""What the table has chosen for the evening."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from referee.bots.rule_inventor import Inventor
+from referee.engine.setup import Setup
+from referee.game.announcements import Feedback
+from referee.rules.ruleset import Ruleset
+
+SENSING_LEEWAY = 0.3  # seconds: a camera knows no better than this when a card landed
+LEARNER_LEEWAY = 3.0
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the table has chosen for the evening."""
+
+    ruleset: Ruleset
+    setup: Setup
+    learners: Mapping[str, Feedback] = field(default_factory=dict)
+    secret_rules: int = 0
+    inventor: Inventor = field(default_factory=Inventor)
+    out: Path | None = None
+
+    def with_leeway(self, usual: float = SENSING_LEEWAY) -> "Plan":
+        extra = {
+            name: usual + LEARNER_LEEWAY * (name in self.learners) for name in self.setup.players
+        }
+        leeway = {name: seconds for name, seconds in extra.items() if seconds}
+        return replace(self, setup=replace(self.setup, leeway=leeway))

@@ -1,0 +1,146 @@
+"""One evening: events go to the engine, and all that happens goes to the subscribers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from referee.bots.rule_inventor import Inventor
+from referee.domain import events
+from referee.domain.events import Event
+from referee.domain.observations import Observation
+from referee.domain.rulings import Ruling
+from referee.engine.evening import Evening
+from referee.engine.round import Round
+from referee.engine.setup import Setup
+from referee.game.announcements import Announcement, Feedback, Notice, announce
+from referee.rules.loader import catalogue
+from referee.rules.ruleset import Ruleset
+
+
+@dataclass(frozen=True)
+class RoundBegan:
+    at: float
+    number: int
+    setup: Setup
+    ruleset: Ruleset
+    hidden: frozenset[str]
+    added: tuple[str, ...]  # the rules made tonight
+
+
+@dataclass(frozen=True)
+class EveningChanged:
+    """The players or rules for the next round."""
+
+    at: float
+    evening: Evening
+
+
+@dataclass(frozen=True)
+class Note:
+    """A fact that only the journal and the console need, such as where evidence is kept."""
+
+    at: float
+    kind: str
+    details: dict[str, object]
+
+
+Entry = Event | Ruling | Observation | Announcement | Notice | RoundBegan | EveningChanged | Note
+
+
+Subscriber = Callable[[Entry], None]
+
+
+def aloud_through(say: Callable[..., None]) -> Subscriber:
+    """A subscriber that passes the parts of each spoken announcement to a voice."""
+
+    def speak(entry: Entry) -> None:
+        if isinstance(entry, Announcement) and entry.aloud:
+            say(*entry.parts)
+
+    return speak
+
+
+@dataclass
+class Session:
+    """`subscribers` are called in order. The journal is first, so it has all that is announced."""
+
+    evening: Evening
+    subscribers: list[Subscriber] = field(default_factory=list)
+    learners: dict[str, Feedback] = field(default_factory=dict)
+    inventor: Inventor = field(default_factory=Inventor)
+    muted_rulings: bool = False  # in quiet mode, rulings are shown and not spoken
+    last_announcement: Announcement | None = None
+
+    @property
+    def round(self) -> Round:
+        assert self.evening.round, "begin a round first"
+        return self.evening.round
+
+    @property
+    def now(self) -> float:
+        return self.evening.round.now if self.evening.round else 0.0
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        """The rules that not even the transcript may show: tonight's own, or all for a learner."""
+        ruleset = self.evening.ruleset
+        if self.learners:
+            return ruleset.ids
+        homemade = {
+            name for name in ruleset.ids if name not in catalogue() and ruleset.customs.secret
+        }
+        return frozenset({*self.evening.added, *homemade})
+
+    def publish(self, entry: Entry) -> None:
+        for subscriber in self.subscribers:
+            subscriber(entry)
+
+    def begin_round(self, setup: Setup) -> None:
+        now = self.now
+        self.evening.start_round(setup).advance(now)
+        evening = self.evening
+        self.publish(
+            RoundBegan(
+                now, evening.number, setup, evening.ruleset, self.hidden, tuple(evening.added)
+            )
+        )
+        if evening.number > 1:
+            self.say(f"Round {evening.number}.", f"{self.round.dealer} deals.")
+        if opening := evening.ruleset.customs.opening:
+            self.say(opening)
+
+    def next_round(self) -> None:
+        if not self.round.over:
+            self.apply(events.End(self.now))
+        self.begin_round(self.evening.next_setup())
+
+    def apply(self, *together: Event) -> list[Ruling]:
+        """The rulings on events of one moment are announced as one."""
+        earlier, news = self.advance(together[0].at), []
+        for event in together:
+            event = replace(event, at=round(max(event.at, self.now), 6))
+            self.publish(event)
+            if isinstance(event, events.StopCalling) and event.rule in self.evening.ruleset.rules:
+                self.evening.drop_rule(event.rule, by_custom=False)
+                self.publish(EveningChanged(event.at, self.evening))
+            news += self.round.apply(event)
+        return earlier + self._rule(news)
+
+    def advance(self, moment: float) -> list[Ruling]:
+        return self._rule(self.round.advance(round(moment, 6)))
+
+    def say(self, *parts: str) -> None:
+        self.publish(Announcement(self.now, parts, aloud=not self.round.rules_in_force.silent))
+
+    def notify(self, text: str) -> None:
+        self.publish(Notice(self.now, text))
+
+    def _rule(self, news: list[Ruling]) -> list[Ruling]:
+        if not news:
+            return news
+        for ruling in news:
+            self.publish(ruling)
+        ruleset = self.round.rules_in_force
+        for announcement in announce(news, ruleset.customs, self.learners):
+            self.last_announcement = announcement
+            self.publish(replace(announcement, aloud=not (ruleset.silent or self.muted_rulings)))
+        return news

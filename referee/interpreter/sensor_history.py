@@ -1,0 +1,146 @@
+"""What the senses have reported lately, whichever hypothesis is true."""
+
+import math
+from bisect import insort
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from statistics import fmean, median
+from typing import TypeVar
+
+from referee.domain.observations import (
+    Background,
+    Cleared,
+    Heard,
+    Landed,
+    Lifted,
+    Lost,
+    Observation,
+    Reached,
+    Regained,
+    Sense,
+    Sighting,
+    likeliest,
+)
+from referee.engine.duties import Duty
+from referee.interpreter import priors
+from referee.rules.vocabulary import Vocabulary
+from referee.speech.phrase_check import (
+    CLOSE_BEHIND,
+    best_words,
+    has_words,
+    is_all_phrases,
+    is_clear,
+    may_hold,
+)
+
+Kind = TypeVar("Kind", bound=Observation)
+MOST_KEPT = 80  # observations
+NEVER = (math.inf, math.inf)
+THANKS = (("thank", "you"), ("thanks",))
+
+
+class SensorHistory:
+    def __init__(self) -> None:
+        self.reported_to: dict[Sense, float] = {"sight": 0.0, "hearing": 0.0}
+        self.vocabulary = Vocabulary()
+        self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
+        self.knows_seats = self.watches_stock = self.knows_stock = True
+        self._music_since = math.inf
+        self._heard_at: dict[str, float] = {}  # when each player last met a duty aloud
+        self._recent: list[Observation] = []
+        self._plain: deque[Heard] = deque(maxlen=MOST_KEPT)
+        self._faint: deque[bool] = deque([False] * 10, maxlen=10)  # the latest voices
+        # The latest of each sense's, and of the times in which it only may have been lost.
+        self._outages: dict[tuple[Sense, bool], tuple[float, float]] = {}
+
+    def add(self, seen: Observation) -> None:
+        insort(self._recent, seen, key=lambda one: one.at)
+        del self._recent[:-MOST_KEPT]
+        if isinstance(seen, Heard) and likeliest(seen.decoyed) and not seen.interrupts:
+            self._faint.append(seen.margin < priors.FAINT and seen.voice < priors.HARDLY_A_VOICE)
+            if self._is_plain(seen):
+                self._plain.append(seen)
+        elif isinstance(seen, Background):
+            self._music_since = seen.at if seen.hides_soft_voices else math.inf
+        elif isinstance(seen, Lost):
+            began, ended = self._outages.get((seen.sense, seen.is_sure), NEVER)
+            is_the_same = began < seen.at < ended + priors.WORDS_LAST
+            self._outages[seen.sense, seen.is_sure] = began if is_the_same else seen.at, math.inf
+        elif isinstance(seen, Regained):
+            for key, (began, ended) in self._outages.items():
+                self._outages[key] = began, min(ended, seen.at) if key[0] == seen.sense else ended
+
+    @property
+    def unheard(self) -> float:
+        """The probability that a phrase leaves no trace. Where some voices are faint, it may."""
+        return priors.MISSED_PLAINLY + priors.FAINT_AND_MISSED * fmean(self._faint)
+
+    def note_who_was_heard(self, duties: Iterable[Duty]) -> None:
+        self._heard_at |= {
+            duty.player: duty.set_at for duty in duties if duty.spoken and duty.phrase
+        }
+
+    def too_soft(self, player: str) -> float:
+        """The probability that this player's voice is lost in the music."""
+        is_unproven = self._heard_at.get(player, -math.inf) < self._music_since < math.inf
+        return priors.SOFT_SPOKEN * is_unproven
+
+    def between(self, kind: type[Kind], since: float, until: float) -> Iterator[Kind]:
+        for one in self._recent:
+            if isinstance(one, kind) and one.at <= until and getattr(one, "until", one.at) >= since:
+                yield one
+
+    def missed(self, sense: Sense, since: float, until: float) -> bool:
+        """It was lost for some of that time, or has yet to report on it."""
+        return until > self.reported_to[sense] + 1e-3 or self.was_lost(sense, since, until)
+
+    def was_lost(self, sense: Sense, since: float, until: float, surely: bool = True) -> bool:
+        began, ended = self._outages.get((sense, surely), NEVER)
+        return began <= until and ended > since
+
+    def may_be_deaf(self, since: float, until: float) -> bool:
+        return self.missed("hearing", since, until) or self.was_lost("hearing", since, until, False)
+
+    def is_bare(self, at: float) -> bool:
+        """The pile has been cleared away, and no card has shown there since."""
+        changes = [one for one in self.between(Sighting, 0, at) if not isinstance(one, Reached)]
+        return bool(changes) and isinstance(changes[-1], Cleared)
+
+    def was_cleared(self, seen: Landed) -> bool:
+        """The card has landed on a bare table, and not on one that could not be read."""
+        earlier = [one for one in self._recent if isinstance(one, Landed) and one.at < seen.at]
+        cleared = self.between(Cleared, earlier[-1].at if earlier else 0, seen.at)
+        return not seen.beneath and (not earlier or bool(earlier[-1].cards) or any(cleared))
+
+    def is_plain(self, heard: Heard) -> bool:
+        """One clear voice saying game phrases. Nothing was hidden under it."""
+        return any(one is heard for one in reversed(self._plain))
+
+    def _is_plain(self, heard: Heard) -> bool:
+        words = best_words(heard, self.vocabulary.phrases)
+        is_likeliest = any(
+            one.words == words and one.behind < CLOSE_BEHIND for one in heard.decoyed
+        )
+        return is_clear(heard) and is_likeliest and is_all_phrases(words, self.vocabulary.phrases)
+
+    def may_have_talked(self, until: float) -> bool:
+        since = until - priors.WORDS_LAST
+        heard = self.between(Heard, since, until)
+        return self.missed("hearing", since, until) or not all(map(self.is_plain, heard))
+
+    def thanked(self, until: float) -> bool:
+        heard = self.between(Heard, until - priors.WORDS_LAST, until)
+        return any(has_words(one) and may_hold(one, THANKS) for one in heard)
+
+    def pace(self, before: float) -> tuple[float, float]:
+        """When a hand last moved a card, and the table's usual gap between moves."""
+        times = [
+            one.at
+            for one in self._recent
+            if isinstance(one, Landed | Lifted | Reached)
+            and one.no_move < priors.A_MOVE
+            and one.at < before
+        ]
+        gaps = [later - earlier for earlier, later in pairwise(times[-16:])]
+        return max(times, default=-math.inf), median([*gaps, *[priors.USUAL_PACE] * 3])

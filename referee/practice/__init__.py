@@ -1,0 +1,1 @@
+"""Learning Mao by feedback alone: a game against bots, a curriculum, and progress."""

@@ -1,0 +1,54 @@
+"""Judges a guess at a rule by what it would do, however it is worded."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from referee.domain.words import Words
+from referee.rules.ruleset import ActiveClause, Ruleset
+from referee.rules.samples import spread
+from referee.rules.schema import Rule
+from referee.rules.situation import Situation
+
+Behaviour = tuple[frozenset[Words], tuple[object, ...]]
+
+
+def is_right(guess: Rule, ruleset: Ruleset) -> bool:
+    """Whether some rule in force does just what the guess would, on any card."""
+    guessed = Ruleset(rules={"guess": guess}).clauses
+    cases = [
+        replace(sample, active=ruleset.ids, lists=ruleset.word_lists, stack=0)
+        for sample in spread()
+        # Guesses are about ordinary play: nobody can have seen the rest.
+        if sample.matches and not any(card.joker or card.back for card in sample.pile)
+    ]
+    expected = [_behaviour(guessed, case) for case in cases]
+    if not any(expected):
+        return False
+    for name in ruleset.rules:
+        clauses = [clause for clause in ruleset.clauses if clause.rule == name]
+        if all(
+            _agree(_behaviour(clauses, case), wanted)
+            for case, wanted in zip(cases, expected, strict=True)
+        ):
+            return True
+    return False
+
+
+def _behaviour(clauses: Iterable[ActiveClause], situation: Situation) -> Behaviour | None:
+    for clause in clauses:
+        if clause.holds(situation):
+            does = clause.does
+            numbers = (
+                clause.amount(value, situation)
+                for value in (does.knock, does.slap, does.skip, does.draw)
+            )
+            flags = (does.on, does.who, does.reverse, does.again, does.wild, does.refuse)
+            return frozenset(clause.forms(does.say, situation)), (*numbers, *flags)
+    return None
+
+
+def _agree(real: Behaviour | None, guessed: Behaviour | None) -> bool:
+    """Any one accepted wording will do."""
+    if real is None or guessed is None:
+        return real is guessed
+    return real[1] == guessed[1] and guessed[0] <= real[0] and bool(real[0]) == bool(guessed[0])

@@ -1,0 +1,100 @@
+"""Tries each device and model, and says how to mend what does not work."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from referee.devices.camera import Camera
+from referee.devices.clock import Clock
+from referee.devices.microphone import Microphone
+from referee.devices.voice import Voice
+from referee.domain.captures import Capture, Frame, Outage, Sound
+from referee.errors import RefereeError
+from referee.runtime.live_game import card_reader
+from referee.speech.audibility import FAINTEST_VOICE
+from referee.speech.levels import frame_levels
+from referee.speech.model import NO_MODEL, find_model
+from referee.storage.table_profile import TableProfile, load_profile
+from referee.vision import picture_check
+
+SLOWEST = 6  # frames a second
+LISTENS_FOR = 5.0  # seconds
+
+
+def check_profile(file: Path | None) -> str:
+    profile = load_profile(file)
+    card_reader(profile)
+    if not profile.seats:
+        return "no seats yet. They are learned during the first lap"
+    return f"seats for {', '.join(profile.seats)}"
+
+
+def check_card_model() -> str:
+    card_reader(TableProfile())
+    return "loaded"
+
+
+def check_speech_model(named: Path | None) -> str:
+    if not (folder := find_model(named)):
+        raise RefereeError(NO_MODEL)
+    from referee.speech.vosk_recogniser import VoskRecogniser
+
+    VoskRecogniser(folder)
+    return f"Vosk, from {folder}"
+
+
+def check_camera(name: str) -> str:
+    frames = [one for one in _sample(Camera(name, Clock()), 2.5) if isinstance(one, Frame)]
+    if len(frames) < 2:
+        raise RefereeError("It opens but gives no picture. Close other programs that use it.")
+    picture, rate = frames[-1].picture, (len(frames) - 1) / max(0.1, frames[-1].at - frames[0].at)
+    found = picture_check.find_card(card_reader(TableProfile()), picture)
+    upright = picture[:, ::-1].copy() if found and found.mirrored else picture
+    complaints = picture_check.complaints_about(upright, found)
+    if rate < SLOWEST:
+        complaints.append(
+            f"It gives only {rate:.0f} frames a second. Add light, or try another port."
+        )
+    if complaints:
+        raise RefereeError(" ".join(complaints))
+    seen = f"the {found.face.card.spoken}" if found else "no card"
+    return f"{picture.shape[1]} by {picture.shape[0]}, {rate:.0f} frames a second, showing {seen}"
+
+
+def check_microphone(name: str) -> str:
+    microphone = Microphone(name, Clock())
+    sounds = [one.samples for one in _sample(microphone, LISTENS_FOR) if isinstance(one, Sound)]
+    if not sounds:
+        raise RefereeError("It opens but gives no sound. Plug it in again, or choose another.")
+    peak = frame_levels(np.concatenate(sounds)).max(initial=-100)
+    level = f"{microphone.name} peaked at {peak:.0f} dB, and a voice needs {FAINTEST_VOICE:.0f}"
+    if peak < FAINTEST_VOICE:
+        raise RefereeError(
+            f"{level}. If you spoke, unmute it, turn it up or choose another with --microphone. "
+            "On macOS, allow the terminal under Privacy & Security > Microphone."
+        )
+    return level
+
+
+def check_voice(name: str) -> str:
+    complaints: list[str] = []
+    voice = Voice(name, Clock(), complaints.append)
+    voice.say("If you can hear this, the loudspeaker works.")
+    voice.close()
+    if complaints:
+        raise RefereeError(f"{complaints[0]} Check the sound settings, or choose with --speaker.")
+    return f"spoke with {voice.name}. If you heard nothing, turn it up or choose with --speaker"
+
+
+def _sample(device: Camera | Microphone, seconds: float) -> Iterator[Capture]:
+    with contextlib.closing(device):
+        until = time.monotonic() + seconds
+        while time.monotonic() < until:
+            time.sleep(0.05)
+            for capture in device.read():
+                if isinstance(capture, Outage):
+                    raise RefereeError(f"{capture.why[0].upper()}{capture.why[1:]}.")
+                yield capture

@@ -1,0 +1,167 @@
+"""Referees a table: connects a feed, the voice and the session's folder to the pipeline."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from referee.devices.awake import staying_awake
+from referee.devices.clock import Clock
+from referee.devices.feeds import Feed, LiveFeed, RecordedFeed
+from referee.devices.recorder import Recorder, join_parts
+from referee.devices.voice import Voice, open_voice
+from referee.domain.captures import Capture, Frame, Image, Played
+from referee.errors import RefereeError
+from referee.game.announcements import likely_parts
+from referee.game.session import Entry, RoundBegan, Subscriber, aloud_through
+from referee.runtime.device_options import DeviceOptions
+from referee.runtime.pipeline import Pipeline
+from referee.speech.listener import Listener
+from referee.speech.model import load_recogniser
+from referee.storage.table_profile import TableProfile, default_profile_file, load_profile
+from referee.transcript.archive import own_voice_in
+from referee.transcript.evidence import Evidence
+from referee.transcript.stored_session import StoredSession
+from referee.vision.reader import CardReader
+from referee.vision.taught_deck import TaughtDeck
+from referee.vision.watcher import Watcher
+
+
+def card_reader(profile: TableProfile) -> CardReader:
+    return CardReader(TaughtDeck.load(Path(profile.deck)) if profile.deck else None)
+
+
+class LiveGame:
+    """Call `step` until it returns False, and then `close`. All on one thread."""
+
+    def __init__(
+        self,
+        stored_session: StoredSession,
+        options: DeviceOptions,
+        subscribers: Iterable[Subscriber],
+    ) -> None:
+        self.stored_session, self.session = stored_session, stored_session.session
+        self.picture: Image | None = None  # the latest
+        self._options, self.clock = options, Clock(stored_session.session.now)
+        self.spoke_at = 0.0  # by that clock, when the voice last began
+        self._voice: Voice | None = None
+        self._notices: list[str] = []  # any thread may add one
+        self._has_begun = self._has_ended = self._has_kept_a_profile = False
+        with ExitStack() as opened:
+            self._closing = opened
+            self._start(subscribers)
+            self._closing = opened.pop_all()
+        self.commands = self.pipeline.commands
+
+    def step(self) -> bool:
+        if not (self._has_begun or self._options.video):
+            self._feed.read()  # what came while the models were loading is stale
+            self.pipeline.start_at(self.clock())
+        self._has_begun, captures = True, self._feed.read()
+        self._keep_up_with_the_voice()
+        for capture in captures:
+            self.pipeline.feed(capture)
+        if self._feed.ended:
+            self._finish()
+        return not self._feed.ended
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def _start(self, subscribers: Iterable[Subscriber]) -> None:
+        options, session, closing = self._options, self.session, self._closing
+        profile, self._had_a_profile = (
+            load_profile(options.table),
+            default_profile_file().exists(),
+        )
+        watcher = Watcher(profile, card_reader(profile))
+        if not options.mute:
+            self._voice = open_voice(options.speaker, self.clock, self._notices.append)
+        if voice := self._voice:
+            closing.callback(lambda: voice.close(finish=self._has_ended))
+        self._feed = self._open_feed(profile)
+        closing.callback(self._feed.close)
+        listener = Listener(load_recogniser(options.speech_model, self._notices.append))
+
+        self.stored_session.details["source"] = "video" if options.video else "live"
+        speaking: list[Subscriber] = (
+            [aloud_through(voice.say), self._prepare_voice] if voice else []
+        )
+        self.stored_session.open([*speaking, *subscribers])
+        closing.callback(self.stored_session.close)
+        self.pipeline = Pipeline(session, profile, watcher, listener, options.quiet)
+        self.pipeline.taps.append(self._keep_picture)
+        self.pipeline.table.keep = self._keep_profile
+        if voice:
+            self.pipeline.hush = voice.hush
+        self._prepare_voice(None)
+        if options.evidence:
+            evidence = Evidence(session, self.stored_session.folder, lambda: watcher.mirrored)
+            self.pipeline.taps.append(evidence.capture)
+            session.subscribers.append(evidence)
+        if options.record:
+            self._record(profile)
+        if options.video:
+            for spoke in own_voice_in(options.video):
+                self.pipeline.own_voice(Played(spoke))
+        else:
+            closing.enter_context(staying_awake())
+
+    def _open_feed(self, profile: TableProfile) -> Feed:
+        options = self._options
+        if not options.video:
+            return LiveFeed(options.camera or profile.camera, options.microphone, self.clock)
+        join_parts(options.video)
+        paced = bool(self._voice) if options.real_time is None else options.real_time
+        return RecordedFeed(options.video, self.clock if paced else None)
+
+    def _record(self, profile: TableProfile) -> None:
+        start = self.session.now
+        file = self.stored_session.folder / f"recording{f'-{start:.1f}' if start else ''}.mp4"
+        profile.save(file.with_suffix(".toml"))
+        recorder = Recorder(file, start)
+        self.pipeline.taps.append(recorder.capture)
+        self._closing.callback(recorder.close)
+
+    def _keep_profile(self, profile: TableProfile) -> None:
+        """It replaces neither a file that the user named, nor their table with a video's."""
+        file = default_profile_file()
+        if self._options.table or (self._options.video and self._had_a_profile):
+            file = self.stored_session.folder / "learned-table.toml"
+        try:
+            (profile.save if self._has_kept_a_profile else profile.replace_file)(file)
+        except RefereeError as error:
+            self.session.notify(str(error))
+            return
+        if not self._has_kept_a_profile:
+            self.session.notify(f"The table profile is saved in {file}")
+        self._has_kept_a_profile = True
+
+    def _keep_picture(self, capture: Capture) -> None:
+        if isinstance(capture, Frame):
+            self.picture = capture.picture
+
+    def _prepare_voice(self, entry: Entry | None) -> None:
+        if self._voice and (entry is None or isinstance(entry, RoundBegan)):
+            game = self.session.round
+            self._voice.prepare(likely_parts(game.ruleset, game.setup.players))
+
+    def _keep_up_with_the_voice(self) -> None:
+        while self._notices:
+            self.session.notify(self._notices.pop(0))
+        if not (voice := self._voice):
+            return
+        for played in voice.take_played():
+            self.spoke_at = played.spoke.at
+            if not self._options.video:  # a recording cannot hear what is said now
+                self.pipeline.own_voice(played)
+        voice.holding = self.pipeline.interpreter.phrase_is_due
+
+    def _finish(self) -> None:
+        self.pipeline.finish()
+        self._has_ended = True
+        if isinstance(self._feed, RecordedFeed) and self._feed.video.ended_early:
+            video = self._feed.video
+            self.session.notify(
+                f"{video.file} is cut short at {video.reached:.0f} of {video.seconds:.0f} seconds. "
+                "Copy it again to judge the rest."
+            )

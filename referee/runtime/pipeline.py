@@ -1,0 +1,224 @@
+"""Frames and sound in, rulings out. Live play, a recording and the demo all come through here."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from referee.domain.captures import RATE, Capture, Frame, Outage, Played, Sound, Tick
+from referee.domain.events import CorrectPlayer, Event
+from referee.domain.observations import (
+    Heard,
+    Landed,
+    Lost,
+    Observation,
+    Regained,
+    Sense,
+    Sighting,
+    ViewChanged,
+)
+from referee.domain.rulings import Ruling
+from referee.domain.words import to_words
+from referee.engine.round import Round
+from referee.game.command_handler import CommandHandler
+from referee.game.command_parser import CommandParser
+from referee.game.session import Session
+from referee.interpreter.interpreter import Interpreter
+from referee.rules.vocabulary import vocabulary_of
+from referee.runtime.reorder_buffer import ReorderBuffer
+from referee.runtime.table_learning import TableLearning
+from referee.speech.listener import Listener
+from referee.storage.table_profile import TableProfile
+from referee.vision.watcher import Watcher
+
+STALLED_AFTER = 1.0  # seconds without a frame or a sound
+STARTING_TAKES = 4.0
+_CONSEQUENCE: dict[Sense, str] = {
+    "sight": "I cannot see, so I will not call cards or turns.",
+    "hearing": "I cannot hear well enough, so I will not call speech.",
+}
+
+
+class Pipeline:
+    def __init__(
+        self,
+        session: Session,
+        profile: TableProfile,
+        watcher: Watcher,
+        listener: Listener,
+        quiet: bool = False,
+    ) -> None:
+        self.session, self.watcher, self.listener = session, watcher, listener
+        self.table = TableLearning(session, profile, watcher)
+        self.taps: list[Callable[[Capture], None]] = []  # for evidence, recording and the console
+        self.hush: Callable[[], None] = lambda: None  # cuts the voice short
+        self.faults: dict[Sense, str] = {}
+        self.interpreter = Interpreter(self, quiet)
+        self.commands = CommandHandler(session, self._instruct)
+        self.commands.next_round = self.next_round
+        self._buffers = {sense: ReorderBuffer() for sense in _CONSEQUENCE}
+        self.start_at(session.now)
+        self._down: set[Sense] = set()  # senses whose device gives nothing
+        self._told: set[tuple[Sense, str]] = set()
+        self._prepare()
+
+    @property
+    def round(self) -> Round:
+        return self.session.round
+
+    def start_at(self, now: float) -> None:
+        """Devices take a while to give their first frame or sound, and that is no fault."""
+        self._now = now
+        self._last_input: dict[Sense, float] = dict.fromkeys(
+            _CONSEQUENCE, now + STARTING_TAKES - STALLED_AFTER
+        )
+
+    def apply(self, *together: Event) -> list[Ruling]:
+        return self.session.apply(*together)
+
+    def advance(self, moment: float) -> list[Ruling]:
+        return self.session.advance(moment)
+
+    def say(self, *parts: str) -> None:
+        self.session.say(*parts)
+
+    def next_round(self) -> None:
+        self.session.next_round()
+        self._prepare()
+        self.interpreter.begin_round()
+
+    def set_quiet(self, quiet: bool) -> None:
+        self.session.muted_rulings = quiet
+        self.interpreter.set_quiet(quiet)
+
+    def feed(self, capture: Capture) -> None:
+        self._now = max(self._now, capture.at)
+        for tap in self.taps:
+            tap(capture)
+        match capture:
+            case Frame(at, picture):
+                self._working("sight", at, at)
+                sightings = self.watcher.see(picture, at)
+                self._buffers["sight"].add(sightings)
+                for seen in sightings:
+                    if isinstance(seen, Landed) and seen.sure:
+                        self.listener.audibility.card_landed(seen.at)
+            case Sound(at, samples):
+                self._working("hearing", at, at + len(samples) / RATE)
+                self._buffers["hearing"].add(self.listener.hear(samples, at))
+            case Outage(at, sense, why):
+                self._failed(sense, at, why)
+            case Tick():
+                pass
+        for sense, last in self._last_input.items():
+            if self._now - last > STALLED_AFTER:
+                self._failed(
+                    sense, last, f"the {'camera' if sense == 'sight' else 'microphone'} has stopped"
+                )
+        self._release({"sight": self.watcher.reported_to, "hearing": self.listener.reported_to})
+
+    def own_voice(self, played: Played) -> None:
+        if "hearing" in self._down:
+            self._buffers["hearing"].add([played.spoke])
+        else:
+            self.listener.expect_own_voice(played)
+
+    def finish(self) -> None:
+        """The recording has ended. Deadlines that it did not reach are never ruled."""
+        self._buffers["sight"].add(self.watcher.finish())
+        self._buffers["hearing"].add(self.listener.flush())
+        self._release(self._last_input)
+
+    def _prepare(self) -> None:
+        """For a round's rules and players."""
+        ruleset, players = self.round.ruleset, self.round.setup.players
+        self.table.begin_round()
+        self._share_what_is_known()
+        self.session.muted_rulings = self.interpreter.quiet
+        self._parser = CommandParser(ruleset, players)
+        vocabulary = vocabulary_of(ruleset, players)
+        self.listener.listen_for(
+            [*vocabulary.phrases, *vocabulary.forbidden, *self._parser.grammar],
+            ruleset.customs.sounds_like,
+        )
+        self.interpreter.senses.vocabulary = vocabulary
+        self.interpreter.senses.unknown_words = self.listener.unknown_words
+        for seat, name in enumerate(players, 1):
+            if self.listener.unknown_words & set(to_words(name)):
+                self.session.notify(
+                    f"I cannot hear the name {name}. "
+                    f"In commands, say 'seat {seat}', or give a [sounds-like] spelling."
+                )
+
+    def _instruct(self, event: Event) -> None:
+        if isinstance(event, CorrectPlayer) and event.move_at is None:
+            self.table.seating.correct(event.player)
+        self.interpreter.instruct(event)
+
+    def _with_seats(self, seen: Sighting) -> Sighting:
+        seen = self.table.with_seats(seen, self.interpreter.may_make(seen))
+        for correction in self.table.corrections():
+            self.interpreter.instruct(correction)
+        self._share_what_is_known()
+        return seen
+
+    def _share_what_is_known(self) -> None:
+        senses = self.interpreter.senses
+        senses.knows_seats = self.table.seating.can_name_players
+        senses.watches_stock = self.watcher.sees_draws
+        senses.knows_stock = self.watcher.sees_draws and not self.watcher.guesses_stock
+
+    def _working(self, sense: Sense, at: float, until: float) -> None:
+        if at - self._last_input[sense] > STALLED_AFTER:
+            self._failed(sense, self._last_input[sense], "there was a gap")
+        self._last_input[sense] = until
+        if sense in self._down:
+            self._down.remove(sense)
+            if sense == "sight" or not self.listener.audibility.complaint:
+                self._buffers[sense].add([Regained(at, sense)])
+                if sense == "hearing" and self.listener.audibility.fault:
+                    self._buffers[sense].add([self.listener.audibility.report(at)])
+
+    def _failed(self, sense: Sense, at: float, why: str) -> None:
+        if sense not in self._down:
+            self._down.add(sense)
+            self._buffers[sense].add(
+                [*(self.listener.flush() if sense == "hearing" else []), Lost(at, sense, why)]
+            )
+
+    def _release(self, reported_to: Mapping[Sense, float]) -> None:
+        for sense, buffer in self._buffers.items():
+            moment = self._now if sense in self._down else reported_to[sense]
+            for seen in buffer.before(moment):
+                self.observe(seen, sense)
+            self.interpreter.advance(moment, sense)
+        self.interpreter.run_ahead()
+        self.table.time_has_passed()
+
+    def observe(self, seen: Observation, sense: Sense | None = None) -> None:
+        """Each sense's reports come in order of capture time. With none named, both senses' do."""
+        seen = replace(seen, at=round(seen.at, 3))
+        self.interpreter.advance(seen.at, sense)
+        if isinstance(seen, Sighting) and not seen.seats:
+            seen = self._with_seats(seen)
+        self.session.publish(seen)
+        addressed = isinstance(seen, Heard) and self._parser.is_addressed(seen)
+        command = self._parser.command_in(seen) if isinstance(seen, Heard) else None
+        self.interpreter.observe(seen, is_command=addressed or command is not None)
+        self.interpreter.advance(seen.at, sense)
+        if addressed and isinstance(seen, Heard) and seen.interrupts:
+            self.hush()
+            self.listener.own_voice_stops(self._now)
+        if command:
+            self.commands.obey(command)
+        if isinstance(seen, ViewChanged):
+            self.table.view_changed(seen)
+        elif isinstance(seen, Lost) and seen.is_sure:
+            self.faults[seen.sense] = seen.why
+            self.session.notify(f"{seen.why[0].upper()}{seen.why[1:]}.")
+            if (seen.sense, seen.why) not in self._told:
+                self._told.add((seen.sense, seen.why))
+                self.session.say(_CONSEQUENCE[seen.sense])
+        elif isinstance(seen, Regained) and seen.sense in self.faults:
+            del self.faults[seen.sense]
+            self.session.notify(
+                "I can see again." if seen.sense == "sight" else "I can hear again."
+            )

@@ -1,0 +1,88 @@
+"""The table profile: where the pile, the stock and the seats are in the camera's picture."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import tomlkit
+from pydantic import AfterValidator, Field, ValidationError, field_validator
+
+from referee.domain.words import fold
+from referee.storage import files, toml_files
+from referee.storage.toml_files import TomlTable
+
+FORMAT = 1
+
+
+def _inside_the_picture(
+    zone: tuple[float, float, float, float],
+) -> tuple[float, float, float, float]:
+    x, y, width, height = zone
+    if not (
+        x >= 0 and y >= 0 and min(width, height) >= 0.02 and max(x + width, y + height) <= 1.01
+    ):
+        raise ValueError(
+            "A zone is [x, y, width, height] in fractions of the picture, and lies inside it. "
+            "Change it, or run referee calibrate."
+        )
+    return zone
+
+
+Zone = Annotated[tuple[float, float, float, float], AfterValidator(_inside_the_picture)]
+Bearing = Annotated[float, Field(ge=-360, le=720)]  # degrees clockwise from the top, from the pile
+
+
+class Zones(TomlTable):
+    pile: Zone = (0, 0, 1, 1)  # the whole picture stands for "not known"
+    stock: Zone | None = None
+
+
+class TableProfile(TomlTable):
+    format: int = FORMAT
+    camera: str = ""
+    mirrored: bool = False  # if so, zones and seats are in the picture as flipped back
+    deck: str = ""  # the file of a taught deck
+    zones: Zones = Zones()
+    seats: dict[str, Bearing] = Field(default={})
+
+    @field_validator("format")
+    @classmethod
+    def _is_known(cls, version: int) -> int:
+        if version != FORMAT:
+            raise ValueError(f"This profile is in format {version}, not {FORMAT}. Update referee.")
+        return version
+
+    def seats_of(self, players: tuple[str, ...]) -> dict[str, float]:
+        """The bearings of those players who have one."""
+        bearings = {fold(name): bearing for name, bearing in self.seats.items()}
+        return {player: bearings[fold(player)] for player in players if fold(player) in bearings}
+
+    def save(self, file: Path) -> None:
+        data: dict[str, Any] = {"format": FORMAT} | self.as_data()
+        files.write_atomically(file, tomlkit.dumps(data))
+
+    def replace_file(self, file: Path) -> None:
+        """Saves it, and keeps the profile that was there beside it."""
+        if file.is_file():
+            files.write_atomically(file.with_suffix(".previous.toml"), file.read_bytes())
+        self.save(file)
+
+
+def default_profile_file() -> Path:
+    return files.home() / "table.toml"
+
+
+def load_profile(file: Path | None) -> TableProfile:
+    """With no file, the profile that was last learned or calibrated, or else an empty one."""
+    if file is None and not default_profile_file().exists():
+        return TableProfile()
+    file = file or default_profile_file()
+    text = files.read_text(file, toml_files.LARGEST_TOML)
+    try:
+        profile = TableProfile.model_validate(toml_files.parse_toml(text, str(file)))
+    except ValidationError as error:
+        raise toml_files.describe_invalid(error, text, str(file)) from None
+    return (
+        profile.model_copy(update={"deck": str(file.parent / profile.deck)})
+        if profile.deck
+        else profile
+    )

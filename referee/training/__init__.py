@@ -1,1 +1,0 @@
-"""Learning Mao by feedback alone: bots, practice games, progress and secret rules."""

@@ -1,0 +1,112 @@
+"""A session as the lines of a story, which every export and the console tell in their own way."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from referee.domain import events
+from referee.domain.cards import Card
+from referee.domain.events import NOBODY
+from referee.domain.rulings import Penalty
+from referee.engine.round import Round
+from referee.game.announcements import Feedback, culprit, reason_for
+from referee.transcript.archive import Archive, PastRound
+from referee.transcript.records import Record
+from referee.transcript.wording import describe_doubt, describe_move
+
+
+@dataclass(frozen=True)
+class Line:
+    at: float
+    kind: str  # move, speech, penalty, withdrawn, suspicion, announcement or notice
+    text: str
+    player: str = ""
+    cards: tuple[Card, ...] = ()
+    rule: str = ""  # only if revealed
+    evidence: Record = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class RoundNarrative:
+    """One round."""
+
+    number: int
+    game: Round
+    lines: list[Line]
+    hand_sizes: dict[str, list[tuple[float, int]]]
+    rules: list[str]  # only if revealed
+
+    def penalties_of(self, player: str) -> list[Penalty]:
+        return [penalty for penalty in self.game.penalties if penalty.player == player]
+
+
+def tell(archive: Archive, reveal: bool, only_round: int | None = None) -> list[RoundNarrative]:
+    rounds = archive.rounds if only_round is None else [archive.round(only_round)]
+    return [_chapter(past, archive.learners, reveal) for past in rounds]
+
+
+def _chapter(past: PastRound, learners: Mapping[str, Feedback], reveal: bool) -> RoundNarrative:
+    game = Round(past.ruleset, past.setup)
+    sizes = {name: [(past.began, game.player(name).hand.count)] for name in past.setup.players}
+    for event in past.steps(game):
+        for name, history in sizes.items():
+            if (count := game.player(name).hand.count) != history[-1][1]:
+                history.append((event.at, count))
+    rules = [f"{name}: {rule.about or rule.when}" for name, rule in past.ruleset.rules.items()]
+    lines = sorted(_lines(past, game, learners, reveal), key=lambda line: line.at)
+    return RoundNarrative(past.number, game, lines, sizes, rules if reveal else [])
+
+
+def _lines(
+    past: PastRound, game: Round, learners: Mapping[str, Feedback], reveal: bool
+) -> Iterator[Line]:
+    evidence = {record["ruling"]: record for record in past.records if record["type"] == "evidence"}
+    penalties = {penalty.id: penalty for penalty in game.penalties}
+    suspicions = {suspicion.id: suspicion for suspicion in game.open_suspicions}
+    happenings, heard = iter(past.events), Record()
+    for record in past.records:
+        at, kind, what = record["at"], record["type"], record.get("what")
+        if kind == "event":
+            event = next(happenings)
+            if text := describe_move(event):
+                yield _move(event, text, heard)
+            heard = {}
+        elif what == "heard":
+            heard = record
+        elif kind == "announcement" and record["rulings"]:
+            standing = [penalties[n] for n in record["rulings"] if n in penalties]
+            yield Line(
+                at,
+                "penalty" if standing else "withdrawn",
+                record["text"],
+                _named(standing[0].player) if standing else "",
+                rule=", ".join(penalty.rule for penalty in standing if reveal),
+                evidence=evidence.get(record["rulings"][0], {}),
+            )
+        elif what == "suspicion" and (doubted := suspicions.get(record["penalty"]["id"])):
+            reason = reason_for(doubted, past.ruleset.customs, learners)
+            text = f"Unsure, so no penalty. {culprit(doubted)}: {reason}? {describe_doubt(doubted)}"
+            yield Line(
+                at,
+                "suspicion",
+                text.strip(),
+                _named(doubted.player),
+                rule=doubted.rule if reveal else "",
+                evidence=evidence.get(doubted.id, {}),
+            )
+        elif kind in ("announcement", "notice"):
+            yield Line(at, kind, record["text"])
+
+
+def _move(event: events.Event, text: str, heard: Record) -> Line:
+    player = _named(getattr(event, "player", NOBODY))
+    if isinstance(event, events.Say):
+        free = heard["open"][0][0] if heard.get("open") else ""
+        also = f" With no grammar, it sounded like “{free}”." * (free not in ("", event.text))
+        # A long utterance is journalled after the moves that were made during it.
+        return Line(heard.get("at", event.at), "speech", text + also, player)
+    flipped = (event.card,) if isinstance(event, events.Flip) and event.card else ()
+    return Line(event.at, "move", text, player, getattr(event, "cards", flipped))
+
+
+def _named(player: str) -> str:
+    return "" if player == NOBODY else player

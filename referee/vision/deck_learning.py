@@ -1,0 +1,106 @@
+"""Learns an odd deck as it is dealt, one named card after another, onto one spot."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from referee.domain.captures import Image
+from referee.domain.cards import DECK, Card
+from referee.storage.table_profile import TableProfile
+from referee.vision.comparison import CHANGED, MOVED, difference, shrink
+from referee.vision.geometry import Box
+from referee.vision.indices import CARDS, Detection, IndexReader
+from referee.vision.reader import is_diagonal
+from referee.vision.taught_deck import TaughtDeck
+
+ALIKE = 0.7  # between a card's two indices
+STILL_FOR, GIVEN_UP_AFTER = 0.3, 2.5  # seconds: a finger may stay on a corner for a while
+THUMBNAIL = 64  # pixels
+UNCHANGED = 0.9  # between an index and the same spot before the card came
+
+SORT_THE_DECK = (
+    "Sort the deck from ace to king in spades, hearts, diamonds and clubs. "
+    "Lay each card face up on the pile when I name it, and take your hand away."
+)
+
+
+class DeckLearning:
+    """Show it frames until `deck` is set. It names each card through `say`."""
+
+    def __init__(
+        self, profile: TableProfile, say: Callable[[str], None], cards: Sequence[Card] = DECK
+    ) -> None:
+        self.deck: TaughtDeck | None = None
+        self.wanted = list(cards)
+        self._zone, self._mirrored, self._say = Box(*profile.zones.pile), profile.mirrored, say
+        self._reader = IndexReader()
+        self._before: Image | None = None  # the pile without the wanted card
+        self._thumbnail: Image | None = None
+        self._moved_at, self._looks = 0.0, list[float]()  # looks to come, in seconds after that
+        self._examples: list[tuple[Image, int]] = []
+        say(SORT_THE_DECK)
+        self._ask()
+
+    def see(self, frame: Image, at: float) -> None:
+        frame = cv2.flip(frame, 1) if self._mirrored else frame
+        picture = frame[self._zone.slices(frame)]
+        if self.deck or not self._is_time_to_look(picture, at):
+            return
+        before = picture.copy() if self._before is None else self._before
+        if self._looks and _has_an_arm(picture, before):
+            return
+        fresh = [
+            find
+            for find in self._reader.finds(picture)
+            if _likeness(find.patch(picture), find.patch(before)) < UNCHANGED
+        ]
+        if pair := _best_pair(fresh, picture):
+            card = CARDS.index(self.wanted.pop(0))
+            self._examples += [(find.patch(picture), card) for find in pair]
+            self._before, self._looks = picture.copy(), []
+            self._ask()
+        elif not self._looks:
+            self._before = picture.copy()
+            if fresh:
+                name = self.wanted[0].spoken
+                self._say(f"I could not see both its corners. Lay the {name} again.")
+
+    def _is_time_to_look(self, picture: Image, at: float) -> bool:
+        before, self._thumbnail = self._thumbnail, shrink(picture, THUMBNAIL)
+        if before is None:
+            return True
+        if np.mean(difference(self._thumbnail, before) > MOVED) > 0.005:
+            self._moved_at, self._looks = at, [STILL_FOR, GIVEN_UP_AFTER]
+        is_due = bool(self._looks) and at - self._moved_at > self._looks[0]
+        self._looks = self._looks[is_due:]
+        return is_due
+
+    def _ask(self) -> None:
+        if self.wanted:
+            self._say(f"{self.wanted[0].spoken.capitalize()}.")
+        else:
+            patches, cards = zip(*self._examples, strict=True)
+            self.deck = TaughtDeck(np.stack(patches), np.array(cards))
+
+
+def _has_an_arm(picture: Image, before: Image) -> bool:
+    """A card changes the middle of the zone, and an arm its border too."""
+    changed = difference(shrink(picture, THUMBNAIL), shrink(before, THUMBNAIL)) > CHANGED
+    return bool(changed.sum() - changed[1:-1, 1:-1].sum() > THUMBNAIL / 8)
+
+
+def _best_pair(finds: list[Detection], picture: Image) -> tuple[Detection, Detection] | None:
+    """Two finds at opposite corners that look alike, whatever they may say."""
+    scored = [
+        (likeness * (first.heat + second.heat), first, second)
+        for first, second in combinations(finds, 2)
+        if is_diagonal(first, second)
+        if (likeness := _likeness(first.patch(picture), second.patch(picture))) > ALIKE
+    ]
+    return max(scored, key=lambda pair: pair[0])[1:] if scored else None
+
+
+def _likeness(patch: Image, other: Image) -> float:
+    return float(cv2.matchTemplate(other, patch[5:-5, 7:-7], cv2.TM_CCOEFF_NORMED).max())

@@ -1,0 +1,53 @@
+"""The last few seconds of film, at a small size, for looking back on a move."""
+
+from collections import deque
+
+import cv2
+
+from referee.domain.captures import Image
+
+REMEMBERED = 5.0  # seconds
+SAMPLE_EVERY = 2.3  # seconds, out of step with a player who draws card after card
+
+
+class FrameHistory:
+    def __init__(self) -> None:
+        self._frames: deque[tuple[float, Image]] = deque()
+        self._samples: deque[tuple[float, Image]] = deque(maxlen=5)
+
+    @property
+    def latest(self) -> Image:
+        return self._frames[-1][1]
+
+    def add(self, small: Image, at: float) -> None:
+        self._frames.append((at, small))
+        while at - self._frames[0][0] > REMEMBERED:
+            self._frames.popleft()
+        if not self._samples or at - self._samples[-1][0] > SAMPLE_EVERY:
+            self._samples.append((at, small))
+
+    def flip(self) -> None:
+        """The picture has turned out to be mirrored."""
+        self._frames = deque((at, cv2.flip(small, 1)) for at, small in self._frames)
+        self._samples.clear()
+
+    def between(self, start: float, end: float) -> list[tuple[float, Image]]:
+        return [frame for frame in self._frames if start <= frame[0] <= end]
+
+    def background(self, start: float, end: float) -> Image:
+        """That stretch, without the hands that only passed through it."""
+        return _median([frame for _, frame in self.between(start, end)] or [self.latest])
+
+    def usual_picture(self) -> Image:
+        """The last ten seconds or so, without even the hands that lingered."""
+        frames = self._samples if len(self._samples) > 2 else self._frames
+        return _median([frame for _, frame in frames])
+
+
+def _median(frames: list[Image]) -> Image:
+    """Of five, by three passes of a bubble sort: many times faster than NumPy's median here."""
+    five = [frames[n * len(frames) // 5] for n in range(5)]
+    for last in (4, 3, 2):
+        for n in range(last):
+            five[n : n + 2] = cv2.min(*five[n : n + 2]), cv2.max(*five[n : n + 2])
+    return five[2]

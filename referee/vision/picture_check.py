@@ -1,0 +1,62 @@
+"""What one still picture says about a table: whether a card shows, and how well."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.domain.captures import Image
+from referee.vision.reader import SPAN, CardReader, Face
+
+SMALLEST_CARD = 70  # pixels across
+DIMMEST_PAPER = 70  # of 255
+SOFTEST_EDGE = 0.3  # the steepest step in an index, as a share of its contrast
+
+TOO_SMALL = "The cards are too small. Bring the camera closer."
+TOO_DARK = "The picture is too dark. Add a lamp, to one side of the table."
+BLURRED = "The picture is blurred. Clean the lens, and focus it or move it farther away."
+
+
+@dataclass(frozen=True)
+class FoundCard:
+    face: Face  # in the picture as flipped back
+    mirrored: bool
+
+    @property
+    def card_width(self) -> float:
+        return self.face.span / SPAN
+
+
+def find_card(
+    reader: CardReader, frame: Image, index_height: float | None = None
+) -> FoundCard | None:
+    """The top card, read in the picture as it is or else in its mirror image."""
+    plain = reader.look(frame, index_height).top
+    if plain and _quality(plain) > 1.9:
+        return FoundCard(plain, mirrored=False)
+    flipped = reader.look(cv2.flip(frame, 1), index_height).top
+    # Many a single index reads alike in a mirror, so only a whole card can show one.
+    if flipped and _quality(flipped) > max(1.7, _quality(plain) + 0.2):
+        return FoundCard(flipped, mirrored=True)
+    return FoundCard(plain, mirrored=False) if plain else None
+
+
+def _quality(face: Face | None) -> float:
+    return sum(index.confidence for index in face.indices) if face else 0
+
+
+def complaints_about(frame: Image, found: FoundCard | None) -> list[str]:
+    if found is None:
+        return [TOO_DARK] if np.percentile(frame[::4, ::4], 99.5) < DIMMEST_PAPER else []
+    grey = cv2.cvtColor(found.face.indices[0].find.patch(frame), cv2.COLOR_BGR2GRAY)
+    ink, paper = np.percentile(grey, (3, 85))
+    steepest = np.percentile(
+        cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), 98
+    )
+    small = found.card_width < SMALLEST_CARD
+    faults = {
+        TOO_SMALL: small,
+        TOO_DARK: paper < DIMMEST_PAPER,
+        BLURRED: not small and steepest < SOFTEST_EDGE * (paper - ink),
+    }
+    return [complaint for complaint, found in faults.items() if found]

@@ -1,0 +1,105 @@
+"""Several rounds, typed at the keyboard."""
+
+import pytest
+
+from referee.engine.evening import Evening
+from referee.engine.setup import Setup
+from referee.errors import RefereeError
+from referee.game.announcements import Announcement
+from referee.game.session import Session
+from referee.rules.loader import load_ruleset
+from referee.runtime.typed_game import TypedGame
+from tests.support.helpers import json_lines, penalties, referee, standing
+
+
+def evening(rules, *lines):
+    session = Session(Evening(load_ruleset(rules), ("Ann", "Ben", "Cy")))
+    session.begin_round(Setup(("Ann", "Ben", "Cy"), hand=1))
+    keyboard = TypedGame(session)
+    for line in lines:
+        keyboard.type(line)
+    return session, keyboard
+
+
+ANN_WINS = ("flip 5H", "Ann plays 6H", "Ann says mao", "")
+
+
+def test_the_winner_scores_and_adds_one_rule_for_the_next_round():
+    session, keyboard = evening("grandmaster", *ANN_WINS)
+    assert "skipped" in keyboard.type("add rule nines skip")
+    with pytest.raises(RefereeError, match="anyway"):
+        keyboard.type("add rule tens reverse")
+    keyboard.type("new round")
+    assert session.evening.wins["Ann"] == 1 and session.hidden
+    assert any(rule.about == "nines skip" for rule in session.round.ruleset.rules.values())
+
+
+def test_a_tradition_that_adds_no_rules_needs_the_table_to_agree():
+    rules = next(
+        name
+        for name in ("mau-mau", "baltimore", "nursery")
+        if not load_ruleset(name).customs.next_round.may_add
+    )
+    _, keyboard = evening(rules, *ANN_WINS)
+    with pytest.raises(RefereeError, match="anyway"):
+        keyboard.type("add rule nines skip")
+    assert "next round" in keyboard.type("add anyway rule nines skip")
+
+
+@pytest.mark.parametrize(("custom", "dealer"), [("winner", "Ben"), ("rotates", "Ann")])
+def test_the_deal_passes_as_the_ruleset_says(tmp_path, custom, dealer):
+    (tmp_path / "r.toml").write_text(f'[next-round]\ndealer = "{custom}"')
+    session, _ = evening(tmp_path / "r.toml", "flip 5H", "Ann draws", "Ben plays 6H", "new round")
+    assert session.round.dealer == dealer
+
+
+def test_players_join_and_leave_between_rounds():
+    session, keyboard = evening("catalina", "flip 5H", "join Dee after Ann", "leave cy")
+    assert session.round.setup.players == ("Ann", "Ben", "Cy")
+    keyboard.type("new round")
+    assert session.round.setup.players == ("Ann", "Dee", "Ben")
+
+
+def test_penalties_that_fall_together_are_announced_together():
+    session, keyboard = evening("catalina", "flip 5H")
+    said = []
+    session.subscribers.append(
+        lambda entry: isinstance(entry, Announcement) and said.append(entry.text)
+    )
+    keyboard.type("Ben plays 9S")
+    assert said == ["Ben: wrong card. Playing out of turn. Two cards. Take it back."]
+
+
+def test_an_overrule_withdraws_one_penalty_and_its_thanks():
+    session, _ = evening("catalina", "flip 5H", "Ann plays 9S", "overrule Ann", "")
+    assert standing(session.round) == []
+    assert session.round.player("Ann").hand.count == 1
+
+
+def test_a_line_that_does_nothing_says_so():
+    session, keyboard = evening("catalina", "flip 5H")
+    assert keyboard.type("overrule Ben") == keyboard.type("withdraw 9") == "That changed nothing."
+    keyboard.type("Ann plays 9S")
+    keyboard.type("overrule")
+    assert standing(session.round) == []
+
+
+def test_the_keyboard_needs_no_device_and_survives_a_bad_line():
+    typed = (
+        "flip 5h\nAnn plays seven of hearts\nnonsense\n"
+        "Ben plays 7S\nBen says seven of spades have a very nice day\n"
+    )
+    done = referee(
+        "play",
+        "--keyboard",
+        "--players",
+        "Ann,Ben",
+        "--without",
+        "thank-you",
+        "--with",
+        "sevens-one-each",
+        "--json",
+        typed=typed,
+    )
+    assert "Cannot read 'nonsense'" in done.stderr
+    assert penalties(json_lines(done)[-1]) == [("Ann", "missing-phrase")]

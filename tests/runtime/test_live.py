@@ -1,0 +1,240 @@
+"""The live path: frames in real time, and a sound card that hears the referee's own voice."""
+
+import json
+import re
+import threading
+from contextlib import closing
+
+import numpy as np
+
+from referee.devices import soundcard
+from referee.devices.camera import FROZEN_AFTER, Camera
+from referee.devices.clock import Clock
+from referee.devices.microphone import Microphone
+from referee.domain.captures import Frame, Outage, Sound
+from referee.domain.observations import Heard, likeliest
+from referee.simulator.scene import Appearance
+from referee.simulator.simulated_game import SimulatedGame
+from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
+from referee.speech.listener import Listener
+from tests.support.devices import StreamingCamera
+from tests.support.helpers import Running, penalties, referee, script, stream, until
+
+LOOK = Appearance(size=(800, 450), card_width=80)
+
+
+def journalled(folder, what):
+    lines = (folder / "out/journal.jsonl").read_text().split("\n")[:-1]
+    return [record for record in map(json.loads, lines) if record.get("what") == what]
+
+
+def playing(simulated, camera, folder, *rules):
+    simulated.scene.profile.save(folder / "table.toml")
+    game = ["--players", "Ann,Ben,Cy", "--first", "Ann"]
+    game += rules or ["--without", "slow-play,thank-you"]
+    return Running(
+        "play",
+        *game,
+        "--table",
+        folder / "table.toml",
+        "--camera",
+        camera.address,
+        "--out",
+        folder / "out",
+        "--json",
+    )
+
+
+def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogniser, tmp_path):
+    simulated = SimulatedGame(
+        script(
+            "2 flip 5H; 4.5 Ann plays 5S; 5 Ann says five of spades; 7.5 Ben plays 9S;"
+            "19 Ben says referee, overrule; 26 Cy says referee, Ben has four cards;"
+            "33 Cy plays 9D; 35.5 Ann plays 2C; 39 end"
+        ),
+        LOOK,
+    )
+    with StreamingCamera(simulated.scene) as camera, playing(simulated, camera, tmp_path) as game:
+        game.expect("console")
+        recording = sound_card.record(tmp_path / "room.raw")
+        sound_card.play(simulated.soundtrack.samples())
+        camera.roll()
+        game.expect("Ben: failure to say nine of spades. One card.")
+        game.expect("Ben: penalty withdrawn.")
+        game.expect("Ben has four cards.")
+        game.expect("Ann: wrong card. One card. Take it back.")
+        recording.terminate()
+        assert game.interrupt() == 0
+        assert penalties(json.loads(game.expect('"summary"'))) == [("Ann", "wrong-card")]
+
+    records = [
+        json.loads(line) for line in (tmp_path / "out/journal.jsonl").read_text().splitlines()
+    ]
+    assert [r["line"] for r in records if " says " in r.get("line", "")] == [
+        "? says five of spades"
+    ]
+    listener = Listener(recogniser)
+    listener.listen_for([("failure", "to", "say"), ("one", "card"), ("penalty", "withdrawn")], {})
+    room = stream(listener, np.fromfile(tmp_path / "room.raw", np.int16))
+    assert "withdrawn" in {
+        word for one in room if isinstance(one, Heard) for word in likeliest(one.decoyed)
+    }
+
+
+def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_path):
+    reason = "laying a card that has neither the rank nor the suit of the one that lies beneath it"
+    (tmp_path / "rules.toml").write_text(f'[reasons]\nwrong-card = "{reason}, {reason}"')
+    simulated = SimulatedGame(script("1 flip 5H; 3.5 Ann plays 9C; 6 end"), LOOK)
+    objection = Soundtrack(3)
+    objection.say(0.8, flite("referee, overrule", "rms"), gain=2)
+    with (
+        StreamingCamera(simulated.scene) as camera,
+        playing(simulated, camera, tmp_path, "--rules", tmp_path / "rules.toml") as game,
+    ):
+        game.expect("console")
+        camera.roll()
+        game.expect("Take it back.")
+        sound_card.play(objection.samples())
+        game.expect("Ann: penalty withdrawn.")
+        until(lambda: len(journalled(tmp_path, "spoke")) == 2)
+    ruling, withdrawal = journalled(tmp_path, "spoke")
+    assert withdrawal["at"] < ruling["until"] - 1
+    assert any(heard["interrupts"] for heard in journalled(tmp_path, "heard"))
+
+
+def test_soft_voices_under_music_and_talk_cost_no_card(sound_card, tmp_path):
+    """Ben is 15 dB softer than Ann, and Cy is talked over. Only Ann leaves a spade unnamed."""
+    moves = "2 flip 5H; 5 Ann plays 5S; 9 Ben plays 9S; 13 Cy plays 3S; 19 Ann plays 6S; 26 end"
+    simulated, room = SimulatedGame(script(moves), LOOK), Soundtrack(30, CONDITIONS["music"])
+    room.say(5.4, flite("five of spades", "rms"))
+    room.say(9.4, flite("nine of spades", "slt"), gain=10 ** (-15 / 20))
+    room.say(13, flite("could somebody put the kettle on for me", "rms"))
+    room.say(13.4, flite("three of spades", "awb"), gain=0.5)
+    sound = room.samples()
+    with StreamingCamera(simulated.scene) as camera, playing(simulated, camera, tmp_path) as game:
+        game.expect("console")
+        sound_card.play(sound)
+        camera.roll()
+        game.expect("Ann: failure to say six of spades.")
+        assert game.interrupt() == 0
+        assert penalties(json.loads(game.expect('"summary"'))) == [("Ann", "missing-phrase")]
+    assert not any("cannot hear" in line for line in game.lines)
+
+
+def test_each_device_may_vanish_and_return(sound_card, tmp_path):
+    simulated = SimulatedGame(
+        script("1 flip 5H; 3.5 Ann plays 9H; 6 Ben plays 9S; 8.5 Cy plays 9D; 12 end"), LOOK
+    )
+    command = Soundtrack(4)
+    command.say(1, flite("referee, Ben has four cards", "rms"))
+    with StreamingCamera(simulated.scene) as camera, playing(simulated, camera, tmp_path) as game:
+        game.expect("console")
+        camera.roll()
+        game.expect('"9H"')
+        sound_card.unplug()
+        game.expect("I cannot hear")
+        game.expect("loudspeaker has gone")
+        until(lambda: any('"9D"' in line for line in game.lines))
+        camera.plugged_in = False
+        game.expect("I cannot see")
+        camera.plugged_in = True
+        game.expect("I can see again")
+        sound_card.plug_in()
+        game.expect("I can hear again")
+        until(
+            lambda: (
+                sound_card.play(command.samples()).wait() == 0
+                and any("Ben has four" in line for line in game.lines)
+            )
+        )
+        until(
+            lambda: (
+                '"spoke"'
+                in (tmp_path / "out/journal.jsonl").read_text().partition("Ben has four")[2]
+            )
+        )
+        assert game.interrupt() == 0
+        assert penalties(json.loads(game.expect('"summary"'))) == []
+
+
+def test_a_microphone_returns_though_its_dead_stream_never_closes(sound_card, monkeypatch):
+    """A few times in a hundred, PortAudio's thread deadlocks when the sound server dies."""
+    streams, the_end = soundcard.portaudio().InputStream, threading.Event()
+    close = streams.close
+    monkeypatch.setattr(streams, "close", lambda stream: (close(stream), the_end.wait()))
+    clock = Clock()
+    with closing(Microphone("", clock)) as microphone:
+        sound_card.unplug()
+        sound_card.plug_in()
+        back = clock()
+        until(lambda: any(isinstance(one, Sound) and one.at > back for one in microphone.read()))
+        the_end.set()
+
+
+def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound_card, tmp_path):
+    scene = SimulatedGame(script("0 flip KH; 1 end"), LOOK).scene
+    scene.profile.save(tmp_path / "table.toml")
+    assert "pulse" in referee("devices").stdout
+    with StreamingCamera(scene) as camera:
+        camera.roll()
+        talk = Soundtrack(60)
+        for at in range(0, 60, 2):
+            talk.say(at, flite("one two three", "rms"))
+        sound_card.play(talk.samples())
+        report = referee(
+            "doctor",
+            "--table",
+            tmp_path / "table.toml",
+            "--camera",
+            camera.address,
+            "--microphone",
+            "PULSE",
+        ).stdout
+    assert "king of hearts" in report and "peaked at" in report
+    report = referee(
+        "doctor", "--camera", "63", "--microphone", "nothing", "--speaker", "nothing", status=1
+    ).stdout
+    assert report.count("MEND") == 3 and "learned during the first lap" in report
+
+
+def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):
+    (tmp_path / "rules.toml").write_text('[rules.always]\non = "move"\nsay = "purple elephant"')
+    phrase = Soundtrack(2.5)
+    phrase.say(0.3, flite("purple elephant", "rms"))
+    with Running(
+        "train",
+        "--rules",
+        tmp_path / "rules.toml",
+        "--all-rules",
+        "--speak",
+        "--mute",
+        "--bots",
+        1,
+        "--seed",
+        1,
+    ) as game:
+        game.expect("Pile:")
+        sound_card.play(phrase.samples()).wait()
+        game.type("d")
+        game.expect("Someone says “purple elephant”")
+        game.expect("Pile:")
+        assert not any("Newcomer: " in line for line in game.lines)
+
+
+def test_a_muted_microphone_is_named(sound_card):
+    report = referee("doctor", "--camera", "63", status=1).stdout
+    assert re.search(r"MEND  Microphone: .* peaked at -\d+ dB.*unmute it", report)
+
+
+def test_a_frozen_camera_is_reported_and_reopened(monkeypatch):
+    monkeypatch.setitem(FROZEN_AFTER, True, 0.5)
+    with StreamingCamera(SimulatedGame(script("1 end"), LOOK).scene) as phone:
+        phone.frozen = True
+        with closing(Camera(phone.address, Clock())) as camera:
+            until(
+                lambda: any(
+                    isinstance(one, Outage) and "frozen" in one.why for one in camera.read()
+                )
+            )
+            phone.frozen = False
+            until(lambda: any(isinstance(one, Frame) for one in camera.read()))

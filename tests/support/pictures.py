@@ -1,0 +1,25 @@
+"""Pictures and films of simulated tables, for more than one test file."""
+
+import numpy as np
+
+from referee.domain.cards import parse_card
+from referee.simulator.painting import card_corners, paint_card, table_top
+from referee.simulator.scene import Appearance, Scene
+
+PLAYERS = ("Ann", "Ben", "Cy", "Dee")
+
+
+def photograph(*faces, turn=0.4, table="wood"):
+    picture = table_top(table, (420, 420), np.random.default_rng(0))
+    for place, face in enumerate(faces):
+        centre = complex(190 + 22 * place, 200 + 9 * place)
+        paint_card(picture, face, card_corners(centre, turn + 0.7 * place, 140))
+    return picture
+
+
+def calibration_scene(**appearance):
+    scene = Scene(PLAYERS, Appearance(**{"size": (960, 540), "card_width": 90} | appearance))
+    scene.play(0.6, "Ann", parse_card("KH"))
+    for place, player in enumerate(PLAYERS):
+        scene.touch(3 + 2 * place, player, 0.4)
+    return scene

@@ -1,0 +1,92 @@
+"""A table whose observations go straight into the pipeline."""
+
+from dataclasses import replace
+from unittest.mock import Mock
+
+from referee.domain.cards import parse_card
+from referee.domain.observations import Landed, Lifted, Reached
+from referee.engine.setup import Setup
+from referee.game.announcements import Announcement
+from referee.rules.loader import load_ruleset
+from referee.runtime.pipeline import Pipeline
+from referee.script import Script
+from referee.simulator.ideal_sensors import hearing, sensed_session
+from referee.simulator.scene import Scene
+from referee.vision.watcher import Watcher
+from tests.support.helpers import standing
+
+PLAYERS = ("Ann", "Ben", "Cy", "Dee")
+
+
+class Table:
+    """Each call happens two seconds after the last. The five of hearts is flipped."""
+
+    def __init__(
+        self,
+        reader,
+        rules="catalina",
+        first="Ann",
+        hand=7,
+        profile=None,
+        quiet=False,
+        before_the_flip=None,
+        options=(),
+    ):
+        script = Script(load_ruleset(rules, options), Setup(PLAYERS, first=first, hand=hand), ())
+        profile = profile or Scene(PLAYERS).profile
+        self.session, self.entries = sensed_session(script), []
+        self.session.subscribers.append(self.entries.append)
+        no_sound = Mock(unknown_words=frozenset())
+        self.pipeline = Pipeline(self.session, profile, Watcher(profile, reader), no_sound, quiet)
+        self.now, self.pile = 0.0, [None]
+        if before_the_flip:
+            self.sense(before_the_flip)
+        self.play(None, "5H")
+
+    def sense(self, observation, after=2.0):
+        self.now += after
+        self.pipeline.observe(replace(observation, at=self.now))
+        return self
+
+    def play(self, player, card, sure=True, seats=None, after=2.0):
+        self.pile.append(parse_card(card))
+        odds = {self.pile[-1]: 1.0 if sure else 0.7}
+        seats = seats or ({player: 1} if player else {})
+        return self.sense(Landed(0, (odds,), self.pile[-2], seats=seats), after)
+
+    def take_back(self):
+        self.pile.pop()
+        return self.sense(Lifted(0))
+
+    def draw(self, player, no_move=0):
+        return self.sense(Reached(0, seats={player: 1}, no_move=no_move))
+
+    def say(self, text, after=0.5, **changes):
+        return self.sense(replace(hearing(self.now + after, text), **changes), after)
+
+    def wait(self, seconds):
+        self.now += seconds
+        self.pipeline.interpreter.advance(self.now)
+        return self
+
+    @property
+    def said(self):
+        return [entry.text for entry in self.entries if isinstance(entry, Announcement)]
+
+    @property
+    def round(self):
+        return self.session.round
+
+    @property
+    def suspicions(self):
+        return [(p.player, p.rule, p.rival) for p in self.round.suspicions]
+
+    def calls_a_wrong_card(self, player):
+        """So that "no penalty" cannot come from a referee that has stopped calling any."""
+        before, top = self.penalties, self.round.top_card
+        wrong = next(card for card in ("KD", "QC", "6H") if not set(card) & set(str(top)))
+        return self.play(player, wrong).penalties == [*before, (player, "match")]
+
+    @property
+    def penalties(self):
+        return standing(self.session.round)

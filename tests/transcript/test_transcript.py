@@ -1,0 +1,265 @@
+"""The journal, resuming from it, and what is made of it."""
+
+import csv
+import io
+import json
+import re
+import resource
+import shutil
+import signal
+from dataclasses import fields
+
+import pytest
+
+from referee.domain import observations, rulings
+from referee.domain.cards import parse_card
+from referee.errors import RefereeError
+from referee.game.session import Note
+from referee.rules.loader import load_ruleset
+from referee.runtime.typed_game import TypedGame
+from referee.script import read_script
+from referee.storage.table_profile import load_profile
+from referee.transcript import exports
+from referee.transcript.archive import read_archive
+from referee.transcript.journal import Journal
+from referee.transcript.narrative import tell
+from referee.transcript.page import as_page
+from referee.transcript.records import LAYOUTS, to_record
+from referee.transcript.stored_session import StoredSession
+from referee.vision.taught_deck import TaughtDeck
+from tests.support.helpers import ROOT, SAMPLES, Running, json_lines, referee, refusal, standing
+
+EVENING = [
+    "1 flip 5H", "3 Ann plays 9C", "4 Ann says thank you", "5 Ann draws", "7 Ann plays 5S",
+    "11 Ann says thank you", "12 overrule Ann", "13 Ben plays 2S", "13.5 Ben says two of spades",
+    "add anyway rule on a nine say purple elephant", "join Dee", "new round", "20 flip 9H",
+    "22 Ben plays 9D", "26 Ben says thank you", "27 Ben draws", "28 Dee plays 2D",
+    "29 Dee says thank you", "30 end",
+]  # fmt: skip
+START = ["play", "--keyboard", "--players", "Ann,Ben,Cy", "--json"]
+
+
+def standings(folder):
+    evening = read_archive(folder).evening()
+    state = evening.round.copy_of_state()
+    counts = {name: hand.count for name, hand in state.hands.items()}
+    return (
+        evening.number,
+        evening.scores(),
+        evening.added,
+        standing(evening.round),
+        counts,
+        state.turn,
+    )
+
+
+def carry_on(folder, lines):
+    stored = StoredSession.resumed(folder)
+    stored.open([])
+    typed = TypedGame(stored.session)
+    for line in lines:
+        typed.type(line)
+    stored.close()
+
+
+@pytest.fixture
+def evening(tmp_path):
+    referee(*START, "--out", tmp_path / "whole", typed="\n".join(EVENING))
+    return tmp_path / "whole"
+
+
+def test_killed_after_any_line_it_resumes_to_the_same_rulings(evening, tmp_path):
+    assert standings(evening)[3] == [("Ben", "house-one"), ("Dee", "turn-order")]
+    for place in range(1, len(EVENING)):
+        folder = tmp_path / str(place)
+        with Running(*START, "--out", folder) as game:
+            for line in [*EVENING[:place], "scores"]:
+                game.type(line)
+            game.expect("rounds won")
+            game.process.send_signal(signal.SIGKILL)
+        with (folder / "journal.jsonl").open("a") as journal:
+            journal.write('{"type": "event", "at": 9')
+        carry_on(folder, EVENING[place:])
+        assert standings(folder) == standings(evening), f"killed after {EVENING[place - 1]}"
+
+
+def test_cut_at_any_byte_nothing_announced_is_lost(evening, tmp_path):
+    content = (evening / "journal.jsonl").read_bytes()
+    (folder := tmp_path / "cut").mkdir()
+    for end in [match.end() - torn for match in re.finditer(b"\n", content) for torn in (0, 9)][4:]:
+        (folder / "journal.jsonl").write_bytes(content[:end])
+        past = read_archive(folder).rounds[-1]
+        announced = {number for record in past.records for number in record.get("rulings", [])}
+        assert announced <= past.replay().charged
+
+
+def test_resume_on_the_command_line_keeps_secret_rules(tmp_path):
+    referee(*START, "--secret", 1, "--seed", 1, typed="flip 5H\nAnn plays 9C\n")
+    done = referee("play", "--keyboard", "--resume", "--json", typed="reveal\n")
+    assert "When " in done.stderr
+    assert json_lines(done)[-1]["penalties"][0]["offence"] == "wrong-card"
+    assert "one round: Ann, Ben, Cy" in referee("transcript").stdout
+
+
+def test_a_full_disk_is_reported_once_and_caught_up_with(tmp_path):
+    complaints = []
+    journal, limits = (
+        Journal(tmp_path, complaints.append),
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+    )
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        for at in range(20):
+            journal(Note(at, "note", {}))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    journal.close(20)
+    assert len(complaints) == 1 and "game goes on" in complaints[0]
+    assert [
+        json.loads(line)["at"] for line in (tmp_path / "journal.jsonl").read_text().splitlines()
+    ] == [*range(21)]
+
+
+def test_two_referees_cannot_share_a_session(tmp_path):
+    with Running(*START, "--out", tmp_path / "s") as game:
+        game.type("scores")
+        game.expect("rounds won")
+        assert "Another referee" in refusal(
+            "play", "--keyboard", "--resume", "--out", tmp_path / "s"
+        )
+
+
+def test_rules_stay_hidden_unless_revealed(evening):
+    for kind in ("md", "html", "csv", "srt"):
+        text = referee("transcript", evening, "--format", kind).stdout
+        assert "failure to say purple elephant" in text
+        assert not re.search("house-one|turn-order|on a nine", text)
+    assert "on a nine say purple elephant" in referee("transcript", evening, "--reveal").stdout
+    assert "--reveal" in refusal("transcript", evening, "--format", "mao")
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_each_round_as_a_script_is_judged_as_it_was_played(evening, tmp_path, number):
+    referee("transcript", evening, "--round", number, "--reveal", "--out", tmp_path / "r.mao")
+    assert (
+        read_script(tmp_path / "r.mao").judge().penalties
+        == read_archive(evening).round(number).replay().penalties
+    )
+    assert "exists already" in refusal(
+        "transcript", evening, "--reveal", "--out", tmp_path / "r.mao"
+    )
+
+
+def test_names_and_words_stay_text(tmp_path):
+    typed = (
+        "flip 5H\n+SUM(A1) says <script>x</script> [a](b);=1+1 {\\an8} \x1b[2J\n<b>Ben plays 9H\n"
+    )
+    referee(
+        "play", "--keyboard", "--players", "+SUM(A1),<b>Ben", "--out", tmp_path / "s", typed=typed
+    )
+    archive = read_archive(tmp_path / "s")
+    chapters = tell(archive, reveal=False)
+    cells = [cell for row in csv.reader(io.StringIO(exports.as_csv(chapters))) for cell in row]
+    assert "'+SUM(A1)" in cells and not any(re.search(r"(^|;)[=+@-]", cell) for cell in cells)
+    assert not re.search("<script|<b>", as_page(archive, chapters))
+    assert not re.search(r"(?<!\\)[<\[]|\x1b", exports.as_markdown(archive, chapters))
+    subtitles = exports.as_subtitles(chapters)
+    assert re.match(
+        r"1\n00:00:00,010 --> 00:00:03,010\nThe first card", subtitles
+    ) and not re.search("[<{]", subtitles)
+
+
+def test_any_damaged_line_is_named_and_the_rest_is_read(tmp_path):
+    lines = (SAMPLES / "session-1/journal.jsonl").read_text().splitlines()
+    for number, line in list(enumerate(lines))[2:]:
+        record = json.loads(line)
+        for damage in ["\x00\x00{", *(json.dumps(record | {key: [None]}) for key in record)]:
+            (tmp_path / "journal.jsonl").write_text(
+                "\n".join([*lines[:number], damage, *lines[number + 1 :]])
+            )
+            archive = read_archive(tmp_path)
+            assert archive.damaged_lines in ([], [number + 1])
+            assert "Round 1" in exports.as_markdown(archive, tell(archive, reveal=False))
+
+
+def test_a_journal_from_a_later_version_is_refused(tmp_path):
+    (tmp_path / "journal.jsonl").write_text('{"type": "session", "at": 0, "format": 3}\n')
+    with pytest.raises(RefereeError, match="Update referee"):
+        read_archive(tmp_path)
+
+
+def test_every_released_format_opens_whole(tmp_path):
+    """The samples are never changed. A new version of a format gets a sample of its own."""
+    shutil.copytree(SAMPLES / "session-1", tmp_path / "session")
+    archive = read_archive(tmp_path / "session")
+    assert archive.damaged_lines == []
+    assert standing(archive.rounds[0].replay()) == [
+        ("Cy", "match"),
+        ("Ann", "last-card"),
+        ("Ann", "turn-order"),
+    ]
+    carry_on(tmp_path / "session", ["new round"])
+    assert read_archive(tmp_path / "session").evening().wins == {"Ben": 1}
+
+    game = read_script(SAMPLES / "script-1.mao").judge()
+    assert (standing(game), game.winners) == ([("Ben", "nines"), ("Cy", "")], ["Ann"])
+    rules = load_ruleset(SAMPLES / "rules-1.toml")
+    assert (rules.customs.hand, rules.rules["hand-limit"].number, rules.rules["last-card"].say) == (
+        5,
+        12,
+        "one left",
+    )
+    assert rules.rules["royal"].also[0].knock == "run" and "thank-you" not in rules.rules
+    profile = load_profile(SAMPLES / "table-1.toml")
+    assert (profile.seats, profile.mirrored, profile.zones.stock) == (
+        {"Ann": 200, "Zoë": 20},
+        True,
+        (0.24, 0.31, 0.16, 0.38),
+    )
+    assert TaughtDeck.load(SAMPLES / profile.deck).cards.tolist() == [0, 0]
+    assert all(load_profile(file).seats for file in (ROOT / "calibration").glob("*.toml"))
+
+
+def test_format_2_opens_whole_and_can_be_carried_on_by_typing(tmp_path):
+    shutil.copytree(SAMPLES / "session-2", tmp_path / "session")
+    archive = read_archive(tmp_path / "session")
+    fouls = [("Cy", "match"), ("Ann", "last-card"), ("Ann", "turn-order")]
+    for game in (archive.rounds[0].replay(), read_script(SAMPLES / "script-2.mao").judge()):
+        assert (standing(game), game.winners) == (fouls, ["Ben"])
+        assert all(0.99 <= penalty.probability < 1 and penalty.rival for penalty in game.penalties)
+    assert archive.damaged_lines == []
+    carry_on(tmp_path / "session", ["play-on", "set turn Cy", "Ann plays QS"])
+    assert standing(read_archive(tmp_path / "session").rounds[0].replay()) == [*fouls, fouls[-1]]
+
+
+def test_each_kind_of_record_keeps_the_name_and_fields_of_format_1():
+    def fields_by_kind(records):
+        return {(r["type"], r["what"]): set(r) for r in records if "what" in r}
+
+    penalty = rulings.Penalty(1, 1, "Ann", "wrong-card", 1, "match", "wrong card", 1)
+    entries = [
+        observations.Landed(1, ({parse_card("7H"): 0.99, parse_card("7D"): 0.01},)),
+        observations.Lifted(1),
+        observations.Reached(1),
+        observations.Heard(1, 2),
+        penalty,
+        rulings.Suspicion(1, penalty),
+        rulings.Withdrawn(1, penalty),
+        rulings.Won(1, "Ann"),
+    ]
+    records = [json.loads(json.dumps(to_record(entry))) for entry in entries]
+    assert (records[0]["cards"], records[0]["sure"]) == (["7H"], True)
+    assert records[0]["odds"] == [{"7H": 0.99, "7D": 0.01}]
+    lines = (SAMPLES / "session-1/journal.jsonl").read_text(encoding="utf-8").splitlines()
+    released, written = fields_by_kind(map(json.loads, lines)), fields_by_kind(records)
+    assert len(released) > 4
+    assert all(names <= written[kind] for kind, names in released.items())
+
+
+def test_every_observation_and_ruling_has_a_stored_layout():
+    kinds = [*vars(observations).values(), *vars(rulings).values()]
+    bases = (observations.Observation, observations.Sighting, rulings.Ruling)
+    stored = [k for k in kinds if isinstance(k, type) and issubclass(k, bases) and k not in bases]
+    assert len(stored) > 15
+    for kind in stored:
+        assert {field.name for field in fields(kind)} <= set(LAYOUTS[kind][1].split()), kind

@@ -1,0 +1,104 @@
+"""Learning a table, and an odd deck."""
+
+import pytest
+
+from referee.devices.recorder import Recorder
+from referee.domain.cards import DECK
+from referee.runtime.live_game import card_reader
+from referee.simulator.deck import Deck
+from referee.simulator.renderer import Renderer
+from referee.simulator.scene import STOCK, Appearance, Scene
+from referee.storage.table_profile import default_profile_file, load_profile
+from referee.vision import calibration, picture_check
+from referee.vision.calibration import NO_STOCK, Calibration
+from referee.vision.geometry import Box, apart
+from tests.support.helpers import referee, refusal
+from tests.support.pictures import PLAYERS, calibration_scene, photograph
+
+
+def calibrated(scene, reader, seconds=11):
+    said = []
+    steps = Calibration(PLAYERS, reader, said.append)
+    for frame in Renderer(scene).frames(seconds):
+        steps.see(frame.picture, frame.at)
+    return steps.profile, said
+
+
+def filmed(scene, seconds, file):
+    recorder = Recorder(file)
+    for frame in Renderer(scene, grain=1).frames(seconds):
+        recorder.capture(frame)
+    recorder.close()
+
+
+def assert_fits(profile, scene):
+    picture, camera = Renderer(scene).picture(0), scene.cameras[0][1]
+    assert all(apart(profile.seats[name], seat) < 30 for name, seat in scene.seats.items())
+    for zone, place in ((profile.zones.pile, 0), (profile.zones.stock, STOCK)):
+        assert Box(*zone).grown(-0.25).holds(camera.pixel(place), picture)
+    assert profile.mirrored == scene.appearance.mirrored
+
+
+@pytest.mark.parametrize(
+    "appearance", [{"table": "felt", "tilt": 40}, {"table": "linen", "mirrored": True}]
+)
+def test_it_finds_the_pile_the_stock_the_seats_and_a_mirror(reader, appearance):
+    profile, said = calibrated(scene := calibration_scene(**appearance), reader)
+    assert_fits(profile, scene)
+    assert not {
+        NO_STOCK,
+        picture_check.TOO_SMALL,
+        picture_check.TOO_DARK,
+        picture_check.BLURRED,
+    } & set(said)
+
+
+def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monkeypatch):
+    monkeypatch.setattr(calibration, "backs_beside", lambda *_: [])
+    profile, said = calibrated(calibration_scene(), reader)
+    assert NO_STOCK in said and profile.zones.stock is None and len(profile.seats) == 4
+
+
+@pytest.mark.parametrize(
+    ("appearance", "advice"),
+    [
+        ({"card_width": 58}, picture_check.TOO_SMALL),
+        ({"light": 0.25}, picture_check.TOO_DARK),
+        ({"blur": 1.7}, picture_check.BLURRED),
+    ],
+)
+def test_it_says_what_is_wrong_with_the_picture(reader, appearance, advice):
+    assert advice in calibrated(calibration_scene(**appearance), reader, seconds=3)[1]
+
+
+def test_a_profile_from_a_video_is_found_by_play(tmp_path):
+    filmed(scene := calibration_scene(), 11, tmp_path / "table.mp4")
+    video = ["--video", tmp_path / "table.mp4"]
+    assert (
+        "Dee, touch the face-up card."
+        in referee("calibrate", "--players", ",".join(PLAYERS), *video).stdout
+    )
+    assert_fits(load_profile(None), scene)
+    done = referee("play", *video, "--mute")
+    assert "The first card is K♥" in done.stdout and "calibrate" not in done.stderr
+    assert "Eve, touch" in refusal("calibrate", "--players", "Ann,Ben,Cy,Dee,Eve", *video)
+    assert_fits(load_profile(None), scene)
+
+
+def test_an_odd_deck_is_read_once_it_is_taught(reader, tmp_path):
+    dutch = Deck(letters="123456789TBVH")
+    scene = Scene(PLAYERS, Appearance(size=(800, 450), card_width=115, deck=dutch))
+    for place, card in enumerate(DECK):
+        scene.play(1 + 1.6 * place, "Ann", card)
+    scene.profile.save(default_profile_file())
+    filmed(scene, 1.5 + 1.6 * len(DECK), tmp_path / "deck.mp4")
+    assert "I know this deck now." in referee("teach", "--video", tmp_path / "deck.mp4").stdout
+
+    def verdicts(by):
+        cards = [card for card in DECK if card.rank in "AJQK"]
+        tops = [by.look(photograph(dutch.face(card), turn=2)).top for card in cards]
+        return [top and top.card == card for top, card in zip(tops, cards, strict=True)]
+
+    assert verdicts(reader).count(True) <= 8
+    taught = verdicts(card_reader(load_profile(None)))
+    assert False not in taught and taught.count(True) >= 14

@@ -1,0 +1,87 @@
+"""The card model, on the simulator's decks."""
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.domain.cards import DECK, JOKER, Card, parse_card
+from referee.errors import RefereeError
+from referee.simulator.deck import Deck
+from referee.vision.indices import Detection
+from referee.vision.networks import Network
+from referee.vision.patches import WIDENED
+from tests.support.helpers import json_lines, referee
+from tests.support.pictures import photograph
+
+
+@pytest.mark.parametrize(
+    "deck",
+    [Deck(), Deck(four_corners=True), Deck(jumbo=True)],
+    ids=["plain", "four-corner", "jumbo"],
+)
+def test_a_whole_deck_is_read_at_any_turn_with_no_card_wrong(reader, deck):
+    cards = [*DECK, Card(JOKER)]
+    tops = [
+        reader.look(photograph(deck.face(card), turn=place)).top for place, card in enumerate(cards)
+    ]
+    assert all(top is None or top.card == card for top, card in zip(tops, cards, strict=True))
+    assert sum(top is not None for top in tops) >= 51
+    assert tops[-1]
+
+
+def test_the_top_of_a_pile_is_told_from_the_cards_beneath(reader):
+    cards = [parse_card(text) for text in ("2C", "KD", "7H")]
+    view = reader.look(photograph(*map(Deck().face, cards)))
+    assert view.top.card == cards[-1]
+    assert len(view.cards) > 1 and set(view.cards) <= set(cards)
+
+
+def test_a_back_or_a_bare_table_is_no_card(reader):
+    assert reader.look(photograph(Deck().back())).cards == []
+    assert reader.look(photograph(table="linen")).cards == []
+
+
+def test_two_indices_that_disagree_give_no_top_card(reader):
+    face = Deck().face(parse_card("6H")).copy()
+    face[175:] = Deck().face(parse_card("8H"))[175:]
+    assert reader.look(photograph(face)).top is None
+
+
+def test_a_suit_in_the_wrong_ink_is_not_sure(reader):
+    black_heart = cv2.cvtColor(Deck().face(parse_card("6H"))[..., 1], cv2.COLOR_GRAY2BGR)
+    assert reader.look(photograph(black_heart)).top is None
+
+
+def test_a_damaged_model_names_its_remedy(tmp_path):
+    (tmp_path / "reader.onnx").write_bytes(b"not a model")
+    with pytest.raises(RefereeError, match="Install referee again"):
+        Network("reader", tmp_path)
+
+
+def test_see_prints_each_picture_in_order_and_draws_on_a_copy(tmp_path):
+    files = [tmp_path / "é.png", tmp_path / "bare.png"]
+    for file, faces in zip(files, ([Deck().face(parse_card("10H"))], []), strict=True):
+        file.write_bytes(cv2.imencode(".png", photograph(*faces))[1].tobytes())
+    lines = json_lines(referee("see", *files, "--json", "--overlay", tmp_path / "drawn"))
+    assert [(line["top"], line["cards"]) for line in lines] == [("10H", ["10H"]), (None, [])]
+    drawn = cv2.imdecode(np.fromfile(tmp_path / "drawn/é.read.jpg", np.uint8), cv2.IMREAD_COLOR)
+    assert cv2.inRange(drawn, (20, 170, 0), (110, 230, 90)).sum() > 255 * 200
+
+
+def test_a_second_look_widens_an_index():
+    ink = np.full((100, 100, 3), 255, np.uint8)
+    ink[40:60, 45:55] = 0
+    find = Detection((49.5, 49.5), (0, -1), 36)
+    shapes = [
+        np.divide(*cv2.boundingRect(np.uint8(patch[..., 0] < 128))[2:])
+        for patch in (find.patch(ink), find.widened_patch(ink))
+    ]
+    assert shapes == pytest.approx([0.5, 0.5 * WIDENED], abs=0.05)
+
+
+def test_a_second_look_reads_the_same_card_on_a_slant(reader):
+    picture = photograph(Deck().face(parse_card("QH")), turn=0)
+    slanted = cv2.resize(picture, None, fx=0.5, fy=1, interpolation=cv2.INTER_AREA)
+    finds = [index.find for index in reader.look(slanted).top.indices]
+    again = reader.index_reader.read(slanted, finds, widened=True)
+    assert [index.card for index in again if index.confidence > 0.9] == [parse_card("QH")] * 2

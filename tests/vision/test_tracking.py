@@ -1,0 +1,351 @@
+"""The watcher, in the simulator's living room."""
+
+import random
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.domain.cards import DECK, parse_card
+from referee.domain.observations import (
+    Cleared,
+    Hovered,
+    Landed,
+    Lifted,
+    Lost,
+    Reached,
+    Rearranged,
+    Regained,
+    ViewChanged,
+)
+from referee.simulator.deck import Deck
+from referee.simulator.painting import TABLES
+from referee.simulator.renderer import Renderer
+from referee.simulator.scene import Appearance, Scene
+from referee.storage.table_profile import TableProfile, Zones
+from referee.vision.geometry import Box
+from referee.vision.seats import Seating
+from referee.vision.watcher import Watcher
+
+PLAYERS = ("Ann", "Ben", "Cy", "Dee", "Eve")
+RED_BACKS = Deck(back_colour=(75, 70, 190))
+C = parse_card
+
+
+class Blotted(Deck):
+    """The four of clubs has one index, and the king of clubs none."""
+
+    def face(self, card):
+        picture = super().face(card).copy()
+        if card in (C("4C"), C("KC")):
+            picture[-95:, -43:] = 245
+        if card == C("KC"):
+            picture[:95, :43] = 245
+        return picture
+
+
+def table(players=4, **appearance):
+    """With the five of hearts flipped, and a nine on it."""
+    scene = Scene(
+        PLAYERS[:players], Appearance(**{"size": (960, 540), "card_width": 80} | appearance)
+    )
+    scene.play(0.5, "Ben", C("5H"))
+    scene.play(1.8, "Ann", C("9H"))
+    return scene
+
+
+class Watching:
+    def __init__(self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None):
+        self.watcher = Watcher(profile or scene.profile, reader)
+        self.seen, self._seating = [], Seating(list(scene.seats), scene.seats)
+        for frame in Renderer(scene).frames(seconds):
+            promised = self.watcher.reported_to
+            sightings = self.watcher.see(edit(frame), frame.at)
+            assert all(one.at >= round(promised, 3) for one in sightings)
+            self.seen += sightings
+        self.seen.sort(key=lambda one: one.at)
+
+    def of_kind(self, kind):
+        return [one for one in self.seen if isinstance(one, kind)]
+
+    @property
+    def all_moves(self):
+        """What would count as a move, with the likeliest player."""
+        found = []
+        for one in self.of_kind(Landed | Lifted | Reached):
+            seats = self._seating.weigh(one.bearing) or {"?": 1}
+            what = {Lifted: "lifts", Reached: "draws"}.get(type(one))
+            if not isinstance(one, Reached) or one.sure:
+                found.append(f"{max(seats, key=seats.get)} {what or ' '.join(map(str, one.cards))}")
+        return found
+
+    @property
+    def moves(self):
+        """After the first two cards."""
+        flip, first, *rest = self.all_moves
+        assert (flip[-2:], first) == ("5H", "Ann 9H")
+        return rest
+
+
+@pytest.fixture
+def watch(reader):
+    return lambda *arguments, **options: Watching(reader, *arguments, **options)
+
+
+def test_a_deep_pile_laid_at_a_brisk_pace(watch):
+    unplayed = [card for card in DECK if str(card) not in ("5H", "9H")]
+    scene, cards = table(), random.Random(1).sample(unplayed, 18)
+    for place, card in enumerate(cards):
+        scene.play(3 + 0.8 * place, PLAYERS[place % 4], card)
+    game = watch(scene, 18.5)
+    assert game.moves == [f"{PLAYERS[n % 4]} {card}" for n, card in enumerate(cards)]
+    times = [one.at for one in game.of_kind(Landed)[2:]]
+    assert np.abs(np.subtract(times, 3 + 0.8 * np.arange(18))).max() < 0.5
+
+
+@pytest.mark.parametrize(
+    ("appearance", "skin", "cloth"),
+    [
+        ({"card_width": 125}, 0, "wood"),
+        ({"card_width": 66, "deck": RED_BACKS}, 1, "felt"),
+        ({"tilt": 25, "light": 0.6, "drift": 0.2}, 2, "slate"),
+        ({"tilt": 45, "card_width": 90}, 3, "linen"),
+        ({"tilt": 54, "card_width": 105}, 4, "cloth"),
+        ({"tilt": 45, "card_width": 90, "deck": RED_BACKS}, 5, "driftwood"),
+    ],
+    ids=list(TABLES),
+)
+def test_any_sensible_camera_on_any_table_with_any_skin(watch, appearance, skin, cloth):
+    scene = table(3, first_skin=skin, table=cloth, seed=skin, **appearance)
+    scene.draw(3.2, "Ben")
+    scene.play(4.8, "Cy", C("KH"), toss=True)
+    scene.draw(6, "Cy")
+    scene.play(7.4, "Ben", C("KS"))
+    assert watch(scene, 9).moves == ["Ben draws", "Cy KH", "Cy draws", "Ben KS"]
+
+
+def test_two_plays_with_no_still_frame_between(watch):
+    scene = table(seed=1)
+    scene.play(3, "Ben", C("KH"))
+    scene.play(3.6, "Dee", C("KS"))
+    assert watch(scene, 5.5).moves == ["Ben KH", "Dee KS"]
+
+
+def test_a_finger_left_on_the_card_does_not_change_when_it_landed(watch):
+    scene = table()
+    scene.play(3, "Ben", C("KH"), finger=2.2)
+    game = watch(scene, 7)
+    assert game.moves == ["Ben KH"]
+    assert game.of_kind(Landed)[-1].at == pytest.approx(3, abs=0.3)
+
+
+def test_a_card_of_which_one_index_ever_shows(watch):
+    scene = table(deck=Blotted())
+    scene.play(3, "Ben", C("4C"))
+    game = watch(scene, 5.5)
+    assert game.moves == ["Ben 4C"]
+    assert game.of_kind(Landed)[-1].no_move > game.of_kind(Landed)[-2].no_move
+
+
+def test_a_flip_that_cannot_be_read_is_noticed(watch):
+    scene = Scene(PLAYERS, Appearance(size=(960, 540), card_width=80, deck=Blotted()))
+    scene.play(1.5, "Ben", C("KC"))
+    seen = watch(scene, 3.5).seen
+    assert [type(one) for one in seen if one.no_move < 0.9] == [Hovered]
+
+
+def test_a_card_that_cannot_be_read_is_still_a_play(watch):
+    scene = table(deck=Blotted())
+    scene.play(3, "Ben", C("KC"))
+    scene.play(6.5, "Cy", C("2C"))
+    game = watch(scene, 8)
+    assert game.moves == ["Ben ", "Cy 2C"]
+    assert [one.sure for one in game.of_kind(Landed)[2:]] == [False, True]
+
+
+def test_several_cards_at_once(watch):
+    scene = table()
+    scene.play(3, "Ben", C("9S"), C("9D"))
+    assert watch(scene, 5).moves == ["Ben 9S 9D"]
+
+
+@pytest.mark.parametrize("twin", ["9H", "5H"], ids=["of-the-top", "of-one-beneath"])
+def test_a_twin_from_a_second_deck(watch, twin):
+    scene = table()
+    scene.play(3, "Ben", C(twin))
+    assert watch(scene, 5).moves == [f"Ben {twin}"]
+
+
+@pytest.mark.parametrize(
+    "fidget",
+    [
+        lambda scene: scene.hover(3, "Ben", 1.5, holding=C("2C")),
+        lambda scene: scene.touch(3, "Cy", 1.5, stock=True),
+        lambda scene: scene.wave(3, "Cy", 1.5, stock=True),
+        lambda scene: scene.rest(3, "Dee", 1.7, holding=[C("2C"), C("JD"), C("7S")]),
+        lambda scene: scene.nudge(3, "Cy"),
+        lambda scene: scene.nudge(3, "Cy", square_up=True),
+        lambda scene: scene.clear(3, "Cy", keep_top=True),
+        lambda scene: scene.pass_shadow(3, 2),
+        lambda scene: scene.change_light(3, 0.6),
+    ],
+    ids=(
+        "hover-with-a-card hand-on-the-stock wave cards-in-view nudge square-up "
+        "reshuffle shadow exposure"
+    ).split(),
+)
+def test_this_is_no_move_and_the_next_moves_are_seen(watch, fidget):
+    scene = table()
+    fidget(scene)
+    scene.play(5.7, "Ben", C("KH"))
+    scene.draw(7, "Cy")
+    assert watch(scene, 8.2).moves == ["Ben KH", "Cy draws"]
+
+
+def test_an_arm_that_crosses_red_backs_on_its_way_to_the_pile_has_not_drawn(watch):
+    scene = table(deck=RED_BACKS, first_skin=4)  # Ben's sleeve is red too
+    for place, card in enumerate(["KH", "2C", "8S"]):
+        scene.play(3 + 1.4 * place, "Ben", C(card))
+    assert watch(scene, 7.3).moves == ["Ben KH", "Ben 2C", "Ben 8S"]
+
+
+def test_a_play_while_another_hand_rests_by_the_pile(watch):
+    scene = table()
+    scene.rest(3, "Dee", 4, holding=[C("2C"), C("JD")])
+    scene.play(5, "Ben", C("KH"))
+    assert watch(scene, 8).moves == ["Ben KH"]
+
+
+def test_a_card_taken_back_and_one_left_and_played_on(watch):
+    scene = table()
+    scene.play(3, "Ben", C("2C"))
+    scene.take_back(5, "Ben")
+    scene.play(6.5, "Ben", C("3C"))
+    scene.play(8, "Cy", C("KH"))
+    game = watch(scene, 9.5)
+    assert game.moves == ["Ben 2C", "Ben lifts", "Ben 3C", "Cy KH"]
+    assert [str(one.beneath) for one in game.of_kind(Landed)[2:]] == ["9H", "9H", "3C"]
+
+
+def test_several_cards_in_one_reach_are_one_sighting(watch):
+    scene = table()
+    scene.draw(3, "Ben", cards=4)
+    assert watch(scene, 5.5).moves == ["Ben draws"]
+
+
+def test_a_sighting_says_how_long_the_pile_was_hidden(watch):
+    def behind_a_sleeve(frame):
+        if 3 <= frame.at < 5:
+            frame.picture[140:400, 400:700] = (70, 60, 50)
+        return frame.picture
+
+    [hovered] = watch(table(), 6, behind_a_sleeve).of_kind(Hovered)
+    assert (hovered.at, hovered.hidden) == pytest.approx((3, 2), abs=0.2)
+
+
+def test_a_cleared_table_and_the_deal_for_the_next_round(watch):
+    scene = table()
+    scene.clear(3, "Ben")
+    scene.deal(4.5, "Cy", 4)
+    scene.play(9, "Cy", C("KC"))
+    game = watch(scene, 10.5)
+    assert game.moves == ["Cy KC"]
+    assert len(game.of_kind(Cleared)) == 1 and game.of_kind(Landed)[-1].beneath is None
+
+
+@pytest.mark.parametrize(
+    ("shift", "roll"), [(14 - 9j, 0), (-150 + 40j, 12)], ids=["knock", "swivel"]
+)
+def test_a_camera_that_moves_is_followed(watch, shift, roll):
+    scene = table()
+    scene.knock_camera(3, shift, roll)
+    scene.play(5, "Ben", C("KH"))
+    scene.draw(6.5, "Cy")
+    game = watch(scene, 8)
+    [change] = game.of_kind(ViewChanged)
+    assert (change.why, change.turn) == ("knocked", pytest.approx(roll, abs=2))
+    assert [move.split()[1] for move in game.moves] == ["KH", "draws"]
+    assert [one.top for one in game.of_kind(Rearranged)] == [C("9H")]
+
+
+def test_a_card_misread_in_one_frame_is_never_sure(watch):
+    true, false = table(), table()
+    true.play(3, "Ben", C("KH"))
+    false.play(3, "Ben", C("2C"))
+    misreading = Renderer(false)
+    for number in (48, 53):
+
+        def edit(frame, number=number):
+            return misreading.picture(frame.at) if round(frame.at * 15) == number else frame.picture
+
+        landed = watch(true, 5, edit).of_kind(Landed)[2:]
+        assert [one.cards for one in landed if one.sure] in ([], [(C("KH"),)])
+        assert landed[-1].cards == (C("KH"),)
+
+
+def test_darkness_is_reported_and_sight_returns(watch):
+    scene = table()
+    scene.change_light(3, 0.02)
+    scene.change_light(4.5, 1)
+    scene.play(6, "Ben", C("KH"))
+    game = watch(scene, 7.5)
+    assert [type(one) for one in game.of_kind(Lost | Regained)] == [Lost, Regained]
+    assert game.moves == ["Ben KH"]
+
+
+def after_a_deal(**appearance):
+    scene = Scene(PLAYERS[:4], Appearance(**{"size": (960, 540), "card_width": 80} | appearance))
+    scene.deal(0.5, "Dee", 3)
+    scene.play(4, "Dee", C("5H"))
+    scene.play(5.6, "Ann", C("9H"))
+    scene.draw(7.2, "Ben")
+    scene.play(8.8, "Cy", C("KH"))
+    return scene
+
+
+def holds(zone, place, scene):
+    picture, camera = Renderer(scene).picture(0), scene.cameras[0][1]
+    return Box(*zone).grown(-0.25).holds(camera.pixel(place), picture)
+
+
+def test_with_no_profile_it_finds_the_pile_and_the_stock(watch):
+    appearance = {"tilt": 45, "card_width": 90, "table": "driftwood"}
+    game = watch(scene := after_a_deal(**appearance), 10.2, profile=TableProfile())
+    assert game.moves == ["Ben draws", "Cy KH"] and not game.of_kind(ViewChanged)
+    assert holds(game.watcher.zones.pile, 0, scene)
+    assert holds(game.watcher.zones.stock, scene.stocks[0][1].centre, scene)
+
+
+def test_a_mirrored_picture_is_flipped_back(watch):
+    game = watch(after_a_deal(), 10.2, lambda frame: cv2.flip(frame.picture, 1))
+    assert game.moves == ["Ben draws", "Cy KH"]
+    assert [one.why for one in game.of_kind(ViewChanged)] == ["mirrored"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda frame: cv2.rotate(frame.picture, cv2.ROTATE_90_CLOCKWISE),
+        lambda frame: cv2.rotate(frame.picture, cv2.ROTATE_180),
+        lambda frame: np.roll(frame.picture, -260, axis=1),
+    ],
+    ids=["sideways", "upside-down", "moved"],
+)
+def test_a_picture_that_does_not_fit_the_profile_is_reported_and_read(watch, edit):
+    game = watch(after_a_deal(), 10.2, edit)
+    assert game.of_kind(ViewChanged)[0].why == "moved"
+    assert game.of_kind(ViewChanged)[0].at < game.of_kind(Landed)[1].at
+    assert [move.split()[1] for move in game.all_moves] == ["5H", "9H", "draws", "KH"]
+
+
+def test_a_film_that_is_dark_throughout_ends_quietly(watch):
+    game = watch(table(light=0.02), 0.5)
+    assert [type(one) for one in game.seen] == [Lost] and game.watcher.finish() == []
+
+
+def test_a_card_across_the_edge_of_the_zone_is_survived(watch):
+    scene = table()
+    x, y, width, height = scene.profile.zones.pile
+    zones = Zones(pile=(x + 0.55 * width, y, width, height))
+    game = watch(scene, 4.5, profile=scene.profile.model_copy(update={"zones": zones}))
+    assert game.watcher.tracker.top.card == C("9H")
