@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Heard, Observation, Spoke, Thumped
 from referee.interpreter import likelihoods, priors, unseen
-from referee.interpreter.hypothesis import Explanation, Hypothesis
-from referee.interpreter.sensor_history import SensorHistory
+from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
+from referee.interpreter.sensor_history import SensorHistory, may_be_thanks
 from referee.speech.phrase_check import best_words, is_clear
 
 
@@ -27,6 +28,17 @@ def event_for(seen: Observation, senses: SensorHistory) -> Event | None:
         case Spoke(at, until):
             return events.RefereeSpeaks(at, until)
     return None
+
+
+def cardings(senses: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Thanks may show that the players have carded a foul which the referee has not."""
+    yield AS_SEEN
+    for foul in hypothesis.fouls:
+        if not foul.is_charged and may_be_thanks(heard):
+            is_named = foul.penalty.player != NOBODY
+            is_asked = bool(hypothesis.state.ruleset.on("penalty")) and is_named
+            odds = priors.TAKES_A_CARD[foul.is_known] * (1 if is_asked else priors.HEARD)
+            yield Explanation(odds, (partial(Hypothesis.learn_of, penalty=foul.penalty),))
 
 
 def words(senses: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:

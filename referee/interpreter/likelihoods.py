@@ -7,7 +7,7 @@ from itertools import pairwise
 from referee.domain.cards import Card
 from referee.domain.observations import CardOdds, Heard, Sighting, Spoke, Thumped, likeliest
 from referee.domain.words import Words, contains, to_words
-from referee.engine.duties import Duty, Utterance
+from referee.engine.duties import Duty, Status, Utterance
 from referee.engine.state import State
 from referee.interpreter import priors
 from referee.interpreter.sensor_history import SensorHistory
@@ -30,9 +30,10 @@ def seats(seen: Sighting, players: Sequence[str], senses: SensorHistory) -> dict
     return {name: weight / sum(odds.values()) for name, weight in odds.items()}
 
 
-def cards(odds: CardOdds) -> dict[Card | None, float]:
+def cards(odds: CardOdds, senses: SensorHistory) -> dict[Card | None, float]:
     """None stands for any other card."""
-    other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER) + priors.MISREAD
+    other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER)
+    other += priors.MISREAD + priors.HARD_TO_READ * senses.usual_doubt
     return dict(
         [*((card, min(1, p * priors.RUNNER_UP)) for card, p in odds.items()), (None, other)]
     )
@@ -115,6 +116,7 @@ def duty_done(duty: Duty, state: State, senses: SensorHistory) -> float:
         one
         for one in senses.between(Heard, since, until)
         if one.at >= since or one.until > duty.set_at - priors.SAID_WITH_THE_CARD
+        if not (senses.is_plain(one) and _was_for_another_duty(one, duty, state))
     ]
     deaf = senses.may_be_deaf(since, until) or any(
         _talked_over(duty, spoke) for spoke in senses.between(Spoke, since, until)
@@ -134,6 +136,17 @@ def duty_done(duty: Duty, state: State, senses: SensorHistory) -> float:
 
 def _is_spent(utterance: Utterance, duty: Duty) -> bool:
     return contains(utterance.words, duty.forms) and not utterance.find(duty.forms)
+
+
+def _was_for_another_duty(heard: Heard, duty: Duty, state: State) -> bool:
+    """It holds the phrase, but one saying does not serve twice."""
+    for utterance in state.heard:
+        if utterance.at == heard.at and _is_spent(utterance, duty):
+            met = [other for other in state.duties if other.status is Status.MET]
+            speakers = {other.player for other in met if other.met_by[0] == utterance.ticket}
+            came_earlier = heard.at < duty.set_at - priors.SAID_WITH_THE_CARD
+            return came_earlier or speakers <= {duty.player}
+    return False
 
 
 def _talked_over(duty: Duty, spoke: Spoke) -> bool:

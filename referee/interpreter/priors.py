@@ -63,6 +63,8 @@ GUESSED_COUNT, OTHER_COUNT = 0.3, 0.04  # a hand in doubt is down to one card or
 NO_MOVE_POWER, SEAT_POWER, CARD_POWER = 2.5, 3.0, 2.0
 RUNNER_UP = 5.0  # but the card that it names second is right more often than it says (fitted)
 MISREAD, WRONG_SEAT = 2e-4, 2e-5  # however sure it is (fitted)
+# A deck that is often hard to read is sometimes misread surely: this share of its usual doubt.
+HARD_TO_READ, MOST_DOUBT = 0.4, 0.005  # (fitted)
 ARM_IN_PASSING, SAME_MOMENT = 0.02, 0.5  # a reach within so many seconds of a landing is a draw
 # The share of draws that leave no trace (fitted), and how many draws that belief is worth. Each
 # hypothesis learns the share as it goes, since real hands may hide far more.

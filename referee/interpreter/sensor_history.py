@@ -40,6 +40,10 @@ NEVER = (math.inf, math.inf)
 THANKS = (("thank", "you"), ("thanks",))
 
 
+def may_be_thanks(heard: Heard) -> bool:
+    return has_words(heard) and may_hold(heard, THANKS)
+
+
 class SensorHistory:
     def __init__(self) -> None:
         self.reported_to: dict[Sense, float] = {"sight": 0.0, "hearing": 0.0}
@@ -49,6 +53,7 @@ class SensorHistory:
         self._music_since = math.inf
         self._heard_at: dict[str, float] = {}  # when each player last met a duty aloud
         self._recent: list[Observation] = []
+        self._doubts: deque[float] = deque([0.0] * 5, maxlen=MOST_KEPT)
         self._plain: deque[Heard] = deque(maxlen=MOST_KEPT)
         self._faint: deque[bool] = deque([False] * 10, maxlen=10)  # the latest voices
         # The latest of each sense's, and of the times in which it only may have been lost.
@@ -57,7 +62,10 @@ class SensorHistory:
     def add(self, seen: Observation) -> None:
         insort(self._recent, seen, key=lambda one: one.at)
         del self._recent[:-MOST_KEPT]
-        if isinstance(seen, Heard) and likeliest(seen.decoyed) and not seen.interrupts:
+        if isinstance(seen, Landed):
+            runners_up = sorted(seen.odds[-1].values())[:-1]
+            self._doubts.append(min(priors.MOST_DOUBT, sum(runners_up)))
+        elif isinstance(seen, Heard) and likeliest(seen.decoyed) and not seen.interrupts:
             self._faint.append(seen.margin < priors.FAINT and seen.voice < priors.HARDLY_A_VOICE)
             if self._is_plain(seen):
                 self._plain.append(seen)
@@ -70,6 +78,11 @@ class SensorHistory:
         elif isinstance(seen, Regained):
             for key, (began, ended) in self._outages.items():
                 self._outages[key] = began, min(ended, seen.at) if key[0] == seen.sense else ended
+
+    @property
+    def usual_doubt(self) -> float:
+        """The weight that the reader has lately given to other cards than its first."""
+        return fmean(self._doubts)
 
     @property
     def unheard(self) -> float:
@@ -127,11 +140,11 @@ class SensorHistory:
     def may_have_talked(self, until: float) -> bool:
         since = until - priors.WORDS_LAST
         heard = self.between(Heard, since, until)
-        return self.missed("hearing", since, until) or not all(map(self.is_plain, heard))
+        return self.may_be_deaf(since, until) or not all(map(self.is_plain, heard))
 
     def thanked(self, until: float) -> bool:
         heard = self.between(Heard, until - priors.WORDS_LAST, until)
-        return any(has_words(one) and may_hold(one, THANKS) for one in heard)
+        return any(map(may_be_thanks, heard))
 
     def pace(self, before: float) -> tuple[float, float]:
         """When a hand last moved a card, and the table's usual gap between moves."""

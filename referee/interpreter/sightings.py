@@ -20,7 +20,7 @@ Way = tuple[float, tuple[Event, ...]]
 def flipped(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The first card, or the first since the pile was cleared."""
     state, at = hypothesis.state, seen.at
-    for card, weight in likelihoods.cards(seen.odds[-1]).items():
+    for card, weight in likelihoods.cards(seen.odds[-1], senses).items():
         event: Event = events.SetTop(at, card) if state.started else events.Flip(at, card)
         if card and state.started and card == state.face_up:
             event = events.Reshuffle(at)
@@ -45,7 +45,7 @@ def landed(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Itera
     lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
     readings = {
         (*lower, card) if card else (): weight
-        for card, weight in likelihoods.cards(seen.odds[-1]).items()
+        for card, weight in likelihoods.cards(seen.odds[-1], senses).items()
     }
     if lower and seen.cards:  # the others may only have been uncovered
         readings[seen.cards[-1:]] = seen.no_move

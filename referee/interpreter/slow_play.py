@@ -55,7 +55,7 @@ def _moved_unseen(senses: SensorHistory, hypothesis: Hypothesis, at: float) -> E
         before = likelihoods.two_moves_outlast(senses, at - priors.LOOKS_AGAIN_AFTER)
         return still / max(1e-9, before - still), words
     draws = unseen.draw_share(senses, hypothesis) * (1 if state.forced else priors.DRAWS)
-    return min(1, (draws + priors.UNSEEN_PLAY) * still / priors.STALLS), words
+    return min(1, (draws + unseen.play_share(senses, state)) * still / priors.STALLS), words
 
 
 def _paused(senses: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:

@@ -7,7 +7,8 @@ from functools import partial
 from referee.domain import events
 from referee.domain.events import NOBODY
 from referee.domain.observations import Landed, Sighting
-from referee.engine.state import ForcedDraw
+from referee.domain.words import contains
+from referee.engine.state import ForcedDraw, State
 from referee.interpreter import likelihoods, priors
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
@@ -118,7 +119,7 @@ def moves(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iter
             steps = Hypothesis.doubt_counts, events.SetTurn(at, player)
             yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
-    probability = priors.UNSEEN_PLAY * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
+    probability = play_share(senses, state) * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
     probability += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
     for player in dict.fromkeys([state.turn, state.next_to_move]):
         play = events.Play(at, player, (), unsure=True)
@@ -139,6 +140,13 @@ def draw_share(senses: SensorHistory, hypothesis: Hypothesis) -> float:
         return priors.UNSEEN_AT_A_GUESSED_STOCK if senses.watches_stock else 1.0
     (unseen, draws), experience = hypothesis.draws, priors.DRAWS_OF_EXPERIENCE
     return (priors.UNSEEN_DRAW * experience + unseen) / (experience + draws)
+
+
+def play_share(senses: SensorHistory, state: State) -> float:
+    """The share of plays that leave no trace: far more if a card's phrase came with no card."""
+    unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
+    has_phrase = any(contains(words, senses.vocabulary.of_cards) for words in unclaimed)
+    return priors.UNSEEN_PLAY * (priors.MOST_FOR_A_DUTY if has_phrase else 1)
 
 
 def _count_unseen_draw(hypothesis: Hypothesis) -> None:

@@ -68,7 +68,7 @@ def _stages(news: News, senses: SensorHistory, best: Hypothesis) -> list[Stage]:
         case Landed() if not has_begun or senses.was_cleared(news):
             return [partial(sightings.flipped, senses, news)]
         case Heard(interrupts=False):
-            return [partial(hearings.words, senses, news)]
+            return [partial(stage, senses, news) for stage in (hearings.cardings, hearings.words)]
         case events.Say():
             return [lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))]]
         case Event():
