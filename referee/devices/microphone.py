@@ -26,6 +26,7 @@ class Microphone:
         self._stream: Any = None
         self._next_at: float | None = None
         self._reopening: threading.Thread | None = None
+        self._closing: list[threading.Thread] = []
         self.name = self._open(name)  # kept by name, since numbers change on a replug
         self._alive_at = clock()
 
@@ -87,17 +88,19 @@ class Microphone:
 
     def _reopen(self) -> None:
         self._close_stream()
-        with contextlib.suppress(
-            RefereeError, soundcard.portaudio().PortAudioError
-        ):  # until it is back
-            soundcard.look_again()
+        self._closing = [thread for thread in self._closing if thread.is_alive()]
+        still_unplugged = RefereeError, soundcard.portaudio().PortAudioError
+        with contextlib.suppress(*still_unplugged):
+            # Restarting PortAudio frees memory that a stream which is still closing may use.
+            if not self._closing:
+                soundcard.look_again()
             self._open(self.name)
 
     def _close_stream(self) -> None:
         stream, self._stream = self._stream, None
         if stream:
-            # If the sound server dies, closing may never return. PortAudio forgets a stream before
-            # it stops it, so one that is stuck can be left behind.
+            # If the sound server dies, closing may never return, so it gets a thread of its own.
             closing = threading.Thread(target=stream.close, daemon=True)
             closing.start()
+            self._closing.append(closing)
             closing.join(CLOSES_WITHIN)

@@ -36,7 +36,7 @@ def _reason_to_wait(senses: SensorHistory, hypothesis: Hypothesis, at: float) ->
     if not (state.moves and hypothesis.knows_turn):
         return priors.IN_THE_DARK, "nobody was sure whose turn it was"
     is_blind = senses.missed("sight", state.moved_at, at) or not senses.knows_stock
-    if is_blind or senses.missed("hearing", state.moved_at, at):
+    if is_blind or senses.may_be_deaf(state.moved_at, at):
         return priors.IN_THE_DARK, "something happened that I could not see or hear"
     sightings = senses.between(Sighting, max(state.moved_at, at - priors.BUSY_FOR), at)
     has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)

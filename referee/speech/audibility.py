@@ -16,7 +16,7 @@ FAINTEST_VOICE = -48.0  # dB: if the table's loudest voice is below this, a soft
 FAINTEST_SOUND, STANDS_OUT = -56.0, 8.0  # dB, and dB over the background
 HISS = -65.0  # dB: a background below this may be no more than the sound card's own
 TRUSTED_FOR = 60.0  # seconds of such a background, after a sound
-COMPLAINS_AFTER = 15.0  # seconds of play with hiss alone. A table that sits still proves nothing
+COMPLAINS_AFTER = 15.0  # seconds of hiss alone after a move. A table that sits still proves nothing
 # The detector finds a soft voice in steady noise, but not in music within so many dB of the others.
 STEADY, SOFT_VOICE_NEEDS = 2.5, 24.0
 WITH_A_CARD = 0.8  # seconds before a card comes to rest, in which it is heard to land

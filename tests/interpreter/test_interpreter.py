@@ -13,6 +13,22 @@ def test_a_wrong_card_costs_one_only_if_it_is_sure(table):
     assert table().play("Ann", "9C", sure=False).wait(8).penalties == []
 
 
+def test_a_sure_reading_is_doubted_on_a_deck_that_is_often_hard_to_read(table):
+    def wrong_card_after(doubt):
+        game = table(rules="core")
+        for player, rank in zip(
+            PLAYERS * 2, ["9", "2", "3", "4", "6", "10", "Q", "K"], strict=True
+        ):
+            game.pile.append(parse_card(f"{rank}H"))
+            odds = {game.pile[-1]: 1 - doubt, parse_card("8H"): doubt}
+            game.sense(Landed(0, (odds,), game.pile[-2], seats={player: 1}))
+        return game.play("Ann", "9C")
+
+    assert wrong_card_after(doubt=0).penalties == [("Ann", "match")]
+    game = wrong_card_after(doubt=0.01)
+    assert (game.penalties, game.suspicions) == ([], [("Ann", "match", "I misread a card")])
+
+
 def test_an_arm_between_two_seats_is_the_arm_on_turn(table):
     assert table().play(None, "9H", seats={"Ann": 0.3, "Ben": 0.7}).penalties == []
     assert table().play("Ben", "9H").penalties == [("Ben", "turn-order")]

@@ -133,9 +133,35 @@ def test_a_remark_excuses_a_phrase_only_where_it_may_have_covered_it(table):
     assert game.suspicions == [("Ann", "name-spades", "Ann said it and I did not hear")]
 
 
-def test_a_microphone_that_has_yet_to_hear_anything_holds_speech_rules_alone_and_in_silence(table):
+def test_a_microphone_that_has_yet_to_hear_anything_holds_what_words_could_excuse(table):
     game = table().sense(Lost(0, "hearing", "nothing yet", is_sure=False)).play("Ann", "5S")
-    assert game.wait(18).said == ["Ben: delay of game. One card."]
+    assert game.wait(18).said == [] and game.calls_a_wrong_card("Ben")
+
+
+def test_a_card_may_have_been_given_aloud_at_a_microphone_that_has_yet_to_hear_anything(table):
+    game = table().sense(Lost(0, "hearing", "nothing yet", is_sure=False)).play("Ann", "9H")
+    assert game.draw("Ann").penalties == [] and game.calls_a_wrong_card("Ben")
+
+
+def test_a_cards_phrase_shows_that_it_was_played_unseen(table):
+    def cy_plays(game):
+        return game.play("Cy", "2S", after=1.2).say("two of spades").wait(4).penalties
+
+    assert ("Cy", "match") in cy_plays(table().play("Ann", "9H").wait(1.5))
+    assert cy_plays(table().play("Ann", "9H").say("nine of spades", 1.5)) == []
+
+
+def test_thanks_show_that_the_table_has_carded_a_suspected_foul(table):
+    card = Landed(0, ({parse_card("9C"): 0.9},), parse_card("5H"), seats={"Ann": 1})
+    game = table().sense(card)
+    assert game.penalties == []
+    assert game.say("thank you", 1.5).wait(1).penalties == [("Ann", "match")]
+
+
+def test_one_saying_does_not_serve_two_players(table):
+    game = table(rules="dictator").play("Ann", "KH").say("salute the chair", 0.2)
+    mover = game.round.turn
+    assert game.play(mover, "QH", after=1.2).wait(4).penalties == [(mover, "salute-chair")]
 
 
 def test_under_music_silence_counts_only_against_a_player_who_has_been_heard(table):

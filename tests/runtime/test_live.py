@@ -162,13 +162,15 @@ def test_a_microphone_returns_though_its_dead_stream_never_closes(sound_card, mo
     streams, the_end = soundcard.portaudio().InputStream, threading.Event()
     close = streams.close
     monkeypatch.setattr(streams, "close", lambda stream: (close(stream), the_end.wait()))
-    clock = Clock()
+    restarts, clock = [], Clock()
+    monkeypatch.setattr(soundcard, "look_again", lambda: restarts.append(clock()))
     with closing(Microphone("", clock)) as microphone:
         sound_card.unplug()
         sound_card.plug_in()
         back = clock()
         until(lambda: any(isinstance(one, Sound) and one.at > back for one in microphone.read()))
         the_end.set()
+    assert restarts == []  # it would free the stream under the thread that is closing it
 
 
 def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound_card, tmp_path):

@@ -8,8 +8,10 @@ from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.errors import RefereeError
 from referee.simulator.deck import Deck
 from referee.vision.indices import Detection
+from referee.vision.landmarks import Landmark, LandmarkFinder
 from referee.vision.networks import Network
 from referee.vision.patches import WIDENED
+from referee.vision.reader import SURE
 from tests.support.helpers import json_lines, referee
 from tests.support.pictures import photograph
 
@@ -79,9 +81,15 @@ def test_a_second_look_widens_an_index():
     assert shapes == pytest.approx([0.5, 0.5 * WIDENED], abs=0.05)
 
 
-def test_a_second_look_reads_the_same_card_on_a_slant(reader):
-    picture = photograph(Deck().face(parse_card("QH")), turn=0)
-    slanted = cv2.resize(picture, None, fx=0.5, fy=1, interpolation=cv2.INTER_AREA)
-    finds = [index.find for index in reader.look(slanted).top.indices]
-    again = reader.index_reader.read(slanted, finds, widened=True)
-    assert [index.card for index in again if index.confidence > 0.9] == [parse_card("QH")] * 2
+def test_a_second_look_unsettles_a_card_that_is_misread_on_a_steep_slant(reader):
+    card = parse_card("4H")
+    picture = photograph(Deck().face(card), turn=0)
+    slanted = cv2.resize(picture, None, fx=0.3, fy=1, interpolation=cv2.INTER_AREA)
+    landmarks = [Landmark(index, slanted, 0, 0, 0) for index in reader.look(slanted).indices]
+
+    def is_surely_misread():
+        return any(one.index.card != card and one.index.confidence > SURE for one in landmarks)
+
+    assert is_surely_misread()
+    LandmarkFinder(reader.index_reader).read_again(slanted, landmarks)
+    assert not is_surely_misread()
