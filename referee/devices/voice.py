@@ -88,6 +88,8 @@ class Voice:
             or [BETWEEN_PARTS]
         )
         try:
+            if self._failing:
+                soundcard.look_again()
             self._play(sound, " ".join(parts))
             self._failing = False
         except (RefereeError, soundcard.portaudio().PortAudioError):

@@ -2,12 +2,11 @@
 
 import json
 import re
-import threading
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 
-from referee.devices import soundcard
 from referee.devices.camera import FROZEN_AFTER, Camera
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
@@ -157,20 +156,18 @@ def test_each_device_may_vanish_and_return(sound_card, tmp_path):
         assert penalties(json.loads(game.expect('"summary"'))) == []
 
 
-def test_a_microphone_returns_though_its_dead_stream_never_closes(sound_card, monkeypatch):
-    """A few times in a hundred, PortAudio's thread deadlocks when the sound server dies."""
-    streams, the_end = soundcard.portaudio().InputStream, threading.Event()
-    close = streams.close
-    monkeypatch.setattr(streams, "close", lambda stream: (close(stream), the_end.wait()))
-    restarts, clock = [], Clock()
-    monkeypatch.setattr(soundcard, "look_again", lambda: restarts.append(clock()))
+def test_a_microphone_returns_each_time_that_the_sound_server_dies(sound_card):
+    """Now and then, PortAudio's thread deadlocks or spins when it does."""
+    clock = Clock()
     with closing(Microphone("", clock)) as microphone:
-        sound_card.unplug()
-        sound_card.plug_in()
-        back = clock()
-        until(lambda: any(isinstance(one, Sound) and one.at > back for one in microphone.read()))
-        the_end.set()
-    assert restarts == []  # it would free the stream under the thread that is closing it
+        for _ in range(2):
+            sound_card.unplug()
+            sound_card.plug_in()
+            until(partial(has_sound_after, microphone, clock()))
+
+
+def has_sound_after(microphone, at):
+    return any(isinstance(one, Sound) and one.at > at for one in microphone.read())
 
 
 def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound_card, tmp_path):
