@@ -10,14 +10,14 @@ from referee.engine.duties import KNOCK, SUIT_FORMS, Duty
 from referee.engine.player_view import PlayerView
 
 LONGEST_ROUND = 600  # moves
-_ORDER_OF_SAYING = {"one-left": 1, "go-out": 2}
+_ORDER_OF_SAYING = {"one-left": 1, "go-out": 2}  # these rule groups' phrases come last
 
 
 @dataclass
 class Bot:
     table: VirtualTable
     name: str
-    # How much it would like to play each legal card. A teacher has it show what is to be learned.
+    # A score for each legal card. Practice games use it to demonstrate the rules being taught.
     preference: Callable[[Card], float] = lambda _card: 0
 
     @property
@@ -25,7 +25,7 @@ class Bot:
         return self.table.game.player(self.name)
 
     def move(self, at: float) -> None:
-        """Its turn: a legal card if it has one, else a draw or a pass."""
+        """Takes its turn: plays a legal card if it has one, or else draws or passes."""
         table = self.table
         if cards := table.legal_cards(self.name):
             best = max(cards, key=lambda card: self.preference(card) + table.rng.random())
@@ -38,7 +38,7 @@ class Bot:
             table.apply(events.CannotDraw(at, self.name))
 
     def play_a_wrong_card(self, at: float) -> bool:
-        """False if it holds none."""
+        """Plays an illegal card on purpose. False if it holds none."""
         table = self.table
         wrong = [card for card in table.hands[self.name] if not table.is_legal(self.name, card)]
         return bool(wrong) and not table.play(at, self.name, table.rng.choice(wrong))
@@ -47,14 +47,14 @@ class Bot:
         return self.in_order(self.table.game.open_duties())
 
     def in_order(self, duties: list[Duty]) -> list[Duty]:
-        """Its own among these, as they are best said."""
+        """This bot's duties among these, in the order in which to say them."""
         mine = [duty for duty in duties if duty.player == self.name]
         return sorted(
             mine, key=lambda duty: (_ORDER_OF_SAYING.get(duty.clause.group, 0), -len(duty.forms[0]))
         )
 
     def do_duties(self, at: float, forgetting: Duty | None = None) -> None:
-        """Every phrase that is due in one breath, after any knocks and slaps."""
+        """Makes any knocks and slaps that are due, then says all its phrases as one utterance."""
         table, seat = self.table, self.seat
         duties = [duty for duty in self.duties() if duty is not forgetting]
         for duty in (duty for duty in duties if not duty.spoken):
@@ -62,20 +62,20 @@ class Bot:
             for _ in range(duty.left):
                 table.apply(sound(at, self.name))
         phrases = [
-            self._suit() if duty.forms == SUIT_FORMS else " ".join(duty.forms[0])
+            self._best_suit() if duty.forms == SUIT_FORMS else " ".join(duty.forms[0])
             for duty in duties
             if duty.spoken
         ]
         if at - table.game.moved_at < 1:
             asked = any(duty.forms == SUIT_FORMS for duty in self.duties())
-            optional = [self._suit()] if seat.may_call_a_suit and not asked else []
+            optional = [self._best_suit()] if seat.may_call_a_suit and not asked else []
             optional += [" ".join(words) for words in seat.offers if table.rng.random() < 0.7]
             phrases = [*optional, *phrases]
         if phrases:
             table.apply(events.Say(at, self.name, " ".join(phrases)))
 
     def collect(self, at: float) -> bool:
-        """One card that it is owed. False if there is none."""
+        """Takes one card that it owes. False if it owes none."""
         if not self.seat.hand.owed:
             return False
         self.table.draw(at, self.name)
@@ -87,7 +87,7 @@ class Bot:
         else:
             self.table.apply(events.SetTurn(at, self.seat.next_player))
 
-    def _suit(self) -> str:
+    def _best_suit(self) -> str:
         suits = [card.suit for card in self.table.hands[self.name] if card.suit]
         return SUIT_WORDS[max(sorted(set(suits)), key=suits.count) if suits else "H"]
 

@@ -14,7 +14,7 @@ from referee.domain.words import contains, to_words
 from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
-from referee.rules.ruleset import Ruleset
+from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.samples import SOME_PLAYERS, spread
 from referee.rules.schema import Rule
 from referee.rules.sentences import parse_sentence
@@ -23,7 +23,7 @@ from referee.rules.vocabulary import vocabulary_of
 MOST_RULES = 12
 TRIAL_PLAYS = 600
 RAREST, COMMONEST = 0.05, 0.4  # shares of plays on which a learnable rule fires
-LUCK = 1.65  # a new rule must clear those by this factor, since its trial is only a sample
+SAMPLING_MARGIN = 1.65  # a new rule must clear those by this factor, as its trial is a sample
 MOST_ALIKE = 60  # per cent, between the letters of two phrases
 # Each has words that the recogniser knows, and sounds like no other and like no card.
 PHRASES = (
@@ -108,7 +108,7 @@ def invent_rules(ruleset: Ruleset, inventor: Inventor, count: int) -> dict[str, 
 
 
 def invent_rule(ruleset: Ruleset, inventor: Inventor) -> tuple[str, Rule]:
-    """Its name gives nothing away. Its `about` is the sentence that it was made from."""
+    """Returns a name that gives nothing away, and a rule whose `about` is its sentence."""
     rng = inventor.rng
     name = next(name for n in range(1, 1000) if (name := f"secret-{n}") not in ruleset.rules)
     triggers = _TRIGGERS[inventor.difficulty]
@@ -116,10 +116,10 @@ def invent_rule(ruleset: Ruleset, inventor: Inventor) -> tuple[str, Rule]:
         phrase = f'say "{rng.choice(PHRASES)}"'
         effects = [phrase] * 6 + ["knock"] if not ruleset.silent else ["knock"]
         effect = rng.choice([*effects, "skip the next player", "reverse", "play again"])
-        rule = parse_sentence(
-            f"When {trigger}, {effect}.".replace(" a a", " an a").replace(" a e", " an e")
-        )
-        if not problems_with(ruleset.adding(name, rule), name, rng.randrange(10**6), LUCK):
+        sentence = f"When {trigger}, {effect}.".replace(" a a", " an a").replace(" a e", " an e")
+        rule = parse_sentence(sentence)
+        candidate = ruleset.adding(name, rule)
+        if not problems_with(candidate, name, rng.randrange(10**6), SAMPLING_MARGIN):
             return name, rule
     raise RefereeError(
         "I could not invent a rule that fits these. Drop a rule, or choose another difficulty."
@@ -137,9 +137,8 @@ def _clashes(ruleset: Ruleset, name: str) -> list[str]:
     if rule.say:
         own = to_words(rule.say)
         vocabulary = vocabulary_of(others)
-        if any(
-            fuzz.ratio(rule.say, " ".join(phrase)) > MOST_ALIKE for phrase in vocabulary.phrases
-        ):
+        similarities = (fuzz.ratio(rule.say, " ".join(phrase)) for phrase in vocabulary.phrases)
+        if any(similarity > MOST_ALIKE for similarity in similarities):
             problems.append("its phrase is like another")
         if contains(own, [*vocabulary.phrases, *vocabulary.forbidden]):
             problems.append("its phrase holds another, or a forbidden word")
@@ -151,14 +150,18 @@ def _clashes(ruleset: Ruleset, name: str) -> list[str]:
             continue
         theirs = [other.holds(case) for case in plays]
         same_kind = any(
-            all(any(getattr(c.does, e) for e in kind) for c in (mine, other))
+            _has_effect(mine, kind) and _has_effect(other, kind)
             for kind in (_TURN_EFFECTS, ("knock",))
         )
         if theirs == fires:
             problems.append("another rule has the same trigger")
-        elif same_kind and any(map(min, fires, theirs)):
+        elif same_kind and any(a and b for a, b in zip(fires, theirs, strict=True)):
             problems.append("it contradicts another rule")
     return problems
+
+
+def _has_effect(clause: ActiveClause, effects: tuple[str, ...]) -> bool:
+    return any(getattr(clause.does, effect) for effect in effects)
 
 
 def _trial_problems(ruleset: Ruleset, name: str, seed: int, margin: float) -> list[str]:
@@ -174,5 +177,5 @@ def _trial_problems(ruleset: Ruleset, name: str, seed: int, margin: float) -> li
         tally.update(plays=table.game.plays, fired=table.game.times_fired[name])
         share = tally["fired"] / tally["plays"]
         if margin > 1 and tally["plays"] > TRIAL_PLAYS / 6 and not least * 0.9 < share < most * 1.1:
-            break  # an inventor has other rules to try
+            break  # clearly out of range, and there are other candidates to try
     return [] if least <= share <= most else [f"it fires on {share:.0%} of plays"]

@@ -1,5 +1,6 @@
 """The cards of a round that is played in software: the stock, the pile and every hand."""
 
+import math
 import random
 from collections.abc import Callable
 
@@ -13,13 +14,14 @@ from referee.rules.situation import Situation
 
 def full_stock(game: Round) -> list[Card]:
     ruleset = game.ruleset
-    has_use = any(
+    jokers_are_wild = any(
         "joker" in c.does.when and c.does.wild and "not card.joker" not in c.does.when
         for c in ruleset.on("play")
     )
-    jokers = [Card(JOKER)] * (max(2, ruleset.customs.jokers) if has_use else 0)
+    jokers = [Card(JOKER)] * (max(2, ruleset.customs.jokers) if jokers_are_wild else 0)
     needed = len(game.setup.players) * game.setup.cards_each(ruleset.customs) + 20
-    return [*DECK * max(game.setup.decks(ruleset.customs), -(-needed // len(DECK))), *jokers]
+    decks = max(game.setup.decks(ruleset.customs), math.ceil(needed / len(DECK)))
+    return [*DECK * decks, *jokers]
 
 
 class VirtualTable:
@@ -29,14 +31,14 @@ class VirtualTable:
         rng: random.Random,
         apply: Callable[[Event], list[Ruling]] | None = None,
     ) -> None:
-        """`apply` takes the events, where a session must hear of them on their way to `game`."""
+        """`apply` replaces `game.apply`, for a session that must record each event."""
         self.game, self.rng = game, rng
         self.apply = apply or game.apply
         self.stock = full_stock(game)
         rng.shuffle(self.stock)
         self.pile: list[Card] = []
         self.hands: dict[str, list[Card]] = {player: [] for player in game.setup.players}
-        # Which card of the stock a player gets next. A teacher may arrange it.
+        # Chooses the stock card that a player gets next. Practice games replace it.
         self.pick: Callable[[str], Card] = lambda _player: self.stock[-1]
 
     def deal(self, at: float) -> None:

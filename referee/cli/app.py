@@ -57,6 +57,5 @@ def run() -> int:
     except typer.Abort:
         raise KeyboardInterrupt from None
     except typer.TyperException as error:
-        raise RefereeError(
-            f"{error.format_message().replace('Value error, ', '')} See --help."
-        ) from None
+        message = error.format_message().replace("Value error, ", "")
+        raise RefereeError(f"{message} See --help.") from None

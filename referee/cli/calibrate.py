@@ -47,11 +47,10 @@ def calibrate(
         else:
             raise RefereeError(f"The video ended at this step: {calibration.asked} Film it again.")
         profile.model_copy(update={"camera": camera, "deck": earlier.deck}).replace_file(file)
-        say(
-            "Saved, but mend the picture and calibrate again."
-            if calibration.complaints
-            else "All set."
-        )
+        if calibration.complaints:
+            say("Saved, but mend the picture and calibrate again.")
+        else:
+            say("All set.")
     print(printable(f"The table profile is in {file}"))
 
 
@@ -72,17 +71,17 @@ def teach(
         _frames(video, camera or profile.camera) as frames,
         _guide(speaker, mute or bool(video)) as say,
     ):
-        teaching = DeckLearning(profile, say, [*DECK, *[Card(JOKER)] * jokers])
+        learning = DeckLearning(profile, say, [*DECK, *[Card(JOKER)] * jokers])
         for frame in frames:
-            teaching.see(frame.picture, frame.at)
-            if teaching.deck:
+            learning.see(frame.picture, frame.at)
+            if learning.deck:
                 break
         else:
             raise RefereeError(
-                f"The video ended before the {teaching.wanted[0].spoken}. Film it again."
+                f"The video ended before the {learning.wanted[0].spoken}. Film it again."
             )
         deck = file.with_suffix(".deck.npz")
-        teaching.deck.save(deck)
+        learning.deck.save(deck)
         profile.model_copy(update={"deck": deck.name}).save(file)
         say("I know this deck now.")
     print(printable(f"Saved. For another deck, teach again or delete the deck line in {file}"))

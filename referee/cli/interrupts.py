@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def interruption() -> Iterator[threading.Event]:
-    """A second Ctrl-C stops at once."""
+    """Yields an event that the first Ctrl-C sets. A second Ctrl-C stops at once."""
     interrupted = threading.Event()
 
     def interrupt(*_: object) -> None:

@@ -37,9 +37,8 @@ def demo(
 
     stored_session = StoredSession.new(demo_plan(out))
     options = demo_options(mute=mute, speaker=speaker, speech_model=speech_model)
-    _referee_a_video(
-        stored_session, options, (JsonPrinter if json else TextPrinter)(stored_session.session)
-    )
+    printer = (JsonPrinter if json else TextPrinter)(stored_session.session)
+    _referee_a_video(stored_session, options, printer)
 
 
 def play(
@@ -126,7 +125,7 @@ def play(
 
 
 def serve_console(activity: "Activity | None", lan: bool, port: int, browser: bool = False) -> None:
-    """Until Ctrl-C."""
+    """Serves the console and runs the game until Ctrl-C."""
     from referee.cli.interrupts import interruption
     from referee.console.main_loop import MainLoop
     from referee.console.server import Server
@@ -157,6 +156,7 @@ def _seating(players: str, dealer: str, first: str, direction: str, hand: int | 
 
 
 def _seated_in(table: Path | None) -> str:
+    """The players of the table profile, clockwise, as --players would name them."""
     from referee.storage.table_profile import load_profile
 
     seats = load_profile(table).seats

@@ -112,9 +112,8 @@ def invent(
     out: Annotated[Path | None, Option(help="Write to this file, and show nothing.")] = None,
 ) -> None:
     """Invent secret rules, and print them as a rule file."""
-    rules = invent_rules(
-        loader.load_ruleset(extends), flag.chosen_inventor(difficulty, seed), count
-    )
+    inventor = flag.chosen_inventor(difficulty, seed)
+    rules = invent_rules(loader.load_ruleset(extends), inventor, count)
     text = f"{new_file_text(extends)}secret = true\n\n{rules_as_toml(rules)}"
     if out:
         files.write_new(out, text)
@@ -125,17 +124,14 @@ def invent(
 
 def _listing(ruleset: Ruleset) -> str:
     customs = ruleset.customs
-    lines = [
-        f"{customs.name}: {customs.about}",
-        f"{customs.hand} cards each, {customs.direction}."
-        + f" The {customs.next_round.chooser} adds a rule." * customs.next_round.may_add,
-        "",
-    ]
+    deal = f"{customs.hand} cards each, {customs.direction}."
+    if customs.next_round.may_add:
+        deal += f" The {customs.next_round.chooser} adds a rule."
+    lines = [f"{customs.name}: {customs.about}", deal, ""]
     for name, rule in ruleset.rules.items():
         label = f"{name}={rule.number:g}" if rule.number else name
-        lines.append(
-            f"{label:23} {rule.about or rule.when}" + f'  Say "{rule.say}".' * bool(rule.say)
-        )
+        phrase = f'  Say "{rule.say}".' if rule.say else ""
+        lines.append(f"{label:23} {rule.about or rule.when}{phrase}")
     return "\n".join(lines)
 
 

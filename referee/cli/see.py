@@ -1,6 +1,7 @@
-"""referee see: what the camera alone makes of photographs or a film, with no rules."""
+"""referee see: what the camera alone makes of photographs or a video, with no rules."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -27,8 +28,10 @@ if TYPE_CHECKING:
     from referee.domain.captures import Image
     from referee.vision.reader import CardReader
 
-FILMS = frozenset(".mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mpeg .mts .3gp .ogv .flv .ts".split())
-NAMED = 0.8  # the probability from which a card or a player is named
+VIDEO_SUFFIXES = frozenset(
+    ".mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mpeg .mts .3gp .ogv .flv .ts".split()
+)
+NAMING_THRESHOLD = 0.8  # the probability from which a card or a player is named
 
 
 def see(
@@ -48,10 +51,10 @@ def see(
     profile = load_profile(table) if table else TableProfile()
     reader = card_reader(profile)
     for file in pictures:
-        if file.suffix.lower() in FILMS:
+        if file.suffix.lower() in VIDEO_SUFFIXES:
             if len(pictures) > 1 and not json:
                 print(printable(f"{file}:"))
-            _see_a_film(file, profile, reader, overlay, json)
+            _see_a_video(file, profile, reader, overlay, json)
         else:
             _see_a_picture(file, read_picture(file), reader, overlay, json)
 
@@ -73,7 +76,7 @@ def _see_a_picture(
         files.write_atomically(overlay / f"{file.stem}.read.jpg", drawn)
 
 
-def _see_a_film(
+def _see_a_video(
     file: Path, profile: TableProfile, reader: "CardReader", overlay: Path | None, json: bool
 ) -> None:
     from referee.devices.recorder import Recorder
@@ -98,7 +101,10 @@ def _see_a_film(
             elif isinstance(seen, Sighting):
                 for line in _lines(replace(seen, seats=seating.weigh(seen.bearing))):
                     captions.append(_in_words(line))
-                    print_json(file=str(file), **line) if json else print(printable(captions[-1]))
+                    if json:
+                        print_json(file=str(file), **line)
+                    else:
+                        print(printable(captions[-1]))
 
     with contextlib.ExitStack() as stack:
         copy = _overlay_file(overlay, file) if overlay else None
@@ -117,22 +123,26 @@ def _see_a_film(
         warn(f"The film with what was seen is {copy}")
 
 
-def _overlay_file(folder: Path, film: Path) -> Path:
+def _overlay_file(folder: Path, video: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise RefereeError(
             f"Cannot make the folder {folder}: {error.strerror}. Choose another with --overlay."
         ) from None
-    return folder / f"{film.stem}.read.mp4"
+    return folder / f"{video.stem}.read.mp4"
+
+
+def _likely_key(odds: Mapping[str, float]) -> str | None:
+    return next((key for key in odds if odds[key] >= NAMING_THRESHOLD), None)
 
 
 def _lines(seen: Sighting) -> list[dict[str, Any]]:
-    player = next((name for name, odds in seen.seats.items() if odds >= NAMED), None)
+    player = _likely_key(seen.seats)
     who = {"at": seen.at, "player": player, "seats": seen.seats, "no_move": seen.no_move}
     if isinstance(seen, Landed):
         odds = [{str(card): probability for card, probability in one.items()} for one in seen.odds]
-        cards = [next((card for card in one if one[card] >= NAMED), None) for one in odds]
+        cards = [_likely_key(one) for one in odds]
         return [
             {"type": "lands", "card": card, **who, "odds": one}
             for card, one in zip(cards, odds, strict=True)

@@ -57,10 +57,8 @@ def train(
     from referee.practice.tutor import seating
     from referee.runtime.practice_game import PracticeGame
 
-    ruleset, inventor = (
-        flag.chosen_ruleset(rules, add, without),
-        flag.chosen_inventor(difficulty, seed),
-    )
+    ruleset = flag.chosen_ruleset(rules, add, without)
+    inventor = flag.chosen_inventor(difficulty, seed)
     plan = Plan(ruleset, seating(name, bots, hand), {name: feedback}, secret, inventor, out)
     practice_game = PracticeGame(
         plan,
@@ -76,7 +74,7 @@ def train(
     with contextlib.closing(practice_game), contextlib.suppress(EOFError, KeyboardInterrupt):
         while (line := input(_prompt(practice_game)).strip()).lower() not in ("q", "quit", "exit"):
             try:
-                _obey(practice_game, line)
+                _run_line(practice_game, line)
             except RefereeError as error:
                 print(printable(f"  {error}"))
     print(f"\n{practice_game.tutor.headline}. See more with: referee progress {name}")
@@ -100,9 +98,8 @@ def progress(
     for rule in learnable(ruleset) if reveal else []:
         record = learned.record(ruleset, rule)
         verdict = "mastered" if learned.has_mastered(ruleset, rule) else ""
-        print(
-            printable(f"{rule:24}{len(record):4} chances{sum(record):4} slips  {verdict}").rstrip()
-        )
+        row = f"{rule:24}{len(record):4} chances{sum(record):4} slips  {verdict}"
+        print(printable(row).rstrip())
 
 
 def _curve(learned: Progress) -> list[str]:
@@ -134,14 +131,13 @@ def _prompt(practice_game: "PracticeGame") -> str:
             "Enter for another round, secret for one with a new secret rule, or quit > "
         )
     table = tutor.table
-    others = ", ".join(
-        f"{name} {len(hand)}" for name, hand in table.hands.items() if name != tutor.learner
-    )
+    bots = [name for name in table.hands if name != tutor.learner]
+    others = ", ".join(f"{name} {len(table.hands[name])}" for name in bots)
     cards = " ".join(card.symbol for card in tutor.hand)
     return printable(f"\nPile: {table.pile[-1].symbol}   ({others})\nYou hold {cards}\n> ")
 
 
-def _obey(practice_game: "PracticeGame", line: str) -> None:
+def _run_line(practice_game: "PracticeGame", line: str) -> None:
     from referee.practice.typed_moves import HELP, parse_move
 
     if line.lower() in ("help", "?"):

@@ -15,7 +15,7 @@ from referee.storage import files
 from referee.transcript import exports
 from referee.transcript.archive import Archive, find_session, read_archive
 from referee.transcript.journal import list_sessions, sessions_folder
-from referee.transcript.narrative import tell
+from referee.transcript.narrative import narrate
 from referee.transcript.wording import printable
 
 
@@ -43,16 +43,15 @@ def transcript(
     archive = read_archive(find_session(session))
     if archive.damage:
         warn(archive.damage)
-    by_suffix = next(
-        (kind for kind in Format if out and out.suffix.lower() == f".{kind}"), Format.MD
-    )
+    matching = (kind for kind in Format if out and out.suffix.lower() == f".{kind}")
+    by_suffix = next(matching, Format.MD)
     if out and not format_ and out.suffix.lower() not in ("", ".txt", f".{by_suffix}"):
         raise RefereeError(f"I cannot write {out.suffix} files. Use one of: {', '.join(Format)}.")
     kind = format_ or by_suffix
     text = _export(archive, kind, number, reveal)
     if out:
         # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
-        files.write_new(out, "\ufeff" * (kind is Format.CSV) + text)
+        files.write_new(out, "\ufeff" + text if kind is Format.CSV else text)
         warn(f"Saved {out}")
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -63,17 +62,17 @@ def transcript(
 def _export(archive: Archive, kind: Format, number: int | None, reveal: bool) -> str:
     if kind is Format.MAO:
         return exports.as_script(archive.round(number), reveal)
-    chapters = tell(archive, reveal, number)
+    narratives = narrate(archive, reveal, number)
     match kind:
         case Format.HTML:
             from referee.transcript.page import as_page
 
-            return as_page(archive, chapters)
+            return as_page(archive, narratives)
         case Format.CSV:
-            return exports.as_csv(chapters)
+            return exports.as_csv(narratives)
         case Format.SRT:
-            return exports.as_subtitles(chapters)
-    return exports.as_markdown(archive, chapters)
+            return exports.as_subtitles(narratives)
+    return exports.as_markdown(archive, narratives)
 
 
 def _list() -> None:
@@ -83,9 +82,7 @@ def _list() -> None:
         except RefereeError:
             print(printable(f"{folder.name}  cannot be read"))
             continue
-        players, rounds = (
-            ", ".join(archive.rounds[-1].setup.players),
-            plural(len(archive.rounds), "round"),
-        )
+        players = ", ".join(archive.rounds[-1].setup.players)
+        rounds = plural(len(archive.rounds), "round")
         print(printable(f"{folder.name}  {archive.header.get('source', ''):9} {rounds}: {players}"))
     warn(f"Sessions are kept in {sessions_folder()}. Read one with: referee transcript NAME")

@@ -30,7 +30,7 @@ Text = Annotated[str, Field(max_length=400)]
 class Action(BaseModel, ABC):
     @abstractmethod
     def do(self, loop: MainLoop) -> Any:
-        """On the main thread. Returns an answer for the page."""
+        """Runs on the main thread, and returns an answer for the page."""
 
 
 class ForPlayers(Action):
@@ -91,9 +91,9 @@ class Start(Action):
             options = demo_options(self.mute, self.speaker, real_time=True)
             loop.begin(LiveGame(StoredSession.new(demo_plan()), options, []))
         elif self.action == "practise":
-            loop.begin(self._practising())
+            loop.begin(self._practice_game())
         else:
-            stored_session = self._sitting()
+            stored_session = self._stored_session()
             if self.profile:
                 self.profile.model_copy(update={"camera": self.camera}).save(default_profile_file())
             loop.preview.close()
@@ -107,7 +107,7 @@ class Start(Action):
             )
             loop.begin(LiveGame(stored_session, options, []))
 
-    def _sitting(self) -> StoredSession:
+    def _stored_session(self) -> StoredSession:
         if self.action == "resume":
             return StoredSession.resumed(find_session(None))
         setup = Setup(split_names(self.players))
@@ -117,11 +117,9 @@ class Start(Action):
         ruleset = loader.load_ruleset(self.rules, self.options)
         return StoredSession.new(Plan(ruleset, setup, learners, self.secret).with_leeway())
 
-    def _practising(self) -> PracticeGame:
-        name, ruleset = (
-            self.learner.strip() or "Newcomer",
-            loader.load_ruleset(self.rules, self.options),
-        )
+    def _practice_game(self) -> PracticeGame:
+        name = self.learner.strip() or "Newcomer"
+        ruleset = loader.load_ruleset(self.rules, self.options)
         return PracticeGame(
             Plan(ruleset, seating(name, 2, None), {name: self.feedback}, self.secret),
             [],
@@ -144,7 +142,7 @@ class Line(Action):
     line: Text
 
     def do(self, loop: MainLoop) -> str:
-        return loop.playing().commands.do(self.line)
+        return loop.current_game().commands.do(self.line)
 
 
 class Quiet(Action):
@@ -152,7 +150,7 @@ class Quiet(Action):
     on: bool
 
     def do(self, loop: MainLoop) -> None:
-        if isinstance(activity := loop.playing(), LiveGame):
+        if isinstance(activity := loop.current_game(), LiveGame):
             activity.pipeline.set_quiet(self.on)
 
 
@@ -160,7 +158,7 @@ class Settle(ForPlayers):
     action: Literal["settle"]
 
     def do(self, loop: MainLoop) -> None:
-        loop.playing().commands.obey(Command("settle"))
+        loop.current_game().commands.obey(Command("settle"))
 
 
 class Sentence(ForPlayers):
@@ -170,7 +168,7 @@ class Sentence(ForPlayers):
     def do(self, loop: MainLoop) -> str:
         if not self.sentence.strip():
             raise RefereeError("Type the rule as a sentence, such as: eights skip")
-        return loop.playing().commands.do(f"{self.action} {self.sentence}")
+        return loop.current_game().commands.do(f"{self.action} {self.sentence}")
 
 
 class PracticeMove(ForPlayers):
@@ -183,7 +181,7 @@ class PracticeMove(ForPlayers):
     new_secret: bool = False
 
     def do(self, loop: MainLoop) -> None:
-        if not isinstance(practice_game := loop.playing(), PracticeGame):
+        if not isinstance(practice_game := loop.current_game(), PracticeGame):
             raise RefereeError("This is a real game. Play your card on the table.")
         if self.action == "again":
             practice_game.next_round(self.new_secret)

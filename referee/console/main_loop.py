@@ -1,4 +1,4 @@
-"""Where the page's requests meet the game. All that touches the game runs on the main thread."""
+"""The main thread's loop. It steps the game and runs the page's requests, so no lock is needed."""
 
 import queue
 import time
@@ -14,6 +14,7 @@ from referee.runtime.practice_game import PracticeGame
 
 Activity = LiveGame | PracticeGame
 Answer = TypeVar("Answer")
+Request = tuple[Callable[[], Any], Future[Any]]
 
 
 class MainLoop:
@@ -22,14 +23,12 @@ class MainLoop:
         self.history: RecentHistory | None = None
         self.preview = Preview()
         self.running = False
-        self._requests: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = (
-            queue.SimpleQueue()
-        )
+        self._requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
         if activity:
             self.begin(activity)
 
-    def ask(self, work: Callable[[], Answer]) -> Future[Answer]:
-        """From any thread."""
+    def submit(self, work: Callable[[], Answer]) -> Future[Answer]:
+        """Queues work for the main thread. Any thread may call this."""
         answer: Future[Answer] = Future()
         self._requests.put((work, answer))
         return answer
@@ -52,7 +51,7 @@ class MainLoop:
         self.activity, self.running = activity, True
         self.history = RecentHistory(activity.stored_session)
 
-    def playing(self) -> Activity:
+    def current_game(self) -> Activity:
         if not self.activity:
             raise RefereeError("No game is being played. Start one first.")
         return self.activity

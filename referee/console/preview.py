@@ -24,9 +24,8 @@ class Preview:
         self.calibration = Calibration(players, card_reader(TableProfile()), self.guidance.append)
 
     def step(self) -> None:
-        frames = (
-            [one for one in self._camera.read() if isinstance(one, Frame)] if self._camera else []
-        )
+        captures = self._camera.read() if self._camera else []
+        frames = [capture for capture in captures if isinstance(capture, Frame)]
         if frames:
             self.picture = frames[-1].picture
             if self.calibration:

@@ -13,16 +13,16 @@ from referee.transcript.wording import describe_move
 
 class RecentHistory:
     def __init__(self, stored_session: StoredSession) -> None:
-        """It starts from the journal, so that a resumed round shows its earlier rulings."""
+        """Starts from the journal, so that a resumed round shows its earlier rulings."""
         self.calls: deque[Record] = deque(maxlen=12)
         self.notices: deque[str] = deque(maxlen=4)
         self.story: deque[str] = deque(maxlen=8)
         self.evidence: dict[int, Record] = {}
         past = read_archive(stored_session.folder).rounds[-1]
-        happenings = iter(past.events)
+        past_events = iter(past.events)
         for record in past.records:
             if record["type"] == "event":
-                self(next(happenings))
+                self(next(past_events))
             else:
                 self._note(record)
         stored_session.session.subscribers.append(self)

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import cv2
 from pydantic import TypeAdapter, ValidationError
@@ -44,7 +45,7 @@ class Access:
     players_token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
 
     def is_host(self, request: Request) -> bool | None:
-        """None if the request is to be refused."""
+        """True for the host's token, False for the players', and None to refuse the request."""
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         # Another site's page could reach us through the browser, or by rebinding its name.
         foreign = origin != f"http://{host}" and (origin is not None or request.method == "POST")
@@ -86,6 +87,9 @@ class Routes:
 
         return guarded
 
+    async def _on_main_thread(self, work: Callable[[], Any]) -> Any:
+        return await asyncio.wrap_future(self._loop.submit(work))
+
     async def _static(self, request: Request, _is_host: bool) -> Response:
         name = request.path_params["name"] or "index.html"
         if name not in {file.name for file in STATIC.iterdir()}:
@@ -93,9 +97,7 @@ class Routes:
         return FileResponse(STATIC / name, media_type=_TYPES[Path(name).suffix])
 
     async def _state(self, _request: Request, is_host: bool) -> Response:
-        return JSONResponse(
-            await asyncio.wrap_future(self._loop.ask(lambda: current_view(self._loop, is_host)))
-        )
+        return JSONResponse(await self._on_main_thread(lambda: current_view(self._loop, is_host)))
 
     async def _link(self, _request: Request, _is_host: bool) -> Response:
         return JSONResponse(self._players_link)
@@ -112,9 +114,7 @@ class Routes:
             raise RefereeError(f"{(problem['loc'] or ['request'])[-1]}: {problem['msg']}") from None
         if not (is_host or isinstance(action, ForPlayers)):
             return _refusal()
-        return JSONResponse(
-            {"answer": await asyncio.wrap_future(self._loop.ask(lambda: action.do(self._loop)))}
-        )
+        return JSONResponse({"answer": await self._on_main_thread(lambda: action.do(self._loop))})
 
     async def _picture(self, request: Request, is_host: bool) -> Response:
         if not is_host:  # the camera may see the cards in a player's hand
@@ -128,13 +128,12 @@ class Routes:
 
     async def _evidence(self, request: Request, is_host: bool) -> Response:
         name = f"evidence/{request.path_params['name']}"
-        shown = await asyncio.wrap_future(self._loop.ask(lambda: current_view(self._loop, is_host)))
-        offered = [
-            one["evidence"] or {} for one in (*shown.get("calls", []), *shown.get("suspicions", []))
-        ]
+        view = await self._on_main_thread(lambda: current_view(self._loop, is_host))
+        rulings = (*view.get("calls", []), *view.get("suspicions", []))
+        offered = [ruling["evidence"] or {} for ruling in rulings]
         if not any(name in (one.get("picture"), one.get("sound")) for one in offered):
             return _missing()
-        file = evidence_file(self._loop.playing().stored_session.folder, name)
+        file = evidence_file(self._loop.current_game().stored_session.folder, name)
         return FileResponse(file) if file else _missing()
 
 

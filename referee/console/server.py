@@ -61,9 +61,8 @@ class Server:
 def _own_address() -> str:
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         try:
-            probe.connect(
-                ("192.0.2.1", 9)
-            )  # reserved for examples. This picks a route and sends nothing
+            # This address is reserved for examples. Connecting picks a route and sends nothing.
+            probe.connect(("192.0.2.1", 9))
             return str(probe.getsockname()[0])
         except OSError:
             raise RefereeError(

@@ -8,13 +8,8 @@ from referee.errors import RefereeError
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
 JOKER = "JK"
-RANK_WORDS = dict(
-    zip(
-        RANKS,
-        "ace two three four five six seven eight nine ten jack queen king".split(),
-        strict=True,
-    )
-)
+_RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split()
+RANK_WORDS = dict(zip(RANKS, _RANK_NAMES, strict=True))
 SUIT_WORDS = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
 SUIT_SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 
@@ -72,9 +67,7 @@ def parse_card(text: str) -> Card:
     if back in ("", "red", "blue"):
         if face in ("jk", "joker"):
             return Card(JOKER, "", back)
-        rank_text, _, suit_text = (
-            face.partition(" of ") if " of " in face else (face[:-1], "", face[-1:])
-        )
+        rank_text, suit_text = face.split(" of ", 1) if " of " in face else (face[:-1], face[-1:])
         rank, suit = rank_named(rank_text), suit_named(suit_text)
         if rank and suit:
             return Card(rank, suit, back)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from referee.domain.cards import Card
 
 NOBODY = "?"  # in place of a name: nobody knows who it was
-RULINGS = "rulings"  # while these are suspended, they come as events
+RULINGS = "rulings"  # the kind of Suspend that leaves every ruling to the interpreter
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Flip(Event):
 class Play(Event):
     player: str
     cards: tuple[Card, ...]  # empty: one card that could not be read
-    unsure: bool = False  # the table is followed: the play stands, and any fault is a suspicion
+    unsure: bool = False  # the play is accepted even if illegal, and any foul is only a suspicion
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Draw(Event):
 
 @dataclass(frozen=True)
 class Collect(Event):
-    """A card taken from the stock that is no move, whether or not it was owed."""
+    """Cards taken from the stock outside a turn, such as penalty cards. It is not a move."""
 
     player: str
     count: int = 1
@@ -190,7 +190,7 @@ class SetCount(Event):
 
 @dataclass(frozen=True)
 class Charge(Event):
-    """A penalty, with the fields of one. With no rule, a card goes back at no cost."""
+    """A penalty, with the fields of `rulings.Penalty`. With no rule, it only refuses a card."""
 
     player: str
     offence: str
@@ -205,7 +205,7 @@ class Charge(Event):
 
 @dataclass(frozen=True)
 class Suspect(Charge):
-    """The same, held back for doubt."""
+    """A charge that is too uncertain to give, and is recorded as a suspicion."""
 
 
 @dataclass(frozen=True)
@@ -231,7 +231,7 @@ class Waive(Event):
 
 @dataclass(frozen=True)
 class DoubtCount(Event):
-    """Duties that rest on this player's count lapse until the count is set."""
+    """Duties that depend on this player's count lapse until the count is set."""
 
     player: str
 
@@ -254,6 +254,6 @@ class Restore(Event):
 
 @dataclass(frozen=True)
 class RefereeSpeaks(Event):
-    """Open duties and the turn clock get this time back."""
+    """The referee is speaking, so open duties and the turn clock are extended."""
 
     until: float

@@ -1,4 +1,4 @@
-"""What the sensors believe. Sightings and hearings know no rules, and say how sure they are."""
+"""What the sensors believe. Observations know no rules, and say how sure they are."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Observation:
 
 @dataclass(frozen=True, kw_only=True)
 class Sighting(Observation):
-    """Something that happened at the pile or the stock, with its weights."""
+    """Something that happened at the pile or the stock, with its probabilities."""
 
     bearing: float | None = None  # from the pile, toward where the card came from or went
     seats: Seats = field(default_factory=dict)  # from the bearing alone, whoever's turn it is
@@ -44,7 +44,7 @@ class Landed(Sighting):
 
     @property
     def sure(self) -> bool:
-        """Of the cards, and that they were laid rather than uncovered or shifted."""
+        """Whether the cards were read surely, and were laid rather than uncovered or shifted."""
         read = all(max(odds.values(), default=0) >= SURE_OF_A_CARD for odds in self.odds)
         return read and self.no_move <= 1 - SURE_OF_A_LANDING
 
@@ -56,7 +56,7 @@ class Lifted(Sighting):
 
 @dataclass(frozen=True)
 class Rearranged(Sighting):
-    """The pile was nudged, squared up or reshuffled. If it was a move, the top's twin was laid."""
+    """The pile was nudged, squared up or reshuffled, or a copy of its top card was laid."""
 
     top: Card | None
 
@@ -77,7 +77,7 @@ class Reached(Sighting):
 
     @property
     def sure(self) -> bool:
-        """That it took any."""
+        """Whether the hand surely took at least one card."""
         return self.no_move <= 1 - SURE_OF_A_DRAW
 
 
@@ -100,12 +100,12 @@ class ViewChanged(Observation):
 @dataclass(frozen=True)
 class Reading:
     words: Words
-    behind: float = 0.0  # how far its log likelihood is below the best reading's, of either way
+    behind: float = 0.0  # how far its log likelihood is below the best reading of either decoding
 
 
 @dataclass(frozen=True)
 class Heard(Observation):
-    """One stretch of speech, decoded two ways. Each way lists its likeliest reading first."""
+    """One segment of speech, decoded two ways. Each way lists its likeliest reading first."""
 
     until: float
     decoyed: tuple[Reading, ...] = ()  # among the game's phrases and everyday words
@@ -146,7 +146,7 @@ class Lost(Observation):
 
     sense: Sense
     why: str
-    is_sure: bool = True  # False if it has only yet to show that it works. Nobody is told
+    is_sure: bool = True  # False if the sense is merely unproven so far, which is not announced
 
 
 @dataclass(frozen=True)

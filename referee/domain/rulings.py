@@ -18,7 +18,7 @@ class Penalty(Ruling):
     cards: int
     rule: str
     reason: str  # the traditional call: it names the fault, never the rule's trigger
-    since: float  # when the deed was done, or the missed duty's window opened
+    since: float  # when the foul was made, or the missed duty's window opened
     refused: bool = False  # the card must be taken back
     probability: float = 1.0  # of the foul, on the evidence of the senses
     rival: str = ""  # the likeliest other explanation, as in "Ben drew unseen"

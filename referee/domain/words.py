@@ -55,16 +55,16 @@ def forms_of(wording: str) -> tuple[Words, ...]:
             raise RefereeError(
                 f"The [brackets] in '{alternative.strip()}' do not pair up. Mend them."
             )
-        grown: list[Words] = [()]
+        partial_forms: list[Words] = [()]
         for piece in re.findall(r"\[[^\]]*\]|[^\s\[]+", alternative):
             if piece.startswith("["):
                 choices = [(), *forms_of(piece[1:-1])]
             else:
                 choices = [to_words(choice) for choice in piece.split("/")]
-            if len(forms) + len(grown) * len(choices) > MOST_FORMS:
+            if len(forms) + len(partial_forms) * len(choices) > MOST_FORMS:
                 raise RefereeError(f"A wording has over {MOST_FORMS} forms. Give it fewer choices.")
-            grown = [form + choice for form in grown for choice in choices]
-        forms += grown
+            partial_forms = [form + choice for form in partial_forms for choice in choices]
+        forms += partial_forms
     return tuple(form for form in dict.fromkeys(forms) if form)
 
 
@@ -86,14 +86,14 @@ def plural(count: int, noun: str) -> str:
 
 
 def respelt(text: str, phrases: Sequence[Words]) -> str:
-    """With slips of the finger mended, where a longish word is nearly one of the phrases'."""
+    """Corrects each word of five letters or more that is one typo from a word of the phrases."""
     known = sorted({word for phrase in phrases for word in phrase if len(word) > 4})
 
-    def mended(word: re.Match[str]) -> str:
+    def corrected(word: re.Match[str]) -> str:
         nearest = process.extractOne(word[0].lower(), known, scorer=OSA.distance, score_cutoff=1)
         return nearest[0] if nearest else word[0]
 
-    return re.sub(r"[^\W\d_]{5,}", mended, text)
+    return re.sub(r"[^\W\d_]{5,}", corrected, text)
 
 
 def rule_id(text: str) -> str:

@@ -8,21 +8,21 @@ from referee.engine.duties import Utterance
 from referee.engine.state import State
 from referee.rules.bans import breaks
 
-JUDGED_AFTER = 2.0  # seconds for which a card may yet claim an utterance
+JUDGED_AFTER = 2.0  # seconds to wait, since a card laid after a phrase may still require it
 CALL_EXCUSES = 2.0  # seconds either side of calling a penalty, in which talk is free
-NEARBY = (-2.0, 3.0)
+NEARBY = (-2.0, 3.0)  # seconds around a play in which speech counts as being about that card
 
 
 def judged_at(state: State, utterance: Utterance) -> float:
-    leeway = (
-        max(state.setup.leeway.values(), default=0)
-        if utterance.player == NOBODY
-        else state.leeway(utterance.player)
-    )
+    if utterance.player == NOBODY:
+        leeway = max(state.setup.leeway.values(), default=0)
+    else:
+        leeway = state.leeway(utterance.player)
     return round(utterance.at + JUDGED_AFTER + leeway, 6)
 
 
 def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
+    """Penalises broken bans. With `at_once`, only the bans that do not wait for `judged_at`."""
     utterance.judged = utterance.judged or not at_once
     pause = state.ruleset.setting("pause")
     if utterance.situation.paused and pause and pause.does.free_speech:
@@ -30,16 +30,13 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
     situation = replace(
         utterance.situation,
         excused=_excused(state, utterance),
-        nearby_ranks=_nearby(state, utterance),
+        nearby_ranks=_nearby_ranks(state, utterance),
     )
     fired = set()
     for clause in state.ruleset.firing("speech", situation):
         does = clause.does
-        if (
-            does.at_once != at_once
-            or clause.rule in fired
-            or (situation.paused and not does.always)
-        ):
+        off_in_pause = situation.paused and not does.always
+        if does.at_once != at_once or clause.rule in fired or off_in_pause:
             continue
         if not breaks(clause, utterance.unspent, situation):
             continue
@@ -48,7 +45,7 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
             utterance.take(clause.forms(does.forbid, situation))
         if does.free:
             if not (hand := state.hands.get(utterance.player)):
-                continue  # nobody can tell whether it was one of the free ones
+                continue  # free offences are counted by player, and the speaker is unknown
             hand.offences[clause.rule] += 1
             if hand.offences[clause.rule] <= does.free:
                 continue
@@ -58,17 +55,18 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
 
 
 def _excused(state: State, utterance: Utterance) -> bool:
-    """A botched phrase costs one card, not two, and giving a penalty takes a few words."""
-    return any(
+    """Whether it may be a failed attempt at a required phrase, or part of calling a penalty."""
+    attempts_a_phrase = any(
         duty.spoken and utterance.may_be_from(duty.player) and duty.covers(utterance)
         for duty in state.duties
-    ) or any(
+    )
+    return attempts_a_phrase or any(
         utterance.may_be_from(caller) and round(abs(at - utterance.at), 6) <= CALL_EXCUSES
         for at, caller in state.calls
     )
 
 
-def _nearby(state: State, utterance: Utterance) -> tuple[str | None, ...]:
+def _nearby_ranks(state: State, utterance: Utterance) -> tuple[str | None, ...]:
     return tuple(
         card.rank
         for at, card in state.laid

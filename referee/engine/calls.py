@@ -8,17 +8,17 @@ from referee.engine.state import State
 
 def call(state: State, event: Call) -> None:
     rules = state.ruleset
-    escaped = event.player in state.winners and rules.setting("winners_call")
-    if event.accused not in state.seats or not (event.player in state.seats or escaped):
+    winner_may_call = event.player in state.winners and rules.setting("winners_call")
+    if event.accused not in state.seats or not (event.player in state.seats or winner_may_call):
         return
     state.calls.append((state.time.now, event.player))
     situation = state.situation(event.accused, caller=event.player, rule=event.rule)
     called = next((clause for clause in rules.on("called") if clause.rule == event.rule), None)
     if called is None or any(rules.firing("call", situation, "ignore")):
         return
-    if void := next(rules.firing("call", situation, "refuse"), None):
-        for player in consequences.targets(state, void, situation):
-            consequences.penalise(state, void, player, situation, "called")
+    if refusal := next(rules.firing("call", situation, "refuse"), None):
+        for player in consequences.targets(state, refusal, situation):
+            consequences.penalise(state, refusal, player, situation, "called")
     elif called.holds(situation):
         consequences.penalise(state, called, event.accused, situation, "called")
         if called.does.eliminate:

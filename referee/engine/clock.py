@@ -8,7 +8,7 @@ GRACE = 3.0  # seconds that the turn clock stands still after a penalty
 
 
 def tidy(seconds: float) -> float:
-    """Rounded, so that 0.1 + 0.2 is not later than 0.3."""
+    """Rounds to a microsecond, so that 0.1 + 0.2 is not later than 0.3."""
     return round(seconds, 6)
 
 
@@ -25,7 +25,7 @@ class Time:
 
     @property
     def playing(self) -> float:
-        """The time with all pauses cut out. Windows close by this."""
+        """The time with all pauses cut out. Duty windows close by this clock."""
         return tidy(self.now - self.frozen)
 
     def when(self, playing: float) -> float:
@@ -38,7 +38,7 @@ class Time:
         self.now = moment
 
     def ticket(self) -> int:
-        """Deadlines that coincide are ruled in the order of their tickets."""
+        """The next sequence number. Deadlines that coincide are ruled in this order."""
         self._tickets += 1
         return self._tickets
 

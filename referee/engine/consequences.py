@@ -1,4 +1,4 @@
-"""What a rule can do to a player: a duty, a penalty, a gift, a mark, or the door."""
+"""The effects of a rule on a player: duties, penalties, extra cards, marks and elimination."""
 
 from dataclasses import dataclass, replace
 
@@ -21,16 +21,16 @@ LONGEST_CHAIN = 2  # of duties that each follow the penalty for missing the one 
 class Cause:
     """What set a rule off, beyond what its condition can see."""
 
-    skipped: tuple[str, ...] = ()
-    penalty: int | None = None
-    chain: tuple[str, ...] = ()
-    doubtful: bool = False
+    skipped: tuple[str, ...] = ()  # the players whom the play skipped
+    penalty: int | None = None  # the id of the penalty that triggered the rule
+    chain: tuple[str, ...] = ()  # rules that led here, which may not fire again
+    doubtful: bool = False  # penalties become suspicions, and missed duties cost nothing
 
 
-PLAINLY = Cause()
+NO_CAUSE = Cause()
 
 
-def fire(state: State, trigger: str, situation: Situation, cause: Cause = PLAINLY) -> bool:
+def fire(state: State, trigger: str, situation: Situation, cause: Cause = NO_CAUSE) -> bool:
     """Carries out every rule on this trigger that holds. False if there was none."""
     clauses = [c for c in state.ruleset.firing(trigger, situation) if c.rule not in cause.chain]
     for clause in clauses:
@@ -39,7 +39,7 @@ def fire(state: State, trigger: str, situation: Situation, cause: Cause = PLAINL
 
 
 def carry_out(
-    state: State, clause: ActiveClause, situation: Situation, cause: Cause = PLAINLY
+    state: State, clause: ActiveClause, situation: Situation, cause: Cause = NO_CAUSE
 ) -> None:
     does = clause.does
     for player in targets(state, clause, situation, cause):
@@ -51,7 +51,7 @@ def carry_out(
             state.hands[player].marks.add(does.mark)
         state.hands[player].marks.discard(does.unmark)
         _open_duties(state, clause, player, situation, cause)
-        if does.eliminate and not (clause.rests_on_count and state.hands[player].doubtful):
+        if does.eliminate and not (clause.depends_on_count and state.hands[player].doubtful):
             if state.ledger.defers:
                 state.ledger.findings.append(Eliminated(state.time.now, player))
             else:
@@ -64,7 +64,7 @@ def carry_out(
 
 
 def targets(
-    state: State, clause: ActiveClause, situation: Situation, cause: Cause = PLAINLY
+    state: State, clause: ActiveClause, situation: Situation, cause: Cause = NO_CAUSE
 ) -> list[str]:
     player, seats = situation.player or NOBODY, state.seats
     match clause.does.who:
@@ -73,9 +73,8 @@ def targets(
         case "everyone":
             return list(seats)
         case "others" | "skipped" as who:
-            return [
-                name for name in (seats if who == "others" else cause.skipped) if name != player
-            ]
+            candidates = seats if who == "others" else cause.skipped
+            return [name for name in candidates if name != player]
         case "most-cards" | "fewest-cards" as who:
             pick = max if who == "most-cards" else min
             return [pick(seats, key=lambda name: state.hands[name].count)]
@@ -99,16 +98,13 @@ def _open_duties(
         (((SLAP,),), int(clause.amount(does.slap, situation))),
     ]
     for forms, times in wanted:
-        if (
-            not (forms and times)
-            or player not in state.seats
-            or len(state.open_duties()) >= MOST_OPEN_DUTIES
-        ):
+        is_required = bool(forms and times) and player in state.seats
+        if not is_required or len(state.open_duties()) >= MOST_OPEN_DUTIES:
             continue
         forgiven = (
             cause.doubtful
-            or (clause.rests_on_count and state.hands[player].doubtful)
-            or (clause.rests_on_history and state.blurred > 0)
+            or (clause.depends_on_count and state.hands[player].doubtful)
+            or (clause.depends_on_history and state.uncertain_plays > 0)
         )
         duty = Duty(
             player,
@@ -128,14 +124,14 @@ def _open_duties(
         )
         state.duties.append(duty)
         if not forgiven:
-            state.chances.append(Opportunity(time.now, player, clause.rule))
+            state.opportunities.append(Opportunity(time.now, player, clause.rule))
 
 
 def miss(state: State, duty: Duty) -> None:
     duty.status = Status.MISSED
     hand, clause = state.hands[duty.player], duty.clause
     if duty.forgiven:
-        if clause.rests_on_count and hand.doubtful:
+        if clause.depends_on_count and hand.doubtful:
             hand.count = max(1, hand.count)  # a winner would have said so
         return
     if not duty.cards:
@@ -153,7 +149,7 @@ def penalise(
     player: str,
     situation: Situation,
     usual_offence: str,
-    cause: Cause = PLAINLY,
+    cause: Cause = NO_CAUSE,
     since: float | None = None,
     refused: bool = False,
 ) -> None:
@@ -171,15 +167,14 @@ def _draft(
     offence: str,
     what: str = "act",
 ) -> Penalty:
-    reason = fill(clause.does.reason, situation) or state.ruleset.customs.reasons.get(
-        offence, offence
-    )
+    usual_reason = state.ruleset.customs.reasons.get(offence, offence)
+    reason = fill(clause.does.reason, situation) or usual_reason
     reason = reason.replace("{phrase}", what).replace("{action}", what)
     cards = int(clause.amount(clause.does.cards, situation))
     return Penalty(state.time.now, 0, player, offence, cards, clause.rule, reason, state.time.now)
 
 
-def rule_on(state: State, draft: Penalty, cause: Cause = PLAINLY) -> None:
+def rule_on(state: State, draft: Penalty, cause: Cause = NO_CAUSE) -> None:
     """Gives the penalty, or holds it as a suspicion."""
     ledger = state.ledger
     if state.over or ledger.full or draft.player not in (*state.seats, NOBODY):
@@ -192,7 +187,7 @@ def rule_on(state: State, draft: Penalty, cause: Cause = PLAINLY) -> None:
 
 
 def charge(state: State, event: Charge) -> None:
-    """A ruling that comes as an event. It keeps the id of any suspicion that it follows."""
+    """Applies a penalty that the interpreter ruled. It keeps the id of any earlier suspicion."""
     ledger, details = state.ledger, dict(vars(event))
     draft = Penalty(id=0, cards=details.pop("cost"), **details)
     is_suspicion = isinstance(event, Suspect)
@@ -203,9 +198,9 @@ def charge(state: State, event: Charge) -> None:
     suspected = (p.id for p in ledger.suspicions.values() if p.is_for(draft))
     number = next(suspected, None) or ledger.id_for(draft.at, draft.player, draft.rule)
     if number not in ledger.charged:
-        # The penalty for missing a thank-you asks for no thanks.
+        # Missing the "thank you" for a penalty must not require another "thank you".
         follows_a_penalty = any(c.rule == draft.rule for c in state.ruleset.on("penalty"))
-        cause = Cause(chain=(draft.rule,) * follows_a_penalty, doubtful=is_suspicion)
+        cause = Cause(chain=(draft.rule,) if follows_a_penalty else (), doubtful=is_suspicion)
         _give_or_hold(state, replace(draft, id=number), cause)
 
 
@@ -224,14 +219,15 @@ def _give(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
         penalty = replace(penalty, cards=0)
     state.ledger.charged.add(penalty.id)
     state.ledger.news.append(penalty)
-    _charge(state, penalty, chain)
+    _add_to_hand(state, penalty, chain)
     takes_pile = any(c.rule == penalty.rule and c.does.takes_pile for c in state.ruleset.clauses)
     if takes_pile and penalty.cards and penalty.player != NOBODY:
         state.hands[penalty.player].owed -= penalty.cards  # they come from the pile, not the stock
         state.pile_size = 1
 
 
-def _charge(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
+def _add_to_hand(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
+    """Records the penalty as standing, adds its cards, and fires the rules on penalties."""
     state.ledger.standing[penalty.id] = penalty
     state.hold_clock(tidy(state.time.now + GRACE))
     if penalty.player == NOBODY or state.ledger.warm_up:
@@ -256,10 +252,10 @@ def owe(state: State, player: str, cards: int) -> None:
 
 
 def assign(state: State, penalty: Penalty, player: str) -> None:
-    """A penalty that was on nobody becomes this player's, ruled now."""
+    """Gives an unassigned penalty to this player, as of now."""
     named = replace(state.ledger.standing.pop(penalty.id), at=state.time.now, player=player)
     state.ledger.news.append(Assigned(state.time.now, named))
-    _charge(state, named)
+    _add_to_hand(state, named)
 
 
 def confirm(state: State, ruling: int, player: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from referee.engine import bans, consequences, sounds, turns
 from referee.engine.clock import GRACE, tidy
@@ -11,21 +12,27 @@ KEPT_FOR = 30.0  # seconds after which what was heard or done can no longer matt
 MOST_UTTERANCES = 60
 
 
+class _Deadline(NamedTuple):
+    at: float
+    ticket: int
+    expire: Callable[[], None]
+
+
 def advance(state: State, moment: float) -> None:
     """Rules every deadline that falls before `moment`."""
     while not state.over:
-        due = min(_pending(state), key=lambda deadline: deadline[:2], default=None)
-        if due is None or due[0] >= moment:
+        due = min(_pending(state), key=lambda d: (d.at, d.ticket), default=None)
+        if due is None or due.at >= moment:
             break
-        _elapse(state, due[0])
-        due[2]()
-        take_stock(state)
+        _elapse(state, due.at)
+        due.expire()
+        apply_follow_ups(state)
     _elapse(state, moment)
     _forget(state)
 
 
 def next_deadline(state: State) -> float | None:
-    return None if state.over else min((deadline[0] for deadline in _pending(state)), default=None)
+    return None if state.over else min((deadline.at for deadline in _pending(state)), default=None)
 
 
 def clock_runs_out(state: State) -> float | None:
@@ -34,8 +41,8 @@ def clock_runs_out(state: State) -> float | None:
     return tidy(max(state.time.now, state.grace_until) + max(0.0, state.clock.left))
 
 
-def take_stock(state: State) -> None:
-    """Whatever follows from a change: words now claimed, a hand over its limit, a win."""
+def apply_follow_ups(state: State) -> None:
+    """After any change: spends words on new duties, fires rules on hand sizes, and finds a win."""
     sounds.settle(state)
     if state.ruleset.on("count"):
         for player in list(state.seats):
@@ -54,7 +61,7 @@ def take_stock(state: State) -> None:
 
 
 def give_time_back(state: State, until: float) -> None:
-    """Nobody loses time to the referee's own voice."""
+    """Extends open windows and holds the turn clock while the referee speaks."""
     seconds = max(0.0, until - state.time.now)
     for duty in state.open_duties():
         if duty.penalty is not None:  # thanks are due from the end of the announcement
@@ -75,27 +82,21 @@ def has_won(state: State, player: str) -> bool:
     return not any(duty.player == player for duty in state.open_duties())
 
 
-def _pending(state: State) -> Iterator[tuple[float, int, Callable[[], None]]]:
+def _pending(state: State) -> Iterator[_Deadline]:
     time = state.time
     for utterance in state.heard:
         if not utterance.judged:
-            yield (
-                bans.judged_at(state, utterance),
-                utterance.ticket,
-                partial(bans.judge, state, utterance),
-            )
+            judge = partial(bans.judge, state, utterance)
+            yield _Deadline(bans.judged_at(state, utterance), utterance.ticket, judge)
     if time.paused:
         return
     for duty in state.open_duties():
-        yield time.when(duty.closes), duty.ticket, partial(consequences.miss, state, duty)
-    if state.pending_play:
-        yield (
-            time.when(state.pending_play.until),
-            state.pending_play.ticket,
-            partial(turns.pass_turn, state),
-        )
+        miss = partial(consequences.miss, state, duty)
+        yield _Deadline(time.when(duty.closes), duty.ticket, miss)
+    if pending := state.pending_play:
+        yield _Deadline(time.when(pending.until), pending.ticket, partial(turns.pass_turn, state))
     if state.clock and (moment := clock_runs_out(state)) is not None:
-        yield moment, state.clock.ticket, partial(_too_slow, state)
+        yield _Deadline(moment, state.clock.ticket, partial(_too_slow, state))
 
 
 def _too_slow(state: State) -> None:
@@ -122,8 +123,7 @@ def _forget(state: State) -> None:
     # A window may reach back to the latest move, however long ago that was.
     recent = [u for u in state.heard if not u.judged or u.at >= min(horizon, state.moved_at)]
     state.heard = recent[-MOST_UTTERANCES:]
-    state.duties = [
-        d for d in state.duties if d.is_open or d.closes >= state.time.playing - KEPT_FOR
-    ]
+    playing_horizon = state.time.playing - KEPT_FOR
+    state.duties = [duty for duty in state.duties if duty.is_open or duty.closes >= playing_horizon]
     state.calls = [call for call in state.calls if call[0] >= horizon]
     state.laid = [card for card in state.laid if card[0] >= horizon]

@@ -31,13 +31,14 @@ def apply(state: State, event: Event) -> list[Event]:
     elif isinstance(event, events.Call):
         calls.call(state, event)
     elif getattr(event, "player", NOBODY) in (*state.seats, NOBODY):
-        settled = _by_a_player(state, event) or _by_the_table(state, event)
+        settled = _apply_player_event(state, event) or _apply_table_event(state, event)
     if not state.over:
-        deadlines.take_stock(state)
+        deadlines.apply_follow_ups(state)
     return settled
 
 
-def _by_a_player(state: State, event: Event) -> list[Event]:
+def _apply_player_event(state: State, event: Event) -> list[Event]:
+    """Returns the events to keep for replay, or an empty list if it was not handled."""
     match event:
         case events.Flip(_, card):
             plays.flip(state, card)
@@ -76,12 +77,13 @@ def _by_a_player(state: State, event: Event) -> list[Event]:
     return [event]
 
 
-def _by_the_table(state: State, event: Event) -> list[Event]:
+def _apply_table_event(state: State, event: Event) -> list[Event]:
+    """Applies a decision of the table or the interpreter. Returns the events to keep for replay."""
     standing = list(state.ledger.standing.values())
     match event:
         case events.Assign(at, player):
-            unclaimed = [events.Confirm(at, p.id, player) for p in standing if p.player == NOBODY]
-            return _by_the_table(state, unclaimed[0]) if unclaimed else []
+            unassigned = [events.Confirm(at, p.id, player) for p in standing if p.player == NOBODY]
+            return _apply_table_event(state, unassigned[0]) if unassigned else []
         case events.Overrule(at, player):
             latest = [penalty.id for penalty in standing if penalty.player == player][-1:]
             for ruling in latest:
@@ -118,12 +120,11 @@ def _by_the_table(state: State, event: Event) -> list[Event]:
         case events.DoubtCount(_, player):
             state.hands[player].doubtful = True
             for duty in state.open_duties():
-                duty.forgiven |= duty.player == player and duty.clause.rests_on_count
+                duty.forgiven |= duty.player == player and duty.clause.depends_on_count
         case events.Waive(_, player, rule):
-            for duty in [
-                d for d in state.open_duties() if (d.player, d.clause.rule) == (player, rule)
-            ][:1]:
-                duty.status = Status.LAPSED
+            duties = [d for d in state.open_duties() if (d.player, d.clause.rule) == (player, rule)]
+            if duties:
+                duties[0].status = Status.LAPSED
         case events.RefereeSpeaks(_, until):
             deadlines.give_time_back(state, until)
     return [event]

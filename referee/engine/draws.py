@@ -2,7 +2,7 @@
 
 from referee.engine import consequences, turns
 from referee.engine.clock import tidy
-from referee.engine.consequences import PLAINLY, Cause
+from referee.engine.consequences import NO_CAUSE, Cause
 from referee.engine.state import PendingPlay, State
 from referee.rules.situation import MoveView
 
@@ -17,13 +17,13 @@ def collect(state: State, player: str, cards: int) -> None:
 
 
 def draw(state: State, player: str, cards: int) -> None:
-    """Draws that collect nothing."""
+    """Draws cards beyond those owed. Any that the turn does not allow are a surplus draw."""
     hand = state.hands[player]
     if state.time.paused:
         hand.count += cards
         consequences.fire(state, "paused-move", state.situation(player))
         return
-    move_on_for(state, player)
+    end_drawers_turn(state, player)
     moved = False
     while cards and player == state.turn and not state.pending_play and not state.over:
         situation = state.situation(player, move=MoveView("draw", player))
@@ -35,7 +35,10 @@ def draw(state: State, player: str, cards: int) -> None:
         hand.count += 1
         forced = state.forced is not None
         turns.record_move(state, situation.move)
-        _pay_forced_draw(state) if forced else _take_turns_draw(state, player)
+        if forced:
+            _pay_forced_draw(state)
+        else:
+            _take_turns_draw(state, player)
         if not moved:
             situation.next, situation.hand = state.turn, hand.count
             consequences.fire(state, "move", situation)
@@ -54,21 +57,21 @@ def cannot_draw(state: State, player: str) -> None:
     if hand.owed:
         hand.count, hand.owed = hand.count - hand.owed, 0
         return
-    move_on_for(state, player, Cause(doubtful=True))
+    end_drawers_turn(state, player, Cause(doubtful=True))
     if player == state.turn:
         state.forced = None
         turns.pass_turn(state)
 
 
-def move_on_for(state: State, player: str, cause: Cause = PLAINLY) -> None:
-    """The next seat's move ends the turn of a player who has drawn, even one who drew too few."""
-    victim, forced = state.turn, state.forced
-    if player == victim or player != state.after(victim):
+def end_drawers_turn(state: State, player: str, cause: Cause = NO_CAUSE) -> None:
+    """If the player on turn has drawn, even too few, a move by the next player ends that turn."""
+    drawer, forced = state.turn, state.forced
+    if player == drawer or player != state.after(drawer):
         return
     if forced and forced.paid:
         state.forced = None
-        consequences.owe(state, victim, forced.cards - forced.paid)
-        consequences.fire(state, "short-draw", state.situation(victim), cause)
+        consequences.owe(state, drawer, forced.cards - forced.paid)
+        consequences.fire(state, "short-draw", state.situation(drawer), cause)
         turns.give_turn(state, player)
     elif state.pending_play:
         turns.give_turn(state, player)

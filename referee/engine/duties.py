@@ -1,4 +1,4 @@
-"""Duties, what has been heard, and which words pay for which duty."""
+"""Duties (phrases, knocks or slaps that a player owes), and the utterances that meet them."""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -24,7 +24,7 @@ class Utterance:
     ticket: int
     situation: Situation  # how things stood when it was spoken
     judged: bool = False
-    unspent: list[str | None] = field(init=False)
+    unspent: list[str | None] = field(init=False)  # `words`, with None for each one used up
 
     def __post_init__(self) -> None:
         self.unspent = list(self.words)
@@ -59,7 +59,7 @@ class Status(Enum):
     OPEN = "open"
     MET = "met"
     MISSED = "missed"
-    LAPSED = "lapsed"
+    LAPSED = "lapsed"  # cancelled, with no penalty
 
 
 @dataclass
@@ -74,10 +74,10 @@ class Duty:
     ticket: int
     cards: int
     left: int = 1  # knocks or slaps still to come
-    forgiven: bool = False  # it rests on something doubtful, so missing it costs nothing
+    forgiven: bool = False  # it depends on an uncertain fact, so missing it costs nothing
     causes: tuple[str, ...] = ()  # the rules whose duties were missed on the way here
     penalty: int | None = None  # the penalty that brought it
-    catch: tuple[Words, ...] = ()
+    catch: tuple[Words, ...] = ()  # words with which another player closes the window early
     status: Status = Status.OPEN
     met_by: tuple[int, int] = (0, 0)  # the utterance's ticket, and the place in it
     phrase: Words = ()
@@ -97,22 +97,27 @@ class Duty:
 def pay_duties(duties: list[Duty], heard: list[Utterance]) -> Iterator[Duty]:
     """Spends words on open duties, the longest match first, and yields each duty that is met."""
     while True:
-        offers = [
-            (-len(place), duty.ticket, utterance.ticket, duty, utterance, place)
+        matches = [
+            (duty, utterance, place)
             for duty in duties
             if duty.is_open
             for utterance in heard
             if utterance.may_be_from(duty.player) and duty.covers(utterance)
             if (place := _longest(utterance, duty.forms))
         ]
-        if not offers:
+        if not matches:
             return
-        duty, utterance, place = min(offers, key=lambda offer: offer[:3])[3:]
+        duty, utterance, place = min(matches, key=_longest_then_oldest)
         duty.phrase = utterance.spend(place)
         duty.left -= 1
         if not duty.left:
             duty.status, duty.met_by = Status.MET, (utterance.ticket, place.start)
             yield duty
+
+
+def _longest_then_oldest(match: tuple[Duty, Utterance, range]) -> tuple[int, int, int]:
+    duty, utterance, place = match
+    return -len(place), duty.ticket, utterance.ticket
 
 
 def _longest(utterance: Utterance, forms: tuple[Words, ...]) -> range | None:

@@ -30,9 +30,8 @@ class Evening:
 
     @property
     def penalties(self) -> Counter[str]:
-        return self.earlier_penalties + Counter(
-            p.player for p in (self.round.penalties if self.round else [])
-        )
+        standing = self.round.penalties if self.round else []
+        return self.earlier_penalties + Counter(penalty.player for penalty in standing)
 
     @property
     def rule_maker(self) -> str | None:
@@ -64,21 +63,16 @@ class Evening:
         seat = last.players.index(self.round.dealer)
         clockwise_from_dealer = [*last.players[seat + 1 :], *last.players[: seat + 1]]
         by_winning = winners[:1] if self.ruleset.customs.next_round.dealer == "winner" else []
-        dealer = next(
-            name
-            for name in (*by_winning, *clockwise_from_dealer, *self.players)
-            if name in self.players
-        )
+        candidates = (*by_winning, *clockwise_from_dealer, *self.players)
+        dealer = next(name for name in candidates if name in self.players)
         usual = min(last.leeway.get(name, 0.0) for name in last.players)
         leeway = {name: extra for name in self.players if (extra := last.leeway.get(name, usual))}
         return replace(last, players=self.players, dealer=dealer, first=None, leeway=leeway)
 
     def join(self, name: str, left_of: str | None = None) -> None:
-        seat = (
-            self.players.index(player_named(left_of, self.players)) + 1
-            if left_of
-            else len(self.players)
-        )
+        seat = len(self.players)
+        if left_of:
+            seat = self.players.index(player_named(left_of, self.players)) + 1
         self._seat((*self.players[:seat], name, *self.players[seat:]))
 
     def leave(self, name: str) -> None:
@@ -94,25 +88,23 @@ class Evening:
         self.changes += by_custom
 
     def drop_rule(self, name: str, by_custom: bool = True) -> None:
-        self.ruleset.rule(name)
+        self.ruleset.rule(name)  # raises if there is no such rule
         if by_custom:
             may_drop = self.ruleset.customs.next_round.may_drop
-            self._check_custom(
-                may_drop == "any" or (may_drop == "added" and name in self.added), "drop"
-            )
+            allowed = may_drop == "any" or (may_drop == "added" and name in self.added)
+            self._check_custom(allowed, "drop")
         self.ruleset = loader.without_rule(self.ruleset, name)
         self.changes += by_custom
 
     def _check_custom(self, allowed: bool, verb: str) -> None:
-        if not allowed or not self.rule_maker:
-            why = (
-                "one rule is changed after a win"
-                if allowed
-                else f"it is not the custom to {verb} rules"
-            )
-            raise RefereeError(
-                f"In {self.ruleset.customs.name}, {why}. If the table agrees: {verb} anyway rule …"
-            )
+        if allowed and self.rule_maker:
+            return
+        why = "one rule is changed after a win"
+        if not allowed:
+            why = f"it is not the custom to {verb} rules"
+        raise RefereeError(
+            f"In {self.ruleset.customs.name}, {why}. If the table agrees: {verb} anyway rule …"
+        )
 
     def _seat(self, players: tuple[str, ...]) -> None:
         check_names(players)

@@ -16,12 +16,12 @@ class Ledger:
     suspicions: dict[int, Penalty] = field(default_factory=dict)
     suspended: set[str] = field(default_factory=set)
     warm_up: bool = False
-    news: list[Ruling] = field(default_factory=list)
+    news: list[Ruling] = field(default_factory=list)  # rulings not yet returned to the caller
     # What would have been ruled, were rulings not suspended.
     findings: list[Penalty | Eliminated] = field(default_factory=list)
     # While a round is replayed, only these penalties may be given again.
     repeatable: set[int] | None = None
-    charged: set[int] = field(default_factory=set)
+    charged: set[int] = field(default_factory=set)  # every penalty given, even if withdrawn since
     _ids: dict[tuple[float, str, str, int], int] = field(default_factory=dict)
     _repeats: Counter[tuple[float, str, str]] = field(default_factory=Counter)
 
@@ -31,6 +31,7 @@ class Ledger:
 
     @property
     def defers(self) -> bool:
+        """Whether fouls go to `findings` for the interpreter to rule on."""
         return RULINGS in self.suspended
 
     def id_for(self, at: float, player: str, rule: str) -> int:
@@ -39,6 +40,7 @@ class Ledger:
         return self._ids.setdefault(key, len(self._ids) + 1)
 
     def holds_back(self, penalty: Penalty) -> bool:
+        """Whether a suspension makes this penalty only a suspicion."""
         kinds = {penalty.offence, "all", NOBODY if penalty.player == NOBODY else "all"}
         return penalty.offence != "called" and bool(self.suspended & kinds)
 

@@ -32,7 +32,7 @@ def identify(state: State, card: Card | None, player: str | None) -> CardView:
 
 
 def in_force_after(card: CardView, before: CardView) -> CardView:
-    """A joker leaves the suit as it was. After a card that was not read, anything goes."""
+    """The rank and suit to match next. A joker keeps the suit, and an unread card allows any."""
     return CardView(card.rank, before.suit if card.joker else card.suit)
 
 
@@ -41,13 +41,12 @@ def judge_play(state: State, player: str, cards: Sequence[CardView]) -> Verdict:
     rules, forced = state.ruleset, state.forced
     first = state.situation(player, pile=(cards[0], *state.pile))
     part_paid = bool(forced and forced.paid)
-    may_jump = state.plays > 0 and not part_paid and _any(rules, first, "jump_in")
+    may_jump = state.plays > 0 and not part_paid and _allows(rules, first, "jump_in")
     jump = not first.in_turn and may_jump
     first.jumped, first.in_turn = jump, first.in_turn or jump
-    first.matches = _matches(cards[0], state.in_force) or _any(rules, first, "wild")
-    answered = bool(forced and forced.stack and not part_paid) and (
-        _any(rules, first, "stack") or _any(rules, first, "answers")
-    )
+    first.matches = _matches(cards[0], state.in_force) or _allows(rules, first, "wild")
+    may_answer = bool(forced and forced.stack and not part_paid)
+    answered = may_answer and (_allows(rules, first, "stack") or _allows(rules, first, "answers"))
     first.dodging = forced is not None and player == state.turn and not answered
 
     situations = [first]
@@ -57,7 +56,8 @@ def judge_play(state: State, player: str, cards: Sequence[CardView]) -> Verdict:
             replace(first, pile=pile, place=place, matches=True, dodging=False, in_turn=True)
         )
     faults: dict[str, Fault] = {}
-    handful = not all(_any(rules, situation, "together") for situation in situations[1:])
+    # A "handful" is several cards that no rule lets a player lay together.
+    handful = not all(_allows(rules, situation, "together") for situation in situations[1:])
     if handful:
         situations = [replace(first, matches=True)]
         faults = {clause.rule: (clause, first) for clause in rules.firing("handful", first)}
@@ -65,8 +65,8 @@ def judge_play(state: State, player: str, cards: Sequence[CardView]) -> Verdict:
         for clause in rules.firing("play", situation, "refuse"):
             faults.setdefault(clause.rule, (clause, situation))
     allowed = first.in_turn and not (first.dodging or handful or faults)
-    if not allowed and (single := list(rules.firing("refusal", first))):
-        return Verdict(False, jump, [(clause, first) for clause in single])
+    if not allowed and (overriding := list(rules.firing("refusal", first))):
+        return Verdict(False, jump, [(clause, first) for clause in overriding])
     return Verdict(allowed, jump, list(faults.values()))
 
 
@@ -76,5 +76,5 @@ def _matches(card: CardView, in_force: CardView) -> bool:
     return not card.joker and (card.rank == in_force.rank or card.suit == in_force.suit)
 
 
-def _any(rules: Ruleset, situation: Situation, setting: str) -> bool:
+def _allows(rules: Ruleset, situation: Situation, setting: str) -> bool:
     return any(rules.firing("play", situation, setting))

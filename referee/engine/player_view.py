@@ -63,7 +63,7 @@ class PlayerView:
 
     @property
     def has_drawn(self) -> bool:
-        """And may still play."""
+        """Whether they have drawn this turn and may still play."""
         return self.may_play_on_until is not None
 
     @property

@@ -23,11 +23,13 @@ from referee.engine.state import (
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
 
-BLURRED_PLAYS = 4  # after a missed or unread card, duties that look back lapse for this long
+UNCERTAIN_PLAYS = 4  # after a missed or unread card, duties that look back lapse for this long
 
 
 @dataclass(frozen=True)
 class Landing:
+    """One accepted card: the situation as it landed, and the clauses that it triggered."""
+
     situation: Situation
     clauses: list[ActiveClause]
 
@@ -37,7 +39,7 @@ def flip(state: State, card: Card | None) -> None:
         state.face_up, state.flip = card, identify(state, card, None)
         state.pile, state.pile_size = (state.flip,), 1
         state.in_force = in_force_after(state.flip, NO_CARD)
-        state.blurred = 0 if card else BLURRED_PLAYS
+        state.uncertain_plays = 0 if card else UNCERTAIN_PLAYS
         state.started, state.moved_at = True, state.time.now
         turns.set_clock(state)
 
@@ -50,11 +52,11 @@ def set_top(state: State, card: Card | None) -> None:
     state.face_up, state.pile = card, (top, *state.pile[1:])
     state.in_force = in_force_after(top, NO_CARD)
     state.forced = state.suit_call = state.refused = None
-    state.offers, state.blurred = [], BLURRED_PLAYS
+    state.offers, state.uncertain_plays = [], UNCERTAIN_PLAYS
 
 
 def play(state: State, event: Play) -> bool:
-    """True if the cards stay on the pile."""
+    """Judges a play and applies the result. True if the cards stay on the pile."""
     player, doubt = event.player, Cause(doubtful=event.unsure)
     cards = [identify(state, card, player) for card in event.cards or [None]]
     if state.time.paused:
@@ -62,10 +64,10 @@ def play(state: State, event: Play) -> bool:
         faults = [(clause, situation) for clause in state.ruleset.firing("paused-move", situation)]
         allowed = jump = False
     else:
-        draws.move_on_for(state, player, doubt)
+        draws.end_drawers_turn(state, player, doubt)
         verdict = judge_play(state, player, cards)
         allowed, jump, faults = verdict.allowed, verdict.jump, verdict.faults
-        _note_chances(state, player)
+        _record_opportunities(state, player)
     for clause, situation in faults:
         consequences.penalise(state, clause, player, situation, "wrong-card", doubt, refused=True)
     printed = event.cards[-1] if event.cards else None
@@ -89,7 +91,7 @@ def let_stand(state: State) -> None:
 
 
 def undo(state: State, before: State) -> None:
-    """An accepted play goes back to its player's hand. `before` is how things stood then."""
+    """Returns an accepted play to its player's hand. `before` is the state before that play."""
     state.hands[state.pile[0].player or before.turn].count += state.plays - before.plays
     state.pile, state.pile_size, state.face_up = before.pile, before.pile_size, before.face_up
     state.in_force, state.forced = before.in_force, copy(before.forced)
@@ -99,10 +101,10 @@ def undo(state: State, before: State) -> None:
     turns.give_turn(state, before.turn)
 
 
-def _note_chances(state: State, player: str) -> None:
-    """Every play is a chance to keep the rules that refuse cards."""
+def _record_opportunities(state: State, player: str) -> None:
+    """Every play is an opportunity to obey each rule that can refuse a card."""
     rules = {c.rule for c in state.ruleset.on("play") if c.does.refuse}
-    state.chances += [Opportunity(state.time.now, player, rule) for rule in sorted(rules)]
+    state.opportunities += [Opportunity(state.time.now, player, rule) for rule in sorted(rules)]
 
 
 def _accept(
@@ -113,7 +115,7 @@ def _accept(
     if doubtful:
         state.forced = None
     if doubtful or not all(cards):
-        state.blurred = BLURRED_PLAYS
+        state.uncertain_plays = UNCERTAIN_PLAYS
     state.suit_call = None
     landings = [_land(state, player, card, place, jump) for place, card in enumerate(cards, 1)]
     move = MoveView("play", player, cards[-1])
@@ -125,14 +127,14 @@ def _accept(
     for landing in landings:
         landing.situation.next = state.turn
         for clause in landing.clauses:
-            _apply(state, player, clause, landing.situation, cause)
+            _apply_clause(state, player, clause, landing.situation, cause)
     consequences.fire(state, "move", before_move, cause)
     replaced = {name for landing in landings for c in landing.clauses for name in c.does.replaces}
     done = replace(landings[-1].situation, hand=state.hands[player].count)
     for clause in list(state.ruleset.firing("play-done", done)):
         if not replaced & {clause.rule, clause.group}:
             consequences.carry_out(state, clause, done, cause)
-    state.blurred = max(0, state.blurred - 1)
+    state.uncertain_plays = max(0, state.uncertain_plays - 1)
 
 
 def _land(state: State, player: str, card: CardView, place: int, jump: bool) -> Landing:
@@ -162,16 +164,15 @@ def _land(state: State, player: str, card: CardView, place: int, jump: bool) -> 
 
 
 def _clauses_for(state: State, situation: Situation) -> list[ActiveClause]:
+    """The clauses that a card triggers, less those that one of them replaces."""
     clauses = [c for c in state.ruleset.firing("play", situation) if not c.does.refuse]
     replaced = {name for clause in clauses for name in clause.does.replaces}
-    return [
-        clause
-        for clause in clauses
-        if clause.does.replaces
-        or not (
-            replaced & {clause.rule, clause.group} or ("phrases" in replaced and clause.does.say)
-        )
-    ]
+
+    def is_replaced(clause: ActiveClause) -> bool:
+        as_a_phrase = "phrases" in replaced and clause.does.say
+        return bool(replaced & {clause.rule, clause.group} or as_a_phrase)
+
+    return [clause for clause in clauses if clause.does.replaces or not is_replaced(clause)]
 
 
 def _turn_after(state: State, player: str, landings: list[Landing], skips: int) -> tuple[str, ...]:
@@ -184,17 +185,17 @@ def _turn_after(state: State, player: str, landings: list[Landing], skips: int) 
             again |= clause.does.again
     state.skips = skips
     turns.give_turn(state, player if again else state.after(player, skips + 1))
-    passed_over = range(1, 1 if again else min(skips, len(state.seats)) + 1)
-    return tuple(state.after(player, steps) for steps in passed_over)
+    passed_over = 0 if again else min(skips, len(state.seats))
+    return tuple(state.after(player, steps) for steps in range(1, passed_over + 1))
 
 
-def _apply(
+def _apply_clause(
     state: State, player: str, clause: ActiveClause, situation: Situation, cause: Cause
 ) -> None:
     does, time, leeway = clause.does, state.time, state.leeway(player)
     opens = tidy(time.now + clause.amount(does.window[0], situation, -1000) - leeway)
     if does.call_suit:
-        if state.suit_call:  # one call serves a whole handful
+        if state.suit_call:  # cards laid together need only one suit call
             clause = replace(clause, does=does.model_copy(update={"must_call": False}))
         closes = tidy(time.playing + clause.amount(does.window[1], situation) + leeway)
         anyone_from = tidy(time.now + does.anyone_after) if does.call_suit == "anyone" else None

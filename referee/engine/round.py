@@ -13,7 +13,8 @@ from referee.engine.state import State
 from referee.engine.view import RoundView
 from referee.rules.ruleset import Ruleset
 
-RULED_WITHIN, SAME_TIME = 12.0, 1.0  # seconds
+RULED_WITHIN = 12.0  # seconds by which the interpreter's ruling may follow the engine's finding
+SAME_TIME = 1.0  # seconds by which the interpreter's clock may differ from the round's
 
 
 class Round(RoundView):
@@ -25,7 +26,7 @@ class Round(RoundView):
         self._history: list[Event] = []
 
     def advance(self, moment: float) -> list[Ruling]:
-        """Time has passed: rules on every deadline before this moment."""
+        """Moves time on, and rules on every deadline before this moment."""
         deadlines.advance(self._state, moment)
         return self._news()
 
@@ -40,7 +41,7 @@ class Round(RoundView):
         return rulings + self._news()
 
     def forget(self, penalty: Penalty) -> None:
-        """As if the table had never heard of it: withdrawn, and the turn clock is not held."""
+        """Withdraws a penalty, and cancels the hold that it put on the turn clock."""
         self._state.grace_until = 0
         self.apply(events.Withdraw(self.now, penalty.id))
 
@@ -60,7 +61,7 @@ class Round(RoundView):
         return news
 
     def _amended(self, event: Event) -> list[Event] | None:
-        """The history as this event says that it really was. None if it corrects nothing."""
+        """The history with this correction applied, or None if the event corrects nothing."""
         if not isinstance(event, events.CorrectCard | events.CorrectPlayer | events.TakeBack):
             return None
         history, moment = list(self._history), getattr(event, "move_at", None)
@@ -72,10 +73,8 @@ class Round(RoundView):
                     history[index] = replace(past, cards=(*cards[:-1], card))
                 case events.CorrectCard(_, card), events.Flip() | events.SetTop():
                     history[index] = replace(past, card=card)
-                case events.CorrectPlayer(
-                    _, player
-                ), events.Play() | events.Draw() | events.Collect():
-                    history[index] = replace(past, player=player)
+                case events.CorrectPlayer(), events.Play() | events.Draw() | events.Collect():
+                    history[index] = replace(past, player=event.player)
                 case events.TakeBack(), events.Play(unsure=True):
                     del history[index]
                 case events.TakeBack(), events.Play() | events.TakeBack() | events.Stands():
@@ -89,9 +88,9 @@ class Round(RoundView):
         """Plays the round again. That may withdraw penalties, and never adds one in the past."""
         before, now = self._state, self._state.time.now
         self._play_through(history, before)
-        grounded = [past for past in history if not _has_lost_its_ground(past, before, self._state)]
-        if len(grounded) < len(history):
-            self._play_through(grounded, before)
+        valid = [past for past in history if not _is_invalidated(past, before, self._state)]
+        if len(valid) < len(history):
+            self._play_through(valid, before)
         ledger = self._state.ledger
         gone = [p for p in before.ledger.standing.values() if p.id not in ledger.standing]
         won = [Won(now, player) for player in self._state.winners if player not in before.winners]
@@ -99,28 +98,29 @@ class Round(RoundView):
 
     def _play_through(self, history: list[Event], before: State) -> None:
         self._state = State(self.ruleset, self.setup, before.ledger.for_replay())
-        self._history = [
-            settled for past in history for settled in dispatch.apply(self._state, past)
-        ]
+        self._history = []
+        for past in history:
+            self._history += dispatch.apply(self._state, past)
         self.advance(before.time.now)
         self._state.ledger.repeatable = None
 
 
-def _has_lost_its_ground(past: Event, before: State, after: State) -> bool:
-    """It carries a ruling that the engine had found too, and after a correction does not."""
+def _is_invalidated(past: Event, before: State, after: State) -> bool:
+    """Whether the event is a ruling that the engine found before a correction, but not after."""
     if isinstance(past, events.Wins):
         return past.player in before.winners and after.hands[past.player].count > 0
     if not isinstance(past, events.Charge | events.IsOut):
         return False
-    was, is_now = (
-        [
-            found.at
-            for found in state.ledger.findings
-            if past.player in (found.player, NOBODY)
-            if getattr(found, "rule", None) == getattr(past, "rule", None)
-        ]
-        for state in (before, after)
-    )
-    # The interpreter's clock may differ a little from this round's, and it may rule late.
+    was, is_now = _finding_times(past, before), _finding_times(past, after)
     latest = max((at for at in was if -RULED_WITHIN < at - past.at < SAME_TIME), default=None)
     return latest is not None and not any(abs(at - latest) < SAME_TIME for at in is_now)
+
+
+def _finding_times(ruling: events.Charge | events.IsOut, state: State) -> list[float]:
+    """When the engine found a foul or an elimination with this ruling's player and rule."""
+    rule = getattr(ruling, "rule", None)
+    return [
+        found.at
+        for found in state.ledger.findings
+        if ruling.player in (found.player, NOBODY) and getattr(found, "rule", None) == rule
+    ]

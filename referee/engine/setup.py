@@ -1,5 +1,6 @@
 """Who sits where, and how a round begins."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -33,8 +34,11 @@ class Setup:
         if self.hand is not None and not 1 <= self.hand <= 50:
             raise RefereeError(f"A hand of {self.hand} cannot be dealt. Choose 1 to 50 cards.")
 
+    def starts_clockwise(self, customs: Customs) -> bool:
+        return customs.direction == "clockwise" if self.clockwise is None else self.clockwise
+
     def decks(self, customs: Customs) -> int:
-        return max(customs.decks, -(-len(self.players) // customs.players_per_deck))
+        return max(customs.decks, math.ceil(len(self.players) / customs.players_per_deck))
 
     def cards_each(self, customs: Customs) -> int:
         crowded = 2 * customs.hand * len(self.players) > 52 * self.decks(customs) + customs.jokers

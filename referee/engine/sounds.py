@@ -24,36 +24,33 @@ def hear(state: State, player: str, words: Words) -> None:
     settle(state)
     if not state.started:
         return
-    _rivals(state, utterance)
+    _race_or_catch(state, utterance)
     if is_sound:
         _stray_sound(state, utterance)
         return
-    _pass(state, utterance)
+    _pass_if_said(state, utterance)
     _pause_or_resume(state, utterance)
     bans.judge(state, utterance, at_once=True)
 
 
 def settle(state: State) -> None:
-    """Spends whatever has been heard on whatever is now due or allowed."""
+    """Spends the words heard so far on open duties, suit calls and offers."""
     met = list(pay_duties(state.duties, state.heard))
     for duty in met:
         if duty.forms == SUIT_FORMS and state.suit_call and state.suit_call.player == duty.player:
             _call_suit(state, duty.phrase[0])
-        if duty.clause.rests_on_count:
+        if duty.clause.depends_on_count:
             state.hands[duty.player].doubtful = False
     for utterance in state.heard:
         if _may_call_suit(state, utterance) and (suit := utterance.take(SUIT_FORMS)):
             _call_suit(state, suit[0])
         for offer in list(state.offers):
-            if (
-                utterance.may_be_from(offer.player)
-                and utterance.at >= offer.opens
-                and utterance.take(offer.forms)
-            ):
+            is_eligible = utterance.may_be_from(offer.player) and utterance.at >= offer.opens
+            if is_eligible and utterance.take(offer.forms):
                 state.offers.remove(offer)
                 state.forced = ForcedDraw(offer.cards)
     for duty in met:
-        _after_meeting(state, duty)
+        _fire_duty_met(state, duty)
 
 
 def _may_call_suit(state: State, utterance: Utterance) -> bool:
@@ -62,18 +59,15 @@ def _may_call_suit(state: State, utterance: Utterance) -> bool:
     in_window = call.opens <= utterance.at and utterance.playing_time <= call.closes
     if in_window and utterance.may_be_from(call.player):
         return True
-    return (
-        call.anyone_from is not None
-        and utterance.at >= call.anyone_from
-        and utterance.ticket > call.ticket
-    )
+    open_to_anyone = call.anyone_from is not None and utterance.at >= call.anyone_from
+    return open_to_anyone and utterance.ticket > call.ticket
 
 
 def _call_suit(state: State, suit: str) -> None:
     state.in_force, state.suit_call = replace(state.in_force, suit=suit), None
 
 
-def _after_meeting(state: State, duty: Duty) -> None:
+def _fire_duty_met(state: State, duty: Duty) -> None:
     if not state.ruleset.on("duty-met"):
         return
     of_the_same_play = [
@@ -82,22 +76,24 @@ def _after_meeting(state: State, duty: Duty) -> None:
         if other is not duty and other.spoken and other.penalty is None
         if (other.player, other.set_at) == (duty.player, duty.set_at)
     ]
-    early = any(
-        other.met_by > duty.met_by
-        if other.status is Status.MET
-        else other.status is not Status.LAPSED
-        for other in of_the_same_play
+    situation = state.situation(
+        duty.player,
+        rule=duty.clause.rule,
+        group=duty.clause.group,
+        phrase=duty.phrase,
+        early=any(_was_met_before(duty, other) for other in of_the_same_play),
     )
-    facts = {
-        "rule": duty.clause.rule,
-        "group": duty.clause.group,
-        "phrase": duty.phrase,
-        "early": early,
-    }
-    consequences.fire(state, "duty-met", state.situation(duty.player, **facts))
+    consequences.fire(state, "duty-met", situation)
 
 
-def _rivals(state: State, utterance: Utterance) -> None:
+def _was_met_before(duty: Duty, other: Duty) -> bool:
+    if other.status is Status.MET:
+        return duty.met_by < other.met_by
+    return other.status is not Status.LAPSED
+
+
+def _race_or_catch(state: State, utterance: Utterance) -> None:
+    """Another player ends a duty's window by saying its phrase, or its catch words, first."""
     for duty in state.open_duties():
         if utterance.may_be_from(duty.player):
             continue
@@ -110,13 +106,14 @@ def _rivals(state: State, utterance: Utterance) -> None:
 
 
 def _stray_sound(state: State, utterance: Utterance) -> None:
+    """Fires the rules on a knock or slap that met no duty."""
     if utterance.unspent[0]:
         expected = any(d.forms == (utterance.words,) and d.covers(utterance) for d in state.duties)
         situation = replace(utterance.situation, expected=expected)
         consequences.fire(state, "knock" if utterance.words == (KNOCK,) else "slap", situation)
 
 
-def _pass(state: State, utterance: Utterance) -> None:
+def _pass_if_said(state: State, utterance: Utterance) -> None:
     if state.pending_play and utterance.may_be_from(state.turn) and not state.time.paused:
         clause = state.pending_play.clause
         if utterance.take(clause.forms(clause.does.pass_words, utterance.situation)):
@@ -138,7 +135,7 @@ def _pause_or_resume(state: State, utterance: Utterance) -> None:
         if ending != time.paused:
             continue
         utterance.spend(place)
-        if not _entitled(state, clause, utterance.player, ending):
+        if not _may_pause_or_resume(state, clause, utterance.player, ending):
             consequences.penalise(state, clause, utterance.player, situation, "point-of-order")
         elif ending:
             resume(state)
@@ -147,7 +144,7 @@ def _pause_or_resume(state: State, utterance: Utterance) -> None:
             situation.paused = True
 
 
-def _entitled(state: State, clause: ActiveClause, player: str, ending: bool) -> bool:
+def _may_pause_or_resume(state: State, clause: ActiveClause, player: str, ending: bool) -> bool:
     who = clause.does.closer if ending else clause.does.opener
     owner = state.dealer if who == "dealer" else state.time.paused_by
     return who == "anyone" or player in (owner, NOBODY) or owner == NOBODY

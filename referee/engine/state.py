@@ -15,22 +15,23 @@ from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
 
 REMEMBERED = 120  # cards and moves that rules can look back on
+# The attributes of State that a fork must copy.
 _CHANGED_IN_PLACE = (
-    "seats winners laid forced pending_play suit_call offers time clock calls chances fired".split()
-)
+    "seats winners laid forced pending_play suit_call offers time clock calls opportunities fired"
+).split()
 
 
 @dataclass
 class Hand:
     count: int  # cards owed are included
     owed: int = 0
-    doubtful: bool = False
+    doubtful: bool = False  # the count may be wrong
     counted: int | None = None  # the count that the rules last looked at
     may_win: bool = True
-    marks: set[str] = field(default_factory=set)
+    marks: set[str] = field(default_factory=set)  # flags that rules set with `mark`
     penalties: int = 0
     penalties_this_turn: int = 0
-    offences: Counter[str] = field(default_factory=Counter)  # by rule, for the free ones
+    offences: Counter[str] = field(default_factory=Counter)  # by rule, to count off its `free` ones
 
 
 @dataclass
@@ -52,6 +53,8 @@ class PendingPlay:
 
 @dataclass
 class SuitCall:
+    """The window in which a new suit may be named."""
+
     player: str
     opens: float
     closes: float  # in playing time
@@ -94,9 +97,7 @@ class State:
         self.seats = list(setup.players)  # those still in the round
         self.hands = {name: Hand(setup.cards_each(customs)) for name in setup.players}
         self.dealer = setup.dealer or setup.players[-1]
-        self.clockwise = (
-            customs.direction == "clockwise" if setup.clockwise is None else setup.clockwise
-        )
+        self.clockwise = setup.starts_clockwise(customs)
         self.turn = setup.first or self.after(self.dealer)
         self.started = self.over = False
         self.winners: list[str] = []
@@ -105,7 +106,7 @@ class State:
         self.pile_size = 0
         self.face_up: Card | None = None  # the top card as printed, whatever it counts as
         self.flip = self.in_force = NO_CARD
-        self.blurred = 0  # plays for which the pile's history is still in doubt
+        self.uncertain_plays = 0  # plays for which the pile's history is still in doubt
         self.moves: tuple[MoveView, ...] = ()
         self.moved_at = 0.0
         self.plays = 0
@@ -123,11 +124,11 @@ class State:
         self.duties: list[Duty] = []
         self.heard: list[Utterance] = []
         self.calls: list[tuple[float, str]] = []
-        self.chances: list[Opportunity] = []
+        self.opportunities: list[Opportunity] = []
         self.fired: Counter[str] = Counter()  # plays on which each rule has applied
 
     def fork(self) -> "State":
-        """A copy that can be played on apart. What can no longer change is shared."""
+        """An independent copy. It shares only the values that can no longer change."""
         twin = copy(self)
         for name in _CHANGED_IN_PLACE:
             setattr(twin, name, copy(getattr(self, name)))
@@ -155,7 +156,7 @@ class State:
 
     @property
     def next_to_move(self) -> str:
-        """If the player on turn has drawn and may still play, whoever follows when they do not."""
+        """The player on turn, or the one after if they have already drawn and may pass."""
         return self.after(self.turn) if self.pending_play else self.turn
 
     def lapse_duties(self) -> None:
@@ -163,7 +164,7 @@ class State:
             duty.status = Status.LAPSED
 
     def doubt_counts(self) -> None:
-        """No hand's size is known, and cards that were owed may never have been taken."""
+        """Marks every hand size as uncertain, and drops owed cards, which may not be taken."""
         for hand in self.hands.values():
             hand.count, hand.owed, hand.doubtful = max(1, hand.count - hand.owed), 0, True
 

@@ -30,7 +30,7 @@ def record_move(state: State, move: MoveView) -> None:
     for duty in state.open_duties():
         hand = state.hands[duty.player]
         if hand.doubtful and not hand.count and duty.player != move.player:
-            # Play goes on, so that count was wrong, and any "mao" from now on is somebody else's.
+            # Play went on, so the hand was not empty, and a later "mao" is somebody else's.
             hand.count, duty.status = 1, Status.LAPSED
 
 
@@ -71,9 +71,9 @@ def declare_winner(state: State, player: str) -> None:
     state.winners.append(player)
     state.ledger.news.append(Won(state.time.now, player))
     clause = state.ruleset.setting("play_on")
-    few_enough = (
-        clause.amount(clause.does.play_on, state.situation(player)) if clause else len(state.seats)
-    )
+    few_enough: float = len(state.seats)  # the round ends with this many players left, or fewer
+    if clause:
+        few_enough = clause.amount(clause.does.play_on, state.situation(player))
     if len(state.seats) - 1 > max(1, few_enough):
         _unseat(state, player)
     else:
@@ -88,7 +88,7 @@ def end_round(state: State) -> None:
 
 
 def play_on(state: State) -> None:
-    """Takes the latest win back. The winner evidently holds a card, though who knows how many."""
+    """Takes the latest win back. The winner's count becomes uncertain, and at least one."""
     if state.winners:
         player = state.winners.pop()
         state.seats = [name for name in state.setup.players if name in (*state.seats, player)]

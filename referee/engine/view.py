@@ -32,12 +32,12 @@ class RoundView:
 
     @property
     def rules_in_force(self) -> Ruleset:
-        """Without those that the table has told the referee to stop calling."""
+        """The ruleset, less the rules that the table has told the referee to stop calling."""
         return self._state.ruleset
 
     @property
     def top_card(self) -> Card | None:
-        """As printed, whatever it counts as."""
+        """The top card as printed, whatever it counts as."""
         return self._state.face_up
 
     @property
@@ -47,7 +47,7 @@ class RoundView:
 
     @property
     def plays(self) -> int:
-        """How many have been accepted."""
+        """The number of cards accepted so far."""
         return self._state.plays
 
     # The players
@@ -108,20 +108,20 @@ class RoundView:
 
     @property
     def penalties(self) -> list[Penalty]:
-        """Those that stand."""
+        """The penalties that have not been withdrawn."""
         return list(self._state.ledger.standing.values())
 
     @property
     def suspicions(self) -> list[Penalty]:
-        """All of them, the oldest first, whether or not they were confirmed later."""
+        """Every suspicion, the oldest first, whether or not it was confirmed later."""
         return list(self._state.ledger.suspicions.values())
 
     @property
     def open_suspicions(self) -> list[Penalty]:
-        """Those that are worth showing to the table, which may yet confirm them."""
+        """The unconfirmed suspicions that are worth showing to the table."""
         # Format 1 journals hold every clock that ran out, however good the reason to wait.
-        telling = (p for p in self.suspicions if p.offence != "too-slow" or p.rival)
-        return [p for p in telling if p.id not in self._state.ledger.charged]
+        notable = (p for p in self.suspicions if p.offence != "too-slow" or p.rival)
+        return [p for p in notable if p.id not in self._state.ledger.charged]
 
     @property
     def charged(self) -> frozenset[int]:
@@ -137,7 +137,7 @@ class RoundView:
 
     @property
     def opportunities(self) -> list[Opportunity]:
-        return list(self._state.chances)
+        return list(self._state.opportunities)
 
     @property
     def times_fired(self) -> Counter[str]:

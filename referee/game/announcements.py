@@ -83,52 +83,45 @@ def announce(
     news: list[Ruling], customs: Customs, feedback: Mapping[str, Feedback]
 ) -> Iterator[Announcement]:
     """Penalties that fall together on one player are merged."""
-    for name, group in groupby(
-        news, lambda ruling: isinstance(ruling, Penalty) and culprit(ruling)
-    ):
-        together = list(group)
+    by_culprit = groupby(news, lambda ruling: isinstance(ruling, Penalty) and culprit(ruling))
+    for name, group in by_culprit:
         if name:
-            penalties = [ruling for ruling in together if isinstance(ruling, Penalty)]
-            reasons = dict.fromkeys(f"{reason_for(p, customs, feedback)}." for p in penalties)
-            parts = [
-                f"{name}:",
-                *(text if n == 0 else text[0].upper() + text[1:] for n, text in enumerate(reasons)),
-            ]
-            parts += [
-                cost(sum(p.cards for p in penalties)),
-                *[TAKE_IT_BACK] * any(p.refused for p in penalties),
-            ]
-            yield Announcement(
-                penalties[-1].at, tuple(parts), rulings=tuple(p.id for p in penalties)
-            )
+            penalties = [ruling for ruling in group if isinstance(ruling, Penalty)]
+            yield _announce_penalties(penalties, customs, feedback)
         else:
-            yield from (
-                Announcement(ruling.at, words) for ruling in together if (words := _other(ruling))
-            )
+            for ruling in group:
+                if parts := _other_ruling(ruling):
+                    yield Announcement(ruling.at, parts)
+
+
+def _announce_penalties(
+    penalties: list[Penalty], customs: Customs, feedback: Mapping[str, Feedback]
+) -> Announcement:
+    first, *others = dict.fromkeys(f"{reason_for(p, customs, feedback)}." for p in penalties)
+    parts = [f"{culprit(penalties[0])}:", first, *(text[0].upper() + text[1:] for text in others)]
+    parts.append(cost(sum(p.cards for p in penalties)))
+    if any(p.refused for p in penalties):
+        parts.append(TAKE_IT_BACK)
+    return Announcement(penalties[-1].at, tuple(parts), rulings=tuple(p.id for p in penalties))
 
 
 def likely_parts(ruleset: Ruleset, players: tuple[str, ...]) -> list[str]:
-    """What is worth recording ahead, the most likely first."""
+    """The parts of announcements that are worth synthesising in advance, the likeliest first."""
     customs = ruleset.customs
     reasons = [*customs.reasons.values(), *(clause.does.reason for clause in ruleset.clauses)]
-    reasons += [
-        (clause.does.reason or customs.reasons["missing-phrase"]).replace(
-            "{phrase}", " ".join(words)
-        )
-        for clause in ruleset.clauses
-        if clause.does.say
-        for words in phrases_of(ruleset, clause, players)[:15]
-    ]
-    calls = [
-        f"{customs.call.replace('{reason}', text)}." for text in reasons if text and "{" not in text
-    ]
+    for clause in ruleset.clauses:
+        if clause.does.say:
+            for words in phrases_of(ruleset, clause, players)[:15]:
+                template = clause.does.reason or customs.reasons["missing-phrase"]
+                reasons.append(template.replace("{phrase}", " ".join(words)))
+    complete = [text for text in reasons if text and "{" not in text]
+    calls = [f"{customs.call.replace('{reason}', text)}." for text in complete]
     names = [f"{name}:" for name in (*players, "Whoever said that")]
-    return list(
-        dict.fromkeys([*names, cost(1), TAKE_IT_BACK, *calls, cost(2), "penalty withdrawn."])
-    )
+    parts = [*names, cost(1), TAKE_IT_BACK, *calls, cost(2), "penalty withdrawn."]
+    return list(dict.fromkeys(parts))
 
 
-def _other(ruling: Ruling) -> tuple[str, ...]:
+def _other_ruling(ruling: Ruling) -> tuple[str, ...]:
     match ruling:
         case rulings.Withdrawn(_, penalty):
             return (f"{culprit(penalty)}:", "penalty withdrawn.")

@@ -17,24 +17,24 @@ RECENTLY = 30.0  # seconds within which "that" means a ruling
 
 class CommandHandler:
     def __init__(self, session: Session, instruct: Callable[[Event], object] | None = None) -> None:
-        """`instruct` takes the table's events, where an interpreter must hear of them too."""
+        """`instruct` replaces `session.apply`, for an interpreter that must see each event too."""
         self.session = session
         self.next_round: Callable[[], None] = session.next_round
         self._instruct = instruct or session.apply
 
     def do(self, line: str) -> str:
-        """One typed line: a change to the evening, or any event. Returns any answer."""
+        """Runs a typed line, either an evening command or an event. Returns the reply, if any."""
         if (answer := self.between_rounds(line)) is not None:
             return answer
         self._instruct(parse_event(self.session.now, line, self.session.round.setup.players))
         return ""
 
     def between_rounds(self, line: str) -> str | None:
-        """None if the line is not about the evening."""
+        """Runs an evening command and returns its reply. None if the line is not one."""
         return EveningCommands(self.session, self.next_round).answer(line)
 
     def obey(self, command: Command) -> None:
-        """A spoken command. Each is confirmed aloud, if only by the ruling that it brings."""
+        """Runs a spoken command. Each is confirmed aloud, if only by the ruling that it brings."""
         session, game = self.session, self.session.round
         now, player = session.now, command.player or NOBODY
         match command.name:
@@ -53,15 +53,17 @@ class CommandHandler:
             case "whose-turn":
                 session.say("I may not say." if session.hidden else f"{game.turn} to play.")
             case "turn":
-                self._confirming(events.SetTurn(now, player), f"{player} to play.")
+                self._say_and_apply(events.SetTurn(now, player), f"{player} to play.")
             case "top-card" if card := command.card:
                 kind = events.CorrectCard if game.started else events.Flip
-                self._confirming(kind(now, card), f"The top card is the {card.spoken}.")
+                self._say_and_apply(kind(now, card), f"The top card is the {card.spoken}.")
             case "count" if command.number is not None:
                 words = f"{player} has {plural(command.number, 'card')}."
-                self._confirming(events.SetCount(now, player, command.number), words)
+                self._say_and_apply(events.SetCount(now, player, command.number), words)
             case "warm-up":
-                self._confirming(events.WarmUp(now), "Warming up. Fouls cost nothing this round.")
+                self._say_and_apply(
+                    events.WarmUp(now), "Warming up. Fouls cost nothing this round."
+                )
             case "say-again" if session.last_announcement:
                 session.say(*session.last_announcement.parts)
             case "say-again":
@@ -84,7 +86,7 @@ class CommandHandler:
         if len(game.penalties) == given:
             self.session.say("That cannot be called now.")
 
-    def _confirming(self, event: Event, words: str) -> None:
+    def _say_and_apply(self, event: Event, words: str) -> None:
         self.session.say(words)
         self._instruct(event)
 
@@ -94,31 +96,28 @@ class CommandHandler:
             session.say("There is no penalty to withdraw.")
             return
         # What was announced as one ruling is withdrawn as one.
-        together = [
-            p for p in session.round.penalties if (p.at, p.player) == (latest.at, latest.player)
-        ]
+        penalties = session.round.penalties
+        together = [p for p in penalties if (p.at, p.player) == (latest.at, latest.player)]
         for penalty in together:
             self._instruct(events.Withdraw(session.now, penalty.id))
         if and_stop and latest.rule:
-            self._confirming(
-                events.StopCalling(session.now, latest.rule), "I will not call that again tonight."
-            )
+            stop = events.StopCalling(session.now, latest.rule)
+            self._say_and_apply(stop, "I will not call that again tonight.")
 
     def _that_was(self, player: str) -> None:
+        """Assigns a recent unassigned penalty or suspicion, or else corrects the latest move."""
         session = self.session
         game = session.round
-        unclaimed = [
-            p
-            for p in session.round.penalties
-            if p.player == NOBODY and session.now - p.at < RECENTLY
+        unassigned = [
+            p for p in game.penalties if p.player == NOBODY and session.now - p.at < RECENTLY
         ]
         suspected = self._latest_suspicion()
-        if unclaimed:
-            self._instruct(events.Confirm(session.now, unclaimed[-1].id, player))
+        if unassigned:
+            self._instruct(events.Confirm(session.now, unassigned[-1].id, player))
         elif suspected and suspected.player == NOBODY and suspected.since > game.moved_at:
             self._instruct(events.Confirm(session.now, suspected.id, player))
         else:
-            self._confirming(events.CorrectPlayer(session.now, player), f"That was {player}.")
+            self._say_and_apply(events.CorrectPlayer(session.now, player), f"That was {player}.")
 
     def _latest_suspicion(self) -> Penalty | None:
         pending = self.session.round.open_suspicions

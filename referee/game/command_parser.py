@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 from referee.domain.cards import DECK, JOKER, Card
 from referee.domain.observations import Heard, likeliest
@@ -11,8 +12,8 @@ from referee.rules.ruleset import Ruleset
 from referee.speech.phrase_check import is_clear, phrase_odds
 
 WAKE_WORD = "referee"
-PAUSE_AFTER_WAKING = 3.0  # seconds
-MOST_BEHIND = 4.0  # in log likelihood
+PAUSE_AFTER_WAKING = 3.0  # seconds for which a command may follow the wake word alone
+MOST_BEHIND = 4.0  # how far a reading's log likelihood may be below the best one's
 _POLITE = frozenset("hey okay ok um uh oh please".split())
 
 # Each wording may name a PLAYER, a CARD, a NUMBER or the REASON of a called rule.
@@ -34,6 +35,7 @@ WORDINGS = {
     "new-round": "new round",
 }
 MOST_CARDS = 20
+_SLOTS = {"PLAYER": "xplayer", "CARD": "xcard", "NUMBER": "xnumber", "REASON": "xrule"}
 # Only these are obeyed when they are said over the referee's own voice.
 _ACCUSE_NOBODY = ("overrule", "stop-calling", "say-again", "whose-turn", "settle", "warm-up")
 _OVERRULING = [(WAKE_WORD, *form) for form in forms_of(WORDINGS["overrule"])]
@@ -55,7 +57,7 @@ class CommandParser:
 
     @property
     def grammar(self) -> list[Words]:
-        """Each pair of neighbouring words once: all would crowd out the game's phrases."""
+        """Just enough commands to cover every word pair. All would crowd out the game's phrases."""
         seen: set[Words] = set()
         kept = []
         for words in self._commands:
@@ -75,31 +77,34 @@ class CommandParser:
         if not heard.interrupts:
             return command
         if WAKE_WORD in likeliest(heard.decoyed):
-            self._woken_at = heard.until  # it falls silent, so the rest can be said again
+            self._woken_at = heard.until  # the referee stops speaking, and the command may follow
             if not command and phrase_odds(_OVERRULING, [heard]) > 1:
                 return Command("overrule")
         return command if command and command.name in _ACCUSE_NOBODY else None
 
     def _plain_command(self, heard: Heard) -> Command | None:
-        """The grammar must find it, and no ordinary words may fit the sound much better."""
+        """The command among the best readings, unless ordinary words fit the sound much better."""
         woken, self._woken_at = heard.at - self._woken_at < PAUSE_AFTER_WAKING, -1000.0
-        free = _bare(likeliest(heard.open))
+        free = _without_politeness(likeliest(heard.open))
         # In noise the grammar may find what nobody said, so the open decoding must help.
         if not (is_clear(heard) or woken or WAKE_WORD in free):
             return None
         near = (one for one in (*heard.decoyed[:3], *heard.open[:1]) if one.behind <= MOST_BEHIND)
         for reading in sorted(near, key=lambda one: one.behind):
-            words = _bare(reading.words)
+            words = _without_politeness(reading.words)
             if words == (WAKE_WORD,):
                 self._woken_at = heard.until
                 return None
-            order = words[1:] if words[:1] == (WAKE_WORD,) else words if woken else ()
-            if order in self._commands:
-                return self._commands[order]
+            if words[:1] == (WAKE_WORD,):
+                words = words[1:]
+            elif not woken:
+                words = ()
+            if words in self._commands:
+                return self._commands[words]
         return None
 
 
-def _bare(words: Words) -> Words:
+def _without_politeness(words: Words) -> Words:
     return tuple(word for word in words if word not in _POLITE)
 
 
@@ -110,26 +115,23 @@ def _every_command(ruleset: Ruleset, players: tuple[str, ...]) -> Iterator[tuple
         for seat, name in enumerate(players, 1)
         for word in ("seat", "player")
     ]
-    fillings: dict[str, list[tuple[Words, object]]] = {
-        "player": list(names),
-        "card": [(to_words(card.spoken), card) for card in (*DECK, Card(JOKER))],
-        "number": [(to_words(spell(number)), number) for number in range(MOST_CARDS + 1)],
-        "rule": [(to_words(c.does.reason or c.rule), c.rule) for c in ruleset.on("called")],
+    fillings: dict[str, list[tuple[Words, Any]]] = {
+        "xplayer": list(names),
+        "xcard": [(to_words(card.spoken), card) for card in (*DECK, Card(JOKER))],
+        "xnumber": [(to_words(spell(number)), number) for number in range(MOST_CARDS + 1)],
+        "xrule": [(to_words(c.does.reason or c.rule), c.rule) for c in ruleset.on("called")],
     }
     for name, wording in WORDINGS.items():
-        marked = (
-            wording.replace("PLAYER", "xplayer")
-            .replace("CARD", "xcard")
-            .replace("NUMBER", "xnumber")
-            .replace("REASON", "xrule")
-        )
-        for form in forms_of(marked):
-            slots = [word[1:] for word in form if word.startswith("x")]
-            for choice in product(*(fillings[slot] for slot in slots)):
-                chosen = dict(zip(slots, choice, strict=True))
-                words = tuple(
-                    w
-                    for word in form
-                    for w in (chosen[word[1:]][0] if word.startswith("x") else (word,))
-                )
-                yield words, Command(name, **{slot: value for slot, (_, value) in chosen.items()})  # type: ignore[arg-type]
+        # forms_of() lowers the case, so each slot first becomes "x" and its field of Command.
+        for slot, token in _SLOTS.items():
+            wording = wording.replace(slot, token)
+        for form in forms_of(wording):
+            options = [fillings.get(token, [((token,), None)]) for token in form]
+            for choice in product(*options):
+                words: Words = ()
+                fields = {}
+                for token, (spoken, value) in zip(form, choice, strict=True):
+                    words += spoken
+                    if token in fillings:
+                        fields[token.removeprefix("x")] = value
+                yield words, Command(name, **fields)

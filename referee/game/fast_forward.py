@@ -14,9 +14,10 @@ def close_windows(
     sparing: Callable[[Duty], bool] = lambda _: False,
     between: Callable[[], None] = lambda: None,
 ) -> None:
-    """Until all that has been said is judged, and every duty now open is closed.
+    """Advances time until all speech is judged and every duty now open is closed.
 
-    Nobody is too slow meanwhile. `between` is called after each deadline.
+    Duties that `sparing` accepts are not waited for, and the turn clock never runs out.
+    `between` is called after each deadline.
     """
     game = session.round
     duties = [duty for duty in game.open_duties() if not sparing(duty)]
@@ -33,7 +34,7 @@ def close_windows(
 
 
 def stop_waiting(session: Session) -> None:
-    """The typing has ended. Nobody is there to give thanks for the last penalties."""
+    """At the end of input: rules on open duties, but waives those that a penalty brought."""
     close_windows(session, sparing=lambda duty: duty.penalty is not None)
     for duty in session.round.open_duties():
         session.apply(events.Waive(session.now, duty.player, duty.clause.rule))

@@ -15,7 +15,7 @@ LEARNER_LEEWAY = 3.0
 
 @dataclass(frozen=True)
 class Plan:
-    """What the table has chosen for the evening."""
+    """The rules, seating and learners with which a session starts."""
 
     ruleset: Ruleset
     setup: Setup
@@ -26,7 +26,8 @@ class Plan:
 
     def with_leeway(self, usual: float = SENSING_LEEWAY) -> "Plan":
         extra = {
-            name: usual + LEARNER_LEEWAY * (name in self.learners) for name in self.setup.players
+            name: usual + (LEARNER_LEEWAY if name in self.learners else 0.0)
+            for name in self.setup.players
         }
         leeway = {name: seconds for name, seconds in extra.items() if seconds}
         return replace(self, setup=replace(self.setup, leeway=leeway))

@@ -85,9 +85,7 @@ class Session:
         ruleset = self.evening.ruleset
         if self.learners:
             return ruleset.ids
-        homemade = {
-            name for name in ruleset.ids if name not in catalogue() and ruleset.customs.secret
-        }
+        homemade = ruleset.ids - catalogue().keys() if ruleset.customs.secret else set()
         return frozenset({*self.evening.added, *homemade})
 
     def publish(self, entry: Entry) -> None:
@@ -98,11 +96,8 @@ class Session:
         now = self.now
         self.evening.start_round(setup).advance(now)
         evening = self.evening
-        self.publish(
-            RoundBegan(
-                now, evening.number, setup, evening.ruleset, self.hidden, tuple(evening.added)
-            )
-        )
+        added = tuple(evening.added)
+        self.publish(RoundBegan(now, evening.number, setup, evening.ruleset, self.hidden, added))
         if evening.number > 1:
             self.say(f"Round {evening.number}.", f"{self.round.dealer} deals.")
         if opening := evening.ruleset.customs.opening:
@@ -123,10 +118,10 @@ class Session:
                 self.evening.drop_rule(event.rule, by_custom=False)
                 self.publish(EveningChanged(event.at, self.evening))
             news += self.round.apply(event)
-        return earlier + self._rule(news)
+        return earlier + self._publish_rulings(news)
 
     def advance(self, moment: float) -> list[Ruling]:
-        return self._rule(self.round.advance(round(moment, 6)))
+        return self._publish_rulings(self.round.advance(round(moment, 6)))
 
     def say(self, *parts: str) -> None:
         self.publish(Announcement(self.now, parts, aloud=not self.round.rules_in_force.silent))
@@ -134,7 +129,7 @@ class Session:
     def notify(self, text: str) -> None:
         self.publish(Notice(self.now, text))
 
-    def _rule(self, news: list[Ruling]) -> list[Ruling]:
+    def _publish_rulings(self, news: list[Ruling]) -> list[Ruling]:
         if not news:
             return news
         for ruling in news:

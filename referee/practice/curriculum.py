@@ -39,18 +39,18 @@ class DeckStacker:
         ruleset = table.game.ruleset
         self._clauses = [c for c in ruleset.clauses if c.rule in focus and c.does.on == "play"]
         cards = sorted(set(table.stock), key=str)
-        self._telling = [card for card in cards if self._can_fire(card, cards)]
+        self._triggers = [card for card in cards if self._can_fire(card, cards)]
         self._look_alikes = [
             card
             for card in cards
-            if card not in self._telling
-            if any(card.rank == other.rank or card.suit == other.suit for other in self._telling)
+            if card not in self._triggers
+            if any(_follows(card, trigger) for trigger in self._triggers)
         ]
-        if self._telling:
+        if self._triggers:
             table.pick = self._pick
 
     def worth(self, bot: str, card: Card) -> float:
-        """To a bot choosing a card: one that shows a rule, or better, sets the learner up."""
+        """Scores a bot's card: for triggering a rule, and more for letting the learner do so."""
         table, seat = self._table, self._table.game.player(bot)
         pile = seat.pile_after(card)
         chances = sum(
@@ -62,7 +62,7 @@ class DeckStacker:
         return 2 * self._fires(pile) + (6 * chances / max(1, playable) if is_next else 0)
 
     def prepare(self, bot: str) -> None:
-        """Before a bot's turn, swaps a card that it could play for a more telling one."""
+        """Before a bot's turn, swaps one of its legal cards for a stock card of higher worth."""
         table = self._table
         if not (self._clauses and (legal := table.legal_cards(bot))):
             return
@@ -75,14 +75,14 @@ class DeckStacker:
     def _pick(self, player: str) -> Card:
         table = self._table
         if player == self._learner:
-            wanted = self._look_alikes if table.rng.random() < LOOK_ALIKES else self._telling
+            wanted = self._look_alikes if table.rng.random() < LOOK_ALIKES else self._triggers
             fitting = [card for card in table.stock if card in wanted]
         else:
-            fitting = [card for card in table.stock if card not in self._telling]
+            fitting = [card for card in table.stock if card not in self._triggers]
         return (fitting or table.stock)[-1]
 
     def _can_fire(self, card: Card, cards: list[Card]) -> bool:
-        """On some card that it matches, in a run of that card's like."""
+        """Whether the card triggers a rule when laid on three copies of some card it matches."""
         return any(
             self._fires((view_of(card, self._learner), *[view_of(beneath)] * 3))
             for beneath in cards

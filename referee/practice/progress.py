@@ -25,6 +25,7 @@ class Attempt:
 
 
 def turns_the_game(clause: ActiveClause) -> bool:
+    """Whether the clause changes who moves next, or what they may play."""
     does = clause.does
     return bool(does.skip or does.reverse or does.again or does.draw or does.wild)
 
@@ -35,7 +36,7 @@ def sets_a_duty(clause: ActiveClause) -> bool:
 
 
 def is_a_standing_rule(clause: ActiveClause) -> bool:
-    """Every play is a chance to keep it."""
+    """Whether the clause is a ban or refuses cards, so that every play is a chance to obey it."""
     does = clause.does
     return bool((does.on == "play" and does.refuse) or does.forbid or does.forbid_all_but)
 
@@ -48,12 +49,13 @@ def learnable(ruleset: Ruleset) -> list[str]:
 
 
 def identity(ruleset: Ruleset, name: str) -> str:
-    """Tonight's secret-1 is not last week's, so a rule is known by what it does."""
+    """A hash of what the rule does. Names will not serve: each evening has its own secret-1."""
     data = {key: value for key, value in ruleset.rules[name].as_data().items() if key != "about"}
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def attempts_in(past: PastRound, player: str) -> Iterator[Attempt]:
+    """Each chance that the player had to obey a rule in this round, and whether they slipped."""
     game = Round(past.ruleset, past.setup)
     turning = {clause.rule for clause in past.ruleset.clauses if turns_the_game(clause)}
     bans = {clause.rule for clause in past.ruleset.on("speech") if is_a_standing_rule(clause)}
@@ -86,9 +88,8 @@ class Progress:
     syllabus: Ruleset | None = None  # what they last played, or were being taught
 
     def add_round(self, past: PastRound) -> None:
-        player = next(
-            (name for name in past.setup.players if fold(name) == fold(self.player)), None
-        )
+        same_name = (name for name in past.setup.players if fold(name) == fold(self.player))
+        player = next(same_name, None)
         if player and (attempts := list(attempts_in(past, player))):
             keys = {name: identity(past.ruleset, name) for name in past.ruleset.rules}
             for attempt in attempts:
@@ -111,7 +112,7 @@ class Progress:
 
 
 def read_progress(player: str, folders: Iterable[Path]) -> Progress:
-    """A session that cannot be read counts for nothing, and stops nobody from practising."""
+    """Adds up a player's rounds in these sessions. Those that cannot be read are skipped."""
     progress = Progress(player)
     for folder in folders:
         try:

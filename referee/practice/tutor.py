@@ -26,8 +26,8 @@ from referee.transcript.journal import list_sessions
 from referee.transcript.stored_session import StoredSession
 
 BOT_NAMES = ("Ada", "Bo", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hal")
-FOULS = 0.07  # of a bot's turns
-BEAT = 0.05  # seconds of the game's time
+FOUL_RATE = 0.07  # the share of a bot's turns on which it fouls on purpose
+TIME_STEP = 0.05  # seconds of game time between moves
 
 
 @dataclass(frozen=True)
@@ -83,12 +83,13 @@ class Tutor:
         if move.card and move.card not in self.hand:
             raise RefereeError(f"You do not hold {move.card.symbol}. Choose a card from your hand.")
         game = self.table.game
-        slips, was_on_turn = game.player(self.learner).hand.penalties, game.turn == self.learner
+        penalties_before = game.player(self.learner).hand.penalties
+        was_on_turn = game.turn == self.learner
         had_duties = any(duty.player == self.learner for duty in game.open_duties())
-        answered = game.charged
-        self._make(move)
-        self._settle(answered)
-        if not self.is_over and game.player(self.learner).hand.penalties == slips:
+        earlier_penalties = game.charged
+        self._make_move(move)
+        self._close_duties(earlier_penalties)
+        if not self.is_over and game.player(self.learner).hand.penalties == penalties_before:
             if was_on_turn and not (move.card or move.draw or had_duties):
                 self._wait_on_turn()
             self._let_a_bot_move()
@@ -128,9 +129,9 @@ class Tutor:
         self._let_a_bot_move()
 
     def _soon(self) -> float:
-        return round(self.session.now + BEAT, 6)
+        return round(self.session.now + TIME_STEP, 6)
 
-    def _make(self, move: Move) -> None:
+    def _make_move(self, move: Move) -> None:
         at, me, apply = self._soon(), self.learner, self.session.apply
         if move.card and not self.table.play(at, me, move.card):
             apply(events.TakeBack(at))
@@ -159,15 +160,17 @@ class Tutor:
     def _wait_on_turn(self) -> None:
         game = self.table.game
         if (until := game.player(game.turn).may_play_on_until) is not None:
-            self.session.advance(until + BEAT)
+            self.session.advance(until + TIME_STEP)
         elif game.turn == self.learner:
             self.session.say("Everyone looks at you.", "Play a card, or draw.")
 
-    def _settle(self, answered: frozenset[int]) -> None:
-        """Rules on all that the learner left undone, but for what a new penalty has brought."""
+    def _close_duties(self, earlier_penalties: frozenset[int]) -> None:
+        """Rules on the learner's open duties, except those that a new penalty has just brought."""
         self._answer_for_bots()
         close_windows(
-            self.session, lambda duty: duty.penalty not in {None, *answered}, self._answer_for_bots
+            self.session,
+            sparing=lambda duty: duty.penalty not in {None, *earlier_penalties},
+            between=self._answer_for_bots,
         )
         self._hand_out_cards()
 
@@ -191,14 +194,10 @@ class Tutor:
             self._move_bot(self._bots[name])
 
     def _move_bot(self, bot: Bot) -> None:
-        game, fouling = self.table.game, self._rng.random() < FOULS
+        game, fouling = self.table.game, self._rng.random() < FOUL_RATE
         self._stacker.prepare(bot.name)
-        if (
-            fouling
-            and not bot.seat.must_draw
-            and self._rng.random() < 0.5
-            and bot.play_a_wrong_card(self._soon())
-        ):
+        tries_a_wrong_card = fouling and not bot.seat.must_draw and self._rng.random() < 0.5
+        if tries_a_wrong_card and bot.play_a_wrong_card(self._soon()):
             self.session.apply(events.TakeBack(self.session.now))
         else:
             bot.move(self._soon())

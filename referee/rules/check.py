@@ -19,9 +19,8 @@ def check_file(file: Path, knows: Callable[[str], bool]) -> list[str]:
     for name in dict.fromkeys([*content.rules, *content.wordings]):
         section = "rules" if name in content.rules else "wordings"
         line = toml_files.line_of(text, (section, name))
-        warnings += [
-            f"{file}:{line}: {name}: {warning}" for warning in check_rule(ruleset, name, knows)
-        ]
+        for warning in check_rule(ruleset, name, knows):
+            warnings.append(f"{file}:{line}: {name}: {warning}")
     return warnings
 
 
@@ -37,7 +36,8 @@ def check_rule(ruleset: Ruleset, name: str, knows: Callable[[str], bool]) -> Ite
                 "so it may never fire. Check the condition."
             )
         words = {word for phrase in phrases_of(ruleset, clause) for word in phrase}
-        words |= set(to_words(clause.does.forbid)) if "{" not in clause.does.forbid else set()
+        if "{" not in clause.does.forbid:
+            words |= set(to_words(clause.does.forbid))
         for word in sorted(word for word in words - respelt if not knows(word)):
             yield (
                 f"the recogniser does not know '{word}', so it cannot be judged by ear. "

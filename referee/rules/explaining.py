@@ -1,4 +1,4 @@
-"""Says how a sentence was understood, in words that follow the rule and not the sentence."""
+"""Turns a parsed rule back into English, so that its writer can see how it was understood."""
 
 import re
 

@@ -85,7 +85,7 @@ def compile_expression(text: str) -> Evaluate:
 
 @lru_cache(maxsize=4096)
 def names_in(text: str) -> frozenset[str]:
-    """The facts and functions on which an expression rests."""
+    """The names of the facts and functions that an expression uses."""
     return frozenset(node.id for node in ast.walk(_parse(text)) if isinstance(node, ast.Name))
 
 
@@ -144,11 +144,10 @@ def _compile(node: ast.expr, depth: int) -> Evaluate:
             return lambda _: truth == "true"
         case ast.Name(name):
             if name not in FACTS:
-                hint = (
-                    f"Put quotes round it: '{name}'."
-                    if rank_named(name) or suit_named(name)
-                    else did_you_mean(name, sorted(FACTS))
-                )
+                if rank_named(name) or suit_named(name):
+                    hint = f"Put quotes round it: '{name}'."
+                else:
+                    hint = did_you_mean(name, sorted(FACTS))
                 raise RefereeError(f"'{name}' is not something that a rule can see. {hint}")
             return lambda now: getattr(now, name)
         case ast.Attribute(owner, attribute):
@@ -159,7 +158,7 @@ def _compile(node: ast.expr, depth: int) -> Evaluate:
             members = [part(item) for item in items]
             return lambda now: tuple(member(now) for member in members)
         case ast.BoolOp(operation, operands):
-            return _either_or_both([part(x) for x in operands], isinstance(operation, ast.Or))
+            return _short_circuit([part(x) for x in operands], isinstance(operation, ast.Or))
         case ast.UnaryOp(ast.Not(), operand):
             negated = part(operand)
             return lambda now: not negated(now)
@@ -202,7 +201,9 @@ def _look_back(history: str, index: Evaluate) -> Evaluate:
     return read
 
 
-def _either_or_both(operands: list[Evaluate], stop_on: bool) -> Evaluate:
+def _short_circuit(operands: list[Evaluate], stop_on: bool) -> Evaluate:
+    """`or` if `stop_on` is true, and otherwise `and`."""
+
     def decide(now: Situation) -> Any:
         for operand in operands:
             if bool(value := operand(now)) == stop_on:
@@ -217,10 +218,9 @@ def _comparison(sides: list[Evaluate], tests: list[Callable[[Any, Any], bool]]) 
         values = [side(now) for side in sides]
         # Two cards are the same card whoever played them.
         values = [value.face if isinstance(value, CardView) else value for value in values]
+        outcomes = (test(values[n], values[n + 1]) for n, test in enumerate(tests))
         try:
-            return None not in values and all(
-                test(*values[n : n + 2]) for n, test in enumerate(tests)
-            )
+            return None not in values and all(outcomes)
         except TypeError:
             return False
 

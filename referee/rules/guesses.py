@@ -18,7 +18,7 @@ def is_right(guess: Rule, ruleset: Ruleset) -> bool:
     cases = [
         replace(sample, active=ruleset.ids, lists=ruleset.word_lists, stack=0)
         for sample in spread()
-        # Guesses are about ordinary play: nobody can have seen the rest.
+        # Guesses are judged on ordinary play: matching cards, with no joker or coloured back.
         if sample.matches and not any(card.joker or card.back for card in sample.pile)
     ]
     expected = [_behaviour(guessed, case) for case in cases]
@@ -26,10 +26,8 @@ def is_right(guess: Rule, ruleset: Ruleset) -> bool:
         return False
     for name in ruleset.rules:
         clauses = [clause for clause in ruleset.clauses if clause.rule == name]
-        if all(
-            _agree(_behaviour(clauses, case), wanted)
-            for case, wanted in zip(cases, expected, strict=True)
-        ):
+        actual = (_behaviour(clauses, case) for case in cases)
+        if all(map(_agree, actual, expected)):
             return True
     return False
 
@@ -48,7 +46,7 @@ def _behaviour(clauses: Iterable[ActiveClause], situation: Situation) -> Behavio
 
 
 def _agree(real: Behaviour | None, guessed: Behaviour | None) -> bool:
-    """Any one accepted wording will do."""
+    """Whether the effects are equal, and the guessed phrase is one that the real rule accepts."""
     if real is None or guessed is None:
         return real is guessed
     return real[1] == guessed[1] and guessed[0] <= real[0] and bool(real[0]) == bool(guessed[0])

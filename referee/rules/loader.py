@@ -77,9 +77,7 @@ def locate(name: str, folder: Path = Path()) -> Path:
 
 
 def with_rule(ruleset: Ruleset, entry: str) -> Ruleset:
-    name, has_number, number = (
-        rule_id(part) for part in re.sub("-*=-*", "=", entry).partition("=")
-    )
+    name, has_number, number = map(rule_id, re.sub("-*=-*", "=", entry).partition("="))
     known = {**catalogue(), **ruleset.rules}
     if name not in known:
         raise RefereeError(f"There is no rule '{name}'. {did_you_mean(name, known)}")
@@ -94,7 +92,7 @@ def with_rule(ruleset: Ruleset, entry: str) -> Ruleset:
 
 
 def defining(ruleset: Ruleset, name: str, rule: Rule) -> Ruleset:
-    """With a rule, and the shipped rules that come with it."""
+    """The ruleset with this rule added, and the shipped rules that it `adds`."""
     ruleset = ruleset.adding(name, rule)
     for companion in rule.adds:
         if companion not in catalogue():

@@ -1,4 +1,4 @@
-"""How a new rule sits with those in force: two that both reverse an eight would cancel out."""
+"""Finds rules that overlap a new one: two that both reverse on an eight would cancel out."""
 
 from dataclasses import replace
 
@@ -26,10 +26,11 @@ def on_the_same_trigger(ruleset: Ruleset, rule: Rule) -> list[str]:
 
 def superseded_by(ruleset: Ruleset, rule: Rule) -> str | None:
     """The rule that does just the same kind of thing on the same trigger, if there is one."""
-    rivals = ((name, ruleset.rules[name]) for name in on_the_same_trigger(ruleset, rule))
-    return next(
-        (name for name, old in rivals if not old.also and _kinds(old) == _kinds(rule)), None
-    )
+    for name in on_the_same_trigger(ruleset, rule):
+        old = ruleset.rules[name]
+        if not old.also and _kinds(old) == _kinds(rule):
+            return name
+    return None
 
 
 def _kinds(clause: Clause) -> tuple[str, ...]:

@@ -54,23 +54,22 @@ class ActiveClause:
         try:
             return forms_of(fill(wording, situation))
         except RefereeError:
-            return ()  # what was filled in made it unsayable, so nobody can be asked to say it
+            return ()  # the filled-in wording is invalid, so no phrase is required
 
     @cached_property
     def facts(self) -> frozenset[str]:
         """What its condition and its duties depend on."""
         does = self.does
         texts = (does.when, does.knock, does.slap, *PLACEHOLDER.findall(does.say))
-        return frozenset().union(
-            *(names_in(text) for text in texts if text and isinstance(text, str))
-        )
+        expressions = [text for text in texts if text and isinstance(text, str)]
+        return frozenset().union(*map(names_in, expressions))
 
     @property
-    def rests_on_count(self) -> bool:
+    def depends_on_count(self) -> bool:
         return bool(self.facts & _COUNT_FACTS)
 
     @property
-    def rests_on_history(self) -> bool:
+    def depends_on_history(self) -> bool:
         return bool(self.facts & _HISTORY_FACTS)
 
 
@@ -97,13 +96,14 @@ class Ruleset:
 
     @cached_property
     def clauses(self) -> tuple[ActiveClause, ...]:
-        hushed = dict.fromkeys(_SPOKEN_SETTINGS, "") | {"must_call": False}
+        """Every rule's clauses. A `silent` rule strips the spoken settings from all the others."""
+        unspoken = dict.fromkeys(_SPOKEN_SETTINGS, "") | {"must_call": False}
         active = []
         for name, rule in self.rules.items():
             exempt = not self.silent or any(clause.silent for clause in (rule, *rule.also))
             for clause in (rule, *rule.also):
                 if exempt or not clause.if_said:
-                    does = clause if exempt else clause.model_copy(update=hushed)
+                    does = clause if exempt else clause.model_copy(update=unspoken)
                     active.append(ActiveClause(name, rule.group, rule.number, does))
         return tuple(active)
 
@@ -126,27 +126,25 @@ class Ruleset:
         return next((c for c in reversed(self.on("table")) if getattr(c.does, name)), None)
 
     def adding(self, name: str, rule: Rule) -> "Ruleset":
-        """With this rule, in place of any other in its group."""
+        """A copy with this rule, in place of any other of its name or group."""
         kept = {
-            other: kept
-            for other, kept in self.rules.items()
-            if other != name and not (rule.group and kept.group == rule.group)
+            old_name: old
+            for old_name, old in self.rules.items()
+            if old_name != name and not (rule.group and old.group == rule.group)
         }
         if len(kept) >= MOST_RULES:
             raise RefereeError(f"A ruleset holds at most {MOST_RULES} rules. Drop some first.")
         return replace(self, rules=kept | {name: rule})
 
     def dropping(self, name: str) -> "Ruleset":
-        self.rule(name)
-        return replace(
-            self, rules={other: rule for other, rule in self.rules.items() if other != name}
-        )
+        self.rule(name)  # raises if there is no such rule
+        kept = {other: rule for other, rule in self.rules.items() if other != name}
+        return replace(self, rules=kept)
 
     def rewording(self, name: str, wording: str) -> "Ruleset":
         data = self.rule(name).as_data()
-        places = [
-            (c, key) for c in (data, *data.get("also", ())) for key in _PHRASE_SETTINGS if key in c
-        ]
+        clauses = (data, *data.get("also", ()))
+        places = [(clause, key) for clause in clauses for key in _PHRASE_SETTINGS if key in clause]
         if len(places) != 1:
             raise RefereeError(
                 f"The rule '{name}' has {len(places)} phrases, not one. Rewrite it in a rule file."

@@ -1,4 +1,4 @@
-"""A fixed spread of situations, for asking what a rule would do without playing a game."""
+"""A fixed set of sample situations, for asking what a rule would do without playing a game."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -12,8 +12,8 @@ from referee.rules.situation import CardView, MoveView, Situation, view_of
 
 SOME_PLAYERS = ("Ann", "Ben", "Cy", "Dominic")
 _CARDS = (*DECK, Card(JOKER), Card("Q", "H", "red"), Card("4", "S", "blue"))
-# Piles grow by one of these likenesses, so that long runs of every kind turn up.
-_LIKENESSES: tuple[Callable[[CardView, CardView], object], ...] = (
+# Each pile is built so that neighbouring cards share one relation, to give long runs of every kind.
+_RELATIONS: tuple[Callable[[CardView, CardView], object], ...] = (
     lambda card, top: True,
     lambda card, top: card.rank == top.rank or card.suit == top.suit,
     lambda card, top: card.rank == top.rank or card.suit == top.suit,
@@ -44,21 +44,22 @@ def situations(
 
 @lru_cache(maxsize=4)
 def spread(players: tuple[str, ...] = SOME_PLAYERS) -> tuple[Situation, ...]:
+    """Every card on every other, each with a random but repeatable history and table."""
     rng = random.Random(0)
     views = [view_of(card) for card in _CARDS]
-    alike = {
-        (top, likeness): [view for view in views if likeness(view, top)] or views
+    related = {
+        (top, relation): [view for view in views if relation(view, top)] or views
         for top in views
-        for likeness in _LIKENESSES
+        for relation in _RELATIONS
     }
     samples = []
     for top in views:
         for beneath in [*views, *[None] * 24]:
-            likeness = rng.choice(_LIKENESSES)
+            relation = rng.choice(_RELATIONS)
             pile = [top, *([beneath] if beneath else [])]
             for _ in range(rng.randint(1, 7)):
-                pile.append(rng.choice(alike[pile[-1], likeness]))
-            samples.append(_around(pile, players, rng))
+                pile.append(rng.choice(related[pile[-1], relation]))
+            samples.append(_random_situation(pile, players, rng))
     return tuple(samples)
 
 
@@ -67,7 +68,9 @@ def _laid_by(card: CardView, player: str) -> CardView:
     return replace(card, player=player)
 
 
-def _around(cards: list[CardView], players: tuple[str, ...], rng: random.Random) -> Situation:
+def _random_situation(
+    cards: list[CardView], players: tuple[str, ...], rng: random.Random
+) -> Situation:
     def anyone() -> str:
         return rng.choice(players)
 

@@ -88,9 +88,9 @@ def _amount(value: Any) -> str | float:
 
 
 def _direction(value: Any) -> Any:
-    return (
-        re.sub("^(anti|counter)-?", "counter", _keyword(value)) if isinstance(value, str) else value
-    )
+    if not isinstance(value, str):
+        return value
+    return re.sub("^(anti|counter)-?", "counter", rule_id(value))
 
 
 Keyword = BeforeValidator(_keyword)
@@ -101,6 +101,8 @@ Amount = Annotated[str | int | float, BeforeValidator(_amount), _checked(compile
 Wording = Annotated[str, BeforeValidator(_joined), Field(max_length=2000), _checked(_check_wording)]
 Template = Annotated[str, Field(max_length=200), _checked(_check_template)]
 Seconds = Annotated[float, Field(ge=0, le=3600)]
+Direction = Annotated[Literal["clockwise", "counterclockwise"], BeforeValidator(_direction)]
+OffenceName = Annotated[str, _checked(_check_offence), Keyword]
 
 
 # Settings that mean something under only some triggers. The first is assumed if `on` is absent.
@@ -210,7 +212,7 @@ class Clause(TomlTable):
         return values
 
     @model_validator(mode="after")
-    def _is_whole(self) -> Self:
+    def _is_consistent(self) -> Self:
         if bool(self.pause) != bool(self.resume):
             raise ValueError("A pause needs both 'pause' and 'resume'. Add the missing wording.")
         if self.on not in ("called", "table") and not set(self.as_data()) - _NOT_AN_EFFECT:
@@ -248,9 +250,7 @@ class Customs(TomlTable):
     name: Annotated[str, Field(max_length=80)] = "house"
     about: Annotated[str, Field(max_length=400)] = ""
     hand: Annotated[int, Field(ge=1, le=50)] = 7
-    direction: Annotated[Literal["clockwise", "counterclockwise"], BeforeValidator(_direction)] = (
-        "clockwise"
-    )
+    direction: Direction = "clockwise"
     decks: Annotated[int, Field(ge=1, le=10)] = 1
     players_per_deck: Annotated[int, Field(ge=1, le=20)] = 5
     jokers: Annotated[int, Field(ge=0, le=8)] = 0
@@ -258,9 +258,7 @@ class Customs(TomlTable):
     secret: bool = True
     opening: Annotated[str, Field(max_length=400)] = ""
     call: Annotated[str, Field(max_length=200)] = "{reason}"
-    reasons: dict[
-        Annotated[str, _checked(_check_offence), Keyword], Annotated[str, Field(max_length=200)]
-    ] = {}
+    reasons: dict[OffenceName, Annotated[str, Field(max_length=200)]] = {}
     next_round: NextRound = NextRound()
     sounds_like: dict[Name, Wording] = Field(default={}, max_length=200)
 
@@ -276,7 +274,7 @@ class RuleFile(Customs):
 
     @model_validator(mode="before")
     @classmethod
-    def _is_not_from_the_future(cls, values: Any) -> Any:
+    def _has_a_known_format(cls, values: Any) -> Any:
         if isinstance(values, dict) and str(values.get("format", FORMAT)) != str(FORMAT):
             raise ValueError(
                 f"This file is in format {values['format']}, not {FORMAT}. Update referee."

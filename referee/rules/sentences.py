@@ -32,7 +32,7 @@ _ABOUT_THE_CARD = {
     "colour": "{card.colour}",
     "color": "{card.colour}",
 }
-# In a phrase without quotes these suggest more rule, not more phrase.
+# A phrase without quotes that holds one of these is probably a condition or a description.
 _NOT_A_PHRASE = re.compile(
     r"\b(unless|except|if|when|whenever|otherwise|twice|times|or|then|and|but|backwards|nothing"
     r"|before|after|within|while|without|instead|aloud|loudly|quietly|softly|quickly|slowly"
@@ -47,7 +47,7 @@ def parse_sentence(sentence: str) -> Rule:
         raise RefereeError(
             f"That is over {LONGEST_SENTENCE} characters. Write it in a rule file instead."
         )
-    text, quoted = _plain(sentence)
+    text, quoted = _normalise(sentence)
     about = " ".join(sentence.split())
     readings = {repr(data): data for data in _readings(text, quoted)}
     if len(readings) != 1:
@@ -61,19 +61,19 @@ def parse_sentence(sentence: str) -> Rule:
 
 def name_for(sentence: str, ruleset: Ruleset) -> str:
     """An id for the sentence's rule that no active rule has."""
-    dull = {"when", "a", "an", "the", "is", "are", "played", "say", "you", "if"}
-    stem = "-".join([word for word in to_words(sentence) if word not in dull][:4])[:40] or "house"
+    stop_words = {"when", "a", "an", "the", "is", "are", "played", "say", "you", "if"}
+    keywords = [word for word in to_words(sentence) if word not in stop_words]
+    stem = "-".join(keywords[:4])[:40] or "house"
     names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(ruleset.rules) + 2))
     return next(name for name in names if name not in ruleset.rules)
 
 
-def _plain(sentence: str) -> tuple[str, str]:
+def _normalise(sentence: str) -> tuple[str, str]:
     """The sentence as bare words, and the phrase that was in quotes."""
     sentence = straighten(sentence).replace(_PHRASE, " ")
     for suit, sign in SUIT_SIGNS.items():
-        sentence = re.sub(rf"(?<=\w){sign}", f" of {SUIT_WORDS[suit]}", sentence).replace(
-            sign, SUIT_WORDS[suit]
-        )
+        sentence = re.sub(rf"(?<=\w){sign}", f" of {SUIT_WORDS[suit]}", sentence)
+        sentence = sentence.replace(sign, SUIT_WORDS[suit])
     sentence = re.sub(r"\b(10|[2-9])'?s\b", lambda rank: f"{rank[1]} cards", sentence)
     quote = re.search(r"\"([^\"]+)\"|(?<!\w)'(.+)'(?!\w)", sentence)
     parts = [sentence[: quote.start()], sentence[quote.end() :]] if quote else [sentence]
@@ -82,6 +82,7 @@ def _plain(sentence: str) -> tuple[str, str]:
 
 
 def _readings(text: str, quoted: str) -> Iterator[dict[str, Any]]:
+    """The rule data for every way to split the text into a trigger and its effects."""
     words = text.split()
     for split in range(1, len(words)):
         head, tail = " ".join(words[:split]), " ".join(words[split:])
@@ -90,17 +91,18 @@ def _readings(text: str, quoted: str) -> Iterator[dict[str, Any]]:
             halves.append((tail, head))
         for condition, consequence in halves:
             if (trigger := parse_trigger(condition)) and (effect := _effects(consequence, quoted)):
-                yield from _joined(trigger, effect)
+                yield from _rule_data(trigger, effect)
     banned = re.fullmatch(
         r"(?:no|you (?:may not|cannot|cant|must not) play) (.+ on .+)"
         r"|(.+) (?:may not|cannot|cant|must not) (?:be played|go) (on .+)",
         text,
     )
     if banned and (trigger := parse_trigger(banned[1] or f"{banned[2]} {banned[3]}")):
-        yield from _joined(trigger, {"refuse": True})
+        yield from _rule_data(trigger, {"refuse": True})
 
 
-def _joined(trigger: Trigger, effect: Effect) -> Iterator[dict[str, Any]]:
+def _rule_data(trigger: Trigger, effect: Effect) -> Iterator[dict[str, Any]]:
+    """Yields one rule, or nothing if the effect needs a play and the trigger is not one."""
     if trigger.on == "play" or not set(effect) - {"say", "knock", "slap", "who"}:
         window = {"window": [-2, 6]} if trigger.on == "penalty" else {}
         yield {
@@ -114,14 +116,13 @@ def _joined(trigger: Trigger, effect: Effect) -> Iterator[dict[str, Any]]:
 def _effects(text: str, quoted: str) -> Effect | None:
     for joint in re.finditer(" (?:and then|and|then) ", text):
         first, rest = _effect(text[: joint.start()], quoted), _effects(text[joint.end() :], quoted)
-        if (
-            first
-            and rest
-            and not set(first) & set(rest)
-            and not {"who", "refuse"} & {*first, *rest}
-        ):
+        if first and rest and _can_combine(first, rest):
             return first | rest
     return _effect(text, quoted)
+
+
+def _can_combine(first: Effect, second: Effect) -> bool:
+    return not set(first) & set(second) and not {"who", "refuse"} & {*first, *second}
 
 
 def _effect(text: str, quoted: str) -> Effect | None:

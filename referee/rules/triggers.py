@@ -20,6 +20,7 @@ _KINDS = {
     "odd": "odd({}.value)",
     "prime": "prime({}.value)",
 }
+_FILLERS = ("card", "cards", "of", "number", "numbers")
 _SOMEONE = r"(?:you|someone|somebody|anyone|a player)"
 
 
@@ -41,12 +42,10 @@ def parse_trigger(text: str) -> Trigger | None:
 
 
 def _one_kind(text: str, card: str) -> str | None:
-    """ "a red king", "the queen of spades", "any card"."""
+    """The condition for words such as "a red king", "the queen of spades" or "any card"."""
     words = re.sub(r"^(?:an?|any|the|every|each|all|another) ", "", text).split()
     tests: dict[str, str] = {}
-    for word in (
-        word for word in words if word not in ("card", "cards", "of", "number", "numbers")
-    ):
+    for word in (word for word in words if word not in _FILLERS):
         if word.removesuffix("s") in _KINDS:
             test = _KINDS[word.removesuffix("s")].format(card)
         elif word not in ("a", "t") and (rank := rank_named(word)):
@@ -58,7 +57,7 @@ def _one_kind(text: str, card: str) -> str | None:
         if tests.setdefault(test.partition(" ")[0], test) is not test:
             return None  # "two kings" is a count, or two ranks at once
     if len(tests) > 1 and "of" not in words and words[0] in RANK_WORDS.values():
-        return None  # so is "three hearts"
+        return None  # "three hearts" may be a count too
     if not tests:
         return "true" if words in (["card"], ["cards"]) else None
     return " and ".join(tests.values())
@@ -66,10 +65,8 @@ def _one_kind(text: str, card: str) -> str | None:
 
 def _cards(text: str, card: str = "card") -> str | None:
     if exception := re.fullmatch(r"(.+) (?:but|except|other than) (.+)", text):
-        usual, excepted = (
-            _cards(exception[1].replace("anything", "any card"), card),
-            _cards(exception[2], card),
-        )
+        usual = _cards(exception[1].replace("anything", "any card"), card)
+        excepted = _cards(exception[2], card)
         return usual and excepted and _both(usual, f"not ({excepted})")
     kinds = [_one_kind(part, card) for part in re.split(" (?:or|and) ", text)]
     # In "a red seven or eight", the eight may or may not have to be red.

@@ -1,6 +1,6 @@
 """The words to listen for, derived from the active rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from referee.domain.words import Words
@@ -36,9 +36,8 @@ def vocabulary_of(ruleset: Ruleset, players: tuple[str, ...] = SOME_PLAYERS) -> 
 
 def shipped_phrases() -> list[Words]:
     rulesets = (loader.load_ruleset(name) for name in loader.shipped_names())
-    return list(
-        dict.fromkeys(words for rules in rulesets for words in vocabulary_of(rules).phrases)
-    )
+    phrases = (words for rules in rulesets for words in vocabulary_of(rules).phrases)
+    return list(dict.fromkeys(phrases))
 
 
 def phrases_of(
@@ -55,13 +54,10 @@ def _possible_forms(
     ruleset: Ruleset, clause: ActiveClause, wording: str, players: tuple[str, ...]
 ) -> list[Words]:
     varies = any(not text.startswith("words(") for text in PLACEHOLDER.findall(wording))
-    unconditional = ActiveClause(
-        clause.rule, clause.group, clause.number, clause.does.model_copy(update={"when": ""})
-    )
-    cases = (
-        situations(ruleset, clause, players)
-        if varies
-        else islice(situations(ruleset, unconditional, players), 1)
-    )
+    if varies:
+        cases = situations(ruleset, clause, players)
+    else:
+        unconditional = replace(clause, does=clause.does.model_copy(update={"when": ""}))
+        cases = islice(situations(ruleset, unconditional, players), 1)
     forms = dict.fromkeys(form for situation in cases for form in clause.forms(wording, situation))
     return list(forms)[:MOST_PHRASES_OF_A_CLAUSE]

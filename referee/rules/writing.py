@@ -28,13 +28,14 @@ def append_rule(file: Path, name: str, rule: Rule, extends: str) -> None:
     """Starts the file from the ruleset `extends` if it does not exist."""
     if file.resolve().parent == SHIPPED.resolve():
         raise RefereeError("Shipped rulesets are not changed. Name a file of your own with --to.")
-    text = (
-        files.read_text(file, toml_files.LARGEST_TOML) if file.exists() else new_file_text(extends)
-    )
+    if file.exists():
+        text = files.read_text(file, toml_files.LARGEST_TOML)
+    else:
+        text = new_file_text(extends)
     if name in toml_files.parse_toml(text, str(file)).get("rules", {}):
         text = _without_rule(text, name)
     text = f"{text.rstrip()}\n\n{rules_as_toml({name: rule})}"
-    toml_files.parse_toml(text, str(file))
+    toml_files.parse_toml(text, str(file))  # raises rather than save a file that cannot be read
     files.write_atomically(file, text)
 
 

@@ -92,18 +92,13 @@ def parse_event(at: float, line: str, players: Sequence[str]) -> Event:
     for kind, shape in LINES.items():
         if match := _pattern(shape).fullmatch(line):
             given = {name: text for name, text in match.groupdict().items() if text is not None}
-            return kind(
-                at, **{name: _value(kind, name, text, players) for name, text in given.items()}
-            )
+            values = {name: _value(kind, name, text, players) for name, text in given.items()}
+            return kind(at, **values)
     shapes = [re.sub(r"\[.*?\]", "", shape) for shape in LINES.values()]
-    as_a_shape = (
-        re.sub(r"^\S+", "<player>", line)
-        if line.split()[:1] and line.split()[0] in players
-        else line
-    )
-    raise RefereeError(
-        f"Cannot read '{line[:80]}'. {did_you_mean(as_a_shape.lower(), shapes[::-1], most=8)}"
-    )
+    starts_with_a_player = line and line.split()[0] in players
+    as_a_shape = re.sub(r"^\S+", "<player>", line) if starts_with_a_player else line
+    remedy = did_you_mean(as_a_shape.lower(), shapes[::-1], most=8)
+    raise RefereeError(f"Cannot read '{line[:80]}'. {remedy}")
 
 
 def format_event(event: Event) -> str:
@@ -111,22 +106,21 @@ def format_event(event: Event) -> str:
 
 
 def describe_event(event: Event) -> str:
-    """Its line, without the time."""
+    """The event's line without its time. Optional parts at their default are left out."""
     usual = {field.name for field in fields(event) if getattr(event, field.name) == field.default}
-    shape = re.sub(
-        r"\[(.*?<(\w+)>)\]", lambda part: "" if part[2] in usual else part[1], LINES[type(event)]
-    )
+    optional_part = r"\[(.*?<(\w+)>)\]"
+    shape = re.sub(optional_part, lambda p: "" if p[2] in usual else p[1], LINES[type(event)])
     return re.sub(r"<(\w+)>", lambda name: _text(name[1], getattr(event, name[1])), shape)
 
 
 @cache
 def _pattern(shape: str) -> re.Pattern[str]:
+    def named_group(field: re.Match[str]) -> str:
+        pattern = _PATTERNS.get(field[1], r"\S+")
+        return f"(?P<{field[1]}>{pattern})"
+
     shape = shape.replace("[", "(?:").replace("]", ")?")
-    any_word = r"\S+"
-    return re.compile(
-        re.sub(r"<(\w+)>", lambda name: f"(?P{name[0]}{_PATTERNS.get(name[1], any_word)})", shape),
-        re.I,
-    )
+    return re.compile(re.sub(r"<(\w+)>", named_group, shape), re.I)
 
 
 def _value(kind: type[Event], name: str, text: str, players: Sequence[str]) -> Any:

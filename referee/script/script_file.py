@@ -143,17 +143,13 @@ def format_script(ruleset: Ruleset, setup: Setup, events: Iterable[Event]) -> st
     name = name if name in loader.shipped_names() else loader.BASE.stem.lstrip("_")
     base = loader.load_ruleset(name).rules
     dropped = [rule for rule in base if rule not in ruleset.rules]
-    lines = [
-        f"format: {FORMAT}",
-        f"rules: {name}",
-        *[f"without: {', '.join(dropped)}"] * bool(dropped),
-    ]
+    lines = [f"format: {FORMAT}", f"rules: {name}"]
+    if dropped:
+        lines.append(f"without: {', '.join(dropped)}")
     for key, rule in ruleset.rules.items():
         if rule != base.get(key):
             lines.append(f"rule: {tomlkit.key(key).as_string()} = {_inline(rule.as_data())}")
-    clockwise = (
-        ruleset.customs.direction == "clockwise" if setup.clockwise is None else setup.clockwise
-    )
+    clockwise = setup.starts_clockwise(ruleset.customs)
     seating = {
         "players": ", ".join(setup.players),
         "dealer": setup.dealer,

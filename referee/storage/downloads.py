@@ -9,7 +9,7 @@ TIMEOUT = 4  # seconds: with no network, the game starts without the model inste
 
 
 def fetch(name: str, sha256: str, addresses: list[str]) -> Path | None:
-    """None if it is not in the cache and no address gives it."""
+    """The cached file, downloaded first if need be. None if no address serves it."""
     file = files.cache() / name
     if file.is_file():
         return file
@@ -19,13 +19,11 @@ def fetch(name: str, sha256: str, addresses: list[str]) -> Path | None:
 
     pooch.get_logger().setLevel("ERROR")
     downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT, chunk_size=1 << 16)
+    checksum = f"sha256:{sha256}"
     for address in addresses:
         try:
-            return Path(
-                pooch.retrieve(
-                    address, f"sha256:{sha256}", name, file.parent, downloader=downloader
-                )
-            )
+            saved = pooch.retrieve(address, checksum, name, file.parent, downloader=downloader)
+            return Path(saved)
         except (OSError, ValueError):  # unreachable, refused, or not the file that we asked for
             continue
     return None

@@ -18,7 +18,8 @@ _TIDYING = ftfy.TextFixerConfig(
     fix_character_width=False,
     fix_latin_ligatures=False,
 )
-_PASTED_ALONG = re.compile(r"\u200b|^```\w*$", re.M)  # with text from a chat or a web page
+# Zero-width spaces and code fences, which come with text pasted from a chat or a web page.
+_PASTE_ARTEFACTS = re.compile(r"\u200b|^```\w*$", re.M)
 
 
 def home() -> Path:
@@ -32,6 +33,7 @@ def cache() -> Path:
 
 
 def straighten(text: str) -> str:
+    """Replaces curly quotes with straight ones."""
     return text.translate(_STRAIGHT_QUOTES)
 
 
@@ -48,7 +50,7 @@ def read_text(file: Path, most_bytes: int) -> str:
         raise RefereeError(f"Cannot read {file}: {error.strerror}. Check the path.") from None
     except UnicodeError:
         raise RefereeError(f"{file} is not plain text. Save it again as UTF-8.") from None
-    return _PASTED_ALONG.sub("", ftfy.fix_text(text, _TIDYING).replace("\u00a0", " "))
+    return _PASTE_ARTEFACTS.sub("", ftfy.fix_text(text, _TIDYING).replace("\u00a0", " "))
 
 
 def write_atomically(file: Path, content: str | bytes) -> None:

@@ -12,14 +12,13 @@ from referee.storage.toml_files import TomlTable
 
 FORMAT = 1
 
+Rectangle = tuple[float, float, float, float]
 
-def _inside_the_picture(
-    zone: tuple[float, float, float, float],
-) -> tuple[float, float, float, float]:
+
+def _inside_the_picture(zone: Rectangle) -> Rectangle:
     x, y, width, height = zone
-    if not (
-        x >= 0 and y >= 0 and min(width, height) >= 0.02 and max(x + width, y + height) <= 1.01
-    ):
+    is_inside = x >= 0 and y >= 0 and max(x + width, y + height) <= 1.01
+    if not (is_inside and min(width, height) >= 0.02):
         raise ValueError(
             "A zone is [x, y, width, height] in fractions of the picture, and lies inside it. "
             "Change it, or run referee calibrate."
@@ -27,7 +26,7 @@ def _inside_the_picture(
     return zone
 
 
-Zone = Annotated[tuple[float, float, float, float], AfterValidator(_inside_the_picture)]
+Zone = Annotated[Rectangle, AfterValidator(_inside_the_picture)]
 Bearing = Annotated[float, Field(ge=-360, le=720)]  # degrees clockwise from the top, from the pile
 
 
@@ -61,7 +60,7 @@ class TableProfile(TomlTable):
         files.write_atomically(file, tomlkit.dumps(data))
 
     def replace_file(self, file: Path) -> None:
-        """Saves it, and keeps the profile that was there beside it."""
+        """Saves the profile, and keeps any old one as a .previous.toml file."""
         if file.is_file():
             files.write_atomically(file.with_suffix(".previous.toml"), file.read_bytes())
         self.save(file)
@@ -81,8 +80,6 @@ def load_profile(file: Path | None) -> TableProfile:
         profile = TableProfile.model_validate(toml_files.parse_toml(text, str(file)))
     except ValidationError as error:
         raise toml_files.describe_invalid(error, text, str(file)) from None
-    return (
-        profile.model_copy(update={"deck": str(file.parent / profile.deck)})
-        if profile.deck
-        else profile
-    )
+    if profile.deck:
+        return profile.model_copy(update={"deck": str(file.parent / profile.deck)})
+    return profile

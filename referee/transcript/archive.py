@@ -18,9 +18,16 @@ from referee.script.notation import parse_event
 from referee.transcript.journal import JOURNAL, list_sessions, sessions_folder
 from referee.transcript.records import FORMAT, KNOWN_FORMATS, Record
 
-_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, RefereeError)
+_DAMAGED_LINE_ERRORS = (
+    ValueError,
+    KeyError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+    RefereeError,
+)
 # What each kind of record must hold to be of any use.
-_NEEDS: dict[str, dict[str, type]] = {
+_REQUIRED_FIELDS: dict[str, dict[str, type]] = {
     "announcement": {"text": str, "rulings": list},
     "notice": {"text": str},
     "ruling": {"what": str},
@@ -71,28 +78,27 @@ class Archive:
 
     @property
     def damage(self) -> str:
+        """A warning that names the damaged lines. Empty if there are none."""
+        if not self.damaged_lines:
+            return ""
         lines = ", ".join(map(str, self.damaged_lines[:5]))
-        return (
-            lines
-            and f"{self.folder / JOURNAL} is damaged at line {lines}. Everything else was read."
-        )
+        return f"{self.folder / JOURNAL} is damaged at line {lines}. Everything else was read."
 
     @property
     def started(self) -> str:
         return str(self.header.get("started", ""))[:16].replace("T", " ")
 
     def round(self, number: int | None) -> PastRound:
-        """With no number, the last."""
+        """The round with this number, or the last one if it is None."""
         for past in reversed(self.rounds):
             if number in (past.number, None):
                 return past
         raise RefereeError(f"There is no round {number}. Choose 1 to {self.rounds[-1].number}.")
 
     def evening(self) -> Evening:
-        """As it stood at the journal's end."""
-        evening = Evening(
-            self.rounds[0].ruleset, self.rounds[0].setup.players, added=list(self.added)
-        )
+        """Rebuilds the evening as it stood at the journal's end."""
+        first = self.rounds[0]
+        evening = Evening(first.ruleset, first.setup.players, added=list(self.added))
         for past in self.rounds:
             evening.ruleset = past.ruleset
             past.replay(evening.start_round(past.setup))
@@ -102,10 +108,13 @@ class Archive:
 
 
 def find_session(named: Path | None) -> Path:
-    """A folder, a name from the list of sessions, or with nothing named the latest."""
-    places = [named, named.parent, sessions_folder() / named] if named else list_sessions()[-1:]
-    if named and named.name != JOURNAL:
-        del places[1]
+    """The session that a folder, a journal file or a listed name means. By default, the latest."""
+    if not named:
+        places = list_sessions()[-1:]
+    elif named.name == JOURNAL:
+        places = [named, named.parent, sessions_folder() / named]
+    else:
+        places = [named, sessions_folder() / named]
     for folder in places:
         if (folder / JOURNAL).is_file():
             return folder
@@ -121,8 +130,8 @@ def read_archive(folder: Path) -> Archive:
             for number, line in enumerate(lines, 1):
                 try:
                     if line.strip():
-                        _take(archive, json.loads(line))
-                except _DAMAGE:
+                        _add_record(archive, json.loads(line))
+                except _DAMAGED_LINE_ERRORS:
                     archive.damaged_lines.append(number)
                 if archive.header.get("format", FORMAT) not in KNOWN_FORMATS:
                     raise RefereeError(
@@ -160,11 +169,10 @@ def own_voice_in(video: Path) -> list[Spoke]:
     ]
 
 
-def _take(archive: Archive, record: Record) -> None:
+def _add_record(archive: Archive, record: Record) -> None:
     kind, at = record["type"], float(record["at"])
-    if not 0 <= at < 1e7 or not all(
-        isinstance(record[key], type_) for key, type_ in _NEEDS.get(kind, {}).items()
-    ):
+    required = _REQUIRED_FIELDS.get(kind, {}).items()
+    if not 0 <= at < 1e7 or not all(isinstance(record[key], type_) for key, type_ in required):
         raise ValueError
     _check_details(record)
     if kind == "session":
@@ -206,7 +214,6 @@ def _check_details(record: Record) -> None:
             pass
         case {"what": "heard" | "spoke" | "suspicion"}:
             raise ValueError
-    if not isinstance(record["at"], int | float) or not all(
-        isinstance(number, int) for number in record.get("rulings", [])
-    ):
+    has_integer_ids = all(isinstance(number, int) for number in record.get("rulings", []))
+    if not (isinstance(record["at"], int | float) and has_integer_ids):
         raise ValueError

@@ -31,16 +31,14 @@ class Evidence:
         self._kept: dict[str, dict[str, object]] = {}
 
     def capture(self, capture: Capture) -> None:
-        if isinstance(capture, Frame) and (
-            not self._frames or capture.at - self._frames[-1].at >= PICTURE_EVERY
-        ):
-            self._frames.append(capture)
+        if isinstance(capture, Frame):
+            self._newest = capture
+            if not self._frames or capture.at - self._frames[-1].at >= PICTURE_EVERY:
+                self._frames.append(capture)
         elif isinstance(capture, Sound):
             self._sounds.append(capture)
             while capture.at - self._sounds[0].at > 2 * LONGEST_SOUND:
                 self._sounds.popleft()
-        if isinstance(capture, Frame):
-            self._newest = capture
 
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, Heard):
@@ -72,16 +70,13 @@ class Evidence:
         if self._frames:
             # By now the hand has gone and the card shows; a few seconds on, it may be covered.
             later = [frame for frame in self._frames if frame.at >= penalty.at + 1]
-            files.write_atomically(
-                self._folder / f"{stem}.jpg", self._jpeg(later[0] if later else self._newest)
-            )
+            frame = later[0] if later else self._newest
+            files.write_atomically(self._folder / f"{stem}.jpg", self._jpeg(frame))
             details["picture"] = f"{stem}.jpg"
-        if sounds := [
-            sound.samples for sound in self._sounds if start <= sound.at <= penalty.at + 0.5
-        ]:
-            files.write_atomically(
-                self._folder / f"{stem}.wav", as_wav(np.concatenate(sounds).tobytes())
-            )
+        end = penalty.at + 0.5
+        if sounds := [sound.samples for sound in self._sounds if start <= sound.at <= end]:
+            wav = as_wav(np.concatenate(sounds).tobytes())
+            files.write_atomically(self._folder / f"{stem}.wav", wav)
             details["sound"] = f"{stem}.wav"
         return details
 

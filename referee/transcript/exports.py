@@ -12,69 +12,74 @@ from referee.transcript.narrative import RoundNarrative
 from referee.transcript.wording import printable, timestamp
 
 SUBTITLE_LASTS = 3.0  # seconds
-_MARKED = {"penalty": "**{}**", "withdrawn": "~~{}~~", "suspicion": "*{}*", "notice": "*{}*"}
+_MARKDOWN_STYLES = {
+    "penalty": "**{}**",
+    "withdrawn": "~~{}~~",
+    "suspicion": "*{}*",
+    "notice": "*{}*",
+}
 
 
-def as_markdown(archive: Archive, chapters: list[RoundNarrative]) -> str:
-    lines = [f"# Mao, {_plain(archive.started)}"]
-    for chapter in chapters:
-        game = chapter.game
+def as_markdown(archive: Archive, narratives: list[RoundNarrative]) -> str:
+    lines = [f"# Mao, {_escape_markdown(archive.started)}"]
+    for narrative in narratives:
+        game = narrative.game
         lines += [
             "",
-            f"## Round {chapter.number}",
+            f"## Round {narrative.number}",
             "",
             "| Player | Penalties | Cards | |",
             "| --- | --- | --- | --- |",
         ]
         for player in game.setup.players:
-            penalties = chapter.penalties_of(player)
+            penalties = narrative.penalties_of(player)
             cards, won = sum(penalty.cards for penalty in penalties), player in game.winners
-            lines.append(f"| {_plain(player)} | {len(penalties)} | {cards} | {'won' * won} |")
+            result = "won" if won else ""
+            lines.append(f"| {_escape_markdown(player)} | {len(penalties)} | {cards} | {result} |")
         lines.append("")
-        for line in chapter.lines:
-            text = _MARKED.get(line.kind, "{}").format(_plain(line.text))
-            lines.append(
-                f"- `{timestamp(line.at).strip()}` {text}"
-                + f" ({_plain(line.rule)})" * bool(line.rule)
-            )
-        if chapter.rules:
-            lines += ["", "### Rules", "", *(f"- {_plain(rule)}" for rule in chapter.rules)]
+        for line in narrative.lines:
+            text = _MARKDOWN_STYLES.get(line.kind, "{}").format(_escape_markdown(line.text))
+            rule = f" ({_escape_markdown(line.rule)})" if line.rule else ""
+            lines.append(f"- `{timestamp(line.at).strip()}` {text}{rule}")
+        if narrative.rules:
+            lines += ["", "### Rules", ""]
+            lines += [f"- {_escape_markdown(rule)}" for rule in narrative.rules]
     return "\n".join(lines) + "\n"
 
 
-def as_csv(chapters: list[RoundNarrative]) -> str:
+def as_csv(narratives: list[RoundNarrative]) -> str:
     content = io.StringIO()
     writer = csv.writer(content, lineterminator="\n")
     writer.writerow(["round", "seconds", "kind", "player", "cards", "text", "rule"])
-    for chapter in chapters:
-        for line in chapter.lines:
+    for narrative in narratives:
+        for line in narrative.lines:
             texts = (line.kind, line.player, " ".join(map(str, line.cards)), line.text, line.rule)
-            writer.writerow([chapter.number, f"{line.at:.2f}", *map(_inert, texts)])
+            writer.writerow([narrative.number, f"{line.at:.2f}", *map(_escape_formulas, texts)])
     return content.getvalue()
 
 
-def as_subtitles(chapters: list[RoundNarrative]) -> str:
+def as_subtitles(narratives: list[RoundNarrative]) -> str:
     lines = [
         line
-        for chapter in chapters
-        for line in chapter.lines
+        for narrative in narratives
+        for line in narrative.lines
         if line.kind not in ("notice", "suspicion")
     ]
     cues = []
     for number, line in enumerate(lines, 1):
-        # Players take <tags> and {braces} for styling.
+        # Video players treat <tags> and {braces} as styling.
         text = _one_line(line.text).translate(str.maketrans("<>{}", "‹›()"))
         span = f"{_srt_time(line.at)} --> {_srt_time(line.at + SUBTITLE_LASTS)}"
-        cues.append(f"{number}\n{span}\n{text}{' (withdrawn)' * (line.kind == 'withdrawn')}\n")
+        note = " (withdrawn)" if line.kind == "withdrawn" else ""
+        cues.append(f"{number}\n{span}\n{text}{note}\n")
     return "\n".join(cues)
 
 
 def as_script(past: PastRound, reveal: bool) -> str:
     if past.hidden and not reveal:
         raise RefereeError("That round had secret rules, which a script would show. Add --reveal.")
-    closing = (
-        [] if past.events and isinstance(past.events[-1], events.End) else [events.End(past.ended)]
-    )
+    has_ended = past.events and isinstance(past.events[-1], events.End)
+    closing = [] if has_ended else [events.End(past.ended)]
     return format_script(past.ruleset, past.setup, [*past.events, *closing])
 
 
@@ -82,11 +87,11 @@ def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def _plain(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|~&#!])", r"\\\1", _one_line(text))
 
 
-def _inert(text: str) -> str:
+def _escape_formulas(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and may split cells at a semicolon."""
     return re.sub(r"(^|;)\s*(?=[=+\-@＝＋－＠])", r"\1'", _one_line(text))
 

@@ -26,13 +26,9 @@ def sessions_folder() -> Path:
 
 
 def list_sessions() -> list[Path]:
-    """The oldest first."""
-    return [
-        file.parent
-        for file in sorted(
-            sessions_folder().glob(f"*/{JOURNAL}"), key=lambda file: file.stat().st_mtime
-        )
-    ]
+    """The folders of the saved sessions, the oldest first."""
+    journals = sessions_folder().glob(f"*/{JOURNAL}")
+    return [file.parent for file in sorted(journals, key=lambda file: file.stat().st_mtime)]
 
 
 def new_folder(named: Path | None) -> Path:
@@ -80,19 +76,17 @@ class Journal:
         self.write({"type": "session", "at": 0, "format": FORMAT, "started": started, **details})
 
     def __call__(self, entry: Entry) -> None:
-        if not (
-            isinstance(entry, Observation)
-            and self._failing
-            and len(self._unwritten) > MOST_UNWRITTEN
-        ):
-            self.write(to_record(entry), to_the_disk=isinstance(entry, Announcement))
+        backlog_is_full = self._failing and len(self._unwritten) > MOST_UNWRITTEN
+        if backlog_is_full and isinstance(entry, Observation):
+            return  # a replay does not need observations, so they are dropped first
+        self.write(to_record(entry), sync=isinstance(entry, Announcement))
 
-    def write(self, record: Record, to_the_disk: bool = False) -> None:
+    def write(self, record: Record, sync: bool = False) -> None:
         self._unwritten += json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n"
         try:
             while self._unwritten:
                 del self._unwritten[: self._file.write(self._unwritten[:65536])]
-            if to_the_disk:
+            if sync:
                 os.fsync(self._file.fileno())
             self._failing = False
         except OSError as error:
@@ -104,6 +98,6 @@ class Journal:
                 )
 
     def close(self, at: float) -> None:
-        self.write(to_record(Note(at, "closed", {})), to_the_disk=True)
+        self.write(to_record(Note(at, "closed", {})), sync=True)
         self._file.close()
         self._lock.release()

@@ -1,4 +1,4 @@
-"""A session as the lines of a story, which every export and the console tell in their own way."""
+"""A session as timed lines of text, which each export then formats in its own way."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -27,8 +27,6 @@ class Line:
 
 @dataclass(frozen=True)
 class RoundNarrative:
-    """One round."""
-
     number: int
     game: Round
     lines: list[Line]
@@ -39,12 +37,14 @@ class RoundNarrative:
         return [penalty for penalty in self.game.penalties if penalty.player == player]
 
 
-def tell(archive: Archive, reveal: bool, only_round: int | None = None) -> list[RoundNarrative]:
+def narrate(archive: Archive, reveal: bool, only_round: int | None = None) -> list[RoundNarrative]:
     rounds = archive.rounds if only_round is None else [archive.round(only_round)]
-    return [_chapter(past, archive.learners, reveal) for past in rounds]
+    return [_narrate_round(past, archive.learners, reveal) for past in rounds]
 
 
-def _chapter(past: PastRound, learners: Mapping[str, Feedback], reveal: bool) -> RoundNarrative:
+def _narrate_round(
+    past: PastRound, learners: Mapping[str, Feedback], reveal: bool
+) -> RoundNarrative:
     game = Round(past.ruleset, past.setup)
     sizes = {name: [(past.began, game.player(name).hand.count)] for name in past.setup.players}
     for event in past.steps(game):
@@ -62,11 +62,11 @@ def _lines(
     evidence = {record["ruling"]: record for record in past.records if record["type"] == "evidence"}
     penalties = {penalty.id: penalty for penalty in game.penalties}
     suspicions = {suspicion.id: suspicion for suspicion in game.open_suspicions}
-    happenings, heard = iter(past.events), Record()
+    past_events, heard = iter(past.events), Record()
     for record in past.records:
         at, kind, what = record["at"], record["type"], record.get("what")
         if kind == "event":
-            event = next(happenings)
+            event = next(past_events)
             if text := describe_move(event):
                 yield _move(event, text, heard)
             heard = {}
@@ -101,7 +101,9 @@ def _move(event: events.Event, text: str, heard: Record) -> Line:
     player = _named(getattr(event, "player", NOBODY))
     if isinstance(event, events.Say):
         free = heard["open"][0][0] if heard.get("open") else ""
-        also = f" With no grammar, it sounded like “{free}”." * (free not in ("", event.text))
+        also = ""
+        if free not in ("", event.text):
+            also = f" With no grammar, it sounded like “{free}”."
         # A long utterance is journalled after the moves that were made during it.
         return Line(heard.get("at", event.at), "speech", text + also, player)
     flipped = (event.card,) if isinstance(event, events.Flip) and event.card else ()

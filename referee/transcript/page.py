@@ -24,14 +24,14 @@ class Plot:
     paths: dict[str, str]  # by player
 
 
-def as_page(archive: Archive, chapters: list[RoundNarrative]) -> str:
+def as_page(archive: Archive, narratives: list[RoundNarrative]) -> str:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     return environment.get_template("page.html").render(
         started=archive.started,
-        chapters=chapters,
+        chapters=narratives,
         colours=COLOURS,
         plot=_plot,
         timestamp=timestamp,
@@ -39,26 +39,22 @@ def as_page(archive: Archive, chapters: list[RoundNarrative]) -> str:
     )
 
 
-def _plot(chapter: RoundNarrative) -> Plot:
-    points = [point for sizes in chapter.hand_sizes.values() for point in sizes]
+def _plot(narrative: RoundNarrative) -> Plot:
+    points = [point for sizes in narrative.hand_sizes.values() for point in sizes]
     start, most = min(at for at, _ in points), max(size for _, size in points)
-    end = max(start + 1, chapter.game.moved_at + 2, *(at for at, _ in points))
+    end = max(start + 1, narrative.game.moved_at + 2, *(at for at, _ in points))
     paths = {}
-    for seat, (player, sizes) in enumerate(chapter.hand_sizes.items()):
+    for seat, (player, sizes) in enumerate(narrative.hand_sizes.items()):
         # Each line is a little lower than the last, so that equal hands both show.
-        steps = (
-            f"H{(at - start) / (end - start) * WIDTH:.0f}"
-            f"V{HEIGHT * (1 - size / most) + 2 * seat:.0f}"
-            for at, size in sizes
-        )
-        paths[player] = (
-            f"M0 {HEIGHT * (1 - sizes[0][1] / most) + 2 * seat:.0f}{''.join(steps)}H{WIDTH}"
-        )
+        xs = [(at - start) / (end - start) * WIDTH for at, _ in sizes]
+        ys = [HEIGHT * (1 - size / most) + 2 * seat for _, size in sizes]
+        steps = "".join(f"H{x:.0f}V{y:.0f}" for x, y in zip(xs, ys, strict=True))
+        paths[player] = f"M0 {ys[0]:.0f}{steps}H{WIDTH}"
     return Plot(most, start, end, paths)
 
 
 def _embedded(folder: Path, name: object) -> str:
-    """Empty if the file has been deleted."""
+    """An evidence file as a data URL. Empty if the file has been deleted."""
     if not (file := evidence_file(folder, str(name))):
         return ""
     return f"data:{_MEDIA[file.suffix]};base64,{base64.b64encode(file.read_bytes()).decode()}"

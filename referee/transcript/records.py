@@ -54,7 +54,7 @@ def to_record(entry: Entry) -> Record:
             return {"type": "event", "at": entry.at, "line": describe_event(entry)}
         case Ruling() | Observation():
             family = "ruling" if isinstance(entry, Ruling) else "observation"
-            fields = _plain(entry)
+            fields = _as_json(entry)
             if isinstance(entry, observations.Heard):  # these two are for readers of format 1
                 fields["strict"] = fields["decoyed"]
             elif isinstance(entry, observations.Spoke):
@@ -72,7 +72,7 @@ def to_record(entry: Entry) -> Record:
         case RoundBegan(at, number, setup, ruleset, hidden, added):
             details = {
                 "number": number,
-                "setup": _plain(setup),
+                "setup": _as_json(setup),
                 "hidden": sorted(hidden),
                 "added": added,
             }
@@ -88,15 +88,15 @@ def to_record(entry: Entry) -> Record:
             return {"type": kind, "at": at, **more}
 
 
-def _plain(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
     if isinstance(value, Card):
         return str(value)
     if isinstance(value, Reading):
         return [" ".join(value.words), value.behind]
     if type(value) in LAYOUTS:
-        return {name: _plain(getattr(value, name)) for name in LAYOUTS[type(value)][1].split()}
+        return {name: _as_json(getattr(value, name)) for name in LAYOUTS[type(value)][1].split()}
     if isinstance(value, Mapping):
         return {str(key): item for key, item in value.items()}
     if isinstance(value, tuple):
-        return [_plain(item) for item in value]
+        return [_as_json(item) for item in value]
     return value

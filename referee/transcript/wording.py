@@ -13,17 +13,17 @@ def timestamp(seconds: float) -> str:
 
 
 def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
+    """Blanks out the control characters that a terminal would obey."""
     return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
 def describe_doubt(penalty: Penalty) -> str:
-    """Empty for a penalty that did not rest on the senses."""
+    """The probability and the rival explanation. Empty if the penalty came from no sensor."""
     return penalty.rival and f"{min(penalty.probability, 0.999):.1%} likely, or {penalty.rival}."
 
 
 def describe_move(event: Event) -> str:
-    """Empty for the referee's own bookkeeping."""
+    """The event as a sentence. Empty for the referee's own bookkeeping."""
     player = getattr(event, "player", NOBODY)
     who = "Someone" if player == NOBODY else player
     match event:

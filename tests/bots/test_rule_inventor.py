@@ -29,15 +29,13 @@ def test_invented_rules_pass_their_checks_in_other_games_too(difficulty):
     ],
 )
 def test_a_poor_secret_is_found_out(sentence, problem):
-    assert problem in " ".join(
-        problems_with(load_ruleset("catalina").adding("x", parse_sentence(sentence)), "x", 0)
-    )
+    ruleset = load_ruleset("catalina").adding("x", parse_sentence(sentence))
+    assert problem in " ".join(problems_with(ruleset, "x", 0))
 
 
 def test_the_recogniser_knows_every_invented_phrase(recogniser):
-    assert [
-        word for phrase in PHRASES for word in to_words(phrase) if not recogniser.knows(word)
-    ] == []
+    words = [word for phrase in PHRASES for word in to_words(phrase)]
+    assert [word for word in words if not recogniser.knows(word)] == []
 
 
 def test_invent_prints_the_same_playable_file_for_the_same_seed(tmp_path):

@@ -23,15 +23,10 @@ def convert(target, *arguments, source=VIDEO, before=()):
 def test_the_demo_is_ruled_as_its_script_and_its_transcript_replays(tmp_path):
     lines = json_lines(referee("demo", "--json", "--out", tmp_path / "demo"))
     assert (penalties(lines[-1]), lines[-1]["winners"]) == (FOULS, ["Ben"])
-    assert [
-        line["cards"][0] for line in lines if line["type"] == "play"
-    ] == "6H 6S KD 6C 10C 3C 5C 5D QD".split()
-    assert [line["player"] for line in lines if line["type"] == "draw"] == [
-        "Cy",
-        "Ann",
-        "Ann",
-        "Cy",
-    ]
+    played = [line["cards"][0] for line in lines if line["type"] == "play"]
+    assert played == "6H 6S KD 6C 10C 3C 5C 5D QD".split()
+    drew = [line["player"] for line in lines if line["type"] == "draw"]
+    assert drew == ["Cy", "Ann", "Ann", "Cy"]
     texts = [line.get("text", "") for line in lines]
     assert "Cy: wrong card. One card. Take it back." in texts
     assert any("shown and not spoken" in text for text in texts)
@@ -56,15 +51,8 @@ def test_with_no_vosk_model_the_demo_has_the_same_winner_and_no_more_penalties(m
 
 
 def test_a_video_with_no_sound_loses_only_the_phrases(tmp_path):
-    lines = json_lines(
-        referee(
-            "play",
-            *GAME,
-            *TABLE,
-            "--video",
-            convert(tmp_path / "v.mp4", "-t", "36", "-an", "-c", "copy"),
-        )
-    )
+    silent = convert(tmp_path / "v.mp4", "-t", "36", "-an", "-c", "copy")
+    lines = json_lines(referee("play", *GAME, *TABLE, "--video", silent))
     assert any("no sound" in line.get("text", "") for line in lines)
     assert penalties(lines[-1]) == [FOULS[0], FOULS[2]]
 
@@ -77,17 +65,8 @@ def test_with_no_profile_a_wrong_card_in_the_first_lap_is_called(tmp_path):
 
 def test_a_phone_video_on_its_side_with_a_varying_frame_rate(tmp_path):
     filters = "select='lt(t,8)+not(mod(n,3))+not(mod(n,2))',transpose=1"
-    side = convert(
-        tmp_path / "side.mp4",
-        "-t",
-        "27",
-        "-vf",
-        filters,
-        "-fps_mode",
-        "vfr",
-        "-preset",
-        "ultrafast",
-    )
+    encoding = ("-fps_mode", "vfr", "-preset", "ultrafast")
+    side = convert(tmp_path / "side.mp4", "-t", "27", "-vf", filters, *encoding)
     phone = convert(
         tmp_path / "phone.mov", "-c", "copy", source=side, before=("-display_rotation", "90")
     )

@@ -92,17 +92,14 @@ def test_a_demo_game_is_watched_overruled_and_shown_to_the_players(browse):
         players.get_by_text("Evidence").first.click()
         expect(players.locator("#calls details").first).to_contain_text("% likely, or I ")
         until(lambda: players.locator("#calls img").evaluate("image => image.naturalWidth") == 800)
-        assert request(players_url, players.locator("#calls audio").get_attribute("src"))[
-            1
-        ].startswith("RIFF")
+        sound = players.locator("#calls audio").get_attribute("src")
+        assert request(players_url, sound)[1].startswith("RIFF")
         players.close()  # a browser that vanishes stops nothing
         expect(host.locator("#calls")).to_contain_text("Ann: failure to say last card.")
-        host.locator("#calls li", has_text="wrong card").get_by_role(
-            "button", name="Overrule"
-        ).click()
-        expect(browse(players_url, PHONE).locator("#calls .withdrawn")).to_contain_text(
-            "Cy: wrong card."
-        )
+        wrong_card = host.locator("#calls li", has_text="wrong card")
+        wrong_card.get_by_role("button", name="Overrule").click()
+        withdrawn = browse(players_url, PHONE).locator("#calls .withdrawn")
+        expect(withdrawn).to_contain_text("Cy: wrong card.")
     assert "~~Cy: wrong card." in referee("transcript", "--format", "md").stdout
 
 
@@ -128,17 +125,14 @@ def test_set_up_by_dragging_then_correct_the_game_and_add_a_rule_unseen(browse):
         press(host, "Start the game")
         expect(host.locator("#players")).to_contain_text("<b>Ben")
         profile = load_profile(None)
-        assert profile.zones.stock[0] == pytest.approx(0.125, abs=0.02) and profile.seats[
-            "Cy"
-        ] == pytest.approx(90, abs=3)
+        assert profile.zones.stock[0] == pytest.approx(0.125, abs=0.02)
+        assert profile.seats["Cy"] == pytest.approx(90, abs=3)
 
         camera.roll()
         players = browse(players_url, PHONE)
         expect(players.locator("#top")).to_have_text("K\n♥")
-        assert (
-            host.locator("#players .on-turn").count() == 1
-            and players.locator("#players .on-turn").count() == 0
-        )
+        assert host.locator("#players .on-turn").count() == 1
+        assert players.locator("#players .on-turn").count() == 0
         host.get_by_text("The top card is another").click()
         press(host, "9♣")
         expect(players.locator("#top")).to_have_text("9\n♣")
@@ -184,10 +178,8 @@ def test_the_console_learns_a_table_by_itself(browse):
 
 def test_a_practice_game_on_a_phone(browse):
     with console() as (host_url, players_url):
-        assert (
-            request(host_url, "act", {"action": "practise", "learner": "Pat", "mute": True})[0]
-            == 200
-        )
+        practise = {"action": "practise", "learner": "Pat", "mute": True}
+        assert request(host_url, "act", practise)[0] == 200
         page = browse(players_url, PHONE)
         expect(page.locator("#hand button")).to_have_count(7)
         expect(page.locator("#headline")).to_have_text(re.compile(r"Pat: 0 of \d+ rules mastered"))
@@ -201,9 +193,8 @@ def test_strangers_and_other_sites_are_refused(browse):
     with console() as (host_url, players_url):
         root, stop = re.match("http://[^/]+/", host_url)[0], {"action": "stop"}
         assert root.startswith("http://127.0.0.1:")
-        expect(
-            browse(root).get_by_text("Open the address that the referee printed")
-        ).to_be_visible()
+        advice = browse(root).get_by_text("Open the address that the referee printed")
+        expect(advice).to_be_visible()
         assert request(host_url, "act", stop)[0] == request(players_url, "state")[0] == 200
         refused = [
             request(root, "guess/state"),
@@ -214,11 +205,8 @@ def test_strangers_and_other_sites_are_refused(browse):
             request(players_url, "picture.jpg"),
         ]
         assert [status for status, _ in refused] == [403] * len(refused)
-        assert (
-            request(host_url, "../server.py")[0]
-            == request(host_url, "evidence/..%2Fjournal.jsonl")[0]
-            == 404
-        )
+        assert request(host_url, "../server.py")[0] == 404
+        assert request(host_url, "evidence/..%2Fjournal.jsonl")[0] == 404
         assert request(host_url, "act", {"action": "play", "players": "Ann"})[0] == 400
 
 

@@ -32,9 +32,8 @@ def rulesets(draw):
     ruleset = loader.load_ruleset(
         draw(st.sampled_from(loader.shipped_names())), draw(st.lists(options, max_size=4))
     )
-    for name in draw(
-        st.lists(st.sampled_from(sorted(set(HOUSE) - loader.load_ruleset("core").ids)), max_size=3)
-    ):
+    house_rules = st.sampled_from(sorted(set(HOUSE) - loader.load_ruleset("core").ids))
+    for name in draw(st.lists(house_rules, max_size=3)):
         ruleset = ruleset.adding(name, HOUSE[name])
     return ruleset
 
@@ -72,9 +71,8 @@ def test_a_correction_never_adds_a_penalty_in_the_past(ruleset, setup, seed, car
     game = replace(script, events=script.events[:-1]).judge()
     before, now = {penalty.id for penalty in game.penalties}, game.now
     assume(before)
-    move = random.Random(seed).choice(
-        [event for event in script.events if isinstance(event, events.Play | events.Flip)]
-    )
+    moves = [event for event in script.events if isinstance(event, events.Play | events.Flip)]
+    move = random.Random(seed).choice(moves)
     news = game.apply(events.CorrectCard(now, card, move.at))
     assert not any(isinstance(ruling, Penalty) for ruling in news)
     withdrawn = {ruling.penalty.id for ruling in news if isinstance(ruling, Withdrawn)}

@@ -1,4 +1,4 @@
-"""The table's own word: spoken commands, typed corrections and quiet mode."""
+"""Input from the table: spoken commands, typed corrections and quiet mode."""
 
 import pytest
 
@@ -65,7 +65,7 @@ def test_the_clock_waits_while_the_table_speaks_to_the_referee(table):
     assert game.penalties == [] and game.wait(5).penalties == [("Ben", "slow-play")]
 
 
-def test_quiet_mode_records_what_the_players_card(table):
+def test_quiet_mode_records_a_penalty_that_the_players_give(table):
     game = table(quiet=True).play("Ann", "9C").take_back()
     assert game.penalties == [] and game.draw("Ann").penalties == [("Ann", "match")]
     assert game.round.player("Ann").hand.count == 8

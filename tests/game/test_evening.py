@@ -89,17 +89,7 @@ def test_the_keyboard_needs_no_device_and_survives_a_bad_line():
         "flip 5h\nAnn plays seven of hearts\nnonsense\n"
         "Ben plays 7S\nBen says seven of spades have a very nice day\n"
     )
-    done = referee(
-        "play",
-        "--keyboard",
-        "--players",
-        "Ann,Ben",
-        "--without",
-        "thank-you",
-        "--with",
-        "sevens-one-each",
-        "--json",
-        typed=typed,
-    )
+    options = "--players Ann,Ben --without thank-you --with sevens-one-each --json".split()
+    done = referee("play", "--keyboard", *options, typed=typed)
     assert "Cannot read 'nonsense'" in done.stderr
     assert penalties(json_lines(done)[-1]) == [("Ann", "missing-phrase")]

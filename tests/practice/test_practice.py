@@ -26,7 +26,7 @@ from referee.simulator.learner import move_for
 from referee.transcript import exports
 from referee.transcript.archive import read_archive
 from referee.transcript.journal import list_sessions
-from referee.transcript.narrative import tell
+from referee.transcript.narrative import narrate
 from referee.transcript.page import as_page
 from tests.support.helpers import Running, referee
 
@@ -72,20 +72,16 @@ def test_rules_come_in_as_others_are_mastered_and_progress_is_kept():
     assert read_progress("pat", list_sessions()).headline(tutor.syllabus) == tutor.headline
     shown = referee("progress", "Pat").stdout
     assert tutor.headline in shown and "ace-skips" not in shown
-    assert re.search(
-        r"ace-skips +\d+ chances +0 slips  mastered", referee("progress", "Pat", "--reveal").stdout
-    )
+    revealed = referee("progress", "Pat", "--reveal").stdout
+    assert re.search(r"ace-skips +\d+ chances +0 slips  mastered", revealed)
 
 
 def test_thanks_are_not_missed_before_they_could_be_given_and_a_bot_has_no_progress():
     tutor = Tutor(plan("catalina"), [], every_rule=True)
     tutor.act(Move(next(card for card in tutor.hand if not tutor.table.is_legal("Pat", card))))
     tutor.act(Move(words="thank you thank you"))
-    assert {p.rule for p in tutor.session.round.penalties if p.player == "Pat"} <= {
-        "match",
-        "turn-order",
-        "must-draw",
-    }
+    broken = {p.rule for p in tutor.session.round.penalties if p.player == "Pat"}
+    assert broken <= {"match", "turn-order", "must-draw"}
     assert read_progress("Ada", list_sessions()).syllabus is None
 
 
@@ -98,9 +94,8 @@ def test_a_real_game_counts_towards_progress_and_a_learner_gets_more_time():
         "play", "--keyboard", "--players", "Pat,Ben", "--learner", "pat=kind", typed=typed
     )
     assert re.findall(">> (.*)", done.stdout) == ["Pat: something was not said. One card."]
-    assert read_progress("Pat", list_sessions()).record(
-        load_ruleset("catalina"), "name-spades"
-    ) == [False, True]
+    progress = read_progress("Pat", list_sessions())
+    assert progress.record(load_ruleset("catalina"), "name-spades") == [False, True]
 
 
 @settings(max_examples=8)
@@ -131,12 +126,12 @@ def test_nothing_that_a_learner_sees_gives_a_rule_away(capsys, rules, feedback, 
     session.subscribers[-2].finish()
     loop.close()
     archive = read_archive(tutor.stored_session.folder)
-    chapters = tell(archive, reveal=False)
+    narratives = narrate(archive, reveal=False)
     spoken += [
-        exports.as_markdown(archive, chapters),
-        exports.as_csv(chapters),
-        exports.as_subtitles(chapters),
-        as_page(archive, chapters),
+        exports.as_markdown(archive, narratives),
+        exports.as_csv(narratives),
+        exports.as_subtitles(narratives),
+        as_page(archive, narratives),
     ]
     with pytest.raises(RefereeError, match="--reveal"):
         exports.as_script(archive.rounds[0], reveal=False)
@@ -150,10 +145,8 @@ def test_nothing_that_a_learner_sees_gives_a_rule_away(capsys, rules, feedback, 
             rule.when if " " in rule.when else "",
             name if "-" in name else f'"{name}"',
         ]
-        assert [secret for secret in secrets if secret and secret in shown] in (
-            [],
-            ["point-of-order"],
-        )
+        leaked = [secret for secret in secrets if secret and secret in shown]
+        assert leaked in ([], ["point-of-order"])
     if feedback is not Feedback.CALL:
         assert not re.search('Pat: [^\n"]*failure to', shown)
 

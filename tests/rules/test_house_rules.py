@@ -88,9 +88,8 @@ def judged(name, events, more=""):
 
 def laying(pile):
     flip, *cards = pile.split()
-    return "; ".join(
-        [flip, *(f"{5 * n + 1} {SEATS[n]} plays {card}" for n, card in enumerate(cards))]
-    )
+    plays = [f"{5 * n + 1} {SEATS[n]} plays {card}" for n, card in enumerate(cards)]
+    return "; ".join([flip, *plays])
 
 
 def test_every_rule_has_a_test():
@@ -117,9 +116,8 @@ def test_a_rule_about_moves_and_turns(name):
 def test_the_compass_follows_the_direction():
     backwards = "direction: counterclockwise"
     assert judged("compass", "4H; 1 Ann plays 8H; 2 Ann says north", backwards) == []
-    assert judged("compass", "4H; 1 Ann plays 8H; 2 Ann says south", backwards) == [
-        ("Ann", "compass")
-    ]
+    wrong_way = judged("compass", "4H; 1 Ann plays 8H; 2 Ann says south", backwards)
+    assert wrong_way == [("Ann", "compass")]
 
 
 def test_a_second_penalty_in_one_turn_is_lamented():

@@ -112,9 +112,8 @@ def test_check_warns_of_dead_rules_and_unknown_words(tmp_path, recogniser):
 
 
 def test_every_shipped_ruleset_and_example_passes_the_check():
-    lines = referee(
-        "rules", "check", *loader.shipped_names(), ROOT / "docs/examples/house-rules.toml"
-    ).stdout.splitlines()
+    examples = ROOT / "docs/examples/house-rules.toml"
+    lines = referee("rules", "check", *loader.shipped_names(), examples).stdout.splitlines()
     assert len(loader.shipped_names()) == 13
     assert [line for line in lines if "no problem" not in line] == []
 
@@ -131,9 +130,8 @@ def test_a_sentence_is_saved_and_then_played(home):
     assert "it is an eight" in shown and "skipped" in shown
     assert "house" in referee("rules", "list").stdout
     assert "eights skip" in referee("rules", "show", "house").stdout
-    game = parse_script(
-        "rules: house\nplayers: A, B, C\n0 flip 5H\n1 A plays 8H\n2 B plays 2H"
-    ).judge()
+    moves = "0 flip 5H\n1 A plays 8H\n2 B plays 2H"
+    game = parse_script(f"rules: house\nplayers: A, B, C\n{moves}").judge()
     assert standing(game) == [("B", "turn-order")]
 
 

@@ -19,16 +19,17 @@ def served(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "good.zip", "w") as archive:
         archive.writestr(f"{model.NAME}/README", "the model")
     (tmp_path / "tampered.zip").write_bytes(b"something else")
-    monkeypatch.setattr(
-        model, "SHA256", hashlib.sha256((tmp_path / "good.zip").read_bytes()).hexdigest()
-    )
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as server:
+    good_hash = hashlib.sha256((tmp_path / "good.zip").read_bytes()).hexdigest()
+    monkeypatch.setattr(model, "SHA256", good_hash)
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+
+        def offer(*names):
+            addresses = [f"http://127.0.0.1:{server.server_port}/{name}" for name in names]
+            monkeypatch.setattr(model, "ADDRESSES", addresses)
+
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield lambda *names: monkeypatch.setattr(
-            model, "ADDRESSES", [f"http://127.0.0.1:{server.server_port}/{name}" for name in names]
-        )
+        yield offer
         server.shutdown()
 
 

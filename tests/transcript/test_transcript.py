@@ -22,7 +22,7 @@ from referee.storage.table_profile import load_profile
 from referee.transcript import exports
 from referee.transcript.archive import read_archive
 from referee.transcript.journal import Journal
-from referee.transcript.narrative import tell
+from referee.transcript.narrative import narrate
 from referee.transcript.page import as_page
 from referee.transcript.records import LAYOUTS, to_record
 from referee.transcript.stored_session import StoredSession
@@ -86,7 +86,8 @@ def test_killed_after_any_line_it_resumes_to_the_same_rulings(evening, tmp_path)
 def test_cut_at_any_byte_nothing_announced_is_lost(evening, tmp_path):
     content = (evening / "journal.jsonl").read_bytes()
     (folder := tmp_path / "cut").mkdir()
-    for end in [match.end() - torn for match in re.finditer(b"\n", content) for torn in (0, 9)][4:]:
+    line_ends = [match.end() for match in re.finditer(b"\n", content)]
+    for end in [line_end - torn for line_end in line_ends for torn in (0, 9)][4:]:
         (folder / "journal.jsonl").write_bytes(content[:end])
         past = read_archive(folder).rounds[-1]
         announced = {number for record in past.records for number in record.get("rulings", [])}
@@ -103,10 +104,8 @@ def test_resume_on_the_command_line_keeps_secret_rules(tmp_path):
 
 def test_a_full_disk_is_reported_once_and_caught_up_with(tmp_path):
     complaints = []
-    journal, limits = (
-        Journal(tmp_path, complaints.append),
-        resource.getrlimit(resource.RLIMIT_FSIZE),
-    )
+    journal = Journal(tmp_path, complaints.append)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
     try:
         for at in range(20):
@@ -115,18 +114,16 @@ def test_a_full_disk_is_reported_once_and_caught_up_with(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     journal.close(20)
     assert len(complaints) == 1 and "game goes on" in complaints[0]
-    assert [
-        json.loads(line)["at"] for line in (tmp_path / "journal.jsonl").read_text().splitlines()
-    ] == [*range(21)]
+    lines = (tmp_path / "journal.jsonl").read_text().splitlines()
+    assert [json.loads(line)["at"] for line in lines] == [*range(21)]
 
 
 def test_two_referees_cannot_share_a_session(tmp_path):
     with Running(*START, "--out", tmp_path / "s") as game:
         game.type("scores")
         game.expect("rounds won")
-        assert "Another referee" in refusal(
-            "play", "--keyboard", "--resume", "--out", tmp_path / "s"
-        )
+        message = refusal("play", "--keyboard", "--resume", "--out", tmp_path / "s")
+        assert "Another referee" in message
 
 
 def test_rules_stay_hidden_unless_revealed(evening):
@@ -140,14 +137,11 @@ def test_rules_stay_hidden_unless_revealed(evening):
 
 @pytest.mark.parametrize("number", [1, 2])
 def test_each_round_as_a_script_is_judged_as_it_was_played(evening, tmp_path, number):
-    referee("transcript", evening, "--round", number, "--reveal", "--out", tmp_path / "r.mao")
-    assert (
-        read_script(tmp_path / "r.mao").judge().penalties
-        == read_archive(evening).round(number).replay().penalties
-    )
-    assert "exists already" in refusal(
-        "transcript", evening, "--reveal", "--out", tmp_path / "r.mao"
-    )
+    file = tmp_path / "r.mao"
+    referee("transcript", evening, "--round", number, "--reveal", "--out", file)
+    played = read_archive(evening).round(number).replay()
+    assert read_script(file).judge().penalties == played.penalties
+    assert "exists already" in refusal("transcript", evening, "--reveal", "--out", file)
 
 
 def test_names_and_words_stay_text(tmp_path):
@@ -158,15 +152,14 @@ def test_names_and_words_stay_text(tmp_path):
         "play", "--keyboard", "--players", "+SUM(A1),<b>Ben", "--out", tmp_path / "s", typed=typed
     )
     archive = read_archive(tmp_path / "s")
-    chapters = tell(archive, reveal=False)
-    cells = [cell for row in csv.reader(io.StringIO(exports.as_csv(chapters))) for cell in row]
+    narratives = narrate(archive, reveal=False)
+    cells = [cell for row in csv.reader(io.StringIO(exports.as_csv(narratives))) for cell in row]
     assert "'+SUM(A1)" in cells and not any(re.search(r"(^|;)[=+@-]", cell) for cell in cells)
-    assert not re.search("<script|<b>", as_page(archive, chapters))
-    assert not re.search(r"(?<!\\)[<\[]|\x1b", exports.as_markdown(archive, chapters))
-    subtitles = exports.as_subtitles(chapters)
-    assert re.match(
-        r"1\n00:00:00,010 --> 00:00:03,010\nThe first card", subtitles
-    ) and not re.search("[<{]", subtitles)
+    assert not re.search("<script|<b>", as_page(archive, narratives))
+    assert not re.search(r"(?<!\\)[<\[]|\x1b", exports.as_markdown(archive, narratives))
+    subtitles = exports.as_subtitles(narratives)
+    assert subtitles.startswith("1\n00:00:00,010 --> 00:00:03,010\nThe first card")
+    assert not re.search("[<{]", subtitles)
 
 
 def test_any_damaged_line_is_named_and_the_rest_is_read(tmp_path):
@@ -174,12 +167,11 @@ def test_any_damaged_line_is_named_and_the_rest_is_read(tmp_path):
     for number, line in list(enumerate(lines))[2:]:
         record = json.loads(line)
         for damage in ["\x00\x00{", *(json.dumps(record | {key: [None]}) for key in record)]:
-            (tmp_path / "journal.jsonl").write_text(
-                "\n".join([*lines[:number], damage, *lines[number + 1 :]])
-            )
+            damaged = [*lines[:number], damage, *lines[number + 1 :]]
+            (tmp_path / "journal.jsonl").write_text("\n".join(damaged))
             archive = read_archive(tmp_path)
             assert archive.damaged_lines in ([], [number + 1])
-            assert "Round 1" in exports.as_markdown(archive, tell(archive, reveal=False))
+            assert "Round 1" in exports.as_markdown(archive, narrate(archive, reveal=False))
 
 
 def test_a_journal_from_a_later_version_is_refused(tmp_path):
@@ -204,18 +196,14 @@ def test_every_released_format_opens_whole(tmp_path):
     game = read_script(SAMPLES / "script-1.mao").judge()
     assert (standing(game), game.winners) == ([("Ben", "nines"), ("Cy", "")], ["Ann"])
     rules = load_ruleset(SAMPLES / "rules-1.toml")
-    assert (rules.customs.hand, rules.rules["hand-limit"].number, rules.rules["last-card"].say) == (
-        5,
-        12,
-        "one left",
-    )
+    assert rules.customs.hand == 5
+    assert rules.rules["hand-limit"].number == 12
+    assert rules.rules["last-card"].say == "one left"
     assert rules.rules["royal"].also[0].knock == "run" and "thank-you" not in rules.rules
     profile = load_profile(SAMPLES / "table-1.toml")
-    assert (profile.seats, profile.mirrored, profile.zones.stock) == (
-        {"Ann": 200, "Zoë": 20},
-        True,
-        (0.24, 0.31, 0.16, 0.38),
-    )
+    assert profile.seats == {"Ann": 200, "Zoë": 20}
+    assert profile.mirrored is True
+    assert profile.zones.stock == (0.24, 0.31, 0.16, 0.38)
     assert TaughtDeck.load(SAMPLES / profile.deck).cards.tolist() == [0, 0]
     assert all(load_profile(file).seats for file in (ROOT / "calibration").glob("*.toml"))
 
