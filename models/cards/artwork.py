@@ -22,11 +22,12 @@ FONT_FOLDERS = (
     "urw-base35 ancient-scripts charis cmu comfortaa crosextra dejavu fonts-oldstandard "
     "freefont lato liberation nanum open-sans paratype quicksand"
 ).split()
+# Fonts with these words in their file names look nothing like an index.
 UNLIKE_A_CARD = (
     "italic oblique thin hair light math symbolsps d050 z003 _i _k cmun_ keyboard".split()
 )
 
-# Not those that the benchmarks measure on.
+# The decks that the benchmarks measure on are left out.
 GNOME_DECKS = (
     "ancient_french anglo anglo_modern atlasnye berlin gnomangelo lattmann neoclassical orell "
     "plastic rheinland slavic_costumes tigullio"
@@ -52,11 +53,13 @@ def load_artwork(packages: Path, fonts: Path = Path("/usr/share/fonts")) -> Artw
     signs = [_font_glyphs(f, SUIT_SIGNS) for f in files]
     distinct_suits = {g["C"].shape + g["S"].shape: g for g in signs if g and _suits_look_right(g)}
     decks = _decks(packages)
+    deck_suits = [
+        {suit: _ink(deck["2" + suit][30:230, 150:350]) for suit in SUIT_CLASSES} for deck in decks
+    ]
     art = Artwork(
         font_letters=[glyphs for glyphs in letters if glyphs],
         deck_letters=[{rank: _deck_letter(deck, rank) for rank in RANKS} for deck in decks],
-        suits=[*distinct_suits.values()]
-        + [{s: _ink(deck["2" + s][30:230, 150:350]) for s in SUIT_CLASSES} for deck in decks] * 5,
+        suits=[*distinct_suits.values()] + deck_suits * 5,  # repeated, to be chosen more often
         courts={
             rank + suit: [
                 decks[0][rank + suit][74:626, 74:426],
@@ -102,16 +105,8 @@ def _deck_letter(deck: dict[str, Image], rank: str) -> Image:
 
 
 def _render(svg: Path, across: int = 1, down: int = 1) -> Image:
-    command = [
-        "rsvg-convert",
-        "-w",
-        str(500 * across),
-        "-h",
-        str(700 * down),
-        "-b",
-        "white",
-        str(svg),
-    ]
+    size = ["-w", str(500 * across), "-h", str(700 * down)]
+    command = ["rsvg-convert", *size, "-b", "white", str(svg)]
     png = subprocess.run(command, capture_output=True, check=True).stdout
     return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
 

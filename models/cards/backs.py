@@ -56,9 +56,8 @@ def _tiles() -> Image:
     tile = np.random.rand(random.randint(2, 14), random.randint(2, 14)) < 0.65
     tile = np.block([[tile, tile[:, ::-1]], [tile[::-1], tile[::-1, ::-1]]])
     grain = random.randint(1, 4)
-    return (
-        np.tile(tile, (90, 70))[:HEIGHT, :WIDTH].repeat(grain, 0).repeat(grain, 1)[:HEIGHT, :WIDTH]
-    )
+    tiled = np.tile(tile, (90, 70))[:HEIGHT, :WIDTH]
+    return tiled.repeat(grain, 0).repeat(grain, 1)[:HEIGHT, :WIDTH]
 
 
 def _stripes() -> Image:

@@ -20,7 +20,7 @@ class Face:
     picture: Image
     rank: str = "nothing"
     suit: str = "S"
-    # x, y, width, height, and 1 if upright or -1. The first two are the main diagonal.
+    # Each is x, y, width, height, and 1 if upright or else -1. The first two are opposite corners.
     indices: tuple[tuple[float, float, float, float, int], ...] = ()
 
 
@@ -60,13 +60,8 @@ def draw_face(art: Artwork, rank: str, suit: str, jumbo: bool) -> Face:
 def write_word(picture: Image, art: Artwork, x: float, y: float, size: float, ink: Colour) -> None:
     letters = list(random.choice(art.font_letters).values())
     for place in range(random.randint(4, 9)):
-        stamp(
-            picture,
-            sized(random.choice(letters), size * 0.7, size),
-            x + place * size * 0.8,
-            y,
-            ink,
-        )
+        letter = sized(random.choice(letters), size * 0.7, size)
+        stamp(picture, letter, x + place * size * 0.8, y, ink)
 
 
 def random_colour() -> Colour:
@@ -92,10 +87,8 @@ def _index(art: Artwork, rank: str, sign: Image, jumbo: bool) -> Image:
     wide = min(wide, 56 if jumbo else 36, 1.25 * tall * glyph.shape[1] / glyph.shape[0])
     sign_tall = tall * random.uniform(0.52, 1.05 if jumbo else 0.9)
     glyph = sized(glyph, wide, tall)
-    return _column(
-        [glyph, sized(sign, sign_tall * random.uniform(0.72, 1), sign_tall)],
-        tall * random.uniform(0.04, 0.24),
-    )
+    sign = sized(sign, sign_tall * random.uniform(0.72, 1), sign_tall)
+    return _column([glyph, sign], gap=tall * random.uniform(0.04, 0.24))
 
 
 def _rank_glyph(art: Artwork, rank: str) -> Image:
@@ -141,11 +134,8 @@ def _star(size: int) -> Image:
     mask = np.zeros((100, 100), np.uint8)
     turns = np.arange(10) * np.pi / 5
     radii = np.tile([46, 18], 5)
-    cv2.fillPoly(
-        mask,
-        [np.c_[50 + radii * np.sin(turns), 50 - radii * np.cos(turns)].astype(np.int32)],
-        (255,),
-    )
+    points = np.c_[50 + radii * np.sin(turns), 50 - radii * np.cos(turns)]
+    cv2.fillPoly(mask, [points.astype(np.int32)], (255,))
     if random.random() < 0.4:
         cv2.circle(mask, (50, 50), 46, (255,), 5)
     return sized(mask, size, size)

@@ -20,7 +20,7 @@ from .scenes import FaceLabel, IndexLabel, Scene
 CROP = 128
 CELLS = CROP // FINDER_STRIDE
 READABLE = 0.88  # the visible share of an index above which it must be read
-HIDDEN = 0.5  # and below which it must not be
+HIDDEN = 0.5  # the visible share below which it must not be read
 NOTHING = RANK_CLASSES.index("nothing")
 NO_SUIT = -100  # ignored by the loss
 
@@ -41,19 +41,19 @@ def finder_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
             x, y = np.clip(aim - np.random.uniform(16, CROP - 16, 2), 0, SIZE - CROP).astype(int)
             crops.append(picture[y : y + CROP, x : x + CROP])
             targets.append(_finder_target(scene.indices, x, y))
-    output, target = (
-        _run(network, patches.picture_batch(crops)),
-        torch.from_numpy(np.stack(targets)),
-    )
-    heat, counts, near = target[:, 0], target[:, 6], target[:, 7]
+    output = _run(network, patches.picture_batch(crops))
+    target = torch.from_numpy(np.stack(targets))
+    heat, heat_mask, shape_mask = target[:, 0], target[:, 6], target[:, 7]
     error = functional.binary_cross_entropy_with_logits(output[:, 0], heat, reduction="none")
-    focus = (output[:, 0].sigmoid() - heat).abs() ** 1.5
+    focal_weight = (output[:, 0].sigmoid() - heat).abs() ** 1.5
     shape = functional.smooth_l1_loss(output[:, 1:], target[:, 1:6], reduction="none", beta=0.1)
-    return ((error * focus * counts).sum() * 3 + (shape.sum(1) * near).sum()) / (near.sum() + 1)
+    heat_loss = (error * focal_weight * heat_mask).sum()
+    shape_loss = (shape.sum(1) * shape_mask).sum()
+    return (heat_loss * 3 + shape_loss) / (shape_mask.sum() + 1)
 
 
 def _finder_target(indices: list[IndexLabel], left: int, top: int) -> Image:
-    """Planes: heat, offset (2), up (2), log height, whether heat counts, whether shape counts."""
+    """Planes: heatmap, offset (2), up (2), log height, heatmap mask, shape mask."""
     target = np.zeros((8, CELLS, CELLS), np.float32)
     target[6] = 1
     rows, columns = np.mgrid[:CELLS, :CELLS] + 0.5
@@ -80,12 +80,10 @@ def reader_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
     cut, ranks, suits = zip(*examples[:128], strict=True)
     output = _run(network, patches.patch_batch(cut))
     split = len(RANK_CLASSES)
-    rank_loss = functional.cross_entropy(
-        output[:, :split], torch.tensor(ranks), label_smoothing=0.01
-    )
-    return rank_loss + functional.cross_entropy(
-        output[:, split:], torch.tensor(suits), label_smoothing=0.01
-    )
+    rank_logits, suit_logits = output[:, :split], output[:, split:]
+    rank_loss = functional.cross_entropy(rank_logits, torch.tensor(ranks), label_smoothing=0.01)
+    suit_loss = functional.cross_entropy(suit_logits, torch.tensor(suits), label_smoothing=0.01)
+    return rank_loss + suit_loss
 
 
 def _reader_examples(scene: Scene) -> list[tuple[Image, int, int]]:
@@ -95,8 +93,9 @@ def _reader_examples(scene: Scene) -> list[tuple[Image, int, int]]:
         suit = NO_SUIT if index.rank == "JK" else SUIT_CLASSES.index(index.suit)
         examples.append((_jittered(picture, index), RANK_CLASSES.index(index.rank), suit))
     if shown:
-        for decoy in (_decoy(picture, scene.indices, random.choice(shown)) for _ in range(2)):
-            examples += [] if decoy is None else [(decoy, NOTHING, NO_SUIT)]
+        for _ in range(2):
+            negative = _negative_example(picture, scene.indices, random.choice(shown))
+            examples += [] if negative is None else [(negative, NOTHING, NO_SUIT)]
     if scene.backs:
         up, height = _turned((0, 1), random.uniform(0, 7)), random.uniform(10, 45)
         spot = random.choice(scene.backs)
@@ -104,8 +103,8 @@ def _reader_examples(scene: Scene) -> list[tuple[Image, int, int]]:
     return examples
 
 
-def _decoy(picture: Image, indices: list[IndexLabel], index: IndexLabel) -> Image | None:
-    """Something that the finder might offer and that is no upright index."""
+def _negative_example(picture: Image, indices: list[IndexLabel], index: IndexLabel) -> Image | None:
+    """A negative example: a patch that the finder might offer, and that is no upright index."""
     kind = random.random()
     if kind < 0.2 and index.rank != "JK":
         return _jittered(picture, index, turn=random.choice([np.pi, np.pi, np.pi / 2, -np.pi / 2]))
@@ -114,11 +113,8 @@ def _decoy(picture: Image, indices: list[IndexLabel], index: IndexLabel) -> Imag
     if kind < 0.45 and (cut := [i for i in indices if 0.1 < i.visible < HIDDEN]):
         return _jittered(picture, random.choice(cut))
     x, y = np.random.normal(index.centre, index.height * 1.6)
-    if any(
-        np.hypot(x - i.centre[0], y - i.centre[1]) < i.height * 0.45
-        for i in indices
-        if i.visible > HIDDEN
-    ):
+    showing = [one for one in indices if one.visible > HIDDEN]
+    if any(np.hypot(x - one.centre[0], y - one.centre[1]) < one.height * 0.45 for one in showing):
         return None
     up = _turned(index.up, random.choice([0, np.pi, random.uniform(0, 7)]))
     return patches.index_patch(picture, (x, y), up, index.height * random.uniform(0.6, 1.8))
@@ -129,15 +125,15 @@ def _turned(direction: Point, angle: float) -> Point:
     return turned.real, turned.imag
 
 
-def _as_found(index: IndexLabel, turn: float = 0) -> tuple[Point, Point, float]:
-    """Its centre, direction and height, with errors like the finder's."""
+def _as_detected(index: IndexLabel, turn: float = 0) -> tuple[Point, Point, float]:
+    """The index's centre, direction and height, with errors like the finder's."""
     x, y = np.random.normal(index.centre, index.height * 0.05)
     up = _turned(index.up, turn + random.gauss(0, 0.13))
     return (x, y), up, index.height * math.exp(random.gauss(0, 0.11))
 
 
 def _jittered(picture: Image, index: IndexLabel, turn: float = 0) -> Image:
-    return patches.index_patch(picture, *_as_found(index, turn))
+    return patches.index_patch(picture, *_as_detected(index, turn))
 
 
 def cover_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
@@ -146,9 +142,8 @@ def cover_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
         examples += _cover_examples(random.choice(scenes))
     cut, covered, held = zip(*examples[:64], strict=True)
     output = _run(network, patches.patch_batch(cut))
-    errors = functional.binary_cross_entropy_with_logits(
-        output, torch.tensor([covered, held]).T, reduction="none"
-    )
+    target = torch.tensor([covered, held]).T
+    errors = functional.binary_cross_entropy_with_logits(output, target, reduction="none")
     return errors[:, 0].mean() + 0.3 * errors[:, 1].mean()
 
 
@@ -180,7 +175,7 @@ def extent_loss(network: nn.Module, scenes: Sequence[Scene]) -> Tensor:
         picture = scene.picture()
         bare = [face for face in scene.faces if face.covered < 0.3]
         for index, opposite in (pair for face in bare[-2:] for pair in _readable_corners(face)):
-            centre, up, height = _as_found(index)
+            centre, up, height = _as_detected(index)
             cut.append(patches.surroundings_patch(picture, centre, up, height))
             offset = (complex(*opposite.centre) - complex(*centre)) / (complex(*up) * 1j * height)
             offsets.append((offset.real, offset.imag))

@@ -29,19 +29,18 @@ def draw_table(art: Artwork) -> Image:
         if shape < 0.4:
             write_word(table, art, x, y, random.uniform(10, 40), random_colour())
         elif shape < 0.7:
-            cv2.circle(
-                table, (x, y), random.randint(5, 50), random_colour(), random.choice([-1, 3])
-            )
+            radius = random.randint(5, 50)
+            cv2.circle(table, (x, y), radius, random_colour(), random.choice([-1, 3]))
         else:
             cv2.line(table, (x, y), (far_x, far_y), random_colour(), random.randint(1, 12))
     return np.ascontiguousarray(np.rot90(table, random.randrange(4)))
 
 
 def photograph(picture: Image, scale: float) -> Image:
+    """Adds a colour cast, uneven light, glare, blur and noise. `scale` is the cards' scale."""
     cast = np.exp(np.random.normal(0, random.choice([0.04, 0.1, 0.3]), 3)).astype(np.float32)
-    exposure = random.choice(
-        [random.uniform(0.25, 1), random.uniform(0.7, 1.1), random.uniform(0.9, 1.6)]
-    )
+    exposures = [random.uniform(0.25, 1), random.uniform(0.7, 1.1), random.uniform(0.9, 1.6)]
+    exposure = random.choice(exposures)
     light = np.exp(_noise(3, 3) * 0.12) * exposure
     if random.random() < 0.25:
         light *= 1 - np.clip(_noise(4, 4) * 6, 0, 1) * random.uniform(0.15, 0.5)
@@ -54,6 +53,5 @@ def photograph(picture: Image, scale: float) -> Image:
         shot += (shot - cv2.GaussianBlur(shot, (0, 0), 1.5)) * random.uniform(0.3, 1.5)
     shot += _noise(SIZE, SIZE) * random.uniform(0, 7) * min(1, exposure + 0.2)
     grey = cv2.cvtColor(shot, cv2.COLOR_BGR2GRAY)[..., None]
-    return np.asarray(
-        np.clip(grey + (shot - grey) * random.uniform(0.6, 1.2), 0, 255).astype(np.uint8)
-    )
+    saturation = random.uniform(0.6, 1.2)
+    return np.asarray(np.clip(grey + (shot - grey) * saturation, 0, 255).astype(np.uint8))

@@ -84,11 +84,11 @@ def draw_scene(art: Artwork, backs: list[Face], faces: list[Face]) -> Scene:
         owner[outline] = number
         laid.append((number, placed, matrix, outline))
     if fan:
-        _finger(picture, owner, _seen(view, _grip(fan[-1])), fan[-1].scale)
+        _finger(picture, owner, _project(view, _grip(fan[-1])), fan[-1].scale)
     if random.random() < 0.3:
         for _ in range(random.randint(1, 4)):
             tip = pile[-1].centre + complex(*np.random.normal(0, 110 * scale, 2))
-            _finger(picture, owner, _seen(view, tip), scale)
+            _finger(picture, owner, _project(view, tip), scale)
 
     indices, labels, spots = [], [], []
     for number, placed, matrix, outline in laid:
@@ -100,6 +100,7 @@ def draw_scene(art: Artwork, backs: list[Face], faces: list[Face]) -> Scene:
             spots += [(columns[n], rows[n]) for n in range(0, len(rows), len(rows) // 6 + 1)]
         elif outline.any():
             above = owner[outline]
+            # Fingers do not count as cover, and nor does the fan for a card on the table.
             in_the_air = FINGER if placed.held else len(stock) + len(pile) + 1
             covered = float(np.mean((above > number) & (above < in_the_air)))
             labels.append(FaceLabel(own[0], own[1], covered, placed.held))
@@ -129,12 +130,11 @@ def _pile(faces: list[Face], backs: list[Face], scale: float) -> list[Placed]:
 def _stock(back: Face, scale: float) -> list[Placed]:
     centre = MIDDLE + cmath.rect(random.uniform(250, 420) * scale, random.uniform(0, 7))
     turn, untidy = random.uniform(0, 360), random.uniform(3, 20) * scale
-    return [
-        Placed(
-            back, centre + complex(*np.random.normal(0, untidy, 2)), random.gauss(turn, 3), scale
-        )
-        for _ in range(3)
-    ]
+    cards = []
+    for _ in range(3):
+        offset = complex(*np.random.normal(0, untidy, 2))
+        cards.append(Placed(back, centre + offset, random.gauss(turn, 3), scale))
+    return cards
 
 
 def _fan(faces: list[Face], scale: float) -> list[Placed]:
@@ -159,10 +159,10 @@ def _grip(placed: Placed) -> complex:
 
 
 def _camera_view() -> Image:
+    """A random homography from the table to the picture."""
     tilt = np.radians(random.choice([random.uniform(0, 25), random.uniform(20, 60)]))
-    slant = np.array(
-        [[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / random.uniform(600, 1400), 1]]
-    )
+    distance = random.uniform(600, 1400)
+    slant = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / distance, 1]])
     to_middle = np.array([[1, 0, -SIZE / 2], [0, 1, -SIZE / 2], [0, 0, 1]])
     roll = cv2.getRotationMatrix2D((0, 0), random.uniform(0, 360), 1)
     return np.asarray(np.linalg.inv(to_middle) @ np.vstack([roll, [0, 0, 1]]) @ slant @ to_middle)
@@ -175,7 +175,7 @@ def _pose(placed: Placed) -> Image:
     return np.vstack([pose, [0, 0, 1]])
 
 
-def _seen(view: Image, point: complex) -> complex:
+def _project(view: Image, point: complex) -> complex:
     return complex(*cv2.perspectiveTransform(np.array([[[point.real, point.imag]]]), view)[0, 0])
 
 
@@ -208,7 +208,7 @@ def _lay(picture: Image, placed: Placed, matrix: Image, edge_shadow: float) -> I
 
 
 def _finger(picture: Image, owner: Image, tip: complex, scale: float) -> None:
-    """It points roughly at the middle, and is lighter along its ridge."""
+    """Draws a finger that points roughly at the middle, and is lighter along its ridge."""
     skin = np.array([random.uniform(0.4, 0.7), random.uniform(0.58, 0.78), 1])
     skin *= random.uniform(70, 240)
     away = cmath.phase(tip - MIDDLE) + random.gauss(0, 0.5)
@@ -230,6 +230,7 @@ def _label(
         for i in range(-2, 3)
     ]
     points = cv2.perspectiveTransform(np.array([grid]), matrix)[0]
+    # The grid has 7 rows of 5: point 17 is its middle, and 2 and 32 end its middle column.
     centre, up = points[17], points[32] - points[2]
     visible = [0 <= u < SIZE and 0 <= v < SIZE and shown[int(v), int(u)] for u, v in points]
     length = float(np.hypot(*up))

@@ -11,8 +11,8 @@ from referee.vision.comparison import square_at
 
 FROM_THE_PILE = (1.1, 4.0)  # card widths, between their middles
 AREAS = (0.3, 2.0)  # in square card widths. A low camera shortens a card to half its length
-LEAST_FILL = 0.88  # of the four-sided figure round it
-LONGEST = 2.6  # times its width
+LEAST_FILL = 0.88  # the share of its enclosing quadrilateral that a back fills
+MOST_ELONGATION = 2.6  # its longest side over its shortest
 LEAST_CONTRAST = 14  # grey levels across its faintest side
 
 
@@ -27,7 +27,7 @@ class Back:
 
 
 def backs_beside(picture: Image, pile: complex, card_width: float) -> list[Back]:
-    """Those that lie where a stock might, the likeliest first: plain to see, and not far off."""
+    """The backs that lie where a stock might, the likeliest first: clear, and near the pile."""
     backs = backs_near(picture, pile, (FROM_THE_PILE[1] + 1) * card_width, card_width)
     nearest, farthest = (widths * card_width for widths in FROM_THE_PILE)
     beside = [back for back in backs if nearest < abs(back.centre - pile) < farthest]
@@ -47,7 +47,7 @@ def backs_near(picture: Image, centre: complex, radius: float, card_width: float
 
 
 def _find_backs(picture: Image, card_width: float) -> list[Back]:
-    """Blurring turns a back's pattern into one colour inside its border."""
+    """Finds regions of one colour (MSER), after a blur that hides a back's pattern."""
     soft = cv2.GaussianBlur(picture, (0, 0), card_width / 28)
     least, most = (round(area * card_width**2) for area in AREAS)
     regions = cv2.MSER.create(delta=2, min_area=least, max_area=most, max_variation=0.5)
@@ -68,6 +68,7 @@ def _find_backs(picture: Image, card_width: float) -> list[Back]:
 
 
 def _four_sided(region: Image) -> Image | None:
+    """The region's four corners, or None if it is not shaped like a card."""
     hull = cv2.convexHull(region)
     if len(hull) < 4 or len(region) < LEAST_FILL * cv2.contourArea(hull):
         return None
@@ -75,8 +76,8 @@ def _four_sided(region: Image) -> Image | None:
     sides = [math.dist(corners[n], corners[n - 1]) for n in range(len(corners))]
     area = cv2.contourArea(corners)
     is_filled = min(cv2.contourArea(hull), len(region)) > LEAST_FILL * area
-    is_stout = max(sides) < LONGEST * min(sides) and area > 0.55 * max(sides) * min(sides)
-    return corners if len(sides) == 4 and is_filled and is_stout else None
+    is_compact = max(sides) < MOST_ELONGATION * min(sides) and area > 0.55 * max(sides) * min(sides)
+    return corners if len(sides) == 4 and is_filled and is_compact else None
 
 
 def _contrast(picture: Image, corners: Image) -> float:

@@ -16,7 +16,7 @@ from referee.vision.reader import CardReader
 from referee.vision.search import FoundPile, PileSearch
 from referee.vision.visits import Spot
 
-PATIENCE = 8.0  # seconds before a step is explained again
+REPEAT_AFTER = 8.0  # seconds before a step is explained again
 SETTLES_IN = 0.8  # seconds from finding the card, for the hand that laid it to leave
 CLOSEST_SEATS = 22  # degrees
 
@@ -58,15 +58,15 @@ class Calibration:
         if self._card:
             self._watch_for_a_touch(self._card, self._pile, at)
         elif at - self._found_at > SETTLES_IN:
-            self._survey(self._pile, frame, small, at)
+            self._check_the_layout(self._pile, frame, small, at)
 
     def _look_for_the_card(self, frame: Image, small: Image, at: float) -> None:
         self._pile, self._found_at = next(iter(self._search.see(frame, small, at)), None), at
-        if not self._pile and at - self._asked_at > PATIENCE:
+        if not self._pile and at - self._asked_at > REPEAT_AFTER:
             self._ask([*picture_check.complaints_about(frame, None), NO_CARD][0], at)
 
-    def _survey(self, pile: FoundPile, frame: Image, small: Image, at: float) -> None:
-        """With the hands gone: is the card still there, how well it shows, and the stock."""
+    def _check_the_layout(self, pile: FoundPile, frame: Image, small: Image, at: float) -> None:
+        """Once the hands have gone: checks the card and the picture, and finds the stock."""
         around = frame[pile.zone.slices(frame)]
         if not (found := picture_check.find_card(self._reader, around)) or found.mirrored:
             self._pile, self._search = None, PileSearch(self._reader)
@@ -87,14 +87,13 @@ class Calibration:
         visit = card.see(at)
         pose = card.pose_in(visit) if visit else None
         if not (pose and pose.stopped and pose.ends_on_the_spot):
-            if at - self._asked_at > 2 * PATIENCE:
+            if at - self._asked_at > 2 * REPEAT_AFTER:
                 self._ask(self.asked, at)
             return
         player, seat = self._players[len(self._seats)], round(bearing(0, pose.wrist))
         if close := [name for name, to in self._seats.items() if apart(seat, to) < CLOSEST_SEATS]:
-            self._ask(
-                f"That came from where {close[0]} sits. {player}, move apart and try again.", at
-            )
+            text = f"That came from where {close[0]} sits. {player}, move apart and try again."
+            self._ask(text, at)
             return
         self._seats[player] = seat
         self._ask_the_next_player(pile, at)
@@ -103,9 +102,8 @@ class Calibration:
         if len(self._seats) < len(self._players):
             self._ask(f"{self._players[len(self._seats)]}, touch the face-up card.", at)
             return
-        zones = Zones(
-            pile=pile.zone.clipped(), stock=self._stock.clipped() if self._stock else None
-        )
+        stock_zone = self._stock.clipped() if self._stock else None
+        zones = Zones(pile=pile.zone.clipped(), stock=stock_zone)
         self.profile = TableProfile(zones=zones, seats=self._seats, mirrored=pile.mirrored)
 
     def _ask(self, text: str, at: float) -> None:

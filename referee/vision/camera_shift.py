@@ -1,4 +1,4 @@
-"""Notices that the camera has been knocked or swivelled, and by how much."""
+"""Notices that the camera has been bumped or swivelled, and measures the shift."""
 
 import cmath
 import math
@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.comparison import detail_of, likeness, shrink
+from referee.vision.comparison import correlation, detail_of, shrink
 from referee.vision.geometry import Box
 
 MATCHING_SIZE = 640  # pixels along the longer side
 CHECK_EVERY = 0.3  # seconds at the least
-RENEW_EVERY = 3.0  # seconds, since people and mugs move
+RENEW_EVERY = 3.0  # seconds between reference pictures, since people and mugs move
 LEAST_SHIFT = 2.5  # pixels at that size. A smaller one passes for a nudge of the pile
-LEAST_MATCHES = 6  # that agree, on the pile
+LEAST_MATCHES = 6  # feature matches on the pile that agree with the shift
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class CameraShift:
 
 
 class CameraShiftDetector:
-    """A tidied pile moves by itself, and so does a player. Only a knock moves both alike."""
+    """A tidied pile or a player moves alone. Only a camera shift moves everything alike."""
 
     def __init__(self) -> None:
         self._features = cv2.ORB.create(nfeatures=900, nlevels=2, fastThreshold=8)
@@ -58,45 +58,47 @@ class CameraShiftDetector:
             self._renew(frame, at)
             return None
         middle, radius = pile.centre(small), pile.width * small.shape[1]
-        if likeness(self._detail, self._reference_detail, middle, radius) > 0.6:
+        if correlation(self._detail, self._reference_detail, middle, radius) > 0.6:
             if at - self._renewed_at > RENEW_EVERY:
                 self._renew(frame, at)
             return None
-        is_steady = likeness(self._detail, before, middle, radius) > 0.8
+        is_steady = correlation(self._detail, before, middle, radius) > 0.8
         if not is_steady or at - self._checked_at < CHECK_EVERY:
             return None
         reference, self._checked_at = self._reference, at
         return self._match(reference, self._renew(frame, at), pile)
 
     def _renew(self, frame: Image, at: float) -> Image:
+        """Takes this frame as the reference picture, and returns it."""
         self._reference = cv2.cvtColor(shrink(frame, MATCHING_SIZE), cv2.COLOR_BGR2GRAY)
         self._reference_detail, self._renewed_at = self._detail, at
         return self._reference
 
     def _match(self, before: Image, now: Image, pile: Box) -> CameraShift | None:
-        (old, old_codes), (new, new_codes) = (
-            self._features.detectAndCompute(picture, None) for picture in (before, now)
-        )
+        """Fits a similarity transform to ORB matches. None unless the whole picture moved."""
+        old, old_descriptors = self._features.detectAndCompute(before, None)
+        new, new_descriptors = self._features.detectAndCompute(now, None)
         if min(len(old), len(new)) < 2 * LEAST_MATCHES:
             return None
-        matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_codes, new_codes)
+        matcher = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True)
+        matches = matcher.match(old_descriptors, new_descriptors)
         if len(matches) < 2 * LEAST_MATCHES:
             return None
         starts = np.array([old[match.queryIdx].pt for match in matches])
         ends = np.array([new[match.trainIdx].pt for match in matches])
-        matrix, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=3)
+        matrix, inliers = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=3)
         unmoved = np.count_nonzero(np.linalg.norm(ends - starts, axis=1) < 1.2)
-        if matrix is None or unmoved > 0.3 * np.count_nonzero(agree):
+        if matrix is None or unmoved > 0.3 * np.count_nonzero(inliers):
             return None
-        on_the_pile = sum(pile.holds(complex(*at), before) for at in starts[agree.ravel() > 0])
-        is_everywhere = on_the_pile >= LEAST_MATCHES and _explains(matrix, before, now, pile)
+        on_the_pile = sum(pile.holds(complex(*xy), before) for xy in starts[inliers.ravel() > 0])
+        is_everywhere = on_the_pile >= LEAST_MATCHES and _fits_elsewhere(matrix, before, now, pile)
         factor, shift, middle = complex(*matrix[:, 0]), complex(*matrix[:, 2]), pile.centre(before)
         has_moved = abs(factor * middle + shift - middle) > LEAST_SHIFT or abs(factor - 1) > 0.03
         return CameraShift(factor, shift / now.shape[1]) if has_moved and is_everywhere else None
 
 
-def _explains(matrix: Image, before: Image, now: Image, pile: Box) -> bool:
-    """Away from the pile, the old picture fits far better once it has been moved in this way."""
+def _fits_elsewhere(matrix: Image, before: Image, now: Image, pile: Box) -> bool:
+    """Whether, away from the pile, the old picture fits far better once moved by `matrix`."""
     old, new = (detail_of(cv2.merge([grey] * 3)) for grey in (before, now))
     old[pile.grown(0.15).slices(old)] = 0
     moved = cv2.warpAffine(old, matrix, old.shape[::-1])

@@ -8,16 +8,17 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.vision.comparison import LOG_LEVELS, darkest_plane, logs
 
-HUES, HUE_STEP = 64, 0.04  # on a log scale, for red and for blue against green
+# Histogram bins, on a log scale: red and blue against green, and the level of green.
+HUES, HUE_STEP = 64, 0.04
 LEVELS, LEVEL_STEP = 15, 0.18
 HAND_WEIGHT = 3.0  # a hand is about this many times the size of a card
-ANYTHING_ELSE = 0.12  # as a share of the card's commonest colour
+ANYTHING_ELSE = 0.12  # the weight of other things, as a share of the card's commonest colour
 
 Colouring = Callable[[Image], Image]  # for each pixel, from 0 to 1, how like the card it is
 
 
-def like_paper(sample: Image) -> Colouring:
-    """For a card's face, from a piece of the picture that holds one. A hand counts a little."""
+def paper_colouring(sample: Image) -> Colouring:
+    """Scores pixels by how like the white paper in `sample` they are. A hand scores a little."""
     whiteness = darkest_plane(sample)
     paper = sample[whiteness >= np.percentile(whiteness, 85)].mean(axis=0) + 1
     as_shares = np.diag(1 / paper)
@@ -32,8 +33,11 @@ def like_paper(sample: Image) -> Colouring:
     return colouring
 
 
-def telling_apart(card: Image, hand: Sequence[Image]) -> Colouring:
-    """From pixels of each. A card changes more than a hand does, as it is lifted and tilted."""
+def card_colouring(card: Image, hand: Sequence[Image]) -> Colouring:
+    """Scores pixels as card rather than hand, from samples of each.
+
+    The card's histogram is blurred more, since its colour changes as it is lifted and tilted.
+    """
     of_card = _histogram(card, hue_spread=1.3, level_spread=1.2)
     of_hand = _histogram(np.concatenate([card[:0], *hand]), hue_spread=1.0, level_spread=0.8)
     probability = of_card / (of_card + HAND_WEIGHT * of_hand + ANYTHING_ELSE * of_card.max() + 1e-9)

@@ -6,7 +6,8 @@ import numpy as np
 from referee.domain.captures import Image
 
 SMALL = 320  # pixels along the longer side of the picture in which motion is followed
-MOVED, CHANGED = 18, 25  # grey levels, from the frame before and from the bare table
+MOVED = 18  # grey levels of difference from the frame before
+CHANGED = 25  # grey levels of difference from the bare table
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 20)
 _NOISE = 0.012  # the detail of blank paper, so that two blanks do not correlate by chance
 
@@ -20,17 +21,17 @@ def shrink(frame: Image, longest: int = SMALL) -> Image:
 
 
 def logs(picture: Image) -> Image:
-    """On a log scale, a change of light adds the same to every pixel."""
+    """The picture on a log scale, where a change of light adds the same to every pixel."""
     return cv2.LUT(picture, LOG_LEVELS)
 
 
 def detail_of(picture: Image, size: int = 9) -> Image:
-    """What is finer than `size` pixels. The green plane shows both red and black ink well."""
+    """A high-pass filter of `size` pixels, on the green plane, which shows red and black ink."""
     levels = cv2.GaussianBlur(logs(cv2.extractChannel(picture, 1)), (3, 3), 0)
     return cv2.subtract(levels, cv2.blur(levels, (size, size)))
 
 
-def likeness(first: Image, second: Image, centre: complex, radius: float) -> float:
+def correlation(first: Image, second: Image, centre: complex, radius: float) -> float:
     """The correlation of two pictures' detail round one place: 1 if nothing has moved there."""
     square = square_at(centre, radius)
     a, b = first[square].ravel(), second[square].ravel()
@@ -49,13 +50,13 @@ def square_at(centre: complex, radius: float) -> tuple[slice, slice]:
 
 
 def darkest_plane(picture: Image) -> Image:
-    """High only where the picture is white, as a card's paper is."""
+    """Each pixel's lowest channel, which is high only where it is white, as paper is."""
     blue, green, red = cv2.split(picture)
     return cv2.min(cv2.min(blue, green), red)
 
 
-def solid_things(picture: Image, table: Image, shadows: bool = False) -> Image:
-    """Numbers the things that are in the picture and not on the bare table."""
+def foreground_labels(picture: Image, table: Image, shadows: bool = False) -> Image:
+    """Labels the connected regions that differ from the bare table, shadows only if asked."""
     change = logs(picture) - logs(table)
     shadow = (np.ptp(change, axis=2) < 0.12) & (change[..., 1] < 0)
     solid = ((difference(picture, table) > CHANGED) & (shadows | ~shadow)).astype(np.uint8)

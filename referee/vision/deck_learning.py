@@ -1,4 +1,4 @@
-"""Learns an odd deck as it is dealt, one named card after another, onto one spot."""
+"""Learns an unusual deck as it is dealt, one named card after another, onto one spot."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
@@ -15,10 +15,10 @@ from referee.vision.indices import CARDS, Detection, IndexReader
 from referee.vision.reader import is_diagonal
 from referee.vision.taught_deck import TaughtDeck
 
-ALIKE = 0.7  # between a card's two indices
+ALIKE = 0.7  # the least correlation between a card's two indices
+UNCHANGED = 0.9  # the correlation from which an index was there before the card came
 STILL_FOR, GIVEN_UP_AFTER = 0.3, 2.5  # seconds: a finger may stay on a corner for a while
 THUMBNAIL = 64  # pixels
-UNCHANGED = 0.9  # between an index and the same spot before the card came
 
 SORT_THE_DECK = (
     "Sort the deck from ace to king in spades, hearts, diamonds and clubs. "
@@ -38,7 +38,8 @@ class DeckLearning:
         self._reader = IndexReader()
         self._before: Image | None = None  # the pile without the wanted card
         self._thumbnail: Image | None = None
-        self._moved_at, self._looks = 0.0, list[float]()  # looks to come, in seconds after that
+        self._moved_at = 0.0
+        self._attempts: list[float] = []  # the readings still to try, in seconds after that motion
         self._examples: list[tuple[Image, int]] = []
         say(SORT_THE_DECK)
         self._ask()
@@ -46,35 +47,35 @@ class DeckLearning:
     def see(self, frame: Image, at: float) -> None:
         frame = cv2.flip(frame, 1) if self._mirrored else frame
         picture = frame[self._zone.slices(frame)]
-        if self.deck or not self._is_time_to_look(picture, at):
+        if self.deck or not self._is_time_to_read(picture, at):
             return
         before = picture.copy() if self._before is None else self._before
-        if self._looks and _has_an_arm(picture, before):
+        if self._attempts and _has_an_arm(picture, before):
             return
         fresh = [
-            find
-            for find in self._reader.finds(picture)
-            if _likeness(find.patch(picture), find.patch(before)) < UNCHANGED
+            detection
+            for detection in self._reader.detect(picture)
+            if _correlation(detection.patch(picture), detection.patch(before)) < UNCHANGED
         ]
         if pair := _best_pair(fresh, picture):
             card = CARDS.index(self.wanted.pop(0))
-            self._examples += [(find.patch(picture), card) for find in pair]
-            self._before, self._looks = picture.copy(), []
+            self._examples += [(detection.patch(picture), card) for detection in pair]
+            self._before, self._attempts = picture.copy(), []
             self._ask()
-        elif not self._looks:
+        elif not self._attempts:
             self._before = picture.copy()
             if fresh:
                 name = self.wanted[0].spoken
                 self._say(f"I could not see both its corners. Lay the {name} again.")
 
-    def _is_time_to_look(self, picture: Image, at: float) -> bool:
+    def _is_time_to_read(self, picture: Image, at: float) -> bool:
         before, self._thumbnail = self._thumbnail, shrink(picture, THUMBNAIL)
         if before is None:
             return True
         if np.mean(difference(self._thumbnail, before) > MOVED) > 0.005:
-            self._moved_at, self._looks = at, [STILL_FOR, GIVEN_UP_AFTER]
-        is_due = bool(self._looks) and at - self._moved_at > self._looks[0]
-        self._looks = self._looks[is_due:]
+            self._moved_at, self._attempts = at, [STILL_FOR, GIVEN_UP_AFTER]
+        is_due = bool(self._attempts) and at - self._moved_at > self._attempts[0]
+        self._attempts = self._attempts[is_due:]
         return is_due
 
     def _ask(self) -> None:
@@ -86,21 +87,22 @@ class DeckLearning:
 
 
 def _has_an_arm(picture: Image, before: Image) -> bool:
-    """A card changes the middle of the zone, and an arm its border too."""
+    """Whether the zone's border has changed. A card changes only its middle."""
     changed = difference(shrink(picture, THUMBNAIL), shrink(before, THUMBNAIL)) > CHANGED
     return bool(changed.sum() - changed[1:-1, 1:-1].sum() > THUMBNAIL / 8)
 
 
-def _best_pair(finds: list[Detection], picture: Image) -> tuple[Detection, Detection] | None:
-    """Two finds at opposite corners that look alike, whatever they may say."""
-    scored = [
-        (likeness * (first.heat + second.heat), first, second)
-        for first, second in combinations(finds, 2)
-        if is_diagonal(first, second)
-        if (likeness := _likeness(first.patch(picture), second.patch(picture))) > ALIKE
-    ]
+def _best_pair(detections: list[Detection], picture: Image) -> tuple[Detection, Detection] | None:
+    """Two detections at opposite corners that look alike, however they are read."""
+    scored = []
+    for first, second in combinations(detections, 2):
+        if not is_diagonal(first, second):
+            continue
+        correlation = _correlation(first.patch(picture), second.patch(picture))
+        if correlation > ALIKE:
+            scored.append((correlation * (first.score + second.score), first, second))
     return max(scored, key=lambda pair: pair[0])[1:] if scored else None
 
 
-def _likeness(patch: Image, other: Image) -> float:
+def _correlation(patch: Image, other: Image) -> float:
     return float(cv2.matchTemplate(other, patch[5:-5, 7:-7], cv2.TM_CCOEFF_NORMED).max())

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.colours import Colouring, telling_apart
+from referee.vision.colours import Colouring, card_colouring
 from referee.vision.comparison import CHANGED, difference
 from referee.vision.paths import PathPoint, follow, moving_patches
 from referee.vision.visits import Spot, Visit
@@ -35,7 +35,7 @@ class Draw:
 
 
 def weigh_visit(stock: Spot, visit: Visit, card_width: float) -> Draw | None:
-    """None if it was hardly a draw."""
+    """The draw that this visit may have been. None if it is too unlikely to report."""
     turned_at = max(visit.left_at - LEAVING_TAKES, (visit.began + visit.left_at) / 2 - 0.05)
     table = visit.table[stock.near]
     coming = [frame[stock.near] for at, frame in visit.frames if at <= turned_at]
@@ -50,30 +50,33 @@ def weigh_visit(stock: Spot, visit: Visit, card_width: float) -> Draw | None:
         )
         return max((float(patches.max(initial=0)) for patches in backs), default=0.0)
 
-    odds = _posture(stock, visit) + PER_BACK_CARRIED * (carried(going) - carried(coming))
-    probability = 0.99 / (1 + math.exp(-odds))
+    taken = carried(going) - carried(coming)
+    log_odds = _pose_log_odds(stock, visit) + PER_BACK_CARRIED * taken
+    probability = 0.99 / (1 + math.exp(-log_odds))
     if probability < LEAST_REPORTED:
         return None
+    # Any colour counts a little, so that the hand is followed if it hides the card.
     path = follow(
         [frame for at, frame in visit.frames if at > turned_at - 0.1],
         visit.table,
         stock.centre,
         card_width,
-        lambda picture: 0.15 + 0.85 * colouring(picture),  # the hand will do, if it hides the card
+        lambda picture: 0.15 + 0.85 * colouring(picture),
     )
     return Draw(turned_at, probability, stock.centre, path)
 
 
 def _colouring(stock: Spot, coming: list[Image], table: Image) -> Colouring:
+    """Tells the stock's colours from those that the hand showed on its way in."""
     off_the_stock = np.abs(stock.places) > RING[0]
     hand = [
         cv2.blur(picture, (3, 3))[off_the_stock & (difference(picture, table) > CHANGED)]
         for picture in coming[-12:]
     ]
-    return telling_apart(cv2.blur(table, (3, 3))[stock.core], hand)
+    return card_colouring(cv2.blur(table, (3, 3))[stock.core], hand)
 
 
-def _posture(stock: Spot, visit: Visit) -> float:
+def _pose_log_odds(stock: Spot, visit: Visit) -> float:
     pose = stock.pose_in(visit)
     if pose and not pose.ends_on_the_spot:
         had_time = visit.left_at - visit.began > LEAVING_TAKES

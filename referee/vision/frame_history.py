@@ -1,4 +1,4 @@
-"""The last few seconds of film, at a small size, for looking back on a move."""
+"""The last few seconds of video, at a small size, for looking back on a move."""
 
 from collections import deque
 
@@ -27,7 +27,7 @@ class FrameHistory:
             self._samples.append((at, small))
 
     def flip(self) -> None:
-        """The picture has turned out to be mirrored."""
+        """Mirrors the stored frames, once the picture has turned out to be mirrored."""
         self._frames = deque((at, cv2.flip(small, 1)) for at, small in self._frames)
         self._samples.clear()
 
@@ -35,17 +35,17 @@ class FrameHistory:
         return [frame for frame in self._frames if start <= frame[0] <= end]
 
     def background(self, start: float, end: float) -> Image:
-        """That stretch, without the hands that only passed through it."""
+        """The median picture between those times, which leaves out passing hands."""
         return _median([frame for _, frame in self.between(start, end)] or [self.latest])
 
     def usual_picture(self) -> Image:
-        """The last ten seconds or so, without even the hands that lingered."""
+        """The median of the last ten seconds or so, which leaves out lingering hands too."""
         frames = self._samples if len(self._samples) > 2 else self._frames
         return _median([frame for _, frame in frames])
 
 
 def _median(frames: list[Image]) -> Image:
-    """Of five, by three passes of a bubble sort: many times faster than NumPy's median here."""
+    """The median of five evenly spaced frames. A partial bubble sort is far faster than NumPy."""
     five = [frames[n * len(frames) // 5] for n in range(5)]
     for last in (4, 3, 2):
         for n in range(last):

@@ -10,7 +10,7 @@ from referee.domain.captures import Image
 
 @dataclass(frozen=True)
 class Box:
-    """In fractions of the picture, so that it holds at any resolution."""
+    """A rectangle in fractions of the picture, so that it holds at any resolution."""
 
     x: float
     y: float

@@ -16,10 +16,10 @@ from referee.vision.patches import FINDER_STRIDE, RANK_CLASSES, SUIT_CLASSES, Po
 from referee.vision.taught_deck import TaughtDeck
 
 CARDS = (*DECK, Card(JOKER))
-LEAST_HEAT = 0.2
-MOST_FINDS = 60
+LEAST_SCORE = 0.2
+MOST_DETECTIONS = 60
 BEST_HEIGHT = 25  # pixels: about the smallest index that the finder sees well
-WRONG_INK = 0.1
+WRONG_INK = 0.1  # the factor on a suit whose colour is not that of the ink
 _IS_RED, _IS_BLACK = (
     np.array([card.suit in suits for card in CARDS]) for suits in (("H", "D"), ("S", "C"))
 )
@@ -29,10 +29,12 @@ _SUIT_OF = [SUIT_CLASSES.index(card.suit) for card in DECK]
 
 @dataclass(frozen=True)
 class Detection:
+    """Where the finder network sees an index, which has yet to be read."""
+
     centre: Point
-    up: Point
-    height: float
-    heat: float = 1.0
+    up: Point  # a unit vector
+    height: float  # pixels
+    score: float = 1.0  # the peak of the finder's heatmap, from 0 to 1
 
     def patch(self, picture: Image) -> Image:
         return patches.index_patch(picture, self.centre, self.up, self.height)
@@ -47,7 +49,9 @@ class Detection:
 
 @dataclass(frozen=True)
 class Index:
-    find: Detection
+    """A detection, and how it was read."""
+
+    detection: Detection
     odds: Image  # for each of CARDS; what is left of 1 is the chance that it is no index
 
     @property
@@ -59,11 +63,10 @@ class Index:
         return float(self.odds.max())
 
     def is_same(self, other: "Index") -> bool:
-        """The same ink in the same place, even if it is read a little differently."""
-        aligned = np.dot(self.find.up, other.find.up) > 0.94
-        return bool(
-            aligned and self.find.distance(other.find) < 0.2 and self.odds @ other.odds > 0.02
-        )
+        """Whether it is the same ink in the same place, even if read a little differently."""
+        aligned = np.dot(self.detection.up, other.detection.up) > 0.94
+        is_near = self.detection.distance(other.detection) < 0.2
+        return bool(aligned and is_near and self.odds @ other.odds > 0.02)
 
 
 class IndexReader:
@@ -73,42 +76,40 @@ class IndexReader:
 
     def indices(self, picture: Image, height: float | None = None) -> list[Index]:
         """Knowing the `height` of an index in pixels saves looking at every scale."""
-        return distinct(self.read(picture, self.finds(picture, height)))
+        return distinct(self.read(picture, self.detect(picture, height)))
 
-    def finds(self, picture: Image, height: float | None = None) -> list[Detection]:
-        scales = [min(2.0, BEST_HEIGHT / height)] if height else _pyramid(picture)
-        finds = [find for scale in scales for find in self._find(picture, scale)]
-        return sorted(finds, key=lambda find: -find.heat)[:MOST_FINDS]
+    def detect(self, picture: Image, height: float | None = None) -> list[Detection]:
+        scales = [min(2.0, BEST_HEIGHT / height)] if height else _pyramid_scales(picture)
+        detections = [one for scale in scales for one in self._detect_at_scale(picture, scale)]
+        return sorted(detections, key=lambda detection: -detection.score)[:MOST_DETECTIONS]
 
-    def read(self, picture: Image, finds: list[Detection], widened: bool = False) -> list[Index]:
-        """Each find is tried upside down too, since its direction is the finder's weakest guess."""
-        if not finds:
+    def read(
+        self, picture: Image, detections: list[Detection], widened: bool = False
+    ) -> list[Index]:
+        """Reads each detection both ways up, since direction is the finder's weakest guess."""
+        if not detections:
             return []
-        tries = finds + [replace(find, up=(-find.up[0], -find.up[1])) for find in finds]
-        cut = [find.patch(picture) for find in tries]
-        shown = [find.widened_patch(picture) for find in tries] if widened else cut
+        upside_down = [replace(one, up=(-one.up[0], -one.up[1])) for one in detections]
+        tries = detections + upside_down
+        cut = [detection.patch(picture) for detection in tries]
+        shown = [detection.widened_patch(picture) for detection in tries] if widened else cut
         odds = _card_odds(self._reader(patches.patch_batch(shown)))
-        odds *= _ink_allows(np.stack(cut))
+        odds *= _ink_colour_factor(np.stack(cut))
         if self.taught:
             odds = self.taught.amend(cut, odds)
-        odds[len(finds) :] *= 0.9
-        pairs = ((n, n + len(finds)) for n in range(len(finds)))
-        return [
-            Index(tries[n], odds[n])
-            for pair in pairs
-            for n in [max(pair, key=lambda n: odds[n].max())]
-        ]
+        odds[len(detections) :] *= 0.9
+        pairs = ((n, n + len(detections)) for n in range(len(detections)))
+        best = [max(pair, key=lambda n: odds[n].max()) for pair in pairs]
+        return [Index(tries[n], odds[n]) for n in best]
 
-    def _find(self, picture: Image, scale: float) -> Iterator[Detection]:
-        how = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-        scaled = (
-            picture
-            if scale == 1
-            else cv2.resize(picture, None, fx=scale, fy=scale, interpolation=how)
-        )
-        cells = self._finder(patches.picture_batch([scaled]))[0]
-        heat = 1 / (1 + np.exp(-np.clip(cells[0], -20, 20)))
-        peaks = (heat > LEAST_HEAT) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    def _detect_at_scale(self, picture: Image, scale: float) -> Iterator[Detection]:
+        if scale != 1:
+            interpolation = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+            picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=interpolation)
+        cells = self._finder(patches.picture_batch([picture]))[0]
+        heatmap = 1 / (1 + np.exp(-np.clip(cells[0], -20, 20)))
+        local_maximum = cv2.dilate(heatmap, np.ones((3, 3), np.uint8))
+        peaks = (heatmap > LEAST_SCORE) & (heatmap == local_maximum)
         for row, column in zip(*np.nonzero(peaks), strict=True):
             across, down, up_x, up_y, size = map(float, cells[1:, row, column])
             x, y = (
@@ -120,23 +121,25 @@ class IndexReader:
                 (x, y),
                 (up_x / length, up_y / length),
                 28 * math.exp(size) / scale,
-                float(heat[row, column]),
+                float(heatmap[row, column]),
             )
 
 
 def distinct(indices: list[Index]) -> list[Index]:
-    """Leaves out what is no index, and averages the plain readings of one place."""
+    """One index for each place, with its confident readings averaged. Drops what is no index."""
     plausible = [index for index in indices if index.odds.sum() > 0.3]
     kept: list[Index] = []
-    for index in sorted(plausible, key=lambda index: -index.confidence * (1 + index.find.heat)):
-        if all(index.find.distance(other.find) > 0.4 for other in kept):
-            rivals = [one for one in plausible if one.find.distance(index.find) < 0.15]
-            votes = [one.odds for one in rivals if one.confidence > 0.7 and one.find.heat > 0.7]
+    best_first = sorted(plausible, key=lambda one: -one.confidence * (1 + one.detection.score))
+    for index in best_first:
+        here = index.detection
+        if all(here.distance(other.detection) > 0.4 for other in kept):
+            same = [one for one in plausible if one.detection.distance(here) < 0.15]
+            votes = [one.odds for one in same if one.confidence > 0.7 and one.detection.score > 0.7]
             kept.append(replace(index, odds=np.mean([index.odds, *votes], axis=0)))
     return kept
 
 
-def _pyramid(picture: Image) -> list[float]:
+def _pyramid_scales(picture: Image) -> list[float]:
     longest = max(picture.shape[:2])
     scale = min(1.0, 1400 / longest)
     scales = [2.0] if longest <= 500 else []
@@ -147,17 +150,14 @@ def _pyramid(picture: Image) -> list[float]:
 
 
 def _card_odds(logits: Image) -> Image:
-    ranks, suits = (
-        _softmax(logits[:, : len(RANK_CLASSES)]),
-        _softmax(logits[:, len(RANK_CLASSES) :]),
-    )
-    return np.column_stack(
-        [ranks[:, _RANK_OF] * suits[:, _SUIT_OF], ranks[:, RANK_CLASSES.index(JOKER)]]
-    )
+    ranks = _softmax(logits[:, : len(RANK_CLASSES)])
+    suits = _softmax(logits[:, len(RANK_CLASSES) :])
+    joker = ranks[:, RANK_CLASSES.index(JOKER)]
+    return np.column_stack([ranks[:, _RANK_OF] * suits[:, _SUIT_OF], joker])
 
 
-def _ink_allows(cut: Image) -> Image:
-    """For each patch and card, 1 or else how far to trust a suit that is not the ink's colour."""
+def _ink_colour_factor(cut: Image) -> Image:
+    """For each patch and card: WRONG_INK if the suit is not the ink's colour, and otherwise 1."""
     pixels = cut[:, 6:42, 9:23].reshape(len(cut), -1, 3).astype(np.float32) + 4
     pixels /= np.percentile(pixels, 85, axis=1, keepdims=True)
     darkest = np.argsort(pixels[..., 1:2], axis=1)[:, : pixels.shape[1] // 6]

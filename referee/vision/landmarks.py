@@ -10,16 +10,16 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.comparison import darkest_plane, detail_of, likeness, square_at
+from referee.vision.comparison import correlation, darkest_plane, detail_of, square_at
 from referee.vision.indices import Detection, Index, IndexReader, distinct
 
-SAME = 0.86  # the likeness of an index that has not moved by more than about a pixel
-SLOWED = 0.7  # and of one that is coming to rest
+SAME = 0.86  # the correlation of an index that has not moved by more than about a pixel
+SLOWED = 0.7  # the correlation, frame to frame, of one that is coming to rest
 REMEMBERED = 4.0  # seconds
 INDICES_ACROSS = 11  # index heights across a usual zone, until one has been measured
-CELLS = 36  # across the zone
+CELLS = 36  # across the zone, in the grid on which ink and motion are measured
 LEAST_INK = 0.045  # mean detail of a cell that holds print
-LEAST_CELLS = 4
+LEAST_CELLS = 4  # fewer cells of motion or of unread ink are ignored
 
 
 @dataclass(eq=False)
@@ -37,14 +37,14 @@ class Landmark:
         return self.seen_at - self.since
 
     def shows_in(self, detail: Image) -> bool:
-        return _likeness(self.index.find, self.detail, detail) > SAME
+        return _correlation(self.index.detection, self.detail, detail) > SAME
 
     def partly_shows_in(self, detail: Image) -> bool:
-        """Its rank or its suit does. An index that is half covered is easily misread."""
-        find = self.index.find
-        centre, upward = complex(*find.centre), complex(*find.up) * find.height / 4
+        """Whether its rank or its suit shows. A half-covered index is easily misread."""
+        detection, height = self.index.detection, self.index.detection.height
+        centre, upward = complex(*detection.centre), complex(*detection.up) * height / 4
         halves = (centre + upward, centre - upward)
-        return any(likeness(self.detail, detail, at, find.height / 5) > SAME for at in halves)
+        return any(correlation(self.detail, detail, at, height / 5) > SAME for at in halves)
 
 
 class LandmarkFinder:
@@ -53,13 +53,23 @@ class LandmarkFinder:
         self.still_since = 0.0  # for the whole zone
         self.history: deque[tuple[float, Image]] = deque()  # of the zone's detail
         self._reader = reader
-        self._has_had_a_last_look = self._may_be_unread = False
+        self._has_reread_at_rest = self._may_be_unread = False
         self._sample: Image = np.zeros(0)  # of the latest picture that had changed
         self._as_read: Image = np.zeros(0)  # each part's detail when it was last read
 
     @property
     def detail(self) -> Image:
         return self.history[-1][1]
+
+    @property
+    def now(self) -> float:
+        """The time of the latest picture."""
+        return self.history[-1][0]
+
+    @property
+    def still_for(self) -> float:
+        """Seconds since anything last moved in the zone."""
+        return self.now - self.still_since
 
     def see(
         self, picture: Image, at: float, known: list[Landmark], familiar: Image | None
@@ -73,78 +83,79 @@ class LandmarkFinder:
         self.history.append((at, detail))
         while at - self.history[0][0] > REMEMBERED:
             self.history.popleft()
-        if at - self.still_since > 0.2 and not self._has_had_a_last_look:
-            self._has_had_a_last_look = True  # a shadow or a blur may have spoiled the others
-            self.look_again()
+        if at - self.still_since > 0.2 and not self._has_reread_at_rest:
+            # A shadow or a blur may have spoiled the readings made while something moved.
+            self._has_reread_at_rest = True
+            self.request_reread()
         if not (has_changed or self._may_be_unread):
             return []
         self._may_be_unread = has_changed  # what moved in this frame may be still in the next
-        ink, motion = _cells(np.abs(detail)), _cells(cv2.absdiff(detail, before))
+        ink, motion = _cell_means(np.abs(detail)), _cell_means(cv2.absdiff(detail, before))
         if np.count_nonzero(motion > LEAST_INK) > LEAST_CELLS:
-            self.still_since, self._has_had_a_last_look = at, False
+            self.still_since, self._has_reread_at_rest = at, False
         settled = (ink > LEAST_INK) & (motion < 0.6 * ink)
-        unread = settled & (_cells(cv2.absdiff(detail, self._as_read)) > 0.7 * ink)
+        unread = settled & (_cell_means(cv2.absdiff(detail, self._as_read)) > 0.7 * ink)
         if np.count_nonzero(unread) >= LEAST_CELLS:
             unread &= _is_by_paper(picture)
             if familiar is not None:
-                unread &= _cells(cv2.absdiff(detail, familiar)) > 0.7 * ink
+                unread &= _cell_means(cv2.absdiff(detail, familiar)) > 0.7 * ink
         if np.count_nonzero(unread) < LEAST_CELLS:
             return []
-        cv2.copyTo(detail, _pixels(settled, picture), self._as_read)
-        finds = [
-            find
-            for find in self._finds(picture, _pixels(unread, picture))
-            if _likeness(find, detail, before) > SLOWED
-            if not any(_is_at(find, landmark, detail) for landmark in known)
+        cv2.copyTo(detail, _pixel_mask(settled, picture), self._as_read)
+        detections = [
+            detection
+            for detection in self._detect_within(picture, _pixel_mask(unread, picture))
+            if _correlation(detection, detail, before) > SLOWED
+            if not any(_is_already_read(detection, landmark, detail) for landmark in known)
         ]
-        indices = distinct(self._reader.read(picture, finds))
-        times = [self._first_seen(index.find) for index in indices]
-        return [
-            Landmark(i, detail, since, since, at) for i, since in zip(indices, times, strict=True)
-        ]
+        landmarks = []
+        for index in distinct(self._reader.read(picture, detections)):
+            since = self._first_seen(index.detection)
+            landmarks.append(Landmark(index, detail, arrived=since, since=since, seen_at=at))
+        return landmarks
 
-    def look_again(self) -> None:
+    def request_reread(self) -> None:
+        """Has the whole zone read again in the next frame."""
         self._as_read[:], self._may_be_unread = 0, True
 
-    def look_again_at(self, landmark: Landmark) -> None:
-        self._as_read[
-            square_at(complex(*landmark.index.find.centre), landmark.index.find.height)
-        ] = 0
+    def request_reread_at(self, landmark: Landmark) -> None:
+        detection = landmark.index.detection
+        self._as_read[square_at(complex(*detection.centre), detection.height)] = 0
         self._may_be_unread = True
 
     def read_again(self, picture: Image, landmarks: list[Landmark]) -> None:
-        """Averages in a second look, so that one bad frame or one bad cut is never sure."""
-        again = self._reader.read(
-            picture, [landmark.index.find for landmark in landmarks], widened=True
-        )
+        """Averages in a second reading, so that one bad frame or one bad crop is never sure."""
+        detections = [landmark.index.detection for landmark in landmarks]
+        again = self._reader.read(picture, detections, widened=True)
         for landmark, index in zip(landmarks, again, strict=True):
             landmark.index = replace(landmark.index, odds=(landmark.index.odds + index.odds) / 2)
 
     def _has_changed(self, picture: Image) -> bool:
-        """Most frames show nothing new, and this is all that they cost."""
+        """A cheap test, which saves all further work on most frames."""
         sample = picture[::3, ::3, 1].astype(np.int16)
         if self._sample.size and np.mean(np.abs(sample - self._sample) > 20) < 0.001:
             return False
         self._sample = sample
         return True
 
-    def _finds(self, picture: Image, unread: Image) -> list[Detection]:
+    def _detect_within(self, picture: Image, unread: Image) -> list[Detection]:
+        """Runs the finder on just the part of the picture that holds the `unread` mask."""
         index_height = self.index_height or picture.shape[1] / INDICES_ACROSS
         margin = round(1.2 * index_height)
         x, y, width, height = cv2.boundingRect(unread)
         left, top = max(0, x - margin), max(0, y - margin)
         part = picture[top : y + height + margin, left : x + width + margin]
         return [
-            replace(find, centre=(find.centre[0] + left, find.centre[1] + top))
-            for find in self._reader.finds(part, index_height)
+            replace(detection, centre=(detection.centre[0] + left, detection.centre[1] + top))
+            for detection in self._reader.detect(part, index_height)
         ]
 
-    def _first_seen(self, find: Detection) -> float:
-        """A hand may have hidden it for some of the time since."""
+    def _first_seen(self, detection: Detection) -> float:
+        """When it first lay just there, even if a hand has hidden it for some time since."""
         return next(
             at
             for at, detail in self.history
-            if detail is self.detail or _likeness(find, self.detail, detail) > SAME
+            if detail is self.detail or _correlation(detection, self.detail, detail) > SAME
         )
 
 
@@ -152,26 +163,28 @@ def new_ink(detail: Image, before: Image) -> float:
     """The share of the zone that holds print which it did not hold before."""
     if detail is before:
         return 0.0
-    return float(np.mean(_cells(np.abs(detail)) - _cells(np.abs(before)) > LEAST_INK))
+    return float(np.mean(_cell_means(np.abs(detail)) - _cell_means(np.abs(before)) > LEAST_INK))
 
 
-def _likeness(find: Detection, first: Image, second: Image) -> float:
-    return likeness(first, second, complex(*find.centre), 0.45 * find.height)
+def _correlation(detection: Detection, first: Image, second: Image) -> float:
+    return correlation(first, second, complex(*detection.centre), 0.45 * detection.height)
 
 
-def _is_at(find: Detection, landmark: Landmark, detail: Image) -> bool:
-    """A doubtful index is worth reading again: a shadow or a finger may have left it."""
+def _is_already_read(detection: Detection, landmark: Landmark, detail: Image) -> bool:
+    """Whether it is a landmark read with confidence. A doubtful one is worth reading again."""
     is_sure = landmark.index.confidence > 0.9
-    return is_sure and find.distance(landmark.index.find) < 0.3 and landmark.shows_in(detail)
+    is_near = detection.distance(landmark.index.detection) < 0.3
+    return is_sure and is_near and landmark.shows_in(detail)
 
 
 def _is_by_paper(picture: Image) -> Image:
+    """For each cell, whether it or a neighbour is white."""
     whiteness = cv2.dilate(darkest_plane(_cell_middles(picture)), np.ones((3, 3), np.uint8))
     return np.asarray(whiteness > 0.5 * whiteness.max())
 
 
-def _cells(values: Image) -> Image:
-    """The mean of each."""
+def _cell_means(values: Image) -> Image:
+    """The mean of the values in each cell of the grid."""
     return _cell_middles(cv2.blur(values, (_cell_size(values),) * 2))
 
 
@@ -184,5 +197,6 @@ def _cell_size(values: Image) -> int:
     return max(2, int(values.shape[1]) // CELLS)
 
 
-def _pixels(cells: Image, picture: Image) -> Image:
+def _pixel_mask(cells: Image, picture: Image) -> Image:
+    """A mask of cells, scaled up to the size of the picture."""
     return cv2.resize(cells.astype(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)

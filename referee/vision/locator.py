@@ -1,7 +1,7 @@
 """Keeps the tracker on the pile: finds it at the flip, and again if the picture no longer fits.
 
-While the tracker has not proved itself, the whole picture is searched. A card found elsewhere gets
-a tracker on trial, which takes over only if that card stays put and the usual place stays empty.
+Until the tracker is reading cards well, the whole picture is searched. A card found elsewhere gets
+a candidate tracker, which takes over only if that card stays put and the usual place stays empty.
 """
 
 import math
@@ -19,12 +19,14 @@ from referee.vision.reader import CardReader
 from referee.vision.search import FoundPile, PileSearch
 from referee.vision.tracker import PileReport, PileTracker
 
-TRIAL_TAKES, LONGEST_TRIAL = 1.0, 3.0  # seconds
-MOST_TRIALS = 3
+TRIAL_TAKES, LONGEST_TRIAL = 1.0, 3.0  # seconds before a candidate can pass, and is dropped
+MOST_CANDIDATES = 3
 
 
 @dataclass
 class Candidate:
+    """A place that may be the pile, with a tracker of its own whose reports are held back."""
+
     found: FoundPile
     tracker: PileTracker
     began: float
@@ -37,7 +39,7 @@ class Candidate:
             self.steady.append(self.tracker.lies_as_it_landed)
 
     def has_passed(self, at: float) -> bool:
-        """A card in a hand sways, and one on a table does not."""
+        """Whether its card was played on, or has lain still. A card in a hand sways."""
         has_shifted = any(isinstance(one.sighting, Rearranged) for one in self.reports)
         is_steady = len(self.steady) > 3 and sum(self.steady) > 0.7 * len(self.steady)
         was_played_on = sum(isinstance(one.sighting, Landed) for one in self.reports) > 1
@@ -71,11 +73,10 @@ class PileLocator:
             self._candidates = []
             return reports, None
         for found in self._search.see(frame, small, at):
-            if self._is_worth_a_trial(found, frame, small):
+            if self._is_a_candidate(found, frame, small):
                 self._candidates.append(Candidate(found, PileTracker(found.zone, self._reader), at))
-        self._candidates = [
-            one for one in self._candidates[-MOST_TRIALS:] if at - one.began < LONGEST_TRIAL
-        ]
+        newest = self._candidates[-MOST_CANDIDATES:]
+        self._candidates = [one for one in newest if at - one.began < LONGEST_TRIAL]
         for candidate in self._candidates:
             candidate.see(frame, at)
             top = candidate.tracker.top
@@ -83,16 +84,16 @@ class PileLocator:
                 return self._take_over(candidate, reports, frame)
         return reports, None
 
-    def _is_worth_a_trial(self, found: FoundPile, frame: Image, small: Image) -> bool:
-        """Players lay other cards face up too, but not beside the stock."""
+    def _is_a_candidate(self, found: FoundPile, frame: Image, small: Image) -> bool:
+        """Whether this card may be the pile, in a place that no tracker covers yet."""
         trackers = [self.tracker] if self.tracker and not found.mirrored else []
-        trackers += [
-            one.tracker for one in self._candidates if one.found.mirrored == found.mirrored
-        ]
+        same_way_round = [one for one in self._candidates if one.found.mirrored == found.mirrored]
+        trackers += [one.tracker for one in same_way_round]
         if any(one.zone.grown(-0.2).holds(found.zone.centre(frame), frame) for one in trackers):
             return False
         if not self.tracker or found.mirrored:
             return True
+        # Players lay other cards face up too, but not beside the stock.
         card_width = found.card_width * small.shape[1] / frame.shape[1]
         return bool(backs_beside(small, found.zone.centre(small), card_width))
 

@@ -1,6 +1,6 @@
 """For each kind of evidence at the pile, the probability that no card changed hands.
 
-They are judgements, set so that only plain evidence can carry a penalty. None is calibrated.
+They are judgements, set so that only clear evidence can lead to a penalty. None is calibrated.
 """
 
 WHOLE_NEW_CARD = 0.01

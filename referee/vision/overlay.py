@@ -12,20 +12,19 @@ from referee.vision.geometry import Box
 from referee.vision.reader import FrameReading
 from referee.vision.watcher import Watcher
 
-TOP, SURE, DOUBTFUL = (60, 200, 40), (230, 150, 30), (0, 160, 255)
+TOP, SURE, DOUBTFUL = (60, 200, 40), (230, 150, 30), (0, 160, 255)  # green, blue, orange
 
 
 def draw_view(picture: Image, view: FrameReading) -> Image:
     drawn, unit = picture.copy(), max(picture.shape[:2]) / 900
     thickness = max(2, round(2 * unit))
     if view.top and view.top.whole:
-        cv2.polylines(
-            drawn, [view.top.outline(1.25).astype(np.int32)], True, TOP, thickness, cv2.LINE_AA
-        )
+        outline = view.top.outline(1.25).astype(np.int32)
+        cv2.polylines(drawn, [outline], True, TOP, thickness, cv2.LINE_AA)
     for index in view.indices:
         on_top = view.top and any(index is own for own in view.top.indices)
         colour = TOP if on_top else SURE if index.confidence > 0.9 else DOUBTFUL
-        x, y, radius = *map(round, index.find.centre), round(0.7 * index.find.height)
+        x, y, radius = *map(round, index.detection.centre), round(0.7 * index.detection.height)
         cv2.circle(drawn, (x, y), radius, colour, thickness, cv2.LINE_AA)
         _label(drawn, f"{index.card} {index.confidence:.0%}", complex(x + radius + 4, y), colour)
     return drawn

@@ -12,7 +12,7 @@ Point = tuple[float, float]
 FINDER_STRIDE = 8
 INDEX_PATCH = (32, 48)  # width, height
 INDEX_HEIGHT_IN_PATCH = 36
-WIDENED, MORE_MARGIN = 1.35, 1.15  # for a second look at an index
+WIDENED, MORE_MARGIN = 1.35, 1.15  # for the second reading of an index
 FACE_PATCH = (72, 88)
 FACE_DIAGONAL = (41.0, 51.0)  # from the upper index of a card to the lower one, in the patch
 SURROUNDINGS_PATCH = (80, 64)
@@ -42,7 +42,7 @@ def face_patch(picture: Image, upper: Point, lower: Point) -> Image:
 
 
 def surroundings_patch(picture: Image, centre: Point, up: Point, height: float) -> Image:
-    """Wherever the rest of a card may lie, with its index upright near the top."""
+    """The area in which the rest of a card may lie, with its index upright near the top."""
     right = complex(-up[1], up[0]) * height
     middle = complex(*centre) + right * complex(0.6, 2.4)
     return _cut(picture, middle, right / INDEX_HEIGHT_IN_SURROUNDINGS, SURROUNDINGS_PATCH)

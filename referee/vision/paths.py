@@ -1,7 +1,7 @@
 """Follows a card through the last few seconds, to see where it came from or where it went.
 
-A card's path names its player better than an arm does: it starts at that player's hand whatever
-else is moving, it exists for a toss too, and it never leads to a shadow.
+A card's path identifies its player better than an arm does: it starts at that player's hand
+whatever else is moving, it exists for a toss too, and it never leads to a shadow.
 """
 
 from collections.abc import Sequence
@@ -12,12 +12,12 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.colours import Colouring, like_paper
+from referee.vision.colours import Colouring, paper_colouring
 from referee.vision.comparison import (
     CHANGED,
     difference,
+    foreground_labels,
     places_from,
-    solid_things,
     square_at,
 )
 from referee.vision.frame_history import FrameHistory
@@ -27,7 +27,7 @@ TRAVEL_TAKES = 0.9  # seconds between a player's hand and the table's middle
 # These lengths are in card widths.
 LONGEST_STEP = 1.3  # the spread of a card's place round where it was expected, frame to frame
 NEAREST, FARTHEST = 1.2, 5.0  # the part of a path that shows its direction
-SEAT_DISTANCE = 7.5
+SEAT_DISTANCE = 7.5  # from the pile to a player
 FAINTEST = 0.06  # of a whole moving card, below which the path is lost
 
 
@@ -46,16 +46,17 @@ def arrival(history: FrameHistory, place: complex, at: float, card_width: float)
 def departure(
     history: FrameHistory, place: complex, at: float, card_width: float
 ) -> list[PathPoint]:
+    """The path of a face-up card that was taken from here."""
     frames = [frame for _, frame in history.between(at, at + 2 * TRAVEL_TAKES)]
     return _follow_a_face(frames, history.background(at - 1.4, at + 0.5), place, card_width)
 
 
 def arm(history: FrameHistory, place: complex, at: float, card_width: float) -> list[PathPoint]:
-    """For a card that moved too quickly to be followed: the arm that lay on it just then."""
+    """A one-point path along the arm that lay on a card, for a card too quick to follow."""
     frames = history.between(at + 0.1, at + 0.4)
     if not frames:
         return []
-    parts = solid_things(frames[0][1], history.background(at - 2, at))
+    parts = foreground_labels(frames[0][1], history.background(at - 2, at))
     places = places_from(place, parts)
     distance = np.abs(places) / card_width
     joined = np.isin(parts, parts[(distance < 0.7) & (parts > 0)])
@@ -66,10 +67,10 @@ def arm(history: FrameHistory, place: complex, at: float, card_width: float) -> 
 def _follow_a_face(
     frames: list[Image], table: Image, place: complex, card_width: float
 ) -> list[PathPoint]:
-    """What lies on the pile in the first frame counts for less, as hands uncover it."""
+    """Follows white paper. Cards on the pile count for less: they seem to move when uncovered."""
     if len(frames) < 3:
         return []
-    whiteness = like_paper(frames[0][square_at(place, card_width)])
+    whiteness = paper_colouring(frames[0][square_at(place, card_width)])
     on_the_pile = np.abs(places_from(place, table)) < card_width
 
     def in_transit(picture: Image) -> Image:
@@ -82,20 +83,23 @@ def _follow_a_face(
 def follow(
     frames: Sequence[Image], table: Image, start: complex, card_width: float, colouring: Colouring
 ) -> list[PathPoint]:
-    """From frame to frame, the moving patch of the card's colour nearest to where it was due."""
+    """From frame to frame, the moving card-coloured patch nearest to the predicted place."""
     height, width = table.shape[:2]
     place, velocity, path = start, 0j, list[PathPoint]()
     for before, frame in pairwise(frames):
-        due, spread = place + 0.8 * velocity, LONGEST_STEP * card_width + 0.4 * abs(velocity)
-        gate = np.outer(_bell(height, due.imag, spread), _bell(width, due.real, spread))
+        predicted, spread = place + 0.8 * velocity, LONGEST_STEP * card_width + 0.4 * abs(velocity)
+        down = _gaussian(height, predicted.imag, spread)
+        across = _gaussian(width, predicted.real, spread)
+        gate = np.outer(down, across)
         patches = moving_patches(frame, before, table, card_width, colouring)
-        _, nearness, _, (x, y) = cv2.minMaxLoc(patches * gate)
-        if nearness < FAINTEST:
+        _, best_score, _, (x, y) = cv2.minMaxLoc(patches * gate)
+        if best_score < FAINTEST:
             if abs(place - start) > 2 * card_width:
                 break
             continue
         # Back at its player's hand it stops, and what then moves nearby is something else.
-        turns_back = abs(complex(x, y) - start) < abs(place - start) > 1.7 * card_width
+        travelled = abs(place - start)
+        turns_back = travelled > 1.7 * card_width and abs(complex(x, y) - start) < travelled
         if turns_back and patches[y, x] < 2 * path[-1].strength:
             break
         place, velocity = complex(x, y), complex(x, y) - place
@@ -120,15 +124,14 @@ def moving_patches(
 def seat_bearing(
     path: Sequence[PathPoint], start: complex, pile: complex, card_width: float
 ) -> float | None:
-    """Where the path, carried on, meets the ring of players. None if it is too short to say."""
+    """The bearing at which the path, extended, meets the players. None if it is too short."""
     legs = [(step.place - start, step.strength) for step in path]
-    heading = sum(
-        (leg * abs(leg) * strength for leg, strength in legs if abs(leg) > NEAREST * card_width), 0j
-    )
+    long_legs = [(leg, strength) for leg, strength in legs if abs(leg) > NEAREST * card_width]
+    heading = sum((leg * abs(leg) * strength for leg, strength in long_legs), 0j)
     if not heading:
         return None
     return round(bearing(pile, start + heading / abs(heading) * SEAT_DISTANCE * card_width), 1)
 
 
-def _bell(length: int, middle: float, spread: float) -> Image:
+def _gaussian(length: int, middle: float, spread: float) -> Image:
     return np.asarray(np.exp(-(((np.arange(length) - middle) / spread) ** 2) / 2), np.float32)

@@ -35,7 +35,7 @@ def find_card(
     if plain and _quality(plain) > 1.9:
         return FoundCard(plain, mirrored=False)
     flipped = reader.look(cv2.flip(frame, 1), index_height).top
-    # Many a single index reads alike in a mirror, so only a whole card can show one.
+    # Many a single index reads alike in a mirror, so only a whole card can prove mirroring.
     if flipped and _quality(flipped) > max(1.7, _quality(plain) + 0.2):
         return FoundCard(flipped, mirrored=True)
     return FoundCard(plain, mirrored=False) if plain else None
@@ -46,17 +46,17 @@ def _quality(face: Face | None) -> float:
 
 
 def complaints_about(frame: Image, found: FoundCard | None) -> list[str]:
+    """What is wrong with the picture, as advice for the user."""
     if found is None:
         return [TOO_DARK] if np.percentile(frame[::4, ::4], 99.5) < DIMMEST_PAPER else []
-    grey = cv2.cvtColor(found.face.indices[0].find.patch(frame), cv2.COLOR_BGR2GRAY)
+    grey = cv2.cvtColor(found.face.indices[0].detection.patch(frame), cv2.COLOR_BGR2GRAY)
     ink, paper = np.percentile(grey, (3, 85))
-    steepest = np.percentile(
-        cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), 98
-    )
+    gradient = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    steepest = np.percentile(gradient, 98)
     small = found.card_width < SMALLEST_CARD
     faults = {
         TOO_SMALL: small,
         TOO_DARK: paper < DIMMEST_PAPER,
         BLURRED: not small and steepest < SOFTEST_EDGE * (paper - ink),
     }
-    return [complaint for complaint, found in faults.items() if found]
+    return [complaint for complaint, applies in faults.items() if applies]

@@ -19,12 +19,12 @@ from referee.vision.patches import Point
 from referee.vision.taught_deck import TaughtDeck
 
 SPAN = 1.3  # card widths from one index to the other
-SURE = 0.9
+SURE = 0.9  # the confidence from which a card counts as read
 SURE_ALONE = 0.93  # for an index whose opposite corner does not show
 LONE_WEIGHT = 0.25  # a covered card usually shows one index, and a top card both
 NO_TOP_WEIGHT = 0.05  # of "the top card cannot be read at all"
-SURE_OF_THE_TOP = 0.7
-_DOUBT = 0.002  # no single index is trusted further than this
+SURE_OF_THE_TOP = 0.7  # the share of all the weight that the top card needs
+_SMOOTHING = 0.002  # added to every probability, so that one index cannot rule a card out
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,12 @@ class Face:
 
     @property
     def whole(self) -> bool:
+        """Whether both of its opposite indices show."""
         return len(self.indices) == 2
 
     @property
     def corner(self) -> Point:
-        return self.indices[0].find.centre
+        return self.indices[0].detection.centre
 
     @property
     def centre(self) -> complex:
@@ -70,12 +71,11 @@ class Face:
     def outline(self, scale: float = 1.0) -> Image:
         """The rectangle that has the indices at opposite corners."""
         first, second = np.array(self.corner), np.array(self.opposite)
-        up = np.array(self.indices[0].find.up) - (self.indices[1].find.up if self.whole else 0)
+        opposite_up = self.indices[1].detection.up if self.whole else 0
+        up = np.array(self.indices[0].detection.up) - opposite_up
         side = up * np.dot(first - second, up) / np.dot(up, up)
-        corners, middle = (
-            np.array([first, second + side, second, first - side]),
-            (first + second) / 2,
-        )
+        corners = np.array([first, second + side, second, first - side])
+        middle = (first + second) / 2
         return np.asarray((corners - middle) * scale + middle, np.float32)
 
     def surrounds(self, point: Point, scale: float) -> bool:
@@ -128,20 +128,22 @@ class CardReader:
         return self._with_cover(picture, [*whole, *self._lone_faces(picture, lone)], indices)
 
     def _lone_faces(self, picture: Image, indices: list[Index]) -> list[Face]:
+        """A face for each single index, whose opposite corner the extent network guesses."""
         if not indices:
             return []
-        finds = [index.find for index in indices]
-        cut = [patches.surroundings_patch(picture, f.centre, f.up, f.height) for f in finds]
+        detections = [index.detection for index in indices]
+        cut = [patches.surroundings_patch(picture, d.centre, d.up, d.height) for d in detections]
         faces = []
         for index, offset in zip(indices, self._extent(patches.patch_batch(cut)), strict=True):
-            rightward = complex(*index.find.up) * 1j * index.find.height
-            opposite = complex(*index.find.centre) + rightward * complex(*offset)
+            rightward = complex(*index.detection.up) * 1j * index.detection.height
+            opposite = complex(*index.detection.centre) + rightward * complex(*offset)
             faces.append(Face((index,), index.odds, (opposite.real, opposite.imag)))
         return faces
 
     def _with_cover(
         self, picture: Image, faces: list[Face], indices: Sequence[Index]
     ) -> list[Face]:
+        """The faces, with `covered` and `held` set by the cover network."""
         if not faces:
             return []
         cut: list[Image] = []
@@ -170,47 +172,51 @@ def is_diagonal(a: Detection, b: Detection) -> bool:
 
 
 def pair_up(indices: Sequence[Index]) -> list[Face]:
+    """The cards of which both indices show: at opposite corners, and read alike."""
     candidates = []
     for first, second in combinations(indices, 2):
-        joint = (first.odds + _DOUBT) * (second.odds + _DOUBT)
-        if joint.max() > 0.04 and is_diagonal(first.find, second.find):
-            face = Face((first, second), joint / joint.sum(), second.find.centre)
+        joint = (first.odds + _SMOOTHING) * (second.odds + _SMOOTHING)
+        if joint.max() > 0.04 and is_diagonal(first.detection, second.detection):
+            face = Face((first, second), joint / joint.sum(), second.detection.centre)
             candidates.append((float(joint.max()), face))
     faces: list[Face] = []
     for _, face in sorted(candidates, key=lambda candidate: -candidate[0]):
-        # An index may pair twice only with a twin's, when the cover check picks the true pair.
-        rivals = [
-            other for other in faces if any(a is b for a in face.indices for b in other.indices)
-        ]
+        # An index may pair twice only for twin cards. The cover network then picks the true pair.
+        rivals = [other for other in faces if any(_owns(other, index) for index in face.indices)]
         if all(other.card == face.card for other in rivals):
             faces.append(face)
     return faces
 
 
 def belongs(index: Index, face: Face) -> bool:
-    """It is one of the face's own indices, of which some decks have four."""
-    return any(index is own for own in face.indices) or (
-        face.whole and index.card == face.card and face.surrounds(index.find.centre, 1.25)
-    )
+    """Whether it is one of the face's own indices, of which some decks have four."""
+    if _owns(face, index):
+        return True
+    return face.whole and index.card == face.card and face.surrounds(index.detection.centre, 1.25)
+
+
+def _owns(face: Face, index: Index) -> bool:
+    return any(index is own for own in face.indices)
 
 
 def _is_read(face: Face) -> bool:
     if face.whole:
         return face.confidence > SURE
-    is_plain = face.confidence > SURE_ALONE and face.indices[0].find.heat > 0.6
-    return is_plain and face.card.rank != JOKER
+    is_clear = face.confidence > SURE_ALONE and face.indices[0].detection.score > 0.6
+    return is_clear and face.card.rank != JOKER
 
 
 def _is_small_print(index: Index) -> bool:
-    """A joker's index is just a word, and so is much else in a room."""
-    return index.card.rank == JOKER and index.find.heat < 0.6
+    """Whether it is a faint joker. A joker's index is a word, so other print can pass for one."""
+    return index.card.rank == JOKER and index.detection.score < 0.6
 
 
 def _shows_another(face: Face, indices: Sequence[Index]) -> bool:
+    """Whether another card's index lies within this face, which must then be covered."""
     return any(
         index.card != face.card
         and index.confidence > 0.95
-        and index.find.heat > 0.6
-        and face.surrounds(index.find.centre, 0.6)
+        and index.detection.score > 0.6
+        and face.surrounds(index.detection.centre, 0.6)
         for index in indices
     )

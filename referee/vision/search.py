@@ -12,9 +12,9 @@ from referee.vision.geometry import Box
 from referee.vision.picture_check import find_card
 from referee.vision.reader import SPAN, CardReader
 
-LOOKS_EVERY = 0.19  # seconds
+SEARCH_EVERY = 0.19  # seconds
 LEAST_PAPER = 35  # pixels of the small picture: a third of the smallest card that can be read
-MOST_PLACES = 3  # in one look
+MOST_PLACES = 3  # that are read in one search
 MIDDLE = Box(0.16, 0.14, 0.68, 0.72)  # a card nearer to the edge is in somebody's hand
 INDICES_ACROSS = 10  # index heights across the place that is read, roughly
 LONGEST_SPAN = 8  # index heights from one index to the far corner of its card
@@ -31,14 +31,14 @@ class FoundPile:
 class PileSearch:
     def __init__(self, reader: CardReader) -> None:
         self._reader = reader
-        self._looked_at = -math.inf
+        self._searched_at = -math.inf
         self._before: Image | None = None
         self._as_read: Image | None = None  # each piece of paper, as it was when it was last read
 
     def see(self, frame: Image, small: Image, at: float) -> list[FoundPile]:
-        if at - self._looked_at < LOOKS_EVERY:
+        if at - self._searched_at < SEARCH_EVERY:
             return []
-        before, self._before, self._looked_at = self._before, small, at
+        before, self._before, self._searched_at = self._before, small, at
         if before is None or self._as_read is None or before.shape != small.shape:
             self._as_read = small.copy()
             return self._read(frame, Box(0, 0, 1, 1), index_height=None)
@@ -46,9 +46,8 @@ class PileSearch:
         paper = whiteness > 0.6 * np.percentile(whiteness[::2, ::2], 99.8)
         still = cv2.blur(difference(small, before), (7, 7)) < 10
         unread = (paper & still & (difference(small, self._as_read) > 30)).astype(np.uint8)
-        count, parts, boxes, _ = cv2.connectedComponentsWithStats(
-            cv2.dilate(unread, np.ones((5, 5), np.uint8))
-        )
+        joined = cv2.dilate(unread, np.ones((5, 5), np.uint8))
+        count, parts, boxes, _ = cv2.connectedComponentsWithStats(joined)
         areas = np.bincount(parts[unread > 0], minlength=count)
         found = []
         for part in np.argsort(-areas)[:MOST_PLACES]:
@@ -66,11 +65,11 @@ class PileSearch:
         """On a pale table only part of a card stands out, so its index says where the rest is."""
         rows, columns = place.slices(frame)
         guess = place.width * frame.shape[1] / INDICES_ACROSS
-        finds = self._reader.index_reader.finds(frame[rows, columns], guess)
-        if not finds or finds[0].heat < 0.4:
+        detections = self._reader.index_reader.detect(frame[rows, columns], guess)
+        if not detections or detections[0].score < 0.4:
             return []
-        centre = complex(*finds[0].centre) + complex(columns.start, rows.start)
-        height = finds[0].height
+        centre = complex(*detections[0].centre) + complex(columns.start, rows.start)
+        height = detections[0].height
         return self._read(frame, Box.around(centre, LONGEST_SPAN * height, frame), height)
 
     def _read(self, frame: Image, place: Box, index_height: float | None) -> list[FoundPile]:
@@ -79,10 +78,8 @@ class PileSearch:
         if not found or found.face.held > 0.5:
             return []
         left = frame.shape[1] - columns.stop if found.mirrored else columns.start
-        centre, card_width = (
-            found.face.centre + complex(left, rows.start),
-            found.face.span / SPAN,
-        )
+        centre = found.face.centre + complex(left, rows.start)
+        card_width = found.face.span / SPAN
         zone = Box(*Box.around(centre, PILE_RADIUS * card_width, frame).clipped())
         is_central = MIDDLE.holds(centre, frame)
         return [FoundPile(zone, card_width, found.mirrored)] if is_central else []

@@ -16,14 +16,17 @@ from dataclasses import dataclass, replace
 from referee.domain.observations import Seats
 from referee.vision.geometry import apart, turn_between
 
-# Degrees: a hand from its player's seat, one move from the next, and a player's drift each move.
-HAND_OFFSET, SCATTER, DRIFT = 16.0, 7.0, 1.5
+# These three are standard deviations, in degrees.
+HAND_OFFSET = 16.0  # of a hand from its player's seat
+SCATTER = 7.0  # of one move from the next
+DRIFT = 1.5  # of a player's position, each move
 NO_SEAT = 0.02 / 360  # the density of bearings that were misjudged altogether
-EVENNESS = 2  # how firmly unknown seats are expected to share out the room between known ones
+EVENNESS = 2  # how firmly unknown seats are expected to share out the gap between known ones
 ON_TURN, FIRST_ON_TURN = 0.8, 0.97  # how often a move is made by a player who is due
-# The chance that seats are not as known: before their players' first moves of a round, in a
-# picture that does not fit its profile, and from one move to the next.
-UNCONFIRMED, CHANGED_PICTURE, CHANGED_PLACES = 0.15, 0.8, 1e-6
+# These three are chances that the known seats are wrong.
+UNCONFIRMED = 0.15  # before their players' first moves of a round
+CHANGED_PICTURE = 0.8  # in a picture that does not fit its profile
+CHANGED_PLACES = 1e-6  # from one move to the next
 MOST_PLANS, NEGLIGIBLE = 40, 1e-12
 SAME_SEAT = 30  # degrees
 AGREED = 0.9  # of the weight
@@ -70,19 +73,22 @@ class Seating:
 
     @property
     def is_agreed(self) -> bool:
-        """Nearly all the weight is on plans like the likeliest."""
+        """Whether nearly all the weight is on plans like the likeliest."""
         best = self._plans[0][1]
         alike = sum(weight for weight, plan in self._plans if not _conflict(plan, best))
         return bool(best) and alike >= AGREED
 
     @property
     def can_name_players(self) -> bool:
-        """The last seat follows from the others, and a newcomer does not unsettle theirs."""
+        """Whether moves can be attributed. One seat may be unknown: it follows from the rest.
+
+        More may be unknown if the last move seated nobody new, as when newcomers have yet to move.
+        """
         unseated = len(self._players) - len(self.bearings)
         return self.is_agreed and (unseated <= 1 or self._mover_was_seated)
 
     def seat(self, players: Sequence[str]) -> None:
-        """For a new round. Whoever has left gives up their seat."""
+        """Sets the players for a new round. Whoever has left gives up their seat."""
         self._players, self._latest = tuple(players), None
         self._plans = [
             (weight, {n: replace(s, confirmed=False) for n, s in plan.items() if n in players})
@@ -90,7 +96,7 @@ class Seating:
         ]
 
     def weigh(self, bearing: float | None) -> Seats:
-        """How likely each player is, whoever's turn it may be."""
+        """How likely each player is to have moved from this bearing, whoever's turn it is."""
         if bearing is None:
             return {}
         densities = {
@@ -101,7 +107,7 @@ class Seating:
         return {name: round(density / total, 3) for name, density in densities.items()}
 
     def learn(self, bearing: float, due: Collection[str]) -> None:
-        """From a move, and the players who might rightly have made it."""
+        """Updates the seats from a move, given the players whose turn it might have been."""
         on_turn = ON_TURN if self.bearings else FIRST_ON_TURN
         plans = [(weight * (1 - self._may_have_changed), plan) for weight, plan in self._plans]
         self._latest = [*plans, (self._may_have_changed, {})], bearing
@@ -109,18 +115,19 @@ class Seating:
         self._branch(due, on_turn)
 
     def pass_over(self) -> None:
-        """A move that teaches nothing, so that a correction of it teaches nothing either."""
+        """Notes a move that was not learned from, so that correcting it changes no seat."""
         self._latest = None
 
     def correct(self, player: str) -> None:
-        """The table says whose the latest move was."""
+        """Learns from the latest move again, now that the players have said whose it was."""
         self._branch([player], on_turn=1)
 
     def doubt(self) -> None:
+        """Makes it likely, at the next move, that every seat has changed."""
         self._may_have_changed = CHANGED_PICTURE
 
     def turn(self, degrees: float) -> None:
-        """The picture has turned clockwise."""
+        """Turns every seat clockwise, as a camera shift has turned the picture."""
         self._latest = None
         self._plans = [
             (weight, {n: replace(s, bearing=(s.bearing + degrees) % 360) for n, s in plan.items()})
@@ -128,6 +135,7 @@ class Seating:
         ]
 
     def _branch(self, due: Collection[str], on_turn: float) -> None:
+        """Branches each plan over who made the latest move."""
         if not self._latest:
             return
         (plans, bearing), seated = self._latest, self.bearings
@@ -146,6 +154,7 @@ class Seating:
         self._mover_was_seated = self.bearings.keys() == seated.keys()
 
     def _merged(self, branches: Plans) -> Plans:
+        """Merges like plans, drops the lightest, and normalises the weights."""
         weights: dict[int, float] = {}
         branches = sorted(branches, key=lambda branch: -branch[0])
         for number, (weight, plan) in enumerate(branches):
@@ -159,6 +168,7 @@ class Seating:
         return sorted(kept, key=lambda one: -one[0])
 
     def _density(self, plan: Plan, name: str, bearing: float) -> float:
+        """The density of this player's moves at a bearing, whether or not they have a seat."""
         if name in plan:
             return plan[name].density(bearing)
         place = self._players.index(name)
@@ -167,9 +177,9 @@ class Seating:
         if not seated:
             return 1 / 360
         after, before = (plan[clockwise[steps - 1]].bearing for steps in (seated[0], seated[-1]))
-        room = (after - before) % 360 or 360
-        share = (bearing - before) % 360 / room
-        return _beta(share, len(self._players) - seated[-1], seated[0]) / room
+        gap = (after - before) % 360 or 360
+        share = (bearing - before) % 360 / gap
+        return _beta(share, len(self._players) - seated[-1], seated[0]) / gap
 
 
 def _beta(share: float, steps_before: int, steps_after: int) -> float:
@@ -182,6 +192,7 @@ def _beta(share: float, steps_before: int, steps_after: int) -> float:
 
 
 def _with_and_without_old_seats(plan: Plan, mover: str) -> Plans:
+    """If the mover's seat is unconfirmed, adds a plan that has only the confirmed seats."""
     if mover not in plan or plan[mover].confirmed:
         return [(1.0, plan)]
     confirmed = {name: seat for name, seat in plan.items() if seat.confirmed}
@@ -189,16 +200,15 @@ def _with_and_without_old_seats(plan: Plan, mover: str) -> Plans:
 
 
 def _conflict(first: Plan, second: Plan) -> bool:
-    """They put one player in two places, or two players in one."""
+    """Whether the plans put one player in two places, or two players in one."""
 
     def differs(name: str, seat: Seat, plan: Plan) -> bool:
         if name in plan:
             return apart(seat.bearing, plan[name].bearing) >= SAME_SEAT
         return any(apart(seat.bearing, other.bearing) < SAME_SEAT / 2 for other in plan.values())
 
-    return any(differs(name, seat, second) for name, seat in first.items()) or any(
-        differs(name, seat, first) for name, seat in second.items()
-    )
+    both_ways = ((first, second), (second, first))
+    return any(differs(name, seat, other) for one, other in both_ways for name, seat in one.items())
 
 
 def are_clockwise(bearings: Sequence[float]) -> bool:

@@ -14,10 +14,12 @@ from referee.vision.visits import Spot
 
 RADIUS = 0.85  # of its zone, in card widths
 MOST_CANDIDATES = 3
-# Seconds between looks: at a profile that has not been checked, while guessing, and once known.
-CHECK_EVERY, GUESS_EVERY, FOLLOW_EVERY = 0.4, 2.0, 15.0
-MISSES = 3  # looks in a row that find it elsewhere, before it is taken to have moved
-PLAIN_CONTRAST = 35  # of a back that is no grain in the table
+# These three are seconds between searches for the stock.
+CHECK_EVERY = 0.4  # while the profile's zone has not been checked
+GUESS_EVERY = 2.0  # while it is unknown, or was missed in the last search
+FOLLOW_EVERY = 15.0  # once it is known
+MISSES = 3  # searches in a row that miss it in its zone, before it is looked for elsewhere
+CLEAR_CONTRAST = 35  # above this, a back cannot be the table's grain
 
 
 class StockWatcher:
@@ -28,8 +30,8 @@ class StockWatcher:
         self.has_been_checked = False  # whether it has been looked for in that zone
         self.is_doubtful = False  # no back showed there, and nothing has been drawn from there
         self._history = history
-        self._spots: dict[Spot, float] = {}  # with the draws seen from each, as a sum of weights
-        self._looked_at, self._misses = -math.inf, 0
+        self._spots: dict[Spot, float] = {}  # each with the weight of the draws seen from it
+        self._searched_at, self._misses = -math.inf, 0
 
     @property
     def is_watching(self) -> bool:
@@ -45,41 +47,39 @@ class StockWatcher:
         if self.zone and pile and self.zone.grown(-0.1).holds(pile, self._history.latest):
             self.zone, self._spots = None, {}
         if pile is None:
-            self._looked_at = -math.inf  # so that it is looked for at each flip
+            self._searched_at = -math.inf  # so that it is looked for at each flip
         if self.zone and not self._spots:
             middle = self.zone.centre(self._history.latest)
-            self._spots = {
-                Spot(square_corners(middle, card_width / 2), self._history, card_width): 0
-            }
+            corners = square_corners(middle, card_width / 2)
+            self._spots = {Spot(corners, self._history, card_width): 0}
         draws = []
         for spot in list(self._spots):
             visit = spot.see(at)
             if draw := visit and weigh_visit(spot, visit, card_width):
                 draws += self._drawn_from(spot, draw, card_width)
-        if (
-            pile is not None
-            and at - self._looked_at > self._pause
-            and self.unreported_since == math.inf
-        ):
-            self._looked_at = at
-            self._look(pile, card_width)
+        is_due = at - self._searched_at > self._search_interval
+        is_visited = self.unreported_since != math.inf
+        if pile is not None and is_due and not is_visited:
+            self._searched_at = at
+            self._search(pile, card_width)
         return draws
 
     @property
-    def _pause(self) -> float:
+    def _search_interval(self) -> float:
         if self.zone and not self.has_been_checked:
             return CHECK_EVERY
         return FOLLOW_EVERY if self.zone and not self._misses else GUESS_EVERY
 
     def _drawn_from(self, spot: Spot, draw: Draw, card_width: float) -> list[Draw]:
+        """Counts the draw toward this spot. Returns it only if the spot is the likeliest."""
         if spot not in self._spots:
             return []  # another has just proved to be the stock
-        self._spots[spot] += draw.probability**2  # one plain draw will do, or several unsure ones
+        self._spots[spot] += draw.probability**2  # one sure draw will do, or several unsure ones
         if (self.is_doubtful or not self.zone) and self._spots[spot] > 0.8:
             self._settle_on(spot, card_width)
         return [draw] if spot is next(iter(self._spots)) else []
 
-    def _look(self, pile: complex, card_width: float) -> None:
+    def _search(self, pile: complex, card_width: float) -> None:
         picture = self._history.latest
         if zone := self.zone:
             near = backs_near(picture, zone.centre(picture), 2 * card_width, card_width)
@@ -92,7 +92,7 @@ class StockWatcher:
                 return
         backs = backs_beside(picture, pile, card_width)
         if self.zone:
-            if not any(back.contrast > PLAIN_CONTRAST for back in backs):
+            if not any(back.contrast > CLEAR_CONTRAST for back in backs):
                 # An untidy stock has no outline, so the zone is still watched.
                 self.is_doubtful |= not self.has_been_checked
                 self.has_been_checked, self._misses = True, 0
@@ -101,7 +101,7 @@ class StockWatcher:
         self._add_candidates(backs, card_width)
 
     def _add_candidates(self, backs: list[Back], card_width: float) -> None:
-        """One that a hand hides just now is kept, behind those that show."""
+        """Watches these backs. An old candidate that a hand may be hiding is kept, after them."""
         spots = {}
         for back in backs[:MOST_CANDIDATES]:
             same = [spot for spot in self._spots if abs(spot.centre - back.centre) < card_width / 2]

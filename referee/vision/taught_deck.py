@@ -1,4 +1,4 @@
-"""An odd deck, learned by dealing through it once: each index is matched to its nearest example."""
+"""An unusual deck, learned by dealing through it: an index is matched to its nearest example."""
 
 import io
 import zipfile
@@ -17,7 +17,7 @@ from referee.storage import files
 from referee.vision.patches import INDEX_PATCH, patch_batch
 
 FORMAT = 1
-LEAST_LIKENESS = 0.8
+LEAST_SIMILARITY = 0.8
 RANK_SHARPNESS, SUIT_SHARPNESS = 100, 40  # how quickly a slightly better match wins
 _HALVES = (slice(4, 28), slice(26, 44))  # rows of a patch: the rank, and the suit
 # For each card and then the joker, the number of its rank and of its suit.
@@ -46,8 +46,8 @@ class TaughtDeck:
             for rows, examples, kinds in zip(_HALVES, self._examples, _KINDS, strict=True)
         )
         score = RANK_SHARPNESS * ranks + SUIT_SHARPNESS * suits
-        weights = np.exp(score - score.max(axis=1, keepdims=True)) * _suit_opinion(odds)
-        alike = np.minimum(ranks, suits).max(axis=1, keepdims=True) > LEAST_LIKENESS
+        weights = np.exp(score - score.max(axis=1, keepdims=True)) * _suit_weights(odds)
+        alike = np.minimum(ranks, suits).max(axis=1, keepdims=True) > LEAST_SIMILARITY
         # The network misreads this deck, so its own opinion is never enough to be sure.
         return np.where(alike, weights / weights.sum(axis=1, keepdims=True), odds * 0.5)
 
@@ -88,17 +88,17 @@ class TaughtDeck:
             ) from None
 
 
-def _suit_opinion(odds: Image) -> Image:
-    """An odd deck's suits are usually the usual ones, which the network tells apart better."""
+def _suit_weights(odds: Image) -> Image:
+    """The network's weight for each card's suit. Unusual decks mostly have the usual suits."""
     by_suit = odds[:, : len(DECK)].reshape(len(odds), len(SUITS), -1).sum(axis=2)
     shares = by_suit / (by_suit.sum(axis=1, keepdims=True) + 1e-12) + 0.005
     return np.column_stack([np.repeat(shares, len(RANKS), axis=1), np.ones(len(odds))])
 
 
-def _best_of_each(likeness: Image, kinds: Image) -> Image:
-    """From the likeness to every pose of every example, the best for each rank or suit."""
-    best = np.zeros((len(likeness), len(RANKS) + 1), np.float32)
-    np.maximum.at(best.T, kinds, likeness.reshape(len(likeness), len(kinds), -1).max(axis=2).T)
+def _best_of_each(similarity: Image, kinds: Image) -> Image:
+    """From the similarity to every pose of every example, the best for each rank or suit."""
+    best = np.zeros((len(similarity), len(RANKS) + 1), np.float32)
+    np.maximum.at(best.T, kinds, similarity.reshape(len(similarity), len(kinds), -1).max(axis=2).T)
     return best
 
 

@@ -1,4 +1,4 @@
-"""Notices a hand that comes to one card-sized spot, and says how it lay there."""
+"""Notices a hand that comes to one card-sized spot, and says how the arm lay there."""
 
 import math
 from dataclasses import dataclass
@@ -12,20 +12,22 @@ from referee.vision.comparison import (
     CHANGED,
     MOVED,
     difference,
+    foreground_labels,
     places_from,
-    solid_things,
     square_at,
 )
 from referee.vision.frame_history import FrameHistory
 
 LEAD = 0.35  # seconds of the hand's approach that are kept
-TAIL = 0.15  # and of its retreat
-LONGEST_VISIT = 4.0  # seconds. What has covered the spot for longer is how it now looks
+TAIL = 0.15  # seconds of its retreat that are kept
+LONGEST_VISIT = 4.0  # seconds. Whatever covers the spot for longer is taken to be background
 WRIST, SURROUNDINGS = 2.2, 2.8  # card widths from the spot
 
 
 @dataclass(frozen=True)
 class Visit:
+    """A hand's stay at a spot, with the frames from its approach to its retreat."""
+
     began: float
     left_at: float
     frames: list[tuple[float, Image]]
@@ -46,7 +48,7 @@ class Pose:
 
 
 class Spot:
-    """All places and lengths are in the small picture."""
+    """A card-sized place that is watched for hands. Lengths are in the small picture."""
 
     def __init__(self, corners: Image, history: FrameHistory, card_width: float) -> None:
         self._corners = corners
@@ -60,7 +62,9 @@ class Spot:
         self._ring = (np.abs(self.places) < 1.35) & ~self._inside(history.latest, 1.2)[self.near]
         self._pattern_size = round(card_width / 4) | 1  # a blur that hides a back's pattern
         self._history = history
-        self._picture = self._usually = self._lately = history.latest
+        self._picture = history.latest
+        # Two guesses at the bare table: the long-run median, and the frame just before the visit.
+        self._usual = self._recent = history.latest
         self._moved_at = self._most_covered = 0.0
         self._left_at: float | None = None
 
@@ -70,8 +74,8 @@ class Spot:
         motion = cv2.absdiff(self._picture[self._whole], before[self._whole]).max(axis=1)
         if self._left_at is None and np.mean(motion > MOVED) > 0.05:
             if self.visited_since is None:
-                self._usually, self._most_covered = self._history.usual_picture(), 0.0
-                self._lately = self._history.between(at - LEAD, at)[0][1]
+                self._usual, self._most_covered = self._history.usual_picture(), 0.0
+                self._recent = self._history.between(at - LEAD, at)[0][1]
             began = at if self.visited_since is None else self.visited_since
             self.visited_since, self._moved_at = max(began, at - LONGEST_VISIT), at
         if self.visited_since is None:
@@ -89,7 +93,7 @@ class Spot:
         return None
 
     def pose_in(self, visit: Visit) -> Pose | None:
-        """None if no arm reached the spot, as when a card is thrown across it."""
+        """How the arm lay. None if no arm reached the spot, as when a card is thrown over it."""
         table, distance = visit.table[self.near], np.abs(self.places)
         during = [frame[self.near] for at, frame in visit.frames if at <= visit.left_at]
         least_motion, stillest = math.inf, table
@@ -100,9 +104,9 @@ class Spot:
                 motion = np.sum(moving[distance < 1.3]) / np.sum(there[distance < 1.3])
                 if motion < least_motion:
                     least_motion, stillest = motion, picture
-        # An arm of the table's own hue passes for a shadow, and is then all that there is.
+        # An arm of the table's own hue passes for a shadow, so the second try includes shadows.
         for shadows in (False, True):
-            parts = solid_things(stillest, table, shadows)
+            parts = foreground_labels(stillest, table, shadows)
             arm = self.places[np.isin(parts, parts[(distance < 0.5) & (parts > 0)])]
             if (far := arm[np.abs(arm) > WRIST]).size:
                 wrist = complex(far.mean())
@@ -110,13 +114,15 @@ class Spot:
         return None
 
     def _hand_has_left(self, at: float) -> bool:
-        """A hand on the spot has its wrist in the ring round it. The card itself may have shifted,
-        and another may have landed nearby, so most of the change going away is enough."""
-        pictures = (self._picture, self._in_this_light(self._usually), self._lately)
+        """Whether most of the change in the ring round the spot, where a wrist lies, has gone.
+
+        Some may remain: the card itself may have shifted, or another may have landed nearby.
+        """
+        pictures = (self._picture, self._in_this_light(self._usual), self._recent)
 
         def changed(blur: int) -> Image:
-            now, usually, lately = (cv2.blur(one[self.near], (blur, blur)) for one in pictures)
-            return np.minimum(difference(now, usually), difference(now, lately)) > CHANGED
+            now, usual, recent = (cv2.blur(one[self.near], (blur, blur)) for one in pictures)
+            return np.minimum(difference(now, usual), difference(now, recent)) > CHANGED
 
         covered = np.count_nonzero(changed(3)[self._ring])
         self._most_covered = max(self._most_covered, float(covered))
@@ -129,16 +135,18 @@ class Spot:
         return is_bare and bool(share <= (0.6 if stillness > 0.25 else 0.3))
 
     def _bare_table(self) -> Image:
-        """Each pixel as two of these have it: usually, just before the visit, and just after."""
-        usually, lately = (self._in_this_light(one) for one in (self._usually, self._lately))
-        return cv2.max(cv2.min(usually, lately), cv2.min(cv2.max(usually, lately), self._picture))
+        """Each pixel's median of three pictures: the usual one, and before and after the visit."""
+        usual, recent = (self._in_this_light(one) for one in (self._usual, self._recent))
+        return cv2.max(cv2.min(usual, recent), cv2.min(cv2.max(usual, recent), self._picture))
 
     def _in_this_light(self, earlier: Image) -> Image:
+        """An earlier picture, with each channel scaled to match the present lighting."""
         ratios = (self._picture[::16, ::16] + 5.0) / (earlier[::16, ::16] + 5.0)
         return cv2.transform(earlier, np.diag(np.median(ratios.reshape(-1, 3), axis=0)))
 
-    def _inside(self, picture: Image, part: float) -> Image:
+    def _inside(self, picture: Image, scale: float) -> Image:
+        """A mask of the spot's outline, scaled by `scale` about its middle."""
         middle, mask = self._corners.mean(axis=0), np.zeros(picture.shape[:2], np.uint8)
-        corners = np.clip(middle + (self._corners - middle) * part, 0, np.flip(mask.shape) - 1)
+        corners = np.clip(middle + (self._corners - middle) * scale, 0, np.flip(mask.shape) - 1)
         cv2.fillConvexPoly(mask, corners.round().astype(np.int32), (1,))
         return np.asarray(mask > 0)

@@ -28,7 +28,7 @@ from referee.vision.search import PILE_RADIUS
 from referee.vision.stock import StockWatcher
 from referee.vision.tracker import PileReport, PileTracker
 
-MOST_FRAMES = 16  # a second; a faster camera's other frames are passed over
+MOST_FRAMES = 16  # per second; a faster camera's other frames are skipped
 LONGEST_WAIT = 3.5  # seconds for which a hidden pile may hold the game's time back
 DARKEST, WHITE = 42, 220  # of 255, for the brightest spot in the picture
 ZONE_WIDTH = 2.7  # card widths across the pile's zone, until a card has been measured
@@ -56,13 +56,13 @@ class Watcher:
 
     @property
     def zones(self) -> Zones:
-        """As far as they are known."""
+        """The pile's and the stock's zones, as far as they are known."""
         stock = self._stock.zone.clipped() if self._stock.zone else None
         return Zones(pile=self.tracker.zone.clipped(), stock=stock) if self.tracker else Zones()
 
     @property
     def sees_draws(self) -> bool:
-        """It watches the stock, or at least the card backs that may be the stock."""
+        """Whether it watches the stock, or at least the card backs that may be the stock."""
         return self._stock.is_watching
 
     @property
@@ -85,15 +85,16 @@ class Watcher:
         return seen
 
     def finish(self) -> list[Observation]:
-        """The film has ended."""
+        """At the end of the video, reports a card that was still waiting to be confirmed."""
         reports = self.tracker.finish() if self.tracker else []
         return self._not_too_early([self._with_bearing(report) for report in reports])
 
     def _not_too_early(self, seen: list[Observation]) -> list[Observation]:
+        """Dates nothing before `reported_to`, which the caller has already acted on."""
         return [replace(one, at=round(max(one.at, self.reported_to), 3)) for one in seen]
 
     def _brightened(self, small: Image, brightest: float) -> Image:
-        """So that a step of so many grey levels means the same in a dim room."""
+        """Raises the gain in a dim room, so that thresholds in grey levels still hold."""
         self._white = (self._white or brightest) * 0.98 + brightest * 0.02
         return cv2.convertScaleAbs(small, alpha=max(1, min(3, WHITE / self._white)))
 
@@ -106,9 +107,9 @@ class Watcher:
     def _watch(self, frame: Image, small: Image, at: float) -> list[Observation]:
         if frame.shape != self._shape:
             self._shape = frame.shape
-            self._start_afresh(self._stock.zone)
+            self._reset_history(self._stock.zone)
         self._history.add(small, at)
-        seen: list[Observation] = [*self._follow_a_knock(frame, small, at)]
+        seen: list[Observation] = [*self._follow_a_camera_shift(frame, small, at)]
         reports, change = self._locator.see(frame, small, at)
         if change:
             seen.append(change)
@@ -118,20 +119,20 @@ class Watcher:
             self._stock = StockWatcher(stock, self._history)
         return [*seen, *map(self._with_bearing, reports), *self._watch_the_stock(at)]
 
-    def _start_afresh(self, stock: Box | None) -> None:
+    def _reset_history(self, stock: Box | None) -> None:
         self._history = FrameHistory()
         self._stock = StockWatcher(stock, self._history)
 
-    def _follow_a_knock(self, frame: Image, small: Image, at: float) -> list[ViewChanged]:
+    def _follow_a_camera_shift(self, frame: Image, small: Image, at: float) -> list[ViewChanged]:
         if not (tracker := self.tracker):
             return []
-        knock = self._shifts.see(frame, small, tracker.zone, at, tracker.lies_as_it_landed)
-        if not knock:
+        shift = self._shifts.see(frame, small, tracker.zone, at, tracker.lies_as_it_landed)
+        if not shift:
             return []
-        tracker.move(knock.moved(tracker.zone, frame))
-        self._start_afresh(self._stock.zone and knock.moved(self._stock.zone, frame))
+        tracker.move(shift.moved(tracker.zone, frame))
+        self._reset_history(self._stock.zone and shift.moved(self._stock.zone, frame))
         self._history.add(small, at)
-        return [ViewChanged(at, "knocked", round(knock.turn, 1))]
+        return [ViewChanged(at, "knocked", round(shift.turn, 1))]
 
     def _watch_the_stock(self, at: float) -> list[Observation]:
         if not (tracker := self.tracker):
@@ -149,7 +150,8 @@ class Watcher:
             )
             for draw in stock.see(at, top, width)
         ]
-        if top and was_expected and not stock.zone:  # so the pile's zone is not to be trusted
+        if top and was_expected and not stock.zone:
+            # The stock is not where the profile has it, so the pile's zone may be wrong too.
             tracker.move(Box.around(top, PILE_RADIUS * width, self._history.latest))
             seen.append(ViewChanged(at, "moved"))
         return seen
@@ -163,15 +165,14 @@ class Watcher:
             return sighting
         place, width = self._in_small(report.place), self._card_width(tracker)
         follow = arrival if isinstance(sighting, Landed) else departure
-        for way in (follow, arm):
-            path = way(self._history, place, sighting.at, width)
-            if (
-                bearing := seat_bearing(path, place, tracker.zone.centre(small), width)
-            ) is not None:
+        for trace in (follow, arm):
+            path = trace(self._history, place, sighting.at, width)
+            bearing = seat_bearing(path, place, tracker.zone.centre(small), width)
+            if bearing is not None:
                 return replace(sighting, bearing=bearing)
         return sighting
 
     def _card_width(self, tracker: PileTracker) -> float:
-        """In the small picture."""
+        """A card's width in the small picture."""
         measured = tracker.card_width and tracker.card_width / self._shape[1]
         return float((measured or tracker.zone.width / ZONE_WIDTH) * self._history.latest.shape[1])

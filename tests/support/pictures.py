@@ -1,4 +1,4 @@
-"""Pictures and films of simulated tables, for more than one test file."""
+"""Pictures and videos of simulated tables, for more than one test file."""
 
 import numpy as np
 

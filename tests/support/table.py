@@ -82,7 +82,7 @@ class Table:
         return [(p.player, p.rule, p.rival) for p in self.round.suspicions]
 
     def calls_a_wrong_card(self, player):
-        """So that "no penalty" cannot come from a referee that has stopped calling any."""
+        """Plays a wrong card, and says whether it was penalised: the referee is still working."""
         before, top = self.penalties, self.round.top_card
         wrong = next(card for card in ("KD", "QC", "6H") if not set(card) & set(str(top)))
         return self.play(player, wrong).penalties == [*before, (player, "match")]

@@ -1,4 +1,4 @@
-"""Learning a table, and an odd deck."""
+"""Learning a table, and an unusual deck."""
 
 import pytest
 
@@ -24,7 +24,7 @@ def calibrated(scene, reader, seconds=11):
     return steps.profile, said
 
 
-def filmed(scene, seconds, file):
+def record_video(scene, seconds, file):
     recorder = Recorder(file)
     for frame in Renderer(scene, grain=1).frames(seconds):
         recorder.capture(frame)
@@ -45,12 +45,8 @@ def assert_fits(profile, scene):
 def test_it_finds_the_pile_the_stock_the_seats_and_a_mirror(reader, appearance):
     profile, said = calibrated(scene := calibration_scene(**appearance), reader)
     assert_fits(profile, scene)
-    assert not {
-        NO_STOCK,
-        picture_check.TOO_SMALL,
-        picture_check.TOO_DARK,
-        picture_check.BLURRED,
-    } & set(said)
+    complaints = {NO_STOCK, picture_check.TOO_SMALL, picture_check.TOO_DARK, picture_check.BLURRED}
+    assert not complaints & set(said)
 
 
 def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monkeypatch):
@@ -72,12 +68,10 @@ def test_it_says_what_is_wrong_with_the_picture(reader, appearance, advice):
 
 
 def test_a_profile_from_a_video_is_found_by_play(tmp_path):
-    filmed(scene := calibration_scene(), 11, tmp_path / "table.mp4")
+    record_video(scene := calibration_scene(), 11, tmp_path / "table.mp4")
     video = ["--video", tmp_path / "table.mp4"]
-    assert (
-        "Dee, touch the face-up card."
-        in referee("calibrate", "--players", ",".join(PLAYERS), *video).stdout
-    )
+    asked = referee("calibrate", "--players", ",".join(PLAYERS), *video).stdout
+    assert "Dee, touch the face-up card." in asked
     assert_fits(load_profile(None), scene)
     done = referee("play", *video, "--mute")
     assert "The first card is K♥" in done.stdout and "calibrate" not in done.stderr
@@ -85,18 +79,18 @@ def test_a_profile_from_a_video_is_found_by_play(tmp_path):
     assert_fits(load_profile(None), scene)
 
 
-def test_an_odd_deck_is_read_once_it_is_taught(reader, tmp_path):
+def test_an_unusual_deck_is_read_once_it_is_taught(reader, tmp_path):
     dutch = Deck(letters="123456789TBVH")
     scene = Scene(PLAYERS, Appearance(size=(800, 450), card_width=115, deck=dutch))
     for place, card in enumerate(DECK):
         scene.play(1 + 1.6 * place, "Ann", card)
     scene.profile.save(default_profile_file())
-    filmed(scene, 1.5 + 1.6 * len(DECK), tmp_path / "deck.mp4")
+    record_video(scene, 1.5 + 1.6 * len(DECK), tmp_path / "deck.mp4")
     assert "I know this deck now." in referee("teach", "--video", tmp_path / "deck.mp4").stdout
 
-    def verdicts(by):
+    def verdicts(card_model):
         cards = [card for card in DECK if card.rank in "AJQK"]
-        tops = [by.look(photograph(dutch.face(card), turn=2)).top for card in cards]
+        tops = [card_model.look(photograph(dutch.face(card), turn=2)).top for card in cards]
         return [top and top.card == card for top, card in zip(tops, cards, strict=True)]
 
     assert verdicts(reader).count(True) <= 8

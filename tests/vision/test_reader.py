@@ -70,18 +70,18 @@ def test_see_prints_each_picture_in_order_and_draws_on_a_copy(tmp_path):
     assert cv2.inRange(drawn, (20, 170, 0), (110, 230, 90)).sum() > 255 * 200
 
 
-def test_a_second_look_widens_an_index():
+def test_a_second_reading_widens_an_index():
     ink = np.full((100, 100, 3), 255, np.uint8)
     ink[40:60, 45:55] = 0
-    find = Detection((49.5, 49.5), (0, -1), 36)
+    detection = Detection((49.5, 49.5), (0, -1), 36)
     shapes = [
         np.divide(*cv2.boundingRect(np.uint8(patch[..., 0] < 128))[2:])
-        for patch in (find.patch(ink), find.widened_patch(ink))
+        for patch in (detection.patch(ink), detection.widened_patch(ink))
     ]
     assert shapes == pytest.approx([0.5, 0.5 * WIDENED], abs=0.05)
 
 
-def test_a_second_look_unsettles_a_card_that_is_misread_on_a_steep_slant(reader):
+def test_a_second_reading_casts_doubt_on_a_card_misread_on_a_steep_slant(reader):
     card = parse_card("4H")
     picture = photograph(Deck().face(card), turn=0)
     slanted = cv2.resize(picture, None, fx=0.3, fy=1, interpolation=cv2.INTER_AREA)

@@ -101,7 +101,7 @@ def test_a_saved_seat_names_nobody_out_of_turn_until_its_player_has_moved():
     assert fits(seating, SQUARE)
 
 
-def test_a_correction_of_a_move_that_taught_nothing_moves_no_seat():
+def test_a_correction_of_a_move_not_learned_from_moves_no_seat():
     seating = Seating(list(SQUARE), {})
     seating.learn(180, ["Ann"])
     seating.learn(270, ["Ben"])
@@ -110,7 +110,7 @@ def test_a_correction_of_a_move_that_taught_nothing_moves_no_seat():
     assert seating.bearings == {"Ann": 180, "Ben": 270}
 
 
-def test_a_correction_does_not_undo_a_knock():
+def test_a_correction_does_not_undo_a_camera_shift():
     seating = Seating(list(SQUARE), SQUARE)
     seating.learn(180, ["Ann"])
     seating.turn(90)

@@ -1,4 +1,4 @@
-"""The watcher, in the simulator's living room."""
+"""The watcher, on videos from the simulator."""
 
 import random
 
@@ -45,16 +45,17 @@ class Blotted(Deck):
 
 
 def table(players=4, **appearance):
-    """With the five of hearts flipped, and a nine on it."""
-    scene = Scene(
-        PLAYERS[:players], Appearance(**{"size": (960, 540), "card_width": 80} | appearance)
-    )
+    """A scene with the five of hearts flipped, and the nine of hearts played on it."""
+    appearance = {"size": (960, 540), "card_width": 80} | appearance
+    scene = Scene(PLAYERS[:players], Appearance(**appearance))
     scene.play(0.5, "Ben", C("5H"))
     scene.play(1.8, "Ann", C("9H"))
     return scene
 
 
-class Watching:
+class WatchedScene:
+    """Runs a watcher over a scene, and keeps what it saw. `edit` alters each frame first."""
+
     def __init__(self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None):
         self.watcher = Watcher(profile or scene.profile, reader)
         self.seen, self._seating = [], Seating(list(scene.seats), scene.seats)
@@ -81,7 +82,7 @@ class Watching:
 
     @property
     def moves(self):
-        """After the first two cards."""
+        """The moves after the first two cards, which every scene begins with."""
         flip, first, *rest = self.all_moves
         assert (flip[-2:], first) == ("5H", "Ann 9H")
         return rest
@@ -89,7 +90,7 @@ class Watching:
 
 @pytest.fixture
 def watch(reader):
-    return lambda *arguments, **options: Watching(reader, *arguments, **options)
+    return lambda *arguments, **options: WatchedScene(reader, *arguments, **options)
 
 
 def test_a_deep_pile_laid_at_a_brisk_pace(watch):
@@ -254,7 +255,7 @@ def test_a_cleared_table_and_the_deal_for_the_next_round(watch):
 
 
 @pytest.mark.parametrize(
-    ("shift", "roll"), [(14 - 9j, 0), (-150 + 40j, 12)], ids=["knock", "swivel"]
+    ("shift", "roll"), [(14 - 9j, 0), (-150 + 40j, 12)], ids=["bump", "swivel"]
 )
 def test_a_camera_that_moves_is_followed(watch, shift, roll):
     scene = table()
@@ -338,7 +339,7 @@ def test_a_picture_that_does_not_fit_the_profile_is_reported_and_read(watch, edi
     assert [move.split()[1] for move in game.all_moves] == ["5H", "9H", "draws", "KH"]
 
 
-def test_a_film_that_is_dark_throughout_ends_quietly(watch):
+def test_a_video_that_is_dark_throughout_ends_quietly(watch):
     game = watch(table(light=0.02), 0.5)
     assert [type(one) for one in game.seen] == [Lost] and game.watcher.finish() == []
 
