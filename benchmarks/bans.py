@@ -24,23 +24,22 @@ SPOKEN_AT = 6.0
 
 def game_with(rules: str, text: str) -> Script:
     header = f"rules: {rules}\nplayers: Ann, Ben\nfirst: Ann\n"
-    return parse_script(
-        f"{header}0 flip 5H\n1 Ann plays 9H\n{SPOKEN_AT} ? says {text or 'um'}\n20 end"
-    )
+    events = f"0 flip 5H\n1 Ann plays 9H\n{SPOKEN_AT} ? says {text or 'um'}\n20 end"
+    return parse_script(header + events)
 
 
 def bans_among(penalties: Iterable[Penalty]) -> set[str]:
     return {penalty.offence for penalty in penalties} & BANS
 
 
-class Table:
-    """One ruleset, with its grammar built once."""
+class ClipReferee:
+    """Referees clips under one ruleset, with its grammar built once."""
 
     def __init__(self, rules: str) -> None:
         script = game_with(rules, "")
-        self._rules, self._trials = rules, ScriptReferee(script)
+        self._rules, self._referee = rules, ScriptReferee(script)
         self._listener = pipeline_for(script, SimulatedGame(script)).listener
-        self._commands = CommandParser(script.ruleset, script.setup.players)
+        self._parser = CommandParser(script.ruleset, script.setup.players)
 
     def try_clip(self, file: Path, text: str) -> Counter[str]:
         script = game_with(self._rules, text)
@@ -48,10 +47,11 @@ class Table:
             replace(one, at=one.at + SPOKEN_AT, until=one.until + SPOKEN_AT)
             for one in self._listener.hear_clip(read_sound(file))
         ]
-        deaf = [Lost(SPOKEN_AT, "hearing", "too loud")] * (self._listener.room.margin < FAIR_MARGIN)
-        game = self._trials.referee([*flawless(script)[:2], *deaf, *heard]).round
+        is_too_loud = self._listener.room.margin < FAIR_MARGIN
+        deaf = [Lost(SPOKEN_AT, "hearing", "too loud")] if is_too_loud else []
+        game = self._referee.referee([*flawless(script)[:2], *deaf, *heard]).round
         deserved, given = bans_among(script.judge().penalties), bans_among(game.penalties)
-        commands = sum(self._commands.command_in(one) is not None for one in heard)
+        commands = sum(self._parser.command_in(one) is not None for one in heard)
         if given - deserved or commands:
             print(f"{file.name}, {self._rules}: '{text}' brought {given - deserved or 'a command'}")
         return Counter(
@@ -74,11 +74,10 @@ def main() -> None:
     clips = {row["file"]: row for row in rows if not row.get("remark")}
     totals: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for rules in RULESETS:
-        table = Table(rules)
+        clip_referee = ClipReferee(rules)
         for file, row in clips.items():
-            totals[rules, row["condition"]].update(
-                table.try_clip(labels.parent / file, row["text"])
-            )
+            counts = clip_referee.try_clip(labels.parent / file, row["text"])
+            totals[rules, row["condition"]].update(counts)
     for (rules, condition), tally in totals.items():
         print(f"{rules}, {condition}: {dict(tally)}")
 

@@ -11,7 +11,7 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.domain.cards import JOKER, RANKS, Card
 from referee.simulator.deck import HEIGHT, WIDTH, Deck
-from referee.simulator.scene import Printed
+from referee.simulator.scene import DeckArtwork
 
 GNOME_CARDS = Path("/usr/share/aisleriot/cards")
 
@@ -21,12 +21,12 @@ class GnomeDeck:
     name: str
 
     def face(self, card: Card) -> Image:
-        row, column = (
-            (4, 0) if card.rank == JOKER else ("CDHS".index(card.suit), RANKS.index(card.rank))
-        )
-        return _sheet(self.name)[
-            row * HEIGHT : (row + 1) * HEIGHT, column * WIDTH : (column + 1) * WIDTH
-        ]
+        if card.rank == JOKER:
+            row, column = 4, 0
+        else:
+            row, column = "CDHS".index(card.suit), RANKS.index(card.rank)
+        top, left = row * HEIGHT, column * WIDTH
+        return _sheet(self.name)[top : top + HEIGHT, left : left + WIDTH]
 
     def back(self) -> Image:
         return Deck(back_colour=(50, 45, 160)).back()
@@ -40,7 +40,7 @@ def _sheet(name: str) -> Image:
     return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
 
 
-DECKS: dict[str, Printed] = {
+DECKS: dict[str, DeckArtwork] = {
     "plain": Deck(),
     "anglo_poker": GnomeDeck("anglo_poker"),
     "dondorf, four corners": GnomeDeck("dondorf"),

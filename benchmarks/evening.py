@@ -22,7 +22,7 @@ GAME = 402  # a short one that is won, so that the next flip starts a round
 
 
 def megabytes() -> float:
-    """Resident now. Linux only."""
+    """This process's resident memory. Linux only."""
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
 
 
@@ -30,21 +30,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hours", type=float, default=4)
     script = game_number(GAME)
-    simulated = SimulatedGame(
-        script, Appearance(size=(800, 450), card_width=75), CONDITIONS["room"]
-    )
+    appearance = Appearance(size=(800, 450), card_width=75)
+    simulated = SimulatedGame(script, appearance, CONDITIONS["room"])
     simulated.scene.clear(simulated.seconds - 4.5, "Ann")
     rounds = round(parser.parse_args().hours * 3600 / simulated.seconds)
     with tempfile.TemporaryDirectory() as scratch:
         simulated.record(video := Path(scratch) / "round.mp4")
-        stored_session = StoredSession.new(
-            Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
-        )
-        with contextlib.closing(
-            LiveGame(
-                stored_session, DeviceOptions(video.with_suffix(".toml"), video, mute=True), []
-            )
-        ) as game:
+        plan = Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
+        options = DeviceOptions(video.with_suffix(".toml"), video, mute=True)
+        with contextlib.closing(LiveGame(StoredSession.new(plan), options, [])) as game:
             for number in range(rounds):
                 started, offset = time.process_time(), number * simulated.seconds
                 for capture in Video(video).captures():

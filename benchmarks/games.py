@@ -75,13 +75,11 @@ def sightings(script: Script, simulated: SimulatedGame) -> list[Observation]:
 def hearings(script: Script, simulated: SimulatedGame) -> list[Observation]:
     listener = pipeline_for(script, simulated).listener
     sounds = in_blocks(simulated.soundtrack.samples())
-    return [
-        *(heard for sound in sounds for heard in listener.hear(sound.samples, sound.at)),
-        *listener.flush(),
-    ]
+    reports = [heard for sound in sounds for heard in listener.hear(sound.samples, sound.at)]
+    return reports + listener.flush()
 
 
-def film(number: int) -> RecordedGame:
+def simulate(number: int) -> RecordedGame:
     script, acoustics = game_number(number), CONDITIONS[ROOMS[number % len(ROOMS)]]
     simulated = SimulatedGame(script, appearance_number(number), acoustics)
     reports = sightings(script, simulated) + hearings(script, simulated)
@@ -91,7 +89,7 @@ def film(number: int) -> RecordedGame:
 def with_seats(
     script: Script, simulated: SimulatedGame, reports: list[Observation]
 ) -> RecordedGame:
-    """Seats are learned in play, so it takes a game to turn bearings into players."""
+    """Runs the observations through a game, which learns the seats and so names the players."""
     pipeline, entries = pipeline_for(script, simulated), list[Entry]()
     pipeline.session.subscribers.append(entries.append)
     for seen in sorted(reports, key=lambda seen: (seen.at, isinstance(seen, Heard))):
@@ -101,19 +99,19 @@ def with_seats(
 
 def score(recorded: RecordedGame, label: str) -> Counter[str]:
     script, entries = recorded.script, list[Entry]()
-    trials, started = ScriptReferee(script), time.process_time()
-    game = trials.referee(recorded.observations, [entries.append]).round
+    script_referee, started = ScriptReferee(script), time.process_time()
+    game = script_referee.referee(recorded.observations, [entries.append]).round
     milliseconds = round(1000 * (time.process_time() - started))
     truth, calls = script.judge(), [entry for entry in entries if isinstance(entry, Penalty)]
-    marks = score_penalties(truth.penalties, game.penalties)
-    for penalty in marks.wrongful:
+    outcome = score_penalties(truth.penalties, game.penalties)
+    for penalty in outcome.wrongful:
         tqdm.write(f"{label}: wrongful, {penalty.player} {penalty.rule} at {penalty.at:.1f}")
     late = score_penalties(truth.penalties, calls, within=IN_TIME).missed
     counts = Counter(
         fouls=len(truth.penalties),
-        missed=len(marks.missed),
+        missed=len(outcome.missed),
         late=len(late),
-        wrongful=len(marks.wrongful),
+        wrongful=len(outcome.wrongful),
         games=1,
         milliseconds=milliseconds,
         seconds=round(script.events[-1].at),
@@ -136,11 +134,9 @@ def _moves_found(script: Script, entries: list[Entry]) -> Counter[str]:
 def _move(entry: Entry) -> tuple[float, str, str, str] | None:
     if isinstance(entry, events.Play):
         return entry.at, "plays", entry.player, str(entry.cards)
-    return (
-        (entry.at, "draws", entry.player, "")
-        if isinstance(entry, events.Draw | events.Collect)
-        else None
-    )
+    if isinstance(entry, events.Draw | events.Collect):
+        return entry.at, "draws", entry.player, ""
+    return None
 
 
 def play(arguments: argparse.Namespace, number: int) -> tuple[str, Counter[str]]:
@@ -149,7 +145,7 @@ def play(arguments: argparse.Namespace, number: int) -> tuple[str, Counter[str]]
         return "flawless senses", score(RecordedGame(script, flawless(script)), f"game {number}")
     file = arguments.keep / f"{number}.mao"
     if not file.exists():
-        film(number).save(file)
+        simulate(number).save(file)
     label = "at a party" if ROOMS[number % len(ROOMS)] == "party" else "in a quiet or echoing room"
     return label, score(RecordedGame.load(file), f"game {number}")
 

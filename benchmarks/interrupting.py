@@ -25,7 +25,7 @@ ANNOUNCEMENTS = (
     "Cy: failure to say seven of spades. One card. Cy: failure to say thank you. One card.",
 )
 COMMANDS = ("referee, overrule", "referee, bad call", "")
-BEGINS = 1.0  # seconds
+ANNOUNCED_AT = 1.0  # seconds
 
 
 def main() -> None:
@@ -36,23 +36,24 @@ def main() -> None:
     arguments = parser.parse_args()
     rng, tally = np.random.default_rng(arguments.seed), Counter[str]()
     ruleset, recogniser = load_ruleset("catalina"), load_recogniser(None, print)
-    ear, spent = CommandParser(ruleset, ("Ann", "Ben", "Cy")), np.zeros(3)
+    command_parser = CommandParser(ruleset, ("Ann", "Ben", "Cy"))
+    spent = np.zeros(3)  # seconds of announcement, of the process's CPU, and of this thread's
     for trial in range(arguments.trials):
         text, command = str(rng.choice(ANNOUNCEMENTS)), COMMANDS[trial % len(COMMANDS)]
         own, player = map(str, rng.choice(VOICES, 2, replace=False))
         room = Soundtrack(11, CONDITIONS[rng.choice(["quiet", "room"])], trial)
-        samples = room.loudspeaker(BEGINS, flite(text, own), 10 ** (arguments.louder / 20))
-        spoke = Spoke(BEGINS, BEGINS + len(samples) / RATE, text)
+        samples = room.loudspeaker(ANNOUNCED_AT, flite(text, own), 10 ** (arguments.louder / 20))
+        spoke = Spoke(ANNOUNCED_AT, ANNOUNCED_AT + len(samples) / RATE, text)
         if command:
-            room.say(BEGINS + rng.uniform(0.8, 2.5), flite(command, player))
+            room.say(ANNOUNCED_AT + rng.uniform(0.8, 2.5), flite(command, player))
         listener, blocks = Listener(recogniser), list(in_blocks(room.samples()))
-        listener.listen_for([*vocabulary_of(ruleset).phrases, *ear.grammar], {})
+        listener.listen_for([*vocabulary_of(ruleset).phrases, *command_parser.grammar], {})
         listener.expect_own_voice(Played(spoke, samples))
         started = np.array([spoke.at, time.process_time(), time.thread_time()])
         reports = [(one.at, seen) for one in blocks for seen in listener.hear(one.samples, one.at)]
         spent += np.array([spoke.until, time.process_time(), time.thread_time()]) - started
         heard = [(at, one) for at, one in reports if isinstance(one, Heard) and one.decoyed]
-        obeyed = [at for at, one in heard if ear.command_in(one)]
+        obeyed = [at for at, one in heard if command_parser.command_in(one)]
         if command:
             cut_short = any(at < spoke.until for at in obeyed)
             tally.update(commands=1, obeyed=bool(obeyed), cut_short=cut_short)

@@ -1,4 +1,4 @@
-"""Simulated knocks, alone and under a phrase, and how often the phrase alone may hold one."""
+"""How often simulated knocks are noticed, alone and under a phrase, and the false alarms."""
 
 import argparse
 from collections import Counter, defaultdict

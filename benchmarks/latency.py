@@ -38,15 +38,16 @@ def many_fouls(count: int) -> Script:
         "1 flip 4S",
     ]
     for turn in range(count):
-        at, rank, then, wrong = (
-            4 + 19 * turn,
-            *(RANKS[(2 * turn + n) % len(RANKS)] for n in range(3)),
-        )
-        lines += [f"{at} Ann plays {wrong}D", f"{at + 2.5} take-back", f"{at + 4.5} Ann draws"]
-        lines += [f"{at + 6.5} Ann plays {rank}S", f"{at + 13} Ann draws"]
+        at = 4 + 19 * turn
+        ann_rank, ben_rank, wrong = (RANKS[(2 * turn + n) % len(RANKS)] for n in range(3))
         lines += [
-            f"{at + 15.5} Ben plays {then}S",
-            f"{at + 16} Ben says {RANK_WORDS[then]} of spades",
+            f"{at} Ann plays {wrong}D",
+            f"{at + 2.5} take-back",
+            f"{at + 4.5} Ann draws",
+            f"{at + 6.5} Ann plays {ann_rank}S",
+            f"{at + 13} Ann draws",
+            f"{at + 15.5} Ben plays {ben_rank}S",
+            f"{at + 16} Ben says {RANK_WORDS[ben_rank]} of spades",
         ]
     return parse_script("\n".join([*lines, f"{4 + 19 * count} end"]))
 
@@ -73,21 +74,16 @@ def main() -> None:
         if isinstance(entry, Penalty):
             ruled_at.append(now := live_game.clock())
             laying = [g for g in simulated.scene.gestures if g.brings and g.at < entry.at + 0.5][-1]
-            due = (
-                laying.at + laying.stay + CLEAR_AFTER if entry.offence == "wrong-card" else entry.at
-            )
+            card_clear_at = laying.at + laying.stay + CLEAR_AFTER
+            due = card_clear_at if entry.offence == "wrong-card" else entry.at
             delays[entry.offence].append(now - due)
 
     with tempfile.TemporaryDirectory() as scratch:
         simulated.record(video := Path(scratch) / "game.mp4")
-        stored_session = StoredSession.new(
-            Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
-        )
-        live_game = LiveGame(
-            stored_session,
-            DeviceOptions(video.with_suffix(".toml"), video, real_time=True),
-            [time_it],
-        )
+        plan = Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
+        stored_session = StoredSession.new(plan)
+        options = DeviceOptions(video.with_suffix(".toml"), video, real_time=True)
+        live_game = LiveGame(stored_session, options, [time_it])
         with a_busy_core(arguments.busy), contextlib.closing(live_game):
             while live_game.step():
                 if ruled_at and live_game.spoke_at > ruled_at[-1]:
@@ -98,8 +94,8 @@ def main() -> None:
             f"{kind}: {len(seconds)} times, median {np.median(seconds):.2f} s, 95th percentile "
             f"{np.percentile(seconds, 95):.2f} s, of {np.round(seconds, 2).tolist()}"
         )
-    marks = score_penalties(script.judge().penalties, stored_session.session.round.penalties)
-    print(f"{len(marks.wrongful)} wrongful, {len(marks.missed)} missed")
+    score = score_penalties(script.judge().penalties, stored_session.session.round.penalties)
+    print(f"{len(score.wrongful)} wrongful, {len(score.missed)} missed")
 
 
 if __name__ == "__main__":

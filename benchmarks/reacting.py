@@ -1,8 +1,8 @@
 """Games in which the players react only to what the referee says.
 
-The sound is real: synthetic voices in a room, through the listener and Vosk. Filming so many plays
-would take hours, so each game borrows the camera of a recorded one: a move gets the sightings that
-the tracker made of a like move there, with their misses, misreadings, doubts and phantoms.
+The sound is fully simulated: synthetic voices in a room, through the listener and Vosk. Rendering
+so many plays would take hours, so each move reuses the sightings of a similar move in a recorded
+game, with their misses, misreadings, doubts and phantoms.
 """
 
 import argparse
@@ -31,7 +31,7 @@ from referee.simulator.recorded import RecordedGame
 from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS, in_blocks
 
-EARLIEST = 0.8  # seconds before a move at which a sighting may be of it
+EARLIEST = 0.8  # seconds by which a sighting may precede its move
 _MOVES = events.Flip | events.Play | events.Draw | events.TakeBack
 _SOUNDS = events.Say | events.Knock | events.Slap | events.Play | events.Draw
 
@@ -46,7 +46,7 @@ class Sample:
 
 @cache
 def samples() -> dict[tuple[str, int], list[Sample]]:
-    """By the kind of move and the number of players."""
+    """The recorded games' moves, keyed by the kind of move and the number of players."""
     found = defaultdict(list)
     for file in sorted(RECORDED.glob("*.mao")):
         game = RecordedGame.load(file)
@@ -54,8 +54,9 @@ def samples() -> dict[tuple[str, int], list[Sample]]:
         moves = [event for event in game.script.events if isinstance(event, _MOVES | events.End)]
         pile: list[Card | None] = [None]
         for before, move, following in zip([events.End(0), *moves], moves, moves[1:], strict=False):
-            its = [one for one in seen if move.at <= one.at + EARLIEST < following.at]
-            sample = Sample(file, move, players, [one for one in its if isinstance(one, Sighting)])
+            during = [one for one in seen if move.at <= one.at + EARLIEST < following.at]
+            sightings = [one for one in during if isinstance(one, Sighting)]
+            sample = Sample(file, move, players, sightings)
             kind = kind_of(move, pile)
             if min(move.at - before.at, following.at - move.at) > EARLIEST:
                 found[kind, len(players)].append(sample)
@@ -63,47 +64,50 @@ def samples() -> dict[tuple[str, int], list[Sample]]:
 
 
 def kind_of(move: Event, pile: list[Card | None]) -> str:
-    """A twin and a joker are hard to see in ways of their own. It also makes the move on `pile`."""
+    """Classifies the move and applies it to `pile`. A "twin" is a copy of the top card."""
     kind = type(move).__name__
     if card := _card(move):
-        kind = "twin" if card == pile[-1] else kind if card.suit else "joker"
+        if card == pile[-1]:
+            kind = "twin"
+        elif not card.suit:
+            kind = "joker"
         pile.append(card)
     elif isinstance(move, events.TakeBack):
         pile.pop()
     return kind
 
 
-class RoughSenses:
+class NoisySensors:
     def __init__(self, script: Script, number: int) -> None:
         self._script, self._rng = script, random.Random(number)
         self._acoustics = CONDITIONS["room" if number % 3 else "quiet"]
         self._listener = pipeline_for(script, SimulatedGame(script)).listener
         self._camera = self._rng.choice(samples()["Flip", len(script.setup.players)]).game
         self._heard_to = 0.0
-        self._coming: list[Observation] = []
+        self._pending: list[Observation] = []
         self._pile: list[Card | None] = [None]  # as it is seen
         self._true_pile: list[Card | None] = [None]
 
-    def __call__(self, happenings: Sequence[Event], until: float) -> list[Observation]:
-        for move in (event for event in happenings if isinstance(event, _MOVES)):
-            self._coming += self._see(move)
-        coming = sorted([*self._coming, *self._hear(happenings, until)], key=lambda one: one.at)
-        self._coming = [one for one in coming if one.at > until]
-        return [one for one in coming if one.at <= until]
+    def __call__(self, new_events: Sequence[Event], until: float) -> list[Observation]:
+        for move in (event for event in new_events if isinstance(event, _MOVES)):
+            self._pending += self._see(move)
+        pending = sorted([*self._pending, *self._hear(new_events, until)], key=lambda one: one.at)
+        self._pending = [one for one in pending if one.at > until]
+        return [one for one in pending if one.at <= until]
 
     def _see(self, move: Event) -> list[Sighting]:
         players, kind = len(self._script.setup.players), kind_of(move, self._true_pile)
-        like = samples().get((kind, players)) or samples()[type(move).__name__, players]
-        sample = self._rng.choice([one for one in like if one.game == self._camera] or like)
-        return [self._as_if_of(move, sample, seen) for seen in sample.sightings]
+        similar = samples().get((kind, players)) or samples()[type(move).__name__, players]
+        sample = self._rng.choice([one for one in similar if one.game == self._camera] or similar)
+        return [self._adapt(move, sample, seen) for seen in sample.sightings]
 
-    def _as_if_of(self, move: Event, sample: Sample, seen: Sighting) -> Sighting:
+    def _adapt(self, move: Event, sample: Sample, seen: Sighting) -> Sighting:
+        """Rewrites a sample's sighting with this move's time, player and card."""
         players, seats = self._script.setup.players, {}
         if (player := getattr(move, "player", None)) and sample.players == players:
             turn = players.index(player) - players.index(getattr(sample.move, "player", player))
-            seats = {
-                players[(players.index(n) + turn) % len(players)]: p for n, p in seen.seats.items()
-            }
+            rotated = dict(zip(players, players[turn:] + players[:turn], strict=True))
+            seats = {rotated[name]: p for name, p in seen.seats.items()}
         seen = replace(seen, at=round(seen.at - sample.move.at + move.at, 3), seats=seats)
         if isinstance(seen, Landed):
             was, card = _card(sample.move), _card(move)
@@ -117,19 +121,15 @@ class RoughSenses:
             seen = replace(seen, top=self._pile[-1])
         return seen
 
-    def _hear(self, happenings: Sequence[Event], until: float) -> list[Observation]:
+    def _hear(self, new_events: Sequence[Event], until: float) -> list[Observation]:
         start, self._heard_to = self._heard_to, round(until, 1)
-        sounds = [
-            replace(one, at=max(0, one.at - start))
-            for one in happenings
-            if isinstance(one, _SOUNDS)
-        ]
+        audible = (one for one in new_events if isinstance(one, _SOUNDS))
+        sounds = [replace(one, at=max(0, one.at - start)) for one in audible]
         part = replace(self._script, events=(*sounds, events.End(self._heard_to - start)))
         wave = SimulatedGame(part, acoustics=self._acoustics).soundtrack.samples()
-        blocks = in_blocks(wave)
-        heard = [
-            one for sound in blocks for one in self._listener.hear(sound.samples, start + sound.at)
-        ]
+        heard: list[Observation] = []
+        for sound in in_blocks(wave):
+            heard += self._listener.hear(sound.samples, start + sound.at)
         return heard + self._listener.flush()
 
 
@@ -139,8 +139,8 @@ def _card(move: Event) -> Card | None:
 
 def play(number: int) -> Counter[str]:
     ruleset, setup = table_number(number)
-    senses = RoughSenses(Script(ruleset, setup, (events.End(1),)), number)
-    table, entries = ReactingTable(ruleset, setup, number, senses), list[Entry]()
+    sensors = NoisySensors(Script(ruleset, setup, (events.End(1),)), number)
+    table, entries = ReactingTable(ruleset, setup, number, sensors), list[Entry]()
     table.session.subscribers.append(entries.append)
     table.play(FOULS, MOST_MOVES)
     for penalty in table.wrongful:

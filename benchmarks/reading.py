@@ -17,30 +17,23 @@ SIZE, CARD = 720, 220  # pixels, as painted
 
 
 def photograph(picture: Image, card_width: int, degrees: int, rng: random.Random) -> Image:
-    """From `degrees` off the vertical and eight card lengths away, a little soft and compressed."""
+    """The picture from `degrees` off vertical and eight card lengths away, blurred, as JPEG."""
     tilt, scale = math.radians(degrees), card_width / CARD
     to_middle = np.array([[1, 0, -SIZE / 2], [0, 1, -SIZE / 2], [0, 0, 1]])
     slant = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / (11 * CARD), 1]])
-    seen = cv2.warpPerspective(
-        picture,
-        np.linalg.inv(to_middle) @ slant @ to_middle,
-        (SIZE, SIZE),
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    small = cv2.GaussianBlur(
-        cv2.resize(seen, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (0, 0), 0.6
-    )
-    jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(60, 90)])[1]
+    pose = np.linalg.inv(to_middle) @ slant @ to_middle
+    seen = cv2.warpPerspective(picture, pose, (SIZE, SIZE), borderMode=cv2.BORDER_REPLICATE)
+    small = cv2.resize(seen, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    blurred = cv2.GaussianBlur(small, (0, 0), 0.6)
+    jpeg = cv2.imencode(".jpg", blurred, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(60, 90)])[1]
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
 
 
 def measure(reader: CardReader, card_width: int, degrees: int) -> str:
     rng, right, wrong = random.Random(0), 0, 0
     for number in range(PILES):
-        deck, cards = (
-            list(DECKS.values())[number % len(DECKS)],
-            rng.sample(DECK, rng.randint(1, 6)),
-        )
+        deck = list(DECKS.values())[number % len(DECKS)]
+        cards = rng.sample(DECK, rng.randint(1, 6))
         picture = table_top(rng.choice(list(TABLES)), (SIZE, SIZE), np.random.default_rng(number))
         for card in cards:
             centre = complex(rng.gauss(SIZE / 2, 35), rng.gauss(SIZE / 2, 35))

@@ -5,7 +5,7 @@ import random
 from collections import Counter, defaultdict
 
 from benchmarks.scripts import game_number
-from referee.simulator import camera_errors
+from referee.simulator.camera_errors import misread_cards, missed_draws, missed_plays
 from referee.simulator.ideal_sensors import ScriptReferee, flawless
 
 
@@ -18,25 +18,21 @@ def main() -> None:
     tallies: dict[str, Counter[int]] = defaultdict(Counter)
     for number in range(arguments.first, arguments.first + arguments.games):
         script, rng = game_number(number), random.Random(number)
-        seen, game = flawless(script), ScriptReferee(script)
+        seen, script_referee = flawless(script), ScriptReferee(script)
         kinds = {
             "no mistake": iter([seen]),
-            "a play missed": camera_errors.missed_plays(seen),
-            "a draw missed": camera_errors.missed_draws(seen),
-            "a card misread in one frame or corner": camera_errors.misread_cards(seen, False, rng),
-            "a card misread in every frame and corner": camera_errors.misread_cards(
-                seen, True, rng
-            ),
+            "a play missed": missed_plays(seen),
+            "a draw missed": missed_draws(seen),
+            "a card misread in one frame or corner": misread_cards(seen, False, rng),
+            "a card misread in every frame and corner": misread_cards(seen, True, rng),
         }
         for kind, trials in kinds.items():
             for place, trial in enumerate(trials):
-                wrongful = game.score(trial).wrongful
+                wrongful = script_referee.score(trial).wrongful
                 tallies[kind][min(2, len(wrongful))] += 1
                 if wrongful and arguments.verbose:
-                    print(
-                        f"game {number}, {kind}, {place}:",
-                        [(p.at, p.player, p.rule) for p in wrongful],
-                    )
+                    penalties = [(p.at, p.player, p.rule) for p in wrongful]
+                    print(f"game {number}, {kind}, {place}:", penalties)
     for kind, tally in tallies.items():
         share = (tally[1] + tally[2]) / tally.total()
         print(

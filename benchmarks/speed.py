@@ -1,4 +1,4 @@
-"""What a second of 720p play costs, beside the plain approach, and how long starting takes."""
+"""The CPU cost of a second of 720p play, against a naive baseline, and the start-up time."""
 
 import json
 import os
@@ -26,14 +26,8 @@ GAME = 3
 
 def run_referee(video: Path, flags: list[str]) -> tuple[float, float, float]:
     """CPU seconds, megabytes at the peak, and seconds until the first card is reported."""
-    files = [
-        "--video",
-        str(video),
-        "--table",
-        str(video.with_suffix(".toml")),
-        "--out",
-        str(video.parent / "out"),
-    ]
+    table, out = video.with_suffix(".toml"), video.parent / "out"
+    files = ["--video", str(video), "--table", str(table), "--out", str(out)]
     command = [sys.executable, "-m", "referee", "play", *flags, *files, "--mute", "--json"]
     started, ready = time.monotonic(), 0.0
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
@@ -44,7 +38,7 @@ def run_referee(video: Path, flags: list[str]) -> tuple[float, float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, ready
 
 
-def run_plainly(video: Path) -> float:
+def run_baseline(video: Path) -> float:
     """CPU seconds: the card reader on every frame's pile, and free decoding of all the sound."""
     started = time.process_time()
     vosk.SetLogLevel(-2)
@@ -61,17 +55,11 @@ def run_plainly(video: Path) -> float:
 def main() -> None:
     script = game_number(GAME)
     simulated = SimulatedGame(script, appearance_number(0), CONDITIONS["room"])
-    flags = [
-        "--rules",
-        script.ruleset.customs.name,
-        "--players",
-        ",".join(script.setup.players),
-        "--hand",
-        "5",
-    ]
+    rules, players = script.ruleset.customs.name, ",".join(script.setup.players)
+    flags = ["--rules", rules, "--players", players, "--hand", "5"]
     with tempfile.TemporaryDirectory() as scratch:
         simulated.record(video := Path(scratch) / "game.mp4", preset="veryfast")
-        (ours, megabytes, ready), plain = run_referee(video, flags), run_plainly(video)
+        (ours, megabytes, ready), plain = run_referee(video, flags), run_baseline(video)
     print(
         f"referee: {ours / simulated.seconds:.3f} CPU s per s, {megabytes:.0f} MB, first card "
         f"after {ready:.1f} s"

@@ -7,7 +7,7 @@ from referee.domain.rulings import Penalty
 from referee.engine.round import Round
 from referee.simulator.scoring import score_penalties
 
-CLAIMS = ((0.99, 1.0), (0.9, 0.99), (0.3, 0.9))
+PROBABILITY_BANDS = ((0.99, 1.0), (0.9, 0.99), (0.3, 0.9))
 
 
 def claims(
@@ -16,10 +16,9 @@ def claims(
     """How many penalties and suspicions had each probability, and how many of them were true."""
     tally = Counter[str]()
     for claim in (*game.penalties, *withdrawn, *game.suspicions):
-        least = next(least for least, _ in CLAIMS if claim.probability >= least)
-        tally.update(
-            {f"claims {least}": 1, f"true {least}": not score_penalties(fouls, [claim]).wrongful}
-        )
+        least = next(least for least, _ in PROBABILITY_BANDS if claim.probability >= least)
+        is_true = not score_penalties(fouls, [claim]).wrongful
+        tally.update({f"claims {least}": 1, f"true {least}": is_true})
     return tally
 
 
@@ -30,5 +29,5 @@ def report(label: str, n: Counter[str]) -> None:
         f"winners {n['winners']}/{n['games']}"
     )
     print("  not in time:", {kind[5:]: count for kind, count in n.items() if kind[:5] == "late "})
-    for least, most in CLAIMS:
+    for least, most in PROBABILITY_BANDS:
         print(f"  claims of {least} to {most}: {n[f'true {least}']}/{n[f'claims {least}']} true")

@@ -24,10 +24,8 @@ LEARNER, GAMES = "Pat", 6
 
 def chances(ruleset: Ruleset, focus: frozenset[str], stacked: bool, seed: int) -> Counter[str]:
     """The learner plays any legal card. A chance is one of their own plays that sets a rule off."""
-    table, tally = (
-        VirtualTable(Round(ruleset, seating(LEARNER, 2, None)), random.Random(seed)),
-        Counter[str](),
-    )
+    table = VirtualTable(Round(ruleset, seating(LEARNER, 2, None)), random.Random(seed))
+    tally = Counter[str]()
     dealer = DeckStacker(table, LEARNER, focus if stacked else frozenset())
 
     class Player(Bot):
@@ -58,15 +56,12 @@ def curriculum() -> None:
         about_cards = {c.rule for c in syllabus.on("play") if sets_a_duty(c) or turns_the_game(c)}
         rules = [rule for rule in learnable(syllabus) if rule in about_cards]
         for start in range(0, len(rules), 2):
-            lesson = replace(
-                syllabus,
-                rules={k: v for k, v in syllabus.rules.items() if k not in rules[start + 2 :]},
-            )
+            focus, later = frozenset(rules[start : start + 2]), rules[start + 2 :]
+            taught = {key: rule for key, rule in syllabus.rules.items() if key not in later}
+            lesson = replace(syllabus, rules=taught)
             for stacked, total in totals.items():
                 for seed in range(GAMES):
-                    total.update(
-                        chances(lesson, frozenset(rules[start : start + 2]), stacked, seed), games=1
-                    )
+                    total.update(chances(lesson, focus, stacked, seed), games=1)
     for stacked, total in totals.items():
         print(
             f"{'curriculum' if stacked else 'random'} deals: "
@@ -82,18 +77,19 @@ def inventions() -> None:
         ruleset = load_ruleset(("core", "catalina")[seed % 2])
         rules = invent_rules(ruleset, Inventor(list(Difficulty)[seed % 3], random.Random(seed)), 3)
         ruleset = replace(ruleset, rules={**ruleset.rules, **rules})
-        problems = [
-            problem for name in rules for problem in problems_with(ruleset, name, 10**7 + seed)
-        ]
-        problems += [
-            word for rule in rules.values() for word in to_words(rule.say) if not knows(word)
-        ]
+        problems = [one for name in rules for one in problems_with(ruleset, name, 10**7 + seed)]
+        words = [word for rule in rules.values() for word in to_words(rule.say)]
+        problems += [word for word in words if not knows(word)]
         passed += not problems
         if problems:
             print(f"seed {seed}: {problems}")
     print(f"{passed} of 100 invented rulesets pass")
 
 
-if __name__ == "__main__":
+def main() -> None:
     curriculum()
     inventions()
+
+
+if __name__ == "__main__":
+    main()

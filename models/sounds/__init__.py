@@ -1,1 +1,1 @@
-"""Trains the two networks of the ears, on synthetic sound alone."""
+"""Trains the phrase and thump networks, on synthetic sound alone."""

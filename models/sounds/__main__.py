@@ -1,4 +1,4 @@
-"""Fits a network of the ears on folders of clips from `models.sounds.utterances`."""
+"""Fits the phrase or thump network on folders of clips from `models.sounds.utterances`."""
 
 import argparse
 from pathlib import Path
@@ -8,7 +8,7 @@ import numpy as np
 from models.sounds import phrases, thumps
 from models.sounds.fitting import fit
 
-# Where each gets its examples, the width of a member, and the penalty on large weights.
+# For each network: its examples, the hidden width of each ensemble member, and the L2 penalty.
 NETWORKS = {"phrase": (phrases.examples, 12, 0.5), "thump": (thumps.examples, 12, 0.1)}
 
 

@@ -13,12 +13,11 @@ MEMBERS = 5  # fitted from different starts, and averaged into one wider network
 def fit(
     inputs: NDArray[np.float64], labels: NDArray[np.bool_], width: int, penalty: float, file: Path
 ) -> None:
-    """The output is the log of a likelihood ratio: the labels' own odds are taken out."""
+    """Saves a network that outputs a log likelihood ratio, with the labels' prior removed."""
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
+    scaled = (inputs - mean) / spread
     members = [
-        MLPClassifier((width,), alpha=penalty, max_iter=400, random_state=seed).fit(
-            (inputs - mean) / spread, labels
-        )
+        MLPClassifier((width,), alpha=penalty, max_iter=400, random_state=seed).fit(scaled, labels)
         for seed in range(MEMBERS)
     ]
     hidden = np.hstack([one.coefs_[0] for one in members]) / spread[:, None]

@@ -21,19 +21,19 @@ def rows_of(folder: Path) -> list[dict[str, str]]:
 
 
 def hearings(folder: Path) -> dict[str, list[Heard]]:
-    """Of each clip. They are kept in the folder, since decoding takes minutes."""
-    kept, rows = folder / "hearings.pickle", rows_of(folder)
-    if not kept.exists():
+    """Decodes each clip. The results are cached in the folder, since decoding takes minutes."""
+    cache_file, rows = folder / "hearings.pickle", rows_of(folder)
+    if not cache_file.exists():
         checker = ClipChecker(load_recogniser(None, print), shipped_phrases())
         phrases = sorted({to_words(row["phrase"]) for row in rows})
         files = tqdm(dict.fromkeys(row["file"] for row in rows), disable=None)
         heard = {file: checker.hear(read_sound(folder / file), phrases) for file in files}
-        kept.write_bytes(pickle.dumps(heard))
-    return dict(pickle.loads(kept.read_bytes()))
+        cache_file.write_bytes(pickle.dumps(heard))
+    return dict(pickle.loads(cache_file.read_bytes()))
 
 
 def examples(folder: Path) -> Iterator[tuple[list[float], bool]]:
-    """Only from clips of one clear voice. The interpreter allows for remarks by itself."""
+    """Features and labels from clips of one clear voice. The interpreter handles overlaps."""
     heard = hearings(folder)
     for row in rows_of(folder):
         utterances = heard[row["file"]]

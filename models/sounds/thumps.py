@@ -11,8 +11,9 @@ from referee.simulator.soundtrack import CONDITIONS, Soundtrack
 from referee.speech.levels import USUAL_SPEECH, Levels
 from referee.speech.thumps import STEP, sudden_sounds
 
-SECONDS, EACH = 4.0, 4  # of a scene, and the sounds in it
-ON_TIME, ECHOES_FOR = 0.016, 0.06  # seconds
+SECONDS, SOUNDS_PER_CLIP = 4.0, 4
+# Seconds from a thump. An onset within the first is that thump, and one between them is left out.
+ON_TIME, ECHOES_FOR = 0.016, 0.06
 
 
 def examples(folder: Path) -> Iterator[tuple[Levels, bool]]:
@@ -21,13 +22,13 @@ def examples(folder: Path) -> Iterator[tuple[Levels, bool]]:
         room = CONDITIONS[rng.choice(["quiet", "quiet", "room", "music"])]
         sound = Soundtrack(SECONDS, room, seed)
         sound.say(0, read_wav(str(clip)), gain=rng.uniform(0.3, 1.3))
-        times = 0.3 + np.arange(EACH) * 0.6 + rng.uniform(0, 0.4, EACH)
-        kinds = rng.choice(["knock", "slap", "card"], EACH, p=[0.5, 0.15, 0.35])
+        times = 0.3 + np.arange(SOUNDS_PER_CLIP) * 0.6 + rng.uniform(0, 0.4, SOUNDS_PER_CLIP)
+        kinds = rng.choice(["knock", "slap", "card"], SOUNDS_PER_CLIP, p=[0.5, 0.15, 0.35])
         for at, kind in zip(times, kinds, strict=True):
             getattr(sound, kind)(at, gain=10 ** (rng.uniform(-10, 6) / 20))
         steps, patches = sudden_sounds(sound.samples(), USUAL_SPEECH + rng.uniform(-4, 4))
         for step, patch in zip(steps, patches, strict=True):
-            late = step * STEP / RATE - times[kinds != "card"]
-            is_a_thump = any(abs(late) < ON_TIME)
-            if is_a_thump or not any(abs(late) < ECHOES_FOR):
+            offsets = step * STEP / RATE - times[kinds != "card"]
+            is_a_thump = any(abs(offsets) < ON_TIME)
+            if is_a_thump or not any(abs(offsets) < ECHOES_FOR):
                 yield patch.ravel(), is_a_thump

@@ -24,22 +24,22 @@ from referee.speech.decoys import EVERYDAY_WORDS
 from referee.transcript.evidence import as_wav
 
 
-def _each(text: str) -> list[str]:
+def _split(text: str) -> list[str]:
     return [line.strip() for line in text.split("|")]
 
 
-HOUSE_PHRASES = _each(
+HOUSE_PHRASES = _split(
     """banana | moo | long live the king | bless you | good morning chairman | purple rain | uno
     | cheers | i love pickles | bingo | fish and chips | to infinity | boo | mind the gap | aloha"""
 )
-COMMON_PHRASES = _each(
+COMMON_PHRASES = _split(
     "mao | mao | mao | mao mao | last card | thank you | have a nice day | hearts"
 )
-BEFORE = _each(
+BEFORE = _split(
     "um | right | and | here we go | i say | look at that | oh yes | well then | hang on"
 )
-AFTER = _each("everyone | i think | at last | my friend | again | over to you | ha | finally")
-TALK = _each(
+AFTER = _split("everyone | i think | at last | my friend | again | over to you | ha | finally")
+TALK = _split(
     """this is going well | i need a better hand | that was close | i never get anything good
     | nice one | come on | hurry up | not again | oh no | i give up | you are cheating | good move
     | somebody open a window | these crisps are stale | my train leaves at ten | i have no idea
@@ -59,7 +59,7 @@ TALK = _each(
     | damn it | oh crap not again | what the hell | this is bullshit | damn that was my card
     | you lucky bastard | shit | well that is a crap hand | i love playing mao | mao is so hard"""
 )
-OVERLAPS = 0.05  # of phrases, over which somebody else makes a remark
+OVERLAP_SHARE = 0.05  # the share of phrases that somebody else talks over
 ROOMS = ("quiet", "quiet", "room", "room", "room", "music")
 
 
@@ -69,25 +69,25 @@ def utterances(rng: random.Random) -> Iterator[tuple[str, list[str]]]:
     while True:
         phrase = rng.choice(rng.choice([phrases, phrases, COMMON_PHRASES]))
         others = [rng.choice(phrases), rng.choice(COMMON_PHRASES)]
-        luck = rng.random()
-        if luck < 0.3:
+        chance = rng.random()
+        if chance < 0.3:
             yield rng.choice(TALK), others
-        elif luck < 0.45:
+        elif chance < 0.45:
             words = phrase.split()
             place = rng.randrange(len(words))
-            words[place] = _like(words[place], EVERYDAY_WORDS, rng)
-            yield _among_others(" ".join(words), rng), [phrase]
+            words[place] = _sound_alike(words[place], EVERYDAY_WORDS, rng)
+            yield _with_filler(" ".join(words), rng), [phrase]
         else:
-            yield _among_others(phrase, rng), [phrase, _like(phrase, phrases, rng)]
+            yield _with_filler(phrase, rng), [phrase, _sound_alike(phrase, phrases, rng)]
 
 
-def _among_others(words: str, rng: random.Random) -> str:
+def _with_filler(words: str, rng: random.Random) -> str:
     before, after = (rng.choice(one) * (rng.random() < 0.22) for one in (BEFORE, AFTER))
     return f"{before} {words} {after}".strip()
 
 
-def _like(text: str, choices: Sequence[str], rng: random.Random) -> str:
-    """One of the five that sound most like it, but not the same."""
+def _sound_alike(text: str, choices: Sequence[str], rng: random.Random) -> str:
+    """Picks one of the five choices that sound closest to the text without sounding identical."""
     distances = {other: phonetics.distance(to_words(other), to_words(text)) for other in choices}
     others = sorted(filter(distances.get, distances), key=lambda other: distances[other])
     return rng.choice(others[:5])
@@ -115,7 +115,7 @@ def main() -> None:
             sound = Soundtrack(1.4 + len(speech) / 22_050, CONDITIONS[room], rng.getrandbits(32))
             sound.say(0.7, speech, gain=rng.choice([1, 1, 1, 0.6]))
             remark = ""
-            if text not in TALK and rng.random() < OVERLAPS:
+            if text not in TALK and rng.random() < OVERLAP_SHARE:
                 other, remark = voices[rng.choice(list(voices))], rng.choice(TALK)
                 sound.say(rng.uniform(0.1, 1.2), other(remark), gain=rng.uniform(0.6, 1))
             (arguments.folder / f"{number}.wav").write_bytes(as_wav(sound.samples().tobytes()))

@@ -7,6 +7,6 @@ from wakepy import keep
 
 
 def staying_awake() -> AbstractContextManager[object]:
-    """Where the system offers no way, the game goes on without."""
+    """A context that prevents sleep. It does nothing where the system has no way to."""
     logging.getLogger("wakepy").setLevel(logging.CRITICAL)
     return keep.presenting(on_fail="pass")

@@ -16,7 +16,8 @@ from referee.domain.captures import Capture, Frame, Image, Outage
 from referee.errors import RefereeError, did_you_mean
 
 MOST_WAITING = 20  # frames: beyond these the oldest is dropped, so that we never lag far behind
-FROZEN_AFTER = {False: 3.0, True: 15.0}  # by whether it is a stream, which repeats a still picture
+# Seconds of identical frames, keyed by whether it is a stream: those repeat a still picture.
+FROZEN_AFTER = {False: 3.0, True: 15.0}
 REOPEN_EVERY = 1.0
 TIMEOUT_MS = 4000
 
@@ -35,9 +36,8 @@ def list_cameras() -> dict[int, str]:
 
 def _names_from_the_system() -> list[str]:
     def output(*command: str) -> str:
-        return subprocess.run(
-            command, capture_output=True, text=True, timeout=10, check=True
-        ).stdout
+        result = subprocess.run(command, capture_output=True, text=True, timeout=10, check=True)
+        return result.stdout
 
     if sys.platform == "darwin":
         listed = json.loads(output("system_profiler", "-json", "SPCameraDataType"))
@@ -57,10 +57,27 @@ def _source(wanted: str) -> int | str:
             return number
     if not wanted:
         return 0
-    remedy = (
-        did_you_mean(wanted, cameras.values()) if cameras else "Plug it in, or give its number."
-    )
+    remedy = "Plug it in, or give its number."
+    if cameras:
+        remedy = did_you_mean(wanted, cameras.values())
     raise RefereeError(f"There is no camera called '{wanted}'. {remedy}")
+
+
+def _open_stream(address: str) -> cv2.VideoCapture:
+    open_timeout = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, TIMEOUT_MS]
+    read_timeout = [cv2.CAP_PROP_READ_TIMEOUT_MSEC, TIMEOUT_MS]
+    return cv2.VideoCapture(address, cv2.CAP_FFMPEG, open_timeout + read_timeout)
+
+
+def _open_device(number: int) -> cv2.VideoCapture:
+    # Media Foundation, the default on Windows, can take 20 s to open a camera.
+    backend = cv2.CAP_DSHOW if sys.platform == "win32" else cv2.CAP_ANY
+    capture = cv2.VideoCapture(number, backend)
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
+    # Uncompressed 720p runs at only 10 fps.
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    return capture
 
 
 class Camera:
@@ -69,11 +86,12 @@ class Camera:
         self._name, self._clock = name, clock
         self._waiting: deque[Capture] = deque(maxlen=MOST_WAITING)
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._watch, args=(self._open(),), daemon=True)
+        capture = self._open()
+        self._thread = threading.Thread(target=self._keep_capturing, args=(capture,), daemon=True)
         self._thread.start()
 
     def read(self) -> Iterator[Capture]:
-        """All that had arrived when it was called."""
+        """Yields the captures that were waiting when it was called."""
         for _ in range(len(self._waiting)):
             yield self._waiting.popleft()
 
@@ -83,24 +101,7 @@ class Camera:
 
     def _open(self) -> cv2.VideoCapture:
         source = _source(self._name)
-        if isinstance(source, str):
-            timeouts = [
-                cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-                TIMEOUT_MS,
-                cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-                TIMEOUT_MS,
-            ]
-            capture = cv2.VideoCapture(source, cv2.CAP_FFMPEG, timeouts)
-        else:
-            # Media Foundation, the default on Windows, can take 20 s to open a camera.
-            capture = cv2.VideoCapture(
-                source, cv2.CAP_DSHOW if sys.platform == "win32" else cv2.CAP_ANY
-            )
-            capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
-            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-            capture.set(
-                cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")
-            )  # raw 720p runs at 10 fps
+        capture = _open_stream(source) if isinstance(source, str) else _open_device(source)
         if not capture.isOpened():
             raise RefereeError(
                 f"Cannot open camera {source}. Plug it in, close other programs that use it, allow "
@@ -108,11 +109,11 @@ class Camera:
             )
         return capture
 
-    def _watch(self, first: cv2.VideoCapture) -> None:
+    def _keep_capturing(self, first: cv2.VideoCapture) -> None:
         capture: cv2.VideoCapture | None = first
         while not self._closing.is_set():
             if capture:
-                why = self._deliver(capture)
+                why = self._queue_frames(capture)
                 capture.release()
                 self._waiting.append(Outage(self._clock(), "sight", why))
             if self._closing.wait(REOPEN_EVERY):
@@ -124,8 +125,8 @@ class Camera:
         if capture:
             capture.release()
 
-    def _deliver(self, capture: cv2.VideoCapture) -> str:
-        """Until it fails. Returns why."""
+    def _queue_frames(self, capture: cv2.VideoCapture) -> str:
+        """Queues frames until the camera fails, and returns the reason."""
         previous: Image = np.zeros(0)
         changed_at = self._clock()
         while not self._closing.is_set():
@@ -133,7 +134,7 @@ class Camera:
             now = self._clock()
             if not worked:
                 break
-            # A real sensor is never twice the same, but an unplugged one may repeat its last frame.
+            # Sensor noise makes live frames differ. An unplugged camera may repeat its last one.
             if not np.array_equal(sample := picture[::16, ::16].copy(), previous):
                 previous, changed_at = sample, now
             elif now - changed_at > FROZEN_AFTER["://" in self._name]:

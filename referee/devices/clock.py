@@ -4,7 +4,7 @@ import time
 
 
 class Clock:
-    """The one clock of a live session."""
+    """Monotonic seconds from a chosen start. All of a session's devices share one."""
 
     def __init__(self, start: float = 0.0) -> None:
         self.set(start)

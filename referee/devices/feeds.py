@@ -1,7 +1,7 @@
 """Where a game's frames and sound come from: devices, or a recording."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -12,14 +12,14 @@ from referee.devices.recordings import Video
 from referee.domain.captures import Capture, Outage, Tick
 from referee.errors import RefereeError
 
-POLL = 0.015  # seconds
+POLL_INTERVAL = 0.015  # seconds
 
 
 class Feed(Protocol):
     ended: bool
 
     def read(self) -> list[Capture]:
-        """What has come since the last call. It waits a moment rather than return at once."""
+        """Returns the captures since the last call. It may sleep briefly, so it can be polled."""
 
     def close(self) -> None: ...
 
@@ -28,10 +28,10 @@ class LiveFeed:
     ended = False
 
     def __init__(self, camera: str, microphone: str, clock: Clock) -> None:
-        """With no microphone at all, cards and turns can still be refereed."""
+        """With no default microphone it runs on the camera alone. A named one must open."""
         self._clock = clock
         self._microphone: Microphone | None = None
-        self._no_microphone = ""  # why
+        self._microphone_error = ""
         self._camera = Camera(camera, clock)
         try:
             self._microphone = Microphone(microphone, clock)
@@ -39,16 +39,16 @@ class LiveFeed:
             if microphone:
                 self._camera.close()
                 raise
-            self._no_microphone = str(error).rstrip(".")
+            self._microphone_error = str(error).rstrip(".")
 
     def read(self) -> list[Capture]:
-        time.sleep(POLL)
+        time.sleep(POLL_INTERVAL)
         now = self._clock()
-        sound = (
-            self._microphone.read()
-            if self._microphone
-            else [Outage(now, "hearing", self._no_microphone)]
-        )
+        sound: Iterable[Capture]
+        if self._microphone:
+            sound = self._microphone.read()
+        else:
+            sound = [Outage(now, "hearing", self._microphone_error)]
         captures = [*self._camera.read(), *sound]
         return [*sorted(captures, key=lambda capture: capture.at), Tick(now)]
 

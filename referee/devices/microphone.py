@@ -19,7 +19,7 @@ from referee.errors import RefereeError
 
 MOST_WAITING = 600  # blocks of 50 ms
 REOPEN_AFTER = 1.0  # seconds
-MOST_DRIFT = 0.3
+MOST_DRIFT = 0.3  # seconds between counted and arrival time, beyond which the count restarts
 
 
 class Microphone:
@@ -32,9 +32,9 @@ class Microphone:
         threading.Thread(target=self._keep_recording, daemon=True).start()
 
     def read(self) -> Iterator[Capture]:
-        """All that has arrived since the last call."""
+        """Yields the captures that have arrived since the last call."""
         while not self._blocks.empty():
-            yield from self._place_in_time(*self._blocks.get())
+            yield from self._timestamp(*self._blocks.get())
 
     def close(self) -> None:
         self._closed.set()
@@ -71,14 +71,13 @@ class Microphone:
             recorded_at, data, overflowed = block
             mono = np.frombuffer(data, np.float32).reshape(-1, self._channels).mean(axis=1)
             age = time.monotonic() - recorded_at + len(mono) / self._rate
+            began, samples = self._clock() - age, resampler.resample_chunk(mono)
             with contextlib.suppress(queue.Full):
-                self._blocks.put_nowait(
-                    (self._clock() - age, resampler.resample_chunk(mono), overflowed)
-                )
+                self._blocks.put_nowait((began, samples, overflowed))
         self._worker.kill()
         self._worker.communicate()
 
-    def _place_in_time(self, began: float, samples: Any, overflowed: bool) -> Iterator[Capture]:
+    def _timestamp(self, began: float, samples: Any, overflowed: bool) -> Iterator[Capture]:
         # Counting samples is steadier than their arrival times, until some are lost.
         if self._next_at is None or overflowed or abs(began - self._next_at) > MOST_DRIFT:
             if self._next_at is not None and began - self._next_at > MOST_DRIFT / 2:

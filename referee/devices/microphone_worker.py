@@ -22,21 +22,21 @@ def record(name: str) -> None:
     """Sends (name, rate, channels), and then (time, float32 bytes, overflowed) for each block."""
     blocks: queue.Queue[tuple[float, bytes, bool]] = queue.Queue()
 
-    def arrived(block: Any, _frames: int, _time: object, status: Any) -> None:
+    def on_block(block: Any, _frames: int, _time: object, status: Any) -> None:
         blocks.put((time.monotonic(), bytes(block), bool(status.input_overflow)))
 
     device = soundcard.find_device(name, "input")
-    stream = _started(device, arrived)
+    stream = _start_stream(device, on_block)
     _send((device["name"], stream.samplerate, stream.channels))
     while True:
         _send(blocks.get(timeout=STALLED_AFTER))
 
 
-def _started(device: dict[str, Any], callback: Any) -> Any:
+def _start_stream(device: dict[str, Any], callback: Any) -> Any:
     sounddevice = soundcard.portaudio()
-    rate, most = device["default_samplerate"], device["max_input_channels"]
+    rate, max_channels = device["default_samplerate"], device["max_input_channels"]
     frames = int(rate / BLOCKS_A_SECOND)
-    for channels in dict.fromkeys((min(2, most), 1, most)):
+    for channels in dict.fromkeys((min(2, max_channels), 1, max_channels)):
         try:
             stream = sounddevice.RawInputStream(
                 rate, frames, device["index"], channels, "float32", callback=callback

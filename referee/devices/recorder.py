@@ -53,42 +53,24 @@ class Recorder:
         self._encoder = self._encoder or self._start_encoder(frame)
         assert self._encoder.stdin
         due = int((frame.at - self._start) * FPS + 0.5)
+        follows_outage = self._last is not None and frame.at - self._last.at > 1
         while self._frames <= due:
-            # Black for an outage, so that a replay is as blind as the game was.
+            # A short gap repeats the last frame. An outage is black, so a replay sees nothing too.
             shown = frame if self._frames == due or not self._last else self._last
-            lost = self._last is not None and self._frames < due and frame.at - self._last.at > 1
-            self._encoder.stdin.write(
-                bytes(shown.picture.size) if lost else shown.picture.tobytes()
-            )
+            lost = follows_outage and self._frames < due
+            pixels = bytes(shown.picture.size) if lost else shown.picture.tobytes()
+            self._encoder.stdin.write(pixels)
             self._frames += 1
         self._last = frame
 
     def _start_encoder(self, frame: Frame) -> subprocess.Popen[bytes]:
         height, width = frame.picture.shape[:2]
-        raw = [
-            "-f",
-            "rawvideo",
-            "-pix_fmt",
-            "bgr24",
-            "-s",
-            f"{width}x{height}",
-            "-r",
-            str(FPS),
-            "-i",
-            "-",
-        ]
-        coded = [
-            "-vf",
-            "pad=ceil(iw/2)*2:ceil(ih/2)*2",
-            "-c:v",
-            "libx264",
-            *self._quality,
-            "-pix_fmt",
-            "yuv420p",
-        ]
+        raw = f"-f rawvideo -pix_fmt bgr24 -s {width}x{height} -r {FPS} -i -".split()
+        even_size = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2"]
+        codec = ["-c:v", "libx264", *self._quality, "-pix_fmt", "yuv420p"]
         # In a session of its own, so that Ctrl-C reaches us first and we can close it in order.
         return subprocess.Popen(
-            ffmpeg(*raw, *coded, as_argument(self._picture_file)),
+            ffmpeg(*raw, *even_size, *codec, as_argument(self._picture_file)),
             stdin=subprocess.PIPE,
             start_new_session=True,
         )
@@ -99,34 +81,14 @@ def _parts_of(file: Path) -> tuple[Path, Path]:
 
 
 def join_parts(file: Path) -> None:
-    """Makes the video from its two parts, if they are there. After a crash, they are."""
+    """Joins the picture and sound files into the video, if they exist, as after a crash."""
     picture, sound = _parts_of(file)
     if not (picture.exists() and sound.exists()):
         return
-    sources = [
-        "-i",
-        as_argument(picture),
-        "-f",
-        "s16le",
-        "-ar",
-        str(RATE),
-        "-ac",
-        "1",
-        "-i",
-        as_argument(sound),
-    ]
-    command = ffmpeg(
-        *sources,
-        "-c:v",
-        "copy",
-        "-c:a",
-        "aac",
-        "-b:a",
-        "48k",
-        "-movflags",
-        "+faststart",
-        as_argument(file),
-    )
+    raw_sound = f"-f s16le -ar {RATE} -ac 1".split()
+    sources = ["-i", as_argument(picture), *raw_sound, "-i", as_argument(sound)]
+    codecs = "-c:v copy -c:a aac -b:a 48k -movflags +faststart".split()
+    command = ffmpeg(*sources, *codecs, as_argument(file))
     if subprocess.run(command, capture_output=True, check=False).returncode:
         file.unlink(missing_ok=True)
         raise RefereeError(

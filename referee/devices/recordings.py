@@ -12,7 +12,7 @@ import numpy as np
 from referee.domain.captures import RATE, Capture, Frame, Image, Outage, Samples, Sound
 from referee.errors import RefereeError
 
-BLOCK_BYTES = RATE // 10 * 2
+BLOCK_BYTES = RATE // 10 * 2  # 100 ms of 16-bit samples
 
 
 def ffmpeg(*arguments: str) -> list[str]:
@@ -23,7 +23,7 @@ def ffmpeg(*arguments: str) -> list[str]:
 
 
 def as_argument(file: Path) -> str:
-    """So that FFmpeg takes no name for an option or an address."""
+    """The path in a form that FFmpeg cannot mistake for an option or a URL."""
     return f"file:{file.resolve()}"
 
 
@@ -48,21 +48,9 @@ def read_sound(file: Path) -> Samples:
 
 def _sound_blocks(file: Path) -> Iterator[Sound]:
     # Resampling by timestamp keeps a phone's sound in step with its picture.
-    output = [
-        "-vn",
-        "-af",
-        "aresample=async=1:first_pts=0",
-        "-ac",
-        "1",
-        "-ar",
-        str(RATE),
-        "-f",
-        "s16le",
-        "-",
-    ]
-    with subprocess.Popen(
-        ffmpeg("-i", as_argument(file), *output), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as process:
+    output = f"-vn -af aresample=async=1:first_pts=0 -ac 1 -ar {RATE} -f s16le -".split()
+    command = ffmpeg("-i", as_argument(file), *output)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout
         try:
             at = 0.0
@@ -76,21 +64,19 @@ def _sound_blocks(file: Path) -> Iterator[Sound]:
 class Video:
     def __init__(self, file: Path) -> None:
         self.file = file
-        self.reached = 0.0
+        self.reached = 0.0  # the time of the latest frame read
         if not file.is_file():
             raise RefereeError(f"There is no video {file}. Check the path.")
-        self._capture = cv2.VideoCapture(
-            str(file.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]
-        )
+        one_thread = [cv2.CAP_PROP_N_THREADS, 1]
+        self._capture = cv2.VideoCapture(str(file.resolve()), cv2.CAP_FFMPEG, one_thread)
         if not self._capture.isOpened() or not self._capture.grab():
             raise RefereeError(
                 f"{file} is not a video that I can read, or is cut short. Save it again as MP4."
             )
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self.seconds = (
-            max(0.0, self._capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate) if rate > 0 else 0.0
-        )
+        frame_count = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self.seconds = max(0.0, frame_count / rate) if rate > 0 else 0.0
 
     @property
     def ended_early(self) -> bool:
@@ -100,7 +86,7 @@ class Video:
         return heapq.merge(self.frames(), self._sound(), key=lambda capture: capture.at)
 
     def frames(self) -> Iterator[Frame]:
-        """Each at its own time: phones vary their frame rate."""
+        """Yields each frame with its own timestamp, since phones vary their frame rate."""
         try:
             while True:
                 self.reached = max(self.reached, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)

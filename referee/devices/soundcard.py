@@ -1,4 +1,4 @@
-"""PortAudio: loading it late, choosing a device by name, and looking again after a replug."""
+"""PortAudio: loading it late, choosing a device by name, and rescanning after a replug."""
 
 import threading
 from typing import Any, Literal
@@ -7,8 +7,8 @@ from referee.errors import RefereeError, did_you_mean
 
 Direction = Literal["input", "output"]
 
-# Held while playing, since looking for devices again closes every stream.
-busy = threading.RLock()
+# Held while playing, since rescanning the devices closes every stream.
+lock = threading.RLock()
 
 
 def portaudio() -> Any:
@@ -22,7 +22,7 @@ def portaudio() -> Any:
 
 
 def device_names(direction: Direction) -> dict[int, str]:
-    with busy:
+    with lock:
         devices = portaudio().query_devices()
     return {
         number: device["name"]
@@ -32,25 +32,26 @@ def device_names(direction: Direction) -> dict[int, str]:
 
 
 def find_device(wanted: str, direction: Direction) -> dict[str, Any]:
-    """By number, by any part of its name, or with nothing wanted the system's choice."""
+    """Finds a device by number or part of its name. An empty name gives the system's default."""
     sounddevice, names = portaudio(), device_names(direction)
-    thing = "microphone" if direction == "input" else "loudspeaker"
+    kind = "microphone" if direction == "input" else "loudspeaker"
     if not names:
-        raise RefereeError(f"No {thing} was found. Plug one in, or run referee doctor.")
+        raise RefereeError(f"No {kind} was found. Plug one in, or run referee doctor.")
     if not wanted:
-        usual = sounddevice.default.device[direction]
-        return dict(sounddevice.query_devices(usual if usual in names else min(names)))
+        default_device = sounddevice.default.device[direction]
+        number = default_device if default_device in names else min(names)
+        return dict(sounddevice.query_devices(number))
     exact = [n for n, name in names.items() if wanted.casefold() in (name.casefold(), str(n))]
     matches = exact or [n for n, name in names.items() if wanted.casefold() in name.casefold()]
     if not matches:
         raise RefereeError(
-            f"There is no {thing} called '{wanted}'. {did_you_mean(wanted, names.values())}"
+            f"There is no {kind} called '{wanted}'. {did_you_mean(wanted, names.values())}"
         )
     return dict(sounddevice.query_devices(matches[0]))
 
 
 def look_again() -> None:
-    """PortAudio lists devices only when it starts."""
-    with busy:
+    """Restarts PortAudio, which lists devices only when it starts."""
+    with lock:
         portaudio()._terminate()  # noqa: SLF001
         portaudio()._initialize()  # noqa: SLF001

@@ -38,7 +38,7 @@ _WINDOWS_VOICE = (
 
 
 def synthesisers() -> Iterator[tuple[str, Synthesiser]]:
-    """The best first. Any of them may still fail when it is tried."""
+    """Yields each available voice with its name, the best first. Any may still fail in use."""
     if importlib.util.find_spec("piper"):
         fetched = (
             downloads.fetch(_PIPER_VOICE + end, sha256, [f"{_PIPER_FOLDER}/{_PIPER_VOICE}{end}"])
@@ -51,8 +51,8 @@ def synthesisers() -> Iterator[tuple[str, Synthesiser]]:
             yield program, SystemVoice(program)
 
 
-def plain(text: str) -> str:
-    """Voices read [[…]] and <…> as commands."""
+def without_markup(text: str) -> str:
+    """Strips markup, since some voices treat [[…]] and <…> as commands."""
     return " ".join(re.sub(r"[^\w\s.,:'’!?-]", " ", text).split())
 
 
@@ -65,7 +65,7 @@ class Piper:
 
     def __call__(self, text: str) -> Speech:
         assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(f"{plain(text)}\n".encode())
+        self._process.stdin.write(f"{without_markup(text)}\n".encode())
         self._process.stdin.flush()
         rate, length = map(int, self._process.stdout.readline().split())
         return _as_speech(self._process.stdout.read(length), rate)
@@ -85,7 +85,7 @@ class SystemVoice:
             # The text goes on standard input, where no shell can take it for a command.
             subprocess.run(
                 [self._program, *arguments],
-                input=plain(text).encode(),
+                input=without_markup(text).encode(),
                 env=os.environ | {"REFEREE_WAV": file},
                 capture_output=True,
                 timeout=TIMEOUT,
@@ -100,7 +100,7 @@ def read_wav(file: str) -> Speech:
 
 
 def _as_speech(content: bytes, rate: int) -> Speech:
-    """At one rate and one level, without the silence at its ends."""
+    """Normalises 16-bit sound to one rate and peak level, and trims silence from its ends."""
     samples = np.frombuffer(content, np.int16).astype(np.float32)
     peak = float(np.abs(samples).max(initial=0))
     if not peak:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class DeviceOptions:
-    """Which devices and files to use. An empty name means the system's choice."""
+    """An empty device name means the system's default."""
 
     table: Path | None = None
     video: Path | None = None
@@ -18,4 +18,4 @@ class DeviceOptions:
     quiet: bool = False
     record: bool = False
     evidence: bool = True
-    real_time: bool | None = False  # for a video. None: only if there is a voice to keep pace with
+    real_time: bool | None = False  # play a video at true speed. None: only if speaking aloud

@@ -20,7 +20,7 @@ from referee.speech.model import NO_MODEL, find_model
 from referee.storage.table_profile import TableProfile, load_profile
 from referee.vision import picture_check
 
-SLOWEST = 6  # frames a second
+LOWEST_FRAME_RATE = 6
 LISTENS_FOR = 5.0  # seconds
 
 
@@ -54,10 +54,9 @@ def check_camera(name: str) -> str:
     found = picture_check.find_card(card_reader(TableProfile()), picture)
     upright = picture[:, ::-1].copy() if found and found.mirrored else picture
     complaints = picture_check.complaints_about(upright, found)
-    if rate < SLOWEST:
-        complaints.append(
-            f"It gives only {rate:.0f} frames a second. Add light, or try another port."
-        )
+    if rate < LOWEST_FRAME_RATE:
+        remedy = "Add light, or try another port."
+        complaints.append(f"It gives only {rate:.0f} frames a second. {remedy}")
     if complaints:
         raise RefereeError(" ".join(complaints))
     seen = f"the {found.face.card.spoken}" if found else "no card"

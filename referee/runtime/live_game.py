@@ -40,12 +40,12 @@ class LiveGame:
         subscribers: Iterable[Subscriber],
     ) -> None:
         self.stored_session, self.session = stored_session, stored_session.session
-        self.picture: Image | None = None  # the latest
+        self.picture: Image | None = None  # the latest frame
         self._options, self.clock = options, Clock(stored_session.session.now)
-        self.spoke_at = 0.0  # by that clock, when the voice last began
+        self.spoke_at = 0.0  # when the latest announcement began, by `clock`
         self._voice: Voice | None = None
         self._notices: list[str] = []  # any thread may add one
-        self._has_begun = self._has_ended = self._has_kept_a_profile = False
+        self._has_begun = self._has_ended = self._has_saved_profile = False
         with ExitStack() as opened:
             self._closing = opened
             self._start(subscribers)
@@ -57,7 +57,7 @@ class LiveGame:
             self._feed.read()  # what came while the models were loading is stale
             self.pipeline.start_at(self.clock())
         self._has_begun, captures = True, self._feed.read()
-        self._keep_up_with_the_voice()
+        self._sync_with_voice()
         for capture in captures:
             self.pipeline.feed(capture)
         if self._feed.ended:
@@ -69,10 +69,8 @@ class LiveGame:
 
     def _start(self, subscribers: Iterable[Subscriber]) -> None:
         options, session, closing = self._options, self.session, self._closing
-        profile, self._had_a_profile = (
-            load_profile(options.table),
-            default_profile_file().exists(),
-        )
+        profile = load_profile(options.table)
+        self._had_a_profile = default_profile_file().exists()
         watcher = Watcher(profile, card_reader(profile))
         if not options.mute:
             self._voice = open_voice(options.speaker, self.clock, self._notices.append)
@@ -83,20 +81,20 @@ class LiveGame:
         listener = Listener(load_recogniser(options.speech_model, self._notices.append))
 
         self.stored_session.details["source"] = "video" if options.video else "live"
-        speaking: list[Subscriber] = (
-            [aloud_through(voice.say), self._prepare_voice] if voice else []
-        )
+        speaking: list[Subscriber] = []
+        if voice:
+            speaking = [aloud_through(voice.say), self._prepare_voice]
         self.stored_session.open([*speaking, *subscribers])
         closing.callback(self.stored_session.close)
         self.pipeline = Pipeline(session, profile, watcher, listener, options.quiet)
-        self.pipeline.taps.append(self._keep_picture)
-        self.pipeline.table.keep = self._keep_profile
+        self.pipeline.capture_subscribers.append(self._keep_picture)
+        self.pipeline.table.save_profile = self._save_profile
         if voice:
-            self.pipeline.hush = voice.hush
+            self.pipeline.interrupt_voice = voice.interrupt
         self._prepare_voice(None)
         if options.evidence:
             evidence = Evidence(session, self.stored_session.folder, lambda: watcher.mirrored)
-            self.pipeline.taps.append(evidence.capture)
+            self.pipeline.capture_subscribers.append(evidence.capture)
             session.subscribers.append(evidence)
         if options.record:
             self._record(profile)
@@ -116,25 +114,27 @@ class LiveGame:
 
     def _record(self, profile: TableProfile) -> None:
         start = self.session.now
-        file = self.stored_session.folder / f"recording{f'-{start:.1f}' if start else ''}.mp4"
+        name = f"recording-{start:.1f}.mp4" if start else "recording.mp4"
+        file = self.stored_session.folder / name
         profile.save(file.with_suffix(".toml"))
         recorder = Recorder(file, start)
-        self.pipeline.taps.append(recorder.capture)
+        self.pipeline.capture_subscribers.append(recorder.capture)
         self._closing.callback(recorder.close)
 
-    def _keep_profile(self, profile: TableProfile) -> None:
-        """It replaces neither a file that the user named, nor their table with a video's."""
+    def _save_profile(self, profile: TableProfile) -> None:
+        """Never replaces a profile that the user named, nor their saved one with a video's."""
         file = default_profile_file()
         if self._options.table or (self._options.video and self._had_a_profile):
             file = self.stored_session.folder / "learned-table.toml"
+        save = profile.save if self._has_saved_profile else profile.replace_file
         try:
-            (profile.save if self._has_kept_a_profile else profile.replace_file)(file)
+            save(file)
         except RefereeError as error:
             self.session.notify(str(error))
             return
-        if not self._has_kept_a_profile:
+        if not self._has_saved_profile:
             self.session.notify(f"The table profile is saved in {file}")
-        self._has_kept_a_profile = True
+        self._has_saved_profile = True
 
     def _keep_picture(self, capture: Capture) -> None:
         if isinstance(capture, Frame):
@@ -145,7 +145,7 @@ class LiveGame:
             game = self.session.round
             self._voice.prepare(likely_parts(game.ruleset, game.setup.players))
 
-    def _keep_up_with_the_voice(self) -> None:
+    def _sync_with_voice(self) -> None:
         while self._notices:
             self.session.notify(self._notices.pop(0))
         if not (voice := self._voice):
@@ -154,7 +154,7 @@ class LiveGame:
             self.spoke_at = played.spoke.at
             if not self._options.video:  # a recording cannot hear what is said now
                 self.pipeline.own_voice(played)
-        voice.holding = self.pipeline.interpreter.phrase_is_due
+        voice.on_hold = self.pipeline.interpreter.phrase_is_due
 
     def _finish(self) -> None:
         self.pipeline.finish()

@@ -1,4 +1,9 @@
-"""Frames and sound in, rulings out. Live play, a recording and the demo all come through here."""
+"""Frames and sound in, rulings out. Live play, a recording and the demo all come through here.
+
+`feed` hands each frame to the watcher and each sound to the listener. Observations can arrive late,
+so each sense has a buffer that puts them in time order. `observe` then passes them to the
+interpreter, which applies events to the session through this class.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -30,7 +35,9 @@ from referee.storage.table_profile import TableProfile
 from referee.vision.watcher import Watcher
 
 STALLED_AFTER = 1.0  # seconds without a frame or a sound
-STARTING_TAKES = 4.0
+STARTUP_GRACE = 4.0  # seconds that a device may take to give its first frame or sound
+_SENSES: tuple[Sense, ...] = ("sight", "hearing")
+_RECOVERY: dict[Sense, str] = {"sight": "I can see again.", "hearing": "I can hear again."}
 _CONSEQUENCE: dict[Sense, str] = {
     "sight": "I cannot see, so I will not call cards or turns.",
     "hearing": "I cannot hear well enough, so I will not call speech.",
@@ -48,28 +55,27 @@ class Pipeline:
     ) -> None:
         self.session, self.watcher, self.listener = session, watcher, listener
         self.table = TableLearning(session, profile, watcher)
-        self.taps: list[Callable[[Capture], None]] = []  # for evidence, recording and the console
-        self.hush: Callable[[], None] = lambda: None  # cuts the voice short
+        self.capture_subscribers: list[Callable[[Capture], None]] = []
+        self.interrupt_voice: Callable[[], None] = lambda: None
         self.faults: dict[Sense, str] = {}
         self.interpreter = Interpreter(self, quiet)
         self.commands = CommandHandler(session, self._instruct)
         self.commands.next_round = self.next_round
-        self._buffers = {sense: ReorderBuffer() for sense in _CONSEQUENCE}
+        self._buffers = {sense: ReorderBuffer() for sense in _SENSES}
         self.start_at(session.now)
         self._down: set[Sense] = set()  # senses whose device gives nothing
-        self._told: set[tuple[Sense, str]] = set()
-        self._prepare()
+        self._spoken_faults: set[tuple[Sense, str]] = set()
+        self._prepare_round()
 
     @property
     def round(self) -> Round:
         return self.session.round
 
     def start_at(self, now: float) -> None:
-        """Devices take a while to give their first frame or sound, and that is no fault."""
+        """Sets the time, and gives the devices a grace period before they count as stalled."""
         self._now = now
-        self._last_input: dict[Sense, float] = dict.fromkeys(
-            _CONSEQUENCE, now + STARTING_TAKES - STALLED_AFTER
-        )
+        assumed_input_at = now + STARTUP_GRACE - STALLED_AFTER
+        self._last_input: dict[Sense, float] = dict.fromkeys(_SENSES, assumed_input_at)
 
     def apply(self, *together: Event) -> list[Ruling]:
         return self.session.apply(*together)
@@ -82,7 +88,7 @@ class Pipeline:
 
     def next_round(self) -> None:
         self.session.next_round()
-        self._prepare()
+        self._prepare_round()
         self.interpreter.begin_round()
 
     def set_quiet(self, quiet: bool) -> None:
@@ -91,28 +97,27 @@ class Pipeline:
 
     def feed(self, capture: Capture) -> None:
         self._now = max(self._now, capture.at)
-        for tap in self.taps:
-            tap(capture)
+        for subscriber in self.capture_subscribers:
+            subscriber(capture)
         match capture:
             case Frame(at, picture):
-                self._working("sight", at, at)
+                self._note_input("sight", at, at)
                 sightings = self.watcher.see(picture, at)
                 self._buffers["sight"].add(sightings)
                 for seen in sightings:
                     if isinstance(seen, Landed) and seen.sure:
                         self.listener.audibility.card_landed(seen.at)
             case Sound(at, samples):
-                self._working("hearing", at, at + len(samples) / RATE)
+                self._note_input("hearing", at, at + len(samples) / RATE)
                 self._buffers["hearing"].add(self.listener.hear(samples, at))
             case Outage(at, sense, why):
-                self._failed(sense, at, why)
+                self._note_failure(sense, at, why)
             case Tick():
                 pass
         for sense, last in self._last_input.items():
             if self._now - last > STALLED_AFTER:
-                self._failed(
-                    sense, last, f"the {'camera' if sense == 'sight' else 'microphone'} has stopped"
-                )
+                device = "camera" if sense == "sight" else "microphone"
+                self._note_failure(sense, last, f"the {device} has stopped")
         self._release({"sight": self.watcher.reported_to, "hearing": self.listener.reported_to})
 
     def own_voice(self, played: Played) -> None:
@@ -127,11 +132,11 @@ class Pipeline:
         self._buffers["hearing"].add(self.listener.flush())
         self._release(self._last_input)
 
-    def _prepare(self) -> None:
-        """For a round's rules and players."""
+    def _prepare_round(self) -> None:
+        """Sets up the table, the command parser and the grammar for this round."""
         ruleset, players = self.round.ruleset, self.round.setup.players
         self.table.begin_round()
-        self._share_what_is_known()
+        self._update_capabilities()
         self.session.muted_rulings = self.interpreter.quiet
         self._parser = CommandParser(ruleset, players)
         vocabulary = vocabulary_of(ruleset, players)
@@ -157,44 +162,47 @@ class Pipeline:
         seen = self.table.with_seats(seen, self.interpreter.may_make(seen))
         for correction in self.table.corrections():
             self.interpreter.instruct(correction)
-        self._share_what_is_known()
+        self._update_capabilities()
         return seen
 
-    def _share_what_is_known(self) -> None:
+    def _update_capabilities(self) -> None:
         senses = self.interpreter.senses
         senses.knows_seats = self.table.seating.can_name_players
         senses.watches_stock = self.watcher.sees_draws
         senses.knows_stock = self.watcher.sees_draws and not self.watcher.guesses_stock
 
-    def _working(self, sense: Sense, at: float, until: float) -> None:
+    def _note_input(self, sense: Sense, at: float, until: float) -> None:
+        """Records input from a device, and reports any gap before it or recovery from a fault."""
         if at - self._last_input[sense] > STALLED_AFTER:
-            self._failed(sense, self._last_input[sense], "there was a gap")
+            self._note_failure(sense, self._last_input[sense], "there was a gap")
         self._last_input[sense] = until
-        if sense in self._down:
-            self._down.remove(sense)
-            if sense == "sight" or not self.listener.audibility.complaint:
-                self._buffers[sense].add([Regained(at, sense)])
-                if sense == "hearing" and self.listener.audibility.fault:
-                    self._buffers[sense].add([self.listener.audibility.report(at)])
+        if sense not in self._down:
+            return
+        self._down.remove(sense)
+        buffer, audibility = self._buffers[sense], self.listener.audibility
+        if sense == "sight" or not audibility.complaint:
+            buffer.add([Regained(at, sense)])
+            if sense == "hearing" and audibility.fault:
+                buffer.add([audibility.report(at)])
 
-    def _failed(self, sense: Sense, at: float, why: str) -> None:
+    def _note_failure(self, sense: Sense, at: float, why: str) -> None:
         if sense not in self._down:
             self._down.add(sense)
-            self._buffers[sense].add(
-                [*(self.listener.flush() if sense == "hearing" else []), Lost(at, sense, why)]
-            )
+            unfinished = self.listener.flush() if sense == "hearing" else []
+            self._buffers[sense].add([*unfinished, Lost(at, sense, why)])
 
     def _release(self, reported_to: Mapping[Sense, float]) -> None:
+        """Passes on each sense's buffered observations, up to the time that it has reported to."""
         for sense, buffer in self._buffers.items():
             moment = self._now if sense in self._down else reported_to[sense]
             for seen in buffer.before(moment):
                 self.observe(seen, sense)
             self.interpreter.advance(moment, sense)
         self.interpreter.run_ahead()
-        self.table.time_has_passed()
+        self.table.warn_if_no_pile()
 
     def observe(self, seen: Observation, sense: Sense | None = None) -> None:
-        """Each sense's reports come in order of capture time. With none named, both senses' do."""
+        """Takes one observation, in time order for `sense`, or for both senses if it is None."""
         seen = replace(seen, at=round(seen.at, 3))
         self.interpreter.advance(seen.at, sense)
         if isinstance(seen, Sighting) and not seen.seats:
@@ -205,20 +213,22 @@ class Pipeline:
         self.interpreter.observe(seen, is_command=addressed or command is not None)
         self.interpreter.advance(seen.at, sense)
         if addressed and isinstance(seen, Heard) and seen.interrupts:
-            self.hush()
+            self.interrupt_voice()
             self.listener.own_voice_stops(self._now)
         if command:
             self.commands.obey(command)
         if isinstance(seen, ViewChanged):
             self.table.view_changed(seen)
         elif isinstance(seen, Lost) and seen.is_sure:
-            self.faults[seen.sense] = seen.why
-            self.session.notify(f"{seen.why[0].upper()}{seen.why[1:]}.")
-            if (seen.sense, seen.why) not in self._told:
-                self._told.add((seen.sense, seen.why))
-                self.session.say(_CONSEQUENCE[seen.sense])
+            self._announce_fault(seen)
         elif isinstance(seen, Regained) and seen.sense in self.faults:
             del self.faults[seen.sense]
-            self.session.notify(
-                "I can see again." if seen.sense == "sight" else "I can hear again."
-            )
+            self.session.notify(_RECOVERY[seen.sense])
+
+    def _announce_fault(self, lost: Lost) -> None:
+        """A fault is shown every time, but spoken only the first time."""
+        self.faults[lost.sense] = lost.why
+        self.session.notify(f"{lost.why[0].upper()}{lost.why[1:]}.")
+        if (lost.sense, lost.why) not in self._spoken_faults:
+            self._spoken_faults.add((lost.sense, lost.why))
+            self.session.say(_CONSEQUENCE[lost.sense])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
-from referee.devices.voice import open_voice
+from referee.devices.voice import Voice, open_voice
 from referee.domain.captures import Sound
 from referee.domain.observations import Heard, Observation, Thumped
 from referee.game.command_handler import CommandHandler
@@ -20,7 +20,7 @@ from referee.speech.model import load_recogniser
 
 LISTENS_FOR = 2.5  # seconds after a move, and then until the learner stops speaking
 LONGEST_WAIT = 8.0
-BEFORE_A_MOVE = 6.0  # seconds in which words count for it
+BEFORE_A_MOVE = 6.0  # seconds before a move in which words still count for it
 
 
 class PracticeGame:
@@ -37,16 +37,17 @@ class PracticeGame:
         self._clock = Clock()
         notices: list[str] = []
         with ExitStack() as opened:
-            self._voice = (
-                None if speaker is None else open_voice(speaker, self._clock, notices.append)
-            )
+            self._voice: Voice | None = None
+            if speaker is not None:
+                self._voice = open_voice(speaker, self._clock, notices.append)
             if voice := self._voice:
                 opened.callback(voice.close, finish=False)
-            self._ear: tuple[Microphone, Listener] | None = None
+            self._microphone: Microphone | None = None
+            self._listener: Listener | None = None
             if microphone is not None:
-                listener = Listener(load_recogniser(speech_model, notices.append))
-                self._ear = Microphone(microphone, self._clock), listener
-                opened.callback(self._ear[0].close)
+                self._listener = Listener(load_recogniser(speech_model, notices.append))
+                self._microphone = Microphone(microphone, self._clock)
+                opened.callback(self._microphone.close)
             speaking = [aloud_through(voice.say)] if voice else []
             self.tutor = Tutor(plan, [*subscribers, *speaking], every_rule)
             opened.callback(self.tutor.close)
@@ -56,28 +57,28 @@ class PracticeGame:
         self.commands.next_round = self.next_round
         for notice in notices:
             self.session.notify(notice)
-        self._listen_for_the_rules()
+        self._update_grammar()
 
     @property
     def listens(self) -> bool:
-        return self._ear is not None
+        return self._microphone is not None
 
     def act(self, move: Move) -> None:
-        if self._ear and not move.words:
+        if self.listens and not move.words:
             heard = self._listen(LISTENS_FOR if move.card or move.draw else 0.3)
             thumps = [one.kind for one in heard if isinstance(one, Thumped)]
-            due = any(not duty.spoken for duty in self.session.round.open_duties())
+            sound_is_due = any(not duty.spoken for duty in self.session.round.open_duties())
             move = replace(
                 move,
                 heard=[one for one in heard if isinstance(one, Heard)],
                 # A key being struck sounds like a knock, so knocks count only where one may be due.
-                knocks=move.knocks or thumps.count("knock") * bool(move.card or due),
+                knocks=move.knocks or thumps.count("knock") * bool(move.card or sound_is_due),
             )
         self.tutor.act(move)
 
     def next_round(self, new_secret: bool = False) -> None:
         self.tutor.next_round(new_secret)
-        self._listen_for_the_rules()
+        self._update_grammar()
 
     def step(self) -> bool:
         time.sleep(0.02)
@@ -86,13 +87,13 @@ class PracticeGame:
     def close(self) -> None:
         self._closing.close()
 
-    def _listen_for_the_rules(self) -> None:
-        if self._ear:
-            self._ear[1].listen_for(self.tutor.phrases, self.tutor.syllabus.customs.sounds_like)
+    def _update_grammar(self) -> None:
+        if self._listener:
+            self._listener.listen_for(self.tutor.phrases, self.tutor.syllabus.customs.sounds_like)
 
     def _listen(self, seconds: float) -> list[Observation]:
-        assert self._ear
-        (microphone, listener), start = self._ear, self._clock()
+        assert self._microphone and self._listener
+        microphone, listener, start = self._microphone, self._listener, self._clock()
         heard: list[Observation] = []
         while listener.reported_to < start + seconds and self._clock() < start + LONGEST_WAIT:
             for played in self._voice.take_played() if self._voice else []:

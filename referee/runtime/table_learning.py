@@ -1,4 +1,4 @@
-"""Learns the table during play, says what it has learned, and keeps the profile."""
+"""Learns seats and zones during play, announces them, and saves them to the table profile."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -11,9 +11,9 @@ from referee.vision.geometry import apart
 from referee.vision.seats import Seating, are_clockwise
 from referee.vision.watcher import Watcher
 
-CLEARLY = 0.8  # the probability from which a bearing is one player's
-NEW_SEAT = 45  # degrees from where the profile has it
-SECONDS_WITHOUT_A_CARD, PLAYS_WITHOUT_A_STOCK = 90, 3
+CONFIDENT = 0.8  # the probability above which a bearing identifies one player
+NEW_SEAT = 45  # degrees from the profile's bearing, beyond which a seat counts as new
+SECONDS_WITHOUT_A_CARD, PLAYS_WITHOUT_A_STOCK = 90, 3  # before the players are warned
 NO_PILE = (
     "I have seen no card yet. If play has begun, bring the pile to the middle of the picture, or "
     "the camera closer."
@@ -28,7 +28,7 @@ _PLACES = "top,top right,right,bottom right,bottom,bottom left,left,top left".sp
 class TableLearning:
     def __init__(self, session: Session, profile: TableProfile, watcher: Watcher) -> None:
         self.profile = profile  # as loaded, or as last learned
-        self.keep: Callable[[TableProfile], None] = lambda profile: None
+        self.save_profile: Callable[[TableProfile], None] = lambda profile: None
         players = session.round.setup.players
         seats = profile.seats_of(players)
         if not are_clockwise(list(seats.values())):
@@ -38,41 +38,41 @@ class TableLearning:
         self._session, self._watcher = session, watcher
         self._zones_have_changed = False
         self._has_seen_a_move = False
-        self._told: set[str] = set()
-        # By their times: the moves made while players could not be named, and who was given each.
-        self._unnamed: dict[float, float] = {}
-        self._given_to: dict[float, str] = {}
-        session.subscribers.append(self._note_who_was_given)
+        self._notified: set[str] = set()
+        # Moves made before the seats were known, keyed by time: the bearing and the assumed player.
+        self._early_bearings: dict[float, float] = {}
+        self._assumed_players: dict[float, str] = {}
+        session.subscribers.append(self._note_assumed_player)
 
     def begin_round(self) -> None:
         game, players = self._session.round, self._session.round.setup.players
         self.seating.seat(players)
-        self._unnamed, self._given_to, self._has_seen_a_move = {}, {}, False
+        self._early_bearings, self._assumed_players, self._has_seen_a_move = {}, {}, False
         if self.profile.zones.pile == Zones().pile:
-            self._tell("I will find the pile at the flip, and the stock at the first draw.")
+            self._notify_once("I will find the pile at the flip, and the stock at the first draw.")
         if not self.seating.bearings:
-            self._tell(
+            self._notify_once(
                 f"I will learn the seats from the first lap, which {game.turn} must begin. "
                 "Until then I hold back the rulings that need them."
             )
         elif newcomers := [name for name in players if name not in self.seating.bearings]:
-            self._tell(f"I will place {' and '.join(newcomers)} by their first move.")
+            self._notify_once(f"I will place {' and '.join(newcomers)} by their first move.")
 
-    def time_has_passed(self) -> None:
+    def warn_if_no_pile(self) -> None:
         session = self._session
         has_begun = session.evening.number > 1 or session.round.started
         if session.now > SECONDS_WITHOUT_A_CARD and not has_begun:
-            self._tell(NO_PILE)
+            self._notify_once(NO_PILE)
 
     def view_changed(self, change: ViewChanged) -> None:
         self._session.notify(change.message)
-        self._zones_have_changed, self._unnamed, self._given_to = True, {}, {}
+        self._zones_have_changed, self._early_bearings, self._assumed_players = True, {}, {}
         self.seating.turn(change.turn)
         if change.why == "moved":
             self.seating.doubt()
 
     def with_seats(self, seen: Sighting, due: Collection[str]) -> Sighting:
-        """The sighting with each seat's probability. A move also teaches where its player sits."""
+        """Adds each player's probability to the sighting. A move also updates the learned seats."""
         game = self._session.round
         seats = self.seating.weigh(seen.bearing)
         is_a_play = isinstance(seen, Landed) and seen.beneath is not None
@@ -81,50 +81,54 @@ class TableLearning:
             self._check_the_first_move(seats, due)
             self.seating.learn(seen.bearing, due)
             if not self.seating.can_name_players:
-                self._unnamed[seen.at] = seen.bearing
+                self._early_bearings[seen.at] = seen.bearing
         elif isinstance(seen, Landed | Reached) and seen.no_move < 0.7:
             self.seating.pass_over()
         if game.plays >= PLAYS_WITHOUT_A_STOCK and not self._watcher.sees_draws:
-            self._tell(NO_STOCK)
-        self._keep_what_is_new()
+            self._notify_once(NO_STOCK)
+        self._save_changes()
         return replace(seen, seats=seats)
 
     def corrections(self) -> list[CorrectPlayer]:
-        """Once players can be named: for the earlier moves that went to the wrong ones."""
+        """Once the seats are known, corrects earlier moves that went to the wrong player."""
         if not self.seating.can_name_players:
             return []
         corrections = [
             CorrectPlayer(self._session.now, player, at)
-            for at, given_to in self._given_to.items()
-            for player, odds in self.seating.weigh(self._unnamed[at]).items()
-            if odds > CLEARLY and player != given_to
+            for at, assumed in self._assumed_players.items()
+            for player, odds in self.seating.weigh(self._early_bearings[at]).items()
+            if odds > CONFIDENT and player != assumed
         ]
-        self._unnamed, self._given_to = {}, {}
+        self._early_bearings, self._assumed_players = {}, {}
         return corrections
 
-    def _note_who_was_given(self, entry: Entry) -> None:
-        if isinstance(entry, Play | Draw | Collect) and entry.at in self._unnamed:
-            self._given_to[entry.at] = entry.player
+    def _note_assumed_player(self, entry: Entry) -> None:
+        if isinstance(entry, Play | Draw | Collect) and entry.at in self._early_bearings:
+            self._assumed_players[entry.at] = entry.player
 
     def _check_the_first_move(self, seats: Seats, due: Collection[str]) -> None:
-        """If everyone has moved up a chair, nothing that follows will show it."""
+        """Warns of a first move from the wrong seat: later moves cannot reveal a rotation."""
         is_first, self._has_seen_a_move = not self._has_seen_a_move, True
         player = max(seats, key=lambda name: seats[name])
-        if is_first and self.seating.bearings and seats[player] > CLEARLY and player not in due:
+        if is_first and self.seating.bearings and seats[player] > CONFIDENT and player not in due:
             starter = self._session.round.turn
-            self._tell(
+            self._notify_once(
                 f"{starter} was to start, but that came from {player}'s seat. If you have changed "
                 f"places, say “referee, that was {starter}”."
             )
 
-    def _keep_what_is_new(self) -> None:
+    def _save_changes(self) -> None:
         zones, seats = self._watcher.zones, self.seating.bearings
         players = self._session.round.setup.players
         has_every_seat = self.seating.is_agreed and len(seats) == len(players)
         known = self.profile.seats_of(players)
-        new = {n: at for n, at in seats.items() if n not in known or apart(at, known[n]) > NEW_SEAT}
+        new = {
+            name: bearing
+            for name, bearing in seats.items()
+            if name not in known or apart(bearing, known[name]) > NEW_SEAT
+        }
         if zones.stock and not self.profile.zones.stock:
-            self._tell("I have found the stock.")
+            self._notify_once("I have found the stock.")
             self._zones_have_changed = True
         if not (has_every_seat and (new or (self._zones_have_changed and zones.stock))):
             return
@@ -133,10 +137,10 @@ class TableLearning:
             self._session.notify(f"I have learned the seats: {', '.join(places)} of my picture.")
         learned = {"zones": zones, "seats": seats, "mirrored": self._watcher.mirrored}
         self.profile, self._zones_have_changed = self.profile.model_copy(update=learned), False
-        self.keep(self.profile)
+        self.save_profile(self.profile)
 
-    def _tell(self, text: str) -> None:
-        """Once an evening."""
-        if text not in self._told:
-            self._told.add(text)
+    def _notify_once(self, text: str) -> None:
+        """Shows a notice, at most once in a session."""
+        if text not in self._notified:
+            self._notified.add(text)
             self._session.notify(text)

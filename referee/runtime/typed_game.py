@@ -17,9 +17,7 @@ HELP = (
     "card's phrases after it; the next move, or an empty line, closes their window. "
     "Also: overrule, take-back, new round, add rule …, join Dee, leave Cy, scores, quit."
 )
-_RULINGS_ASKED_FOR = (
-    events.Withdraw | events.Overrule | events.Call | events.Confirm | events.Assign
-)
+_RULING_REQUESTS = events.Withdraw | events.Overrule | events.Call | events.Confirm | events.Assign
 
 
 class TypedGame:
@@ -27,7 +25,7 @@ class TypedGame:
 
     def __init__(self, session: Session) -> None:
         self._session, self._commands = session, CommandHandler(session)
-        if RULINGS in session.round.suspended:  # a camera's game, carried on by typing
+        if RULINGS in session.round.suspended:  # a live game that is resumed by typing
             session.apply(events.Restore(session.now, RULINGS))
 
     def type(self, line: str) -> str:
@@ -45,7 +43,7 @@ class TypedGame:
             return answer
         line = line.partition("#")[0].strip()
         if not line or re.match(rf"({'|'.join(HEADERS)})\s*:", line, re.I):
-            return ""  # a pasted script's headers: the flags have said all that
+            return ""  # a pasted script's headers are ignored: the flags set up the game
         time, *rest = line.split(None, 1)
         players = session.round.setup.players
         if rest and re.fullmatch(r"[0-9][0-9.,]*s?", time):
@@ -58,7 +56,7 @@ class TypedGame:
             event = parse_event(round(session.now + STEP, 6), line, players)
         if isinstance(event, events.Play) and not session.round.started:
             raise RefereeError("No card has been turned up. Start with a line like: flip 5H")
-        asks_for_a_ruling = isinstance(event, _RULINGS_ASKED_FOR)
+        asks_for_a_ruling = isinstance(event, _RULING_REQUESTS)
         return "" if session.apply(event) or not asks_for_a_ruling else "That changed nothing."
 
     def _is_a_move(self, event: Event) -> bool:

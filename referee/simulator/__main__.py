@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from referee.devices.synthesis import Piper
+from referee.devices.synthesis import Piper, Speech
 from referee.script import read_script
 from referee.simulator.scene import Appearance
 from referee.simulator.simulated_game import SimulatedGame
@@ -17,9 +17,11 @@ def main() -> None:
     arguments = parser.parse_args()
     script, appearance = read_script(arguments.script), Appearance(tilt=20, drift=0.04)
     if voices := [Piper(model) for model in arguments.voices or []]:
-        simulated = SimulatedGame(
-            script, appearance, voice=lambda seat, text: voices[seat % len(voices)](f"{text}.")
-        )
+
+        def speak(seat: int, text: str) -> Speech:
+            return voices[seat % len(voices)](f"{text}.")
+
+        simulated = SimulatedGame(script, appearance, voice=speak)
     else:
         simulated = SimulatedGame(script, appearance)
     simulated.record(arguments.video, preset="slow")

@@ -55,41 +55,46 @@ def _face(deck: Deck, card: Card) -> Image:
     ink, size = RED if card.suit in ("H", "D") else BLACK, 1.6 if deck.jumbo else 1.0
     margin = round(12 + 30 * size)
     if card.rank in PIPS:
-        for column, row in PIPS[card.rank]:
-            pip = sized(_suit_sign(card.suit), 44 / size, 52 / size)
-            x, y = (
-                margin + 25 / size + column * (WIDTH - 2 * margin - 50 / size),
-                68 + row * (HEIGHT - 136),
-            )
-            stamp(picture, pip if row <= 0.5 else pip[::-1, ::-1], x, y, ink)
+        _print_pips(picture, card, ink, size, margin)
     else:
         _court_picture(picture[36:-36, margin + 2 : -margin - 2], card)
-    for _ in range(2):
-        for x in [10 + 14 * size, WIDTH - 10 - 14 * size][: 1 + deck.four_corners]:
-            if card.rank == JOKER:
-                for place, letter in enumerate("JOKER"):
-                    stamp(picture, sized(_lettering(letter), 18, 21), x, 26 + 25 * place, ink)
-                continue
-            text = deck.letters[RANKS.index(card.rank)].replace("T", "10")
-            width = {"10": 29, "J": 18}.get(text, 24)
-            stamp(
-                picture, sized(_lettering(text), width * size, 37 * size), x, 14 + 18.5 * size, ink
-            )
-            stamp(
-                picture, sized(_suit_sign(card.suit), 22 * size, 26 * size), x, 14 + 55 * size, ink
-            )
+    left, right = 10 + 14 * size, WIDTH - 10 - 14 * size
+    for _ in range(2):  # the top corners, and the same again after a half turn
+        for x in (left, right) if deck.four_corners else (left,):
+            _print_index(picture, deck, card, ink, size, x)
         picture = picture[::-1, ::-1].copy()
     return picture
+
+
+def _print_pips(picture: Image, card: Card, ink: Colour, size: float, margin: int) -> None:
+    pip = sized(_suit_sign(card.suit), 44 / size, 52 / size)
+    for column, row in PIPS[card.rank]:
+        x = margin + 25 / size + column * (WIDTH - 2 * margin - 50 / size)
+        y = 68 + row * (HEIGHT - 136)
+        stamp(picture, pip if row <= 0.5 else pip[::-1, ::-1], x, y, ink)
+
+
+def _print_index(
+    picture: Image, deck: Deck, card: Card, ink: Colour, size: float, x: float
+) -> None:
+    if card.rank == JOKER:
+        for place, letter in enumerate("JOKER"):
+            stamp(picture, sized(_lettering(letter), 18, 21), x, 26 + 25 * place, ink)
+        return
+    text = deck.letters[RANKS.index(card.rank)].replace("T", "10")
+    width = {"10": 29, "J": 18}.get(text, 24)
+    rank = sized(_lettering(text), width * size, 37 * size)
+    suit = sized(_suit_sign(card.suit), 22 * size, 26 * size)
+    stamp(picture, rank, x, 14 + 18.5 * size, ink)
+    stamp(picture, suit, x, 14 + 55 * size, ink)
 
 
 def _court_picture(field: Image, card: Card) -> None:
     rng = np.random.default_rng(list(str(card).encode()))
     height, width = field.shape[:2]
     for _ in range(26):
-        corners = (rng.random((3, 2)) * (0.5, 0.3) + rng.random(2) * (0.5, 0.3)) * (
-            width,
-            height,
-        )
+        triangle = rng.random((3, 2)) * (0.5, 0.3) + rng.random(2) * (0.5, 0.3)
+        corners = triangle * (width, height)
         colour = [RED, BLACK, (40, 190, 230), (150, 70, 40)][rng.integers(4)]
         cv2.fillPoly(field, [corners.astype(np.int32)], colour, cv2.LINE_AA)
     cv2.circle(field, (width // 2, height // 6), width // 6, (200, 220, 245), -1, cv2.LINE_AA)

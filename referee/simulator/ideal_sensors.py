@@ -1,4 +1,4 @@
-"""What flawless senses would report of a script, for trying the interpreter without pictures."""
+"""What flawless sensors would report of a script, to test the interpreter without pictures."""
 
 from collections.abc import Iterable
 
@@ -60,14 +60,14 @@ def hearing(at: float, text: str) -> Heard:
 
 
 def sensed_session(script: Script) -> Session:
-    """Its first round has begun, as it would at a table with a camera."""
+    """A session with its first round begun, set up as for a table with a camera."""
     session = Session(Evening(script.ruleset, script.setup.players))
     session.begin_round(Plan(script.ruleset, script.setup).with_leeway().setup)
     return session
 
 
 class ScriptReferee:
-    """Referees one script again and again, from whatever the senses are said to report."""
+    """Referees one script from any list of observations, and scores the penalties given."""
 
     def __init__(self, script: Script) -> None:
         self.script, self.deserved = script, script.judge().penalties

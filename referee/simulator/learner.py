@@ -9,7 +9,7 @@ from referee.practice.tutor import Move, Tutor
 
 
 def move_for(tutor: Tutor, rng: random.Random, slips: float = 0.0) -> Move:
-    """Any legal card, with all that it asks for. With the chance `slips`, any card in silence."""
+    """A legal move with all its duties. With probability `slips`, a random card and no words."""
     table, me = tutor.table, tutor.learner
     if rng.random() < slips and tutor.hand:
         return Move(rng.choice(tutor.hand))

@@ -34,7 +34,7 @@ def table_top(kind: str, size: tuple[int, int], rng: np.random.Generator) -> Ima
 
 
 def card_corners(centre: complex, turn: float, width: float = 1.0) -> Image:
-    """Of a card that lies flat, clockwise from its top left. `turn` is in radians."""
+    """The corners of a flat card, clockwise from its top left. `turn` is in radians."""
     upright = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j])
     corners = centre + upright * cmath.rect(width, turn)
     return np.column_stack([corners.real, corners.imag]).astype(np.float32)
@@ -64,7 +64,7 @@ def paint_card(picture: Image, face: Image, corners: Image) -> None:
 
 
 def paint_rod(picture: Image, stroke: Stroke, colour: Colour) -> None:
-    """Darker at its edges, so that it looks round."""
+    """Paints a thick line that is darker at its edges, so that it looks round."""
     start, end, width = stroke
     for share, light in ((1.0, 0.74), (0.8, 0.9), (0.45, 1.0)):
         shade = tuple(level * light for level in colour)

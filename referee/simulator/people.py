@@ -59,7 +59,7 @@ class Person:
         return 0.12 * complex(math.sin(1.3 * at + self.phase), math.sin(0.9 * at + 2 * self.phase))
 
     def resting_place(self, at: float) -> complex:
-        """Of the playing hand's fingertips."""
+        """Where the playing hand's fingertips lie between moves."""
         return self.beside(17, 4.6) + self.sway(at)
 
     def body(self, at: float) -> list[Rod]:
@@ -71,7 +71,7 @@ class Person:
         ]
 
     def arm(self, fingertip: Image, at: float, side: int = 1) -> list[Rod]:
-        """From the hand upward. `side` is -1 for the arm that holds the fan."""
+        """The rods of one arm, fingers first. `side` is -1 for the arm that holds the fan."""
         shoulder = self._shoulder(side, at)
         ahead = complex(*(fingertip - shoulder)[:2])
         ahead /= abs(ahead)
@@ -92,7 +92,7 @@ class Person:
         return point(self.beside(-13, 5.4) + self.sway(at + 5), 0.7)
 
     def fan_corners(self, at: float) -> list[Image]:
-        """Of each card in it. It leans back toward the table, so a camera above sees the faces."""
+        """The corners of each held card. The fan leans back, so a camera above sees the faces."""
         up, across = point(-0.72 * self.direction, 0.69), point(-1j * self.direction)
         cards = []
         for place in range(len(self.fan)):

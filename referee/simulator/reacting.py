@@ -1,6 +1,6 @@
 """A simulated round in which the players know of no foul but those that the referee calls.
 
-A card that it lets pass stays on the pile, and nobody gives thanks or takes a card. A penalty that
+An illegal card that is not called stays on the pile, and nobody takes a penalty. A penalty that
 was not deserved is overruled.
 """
 
@@ -18,9 +18,9 @@ from referee.simulator.ideal_sensors import ScriptReferee
 from referee.simulator.scoring import score_penalties
 from referee.simulator.script_generator import ScriptGenerator
 
-# What is reported, in order, of some events and of the time up to a moment.
+# Takes new events and a time, and returns the observations up to that time, in order.
 Sensing = Callable[[Sequence[Event], float], list[Observation]]
-LISTENS_FOR = 1.2  # seconds after a foul. A later call is a missed one
+CALL_WINDOW = 1.2  # seconds after a foul. A later call is a missed one
 
 
 class ReactingTable(ScriptGenerator):
@@ -30,45 +30,47 @@ class ReactingTable(ScriptGenerator):
         self.fouls: list[Penalty] = []
         self.missed: list[Penalty] = []
         self.wrongful: list[Penalty] = []
-        self._sensing, self._sensed = sensing, 0
+        self._sensing, self._events_sensed = sensing, 0
         self._answered: set[int] = set()
 
     def apply(self, event: Event) -> list[Ruling]:
         if isinstance(event, events.End):
-            self._listen(event.at)
+            self._await_calls(event.at)
         return super().apply(event)
 
     def _take_back(self, at: float) -> None:
         game, missed = self.table.game, len(self.missed)
-        faults = len(self._new_fouls())
-        self._listen(self.after(LISTENS_FOR))
-        if (refusal := game.refused) and refusal.printed and len(self.missed) - missed == faults:
+        foul_count = len(self._new_fouls())
+        self._await_calls(self.after(CALL_WINDOW))
+        all_were_missed = len(self.missed) - missed == foul_count
+        if (refusal := game.refused) and refusal.printed and all_were_missed:
             self.table.hands[refusal.player].remove(refusal.printed)
             self.table.pile.append(refusal.printed)
             self.apply(events.Stands(game.now))
         else:
             super()._take_back(at)
 
-    def _pay_up(self) -> None:
+    def _settle_penalties(self) -> None:
         if self._new_fouls():
-            self._listen(self.after(LISTENS_FOR))
-        super()._pay_up()
+            self._await_calls(self.after(CALL_WINDOW))
+        super()._settle_penalties()
 
     def _new_fouls(self) -> list[Penalty]:
         known = {foul.id for foul in self.fouls}
         return [foul for foul in self.table.game.penalties if foul.id not in known]
 
-    def _listen(self, until: float) -> None:
+    def _await_calls(self, until: float) -> None:
+        """Runs the referee up to `until`, forgets the fouls it missed and overrules wrong calls."""
         game, fouls = self.table.game, self._new_fouls()
-        for seen in self._sensing(self.events[self._sensed :], until):
+        for seen in self._sensing(self.events[self._events_sensed :], until):
             self._interpreter.advance(seen.at)
             self._interpreter.observe(seen)
         self._interpreter.advance(until)
-        self._sensed = len(self.events)
+        self._events_sensed = len(self.events)
         calls = [call for call in self.session.round.penalties if call.id not in self._answered]
         self._answered |= {call.id for call in calls}
         score = score_penalties(fouls, calls)
-        # A call that comes too late is no use, and no injustice either.
+        # A late call of a real foul does not count as wrongful.
         wrongful = score_penalties(self.missed, score.wrongful).wrongful
         self.fouls += fouls
         self.missed += score.missed

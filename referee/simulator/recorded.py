@@ -1,4 +1,4 @@
-"""What the senses reported of a whole game, kept so that it can be refereed again in a second."""
+"""A whole game's observations, saved so that it can be refereed again without rendering."""
 
 import gzip
 import json
@@ -16,7 +16,7 @@ _KINDS = {name: kind for kind, (name, _) in LAYOUTS.items()}
 
 @dataclass(frozen=True)
 class RecordedGame:
-    """Stored as a script, beside its observations as the journal would have them."""
+    """Stored as a script file, plus a file of observations in the journal's format."""
 
     script: Script
     observations: list[Observation]

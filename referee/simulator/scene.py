@@ -19,12 +19,12 @@ from referee.simulator.people import SEAT_DISTANCE, SHIRTS, SKINS, Person
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.geometry import Box, bearing
 
-COMING, GOING = 0.42, 0.38  # seconds that an arm takes
+REACH_IN, REACH_OUT = 0.42, 0.38  # seconds for an arm to reach its target, and to return
 FLIGHT = 0.35  # seconds that a tossed card takes
 STOCK = -2.1 + 0j
 
 
-class Printed(Protocol):
+class DeckArtwork(Protocol):
     def face(self, card: Card) -> Image: ...
 
     def back(self) -> Image: ...
@@ -32,10 +32,10 @@ class Printed(Protocol):
 
 @dataclass(frozen=True)
 class Appearance:
-    """How the table and the camera are."""
+    """The look of the table and the deck, and the camera's settings."""
 
     table: str = "wood"
-    deck: Printed = field(default_factory=Deck)
+    deck: DeckArtwork = field(default_factory=Deck)
     size: tuple[int, int] = (1280, 720)
     card_width: float = 85  # pixels
     tilt: float = 0.0  # degrees off the vertical
@@ -43,23 +43,23 @@ class Appearance:
     drift: float = 0.08  # the share by which exposure and white balance wander
     blur: float = 0.0
     mirrored: bool = False
-    first_skin: int = 0  # skins and shirts are dealt round the table from here
+    first_skin: int = 0  # the first seat's index into the skin and shirt colours
     seed: int = 0
 
 
 @dataclass(frozen=True)
-class Laid:
+class PlacedCard:
     picture: Image
     centre: complex
     turn: float  # radians
 
 
-Cards = tuple[Laid, ...]
+Cards = tuple[PlacedCard, ...]
 
 
 @dataclass(frozen=True)
 class Gesture:
-    """One hand. It arrives at `at`, stays, and goes."""
+    """One hand movement. It reaches `target` at `at`, stays for `stay` seconds, and returns."""
 
     player: str
     at: float
@@ -69,12 +69,12 @@ class Gesture:
     tremor: float = 0.0
     brings: Cards = ()
     takes: Cards = ()
-    holds: Cards = ()  # all the while
+    holds: Cards = ()  # in the hand throughout
     throws: Cards = ()
 
 
 class Scene:
-    """Describe what happens in time order, then film it."""
+    """A timeline of the table. Add actions in time order, then pass it to a `Renderer`."""
 
     def __init__(self, players: Sequence[str], appearance: Appearance | None = None) -> None:
         self.appearance = appearance = appearance or Appearance()
@@ -82,18 +82,17 @@ class Scene:
         self.people = {name: self._person(seat, len(players)) for seat, name in enumerate(players)}
         self.gestures: list[Gesture] = []
         self.shadows: list[tuple[float, float]] = []
-        # Each of these is a list of changes, with their times.
+        # Each of these is a timeline: a list of (time, new value).
         self.piles: list[tuple[float, Cards]] = [(-math.inf, ())]
-        self.stocks = [(-math.inf, Laid(appearance.deck.back(), STOCK, 0.05))]  # its top card
+        self.stocks = [(-math.inf, PlacedCard(appearance.deck.back(), STOCK, 0.05))]  # its top card
         self.dealt: list[tuple[float, Cards]] = [(-math.inf, ())]
         self.lights = [(-math.inf, appearance.light)]
-        self.cameras = [
-            (-math.inf, Camera(appearance.size, appearance.card_width, appearance.tilt))
-        ]
+        camera = Camera(appearance.size, appearance.card_width, appearance.tilt)
+        self.cameras = [(-math.inf, camera)]
 
     @property
     def seats(self) -> dict[str, float]:
-        """Each player's bearing in the picture, before any knock."""
+        """Each player's bearing in the picture, before any knock to the camera."""
         camera = self.cameras[0][1]
         return {
             name: round(bearing(camera.pixel(0), camera.pixel(SEAT_DISTANCE * person.direction)))
@@ -118,7 +117,7 @@ class Scene:
         people, start = list(self.people.values()), self.people[dealer].beside(5, 3)
         for number, time in enumerate(np.arange(at, at + seconds - 1, 0.45).tolist()):
             place = 3.6 * people[number % len(people)].direction + self._scatter(0.2)
-            card = Laid(self.appearance.deck.back(), place, self.rng.uniform(0, 3))
+            card = PlacedCard(self.appearance.deck.back(), place, self.rng.uniform(0, 3))
             self.gestures.append(Gesture(dealer, time, 0, start, 0.4, throws=(card,)))
             self.dealt.append((time + FLIGHT, (*self.dealt[-1][1], card)))
         self.dealt.append((at + seconds, ()))
@@ -130,8 +129,9 @@ class Scene:
         spot, person = self._scatter(0.2), self.people[player]
         turn = cmath.phase(person.direction) - math.pi / 2 + self.rng.normal(0, 0.45)
         fan = cmath.rect(0.3, turn)
+        deck, middle = self.appearance.deck, (len(cards) - 1) / 2
         laid = tuple(
-            Laid(self.appearance.deck.face(card), spot + fan * (place - (len(cards) - 1) / 2), turn)
+            PlacedCard(deck.face(card), spot + fan * (place - middle), turn)
             for place, card in enumerate(cards)
         )
         if toss:
@@ -147,11 +147,11 @@ class Scene:
         self._change_pile(at + 0.3, lambda pile: pile[:-1])
 
     def draw(self, at: float, player: str, cards: int = 1) -> None:
-        """The card beneath never lies quite where the drawn one did."""
+        """Takes cards from the stock. The next card shows slightly out of place."""
         top, stay = self.stocks[-1][1], self.rng.uniform(0.15, 0.4) * cards
         taken = tuple(replace(top, turn=top.turn + 0.15 * place) for place in range(cards))
         self.gestures.append(Gesture(player, at, stay, top.centre, takes=taken))
-        beneath = Laid(top.picture, STOCK + self._scatter(0.03), self.rng.normal(0.05, 0.04))
+        beneath = PlacedCard(top.picture, STOCK + self._scatter(0.03), self.rng.normal(0.05, 0.04))
         self.stocks.append((at + stay, beneath))
 
     def touch(self, at: float, player: str, seconds: float, stock: bool = False) -> None:
@@ -159,7 +159,7 @@ class Scene:
 
     def hover(self, at: float, player: str, seconds: float, holding: Card | None = None) -> None:
         """A hand hesitates over the pile, perhaps with a card that it does not play."""
-        held = (Laid(self.appearance.deck.face(holding), 0j, 0.4),) if holding else ()
+        held = (PlacedCard(self.appearance.deck.face(holding), 0j, 0.4),) if holding else ()
         self.gestures.append(Gesture(player, at, seconds, 0j, 0.4, tremor=0.04, holds=held))
 
     def wave(self, at: float, player: str, seconds: float, stock: bool = False) -> None:
@@ -169,12 +169,9 @@ class Scene:
         """A hand lies still beside the pile, perhaps with its cards showing."""
         direction = self.people[player].direction
         spot, turn = 1.8 * direction, cmath.phase(direction) - math.pi / 2
+        deck = self.appearance.deck
         held = tuple(
-            Laid(
-                self.appearance.deck.face(card),
-                spot + cmath.rect(0.16 * place, turn),
-                turn + place / 5,
-            )
+            PlacedCard(deck.face(card), spot + cmath.rect(0.16 * place, turn), turn + place / 5)
             for place, card in enumerate(holding)
         )
         self.gestures.append(Gesture(player, at, seconds, spot, holds=held))
@@ -182,10 +179,10 @@ class Scene:
     def nudge(self, at: float, player: str, square_up: bool = False) -> None:
         shift = self._scatter(0.1)
 
-        def moved(laid: Laid) -> Laid:
+        def moved(laid: PlacedCard) -> PlacedCard:
             if square_up:
-                return Laid(laid.picture, self._scatter(0.02), self.rng.normal(0, 0.03))
-            return Laid(laid.picture, laid.centre + shift, laid.turn + 0.06)
+                return PlacedCard(laid.picture, self._scatter(0.02), self.rng.normal(0, 0.03))
+            return PlacedCard(laid.picture, laid.centre + shift, laid.turn + 0.06)
 
         self.gestures.append(Gesture(player, at, 0.6, 0j, tremor=0.08))
         self._change_pile(at + 0.3, lambda pile: tuple(map(moved, pile)))
@@ -193,22 +190,21 @@ class Scene:
     def clear(self, at: float, player: str, keep_top: bool = False) -> None:
         """Gathers the pile up. For a reshuffle, the top card is left."""
         self.gestures.append(Gesture(player, at, 0.6, 0j, tremor=0.08))
-        self._change_pile(
-            at + 0.3, lambda pile: (Laid(pile[-1].picture, 0j, 0.1),) if keep_top else ()
-        )
+        left = (PlacedCard(self.piles[-1][1][-1].picture, 0j, 0.1),) if keep_top else ()
+        self._change_pile(at + 0.3, lambda _: left)
 
     def change_light(self, at: float, factor: float) -> None:
         self.lights.append((at, self.appearance.light * factor))
 
     def knock_camera(self, at: float, shift: complex, roll: float = 0.0) -> None:
-        """By some pixels and degrees."""
+        """Shifts the picture by `shift` pixels, and turns it by `roll` degrees."""
         self.cameras.append((at, replace(self.cameras[-1][1], shift=shift, roll=roll)))
 
     def pass_shadow(self, at: float, seconds: float) -> None:
         self.shadows.append((at, seconds))
 
     def _person(self, seat: int, seats: int) -> Person:
-        """Nobody sits in front of a camera that stands at the table's edge."""
+        """Seats a player. A low camera stands at the table's edge, so its side is left empty."""
         place, number = seat + self.rng.uniform(-0.1, 0.1), seat + self.appearance.first_skin
         all_round = self.appearance.tilt < 30
         degrees = 195 + 360 * place / seats if all_round else 245 + 230 * place / max(1, seats - 1)

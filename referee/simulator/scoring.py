@@ -18,18 +18,19 @@ class Score:
 def score_penalties(
     deserved: Sequence[Penalty], given: Sequence[Penalty], within: float = LATEST
 ) -> Score:
-    """One microphone cannot tell who spoke, so a penalty on nobody may be for anybody's foul."""
+    """Pairs each given penalty with the nearest matching foul, and returns what is left over."""
     missed, wrongful = list(deserved), []
     for penalty in given:
-        fouls = [
-            foul
-            for foul in missed
-            if (foul.offence, foul.rule, foul.cards)
-            == (penalty.offence, penalty.rule, penalty.cards)
-            if penalty.player in (foul.player, NOBODY) and -1.5 < penalty.at - foul.at < within
-        ]
+        fouls = [foul for foul in missed if _matches(penalty, foul, within)]
         if fouls:
             missed.remove(min(fouls, key=lambda foul: abs(foul.at - penalty.at)))
         else:
             wrongful.append(penalty)
     return Score(wrongful, missed)
+
+
+def _matches(penalty: Penalty, foul: Penalty, within: float) -> bool:
+    same = (foul.offence, foul.rule, foul.cards) == (penalty.offence, penalty.rule, penalty.cards)
+    # One microphone cannot tell who spoke, so an unassigned penalty matches anybody's foul.
+    fits_player = penalty.player in (foul.player, NOBODY)
+    return same and fits_player and -1.5 < penalty.at - foul.at < within

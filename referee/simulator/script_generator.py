@@ -33,7 +33,7 @@ CHATTER = (
 def generate_script(
     ruleset: Ruleset, setup: Setup, seed: int, fouls: float = 0.12, most_moves: int = 60
 ) -> Script:
-    """`fouls` is the chance of one on each turn. A round is cut short at `most_moves`."""
+    """`fouls` is the probability of a foul on each turn. The round stops at `most_moves`."""
     return ScriptGenerator(ruleset, setup, random.Random(seed)).play(fouls, most_moves)
 
 
@@ -57,10 +57,9 @@ class ScriptGenerator:
 
     def apply(self, event: Event) -> list[Ruling]:
         if isinstance(event, events.Say):
-            # One microphone cannot follow two at once, so a chorus speaks in turn.
-            event = replace(
-                event, at=round(max(event.at, min(self._quiet_at + 0.1, event.at + 0.8)), 2)
-            )
+            # One microphone cannot follow two voices at once, so players speak in turn.
+            delayed = min(self._quiet_at + 0.1, event.at + 0.8)
+            event = replace(event, at=round(max(event.at, delayed), 2))
             self._quiet_at = event.at + 0.2 + WORD_TAKES * len(event.text.split())
         event = replace(event, at=max(event.at, self.table.game.now if self.events else 0))
         self.events.append(event)
@@ -70,6 +69,7 @@ class ScriptGenerator:
         return rulings
 
     def after(self, seconds: float) -> float:
+        """A time `seconds` from now, or later if somebody is still speaking then."""
         return round(max(self.table.game.now + seconds, self._quiet_at + 0.5), 2)
 
     def turn(self, fouls: float) -> None:
@@ -90,7 +90,7 @@ class ScriptGenerator:
             self._take_back(round(at + 2, 2))
         else:
             self._move(at, bot, forgets=foul == "duty")
-        self._pay_up()
+        self._settle_penalties()
 
     def _talk(self) -> None:
         game, rng = self.table.game, self._rng
@@ -126,7 +126,7 @@ class ScriptGenerator:
     def _take_back(self, at: float) -> None:
         self.apply(events.TakeBack(at))
 
-    def _pay_up(self) -> None:
+    def _settle_penalties(self) -> None:
         """Each player gives thanks for any penalty, and takes the cards that they are owed."""
         for bot in self._bots.values():
             if bot.seat.is_playing and any(duty.penalty for duty in bot.duties()):

@@ -1,4 +1,4 @@
-"""Acts a script out."""
+"""Acts a script out as a scene and a soundtrack."""
 
 import heapq
 from collections.abc import Callable, Iterator
@@ -18,8 +18,12 @@ from referee.simulator.soundtrack import CONDITIONS, Acoustics, Soundtrack, flit
 VOICES = ("slt", "rms", "awb", "kal16")
 BETWEEN_KNOCKS = 0.28
 LULL = 3.4  # seconds between events, in which somebody may fidget
-TOSSES, FINGERS = 0.15, 0.12  # shares of plays
-WAVES, NUDGES = 0.3, 0.15  # shares of lulls
+TOSSES, FINGERS = 0.15, 0.12  # shares of plays that are tossed, or have a finger linger
+WAVES, NUDGES = 0.3, 0.15  # shares of lulls with a waved hand, or a nudged pile
+
+
+def _flite_voice(seat: int, text: str) -> Speech:
+    return flite(text, VOICES[seat % len(VOICES)])
 
 
 class SimulatedGame:
@@ -30,9 +34,7 @@ class SimulatedGame:
         script: Script,
         appearance: Appearance | None = None,
         acoustics: Acoustics = CONDITIONS["quiet"],
-        voice: Callable[[int, str], Speech] = lambda seat, text: flite(
-            text, VOICES[seat % len(VOICES)]
-        ),
+        voice: Callable[[int, str], Speech] = _flite_voice,
     ) -> None:
         """`voice` speaks a text as the player in a seat would."""
         self.seconds = script.events[-1].at
@@ -59,30 +61,28 @@ class SimulatedGame:
                     sound.say(at, voice(players.index(player) if player in players else 0, text))
                 case events.Knock(at) | events.Slap(at):
                     hands_free_at = max(at, hands_free_at) + BETWEEN_KNOCKS
-                    (sound.knock if isinstance(event, events.Knock) else sound.slap)(
-                        hands_free_at - BETWEEN_KNOCKS
-                    )
+                    thump = sound.knock if isinstance(event, events.Knock) else sound.slap
+                    thump(hands_free_at - BETWEEN_KNOCKS)
             if following.at - event.at > LULL:
                 self._fidget(event.at + LULL / 2)
 
     def _play(self, at: float, player: str, cards: tuple[Card, ...]) -> None:
-        luck = self.scene.rng.random()
-        finger = self.scene.rng.uniform(0.4, 1.0) if luck > 1 - FINGERS else 0
-        self.scene.play(at, player, *cards, toss=luck < TOSSES, finger=finger)
+        chance = self.scene.rng.random()
+        finger = self.scene.rng.uniform(0.4, 1.0) if chance > 1 - FINGERS else 0
+        self.scene.play(at, player, *cards, toss=chance < TOSSES, finger=finger)
 
     def _fidget(self, at: float) -> None:
-        scene, luck = self.scene, self.scene.rng.random()
+        scene, chance = self.scene, self.scene.rng.random()
         player = list(scene.people)[scene.rng.integers(len(scene.people))]
-        if luck < WAVES:
-            scene.wave(at, player, 0.6, stock=luck < WAVES / 2)
-        elif luck < WAVES + NUDGES:
+        if chance < WAVES:
+            scene.wave(at, player, 0.6, stock=chance < WAVES / 2)
+        elif chance < WAVES + NUDGES:
             scene.nudge(at, player)
 
     def captures(self, grain: float = 2.5) -> Iterator[Capture]:
         frames = Renderer(self.scene, grain).frames(self.seconds)
-        return heapq.merge(
-            frames, in_blocks(self.soundtrack.samples()), key=lambda capture: capture.at
-        )
+        sounds = in_blocks(self.soundtrack.samples())
+        return heapq.merge(frames, sounds, key=lambda capture: capture.at)
 
     def record(self, video: Path, preset: str = "ultrafast") -> None:
         """Writes the video, and its table profile beside it."""

@@ -1,4 +1,4 @@
-"""Live play's phrase check, on a clip by itself."""
+"""Runs the phrase check of live play on a single sound clip."""
 
 from collections.abc import Sequence
 
@@ -15,17 +15,19 @@ from referee.speech.segmenter import BLOCK
 
 class ClipChecker:
     def __init__(self, recogniser: Recogniser, rivals: Sequence[Words]) -> None:
+        """`rivals` are the other phrases in the grammar, which compete with the one checked."""
         self._listener, self._rivals = Listener(recogniser), list(rivals)
         self._grammar: list[Words] = []
 
     def check(self, samples: Samples, phrase: str) -> tuple[Verdict, str]:
-        """The verdict, and what an open decoding made of the clip."""
+        """Returns the verdict, and the clip's text as decoded with no grammar."""
         if not (forms := forms_of(phrase)):
             raise RefereeError(f"'{phrase}' has no words in it. Write the phrase to listen for.")
         heard = self.hear(samples, forms)
         verdict = check_phrase(forms, heard)
-        unknown = heard and any(self._listener.unknown_words & set(form) for form in forms)
-        if verdict is Verdict.NOT_SAID and (unknown or not self._would_have_heard(samples)):
+        has_unknown_word = any(self._listener.unknown_words & set(form) for form in forms)
+        may_be_misheard = bool(heard) and has_unknown_word
+        if verdict is Verdict.NOT_SAID and (may_be_misheard or not self._would_have_heard(samples)):
             verdict = Verdict.UNSURE
         return verdict, " ".join(word for one in heard for word in likeliest(one.open))
 

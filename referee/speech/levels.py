@@ -12,9 +12,9 @@ FRAME = 512  # samples: 32 ms, as the speech detector takes them
 Levels = NDArray[np.float64]
 
 USUAL_SPEECH = -24.0  # dB, assumed until the players have been heard
-REMEMBERED = 300  # frames of background
-LULL = 8  # frames
-WEIGHED_EVERY = 15  # frames: a room changes slowly, and weighing it is costly
+HISTORY = 300  # frames from which the background is estimated
+LULL = 8  # frames in each window that is searched for the quietest moments
+ESTIMATE_EVERY = 15  # frames: a room changes slowly, and the estimate is costly
 _WINDOW = np.hanning(FRAME)
 
 
@@ -26,21 +26,22 @@ def frame_levels(samples: Samples) -> Levels:
 
 
 def smoothed(levels: Levels) -> Levels:
-    """Over 100 ms."""
+    """A moving average of the power over 100 ms, in dB."""
     width = min(3, len(levels))
-    return np.asarray(
-        10 * np.log10(np.convolve(10 ** (levels / 10), np.ones(width) / width, "valid"))
-    )
+    power = np.convolve(10 ** (levels / 10), np.ones(width) / width, "valid")
+    return np.asarray(10 * np.log10(power))
 
 
 class RoomLevels:
+    """Running estimates of the levels of noise and speech, all in dB."""
+
     def __init__(self) -> None:
-        self.background = -60.0  # the deepest lull
+        self.background = -60.0  # the level of the quietest recent moments
         self.masking = -60.0  # the level under which a voice may be lost
-        self._levels: deque[float] = deque(maxlen=REMEMBERED)
-        self._speech: deque[float] = deque(maxlen=REMEMBERED)
-        self.voices: deque[float] = deque(maxlen=15)  # the level of each latest utterance
-        self._unweighed = 0
+        self._levels: deque[float] = deque(maxlen=HISTORY)
+        self._speech: deque[float] = deque(maxlen=HISTORY)
+        self.voices: deque[float] = deque(maxlen=15)  # the levels of recent utterances
+        self._frames_since_estimate = 0
 
     @property
     def speech(self) -> float:
@@ -55,25 +56,26 @@ class RoomLevels:
         return len(self._levels) >= 60
 
     def listen(self, levels: Levels, speech: Levels) -> None:
-        """Each frame's level, and its probability of speech."""
+        """Updates the estimates from each frame's level and probability of speech."""
         self._levels.extend(levels)
         self._speech.extend(speech)
         if len(self._levels) < LULL + 3:
             self.background = self.masking = min(self._levels, default=self.background)
             return
-        self._unweighed += len(levels)
-        if not self.is_known or self._unweighed >= WEIGHED_EVERY:
-            self._unweighed = 0
-            self._weigh(np.array(self._levels), np.array(self._speech))
+        self._frames_since_estimate += len(levels)
+        if not self.is_known or self._frames_since_estimate >= ESTIMATE_EVERY:
+            self._frames_since_estimate = 0
+            self._estimate(np.array(self._levels), np.array(self._speech))
 
-    def _weigh(self, levels: Levels, speech: Levels) -> None:
+    def _estimate(self, levels: Levels, speech: Levels) -> None:
         lulls = sliding_window_view(smoothed(levels), LULL)
         ceilings = lulls.max(axis=1)
-        deepest = lulls[ceilings <= np.percentile(ceilings, 5)]
-        self.background = float(deepest.mean())
-        wordless = levels[speech < 0.2]
-        if len(wordless) >= max(2 * LULL, len(levels) / 5):
-            self.masking = float(np.median(wordless))
-        else:  # Voices never stop. If even a lull is uneven they are a crowd, and mask far more.
-            unevenness = float(np.ptp(deepest, axis=1).mean())
+        quietest = lulls[ceilings <= np.percentile(ceilings, 5)]
+        self.background = float(quietest.mean())
+        non_speech = levels[speech < 0.2]
+        if len(non_speech) >= max(2 * LULL, len(levels) / 5):
+            self.masking = float(np.median(non_speech))
+        else:
+            # Talk is continuous. Uneven lulls mean a crowd, which masks far more than its level.
+            unevenness = float(np.ptp(quietest, axis=1).mean())
             self.masking = self.background + min(15.0, 6 * max(0.0, unevenness - 1.5))

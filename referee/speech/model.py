@@ -28,19 +28,22 @@ def find_model(named: Path | None = None) -> Path | None:
         return Path(folder)
     cached = files.cache() / NAME
     if not cached.is_dir() and (archive := downloads.fetch(f"{NAME}.zip", SHA256, ADDRESSES)):
-        try:
-            with (
-                tempfile.TemporaryDirectory(dir=cached.parent) as unpacked,
-                zipfile.ZipFile(archive) as zipped,
-            ):
-                zipped.extractall(unpacked)
-                (Path(unpacked) / NAME).rename(cached)
-        except (OSError, zipfile.BadZipFile) as error:
-            raise RefereeError(
-                f"Cannot unpack {archive}: {error}. Delete it and try again."
-            ) from None
+        _unpack(archive, cached)
         archive.unlink()
     return cached if cached.is_dir() else None
+
+
+def _unpack(archive: Path, folder: Path) -> None:
+    """Unzips to a temporary folder first, so that a failure leaves no partial model."""
+    try:
+        with (
+            tempfile.TemporaryDirectory(dir=folder.parent) as unpacked,
+            zipfile.ZipFile(archive) as zipped,
+        ):
+            zipped.extractall(unpacked)
+            (Path(unpacked) / NAME).rename(folder)
+    except (OSError, zipfile.BadZipFile) as error:
+        raise RefereeError(f"Cannot unpack {archive}: {error}. Delete it and try again.") from None
 
 
 def load_recogniser(named: Path | None, notify: Callable[[str], None]) -> Recogniser:

@@ -1,4 +1,4 @@
-"""The two small networks of the ears. Each has one hidden layer, and gives one log of odds."""
+"""Runs the phrase and thump networks. Each has one hidden layer, and outputs log odds."""
 
 from functools import cache
 
@@ -10,7 +10,7 @@ from referee.storage.weights import FOLDER
 
 
 def log_odds(name: str, inputs: ArrayLike) -> NDArray[np.float64]:
-    """One for each row of inputs."""
+    """The named network's output for each row of inputs."""
     weights = _weights(name)
     hidden = np.maximum(0, np.asarray(inputs) @ weights["hidden"] + weights["hidden_bias"])
     return np.asarray(hidden @ weights["output"] + weights["output_bias"])

@@ -8,8 +8,8 @@ from rapidfuzz.distance import Levenshtein
 
 from referee.domain.words import Words
 
-# Each sound is written as three letters: how it is made, where, and which one it is. Sounds that
-# a room confuses, such as m and n, then differ by fewer letters than those that it does not.
+# Each phoneme is encoded as three letters: its manner, its timbre and its identity. Phonemes that
+# are easily confused, such as m and n, then have a smaller edit distance than other pairs.
 _MANNERS = (
     "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW",
     "M N NG",
@@ -17,7 +17,7 @@ _MANNERS = (
     "CH DH F HH JH S SH TH V Z ZH",
     "L R W Y",
 )
-_COLOURS = (
+_TIMBRES = (
     "AA AE AH AO AW AY OW",
     "EH EY IH IY Y",
     "ER OY UH UW W R L",
@@ -25,22 +25,22 @@ _COLOURS = (
     "K P T F TH HH",
     "CH JH S SH Z ZH",
 )
-_SOUNDS = " ".join(_MANNERS).split()
-_LETTERS = 3
+_PHONEMES = " ".join(_MANNERS).split()
+_CODE_LENGTH = 3
 
 
 def length(words: Words) -> int:
-    """In sounds."""
-    return len(_spelt(words)) // _LETTERS
+    """The number of phonemes."""
+    return len(_encoded(words)) // _CODE_LENGTH
 
 
 def distance(words: Words, others: Words) -> float:
-    """The fewest sounds to change. One that is changed for its like counts as part of a sound."""
-    return Levenshtein.distance(_spelt(words), _spelt(others)) / _LETTERS
+    """The edit distance in phonemes. Substituting a similar one costs less than 1."""
+    return Levenshtein.distance(_encoded(words), _encoded(others)) / _CODE_LENGTH
 
 
 def distance_within(words: Words, phrase: Words) -> float:
-    """From the phrase to whichever run of these words is most like it."""
+    """The distance from the phrase to the closest run of consecutive words."""
     runs = (
         words[start:end]
         for start in range(len(words))
@@ -50,24 +50,25 @@ def distance_within(words: Words, phrase: Words) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _spelt(words: Words) -> str:
-    """A word that is not in the dictionary is taken to have a sound for each letter."""
-    sounds = (_dictionary().get(word, " ".join(word.upper())) for word in words)
-    return "".join(map(_letters, " ".join(sounds).split()))
+def _encoded(words: Words) -> str:
+    """Encodes the words' phonemes. A word not in the dictionary gets one for each letter."""
+    phonemes = (_dictionary().get(word, " ".join(word.upper())) for word in words)
+    return "".join(map(_code_for, " ".join(phonemes).split()))
 
 
 @cache
-def _letters(sound: str) -> str:
-    manner, colour = (
-        next((number for number, group in enumerate(groups) if sound in group.split()), 9)
-        for groups in (_MANNERS, _COLOURS)
-    )
-    own = _SOUNDS.index(sound) if sound in _SOUNDS else len(_SOUNDS)
-    return f"{manner}{chr(ord('a') + colour)}{chr(ord('z') + own)}"
+def _code_for(phoneme: str) -> str:
+    manner, timbre = _group_number(phoneme, _MANNERS), _group_number(phoneme, _TIMBRES)
+    identity = _PHONEMES.index(phoneme) if phoneme in _PHONEMES else len(_PHONEMES)
+    return f"{manner}{chr(ord('a') + timbre)}{chr(ord('z') + identity)}"
+
+
+def _group_number(phoneme: str, groups: tuple[str, ...]) -> int:
+    return next((number for number, group in enumerate(groups) if phoneme in group.split()), 9)
 
 
 @cache
 def _dictionary() -> dict[str, str]:
     file = Path(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict"))
     entries = (line.partition(" ") for line in file.read_text("utf-8").splitlines())
-    return {word.replace("'", ""): sounds for word, _, sounds in entries}
+    return {word.replace("'", ""): phonemes for word, _, phonemes in entries}

@@ -1,7 +1,8 @@
-"""Was this phrase said? The answer is odds: of hearing this if it was, against if it was not.
+"""Judges whether a phrase was said, as a likelihood ratio: said against not said.
 
-A small network weighs how near the recogniser's readings come to the phrase, by their scores and
-by how they sound. So "now" leaves "mao" in doubt, and "pizza" does not, for any phrase at all.
+A small network weighs how close the recogniser's readings come to the phrase, by their scores and
+by how they sound. So hearing "now" leaves "mao" in doubt, and hearing "pizza" does not. A phrase's
+"forms" are its accepted wordings.
 """
 
 import math
@@ -20,10 +21,12 @@ from referee.speech import network, phonetics
 FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
 SAID_ABOVE, NOT_SAID_BELOW = 4.0, 0.2  # odds
 MUFFLED = 0.5  # the least odds for words that were not heard clearly
-QUICKEST_SOUND, BREATH = 0.06, 1.5  # seconds
-CLOSE_BEHIND = 3.0  # a reading this near the likeliest may well be the right one
-FAR_BEHIND = 20.0  # and one this far is as good as absent
-MOST_FORMS = 8  # that are weighed, the nearest first
+QUICKEST_SOUND = 0.06  # seconds: the least that a phoneme takes
+LONGEST_PAUSE = 1.5  # seconds between two utterances that may be one phrase
+# Both in log likelihood below the best reading, like `Reading.behind`.
+CLOSE_BEHIND = 3.0  # a reading within this may well be the right one
+FAR_BEHIND = 20.0  # a reading beyond this counts as absent
+MOST_FORMS = 8  # only this many wordings of a phrase are scored, the closest first
 _UNSTRESSED = ("a", "an", "the")  # people swallow these, and the recogniser loses them
 
 
@@ -41,9 +44,9 @@ def check_phrase(forms: Sequence[Words], hearings: Iterable[Heard]) -> Verdict:
 
 
 def phrase_odds(forms: Sequence[Words], hearings: Sequence[Heard]) -> float:
-    """In any of these hearings, or across a breath between two. With none, the odds are 0."""
+    """The best odds in any one hearing, or two joined across a pause. With no hearings, 0."""
     spoken = pairwise(filter(has_words, hearings))
-    pairs = (_in_a_row(one, other) for one, other in spoken if other.at - one.until < BREATH)
+    pairs = (_joined(one, other) for one, other in spoken if other.at - one.until < LONGEST_PAUSE)
     return max((_odds(tuple(forms), heard) for heard in (*hearings, *pairs)), default=0.0)
 
 
@@ -60,45 +63,50 @@ def is_clear(heard: Heard) -> bool:
 
 
 def best_words(heard: Heard, phrases: Sequence[Words]) -> Words:
-    """The grammar finds game phrases best, and the open decoding all else."""
-    near = [
-        one.words for one in heard.decoyed if one.behind <= heard.decoyed[0].behind + CLOSE_BEHIND
-    ]
-    whole = [words for words in near if words and is_all_phrases(words, phrases)]
-    for words in (*whole[:1], *near[:1]):
-        found = [words[place.start : place.stop] for place in find_phrases(words, phrases)]
+    """The best transcription: the grammar's if it holds a game phrase, else the open one."""
+    readings = heard.decoyed
+    near = [one.words for one in readings if one.behind <= readings[0].behind + CLOSE_BEHIND]
+    only_phrases = [words for words in near if words and is_all_phrases(words, phrases)]
+    for words in (*only_phrases[:1], *near[:1]):
+        found = [words[span.start : span.stop] for span in find_phrases(words, phrases)]
         if found and phrase_odds(found, [heard]) > 1:
             return words
     return likeliest(heard.open) or likeliest(heard.decoyed)
 
 
 def is_all_phrases(words: Words, phrases: Sequence[Words]) -> bool:
-    return len({index for place in find_phrases(words, phrases) for index in place}) == len(words)
+    return len({index for span in find_phrases(words, phrases) for index in span}) == len(words)
 
 
 def evidence(heard: Heard, phrase: Words) -> list[float]:
-    """What the network is given. `models/README.md` says how it is fitted."""
+    """The phrase network's input features. `models/README.md` says how it is trained."""
     decoyed, free = heard.decoyed or (Reading(()),), heard.open or (Reading(()),)
     readings = (*decoyed, *free)
     behind = np.array([one.behind for one in readings])
-    behind_its_own = np.array(
-        [one.behind - way[0].behind for way in (decoyed, free) for one in way]
+    # The same gap, but to the best reading of the same decoding.
+    behind_own = np.array(
+        [one.behind - decoding[0].behind for decoding in (decoyed, free) for one in decoding]
     )
-    apart = np.array([phonetics.distance_within(one.words, phrase) for one in readings])
-    sounds, shares = phonetics.length(phrase), np.exp(-behind / CLOSE_BEHIND)
-    nearest = float((apart + behind / 4).min())
+    distances = np.array([phonetics.distance_within(one.words, phrase) for one in readings])
+    phonemes, weights = phonetics.length(phrase), np.exp(-behind / CLOSE_BEHIND)
+    nearest = float((distances + behind / 4).min())
+    top_distances = distances[[0, len(decoyed)]]
     return [
-        min([*behind[apart == 0], FAR_BEHIND]),
-        min([*behind_its_own[apart == 0], 8]),
+        # How well the readings that contain the exact phrase score.
+        min([*behind[distances == 0], FAR_BEHIND]),
+        min([*behind_own[distances == 0], 8]),
+        # How close the readings sound to the phrase.
         min(8, nearest),
-        min(1, nearest / sounds),
-        min(8, (apart + behind_its_own / 3).min()),
-        -math.log(np.average(np.exp(-1.5 * np.minimum(3, apart)), weights=shares)),
-        *(min(4, one) for one in apart[[0, len(decoyed)]]),
-        *(min(1, one / sounds) for one in apart[[0, len(decoyed)]]),
-        *(min(15, way[0].behind) for way in (decoyed, free)),
-        *(math.log(np.exp(-way).sum()) for way in np.split(behind_its_own, [len(decoyed)])),
-        math.log(sounds),
+        min(1, nearest / phonemes),
+        min(8, (distances + behind_own / 3).min()),
+        -math.log(np.average(np.exp(-1.5 * np.minimum(3, distances)), weights=weights)),
+        *(min(4, one) for one in top_distances),
+        *(min(1, one / phonemes) for one in top_distances),
+        # How confident each decoding is.
+        *(min(15, decoding[0].behind) for decoding in (decoyed, free)),
+        *(math.log(np.exp(-decoding).sum()) for decoding in np.split(behind_own, [len(decoyed)])),
+        # The lengths of the phrase and the utterance, and how clear the sound was.
+        math.log(phonemes),
         math.log(2 + phonetics.length(readings[behind.argmin()].words)),
         math.log(max(0.1, heard.until - heard.at)),
         min(30, max(5, heard.margin)),
@@ -106,29 +114,29 @@ def evidence(heard: Heard, phrase: Words) -> list[float]:
     ]
 
 
-@lru_cache(maxsize=1024)  # each hypothesis asks the same
+@lru_cache(maxsize=1024)  # the interpreter's hypotheses all ask the same questions
 def _odds(forms: tuple[Words, ...], heard: Heard) -> float:
     if not forms:
         return 0.0
 
-    def apart(form: Words) -> float:
-        ways = (likeliest(heard.decoyed), likeliest(heard.open))
-        return min(phonetics.distance_within(way, form) for way in ways) / phonetics.length(form)
+    def relative_distance(form: Words) -> float:
+        decodings = (likeliest(heard.decoyed), likeliest(heard.open))
+        return min(
+            phonetics.distance_within(decoding, form) for decoding in decodings
+        ) / phonetics.length(form)
 
-    nearest = sorted(forms, key=apart)[:MOST_FORMS]
+    nearest = sorted(forms, key=relative_distance)[:MOST_FORMS]
     slurred = (tuple(word for word in form if word not in _UNSTRESSED) for form in nearest)
     inputs = [evidence(heard, form) for form in {*nearest, *filter(None, slurred)}]
     odds = math.exp(network.log_odds("phrase", inputs).max())
     if is_clear(heard):
         return odds
-    # Words that were cut off may have been any, but a faint blip is no long phrase.
+    # Unclear speech may have been the phrase, unless it is complete and too short for that.
     share = (heard.until - heard.at) / (QUICKEST_SOUND * min(map(phonetics.length, forms)))
     return max(odds, MUFFLED * (min(1, 2 * share) ** 6 if heard.reliable else 1))
 
 
-def _in_a_row(first: Heard, second: Heard) -> Heard:
-    decoyed, free = (
-        (Reading(likeliest(one) + likeliest(other)),)
-        for one, other in ((first.decoyed, second.decoyed), (first.open, second.open))
-    )
+def _joined(first: Heard, second: Heard) -> Heard:
+    decoyed = (Reading(likeliest(first.decoyed) + likeliest(second.decoyed)),)
+    free = (Reading(likeliest(first.open) + likeliest(second.open)),)
     return replace(first, until=second.until, decoyed=decoyed, open=free)

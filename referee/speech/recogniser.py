@@ -23,14 +23,14 @@ class Decodings:
 
 
 class Recogniser(Protocol):
-    """One thread owns it: the native libraries abort if they are shared."""
+    """A speech decoder. Use it from one thread only: the native libraries abort otherwise."""
 
     reliable: bool
 
     def knows(self, word: str) -> bool: ...
 
     def listen_for(self, phrases: list[str]) -> None:
-        """Only between utterances. Every word must be one that it knows."""
+        """Sets the grammar. Call it only between utterances, and only with known words."""
 
     def feed(self, samples: Samples) -> None: ...
 
@@ -42,22 +42,21 @@ class Spelling:
 
     def __init__(self, knows: Callable[[str], bool], sounds_like: Mapping[str, str]) -> None:
         self._knows = knows
-        self._given = {
+        self._sounds_like = {
             "".join(to_words(word)): forms_of(like) for word, like in sounds_like.items()
         }
-        self._back: dict[Words, str] = {}
+        self._original_words: dict[Words, str] = {}
 
     def of(self, word: str) -> str | None:
-        """None if the recogniser cannot be made to hear it."""
+        """A spelling of the word that the recogniser knows, or None if there is none."""
         plain = (_CONTRACTIONS.get(word), word, f"{word[:-1]}'{word[-1:]}")
-        given = [
-            " ".join(_CONTRACTIONS.get(w, w) for w in form) for form in self._given.get(word, ())
-        ]
+        sound_alikes = self._sounds_like.get(word, ())
+        given = [" ".join(_CONTRACTIONS.get(w, w) for w in form) for form in sound_alikes]
         halves = (f"{word[:cut]} {word[cut:]}" for cut in range(4, len(word) - 3))
         for spelling in (*given, *plain, *halves):
             if spelling and all(map(self._knows, spelling.split())):
                 if to_words(spelling) != (word,):
-                    self._back[to_words(spelling)] = word
+                    self._original_words[to_words(spelling)] = word
                 return spelling
         return None
 
@@ -67,6 +66,6 @@ class Spelling:
 
     def restore(self, reading: Reading) -> Reading:
         text = f" {' '.join(reading.words)} "
-        for spelling, word in self._back.items():
+        for spelling, word in self._original_words.items():
             text = text.replace(f" {' '.join(spelling)} ", f" {word} ")
         return Reading(tuple(text.split()), reading.behind)

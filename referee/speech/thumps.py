@@ -14,10 +14,11 @@ from referee.speech.levels import Levels
 
 STEP, WINDOW = 64, 128  # samples
 BEFORE, AFTER = 12, 26  # steps around a sound that the network is shown
-RISE, FAINTEST = 5.0, -24.0  # dB within two steps, and dB against the players' voices
+RISE = 5.0  # dB within two steps, for a sound to count as sudden
+FAINTEST = -24.0  # dB, relative to the players' voices
 SURE, POSSIBLE = 3.0, -3.0  # log odds
-CLOSEST = 0.09  # seconds between two knocks
-DULL = 0.6  # the least share of a knock's ringing that is below 1 kHz
+SHORTEST_GAP = 0.09  # seconds between two knocks
+KNOCK_LOW_SHARE = 0.6  # the least share of a knock's ringing that is below 1 kHz
 _BANDS = (1, 2, 3, 4, 6, 8, 12, 17, 24, 34, 48)  # where each begins, in steps of 125 Hz
 _LOW_BANDS = _BANDS.index(8)
 _HANN = np.hanning(WINDOW)
@@ -29,7 +30,7 @@ class ThumpDetector:
         self._last_at = -1.0
 
     def hear(self, samples: Samples, at: float, speech_level: float) -> list[Thumped]:
-        """Each is reported a tenth of a second late, once it has died away."""
+        """Returns new thumps. Each is reported a tenth of a second late, once it has died away."""
         sound = np.concatenate([self._sound, samples])
         at -= len(self._sound) / RATE
         self._sound = sound[-((BEFORE + AFTER) * STEP + WINDOW) :]
@@ -38,14 +39,14 @@ class ThumpDetector:
         for step, patch in zip(steps, patches, strict=True):
             moment = round(at + int(step) * STEP / RATE, 3)
             score = float(network.log_odds("thump", patch.ravel()))
-            if score > POSSIBLE and moment - self._last_at >= CLOSEST:
+            if score > POSSIBLE and moment - self._last_at >= SHORTEST_GAP:
                 found.append(_thump(moment, patch, score))
                 self._last_at = moment if score > SURE else self._last_at
         return found
 
 
 def sudden_sounds(sound: Samples, speech_level: float) -> tuple[NDArray[np.intp], Levels]:
-    """The step at which each begins, and the levels of each band around it, against speech."""
+    """Returns each onset's step, and a patch of band levels around it, relative to speech."""
     if len(sound) < (BEFORE + AFTER + 1) * STEP + WINDOW:
         return np.zeros(0, np.intp), np.zeros((0, BEFORE + AFTER, len(_BANDS)))
     frames = sliding_window_view(sound / 32768, WINDOW)[::STEP] * _HANN
@@ -63,4 +64,6 @@ def _thump(at: float, patch: Levels, score: float) -> Thumped:
     if score < SURE:
         return Thumped(at, "unsure")
     power = (10 ** (patch[BEFORE + 3 : BEFORE + 12] / 10)).sum(axis=0)
-    return Thumped(at, "knock" if power[:_LOW_BANDS].sum() > DULL * power.sum() else "slap")
+    return Thumped(
+        at, "knock" if power[:_LOW_BANDS].sum() > KNOCK_LOW_SHARE * power.sum() else "slap"
+    )

@@ -18,7 +18,7 @@ from referee.speech.decoys import EVERYDAY_WORDS
 from referee.speech.recogniser import Decodings
 
 LATTICE_BEAM = 6.0  # the model's own, 2.0, drops the right phrase from the alternatives in any echo
-ALTERNATIVES = (20, 8)
+GRAMMAR_ALTERNATIVES, OPEN_ALTERNATIVES = 20, 8
 RENEWED_AFTER = 300  # utterances, since a decoder's memory grows as long as it lives
 _PARTS = ("am/final.mdl", "graph/HCLr.fst", "graph/Gr.fst", "conf/model.conf", "conf/mfcc.conf")
 _FST_MAGIC = b"\xd6\xfd\xb2\x7e"
@@ -32,9 +32,10 @@ class VoskRecogniser:
         self._model = _load(folder)
         self._phrases: list[str] = []
         self._decoders: list[Any] = []
+        # For each decoder, the parts of this utterance that Vosk has already finalised.
         self._early: list[list[tuple[Reading, ...]]] = [[], []]
         self._utterances = 0
-        self._open = self._decoder(None, ALTERNATIVES[1])
+        self._open = self._decoder(None, OPEN_ALTERNATIVES)
         self.listen_for([])
 
     def knows(self, word: str) -> bool:
@@ -44,7 +45,7 @@ class VoskRecogniser:
         # New decoders, because SetGrammar aborts on Linux and is missing on macOS.
         self._phrases = phrases
         decoys = [word for word in EVERYDAY_WORDS if self.knows(word)]
-        self._decoders = [self._decoder(phrases + decoys, ALTERNATIVES[0]), self._open]
+        self._decoders = [self._decoder(phrases + decoys, GRAMMAR_ALTERNATIVES), self._open]
 
     def feed(self, samples: Samples) -> None:
         for decoder, early in zip(self._decoders, self._early, strict=True):
@@ -53,13 +54,13 @@ class VoskRecogniser:
 
     def finish(self) -> Decodings:
         results = [
-            _in_a_row([*early, _readings(decoder.FinalResult())])
+            _joined([*early, _readings(decoder.FinalResult())])
             for decoder, early in zip(self._decoders, self._early, strict=True)
         ]
         self._early = [[], []]
         self._utterances += 1
         if self._utterances % RENEWED_AFTER == 0:
-            self._open = self._decoder(None, ALTERNATIVES[1])
+            self._open = self._decoder(None, OPEN_ALTERNATIVES)
             self.listen_for(self._phrases)
         # Both score the same sound with the same model, so their readings can be compared.
         best = min(readings[0].behind for readings in results)
@@ -70,7 +71,7 @@ class VoskRecogniser:
         return Decodings(decoyed, free)
 
     def _decoder(self, phrases: list[str] | None, alternatives: int) -> Any:
-        # An empty grammar is a segmentation fault, and [unk] keeps it from being one.
+        # An empty grammar causes a segmentation fault, so [unk] is always included.
         grammar = [] if phrases is None else [json.dumps([*phrases, "[unk]"], ensure_ascii=False)]
         decoder = vosk.KaldiRecognizer(self._model, RATE, *grammar)
         decoder.SetMaxAlternatives(alternatives)
@@ -91,6 +92,7 @@ def _load(folder: Path) -> Any:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch) / "model"
         shutil.copytree(folder, copy, copy_function=_link_or_copy)
+        # Vosk reads the lattice beam only from the model's folder, so a copy is edited.
         settings = copy / "conf/model.conf"
         text = re.sub(r"--lattice-beam=\S+", "", settings.read_text(errors="replace"))
         settings.unlink()
@@ -118,10 +120,10 @@ def _readings(result: str) -> tuple[Reading, ...]:
     )
 
 
-def _in_a_row(parts: list[tuple[Reading, ...]]) -> tuple[Reading, ...]:
+def _joined(parts: list[tuple[Reading, ...]]) -> tuple[Reading, ...]:
     """Joins the results of an utterance that Vosk chose to end early."""
     joined = [Reading(())]
     for part in filter(None, parts):
         pairs = (Reading(a.words + b.words, a.behind + b.behind) for a in joined for b in part)
-        joined = sorted(pairs, key=lambda reading: reading.behind)[: max(ALTERNATIVES)]
+        joined = sorted(pairs, key=lambda reading: reading.behind)[:GRAMMAR_ALTERNATIVES]
     return tuple(joined)

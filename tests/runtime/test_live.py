@@ -19,11 +19,15 @@ from referee.speech.listener import Listener
 from tests.support.devices import StreamingCamera
 from tests.support.helpers import Running, penalties, referee, script, stream, until
 
-LOOK = Appearance(size=(800, 450), card_width=80)
+APPEARANCE = Appearance(size=(800, 450), card_width=80)
+
+
+def journal_text(folder):
+    return (folder / "out/journal.jsonl").read_text()
 
 
 def journalled(folder, what):
-    lines = (folder / "out/journal.jsonl").read_text().split("\n")[:-1]
+    lines = journal_text(folder).split("\n")[:-1]
     return [record for record in map(json.loads, lines) if record.get("what") == what]
 
 
@@ -31,17 +35,8 @@ def playing(simulated, camera, folder, *rules):
     simulated.scene.profile.save(folder / "table.toml")
     game = ["--players", "Ann,Ben,Cy", "--first", "Ann"]
     game += rules or ["--without", "slow-play,thank-you"]
-    return Running(
-        "play",
-        *game,
-        "--table",
-        folder / "table.toml",
-        "--camera",
-        camera.address,
-        "--out",
-        folder / "out",
-        "--json",
-    )
+    files = ["--table", folder / "table.toml", "--out", folder / "out"]
+    return Running("play", *game, *files, "--camera", camera.address, "--json")
 
 
 def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogniser, tmp_path):
@@ -51,7 +46,7 @@ def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogn
             "19 Ben says referee, overrule; 26 Cy says referee, Ben has four cards;"
             "33 Cy plays 9D; 35.5 Ann plays 2C; 39 end"
         ),
-        LOOK,
+        APPEARANCE,
     )
     with StreamingCamera(simulated.scene) as camera, playing(simulated, camera, tmp_path) as game:
         game.expect("console")
@@ -66,24 +61,18 @@ def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogn
         assert game.interrupt() == 0
         assert penalties(json.loads(game.expect('"summary"'))) == [("Ann", "wrong-card")]
 
-    records = [
-        json.loads(line) for line in (tmp_path / "out/journal.jsonl").read_text().splitlines()
-    ]
-    assert [r["line"] for r in records if " says " in r.get("line", "")] == [
-        "? says five of spades"
-    ]
+    lines = [json.loads(line).get("line", "") for line in journal_text(tmp_path).splitlines()]
+    assert [line for line in lines if " says " in line] == ["? says five of spades"]
     listener = Listener(recogniser)
     listener.listen_for([("failure", "to", "say"), ("one", "card"), ("penalty", "withdrawn")], {})
     room = stream(listener, np.fromfile(tmp_path / "room.raw", np.int16))
-    assert "withdrawn" in {
-        word for one in room if isinstance(one, Heard) for word in likeliest(one.decoyed)
-    }
+    assert any("withdrawn" in likeliest(one.decoyed) for one in room if isinstance(one, Heard))
 
 
 def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_path):
     reason = "laying a card that has neither the rank nor the suit of the one that lies beneath it"
     (tmp_path / "rules.toml").write_text(f'[reasons]\nwrong-card = "{reason}, {reason}"')
-    simulated = SimulatedGame(script("1 flip 5H; 3.5 Ann plays 9C; 6 end"), LOOK)
+    simulated = SimulatedGame(script("1 flip 5H; 3.5 Ann plays 9C; 6 end"), APPEARANCE)
     objection = Soundtrack(3)
     objection.say(0.8, flite("referee, overrule", "rms"), gain=2)
     with (
@@ -104,7 +93,7 @@ def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_pa
 def test_soft_voices_under_music_and_talk_cost_no_card(sound_card, tmp_path):
     """Ben is 15 dB softer than Ann, and Cy is talked over. Only Ann leaves a spade unnamed."""
     moves = "2 flip 5H; 5 Ann plays 5S; 9 Ben plays 9S; 13 Cy plays 3S; 19 Ann plays 6S; 26 end"
-    simulated, room = SimulatedGame(script(moves), LOOK), Soundtrack(30, CONDITIONS["music"])
+    simulated, room = SimulatedGame(script(moves), APPEARANCE), Soundtrack(30, CONDITIONS["music"])
     room.say(5.4, flite("five of spades", "rms"))
     room.say(9.4, flite("nine of spades", "slt"), gain=10 ** (-15 / 20))
     room.say(13, flite("could somebody put the kettle on for me", "rms"))
@@ -122,7 +111,7 @@ def test_soft_voices_under_music_and_talk_cost_no_card(sound_card, tmp_path):
 
 def test_each_device_may_vanish_and_return(sound_card, tmp_path):
     simulated = SimulatedGame(
-        script("1 flip 5H; 3.5 Ann plays 9H; 6 Ben plays 9S; 8.5 Cy plays 9D; 12 end"), LOOK
+        script("1 flip 5H; 3.5 Ann plays 9H; 6 Ben plays 9S; 8.5 Cy plays 9D; 12 end"), APPEARANCE
     )
     command = Soundtrack(4)
     command.say(1, flite("referee, Ben has four cards", "rms"))
@@ -140,18 +129,13 @@ def test_each_device_may_vanish_and_return(sound_card, tmp_path):
         game.expect("I can see again")
         sound_card.plug_in()
         game.expect("I can hear again")
-        until(
-            lambda: (
-                sound_card.play(command.samples()).wait() == 0
-                and any("Ben has four" in line for line in game.lines)
-            )
-        )
-        until(
-            lambda: (
-                '"spoke"'
-                in (tmp_path / "out/journal.jsonl").read_text().partition("Ben has four")[2]
-            )
-        )
+
+        def command_is_obeyed():
+            has_played = sound_card.play(command.samples()).wait() == 0
+            return has_played and any("Ben has four" in line for line in game.lines)
+
+        until(command_is_obeyed)
+        until(lambda: '"spoke"' in journal_text(tmp_path).partition("Ben has four")[2])
         assert game.interrupt() == 0
         assert penalties(json.loads(game.expect('"summary"'))) == []
 
@@ -171,7 +155,7 @@ def has_sound_after(microphone, at):
 
 
 def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound_card, tmp_path):
-    scene = SimulatedGame(script("0 flip KH; 1 end"), LOOK).scene
+    scene = SimulatedGame(script("0 flip KH; 1 end"), APPEARANCE).scene
     scene.profile.save(tmp_path / "table.toml")
     assert "pulse" in referee("devices").stdout
     with StreamingCamera(scene) as camera:
@@ -180,19 +164,11 @@ def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound
         for at in range(0, 60, 2):
             talk.say(at, flite("one two three", "rms"))
         sound_card.play(talk.samples())
-        report = referee(
-            "doctor",
-            "--table",
-            tmp_path / "table.toml",
-            "--camera",
-            camera.address,
-            "--microphone",
-            "PULSE",
-        ).stdout
+        devices = ["--camera", camera.address, "--microphone", "PULSE"]
+        report = referee("doctor", "--table", tmp_path / "table.toml", *devices).stdout
     assert "king of hearts" in report and "peaked at" in report
-    report = referee(
-        "doctor", "--camera", "63", "--microphone", "nothing", "--speaker", "nothing", status=1
-    ).stdout
+    missing = ["--camera", "63", "--microphone", "nothing", "--speaker", "nothing"]
+    report = referee("doctor", *missing, status=1).stdout
     assert report.count("MEND") == 3 and "learned during the first lap" in report
 
 
@@ -200,18 +176,8 @@ def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):
     (tmp_path / "rules.toml").write_text('[rules.always]\non = "move"\nsay = "purple elephant"')
     phrase = Soundtrack(2.5)
     phrase.say(0.3, flite("purple elephant", "rms"))
-    with Running(
-        "train",
-        "--rules",
-        tmp_path / "rules.toml",
-        "--all-rules",
-        "--speak",
-        "--mute",
-        "--bots",
-        1,
-        "--seed",
-        1,
-    ) as game:
+    flags = ["--all-rules", "--speak", "--mute", "--bots", 1, "--seed", 1]
+    with Running("train", "--rules", tmp_path / "rules.toml", *flags) as game:
         game.expect("Pile:")
         sound_card.play(phrase.samples()).wait()
         game.type("d")
@@ -225,15 +191,15 @@ def test_a_muted_microphone_is_named(sound_card):
     assert re.search(r"MEND  Microphone: .* peaked at -\d+ dB.*unmute it", report)
 
 
+def reports_a_freeze(capture):
+    return isinstance(capture, Outage) and "frozen" in capture.why
+
+
 def test_a_frozen_camera_is_reported_and_reopened(monkeypatch):
     monkeypatch.setitem(FROZEN_AFTER, True, 0.5)
-    with StreamingCamera(SimulatedGame(script("1 end"), LOOK).scene) as phone:
+    with StreamingCamera(SimulatedGame(script("1 end"), APPEARANCE).scene) as phone:
         phone.frozen = True
         with closing(Camera(phone.address, Clock())) as camera:
-            until(
-                lambda: any(
-                    isinstance(one, Outage) and "frozen" in one.why for one in camera.read()
-                )
-            )
+            until(lambda: any(map(reports_a_freeze, camera.read())))
             phone.frozen = False
             until(lambda: any(isinstance(one, Frame) for one in camera.read()))

@@ -23,7 +23,7 @@ RULING = "Ben: failure to say have a very nice day. One card. Ben: failure to sa
 
 
 def table_sound(condition="quiet", ben=0.0):
-    """Ann names her spade, and Ben his, at this gain."""
+    """Ann names her spade. Ben names his at the gain `ben`, so by default he is silent."""
     sound = Soundtrack(19, CONDITIONS[condition])
     sound.say(4.4, flite("five of spades", "rms"))
     sound.say(10.4, flite("nine of spades", "slt"), gain=ben)
@@ -48,9 +48,8 @@ def refereed(listener, samples):
         heard += listener.hear(block.samples, block.at)
         if cards and cards[0] < block.at:
             listener.audibility.card_landed(cards.pop(0))
-    ruled = (
-        ScriptReferee(GAME).referee(sorted([*flawless(GAME), *heard], key=lambda one: one.at)).round
-    )
+    observations = sorted([*flawless(GAME), *heard], key=lambda one: one.at)
+    ruled = ScriptReferee(GAME).referee(observations).round
     complaints = [one.why for one in heard if isinstance(one, Lost) and one.is_sure]
     return [(penalty.player, penalty.rule) for penalty in ruled.penalties], complaints
 

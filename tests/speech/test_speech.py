@@ -114,11 +114,10 @@ def test_no_grammar_crashes_vosk(recogniser, phrases):
 )
 def test_commands_are_heard_and_ordinary_talk_is_none(recogniser, text, command):
     ruleset, listener = load_ruleset("catalina"), Listener(recogniser)
-    ear = CommandParser(ruleset, ("Ann", "Ben", "Xyzzq"))
-    listener.listen_for([*vocabulary_of(ruleset).phrases, *ear.grammar], {})
-    commands = [
-        ear.command_in(one) for one in stream(listener, saying(text)) if isinstance(one, Heard)
-    ]
+    parser = CommandParser(ruleset, ("Ann", "Ben", "Xyzzq"))
+    listener.listen_for([*vocabulary_of(ruleset).phrases, *parser.grammar], {})
+    heard = [one for one in stream(listener, saying(text)) if isinstance(one, Heard)]
+    commands = map(parser.command_in, heard)
     assert list(filter(None, commands)) == [command] * bool(command)
 
 

@@ -47,23 +47,9 @@ class SoundCard:
             f"--load=module-native-protocol-unix socket={self._socket} auth-anonymous=1",
             "--load=module-null-sink sink_name=table norewinds=1",
         ]
-        command = [
-            "pulseaudio",
-            "-n",
-            "--daemonize=no",
-            "--exit-idle-time=-1",
-            "--use-pid-file=no",
-            *modules,
-        ]
-        self._start(command, private)
-        until(
-            lambda: (
-                b"table"
-                in subprocess.run(
-                    ["pactl", "list", "short", "sinks"], env=self._env(), capture_output=True
-                ).stdout
-            )
-        )
+        flags = ["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"]
+        self._start(["pulseaudio", *flags, *modules], private)
+        until(self._has_sink)
         # A real microphone is never exactly silent.
         self.hiss = self.play(np.random.default_rng(0).normal(0, 8, 240 * RATE).astype(np.int16))
 
@@ -81,23 +67,26 @@ class SoundCard:
     def record(self, file):
         return self._start(["parec", *RAW, str(file)])
 
+    def _has_sink(self):
+        command = ["pactl", "list", "short", "sinks"]
+        return b"table" in subprocess.run(command, env=self._env(), capture_output=True).stdout
+
     def _env(self):
         return os.environ | self.environment
 
     def _start(self, command, more=None):
-        self._streams.append(
-            subprocess.Popen(command, env=self._env() | (more or {}), stderr=subprocess.DEVNULL)
-        )
+        environment = self._env() | (more or {})
+        self._streams.append(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
         return self._streams[-1]
 
 
 class StreamingCamera:
-    """Shows a stage in real time as a phone's MJPEG stream, waiting at the start until rolled."""
+    """Serves a scene in real time as a phone's MJPEG stream. It is paused until `roll`."""
 
     def __init__(self, scene):
         self.plugged_in, self.frozen = True, False
         self.rolled_at = None
-        self._film, self._lock = Renderer(scene), threading.Lock()
+        self._renderer, self._lock = Renderer(scene), threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self.address = f"http://127.0.0.1:{self._server.server_port}/video"
 
@@ -116,7 +105,9 @@ class StreamingCamera:
     def _jpeg(self, number):
         at = number % 3 / 15 if self.rolled_at is None else time.monotonic() - self.rolled_at
         with self._lock:
-            return cv2.imencode(".jpg", self._film.picture(0 if self.frozen else at))[1].tobytes()
+            return cv2.imencode(".jpg", self._renderer.picture(0 if self.frozen else at))[
+                1
+            ].tobytes()
 
     def _handler(self):
         camera = self
