@@ -44,9 +44,10 @@ TAKES_BACK_UNASKED = 0.003  # a good card, since one that is laid is played
 TAKES_BACK_UNJUDGED = 0.08  # a card laid while the top or the turn was unknown, and so maybe a foul
 HANDS_IT_OVER = 0.05  # somebody else fetches the card, or returns one
 OVERRULED = 0.1  # the table withdraws a penalty that was right
-# A card for something that no sensor can judge comes with words: after thanks or a dispute, after
-# any talk, and in silence.
-STRAY_WITH_CAUSE, STRAY_IN_TALK, STRAY_IN_SILENCE = 0.2, 0.003, 2e-5
+# A stray card is a penalty from the players, for a foul that the referee knows nothing of.
+STRAY_WITH_CAUSE = 0.2  # after thanks, a dispute, or the player's own unread card
+STRAY_AFTER_A_HIDDEN_PILE = 0.03  # a wrong card may have come and gone under the hand
+STRAY_IN_TALK, STRAY_IN_SILENCE = 0.003, 2e-5  # players say what a card is for
 CARDING_TAKES = 12.0  # seconds from a foul until nobody would act on it
 BUSY_FOR = 3.0  # seconds after tidying the pile, or speaking to the referee
 WORDS_LAST = 6.0  # seconds for which talk may explain what the hands do

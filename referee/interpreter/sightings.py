@@ -171,12 +171,7 @@ def _takings(
         yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
         return
-    is_explained = unpaid or any(hand.owed for hand in state.hands.values())
-    has_cause = hypothesis.is_disputed(at, senses.thanked(at))
-    was_hidden = any(senses.between(Hovered, at - priors.WORDS_LAST, at))  # a foul may have been
-    may_have_cause = (was_hidden or senses.may_have_talked(at)) and not is_explained
-    stray = priors.STRAY_IN_TALK if may_have_cause else priors.STRAY_IN_SILENCE
-    stray = (priors.STRAY_WITH_CAUSE if has_cause else stray) / len(state.seats)
+    stray = _carded_by_the_table(senses, hypothesis, player, at) / len(state.seats)
     yield collected(stray, (collect(),), f"the table gave {player} a card")
     if hypothesis.is_won:
         return
@@ -192,6 +187,22 @@ def _takings(
             yield Explanation(
                 weight * probability * turn, (*turning, draw(cards)), words, (seen, draw())
             )
+
+
+def _carded_by_the_table(
+    senses: SensorHistory, hypothesis: Hypothesis, player: str, at: float
+) -> float:
+    """The prior of a penalty card for a foul that the referee knows nothing of."""
+    state = hypothesis.state
+    laid_unread_card = bool(state.pile) and not state.pile[0] and state.pile[0].player == player
+    if laid_unread_card or hypothesis.is_disputed(at, senses.thanked(at)):
+        return priors.STRAY_WITH_CAUSE
+    has_unpaid_foul = any(not foul.is_charged for foul in hypothesis.fouls)
+    if has_unpaid_foul or any(hand.owed for hand in state.hands.values()):
+        return priors.STRAY_IN_SILENCE  # the known foul accounts for any talk
+    if any(senses.between(Hovered, at - priors.WORDS_LAST, at)):
+        return priors.STRAY_AFTER_A_HIDDEN_PILE
+    return priors.STRAY_IN_TALK if senses.may_have_talked(at) else priors.STRAY_IN_SILENCE
 
 
 def lifted(senses: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Explanation]:

@@ -36,6 +36,7 @@ class OracleGame:
         self.top, self.turn, self.step, self.at = self.deck.pop(), 0, 1, 1.0
         self.counts = dict.fromkeys(self.names, 3)
         self.lines, self.fouls, self.winners = [f"1 flip {self.top}"], [], []
+        self.paid_at = []  # when each foul's card was drawn
         for _ in range(10):
             if not self.winners:
                 self.move()
@@ -57,6 +58,7 @@ class OracleGame:
     def foul(self, player, offence, pays_after):
         self.fouls.append((player, offence))
         self.write(pays_after, f"{player} draws")
+        self.paid_at.append(self.at)
         self.counts[player] += 1
 
     def move(self):
@@ -141,7 +143,19 @@ def test_one_dropped_or_doubtful_observation_costs_nobody_a_card(game, rng, is_d
         foul = next(foul for foul in left if foul[1] == offence and player in (foul[0], "?"))
         left.remove(foul)
     assert set(winners) <= set(game.winners)
-    assert len(left) <= 3
+    # A lost count may hide any later foul, but the earlier ones owe nothing to the mistake.
+    mistake_at = next(one.at for one in seen if one not in trial)
+    earlier = [foul for foul, at in zip(game.fouls, game.paid_at, strict=True) if at < mistake_at]
+    assert penalties[: len(earlier)] == earlier
+
+
+@pytest.mark.parametrize(("seed", "players", "at"), [(0, 2, 26.28), (33, 2, 18.6)])
+def test_the_card_for_a_foul_that_went_unseen_is_not_taken_for_a_turn(seed, players, at):
+    game = OracleGame(seed, players)
+    trials = camera_errors.missed_plays(flawless(game.script))
+    trial = next(trial for trial in trials if all(one.at != at for one in trial))
+    score = ScriptReferee(game.script).score(trial)
+    assert score.wrongful == [] and len(score.missed) < len(game.fouls)
 
 
 def test_recorded_games_have_their_winners_most_of_their_fouls_and_no_other():
