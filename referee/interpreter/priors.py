@@ -35,6 +35,7 @@ NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said it
 
 # ---- What they do after a foul. They mostly obey a call (True), and half the time notice unaided
 TAKES_BACK = {True: 0.9, False: 0.5}
+DRAWS_BEFORE_TAKING_BACK = 0.3  # most take the card back first
 LETS_IT_STAND = {True: 0.1, False: 0.5}
 TAKES_A_CARD = {True: 0.8, False: 0.2}  # the referee has not charged it, but the players do
 PLAYS_ON = 0.2  # while a card is still owed

@@ -75,7 +75,7 @@ def unfinished(
             priors.UNSEEN_TAKE_BACK, (Hypothesis.take_back,), "a card went back unseen"
         )
         if not isinstance(seen, Landed):
-            yield AS_SEEN
+            yield Explanation(priors.DRAWS_BEFORE_TAKING_BACK)
     else:
         yield AS_SEEN
 

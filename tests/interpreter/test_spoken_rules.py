@@ -140,7 +140,8 @@ def test_a_microphone_that_has_yet_to_hear_anything_holds_what_words_could_excus
 
 def test_a_card_may_have_been_given_aloud_at_a_microphone_that_has_yet_to_hear_anything(table):
     game = table().sense(Lost(0, "hearing", "nothing yet", is_sure=False)).play("Ann", "9H")
-    assert game.draw("Ann").penalties == [] and game.calls_a_wrong_card("Ben")
+    assert game.draw("Ann").penalties == []
+    assert game.play("Ben", "9D").calls_a_wrong_card("Cy")
 
 
 def test_a_cards_phrase_shows_that_it_was_played_unseen(table):

@@ -149,10 +149,13 @@ def test_one_dropped_or_doubtful_observation_costs_nobody_a_card(game, rng, is_d
     assert penalties[: len(earlier)] == earlier
 
 
-@pytest.mark.parametrize(("seed", "players", "at"), [(0, 2, 26.28), (33, 2, 18.6)])
-def test_the_card_for_a_foul_that_went_unseen_is_not_taken_for_a_turn(seed, players, at):
+@pytest.mark.parametrize(("seed", "players", "at"), [(0, 2, 26.28), (33, 2, 18.6), (271, 2, 5.8)])
+def test_a_penalty_card_after_a_missed_move_is_not_taken_for_proof_of_another_foul(
+    seed, players, at
+):
     game = OracleGame(seed, players)
-    trials = camera_errors.missed_plays(flawless(game.script))
+    seen = flawless(game.script)
+    trials = [*camera_errors.missed_plays(seen), *camera_errors.missed_draws(seen)]
     trial = next(trial for trial in trials if all(one.at != at for one in trial))
     score = ScriptReferee(game.script).score(trial)
     assert score.wrongful == [] and len(score.missed) < len(game.fouls)
