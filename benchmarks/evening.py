@@ -44,7 +44,7 @@ def main() -> None:
                 for capture in Video(video).captures():
                     game.pipeline.feed(replace(capture, at=capture.at + offset))
                 played, given = time.process_time(), len(game.session.round.penalties)
-                game.commands.obey(Command("overrule"))
+                game.commands.run_command(Command("overrule"))
                 if number % 10 == 1 or number == rounds - 1:
                     print(
                         f"{offset / 3600:.1f} h, round {game.session.evening.number}: "

@@ -38,7 +38,7 @@ def measure(reader: CardReader, card_width: int, degrees: int) -> str:
         for card in cards:
             centre = complex(rng.gauss(SIZE / 2, 35), rng.gauss(SIZE / 2, 35))
             paint_card(picture, deck.face(card), card_corners(centre, rng.uniform(0, 7), CARD))
-        if top := reader.look(photograph(picture, card_width, degrees, rng)).top:
+        if top := reader.read(photograph(picture, card_width, degrees, rng)).top:
             right, wrong = right + (top.card == cards[-1]), wrong + (top.card != cards[-1])
     return f"{card_width} px wide, {degrees} degrees: {right}/{PILES} right, {wrong} wrong"
 

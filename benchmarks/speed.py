@@ -46,7 +46,7 @@ def run_baseline(video: Path) -> float:
     pile = Box(*load_profile(video.with_suffix(".toml")).zones.pile)
     for capture in Video(video).captures():
         if isinstance(capture, Frame):
-            reader.look(capture.picture[pile.slices(capture.picture)])
+            reader.read(capture.picture[pile.slices(capture.picture)])
         elif isinstance(capture, Sound) and decoder.AcceptWaveform(capture.samples.tobytes()):
             decoder.Result()
     return time.process_time() - started

@@ -45,15 +45,15 @@ def recogniser():
 
 @pytest.fixture
 def sound_card(monkeypatch):
-    from referee.devices.soundcard import look_again
+    from referee.devices.soundcard import rescan_devices
     from tests.support.devices import SoundCard
 
     with SoundCard() as card:
         for name, value in card.environment.items():
             monkeypatch.setenv(name, value)
-        look_again()
+        rescan_devices()
         yield card
-    look_again()
+    rescan_devices()
 
 
 @pytest.fixture

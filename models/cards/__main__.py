@@ -71,7 +71,7 @@ def score(work: Path) -> None:
     """How often the networks in `work`, together, name the top card of a validation pile."""
     reader, tally = CardReader(weights=work), Counter[str]()
     for scene in load_scenes(work, validation=True):
-        top = reader.look(scene.picture()).top
+        top = reader.read(scene.picture()).top
         tally["unsure" if not top else "right" if str(top.card) == scene.top else "wrong"] += 1
     shares = ", ".join(f"{kind} {count / tally.total():.1%}" for kind, count in tally.items())
     print(f"top cards of {tally.total()} validation scenes: {shares}")

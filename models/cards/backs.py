@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.simulator.deck import sized, stamp
+from referee.simulator.deck import resized, stamp
 from referee.vision.patches import SUIT_CLASSES
 
 from .artwork import Artwork
@@ -39,7 +39,7 @@ def _print_suits(picture: Image, art: Artwork, border: Colour) -> None:
     for y in range(step, HEIGHT - step, step):
         for x in range(step, WIDTH - step // 2, step):
             suit = random.choice(SUIT_CLASSES)
-            stamp(picture, sized(signs[suit], step * 0.6, step * 0.7), x, y, ink_colour(suit))
+            stamp(picture, resized(signs[suit], step * 0.6, step * 0.7), x, y, ink_colour(suit))
     cv2.rectangle(picture, (12, 12), (WIDTH - 12, HEIGHT - 12), border, 4)
 
 

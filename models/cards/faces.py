@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.simulator.deck import PIPS, crop_to_ink, sized, stamp
+from referee.simulator.deck import PIPS, crop_to_ink, resized, stamp
 
 from .artwork import Artwork, Glyphs
 
@@ -60,7 +60,7 @@ def draw_face(art: Artwork, rank: str, suit: str, jumbo: bool) -> Face:
 def write_word(picture: Image, art: Artwork, x: float, y: float, size: float, ink: Colour) -> None:
     letters = list(random.choice(art.font_letters).values())
     for place in range(random.randint(4, 9)):
-        letter = sized(random.choice(letters), size * 0.7, size)
+        letter = resized(random.choice(letters), size * 0.7, size)
         stamp(picture, letter, x + place * size * 0.8, y, ink)
 
 
@@ -86,8 +86,8 @@ def _index(art: Artwork, rank: str, sign: Image, jumbo: bool) -> Image:
     glyph = _rank_glyph(art, rank)
     wide = min(wide, 56 if jumbo else 36, 1.25 * tall * glyph.shape[1] / glyph.shape[0])
     sign_tall = tall * random.uniform(0.52, 1.05 if jumbo else 0.9)
-    glyph = sized(glyph, wide, tall)
-    sign = sized(sign, sign_tall * random.uniform(0.72, 1), sign_tall)
+    glyph = resized(glyph, wide, tall)
+    sign = resized(sign, sign_tall * random.uniform(0.72, 1), sign_tall)
     return _column([glyph, sign], gap=tall * random.uniform(0.04, 0.24))
 
 
@@ -101,19 +101,19 @@ def _rank_glyph(art: Artwork, rank: str) -> Image:
         glyph = _tailed_queen(letters)
     else:
         glyph = letters[rank]
-    glyph = np.pad(sized(glyph, min(60, 110 * glyph.shape[1] / glyph.shape[0]), 84), 8)
+    glyph = np.pad(resized(glyph, min(60, 110 * glyph.shape[1] / glyph.shape[0]), 84), 8)
     weight = random.choice([1, 1, 2, 3, 4, 6]) if glyph.mean() < 85 else 1
     return crop_to_ink(cv2.dilate(glyph, np.ones((weight, weight), np.uint8)))
 
 
 def _barred_ten(letters: Glyphs) -> Image:
-    zero = sized(letters["0"], 44, 84)
+    zero = resized(letters["0"], 44, 84)
     bar = np.full((84, random.randint(7, 14)), 255, np.uint8)
     return np.hstack([bar, np.zeros((84, random.randint(5, 12)), np.uint8), zero])
 
 
 def _tailed_queen(letters: Glyphs) -> Image:
-    glyph = np.pad(sized(letters[random.choice("O0")], 56, 84), 14)
+    glyph = np.pad(resized(letters[random.choice("O0")], 56, 84), 14)
     start = (random.randint(10, 48), random.randint(62, 80))
     cv2.line(glyph, start, (random.randint(68, 78), random.randint(88, 104)), (255,), 9)
     return crop_to_ink(glyph)
@@ -121,7 +121,7 @@ def _tailed_queen(letters: Glyphs) -> Image:
 
 def _joker_index(art: Artwork) -> Image:
     letters, tall = random.choice(art.font_letters), random.uniform(17, 28)
-    word = [sized(letters[letter], tall * 0.85, tall) for letter in "JOKER"]
+    word = [resized(letters[letter], tall * 0.85, tall) for letter in "JOKER"]
     style = random.random()
     if style < 0.2:
         return _star(random.randint(32, 44))
@@ -138,7 +138,7 @@ def _star(size: int) -> Image:
     cv2.fillPoly(mask, [points.astype(np.int32)], (255,))
     if random.random() < 0.4:
         cv2.circle(mask, (50, 50), 46, (255,), 5)
-    return sized(mask, size, size)
+    return resized(mask, size, size)
 
 
 def _column(glyphs: list[Image], gap: float) -> Image:
@@ -160,7 +160,7 @@ def _pips(
 ) -> None:
     width = picture.shape[1]
     tall = random.uniform(28, 42) if jumbo else random.uniform(46, 68)
-    pip = sized(sign, tall * random.uniform(0.72, 0.92), tall)
+    pip = resized(sign, tall * random.uniform(0.72, 0.92), tall)
     left = min(margin + pip.shape[1] / 2 + random.uniform(-2, 8), width / 2 - 24)
     top = random.uniform(75, 120) if jumbo else random.uniform(52, 80)
     if jumbo and random.random() < 0.7:
@@ -175,7 +175,7 @@ def _pips(
 
 def _ace(picture: Image, art: Artwork, sign: Image, ink: Colour) -> None:
     tall = random.choice([60, 70, random.uniform(60, 170)])
-    pip = sized(sign, tall * 0.85, tall)
+    pip = resized(sign, tall * 0.85, tall)
     if tall > 100:
         pip = np.where(cv2.blur(np.random.rand(*pip.shape), (4, 4)) > 0.47, pip, 0)
         for y in (275, 290):

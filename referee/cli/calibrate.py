@@ -122,6 +122,8 @@ def _guide(speaker: str, mute: bool) -> Iterator[Callable[[str], None]]:
         if voice:
             voice.say(text)
 
-    yield say
-    if voice:
-        voice.close()
+    try:
+        yield say
+    finally:
+        if voice:
+            voice.close()

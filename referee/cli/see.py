@@ -64,7 +64,7 @@ def _see_a_picture(
 ) -> None:
     from referee.vision.overlay import as_jpeg, draw_view
 
-    view = reader.look(picture)
+    view = reader.read(picture)
     top, cards = view.top and str(view.top.card), [str(card) for card in view.cards]
     if json:
         print_json(file=str(file), top=top, cards=cards)
@@ -94,7 +94,7 @@ def _see_a_video(
         for seen in observations:
             if isinstance(seen, ViewChanged):
                 warn(f"{timestamp(seen.at)}  {seen.message}")
-                seating.turn(seen.turn)
+                seating.rotate(seen.turn)
                 seating = Seating([], {}) if seen.why == "moved" else seating
             elif isinstance(seen, Lost):
                 warn(f"{timestamp(seen.at)}  {seen.why.capitalize()}.")

@@ -143,7 +143,7 @@ def _run_line(practice_game: "PracticeGame", line: str) -> None:
     if line.lower() in ("help", "?"):
         print(HELP)
     elif line.lower().startswith("guess"):
-        print(f"  {practice_game.commands.between_rounds(line) or 'Try: guess eights skip'}")
+        print(f"  {practice_game.commands.run_evening_command(line) or 'Try: guess eights skip'}")
     elif practice_game.tutor.is_over:
         practice_game.next_round(new_secret=line.lower() == "secret")
     else:

@@ -158,7 +158,7 @@ class Settle(ForPlayers):
     action: Literal["settle"]
 
     def do(self, loop: MainLoop) -> None:
-        loop.current_game().commands.obey(Command("settle"))
+        loop.current_game().commands.run_command(Command("settle"))
 
 
 class Sentence(ForPlayers):

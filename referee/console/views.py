@@ -41,7 +41,7 @@ def _for_everyone(activity: Activity, history: RecentHistory) -> Data:
     wins, standing = evening.wins, {penalty.id for penalty in game.penalties}
     hands = {name: game.player(name).hand for name in game.setup.players}
     faults = activity.pipeline.faults if isinstance(activity, LiveGame) else {}
-    senses = activity.pipeline.interpreter.senses if isinstance(activity, LiveGame) else None
+    senses = activity.pipeline.interpreter.history if isinstance(activity, LiveGame) else None
     counted = senses is None or (senses.knows_seats and senses.watches_stock)
     return {
         "mode": "table",

@@ -50,7 +50,7 @@ def find_device(wanted: str, direction: Direction) -> dict[str, Any]:
     return dict(sounddevice.query_devices(matches[0]))
 
 
-def look_again() -> None:
+def rescan_devices() -> None:
     """Restarts PortAudio, which lists devices only when it starts."""
     with lock:
         portaudio()._terminate()  # noqa: SLF001

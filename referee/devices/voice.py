@@ -87,7 +87,7 @@ class Voice:
         sound = np.concatenate(pieces or [BETWEEN_PARTS])
         try:
             if self._failing:
-                soundcard.look_again()
+                soundcard.rescan_devices()
             self._play(sound, " ".join(parts))
             self._failing = False
         except (RefereeError, soundcard.portaudio().PortAudioError):

@@ -86,7 +86,7 @@ class ViewChanged(Observation):
     """The table is not where it was in the picture, or where the profile has it."""
 
     why: Literal["knocked", "mirrored", "moved"]
-    turn: float = 0.0  # degrees clockwise, by which a knock turned the picture
+    turn: float = 0.0  # degrees clockwise, by which a bump turned the picture
 
     @property
     def message(self) -> str:

@@ -6,7 +6,7 @@ from referee.domain.events import NOBODY, Charge, Suspect
 from referee.domain.rulings import Assigned, Eliminated, Penalty, Refused, Suspicion, Withdrawn
 from referee.domain.words import Words
 from referee.engine import turns
-from referee.engine.clock import GRACE, tidy
+from referee.engine.clock import GRACE, round_time
 from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status
 from referee.engine.state import Opportunity, State
 from referee.rules.expression import fill
@@ -112,9 +112,9 @@ def _open_duties(
             forms,
             situation,
             set_at=time.now,
-            opens=tidy(time.now + clause.amount(does.window[0], situation, -1000) - leeway),
-            closes=tidy(time.playing + clause.amount(does.window[1], situation) + leeway),
-            ticket=time.ticket(),
+            opens=round_time(time.now + clause.amount(does.window[0], situation, -1000) - leeway),
+            closes=round_time(time.playing + clause.amount(does.window[1], situation) + leeway),
+            sequence=time.sequence(),
             cards=int(clause.amount(does.cards, situation)),
             left=times,
             forgiven=forgiven,
@@ -193,7 +193,7 @@ def charge(state: State, event: Charge) -> None:
     is_suspicion = isinstance(event, Suspect)
     if not draft.rule:
         if not (is_suspicion or ledger.holds_back(draft)):
-            ledger.news.append(Refused(event.at, event.player))
+            ledger.new_rulings.append(Refused(event.at, event.player))
         return
     suspected = (p.id for p in ledger.suspicions.values() if p.is_for(draft))
     number = next(suspected, None) or ledger.id_for(draft.at, draft.player, draft.rule)
@@ -209,7 +209,7 @@ def _give_or_hold(state: State, penalty: Penalty, cause: Cause) -> None:
     if cause.doubtful or ledger.holds_back(penalty):
         if ledger.repeatable is None:
             ledger.suspicions[penalty.id] = penalty
-            ledger.news.append(Suspicion(penalty.at, penalty))
+            ledger.new_rulings.append(Suspicion(penalty.at, penalty))
     elif ledger.repeatable is None or penalty.id in ledger.repeatable:
         _give(state, penalty, cause.chain)
 
@@ -218,7 +218,7 @@ def _give(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
     if state.ledger.warm_up:
         penalty = replace(penalty, cards=0)
     state.ledger.charged.add(penalty.id)
-    state.ledger.news.append(penalty)
+    state.ledger.new_rulings.append(penalty)
     _add_to_hand(state, penalty, chain)
     takes_pile = any(c.rule == penalty.rule and c.does.takes_pile for c in state.ruleset.clauses)
     if takes_pile and penalty.cards and penalty.player != NOBODY:
@@ -229,7 +229,7 @@ def _give(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
 def _add_to_hand(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
     """Records the penalty as standing, adds its cards, and fires the rules on penalties."""
     state.ledger.standing[penalty.id] = penalty
-    state.hold_clock(tidy(state.time.now + GRACE))
+    state.hold_clock(round_time(state.time.now + GRACE))
     if penalty.player == NOBODY or state.ledger.warm_up:
         return
     hand = state.hands[penalty.player]
@@ -254,7 +254,7 @@ def owe(state: State, player: str, cards: int) -> None:
 def assign(state: State, penalty: Penalty, player: str) -> None:
     """Gives an unassigned penalty to this player, as of now."""
     named = replace(state.ledger.standing.pop(penalty.id), at=state.time.now, player=player)
-    state.ledger.news.append(Assigned(state.time.now, named))
+    state.ledger.new_rulings.append(Assigned(state.time.now, named))
     _add_to_hand(state, named)
 
 
@@ -273,7 +273,7 @@ def confirm(state: State, ruling: int, player: str) -> None:
 def withdraw(state: State, ruling: int) -> None:
     if not (penalty := state.ledger.standing.pop(ruling, None)):
         return
-    state.ledger.news.append(Withdrawn(state.time.now, penalty))
+    state.ledger.new_rulings.append(Withdrawn(state.time.now, penalty))
     if hand := state.hands.get(penalty.player):
         hand.count = max(0, hand.count - penalty.cards)
         hand.owed = max(0, hand.owed - penalty.cards)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from referee.engine import bans, consequences, sounds, turns
-from referee.engine.clock import GRACE, tidy
+from referee.engine.clock import GRACE, round_time
 from referee.engine.state import State
 
 KEPT_FOR = 30.0  # seconds after which what was heard or done can no longer matter
@@ -14,14 +14,14 @@ MOST_UTTERANCES = 60
 
 class _Deadline(NamedTuple):
     at: float
-    ticket: int
+    sequence: int
     expire: Callable[[], None]
 
 
 def advance(state: State, moment: float) -> None:
     """Rules every deadline that falls before `moment`."""
     while not state.over:
-        due = min(_pending(state), key=lambda d: (d.at, d.ticket), default=None)
+        due = min(_pending(state), key=lambda d: (d.at, d.sequence), default=None)
         if due is None or due.at >= moment:
             break
         _elapse(state, due.at)
@@ -38,7 +38,7 @@ def next_deadline(state: State) -> float | None:
 def clock_runs_out(state: State) -> float | None:
     if not (state.clock and turns.clock_runs(state)):
         return None
-    return tidy(max(state.time.now, state.grace_until) + max(0.0, state.clock.left))
+    return round_time(max(state.time.now, state.grace_until) + max(0.0, state.clock.left))
 
 
 def apply_follow_ups(state: State) -> None:
@@ -67,12 +67,12 @@ def give_time_back(state: State, until: float) -> None:
         if duty.penalty is not None:  # thanks are due from the end of the announcement
             window = duty.clause.amount(duty.clause.does.window[1], duty.situation)
             duty.closes = max(duty.closes, state.time.playing + window)
-        duty.closes = tidy(duty.closes + seconds)
+        duty.closes = round_time(duty.closes + seconds)
     if state.pending_play:
-        state.pending_play.until = tidy(state.pending_play.until + seconds)
+        state.pending_play.until = round_time(state.pending_play.until + seconds)
     if state.suit_call:
-        state.suit_call.closes = tidy(state.suit_call.closes + seconds)
-    state.hold_clock(tidy(until + GRACE))
+        state.suit_call.closes = round_time(state.suit_call.closes + seconds)
+    state.hold_clock(round_time(until + GRACE))
 
 
 def has_won(state: State, player: str) -> bool:
@@ -87,16 +87,16 @@ def _pending(state: State) -> Iterator[_Deadline]:
     for utterance in state.heard:
         if not utterance.judged:
             judge = partial(bans.judge, state, utterance)
-            yield _Deadline(bans.judged_at(state, utterance), utterance.ticket, judge)
+            yield _Deadline(bans.judged_at(state, utterance), utterance.sequence, judge)
     if time.paused:
         return
     for duty in state.open_duties():
         miss = partial(consequences.miss, state, duty)
-        yield _Deadline(time.when(duty.closes), duty.ticket, miss)
+        yield _Deadline(time.when(duty.closes), duty.sequence, miss)
     if pending := state.pending_play:
-        yield _Deadline(time.when(pending.until), pending.ticket, partial(turns.pass_turn, state))
+        yield _Deadline(time.when(pending.until), pending.sequence, partial(turns.pass_turn, state))
     if state.clock and (moment := clock_runs_out(state)) is not None:
-        yield _Deadline(moment, state.clock.ticket, partial(_too_slow, state))
+        yield _Deadline(moment, state.clock.sequence, partial(_too_slow, state))
 
 
 def _too_slow(state: State) -> None:

@@ -1,7 +1,7 @@
 """Cards taken from the stock: collected, forced, the turn's draw, or surplus."""
 
 from referee.engine import consequences, turns
-from referee.engine.clock import tidy
+from referee.engine.clock import round_time
 from referee.engine.consequences import NO_CAUSE, Cause
 from referee.engine.state import PendingPlay, State
 from referee.rules.situation import MoveView
@@ -94,5 +94,5 @@ def _take_turns_draw(state: State, player: str) -> None:
         return
     turns.set_clock(state)
     if clause.does.turn_draw == "may-play":
-        until = tidy(state.time.playing + clause.does.seconds + state.leeway(player))
-        state.pending_play = PendingPlay(clause, state.time.now, until, state.time.ticket())
+        until = round_time(state.time.playing + clause.does.seconds + state.leeway(player))
+        state.pending_play = PendingPlay(clause, state.time.now, until, state.time.sequence())

@@ -21,7 +21,7 @@ class Utterance:
     words: Words
     at: float
     playing_time: float
-    ticket: int
+    sequence: int
     situation: Situation  # how things stood when it was spoken
     judged: bool = False
     unspent: list[str | None] = field(init=False)  # `words`, with None for each one used up
@@ -71,7 +71,7 @@ class Duty:
     set_at: float
     opens: float
     closes: float  # in playing time
-    ticket: int
+    sequence: int
     cards: int
     left: int = 1  # knocks or slaps still to come
     forgiven: bool = False  # it depends on an uncertain fact, so missing it costs nothing
@@ -79,7 +79,7 @@ class Duty:
     penalty: int | None = None  # the penalty that brought it
     catch: tuple[Words, ...] = ()  # words with which another player closes the window early
     status: Status = Status.OPEN
-    met_by: tuple[int, int] = (0, 0)  # the utterance's ticket, and the place in it
+    met_by: tuple[int, int] = (0, 0)  # the utterance's sequence number, and the place in it
     phrase: Words = ()
 
     @property
@@ -111,13 +111,13 @@ def pay_duties(duties: list[Duty], heard: list[Utterance]) -> Iterator[Duty]:
         duty.phrase = utterance.spend(place)
         duty.left -= 1
         if not duty.left:
-            duty.status, duty.met_by = Status.MET, (utterance.ticket, place.start)
+            duty.status, duty.met_by = Status.MET, (utterance.sequence, place.start)
             yield duty
 
 
 def _longest_then_oldest(match: tuple[Duty, Utterance, range]) -> tuple[int, int, int]:
     duty, utterance, place = match
-    return -len(place), duty.ticket, utterance.ticket
+    return -len(place), duty.sequence, utterance.sequence
 
 
 def _longest(utterance: Utterance, forms: tuple[Words, ...]) -> range | None:

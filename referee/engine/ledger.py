@@ -16,7 +16,9 @@ class Ledger:
     suspicions: dict[int, Penalty] = field(default_factory=dict)
     suspended: set[str] = field(default_factory=set)
     warm_up: bool = False
-    news: list[Ruling] = field(default_factory=list)  # rulings not yet returned to the caller
+    new_rulings: list[Ruling] = field(
+        default_factory=list
+    )  # rulings not yet returned to the caller
     # What would have been ruled, were rulings not suspended.
     findings: list[Penalty | Eliminated] = field(default_factory=list)
     # While a round is replayed, only these penalties may be given again.

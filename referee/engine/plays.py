@@ -8,7 +8,7 @@ from referee.domain.cards import Card
 from referee.domain.events import Play
 from referee.domain.rulings import Penalty, Refused
 from referee.engine import consequences, draws, turns
-from referee.engine.clock import tidy
+from referee.engine.clock import round_time
 from referee.engine.consequences import Cause
 from referee.engine.legality import identify, in_force_after, judge_play
 from referee.engine.state import (
@@ -80,7 +80,7 @@ def play(state: State, event: Play) -> bool:
     if not faults and state.ledger.defers:
         state.ledger.findings.append(Penalty(now, 0, player, "wrong-card", 0, "", "-", now, True))
     elif not faults:
-        state.ledger.news.append(Refused(now, player))
+        state.ledger.new_rulings.append(Refused(now, player))
     return False
 
 
@@ -193,13 +193,15 @@ def _apply_clause(
     state: State, player: str, clause: ActiveClause, situation: Situation, cause: Cause
 ) -> None:
     does, time, leeway = clause.does, state.time, state.leeway(player)
-    opens = tidy(time.now + clause.amount(does.window[0], situation, -1000) - leeway)
+    opens = round_time(time.now + clause.amount(does.window[0], situation, -1000) - leeway)
     if does.call_suit:
         if state.suit_call:  # cards laid together need only one suit call
             clause = replace(clause, does=does.model_copy(update={"must_call": False}))
-        closes = tidy(time.playing + clause.amount(does.window[1], situation) + leeway)
-        anyone_from = tidy(time.now + does.anyone_after) if does.call_suit == "anyone" else None
-        state.suit_call = SuitCall(player, opens, closes, anyone_from, time.ticket())
+        closes = round_time(time.playing + clause.amount(does.window[1], situation) + leeway)
+        anyone_from = (
+            round_time(time.now + does.anyone_after) if does.call_suit == "anyone" else None
+        )
+        state.suit_call = SuitCall(player, opens, closes, anyone_from, time.sequence())
     if does.if_said:
         forms = clause.forms(does.if_said, situation)
         state.offers.append(Offer(player, forms, opens, int(clause.amount(does.draw, situation))))

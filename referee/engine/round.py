@@ -57,8 +57,8 @@ class Round(RoundView):
 
     def _news(self) -> list[Ruling]:
         ledger = self._state.ledger
-        news, ledger.news = ledger.news, []
-        return news
+        new_rulings, ledger.new_rulings = ledger.new_rulings, []
+        return new_rulings
 
     def _amended(self, event: Event) -> list[Event] | None:
         """The history with this correction applied, or None if the event corrects nothing."""

@@ -16,7 +16,7 @@ MOST_WORDS = 200  # of one utterance
 def hear(state: State, player: str, words: Words) -> None:
     time = state.time
     utterance = Utterance(
-        player, words[:MOST_WORDS], time.now, time.playing, time.ticket(), state.situation(player)
+        player, words[:MOST_WORDS], time.now, time.playing, time.sequence(), state.situation(player)
     )
     state.heard.append(utterance)
     is_sound = words in ((KNOCK,), (SLAP,))
@@ -60,7 +60,7 @@ def _may_call_suit(state: State, utterance: Utterance) -> bool:
     if in_window and utterance.may_be_from(call.player):
         return True
     open_to_anyone = call.anyone_from is not None and utterance.at >= call.anyone_from
-    return open_to_anyone and utterance.ticket > call.ticket
+    return open_to_anyone and utterance.sequence > call.sequence
 
 
 def _call_suit(state: State, suit: str) -> None:
@@ -153,10 +153,10 @@ def _may_pause_or_resume(state: State, clause: ActiveClause, player: str, ending
 def pause(state: State, player: str = NOBODY) -> None:
     if not state.time.paused:
         state.time.paused_by = player
-        state.ledger.news.append(Paused(state.time.now))
+        state.ledger.new_rulings.append(Paused(state.time.now))
 
 
 def resume(state: State) -> None:
     if state.time.paused:
         state.time.paused_by = None
-        state.ledger.news.append(Resumed(state.time.now))
+        state.ledger.new_rulings.append(Resumed(state.time.now))

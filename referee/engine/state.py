@@ -48,7 +48,7 @@ class PendingPlay:
     clause: ActiveClause
     since: float
     until: float  # in playing time
-    ticket: int
+    sequence: int
 
 
 @dataclass
@@ -59,7 +59,7 @@ class SuitCall:
     opens: float
     closes: float  # in playing time
     anyone_from: float | None
-    ticket: int
+    sequence: int
 
 
 @dataclass

@@ -45,7 +45,7 @@ def set_clock(state: State) -> None:
 def start_clock(state: State, clause: ActiveClause, situation: Situation) -> None:
     if seconds := clause.amount(clause.does.clock, situation):
         limit = max(SHORTEST_CLOCK, seconds) + state.leeway(state.turn)
-        state.clock = TurnClock(clause, limit, limit, state.time.ticket(), state.time.now)
+        state.clock = TurnClock(clause, limit, limit, state.time.sequence(), state.time.now)
 
 
 def clock_runs(state: State) -> bool:
@@ -53,7 +53,7 @@ def clock_runs(state: State) -> bool:
 
 
 def restart_clock(state: State, clock: TurnClock) -> None:
-    state.clock = replace(clock, left=clock.limit, ticket=state.time.ticket())
+    state.clock = replace(clock, left=clock.limit, sequence=state.time.sequence())
 
 
 def eliminate(state: State, player: str) -> None:
@@ -61,7 +61,7 @@ def eliminate(state: State, player: str) -> None:
         return
     if player == state.turn:
         state.forced = None
-    state.ledger.news.append(Eliminated(state.time.now, player))
+    state.ledger.new_rulings.append(Eliminated(state.time.now, player))
     _unseat(state, player)
     if len(state.seats) == 1:
         declare_winner(state, state.seats[0])
@@ -69,7 +69,7 @@ def eliminate(state: State, player: str) -> None:
 
 def declare_winner(state: State, player: str) -> None:
     state.winners.append(player)
-    state.ledger.news.append(Won(state.time.now, player))
+    state.ledger.new_rulings.append(Won(state.time.now, player))
     clause = state.ruleset.setting("play_on")
     few_enough: float = len(state.seats)  # the round ends with this many players left, or fewer
     if clause:

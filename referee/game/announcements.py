@@ -80,10 +80,12 @@ def cost(cards: int) -> str:
 
 
 def announce(
-    news: list[Ruling], customs: Customs, feedback: Mapping[str, Feedback]
+    new_rulings: list[Ruling], customs: Customs, feedback: Mapping[str, Feedback]
 ) -> Iterator[Announcement]:
     """Penalties that fall together on one player are merged."""
-    by_culprit = groupby(news, lambda ruling: isinstance(ruling, Penalty) and culprit(ruling))
+    by_culprit = groupby(
+        new_rulings, lambda ruling: isinstance(ruling, Penalty) and culprit(ruling)
+    )
     for name, group in by_culprit:
         if name:
             penalties = [ruling for ruling in group if isinstance(ruling, Penalty)]

@@ -24,16 +24,16 @@ class CommandHandler:
 
     def do(self, line: str) -> str:
         """Runs a typed line, either an evening command or an event. Returns the reply, if any."""
-        if (answer := self.between_rounds(line)) is not None:
+        if (answer := self.run_evening_command(line)) is not None:
             return answer
         self._instruct(parse_event(self.session.now, line, self.session.round.setup.players))
         return ""
 
-    def between_rounds(self, line: str) -> str | None:
+    def run_evening_command(self, line: str) -> str | None:
         """Runs an evening command and returns its reply. None if the line is not one."""
         return EveningCommands(self.session, self.next_round).answer(line)
 
-    def obey(self, command: Command) -> None:
+    def run_command(self, command: Command) -> None:
         """Runs a spoken command. Each is confirmed aloud, if only by the ruling that it brings."""
         session, game = self.session, self.session.round
         now, player = session.now, command.player or NOBODY

@@ -49,7 +49,7 @@ Entry = Event | Ruling | Observation | Announcement | Notice | RoundBegan | Even
 Subscriber = Callable[[Entry], None]
 
 
-def aloud_through(say: Callable[..., None]) -> Subscriber:
+def speaking_subscriber(say: Callable[..., None]) -> Subscriber:
     """A subscriber that passes the parts of each spoken announcement to a voice."""
 
     def speak(entry: Entry) -> None:
@@ -110,15 +110,15 @@ class Session:
 
     def apply(self, *together: Event) -> list[Ruling]:
         """The rulings on events of one moment are announced as one."""
-        earlier, news = self.advance(together[0].at), []
+        earlier, new_rulings = self.advance(together[0].at), []
         for event in together:
             event = replace(event, at=round(max(event.at, self.now), 6))
             self.publish(event)
             if isinstance(event, events.StopCalling) and event.rule in self.evening.ruleset.rules:
                 self.evening.drop_rule(event.rule, by_custom=False)
                 self.publish(EveningChanged(event.at, self.evening))
-            news += self.round.apply(event)
-        return earlier + self._publish_rulings(news)
+            new_rulings += self.round.apply(event)
+        return earlier + self._publish_rulings(new_rulings)
 
     def advance(self, moment: float) -> list[Ruling]:
         return self._publish_rulings(self.round.advance(round(moment, 6)))
@@ -129,13 +129,13 @@ class Session:
     def notify(self, text: str) -> None:
         self.publish(Notice(self.now, text))
 
-    def _publish_rulings(self, news: list[Ruling]) -> list[Ruling]:
-        if not news:
-            return news
-        for ruling in news:
+    def _publish_rulings(self, new_rulings: list[Ruling]) -> list[Ruling]:
+        if not new_rulings:
+            return new_rulings
+        for ruling in new_rulings:
             self.publish(ruling)
         ruleset = self.round.rules_in_force
-        for announcement in announce(news, ruleset.customs, self.learners):
+        for announcement in announce(new_rulings, ruleset.customs, self.learners):
             self.last_announcement = announcement
             self.publish(replace(announcement, aloud=not (ruleset.silent or self.muted_rulings)))
-        return news
+        return new_rulings

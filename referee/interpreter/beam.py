@@ -12,7 +12,7 @@ Stage = Callable[[Hypothesis], Iterable[Explanation]]
 Answer = TypeVar("Answer")
 
 MOST_HYPOTHESES, MOST_BRANCHES = 20, 80  # kept, and played through the engine for one observation
-# Of the heaviest. Nothing lighter could outweigh one hundredth of a foul's prior.
+# As a share of the heaviest weight. Anything lighter is too small to hold a penalty back.
 NEGLIGIBLE = 2e-5
 
 
@@ -66,7 +66,7 @@ class Beam:
 
 
 def _merged(hypotheses: list[Hypothesis]) -> tuple[Hypothesis, ...]:
-    """Of equal states, the heaviest keeps its history and takes the weight of all."""
+    """Merges equal states into the heaviest of them, keeps the best, and normalises."""
     distinct: dict[object, Hypothesis] = {}
     for hypothesis in sorted(hypotheses, key=lambda one: -one.weight):
         if (first := distinct.setdefault(hypothesis.key, hypothesis)) is not hypothesis:

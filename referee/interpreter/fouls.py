@@ -18,13 +18,17 @@ MOST_AT_ONCE = 4  # findings, since each doubles the branches
 _SPOKEN = ("wrong-phrase", "name-of-game")
 
 
-def findings(senses: SensorHistory, hypothesis: Hypothesis) -> Iterator[Explanation]:
-    """Each way in which the findings may be true. A met duty shows that it was due."""
-    support = math.prod(_support(senses, hypothesis, duty) for duty in hypothesis.met)
+def findings(history: SensorHistory, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Branches on each foul that the engine found: it happened, or the senses erred.
+
+    A duty that was met adds weight, since hearing its phrase suggests that it was really due.
+    """
+    support = math.prod(_support(history, hypothesis, duty) for duty in hypothesis.met)
     found = [f for f in hypothesis.found if not hypothesis.is_won or f.player in hypothesis.winners]
-    if len(faults := [_prior(hypothesis, foul) for foul in found if foul.refused]) > 1:
+    faults = [_prior(hypothesis, foul) for foul in found if foul.refused]
+    if len(faults) > 1:  # faults of one card are not independent
         support *= priors.SECOND_FAULT * min(faults) / math.prod(faults)
-    for ways in product(*(_verdicts(senses, hypothesis, foul) for foul in found[:MOST_AT_ONCE])):
+    for ways in product(*(_verdicts(history, hypothesis, foul) for foul in found[:MOST_AT_ONCE])):
         yield Explanation(
             support * math.prod(way.probability for way in ways),
             tuple(step for way in ways for step in way.steps),
@@ -33,8 +37,8 @@ def findings(senses: SensorHistory, hypothesis: Hypothesis) -> Iterator[Explanat
         )
 
 
-def _support(senses: SensorHistory, hypothesis: Hypothesis, duty: Duty) -> float:
-    odds = likelihoods.phrase_between(duty.forms, duty.opens, hypothesis.now, senses)
+def _support(history: SensorHistory, hypothesis: Hypothesis, duty: Duty) -> float:
+    odds = likelihoods.phrase_between(duty.forms, duty.opens, hypothesis.now, history)
     return min(priors.MOST_FOR_A_DUTY, max(priors.HEARD, odds))
 
 
@@ -43,44 +47,47 @@ def _prior(hypothesis: Hypothesis, foul: Penalty) -> float:
     return priors.FOULS.get(foul.offence, priors.OTHER_FOUL) / others
 
 
-def _verdicts(senses: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
+def _verdicts(history: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
     if foul.offence == "too-slow":
-        return slow_play.verdicts(senses, hypothesis, foul)
+        return slow_play.verdicts(history, hypothesis, foul)
     state = hypothesis.state
     guilty, innocent, excuse = _prior(hypothesis, foul), 0.0, ""
     missed = (duty for duty in state.duties if duty.status is Status.MISSED and not foul.refused)
     deed = foul.player, foul.rule, foul.since
     if duty := next((d for d in missed if (d.player, d.clause.rule, d.opens) == deed), None):
-        odds = likelihoods.duty_done(duty, state, senses)
+        odds = likelihoods.duty_done(duty, state, history)
         guilty, innocent = priors.FORGETS, (1 - priors.FORGETS) * odds
         excuse = f"{foul.player} {'said' if duty.spoken else 'did'} it and I did not hear"
         if duty.penalty is not None and state.hands[foul.player].owed:
             innocent, excuse = innocent + priors.DISPUTES, f"{foul.player} disputes the penalty"
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
-        guilty = _forbidden_speech(senses, hypothesis, foul)
+        guilty = _forbidden_speech(history, hypothesis, foul)
         innocent, excuse = 1 - guilty, "I misheard"
     ways = Explanation(guilty, fouls=(foul,)), Explanation(innocent, (), excuse)
     return [way for way in ways if way.probability]
 
 
-def _forbidden_speech(senses: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> float:
+def _forbidden_speech(history: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> float:
     (_, credible, doubtful), state = priors.FORBIDDEN, hypothesis.state
     bans = [clause for clause in state.ruleset.on("speech") if clause.rule == foul.rule]
     if not bans:
         return credible  # such as a slap, or phrases in the wrong order
-    heard = next(filter(is_clear, senses.between(Heard, foul.since, foul.since)), None)
-    if not heard or senses.missed("sight", foul.since, foul.at):
+    heard = next(filter(is_clear, history.between(Heard, foul.since, foul.since)), None)
+    if not heard or history.missed("sight", foul.since, foul.at):
         return doubtful
-    may_be_due = _may_be_due(senses, hypothesis, heard)
+    may_be_due = _may_be_due(history, hypothesis, heard)
     situation = state.situation(NOBODY)
     found = max(offences.probability(ban, heard, situation, may_be_due) for ban in bans)
-    return min(found, credible) if senses.was_lost("hearing", heard.at, heard.at) else found
+    return min(found, credible) if history.was_lost("hearing", heard.at, heard.at) else found
 
 
-def _may_be_due(senses: SensorHistory, hypothesis: Hypothesis, heard: Heard) -> list[Words]:
-    """A card's phrase may be for a misread card or a wrong count, or come late, after a penalty."""
-    since, vocabulary = heard.at - priors.PHRASE_FOLLOWS_A_CARD, senses.vocabulary
-    sightings = senses.between(Sighting, since, hypothesis.now)
+def _may_be_due(history: SensorHistory, hypothesis: Hypothesis, heard: Heard) -> list[Words]:
+    """The phrases that a player could have meant in good faith.
+
+    A card's phrase counts only if a card may be misread, a count wrong, or the phrase late.
+    """
+    since, vocabulary = heard.at - priors.PHRASE_FOLLOWS_A_CARD, history.vocabulary
+    sightings = history.between(Sighting, since, hypothesis.now)
     may_go_out = any(hand.count <= 2 or hand.doubtful for hand in hypothesis.state.hands.values())
     if may_go_out or hypothesis.fouls or any(not isinstance(one, Reached) for one in sightings):
         return list(vocabulary.phrases)

@@ -13,13 +13,13 @@ from referee.interpreter.sensor_history import SensorHistory, may_be_thanks
 from referee.speech.phrase_check import best_words, is_clear
 
 
-def event_for(seen: Observation, senses: SensorHistory) -> Event | None:
-    """The sound as a plain event: the words as heard, and never those that were hoped for."""
+def event_for(seen: Observation, history: SensorHistory) -> Event | None:
+    """The sound as an engine event. Its words are the best reading, whatever phrase is due."""
     match seen:
         case Heard(interrupts=True):
             return None
-        case Heard(at) if is_clear(seen) or not senses.was_lost("hearing", at, at):
-            words = best_words(seen, senses.vocabulary.phrases)
+        case Heard(at) if is_clear(seen) or not history.was_lost("hearing", at, at):
+            words = best_words(seen, history.vocabulary.phrases)
             return events.Say(at, NOBODY, " ".join(words)) if words else None
         case Thumped(at, "knock"):
             return events.Knock(at, NOBODY)
@@ -30,7 +30,7 @@ def event_for(seen: Observation, senses: SensorHistory) -> Event | None:
     return None
 
 
-def cardings(senses: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def cardings(history: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """Thanks may show that the players have carded a foul which the referee has not."""
     yield AS_SEEN
     for foul in hypothesis.fouls:
@@ -41,17 +41,17 @@ def cardings(senses: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Ite
             yield Explanation(odds, (partial(Hypothesis.learn_of, penalty=foul.penalty),))
 
 
-def words(senses: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def words(history: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The words are taken as heard, but for those that pause the game or pass the turn."""
     state, at = hypothesis.state, heard.at
-    event = event_for(heard, senses)
+    event = event_for(heard, history)
     said = (event, Hypothesis.hold_the_clock) if event else ()
     situation, is_paused = state.situation(NOBODY), state.time.paused
     stay, change = (events.Pause, events.Resume) if is_paused else (events.Resume, events.Pause)
     odds = 0.0
     if (pause := state.ruleset.setting("pause")) and state.started:
         forms = pause.forms(pause.does.resume if is_paused else pause.does.pause, situation)
-        odds = likelihoods.phrase(forms, [heard], senses)
+        odds = likelihoods.phrase(forms, [heard], history)
         # A pause that ends unheard shows in the next move, so talk need not be taken for its end.
         odds *= (priors.RESUMES if odds > 1 else 0) if is_paused else priors.PAUSES
         assumption = "the pause had ended" if is_paused else "play was paused"
@@ -62,9 +62,9 @@ def words(senses: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterat
     if not (passing and state.started and not is_paused):
         return
     forms = passing.forms(passing.does.pass_words, situation)
-    odds = min(priors.MOST_FOR_A_DUTY, likelihoods.phrase(forms, [heard], senses))
+    odds = min(priors.MOST_FOR_A_DUTY, likelihoods.phrase(forms, [heard], history))
     if odds > 1 and state.pending_play:
         yield Explanation(priors.NOT_THEIR_PASS, (), f"{state.turn} had not passed")
     elif odds > 1 and at - state.moved_at > priors.PASS_FOLLOWS_A_MOVE and not state.refused:
-        draw = unseen.draw(hypothesis, at, odds * unseen.draw_share(senses, hypothesis))
+        draw = unseen.draw(hypothesis, at, odds * unseen.draw_share(history, hypothesis))
         yield replace(draw, steps=(*draw.steps, *said))

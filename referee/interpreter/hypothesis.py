@@ -22,8 +22,8 @@ RECENT = 6  # moves that may yet be corrected, and assumptions that may be named
 
 @dataclass(frozen=True)
 class Foul:
-    penalty: Penalty  # that it deserves
-    is_known: bool = False  # to the table: it was announced, or they have acted on it
+    penalty: Penalty  # what the foul deserves
+    is_known: bool = False  # it was announced, or the players have acted on it
     is_charged: bool = False  # its cards are in the count
 
 
@@ -41,7 +41,7 @@ AS_SEEN = Explanation(1)
 
 @dataclass
 class Hypothesis:
-    """Only `after` changes one, on a copy, so that beams can share them."""
+    """One account of the round. Beams share these, so `after` changes only a copy."""
 
     state: State
     weight: float = 1.0
@@ -70,25 +70,26 @@ class Hypothesis:
         if explanation.move:
             child.moves = (*self.moves[-RECENT:], explanation.move)
         if explanation.assumption:
-            child.assumptions = (
-                *self.assumptions[-RECENT:],
-                (child.now, explanation.assumption),
-            )
+            assumption = child.now, explanation.assumption
+            child.assumptions = (*self.assumptions[-RECENT:], assumption)
         return child
 
     def _take(self, steps: Iterable[Step]) -> None:
         state = self.state
-        met_before = {duty.ticket for duty in state.duties if duty.status is Status.MET}
+        met_before = {duty.sequence for duty in state.duties if duty.status is Status.MET}
         for step in steps:
-            self.apply(step) if isinstance(step, Event) else step(self)
-        findings, state.ledger.findings, state.ledger.news = state.ledger.findings, [], []
+            if isinstance(step, Event):
+                self.apply(step)
+            else:
+                step(self)
+        findings, state.ledger.findings, state.ledger.new_rulings = state.ledger.findings, [], []
         for finding in findings:
             if isinstance(finding, Eliminated):
                 self.apply(events.IsOut(self.now, finding.player))
             else:
                 self.found += (finding,)
         met = (duty for duty in state.duties if duty.status is Status.MET)
-        self.met += tuple(duty for duty in met if duty.ticket not in met_before)
+        self.met += tuple(duty for duty in met if duty.sequence not in met_before)
 
     @property
     def view(self) -> RoundView:
@@ -115,7 +116,7 @@ class Hypothesis:
 
     @property
     def knows_turn(self) -> bool:
-        """Not after a card that may have done anything, nor before an unnamed first player."""
+        """False after an unread card, and before the first move if no first player was named."""
         state = self.state
         return bool(state.pile and state.pile[0] and (state.moves or state.setup.first))
 
@@ -123,26 +124,20 @@ class Hypothesis:
     def key(self) -> object:
         """Hypotheses with the same key have the same future, near enough."""
         state = self.state
-        return (
-            (
-                state.turn,
-                state.clockwise,
-                *state.seats,
-                state.time.paused,
-                bool(state.pending_play),
-            ),
-            (*(card.face for card in state.pile[:3]), state.in_force.face, state.refused),
-            state.forced and (state.forced.cards, state.forced.paid),
-            tuple((hand.count, hand.owed, hand.doubtful) for hand in state.hands.values()),
-            tuple((duty.player, duty.forms, duty.forgiven) for duty in state.open_duties()),
-            tuple((f.penalty.player, f.penalty.deed, f.is_known, f.is_charged) for f in self.fouls),
-        )
+        order = state.turn, state.clockwise, *state.seats
+        phase = state.time.paused, bool(state.pending_play)
+        pile = *(card.face for card in state.pile[:3]), state.in_force.face, state.refused
+        forced = state.forced and (state.forced.cards, state.forced.paid)
+        hands = [(hand.count, hand.owed, hand.doubtful) for hand in state.hands.values()]
+        duties = [(duty.player, duty.forms, duty.forgiven) for duty in state.open_duties()]
+        fouls = [(f.penalty.player, f.penalty.deed, f.is_known, f.is_charged) for f in self.fouls]
+        return order, phase, pile, forced, tuple(hands), tuple(duties), tuple(fouls)
 
     def holds(self, penalty: Penalty) -> bool:
         return any(penalty.is_for(foul.penalty) for foul in self.fouls)
 
     def is_disputed(self, at: float, has_thanks: bool = False) -> bool:
-        """The table is busy with something that the referee did not rule, or ruled wrongly."""
+        """Whether the players are dealing with a foul that was not called, or a wrong call."""
         return at - self.disputed_at < priors.CARDING_TAKES or (has_thanks and not self.fouls)
 
     @property
@@ -167,7 +162,7 @@ class Hypothesis:
         self.state.lapse_duties()
 
     def hold_the_clock(self) -> None:
-        """A hearing may begin with the sound of a card, well before its words."""
+        """Allows for a hearing that begins with the sound of a card, before its words."""
         self.state.hold_clock(self.now + priors.WORDS_BEGIN_WITHIN)
 
     def trust_the_call(self) -> None:
@@ -182,7 +177,7 @@ class Hypothesis:
         self.state.doubt_counts()
 
     def take_back(self) -> None:
-        """The latest card. If it was not refused, the table knows of a fault that we do not."""
+        """Undoes the latest play. If it was legal, the players saw a fault that we did not."""
         state = self.state
         if (refusal := state.refused) and refusal.printed:
             self.held = {**self.held, refusal.printed: refusal.player}
@@ -194,21 +189,21 @@ class Hypothesis:
         state.refused = self.before_play = None
 
     def learn_of(self, penalty: Penalty, asks_thanks: bool = False) -> None:
-        """The table knows of this penalty. If it names a player, they owe its cards."""
+        """Marks a penalty as known to the players. If it names one, they owe its cards."""
         is_named = penalty.player != NOBODY
         own = [f for f in self.fouls if penalty.is_for(f.penalty) or f.penalty.is_for(penalty)]
         if is_named and not any(foul.is_charged for foul in own):
-            known = {duty.ticket for duty in self.state.duties}
+            known = {duty.sequence for duty in self.state.duties}
             self.apply(charge_for(replace(penalty, at=self.now)))
             for duty in self.state.open_duties():
-                duty.forgiven |= duty.ticket not in known and not (own and asks_thanks)
+                duty.forgiven |= duty.sequence not in known and not (own and asks_thanks)
         for foul in own:
             named = replace(foul.penalty, player=penalty.player) if is_named else foul.penalty
             known_foul = Foul(named, is_known=True, is_charged=is_named or foul.is_charged)
             self.fouls = tuple(known_foul if other is foul else other for other in self.fouls)
 
     def withdraw(self, penalty: Penalty) -> None:
-        """The table has overruled it, so a refused card stays where it lies."""
+        """Removes an overruled penalty. A refused card then stays on the pile."""
         for own in list(self.state.ledger.standing.values()):
             if own.deed == penalty.deed and own.player == penalty.player:
                 hand = self.state.hands.get(own.player)

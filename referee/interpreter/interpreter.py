@@ -50,15 +50,15 @@ class Game(Protocol):
 
 @dataclass
 class Pending:
-    """News that the settled beam has yet to take."""
+    """An observation, event or ruling that the settled beam has yet to weigh."""
 
     news: News
-    is_recorded: bool = False  # the session's round has had it
+    is_recorded: bool = False  # it has been applied to the session's round
 
 
 class Interpreter:
     def __init__(self, game: Game, quiet: bool = False) -> None:
-        self.senses, self.quiet = SensorHistory(), quiet
+        self.history, self.quiet = SensorHistory(), quiet
         self._game, self._draws = game, (0, 0)
         self._ahead: Beam | None = None
         self._pending: list[Pending] = []
@@ -66,18 +66,18 @@ class Interpreter:
 
     @property
     def beam(self) -> Beam:
-        """As far ahead as it has run."""
+        """The beam that has run ahead, if there is one, or else the settled beam."""
         return self._ahead or self._settled
 
     @property
     def phrase_is_due(self) -> bool:
-        """One that the referee must not talk over. Thanks wait for the referee instead."""
+        """Whether the referee must stay quiet. Thanks do not count, since they follow its call."""
         best = self.beam.best.view
         owed = any(duty.spoken and duty.penalty is None for duty in best.open_duties())
         return owed and not best.paused
 
     def begin_round(self) -> None:
-        """Or carries one on, after a time in which anything may have happened."""
+        """Starts a round, or resumes one after a gap in which anything may have happened."""
         game = self._game
         self._reporter = Reporter(lambda: game.round)
         self._lost_moves: deque[bool] | None = deque(maxlen=OF_THE_LAST)  # None once it is said
@@ -91,7 +91,7 @@ class Interpreter:
             self._record_sound(item)
 
     def set_quiet(self, quiet: bool) -> None:
-        """Players card each other, and every foul is only a suspicion."""
+        """In quiet mode players penalise each other, and every foul is only a suspicion."""
         self.quiet = quiet
         if quiet != ("all" in self._game.round.suspended):
             self._game.apply((events.Suspend if quiet else events.Restore)(self._now, "all"))
@@ -104,7 +104,7 @@ class Interpreter:
                 state = one.state
                 has_drawn = state.pending_play or (state.forced and state.forced.paid)
                 players |= {state.turn, state.after(state.turn) if has_drawn else state.turn}
-                if not one.knows_turn and (state.moves or self.senses.knows_seats):
+                if not one.knows_turn and (state.moves or self.history.knows_seats):
                     players |= set(state.seats)
                 if isinstance(seen, Reached):
                     players |= {name for name in state.seats if state.hands[name].owed}
@@ -113,14 +113,14 @@ class Interpreter:
 
     def observe(self, seen: Observation, is_command: bool = False) -> None:
         """Each sense's reports must come in order. `advance` and `run_ahead` then weigh them."""
-        self.senses.add(seen)
+        self.history.add(seen)
         if is_command:
             self._hold_the_clock(seen.at)
         else:
             self._record_sound(self._add(Pending(seen)))
 
     def instruct(self, event: Event) -> None:
-        """The table's own word, which outranks every sense."""
+        """Applies a command or a typed move. It overrides what the senses reported."""
         if isinstance(event, events.Play):  # it is judged on the game as the table is shown it
             self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
         self._tell(event)
@@ -133,19 +133,20 @@ class Interpreter:
         self.run_ahead()
 
     def advance(self, moment: float, sense: Sense | None = None) -> None:
-        """This sense, or both, has nothing more to report from before this moment."""
-        for each, reported_to in self.senses.reported_to.items():
+        """Notes that this sense, or both, has nothing more to report from before this moment."""
+        for each, reported_to in self.history.reported_to.items():
             if sense in (each, None):
-                self.senses.reported_to[each] = max(reported_to, moment)
+                self.history.reported_to[each] = max(reported_to, moment)
         self._settle()
 
     def run_ahead(self) -> None:
-        """Beyond the slower sense, as far as the faster has reported."""
-        slower, faster = sorted(self.senses.reported_to.values())
+        """Runs a second beam past the slower sense, as far as the faster has reported."""
+        slower, faster = sorted(self.history.reported_to.values())
         until = max(faster, self._now)
         has_news = self._pending and self._pending[0].news.at <= until
         is_due = faster - slower > WORTH_RUNNING_AHEAD and self._settled.deadline < faster
-        if (has_news or is_due) and not (self._ahead and self._ahead.deadline >= faster):
+        is_up_to_date = self._ahead and self._ahead.deadline >= faster
+        if (has_news or is_due) and not is_up_to_date:
             self._ahead, _ = self._run(self._settled, until)
 
     @property
@@ -171,19 +172,19 @@ class Interpreter:
         self._add(Pending(events.RefereeSpeaks(at, at + priors.BUSY_FOR), is_recorded=True))
 
     def _record_sound(self, item: Pending) -> None:
-        event = isinstance(item.news, Observation) and hearings.event_for(item.news, self.senses)
+        event = isinstance(item.news, Observation) and hearings.event_for(item.news, self.history)
         if event and not self._game.round.over:
             # No later than the sightings, which the record would otherwise have to postdate.
-            self._game.apply(replace(event, at=min(event.at, self.senses.reported_to["sight"])))
+            self._game.apply(replace(event, at=min(event.at, self.history.reported_to["sight"])))
             item.is_recorded = True
 
     def _settle(self) -> None:
-        until = min(self.senses.reported_to.values())
+        until = min(self.history.reported_to.values())
         beam, taken = self._run(self._settled, until)
         if beam is not self._settled or taken:
             self._settled, self._ahead, self._draws = beam, None, beam.best.draws
             del self._pending[:taken]
-            self.senses.note_who_was_heard(beam.best.state.duties)
+            self.history.note_who_was_heard(beam.best.state.duties)
         if self._pending and (news := self._pending[0].news).at <= until:
             assert self._starts_a_round(news), "nothing else is left waiting"
             self._game.next_round()
@@ -193,18 +194,19 @@ class Interpreter:
     def _starts_a_round(self, news: News) -> bool:
         if not (isinstance(news, Landed) and self._game.round.over):
             return False
-        return self.senses.was_cleared(news) or self.senses.is_bare(news.at - updates.INSTANT)
+        return self.history.was_cleared(news) or self.history.is_bare(news.at - updates.INSTANT)
 
     def _run(self, beam: Beam, until: float) -> tuple[Beam, int]:
-        """The beam at that time or at the next round's flip, and how much news it has taken."""
+        """Advances to that time or the next round's flip. Also counts the pending items used."""
         taken = 0
         while True:
-            item = next((one for one in self._pending[taken:][:1] if one.news.at <= until), None)
-            due = updates.next_deadline(beam, self.senses)
+            is_ready = taken < len(self._pending) and self._pending[taken].news.at <= until
+            item = self._pending[taken] if is_ready else None
+            due = updates.next_deadline(beam, self.history)
             if due < (item.news.at if item else until):
-                beam = updates.after_deadline(beam, due, self.senses)
+                beam = updates.after_deadline(beam, due, self.history)
             elif item and not self._starts_a_round(item.news):
-                beam, taken = updates.after_news(beam, item.news, self.senses), taken + 1
+                beam, taken = updates.after_news(beam, item.news, self.history), taken + 1
                 self._record_move(beam, item)
             else:
                 return beam, taken
@@ -228,12 +230,12 @@ class Interpreter:
         if len(self._pending) > waiting:
             return  # a penalty may take a win away, so the beam must hear of it first
         self._tell(*reporter.results(beam))
-        if has_had_all_news and beam.now <= self.senses.reported_to["sight"]:
+        if has_had_all_news and beam.now <= self.history.reported_to["sight"]:
             for event in reporter.state(beam):
                 self._tell(event)
 
     def _tell(self, *together: Event) -> None:
-        """What the record then rules goes back to the beam, as a fact."""
+        """Applies events to the session's round, and queues its rulings as facts for the beam."""
         for ruling in self._game.apply(*together) if together else ():
             # A call by the players goes to the beam as an event, and brings its own penalty.
             is_called = isinstance(together[0], events.Call | events.Penalise)
@@ -249,7 +251,7 @@ class Interpreter:
         agreed = beam.likeliest(lambda one: (one.state.turn, one.state.face_up))[1]
         has_guessed = any(at >= seen.at for at, _ in beam.best.assumptions)
         is_lost = agreed < priors.LIKELY or has_guessed or not beam.best.knows_turn
-        self._lost_moves.append(is_lost and self.senses.knows_seats and self.senses.knows_stock)
+        self._lost_moves.append(is_lost and self.history.knows_seats and self.history.knows_stock)
         if sum(self._lost_moves) >= LOST_MOVES:
             self._lost_moves = None
             self._game.say(*I_AM_LOST)

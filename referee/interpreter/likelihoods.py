@@ -12,10 +12,11 @@ from referee.engine.state import State
 from referee.interpreter import priors
 from referee.interpreter.sensor_history import SensorHistory
 from referee.speech import phonetics
-from referee.speech.phrase_check import QUICKEST_SOUND, SAID_ABOVE, has_words, phrase_odds
+from referee.speech.phrase_check import SAID_ABOVE, SHORTEST_PHONEME, has_words, phrase_odds
 
 
 def sharpened(probability: float, power: float) -> float:
+    """Lowers a probability under one half, to correct a sensor that is too modest."""
     return float(min(probability, 0.5 * (2 * probability) ** power))
 
 
@@ -24,47 +25,45 @@ def no_move(seen: Sighting) -> float:
     return sharpened(seen.no_move, priors.NO_MOVE_POWER) / max(1e-3, 1 - seen.no_move)
 
 
-def seats(seen: Sighting, players: Sequence[str], senses: SensorHistory) -> dict[str, float]:
-    power = priors.SEAT_POWER if senses.knows_seats else 1
+def seats(seen: Sighting, players: Sequence[str], history: SensorHistory) -> dict[str, float]:
+    power = priors.SEAT_POWER if history.knows_seats else 1
     odds = {name: sharpened(seen.seats.get(name, 0), power) + priors.WRONG_SEAT for name in players}
     return {name: weight / sum(odds.values()) for name, weight in odds.items()}
 
 
-def cards(odds: CardOdds, senses: SensorHistory) -> dict[Card | None, float]:
-    """None stands for any other card."""
+def cards(odds: CardOdds, history: SensorHistory) -> dict[Card | None, float]:
+    """A weight for each card that was read. The key None stands for any other card."""
     other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER)
-    other += priors.MISREAD + priors.HARD_TO_READ * senses.usual_doubt
-    return dict(
-        [*((card, min(1, p * priors.RUNNER_UP)) for card, p in odds.items()), (None, other)]
-    )
+    other += priors.MISREAD + priors.HARD_TO_READ * history.usual_doubt
+    weights: dict[Card | None, float] = {None: other}
+    return {card: min(1, p * priors.RUNNER_UP) for card, p in odds.items()} | weights
 
 
-def room_for_a_move(senses: SensorHistory, at: float) -> float:
+def room_for_a_move(history: SensorHistory, at: float) -> float:
     """The odds of so long a wait since the last move, if another went unseen in it."""
-    last, usual = senses.pace(before=at)
-    phrases = (one for one in senses.between(Heard, last, at) if senses.is_plain(one))
-    speeches: list[Heard | Spoke] = [*phrases, *senses.between(Spoke, last, at)]
+    last, usual = history.pace(before=at)
+    phrases = (one for one in history.between(Heard, last, at) if history.is_plain(one))
+    speeches: list[Heard | Spoke] = [*phrases, *history.between(Spoke, last, at)]
     listening = sum(min(at, one.until) - max(last, one.at) for one in speeches)  # play waits
-    brevity = (
-        priors.TWO_MOVES_TAKE * usual / max(0.1, at - last - listening * priors.WAITS_FOR_WORDS)
-    )
+    free_time = max(0.1, at - last - listening * priors.WAITS_FOR_WORDS)
+    brevity = priors.TWO_MOVES_TAKE * usual / free_time
     return priors.LONG_GAP / (1 + math.pow(brevity, priors.SHARPNESS))
 
 
-def two_moves_outlast(senses: SensorHistory, at: float) -> float:
+def two_moves_outlast(history: SensorHistory, at: float) -> float:
     """The probability that two moves would take longer than the wait so far."""
-    last, usual = senses.pace(before=at)
+    last, usual = history.pace(before=at)
     return 1 / (1 + math.pow(max(0, at - last) / (2 * usual), priors.SHARPNESS / 2))
 
 
 def phrase(
     forms: Sequence[Words],
     heard: Sequence[Heard],
-    senses: SensorHistory,
+    history: SensorHistory,
     deaf: bool = False,
     due: tuple[float, float] | None = None,
 ) -> float:
-    """The odds of hearing all that, if the phrase was said. It may be `due` from and until."""
+    """The odds of these hearings if the phrase was said. `due` is its window, if it has one."""
     if not forms:
         return 0.0
     in_the_clear = [one for one in heard if not one.interrupts]
@@ -72,21 +71,21 @@ def phrase(
     # A word that sounds like the phrase, just when it is due, is seldom there by chance.
     if odds > (1 if due else SAID_ABOVE):
         plainly = any(
-            senses.is_plain(one) and contains(likeliest(one.decoyed), forms) for one in heard
+            history.is_plain(one) and contains(likeliest(one.decoyed), forms) for one in heard
         )
         return priors.HEARD**words * (priors.PLAINLY if plainly else 1)
-    is_unknown = any(word in senses.unknown_words for form in forms for word in form)
+    is_unknown = any(word in history.unknown_words for form in forms for word in form)
     if deaf or in_the_clear != heard or (is_unknown and any(map(has_words, heard))):
         return 1.0
-    remarks = [one for one in heard if not senses.is_plain(one)]
+    remarks = [one for one in heard if not history.is_plain(one)]
     misheard = sharpened(odds, priors.POWER_IN_TALK if remarks else priors.POWER_IF_PLAIN)
     hidden = sum(priors.DROWNED * _would_cover(one, forms, due) for one in remarks)
-    return min(1, senses.unheard + misheard + hidden)
+    return min(1, history.unheard + misheard + hidden)
 
 
 def _would_cover(remark: Heard, forms: Sequence[Words], due: tuple[float, float] | None) -> float:
     """The probability that the phrase began at a moment from which the remark covered it."""
-    last_start = remark.until - QUICKEST_SOUND * min(map(phonetics.length, forms))
+    last_start = remark.until - SHORTEST_PHONEME * min(map(phonetics.length, forms))
     if due is None:
         return last_start > remark.at
     last_start = min(last_start, due[1])
@@ -96,33 +95,33 @@ def _would_cover(remark: Heard, forms: Sequence[Words], due: tuple[float, float]
 
 
 def phrase_between(
-    forms: Sequence[Words], since: float, until: float, senses: SensorHistory
+    forms: Sequence[Words], since: float, until: float, history: SensorHistory
 ) -> float:
-    deaf = senses.may_be_deaf(since, until) or any(senses.between(Spoke, since, until))
-    return phrase(forms, list(senses.between(Heard, since, until)), senses, deaf)
+    deaf = history.may_be_deaf(since, until) or any(history.between(Spoke, since, until))
+    return phrase(forms, list(history.between(Heard, since, until)), history, deaf)
 
 
-def suit(name: str, since: float, until: float, senses: SensorHistory) -> float:
-    """A suit that only ends a card's name has not been called."""
-    said = [likeliest(one.decoyed) for one in senses.between(Heard, since, until)]
+def suit(name: str, since: float, until: float, history: SensorHistory) -> float:
+    """The odds that the suit was called. Naming a card, as in "six of spades", is no call."""
+    said = [likeliest(one.decoyed) for one in history.between(Heard, since, until)]
     mentions = [before for words in said for before, word in pairwise(("", *words)) if word == name]
-    return 1.0 if set(mentions) == {"of"} else phrase_between(((name,),), since, until, senses)
+    return 1.0 if set(mentions) == {"of"} else phrase_between(((name,),), since, until, history)
 
 
-def duty_done(duty: Duty, state: State, senses: SensorHistory) -> float:
+def duty_done(duty: Duty, state: State, history: SensorHistory) -> float:
     """The odds of what was heard in its window, if the duty was done."""
     since, until = duty.opens, state.time.now
     heard = [
         one
-        for one in senses.between(Heard, since, until)
+        for one in history.between(Heard, since, until)
         if one.at >= since or one.until > duty.set_at - priors.SAID_WITH_THE_CARD
-        if not (senses.is_plain(one) and _was_for_another_duty(one, duty, state))
+        if not (history.is_plain(one) and _was_for_another_duty(one, duty, state))
     ]
-    deaf = senses.may_be_deaf(since, until) or any(
-        _talked_over(duty, spoke) for spoke in senses.between(Spoke, since, until)
+    deaf = history.may_be_deaf(since, until) or any(
+        _talked_over(duty, spoke) for spoke in history.between(Spoke, since, until)
     )
     if not duty.spoken:  # knocks may be counted short, or taken for slaps
-        deaf |= any(senses.between(Thumped, duty.set_at - priors.SAID_WITH_THE_CARD, until))
+        deaf |= any(history.between(Thumped, duty.set_at - priors.SAID_WITH_THE_CARD, until))
         if not (deaf or any(one.interrupts for one in heard)):
             talk = sum(min(until, one.until) - max(duty.set_at, one.at) for one in heard)
             return priors.MISSED_PLAINLY + priors.KNOCK_UNDER_WORDS * max(0, talk)
@@ -130,8 +129,8 @@ def duty_done(duty: Duty, state: State, senses: SensorHistory) -> float:
         deaf |= any(map(has_words, heard))
     # Words that another duty has spent may have been for this one, but are no evidence twice.
     is_spent = any(_is_spent(one, duty) for one in state.heard if one.at >= since)
-    odds = phrase(duty.forms, heard, senses, deaf, (duty.set_at, until))
-    return min(1 if is_spent else priors.MOST_FOR_A_DUTY, odds + senses.too_soft(duty.player))
+    odds = phrase(duty.forms, heard, history, deaf, (duty.set_at, until))
+    return min(1 if is_spent else priors.MOST_FOR_A_DUTY, odds + history.too_soft(duty.player))
 
 
 def _is_spent(utterance: Utterance, duty: Duty) -> bool:
@@ -139,16 +138,16 @@ def _is_spent(utterance: Utterance, duty: Duty) -> bool:
 
 
 def _was_for_another_duty(heard: Heard, duty: Duty, state: State) -> bool:
-    """It holds the phrase, but one saying does not serve twice."""
+    """Whether the phrase in this hearing has already been used to meet another duty."""
     for utterance in state.heard:
         if utterance.at == heard.at and _is_spent(utterance, duty):
             met = [other for other in state.duties if other.status is Status.MET]
-            speakers = {other.player for other in met if other.met_by[0] == utterance.ticket}
+            speakers = {other.player for other in met if other.met_by[0] == utterance.sequence}
             came_earlier = heard.at < duty.set_at - priors.SAID_WITH_THE_CARD
             return came_earlier or speakers <= {duty.player}
     return False
 
 
 def _talked_over(duty: Duty, spoke: Spoke) -> bool:
-    """Thanks come after the announcement. Any that are said over it are heard as interrupting."""
+    """Whether an announcement may have masked the phrase. Thanks normally wait for its end."""
     return duty.penalty is None or contains(to_words(spoke.text), duty.forms)

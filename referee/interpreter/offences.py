@@ -10,7 +10,7 @@ from referee.rules.bans import breaks
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
 from referee.speech import phonetics
-from referee.speech.phrase_check import may_hold, phrase_odds
+from referee.speech.phrase_check import may_contain, phrase_odds
 
 # Whoever says one of these is probably giving a penalty, talking to the referee, or laughing.
 _NO_OFFENCE = frozenset("referee penalty failure thank thanks ha haha heh huh hm".split())
@@ -19,7 +19,7 @@ _NO_OFFENCE = frozenset("referee penalty failure thank thanks ha haha heh huh hm
 def probability(
     ban: ActiveClause, heard: Heard, situation: Situation, may_be_due: Sequence[Words]
 ) -> float:
-    """That these clear words break the ban, and are not one of the phrases that may be due."""
+    """The probability that these clear words break the ban, and are no phrase that is due."""
     proven, credible, doubtful = priors.FORBIDDEN
     readings = (*heard.decoyed, *heard.open)
     spread = 1 if heard.margin >= priors.VERY_CLEAR else priors.SPREAD_IN_NOISE
@@ -34,20 +34,20 @@ def probability(
 
 
 def as_long_as(heard: Heard, phrases: Sequence[Words]) -> list[Words]:
-    """Those that could be the whole of it, misheard."""
+    """The phrases that are long enough to be the whole utterance, misheard."""
     sounds = phonetics.length(likeliest(heard.open))
     return [phrase for phrase in phrases if 2 * phonetics.length(phrase) >= sounds]
 
 
 def _is_unmistakable(ban: ActiveClause, heard: Heard, situation: Situation) -> bool:
-    """Any short sound can come out as some short word, in every reading alike."""
+    """Asks for enough speech, since every reading may turn a short noise into the same word."""
     decoyed, free = likeliest(heard.decoyed), likeliest(heard.open)
     sounds = max(phonetics.length(free), phonetics.length(decoyed) * (not heard.decoyed[0].behind))
     if ban.does.forbid_all_but:
         allowed = as_long_as(heard, ban.forms(ban.does.forbid_all_but, situation))
         is_alike = phonetics.distance(decoyed, free) <= sounds / 2
         is_words = sounds >= priors.A_SENTENCE or (is_alike and sounds >= priors.A_WORD)
-        return is_words and not may_hold(heard, allowed)
+        return is_words and not may_contain(heard, allowed)
     if ban.does.opening_after:
         return sounds >= priors.A_SENTENCE
     return phrase_odds(ban.forms(ban.does.forbid, situation), [heard]) >= priors.PLAINLY_FORBIDDEN

@@ -17,7 +17,7 @@ from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED
 
 
 class Reporter:
-    """For one round. Each method yields events, and expects each to be applied to the record."""
+    """Reports one round. Each event that a method yields must be applied to the record."""
 
     def __init__(self, record: Callable[[], RoundView]) -> None:
         self._record = record
@@ -34,7 +34,7 @@ class Reporter:
             self._moves.append((seen, move, self._record().now))
 
     def corrections(self, beam: Beam) -> Iterator[Event]:
-        """For a win or an earlier move about which the beam has changed its mind."""
+        """Events that correct a win or an earlier move which the beam no longer believes."""
         record = self._record()
         if record.over and record.winners and _has_won(beam, record.winners[-1]) < SUSPECTED:
             yield events.PlayOn(beam.now)
@@ -50,7 +50,7 @@ class Reporter:
                 yield events.CorrectCard(beam.now, card, at)
 
     def state(self, beam: Beam) -> Iterator[Event]:
-        """For whatever the record shows that is no longer believed."""
+        """Events that correct the record's pause, top card, direction, turn and counts."""
         now, record = beam.now, self._record
 
         def changed(fact: Callable[[RoundView], object]) -> bool:
@@ -100,18 +100,16 @@ class Reporter:
             weight = beam.probability(partial(Hypothesis.holds, penalty=foul))
             level = CERTAIN if weight >= CERTAIN else SUSPECTED if weight >= SUSPECTED else 0
             told = self._told.setdefault(foul.deed, {})
-            already = (
-                max(told.values(), default=0) if foul.player == NOBODY else told.get(foul.player, 0)
-            )
+            highest = max(told.values(), default=0)
+            already = highest if foul.player == NOBODY else told.get(foul.player, 0)
             if level <= already:
                 continue
             is_news, told[foul.player] = told.get(NOBODY, 0) < level, level
             if is_news:
                 is_on_the_pile = foul.refused and bool(beam.best.state.refused)
+                probability, rival = round(min(weight, 0.9999), 4), _rival(beam, foul)
                 penalty = replace(foul, at=beam.now, refused=is_on_the_pile)
-                penalty = replace(
-                    penalty, probability=round(min(weight, 0.9999), 4), rival=_rival(beam, foul)
-                )
+                penalty = replace(penalty, probability=probability, rival=rival)
                 yield charge_for(penalty, events.Charge if level == CERTAIN else events.Suspect)
             elif level == CERTAIN:
                 unassigned = (p for p in self._unassigned() if p.is_for(foul))
@@ -135,9 +133,9 @@ class Reporter:
         acted_on |= {penalty.deed for penalty in self._unassigned()}
 
         def is_prompt(foul: Penalty) -> bool:
-            return (
-                foul.at > moved_at if foul.offence == "too-slow" else beam.now - foul.at < AT_ONCE
-            )
+            if foul.offence == "too-slow":
+                return foul.at > moved_at
+            return beam.now - foul.at < AT_ONCE
 
         fouls = [
             foul

@@ -31,7 +31,7 @@ from referee.speech.phrase_check import (
     has_words,
     is_all_phrases,
     is_clear,
-    may_hold,
+    may_contain,
 )
 
 Kind = TypeVar("Kind", bound=Observation)
@@ -41,7 +41,7 @@ THANKS = (("thank", "you"), ("thanks",))
 
 
 def may_be_thanks(heard: Heard) -> bool:
-    return has_words(heard) and may_hold(heard, THANKS)
+    return has_words(heard) and may_contain(heard, THANKS)
 
 
 class SensorHistory:
@@ -50,13 +50,13 @@ class SensorHistory:
         self.vocabulary = Vocabulary()
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
         self.knows_seats = self.watches_stock = self.knows_stock = True
-        self._music_since = math.inf
+        self._music_since = math.inf  # inf while there is none
         self._heard_at: dict[str, float] = {}  # when each player last met a duty aloud
         self._recent: list[Observation] = []
         self._doubts: deque[float] = deque([0.0] * 5, maxlen=MOST_KEPT)
         self._plain: deque[Heard] = deque(maxlen=MOST_KEPT)
         self._faint: deque[bool] = deque([False] * 10, maxlen=10)  # the latest voices
-        # The latest of each sense's, and of the times in which it only may have been lost.
+        # The start and end of the latest outage, by sense and by whether the outage is certain.
         self._outages: dict[tuple[Sense, bool], tuple[float, float]] = {}
 
     def add(self, seen: Observation) -> None:
@@ -86,7 +86,7 @@ class SensorHistory:
 
     @property
     def unheard(self) -> float:
-        """The probability that a phrase leaves no trace. Where some voices are faint, it may."""
+        """The probability that a phrase leaves no trace, which is higher among faint voices."""
         return priors.MISSED_PLAINLY + priors.FAINT_AND_MISSED * fmean(self._faint)
 
     def note_who_was_heard(self, duties: Iterable[Duty]) -> None:
@@ -105,7 +105,7 @@ class SensorHistory:
                 yield one
 
     def missed(self, sense: Sense, since: float, until: float) -> bool:
-        """It was lost for some of that time, or has yet to report on it."""
+        """Whether the sense was lost for some of that time, or has yet to report on it."""
         return until > self.reported_to[sense] + 1e-3 or self.was_lost(sense, since, until)
 
     def was_lost(self, sense: Sense, since: float, until: float, surely: bool = True) -> bool:
@@ -116,18 +116,18 @@ class SensorHistory:
         return self.missed("hearing", since, until) or self.was_lost("hearing", since, until, False)
 
     def is_bare(self, at: float) -> bool:
-        """The pile has been cleared away, and no card has shown there since."""
+        """Whether the pile has been cleared away, and no card has shown there since."""
         changes = [one for one in self.between(Sighting, 0, at) if not isinstance(one, Reached)]
         return bool(changes) and isinstance(changes[-1], Cleared)
 
     def was_cleared(self, seen: Landed) -> bool:
-        """The card has landed on a bare table, and not on one that could not be read."""
+        """Whether the card landed on an empty pile, as opposed to an unreadable one."""
         earlier = [one for one in self._recent if isinstance(one, Landed) and one.at < seen.at]
         cleared = self.between(Cleared, earlier[-1].at if earlier else 0, seen.at)
         return not seen.beneath and (not earlier or bool(earlier[-1].cards) or any(cleared))
 
     def is_plain(self, heard: Heard) -> bool:
-        """One clear voice saying game phrases. Nothing was hidden under it."""
+        """Whether it is one clear voice saying game phrases, with no other words under it."""
         return any(one is heard for one in reversed(self._plain))
 
     def _is_plain(self, heard: Heard) -> bool:
@@ -148,12 +148,7 @@ class SensorHistory:
 
     def pace(self, before: float) -> tuple[float, float]:
         """When a hand last moved a card, and the table's usual gap between moves."""
-        times = [
-            one.at
-            for one in self._recent
-            if isinstance(one, Landed | Lifted | Reached)
-            and one.no_move < priors.A_MOVE
-            and one.at < before
-        ]
+        moves = (one for one in self._recent if isinstance(one, Landed | Lifted | Reached))
+        times = [move.at for move in moves if move.no_move < priors.A_MOVE and move.at < before]
         gaps = [later - earlier for earlier, later in pairwise(times[-16:])]
         return max(times, default=-math.inf), median([*gaps, *[priors.USUAL_PACE] * 3])

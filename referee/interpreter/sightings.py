@@ -17,16 +17,16 @@ from referee.rules.situation import view_of
 Way = tuple[float, tuple[Event, ...]]
 
 
-def flipped(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
-    """The first card, or the first since the pile was cleared."""
+def flipped(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Explains the first card of the round, or the first since the pile was cleared."""
     state, at = hypothesis.state, seen.at
-    for card, weight in likelihoods.cards(seen.odds[-1], senses).items():
+    for card, weight in likelihoods.cards(seen.odds[-1], history).items():
         event: Event = events.SetTop(at, card) if state.started else events.Flip(at, card)
         if card and state.started and card == state.face_up:
             event = events.Reshuffle(at)
         words = "" if card in seen.cards else "I misread the top card"
         # After a move or an unread card, this may have been anybody's play.
-        unread = any(senses.between(Hovered, at - priors.CARDING_TAKES, at))
+        unread = any(history.between(Hovered, at - priors.CARDING_TAKES, at))
         astray = priors.LOST_AFTER_A_SURPRISE * unread
         if state.moves and not isinstance(event, events.Reshuffle):
             astray = priors.LOST_AFTER_A_GAP
@@ -35,7 +35,7 @@ def flipped(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
         yield replace(astray_way, steps=(event, *astray_way.steps), move=(seen, event))
 
 
-def landed(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state = hypothesis.state
     by_chance = priors.ANY_CARD / len(state.seats)
     if hypothesis.is_won:
@@ -45,17 +45,16 @@ def landed(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Itera
     lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
     readings = {
         (*lower, card) if card else (): weight
-        for card, weight in likelihoods.cards(seen.odds[-1], senses).items()
+        for card, weight in likelihoods.cards(seen.odds[-1], history).items()
     }
     if lower and seen.cards:  # the others may only have been uncovered
         readings[seen.cards[-1:]] = seen.no_move
-    seats = likelihoods.seats(seen, state.seats, senses)
+    seats = likelihoods.seats(seen, state.seats, history)
     for cards, reading in readings.items():
         for player, seat in seats.items():
             words = "I misread a card" if cards != seen.cards else _if_unlikely(player, seats)
-            weight = (
-                reading * seat * _is_playable(hypothesis, player, cards) * _moves_now(hypothesis)
-            )
+            prior = _play_prior(hypothesis, player, cards)
+            weight = reading * seat * prior * _moves_now(hypothesis)
             play = events.Play(seen.at, player, cards)
             for turn, turning in _turns(hypothesis, player, seen.at):
                 for count, counting in _counts(hypothesis, play):
@@ -63,7 +62,7 @@ def landed(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Itera
                     yield Explanation(weight * turn * count, steps, words, (seen, play))
 
 
-def _is_playable(hypothesis: Hypothesis, player: str, cards: tuple[Card, ...]) -> float:
+def _play_prior(hypothesis: Hypothesis, player: str, cards: tuple[Card, ...]) -> float:
     state = hypothesis.state
     drawn = priors.PLAYS_WHAT_WAS_DRAWN if state.pending_play and player == state.turn else 1
     if not cards:  # few cards answer a forced draw
@@ -80,14 +79,14 @@ def _is_twin(hypothesis: Hypothesis, card: Card) -> bool:
 
 
 def _preparing(hypothesis: Hypothesis, play: events.Play) -> list[Step]:
-    """An unread card may answer a forced draw. One that lands twice has been reshuffled."""
+    """An unread card may answer a forced draw, and a repeat is a reshuffle."""
     if not play.cards:
         return [Hypothesis.drop_forced_draw]
     return [events.Reshuffle(play.at)] if _is_twin(hypothesis, play.cards[-1]) else []
 
 
 def _counts(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
-    """A hand in doubt may be down to its last cards. What its player says will show."""
+    """Branches a doubtful hand on how many cards are left. The phrase that follows decides."""
     hand, laid = hypothesis.state.hands[play.player], len(play.cards) or 1
     if not hand.doubtful:
         yield 1, ()
@@ -131,22 +130,20 @@ def _if_unlikely(player: str, seats: dict[str, float]) -> str:
     return f"that was {player}" if seats[player] < max(seats.values()) else ""
 
 
-def reached(senses: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state, at = hypothesis.state, seen.at
-    seats = likelihoods.seats(seen, state.seats, senses)
+    seats = likelihoods.seats(seen, state.seats, history)
     nothing = likelihoods.no_move(seen) * priors.DRAWS
-    if any(senses.between(Landed, at - priors.SAME_MOMENT, at + priors.SAME_MOMENT)):
+    if any(history.between(Landed, at - priors.SAME_MOMENT, at + priors.SAME_MOMENT)):
         nothing /= priors.ARM_IN_PASSING
-    if hypothesis.is_won or hypothesis.is_disputed(
-        at
-    ):  # the cards are gathered, or one is put back
+    if hypothesis.is_won or hypothesis.is_disputed(at):  # cards are gathered or put back
         nothing += priors.FIDDLES / len(seats)
     if state.moves and state.moves[0].kind == "draw":
         nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)
     scale = 1 / max(1, nothing)
     yield Explanation(nothing * scale, (), "no card was taken" if seen.sure else "")
     for player, seat in seats.items():
-        for way in _takings(senses, seen, hypothesis, player):
+        for way in _takings(history, seen, hypothesis, player):
             # Whoever hands a card over sends it the same way, but the arm may mislead.
             is_due = len(way.steps) == 1 and state.hands[player].owed > 0
             weight = seat + priors.HANDS_IT_OVER / len(seats) * is_due
@@ -155,9 +152,9 @@ def reached(senses: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> Ite
 
 
 def _takings(
-    senses: SensorHistory, seen: Reached, hypothesis: Hypothesis, player: str
+    history: SensorHistory, seen: Reached, hypothesis: Hypothesis, player: str
 ) -> Iterator[Explanation]:
-    """The record is told of one card, since the camera cannot count them."""
+    """Why this player took from the stock. The record gets one card: a camera cannot count."""
     state, at, owed = hypothesis.state, seen.at, hypothesis.state.hands[player].owed
     collect, draw = partial(events.Collect, at, player), partial(events.Draw, at, player)
     collected = partial(Explanation, move=(seen, collect()))
@@ -171,7 +168,7 @@ def _takings(
         yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
         return
-    stray = _carded_by_the_table(senses, hypothesis, player, at) / len(state.seats)
+    stray = _carded_by_the_table(history, hypothesis, player, at) / len(state.seats)
     yield collected(stray, (collect(),), f"the table gave {player} a card")
     if hypothesis.is_won:
         return
@@ -190,31 +187,31 @@ def _takings(
 
 
 def _carded_by_the_table(
-    senses: SensorHistory, hypothesis: Hypothesis, player: str, at: float
+    history: SensorHistory, hypothesis: Hypothesis, player: str, at: float
 ) -> float:
     """The prior of a penalty card for a foul that the referee knows nothing of."""
     state = hypothesis.state
     laid_unread_card = bool(state.pile) and not state.pile[0] and state.pile[0].player == player
-    if laid_unread_card or hypothesis.is_disputed(at, senses.thanked(at)):
+    if laid_unread_card or hypothesis.is_disputed(at, history.thanked(at)):
         return priors.STRAY_WITH_CAUSE
     has_unpaid_foul = any(not foul.is_charged for foul in hypothesis.fouls)
     if has_unpaid_foul or any(hand.owed for hand in state.hands.values()):
         return priors.STRAY_IN_SILENCE  # the known foul accounts for any talk
-    if any(senses.between(Hovered, at - priors.WORDS_LAST, at)):
+    if any(history.between(Hovered, at - priors.WORDS_LAST, at)):
         return priors.STRAY_AFTER_A_HIDDEN_PILE
-    return priors.STRAY_IN_TALK if senses.may_have_talked(at) else priors.STRAY_IN_SILENCE
+    return priors.STRAY_IN_TALK if history.may_have_talked(at) else priors.STRAY_IN_SILENCE
 
 
-def lifted(senses: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def lifted(history: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state, move = hypothesis.state, (seen, events.TakeBack(seen.at))
-    landings = [one for one in senses.between(Landed, 0, seen.at) if one.at < seen.at]
+    landings = [one for one in history.between(Landed, 0, seen.at) if one.at < seen.at]
     if landings and not hypothesis.move_for(landings[-1]):
         yield AS_SEEN  # what was never played has gone again
         return
     yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED)
     yield lost(priors.LOST)
     if not state.refused:  # a card that looks like the one beneath seems to uncover it
-        for play in _as_a_play(senses, Landed(seen.at, ({},), seats=seen.seats), hypothesis):
+        for play in _as_a_play(history, Landed(seen.at, ({},), seats=seen.seats), hypothesis):
             probability = play.probability * likelihoods.no_move(seen) / priors.ANY_CARD
             yield Explanation(probability, play.steps, "a card was played, and none taken back")
     if state.refused:
@@ -227,12 +224,12 @@ def lifted(senses: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Itera
         yield Explanation(probability, (Hypothesis.take_back,), words, move)
 
 
-def _as_a_play(senses: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> list[Explanation]:
-    return [way for way in landed(senses, seen, hypothesis) if way.move]
+def _as_a_play(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> list[Explanation]:
+    return [way for way in landed(history, seen, hypothesis) if way.move]
 
 
 def rearranged(
-    senses: SensorHistory, seen: Rearranged, hypothesis: Hypothesis
+    history: SensorHistory, seen: Rearranged, hypothesis: Hypothesis
 ) -> Iterator[Explanation]:
     state, at = hypothesis.state, seen.at
     showing = state.refused.printed if state.refused else state.face_up
@@ -240,17 +237,17 @@ def rearranged(
         yield Explanation(priors.LOST_AFTER_A_SURPRISE**2, (), "I misread a card")
         yield lost(priors.LOST_AFTER_A_SURPRISE**2)
         return
-    if any(one.at > state.moved_at for one in senses.between(Cleared, 0, at)):
+    if any(one.at > state.moved_at for one in history.between(Cleared, 0, at)):
         yield Explanation(1, (events.Reshuffle(at),), move=(seen, events.Reshuffle(at)))
     elif seen.top and seen.no_move < 1 and not state.refused:
         as_a_play = Landed(at, ({seen.top: 1.0},), no_move=seen.no_move)
         yield AS_SEEN
-        for play in _as_a_play(senses, as_a_play, hypothesis):
+        for play in _as_a_play(history, as_a_play, hypothesis):
             probability = play.probability / likelihoods.no_move(seen)
             yield Explanation(probability, play.steps, "the top card's twin was played")
     else:
         yield AS_SEEN
 
 
-def cleared(senses: SensorHistory, seen: Cleared, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def cleared(history: SensorHistory, seen: Cleared, hypothesis: Hypothesis) -> Iterator[Explanation]:
     yield Explanation(1 if hypothesis.is_won else priors.CLEARS_THE_PILE)

@@ -13,16 +13,16 @@ from referee.interpreter.sensor_history import SensorHistory
 Excuse = tuple[float, str]  # its odds against slow play, and its words
 
 
-def verdicts(senses: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
-    """A long wait is as unlikely in any hypothesis, so it carries no prior of its own."""
+def verdicts(history: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> list[Explanation]:
+    """Slow play against its best excuse. They sum to 1, since any hypothesis has the wait."""
     at = foul.at
     # Hypotheses differ on when the clock began, so it is dated from what they all know.
     rulings = (penalty.at for penalty in hypothesis.state.ledger.standing.values())
-    foul = replace(foul, since=max([senses.pace(before=at)[0], *rulings, 0]))
-    if excuse := _reason_to_wait(senses, hypothesis, at):
+    foul = replace(foul, since=max([history.pace(before=at)[0], *rulings, 0]))
+    if excuse := _reason_to_wait(history, hypothesis, at):
         restart = _start_the_clock_again
     else:
-        excuse = max(_moved_unseen(senses, hypothesis, at), _paused(senses, hypothesis, at))
+        excuse = max(_moved_unseen(history, hypothesis, at), _paused(history, hypothesis, at))
         restart = _look_again_soon
     odds, words = excuse
     return [
@@ -31,38 +31,38 @@ def verdicts(senses: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> li
     ]
 
 
-def _reason_to_wait(senses: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse | None:
+def _reason_to_wait(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse | None:
     state = hypothesis.state
     if not (state.moves and hypothesis.knows_turn):
         return priors.IN_THE_DARK, "nobody was sure whose turn it was"
-    is_blind = senses.missed("sight", state.moved_at, at) or not senses.knows_stock
-    if is_blind or senses.may_be_deaf(state.moved_at, at):
+    is_blind = history.missed("sight", state.moved_at, at) or not history.knows_stock
+    if is_blind or history.may_be_deaf(state.moved_at, at):
         return priors.IN_THE_DARK, "something happened that I could not see or hear"
-    sightings = senses.between(Sighting, max(state.moved_at, at - priors.BUSY_FOR), at)
+    sightings = history.between(Sighting, max(state.moved_at, at - priors.BUSY_FOR), at)
     has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)
     is_waiting = state.refused or hypothesis.has_unclaimed_penalty
-    if has_tidied or is_waiting or hypothesis.is_disputed(at, senses.thanked(at)):
+    if has_tidied or is_waiting or hypothesis.is_disputed(at, history.thanked(at)):
         return priors.BUSY, "the table was busy"
     return None
 
 
-def _moved_unseen(senses: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:
+def _moved_unseen(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:
     """Under a short clock, two ordinary moves may take as long as one slow one."""
     state, words = hypothesis.state, f"{hypothesis.state.turn} moved unseen"
-    still = likelihoods.two_moves_outlast(senses, at)
+    still = likelihoods.two_moves_outlast(history, at)
     if any(when > state.moved_at and one == words for when, one in hypothesis.assumptions):
-        # It has been weighed once, so only the wait since then is news.
-        before = likelihoods.two_moves_outlast(senses, at - priors.LOOKS_AGAIN_AFTER)
+        # It has been weighed once, so only the wait since then is new evidence.
+        before = likelihoods.two_moves_outlast(history, at - priors.LOOKS_AGAIN_AFTER)
         return still / max(1e-9, before - still), words
-    draws = unseen.draw_share(senses, hypothesis) * (1 if state.forced else priors.DRAWS)
-    return min(1, (draws + unseen.play_share(senses, state)) * still / priors.STALLS), words
+    draws = unseen.draw_share(history, hypothesis) * (1 if state.forced else priors.DRAWS)
+    return min(1, (draws + unseen.play_share(history, state)) * still / priors.STALLS), words
 
 
-def _paused(senses: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:
+def _paused(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:
     state, heard = hypothesis.state, 0.0
     if pause := state.ruleset.setting("pause"):
         forms = pause.forms(pause.does.pause, state.situation(NOBODY))
-        heard = min(1, likelihoods.phrase_between(forms, state.moved_at, at, senses))
+        heard = min(1, likelihoods.phrase_between(forms, state.moved_at, at, history))
     return priors.PAUSES * heard / priors.STALLS, "play was paused"
 
 

@@ -21,30 +21,29 @@ def lost(probability: float) -> Explanation:
     return Explanation(probability, (Hypothesis.lose_track,), "I have lost track of the game")
 
 
-def calls(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def calls(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The suit that was called on the top card, or whether its offer was taken."""
     state, top = hypothesis.state, hypothesis.state.pile[0]
     is_open = top.player and state.plays > hypothesis.calls_weighed
-    clauses = [
-        c for c in state.ruleset.on("play") if is_open and (c.does.call_suit or c.does.if_said)
-    ]
+    on_play = state.ruleset.on("play") if is_open else ()
+    clauses = [clause for clause in on_play if clause.does.call_suit or clause.does.if_said]
     situation = state.situation(top.player or state.dealer)
     if not (clause := next((clause for clause in clauses if clause.holds(situation)), None)):
         yield AS_SEEN
         return
     # A refused card that is left to stand enters the game later than it landed.
-    laid_at = min(state.moved_at, senses.pace(before=seen.at)[0])
+    laid_at = min(state.moved_at, history.pace(before=seen.at)[0])
     since = laid_at + clause.amount(clause.does.window[0], situation, -1000)
     odds: dict[tuple[str | None, int], float]
     if clause.does.call_suit:
-        heard = {suit: likelihoods.suit(suit, since, seen.at, senses) for suit in SUIT_NAMES}
+        heard = {suit: likelihoods.suit(suit, since, seen.at, history) for suit in SUIT_NAMES}
         odds = {(suit, 0): priors.CALLS_A_SUIT * heard[suit] for suit in SUIT_NAMES}
         uncalled = state.in_force.suit if state.suit_call else top.suit
         odds[uncalled, 0] = odds.get((uncalled, 0), 0) + 1 - priors.CALLS_A_SUIT * len(SUIT_NAMES)
     else:
         cards, suit = int(clause.amount(clause.does.draw, situation)), state.in_force.suit
         forms = clause.forms(clause.does.if_said, situation)
-        taken = priors.TAKES_AN_OFFER * likelihoods.phrase_between(forms, since, seen.at, senses)
+        taken = priors.TAKES_AN_OFFER * likelihoods.phrase_between(forms, since, seen.at, history)
         odds = {(suit, cards): taken, (suit, 0): 1 - priors.TAKES_AN_OFFER}
     for (suit, cards), weight in odds.items():
         step = partial(_decide_call, suit, cards if clause.does.if_said else None)
@@ -60,29 +59,29 @@ def _decide_call(suit: str | None, forced: int | None, hypothesis: Hypothesis) -
 
 
 def unfinished(
-    senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis
+    history: SensorHistory, seen: Sighting, hypothesis: Hypothesis
 ) -> Iterator[Explanation]:
     """What became of a pause, or of a refused card, that the table has left behind."""
     state, at = hypothesis.state, seen.at
     if state.time.paused:
         yield AS_SEEN
-        resumed = priors.RESUMES * (1 if senses.may_have_talked(at) else priors.MISSED_PLAINLY)
+        resumed = priors.RESUMES * (1 if history.may_have_talked(at) else priors.MISSED_PLAINLY)
         yield Explanation(resumed, (events.Resume(at),), "the pause had ended")
     elif state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
         yield Explanation(priors.LETS_IT_STAND[is_known], (events.Stands(at),))
-        yield Explanation(
-            priors.UNSEEN_TAKE_BACK, (Hypothesis.take_back,), "a card went back unseen"
-        )
+        words = "a card went back unseen"
+        yield Explanation(priors.UNSEEN_TAKE_BACK, (Hypothesis.take_back,), words)
         if not isinstance(seen, Landed):
             yield Explanation(priors.DRAWS_BEFORE_TAKING_BACK)
     else:
         yield AS_SEEN
 
 
-def debts(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def debts(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Penalty cards that were taken unseen, or never taken."""
     yield AS_SEEN
-    taken = draw_share(senses, hypothesis)
+    taken = draw_share(history, hypothesis)
     for foul in (foul for foul in hypothesis.fouls if not foul.is_charged):
         if (player := foul.penalty.player) != NOBODY:
             carding = partial(Hypothesis.learn_of, penalty=foul.penalty)
@@ -98,7 +97,8 @@ def debts(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iter
                 yield Explanation(probability, (events.SetCount(seen.at, player, count),), words)
 
 
-def moves(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """A draw or a play that the camera missed."""
     yield AS_SEEN
     state, at = hypothesis.state, seen.at
     if not hypothesis.is_won:
@@ -107,19 +107,19 @@ def moves(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iter
         yield lost(priors.PLAY_GOES_ON)
     if hypothesis.is_won or state.time.paused or state.refused or not hypothesis.knows_turn:
         return
-    time_for_it = likelihoods.room_for_a_move(senses, at)
-    room = min(1, time_for_it * draw_share(senses, hypothesis))
+    time_for_it = likelihoods.room_for_a_move(history, at)
+    room = min(1, time_for_it * draw_share(history, hypothesis))
     drew = draw(hypothesis, at, room)
     has_passed = seen.seats.get(state.next_to_move, 1) < 0.5 and not state.forced
-    if has_passed and state.ruleset.setting("pass_words") and not senses.may_have_talked(at):
+    if has_passed and state.ruleset.setting("pass_words") and not history.may_have_talked(at):
         drew = replace(drew, probability=drew.probability * priors.PASSES_IN_SILENCE)
     yield drew
-    if not senses.knows_stock:
+    if not history.knows_stock:
         for player in state.seats:
             steps = Hypothesis.doubt_counts, events.SetTurn(at, player)
             yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
-    probability = play_share(senses, state) * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
+    probability = play_share(history, state) * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
     probability += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
     for player in dict.fromkeys([state.turn, state.next_to_move]):
         play = events.Play(at, player, (), unsure=True)
@@ -127,7 +127,7 @@ def moves(senses: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iter
 
 
 def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
-    """Whoever is next to draw did so, with these odds of leaving no trace."""
+    """Explains that the next player drew. `unseen` is the odds that a draw left no trace."""
     state, forced = hypothesis.state, hypothesis.state.forced
     player = state.next_to_move
     cards = state.hands[player].owed + (forced.cards - forced.paid if forced else 1)
@@ -135,17 +135,17 @@ def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
     return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} drew unseen")
 
 
-def draw_share(senses: SensorHistory, hypothesis: Hypothesis) -> float:
-    if not senses.knows_stock:
-        return priors.UNSEEN_AT_A_GUESSED_STOCK if senses.watches_stock else 1.0
+def draw_share(history: SensorHistory, hypothesis: Hypothesis) -> float:
+    if not history.knows_stock:
+        return priors.UNSEEN_AT_A_GUESSED_STOCK if history.watches_stock else 1.0
     (unseen, draws), experience = hypothesis.draws, priors.DRAWS_OF_EXPERIENCE
     return (priors.UNSEEN_DRAW * experience + unseen) / (experience + draws)
 
 
-def play_share(senses: SensorHistory, state: State) -> float:
+def play_share(history: SensorHistory, state: State) -> float:
     """The share of plays that leave no trace: far more if a card's phrase came with no card."""
     unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
-    has_phrase = any(contains(words, senses.vocabulary.of_cards) for words in unclaimed)
+    has_phrase = any(contains(words, history.vocabulary.of_cards) for words in unclaimed)
     return priors.UNSEEN_PLAY * (priors.MOST_FOR_A_DUTY if has_phrase else 1)
 
 

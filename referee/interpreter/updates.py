@@ -19,7 +19,7 @@ from referee.domain.observations import (
 )
 from referee.domain.rulings import Penalty, Ruling
 from referee.engine import deadlines
-from referee.engine.clock import tidy
+from referee.engine.clock import round_time
 from referee.interpreter import fouls, hearings, priors, sightings, unseen
 from referee.interpreter.beam import Beam, Stage
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
@@ -29,69 +29,69 @@ News = Observation | Event | Ruling
 INSTANT = 1e-6
 
 
-def after_news(beam: Beam, news: News, senses: SensorHistory) -> Beam:
-    if not (stages := _stages(news, senses, beam.best)):
+def after_news(beam: Beam, news: News, history: SensorHistory) -> Beam:
+    if not (stages := _stages(news, history, beam.best)):
         return beam
-    return beam.branched(news.at, [*stages, partial(fouls.findings, senses)])
+    return beam.branched(news.at, [*stages, partial(fouls.findings, history)])
 
 
-def next_deadline(beam: Beam, senses: SensorHistory) -> float:
-    return min(beam.deadline, _next_idle_second(beam, senses))
+def next_deadline(beam: Beam, history: SensorHistory) -> float:
+    return min(beam.deadline, _next_idle_second(beam, history))
 
 
-def after_deadline(beam: Beam, due: float, senses: SensorHistory) -> Beam:
-    """Each second in which nobody moves also counts for a round that is over."""
-    is_idle = due == _next_idle_second(beam, senses) and not senses.missed("sight", beam.now, due)
+def after_deadline(beam: Beam, due: float, history: SensorHistory) -> Beam:
+    """Lets time pass. Each idle second is also evidence that the round has been won."""
+    is_idle = due == _next_idle_second(beam, history) and not history.missed("sight", beam.now, due)
 
     def waiting(hypothesis: Hypothesis) -> Iterator[Explanation]:
         probability = priors.STILL_THINKING if is_idle and not hypothesis.is_won else 1
         yield Explanation(probability, (time_passes,) * (hypothesis.deadline <= due))
 
     def time_passes(hypothesis: Hypothesis) -> None:
-        deadlines.advance(hypothesis.state, tidy(due + INSTANT))
+        deadlines.advance(hypothesis.state, round_time(due + INSTANT))
 
-    return beam.branched(tidy(due + INSTANT), [waiting, partial(fouls.findings, senses)])
+    return beam.branched(round_time(due + INSTANT), [waiting, partial(fouls.findings, history)])
 
 
-def _next_idle_second(beam: Beam, senses: SensorHistory) -> float:
+def _next_idle_second(beam: Beam, history: SensorHistory) -> float:
     if len({hypothesis.is_won for hypothesis in beam.hypotheses}) == 1:
         return math.inf
-    last, usual = senses.pace(before=beam.now + INSTANT)
-    seconds = (tidy(last + usual + second) for second in range(priors.THINKS_FOR))
+    last, usual = history.pace(before=beam.now + INSTANT)
+    seconds = (round_time(last + usual + second) for second in range(priors.THINKS_FOR))
     return next((second for second in seconds if second > beam.now), math.inf)
 
 
-def _stages(news: News, senses: SensorHistory, best: Hypothesis) -> list[Stage]:
+def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]:
     has_begun = best.state.started
     before_a_move = unseen.unfinished, unseen.calls, unseen.debts, unseen.moves
     match news:
-        case Landed() if not has_begun or senses.was_cleared(news):
-            return [partial(sightings.flipped, senses, news)]
+        case Landed() if not has_begun or history.was_cleared(news):
+            return [partial(sightings.flipped, history, news)]
         case Heard(interrupts=False):
-            return [partial(stage, senses, news) for stage in (hearings.cardings, hearings.words)]
+            return [partial(stage, history, news) for stage in (hearings.cardings, hearings.words)]
         case events.Say():
             return [lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))]]
         case Event():
             return [lambda _: [Explanation(1, (news,))]]
         case Ruling():
             return [partial(_announced, news)]
-        case Observation() if event := hearings.event_for(news, senses):
+        case Observation() if event := hearings.event_for(news, history):
             return [lambda _: [Explanation(1, (event,))]]
         case _ if not has_begun:
             return []
         case Landed():
-            return [partial(stage, senses, news) for stage in (*before_a_move, sightings.landed)]
-        case Reached(at) if best.is_won and senses.is_bare(at):
+            return [partial(stage, history, news) for stage in (*before_a_move, sightings.landed)]
+        case Reached(at) if best.is_won and history.is_bare(at):
             return []  # the next deal
         case Reached():
             first = before_a_move if news.no_move < priors.MAYBE_A_MOVE else ()
-            return [partial(stage, senses, news) for stage in (*first, sightings.reached)]
+            return [partial(stage, history, news) for stage in (*first, sightings.reached)]
         case Lifted():
-            return [partial(sightings.lifted, senses, news)]
+            return [partial(sightings.lifted, history, news)]
         case Rearranged():
-            return [partial(sightings.rearranged, senses, news)]
+            return [partial(sightings.rearranged, history, news)]
         case Cleared():
-            return [partial(sightings.cleared, senses, news)]
+            return [partial(sightings.cleared, history, news)]
         case ViewChanged():
             return [partial(maybe_lost, priors.LOST_AFTER_A_SURPRISE)]
         case Regained(_, "sight"):
@@ -115,9 +115,8 @@ def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
             # A late penalty asks for no thanks, since they may have been given already.
             own = [foul.penalty.at for foul in hypothesis.fouls if penalty.is_for(foul.penalty)]
             at_once = any(penalty.at - at < priors.AT_ONCE for at in own)
-            yield Explanation(
-                1, (partial(Hypothesis.learn_of, penalty=penalty, asks_thanks=at_once),)
-            )
+            learn = partial(Hypothesis.learn_of, penalty=penalty, asks_thanks=at_once)
+            yield Explanation(1, (learn,))
         case rulings.Assigned(_, penalty):
             yield Explanation(1, (partial(Hypothesis.learn_of, penalty=penalty),))
         case rulings.Withdrawn(_, penalty):

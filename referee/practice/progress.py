@@ -24,7 +24,7 @@ class Attempt:
     slipped: bool
 
 
-def turns_the_game(clause: ActiveClause) -> bool:
+def affects_turn_order(clause: ActiveClause) -> bool:
     """Whether the clause changes who moves next, or what they may play."""
     does = clause.does
     return bool(does.skip or does.reverse or does.again or does.draw or does.wild)
@@ -43,7 +43,7 @@ def is_a_standing_rule(clause: ActiveClause) -> bool:
 
 def learnable(ruleset: Ruleset) -> list[str]:
     """The rules that a player can be seen to keep or break."""
-    kinds = (turns_the_game, sets_a_duty, is_a_standing_rule)
+    kinds = (affects_turn_order, sets_a_duty, is_a_standing_rule)
     names = (clause.rule for clause in ruleset.clauses if any(kind(clause) for kind in kinds))
     return list(dict.fromkeys(names))
 
@@ -57,7 +57,7 @@ def identity(ruleset: Ruleset, name: str) -> str:
 def attempts_in(past: PastRound, player: str) -> Iterator[Attempt]:
     """Each chance that the player had to obey a rule in this round, and whether they slipped."""
     game = Round(past.ruleset, past.setup)
-    turning = {clause.rule for clause in past.ruleset.clauses if turns_the_game(clause)}
+    turning = {clause.rule for clause in past.ruleset.clauses if affects_turn_order(clause)}
     bans = {clause.rule for clause in past.ruleset.on("speech") if is_a_standing_rule(clause)}
     chances: list[tuple[float, str]] = []
     play_times, fired = [], Counter[str]()

@@ -12,7 +12,7 @@ from referee.devices.voice import Voice, open_voice
 from referee.domain.captures import Capture, Frame, Image, Played
 from referee.errors import RefereeError
 from referee.game.announcements import likely_parts
-from referee.game.session import Entry, RoundBegan, Subscriber, aloud_through
+from referee.game.session import Entry, RoundBegan, Subscriber, speaking_subscriber
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.pipeline import Pipeline
 from referee.speech.listener import Listener
@@ -83,7 +83,7 @@ class LiveGame:
         self.stored_session.details["source"] = "video" if options.video else "live"
         speaking: list[Subscriber] = []
         if voice:
-            speaking = [aloud_through(voice.say), self._prepare_voice]
+            speaking = [speaking_subscriber(voice.say), self._prepare_voice]
         self.stored_session.open([*speaking, *subscribers])
         closing.callback(self.stored_session.close)
         self.pipeline = Pipeline(session, profile, watcher, listener, options.quiet)

@@ -144,8 +144,8 @@ class Pipeline:
             [*vocabulary.phrases, *vocabulary.forbidden, *self._parser.grammar],
             ruleset.customs.sounds_like,
         )
-        self.interpreter.senses.vocabulary = vocabulary
-        self.interpreter.senses.unknown_words = self.listener.unknown_words
+        self.interpreter.history.vocabulary = vocabulary
+        self.interpreter.history.unknown_words = self.listener.unknown_words
         for seat, name in enumerate(players, 1):
             if self.listener.unknown_words & set(to_words(name)):
                 self.session.notify(
@@ -166,7 +166,7 @@ class Pipeline:
         return seen
 
     def _update_capabilities(self) -> None:
-        senses = self.interpreter.senses
+        senses = self.interpreter.history
         senses.knows_seats = self.table.seating.can_name_players
         senses.watches_stock = self.watcher.sees_draws
         senses.knows_stock = self.watcher.sees_draws and not self.watcher.guesses_stock
@@ -216,7 +216,7 @@ class Pipeline:
             self.interrupt_voice()
             self.listener.own_voice_stops(self._now)
         if command:
-            self.commands.obey(command)
+            self.commands.run_command(command)
         if isinstance(seen, ViewChanged):
             self.table.view_changed(seen)
         elif isinstance(seen, Lost) and seen.is_sure:

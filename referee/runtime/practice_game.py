@@ -13,7 +13,7 @@ from referee.domain.captures import Sound
 from referee.domain.observations import Heard, Observation, Thumped
 from referee.game.command_handler import CommandHandler
 from referee.game.plan import Plan
-from referee.game.session import Subscriber, aloud_through
+from referee.game.session import Subscriber, speaking_subscriber
 from referee.practice.tutor import Move, Tutor
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
@@ -48,7 +48,7 @@ class PracticeGame:
                 self._listener = Listener(load_recogniser(speech_model, notices.append))
                 self._microphone = Microphone(microphone, self._clock)
                 opened.callback(self._microphone.close)
-            speaking = [aloud_through(voice.say)] if voice else []
+            speaking = [speaking_subscriber(voice.say)] if voice else []
             self.tutor = Tutor(plan, [*subscribers, *speaking], every_rule)
             opened.callback(self.tutor.close)
             self._closing = opened.pop_all()

@@ -46,7 +46,7 @@ class TableLearning:
 
     def begin_round(self) -> None:
         game, players = self._session.round, self._session.round.setup.players
-        self.seating.seat(players)
+        self.seating.set_players(players)
         self._early_bearings, self._assumed_players, self._has_seen_a_move = {}, {}, False
         if self.profile.zones.pile == Zones().pile:
             self._notify_once("I will find the pile at the flip, and the stock at the first draw.")
@@ -67,9 +67,9 @@ class TableLearning:
     def view_changed(self, change: ViewChanged) -> None:
         self._session.notify(change.message)
         self._zones_have_changed, self._early_bearings, self._assumed_players = True, {}, {}
-        self.seating.turn(change.turn)
+        self.seating.rotate(change.turn)
         if change.why == "moved":
-            self.seating.doubt()
+            self.seating.expect_new_seats()
 
     def with_seats(self, seen: Sighting, due: Collection[str]) -> Sighting:
         """Adds each player's probability to the sighting. A move also updates the learned seats."""
@@ -83,7 +83,7 @@ class TableLearning:
             if not self.seating.can_name_players:
                 self._early_bearings[seen.at] = seen.bearing
         elif isinstance(seen, Landed | Reached) and seen.no_move < 0.7:
-            self.seating.pass_over()
+            self.seating.skip_move()
         if game.plays >= PLAYS_WITHOUT_A_STOCK and not self._watcher.sees_draws:
             self._notify_once(NO_STOCK)
         self._save_changes()

@@ -37,9 +37,9 @@ class TypedGame:
         if line.strip().lower() in ("help", "?"):
             return HELP
         if line.strip().lower() in ("overrule", "undo"):
-            self._commands.obey(Command("overrule"))
+            self._commands.run_command(Command("overrule"))
             return ""
-        if (answer := self._commands.between_rounds(line)) is not None:
+        if (answer := self._commands.run_evening_command(line)) is not None:
             return answer
         line = line.partition("#")[0].strip()
         if not line or re.match(rf"({'|'.join(HEADERS)})\s*:", line, re.I):

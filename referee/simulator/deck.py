@@ -67,7 +67,7 @@ def _face(deck: Deck, card: Card) -> Image:
 
 
 def _print_pips(picture: Image, card: Card, ink: Colour, size: float, margin: int) -> None:
-    pip = sized(_suit_sign(card.suit), 44 / size, 52 / size)
+    pip = resized(_suit_sign(card.suit), 44 / size, 52 / size)
     for column, row in PIPS[card.rank]:
         x = margin + 25 / size + column * (WIDTH - 2 * margin - 50 / size)
         y = 68 + row * (HEIGHT - 136)
@@ -79,12 +79,12 @@ def _print_index(
 ) -> None:
     if card.rank == JOKER:
         for place, letter in enumerate("JOKER"):
-            stamp(picture, sized(_lettering(letter), 18, 21), x, 26 + 25 * place, ink)
+            stamp(picture, resized(_lettering(letter), 18, 21), x, 26 + 25 * place, ink)
         return
     text = deck.letters[RANKS.index(card.rank)].replace("T", "10")
     width = {"10": 29, "J": 18}.get(text, 24)
-    rank = sized(_lettering(text), width * size, 37 * size)
-    suit = sized(_suit_sign(card.suit), 22 * size, 26 * size)
+    rank = resized(_lettering(text), width * size, 37 * size)
+    suit = resized(_suit_sign(card.suit), 22 * size, 26 * size)
     stamp(picture, rank, x, 14 + 18.5 * size, ink)
     stamp(picture, suit, x, 14 + 55 * size, ink)
 
@@ -134,7 +134,7 @@ def crop_to_ink(mask: Image) -> Image:
     return mask[y : y + height, x : x + width]
 
 
-def sized(mask: Image, width: float, height: float) -> Image:
+def resized(mask: Image, width: float, height: float) -> Image:
     return cv2.resize(mask, (round(width), round(height)), interpolation=cv2.INTER_AREA)
 
 

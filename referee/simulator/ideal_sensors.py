@@ -76,7 +76,7 @@ class ScriptReferee:
     def begin(self) -> tuple[Session, Interpreter]:
         session = sensed_session(self.script)
         interpreter = Interpreter(session)
-        interpreter.senses.vocabulary = self._vocabulary
+        interpreter.history.vocabulary = self._vocabulary
         return session, interpreter
 
     def referee(

@@ -196,7 +196,7 @@ class Scene:
     def change_light(self, at: float, factor: float) -> None:
         self.lights.append((at, self.appearance.light * factor))
 
-    def knock_camera(self, at: float, shift: complex, roll: float = 0.0) -> None:
+    def shift_camera(self, at: float, shift: complex, roll: float = 0.0) -> None:
         """Shifts the picture by `shift` pixels, and turns it by `roll` degrees."""
         self.cameras.append((at, replace(self.cameras[-1][1], shift=shift, roll=roll)))
 

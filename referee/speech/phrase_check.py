@@ -21,7 +21,7 @@ from referee.speech import network, phonetics
 FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
 SAID_ABOVE, NOT_SAID_BELOW = 4.0, 0.2  # odds
 MUFFLED = 0.5  # the least odds for words that were not heard clearly
-QUICKEST_SOUND = 0.06  # seconds: the least that a phoneme takes
+SHORTEST_PHONEME = 0.06  # seconds: the least that a phoneme takes
 LONGEST_PAUSE = 1.5  # seconds between two utterances that may be one phrase
 # Both in log likelihood below the best reading, like `Reading.behind`.
 CLOSE_BEHIND = 3.0  # a reading within this may well be the right one
@@ -50,7 +50,7 @@ def phrase_odds(forms: Sequence[Words], hearings: Sequence[Heard]) -> float:
     return max((_odds(tuple(forms), heard) for heard in (*hearings, *pairs)), default=0.0)
 
 
-def may_hold(heard: Heard, forms: Sequence[Words]) -> bool:
+def may_contain(heard: Heard, forms: Sequence[Words]) -> bool:
     return phrase_odds(forms, [heard]) >= NOT_SAID_BELOW
 
 
@@ -132,7 +132,7 @@ def _odds(forms: tuple[Words, ...], heard: Heard) -> float:
     if is_clear(heard):
         return odds
     # Unclear speech may have been the phrase, unless it is complete and too short for that.
-    share = (heard.until - heard.at) / (QUICKEST_SOUND * min(map(phonetics.length, forms)))
+    share = (heard.until - heard.at) / (SHORTEST_PHONEME * min(map(phonetics.length, forms)))
     return max(odds, MUFFLED * (min(1, 2 * share) ** 6 if heard.reliable else 1))
 
 

@@ -81,5 +81,5 @@ def load_profile(file: Path | None) -> TableProfile:
     except ValidationError as error:
         raise toml_files.describe_invalid(error, text, str(file)) from None
     if profile.deck:
-        return profile.model_copy(update={"deck": str(file.parent / profile.deck)})
+        return profile.model_copy(update={"deck": str(file.absolute().parent / profile.deck)})
     return profile

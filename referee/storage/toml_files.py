@@ -92,14 +92,14 @@ class TomlTable(BaseModel):
         if not isinstance(values, dict):
             return values
         known = [field.alias or name for name, field in cls.model_fields.items()]
-        tidy = {
+        normalised = {
             rule_id(key).replace("penalize", "penalise").replace("offense", "offence"): value
             for key, value in values.items()
         }
-        for key in tidy:
+        for key in normalised:
             if key not in known:
                 raise ValueError(f"'{key}' is not a setting here. {did_you_mean(key, known)}")
-        return cls.with_defaults(tidy)
+        return cls.with_defaults(normalised)
 
     @classmethod
     def with_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:

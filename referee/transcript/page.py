@@ -31,7 +31,7 @@ def as_page(archive: Archive, narratives: list[RoundNarrative]) -> str:
     )
     return environment.get_template("page.html").render(
         started=archive.started,
-        chapters=narratives,
+        narratives=narratives,
         colours=COLOURS,
         plot=_plot,
         timestamp=timestamp,

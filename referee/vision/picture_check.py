@@ -31,10 +31,10 @@ def find_card(
     reader: CardReader, frame: Image, index_height: float | None = None
 ) -> FoundCard | None:
     """The top card, read in the picture as it is or else in its mirror image."""
-    plain = reader.look(frame, index_height).top
+    plain = reader.read(frame, index_height).top
     if plain and _quality(plain) > 1.9:
         return FoundCard(plain, mirrored=False)
-    flipped = reader.look(cv2.flip(frame, 1), index_height).top
+    flipped = reader.read(cv2.flip(frame, 1), index_height).top
     # Many a single index reads alike in a mirror, so only a whole card can prove mirroring.
     if flipped and _quality(flipped) > max(1.7, _quality(plain) + 0.2):
         return FoundCard(flipped, mirrored=True)

@@ -113,7 +113,7 @@ class CardReader:
         self.index_reader = IndexReader(taught, weights)
         self._cover, self._extent = Network("cover", weights), Network("extent", weights)
 
-    def look(self, picture: Image, height: float | None = None) -> FrameReading:
+    def read(self, picture: Image, height: float | None = None) -> FrameReading:
         indices = self.index_reader.indices(picture, height)
         return FrameReading(tuple(indices), tuple(self.faces(picture, indices)))
 

@@ -87,7 +87,7 @@ class Seating:
         unseated = len(self._players) - len(self.bearings)
         return self.is_agreed and (unseated <= 1 or self._mover_was_seated)
 
-    def seat(self, players: Sequence[str]) -> None:
+    def set_players(self, players: Sequence[str]) -> None:
         """Sets the players for a new round. Whoever has left gives up their seat."""
         self._players, self._latest = tuple(players), None
         self._plans = [
@@ -114,7 +114,7 @@ class Seating:
         self._may_have_changed = CHANGED_PLACES
         self._branch(due, on_turn)
 
-    def pass_over(self) -> None:
+    def skip_move(self) -> None:
         """Notes a move that was not learned from, so that correcting it changes no seat."""
         self._latest = None
 
@@ -122,11 +122,11 @@ class Seating:
         """Learns from the latest move again, now that the players have said whose it was."""
         self._branch([player], on_turn=1)
 
-    def doubt(self) -> None:
+    def expect_new_seats(self) -> None:
         """Makes it likely, at the next move, that every seat has changed."""
         self._may_have_changed = CHANGED_PICTURE
 
-    def turn(self, degrees: float) -> None:
+    def rotate(self, degrees: float) -> None:
         """Turns every seat clockwise, as a camera shift has turned the picture."""
         self._latest = None
         self._plans = [

@@ -128,7 +128,7 @@ def test_set_up_by_dragging_then_correct_the_game_and_add_a_rule_unseen(browse):
         assert profile.zones.stock[0] == pytest.approx(0.125, abs=0.02)
         assert profile.seats["Cy"] == pytest.approx(90, abs=3)
 
-        camera.roll()
+        camera.start()
         players = browse(players_url, PHONE)
         expect(players.locator("#top")).to_have_text("K\n♥")
         assert host.locator("#players .on-turn").count() == 1
@@ -172,7 +172,7 @@ def test_the_console_learns_a_table_by_itself(browse):
         host.get_by_label("Camera", exact=True).fill(camera.address)
         press(host, "Learn the table")
         expect(host.locator("#guidance")).to_contain_text("Lay a king")
-        camera.roll()
+        camera.start()
         expect(host.locator("#guidance")).to_have_text("All set.")
 
 

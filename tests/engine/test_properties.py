@@ -73,9 +73,9 @@ def test_a_correction_never_adds_a_penalty_in_the_past(ruleset, setup, seed, car
     assume(before)
     moves = [event for event in script.events if isinstance(event, events.Play | events.Flip)]
     move = random.Random(seed).choice(moves)
-    news = game.apply(events.CorrectCard(now, card, move.at))
-    assert not any(isinstance(ruling, Penalty) for ruling in news)
-    withdrawn = {ruling.penalty.id for ruling in news if isinstance(ruling, Withdrawn)}
+    new_rulings = game.apply(events.CorrectCard(now, card, move.at))
+    assert not any(isinstance(ruling, Penalty) for ruling in new_rulings)
+    withdrawn = {ruling.penalty.id for ruling in new_rulings if isinstance(ruling, Withdrawn)}
     assert {penalty.id for penalty in game.penalties} == before - withdrawn
 
 

@@ -76,7 +76,7 @@ def play_anything(reader, seed):
             clocks = dict.fromkeys(clocks, game.wait(0).now)
         if rng.random() < 0.1:
             name, player, card = (rng.choice(some) for some in (COMMANDS, PLAYERS, DECK))
-            game.pipeline.commands.obey(Command(name, player, card, 2))
+            game.pipeline.commands.run_command(Command(name, player, card, 2))
     return game
 
 

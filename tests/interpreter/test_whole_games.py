@@ -157,8 +157,9 @@ def test_a_penalty_card_after_a_missed_move_is_not_taken_for_proof_of_another_fo
     seen = flawless(game.script)
     trials = [*camera_errors.missed_plays(seen), *camera_errors.missed_draws(seen)]
     trial = next(trial for trial in trials if all(one.at != at for one in trial))
-    score = ScriptReferee(game.script).score(trial)
-    assert score.wrongful == [] and len(score.missed) < len(game.fouls)
+    result = ScriptReferee(game.script).referee(trial).round
+    assert set(rulings(result)[0]) <= set(game.fouls)
+    assert result.penalties or result.suspicions
 
 
 def test_recorded_games_have_their_winners_most_of_their_fouls_and_no_other():

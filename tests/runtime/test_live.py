@@ -52,7 +52,7 @@ def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogn
         game.expect("console")
         recording = sound_card.record(tmp_path / "room.raw")
         sound_card.play(simulated.soundtrack.samples())
-        camera.roll()
+        camera.start()
         game.expect("Ben: failure to say nine of spades. One card.")
         game.expect("Ben: penalty withdrawn.")
         game.expect("Ben has four cards.")
@@ -80,7 +80,7 @@ def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_pa
         playing(simulated, camera, tmp_path, "--rules", tmp_path / "rules.toml") as game,
     ):
         game.expect("console")
-        camera.roll()
+        camera.start()
         game.expect("Take it back.")
         sound_card.play(objection.samples())
         game.expect("Ann: penalty withdrawn.")
@@ -102,7 +102,7 @@ def test_soft_voices_under_music_and_talk_cost_no_card(sound_card, tmp_path):
     with StreamingCamera(simulated.scene) as camera, playing(simulated, camera, tmp_path) as game:
         game.expect("console")
         sound_card.play(sound)
-        camera.roll()
+        camera.start()
         game.expect("Ann: failure to say six of spades.")
         assert game.interrupt() == 0
         assert penalties(json.loads(game.expect('"summary"'))) == [("Ann", "missing-phrase")]
@@ -117,7 +117,7 @@ def test_each_device_may_vanish_and_return(sound_card, tmp_path):
     command.say(1, flite("referee, Ben has four cards", "rms"))
     with StreamingCamera(simulated.scene) as camera, playing(simulated, camera, tmp_path) as game:
         game.expect("console")
-        camera.roll()
+        camera.start()
         game.expect('"9H"')
         sound_card.unplug()
         game.expect("I cannot hear")
@@ -159,7 +159,7 @@ def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound
     scene.profile.save(tmp_path / "table.toml")
     assert "pulse" in referee("devices").stdout
     with StreamingCamera(scene) as camera:
-        camera.roll()
+        camera.start()
         talk = Soundtrack(60)
         for at in range(0, 60, 2):
             talk.say(at, flite("one two three", "rms"))

@@ -81,11 +81,11 @@ class SoundCard:
 
 
 class StreamingCamera:
-    """Serves a scene in real time as a phone's MJPEG stream. It is paused until `roll`."""
+    """Serves a scene in real time as a phone's MJPEG stream. It is paused until `start`."""
 
     def __init__(self, scene):
         self.plugged_in, self.frozen = True, False
-        self.rolled_at = None
+        self.started_at = None
         self._renderer, self._lock = Renderer(scene), threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self.address = f"http://127.0.0.1:{self._server.server_port}/video"
@@ -99,15 +99,14 @@ class StreamingCamera:
         self._server.shutdown()
         self._server.server_close()
 
-    def roll(self):
-        self.rolled_at = time.monotonic()
+    def start(self):
+        self.started_at = time.monotonic()
 
     def _jpeg(self, number):
-        at = number % 3 / 15 if self.rolled_at is None else time.monotonic() - self.rolled_at
+        at = number % 3 / 15 if self.started_at is None else time.monotonic() - self.started_at
         with self._lock:
-            return cv2.imencode(".jpg", self._renderer.picture(0 if self.frozen else at))[
-                1
-            ].tobytes()
+            picture = self._renderer.picture(0 if self.frozen else at)
+            return cv2.imencode(".jpg", picture)[1].tobytes()
 
     def _handler(self):
         camera = self

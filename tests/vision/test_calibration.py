@@ -90,7 +90,7 @@ def test_an_unusual_deck_is_read_once_it_is_taught(reader, tmp_path):
 
     def verdicts(card_model):
         cards = [card for card in DECK if card.rank in "AJQK"]
-        tops = [card_model.look(photograph(dutch.face(card), turn=2)).top for card in cards]
+        tops = [card_model.read(photograph(dutch.face(card), turn=2)).top for card in cards]
         return [top and top.card == card for top, card in zip(tops, cards, strict=True)]
 
     assert verdicts(reader).count(True) <= 8

@@ -24,7 +24,7 @@ from tests.support.pictures import photograph
 def test_a_whole_deck_is_read_at_any_turn_with_no_card_wrong(reader, deck):
     cards = [*DECK, Card(JOKER)]
     tops = [
-        reader.look(photograph(deck.face(card), turn=place)).top for place, card in enumerate(cards)
+        reader.read(photograph(deck.face(card), turn=place)).top for place, card in enumerate(cards)
     ]
     assert all(top is None or top.card == card for top, card in zip(tops, cards, strict=True))
     assert sum(top is not None for top in tops) >= 51
@@ -33,25 +33,25 @@ def test_a_whole_deck_is_read_at_any_turn_with_no_card_wrong(reader, deck):
 
 def test_the_top_of_a_pile_is_told_from_the_cards_beneath(reader):
     cards = [parse_card(text) for text in ("2C", "KD", "7H")]
-    view = reader.look(photograph(*map(Deck().face, cards)))
+    view = reader.read(photograph(*map(Deck().face, cards)))
     assert view.top.card == cards[-1]
     assert len(view.cards) > 1 and set(view.cards) <= set(cards)
 
 
 def test_a_back_or_a_bare_table_is_no_card(reader):
-    assert reader.look(photograph(Deck().back())).cards == []
-    assert reader.look(photograph(table="linen")).cards == []
+    assert reader.read(photograph(Deck().back())).cards == []
+    assert reader.read(photograph(table="linen")).cards == []
 
 
 def test_two_indices_that_disagree_give_no_top_card(reader):
     face = Deck().face(parse_card("6H")).copy()
     face[175:] = Deck().face(parse_card("8H"))[175:]
-    assert reader.look(photograph(face)).top is None
+    assert reader.read(photograph(face)).top is None
 
 
 def test_a_suit_in_the_wrong_ink_is_not_sure(reader):
     black_heart = cv2.cvtColor(Deck().face(parse_card("6H"))[..., 1], cv2.COLOR_GRAY2BGR)
-    assert reader.look(photograph(black_heart)).top is None
+    assert reader.read(photograph(black_heart)).top is None
 
 
 def test_a_damaged_model_names_its_remedy(tmp_path):
@@ -85,7 +85,7 @@ def test_a_second_reading_casts_doubt_on_a_card_misread_on_a_steep_slant(reader)
     card = parse_card("4H")
     picture = photograph(Deck().face(card), turn=0)
     slanted = cv2.resize(picture, None, fx=0.3, fy=1, interpolation=cv2.INTER_AREA)
-    landmarks = [Landmark(index, slanted, 0, 0, 0) for index in reader.look(slanted).indices]
+    landmarks = [Landmark(index, slanted, 0, 0, 0) for index in reader.read(slanted).indices]
 
     def is_surely_misread():
         return any(one.index.card != card and one.index.confidence > SURE for one in landmarks)

@@ -62,7 +62,7 @@ def test_a_newcomer_is_placed_by_their_first_move_and_disturbs_nobody():
     seating = Seating(list(SQUARE), SQUARE)
     play_laps(seating, SQUARE, 2, random.Random(0))
     before = seating.bearings
-    seating.seat(["Ann", "Eve", "Ben", "Cy", "Dee"])
+    seating.set_players(["Ann", "Eve", "Ben", "Cy", "Dee"])
     assert seating.can_name_players and seating.weigh(181)["Ann"] > 0.9
     seating.learn(226, ["Eve"])
     assert seating.bearings == before | {"Eve": 226}
@@ -105,7 +105,7 @@ def test_a_correction_of_a_move_not_learned_from_moves_no_seat():
     seating = Seating(list(SQUARE), {})
     seating.learn(180, ["Ann"])
     seating.learn(270, ["Ben"])
-    seating.pass_over()
+    seating.skip_move()
     seating.correct("Cy")
     assert seating.bearings == {"Ann": 180, "Ben": 270}
 
@@ -113,6 +113,6 @@ def test_a_correction_of_a_move_not_learned_from_moves_no_seat():
 def test_a_correction_does_not_undo_a_camera_shift():
     seating = Seating(list(SQUARE), SQUARE)
     seating.learn(180, ["Ann"])
-    seating.turn(90)
+    seating.rotate(90)
     seating.correct("Ann")
     assert seating.bearings["Ann"] == 270

@@ -259,7 +259,7 @@ def test_a_cleared_table_and_the_deal_for_the_next_round(watch):
 )
 def test_a_camera_that_moves_is_followed(watch, shift, roll):
     scene = table()
-    scene.knock_camera(3, shift, roll)
+    scene.shift_camera(3, shift, roll)
     scene.play(5, "Ben", C("KH"))
     scene.draw(6.5, "Cy")
     game = watch(scene, 8)

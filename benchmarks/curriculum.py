@@ -13,7 +13,7 @@ from referee.bots.virtual_table import VirtualTable
 from referee.domain.words import to_words
 from referee.engine.round import Round
 from referee.practice.curriculum import DeckStacker
-from referee.practice.progress import learnable, sets_a_duty, turns_the_game
+from referee.practice.progress import affects_turn_order, learnable, sets_a_duty
 from referee.practice.tutor import seating
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.ruleset import Ruleset
@@ -53,7 +53,9 @@ def curriculum() -> None:
     totals = {True: Counter[str](), False: Counter[str]()}
     for name in shipped_names():
         syllabus = load_ruleset(name)
-        about_cards = {c.rule for c in syllabus.on("play") if sets_a_duty(c) or turns_the_game(c)}
+        about_cards = {
+            c.rule for c in syllabus.on("play") if sets_a_duty(c) or affects_turn_order(c)
+        }
         rules = [rule for rule in learnable(syllabus) if rule in about_cards]
         for start in range(0, len(rules), 2):
             focus, later = frozenset(rules[start : start + 2]), rules[start + 2 :]
