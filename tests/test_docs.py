@@ -69,6 +69,12 @@ def test_the_references_are_complete():
         assert re.search(".*".join(words), MANUAL[ROOT / "docs/playing.md"]), wording
 
 
+def test_the_architecture_page_names_only_files_that_exist():
+    named = set(re.findall(r"`([\w/]+\.py)`", MANUAL[ROOT / "docs/architecture.md"]))
+    assert len(named) > 40
+    assert [name for name in named if not any((ROOT / "referee").rglob(name))] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", MANUAL[page]):

@@ -166,10 +166,10 @@ class Pipeline:
         return seen
 
     def _update_capabilities(self) -> None:
-        senses = self.interpreter.history
-        senses.knows_seats = self.table.seating.can_name_players
-        senses.watches_stock = self.watcher.sees_draws
-        senses.knows_stock = self.watcher.sees_draws and not self.watcher.guesses_stock
+        history = self.interpreter.history
+        history.knows_seats = self.table.seating.can_name_players
+        history.watches_stock = self.watcher.sees_draws
+        history.knows_stock = self.watcher.sees_draws and not self.watcher.guesses_stock
 
     def _note_input(self, sense: Sense, at: float, until: float) -> None:
         """Records input from a device, and reports any gap before it or recovery from a fault."""
