@@ -14,6 +14,7 @@ from referee.rules.vocabulary import shipped_phrases
 from referee.speech.clips import ClipChecker
 from referee.speech.model import load_recogniser
 from referee.speech.phrase_check import evidence, is_clear
+from referee.storage.files import write_atomically
 
 
 def rows_of(folder: Path) -> list[dict[str, str]]:
@@ -28,7 +29,7 @@ def hearings(folder: Path) -> dict[str, list[Heard]]:
         phrases = sorted({to_words(row["phrase"]) for row in rows})
         files = tqdm(dict.fromkeys(row["file"] for row in rows), disable=None)
         heard = {file: checker.hear(read_sound(folder / file), phrases) for file in files}
-        cache_file.write_bytes(pickle.dumps(heard))
+        write_atomically(cache_file, pickle.dumps(heard))
     return dict(pickle.loads(cache_file.read_bytes()))
 
 

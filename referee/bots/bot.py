@@ -56,7 +56,7 @@ class Bot:
     def do_duties(self, at: float, forgetting: Duty | None = None) -> None:
         """Makes any knocks and slaps that are due, then says all its phrases as one utterance."""
         table, seat = self.table, self.seat
-        duties = [duty for duty in self.duties() if duty is not forgetting]
+        duties = [duty for duty in self.duties() if duty != forgetting]
         for duty in (duty for duty in duties if not duty.spoken):
             sound = events.Knock if duty.forms[0] == (KNOCK,) else events.Slap
             for _ in range(duty.left):

@@ -58,4 +58,4 @@ def run() -> int:
         raise KeyboardInterrupt from None
     except typer.TyperException as error:
         message = error.format_message().replace("Value error, ", "")
-        raise RefereeError(f"{message} See --help.") from None
+        raise RefereeError(f"{message} (See --help.)") from None

@@ -98,7 +98,7 @@ def progress(
     for rule in learnable(ruleset) if reveal else []:
         record = learned.record(ruleset, rule)
         verdict = "mastered" if learned.has_mastered(ruleset, rule) else ""
-        row = f"{rule:24}{len(record):4} chances{sum(record):4} slips  {verdict}"
+        row = f"{rule:24}chances: {len(record):<4}slips: {sum(record):<4}{verdict}"
         print(printable(row).rstrip())
 
 

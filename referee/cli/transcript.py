@@ -72,7 +72,8 @@ def _export(archive: Archive, kind: Format, number: int | None, reveal: bool) ->
             return exports.as_csv(narratives)
         case Format.SRT:
             return exports.as_subtitles(narratives)
-    return exports.as_markdown(archive, narratives)
+        case Format.MD:
+            return exports.as_markdown(archive, narratives)
 
 
 def _list() -> None:

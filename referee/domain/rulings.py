@@ -24,12 +24,12 @@ class Penalty(Ruling):
     rival: str = ""  # the likeliest other explanation, as in "Ben drew unseen"
 
     @property
-    def deed(self) -> tuple[str, str, float]:
+    def foul_key(self) -> tuple[str, str, float]:
         """What tells one foul from another, whoever is blamed and whenever it is ruled."""
         return self.rule, self.offence, self.since
 
     def is_for(self, foul: "Penalty") -> bool:
-        return self.deed == foul.deed and self.player in (foul.player, NOBODY)
+        return self.foul_key == foul.foul_key and self.player in (foul.player, NOBODY)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """How a round stands for one player: their hand, and what they may do next."""
 
-from dataclasses import replace
 from typing import Any
 
 from referee.domain.cards import Card
@@ -17,7 +16,7 @@ class PlayerView:
     @property
     def hand(self) -> Hand:
         """A copy of the counts. The engine never knows which cards they are."""
-        return replace(self._state.hands[self.name])
+        return self._state.hands[self.name].copy()
 
     @property
     def is_playing(self) -> bool:

@@ -28,7 +28,7 @@ class Round(RoundView):
     def advance(self, moment: float) -> list[Ruling]:
         """Moves time on, and rules on every deadline before this moment."""
         deadlines.advance(self._state, moment)
-        return self._news()
+        return self._take_new_rulings()
 
     def apply(self, event: Event) -> list[Ruling]:
         player = getattr(event, "player", NOBODY)
@@ -38,7 +38,7 @@ class Round(RoundView):
         if (amended := self._amended(event)) is not None:
             return rulings + self._replay(amended)
         self._history += dispatch.apply(self._state, event)
-        return rulings + self._news()
+        return rulings + self._take_new_rulings()
 
     def forget(self, penalty: Penalty) -> None:
         """Withdraws a penalty, and cancels the hold that it put on the turn clock."""
@@ -55,7 +55,7 @@ class Round(RoundView):
         """For the interpreter, whose hypotheses each play on with a state of their own."""
         return self._state.fork()
 
-    def _news(self) -> list[Ruling]:
+    def _take_new_rulings(self) -> list[Ruling]:
         ledger = self._state.ledger
         new_rulings, ledger.new_rulings = ledger.new_rulings, []
         return new_rulings

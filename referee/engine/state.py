@@ -33,6 +33,9 @@ class Hand:
     penalties_this_turn: int = 0
     offences: Counter[str] = field(default_factory=Counter)  # by rule, to count off its `free` ones
 
+    def copy(self) -> "Hand":
+        return replace(self, marks=set(self.marks), offences=self.offences.copy())
+
 
 @dataclass
 class ForcedDraw:
@@ -133,10 +136,7 @@ class State:
         for name in _CHANGED_IN_PLACE:
             setattr(twin, name, copy(getattr(self, name)))
         twin.ledger = self.ledger.fork()
-        twin.hands = {
-            name: replace(hand, marks=set(hand.marks), offences=hand.offences.copy())
-            for name, hand in self.hands.items()
-        }
+        twin.hands = {name: hand.copy() for name, hand in self.hands.items()}
         twin.duties = [copy(duty) if duty.is_open else duty for duty in self.duties]
         twin.heard = [utterance.fork() for utterance in self.heard]
         return twin

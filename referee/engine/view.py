@@ -1,6 +1,7 @@
 """The questions that code outside the engine may ask about a round. None of them changes it."""
 
 from collections import Counter
+from copy import copy
 
 from referee.domain.cards import Card
 from referee.domain.rulings import Penalty
@@ -76,7 +77,7 @@ class RoundView:
         return PlayerView(self._state, name)
 
     def open_duties(self) -> list[Duty]:
-        return self._state.open_duties()
+        return [copy(duty) for duty in self._state.open_duties()]
 
     # Time
 

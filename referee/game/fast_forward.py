@@ -20,9 +20,9 @@ def close_windows(
     `between` is called after each deadline.
     """
     game = session.round
-    duties = [duty for duty in game.open_duties() if not sparing(duty)]
+    awaited = {duty.sequence for duty in game.open_duties() if not sparing(duty)}
     while True:
-        waiting = any(duty.is_open for duty in duties) and not game.paused
+        waiting = any(duty.sequence in awaited for duty in game.open_duties()) and not game.paused
         unjudged = not game.has_judged_all_speech
         if not (waiting or unjudged) or (due := game.next_deadline) is None:
             return

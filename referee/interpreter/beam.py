@@ -55,7 +55,7 @@ class Beam:
             child = parent if is_the_same else parent.after(explanation)
             if stage == len(stages):
                 finished.append(child)
-                # The last stage may raise a weight, and the waiting branches have yet to meet it.
+                # Ignore any gain from the last stage, which the waiting branches may get too.
                 heaviest = max(heaviest, min(child.weight, parent.weight))
                 continue
             for way in stages[stage](child):

@@ -39,7 +39,7 @@ def findings(history: SensorHistory, hypothesis: Hypothesis) -> Iterator[Explana
 
 def _support(history: SensorHistory, hypothesis: Hypothesis, duty: Duty) -> float:
     odds = likelihoods.phrase_between(duty.forms, duty.opens, hypothesis.now, history)
-    return min(priors.MOST_FOR_A_DUTY, max(priors.HEARD, odds))
+    return min(priors.MOST_PHRASE_ODDS, max(priors.WORD_HEARD, odds))
 
 
 def _prior(hypothesis: Hypothesis, foul: Penalty) -> float:
@@ -53,8 +53,8 @@ def _verdicts(history: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> 
     state = hypothesis.state
     guilty, innocent, excuse = _prior(hypothesis, foul), 0.0, ""
     missed = (duty for duty in state.duties if duty.status is Status.MISSED and not foul.refused)
-    deed = foul.player, foul.rule, foul.since
-    if duty := next((d for d in missed if (d.player, d.clause.rule, d.opens) == deed), None):
+    foul_key = foul.player, foul.rule, foul.since
+    if duty := next((d for d in missed if (d.player, d.clause.rule, d.opens) == foul_key), None):
         odds = likelihoods.duty_done(duty, state, history)
         guilty, innocent = priors.FORGETS, (1 - priors.FORGETS) * odds
         excuse = f"{foul.player} {'said' if duty.spoken else 'did'} it and I did not hear"

@@ -30,14 +30,16 @@ def event_for(seen: Observation, history: SensorHistory) -> Event | None:
     return None
 
 
-def cardings(history: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
+def players_penalties(
+    history: SensorHistory, heard: Heard, hypothesis: Hypothesis
+) -> Iterator[Explanation]:
     """Thanks may show that the players have carded a foul which the referee has not."""
     yield AS_SEEN
     for foul in hypothesis.fouls:
         if not foul.is_charged and may_be_thanks(heard):
             is_named = foul.penalty.player != NOBODY
             is_asked = bool(hypothesis.state.ruleset.on("penalty")) and is_named
-            odds = priors.TAKES_A_CARD[foul.is_known] * (1 if is_asked else priors.HEARD)
+            odds = priors.TAKES_A_CARD[foul.is_known] * (1 if is_asked else priors.WORD_HEARD)
             yield Explanation(odds, (partial(Hypothesis.learn_of, penalty=foul.penalty),))
 
 
@@ -62,7 +64,7 @@ def words(history: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Itera
     if not (passing and state.started and not is_paused):
         return
     forms = passing.forms(passing.does.pass_words, situation)
-    odds = min(priors.MOST_FOR_A_DUTY, likelihoods.phrase(forms, [heard], history))
+    odds = min(priors.MOST_PHRASE_ODDS, likelihoods.phrase(forms, [heard], history))
     if odds > 1 and state.pending_play:
         yield Explanation(priors.NOT_THEIR_PASS, (), f"{state.turn} had not passed")
     elif odds > 1 and at - state.moved_at > priors.PASS_FOLLOWS_A_MOVE and not state.refused:

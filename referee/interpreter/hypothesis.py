@@ -65,7 +65,7 @@ class Hypothesis:
             if any(isinstance(step, events.Play) for step in explanation.steps):
                 child.before_play = self.state
         if explanation.fouls is not None:
-            recent = (f for f in child.fouls if child.now - f.penalty.at < priors.CARDING_TAKES)
+            recent = (f for f in child.fouls if child.now - f.penalty.at < priors.FOUL_STAYS_OPEN)
             child.fouls, child.found, child.met = (*recent, *map(Foul, explanation.fouls)), (), ()
         if explanation.move:
             child.moves = (*self.moves[-RECENT:], explanation.move)
@@ -130,7 +130,9 @@ class Hypothesis:
         forced = state.forced and (state.forced.cards, state.forced.paid)
         hands = [(hand.count, hand.owed, hand.doubtful) for hand in state.hands.values()]
         duties = [(duty.player, duty.forms, duty.forgiven) for duty in state.open_duties()]
-        fouls = [(f.penalty.player, f.penalty.deed, f.is_known, f.is_charged) for f in self.fouls]
+        fouls = [
+            (f.penalty.player, f.penalty.foul_key, f.is_known, f.is_charged) for f in self.fouls
+        ]
         return order, phase, pile, forced, tuple(hands), tuple(duties), tuple(fouls)
 
     def holds(self, penalty: Penalty) -> bool:
@@ -138,7 +140,7 @@ class Hypothesis:
 
     def is_disputed(self, at: float, has_thanks: bool = False) -> bool:
         """Whether the players are dealing with a foul that was not called, or a wrong call."""
-        return at - self.disputed_at < priors.CARDING_TAKES or (has_thanks and not self.fouls)
+        return at - self.disputed_at < priors.FOUL_STAYS_OPEN or (has_thanks and not self.fouls)
 
     @property
     def has_unclaimed_penalty(self) -> bool:
@@ -205,7 +207,7 @@ class Hypothesis:
     def withdraw(self, penalty: Penalty) -> None:
         """Removes an overruled penalty. A refused card then stays on the pile."""
         for own in list(self.state.ledger.standing.values()):
-            if own.deed == penalty.deed and own.player == penalty.player:
+            if own.foul_key == penalty.foul_key and own.player == penalty.player:
                 hand = self.state.hands.get(own.player)
                 if hand and hand.count and not hand.owed:
                     hand.doubtful = True  # a card that was taken may or may not be put back

@@ -226,7 +226,7 @@ class Interpreter:
         self._tell(*reporter.corrections(beam))
         self._tell(*reporter.penalties(beam))
         if self.quiet:
-            self._tell(*reporter.cardings(beam))
+            self._tell(*reporter.players_penalties(beam))
         if len(self._pending) > waiting:
             return  # a penalty may take a win away, so the beam must hear of it first
         self._tell(*reporter.results(beam))

@@ -73,13 +73,13 @@ def phrase(
         plainly = any(
             history.is_plain(one) and contains(likeliest(one.decoyed), forms) for one in heard
         )
-        return priors.HEARD**words * (priors.PLAINLY if plainly else 1)
+        return priors.WORD_HEARD**words * (priors.CLEAR_PHRASE_BONUS if plainly else 1)
     is_unknown = any(word in history.unknown_words for form in forms for word in form)
     if deaf or in_the_clear != heard or (is_unknown and any(map(has_words, heard))):
         return 1.0
     remarks = [one for one in heard if not history.is_plain(one)]
     misheard = sharpened(odds, priors.POWER_IN_TALK if remarks else priors.POWER_IF_PLAIN)
-    hidden = sum(priors.DROWNED * _would_cover(one, forms, due) for one in remarks)
+    hidden = sum(priors.MASKED_BY_A_REMARK * _would_cover(one, forms, due) for one in remarks)
     return min(1, history.unheard + misheard + hidden)
 
 
@@ -124,13 +124,13 @@ def duty_done(duty: Duty, state: State, history: SensorHistory) -> float:
         deaf |= any(history.between(Thumped, duty.set_at - priors.SAID_WITH_THE_CARD, until))
         if not (deaf or any(one.interrupts for one in heard)):
             talk = sum(min(until, one.until) - max(duty.set_at, one.at) for one in heard)
-            return priors.MISSED_PLAINLY + priors.KNOCK_UNDER_WORDS * max(0, talk)
+            return priors.SOUND_MISSED + priors.KNOCK_UNDER_WORDS * max(0, talk)
     elif duty.penalty is not None:  # thanks are mumbled, in any number of ways
         deaf |= any(map(has_words, heard))
-    # Words that another duty has spent may have been for this one, but are no evidence twice.
+    # Words that met another duty may excuse this one, but must not count as evidence twice.
     is_spent = any(_is_spent(one, duty) for one in state.heard if one.at >= since)
     odds = phrase(duty.forms, heard, history, deaf, (duty.set_at, until))
-    return min(1 if is_spent else priors.MOST_FOR_A_DUTY, odds + history.too_soft(duty.player))
+    return min(1 if is_spent else priors.MOST_PHRASE_ODDS, odds + history.too_soft(duty.player))
 
 
 def _is_spent(utterance: Utterance, duty: Duty) -> bool:

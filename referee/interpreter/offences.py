@@ -22,14 +22,14 @@ def probability(
     """The probability that these clear words break the ban, and are no phrase that is due."""
     proven, credible, doubtful = priors.FORBIDDEN
     readings = (*heard.decoyed, *heard.open)
-    spread = 1 if heard.margin >= priors.VERY_CLEAR else priors.SPREAD_IN_NOISE
+    spread = 1 if heard.margin >= priors.VERY_CLEAR_MARGIN else priors.SPREAD_IN_NOISE
     weights = [(one.words, math.exp(-one.behind / spread)) for one in readings]
     share = sum(weight for words, weight in weights if breaks(ban, words, situation))
     share /= sum(weight for _, weight in weights)
     is_innocent = _NO_OFFENCE & {*likeliest(heard.decoyed), *likeliest(heard.open)}
     if is_innocent or phrase_odds(may_be_due, [heard]) > 1 or share < priors.SUSPECTED:
         return doubtful
-    is_sure = share >= priors.NEARLY_ALL_READINGS and heard.voice >= priors.SURELY_A_VOICE
+    is_sure = share >= priors.NEARLY_ALL_READINGS and heard.voice >= priors.SURE_VOICE_SCORE
     return proven if is_sure and _is_unmistakable(ban, heard, situation) else credible
 
 
@@ -46,8 +46,10 @@ def _is_unmistakable(ban: ActiveClause, heard: Heard, situation: Situation) -> b
     if ban.does.forbid_all_but:
         allowed = as_long_as(heard, ban.forms(ban.does.forbid_all_but, situation))
         is_alike = phonetics.distance(decoyed, free) <= sounds / 2
-        is_words = sounds >= priors.A_SENTENCE or (is_alike and sounds >= priors.A_WORD)
+        is_words = sounds >= priors.SENTENCE_PHONEMES or (
+            is_alike and sounds >= priors.WORD_PHONEMES
+        )
         return is_words and not may_contain(heard, allowed)
     if ban.does.opening_after:
-        return sounds >= priors.A_SENTENCE
-    return phrase_odds(ban.forms(ban.does.forbid, situation), [heard]) >= priors.PLAINLY_FORBIDDEN
+        return sounds >= priors.SENTENCE_PHONEMES
+    return phrase_odds(ban.forms(ban.does.forbid, situation), [heard]) >= priors.FORBIDDEN_WORD_ODDS

@@ -1,113 +1,132 @@
 """Every number that the interpreter believes, with its reason.
 
 Those marked "fitted" were set on simulated games 400 and up, and on the reference rooms. The rest
-are judgements about people, since no real table has been measured.
+are judgements about people, since no real table has been measured. Times are in seconds.
 """
 
 # ---- Thresholds
 CERTAIN = 0.99  # a penalty, a win or an elimination is announced
 SUSPECTED = 0.3  # a foul goes in the transcript. A belief that falls below this is given up
 LIKELY = 0.9  # a move in the record is corrected. Below it, the referee is guessing
-AT_ONCE = 1.5  # seconds after a foul, within which a call is prompt
-A_MOVE, MAYBE_A_MOVE = 0.5, 0.7  # a sighting's no_move, for it to set the pace, and to be a turn
+AT_ONCE = 1.5  # the time after a foul within which a call is prompt
+A_MOVE = 0.5  # a sighting whose `no_move` is below this counts towards the table's pace
+MAYBE_A_MOVE = 0.7  # a reach whose `no_move` is below this may follow unseen moves
 
-# ---- What people do, against a legal play on turn, which is 1
+# ---- What people do, relative to a legal play on turn, which is 1
 DRAWS = 0.3  # about one turn in four has no card to play
-PLAYS_WHAT_WAS_DRAWN = 0.3  # where that is allowed, it mostly does not fit
+PLAYS_WHAT_WAS_DRAWN = 0.3  # where that is allowed, the drawn card mostly does not fit
 FOULS = {  # each is a few moves in a hundred
     "wrong-card": 0.03,  # for each card, and there are twice as many wrong cards as right ones
     "out-of-turn": 0.06,  # shared among the other players
     "wrong-action": 0.01,  # such as a second draw
 }
-OTHER_FOUL, STALLS = 0.05, 0.03  # a little more, since such rules apply only now and then
+OTHER_FOUL, SLOW_PLAY = 0.05, 0.03  # such rules apply seldom, so they are more often forgotten
 SECOND_FAULT = 0.4  # a card that is wrong in one way is often wrong in another
-FORGETS = 0.12  # a duty, which comes only with some cards and is the likeliest foul of all
-ANY_CARD = 0.3  # for each card, when all 52 would do and not just 16
-TWIN = 0.002  # a card that one deck has in the pile already, or in another player's hand
-HANDFUL, LATER_HANDFUL = 0.3, 0.01  # all that is due in one reach; the rest, after taking singly
-REACHES_TWICE = 0.005  # for one card, having fumbled it
-CALLS_A_SUIT, TAKES_AN_OFFER = 0.2, 0.6  # each suit on a wild card; naming a Beatle
+FORGETS = 0.12  # a missed duty is the likeliest foul, since only some cards bring one
+ANY_CARD = 0.3  # for each card, when all 52 would be legal and not just 16
+DUPLICATE_CARD = 0.002  # with one deck, a card that is known to be in the pile or another hand
+HANDFUL = 0.3  # takes all the cards that are due in one reach
+LATER_HANDFUL = 0.01  # takes the rest in one reach, having begun one at a time
+REACHES_TWICE = 0.005  # fumbles a card, and reaches for it again
+CALLS_A_SUIT = 0.2  # for each suit, on a wild card
+TAKES_AN_OFFER = 0.6  # says an optional phrase that makes the next player draw
 PAUSES, RESUMES = 0.003, 0.3  # in any one utterance
-PASSES_IN_SILENCE = 0.25  # where the rules have a word for it
-PASS_FOLLOWS_A_MOVE = 1.5  # seconds at most, unless a draw came between
-SAID_WITH_THE_CARD = 0.8  # seconds before it lands. Earlier words were for an earlier move
-NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said it
+PASSES_IN_SILENCE = 0.25  # where the rules have a word for passing
+PASS_FOLLOWS_A_MOVE = 1.5  # a "pass" that comes later than this suggests an unseen draw
+SAID_WITH_THE_CARD = 0.8  # words that end earlier than this before a card were for another move
+NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said "pass"
 
 # ---- What they do after a foul. They mostly obey a call (True), and half the time notice unaided
 TAKES_BACK = {True: 0.9, False: 0.5}
-DRAWS_BEFORE_TAKING_BACK = 0.3  # most take the card back first
 LETS_IT_STAND = {True: 0.1, False: 0.5}
-TAKES_A_CARD = {True: 0.8, False: 0.2}  # the referee has not charged it, but the players do
+TAKES_A_CARD = {True: 0.8, False: 0.2}  # the players give a penalty that the referee has not
+DRAWS_BEFORE_TAKING_BACK = 0.3  # most take the card back first
 PLAYS_ON = 0.2  # while a card is still owed
 NEVER_COLLECTS = 0.05  # the call was not heard, or not accepted
-DISPUTES = 0.3  # gives no thanks, while the card is still untaken
-TAKES_BACK_UNASKED = 0.003  # a good card, since one that is laid is played
-TAKES_BACK_UNJUDGED = 0.08  # a card laid while the top or the turn was unknown, and so maybe a foul
-HANDS_IT_OVER = 0.05  # somebody else fetches the card, or returns one
+DISPUTES = 0.3  # gives no thanks, and leaves the penalty card untaken
+TAKES_BACK_UNASKED = 0.003  # a legal card. By custom, a card that is laid is played
+TAKES_BACK_UNJUDGED = 0.08  # a card laid while the top or the turn was unknown, so maybe a foul
+HANDS_IT_OVER = 0.05  # somebody else fetches the penalty card
 OVERRULED = 0.1  # the table withdraws a penalty that was right
 # A stray card is a penalty from the players, for a foul that the referee knows nothing of.
 STRAY_WITH_CAUSE = 0.2  # after thanks, a dispute, or the player's own unread card
 STRAY_AFTER_A_HIDDEN_PILE = 0.03  # a wrong card may have come and gone under the hand
 STRAY_IN_TALK, STRAY_IN_SILENCE = 0.003, 2e-5  # players say what a card is for
-CARDING_TAKES = 12.0  # seconds from a foul until nobody would act on it
-BUSY_FOR = 3.0  # seconds after tidying the pile, or speaking to the referee
-WORDS_LAST = 6.0  # seconds for which talk may explain what the hands do
+FOUL_STAYS_OPEN = 12.0  # the time after which nobody would act on a foul
+BUSY_FOR = 3.0  # the time that nobody moves after tidying the pile or speaking to the referee
+WORDS_LAST = 6.0  # the time for which talk may explain what the hands do
 
 # ---- The end of a round
-FIDDLES = 0.1  # with the cards, once it is won
+TOUCHES_CARDS_AFTER_A_WIN = 0.1  # a movement that looks like a play or a draw
 PLAY_GOES_ON = 0.003  # a win that looked sure was none
 CLEARS_THE_PILE = 0.05  # in the middle of a round, to reshuffle
-STILL_THINKING, THINKS_FOR = 0.45, 5  # after each idle second beyond the usual, for so many
-GUESSED_COUNT, OTHER_COUNT = 0.3, 0.04  # a hand in doubt is down to one card or none
+STILL_THINKING = 0.45  # the round goes on, for each idle second beyond the usual gap
+THINKS_FOR = 5  # how many such seconds are counted
+GUESSED_COUNT = 0.3  # a doubtful hand is down to one card or none, and its count says so too
+OTHER_COUNT = 0.04  # the same, though its count says otherwise
 
 # ---- What the camera gets wrong
-# Its weights are too modest near 0, so each is raised to a power there (fitted).
+# It overstates small probabilities, so each is raised to a power (fitted).
 NO_MOVE_POWER, SEAT_POWER, CARD_POWER = 2.5, 3.0, 2.0
-RUNNER_UP = 5.0  # but the card that it names second is right more often than it says (fitted)
-MISREAD, WRONG_SEAT = 2e-4, 2e-5  # however sure it is (fitted)
-# A deck that is often hard to read is sometimes misread surely: this share of its usual doubt.
-HARD_TO_READ, MOST_DOUBT = 0.4, 0.005  # (fitted)
-ARM_IN_PASSING, SAME_MOMENT = 0.02, 0.5  # a reach within so many seconds of a landing is a draw
-# The share of draws that leave no trace (fitted), and how many draws that belief is worth. Each
-# hypothesis learns the share as it goes, since real hands may hide far more.
-UNSEEN_DRAW, DRAWS_OF_EXPERIENCE = 0.003, 20
-UNSEEN_AT_A_GUESSED_STOCK = 0.3  # what it watches may be somebody's hand
-UNSEEN_PLAY = 0.001  # beside a top card that still shows (fitted)
-LONG_GAP_IN_PLAIN_VIEW = 2.0  # the most that a long wait adds to that: it is somebody thinking
-UNSEEN_PLAY_A_SECOND, HIDDEN_BY_ANY_PLAY = 0.01, 0.7  # of a hidden pile, beyond so many seconds
-NEXT_SEAT, NEXT_SEAT_AGAIN = 0.7, 0.9  # follows a card that was not read, and a draw after it
+RUNNER_UP = 5.0  # but its second choice of card is right this much more often than it says (fitted)
+MISREAD, WRONG_SEAT = 2e-4, 2e-5  # the least chance of an error, however sure it is (fitted)
+# If a deck's readings are often doubtful, its sure readings are less safe too (fitted).
+HARD_TO_READ = 0.4  # the share of the average doubt that is added to MISREAD
+MOST_DOUBT = 0.005  # the most that one reading adds to that average
+ARM_IN_PASSING = 0.02  # a reach at the same moment as a landing is really a draw
+SAME_MOMENT = 0.5
+# Each hypothesis learns the share of draws that leave no trace, since real hands may hide more.
+UNSEEN_DRAW = 0.003  # the share that it starts from (fitted)
+PRIOR_DRAWS = 20  # how many observed draws that starting share is worth
+UNSEEN_AT_A_GUESSED_STOCK = 0.3  # the watched card back may be somebody's hand
+UNSEEN_PLAY = 0.001  # a card lands unnoticed, beside a top card that still shows (fitted)
+LONG_GAP_IN_PLAIN_VIEW = 2.0  # the most that a long wait multiplies that by, since people think
+UNSEEN_PLAY_A_SECOND = 0.01  # for each second in which the pile is hidden
+HIDDEN_BY_ANY_PLAY = 0.7  # the time that is not counted, since every play hides the pile
+NEXT_SEAT = 0.7  # after an unread card, the next seat is the one to move
+NEXT_SEAT_AGAIN = 0.9  # the same, once somebody has drawn since
 UNSEEN_TAKE_BACK = 0.02  # the next card may come before the pile has shown again
-USUAL_PACE = 2.5  # seconds from move to move, until the table's own is known
-TWO_MOVES_TAKE, LONG_GAP = 1.8, 8.0  # times the usual gap; the odds that a far longer one held two
+USUAL_PACE = 2.5  # the gap from move to move, until the table's own is known
+# A long gap is evidence of an unseen move. The odds rise along an S-curve.
+TWO_MOVES_TAKE = 1.8  # its midpoint, as a multiple of the usual gap
+LONG_GAP = 8.0  # its ceiling
+SHARPNESS = 10  # its steepness, as a power of the gap
 WAITS_FOR_WORDS = 0.6  # the share of a phrase or an announcement for which nobody moves
-SHARPNESS = 10  # of the rise to those odds, as a power of the gap
 LOST = 2e-4  # at any move, the game is not as believed for a reason that is not listed here
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
 LOST_IF_TYPED_UNSURE = 0.02  # enough for a typed play's fault to be only a suspicion
 LOST_AFTER_A_GAP = 0.9  # play seldom waits for the camera
-# When the turn clock runs out, the odds that there was good reason: the pile was being tidied or a
-# ruling disputed; the turn or a sense was in doubt.
-BUSY, IN_THE_DARK = 3.0, 30.0
-LOOKS_AGAIN_AFTER = 0.4  # seconds, if the player may have moved unseen
+# When the turn clock runs out, the odds that there was good reason.
+TABLE_BUSY = 3.0  # the pile was being tidied, or a ruling disputed
+TURN_IN_DOUBT = 30.0  # the turn was unknown, or a sense was lost
+LOOKS_AGAIN_AFTER = 0.4  # the time until slow play is weighed again, if a move may have gone unseen
 
-# ---- What the microphone gets wrong: the odds of hearing this if the phrase was said
-HEARD = 20.0  # for each word of it
-PLAINLY = 5000.0  # times that, in a clear utterance of nothing but game phrases
-# The phrase check's odds are of a phrase against others like it, where most that are left out give
-# way to nothing like them. So low odds are raised to a power (fitted).
+# ---- What the microphone gets wrong. Odds are of a hearing if the phrase was said, against if not
+WORD_HEARD = 20.0  # for each word of the phrase that was recognised
+CLEAR_PHRASE_BONUS = 5000.0  # a further factor, for a clear utterance of nothing but game phrases
+MOST_PHRASE_ODDS = 100.0  # the cap when a phrase is evidence that it was due: people err there too
+# The phrase check was trained to tell a phrase from similar ones. In play, a forgotten phrase is
+# seldom replaced by a similar one, so the check's low odds are raised to a power (fitted).
 POWER_IF_PLAIN, POWER_IN_TALK = 2.0, 1.5
-DROWNED = 0.1  # a remark that is made over a phrase leaves no trace of it (fitted)
-USUALLY_SAID, SAID_AT_ANOTHER_TIME = (-0.2, 1.2), 0.005  # seconds after its card; in any other one
-KNOCK_UNDER_WORDS = 0.0005  # for each second of talk. Few fall there, and only a soft one is lost
-MISSED_PLAINLY = 3e-4  # not heard at all (fitted)
-# A voice with so little margin, of which the detector is unsure, has others like it that it missed.
-FAINT, HARDLY_A_VOICE, FAINT_AND_MISSED = 9.0, 0.95, 0.3
-SOFT_SPOKEN = 0.02  # a player who has yet to be heard is softer than the rest, and lost in music
-WORDS_BEGIN_WITHIN = 0.5  # seconds of a hearing's start
-MOST_FOR_A_DUTY = 100.0  # people do say a phrase that is not due
-# The probability of forbidden speech: proven, credible and doubtful (see offences.py).
-FORBIDDEN = 0.997, 0.35, 0.02
-NEARLY_ALL_READINGS, SURELY_A_VOICE = 0.95, 0.985  # that proof takes (fitted)
-VERY_CLEAR, SPREAD_IN_NOISE = 28.0, 1.5  # below that margin, scores are too sure by this (fitted)
-A_WORD, A_SENTENCE, PLAINLY_FORBIDDEN = 5, 7, 20.0  # in sounds; the odds of one word (fitted)
-PHRASE_FOLLOWS_A_CARD = 4.0  # seconds at most
+MASKED_BY_A_REMARK = 0.1  # a remark made over a phrase leaves no trace of it (fitted)
+USUALLY_SAID = -0.2, 1.2  # when a phrase usually begins, relative to its card
+SAID_AT_ANOTHER_TIME = 0.005  # the chance that it begins in any other second
+KNOCK_UNDER_WORDS = 0.0005  # for each second of talk. Few knocks fall there, and few are lost
+SOUND_MISSED = 3e-4  # a phrase or a knock is not heard at all (fitted)
+# Where faint voices are heard, others may be missed. A voice is faint if it is below both limits.
+FAINT_MARGIN = 9.0  # dB above the room
+FAINT_VOICE_SCORE = 0.95  # the speech detector's probability
+FAINT_AND_MISSED = 0.3  # added to SOUND_MISSED if all the recent voices were faint
+SOFT_SPOKEN = 0.02  # a player who has not yet been heard over the music is too soft to be
+WORDS_BEGIN_WITHIN = 0.5  # the time from a hearing's start to its first word
+PHRASE_FOLLOWS_A_CARD = 4.0  # the longest time from a card to a phrase that was meant for it
+
+# ---- Forbidden speech (see offences.py)
+FORBIDDEN = 0.997, 0.35, 0.02  # its probability when proven, credible and doubtful
+# Proof takes all of these (fitted).
+NEARLY_ALL_READINGS = 0.95  # the share of the readings' weight that breaks the ban
+SURE_VOICE_SCORE = 0.985  # the speech detector's probability
+WORD_PHONEMES, SENTENCE_PHONEMES = 5, 7  # the least length of a clear word, and of a sentence
+FORBIDDEN_WORD_ODDS = 20.0  # from the phrase check, for a ban on particular words
+# Below this margin, in dB, the readings' scores are too far apart, and are divided (fitted).
+VERY_CLEAR_MARGIN, SPREAD_IN_NOISE = 28.0, 1.5

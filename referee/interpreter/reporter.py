@@ -22,7 +22,9 @@ class Reporter:
     def __init__(self, record: Callable[[], RoundView]) -> None:
         self._record = record
         self._moves: deque[tuple[Observation, Event, float]] = deque(maxlen=RECENT)
-        self._told: dict[object, dict[str, float]] = {}  # by deed and player, the threshold passed
+        self._reported: dict[
+            object, dict[str, float]
+        ] = {}  # by deed and player, the threshold passed
 
     def forget_moves(self) -> None:
         self._moves.clear()
@@ -99,7 +101,7 @@ class Reporter:
         for foul in self._claims(beam):
             weight = beam.probability(partial(Hypothesis.holds, penalty=foul))
             level = CERTAIN if weight >= CERTAIN else SUSPECTED if weight >= SUSPECTED else 0
-            told = self._told.setdefault(foul.deed, {})
+            told = self._reported.setdefault(foul.foul_key, {})
             highest = max(told.values(), default=0)
             already = highest if foul.player == NOBODY else told.get(foul.player, 0)
             if level <= already:
@@ -115,11 +117,11 @@ class Reporter:
                 unassigned = (p for p in self._unassigned() if p.is_for(foul))
                 yield from (events.Confirm(beam.now, p.id, foul.player) for p in unassigned)
 
-    def cardings(self, beam: Beam) -> Iterator[Event]:
+    def players_penalties(self, beam: Beam) -> Iterator[Event]:
         """In quiet mode, a suspicion is confirmed once the players have carded it themselves."""
         record = self._record()
         for foul in (foul.penalty for foul in beam.best.fouls if foul.is_charged):
-            if self._told.get(foul.deed, {}).get(foul.player) == CERTAIN:
+            if self._reported.get(foul.foul_key, {}).get(foul.player) == CERTAIN:
                 held = [p for p in record.suspicions if p.is_for(foul)]
                 if held and held[0].id not in record.charged:
                     yield events.Confirm(beam.now, held[0].id, foul.player)
@@ -129,8 +131,8 @@ class Reporter:
         # A late call needs the players to have acted on the foul, and not yet to have played on.
         known = (foul.penalty for foul in beam.best.fouls if foul.is_known)
         moved_at = beam.best.state.moved_at
-        acted_on = {foul.deed for foul in known if foul.at >= moved_at}
-        acted_on |= {penalty.deed for penalty in self._unassigned()}
+        acted_on = {foul.foul_key for foul in known if foul.at >= moved_at}
+        acted_on |= {penalty.foul_key for penalty in self._unassigned()}
 
         def is_prompt(foul: Penalty) -> bool:
             if foul.offence == "too-slow":
@@ -140,11 +142,11 @@ class Reporter:
         fouls = [
             foul
             for foul in (foul.penalty for one in beam.hypotheses for foul in one.fouls)
-            if foul.deed in acted_on or is_prompt(foul)
+            if foul.foul_key in acted_on or is_prompt(foul)
             if foul.offence != BY_THE_TABLE and not self._record().over
         ]
-        named = {(foul.deed, foul.player): foul for foul in fouls if foul.player != NOBODY}
-        unnamed = {foul.deed: replace(foul, player=NOBODY) for foul in fouls}
+        named = {(foul.foul_key, foul.player): foul for foul in fouls if foul.player != NOBODY}
+        unnamed = {foul.foul_key: replace(foul, player=NOBODY) for foul in fouls}
         return [*named.values(), *unnamed.values()]
 
     def _unassigned(self) -> list[Penalty]:

@@ -66,7 +66,9 @@ class SensorHistory:
             runners_up = sorted(seen.odds[-1].values())[:-1]
             self._doubts.append(min(priors.MOST_DOUBT, sum(runners_up)))
         elif isinstance(seen, Heard) and likeliest(seen.decoyed) and not seen.interrupts:
-            self._faint.append(seen.margin < priors.FAINT and seen.voice < priors.HARDLY_A_VOICE)
+            self._faint.append(
+                seen.margin < priors.FAINT_MARGIN and seen.voice < priors.FAINT_VOICE_SCORE
+            )
             if self._is_plain(seen):
                 self._plain.append(seen)
         elif isinstance(seen, Background):
@@ -87,7 +89,7 @@ class SensorHistory:
     @property
     def unheard(self) -> float:
         """The probability that a phrase leaves no trace, which is higher among faint voices."""
-        return priors.MISSED_PLAINLY + priors.FAINT_AND_MISSED * fmean(self._faint)
+        return priors.SOUND_MISSED + priors.FAINT_AND_MISSED * fmean(self._faint)
 
     def note_who_was_heard(self, duties: Iterable[Duty]) -> None:
         self._heard_at |= {

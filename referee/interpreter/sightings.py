@@ -26,20 +26,20 @@ def flipped(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Ite
             event = events.Reshuffle(at)
         words = "" if card in seen.cards else "I misread the top card"
         # After a move or an unread card, this may have been anybody's play.
-        unread = any(history.between(Hovered, at - priors.CARDING_TAKES, at))
-        astray = priors.LOST_AFTER_A_SURPRISE * unread
+        unread = any(history.between(Hovered, at - priors.FOUL_STAYS_OPEN, at))
+        lost_track = priors.LOST_AFTER_A_SURPRISE * unread
         if state.moves and not isinstance(event, events.Reshuffle):
-            astray = priors.LOST_AFTER_A_GAP
-        yield Explanation(weight * (1 - astray), (event,), words, (seen, event))
-        astray_way = lost(weight * astray)
-        yield replace(astray_way, steps=(event, *astray_way.steps), move=(seen, event))
+            lost_track = priors.LOST_AFTER_A_GAP
+        yield Explanation(weight * (1 - lost_track), (event,), words, (seen, event))
+        lost_way = lost(weight * lost_track)
+        yield replace(lost_way, steps=(event, *lost_way.steps), move=(seen, event))
 
 
 def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state = hypothesis.state
     by_chance = priors.ANY_CARD / len(state.seats)
     if hypothesis.is_won:
-        yield Explanation(priors.FIDDLES * by_chance)
+        yield Explanation(priors.TOUCHES_CARDS_AFTER_A_WIN * by_chance)
         return
     yield Explanation(likelihoods.no_move(seen) * by_chance, (), "no card was played")
     lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
@@ -67,13 +67,15 @@ def _play_prior(hypothesis: Hypothesis, player: str, cards: tuple[Card, ...]) ->
     drawn = priors.PLAYS_WHAT_WAS_DRAWN if state.pending_play and player == state.turn else 1
     if not cards:  # few cards answer a forced draw
         return drawn * priors.ANY_CARD ** (2 if state.forced else 1)
-    elsewhere = _is_twin(hypothesis, cards[-1]) or hypothesis.held.get(cards[-1], player) != player
+    elsewhere = (
+        _is_duplicate(hypothesis, cards[-1]) or hypothesis.held.get(cards[-1], player) != player
+    )
     has_one_deck = state.setup.decks(state.ruleset.customs) == 1
-    twin = priors.TWIN if elsewhere and has_one_deck and cards[-1].suit else 1
-    return twin * drawn * (1 if state.in_force.suit else priors.ANY_CARD)
+    duplicate = priors.DUPLICATE_CARD if elsewhere and has_one_deck and cards[-1].suit else 1
+    return duplicate * drawn * (1 if state.in_force.suit else priors.ANY_CARD)
 
 
-def _is_twin(hypothesis: Hypothesis, card: Card) -> bool:
+def _is_duplicate(hypothesis: Hypothesis, card: Card) -> bool:
     state = hypothesis.state
     return view_of(card).face in (view.face for view in state.pile[: state.pile_size])
 
@@ -82,7 +84,7 @@ def _preparing(hypothesis: Hypothesis, play: events.Play) -> list[Step]:
     """An unread card may answer a forced draw, and a repeat is a reshuffle."""
     if not play.cards:
         return [Hypothesis.drop_forced_draw]
-    return [events.Reshuffle(play.at)] if _is_twin(hypothesis, play.cards[-1]) else []
+    return [events.Reshuffle(play.at)] if _is_duplicate(hypothesis, play.cards[-1]) else []
 
 
 def _counts(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
@@ -123,7 +125,7 @@ def _moves_now(hypothesis: Hypothesis) -> float:
     hands = [hypothesis.state.hands[name] for name in hypothesis.state.seats]
     is_ending = any(hand.may_win and not hand.count for hand in hands)
     is_owing = hypothesis.has_unclaimed_penalty or any(hand.owed for hand in hands)
-    return priors.FIDDLES if is_ending else priors.PLAYS_ON if is_owing else 1
+    return priors.TOUCHES_CARDS_AFTER_A_WIN if is_ending else priors.PLAYS_ON if is_owing else 1
 
 
 def _if_unlikely(player: str, seats: dict[str, float]) -> str:
@@ -137,7 +139,7 @@ def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> It
     if any(history.between(Landed, at - priors.SAME_MOMENT, at + priors.SAME_MOMENT)):
         nothing /= priors.ARM_IN_PASSING
     if hypothesis.is_won or hypothesis.is_disputed(at):  # cards are gathered or put back
-        nothing += priors.FIDDLES / len(seats)
+        nothing += priors.TOUCHES_CARDS_AFTER_A_WIN / len(seats)
     if state.moves and state.moves[0].kind == "draw":
         nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)
     scale = 1 / max(1, nothing)
@@ -162,8 +164,8 @@ def _takings(
     for foul in unpaid:
         if foul.penalty.player in (player, NOBODY) and foul.penalty.cards:
             share = 1 if foul.penalty.player == player else 1 / len(state.seats)
-            carding = partial(Hypothesis.learn_of, penalty=replace(foul.penalty, player=player))
-            yield collected(priors.TAKES_A_CARD[foul.is_known] * share, (carding, collect()))
+            charge = partial(Hypothesis.learn_of, penalty=replace(foul.penalty, player=player))
+            yield collected(priors.TAKES_A_CARD[foul.is_known] * share, (charge, collect()))
     if owed:
         yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))

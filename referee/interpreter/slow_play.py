@@ -34,15 +34,15 @@ def verdicts(history: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> l
 def _reason_to_wait(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse | None:
     state = hypothesis.state
     if not (state.moves and hypothesis.knows_turn):
-        return priors.IN_THE_DARK, "nobody was sure whose turn it was"
+        return priors.TURN_IN_DOUBT, "nobody was sure whose turn it was"
     is_blind = history.missed("sight", state.moved_at, at) or not history.knows_stock
     if is_blind or history.may_be_deaf(state.moved_at, at):
-        return priors.IN_THE_DARK, "something happened that I could not see or hear"
+        return priors.TURN_IN_DOUBT, "something happened that I could not see or hear"
     sightings = history.between(Sighting, max(state.moved_at, at - priors.BUSY_FOR), at)
     has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)
     is_waiting = state.refused or hypothesis.has_unclaimed_penalty
     if has_tidied or is_waiting or hypothesis.is_disputed(at, history.thanked(at)):
-        return priors.BUSY, "the table was busy"
+        return priors.TABLE_BUSY, "the table was busy"
     return None
 
 
@@ -55,7 +55,7 @@ def _moved_unseen(history: SensorHistory, hypothesis: Hypothesis, at: float) -> 
         before = likelihoods.two_moves_outlast(history, at - priors.LOOKS_AGAIN_AFTER)
         return still / max(1e-9, before - still), words
     draws = unseen.draw_share(history, hypothesis) * (1 if state.forced else priors.DRAWS)
-    return min(1, (draws + unseen.play_share(history, state)) * still / priors.STALLS), words
+    return min(1, (draws + unseen.play_share(history, state)) * still / priors.SLOW_PLAY), words
 
 
 def _paused(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:
@@ -63,7 +63,7 @@ def _paused(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse
     if pause := state.ruleset.setting("pause"):
         forms = pause.forms(pause.does.pause, state.situation(NOBODY))
         heard = min(1, likelihoods.phrase_between(forms, state.moved_at, at, history))
-    return priors.PAUSES * heard / priors.STALLS, "play was paused"
+    return priors.PAUSES * heard / priors.SLOW_PLAY, "play was paused"
 
 
 def _start_the_clock_again(hypothesis: Hypothesis) -> None:

@@ -65,7 +65,7 @@ def unfinished(
     state, at = hypothesis.state, seen.at
     if state.time.paused:
         yield AS_SEEN
-        resumed = priors.RESUMES * (1 if history.may_have_talked(at) else priors.MISSED_PLAINLY)
+        resumed = priors.RESUMES * (1 if history.may_have_talked(at) else priors.SOUND_MISSED)
         yield Explanation(resumed, (events.Resume(at),), "the pause had ended")
     elif state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
@@ -84,8 +84,8 @@ def debts(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
     taken = draw_share(history, hypothesis)
     for foul in (foul for foul in hypothesis.fouls if not foul.is_charged):
         if (player := foul.penalty.player) != NOBODY:
-            carding = partial(Hypothesis.learn_of, penalty=foul.penalty)
-            steps = carding, events.Collect(seen.at, player, foul.penalty.cards)
+            charge = partial(Hypothesis.learn_of, penalty=foul.penalty)
+            steps = charge, events.Collect(seen.at, player, foul.penalty.cards)
             probability = taken * priors.TAKES_A_CARD[foul.is_known]
             yield Explanation(probability, steps, f"{player} took a card unseen")
     for player, hand in hypothesis.state.hands.items():
@@ -138,7 +138,7 @@ def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
 def draw_share(history: SensorHistory, hypothesis: Hypothesis) -> float:
     if not history.knows_stock:
         return priors.UNSEEN_AT_A_GUESSED_STOCK if history.watches_stock else 1.0
-    (unseen, draws), experience = hypothesis.draws, priors.DRAWS_OF_EXPERIENCE
+    (unseen, draws), experience = hypothesis.draws, priors.PRIOR_DRAWS
     return (priors.UNSEEN_DRAW * experience + unseen) / (experience + draws)
 
 
@@ -146,7 +146,7 @@ def play_share(history: SensorHistory, state: State) -> float:
     """The share of plays that leave no trace: far more if a card's phrase came with no card."""
     unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
     has_phrase = any(contains(words, history.vocabulary.of_cards) for words in unclaimed)
-    return priors.UNSEEN_PLAY * (priors.MOST_FOR_A_DUTY if has_phrase else 1)
+    return priors.UNSEEN_PLAY * (priors.MOST_PHRASE_ODDS if has_phrase else 1)
 
 
 def _count_unseen_draw(hypothesis: Hypothesis) -> None:

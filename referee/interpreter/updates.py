@@ -68,7 +68,10 @@ def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]
         case Landed() if not has_begun or history.was_cleared(news):
             return [partial(sightings.flipped, history, news)]
         case Heard(interrupts=False):
-            return [partial(stage, history, news) for stage in (hearings.cardings, hearings.words)]
+            return [
+                partial(stage, history, news)
+                for stage in (hearings.players_penalties, hearings.words)
+            ]
         case events.Say():
             return [lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))]]
         case Event():
@@ -124,8 +127,10 @@ def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
             withdraw = partial(Hypothesis.withdraw, penalty=penalty)
             yield Explanation(weight, (withdraw,))
             if penalty.refused or penalty.offence in ("out-of-turn", "too-slow"):
-                astray = unseen.lost(weight * priors.LOST_AFTER_A_SURPRISE)
-                yield Explanation(astray.probability, (withdraw, *astray.steps), astray.assumption)
+                lost_track = unseen.lost(weight * priors.LOST_AFTER_A_SURPRISE)
+                yield Explanation(
+                    lost_track.probability, (withdraw, *lost_track.steps), lost_track.assumption
+                )
         case rulings.Won(at, player):
             yield Explanation(1, (events.Wins(at, player),))
         case rulings.Eliminated(at, player):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.domain.words import Words
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.samples import spread
-from referee.rules.schema import Rule
+from referee.rules.schema import AMOUNT_EFFECTS, OTHER_EFFECTS, Rule
 from referee.rules.situation import Situation
 
 Behaviour = tuple[frozenset[Words], tuple[object, ...]]
@@ -36,12 +36,10 @@ def _behaviour(clauses: Iterable[ActiveClause], situation: Situation) -> Behavio
     for clause in clauses:
         if clause.holds(situation):
             does = clause.does
-            numbers = (
-                clause.amount(value, situation)
-                for value in (does.knock, does.slap, does.skip, does.draw)
-            )
-            flags = (does.on, does.who, does.reverse, does.again, does.wild, does.refuse)
-            return frozenset(clause.forms(does.say, situation)), (*numbers, *flags)
+            amounts = [clause.amount(getattr(does, name), situation) for name in AMOUNT_EFFECTS]
+            others = [getattr(does, name) for name in OTHER_EFFECTS]
+            effects = does.on, does.who, bool(does.call_suit), *amounts, *others
+            return frozenset(clause.forms(does.say, situation)), effects
     return None
 
 

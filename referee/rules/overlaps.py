@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.samples import spread
-from referee.rules.schema import Clause, Rule
-
-_KINDS = ("say", "knock", "slap", "skip", "reverse", "again", "draw", "gift", "wild", "refuse")
+from referee.rules.schema import EFFECTS, Clause, Rule
 
 
 def on_the_same_trigger(ruleset: Ruleset, rule: Rule) -> list[str]:
@@ -34,4 +32,4 @@ def superseded_by(ruleset: Ruleset, rule: Rule) -> str | None:
 
 
 def _kinds(clause: Clause) -> tuple[str, ...]:
-    return clause.who, *(kind for kind in _KINDS if getattr(clause, kind))
+    return clause.who, *(kind for kind in EFFECTS if getattr(clause, kind))

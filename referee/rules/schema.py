@@ -115,6 +115,10 @@ _NEEDS_TRIGGER: dict[tuple[str, ...], str] = {
     ("play", "draw", "call"): "refuse",
     ("call",): "ignore",
 }
+# The effects by which two rules are compared, to judge a guess or to find an overlap.
+AMOUNT_EFFECTS = ("knock", "slap", "skip", "draw", "gift")
+OTHER_EFFECTS = ("reverse", "again", "wild", "refuse", "pass_hands")
+EFFECTS = ("say", "call_suit", *AMOUNT_EFFECTS, *OTHER_EFFECTS)
 _NOT_AN_EFFECT = {
     "on",
     "when",

@@ -53,7 +53,7 @@ class PileLocator:
         self.mirrored = profile.mirrored
         self._reader, self._search = reader, PileSearch(reader)
         self._candidates: list[Candidate] = []
-        self._reads_well = False  # it has read a whole card, and some of every card since
+        self._reads_well = False  # a whole card was read, and no card has gone unread since
         self._is_a_guess = False  # one card was found there, and none has been played on it
 
     @property

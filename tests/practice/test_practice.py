@@ -73,7 +73,7 @@ def test_rules_come_in_as_others_are_mastered_and_progress_is_kept():
     shown = referee("progress", "Pat").stdout
     assert tutor.headline in shown and "ace-skips" not in shown
     revealed = referee("progress", "Pat", "--reveal").stdout
-    assert re.search(r"ace-skips +\d+ chances +0 slips  mastered", revealed)
+    assert re.search(r"ace-skips +chances: \d+ +slips: 0 +mastered", revealed)
 
 
 def test_thanks_are_not_missed_before_they_could_be_given_and_a_bot_has_no_progress():

@@ -20,3 +20,12 @@ from referee.rules.sentences import parse_sentence
 def test_a_guess_is_judged_by_what_it_would_do(guess, right):
     ruleset = load_ruleset("core").adding("x", parse_sentence("on a red card, say hello"))
     assert is_right(parse_sentence(guess), ruleset) is right
+
+
+def test_every_effect_that_a_sentence_can_have_is_told_from_the_others():
+    effects = ["pass hands left", "pass hands right", "call a suit", "everyone draws one"]
+    effects += ["everyone draws two", "knock", "slap", "skip", "reverse", "play again"]
+    rules = [parse_sentence(f"when a king is played, {effect}") for effect in effects]
+    for rule in rules:
+        ruleset = load_ruleset("core").adding("x", rule)
+        assert [guess for guess in rules if is_right(guess, ruleset)] == [rule]

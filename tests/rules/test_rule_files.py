@@ -12,6 +12,7 @@ from referee.errors import RefereeError
 from referee.rules import loader
 from referee.rules.check import check_file
 from referee.rules.expression import compile_expression
+from referee.rules.loader import load_ruleset
 from referee.rules.samples import spread
 from referee.rules.sentences import parse_sentence
 from referee.script import parse_script, read_script
@@ -141,6 +142,12 @@ def test_a_sentence_that_repeats_a_rule_replaces_it():
     assert "still applies too" in referee("rules", "add", "on an eight, knock").stdout
     moves = "0 flip 5H\n1 A plays 8H\n1 A knocks\n2 C plays 2H"
     assert standing(parse_script(f"rules: house\nplayers: A, B, C\n{moves}").judge()) == []
+
+
+def test_a_sentence_with_another_effect_on_the_same_card_replaces_nothing():
+    referee("rules", "add", "when a king is played, pass hands to the left")
+    assert "It replaces" not in referee("rules", "add", "when a king is played, call a suit").stdout
+    assert any(rule.pass_hands for rule in load_ruleset("house").rules.values())
 
 
 @st.composite

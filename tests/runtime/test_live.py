@@ -2,15 +2,9 @@
 
 import json
 import re
-from contextlib import closing
-from functools import partial
 
 import numpy as np
 
-from referee.devices.camera import FROZEN_AFTER, Camera
-from referee.devices.clock import Clock
-from referee.devices.microphone import Microphone
-from referee.domain.captures import Frame, Outage, Sound
 from referee.domain.observations import Heard, likeliest
 from referee.simulator.scene import Appearance
 from referee.simulator.simulated_game import SimulatedGame
@@ -140,20 +134,6 @@ def test_each_device_may_vanish_and_return(sound_card, tmp_path):
         assert penalties(json.loads(game.expect('"summary"'))) == []
 
 
-def test_a_microphone_returns_each_time_that_the_sound_server_dies(sound_card):
-    """Now and then, PortAudio's thread deadlocks or spins when it does."""
-    clock = Clock()
-    with closing(Microphone("", clock)) as microphone:
-        for _ in range(2):
-            sound_card.unplug()
-            sound_card.plug_in()
-            until(partial(has_sound_after, microphone, clock()))
-
-
-def has_sound_after(microphone, at):
-    return any(isinstance(one, Sound) and one.at > at for one in microphone.read())
-
-
 def test_the_doctor_passes_working_devices_and_names_the_remedy_for_others(sound_card, tmp_path):
     scene = SimulatedGame(script("0 flip KH; 1 end"), APPEARANCE).scene
     scene.profile.save(tmp_path / "table.toml")
@@ -189,17 +169,3 @@ def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):
 def test_a_muted_microphone_is_named(sound_card):
     report = referee("doctor", "--camera", "63", status=1).stdout
     assert re.search(r"MEND  Microphone: .* peaked at -\d+ dB.*unmute it", report)
-
-
-def reports_a_freeze(capture):
-    return isinstance(capture, Outage) and "frozen" in capture.why
-
-
-def test_a_frozen_camera_is_reported_and_reopened(monkeypatch):
-    monkeypatch.setitem(FROZEN_AFTER, True, 0.5)
-    with StreamingCamera(SimulatedGame(script("1 end"), APPEARANCE).scene) as phone:
-        phone.frozen = True
-        with closing(Camera(phone.address, Clock())) as camera:
-            until(lambda: any(map(reports_a_freeze, camera.read())))
-            phone.frozen = False
-            until(lambda: any(isinstance(one, Frame) for one in camera.read()))

@@ -1,0 +1,43 @@
+"""A device that fails is reported, and opened again."""
+
+from contextlib import closing
+from functools import partial
+
+from referee.devices.camera import FROZEN_AFTER, Camera
+from referee.devices.clock import Clock
+from referee.devices.microphone import Microphone
+from referee.domain.captures import Frame, Outage, Sound
+from referee.simulator.scene import Appearance
+from referee.simulator.simulated_game import SimulatedGame
+from tests.support.devices import StreamingCamera
+from tests.support.helpers import script, until
+
+APPEARANCE = Appearance(size=(800, 450), card_width=80)
+
+
+def test_a_microphone_returns_each_time_that_the_sound_server_dies(sound_card):
+    """Now and then, PortAudio's thread deadlocks or spins when it does."""
+    clock = Clock()
+    with closing(Microphone("", clock)) as microphone:
+        for _ in range(2):
+            sound_card.unplug()
+            sound_card.plug_in()
+            until(partial(has_sound_after, microphone, clock()))
+
+
+def has_sound_after(microphone, at):
+    return any(isinstance(one, Sound) and one.at > at for one in microphone.read())
+
+
+def reports_a_freeze(capture):
+    return isinstance(capture, Outage) and "frozen" in capture.why
+
+
+def test_a_frozen_camera_is_reported_and_reopened(monkeypatch):
+    monkeypatch.setitem(FROZEN_AFTER, True, 0.5)
+    with StreamingCamera(SimulatedGame(script("1 end"), APPEARANCE).scene) as phone:
+        phone.frozen = True
+        with closing(Camera(phone.address, Clock())) as camera:
+            until(lambda: any(map(reports_a_freeze, camera.read())))
+            phone.frozen = False
+            until(lambda: any(isinstance(one, Frame) for one in camera.read()))
