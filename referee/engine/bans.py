@@ -49,9 +49,19 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
             hand.offences[clause.rule] += 1
             if hand.offences[clause.rule] <= does.free:
                 continue
+        cause = consequences.Cause(doubtful=_may_be_due_by_count(state, utterance))
         consequences.penalise(
-            state, clause, utterance.player, situation, "wrong-phrase", since=utterance.at
+            state, clause, utterance.player, situation, "wrong-phrase", cause, since=utterance.at
         )
+
+
+def _may_be_due_by_count(state: State, utterance: Utterance) -> bool:
+    """Whether it holds a phrase such as "mao", after a play from a hand whose count is in doubt."""
+    player = utterance.situation.card.player
+    if not (player and utterance.may_be_from(player) and state.hands[player].doubtful):
+        return False
+    counted = (clause for clause in state.ruleset.clauses if clause.depends_on_count)
+    return any(utterance.find(c.forms(c.does.say, utterance.situation)) for c in counted)
 
 
 def _excused(state: State, utterance: Utterance) -> bool:

@@ -99,3 +99,10 @@ def test_a_doubtful_count_does_not_win_on_the_next_players_word():
     doubt = "0 flip 5C; 1 set count Ben 1; 1 set turn Ben; 1 doubt count Ben; 3 Ben plays 7C;"
     assert script(f"{doubt} 5.4 ? says mao; 12 end").judge().winners == ["Ben"]
     assert script(f"{doubt} 5.3 Cy plays 6C; 5.4 ? says mao; 12 end").judge().winners == []
+
+
+def test_mao_after_a_play_from_a_doubtful_hand_is_only_suspected():
+    moves = "3 Ann plays 6C; 3.1 ? says mao; 7 end"
+    assert len(script(f"0 flip 5C; {moves}").judge().penalties) == 1
+    game = script(f"0 flip 5C; 1 doubt count Ann; {moves}").judge()
+    assert (len(game.penalties), len(game.suspicions)) == (0, 1)
