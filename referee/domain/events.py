@@ -81,6 +81,13 @@ class Stands(Event):
 
 
 @dataclass(frozen=True)
+class Leaves(Event):
+    """The player is out of the round in play, at no cost to anybody."""
+
+    player: str
+
+
+@dataclass(frozen=True)
 class Reshuffle(Event):
     pass
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.words import to_words
-from referee.engine import calls, consequences, deadlines, draws, plays, sounds, turns
+from referee.engine import calls, consequences, deadlines, draws, leaving, plays, sounds, turns
 from referee.engine.duties import KNOCK, SLAP, Status
 from referee.engine.state import State
 
@@ -26,6 +26,8 @@ def apply(state: State, event: Event) -> list[Event]:
         state.ledger.suspended.add(event.kind)
     elif isinstance(event, events.Restore):
         state.ledger.suspended.discard(event.kind)
+    elif isinstance(event, events.Leaves):
+        leaving.leave(state, event.player)
     elif state.over:
         return []
     elif isinstance(event, events.Call):

@@ -60,6 +60,7 @@ LINES: dict[type[Event], str] = {
     events.Knock: "<player> knocks",
     events.Slap: "<player> slaps",
     events.Call: "<player> calls <accused> <rule>",
+    events.Leaves: "<player> leaves",
     events.Wins: "<player> wins",
     events.IsOut: "<player> is out",
 }

@@ -43,6 +43,8 @@ def describe_move(event: Event) -> str:
             return f"{who} knocks."
         case events.Slap():
             return f"{who} slaps the pile."
+        case events.Leaves():
+            return f"{who} leaves the round."
         case events.TakeBack():
             return "The card is taken back."
         case events.Reshuffle():
