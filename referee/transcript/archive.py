@@ -3,7 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from referee.domain.events import Event
@@ -46,6 +49,7 @@ class PastRound:
     events: list[Event] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
     ended: float = 0.0
+    line: int = 0  # of the journal, on which it begins
 
     def replay(self, game: Round | None = None) -> Round:
         game = game or Round(self.ruleset, self.setup)
@@ -71,6 +75,7 @@ class Archive:
     pending: tuple[Ruleset, tuple[str, ...], int] | None = None  # changes for the next round
     damaged_lines: list[int] = field(default_factory=list)
     syllabus: Ruleset | None = None  # of a practice session: every rule, taught yet or not
+    header_line: int = 0
 
     @property
     def learners(self) -> dict[str, Feedback]:
@@ -123,6 +128,24 @@ def find_session(named: Path | None) -> Path:
     )
 
 
+def latest_evening() -> Path:
+    """The session last played at a table. A practice, the demo or another video is not one."""
+    for folder in reversed(list_sessions()):
+        if _source(folder) not in ("practice", "video", "demo"):
+            return folder
+    raise RefereeError(
+        f"There is no session to carry on in {sessions_folder()}: a practice or a video does not "
+        "count. Start an evening, or give its folder with --out."
+    )
+
+
+def _source(folder: Path) -> object:
+    """None if the first line cannot be read, which does not stop an evening from being resumed."""
+    with suppress(OSError, *_DAMAGED_LINE_ERRORS), (folder / JOURNAL).open("rb") as lines:
+        return json.loads(lines.readline())["source"]
+    return None
+
+
 def read_archive(folder: Path) -> Archive:
     archive = Archive(folder, {})
     try:
@@ -130,7 +153,7 @@ def read_archive(folder: Path) -> Archive:
             for number, line in enumerate(lines, 1):
                 try:
                     if line.strip():
-                        _add_record(archive, json.loads(line))
+                        _add_record(archive, json.loads(line), number)
                 except _DAMAGED_LINE_ERRORS:
                     archive.damaged_lines.append(number)
                 if archive.header.get("format", FORMAT) not in KNOWN_FORMATS:
@@ -139,14 +162,26 @@ def read_archive(folder: Path) -> Archive:
                         "Update referee."
                     )
     except OSError as error:
-        raise RefereeError(
-            f"Cannot read {folder / JOURNAL}: {error.strerror}. Check the path."
-        ) from None
+        raise unreadable(folder, error) from None
     if not archive.rounds:
         raise RefereeError(
             f"{folder / JOURNAL} holds no round that can be read. Start a new session."
         )
     return archive
+
+
+def read_ruleset(folder: Path, line: int) -> Ruleset:
+    """The rules on one line of a journal, which begins a round or a practice."""
+    try:
+        with (folder / JOURNAL).open("rb") as lines:
+            record = json.loads(next(islice(lines, line - 1, None)))
+    except OSError as error:
+        raise unreadable(folder, error) from None
+    return _ruleset(record["syllabus" if record["type"] == "session" else "ruleset"])
+
+
+def unreadable(folder: Path, error: OSError) -> RefereeError:
+    return RefereeError(f"Cannot read {folder / JOURNAL}: {error.strerror}. Check the path.")
 
 
 def evidence_file(folder: Path, name: str) -> Path | None:
@@ -169,7 +204,17 @@ def own_voice_in(video: Path) -> list[Spoke]:
     ]
 
 
-def _add_record(archive: Archive, record: Record) -> None:
+def _ruleset(data: Record) -> Ruleset:
+    return _ruleset_from_json(json.dumps(data))
+
+
+@lru_cache(maxsize=64)
+def _ruleset_from_json(text: str) -> Ruleset:
+    """Each round repeats its rules, and checking them costs more than reading its moves."""
+    return Ruleset.from_data(json.loads(text))
+
+
+def _add_record(archive: Archive, record: Record, line: int) -> None:
     kind, at = record["type"], float(record["at"])
     required = _REQUIRED_FIELDS.get(kind, {}).items()
     if not 0 <= at < 1e7 or not all(isinstance(record[key], type_) for key, type_ in required):
@@ -178,19 +223,19 @@ def _add_record(archive: Archive, record: Record) -> None:
     if kind == "session":
         Archive(archive.folder, record).learners  # noqa: B018 - raises if they are damaged
         archive.header = record
-        archive.syllabus = Ruleset.from_data(record["syllabus"]) if "syllabus" in record else None
+        archive.syllabus = _ruleset(record["syllabus"]) if "syllabus" in record else None
+        archive.header_line = line
         return
     if kind == "round":
         setup = Setup(**record["setup"] | {"players": tuple(record["setup"]["players"])})
-        ruleset = Ruleset.from_data(record["ruleset"])
-        archive.rounds.append(
-            PastRound(int(record["number"]), at, setup, ruleset, frozenset(record["hidden"]))
-        )
+        ruleset, hidden = _ruleset(record["ruleset"]), frozenset(record["hidden"])
+        number = int(record["number"])
+        archive.rounds.append(PastRound(number, at, setup, ruleset, hidden, line=line))
         archive.added, archive.pending = list(map(str, record["added"])), None
     elif kind == "evening":
         archive.added = list(map(str, record["added"]))
         players = Setup(tuple(record["players"])).players
-        archive.pending = Ruleset.from_data(record["ruleset"]), players, int(record["changes"])
+        archive.pending = _ruleset(record["ruleset"]), players, int(record["changes"])
     if not archive.rounds:
         return
     past = archive.rounds[-1]
