@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import Any
 
 from referee.domain.cards import RANK_WORDS, SUIT_WORDS, rank_named, suit_named
-from referee.domain.words import spell
+from referee.domain.words import rule_id, spell
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.functions import (
     ARITHMETIC,
@@ -89,6 +89,12 @@ def names_in(text: str) -> frozenset[str]:
     return frozenset(node.id for node in ast.walk(_parse(text)) if isinstance(node, ast.Name))
 
 
+@lru_cache(maxsize=4096)
+def memories_in(text: str) -> frozenset[str]:
+    """The names of the remembered values that an expression reads."""
+    return frozenset(filter(None, map(_memory_name, ast.walk(_parse(text)))))
+
+
 def amount(value: str | float, situation: Situation, least: float = 0, most: float = 1000) -> float:
     """A number from a rule: written out, or an expression. A missing value is 0."""
     result = compile_expression(value)(situation) if isinstance(value, str) else value
@@ -124,6 +130,14 @@ def _parse(text: str) -> ast.expr:
 
 def _is_scan(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", "") in _SCANS
+
+
+def _memory_name(node: ast.AST) -> str:
+    """The name in `memory('name')`. Empty for any other node."""
+    match node:
+        case ast.Call(ast.Name("memory"), [ast.Constant(str(name))], []):
+            return rule_id(name)
+    return ""
 
 
 def _compile(node: ast.expr, depth: int) -> Evaluate:
@@ -173,6 +187,10 @@ def _compile(node: ast.expr, depth: int) -> Evaluate:
         case ast.Compare(left, operations, rest) if all(type(o) in COMPARISONS for o in operations):
             sides = [part(side) for side in _respell([left, *rest], operations)]
             return _comparison(sides, [COMPARISONS[type(o)] for o in operations])
+        case ast.Call(ast.Name("memory")):
+            if not (key := _memory_name(node)):
+                raise RefereeError("memory() takes one name in quotes. Write it as memory('mode').")
+            return lambda now: now.remembered.get(key)
         case ast.Call(ast.Name(name), arguments, []):
             return _call(name, [part(argument) for argument in arguments])
     raise RefereeError(
@@ -231,6 +249,8 @@ def _respell(sides: list[ast.expr], operations: list[ast.cmpop]) -> list[ast.exp
     """Lets `card.rank == 7`, `'K'` or `'♥'` mean what they seem to, and catches misspellings."""
     names = (getattr(side, "attr", None) or getattr(side, "id", "") for side in sides)
     kind = next((k for name in names if (k := _SYNONYMS.get(name, name)) in _CHOICES), None)
+    if kind is None and "rank" in map(_memory_name, sides):
+        kind = "rank"
     if kind is None:
         return sides
     if any(isinstance(o, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for o in operations):
@@ -256,9 +276,8 @@ def _respell(sides: list[ast.expr], operations: list[ast.cmpop]) -> list[ast.exp
 
 def _call(name: str, arguments: list[Evaluate]) -> Evaluate:
     if name not in FUNCTIONS and name not in _SCANS:
-        raise RefereeError(
-            f"There is no function '{name}'. {did_you_mean(name, [*FUNCTIONS, *_SCANS])}"
-        )
+        remedy = did_you_mean(name, [*FUNCTIONS, *_SCANS, "memory"])
+        raise RefereeError(f"There is no function '{name}'. {remedy}")
     wanted = 1 if name in _SCANS else FUNCTIONS[name][0]
     if len(arguments) != wanted:
         raise RefereeError(

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from referee.domain.cards import RANK_WORDS, rank_named
+from referee.domain.cards import RANK_WORDS, SUIT_WORDS, rank_named, suit_named
 from referee.domain.words import forms_of, rule_id
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.expression import PLACEHOLDER, compile_expression
@@ -15,6 +15,7 @@ from referee.storage.toml_files import TomlTable
 FORMAT = 1
 MOST_RULES = 200
 MOST_CLAUSES = 16
+MOST_REMEMBERED = 8  # values that one clause sets
 
 Offence = Literal[
     "wrong-card", "out-of-turn", "too-slow", "missing-phrase", "missing-action", "wrong-phrase",
@@ -27,7 +28,7 @@ Trigger = Literal[
 ]  # fmt: skip
 Who = Literal[
     "player", "next", "previous", "left", "right", "dealer", "everyone", "others", "skipped",
-    "caller", "most-cards", "fewest-cards",
+    "caller", "most-cards", "fewest-cards", "self", "chosen",
 ]  # fmt: skip
 OFFENCES: tuple[str, ...] = get_args(Offence)
 
@@ -81,6 +82,12 @@ def _rank(value: Any) -> str:
     return RANK_WORDS[rank]
 
 
+def _suit(value: Any) -> str:
+    if not (suit := suit_named(str(value))):
+        raise ValueError(f"'{value}' is not a suit. Use clubs, diamonds, hearts or spades.")
+    return SUIT_WORDS[suit]
+
+
 def _amount(value: Any) -> str | float:
     if isinstance(value, str) or (isinstance(value, int | float) and abs(value) <= 3600):
         return int(value) if isinstance(value, bool) else value
@@ -105,20 +112,32 @@ Direction = Annotated[Literal["clockwise", "counterclockwise"], BeforeValidator(
 OffenceName = Annotated[str, _checked(_check_offence), Keyword]
 
 
+_MOMENTS_IN_PLAY = (
+    "play", "play-done", "draw", "move", "collect", "penalty", "duty-met", "call", "knock", "slap",
+    "count", "no-cards", "surplus-draw", "short-draw",
+)  # fmt: skip
 # Settings that mean something under only some triggers. The first is assumed if `on` is absent.
 _NEEDS_TRIGGER: dict[tuple[str, ...], str] = {
-    ("speech",): "forbid forbid-all-but opening-after unless always at-once free",
+    ("speech",): "forbid forbid-all-but opening-after unless always at-once free forbid-undue",
     ("table",): "turn-draw pass-words pause resume free-speech play-on winners-call silent",
     ("play",): "wild answers jump-in together counts-as shift-rank skip reverse again draw stack "
-    "call-suit must-call pass-hands no-win if-said replaces",
+    "call-suit must-call pass-hands no-win if-said replaces counts-as-suit",
     ("play", "turn"): "clock",
     ("play", "draw", "call"): "refuse",
     ("call",): "ignore",
+    _MOMENTS_IN_PLAY: "remember choose say-anything miss-turn give-card swap-card pass-card",
 }
 # The effects by which two rules are compared, to judge a guess or to find an overlap.
 AMOUNT_EFFECTS = ("knock", "slap", "skip", "draw", "gift")
-OTHER_EFFECTS = ("reverse", "again", "wild", "refuse", "pass_hands")
+OTHER_EFFECTS = (
+    "reverse", "again", "wild", "refuse", "pass_hands", "remember", "choose", "say_anything",
+    "miss_turn", "counts_as_suit", "give_card", "swap_card", "pass_card",
+)  # fmt: skip
 EFFECTS = ("say", "call_suit", *AMOUNT_EFFECTS, *OTHER_EFFECTS)
+_NOT_OF_A_REFUSED_CARD = (
+    "say", "knock", "slap", "skip", "draw", "remember", "choose", "say_anything", "miss_turn",
+    "give_card", "swap_card", "pass_card",
+)  # fmt: skip
 _NOT_AN_EFFECT = {
     "on",
     "when",
@@ -142,6 +161,8 @@ class Clause(TomlTable):
     who: Annotated[Who, Keyword] = "player"
 
     say: Wording = ""
+    say_anything: bool = False
+    choose: Annotated[Literal["", "rank", "player"], Keyword] = ""
     knock: Amount = 0
     slap: Amount = 0
     window: tuple[Amount, Amount] = (-2, 3)
@@ -156,10 +177,12 @@ class Clause(TomlTable):
     jump_in: bool = False
     together: bool = False
     counts_as: Annotated[str, BeforeValidator(_rank)] = ""
+    counts_as_suit: Annotated[str, BeforeValidator(_suit)] = ""
     copies: Annotated[int, Field(ge=1, le=8)] = 1
     shift_rank: Amount = 0
 
     skip: Amount = 0
+    miss_turn: bool = False
     reverse: bool = False
     again: bool = False
     draw: Amount = 0
@@ -170,12 +193,16 @@ class Clause(TomlTable):
     anyone_after: Seconds = 0
     must_call: bool = False
     pass_hands: Annotated[Literal["", "left", "right"], Keyword] = ""
+    pass_card: Annotated[Literal["", "left", "right"], Keyword] = ""
+    give_card: bool = False
+    swap_card: bool = False
     no_win: bool = False
     clock: Amount = 0
     repeats: bool = False
     replaces: Names = ()
     mark: Name = ""
     unmark: Name = ""
+    remember: dict[Name, Amount] = Field(default={}, max_length=MOST_REMEMBERED)
 
     penalise: bool = False
     eliminate: bool = False
@@ -186,6 +213,7 @@ class Clause(TomlTable):
 
     forbid: Wording = ""
     forbid_all_but: Wording = ""
+    forbid_undue: bool = False
     opening_after: Wording = ""
     unless: Wording = ""
     always: bool = False
@@ -225,8 +253,12 @@ class Clause(TomlTable):
             )
         if self.if_said and not self.draw:
             raise ValueError("'if-said' decides whether a forced draw happens. Add draw = N.")
-        if self.refuse and (self.say or self.knock or self.slap or self.skip or self.draw):
+        if self.refuse and any(getattr(self, effect) for effect in _NOT_OF_A_REFUSED_CARD):
             raise ValueError("A refused card has no effects. Move them to an [[also]] clause.")
+        if self.who == "self" and (self.give_card or self.swap_card):
+            raise ValueError("Players cannot hand a card to themselves. Name another in 'who'.")
+        if "" in self.remember or "" in self.remember.values():
+            raise ValueError('Give each value a name and an expression, as {suit = "card.suit"}.')
         return self
 
 

@@ -1,7 +1,7 @@
 """Everything that a rule's condition can see. docs/rules.md explains each name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.domain.cards import JOKER, RANK_WORDS, RANKS, SUIT_WORDS, Card
 
@@ -19,6 +19,7 @@ class CardView:
     joker: bool = False
     player: str | None = None  # None for the flipped card
     copies: int = 1  # how many cards it counts as, in a run or a stack
+    printed_suit: str | None = None  # only if it counts as another suit
 
     def __bool__(self) -> bool:
         return bool(self.rank or self.joker)
@@ -39,8 +40,13 @@ class CardView:
     def face(self) -> tuple[str | None, str | None, bool]:
         return self.rank, self.suit, self.joker
 
+    @property
+    def in_printed_suit(self) -> "CardView":
+        return replace(self, suit=self.printed_suit) if self.printed_suit else self
+
 
 NO_CARD = CardView()
+Memory = Mapping[str, str | float | CardView]  # the values that the table remembers, by name
 
 
 def view_of(card: Card | None, player: str | None = None) -> CardView:
@@ -111,6 +117,7 @@ class Situation:
     active: frozenset[str] = frozenset()
     hands: Mapping[str, int] = field(default_factory=dict)
     lists: Mapping[str, str] = field(default_factory=dict)
+    remembered: Memory = field(default_factory=dict)
 
     @property
     def card(self) -> CardView:
@@ -143,7 +150,8 @@ class Situation:
         return next(others, len(self.pile)) or 1
 
 
-FACTS = frozenset(name for name in dir(Situation) if not name.startswith("_")) - {"hands", "lists"}
+_READ_BY_FUNCTIONS = {"hands", "lists", "remembered"}
+FACTS = frozenset(name for name in dir(Situation) if not name.startswith("_")) - _READ_BY_FUNCTIONS
 ATTRIBUTES = (
     "rank",
     "suit",
