@@ -13,11 +13,12 @@ from referee.bots.virtual_table import VirtualTable
 from referee.domain.words import to_words
 from referee.engine.round import Round
 from referee.practice.curriculum import DeckStacker
-from referee.practice.progress import affects_turn_order, learnable, sets_a_duty
+from referee.practice.progress import learnable, sets_a_duty
 from referee.practice.tutor import seating
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.ruleset import Ruleset
 from referee.speech.model import load_recogniser
+from referee.transcript.attempts import affects_turn_order
 
 LEARNER, GAMES = "Pat", 6
 

@@ -27,6 +27,7 @@ class Bot:
     def move(self, at: float) -> None:
         """Takes its turn: plays a legal card if it has one, or else draws or passes."""
         table = self.table
+        table.hand_over()
         if cards := table.legal_cards(self.name):
             best = max(cards, key=lambda card: self.preference(card) + table.rng.random())
             table.play(at, self.name, best)
@@ -61,11 +62,7 @@ class Bot:
             sound = events.Knock if duty.forms[0] == (KNOCK,) else events.Slap
             for _ in range(duty.left):
                 table.apply(sound(at, self.name))
-        phrases = [
-            self._best_suit() if duty.forms == SUIT_FORMS else " ".join(duty.forms[0])
-            for duty in duties
-            if duty.spoken
-        ]
+        phrases = [self._words_for(duty) for duty in duties if duty.spoken]
         if at - table.game.moved_at < 1:
             asked = any(duty.forms == SUIT_FORMS for duty in self.duties())
             optional = [self._best_suit()] if seat.may_call_a_suit and not asked else []
@@ -85,7 +82,13 @@ class Bot:
         if forms := self.seat.pass_words:
             self.table.apply(events.Say(at, self.name, " ".join(forms[0])))
         else:
-            self.table.apply(events.SetTurn(at, self.seat.next_player))
+            self.table.apply(events.SetTurn(at, self.seat.passes_to))
+
+    def _words_for(self, duty: Duty) -> str:
+        if duty.options:
+            choice = self.table.rng.choice(sorted(set(duty.options.values())))
+            return " ".join(next(form for form in duty.forms if duty.options[form] == choice))
+        return self._best_suit() if duty.forms == SUIT_FORMS else " ".join(duty.forms[0])
 
     def _best_suit(self) -> str:
         suits = [card.suit for card in self.table.hands[self.name] if card.suit]

@@ -9,7 +9,6 @@ from referee.domain.cards import DECK, JOKER, Card
 from referee.domain.events import Event
 from referee.domain.rulings import Ruling
 from referee.engine.round import Round
-from referee.rules.situation import Situation
 
 
 def full_stock(game: Round) -> list[Card]:
@@ -33,13 +32,30 @@ class VirtualTable:
     ) -> None:
         """`apply` replaces `game.apply`, for a session that must record each event."""
         self.game, self.rng = game, rng
-        self.apply = apply or game.apply
+        self._apply = apply or game.apply
+        self._handed_over = 0  # how many of the round's handovers have been carried out
         self.stock = full_stock(game)
         rng.shuffle(self.stock)
         self.pile: list[Card] = []
         self.hands: dict[str, list[Card]] = {player: [] for player in game.setup.players}
         # Chooses the stock card that a player gets next. Practice games replace it.
         self.pick: Callable[[str], Card] = lambda _player: self.stock[-1]
+
+    def apply(self, event: Event) -> list[Ruling]:
+        rulings = self._apply(event)
+        self.hand_over()
+        return rulings
+
+    def hand_over(self) -> None:
+        """Moves the cards that the rules have sent from hand to hand. Each is picked at random."""
+        for handover in self.game.handovers[self._handed_over :]:
+            given = {
+                receiver: self._part_with(giver, handover.whole_hands)
+                for giver, receiver in handover.pairs
+            }
+            for receiver, cards in given.items():
+                self.hands[receiver] += cards
+        self._handed_over = len(self.game.handovers)
 
     def deal(self, at: float) -> None:
         for _ in range(self.game.setup.cards_each(self.game.ruleset.customs)):
@@ -56,15 +72,12 @@ class VirtualTable:
 
     def play(self, at: float, player: str, card: Card) -> bool:
         """True if the card stays on the pile."""
-        self.apply(events.Play(at, player, (card,)))
+        self._apply(events.Play(at, player, (card,)))
         if self.game.refused:
             return False
         self.hands[player].remove(card)
         self.pile.append(card)
-        for clause in self.game.ruleset.firing("play", self._just_played(player), "pass_hands"):
-            to_left = clause.does.pass_hands == "left"
-            givers = map(self.game.player, self.game.still_in)
-            self.hands |= {giver.neighbour(to_left): self.hands[giver.name] for giver in givers}
+        self.hand_over()
         return True
 
     def draw(self, at: float, player: str) -> bool:
@@ -86,9 +99,12 @@ class VirtualTable:
         del self.stock[len(self.stock) - 1 - self.stock[::-1].index(card)]
         self.hands[player].append(card)
 
-    def _just_played(self, player: str) -> Situation:
-        seat = self.game.player(player)
-        return seat.situation(hand=len(self.hands[player]) + seat.hand.owed)
+    def _part_with(self, player: str, whole_hand: bool) -> list[Card]:
+        hand = self.hands[player]
+        if whole_hand or not hand:
+            self.hands[player] = []
+            return hand
+        return [hand.pop(self.rng.randrange(len(hand)))]
 
     def _restock_from_those_out(self) -> None:
         for player, hand in self.hands.items():

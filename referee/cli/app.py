@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import calibrate, devices, hear, judge, play, rules, see, train, transcript
+from referee.cli import calibrate, devices, group, hear, judge, play, rules, see, train, transcript
 from referee.cli.options import Lan, NoBrowser, Port
 from referee.errors import RefereeError
 
@@ -47,6 +47,7 @@ for command in (
     hear.hear,
 ):
     app.command()(command)
+app.add_typer(group.app, name="group")
 app.add_typer(rules.app, name="rules")
 
 

@@ -2,19 +2,25 @@
 
 import random
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from referee.bots.rule_inventor import Difficulty, Inventor
+from referee.cli.printers import warn
 from referee.engine.setup import player_named, split_names
 from referee.errors import RefereeError, did_you_mean
 from referee.game.announcements import Feedback
+from referee.game.changes import Changes
 from referee.rules.loader import load_ruleset
 from referee.rules.ruleset import Ruleset
 
+if TYPE_CHECKING:
+    from referee.speech.recogniser import Recogniser
+
 DEFAULT_RULES = "catalina"
 
+Players = Annotated[str, Option(help="Clockwise round the table, as in Ann,Ben,Cy.")]
 Rules = Annotated[str, Option(help="A ruleset's name, or a rule file.")]
 With = Annotated[list[str] | None, Option("--with", help="Add rules, as in uno,hand-limit=12.")]
 Without = Annotated[list[str] | None, Option(help="Drop rules.")]
@@ -40,12 +46,17 @@ NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the console'
 def chosen_ruleset(
     rules: str, add: list[str] | None, drop: list[str] | None, phrases: list[str] | None = None
 ) -> Ruleset:
-    wordings = {}
-    for phrase in phrases or []:
-        rule, _, wordings[rule] = phrase.partition("=")
-        if not wordings[rule]:
-            raise RefereeError(f"'{phrase}' has no wording. Write it like \"last-card=one left\".")
-    return load_ruleset(rules, _listed(add), _listed(drop), wordings)
+    return load_ruleset(rules, _listed(add), _listed(drop), _wordings(phrases))
+
+
+def chosen_changes(
+    players: str,
+    rules: str,
+    add: list[str] | None,
+    drop: list[str] | None,
+    phrases: list[str] | None,
+) -> Changes:
+    return Changes(split_names(players), rules, _listed(add), _listed(drop), _wordings(phrases))
 
 
 def chosen_learners(entries: list[str] | None, players: tuple[str, ...]) -> dict[str, Feedback]:
@@ -65,5 +76,20 @@ def chosen_inventor(difficulty: Difficulty, seed: int | None) -> Inventor:
     return Inventor(difficulty, random.Random(seed))
 
 
+def chosen_recogniser(speech_model: Path | None) -> "Recogniser":
+    from referee.speech.model import load_recogniser
+
+    return load_recogniser(speech_model, warn)
+
+
 def _listed(entries: list[str] | None) -> list[str]:
     return [name for entry in entries or [] for name in split_names(entry)]
+
+
+def _wordings(phrases: list[str] | None) -> dict[str, str]:
+    wordings = {}
+    for phrase in phrases or []:
+        rule, _, wordings[rule] = phrase.partition("=")
+        if not wordings[rule]:
+            raise RefereeError(f"'{phrase}' has no wording. Write it like \"last-card=one left\".")
+    return wordings

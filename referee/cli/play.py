@@ -7,15 +7,21 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from referee.bots.rule_inventor import Difficulty
+from referee.bots.rule_inventor import Difficulty, Inventor
 from referee.cli import options as flag
+from referee.cli.group import play_command
 from referee.cli.printers import JsonPrinter, TextPrinter, warn
-from referee.engine.setup import Setup, is_clockwise, player_named, split_names
+from referee.engine.setup import Setup, is_clockwise, player_named
 from referee.errors import RefereeError
+from referee.game.changes import Changes
 from referee.game.fast_forward import stop_waiting
+from referee.game.group import Group, group_id
+from referee.game.group_files import group_file, load_group
 from referee.game.plan import Plan
+from referee.runtime.known_words import known_words
 from referee.runtime.typed_game import HELP, TypedGame
-from referee.transcript.archive import find_session
+from referee.transcript.archive import find_session, latest_evening
+from referee.transcript.resuming import last_evening_of
 from referee.transcript.stored_session import StoredSession
 
 if TYPE_CHECKING:
@@ -42,8 +48,14 @@ def demo(
 
 
 def play(
-    players: Annotated[str, Option(help="Clockwise round the table, as in Ann,Ben,Cy.")] = "",
-    rules: flag.Rules = flag.DEFAULT_RULES,
+    players: flag.Players = "",
+    group: Annotated[
+        str, Option(help="Keep the players, rules and scores under this name, for next week.")
+    ] = "",
+    rules: Annotated[
+        str,
+        Option(help=f"A ruleset or rule file. Default: the group's, or {flag.DEFAULT_RULES}."),
+    ] = "",
     add: flag.With = None,
     without: flag.Without = None,
     phrase: flag.Phrase = None,
@@ -60,7 +72,7 @@ def play(
     quiet: Annotated[bool, Option("--quiet", help="Only settle disputes, when asked.")] = False,
     keyboard: Annotated[bool, Option("--keyboard", help="Referee typed lines.")] = False,
     resume: Annotated[
-        bool, Option("--resume", help="Carry on the session in --out, or the latest.")
+        bool, Option("--resume", help="Carry on the evening in --out, or the last one.")
     ] = False,
     out: flag.Out = None,
     record: Annotated[bool, Option("--record", help="Keep the whole picture and sound.")] = False,
@@ -83,22 +95,35 @@ def play(
         raise RefereeError(
             "A video is refereed whole, by itself. Leave out --resume and --keyboard."
         )
+    changes = flag.chosen_changes(players, rules, add, without, phrase)
+    inventor = flag.chosen_inventor(difficulty, seed)
     if resume:
-        stored_session = StoredSession.resumed(find_session(out))
+        stored_session = _resumed(out, group, changes, secret, inventor)
+        fixed = {
+            "first": first,
+            "dealer": dealer,
+            "direction": direction,
+            "hand": hand,
+            "learner": learner,
+        }
+        if unused := [f"--{name}" for name, value in fixed.items() if value]:
+            stored_session.notices.append(
+                f"An evening keeps what it began with, so I ignore {' and '.join(unused)}."
+            )
     else:
-        setup = _seating(players or _seated_in(table), dealer, first, direction, hand)
-        plan = Plan(
-            flag.chosen_ruleset(rules, add, without, phrase),
-            setup,
-            flag.chosen_learners(learner, setup.players),
-            secret,
-            flag.chosen_inventor(difficulty, seed),
-            out,
-        )
+        if chosen := _group_for_tonight(group, changes) if group else None:
+            names, ruleset = chosen.players, chosen.ruleset
+        else:
+            names = changes.players or _seated_in(table)
+            ruleset = flag.chosen_ruleset(rules or flag.DEFAULT_RULES, add, without, phrase)
+        setup = _seating(names, dealer, first, direction, hand)
+        learners = flag.chosen_learners(learner, setup.players)
+        plan = Plan(ruleset, setup, learners, secret, inventor, out, chosen)
         stored_session = StoredSession.new(plan.with_leeway(0) if keyboard else plan.with_leeway())
     session = stored_session.session
     printer = JsonPrinter(session) if json else TextPrinter(session, moves=not keyboard)
     if keyboard:
+        session.knows = known_words(lambda: flag.chosen_recogniser(speech_model))
         _referee_typing(stored_session, printer)
         return
 
@@ -142,10 +167,34 @@ def serve_console(activity: "Activity | None", lan: bool, port: int, browser: bo
             loop.step()
 
 
-def _seating(players: str, dealer: str, first: str, direction: str, hand: int | None) -> Setup:
-    if not players:
+def _resumed(
+    out: Path | None, group: str, changes: Changes, secret: int, inventor: Inventor
+) -> StoredSession:
+    if out:
+        folder = find_session(out)
+    else:
+        folder = last_evening_of(load_group(group)) if group else latest_evening()
+    stored_session = StoredSession.resumed(folder, changes, secret, inventor)
+    keeper = stored_session.keeper
+    if group and not (keeper and group_id(keeper.group.name) == group_id(group)):
+        raise RefereeError(f"{folder} is not an evening of {group}. Leave out --group or --resume.")
+    return stored_session
+
+
+def _group_for_tonight(name: str, changes: Changes) -> Group:
+    """Only with players is a new name a new group, so that a slip in typing starts none."""
+    if changes.players and not group_file(name).exists():
+        group = Group.founded(name, changes.players, changes.rules or flag.DEFAULT_RULES)
+    else:
+        group = load_group(name, "To start it, give its --players too.")
+    return group.changed(changes)
+
+
+def _seating(
+    names: tuple[str, ...], dealer: str, first: str, direction: str, hand: int | None
+) -> Setup:
+    if not names:
         raise RefereeError("Who is playing? Name them clockwise, as in --players Ann,Ben,Cy.")
-    names = split_names(players)
     return Setup(
         names,
         player_named(dealer, names) if dealer else None,
@@ -155,12 +204,12 @@ def _seating(players: str, dealer: str, first: str, direction: str, hand: int | 
     )
 
 
-def _seated_in(table: Path | None) -> str:
-    """The players of the table profile, clockwise, as --players would name them."""
+def _seated_in(table: Path | None) -> tuple[str, ...]:
+    """The players of the table profile, clockwise."""
     from referee.storage.table_profile import load_profile
 
     seats = load_profile(table).seats
-    return ",".join(sorted(seats, key=lambda name: seats[name] % 360))
+    return tuple(sorted(seats, key=lambda name: seats[name] % 360))
 
 
 def _referee_a_video(
@@ -199,3 +248,5 @@ def _referee_typing(stored_session: StoredSession, printer: Printer) -> None:
 def _finish(stored_session: StoredSession, printer: Printer) -> None:
     printer.finish()
     warn(f"The transcript is in {stored_session.folder}")
+    if stored_session.keeper:
+        warn(f"Next time: {play_command(stored_session.keeper.group)}")

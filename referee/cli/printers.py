@@ -68,6 +68,8 @@ class JsonPrinter:
                     print_json(type="draw", at=at, player=player)
             case events.Flip(at, card):
                 print_json(type="flip", at=at, card=card and str(card))
+            case events.Undo(at):
+                print_json(type="undo", at=at)
             case Announcement() | Notice():
                 print_json(type=type(entry).__name__.lower(), at=entry.at, text=entry.text)
             case RoundBegan(hidden=hidden):

@@ -1,7 +1,6 @@
 """referee rules list, show, check, add and invent."""
 
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -13,12 +12,14 @@ from referee.cli.printers import warn
 from referee.domain.words import rule_id
 from referee.errors import RefereeError
 from referee.rules import loader
-from referee.rules.check import check_file, check_rule
-from referee.rules.explaining import explain
+from referee.rules.check import check_file
 from referee.rules.overlaps import on_the_same_trigger, superseded_by
+from referee.rules.read_back import read_back
 from referee.rules.ruleset import Ruleset
-from referee.rules.sentences import name_for, parse_sentence
+from referee.rules.schema import Rule
+from referee.rules.sentences import NotUnderstoodError, called_rule, name_for, parse_sentence
 from referee.rules.writing import append_rule, new_file_text, rules_as_toml
+from referee.runtime.known_words import known_words
 from referee.storage import files
 from referee.transcript.wording import printable
 
@@ -66,7 +67,7 @@ def check(
     located = [loader.locate(name) for name in rule_files]
     for file in located:
         loader.load_ruleset(file)  # before the slow part
-    knows = _known_words(speech_model)
+    knows = known_words(lambda: flag.chosen_recogniser(speech_model))
     for file in located:
         print(printable("\n".join(check_file(file, knows)) or f"{file}: no problem found."))
 
@@ -76,12 +77,15 @@ def add(
     sentence: Annotated[list[str], Argument(help='Such as "eights skip".')],
     to: Annotated[str, Option(help="Your ruleset's name, or a .toml file.")] = HOUSE,
     extends: Annotated[str, Option(help="What a new ruleset starts from.")] = flag.DEFAULT_RULES,
+    called: Annotated[
+        bool, Option("--called", help="Keep it in your own words, for the players to call.")
+    ] = False,
     speech_model: flag.SpeechModel = None,
 ) -> None:
     """Add a rule, typed as a sentence, to a ruleset of your own."""
     text = " ".join(sentence)
-    shipped = loader.catalogue().get(rule_id(text))
-    rule = shipped or parse_sentence(text)
+    shipped = None if called else loader.catalogue().get(rule_id(text))
+    rule = called_rule(text) if called else shipped or _understood(text)
     is_path = Path(to).suffix or len(Path(to).parts) > 1
     if not is_path and rule_id(to) in loader.shipped_names():
         raise RefereeError(f"Shipped rulesets are not changed. Use --to ours --extends {to}.")
@@ -92,15 +96,13 @@ def add(
     alongside = [] if shipped else on_the_same_trigger(ruleset, rule)
     before, ruleset = ruleset, ruleset.adding(name, rule)
     append_rule(file, name, rule, extends)
-    print(printable(rule.about if shipped else explain(rule)))
+    knows = known_words(lambda: flag.chosen_recogniser(speech_model))
+    print(printable(rule.about if shipped else read_back(rule, before, knows)))
     for other in alongside:
         note = "It replaces" if other == replaced else "This still applies too"
         print(printable(f"{note}: {before.rules[other].about or other}"))
     chosen = shlex.quote(to if is_path else rule_id(to))
     print(printable(f"Saved as '{name}' in {file}. Play it with --rules {chosen}"))
-    if rule.say:
-        for warning in check_rule(ruleset, name, _known_words(speech_model)):
-            warn(f"Warning: {warning}")
 
 
 @app.command()
@@ -135,9 +137,9 @@ def _listing(ruleset: Ruleset) -> str:
     return "\n".join(lines)
 
 
-def _known_words(speech_model: Path | None) -> Callable[[str], bool]:
-    from referee.speech.model import load_recogniser
-    from referee.speech.recogniser import Spelling
-
-    spelling = Spelling(load_recogniser(speech_model, warn).knows, {})
-    return lambda word: spelling.of(word) is not None
+def _understood(sentence: str) -> Rule:
+    try:
+        return parse_sentence(sentence)
+    except NotUnderstoodError as error:
+        remedy = "Or add --called, to keep it in your words for the players to call."
+        raise RefereeError(f"{error}\n{remedy}") from None

@@ -1,6 +1,7 @@
 """referee train and referee progress."""
 
 import contextlib
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,6 +35,7 @@ def train(
     rules: flag.Rules = flag.DEFAULT_RULES,
     add: flag.With = None,
     without: flag.Without = None,
+    phrase: flag.Phrase = None,
     feedback: Annotated[
         Feedback, Option(case_sensitive=False, help="How much a penalty says.")
     ] = Feedback.CALL,
@@ -57,7 +59,7 @@ def train(
     from referee.practice.tutor import seating
     from referee.runtime.practice_game import PracticeGame
 
-    ruleset = flag.chosen_ruleset(rules, add, without)
+    ruleset = flag.chosen_ruleset(rules, add, without, phrase)
     inventor = flag.chosen_inventor(difficulty, seed)
     plan = Plan(ruleset, seating(name, bots, hand), {name: feedback}, secret, inventor, out)
     practice_game = PracticeGame(
@@ -76,7 +78,7 @@ def train(
             try:
                 _run_line(practice_game, line)
             except RefereeError as error:
-                print(printable(f"  {error}"))
+                _show(str(error))
     print(f"\n{practice_game.tutor.headline}. See more with: referee progress {name}")
 
 
@@ -103,7 +105,7 @@ def progress(
 
 
 def _curve(learned: Progress) -> list[str]:
-    if not (shares := learned.curve[-40:]):
+    if not (shares := learned.curve):
         return []
     bars = "".join(_BARS[max(0, round((share - 0.5) * 2 * (len(_BARS) - 1)))] for share in shares)
     return [f"Played right, round by round: {bars}  (latest: {shares[-1]:.0%})"]
@@ -118,9 +120,13 @@ def _welcome(entry: Entry) -> None:
 
 def _narrate(entry: Entry) -> None:
     if isinstance(entry, Announcement | Notice):
-        print(printable(f"  >> {entry.text}"))
+        _show(f">> {entry.text}")
     elif isinstance(entry, Event) and (text := describe_move(entry)):
-        print(printable(f"  {text}"))
+        _show(text)
+
+
+def _show(text: str) -> None:
+    print(textwrap.indent(printable(text), "  "))
 
 
 def _prompt(practice_game: "PracticeGame") -> str:
@@ -143,7 +149,7 @@ def _run_line(practice_game: "PracticeGame", line: str) -> None:
     if line.lower() in ("help", "?"):
         print(HELP)
     elif line.lower().startswith("guess"):
-        print(f"  {practice_game.commands.run_evening_command(line) or 'Try: guess eights skip'}")
+        _show(practice_game.commands.run_evening_command(line) or "Try: guess eights skip")
     elif practice_game.tutor.is_over:
         practice_game.next_round(new_secret=line.lower() == "secret")
     else:

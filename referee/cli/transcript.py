@@ -16,6 +16,7 @@ from referee.transcript import exports
 from referee.transcript.archive import Archive, find_session, read_archive
 from referee.transcript.journal import list_sessions, sessions_folder
 from referee.transcript.narrative import narrate
+from referee.transcript.summary import read_summary
 from referee.transcript.wording import printable
 
 
@@ -79,11 +80,10 @@ def _export(archive: Archive, kind: Format, number: int | None, reveal: bool) ->
 def _list() -> None:
     for folder in list_sessions():
         try:
-            archive = read_archive(folder)
+            summary = read_summary(folder)
         except RefereeError:
             print(printable(f"{folder.name}  cannot be read"))
             continue
-        players = ", ".join(archive.rounds[-1].setup.players)
-        rounds = plural(len(archive.rounds), "round")
-        print(printable(f"{folder.name}  {archive.header.get('source', ''):9} {rounds}: {players}"))
+        rounds, players = plural(summary.rounds, "round"), ", ".join(summary.players)
+        print(printable(f"{folder.name}  {summary.source:9} {rounds}: {players}"))
     warn(f"Sessions are kept in {sessions_folder()}. Read one with: referee transcript NAME")

@@ -14,7 +14,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from referee.console.actions import AnyAction, ForPlayers
+from referee.console.action import ForPlayers
+from referee.console.actions import AnyAction
 from referee.console.main_loop import MainLoop
 from referee.console.views import current_view
 from referee.errors import RefereeError

@@ -4,6 +4,7 @@ from typing import Any
 
 from referee.console.main_loop import Activity, MainLoop
 from referee.console.recent_history import RecentHistory
+from referee.console.saved_games import by_author
 from referee.domain.cards import RANKS
 from referee.game.announcements import culprit, reason_for
 from referee.game.session import Session
@@ -39,7 +40,9 @@ def _for_everyone(activity: Activity, history: RecentHistory) -> Data:
     # Whose turn it is gives away every rule that skips or reverses.
     open_play = not (session.hidden or game.rules_in_force.customs.secret or game.over)
     wins, standing = evening.wins, {penalty.id for penalty in game.penalties}
-    hands = {name: game.player(name).hand for name in game.setup.players}
+    penalties = evening.penalties
+    present = (name for name in game.setup.players if name in (*evening.players, *game.still_in))
+    hands = {name: game.player(name).hand for name in present}
     faults = activity.pipeline.faults if isinstance(activity, LiveGame) else {}
     senses = activity.pipeline.interpreter.history if isinstance(activity, LiveGame) else None
     counted = senses is None or (senses.knows_seats and senses.watches_stock)
@@ -50,7 +53,10 @@ def _for_everyone(activity: Activity, history: RecentHistory) -> Data:
         "turn": game.turn if open_play and game.started and counted else None,
         "paused": game.paused,
         "over": game.over,
-        "rule_maker": evening.rule_maker if evening.ruleset.customs.next_round.may_add else None,
+        "rule_maker": evening.rule_maker if evening.may_add else None,
+        "group": keeper.group.name if (keeper := activity.stored_session.keeper) else None,
+        "added": by_author(evening.added_rules),
+        "scores": [(name, wins[name], penalties[name]) for name in evening.everyone],
         "players": [
             {
                 "name": name,
@@ -84,11 +90,18 @@ def _for_the_host(activity: Activity, history: RecentHistory) -> Data:
         "notices": list(history.notices),
         "suspicions": _suspicions(session, history),
         "unclaimed": [p.id for p in game.penalties if p.player not in game.setup.players],
-        "callable": {c.rule: c.does.reason or c.rule for c in game.rules_in_force.on("called")},
+        "callable": _callable_rules(session),
         "picture": isinstance(activity, LiveGame) and activity.picture is not None,
         "ranks": RANKS,
         "folder": str(activity.stored_session.folder),
     }
+
+
+def _callable_rules(session: Session) -> dict[str, str]:
+    """The host plays too, so an added rule goes by its number and author."""
+    labels = {name: f"for {credit.label}" for name, credit in session.evening.credits.items()}
+    called = session.round.rules_in_force.on("called")
+    return {one.rule: labels.get(one.rule) or one.does.reason or one.rule for one in called}
 
 
 def _suspicions(session: Session, history: RecentHistory) -> list[Data]:

@@ -101,6 +101,16 @@ class End(Event):
 
 
 @dataclass(frozen=True)
+class AnyoneStarts(Event):
+    """The first turn belongs to whoever moves first, and until then nobody is too slow."""
+
+
+@dataclass(frozen=True)
+class Undo(Event):
+    """The latest move never happened, nor did the penalties that it brought."""
+
+
+@dataclass(frozen=True)
 class Assign(Event):
     player: str
 

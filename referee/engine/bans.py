@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from referee.domain.events import NOBODY
-from referee.engine import consequences
+from referee.engine import consequences, undue
+from referee.engine.cause import Cause
 from referee.engine.duties import Utterance
 from referee.engine.state import State
 from referee.rules.bans import breaks
+from referee.rules.ruleset import ActiveClause
+from referee.rules.situation import Situation
 
 JUDGED_AFTER = 2.0  # seconds to wait, since a card laid after a phrase may still require it
 CALL_EXCUSES = 2.0  # seconds either side of calling a penalty, in which talk is free
@@ -27,18 +30,17 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
     pause = state.ruleset.setting("pause")
     if utterance.situation.paused and pause and pause.does.free_speech:
         return
-    situation = replace(
-        utterance.situation,
-        excused=_excused(state, utterance),
-        nearby_ranks=_nearby_ranks(state, utterance),
-    )
-    fired = set()
-    for clause in state.ruleset.firing("speech", situation):
+    situation = _as_judged(state, utterance)
+    fired: set[str] = set()
+    # The ban on undue phrases comes last, and yields to any other that the remark has broken.
+    clauses = state.ruleset.firing("speech", situation)
+    for clause in sorted(clauses, key=lambda clause: clause.does.forbid_undue):
         does = clause.does
         off_in_pause = situation.paused and not does.always
         if does.at_once != at_once or clause.rule in fired or off_in_pause:
             continue
-        if not breaks(clause, utterance.unspent, situation):
+        is_undue = not fired and undue_phrases(state, clause, utterance)
+        if not (is_undue or breaks(clause, utterance.unspent, situation)):
             continue
         fired.add(clause.rule)
         if at_once:
@@ -49,10 +51,24 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
             hand.offences[clause.rule] += 1
             if hand.offences[clause.rule] <= does.free:
                 continue
-        cause = consequences.Cause(doubtful=_may_be_due_by_count(state, utterance))
+        cause = Cause(doubtful=_may_be_due_by_count(state, utterance))
         consequences.penalise(
             state, clause, utterance.player, situation, "wrong-phrase", cause, since=utterance.at
         )
+
+
+def undue_phrases(state: State, ban: ActiveClause, utterance: Utterance) -> list[undue.Found]:
+    if not ban.does.forbid_undue or _is_part_of_a_call(state, utterance):
+        return []
+    return undue.phrases_in(state, ban, utterance, _as_judged(state, utterance))
+
+
+def _as_judged(state: State, utterance: Utterance) -> Situation:
+    return replace(
+        utterance.situation,
+        excused=_excused(state, utterance),
+        nearby_ranks=_nearby_ranks(state, utterance),
+    )
 
 
 def _may_be_due_by_count(state: State, utterance: Utterance) -> bool:
@@ -70,7 +86,11 @@ def _excused(state: State, utterance: Utterance) -> bool:
         duty.spoken and utterance.may_be_from(duty.player) and duty.covers(utterance)
         for duty in state.duties
     )
-    return attempts_a_phrase or any(
+    return attempts_a_phrase or _is_part_of_a_call(state, utterance)
+
+
+def _is_part_of_a_call(state: State, utterance: Utterance) -> bool:
+    return any(
         utterance.may_be_from(caller) and round(abs(at - utterance.at), 6) <= CALL_EXCUSES
         for at, caller in state.calls
     )

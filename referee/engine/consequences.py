@@ -1,33 +1,20 @@
 """The effects of a rule on a player: duties, penalties, extra cards, marks and elimination."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from referee.domain.events import NOBODY, Charge, Suspect
 from referee.domain.rulings import Assigned, Eliminated, Penalty, Refused, Suspicion, Withdrawn
-from referee.domain.words import Words
-from referee.engine import turns
+from referee.engine import handovers, memory, targets, turns
+from referee.engine.asking import ask_for_a_choice, open_duties
+from referee.engine.cause import NO_CAUSE, Cause
 from referee.engine.clock import GRACE, round_time
-from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status
-from referee.engine.state import Opportunity, State
+from referee.engine.duties import Duty, Status
+from referee.engine.state import State
 from referee.rules.expression import fill
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
 
-MOST_OPEN_DUTIES = 100
 LONGEST_CHAIN = 2  # of duties that each follow the penalty for missing the one before
-
-
-@dataclass(frozen=True)
-class Cause:
-    """What set a rule off, beyond what its condition can see."""
-
-    skipped: tuple[str, ...] = ()  # the players whom the play skipped
-    penalty: int | None = None  # the id of the penalty that triggered the rule
-    chain: tuple[str, ...] = ()  # rules that led here, which may not fire again
-    doubtful: bool = False  # penalties become suspicions, and missed duties cost nothing
-
-
-NO_CAUSE = Cause()
 
 
 def fire(state: State, trigger: str, situation: Situation, cause: Cause = NO_CAUSE) -> bool:
@@ -42,94 +29,59 @@ def carry_out(
     state: State, clause: ActiveClause, situation: Situation, cause: Cause = NO_CAUSE
 ) -> None:
     does = clause.does
-    for player in targets(state, clause, situation, cause):
+    if does.choose:
+        ask_for_a_choice(state, clause, situation, cause)
+    elif does.on != "play":  # a card's values are stored as it lands
+        situation = memory.remember(state, clause, situation)
+    if does.who == "chosen" and (choice := _player_being_chosen(state)):
+        choice.for_the_chosen += (clause,)
+    elif not (does.who == "chosen" and does.choose == "player"):
+        take_effect(state, clause, situation, cause)
+
+
+def _player_being_chosen(state: State) -> Duty | None:
+    fresh = (duty for duty in state.open_duties() if duty.set_at == state.time.now)
+    return next((d for d in fresh if d.options and d.clause.does.choose == "player"), None)
+
+
+def take_effect(state: State, clause: ActiveClause, situation: Situation, cause: Cause) -> None:
+    does, aim = clause.does, (state, clause, situation, cause.skipped)
+    is_sure = not memory.rests_on_a_guess(state, clause)
+    for player in targets.named_by(*aim):
         if does.penalise:
             penalise(state, clause, player, situation, "wrong-action", cause)
         if player == NOBODY:
             continue
+        hand = state.hands[player]
         if does.mark:
-            state.hands[player].marks.add(does.mark)
-        state.hands[player].marks.discard(does.unmark)
-        _open_duties(state, clause, player, situation, cause)
-        if does.eliminate and not (clause.depends_on_count and state.hands[player].doubtful):
+            hand.marks.add(does.mark)
+        hand.marks.discard(does.unmark)
+        open_duties(state, clause, player, situation, cause)
+        if does.eliminate and is_sure and not (clause.depends_on_count and hand.doubtful):
             if state.ledger.defers:
                 state.ledger.findings.append(Eliminated(state.time.now, player))
             else:
                 turns.eliminate(state, player)
     if gift := int(clause.amount(does.gift, situation)):
-        # A gift on a play is for whoever comes next, unless the rule names somebody.
-        for_next = does.on == "play" and does.who == "player"
-        for player in [state.turn] if for_next else targets(state, clause, situation, cause):
+        for player in targets.given_cards(*aim):
             owe(state, player, gift)
-
-
-def targets(
-    state: State, clause: ActiveClause, situation: Situation, cause: Cause = NO_CAUSE
-) -> list[str]:
-    player, seats = situation.player or NOBODY, state.seats
-    match clause.does.who:
-        case "player":
-            return [player] if player in (*seats, NOBODY) else []
-        case "everyone":
-            return list(seats)
-        case "others" | "skipped" as who:
-            candidates = seats if who == "others" else cause.skipped
-            return [name for name in candidates if name != player]
-        case "most-cards" | "fewest-cards" as who:
-            pick = max if who == "most-cards" else min
-            return [pick(seats, key=lambda name: state.hands[name].count)]
-        case "previous":
-            named = situation.last_move.player
-        case "next":
-            named = state.turn
-        case who:
-            named = getattr(situation, who)
-    return [named] if named and named in seats else []
-
-
-def _open_duties(
-    state: State, clause: ActiveClause, player: str, situation: Situation, cause: Cause
-) -> None:
-    does, time, leeway = clause.does, state.time, state.leeway(player)
-    wanted: list[tuple[tuple[Words, ...], int]] = [
-        (clause.forms(does.say, situation), 1),
-        (SUIT_FORMS, int(does.must_call)),
-        (((KNOCK,),), int(clause.amount(does.knock, situation))),
-        (((SLAP,),), int(clause.amount(does.slap, situation))),
-    ]
-    for forms, times in wanted:
-        is_required = bool(forms and times) and player in state.seats
-        if not is_required or len(state.open_duties()) >= MOST_OPEN_DUTIES:
-            continue
-        forgiven = (
-            cause.doubtful
-            or (clause.depends_on_count and state.hands[player].doubtful)
-            or (clause.depends_on_history and state.uncertain_plays > 0)
-        )
-        duty = Duty(
-            player,
-            clause,
-            forms,
-            situation,
-            set_at=time.now,
-            opens=round_time(time.now + clause.amount(does.window[0], situation, -1000) - leeway),
-            closes=round_time(time.playing + clause.amount(does.window[1], situation) + leeway),
-            sequence=time.sequence(),
-            cards=int(clause.amount(does.cards, situation)),
-            left=times,
-            forgiven=forgiven,
-            causes=(*cause.chain, clause.rule) if cause.penalty else (),
-            penalty=cause.penalty,
-            catch=clause.forms(does.catch, situation),
-        )
-        state.duties.append(duty)
-        if not forgiven:
-            state.opportunities.append(Opportunity(time.now, player, clause.rule))
+    if does.miss_turn:
+        for player in targets.missing_a_turn(*aim):
+            turns.miss_next_turn(state, player)
+    if does.give_card:
+        handovers.give_card(state, situation.player or NOBODY, targets.opposite(*aim))
+    if does.swap_card:
+        handovers.swap_card(state, situation.player or NOBODY, targets.opposite(*aim))
+    if does.pass_card:
+        handovers.pass_card(state, to_left=does.pass_card == "left")
 
 
 def miss(state: State, duty: Duty) -> None:
     duty.status = Status.MISSED
     hand, clause = state.hands[duty.player], duty.clause
+    if duty.options and state.ledger.defers:  # the table may have heard it, or may yet
+        state.doubted |= {clause.does.choose}
+        state.undecided += (duty,) * state.holds_choices
     if duty.forgiven:
         if clause.depends_on_count and hand.doubtful:
             hand.count = max(1, hand.count)  # a winner would have said so
@@ -137,9 +89,8 @@ def miss(state: State, duty: Duty) -> None:
     if not duty.cards:
         return
     offence = clause.does.offence or ("missing-phrase" if duty.spoken else "missing-action")
-    what = "a suit" if duty.forms == SUIT_FORMS else " ".join(duty.forms[0]).strip("<>")
     cards = max(1, state.pile_size - 1) if clause.does.takes_pile else duty.cards
-    draft = _draft(state, clause, duty.player, duty.situation, offence, what)
+    draft = _draft(state, clause, duty.player, duty.situation, offence, duty.wanted)
     rule_on(state, replace(draft, cards=cards, since=duty.opens), Cause(chain=duty.causes))
 
 
@@ -153,6 +104,8 @@ def penalise(
     since: float | None = None,
     refused: bool = False,
 ) -> None:
+    if memory.rests_on_a_guess(state, clause) and clause.does.on != "called":
+        return
     draft = _draft(state, clause, player, situation, clause.does.offence or usual_offence)
     chain = (*cause.chain, clause.rule) if cause.penalty else cause.chain
     draft = replace(draft, refused=refused, since=draft.since if since is None else since)

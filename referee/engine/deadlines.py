@@ -42,7 +42,7 @@ def clock_runs_out(state: State) -> float | None:
 
 
 def apply_follow_ups(state: State) -> None:
-    """After any change: spends words on new duties, fires rules on hand sizes, and finds a win."""
+    """After any change: meets duties, fires rules on counts, skips a missed turn, finds a win."""
     sounds.settle(state)
     if state.ruleset.on("count"):
         for player in list(state.seats):
@@ -50,6 +50,7 @@ def apply_follow_ups(state: State) -> None:
             if hand.count != hand.counted:
                 consequences.fire(state, "count", state.situation(player))
                 hand.counted = hand.count
+    turns.pass_if_missed(state)
     for player in list(state.seats):
         if has_won(state, player) and not state.ledger.defers:
             for utterance in state.heard:
@@ -79,7 +80,7 @@ def has_won(state: State, player: str) -> bool:
     hand = state.hands[player]
     if state.over or hand.count or not hand.may_win or player not in state.seats:
         return False
-    return not any(duty.player == player for duty in state.open_duties())
+    return not any(duty.player == player for duty in (*state.open_duties(), *state.undecided))
 
 
 def _pending(state: State) -> Iterator[_Deadline]:

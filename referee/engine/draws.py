@@ -1,8 +1,8 @@
 """Cards taken from the stock: collected, forced, the turn's draw, or surplus."""
 
 from referee.engine import consequences, turns
+from referee.engine.cause import NO_CAUSE, Cause
 from referee.engine.clock import round_time
-from referee.engine.consequences import NO_CAUSE, Cause
 from referee.engine.state import PendingPlay, State
 from referee.rules.situation import MoveView
 
@@ -66,7 +66,7 @@ def cannot_draw(state: State, player: str) -> None:
 def end_drawers_turn(state: State, player: str, cause: Cause = NO_CAUSE) -> None:
     """If the player on turn has drawn, even too few, a move by the next player ends that turn."""
     drawer, forced = state.turn, state.forced
-    if player == drawer or player != state.after(drawer):
+    if player == drawer or player != state.following:
         return
     if forced and forced.paid:
         state.forced = None

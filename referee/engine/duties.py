@@ -1,6 +1,6 @@
 """Duties (phrases, knocks or slaps that a player owes), and the utterances that meet them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum
@@ -13,6 +13,7 @@ from referee.rules.situation import RANK_NAMES, SUIT_NAMES, Situation
 # A knock or slap is heard as one word that nobody can say.
 KNOCK, SLAP = "<knock>", "<slap>"
 SUIT_FORMS = tuple((suit,) for suit in SUIT_NAMES)
+SOMETHING = (("something",),)  # stands for any words, in an announcement or a bot's mouth
 
 
 @dataclass
@@ -51,6 +52,15 @@ class Utterance:
         place = self.find(forms)
         return None if place is None else self.spend(place)
 
+    def find_choice(self, forms: Sequence[Words]) -> range | None:
+        """Naming a card, as in "six of spades", chooses nothing."""
+        places = find_phrases(self.unspent, forms)
+        return next((place for place in places if not self._starts_card_name(place.start)), None)
+
+    def _starts_card_name(self, index: int) -> bool:
+        rank, of, suit = (*self.words[index : index + 3], "", "")[:3]
+        return rank in RANK_NAMES and of == "of" and suit in SUIT_NAMES
+
     def _ends_card_name(self, index: int) -> bool:
         return index >= 2 and self.words[index - 1] == "of" and self.words[index - 2] in RANK_NAMES
 
@@ -78,6 +88,9 @@ class Duty:
     causes: tuple[str, ...] = ()  # the rules whose duties were missed on the way here
     penalty: int | None = None  # the penalty that brought it
     catch: tuple[Words, ...] = ()  # words with which another player closes the window early
+    any_words: bool = False  # whatever is said meets it
+    options: Mapping[Words, str] = field(default_factory=dict)  # of a choice, by each wording
+    for_the_chosen: tuple[ActiveClause, ...] = ()  # the clauses that wait for that choice
     status: Status = Status.OPEN
     met_by: tuple[int, int] = (0, 0)  # the utterance's sequence number, and the place in it
     phrase: Words = ()
@@ -89,6 +102,13 @@ class Duty:
     @property
     def spoken(self) -> bool:
         return self.forms[0][0] not in (KNOCK, SLAP)
+
+    @property
+    def wanted(self) -> str:
+        """What was not said or done, as it is announced."""
+        if self.options:
+            return "a rank" if self.clause.does.choose == "rank" else "a name"
+        return "a suit" if self.forms == SUIT_FORMS else " ".join(self.forms[0]).strip("<>")
 
     def covers(self, heard: Utterance) -> bool:
         return self.opens <= heard.at and heard.playing_time <= self.closes
@@ -103,7 +123,7 @@ def pay_duties(duties: list[Duty], heard: list[Utterance]) -> Iterator[Duty]:
             if duty.is_open
             for utterance in heard
             if utterance.may_be_from(duty.player) and duty.covers(utterance)
-            if (place := _longest(utterance, duty.forms))
+            if (place := _longest(utterance, duty)) is not None
         ]
         if not matches:
             return
@@ -120,7 +140,11 @@ def _longest_then_oldest(match: tuple[Duty, Utterance, range]) -> tuple[int, int
     return -len(place), duty.sequence, utterance.sequence
 
 
-def _longest(utterance: Utterance, forms: tuple[Words, ...]) -> range | None:
-    if forms == SUIT_FORMS:
-        return utterance.find(forms)
-    return max(find_phrases(utterance.unspent, forms), key=len, default=None)
+def _longest(utterance: Utterance, duty: Duty) -> range | None:
+    if duty.any_words:  # it spends none of them, so they may meet another duty or break a ban
+        return None if utterance.words in ((), (KNOCK,), (SLAP,)) else range(0)
+    if duty.options:
+        return utterance.find_choice(duty.forms)
+    if duty.forms == SUIT_FORMS:
+        return utterance.find(duty.forms)
+    return max(find_phrases(utterance.unspent, duty.forms), key=len, default=None)

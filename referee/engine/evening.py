@@ -1,12 +1,15 @@
 """An evening of several rounds: the deal, the scores, and changes between rounds."""
 
+import datetime
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from referee.domain.words import fold, plural
 from referee.engine.round import Round
 from referee.engine.setup import Setup, check_names, player_named
 from referee.errors import RefereeError
 from referee.rules import loader
+from referee.rules.added import THE_REFEREE, Credit, with_added, without_added
 from referee.rules.ruleset import Ruleset
 from referee.rules.schema import Rule
 
@@ -18,8 +21,10 @@ class Evening:
     ruleset: Ruleset
     players: tuple[str, ...]
     number: int = 0
-    added: list[str] = field(default_factory=list)  # rules made tonight, which stay secret
+    added: list[str] = field(default_factory=list)  # the table's own rules, which stay secret
+    credits: dict[str, Credit] = field(default_factory=dict)  # kept when a rule is dropped
     changes: int = 0  # to the rules, since the round began
+    dealt_in: tuple[str, ...] = ()  # whoever has been in a round tonight, clockwise
     earlier_wins: Counter[str] = field(default_factory=Counter)
     earlier_penalties: Counter[str] = field(default_factory=Counter)
     round: Round | None = None
@@ -34,25 +39,47 @@ class Evening:
         return self.earlier_penalties + Counter(penalty.player for penalty in standing)
 
     @property
+    def everyone(self) -> tuple[str, ...]:
+        """The players, with those who have left back in their seats."""
+        names, seat = list(self.players), 0
+        for name in self.dealt_in:
+            if name not in names:
+                names.insert(seat, name)
+            seat = names.index(name) + 1
+        return tuple(names)
+
+    @property
+    def added_rules(self) -> dict[str, Credit]:
+        """The added rules that the next round will have."""
+        return {name: one for name, one in self.credits.items() if name in self.ruleset.rules}
+
+    @property
+    def next_rule_number(self) -> int:
+        return max((credit.number for credit in self.credits.values()), default=0) + 1
+
+    @property
+    def may_add(self) -> bool:
+        """Rules may be added at any table, unless its rule file says that they may not."""
+        custom = self.ruleset.customs.next_round
+        return custom.may_add or "may_add" not in custom.model_fields_set
+
+    @property
     def rule_maker(self) -> str | None:
         """Who may change a rule now, by the tradition's custom."""
-        custom = self.ruleset.customs.next_round
-        if not self.round or not self.round.over or self.changes:
-            return None
-        if custom.chooser == "dealer":
-            return self.next_setup().dealer
-        winners = self.round.winners
-        return winners[0] if winners and self.wins[winners[0]] % custom.wins_needed == 0 else None
+        return None if self.changes else self._chooser()
 
     def scores(self) -> str:
+        wins, penalties = self.wins, self.penalties
         return "\n".join(
-            f"{name}: rounds won {self.wins[name]}, penalties {self.penalties[name]}"
-            for name in self.players
+            f"{name}: rounds won {wins[name]}, penalties {penalties[name]}"
+            + ("" if name in self.players else " (left)")
+            for name in self.everyone
         )
 
     def start_round(self, setup: Setup) -> Round:
         self.earlier_wins, self.earlier_penalties = self.wins, self.penalties
         self.players, self.number, self.changes = setup.players, self.number + 1, 0
+        self.dealt_in = self.everyone
         self.round = Round(self.ruleset, setup)
         return self.round
 
@@ -69,21 +96,45 @@ class Evening:
         leeway = {name: extra for name in self.players if (extra := last.leeway.get(name, usual))}
         return replace(last, players=self.players, dealer=dealer, first=None, leeway=leeway)
 
+    def seat(self, players: tuple[str, ...]) -> None:
+        """Whoever has played tonight keeps their spelling, and with it their score."""
+        check_names(players)
+        spellings = {fold(name): name for name in self.dealt_in}
+        self.players = tuple(spellings.get(fold(name), name) for name in players)
+
     def join(self, name: str, left_of: str | None = None) -> None:
         seat = len(self.players)
         if left_of:
             seat = self.players.index(player_named(left_of, self.players)) + 1
-        self._seat((*self.players[:seat], name, *self.players[seat:]))
+        self.seat((*self.players[:seat], name, *self.players[seat:]))
 
     def leave(self, name: str) -> None:
         leaver = player_named(name, self.players)
-        self._seat(tuple(player for player in self.players if player != leaver))
+        staying = tuple(player for player in self.players if player != leaver)
+        if len(staying) < 2:
+            raise RefereeError(
+                f"Only {staying[0]} would be left. End the evening, or let somebody join first."
+            )
+        self.seat(staying)
 
-    def add_rule(self, name: str, rule: Rule, by_custom: bool = True) -> None:
-        """With `by_custom` false, the table has agreed to it whatever the tradition says."""
+    def add_rule(
+        self,
+        name: str,
+        rule: Rule,
+        by_custom: bool = True,
+        signed: tuple[str, datetime.date] | None = None,
+    ) -> None:
+        """With `by_custom` false, the table has agreed to it whatever the tradition says.
+
+        `signed` is its author and the date. No later rule replaces one that is signed.
+        """
         if by_custom:
-            self._check_custom(self.ruleset.customs.next_round.may_add, "add")
-        self.ruleset = loader.defining(self.ruleset, name, rule)
+            self.check_custom(self.may_add, "add")
+        self.ruleset, replaced = with_added(self.ruleset, name, rule, self.added_rules)
+        if signed:
+            (author, date), number = signed, self.next_rule_number
+            self.credits.pop(name, None)  # so that the credits stay in order
+            self.credits[name] = Credit(number=number, author=author, date=date, replaced=replaced)
         self.added.append(name)
         self.changes += by_custom
 
@@ -92,20 +143,39 @@ class Evening:
         if by_custom:
             may_drop = self.ruleset.customs.next_round.may_drop
             allowed = may_drop == "any" or (may_drop == "added" and name in self.added)
-            self._check_custom(allowed, "drop")
-        self.ruleset = loader.without_rule(self.ruleset, name)
+            self.check_custom(allowed, "drop")
+        if credit := self.credits.get(name):
+            self.ruleset = without_added(self.ruleset, name, credit)
+        else:
+            self.ruleset = loader.without_rule(self.ruleset, name)
         self.changes += by_custom
 
-    def _check_custom(self, allowed: bool, verb: str) -> None:
+    def cancel_rule(self) -> None:
+        """Takes back the latest rule that was typed and is not yet in play."""
+        in_play = self.round.ruleset.rules if self.round else {}
+        for name, credit in reversed(self.added_rules.items()):
+            if name not in in_play and credit.author != THE_REFEREE:
+                self.drop_rule(name, by_custom=False)
+                del self.credits[name]
+                if credit.author == self._chooser():
+                    self.changes = 0
+                return
+        raise RefereeError("No new rule is waiting for the next round. Type 'rules' to list all.")
+
+    def check_custom(self, allowed: bool, verb: str) -> None:
         if allowed and self.rule_maker:
             return
-        why = "one rule is changed after a win"
+        customs = self.ruleset.customs
+        why = f"one rule is changed after {plural(customs.next_round.wins_needed, 'win')}"
         if not allowed:
             why = f"it is not the custom to {verb} rules"
-        raise RefereeError(
-            f"In {self.ruleset.customs.name}, {why}. If the table agrees: {verb} anyway rule …"
-        )
+        raise RefereeError(f"In {customs.name}, {why}. If the table agrees: {verb} anyway rule …")
 
-    def _seat(self, players: tuple[str, ...]) -> None:
-        check_names(players)
-        self.players = players
+    def _chooser(self) -> str | None:
+        custom = self.ruleset.customs.next_round
+        if not self.round or not self.round.over:
+            return None
+        if custom.chooser == "dealer":
+            return self.next_setup().dealer
+        winners = self.round.winners
+        return winners[0] if winners and self.wins[winners[0]] % custom.wins_needed == 0 else None

@@ -9,11 +9,13 @@ from referee.engine.state import State
 
 def leave(state: State, player: str) -> None:
     """Nobody pays for it, and nobody wins by it: with one player left, the round just ends."""
-    if state.over or player not in state.seats:
+    if state.over:
+        return
+    _hand_over_their_roles(state, player)  # one who has won, or is out, may still hold them
+    if player not in state.seats:
         return
     state.seats.remove(player)
     _drop_what_they_owe(state, player)
-    _hand_over_their_roles(state, player)
     state.hold_clock(round_time(state.time.now + GRACE))
     if len(state.seats) < 2:
         turns.end_round(state)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee.domain.cards import Card
+from referee.engine import memory
 from referee.engine.state import State
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.situation import RANK_NAMES, CardView, Situation, view_of
@@ -28,12 +29,15 @@ def identify(state: State, card: Card | None, player: str | None) -> CardView:
         if view.value:
             shift = int(clause.amount(clause.does.shift_rank, situation, -13))
             view = replace(view, rank=RANK_NAMES[(view.value - 1 + shift) % 13])
+    for clause in state.ruleset.firing("play", situation, "counts_as_suit"):
+        if card:
+            view = replace(view, suit=clause.does.counts_as_suit, printed_suit=situation.card.suit)
     return view
 
 
 def in_force_after(card: CardView, before: CardView) -> CardView:
     """The rank and suit to match next. A joker keeps the suit, and an unread card allows any."""
-    return CardView(card.rank, before.suit if card.joker else card.suit)
+    return CardView(card.rank, card.suit or (before.suit if card.joker else None))
 
 
 def judge_play(state: State, player: str, cards: Sequence[CardView]) -> Verdict:
@@ -44,7 +48,8 @@ def judge_play(state: State, player: str, cards: Sequence[CardView]) -> Verdict:
     may_jump = state.plays > 0 and not part_paid and _allows(rules, first, "jump_in")
     jump = not first.in_turn and may_jump
     first.jumped, first.in_turn = jump, first.in_turn or jump
-    first.matches = _matches(cards[0], state.in_force) or _allows(rules, first, "wild")
+    is_wild = _allows(rules, first, "wild") or memory.may_make_any_card_wild(state)
+    first.matches = is_wild or _matches(cards[0], state.in_force)
     may_answer = bool(forced and forced.stack and not part_paid)
     answered = may_answer and (_allows(rules, first, "stack") or _allows(rules, first, "answers"))
     first.dodging = forced is not None and player == state.turn and not answered
@@ -63,7 +68,8 @@ def judge_play(state: State, player: str, cards: Sequence[CardView]) -> Verdict:
         faults = {clause.rule: (clause, first) for clause in rules.firing("handful", first)}
     for situation in situations:
         for clause in rules.firing("play", situation, "refuse"):
-            faults.setdefault(clause.rule, (clause, situation))
+            if not memory.rests_on_a_guess(state, clause):
+                faults.setdefault(clause.rule, (clause, situation))
     allowed = first.in_turn and not (first.dodging or handful or faults)
     if not allowed and (overriding := list(rules.firing("refusal", first))):
         return Verdict(False, jump, [(clause, first) for clause in overriding])
@@ -73,7 +79,7 @@ def judge_play(state: State, player: str, cards: Sequence[CardView]) -> Verdict:
 def _matches(card: CardView, in_force: CardView) -> bool:
     if in_force.suit is None or not card:
         return True
-    return not card.joker and (card.rank == in_force.rank or card.suit == in_force.suit)
+    return card.suit == in_force.suit or (card.rank == in_force.rank and not card.joker)
 
 
 def _allows(rules: Ruleset, situation: Situation, setting: str) -> bool:

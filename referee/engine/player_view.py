@@ -26,8 +26,10 @@ class PlayerView:
     def next_player(self) -> str:
         return self._state.after(self.name)
 
-    def neighbour(self, to_the_left: bool) -> str:
-        return self._state.neighbour(self.name, to_the_left)
+    @property
+    def passes_to(self) -> str:
+        """Who moves if they pass: the next player who is not to miss a turn."""
+        return self._state.turn_after(self.name)[0]
 
     def situation(self, **changed: Any) -> Situation:
         """What a rule's condition would see, with any facts changed."""

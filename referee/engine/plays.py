@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from referee.domain.cards import Card
 from referee.domain.events import Play
 from referee.domain.rulings import Penalty, Refused
-from referee.engine import consequences, draws, turns
+from referee.engine import consequences, draws, handovers, memory, turns
+from referee.engine.cause import Cause
 from referee.engine.clock import round_time
-from referee.engine.consequences import Cause
 from referee.engine.legality import identify, in_force_after, judge_play
 from referee.engine.state import (
     REMEMBERED,
@@ -52,7 +52,17 @@ def set_top(state: State, card: Card | None) -> None:
     state.face_up, state.pile = card, (top, *state.pile[1:])
     state.in_force = in_force_after(top, NO_CARD)
     state.forced = state.suit_call = state.refused = None
-    state.offers, state.uncertain_plays = [], UNCERTAIN_PLAYS
+    state.offers = []
+    _doubt_the_past(state)
+
+
+def _doubt_the_past(state: State) -> None:
+    """A card was missed, unread or illegal, so what it did is not known."""
+    state.uncertain_plays, state.unclear_card_at = UNCERTAIN_PLAYS, state.time.now
+    memory.doubt_everything(state)
+    if any(clause.does.give_card for clause in state.ruleset.clauses):
+        for hand in state.hands.values():
+            hand.doubtful = True
 
 
 def play(state: State, event: Play) -> bool:
@@ -76,7 +86,7 @@ def play(state: State, event: Play) -> bool:
         _accept(state, player, cards, jump, doubtful=not allowed)
         return True
     state.refused = Refusal(player, tuple(cards), printed)
-    now = state.time.now
+    state.unclear_card_at = now = state.time.now
     if not faults and state.ledger.defers:
         state.ledger.findings.append(Penalty(now, 0, player, "wrong-card", 0, "", "-", now, True))
     elif not faults:
@@ -97,8 +107,12 @@ def undo(state: State, before: State) -> None:
     state.in_force, state.forced = before.in_force, copy(before.forced)
     state.moves, state.plays, state.clockwise = before.moves, before.plays, before.clockwise
     state.suit_call, state.offers = None, []
+    state.memory, state.doubted, state.to_miss = before.memory, before.doubted, before.to_miss
+    state.unclear_card_at = state.time.now
+    if any(not one.whole_hands for one in state.handovers[len(before.handovers) :]):
+        state.doubt_counts()  # a card that was handed over may or may not go back
     state.lapse_duties()
-    turns.give_turn(state, before.turn)
+    turns.begin_turn(state, before.turn)
 
 
 def _record_opportunities(state: State, player: str) -> None:
@@ -115,7 +129,7 @@ def _accept(
     if doubtful:
         state.forced = None
     if doubtful or not all(cards):
-        state.uncertain_plays = UNCERTAIN_PLAYS
+        _doubt_the_past(state)
     state.suit_call = None
     landings = [_land(state, player, card, place, jump) for place, card in enumerate(cards, 1)]
     move = MoveView("play", player, cards[-1])
@@ -157,6 +171,9 @@ def _land(state: State, player: str, card: CardView, place: int, jump: bool) -> 
     stacking = any(clause.does.stack for clause in clauses)
     situation.stack = situation.stack + card.copies if stacking else 0
     for clause in clauses:
+        if not clause.does.choose:  # those values wait for the choice
+            situation = memory.remember(state, clause, situation)
+    for clause in clauses:
         cards = int(clause.amount(clause.does.draw, situation))
         if cards and not clause.does.if_said:
             state.forced = ForcedDraw(cards, situation.stack)
@@ -184,7 +201,10 @@ def _turn_after(state: State, player: str, landings: list[Landing], skips: int) 
             state.clockwise ^= clause.does.reverse
             again |= clause.does.again
     state.skips = skips
-    turns.give_turn(state, player if again else state.after(player, skips + 1))
+    if again:
+        turns.begin_turn(state, player)
+    else:
+        turns.hand_on(state, player, skips + 1)
     passed_over = 0 if again else min(skips, len(state.seats))
     return tuple(state.after(player, steps) for steps in range(1, passed_over + 1))
 
@@ -210,12 +230,5 @@ def _apply_clause(
     if does.no_win:
         state.hands[player].may_win = False
     if does.pass_hands:
-        _pass_hands(state, to_left=does.pass_hands == "left")
+        handovers.pass_hands(state, to_left=does.pass_hands == "left")
     consequences.carry_out(state, clause, situation, cause)
-
-
-def _pass_hands(state: State, to_left: bool) -> None:
-    held = {name: (hand.count - hand.owed, hand.doubtful) for name, hand in state.hands.items()}
-    for giver in state.seats:
-        hand = state.hands[state.neighbour(giver, to_left)]
-        hand.count, hand.doubtful = held[giver][0] + hand.owed, held[giver][1]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.rulings import Penalty, Ruling, Withdrawn, Won
-from referee.engine import deadlines, dispatch
+from referee.engine import deadlines, dispatch, turns, undoing
 from referee.engine.ledger import Ledger
 from referee.engine.setup import Setup, player_named
 from referee.engine.state import State
@@ -15,6 +15,7 @@ from referee.rules.ruleset import Ruleset
 
 RULED_WITHIN = 12.0  # seconds by which the interpreter's ruling may follow the engine's finding
 SAME_TIME = 1.0  # seconds by which the interpreter's clock may differ from the round's
+_MOVES = events.Play | events.Draw | events.CannotDraw
 
 
 class Round(RoundView):
@@ -24,6 +25,23 @@ class Round(RoundView):
         super().__init__(State(ruleset, setup, Ledger()))
         self.ruleset, self.setup = ruleset, setup
         self._history: list[Event] = []
+        self._anyone_may_start = False
+
+    @property
+    def anyone_may_start(self) -> bool:
+        """The first turn has been left to whoever moves, and nobody has yet."""
+        return self._anyone_may_start
+
+    @property
+    def start_is_decided(self) -> bool:
+        """Somebody has been named to start, or has moved, or anyone may start."""
+        deciding = events.AnyoneStarts | events.SetTurn | _MOVES
+        return bool(self.setup.first) or any(isinstance(past, deciding) for past in self._history)
+
+    @property
+    def latest_move(self) -> Event | None:
+        """What an `Undo` would take back."""
+        return undoing.latest_move(self._history)
 
     def advance(self, moment: float) -> list[Ruling]:
         """Moves time on, and rules on every deadline before this moment."""
@@ -35,9 +53,11 @@ class Round(RoundView):
         if player != NOBODY and player not in self.setup.players:
             event = replace(event, **{"player": player_named(player, self.setup.players)})  # type: ignore[arg-type]
         rulings = self.advance(event.at)
+        if isinstance(event, events.Undo):
+            return rulings + self._undo(event)
         if (amended := self._amended(event)) is not None:
             return rulings + self._replay(amended)
-        self._history += dispatch.apply(self._state, event)
+        self._record(event)
         return rulings + self._take_new_rulings()
 
     def forget(self, penalty: Penalty) -> None:
@@ -54,6 +74,24 @@ class Round(RoundView):
     def copy_of_state(self) -> State:
         """For the interpreter, whose hypotheses each play on with a state of their own."""
         return self._state.fork()
+
+    def _record(self, event: Event) -> None:
+        state = self._state
+        if isinstance(event, events.AnyoneStarts):
+            self._anyone_may_start = not state.moves
+        elif self._anyone_may_start and (starter := _starter(state, event)):
+            self._anyone_may_start = False
+            deadlines.advance(state, event.at)
+            turns.give_turn(state, starter)
+        self._history += dispatch.apply(state, event)
+        if self._anyone_may_start:
+            state.clock = None
+
+    def _undo(self, undo: events.Undo) -> list[Ruling]:
+        if not (move := self.latest_move):
+            return []
+        undoing.pardon(self._state.ledger, move)
+        return self._replay(undoing.without(self._history, move, undo))
 
     def _take_new_rulings(self) -> list[Ruling]:
         ledger = self._state.ledger
@@ -98,11 +136,21 @@ class Round(RoundView):
 
     def _play_through(self, history: list[Event], before: State) -> None:
         self._state = State(self.ruleset, self.setup, before.ledger.for_replay())
-        self._history = []
+        self._history, self._anyone_may_start = [], False
         for past in history:
-            self._history += dispatch.apply(self._state, past)
+            self._record(past)
         self.advance(before.time.now)
         self._state.ledger.repeatable = None
+
+
+def _starter(state: State, event: Event) -> str | None:
+    """The player to whom this event gives the first turn. Taking a penalty card does not."""
+    if not isinstance(event, events.SetTurn | _MOVES) or event.player not in state.seats:
+        return None
+    if isinstance(event, events.SetTurn):
+        return event.player
+    collects = isinstance(event, events.Draw) and event.count <= state.hands[event.player].owed
+    return event.player if state.started and not (state.time.paused or collects) else None
 
 
 def _is_invalidated(past: Event, before: State, after: State) -> bool:

@@ -46,13 +46,19 @@ class Setup:
 
 
 def check_names(names: tuple[str, ...]) -> None:
+    """Stored rounds must pass this for ever. Newer limits are in `new_names`."""
     if not 2 <= len(names) <= MOST_PLAYERS:
         raise RefereeError(f"Mao takes 2 to {MOST_PLAYERS} players. List them as Ann,Ben,Cy.")
     for name in names:
-        if not re.fullmatch(r"[^\s,:=#?\x00-\x1f]{1,30}", name) or fold(name) in RESERVED_NAMES:
+        if not re.fullmatch(r"[^\s,:=#?\x00-\x1f]{1,30}", name):
             raise RefereeError(
                 f"'{name[:40]}' will not do as a name. Use one word of up to 30 letters, "
-                "such as Mary-Jo, that is not a command."
+                "such as Mary-Jo, with none of , : = # or ? in it."
+            )
+        if fold(name) in RESERVED_NAMES:
+            raise RefereeError(
+                f"'{name}' will not do as a name: lines that start with it are commands. "
+                "Use a nickname."
             )
     if len({fold(name) for name in names}) < len(names):
         raise RefereeError("Two players have the same name. Tell them apart, as Ann and Annie.")

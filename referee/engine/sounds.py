@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.domain.events import NOBODY
 from referee.domain.rulings import Paused, Resumed
 from referee.domain.words import Words, find_phrases
-from referee.engine import bans, consequences, turns
+from referee.engine import bans, choices, consequences, turns
 from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status, Utterance, pay_duties
 from referee.engine.state import ForcedDraw, State
 from referee.rules.ruleset import ActiveClause
@@ -41,6 +41,10 @@ def settle(state: State) -> None:
             _call_suit(state, duty.phrase[0])
         if duty.clause.depends_on_count:
             state.hands[duty.player].doubtful = False
+        if duty.options:
+            choices.heard(state, duty)
+        elif not duty.any_words:
+            state.doubted -= duty.clause.reads  # the player remembers what the engine does
     for utterance in state.heard:
         if _may_call_suit(state, utterance) and (suit := utterance.take(SUIT_FORMS)):
             _call_suit(state, suit[0])

@@ -1,5 +1,6 @@
 """Everything that the engine knows about a round in progress."""
 
+import math
 from collections import Counter
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ from referee.engine.duties import Duty, Status, Utterance
 from referee.engine.ledger import Ledger
 from referee.engine.setup import Setup
 from referee.rules.ruleset import ActiveClause, Ruleset
-from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
+from referee.rules.situation import NO_CARD, CardView, Memory, MoveView, Situation
 
 REMEMBERED = 120  # cards and moves that rules can look back on
 # The attributes of State that a fork must copy.
@@ -85,6 +86,15 @@ class Refusal:
 
 
 @dataclass(frozen=True)
+class Handover:
+    """Cards that change hands at the same moment."""
+
+    at: float
+    pairs: tuple[tuple[str, str], ...]  # each giver and receiver
+    whole_hands: bool = False  # or else one card for each pair
+
+
+@dataclass(frozen=True)
 class Opportunity:
     """A rule applied to a player. Progress is measured against these."""
 
@@ -120,6 +130,14 @@ class State:
         self.pending_play: PendingPlay | None = None
         self.suit_call: SuitCall | None = None
         self.offers: list[Offer] = []
+        self.unclear_card_at = -math.inf  # when a card was last refused, unread or put right
+        self.to_miss: tuple[str, ...] = ()  # a name for each turn that is yet to be missed
+        self.handovers: tuple[Handover, ...] = ()
+
+        self.memory: Memory = {}  # replaced and never changed, since situations share it
+        self.doubted: frozenset[str] = frozenset()  # the names in it whose values may be wrong
+        self.holds_choices = False  # they wait in `undecided`, for the interpreter to weigh
+        self.undecided: tuple[Duty, ...] = ()
 
         self.time = Time()
         self.clock: TurnClock | None = None
@@ -151,13 +169,30 @@ class State:
     def after(self, player: str, steps: int = 1) -> str:
         return self.neighbour(player, self.clockwise, steps)
 
+    def turn_after(self, player: str, steps: int = 1) -> tuple[str, tuple[str, ...]]:
+        """Who moves when the turn goes so many seats on, and the turns then still to be missed."""
+        mover, to_miss = self.after(player, steps), list(self.to_miss)
+        while mover in to_miss:
+            to_miss.remove(mover)
+            mover = self.after(mover)
+        return mover, tuple(to_miss)
+
+    @property
+    def following(self) -> str:
+        """Who moves once the player on turn has finished."""
+        return self.turn_after(self.turn)[0]
+
+    def next_other_than(self, player: str) -> str:
+        """The player on turn, or the next seat if that is this player."""
+        return self.after(player) if player == self.turn else self.turn
+
     def leeway(self, player: str) -> float:
         return self.setup.leeway.get(player, 0.0)
 
     @property
     def next_to_move(self) -> str:
         """The player on turn, or the one after if they have already drawn and may pass."""
-        return self.after(self.turn) if self.pending_play else self.turn
+        return self.following if self.pending_play else self.turn
 
     def lapse_duties(self) -> None:
         for duty in self.open_duties():
@@ -187,13 +222,14 @@ class State:
             "direction": "clockwise" if self.clockwise else "counterclockwise",
             "paused": self.time.paused,
             "player": player,
-            "next": self.turn,
+            "next": self.next_other_than(player),
             "dealer": self.dealer,
             "seats": tuple(self.seats),
             "in_turn": player == self.turn,
             "active": self.ruleset.ids,
             "hands": {name: self.hands[name].count for name in self.seats},
             "lists": self.ruleset.word_lists,
+            "remembered": self.memory,
         }
         if hand := self.hands.get(player):
             facts |= {

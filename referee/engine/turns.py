@@ -1,5 +1,6 @@
 """Whose turn it is, the turn clock, and leaving the round."""
 
+from collections import Counter
 from dataclasses import replace
 
 from referee.domain.rulings import Eliminated, Won
@@ -10,9 +11,18 @@ from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import MoveView, Situation
 
 SHORTEST_CLOCK = 0.5
+MOST_MISSED_TURNS = 5  # that one player can have ahead of them
 
 
 def give_turn(state: State, player: str) -> None:
+    """The table has gone on to this player, so any turn that they were to miss is behind them."""
+    if player != state.turn and state.to_miss:
+        mover, to_miss = state.turn_after(state.turn)
+        state.to_miss = to_miss if mover == player else _less_one(state.to_miss, player)
+    begin_turn(state, player)
+
+
+def begin_turn(state: State, player: str) -> None:
     state.turn, state.pending_play = player, None
     for hand in state.hands.values():
         hand.penalties_this_turn = 0
@@ -20,7 +30,31 @@ def give_turn(state: State, player: str) -> None:
 
 
 def pass_turn(state: State) -> None:
-    give_turn(state, state.after(state.turn))
+    hand_on(state, state.turn)
+
+
+def hand_on(state: State, player: str, steps: int = 1) -> None:
+    """Begins the turn so many seats after this player, or further if somebody is to miss one."""
+    mover, state.to_miss = state.turn_after(player, steps)
+    begin_turn(state, mover)
+
+
+def miss_next_turn(state: State, player: str) -> None:
+    if state.to_miss.count(player) < MOST_MISSED_TURNS:
+        state.to_miss += (player,)
+
+
+def pass_if_missed(state: State) -> None:
+    """Takes the turn from a player who was told to miss one as it came to them."""
+    has_begun = state.moves[:1] == (MoveView("draw", state.turn),)
+    if state.turn in state.to_miss and not has_begun:
+        state.to_miss = _less_one(state.to_miss, state.turn)
+        if not state.forced:  # a forced draw costs them this turn anyway
+            pass_turn(state)
+
+
+def _less_one(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return tuple((Counter(names) - Counter([name])).elements())
 
 
 def record_move(state: State, move: MoveView) -> None:

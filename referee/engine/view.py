@@ -8,7 +8,7 @@ from referee.domain.rulings import Penalty
 from referee.engine import deadlines
 from referee.engine.duties import Duty
 from referee.engine.player_view import PlayerView
-from referee.engine.state import Opportunity, Refusal, State
+from referee.engine.state import Handover, Opportunity, Refusal, State
 from referee.rules.ruleset import Ruleset
 
 
@@ -50,6 +50,11 @@ class RoundView:
     def plays(self) -> int:
         """The number of cards accepted so far."""
         return self._state.plays
+
+    @property
+    def handovers(self) -> tuple[Handover, ...]:
+        """Every time that a rule has moved cards from hand to hand, the earliest first."""
+        return self._state.handovers
 
     # The players
 

@@ -5,14 +5,16 @@ from collections.abc import Callable
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.rulings import Penalty
-from referee.domain.words import plural
+from referee.domain.words import plural, to_words
 from referee.game.announcements import culprit, reason_for
-from referee.game.command_parser import Command
+from referee.game.command_parser import WAKE_WORD, Command, CommandParser
 from referee.game.evening_commands import EveningCommands
 from referee.game.session import Session
-from referee.script.notation import parse_event
+from referee.game.status import status, whose_turn
+from referee.script.notation import is_a_players_line, kind_of, parse_event
 
 RECENTLY = 30.0  # seconds within which "that" means a ruling
+_STATUS_WORDS = ("status", "turn", "counts", "hands")
 
 
 class CommandHandler:
@@ -23,14 +25,32 @@ class CommandHandler:
         self._instruct = instruct or session.apply
 
     def do(self, line: str) -> str:
-        """Runs a typed line, either an evening command or an event. Returns the reply, if any."""
+        """Runs a typed line, either a command or an event. Returns the reply, if any."""
+        if command := self.spoken_command_in(line):
+            self.run_command(command)
+            return ""
         if (answer := self.run_evening_command(line)) is not None:
             return answer
         self._instruct(parse_event(self.session.now, line, self.session.round.setup.players))
         return ""
 
+    def spoken_command_in(self, line: str) -> Command | None:
+        """The spoken command that was typed, by itself or as in "Ann says referee overrule"."""
+        game = self.session.round
+        if kind_of(line) is events.Say:
+            line = "".join(line.split(None, 2)[2:])
+            if to_words(line)[:1] != (WAKE_WORD,):
+                return None
+        elif is_a_players_line(line, game.setup.players):
+            return None
+        return CommandParser(game.ruleset, game.setup.players).command_typed(line)
+
     def run_evening_command(self, line: str) -> str | None:
-        """Runs an evening command and returns its reply. None if the line is not one."""
+        """Runs a command that can only be typed, and returns its reply. None if it is not one."""
+        if is_a_players_line(line, self.session.round.setup.players):
+            return None
+        if line.strip().lower() in _STATUS_WORDS:
+            return status(self.session)
         return EveningCommands(self.session, self.next_round).answer(line)
 
     def run_command(self, command: Command) -> None:
@@ -51,7 +71,7 @@ class CommandHandler:
             case "confirm" | "settle":
                 self._settle()
             case "whose-turn":
-                session.say("I may not say." if session.hidden else f"{game.turn} to play.")
+                session.say(whose_turn(session))
             case "turn":
                 self._say_and_apply(events.SetTurn(now, player), f"{player} to play.")
             case "top-card" if card := command.card:

@@ -1,13 +1,15 @@
 """Spoken commands: the word "referee", and then nothing but one of these wordings."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from referee.domain.cards import DECK, JOKER, Card
+from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.domain.observations import Heard, likeliest
-from referee.domain.words import Words, forms_of, spell, to_words
+from referee.domain.words import Words, fold, forms_of, spell, to_words
+from referee.errors import RefereeError
 from referee.rules.ruleset import Ruleset
 from referee.speech.phrase_check import is_clear, phrase_odds
 
@@ -35,6 +37,7 @@ WORDINGS = {
     "new-round": "new round",
 }
 MOST_CARDS = 20
+MOST_TYPED_WORDS = 12
 _SLOTS = {"PLAYER": "xplayer", "CARD": "xcard", "NUMBER": "xnumber", "REASON": "xrule"}
 # Only these are obeyed when they are said over the referee's own voice.
 _ACCUSE_NOBODY = ("overrule", "stop-calling", "say-again", "whose-turn", "settle", "warm-up")
@@ -53,6 +56,7 @@ class Command:
 class CommandParser:
     def __init__(self, ruleset: Ruleset, players: tuple[str, ...]) -> None:
         self._commands = dict(_every_command(ruleset, players))
+        self._seats = {fold(name): seat for seat, name in enumerate(players, 1)}
         self._woken_at = -1000.0
 
     @property
@@ -82,6 +86,27 @@ class CommandParser:
                 return Command("overrule")
         return command if command and command.name in _ACCUSE_NOBODY else None
 
+    def command_typed(self, line: str) -> Command | None:
+        """The wake word may be left out, and names and cards may be written as in a script."""
+        typed = line.split()
+        if len(typed) > MOST_TYPED_WORDS:
+            return None
+        for reading in product(*map(self._readings_of, typed)):
+            words = _without_politeness(to_words(" ".join(reading)))
+            words = words[1:] if words[:1] == (WAKE_WORD,) else words
+            if words in self._commands:
+                return self._commands[words]
+        return None
+
+    def _readings_of(self, word: str) -> list[str]:
+        """How it might be spoken. A player may be called Top or 2, so the word itself is one."""
+        bare = word.rstrip(".,!?")
+        if seat := self._seats.get(fold(word)) or self._seats.get(fold(bare)):
+            return [f"seat {seat}", word]
+        with suppress(RefereeError):
+            return [parse_card(bare).spoken]
+        return ["it is" if to_words(word) == ("its",) else word]
+
     def _plain_command(self, heard: Heard) -> Command | None:
         """The command among the best readings, unless ordinary words fit the sound much better."""
         woken, self._woken_at = heard.at - self._woken_at < PAUSE_AFTER_WAKING, -1000.0
@@ -109,7 +134,7 @@ def _without_politeness(words: Words) -> Words:
 
 
 def _every_command(ruleset: Ruleset, players: tuple[str, ...]) -> Iterator[tuple[Words, Command]]:
-    names = [(to_words(name), name) for name in players]
+    names = [(to_words(name), name) for name in players if to_words(name)]
     names += [
         ((word, spell(seat)), name)
         for seat, name in enumerate(players, 1)

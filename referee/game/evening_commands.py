@@ -3,16 +3,13 @@
 import re
 from collections.abc import Callable
 
-from referee.bots.rule_inventor import invent_rule
-from referee.domain.words import rule_id
+from referee.domain import events
+from referee.engine.new_names import check_new_name
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
-from referee.game.session import EveningChanged, Session
-from referee.rules import loader
-from referee.rules.explaining import explain
-from referee.rules.guesses import is_right
-from referee.rules.overlaps import superseded_by
-from referee.rules.sentences import name_for, parse_sentence
+from referee.game.rule_commands import RuleCommands
+from referee.game.session import Session
+from referee.rules.sentences import NotUnderstoodError
 
 
 class EveningCommands:
@@ -21,17 +18,19 @@ class EveningCommands:
 
     def answer(self, line: str) -> str | None:
         """Carries the line out. None if it is no such command."""
-        line = " ".join(line.split())
+        line, rules = " ".join(line.split()), RuleCommands(self.session)
         actions: dict[str, Callable[..., str]] = {
             r"(?:new|next) round": self._new_round,
             r"scores?": self.session.evening.scores,
-            r"reveal": self._reveal,
+            r"rules": rules.by_author,
+            r"reveal": rules.reveal,
             r"join (\S+)(?: after (\S+))?": self._join,
             r"leave (\S+)": self._leave,
-            r"add (anyway )?rule:? (.+)": self._add_rule,
-            r"add secret rule": self._add_secret_rule,
-            r"drop (anyway )?rule:? (\S+)": self._drop_rule,
-            r"guess:? (.+)": self._guess,
+            r"add (anyway )?(called )?rule(?: by ([^\s:]+))?:? (.+)": self._add_rule,
+            r"add secret rule": rules.add_secret,
+            r"cancel rule": rules.cancel,
+            r"drop (anyway )?rule:? (\S+)": rules.drop,
+            r"guess:? (.+)": rules.guess,
         }
         for pattern, action in actions.items():
             if match := re.fullmatch(pattern, line, re.I):
@@ -42,49 +41,25 @@ class EveningCommands:
         self.next_round()
         return ""
 
-    def _reveal(self) -> str:
-        rules, hidden = self.session.evening.ruleset.rules, self.session.hidden
-        secrets = [rule.about or name for name, rule in rules.items() if name in hidden]
-        return "\n".join(secrets) or "No rule is secret."
-
-    def _changed(self, answer: str) -> str:
-        self.session.publish(EveningChanged(self.session.now, self.session.evening))
-        return answer
-
     def _join(self, name: str, after: str | None) -> str:
-        self.session.evening.join(name, after)
-        return self._changed(f"{name} plays from the next round.")
+        evening = self.session.evening
+        check_new_name(name, evening.players, evening.ruleset)
+        evening.join(name, after)
+        self.session.evening_changed()
+        return f"{name} plays from the next round."
 
     def _leave(self, name: str) -> str:
-        name = player_named(name, self.session.evening.players)
-        self.session.evening.leave(name)
-        return self._changed(f"{name} leaves after this round.")
+        session = self.session
+        name = player_named(name, session.evening.players)
+        session.evening.leave(name)
+        if name in session.round.setup.players and not session.round.over:
+            session.instruct(events.Leaves(session.now, name))
+        session.evening_changed()
+        return f"{name} has left, and stays in the scores."
 
-    def _add_rule(self, anyway: str | None, text: str) -> str:
-        evening = self.session.evening
-        if shipped := loader.catalogue().get(rule_id(text)):
-            evening.add_rule(rule_id(text), shipped, by_custom=not anyway)
-            return self._changed(f"From the next round: {shipped.about}")
-        rule = parse_sentence(text)
-        new_name = name_for(f"house {len(evening.added) + 1}", evening.ruleset)
-        name = superseded_by(evening.ruleset, rule) or new_name
-        evening.add_rule(name, rule, by_custom=not anyway)
-        return self._changed(f"From the next round: {explain(rule)}")
-
-    def _add_secret_rule(self) -> str:
-        evening = self.session.evening
-        evening.add_rule(*invent_rule(evening.ruleset, self.session.inventor), by_custom=False)
-        return self._changed("A rule that nobody knows is in force from the next round.")
-
-    def _drop_rule(self, anyway: str | None, name: str) -> str:
-        if self.session.learners:
-            raise RefereeError(
-                "Rules cannot be dropped while somebody is learning them. "
-                "Say 'stop calling that' instead."
-            )
-        self.session.evening.drop_rule(rule_id(name), by_custom=not anyway)
-        return self._changed("That rule is gone from the next round.")
-
-    def _guess(self, sentence: str) -> str:
-        guess = parse_sentence(sentence)
-        return "Right." if is_right(guess, self.session.round.ruleset) else "Wrong."
+    def _add_rule(self, anyway: str | None, called: str | None, by: str | None, text: str) -> str:
+        try:
+            return RuleCommands(self.session).add(text, by or "", bool(called), bool(anyway))
+        except NotUnderstoodError as error:
+            command = f"add {anyway or ''}called rule{f' by {by}' if by else ''}: {text}"
+            raise RefereeError(f"{error}\nOr keep it for the players to call: {command}") from None

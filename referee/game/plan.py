@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.bots.rule_inventor import Inventor
 from referee.engine.setup import Setup
 from referee.game.announcements import Feedback
+from referee.game.group import Group
 from referee.rules.ruleset import Ruleset
 
 SENSING_LEEWAY = 0.3  # seconds: a camera knows no better than this when a card landed
@@ -23,6 +24,7 @@ class Plan:
     secret_rules: int = 0
     inventor: Inventor = field(default_factory=Inventor)
     out: Path | None = None
+    group: Group | None = None  # if so, `ruleset` is the group's
 
     def with_leeway(self, usual: float = SENSING_LEEWAY) -> "Plan":
         extra = {

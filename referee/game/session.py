@@ -1,9 +1,10 @@
 """One evening: events go to the engine, and all that happens goes to the subscribers."""
 
+import datetime
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from referee.bots.rule_inventor import Inventor
+from referee.bots.rule_inventor import Inventor, invent_rules
 from referee.domain import events
 from referee.domain.events import Event
 from referee.domain.observations import Observation
@@ -12,6 +13,7 @@ from referee.engine.evening import Evening
 from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.game.announcements import Announcement, Feedback, Notice, announce
+from referee.rules.added import THE_REFEREE, Credit
 from referee.rules.loader import catalogue
 from referee.rules.ruleset import Ruleset
 
@@ -23,7 +25,7 @@ class RoundBegan:
     setup: Setup
     ruleset: Ruleset
     hidden: frozenset[str]
-    added: tuple[str, ...]  # the rules made tonight
+    added: tuple[str, ...]  # the table's own rules
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class EveningChanged:
 
     at: float
     evening: Evening
+    only_tonight: bool = False  # a group keeps every other change
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,9 @@ class Session:
     inventor: Inventor = field(default_factory=Inventor)
     muted_rulings: bool = False  # in quiet mode, rulings are shown and not spoken
     last_announcement: Announcement | None = None
+    knows: Callable[[str], bool] | None = None  # whether a word can be heard
+    interpret: Callable[[Event], None] | None = None  # in live play, commands' events go here
+    _journalled_credits: dict[str, Credit] = field(default_factory=dict, init=False)
 
     @property
     def round(self) -> Round:
@@ -81,7 +87,7 @@ class Session:
 
     @property
     def hidden(self) -> frozenset[str]:
-        """The rules that not even the transcript may show: tonight's own, or all for a learner."""
+        """The rules that not even the transcript may show: the table's, or all for a learner."""
         ruleset = self.evening.ruleset
         if self.learners:
             return ruleset.ids
@@ -98,6 +104,7 @@ class Session:
         evening = self.evening
         added = tuple(evening.added)
         self.publish(RoundBegan(now, evening.number, setup, evening.ruleset, self.hidden, added))
+        self._publish_credits()
         if evening.number > 1:
             self.say(f"Round {evening.number}.", f"{self.round.dealer} deals.")
         if opening := evening.ruleset.customs.opening:
@@ -108,6 +115,19 @@ class Session:
             self.apply(events.End(self.now))
         self.begin_round(self.evening.next_setup())
 
+    def evening_changed(self, only_tonight: bool = False) -> None:
+        self._publish_credits()
+        self.publish(EveningChanged(self.now, self.evening, only_tonight))
+
+    def add_secret_rules(self, count: int) -> None:
+        signed = THE_REFEREE, datetime.date.today()
+        for name, rule in invent_rules(self.evening.ruleset, self.inventor, count).items():
+            self.evening.add_rule(name, rule, by_custom=False, signed=signed)
+
+    def instruct(self, event: Event) -> None:
+        """Applies an event that a command brings about."""
+        (self.interpret or self.apply)(event)
+
     def apply(self, *together: Event) -> list[Ruling]:
         """The rulings on events of one moment are announced as one."""
         earlier, new_rulings = self.advance(together[0].at), []
@@ -116,7 +136,7 @@ class Session:
             self.publish(event)
             if isinstance(event, events.StopCalling) and event.rule in self.evening.ruleset.rules:
                 self.evening.drop_rule(event.rule, by_custom=False)
-                self.publish(EveningChanged(event.at, self.evening))
+                self.evening_changed(only_tonight=True)
             new_rulings += self.round.apply(event)
         return earlier + self._publish_rulings(new_rulings)
 
@@ -128,6 +148,12 @@ class Session:
 
     def notify(self, text: str) -> None:
         self.publish(Notice(self.now, text))
+
+    def _publish_credits(self) -> None:
+        for name, credit in self.evening.credits.items():
+            if self._journalled_credits.get(name) != credit:
+                self._journalled_credits[name] = credit
+                self.publish(Note(self.now, "credit", {"rule": name, "credit": credit.as_data()}))
 
     def _publish_rulings(self, new_rulings: list[Ruling]) -> list[Ruling]:
         if not new_rulings:

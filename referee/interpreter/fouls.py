@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from itertools import product
 
 from referee.domain.events import NOBODY
-from referee.domain.observations import Heard, Reached, Sighting
+from referee.domain.observations import Heard, Landed, Reached, Sighting
 from referee.domain.rulings import Penalty
 from referee.domain.words import Words
+from referee.engine.bans import undue_phrases
 from referee.engine.duties import Duty, Status
+from referee.engine.state import State
 from referee.interpreter import likelihoods, offences, priors, slow_play
 from referee.interpreter.hypothesis import Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
+from referee.rules.ruleset import ActiveClause
 from referee.speech.phrase_check import is_clear
 
 MOST_AT_ONCE = 4  # findings, since each doubles the branches
@@ -38,6 +41,8 @@ def findings(history: SensorHistory, hypothesis: Hypothesis) -> Iterator[Explana
 
 
 def _support(history: SensorHistory, hypothesis: Hypothesis, duty: Duty) -> float:
+    if duty.any_words:
+        return 1.0  # people talk whether or not they must
     odds = likelihoods.phrase_between(duty.forms, duty.opens, hypothesis.now, history)
     return min(priors.MOST_PHRASE_ODDS, max(priors.WORD_HEARD, odds))
 
@@ -75,10 +80,31 @@ def _forbidden_speech(history: SensorHistory, hypothesis: Hypothesis, foul: Pena
     heard = next(filter(is_clear, history.between(Heard, foul.since, foul.since)), None)
     if not heard or history.missed("sight", foul.since, foul.at):
         return doubtful
-    may_be_due = _may_be_due(history, hypothesis, heard)
-    situation = state.situation(NOBODY)
-    found = max(offences.probability(ban, heard, situation, may_be_due) for ban in bans)
+    if bans[0].does.forbid_undue:
+        found = _undue_phrase(history, state, bans[0], heard)
+    else:
+        may_be_due, situation = _may_be_due(history, hypothesis, heard), state.situation(NOBODY)
+        found = max(offences.probability(ban, heard, situation, may_be_due) for ban in bans)
     return min(found, credible) if history.was_lost("hearing", heard.at, heard.at) else found
+
+
+def _undue_phrase(history: SensorHistory, state: State, ban: ActiveClause, heard: Heard) -> float:
+    """It is proven only beside a card that was plainly read, or the phrase may have been due."""
+    proven, credible, doubtful = priors.FORBIDDEN
+    spoken = (utterance for utterance in state.heard if utterance.at == heard.at)
+    found = [one for utterance in spoken for one in undue_phrases(state, ban, utterance)]
+    if not (found and history.is_plain(heard)):
+        return doubtful
+    nearby = history.between(Sighting, heard.at - priors.PHRASE_FOLLOWS_A_CARD, state.time.now)
+    cards = [seen for seen in nearby if not isinstance(seen, Reached)]
+    is_read = bool(cards) and all(map(_is_plainly_read, cards))
+    by_the_card = [words for c, words in found if c.does.on == "play" and not c.depends_on_count]
+    return proven if is_read and offences.is_recited(heard, by_the_card) else credible
+
+
+def _is_plainly_read(seen: Sighting) -> bool:
+    is_one_card = isinstance(seen, Landed) and len(seen.cards) == 1
+    return is_one_card and seen.no_move < priors.A_MOVE
 
 
 def _may_be_due(history: SensorHistory, hypothesis: Hypothesis, heard: Heard) -> list[Words]:

@@ -9,7 +9,7 @@ from referee.domain.cards import Card
 from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Observation
 from referee.domain.rulings import Eliminated, Penalty
-from referee.engine import deadlines, dispatch, plays
+from referee.engine import deadlines, dispatch, memory, plays
 from referee.engine.duties import Duty, Status
 from referee.engine.state import State
 from referee.engine.view import RoundView
@@ -118,13 +118,15 @@ class Hypothesis:
     def knows_turn(self) -> bool:
         """False after an unread card, and before the first move if no first player was named."""
         state = self.state
-        return bool(state.pile and state.pile[0] and (state.moves or state.setup.first))
+        has_begun = state.pile and state.pile[0] and (state.moves or state.setup.first)
+        return bool(has_begun) and not memory.leaves_the_turn_in_doubt(state)
 
     @property
     def key(self) -> object:
         """Hypotheses with the same key have the same future, near enough."""
         state = self.state
-        order = state.turn, state.clockwise, *state.seats
+        order = state.turn, state.clockwise, state.to_miss, *state.seats
+        remembered = frozenset(state.memory.items()), state.doubted
         phase = state.time.paused, bool(state.pending_play)
         pile = *(card.face for card in state.pile[:3]), state.in_force.face, state.refused
         forced = state.forced and (state.forced.cards, state.forced.paid)
@@ -133,7 +135,7 @@ class Hypothesis:
         fouls = [
             (f.penalty.player, f.penalty.foul_key, f.is_known, f.is_charged) for f in self.fouls
         ]
-        return order, phase, pile, forced, tuple(hands), tuple(duties), tuple(fouls)
+        return order, remembered, phase, pile, forced, tuple(hands), tuple(duties), tuple(fouls)
 
     def holds(self, penalty: Penalty) -> bool:
         return any(penalty.is_for(foul.penalty) for foul in self.fouls)

@@ -29,7 +29,7 @@ I_AM_LOST = (
     "I have lost track of the game.",
     "It would help to lay each card so that its corners show, and to draw face down.",
 )
-_CORRECTIONS = events.CorrectCard | events.CorrectPlayer | events.PlayOn
+_CORRECTIONS = events.CorrectCard | events.CorrectPlayer | events.PlayOn | events.Undo
 _ON_A_RULING = events.Confirm | events.Assign | events.Withdraw | events.Overrule
 
 
@@ -103,7 +103,7 @@ class Interpreter:
             if one is self.beam.best or one.weight > priors.SUSPECTED:
                 state = one.state
                 has_drawn = state.pending_play or (state.forced and state.forced.paid)
-                players |= {state.turn, state.after(state.turn) if has_drawn else state.turn}
+                players |= {state.turn, state.following if has_drawn else state.turn}
                 if not one.knows_turn and (state.moves or self.history.knows_seats):
                     players |= set(state.seats)
                 if isinstance(seen, Reached):
@@ -156,6 +156,7 @@ class Interpreter:
     def _start_from_the_record(self, lost: float) -> None:
         state = self._game.round.copy_of_state()
         state.ledger.findings, state.ledger.suspended = [], {RULINGS}
+        state.holds_choices = True
         hypothesis = Hypothesis(state, draws=self._draws, calls_weighed=state.plays)
         beam = Beam((hypothesis,), self._now)
         self._settled = beam.branched(self._now, [partial(updates.maybe_lost, lost)])

@@ -127,6 +127,8 @@ def duty_done(duty: Duty, state: State, history: SensorHistory) -> float:
             return priors.SOUND_MISSED + priors.KNOCK_UNDER_WORDS * max(0, talk)
     elif duty.penalty is not None:  # thanks are mumbled, in any number of ways
         deaf |= any(map(has_words, heard))
+    elif duty.any_words:
+        deaf |= bool(heard)
     # Words that met another duty may excuse this one, but must not count as evidence twice.
     is_spent = any(_is_spent(one, duty) for one in state.heard if one.at >= since)
     odds = phrase(duty.forms, heard, history, deaf, (duty.set_at, until))

@@ -33,6 +33,13 @@ def probability(
     return proven if is_sure and _is_unmistakable(ban, heard, situation) else credible
 
 
+def is_recited(heard: Heard, phrases: Sequence[Words]) -> bool:
+    """Whether one of the phrases was said, and is too long to be something else misheard."""
+    long_enough = [words for words in phrases if phonetics.length(words) >= priors.WORD_PHONEMES]
+    is_said = phrase_odds(long_enough, [heard]) >= priors.FORBIDDEN_WORD_ODDS
+    return is_said and heard.voice >= priors.SURE_VOICE_SCORE
+
+
 def as_long_as(heard: Heard, phrases: Sequence[Words]) -> list[Words]:
     """The phrases that are long enough to be the whole utterance, misheard."""
     sounds = phonetics.length(likeliest(heard.open))

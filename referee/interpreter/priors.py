@@ -118,6 +118,7 @@ FAINT_MARGIN = 9.0  # dB above the room
 FAINT_VOICE_SCORE = 0.95  # the speech detector's probability
 FAINT_AND_MISSED = 0.3  # added to SOUND_MISSED if all the recent voices were faint
 SOFT_SPOKEN = 0.02  # a player who has not yet been heard over the music is too soft to be
+CHOICE_MISHEARD = 0.05  # the least odds of each other rank or name. Many sound alike
 WORDS_BEGIN_WITHIN = 0.5  # the time from a hearing's start to its first word
 PHRASE_FOLLOWS_A_CARD = 4.0  # the longest time from a card to a phrase that was meant for it
 

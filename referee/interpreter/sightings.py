@@ -8,6 +8,7 @@ from referee.domain import events
 from referee.domain.cards import Card
 from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Cleared, Hovered, Landed, Lifted, Reached, Rearranged
+from referee.engine import handovers
 from referee.interpreter import likelihoods, priors
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis, Step
 from referee.interpreter.sensor_history import SensorHistory
@@ -138,7 +139,8 @@ def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> It
     nothing = likelihoods.no_move(seen) * priors.DRAWS
     if any(history.between(Landed, at - priors.SAME_MOMENT, at + priors.SAME_MOMENT)):
         nothing /= priors.ARM_IN_PASSING
-    if hypothesis.is_won or hypothesis.is_disputed(at):  # cards are gathered or put back
+    # Cards are being gathered, put back or handed over.
+    if hypothesis.is_won or hypothesis.is_disputed(at) or handovers.is_under_way(state, at):
         nothing += priors.TOUCHES_CARDS_AFTER_A_WIN / len(seats)
     if state.moves and state.moves[0].kind == "draw":
         nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)

@@ -20,7 +20,7 @@ from referee.domain.observations import (
 from referee.domain.rulings import Penalty, Ruling
 from referee.engine import deadlines
 from referee.engine.clock import round_time
-from referee.interpreter import fouls, hearings, priors, sightings, unseen
+from referee.interpreter import choices, fouls, hearings, priors, sightings, unseen
 from referee.interpreter.beam import Beam, Stage
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
@@ -32,7 +32,7 @@ INSTANT = 1e-6
 def after_news(beam: Beam, news: News, history: SensorHistory) -> Beam:
     if not (stages := _stages(news, history, beam.best)):
         return beam
-    return beam.branched(news.at, [*stages, partial(fouls.findings, history)])
+    return beam.branched(news.at, [*stages, *_weighing(beam, history)])
 
 
 def next_deadline(beam: Beam, history: SensorHistory) -> float:
@@ -50,7 +50,13 @@ def after_deadline(beam: Beam, due: float, history: SensorHistory) -> Beam:
     def time_passes(hypothesis: Hypothesis) -> None:
         deadlines.advance(hypothesis.state, round_time(due + INSTANT))
 
-    return beam.branched(round_time(due + INSTANT), [waiting, partial(fouls.findings, history)])
+    return beam.branched(round_time(due + INSTANT), [waiting, *_weighing(beam, history)])
+
+
+def _weighing(beam: Beam, history: SensorHistory) -> list[Stage]:
+    """The last stages of every update, which weigh what the engine has left open."""
+    asks = sum(bool(clause.does.choose) for clause in beam.best.state.ruleset.clauses)
+    return [*[partial(choices.named, history)] * asks, partial(fouls.findings, history)]
 
 
 def _next_idle_second(beam: Beam, history: SensorHistory) -> float:

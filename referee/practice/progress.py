@@ -1,44 +1,26 @@
 """What each player has mastered, worked out from the transcripts of practice and real play."""
 
-import hashlib
-import json
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
-from referee.domain import events
 from referee.domain.words import fold
-from referee.engine.round import Round
 from referee.errors import RefereeError
 from referee.rules.ruleset import ActiveClause, Ruleset
-from referee.transcript.archive import PastRound, read_archive
+from referee.transcript.archive import read_ruleset
+from referee.transcript.attempts import Tally, affects_turn_order, is_a_standing_rule
+from referee.transcript.stored_rules import identity
+from referee.transcript.summary import Summary, read_summary, read_tallies
 
 MASTERED_AFTER = 4  # chances in a row with no slip
-_TURN_SLIPS = ("out-of-turn", "too-slow")
-
-
-@dataclass(frozen=True)
-class Attempt:
-    rule: str
-    slipped: bool
-
-
-def affects_turn_order(clause: ActiveClause) -> bool:
-    """Whether the clause changes who moves next, or what they may play."""
-    does = clause.does
-    return bool(does.skip or does.reverse or does.again or does.draw or does.wild)
+CURVE_LENGTH = 40  # rounds
 
 
 def sets_a_duty(clause: ActiveClause) -> bool:
     does = clause.does
-    return bool(does.say or does.knock or does.slap or does.must_call)
-
-
-def is_a_standing_rule(clause: ActiveClause) -> bool:
-    """Whether the clause is a ban or refuses cards, so that every play is a chance to obey it."""
-    does = clause.does
-    return bool((does.on == "play" and does.refuse) or does.forbid or does.forbid_all_but)
+    speaks = does.say or does.say_anything or does.must_call or does.choose
+    return bool(speaks or does.knock or does.slap)
 
 
 def learnable(ruleset: Ruleset) -> list[str]:
@@ -48,81 +30,66 @@ def learnable(ruleset: Ruleset) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def identity(ruleset: Ruleset, name: str) -> str:
-    """A hash of what the rule does. Names will not serve: each evening has its own secret-1."""
-    data = {key: value for key, value in ruleset.rules[name].as_data().items() if key != "about"}
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def attempts_in(past: PastRound, player: str) -> Iterator[Attempt]:
-    """Each chance that the player had to obey a rule in this round, and whether they slipped."""
-    game = Round(past.ruleset, past.setup)
-    turning = {clause.rule for clause in past.ruleset.clauses if affects_turn_order(clause)}
-    bans = {clause.rule for clause in past.ruleset.on("speech") if is_a_standing_rule(clause)}
-    chances: list[tuple[float, str]] = []
-    play_times, fired = [], Counter[str]()
-    for event in past.steps(game):
-        if isinstance(event, events.Play) and not game.refused:
-            new, fired = game.times_fired - fired, game.times_fired.copy()
-            chances += [(event.at, rule) for rule in sorted(turning & set(new))]
-            chances += [(event.at, rule) for rule in sorted(bans) if event.player == player]
-            play_times.append(event.at)
-    chances += [(c.at, c.rule) for c in game.opportunities if c.player == player]
-    chances.sort()
-    slips = set()
-    for penalty in (penalty for penalty in game.penalties if penalty.player == player):
-        earlier = [n for n, (at, _) in enumerate(chances) if at <= penalty.at]
-        slips.update([n for n in earlier if chances[n][1] == penalty.rule][-1:])
-        if penalty.offence in _TURN_SLIPS or penalty.refused:
-            # A wrong move shows that the latest card's effect was not understood.
-            latest = max((at for at in play_times if at < penalty.at), default=None)
-            slips.update(n for n in earlier if chances[n][0] == latest and chances[n][1] in turning)
-    return (Attempt(rule, n in slips) for n, (_, rule) in enumerate(chances))
-
-
-@dataclass
 class Progress:
-    player: str
-    slips: dict[str, list[bool]] = field(default_factory=lambda: defaultdict(list))  # by identity
-    curve: list[float] = field(default_factory=list)  # for each round, the share of chances kept
-    syllabus: Ruleset | None = None  # what they last played, or were being taught
+    """Each question is answered from the latest session back, and reads no more than it needs."""
 
-    def add_round(self, past: PastRound) -> None:
-        same_name = (name for name in past.setup.players if fold(name) == fold(self.player))
-        player = next(same_name, None)
-        if player and (attempts := list(attempts_in(past, player))):
-            keys = {name: identity(past.ruleset, name) for name in past.ruleset.rules}
-            for attempt in attempts:
-                self.slips[keys[attempt.rule]].append(attempt.slipped)
-            self.curve.append(1 - sum(attempt.slipped for attempt in attempts) / len(attempts))
-        if player:
-            self.player, self.syllabus = player, past.ruleset
+    def __init__(self, player: str, sessions: dict[Path, Summary]) -> None:
+        """`sessions` are those in which they played, the oldest first."""
+        self.player = player
+        self.syllabus: Ruleset | None = None  # what they last played, or were being taught
+        self.today = Tally()  # the rounds of a practice that is still going on
+        self._sessions = sessions
+        self._tallies: dict[Path, Tally] = {}
+        if latest := next(reversed(sessions), None):
+            person = sessions[latest].people[fold(player)]
+            self.player, self.syllabus = person.name, read_ruleset(latest, person.rules_line)
+
+    @property
+    def curve(self) -> list[float]:
+        """For each of the latest rounds, the share of chances kept. The oldest comes first."""
+        tallies = self._latest_first(self._sessions)
+        shares = (share for tally in tallies for share in reversed(tally.curve))
+        return list(islice(shares, CURVE_LENGTH))[::-1]
 
     def record(self, ruleset: Ruleset, name: str) -> list[bool]:
-        return self.slips.get(identity(ruleset, name), [])
+        """Whether they slipped, at every chance to keep the rule. The oldest comes first."""
+        return list(self._slips_latest_first(ruleset, name))[::-1]
 
     def has_mastered(self, ruleset: Ruleset, name: str) -> bool:
-        latest = self.record(ruleset, name)[-MASTERED_AFTER:]
-        return len(latest) == MASTERED_AFTER and not any(latest)
+        slips = self._slips_latest_first(ruleset, name)
+        # A chance that never came counts as a slip.
+        return not any(next(slips, True) for _ in range(MASTERED_AFTER))
 
     def headline(self, ruleset: Ruleset) -> str:
         names = learnable(ruleset)
         mastered = sum(self.has_mastered(ruleset, name) for name in names)
-        return f"{mastered} of {len(names)} rules mastered"
+        return f"{mastered} of {len(names)} {'rule' if len(names) == 1 else 'rules'} mastered"
+
+    def _slips_latest_first(self, ruleset: Ruleset, name: str) -> Iterator[bool]:
+        rule = identity(ruleset.rules[name])
+        in_force = [folder for folder, summary in self._sessions.items() if rule in summary.rules]
+        for tally in self._latest_first(in_force):
+            yield from reversed(tally.slips.get(rule, []))
+
+    def _latest_first(self, folders: Iterable[Path]) -> Iterator[Tally]:
+        yield self.today
+        for folder in reversed(list(folders)):
+            if folder not in self._tallies:
+                self._tallies[folder] = self._read_tally(folder)
+            yield self._tallies[folder]
+
+    def _read_tally(self, folder: Path) -> Tally:
+        try:
+            return read_tallies(folder).get(fold(self.player), Tally())
+        except RefereeError:
+            return Tally()
 
 
 def read_progress(player: str, folders: Iterable[Path]) -> Progress:
-    """Adds up a player's rounds in these sessions. Those that cannot be read are skipped."""
-    progress = Progress(player)
+    """A player's progress over these sessions. Those that cannot be read are skipped."""
+    sessions = {}
     for folder in folders:
-        try:
-            archive = read_archive(folder)
-        except RefereeError:
-            continue
-        seated = {name for past in archive.rounds for name in past.setup.players}
-        people = archive.learners if archive.syllabus else seated  # in practice, the rest are bots
-        if fold(player) in map(fold, people):
-            for past in archive.rounds:
-                progress.add_round(past)
-            progress.syllabus = archive.syllabus or progress.syllabus
-    return progress
+        with suppress(RefereeError):
+            if fold(player) in (summary := read_summary(folder)).people:
+                sessions[folder] = summary
+    return Progress(player, sessions)

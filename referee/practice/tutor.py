@@ -11,7 +11,7 @@ from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
 from referee.domain.cards import Card
 from referee.domain.observations import Heard
-from referee.domain.words import fold, respelt
+from referee.domain.words import Words, fold, respelt
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.fast_forward import close_windows
@@ -22,6 +22,7 @@ from referee.practice.progress import read_progress
 from referee.rules.vocabulary import vocabulary_of
 from referee.speech.phrase_check import Verdict, best_words, check_phrase
 from referee.transcript.archive import read_archive
+from referee.transcript.attempts import attempts_in
 from referee.transcript.journal import list_sessions
 from referee.transcript.stored_session import StoredSession
 
@@ -60,6 +61,7 @@ class Tutor:
         self.progress = read_progress(self.learner, list_sessions())
         self._every_rule, self._rng = every_rule, random.Random(plan.inventor.rng.random())
         self.stored_session.details |= {"source": "practice", "syllabus": self.syllabus.as_data()}
+        self._phrases: tuple[Words, ...] | None = None
         self._choose_lesson()
         self.stored_session.open(subscribers)
         self._deal()
@@ -75,6 +77,14 @@ class Tutor:
     @property
     def headline(self) -> str:
         return self.progress.headline(self.syllabus)
+
+    @property
+    def phrases(self) -> tuple[Words, ...]:
+        """What this round's rules ask for. Finding them is slow, so it waits until one is said."""
+        if self._phrases is None:
+            game = self.table.game
+            self._phrases = vocabulary_of(game.ruleset, game.setup.players).phrases
+        return self._phrases
 
     def act(self, move: Move) -> None:
         """The learner's move, and then one bot's, unless the learner has been penalised."""
@@ -94,7 +104,8 @@ class Tutor:
                 self._wait_on_turn()
             self._let_a_bot_move()
         if self.is_over:
-            self.progress.add_round(read_archive(self.stored_session.folder).rounds[-1])
+            past = read_archive(self.stored_session.folder).rounds[-1]
+            self.progress.today.add_round(attempts_in(past)[self.learner])
 
     def next_round(self, new_secret: bool = False) -> None:
         if new_secret:
@@ -122,7 +133,7 @@ class Tutor:
             for name in table.hands
             if name != self.learner
         }
-        self.phrases = vocabulary_of(table.game.ruleset, table.game.setup.players).phrases
+        self._phrases = None
         self.session.apply(events.Suspend(self.session.now, events.NOBODY))
         self.session.apply(events.Suspend(self.session.now, "too-slow"))
         table.deal(self._soon())

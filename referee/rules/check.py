@@ -5,7 +5,7 @@ from pathlib import Path
 
 from referee.domain.words import to_words
 from referee.rules.loader import load_ruleset, read_rule_file
-from referee.rules.ruleset import Ruleset
+from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.samples import situations, spread
 from referee.rules.vocabulary import phrases_of
 from referee.storage import toml_files
@@ -28,18 +28,24 @@ def check_rule(ruleset: Ruleset, name: str, knows: Callable[[str], bool]) -> Ite
     if name not in ruleset.rules:
         yield "it never fires, being dropped or replaced by one of its group. Remove one of them."
         return
-    respelt = {word for key in ruleset.customs.sounds_like for word in to_words(key)}
     for clause in (clause for clause in ruleset.clauses if clause.rule == name):
         if next(situations(ruleset, clause), None) is None:
             yield (
                 f'"{clause.does.when}" held in none of {len(spread())} trial situations, '
                 "so it may never fire. Check the condition."
             )
-        words = {word for phrase in phrases_of(ruleset, clause) for word in phrase}
-        if "{" not in clause.does.forbid:
-            words |= set(to_words(clause.does.forbid))
-        for word in sorted(word for word in words - respelt if not knows(word)):
+        for word in unheard_words(ruleset, clause, knows):
             yield (
                 f"the recogniser does not know '{word}', so it cannot be judged by ear. "
                 f'Under [sounds-like], add {word} = "words that sound like it".'
             )
+
+
+def unheard_words(
+    ruleset: Ruleset, clause: ActiveClause, knows: Callable[[str], bool] | None
+) -> list[str]:
+    words = {word for phrase in phrases_of(ruleset, clause) for word in phrase}
+    if "{" not in clause.does.forbid:
+        words |= set(to_words(clause.does.forbid))
+    words -= {word for key in ruleset.customs.sounds_like for word in to_words(key)}
+    return sorted(word for word in words if knows and not knows(word))

@@ -1,66 +1,141 @@
-"""Turns a parsed rule back into English, so that its writer can see how it was understood."""
+"""Turns a rule back into English, so that its writer can see how it was understood."""
 
-import re
+from collections.abc import Iterator
 
 from referee.domain.words import plural
-from referee.rules.schema import Rule
+from referee.rules.describing import describe_condition, describe_memory, describe_value
+from referee.rules.expression import PLACEHOLDER
+from referee.rules.schema import Clause, Rule
 
 _MOMENTS = {
-    "play": "a card is played",
-    "play-done": "a play is finished",
-    "draw": "a player draws",
-    "penalty": "a player is penalised",
+    "play": "When a card is played",
+    "play-done": "When a play is finished",
+    "draw": "When a player draws",
+    "move": "When a player plays or draws",
+    "penalty": "When a player is penalised",
+    "count": "When a hand changes",
+    "turn": "On every turn",
+    "speech": "When anybody speaks",
+    "table": "At all times",
 }
 _WHO = {
     "player": "the player",
+    "self": "the player",
     "next": "the next player",
-    "others": "everyone else",
+    "previous": "the previous player",
+    "left": "the player on the left",
+    "right": "the player on the right",
     "dealer": "the dealer",
+    "others": "everyone else",
+    "skipped": "whoever is skipped",
+    "most-cards": "the player with the most cards",
+    "fewest-cards": "the player with the fewest cards",
+    "chosen": "the chosen player",
 }
-# Enough for the conditions that sentences make, applied in this order.
-_READINGS = [
-    (
-        r"streak\(card\.(\w+) == beneath\.\w+\) >= (\d+)",
-        r"the \1 has stayed the same \2 times running",
-    ),
-    (r"streak\((.+)\) >= (\d+)", r"for \2 cards running, \1"),
-    (r"prime\(card.value \+ beneath.value\)", "it and the one beneath add up to a prime"),
-    (r"card.value \+ beneath.value ==", "it and the one beneath add up to"),
-    (r"card\.(\w+) == beneath\.\1(?! [+-])", r"it has the \1 of the one beneath"),
-    (r"card\.(\w+) != beneath\.\1", r"the \1 changes"),
-    (r"card.value == beneath.value \+ (\d+)", r"it is \1 higher than the one beneath"),
-    (r"card.value == beneath.value - (\d+)", r"it is \1 lower than the one beneath"),
-    (r"card.value > beneath.value", "it is higher than the one beneath"),
-    (r"card.value < beneath.value", "it is lower than the one beneath"),
-    (r"(even|odd|prime)\((\w+)\.value\)", r"\2. is \1"),
-    (r"\.rank == '(ace|eight)'", r". is an \1"),
-    (r"\.rank == '(\w+)'|\.(joker)", r". is a \1\2"),
-    (r"\.suit == '(\w+)s'", r". is a \1"),
-    (r"\.colour == '(\w+)'", r". is \1"),
-    (r"\.court", ". is a court card"),
-    (r"card\.", "it"),
-    (r"beneath\.", "the one beneath"),
-    (r"hand == (\d+)", r"the player has \1 left"),
-]
+_SWITCHES = {
+    "reverse": "play reverses",
+    "again": "the player goes again",
+    "wild": "it may be played without matching",
+    "jump_in": "it may be played out of turn",
+    "together": "the two may be laid together",
+    "answers": "it cancels a stacked draw",
+    "refuse": "it is refused",
+    "no_win": "the player does not win, and must draw",
+    "forbid_all_but": "it is a penalty for talking",
+}
+_TURN_DRAWS = {
+    "ends-turn": "a draw ends the turn",
+    "until-play": "a player draws until they can play",
+}
 
 
 def explain(rule: Rule) -> str:
-    who, condition = _WHO.get(rule.who, rule.who), rule.when
-    for pattern, words in _READINGS:
-        condition = re.sub(pattern, words, condition)
-    effects = [
-        rule.say and f'{who} must say "{rule.say}"',
-        rule.knock and f"{who} must give {plural(int(rule.knock), 'knock')}",
-        rule.slap and f"{who} must slap the pile",
-        rule.skip and f"{plural(int(rule.skip), 'player')} will be skipped",
-        rule.reverse and "play reverses",
-        rule.again and "the player goes again",
-        rule.draw and f"the next player draws {plural(int(rule.draw), 'card')} and loses the turn",
-        rule.gift and f"{who} takes {plural(int(rule.gift), 'card')}",
-        rule.wild and "it is wild",
-        rule.call_suit and "its player may call a suit",
-        rule.pass_hands and f"every hand moves one seat {rule.pass_hands}",
-        rule.refuse and "it is refused",
+    """It covers what a sentence can ask for, and no more."""
+    return " ".join(map(_explain_clause, (rule, *rule.also)))
+
+
+def _explain_clause(does: Clause) -> str:
+    if does.on == "called":
+        return f'I cannot see or hear "{does.reason}", so the players call it.'
+    moment = _MOMENTS[does.on] + (f" and {describe_condition(does.when)}" if does.when else "")
+    effects = [*_memories(does), *_duties(does), *_on_the_game(does), *_on_players(does)]
+    return f"{moment}: {'; '.join(effects)}."
+
+
+def _memories(does: Clause) -> Iterator[str]:
+    for name, value in does.remember.items():
+        if name.startswith("mode"):
+            yield f"the mode is switched {({0: 'off', 1: 'on'}).get(value, 'on or off')}"  # type: ignore[arg-type]
+        else:
+            yield f"{describe_memory(name)} is {'remembered' if value == 'card' else 'raised'}"
+    if does.choose:
+        yield f"{'the player' if does.who == 'chosen' else _who(does)} must name a {does.choose}"
+
+
+def _duties(does: Clause) -> Iterator[str]:
+    deeds = [
+        does.say and f"say {' or '.join(map(_words, does.say.split(' | ')))}",
+        does.say_anything and "say something",
+        does.knock and f"give {_counted(does.knock, 'knock')}",
+        does.slap and f"give the pile {_counted(does.slap, 'slap')}",
     ]
-    moment = " and ".join(filter(None, [_MOMENTS[rule.on], condition]))
-    return f"When {moment}: {'; '.join(effect for effect in effects if effect)}."
+    if not any(deeds):
+        return
+    seconds, is_usual = does.window[1], "window" not in does.model_fields_set
+    time = "" if is_usual else f" within {seconds} s" if seconds else " before the card lands"
+    cost = "" if does.cards == 1 else f", or take {_counted(does.cards, 'card')}"
+    cost = ", or take the pile" if does.takes_pile else cost
+    yield f"{_who(does)} must {' and '.join(deed for deed in deeds if deed)}{time}{cost}"
+
+
+def _on_the_game(does: Clause) -> Iterator[str]:
+    yield from (words for setting, words in _SWITCHES.items() if getattr(does, setting))
+    if does.skip:
+        yield f"{_counted(does.skip, 'player')} will be skipped"
+    if does.draw:
+        cards = _counted(str(does.draw).removesuffix(" * stack"), "card")
+        passing = ", unless they add to it with another" * does.stack
+        yield f"the next player draws {cards} and loses the turn{passing}"
+    if does.call_suit:
+        caller = "anyone" if does.call_suit == "anyone" else "its player"
+        yield f"{caller} {'must' if does.must_call else 'may'} call a suit"
+    if does.counts_as or does.counts_as_suit:
+        yield f"it counts as {describe_value(repr(does.counts_as or does.counts_as_suit))}"
+    if does.clock:
+        yield f"the {'next ' * (does.on == 'play')}player has {does.clock} s to move"
+    if does.forbid:
+        yield f"{' or '.join(map(_words, does.forbid.split(' | ')))} is a penalty"
+    if does.turn_draw:
+        yield _TURN_DRAWS[does.turn_draw]
+
+
+def _on_players(does: Clause) -> Iterator[str]:
+    who = _who(does)
+    other = "the next player" if does.who == "player" else who
+    on_a_play = other if does.on == "play" else who
+    effects = [
+        does.gift and f"{on_a_play} takes {_counted(does.gift, 'card')}, and keeps the turn",
+        does.miss_turn and f"{on_a_play} misses their next turn",
+        does.penalise and f"{who} is penalised {_counted(does.cards, 'card')}",
+        does.eliminate and f"{who} is out of the round",
+        does.give_card and f"the player gives one of their cards to {other}",
+        does.swap_card and f"the player swaps a card with {other}",
+        does.pass_card and f"everyone passes a card to the {does.pass_card}",
+        does.pass_hands and f"every hand moves one seat {does.pass_hands}",
+    ]
+    yield from (effect for effect in effects if effect)
+
+
+def _who(does: Clause) -> str:
+    return _WHO.get(does.who, does.who)
+
+
+def _counted(amount: str | float, noun: str) -> str:
+    if str(amount).isdigit():
+        return plural(int(amount), noun)
+    return f"as many {noun}s as {describe_value(amount)}"
+
+
+def _words(wording: str) -> str:
+    filled = PLACEHOLDER.sub(lambda place: f"<{describe_value(place[1])}>", wording)
+    return f'"{filled}"'

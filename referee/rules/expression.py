@@ -74,7 +74,7 @@ _SCANS: dict[str, Callable[[Evaluate, Situation], int]] = {
 
 @lru_cache(maxsize=4096)
 def compile_expression(text: str) -> Evaluate:
-    tree = _parse(text)
+    tree = parse_expression(text)
     scans = [node for node in ast.walk(tree) if _is_scan(node)]
     if len(scans) > MOST_SCANS or any(sum(map(_is_scan, ast.walk(scan))) > 1 for scan in scans):
         raise RefereeError(
@@ -86,13 +86,15 @@ def compile_expression(text: str) -> Evaluate:
 @lru_cache(maxsize=4096)
 def names_in(text: str) -> frozenset[str]:
     """The names of the facts and functions that an expression uses."""
-    return frozenset(node.id for node in ast.walk(_parse(text)) if isinstance(node, ast.Name))
+    return frozenset(
+        node.id for node in ast.walk(parse_expression(text)) if isinstance(node, ast.Name)
+    )
 
 
 @lru_cache(maxsize=4096)
 def memories_in(text: str) -> frozenset[str]:
     """The names of the remembered values that an expression reads."""
-    return frozenset(filter(None, map(_memory_name, ast.walk(_parse(text)))))
+    return frozenset(filter(None, map(_memory_name, ast.walk(parse_expression(text)))))
 
 
 def amount(value: str | float, situation: Situation, least: float = 0, most: float = 1000) -> float:
@@ -114,7 +116,7 @@ def _say_number(number: int) -> str:
     return spell(number).replace("hundred ", "hundred [and] ")
 
 
-def _parse(text: str) -> ast.expr:
+def parse_expression(text: str) -> ast.expr:
     if len(text) > LONGEST_EXPRESSION:
         raise RefereeError(
             f"An expression is over {LONGEST_EXPRESSION} characters. Split the rule."

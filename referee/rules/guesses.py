@@ -1,50 +1,46 @@
 """Judges a guess at a rule by what it would do, however it is worded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.domain.words import Words
-from referee.rules.ruleset import ActiveClause, Ruleset
-from referee.rules.samples import spread
+from referee.rules.ruleset import Ruleset
+from referee.rules.samples import with_memory
 from referee.rules.schema import AMOUNT_EFFECTS, OTHER_EFFECTS, Rule
-from referee.rules.situation import Situation
 
-Behaviour = tuple[frozenset[Words], tuple[object, ...]]
+Behaviour = tuple[frozenset[Words], frozenset[object]]  # the phrases that would do, and the effects
+# What a rule remembers shows only in what it later does.
+_SEEN_EFFECTS = tuple(name for name in OTHER_EFFECTS if name != "remember")
 
 
 def is_right(guess: Rule, ruleset: Ruleset) -> bool:
     """Whether some rule in force does just what the guess would, on any card."""
-    guessed = Ruleset(rules={"guess": guess}).clauses
-    cases = [
-        replace(sample, active=ruleset.ids, lists=ruleset.word_lists, stack=0)
-        for sample in spread()
-        # Guesses are judged on ordinary play: matching cards, with no joker or coloured back.
-        if sample.matches and not any(card.joker or card.back for card in sample.pile)
-    ]
-    expected = [_behaviour(guessed, case) for case in cases]
-    if not any(expected):
+    expected = list(_behaviours(guess, ruleset))
+    if not any(effects for _, effects in expected):
         return False
-    for name in ruleset.rules:
-        clauses = [clause for clause in ruleset.clauses if clause.rule == name]
-        actual = (_behaviour(clauses, case) for case in cases)
-        if all(map(_agree, actual, expected)):
-            return True
-    return False
+    rules = (rule for rule in ruleset.rules.values() if rule.on != "called")
+    return any(all(map(_agree, _behaviours(rule, ruleset), expected)) for rule in rules)
 
 
-def _behaviour(clauses: Iterable[ActiveClause], situation: Situation) -> Behaviour | None:
-    for clause in clauses:
-        if clause.holds(situation):
+def _behaviours(rule: Rule, ruleset: Ruleset) -> Iterator[Behaviour]:
+    alone = Ruleset(rules={"rule": rule})
+    for sample in with_memory(alone):
+        # Guesses are judged on ordinary play: no joker or coloured back, and a card that matches.
+        if any(card.joker or card.back for card in sample.pile) or not sample.matches:
+            continue
+        case = replace(sample, active=ruleset.ids, lists=ruleset.word_lists, stack=1)
+        phrases, effects = set[Words](), set[object]()
+        for clause in (clause for clause in alone.clauses if clause.holds(case)):
             does = clause.does
-            amounts = [clause.amount(getattr(does, name), situation) for name in AMOUNT_EFFECTS]
-            others = [getattr(does, name) for name in OTHER_EFFECTS]
-            effects = does.on, does.who, bool(does.call_suit), *amounts, *others
-            return frozenset(clause.forms(does.say, situation)), effects
-    return None
+            forms = clause.forms(does.say or does.forbid, case)
+            phrases.update(forms)
+            values = {name: clause.amount(getattr(does, name), case) for name in AMOUNT_EFFECTS}
+            values |= {name: getattr(does, name) for name in _SEEN_EFFECTS}
+            values |= {"words": bool(forms), "call_suit": bool(does.call_suit)}
+            effects.update((does.on, does.who, *effect) for effect in values.items() if effect[1])
+        yield frozenset(phrases), frozenset(effects)
 
 
-def _agree(real: Behaviour | None, guessed: Behaviour | None) -> bool:
+def _agree(real: Behaviour, guessed: Behaviour) -> bool:
     """Whether the effects are equal, and the guessed phrase is one that the real rule accepts."""
-    if real is None or guessed is None:
-        return real is guessed
-    return real[1] == guessed[1] and guessed[0] <= real[0] and bool(real[0]) == bool(guessed[0])
+    return real[1] == guessed[1] and guessed[0] <= real[0]

@@ -9,6 +9,8 @@ from referee.rules.schema import EFFECTS, Clause, Rule
 
 def on_the_same_trigger(ruleset: Ruleset, rule: Rule) -> list[str]:
     """The rules that apply just when this one does, in ordinary play."""
+    if rule.on in ("called", "speech", "table"):  # each of these stands by itself
+        return []
     cases = [
         replace(sample, active=ruleset.ids, lists=ruleset.word_lists)
         for sample in spread()[::2]
@@ -26,7 +28,7 @@ def superseded_by(ruleset: Ruleset, rule: Rule) -> str | None:
     """The rule that does just the same kind of thing on the same trigger, if there is one."""
     for name in on_the_same_trigger(ruleset, rule):
         old = ruleset.rules[name]
-        if not old.also and _kinds(old) == _kinds(rule):
+        if not (old.also or rule.also) and _kinds(old) == _kinds(rule):
             return name
     return None
 

@@ -1,7 +1,7 @@
 """A table's active rules, and the ways to change them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,12 +10,21 @@ from pydantic import ValidationError
 
 from referee.domain.words import Words, forms_of
 from referee.errors import RefereeError, did_you_mean
-from referee.rules.expression import PLACEHOLDER, amount, compile_expression, fill, names_in
-from referee.rules.schema import MOST_RULES, Clause, Customs, Rule
-from referee.rules.situation import Situation
+from referee.rules.expression import (
+    PLACEHOLDER,
+    amount,
+    compile_expression,
+    fill,
+    memories_in,
+    names_in,
+)
+from referee.rules.schema import AMOUNT_EFFECTS, MOST_RULES, Clause, Customs, Rule
+from referee.rules.situation import CardView, Memory, Situation
 
 _SPOKEN_SETTINGS = (
     "say",
+    "say_anything",
+    "choose",
     "if_said",
     "call_suit",
     "pause",
@@ -23,6 +32,7 @@ _SPOKEN_SETTINGS = (
     "pass_words",
     "forbid",
     "forbid_all_but",
+    "forbid_undue",
 )
 _PHRASE_SETTINGS = ("say", "if-said", "forbid", "pause")
 _COUNT_FACTS = {"hand", "hand_before", "hand_of", "fewest_cards", "most_cards"}
@@ -43,6 +53,10 @@ class ActiveClause:
 
     def holds(self, situation: Situation) -> bool:
         situation.number = self.number
+        if self.does.counts_as_suit and situation.card.printed_suit:
+            # The clause that changed the card's suit still applies to it, for its other effects.
+            as_printed = (situation.card.in_printed_suit, *situation.pile[1:])
+            situation = replace(situation, pile=as_printed)
         return not self.does.when or bool(compile_expression(self.does.when)(situation))
 
     def amount(self, value: str | float, situation: Situation, least: float = 0) -> float:
@@ -56,6 +70,35 @@ class ActiveClause:
         except RefereeError:
             return ()  # the filled-in wording is invalid, so no phrase is required
 
+    def remembering(self, situation: Situation) -> Memory:
+        """What the table remembers once this clause has set its values."""
+        situation.number = self.number
+        values = dict(situation.remembered)
+        for name, source in self.does.remember.items():
+            value = compile_expression(source)(situation) if isinstance(source, str) else source
+            if value is None and name not in values:  # a counter starts from 0
+                from_zero = replace(situation, remembered={**situation.remembered, name: 0})
+                value = compile_expression(str(source))(from_zero)
+            if isinstance(value, str | int | float | CardView):
+                values[name] = value
+            else:
+                values.pop(name, None)
+        return values
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The remembered values on which its condition and its effects depend."""
+        does = self.does
+        amounts = (getattr(does, name) for name in AMOUNT_EFFECTS)
+        wordings = " ".join((does.say, does.if_said, does.forbid, does.forbid_all_but))
+        names = _memories_among([does.when, *amounts, *PLACEHOLDER.findall(wordings)])
+        is_for_an_earlier_choice = does.who == "chosen" and does.choose != "player"
+        return names | {"player"} if is_for_an_earlier_choice else names
+
+    @cached_property
+    def reads_to_remember(self) -> frozenset[str]:
+        return _memories_among(self.does.remember.values())
+
     @cached_property
     def facts(self) -> frozenset[str]:
         """What its condition and its duties depend on."""
@@ -63,6 +106,11 @@ class ActiveClause:
         texts = (does.when, does.knock, does.slap, *PLACEHOLDER.findall(does.say))
         expressions = [text for text in texts if text and isinstance(text, str)]
         return frozenset().union(*map(names_in, expressions))
+
+    @property
+    def changes_the_turn(self) -> bool:
+        does = self.does
+        return bool(does.skip or does.miss_turn or does.reverse or does.again or does.draw)
 
     @property
     def depends_on_count(self) -> bool:
@@ -73,10 +121,18 @@ class ActiveClause:
         return bool(self.facts & _HISTORY_FACTS)
 
 
+def _memories_among(values: Iterable[str | float]) -> frozenset[str]:
+    expressions = (text for text in values if text and isinstance(text, str))
+    return frozenset().union(*map(memories_in, expressions))
+
+
 @dataclass(frozen=True)
 class Ruleset:
     customs: Customs = field(default_factory=Customs)
     rules: Mapping[str, Rule] = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash(self.ids)
 
     @cached_property
     def silent(self) -> bool:
@@ -85,6 +141,12 @@ class Ruleset:
     @cached_property
     def ids(self) -> frozenset[str]:
         return frozenset(self.rules)
+
+    @cached_property
+    def memories(self) -> frozenset[str]:
+        """The names of the values that its rules remember or have players choose."""
+        names = (name for c in self.clauses for name in (*c.does.remember, c.does.choose))
+        return frozenset(filter(None, names))
 
     @cached_property
     def word_lists(self) -> dict[str, str]:

@@ -6,11 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from referee.domain.cards import DECK, JOKER, Card
+from referee.rules.choices import options
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.schema import OFFENCES
-from referee.rules.situation import CardView, MoveView, Situation, view_of
+from referee.rules.situation import CardView, Memory, MoveView, Situation, view_of
 
 SOME_PLAYERS = ("Ann", "Ben", "Cy", "Dominic")
+SAMPLES_A_ROUND = 120  # after which all that was remembered is forgotten
 _CARDS = (*DECK, Card(JOKER), Card("Q", "H", "red"), Card("4", "S", "blue"))
 # Each pile is built so that neighbouring cards share one relation, to give long runs of every kind.
 _RELATIONS: tuple[Callable[[CardView, CardView], object], ...] = (
@@ -34,12 +36,36 @@ def situations(
     marks = frozenset(c.does.mark for c in ruleset.clauses if c.does.mark)
     phrase = tuple(word for c in ruleset.clauses for word in c.does.say.lower().split())
     active, lists = ruleset.ids, ruleset.word_lists
-    for number, sample in enumerate(spread(players)):
+    for number, sample in enumerate(with_memory(ruleset, players)):
         situation = replace(sample, active=active, lists=lists, phrase=phrase)
         situation.rule, situation.group = names[number % len(names)], groups[number % len(groups)]
         situation.marks = marks if number % 3 else frozenset()
         if clause.holds(situation):
             yield situation
+
+
+@lru_cache(maxsize=8)
+def with_memory(ruleset: Ruleset, players: tuple[str, ...] = SOME_PLAYERS) -> tuple[Situation, ...]:
+    """The samples of `spread`, each with what these rules might have remembered by then.
+
+    They are visited in one shuffled order, as if they were the moves of some long rounds. So two
+    rulesets that keep count alike agree on every sample, whatever they call the count.
+    """
+    samples = list(spread(players))
+    if not ruleset.memories:
+        return tuple(samples)
+    clauses = [clause for clause in ruleset.clauses if clause.does.remember or clause.does.choose]
+    order = random.Random(0).sample(range(len(samples)), len(samples))
+    remembered: Memory = {}
+    for step, index in enumerate(order):
+        remembered = remembered if step % SAMPLES_A_ROUND else {}
+        sample = samples[index] = replace(samples[index], remembered=remembered)
+        for clause in (clause for clause in clauses if clause.holds(sample)):
+            if kind := clause.does.choose:
+                choices = list(options(kind, players).values())
+                remembered = {**remembered, kind: choices[index % len(choices)]}
+            remembered = clause.remembering(replace(sample, remembered=remembered))
+    return tuple(samples)
 
 
 @lru_cache(maxsize=4)

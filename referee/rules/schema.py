@@ -128,10 +128,11 @@ _NEEDS_TRIGGER: dict[tuple[str, ...], str] = {
     _MOMENTS_IN_PLAY: "remember choose say-anything miss-turn give-card swap-card pass-card",
 }
 # The effects by which two rules are compared, to judge a guess or to find an overlap.
-AMOUNT_EFFECTS = ("knock", "slap", "skip", "draw", "gift")
+AMOUNT_EFFECTS = ("knock", "slap", "skip", "draw", "gift", "clock")
 OTHER_EFFECTS = (
     "reverse", "again", "wild", "refuse", "pass_hands", "remember", "choose", "say_anything",
-    "miss_turn", "counts_as_suit", "give_card", "swap_card", "pass_card",
+    "miss_turn", "counts_as", "counts_as_suit", "give_card", "swap_card", "pass_card", "jump_in",
+    "together", "no_win", "penalise", "eliminate",
 )  # fmt: skip
 EFFECTS = ("say", "call_suit", *AMOUNT_EFFECTS, *OTHER_EFFECTS)
 _NOT_OF_A_REFUSED_CARD = (
@@ -257,6 +258,11 @@ class Clause(TomlTable):
             raise ValueError("A refused card has no effects. Move them to an [[also]] clause.")
         if self.who == "self" and (self.give_card or self.swap_card):
             raise ValueError("Players cannot hand a card to themselves. Name another in 'who'.")
+        if self.who == "chosen" and (self.skip or self.draw):
+            raise ValueError(
+                "'skip' and 'draw' always fall on the next player. "
+                "For the chosen one, use miss-turn = true or gift = N."
+            )
         if "" in self.remember or "" in self.remember.values():
             raise ValueError('Give each value a name and an expression, as {suit = "card.suit"}.')
         return self

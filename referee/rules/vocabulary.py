@@ -1,10 +1,12 @@
 """The words to listen for, derived from the active rules."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 from referee.domain.words import Words
 from referee.rules import loader
+from referee.rules.choices import options
 from referee.rules.expression import PLACEHOLDER
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.samples import SOME_PLAYERS, situations
@@ -44,10 +46,25 @@ def phrases_of(
     ruleset: Ruleset, clause: ActiveClause, players: tuple[str, ...] = SOME_PLAYERS
 ) -> list[Words]:
     phrases: list[Words] = [(suit,) for suit in SUIT_NAMES if clause.does.call_suit]
+    if clause.does.choose:
+        phrases += options(clause.does.choose, players)
     for setting in _ASKED_FOR:
         if wording := getattr(clause.does, setting):
             phrases += _possible_forms(ruleset, clause, wording, players)
     return phrases
+
+
+@lru_cache(maxsize=8)
+def phrases_by_clause(
+    ruleset: Ruleset, players: tuple[str, ...]
+) -> tuple[tuple[ActiveClause, tuple[Words, ...]], ...]:
+    """The set phrases that each clause asks for or rewards, without calls, choices or pauses."""
+    return tuple(
+        (clause, tuple(_possible_forms(ruleset, clause, wording, players)))
+        for clause in ruleset.clauses
+        for wording in (clause.does.say, clause.does.if_said)
+        if wording
+    )
 
 
 def _possible_forms(
@@ -59,5 +76,7 @@ def _possible_forms(
     else:
         unconditional = replace(clause, does=clause.does.model_copy(update={"when": ""}))
         cases = islice(situations(ruleset, unconditional, players), 1)
+    if clause.does.remember:  # its phrase is made of the values that it has just set
+        cases = (replace(case, remembered=clause.remembering(case)) for case in cases)
     forms = dict.fromkeys(form for situation in cases for form in clause.forms(wording, situation))
     return list(forms)[:MOST_PHRASES_OF_A_CLAUSE]

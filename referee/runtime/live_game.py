@@ -14,6 +14,7 @@ from referee.errors import RefereeError
 from referee.game.announcements import likely_parts
 from referee.game.session import Entry, RoundBegan, Subscriber, speaking_subscriber
 from referee.runtime.device_options import DeviceOptions
+from referee.runtime.known_words import known_words
 from referee.runtime.pipeline import Pipeline
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
@@ -78,7 +79,8 @@ class LiveGame:
             closing.callback(lambda: voice.close(finish=self._has_ended))
         self._feed = self._open_feed(profile)
         closing.callback(self._feed.close)
-        listener = Listener(load_recogniser(options.speech_model, self._notices.append))
+        recogniser = load_recogniser(options.speech_model, self._notices.append)
+        listener, session.knows = Listener(recogniser), known_words(lambda: recogniser)
 
         self.stored_session.details["source"] = "video" if options.video else "live"
         speaking: list[Subscriber] = []

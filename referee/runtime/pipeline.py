@@ -61,6 +61,7 @@ class Pipeline:
         self.interpreter = Interpreter(self, quiet)
         self.commands = CommandHandler(session, self._instruct)
         self.commands.next_round = self.next_round
+        session.interpret = self._instruct
         self._buffers = {sense: ReorderBuffer() for sense in _SENSES}
         self.start_at(session.now)
         self._down: set[Sense] = set()  # senses whose device gives nothing

@@ -6,10 +6,12 @@ from dataclasses import fields
 from functools import cache
 from typing import Any
 
+from rapidfuzz import fuzz, process
+
 from referee.domain import events
 from referee.domain.cards import Card, parse_card
 from referee.domain.events import NOBODY, RULINGS, Event
-from referee.domain.words import rule_id
+from referee.domain.words import fold, rule_id
 from referee.engine.setup import is_clockwise, player_named
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.schema import OFFENCES
@@ -29,6 +31,8 @@ LINES: dict[type[Event], str] = {
     events.End: "end",
     events.TakeBack: "take-back",
     events.Stands: "stands",
+    events.AnyoneStarts: "anyone starts",
+    events.Undo: "undo",
     events.Assign: "assign <player>",
     events.Overrule: "overrule <player>",
     events.Withdraw: "withdraw <ruling>",
@@ -88,6 +92,27 @@ def parse_seconds(text: str) -> float:
     return seconds
 
 
+def without_comment(line: str) -> str:
+    """A # starts a comment, unless it has a backslash before it."""
+    return re.split(r"(?<!\\)#", line, maxsplit=1)[0].replace("\\#", "#").strip()
+
+
+def kind_of(line: str) -> type[Event] | None:
+    """The kind of event that the line is shaped like, whether or not its names and cards exist."""
+    line = " ".join(line.split())
+    return next((kind for kind, shape in LINES.items() if _pattern(shape).fullmatch(line)), None)
+
+
+def starts_with_a_player(line: str, players: Sequence[str]) -> bool:
+    return fold("".join(line.split()[:1])) in map(fold, players)
+
+
+def is_a_players_line(line: str, players: Sequence[str]) -> bool:
+    """Such a line is an event even if the player is called Join, or 1."""
+    kind = kind_of(line) if starts_with_a_player(line, players) else None
+    return kind is not None and LINES[kind].startswith("<player>")
+
+
 def parse_event(at: float, line: str, players: Sequence[str]) -> Event:
     line = " ".join(line.split())
     for kind, shape in LINES.items():
@@ -95,15 +120,25 @@ def parse_event(at: float, line: str, players: Sequence[str]) -> Event:
             given = {name: text for name, text in match.groupdict().items() if text is not None}
             values = {name: _value(kind, name, text, players) for name, text in given.items()}
             return kind(at, **values)
+    raise RefereeError(f"Cannot read '{line[:80]}'. {_remedy(line, players)}")
+
+
+def _remedy(line: str, players: Sequence[str]) -> str:
+    """Offers the line whose verb is nearest, since the names and cards say nothing of the shape."""
     shapes = [re.sub(r"\[.*?\]", "", shape) for shape in LINES.values()]
-    starts_with_a_player = line and line.split()[0] in players
-    as_a_shape = re.sub(r"^\S+", "<player>", line) if starts_with_a_player else line
-    remedy = did_you_mean(as_a_shape.lower(), shapes[::-1], most=8)
-    raise RefereeError(f"Cannot read '{line[:80]}'. {remedy}")
+    place = int(starts_with_a_player(line, players))  # of the verb
+    fitting = [shape for shape in shapes if shape.startswith("<player>") == bool(place)]
+    verb = "".join(line.lower().split()[place : place + 1])
+    verbs = [shape.split()[place] for shape in fitting]
+    if nearest := process.extractOne(verb, verbs, scorer=fuzz.ratio, score_cutoff=65):
+        offered = [shape for shape in fitting if shape.split()[place] == nearest[0]]
+        return f"Did you mean {' or '.join(map(repr, offered))}?"
+    return "Write an event like 'flip 5H', 'Ann plays 6H', 'Ann says hello' or 'Ann draws'."
 
 
 def format_event(event: Event) -> str:
-    return f"{_decimal(event.at)} {describe_event(event)}"
+    """The event as a line of a script, in which a bare # would start a comment."""
+    return f"{_decimal(event.at)} {describe_event(event)}".replace("#", "\\#")
 
 
 def describe_event(event: Event) -> str:
@@ -178,7 +213,7 @@ def _text(name: str, value: Any) -> str:
         case "until" | "move_at" | "since" | "probability":
             return _decimal(value)
         case "text" | "reason":
-            return " ".join(value.replace("#", " ").split())
+            return " ".join(value.split())
     return str(value)
 
 

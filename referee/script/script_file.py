@@ -15,7 +15,7 @@ from referee.engine.setup import Setup, is_clockwise, player_named, split_names
 from referee.errors import RefereeError, did_you_mean
 from referee.rules import loader
 from referee.rules.ruleset import Ruleset, make_rule
-from referee.script.notation import format_event, parse_event, parse_seconds
+from referee.script.notation import format_event, parse_event, parse_seconds, without_comment
 from referee.storage import files, toml_files
 
 FORMAT = 2
@@ -47,7 +47,7 @@ def parse_script(text: str, source: str = "script", folder: Path = Path()) -> Sc
     lines: list[tuple[int, str]] = []
     for number, raw in enumerate(text.splitlines(), 1):
         # A rule's own text may hold a #.
-        line = raw.strip() if re.match(r"\s*rule\s*:", raw, re.I) else raw.partition("#")[0].strip()
+        line = raw.strip() if re.match(r"\s*rule\s*:", raw, re.I) else without_comment(raw)
         if header := re.fullmatch(r"([A-Za-z][\w -]*?)\s*:\s*(.*)", line):
             headers.append((number, header[1].lower(), header[2]))
         elif line:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from referee.rules.ruleset import Ruleset
 from referee.script.notation import parse_event
 from referee.transcript.journal import JOURNAL, list_sessions, sessions_folder
 from referee.transcript.records import FORMAT, KNOWN_FORMATS, Record
+from referee.transcript.stored_rules import read_rules
 
 _DAMAGED_LINE_ERRORS = (
     ValueError,
@@ -37,6 +37,8 @@ _REQUIRED_FIELDS: dict[str, dict[str, type]] = {
     "observation": {"what": str},
     "evidence": {"ruling": int},
 }
+# How nearly all lines start. Telling them by that is far quicker than parsing them.
+_WITHIN_A_ROUND = re.compile(rb'\{"type": "(event|observation|ruling|announcement|notice)"')
 
 
 @dataclass
@@ -50,6 +52,7 @@ class PastRound:
     records: list[Record] = field(default_factory=list)
     ended: float = 0.0
     line: int = 0  # of the journal, on which it begins
+    identities: dict[str, str] = field(default_factory=dict)  # of its rules, by name
 
     def replay(self, game: Round | None = None) -> Round:
         game = game or Round(self.ruleset, self.setup)
@@ -146,11 +149,14 @@ def _source(folder: Path) -> object:
     return None
 
 
-def read_archive(folder: Path) -> Archive:
+def read_archive(folder: Path, moves: bool = True) -> Archive:
+    """Without `moves` the rounds have their players and rules, but cannot be replayed."""
     archive = Archive(folder, {})
     try:
         with (folder / JOURNAL).open("rb") as lines:
             for number, line in enumerate(lines, 1):
+                if not moves and _WITHIN_A_ROUND.match(line):
+                    continue
                 try:
                     if line.strip():
                         _add_record(archive, json.loads(line), number)
@@ -177,7 +183,7 @@ def read_ruleset(folder: Path, line: int) -> Ruleset:
             record = json.loads(next(islice(lines, line - 1, None)))
     except OSError as error:
         raise unreadable(folder, error) from None
-    return _ruleset(record["syllabus" if record["type"] == "session" else "ruleset"])
+    return read_rules(record["syllabus" if record["type"] == "session" else "ruleset"]).ruleset
 
 
 def unreadable(folder: Path, error: OSError) -> RefereeError:
@@ -204,16 +210,6 @@ def own_voice_in(video: Path) -> list[Spoke]:
     ]
 
 
-def _ruleset(data: Record) -> Ruleset:
-    return _ruleset_from_json(json.dumps(data))
-
-
-@lru_cache(maxsize=64)
-def _ruleset_from_json(text: str) -> Ruleset:
-    """Each round repeats its rules, and checking them costs more than reading its moves."""
-    return Ruleset.from_data(json.loads(text))
-
-
 def _add_record(archive: Archive, record: Record, line: int) -> None:
     kind, at = record["type"], float(record["at"])
     required = _REQUIRED_FIELDS.get(kind, {}).items()
@@ -223,19 +219,20 @@ def _add_record(archive: Archive, record: Record, line: int) -> None:
     if kind == "session":
         Archive(archive.folder, record).learners  # noqa: B018 - raises if they are damaged
         archive.header = record
-        archive.syllabus = _ruleset(record["syllabus"]) if "syllabus" in record else None
+        archive.syllabus = read_rules(record["syllabus"]).ruleset if "syllabus" in record else None
         archive.header_line = line
         return
     if kind == "round":
         setup = Setup(**record["setup"] | {"players": tuple(record["setup"]["players"])})
-        ruleset, hidden = _ruleset(record["ruleset"]), frozenset(record["hidden"])
-        number = int(record["number"])
-        archive.rounds.append(PastRound(number, at, setup, ruleset, hidden, line=line))
+        rules, hidden = read_rules(record["ruleset"]), frozenset(record["hidden"])
+        past = PastRound(int(record["number"]), at, setup, rules.ruleset, hidden)
+        past.line, past.identities = line, rules.identities
+        archive.rounds.append(past)
         archive.added, archive.pending = list(map(str, record["added"])), None
     elif kind == "evening":
         archive.added = list(map(str, record["added"]))
         players = Setup(tuple(record["players"])).players
-        archive.pending = _ruleset(record["ruleset"]), players, int(record["changes"])
+        archive.pending = read_rules(record["ruleset"]).ruleset, players, int(record["changes"])
     if not archive.rounds:
         return
     past = archive.rounds[-1]

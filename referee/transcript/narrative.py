@@ -1,13 +1,14 @@
 """A session as timed lines of text, which each export then formats in its own way."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.domain import events
 from referee.domain.cards import Card
 from referee.domain.events import NOBODY
 from referee.domain.rulings import Penalty
 from referee.engine.round import Round
+from referee.engine.undoing import UNDOABLE
 from referee.game.announcements import Feedback, culprit, reason_for
 from referee.transcript.archive import Archive, PastRound
 from referee.transcript.records import Record
@@ -47,17 +48,22 @@ def _narrate_round(
 ) -> RoundNarrative:
     game = Round(past.ruleset, past.setup)
     sizes = {name: [(past.began, game.player(name).hand.count)] for name in past.setup.players}
+    undone: set[float] = set()  # the times of the moves that were undone
+    latest: events.Event | None = None
     for event in past.steps(game):
+        if isinstance(event, events.Undo) and latest:
+            undone.add(latest.at)
+        latest = game.latest_move
         for name, history in sizes.items():
             if (count := game.player(name).hand.count) != history[-1][1]:
                 history.append((event.at, count))
     rules = [f"{name}: {rule.about or rule.when}" for name, rule in past.ruleset.rules.items()]
-    lines = sorted(_lines(past, game, learners, reveal), key=lambda line: line.at)
+    lines = sorted(_lines(past, game, undone, learners, reveal), key=lambda line: line.at)
     return RoundNarrative(past.number, game, lines, sizes, rules if reveal else [])
 
 
 def _lines(
-    past: PastRound, game: Round, learners: Mapping[str, Feedback], reveal: bool
+    past: PastRound, game: Round, undone: set[float], learners: Mapping[str, Feedback], reveal: bool
 ) -> Iterator[Line]:
     evidence = {record["ruling"]: record for record in past.records if record["type"] == "evidence"}
     penalties = {penalty.id: penalty for penalty in game.penalties}
@@ -68,7 +74,9 @@ def _lines(
         if kind == "event":
             event = next(past_events)
             if text := describe_move(event):
-                yield _move(event, text, heard)
+                line = _move(event, text, heard)
+                is_undone = isinstance(event, UNDOABLE) and event.at in undone
+                yield replace(line, kind="withdrawn") if is_undone else line
             heard = {}
         elif what == "heard":
             heard = record

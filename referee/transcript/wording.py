@@ -5,6 +5,8 @@ from referee.domain.events import NOBODY, Event
 from referee.domain.rulings import Penalty
 from referee.domain.words import plural
 
+_KEPT = "\n\u200c\u200d"  # the two joiners are part of some emoji, and of Persian and Indic words
+
 
 def timestamp(seconds: float) -> str:
     minutes, seconds = divmod(int(seconds), 60)
@@ -14,7 +16,7 @@ def timestamp(seconds: float) -> str:
 
 def printable(text: str) -> str:
     """Blanks out the control characters that a terminal would obey."""
-    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+    return "".join(letter if letter.isprintable() or letter in _KEPT else " " for letter in text)
 
 
 def describe_doubt(penalty: Penalty) -> str:
@@ -47,6 +49,8 @@ def describe_move(event: Event) -> str:
             return f"{who} leaves the round."
         case events.TakeBack():
             return "The card is taken back."
+        case events.Undo():
+            return "The latest move is undone."
         case events.Reshuffle():
             return "The pile is reshuffled."
         case events.CorrectCard(_, card):

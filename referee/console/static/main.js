@@ -1,10 +1,12 @@
 import { byId } from "./page.js";
 import { showPractice } from "./practice.js";
+import { forgetRules, showRules } from "./rules.js";
 import { showSetup } from "./setup.js";
 import { showTable } from "./table.js";
 
 const POLL_EVERY = 400; // ms
 let latest = 0;
+let shown;
 
 async function refresh() {
   const ticket = ++latest;
@@ -17,9 +19,13 @@ async function refresh() {
   document.body.classList.toggle("is-host", state.host);
   document.body.classList.toggle("is-practice", state.mode === "practice");
   byId("round").hidden = byId("senses").hidden = screen !== "table";
-  if (screen === "setup") await showSetup(state);
+  const isNew = shown !== screen;
+  shown = screen;
+  if (isNew) forgetRules();
+  if (screen === "setup") await showSetup(state, isNew);
   if (screen === "table") {
     showTable(state);
+    showRules(state);
     showPractice(state);
   }
 }

@@ -16,6 +16,11 @@ export function card(symbol, onclick) {
   return element(onclick ? "button" : "span", { className, onclick, ariaLabel: symbol }, face);
 }
 
+export function table(headings, rows) {
+  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, String(cell))));
+  return element("table", {}, row("th", headings), ...rows.map((cells) => row("td", cells)));
+}
+
 // Redraws only on a change, so that an open panel or a playing sound is left alone.
 const drawn = new Map();
 export function draw(id, data, build) {
@@ -33,12 +38,12 @@ export function tell(text, isError = false) {
 }
 
 // Resolves to { answer }, or to null once the reason for a refusal has been shown.
-export async function act(request) {
+export async function act(request, keepMessage = false) {
   try {
     const response = await fetch("act", { method: "POST", body: JSON.stringify(request) });
     const isJson = response.headers.get("content-type") === "application/json";
     const reply = isJson ? await response.json() : { error: await response.text() };
-    tell(reply.error ?? (typeof reply.answer === "string" ? reply.answer : ""), !response.ok);
+    if (!(keepMessage && response.ok)) tell(reply.error ?? (typeof reply.answer === "string" ? reply.answer : ""), !response.ok);
     dispatchEvent(new Event("acted"));
     return response.ok ? reply : null;
   } catch {

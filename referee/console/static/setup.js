@@ -1,5 +1,6 @@
 // The set-up form.
 
+import { showSaved } from "./groups.js";
 import { currentProfile, drawLayout, useProfile, wasDragged } from "./layout.js";
 import { act, byId, element, refreshPicture, tell } from "./page.js";
 
@@ -32,7 +33,8 @@ function adopt(profile) {
   useProfile(profile);
 }
 
-export async function showSetup(state) {
+export async function showSetup(state, isNew) {
+  if (isNew) showSaved(start);
   if (choices === undefined) {
     choices = null;
     choices = (await act({ action: "choices" }))?.answer;
@@ -58,15 +60,21 @@ byId("calibrate").onclick = () => {
   return act({ action: "camera", camera: fields.camera.value, calibrate: fields.players.value });
 };
 
-form.onsubmit = (event) => {
-  event.preventDefault();
-  const request = { action: event.submitter.value, secret: Number(fields.secret.value) };
-  for (const name of ["players", "rules", "learner", "feedback", "camera", "microphone", "speaker"]) request[name] = fields[name].value;
+// The form's devices and newcomers hold for a saved group too.
+function start(overrides) {
+  const request = { secret: Number(fields.secret.value) };
+  for (const name of ["players", "group", "rules", "learner", "feedback", "camera", "microphone", "speaker"]) request[name] = fields[name].value;
   for (const name of ["quiet", "mute", "evidence", "speak"]) request[name] = fields[name].checked;
   request.options = new FormData(form).getAll("options");
   // Zones and seats that nobody has placed are only guesses, and play learns better ones.
-  const profile = learned || wasDragged() ? currentProfile(names()) : choices.profile;
+  const profile = learned || wasDragged() ? currentProfile(names()) : choices?.profile;
   if (!byId("layout").hidden) request.profile = { ...profile, mirrored: fields.mirrored.checked };
+  if (!request.rules) delete request.rules; // the choices have yet to arrive
   tell("Starting…");
-  act(request);
+  act({ ...request, ...overrides });
+}
+
+form.onsubmit = (event) => {
+  event.preventDefault();
+  start({ action: event.submitter.value });
 };

@@ -1,6 +1,6 @@
 // A game in play. What only the host may see or do is refused by the server, not just hidden here.
 
-import { act, button, byId, card, draw, element, line, refreshPicture } from "./page.js";
+import { act, button, byId, card, draw, element, line, refreshPicture, table } from "./page.js";
 
 const CALLS_SHOWN = 4;
 const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
@@ -74,7 +74,7 @@ export function showTable(state) {
   const names = state.players.map((player) => player.name);
   const live = state.mode === "table";
   const mayCorrect = state.host && live;
-  byId("round").textContent = `Round ${state.round}${state.paused ? ", paused" : state.over ? ", over" : ""}`;
+  byId("round").textContent = `${state.group ? `${state.group}, round` : "Round"} ${state.round}${state.paused ? ", paused" : state.over ? ", over" : ""}`;
   draw("senses", [live && state.running, state.faults], ([sensing, faults]) => !sensing ? [] : Object.entries(SENSES).map(([sense, words]) =>
     element("span", { className: faults[sense] ? "sense lost" : "sense", title: faults[sense] ?? "" }, words[faults[sense] ? 1 : 0])));
   draw("top", state.top, (top) => [card(top ?? "?")]);
@@ -84,8 +84,7 @@ export function showTable(state) {
     : [element("li", {}, element("p", { className: "text" }, "No penalty yet."))]);
   draw("story", state.story.slice(live ? -3 : -7), (story) => story.map((text) => element("li", {}, text)));
   draw("notices", state.notices ?? [], (notices) => notices.map((text) => element("li", {}, text)));
-  byId("new-rule").hidden = !(live && (state.rule_maker || (state.host && state.over)));
-  byId("new-rule").elements.sentence.placeholder = state.rule_maker ? `${state.rule_maker}, type your new rule` : "A new rule, if the table agrees";
+  draw("scores", state.scores, (rows) => [table(["Tonight", "Wins", "Penalties"], rows)]);
   if (state.host) showHostControls(state, names);
 }
 
@@ -97,7 +96,6 @@ function onSubmit(id, send) {
 }
 
 onSubmit("guess", (sentence) => act({ action: "guess", sentence }));
-onSubmit("new-rule", (sentence) => current.rule_maker ? act({ action: "add rule", sentence }) : line(`add anyway rule ${sentence}`));
 onSubmit("seating", (name, verb) => line(`${verb} ${name}`));
 byId("pause").onclick = () => line(current.paused ? "resume" : "pause");
 byId("next-round").onclick = () => (current.over || confirm("End this round now?")) && line("next round");

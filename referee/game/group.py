@@ -1,0 +1,178 @@
+"""A named group: its players, its rules and their authors, its evenings and its league table."""
+
+import datetime
+import re
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from referee.domain.words import fold, plural
+from referee.engine.evening import Evening
+from referee.engine.new_names import check_new_names
+from referee.engine.setup import check_names, split_names
+from referee.errors import RefereeError, did_you_mean
+from referee.game.changes import UNDUE_PHRASES, Changes
+from referee.rules import loader
+from referee.rules.added import Credit, numbered
+from referee.rules.ruleset import Ruleset
+from referee.rules.schema import MOST_RULES, Customs, Name, Rule
+from referee.storage.toml_files import TomlTable
+
+FORMAT = 1
+LONGEST_NAME = 40
+
+Player = Annotated[str, Field(min_length=1, max_length=30)]
+Count = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+def group_id(name: str) -> str:
+    """The name as a file is called. Case, accents and punctuation make no difference."""
+    words = re.findall(r"[^\W_]+", fold(re.sub("['’]", "", name)))
+    if not words or len(name) > LONGEST_NAME or not name.isprintable():
+        raise RefereeError(
+            f"{name[:LONGEST_NAME]!r} will not do as a group's name. Use up to {LONGEST_NAME} "
+            "letters, digits and spaces, such as Fridays."
+        )
+    return "-".join(words)
+
+
+class PastEvening(TomlTable):
+    id: Annotated[str, Field(max_length=40)]  # its journal has the same
+    date: datetime.date
+    transcript: Annotated[str, Field(max_length=1000)] = ""
+    rounds: Count = 0
+    players: tuple[Player, ...] = ()
+    wins: dict[Player, Count] = Field(default={})
+    penalties: dict[Player, Count] = Field(default={})
+
+
+@dataclass
+class Standing:
+    """One row of the league table."""
+
+    player: str
+    evenings: int = 0
+    wins: int = 0
+    penalties: int = 0
+
+
+class Group(TomlTable):
+    """The whole ruleset is kept, so that the group depends on no rule file and can be sent on."""
+
+    format: int = FORMAT
+    name: str
+    players: tuple[str, ...]
+    evenings: tuple[PastEvening, ...] = ()
+    added: dict[Name, Credit] = Field(default={})
+    customs: Customs
+    rules: dict[Name, Rule] = Field(max_length=MOST_RULES)
+
+    @classmethod
+    def founded(cls, name: str, players: tuple[str, ...], rules: str) -> "Group":
+        group_id(name)
+        check_names(players)
+        ruleset = loader.load_ruleset(rules, [UNDUE_PHRASES])
+        check_new_names(players, ruleset)
+        return cls(
+            name=name.strip(), players=players, customs=ruleset.customs, rules=dict(ruleset.rules)
+        )
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return Ruleset(self.customs, self.rules)
+
+    @property
+    def played(self) -> list[PastEvening]:
+        """The evenings on which a card was turned up."""
+        return [evening for evening in self.evenings if evening.rounds]
+
+    def greeting(self) -> str:
+        evenings = f"{plural(len(self.played), 'evening')} so far" if self.played else "a new group"
+        rules = f", {plural(len(self.added), 'added rule')}" if self.added else ""
+        players = ", ".join(self.players)
+        return f"{self.name} ({evenings}): {players}. Rules: {self.customs.name}{rules}."
+
+    def rules_by(self, author: str) -> dict[str, Credit]:
+        credits = {
+            name: one for name, one in self.added.items() if fold(one.author) == fold(author)
+        }
+        if self.added and not credits:
+            authors = dict.fromkeys(credit.author for credit in self.added.values())
+            raise RefereeError(f"No rule is by {author}. {did_you_mean(author, authors)}")
+        return credits
+
+    def next_evening(self) -> Evening:
+        return Evening(self.ruleset, self.players, added=list(self.added), credits=dict(self.added))
+
+    def changed(self, changes: Changes) -> "Group":
+        evening = self.next_evening()
+        evening.dealt_in = tuple(row.player for row in self.league())
+        changes.apply(evening)
+        return self._as_in(evening)
+
+    def without_rule(self, number: int) -> "Group":
+        evening = self.next_evening()
+        evening.drop_rule(numbered(number, self.added), by_custom=False)
+        return self._as_in(evening)
+
+    def league(self) -> list[Standing]:
+        """By most wins, and then by fewest penalties. Whoever has ever played is in it."""
+        rows = {fold(name): Standing(name) for name in self.players}
+        for evening in self.played:
+            for name in dict.fromkeys([*evening.players, *evening.wins, *evening.penalties]):
+                row = rows.setdefault(fold(name), Standing(name))
+                row.evenings += name in evening.players
+                row.wins += evening.wins.get(name, 0)
+                row.penalties += evening.penalties.get(name, 0)
+        return sorted(rows.values(), key=lambda row: (-row.wins, not row.evenings, row.penalties))
+
+    def _as_in(self, evening: Evening) -> "Group":
+        return self.model_copy(
+            update={
+                "players": evening.players,
+                "added": evening.added_rules,
+                "customs": evening.ruleset.customs,
+                "rules": dict(evening.ruleset.rules),
+            }
+        )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_a_known_format(cls, values: Any) -> Any:
+        if isinstance(values, dict) and str(values.get("format", FORMAT)) != str(FORMAT):
+            raise ValueError(
+                f"This group is in format {values['format']}, not {FORMAT}. Update referee."
+            )
+        return values
+
+    @field_validator("name")
+    @classmethod
+    def _has_a_usable_name(cls, name: str) -> str:
+        try:
+            group_id(name)
+        except RefereeError as error:
+            raise ValueError(str(error)) from None
+        return name.strip()
+
+    @field_validator("players", mode="before")
+    @classmethod
+    def _may_be_one_string(cls, players: Any) -> Any:
+        return split_names(players) if isinstance(players, str) else players
+
+    @field_validator("players")
+    @classmethod
+    def _can_be_seated(cls, players: tuple[str, ...]) -> tuple[str, ...]:
+        try:
+            check_names(players)
+        except RefereeError as error:
+            raise ValueError(str(error)) from None
+        return players
+
+    @model_validator(mode="after")
+    def _has_the_rules_that_it_credits(self) -> Self:
+        for name in self.added.keys() - self.rules.keys():
+            raise ValueError(f"[added.{name}] has no [rules.{name}]. Delete it, or add the rule.")
+        if len({credit.number for credit in self.added.values()}) < len(self.added):
+            raise ValueError("Two added rules have the same number. Give each its own.")
+        return self

@@ -1,0 +1,60 @@
+"""How the round stands, in words: the top card, the turn and the hands."""
+
+from referee.domain.cards import SUIT_WORDS
+from referee.domain.words import plural
+from referee.engine.round import Round
+from referee.game.session import Session
+
+OVER = "The round is over."
+
+
+def whose_turn(session: Session) -> str:
+    game = session.round
+    if game.over:
+        return OVER
+    if game.anyone_may_start:
+        return "Whoever moves first starts."
+    if session.hidden:  # the turn gives away every rule that skips or reverses
+        return "I may not say."
+    return f"{game.turn} to play."
+
+
+def status(session: Session) -> str:
+    game = session.round
+    table = [f"Round {session.evening.number}, dealt by {game.dealer}.", _top_card(session)]
+    if game.paused and not game.over:
+        table.append("Play is paused.")
+    hands = [f"{name}: {_hand(game, name)}" for name in game.setup.players]
+    return "\n".join([" ".join([*table, _turn(session)]), *hands])
+
+
+def _top_card(session: Session) -> str:
+    game = session.round
+    if not game.started:
+        return "No card has been turned up."
+    if not (card := game.top_card):
+        return "The top card is unread."
+    suit = game.player(game.turn).situation().in_force.suit
+    is_called = suit and suit != SUIT_WORDS.get(card.suit) and not session.hidden
+    return f"Top card {card.symbol}{f', and the suit is {suit}' if is_called else ''}."
+
+
+def _turn(session: Session) -> str:
+    game = session.round
+    if game.over or game.anyone_may_start:
+        return whose_turn(session)
+    if session.hidden:
+        return "The turn is not shown while a rule is secret."
+    player = game.player(game.turn)
+    duty = "must draw" if player.must_draw else "has drawn" if player.has_drawn else "to play"
+    return f"{game.turn} {duty}, going {'clockwise' if game.clockwise else 'counterclockwise'}."
+
+
+def _hand(game: Round, name: str) -> str:
+    if name in game.winners:
+        return "won"
+    if name not in game.still_in:
+        return "out of the round"
+    hand = game.player(name).hand
+    held = f"{'about ' if hand.doubtful else ''}{plural(hand.count - hand.owed, 'card')}"
+    return f"{held}, and {plural(hand.owed, 'card')} to take" if hand.owed else held

@@ -1,0 +1,139 @@
+"""The meanings of the rules in cards.lark: conditions on one card."""
+
+import re
+from dataclasses import dataclass, replace
+
+from referee.domain.cards import RANK_WORDS, rank_named
+from referee.rules.sentences.conditions import all_of, negation, one_of
+from referee.rules.sentences.words import NUMBERS, Word
+from referee.rules.situation import RANK_NAMES
+
+
+@dataclass(frozen=True)
+class Kind:
+    tests: tuple[str, ...] = ()  # on `card`. All must hold
+    facets: frozenset[str] = frozenset()  # what they are about. A card has only one rank or suit
+    is_noun: bool = True  # "hearts and kings" is either, but "a king and red" is both
+    is_one_rank: bool = False  # as in "eight", but not "eights"
+
+    @property
+    def test(self) -> str:
+        return all_of(self.tests)
+
+
+def _kind(test: str, facet: str, is_noun: bool = True) -> Kind:
+    return Kind((test,), frozenset([facet]), is_noun)
+
+
+CONSTANTS = {
+    "any_card": Kind(),
+    "joker": _kind("card.joker", "rank"),
+    "court": _kind("card.court", "court"),
+    "number_card": _kind("card.value <= 10", "court"),
+    "square": _kind("card.value in [1, 4, 9]", "parity"),
+    "chosen_rank": _kind("card.rank == memory('rank')", "rank"),
+}
+
+
+def any_of(first: Kind, second: Kind) -> Kind | None:
+    if not (first.tests and second.tests) or first.tests == second.tests:
+        return None
+    test = one_of([first.test, second.test])
+    return Kind((test,), first.facets | second.facets, is_one_rank=first.is_one_rank)
+
+
+listed_kinds = any_of
+
+
+def other_than(kind: Kind, exception: Kind) -> Kind | None:
+    if not exception.tests:
+        return None
+    return replace(kind, tests=(*kind.tests, negation(exception.test)))
+
+
+def negated(kind: Kind) -> Kind | None:
+    return other_than(Kind(is_noun=kind.is_noun), kind)
+
+
+def narrowed(first: Kind, second: Kind) -> Kind | None:
+    facets = first.facets | second.facets
+    if first.facets & second.facets or {"rank", "limit"} <= facets:
+        return None
+    is_one_rank = first.is_one_rank or second.is_one_rank
+    return Kind((*first.tests, *second.tests), facets, first.is_noun or second.is_noun, is_one_rank)
+
+
+rank_and_suit = narrowed
+
+
+def numbered_card(ranks: Kind) -> Kind:
+    return ranks
+
+
+def rank(word: Word) -> Kind:
+    name = RANK_WORDS[rank_named(word.text) or ""]
+    return replace(_kind(f"card.rank == '{name}'", "rank"), is_one_rank=word.text == name)
+
+
+def more_ranks(earlier: Kind, last: Kind) -> Kind:
+    return _one_list("rank", earlier, last)
+
+
+ranks_with_no_comma = more_ranks
+
+
+def suit(word: Word) -> Kind:
+    return _kind(f"card.suit == '{word.text}s'", "suit")
+
+
+def more_suits(earlier: Kind, last: Kind) -> Kind:
+    return _one_list("suit", earlier, last)
+
+
+def _one_list(facet: str, earlier: Kind, last: Kind) -> Kind:
+    names = re.findall(r"'\w+'", earlier.test + last.test)
+    return replace(earlier, tests=(f"card.{facet} in [{', '.join(names)}]",))
+
+
+def colour(word: Word) -> Kind:
+    return _kind(f"card.colour == '{word.text}'", "colour", is_noun=False)
+
+
+def parity(word: Word) -> Kind:
+    return _kind(f"{word.text.split()[0]}(card.value)", "parity", is_noun=False)
+
+
+def multiple(factor: int) -> Kind:
+    return _kind(f"card.value % {factor} == 0", "multiple", is_noun=False)
+
+
+def over(value: int) -> Kind:
+    return _limit(f"card.value > {value}")
+
+
+def under(value: int) -> Kind:
+    return _limit(f"card.value < {value}")
+
+
+def at_least(value: int) -> Kind:
+    return _limit(f"card.value >= {value}")
+
+
+def at_most(value: int) -> Kind:
+    return _limit(f"card.value <= {value}")
+
+
+def between(low: int, high: int) -> Kind | None:
+    return _limit(f"{low} <= card.value <= {high}") if low < high else None
+
+
+def _limit(test: str) -> Kind:
+    return _kind(test, "limit", is_noun=False)
+
+
+def rank_value(word: Word) -> int:
+    return RANK_NAMES.index(word.text) + 1
+
+
+def number(word: Word) -> int:
+    return NUMBERS[word.text]

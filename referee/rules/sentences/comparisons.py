@@ -1,0 +1,182 @@
+"""The meanings of the rules in triggers.lark that compare cards and numbers."""
+
+import re
+from dataclasses import replace
+
+from referee.rules.sentences.cards import Kind
+from referee.rules.sentences.conditions import about, deeper, negation
+from referee.rules.sentences.triggers import Trigger, when
+from referee.rules.sentences.words import Word
+
+Size = int | Kind  # a number, or limits on one
+LAST_OF_A_RANK = "memory('last-{}')"
+_SUM = "card.value + beneath.value"
+# Each is a pattern in a test, and what it becomes.
+_WRAPPED = (
+    (r"card.value == beneath.value \+ (\d+)", r"(card.value - beneath.value) % 13 == \1"),
+    (r"card.value == beneath.value - (\d+)", r"(beneath.value - card.value) % 13 == \1"),
+    (r"(abs\(card.value - beneath.value\)) == 1\b", r"\1 in [1, 12]"),
+)
+_ACES_HIGH = ((r"([\w\[\]]+\.value)", r"(14 if \1 == 1 else \1)"),)
+
+CONSTANTS = {
+    "the_card_beneath": "beneath",
+    "the_flip": "flip",
+    "the_card_before_last": "pile[2]",
+    "pair": when("card.rank == beneath.rank"),
+    "sandwich": when("card.rank == pile[2].rank", "card.rank != beneath.rank"),
+    "one_higher": when("card.value == beneath.value + 1"),
+    "one_lower": when("card.value == beneath.value - 1"),
+    "card_value": "card.value",
+    "hand_size": "hand",
+    "player_count": "players",
+    "letters_in_name": "letters(player)",
+    "total": _SUM,
+    "total_of_three": f"{_SUM} + pile[2].value",
+    "between_the_last_two": when(
+        "beneath.value < card.value < pile[2].value or pile[2].value < card.value < beneath.value"
+    ),
+    "wrapping_round": _WRAPPED,
+    "aces_high": _ACES_HIGH,
+    "difference": "abs(card.value - beneath.value)",
+    "product": "card.value * beneath.value",
+}
+
+
+def qualified(trigger: Trigger, changes: tuple[tuple[str, str], ...]) -> Trigger | None:
+    tests = trigger.tests
+    for pattern, replacement in changes:
+        tests = tuple(re.sub(pattern, replacement, test) for test in tests)
+    return replace(trigger, tests=tests) if tests != trigger.tests else None
+
+
+def the_last_of_a_rank(rank: Word) -> str:
+    return LAST_OF_A_RANK.format(rank.text)
+
+
+def aspects(*words: Word) -> tuple[str, ...]:
+    """Each as an expression on `card`."""
+    named = {"suit": "card.suit", "colour": "card.colour", "parity": "even(card.value)"}
+    return tuple(named.get(word.text, "card.rank") for word in words)
+
+
+def same(aspects: tuple[str, ...], other: str | None = None) -> Trigger:
+    return when(*(f"{one} == {about(other or 'beneath', one)}" for one in aspects))
+
+
+def different(aspects: tuple[str, ...], other: str | None = None) -> Trigger:
+    return when(*(f"{one} != {about(other or 'beneath', one)}" for one in aspects))
+
+
+def identical(other: str | None) -> Trigger:
+    return same(("card.rank", "card.suit"), other)
+
+
+def changed(aspects: tuple[str, ...], origin: Kind | None, target: Kind | None) -> Trigger:
+    ends = (*(target.tests if target else ()), *map(deeper, origin.tests if origin else ()))
+    return when(*different(aspects).tests, *ends)
+
+
+def moved(origin: Kind | None, target: Kind) -> Trigger | None:
+    if not target.tests:
+        return None
+    before = origin.test if origin else negation(target.test)
+    return Trigger((*target.tests, deeper(before)), card=target, has_beneath=True)
+
+
+def kind_to_kind(origin: Kind, target: Kind) -> Trigger | None:
+    return moved(origin, target) if origin.facets & target.facets else None
+
+
+def higher(size: Size | None, other: str | None) -> Trigger:
+    return _step(size, other or "beneath", "+", ">")
+
+
+def lower(size: Size | None, other: str | None) -> Trigger:
+    return _step(size, other or "beneath", "-", "<")
+
+
+def _step(size: Size | None, other: str, sign: str, comparison: str) -> Trigger:
+    if isinstance(size, int):
+        return when(f"card.value == {other}.value {sign} {size}")
+    test = f"card.value {comparison} {other}.value"
+    return when(test, *(apart(size, other).tests if size else ()))
+
+
+def apart(size: Size, other: str | None) -> Trigger:
+    return measures(f"abs(card.value - {other or 'beneath'}.value)", size)
+
+
+def either_way(size: Size, *rest: Word | str | None) -> Trigger:
+    other = rest[-1]
+    return apart(size, other if isinstance(other, str) else None)
+
+
+def adjacent(other: str | None) -> Trigger:
+    return apart(1, other)
+
+
+def double(other: str | None) -> Trigger:
+    return when(f"card.value == 2 * {other or 'beneath'}.value")
+
+
+def half(other: str | None) -> Trigger:
+    return when(f"2 * card.value == {other or 'beneath'}.value")
+
+
+def multiple_of(other: str) -> Trigger:
+    return when(f"card.value % {other}.value == 0")
+
+
+def factor_of(other: str | None) -> Trigger:
+    return when(f"{other or 'beneath'}.value % card.value == 0")
+
+
+def equals(quantity: str, other: str | int) -> Trigger | None:
+    return when(f"{quantity} == {other}") if quantity != other else None
+
+
+def card_equals(quantity: str) -> Trigger | None:
+    return equals("card.value", quantity)
+
+
+def exceeds(quantity: str, other: str) -> Trigger:
+    return when(f"{quantity} > {other}")
+
+
+def falls_short(quantity: str, other: str) -> Trigger:
+    return when(f"{quantity} < {other}")
+
+
+def measures(quantity: str, size: Size) -> Trigger:
+    if isinstance(size, int):
+        return when(f"{quantity} == {size}")
+    return when(about(_bracketed(quantity) if "%" in size.test else quantity, size.test))
+
+
+def cards_make(size: Size) -> Trigger:
+    return measures(_SUM, size)
+
+
+def value_of(card: str) -> str:
+    return f"{card}.value"
+
+
+def multiplied(first: int | str, second: int | str) -> str:
+    return f"{_bracketed(str(first))} * {_bracketed(str(second))}"
+
+
+def doubled(quantity: str) -> str:
+    return multiplied(2, quantity)
+
+
+def added(quantity: str, number: int) -> str:
+    return f"{quantity} + {number}"
+
+
+def subtracted(quantity: str, number: int) -> str:
+    return f"{quantity} - {number}"
+
+
+def _bracketed(quantity: str) -> str:
+    return f"({quantity})" if " " in quantity else quantity

@@ -1,0 +1,109 @@
+"""The meanings of the rules in triggers.lark about cards in a row."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from referee.rules.sentences.cards import Kind
+from referee.rules.sentences.comparisons import different, same
+from referee.rules.sentences.conditions import deeper, negation
+from referee.rules.sentences.triggers import Trigger, both, the_card, when
+from referee.rules.sentences.words import ORDINALS, Word
+
+LONGEST_RUN = 10
+MOST_WITHOUT_IN_A_ROW = 4  # "three hearts" may be a run, but "seven hearts" is a card
+_ONE_UP, _SAME_RANK = "card.value == beneath.value + 1", "card.rank == beneath.rank"
+
+
+@dataclass(frozen=True)
+class Run:
+    test: str
+    times: int  # that the test holds in a row. Three cards of one suit are two matches
+
+    def before_this_card(self) -> tuple[str, ...]:
+        return tuple(deeper(self.test, depth) for depth in range(1, self.times + 1))
+
+
+CONSTANTS = {
+    "once": 1,
+    "twice": 2,
+    "thrice": 3,
+    "three_of_a_kind": Run(_SAME_RANK, 2),
+    "of_a_kind": _SAME_RANK,
+    "rising": "card.value > beneath.value",
+    "falling": "card.value < beneath.value",
+    "consecutive": _ONE_UP,
+}
+
+
+def ordinal(word: Word) -> int:
+    return ORDINALS.index(word.text) + 1
+
+
+def multiplicity(word: Word) -> int:
+    return 3 if word.text == "triple" else 2
+
+
+def run_of_a_kind(cards: int, kind: Kind) -> Run | None:
+    return Run(kind.test, cards) if kind.tests and 2 <= cards <= LONGEST_RUN else None
+
+
+def bare_run(cards: int, kind: Kind) -> Run | None:
+    """In "2 3 or 4", the 2 counts nothing."""
+    is_a_count = cards <= MOST_WITHOUT_IN_A_ROW and not kind.is_one_rank
+    return run_of_a_kind(cards, kind) if is_a_count else None
+
+
+nth_in_a_row = run_of_a_kind
+
+
+def kind_repeated(kind: Kind, cards: int) -> Run | None:
+    return run_of_a_kind(cards, kind)
+
+
+def patterned(cards: int, pattern: str) -> Run | None:
+    return Run(pattern, cards - 1) if 2 <= cards <= LONGEST_RUN else None
+
+
+def pattern_repeated(pattern: str, cards: int) -> Run | None:
+    return patterned(cards, pattern)
+
+
+def straight(cards: int) -> Run | None:
+    return patterned(cards, _ONE_UP)
+
+
+def run_of_changes(changes: int, change: Trigger) -> Run | None:
+    return Run(change.test, changes) if 2 <= changes <= LONGEST_RUN else None
+
+
+def changes_repeated(change: Trigger, changes: int) -> Run | None:
+    return run_of_changes(changes, change)
+
+
+def alike(aspects: tuple[str, ...]) -> str:
+    return same(aspects).test
+
+
+def alternating(aspects: tuple[str, ...]) -> str:
+    return different(aspects).test
+
+
+def run_is_reached(run: Run) -> Trigger:
+    return when(f"streak({run.test}) >= {run.times}")
+
+
+def run_is_broken(run: Run) -> Trigger:
+    return when(negation(run.test), *run.before_this_card())
+
+
+def all_different(cards: int, aspects: tuple[str, ...]) -> Trigger | None:
+    pairs = combinations([deeper(aspects[0], depth) for depth in range(cards)], 2)
+    return when(*map(" != ".join, pairs)) if 2 <= cards <= 4 and len(aspects) == 1 else None
+
+
+def after_a_run(run: Run, kind: Kind) -> Trigger | None:
+    return laid_on_a_run(the_card(kind), run)
+
+
+def laid_on_a_run(trigger: Trigger, run: Run) -> Trigger | None:
+    return both(trigger, Trigger(run.before_this_card(), has_beneath=True))

@@ -1,0 +1,97 @@
+"""Takes a sentence's one meaning, or says which words stood in the way and what would do."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from referee.rules.explaining import explain
+from referee.rules.ruleset import Ruleset, make_rule
+from referee.rules.samples import spread
+from referee.rules.schema import Rule
+from referee.rules.sentences import NotUnderstoodError, grammar
+from referee.rules.sentences.readings import best_meanings
+from referee.rules.sentences.words import QUOTE, Word, split, typed
+
+MOST_OFFERS = 3
+SHORTEST_RESPELT = 4  # letters
+
+
+def understand(sentence: str) -> Rule | None:
+    """None if it is plainly about something that no sensor can judge."""
+    words = split(sentence, grammar.vocabulary())
+    rules = _distinct([make_rule({"about": sentence, **data}) for data in best_meanings(words)])
+    if len(rules) > 1:
+        ways = "".join(f"\n  {explain(rule)}" for rule in rules[:MOST_OFFERS])
+        raise NotUnderstoodError(
+            f"'{sentence}' can be read in more than one way:{ways}\n"
+            "Reword it, with commas between its parts and any phrase in quotes."
+        )
+    if not (rules or _is_about_a_gesture(words)):
+        raise NotUnderstoodError(_refusal(words))
+    return rules[0] if rules else None
+
+
+def _distinct(rules: list[Rule]) -> list[Rule]:
+    """One rule for each behaviour, since two readings may word the same condition differently."""
+    if len(rules) < 2:
+        return rules
+
+    def behaviour(rule: Rule) -> str:
+        clauses = Ruleset(rules={"": rule}).clauses
+        settings = [clause.does.model_dump(exclude={"when", "also"}) for clause in clauses]
+        return repr([settings, *([one.holds(case) for case in spread()] for one in clauses)])
+
+    return list({behaviour(rule): rule for rule in reversed(rules)}.values())
+
+
+def _is_about_a_gesture(words: Sequence[Word]) -> bool:
+    """What follows "say" is left out, since any words may be a phrase."""
+    text = "".join(f"{word.text} " for word in takewhile(lambda one: not _means_say(one), words))
+    text = text.replace("point of order", "")
+    return any(grammar.holds_one_of(kind, text) for kind in ("GESTURE", "GESTURE_NOUN"))
+
+
+def _means_say(word: Word) -> bool:
+    return grammar.holds_one_of("_SAY", f"{word.text} ")
+
+
+def _refusal(words: Sequence[Word]) -> str:
+    """The words that were not followed lie between the longest start and end that make sense."""
+    count = len(words)
+    start = next((n for n in range(count, 0, -1) if best_meanings(words[:n], "fragment")), 0)
+    end = next((n for n in range(start, count) if best_meanings(words[n:], "fragment")), count)
+    before, stray, after = typed(words[:start]), typed(words[start:end]), typed(words[end:])
+    if stray:
+        problem = f"I did not follow '{stray}'."
+    elif after:
+        problem = f"I cannot put '{before}' and '{after}' together."
+    else:
+        problem = f"'{before}' is half a rule. Say both when it applies and what happens."
+    nearest = [*_mended(words), *filter(None, [f"{before} {after}".strip(), before, after])]
+    completed = [f"{before}, say hello", f"on a king, {after or before}", "on a king, say hello"]
+    offers = _understood(nearest)[:MOST_OFFERS] or _understood(completed)[:1]
+    return "\n  ".join([f"{problem} The nearest that I understand:", *offers])
+
+
+def _mended(words: Sequence[Word]) -> Iterator[str]:
+    """The sentence with its slips in typing put right, and with its phrase in quotes."""
+    said_at = next((n for n, word in enumerate(words, 1) if _means_say(word)), len(words))
+    rule, phrase = words[:said_at], words[said_at:]
+    yield "".join([*map(_respelt, rule), *(word.typed for word in phrase)]).strip()
+    if phrase and all(word.text != QUOTE for word in phrase):
+        yield f'{typed(rule)} "{typed(phrase)}"'
+
+
+def _respelt(word: Word) -> str:
+    known = sorted(grammar.vocabulary())
+    nearest = process.extractOne(word.text, known, scorer=OSA.distance, score_cutoff=1)
+    if word.text in known or len(word.text) < SHORTEST_RESPELT or not nearest:
+        return word.typed
+    return word.typed.lower().replace(word.text, nearest[0])
+
+
+def _understood(sentences: Sequence[str]) -> list[str]:
+    vocabulary = grammar.vocabulary()
+    return [one for one in dict.fromkeys(sentences) if best_meanings(split(one, vocabulary))]

@@ -1,0 +1,71 @@
+"""What carrying on an evening needs besides a replay: its rules' authors, and its group."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from referee.domain import events
+from referee.engine.evening import Evening
+from referee.errors import RefereeError
+from referee.game.group import Group, PastEvening
+from referee.game.group_files import group_file, load_group
+from referee.rules.added import THE_TABLE, Credit
+from referee.transcript.archive import Archive, find_session
+from referee.transcript.records import Record
+
+
+def described(archive: Archive) -> str:
+    """Enough for a host to tell which evening this is."""
+    group = archive.header.get("group")
+    whose = f"{group}'s evening" if group else "the evening"
+    players = ", ".join(archive.rounds[-1].setup.players)
+    return f"round {len(archive.rounds)} of {whose} of {archive.started} ({players})"
+
+
+def began_on(archive: Archive) -> datetime.date:
+    with suppress(ValueError):
+        return datetime.date.fromisoformat(archive.started[:10])
+    return datetime.date.today()
+
+
+def last_evening_of(group: Group) -> Path:
+    if not group.evenings:
+        raise RefereeError(f"{group.name} has had no evening yet. Leave out --resume.")
+    return find_session(Path(group.evenings[-1].transcript))
+
+
+def restore_credits(evening: Evening, archive: Archive) -> None:
+    """A rule whose author is not in the journal, as in format 1, is the table's."""
+    for record in _records(archive, "credit"):
+        with suppress(KeyError, ValueError):
+            evening.credits[str(record["rule"])] = Credit.model_validate(record["credit"])
+    for name in evening.added:
+        if name not in evening.credits and name in evening.ruleset.rules:
+            number = evening.next_rule_number
+            evening.credits[name] = Credit(number=number, author=THE_TABLE, date=began_on(archive))
+
+
+def group_of(archive: Archive) -> tuple[Group, PastEvening] | None:
+    """The group that has this evening among its own, with its record of the evening."""
+    name = archive.header.get("group")
+    if not (isinstance(name, str) and group_file(name).exists()):
+        return None
+    group = load_group(name)
+    own = (past for past in group.evenings if past.id == archive.header.get("evening"))
+    return next(((group, past) for past in own), None)
+
+
+def catch_up(evening: Evening, archive: Archive, group: Group) -> None:
+    """Takes the next round's rules from the group, which may have changed them since."""
+    latest = group.next_evening()
+    for past in archive.rounds:
+        for event in past.events:
+            if isinstance(event, events.StopCalling) and event.rule in latest.ruleset.rules:
+                latest.drop_rule(event.rule, by_custom=False)
+    evening.ruleset, evening.credits = latest.ruleset, latest.credits
+    evening.added += [name for name in latest.added if name not in evening.added]
+
+
+def _records(archive: Archive, kind: str) -> Iterator[Record]:
+    return (record for past in archive.rounds for record in past.records if record["type"] == kind)
