@@ -34,7 +34,7 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
     fired: set[str] = set()
     # The ban on undue phrases comes last, and yields to any other that the remark has broken.
     clauses = state.ruleset.firing("speech", situation)
-    for clause in sorted(clauses, key=lambda clause: clause.does.forbid_undue):
+    for clause in sorted(clauses, key=lambda clause: bool(clause.does.forbid_undue)):
         does = clause.does
         off_in_pause = situation.paused and not does.always
         if does.at_once != at_once or clause.rule in fired or off_in_pause:

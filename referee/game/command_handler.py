@@ -47,7 +47,10 @@ class CommandHandler:
 
     def run_evening_command(self, line: str) -> str | None:
         """Runs a command that can only be typed, and returns its reply. None if it is not one."""
-        if is_a_players_line(line, self.session.round.setup.players):
+        # A player may be called Guess or Join.
+        if is_a_players_line(line, self.session.round.setup.players) or self.spoken_command_in(
+            line
+        ):
             return None
         if line.strip().lower() in _STATUS_WORDS:
             return status(self.session)

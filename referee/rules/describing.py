@@ -127,8 +127,10 @@ def _comparison(left: ast.expr, verb: str, right: ast.expr) -> str:
 
 def _subject(number: ast.expr) -> str:
     """A card stands for its value, as in "it is over 3"."""
-    is_a_value = isinstance(number, ast.Attribute) and number.attr == "value"
-    return _noun(getattr(number, "value") if is_a_value else number)  # noqa: B009
+    match number:
+        case ast.Attribute(card, "value"):
+            return _noun(card)
+    return _noun(number)
 
 
 def _noun(node: ast.expr) -> str:

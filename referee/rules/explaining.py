@@ -56,7 +56,7 @@ def explain(rule: Rule) -> str:
 
 def _explain_clause(does: Clause) -> str:
     if does.on == "called":
-        return f'I cannot see or hear "{does.reason}", so the players call it.'
+        return f'The players call "{does.reason}" themselves, as I cannot judge it.'
     moment = _MOMENTS[does.on] + (f" and {describe_condition(does.when)}" if does.when else "")
     effects = [*_memories(does), *_duties(does), *_on_the_game(does), *_on_players(does)]
     return f"{moment}: {'; '.join(effects)}."
@@ -65,7 +65,8 @@ def _explain_clause(does: Clause) -> str:
 def _memories(does: Clause) -> Iterator[str]:
     for name, value in does.remember.items():
         if name.startswith("mode"):
-            yield f"the mode is switched {({0: 'off', 1: 'on'}).get(value, 'on or off')}"  # type: ignore[arg-type]
+            way = "on or off" if isinstance(value, str) else "on" if value else "off"
+            yield f"the mode is switched {way}"
         else:
             yield f"{describe_memory(name)} is {'remembered' if value == 'card' else 'raised'}"
     if does.choose:

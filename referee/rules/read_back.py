@@ -8,6 +8,7 @@ from itertools import pairwise
 from referee.domain.cards import Card, rank_named, suit_named
 from referee.rules.check import unheard_words
 from referee.rules.explaining import explain
+from referee.rules.expression import names_in
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.samples import with_memory
 from referee.rules.schema import Rule
@@ -52,7 +53,7 @@ def _examples(alone: Ruleset, others: Ruleset) -> Iterator[str]:
         yield "Warning: it fired on none of the plays that I tried, so it may never apply."
         return
     depth = max(_depth(clauses, case) for case in firing[: 10 * EXAMPLES])
-    facts = frozenset().union(*(clause.facts for clause in clauses))
+    facts = frozenset().union(*(names_in(clause.does.when or "true") for clause in clauses))
     shown = _first_distinct(firing, depth, facts)
     quiet = [case for case in cases if not _fires(clauses, case) and len(case.pile) >= depth]
     # A near miss shows more than a play that has nothing in common with the rule.

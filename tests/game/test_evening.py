@@ -34,13 +34,15 @@ def test_the_winner_scores_and_adds_one_rule_for_the_next_round():
     assert any(rule.about == "nines skip" for rule in session.round.ruleset.rules.values())
 
 
-def test_a_tradition_that_adds_no_rules_needs_the_table_to_agree():
-    rules = next(
-        name
-        for name in ("mau-mau", "baltimore", "nursery")
-        if not load_ruleset(name).customs.next_round.may_add
-    )
-    _, keyboard = evening(rules, *ANN_WINS)
+@pytest.mark.parametrize("rules", ["catalina", "mau-mau", "core"])
+def test_a_winner_may_add_a_rule_in_any_tradition(rules):
+    _, keyboard = evening(rules, "flip 5H", "Ann plays 6H", "Ann says mao mau mau", "")
+    assert "rule 1, by Ann" in keyboard.type("add rule nines skip")
+
+
+def test_a_rule_file_that_forbids_new_rules_needs_the_table_to_agree(tmp_path):
+    (tmp_path / "r.toml").write_text("[next-round]\nmay-add = false")
+    _, keyboard = evening(tmp_path / "r.toml", *ANN_WINS)
     with pytest.raises(RefereeError, match="anyway"):
         keyboard.type("add rule nines skip")
     assert "next round" in keyboard.type("add anyway rule nines skip")
@@ -53,9 +55,10 @@ def test_the_deal_passes_as_the_ruleset_says(tmp_path, custom, dealer):
     assert session.round.dealer == dealer
 
 
-def test_players_join_and_leave_between_rounds():
+def test_a_player_leaves_at_once_and_another_joins_for_the_next_round():
     session, keyboard = evening("catalina", "flip 5H", "join Dee after Ann", "leave cy")
-    assert session.round.setup.players == ("Ann", "Ben", "Cy")
+    assert session.round.still_in == ["Ann", "Ben"]
+    assert "Cy: rounds won 0, penalties 0 (left)" in keyboard.type("scores")
     keyboard.type("new round")
     assert session.round.setup.players == ("Ann", "Dee", "Ben")
 
@@ -66,6 +69,7 @@ def test_penalties_that_fall_together_are_announced_together():
     session.subscribers.append(
         lambda entry: isinstance(entry, Announcement) and said.append(entry.text)
     )
+    keyboard.type("first: Ann")
     keyboard.type("Ben plays 9S")
     assert said == ["Ben: wrong card. Playing out of turn. Two cards. Take it back."]
 

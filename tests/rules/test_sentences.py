@@ -1,86 +1,137 @@
+"""Rules typed as sentences: what they mean, how they are read back, and how they are refused."""
+
+import re
+import tomllib
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from referee.errors import RefereeError
 from referee.rules.explaining import explain
-from referee.rules.sentences import parse_sentence
+from referee.rules.loader import load_ruleset
+from referee.rules.read_back import read_back
+from referee.rules.ruleset import make_rule
+from referee.rules.sentences import NotUnderstoodError, grammar, parse_sentence
+from referee.rules.sentences.readings import builder_for
+from referee.rules.sentences.words import split
+from tests.support.helpers import referee, script, standing
 
-KING = "card.rank == 'king'"
+MEANINGS = tomllib.loads(Path(__file__).with_name("sentences.toml").read_text(encoding="utf-8"))
+TRIGGERS = {
+    "a red seven": "card.colour == 'red' and card.rank == 'seven'",
+    "a picture card on a 4": "card.court and beneath.rank == 'four'",
+    "the same number": "card.rank == beneath.rank",
+    "two higher than the last card": "card.value == beneath.value + 2",
+    "three clubs in a row": "streak(card.suit == 'clubs') >= 3",
+    "anything but a king": "not (card.rank == 'king')",
+}
+EFFECTS = {
+    "say long live the king": {"say": "long live the king"},
+    "knock twice": {"knock": 2},
+    "flip the direction": {"reverse": True},
+    "you go again": {"again": True},
+    "slap the pile": {"slap": 1},
+}
+
+
+def refusal(sentence):
+    with pytest.raises(NotUnderstoodError) as raised:
+        parse_sentence(sentence)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("sentence", MEANINGS)
+def test_a_sentence_becomes_its_rule_and_is_read_back_in_plain_words(sentence):
+    rule = parse_sentence(sentence)
+    assert rule == make_rule({"about": sentence, **MEANINGS[sentence]})
+    assert not re.search(r"[=_{}\[\]]|\w\.\w|\w\(|: \.", explain(rule))
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(["if you play {}, {}", "{}: {}", "On {} {}.", "{1} whenever you play {0}"]),
+    st.sampled_from(list(TRIGGERS)),
+    st.lists(st.sampled_from(list(EFFECTS)), min_size=1, max_size=3, unique=True),
+    st.sampled_from([", ", " and ", ", then "]),
+)
+def test_any_trigger_goes_with_any_effects(shape, trigger, effects, joint):
+    sentence = shape.format(trigger, joint.join(effects))
+    settings = {name: value for effect in effects for name, value in EFFECTS[effect].items()}
+    expected = {"about": sentence, "when": TRIGGERS[trigger], **settings}
+    assert parse_sentence(sentence).as_data() == expected
 
 
 @pytest.mark.parametrize(
-    ("sentence", "rule"),
+    ("sentence", "problem", "offer"),
     [
-        (
-            "when a king is played, say long live the king",
-            {"when": KING, "say": "long live the king"},
-        ),
-        ("Say “draw two or else” when you play a King.", {"when": KING, "say": "draw two or else"}),
-        ("eights skip", {"when": "card.rank == 'eight'", "skip": 1}),
-        ("8s reverse", {"when": "card.rank == 'eight'", "reverse": True}),
-        (
-            "hearts on a club: knock twice",
-            {"when": "card.suit == 'hearts' and beneath.suit == 'clubs'", "knock": 2},
-        ),
-        ("on a king the next player draws two", {"when": KING, "draw": 2}),
-        (
-            "you can't play a king on a queen",
-            {"when": f"{KING} and beneath.rank == 'queen'", "refuse": True},
-        ),
-        (
-            "say last card when you have one card",
-            {"on": "play-done", "when": "hand == 1", "say": "last card"},
-        ),
-        ("on a king everyone draws a card", {"when": KING, "who": "everyone", "gift": 1}),
-        ("kings are wild", {"when": KING, "wild": True, "call-suit": "player"}),
-        ("on a king everyone says all rise", {"when": KING, "who": "everyone", "say": "all rise"}),
-        ("kings skip and reverse", {"when": KING, "skip": 1, "reverse": True}),
-        ("when you draw, say oh well", {"on": "draw", "say": "oh well"}),
-        (
-            "with two cards left say nearly",
-            {"on": "play-done", "when": "hand == 2", "say": "nearly"},
-        ),
-        (
-            "the third red card in a row: slap",
-            {"when": "streak(card.colour == 'red') >= 3", "slap": 1},
-        ),
-        ("no kings on queens", {"when": f"{KING} and beneath.rank == 'queen'", "refuse": True}),
-        ("on a king, say its suit", {"when": KING, "say": "{card.suit}"}),
+        ("eights skip on tuesdays", "'on tuesdays'", "eights skip"),
+        ("eigths revrse", "'eigths revrse'", "eights reverse"),
+        ("eights do not skip", "'do not'", "eights skip"),
+        ("king -> all hail", "'all hail'", 'king, say "all hail"'),
+        ("on a five say thank you, sir", "'sir'", 'on a five say "thank you, sir"'),
+        ("on an ace, say ace loudly", "'loudly'", "on an ace, say ace"),
+        ("on a 6 say hi unless it rains", "'unless it rains'", "on a 6 say hi"),
+        ("kings", "half a rule", "kings, say hello"),
+        ("go again", "half a rule", "on a king, go again"),
     ],
 )
-def test_a_sentence_becomes_its_rule(sentence, rule):
-    assert parse_sentence(sentence).as_data() == {"about": sentence, **rule}
+def test_a_refusal_names_the_words_and_offers_sentences_that_work(sentence, problem, offer):
+    first_line, *offers = (line.strip() for line in refusal(sentence).splitlines())
+    assert problem in first_line and offer in offers
+    assert all(parse_sentence(one).on != "called" for one in offers)
+
+
+@pytest.mark.parametrize("sentence", ["on a queen say hello go again", "three hearts say hi"])
+def test_two_readings_are_both_shown(sentence):
+    assert refusal(sentence).count("When a card is played") == 2
 
 
 @pytest.mark.parametrize(
-    "sentence",
-    [
-        "",
-        "kings",
-        "eights skip on tuesdays",
-        "eights do not skip",
-        "when a king is played, say hello unless it is red",
-        "when a king is played, stand on one leg",
-        "two kings reverse",
-        "on a red seven or eight, knock",
-        "when the suit changes, say the new suit",
-        "on a seven, say have a nice day to the next player",
-        "on a king, say hail the chief and salute",
-        "on a six, say what you played",
-        "on a ten, say a fruit",
-        "on a five, say high five before playing it",
-        "on an ace, say ace loudly",
-        "on a queen, say god save the queen in a british accent",
-        "on a king say the name of the player to your left",
-    ],
+    ("sentence", "limit"), [("kings skip " * 30, "300 characters"), ("2 " * 21, "20 numbers")]
 )
-def test_what_is_not_wholly_understood_is_refused(sentence):
-    with pytest.raises(RefereeError, match="Try it like"):
+def test_a_sentence_past_a_limit_is_refused(sentence, limit):
+    with pytest.raises(RefereeError, match=limit):
         parse_sentence(sentence)
 
 
-def test_it_is_read_back_in_words():
-    rule = parse_sentence("a red even card on an ace: knock twice")
-    assert explain(rule) == (
-        "When a card is played and it is red and it is even and the one beneath is an ace: "
-        "the player must give two knocks."
+def test_the_examples_in_a_read_back_are_ruled_as_it_says():
+    rule = parse_sentence("a higher card on a 6 or 7, say more power")
+    fires, does_not = (
+        re.findall(r"(\w+.) on (\w+.)", line.partition(":")[2])
+        for line in read_back(rule, load_ruleset("core")).splitlines()[1:]
     )
+    assert len(fires) == len(does_not) == 3
+    more = f'rule: x = {{ when = "{rule.when}", say = "{rule.say}" }}'
+    for card, beneath in (*fires, *does_not):
+        game = script(f"0 flip {beneath}; 1 Ann plays {card}; 9 end", "core", more=more).judge()
+        assert standing(game) == [("Ann", "x")] * ((card, beneath) in fires)
+
+
+def test_a_rule_that_cannot_fire_is_pointed_out():
+    rule = parse_sentence("if the cards add up to 40, knock")
+    assert "may never apply" in read_back(rule, load_ruleset("core"))
+
+
+def test_the_command_warns_of_unheard_words_and_keeps_any_rule(tmp_path):
+    add, to = ("rules", "add"), ("--to", tmp_path / "ours.toml")
+    said = referee(*add, "on a king say zxqwibble", *to).stdout
+    assert "It fires on: K" in said and "do not know the word 'zxqwibble'" in said
+    assert "--called" in referee(*add, "be nice on fridays", *to, status=2).stderr
+    referee(*add, "be nice on fridays", "--called", *to)
+    referee(*add, "bow on a face card", *to)
+    kept = load_ruleset(tmp_path / "ours.toml").rules.values()
+    assert {"be nice on fridays", "bow on a face card"} <= {
+        r.about for r in kept if r.on == "called"
+    }
+
+
+def test_every_rule_of_the_grammar_has_a_meaning_and_every_word_can_be_typed():
+    for rule in grammar.compiled()[1]:
+        passes_its_child_up = rule.options.expand1 and not rule.alias
+        if not (passes_its_child_up or rule.origin.name.startswith("_")):
+            assert callable(builder_for(str(rule.alias or rule.origin.name)))
+    known = grammar.vocabulary()
+    lost = {word for word in known if [one.text for one in split(word, known)] != [word]}
+    assert lost == {"a"}  # which `split` puts in only where it matters

@@ -42,7 +42,7 @@ class Keyboard:
     ("lines", "turn", "penalties"),
     [
         ("Ben plays 6H", "Cy", []),
-        ("Cy draws", "Ann", []),
+        ("Cy draws; Cy says pass", "Ann", []),
         ("60 Ben plays 6H", "Cy", []),
         ("Ben plays 9C", "Ben", [("Ben", "match")]),
         ("Ben plays 6H; Ann plays 9H", "Cy", [("Ann", "turn-order")]),

@@ -23,7 +23,7 @@ def position(game):
 
 def test_it_takes_back_the_move_and_its_penalty_and_no_other():
     earlier = "1 Ann plays 9C; 2 Ann says thank you; 3 Ann draws; 4 Ann plays 6H"
-    game = judged(f"{earlier}; 5 Ben plays 2D; 6 Cy says damn it fuck; 7 penalise Ann; 8 undo")
+    game = judged(f"{earlier}; 5 Ben plays 2D; 6 Cy says damn it fuck; 9 penalise Ann; 10 undo")
     assert standing(game) == [("Ann", "match"), ("Cy", "no-swearing"), ("Ann", "")]
     assert (str(game.top_card), game.turn, game.player("Ben").hand.count) == ("6H", "Ben", 7)
 

@@ -66,10 +66,6 @@ def narrowed(first: Kind, second: Kind) -> Kind | None:
 rank_and_suit = narrowed
 
 
-def numbered_card(ranks: Kind) -> Kind:
-    return ranks
-
-
 def rank(word: Word) -> Kind:
     name = RANK_WORDS[rank_named(word.text) or ""]
     return replace(_kind(f"card.rank == '{name}'", "rank"), is_one_rank=word.text == name)

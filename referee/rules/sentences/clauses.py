@@ -71,6 +71,8 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
         test = all_of([test, deeper(test)])
     if "no-win" in settings:
         test = all_of([GOING_OUT, test])
+    if "eliminate" in settings:
+        test = re.sub(r"^hand == (?!0)", "hand >= ", test)  # a hand can grow by several at once
     if trigger.on == "penalty" and settings.keys() & _DUTIES:
         aimed.setdefault("window", [EARLIEST, TIME_AFTER_A_PENALTY])
     return {"on": _moment(trigger, aimed), "when": test, **_counting(test, aimed)}
@@ -134,7 +136,7 @@ def _counting(test: str, settings: Clause) -> Clause:
 
 
 def _can_merge(first: Clause, second: Clause) -> bool:
-    shared = first.keys() & second.keys() - {*_MUST_AGREE, "choose", "call-suit"}
+    shared = first.keys() & second.keys() - {*_MUST_AGREE, "choose", "call-suit", "stack"}
     return not shared and all(first.get(key) == second.get(key) for key in _MUST_AGREE)
 
 

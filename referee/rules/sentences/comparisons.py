@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from referee.rules.sentences.cards import Kind
+from referee.rules.sentences.cards import Kind, at_most
 from referee.rules.sentences.conditions import about, deeper, negation
 from referee.rules.sentences.triggers import Trigger, when
 from referee.rules.sentences.words import Word
@@ -25,6 +25,8 @@ CONSTANTS = {
     "the_card_before_last": "pile[2]",
     "pair": when("card.rank == beneath.rank"),
     "sandwich": when("card.rank == pile[2].rank", "card.rank != beneath.rank"),
+    "goes_up": when("card.value > beneath.value"),
+    "goes_down": when("card.value < beneath.value"),
     "one_higher": when("card.value == beneath.value + 1"),
     "one_lower": when("card.value == beneath.value - 1"),
     "card_value": "card.value",
@@ -110,6 +112,10 @@ def apart(size: Size, other: str | None) -> Trigger:
 def either_way(size: Size, *rest: Word | str | None) -> Trigger:
     other = rest[-1]
     return apart(size, other if isinstance(other, str) else None)
+
+
+def close_to(most: int, other: str | None) -> Trigger:
+    return apart(at_most(most), other)
 
 
 def adjacent(other: str | None) -> Trigger:

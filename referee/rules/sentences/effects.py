@@ -9,11 +9,13 @@ from referee.rules.sentences import UNNAMED_FAULT, phrases
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.triggers import Trigger
 from referee.rules.sentences.words import Word, typed
+from referee.rules.situation import RANK_NAMES
 
 Amount = int | str
 TO_BE_CHOSEN = "a player to choose"  # one who is named when the card is played
 LENGTH_OF_THE_RUN = "length of the run"
 MOST_REPEATS = 5
+_TOLD_FROM_A_PHRASE = {"skip", "reverse", "again", "draw", "knock", "slap"}
 EARLIEST = -2  # seconds before its card from which a duty may be met
 
 
@@ -87,7 +89,8 @@ def stacking(earlier: tuple[Effect, ...], *_rank: Word) -> tuple[Effect, ...]:
 
 def after_a_phrase(earlier: tuple[Effect, ...], effect: Effect) -> tuple[Effect, ...] | None:
     """With no comma, "say hello go again" has two readings that tie, and so it is refused."""
-    may_be_its_end = "say" in earlier[-1].settings and "say" not in effect.settings
+    is_plain = effect.is_subject or effect.settings.keys() & _TOLD_FROM_A_PHRASE
+    may_be_its_end = "say" in earlier[-1].settings and is_plain and effect != draw()
     return more_effects(earlier, effect) if may_be_its_end else None
 
 
@@ -111,6 +114,10 @@ def skip_somebody(who: str = "next") -> Effect:
 
 def draw(cards: Amount = 1) -> Effect:
     return does(draw=cards)
+
+
+def draw_for_each(cards: Amount, *_rank: Word) -> Effect:
+    return does(draw=cards, stack=True)
 
 
 def draw_as_a_noun(word: Word) -> Effect | None:
@@ -143,6 +150,10 @@ def must_follow(required: Trigger) -> Effect | None:
 
 def counts_as(rank: Kind) -> Effect:
     return does(counts_as=rank.test.split("'")[1])
+
+
+def is_worth(value: int) -> Effect | None:
+    return does(counts_as=RANK_NAMES[value - 1]) if 1 <= value <= len(RANK_NAMES) else None
 
 
 def counts_as_suit(suit: Kind) -> Effect:

@@ -14,9 +14,8 @@ STARTS = ["sentence", "fragment"]
 
 def parse(text: str, start: str) -> ParseTree | None:
     """`text` is the grammar's own words, each followed by a space."""
-    terminals, rules = compiled()
-    present = [terminal for terminal in terminals if _occurs(terminal, text)]
-    usable = _rules_that_can_match(rules, {terminal.name for terminal in present})
+    present = [terminal for terminal in compiled()[0] if _occurs(terminal, text)]
+    usable = _rules_that_can_match({terminal.name for terminal in present})
     if not any(rule.origin.name == start for rule in usable):
         return None
     try:
@@ -53,13 +52,18 @@ def _occurs(terminal: TerminalDef, text: str) -> bool:
     return bool(re.search(f" {terminal.pattern.value}", f" {text}"))
 
 
-def _rules_that_can_match(rules: list[Rule], matched: set[str]) -> list[Rule]:
+def _rules_that_can_match(matched: set[str]) -> list[Rule]:
     """Leaving out the rules whose words are absent makes parsing many times faster."""
     while True:
-        usable = [rule for rule in rules if all(one.name in matched for one in rule.expansion)]
+        usable = [rule for rule, symbols in _symbols_by_rule() if symbols <= matched]
         if not (more := {rule.origin.name for rule in usable} - matched):
             return usable
         matched = matched | more
+
+
+@cache
+def _symbols_by_rule() -> list[tuple[Rule, set[str]]]:
+    return [(rule, {symbol.name for symbol in rule.expansion}) for rule in compiled()[1]]
 
 
 class _Part(Grammar):

@@ -4,23 +4,33 @@ import re
 
 from referee.domain.words import to_words
 from referee.rules.sentences.words import Word, typed
+from referee.rules.situation import RANK_NAMES
 
 RUNNING_TOTAL, RUNNING_COUNT = "memory('total')", "memory('count')"
 _WHOLE_CARD = "{card.rank} of {card.suit}"
 # Without quotes, these make the words a condition or a description, and no phrase.
 _NOT_A_PHRASE = re.compile(
-    r"""\b(unless|except|if|when|whenever|otherwise|twice$|times|then|but|until|backwards|nothing
-        |before|after|within|while|without|instead|aloud|loud|loudly|quietly|softly|quickly|slowly
-        |says?|must|(in|with|like)\ an?|(each|every)\ (time|card|turn))\b
-    |\b(the|its|your|their|an?|cards|next|previous|last)
-        \ (suit|rank|value|number|colou?r|players?|persons?|name)\b
-    |\b(on|onto|for)\ (an?\ |any\ |the\ |each\ |every\ )?
-        (red|black|face|spade|heart|diamond|club|ace|jack|queen|king)s?\b
-    |^(any|anything|some|something|which|whose|its\ \w+$|their|how\ (many|much))\b
-    |^(what|who)\ (you|they|it|card|is\ next|goes\ next|played|the)\b
-    |^your\ (?!majesty|highness|honou?r|grace|turn|go$|move)
-    |^(an?\ \w+$|(the|an?)\ (new|next|previous|last|same|top|other|opposite|cards?|word)\b)""",
-    re.VERBOSE,
+    "|".join(
+        [
+            # A condition, or a further thing to do
+            r"\b(unless|except|if|when|whenever|otherwise|then|but|until|says?|must)\b",
+            r"\b(before|after|while|within|without) (an?|the|you|it|\w+ing)\b",
+            r"\b(each|every) (time|card|turn)\b",
+            rf"\b(on|onto|for) (an?|any|each|every) ({'|'.join(RANK_NAMES)}|\w+ card)\b",
+            r"\b(on|onto) (the |an? )?(red|black|spade|heart|diamond|club|jack|queen|king)s?\b",
+            r" is$",
+            # A way of saying it
+            r"\b(instead|aloud|loud|loudly|quietly|softly|quickly|slowly|(in|with|like) an?)\b",
+            r" (twice|times|backwards)$|\bas many\b",
+            # A description of what to say
+            r"\b(the|its|your|their|an?|cards|next|previous|last) "
+            r"(suit|rank|value|number|colou?r|players?|persons?|name)\b",
+            r"^(any|anything|some|something|nothing|which|whose|its \w+$|their|how (many|much))\b",
+            r"^(what|who) (you|they|it|card|is next|goes next|played|the)\b",
+            r"^your (?!majesty|highness|honou?r|grace|turn|go$|move)",
+            r"^(an? \w+$|(the|an?) (new|next|previous|last|same|top|other|opposite|cards?|word)\b)",
+        ]
+    )
 )
 _NAMES = {
     "player": "player",

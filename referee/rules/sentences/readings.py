@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, product
 from typing import Any
 
@@ -29,10 +29,10 @@ _COSTS = {
     9: "gesture",
     # Loose forms yield to any other reading: "6 8 or 9" is a list, but "two 8s" is a run.
     3: "either ranks_with_no_comma in_a_row",
-    2: "bare_run nth_in_a_row rank_and_suit numbered_card listed_kinds kind_to_kind",
+    2: "bare_run nth_in_a_row rank_and_suit listed_kinds kind_to_kind spoken_number",
     # Fewer and larger parts are better.
     1: "both laid_on laid_on_a_run any_of only_if unless banned after_drawing manner counts_as "
-    "counts_as_suit run_together",
+    "counts_as_suit run_together feature_of_the_card",
     # These are told by a word that a looser rule would pass over.
     -1: "for_the_chosen_rank addressed in_order_to if_it_changes must_call",
     -10: "word_list",
@@ -60,8 +60,8 @@ def builder_for(rule: str) -> Callable[..., Any]:
     constants = {name: value for one in _MODULES for name, value in one.CONSTANTS.items()}
     if rule in constants:
         return lambda: constants[rule]
-    functions: list[Callable[..., Any]] = [getattr(module, rule, None) for module in _MODULES]  # type: ignore[misc]
-    return next(filter(callable, functions))
+    functions: list[Any] = [getattr(module, rule, None) for module in _MODULES]
+    return partial(next(filter(callable, functions)))
 
 
 class _Reader:

@@ -64,8 +64,9 @@ def patterned(cards: int, pattern: str) -> Run | None:
     return Run(pattern, cards - 1) if 2 <= cards <= LONGEST_RUN else None
 
 
-def pattern_repeated(pattern: str, cards: int) -> Run | None:
-    return patterned(cards, pattern)
+def pattern_repeated(pattern: str, times: int) -> Run | None:
+    """The same suit three times is three cards, but going up three times takes four."""
+    return patterned(times + (" == " not in pattern), pattern)
 
 
 def straight(cards: int) -> Run | None:

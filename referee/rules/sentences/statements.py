@@ -90,6 +90,22 @@ def with_an_aside(earlier: Statement, aside: tuple[tuple[str, str], ...]) -> Sta
     return statement(comparisons.qualified(earlier.trigger, aside), earlier.effects)
 
 
+def aside_first(aside: tuple[tuple[str, str], ...], later: Statement) -> Statement | None:
+    return with_an_aside(later, aside)
+
+
+def and_vice_versa(earlier: Statement) -> Statement | None:
+    return statement(triggers.both_ways(earlier.trigger), earlier.effects)
+
+
+def just_the_phrase(trigger: Trigger, wording: str) -> Statement | None:
+    return statement(trigger, (effects.say(wording),))
+
+
+def with_so_many_cards(count: int, effects: Effects) -> Statement | None:
+    return statement(triggers.holding(count), effects)
+
+
 def cancels(kind: Kind, beneath: Kind) -> Statement | None:
     return _plainly(laid_on(the_card(kind), beneath), answers=True)
 
@@ -213,6 +229,10 @@ def only_under(beneath: Kind, allowed: Trigger) -> Statement | None:
 
 def only_these_on(allowed: Trigger, beneath: Kind) -> Statement | None:
     return only_under(beneath, allowed)
+
+
+def treated_as(kind: Kind, effect: Effect) -> Statement | None:
+    return statement(the_card(kind), (effect,))
 
 
 def no_win_on(card: Trigger | Kind) -> Statement | None:

@@ -104,6 +104,18 @@ def laid_on(trigger: Trigger, kind: Kind) -> Trigger | None:
     return both(trigger, on_top_of(kind) if trigger.on == "play" else when(*kind.tests))
 
 
+def kind_on_kind(kind: Kind, beneath: Kind) -> Trigger | None:
+    return laid_on(the_card(kind), beneath)
+
+
+def covered_by(beneath: Kind, kind: Kind) -> Trigger | None:
+    return kind_on_kind(kind, beneath)
+
+
+def both_are(kind: Kind) -> Trigger | None:
+    return kind_on_kind(kind, kind) if kind.tests else None
+
+
 def laid_on_its_like(trigger: Trigger) -> Trigger | None:
     return laid_on(trigger, trigger.card) if trigger.card and trigger.card.tests else None
 

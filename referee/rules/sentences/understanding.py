@@ -6,6 +6,7 @@ from itertools import takewhile
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from referee.errors import RefereeError
 from referee.rules.explaining import explain
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.samples import spread
@@ -14,6 +15,7 @@ from referee.rules.sentences import NotUnderstoodError, grammar
 from referee.rules.sentences.readings import best_meanings
 from referee.rules.sentences.words import QUOTE, Word, split, typed
 
+MOST_NUMBERS = 20  # each can be a rank or a count, so the readings multiply
 MOST_OFFERS = 3
 SHORTEST_RESPELT = 4  # letters
 
@@ -21,6 +23,8 @@ SHORTEST_RESPELT = 4  # letters
 def understand(sentence: str) -> Rule | None:
     """None if it is plainly about something that no sensor can judge."""
     words = split(sentence, grammar.vocabulary())
+    if sum(grammar.holds_one_of("NUMBER", f"{word.text} ") for word in words) > MOST_NUMBERS:
+        raise RefereeError(f"That has over {MOST_NUMBERS} numbers in it. Make it two rules.")
     rules = _distinct([make_rule({"about": sentence, **data}) for data in best_meanings(words)])
     if len(rules) > 1:
         ways = "".join(f"\n  {explain(rule)}" for rule in rules[:MOST_OFFERS])
@@ -70,7 +74,8 @@ def _refusal(words: Sequence[Word]) -> str:
     else:
         problem = f"'{before}' is half a rule. Say both when it applies and what happens."
     nearest = [*_mended(words), *filter(None, [f"{before} {after}".strip(), before, after])]
-    completed = [f"{before}, say hello", f"on a king, {after or before}", "on a king, say hello"]
+    phrase = f'"{typed(words[start:])}"' if stray else "hello"
+    completed = [f"{before}, say {phrase}", f"on a king, {after or before}", "on a king, say hello"]
     offers = _understood(nearest)[:MOST_OFFERS] or _understood(completed)[:1]
     return "\n  ".join([f"{problem} The nearest that I understand:", *offers])
 

@@ -66,7 +66,7 @@ def stem(word: str, vocabulary: Collection[str]) -> str:
 
 
 def typed(words: Collection[Word]) -> str:
-    return "".join(word.typed for word in words).strip(" ,;:.")
+    return "".join(word.typed for word in words).strip(" ,;:.->—→")
 
 
 def _plain(piece: re.Match[str]) -> str:
