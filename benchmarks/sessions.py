@@ -29,6 +29,7 @@ from referee.rules.ruleset import make_rule
 from referee.simulator.learner import move_for
 from referee.transcript.journal import JOURNAL
 from referee.transcript.stored_session import StoredSession
+from referee.transcript.summary import renew_caches
 
 SESSIONS, RUNS = 300, 7
 LEARNER, FRIENDS = "Pat", ("Ann", "Ben", "Cy", "Dee", "Eli", "Flo")
@@ -134,6 +135,7 @@ def measure(home: Path, command: str, runs: int) -> None:
     after_an_evening = []
     for _ in range(runs):
         play_an_evening(sessions / "latest", random.Random(0), LONG_EVENING)
+        renew_caches(sessions / "latest")  # as the end of an evening does, in its own home
         after_an_evening.append(cpu_seconds(home, command))
         shutil.rmtree(sessions / "latest")
     print(

@@ -142,4 +142,4 @@ def _understood(sentence: str) -> Rule:
         return parse_sentence(sentence)
     except NotUnderstoodError as error:
         remedy = "Or add --called, to keep it in your words for the players to call."
-        raise RefereeError(f"{error}\n{remedy}") from None
+        raise RefereeError(f"{error} {remedy}") from None

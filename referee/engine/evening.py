@@ -59,9 +59,7 @@ class Evening:
 
     @property
     def may_add(self) -> bool:
-        """Rules may be added at any table, unless its rule file says that they may not."""
-        custom = self.ruleset.customs.next_round
-        return custom.may_add or "may_add" not in custom.model_fields_set
+        return self.ruleset.customs.next_round.may_add
 
     @property
     def rule_maker(self) -> str | None:

@@ -62,4 +62,4 @@ class EveningCommands:
             return RuleCommands(self.session).add(text, by or "", bool(called), bool(anyway))
         except NotUnderstoodError as error:
             command = f"add {anyway or ''}called rule{f' by {by}' if by else ''}: {text}"
-            raise RefereeError(f"{error}\nOr keep it for the players to call: {command}") from None
+            raise RefereeError(f"{error} Or keep it for the players to call: {command}") from None

@@ -281,7 +281,7 @@ class Rule(Clause):
 class NextRound(TomlTable):
     dealer: Annotated[Literal["winner", "rotates"], Keyword] = "winner"
     chooser: Annotated[Literal["winner", "dealer"], Keyword] = "winner"
-    may_add: bool = False
+    may_add: bool = True
     may_drop: Annotated[Literal["nothing", "added", "any"], Keyword] = "nothing"
     wins_needed: Annotated[int, Field(ge=1, le=100)] = 1
 

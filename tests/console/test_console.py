@@ -155,7 +155,7 @@ def test_set_up_by_dragging_then_correct_the_game_and_add_a_rule_unseen(browse):
             assert request(host_url, "act", {"action": "line", "line": line})[0] == 200
         players.get_by_placeholder("Ann, type your new rule").fill("on a nine say purple elephant")
         press(players, "Add it unseen")
-        expect(players.locator("#message")).to_contain_text("From the next round")
+        expect(players.locator("#reply")).to_contain_text("From the next round")
         press(host, "Next round")
         expect(players.locator("#round")).to_have_text("Round 2")
         assert not any("elephant" in request(url, "state")[1] for url in (host_url, players_url))
@@ -216,3 +216,37 @@ def test_on_the_local_network_a_qr_code_carries_the_players_token(monkeypatch):
         code = json.loads(request(lan.host_url, "link")[1])["code"]
         assert code == segno.make(lan.players_url).svg_data_uri(scale=5, light="#fff")
         assert "█" in lan.invitation() and lan.players_url != lan.host_url
+
+
+def test_a_group_keeps_a_winners_rule_and_starts_again_with_one_tap(browse):
+    with StreamingCamera(calibration_scene()) as camera, console() as (host_url, players_url):
+        host = browse(host_url)
+        expect(host.locator("#about")).not_to_be_empty()
+        host.get_by_label("Players, clockwise").fill("Ann, Ben, Cy")
+        host.get_by_label("Group, to keep").fill("Fridays")
+        host.get_by_label("do not speak").check()
+        host.get_by_label("Camera", exact=True).fill(camera.address)
+        press(host, "Start the game")
+        expect(host.locator("#round")).to_have_text("Fridays, round 1")
+        for line in ("flip 5H", "Ben wins"):
+            request(host_url, "act", {"action": "line", "line": line})
+
+        winner = browse(players_url, PHONE)
+        winner.get_by_label("A new rule").fill("eights skip on tuesdays")
+        press(winner, "Add it unseen")
+        expect(winner.locator("#reply")).to_contain_text("I did not follow 'on tuesdays'")
+        press(winner, "Try other words")
+        winner.get_by_label("A new rule").fill("a 9 on a heart, say banana split")
+        press(winner, "Add it unseen")
+        expect(winner.locator("#reply")).to_contain_text("It fires on: 9")
+        press(winner, "Keep it, and hide this")
+        expect(host.locator("#added")).to_contain_text("Rule 1, by Ben")
+        assert "banana" not in request(host_url, "state")[1] + winner.inner_text("body")
+
+        request(host_url, "act", {"action": "stop"})
+        host.get_by_text("League table and authors").click()
+        expect(host.locator("#groups tr").nth(1)).to_contain_text("Ben")
+        press(host, "Play with Fridays")
+        expect(host.locator("#added")).to_contain_text("Rule 1, by Ben")
+        assert fits(winner)
+    assert "a 9 on a heart" in referee("group", "rules", "Fridays", "--reveal").stdout

@@ -16,6 +16,7 @@ from referee.rules.ruleset import make_rule
 from referee.rules.sentences import NotUnderstoodError, grammar, parse_sentence
 from referee.rules.sentences.readings import builder_for
 from referee.rules.sentences.words import split
+from tests.support import helpers
 from tests.support.helpers import referee, script, standing
 
 MEANINGS = tomllib.loads(Path(__file__).with_name("sentences.toml").read_text(encoding="utf-8"))
@@ -78,8 +79,9 @@ def test_any_trigger_goes_with_any_effects(shape, trigger, effects, joint):
     ],
 )
 def test_a_refusal_names_the_words_and_offers_sentences_that_work(sentence, problem, offer):
-    first_line, *offers = (line.strip() for line in refusal(sentence).splitlines())
-    assert problem in first_line and offer in offers
+    message = refusal(sentence)
+    offers = re.findall("‘(.*?)’", message)
+    assert problem in message and offer in offers
     assert all(parse_sentence(one).on != "called" for one in offers)
 
 
@@ -118,7 +120,7 @@ def test_the_command_warns_of_unheard_words_and_keeps_any_rule(tmp_path):
     add, to = ("rules", "add"), ("--to", tmp_path / "ours.toml")
     said = referee(*add, "on a king say zxqwibble", *to).stdout
     assert "It fires on: K" in said and "do not know the word 'zxqwibble'" in said
-    assert "--called" in referee(*add, "be nice on fridays", *to, status=2).stderr
+    assert "--called" in helpers.refusal(*add, "be nice on fridays", *to)
     referee(*add, "be nice on fridays", "--called", *to)
     referee(*add, "bow on a face card", *to)
     kept = load_ruleset(tmp_path / "ours.toml").rules.values()

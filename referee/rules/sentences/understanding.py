@@ -27,9 +27,9 @@ def understand(sentence: str) -> Rule | None:
         raise RefereeError(f"That has over {MOST_NUMBERS} numbers in it. Make it two rules.")
     rules = _distinct([make_rule({"about": sentence, **data}) for data in best_meanings(words)])
     if len(rules) > 1:
-        ways = "".join(f"\n  {explain(rule)}" for rule in rules[:MOST_OFFERS])
+        ways = " ".join(f"({n}) {explain(rule)}" for n, rule in enumerate(rules[:MOST_OFFERS], 1))
         raise NotUnderstoodError(
-            f"'{sentence}' can be read in more than one way:{ways}\n"
+            f"'{sentence}' can be read in more than one way. {ways} "
             "Reword it, with commas between its parts and any phrase in quotes."
         )
     if not (rules or _is_about_a_gesture(words)):
@@ -77,7 +77,7 @@ def _refusal(words: Sequence[Word]) -> str:
     phrase = f'"{typed(words[start:])}"' if stray else "hello"
     completed = [f"{before}, say {phrase}", f"on a king, {after or before}", "on a king, say hello"]
     offers = _understood(nearest)[:MOST_OFFERS] or _understood(completed)[:1]
-    return "\n  ".join([f"{problem} The nearest that I understand:", *offers])
+    return f"{problem} Try {' or '.join(f'‘{offer}’' for offer in offers)}."
 
 
 def _mended(words: Sequence[Word]) -> Iterator[str]:
