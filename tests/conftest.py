@@ -10,6 +10,7 @@ os.environ.setdefault(
     "REFEREE_SPEECH_MODEL", str(Path(__file__).parents[1] / ".cache/videogrep/model")
 )
 os.environ["REFEREE_OFFLINE"] = "1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile the package again
 
 settings.register_profile(
     "seeded",

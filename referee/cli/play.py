@@ -19,7 +19,6 @@ from referee.game.group import Group, group_id
 from referee.game.group_files import group_file, load_group
 from referee.game.plan import Plan
 from referee.runtime.known_words import known_words
-from referee.runtime.typed_game import HELP, TypedGame
 from referee.transcript.archive import find_session, latest_evening
 from referee.transcript.resuming import last_evening_of
 from referee.transcript.stored_session import StoredSession
@@ -228,6 +227,8 @@ def _referee_a_video(
 
 
 def _referee_typing(stored_session: StoredSession, printer: Printer) -> None:
+    from referee.runtime.typed_game import HELP, TypedGame
+
     stored_session.open([printer])
     keyboard = TypedGame(stored_session.session)
     if sys.stdin.isatty():

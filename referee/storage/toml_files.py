@@ -83,7 +83,9 @@ class TomlTable(BaseModel):
     """A TOML table whose keys may be typed in any case, with dashes or underscores."""
 
     model_config = ConfigDict(
-        frozen=True, alias_generator=lambda name: name.rstrip("_").replace("_", "-")
+        defer_build=True,
+        frozen=True,
+        alias_generator=lambda name: name.rstrip("_").replace("_", "-"),
     )
 
     @model_validator(mode="before")
