@@ -236,6 +236,7 @@ class State:
                 "left": self.neighbour(player, True),
                 "right": self.neighbour(player, False),
                 "hand": hand.count,
+                "owed": hand.owed,
                 "penalties": hand.penalties,
                 "penalties_this_turn": hand.penalties_this_turn,
                 "marks": frozenset(hand.marks),

@@ -7,7 +7,7 @@ from referee.domain.words import rule_id
 from referee.engine.evening import Evening
 from referee.engine.new_names import check_new_names
 from referee.rules import loader
-from referee.rules.added import Credit, with_added
+from referee.rules.added import Credit, check_none_is_lost, with_added
 from referee.rules.ruleset import Ruleset
 
 UNDUE_PHRASES = "undue-phrases"  # the option that a group starts with
@@ -30,9 +30,14 @@ class Changes:
         if self.rules and not _is_played_already(self.rules, evening.ruleset):
             _change_ruleset(evening, loader.load_ruleset(self.rules))
         for entry in self.add:
-            evening.ruleset = loader.with_rule(evening.ruleset, entry)
+            changed = loader.with_rule(evening.ruleset, entry)
+            check_none_is_lost(evening.added_rules, evening.added_rules.keys() - changed.rules)
+            evening.ruleset = changed
         for entry in self.drop:
-            evening.ruleset = loader.without_rule(evening.ruleset, entry)
+            if rule_id(entry) in evening.added_rules:
+                evening.drop_rule(rule_id(entry), by_custom=False)
+            else:
+                evening.ruleset = loader.without_rule(evening.ruleset, entry)
         for name, wording in self.wordings.items():
             evening.ruleset = evening.ruleset.rewording(rule_id(name), wording)
 

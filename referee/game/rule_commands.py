@@ -40,7 +40,7 @@ class RuleCommands:
             lines.append(f"It takes the place of a rule of {evening.ruleset.customs.name}.")
         if any(clause.on == "called" for clause in (rule, *rule.also)):
             caller, accused, *_ = evening.players
-            lines.append(f"Call it on the console, or type: {caller} calls {accused} {name}")
+            lines.append(f"Call it on the console, or as: {caller} calls {accused} {credit.number}")
         return "\n".join(lines)
 
     def add_secret(self) -> str:

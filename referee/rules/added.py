@@ -39,12 +39,16 @@ def with_added(
     if not is_shipped(name) and (old := superseded_by(_without(ruleset, credits), rule)):
         changed = _without(changed, [old])
     gone = [old for old in ruleset.rules if old == name or old not in changed.rules]
+    check_none_is_lost(credits, gone)
+    return changed, {old: ruleset.rules[old] for old in gone}
+
+
+def check_none_is_lost(credits: Mapping[str, Credit], gone: Collection[str]) -> None:
     if clash := next((credits[old] for old in gone if old in credits), None):
         raise RefereeError(
-            f"That would replace {clash.label}. Choose another rule or, if the table agrees, "
-            f"first type: drop anyway rule {clash.number}"
+            f"That would replace {clash.label}. If the table agrees, remove it first: with "
+            f"referee group remove, or in a game by typing: drop anyway rule {clash.number}"
         )
-    return changed, {old: ruleset.rules[old] for old in gone}
 
 
 def without_added(ruleset: Ruleset, name: str, credit: Credit) -> Ruleset:

@@ -10,6 +10,7 @@ _NOUNS = {
     "beneath": "the one beneath",
     "flip": "the first card",
     "hand": "the number of cards that the player has left",
+    "hand - owed": "that, less any cards yet to be taken",
     "players // 2": "half the number of players",
     "players": "the number of players",
     "plays": "the number of cards played",
@@ -43,7 +44,6 @@ _REMEMBERED = {
     "rank": "the chosen rank",
     "total": "the running total",
     "count": "the count so far",
-    "mode": "the mode",
 }
 _COMPARISONS: dict[type[ast.cmpop], str] = {
     ast.Eq: "is",
@@ -80,7 +80,7 @@ def _clause(node: ast.expr) -> str:
         case ast.Call(ast.Name("even" | "odd" | "prime" as kind), [number]):
             return f"{_subject(number)} is {kind}"
         case ast.Call(ast.Name("memory")):
-            return f"{_noun(node)} is on"
+            return "the rule is switched on"
         case ast.Compare(low, [ast.LtE(), ast.LtE()], [number, high]):
             return f"{_subject(number)} is from {_noun(low)} to {_noun(high)}"
         case ast.Compare(low, [ast.Lt(), ast.Lt()], [number, high]):

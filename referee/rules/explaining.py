@@ -66,7 +66,7 @@ def _memories(does: Clause) -> Iterator[str]:
     for name, value in does.remember.items():
         if name.startswith("mode"):
             way = "on or off" if isinstance(value, str) else "on" if value else "off"
-            yield f"the mode is switched {way}"
+            yield f"the rule is switched {way}"
         else:
             yield f"{describe_memory(name)} is {'remembered' if value == 'card' else 'raised'}"
     if does.choose:

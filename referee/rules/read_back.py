@@ -49,8 +49,10 @@ def _examples(alone: Ruleset, others: Ruleset) -> Iterator[str]:
     with_choices = Ruleset(rules={**others.rules, **alone.rules}) if first.reads else alone
     cases = _plain_cases(with_memory(with_choices), is_wild=first.does.wild)
     firing = [case for case in cases if _fires(clauses, case)]
+    if not all(any(map(clause.holds, firing)) for clause in clauses):
+        part = "part of it" if firing else "it"
+        yield f"Warning: {part} fired on none of the plays that I tried, so it may never apply."
     if not firing:
-        yield "Warning: it fired on none of the plays that I tried, so it may never apply."
         return
     depth = max(_depth(clauses, case) for case in firing[: 10 * EXAMPLES])
     facts = frozenset().union(*(names_in(clause.does.when or "true") for clause in clauses))
@@ -115,7 +117,7 @@ def _play(case: Situation, depth: int, facts: frozenset[str]) -> str:
         "flip": f"after a first card of {_symbol(case.flip)}",
         "last_move": f"after {last.player}'s {last.kind}",
         "jumped": "as a jump-in" if case.jumped else "in turn",
-        "memory": f"with the mode {'on' if is_on else 'off'}",
+        "memory": f"while it is switched {'on' if is_on else 'off'}",
     }
     if rank := case.remembered.get("rank"):
         circumstances["memory"] = f"with {rank} chosen"

@@ -92,6 +92,7 @@ class Situation:
     dealer: str | None = None
     seats: tuple[str, ...] = ()
     hand: int | None = None
+    owed: int = 0
     penalties: int = 0
     penalties_this_turn: int = 0
     marks: frozenset[str] = frozenset()

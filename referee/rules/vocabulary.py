@@ -1,5 +1,6 @@
 """The words to listen for, derived from the active rules."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
@@ -58,9 +59,17 @@ def phrases_of(
 def phrases_by_clause(
     ruleset: Ruleset, players: tuple[str, ...]
 ) -> tuple[tuple[ActiveClause, tuple[Words, ...]], ...]:
-    """The set phrases that each clause asks for or rewards, without calls, choices or pauses."""
+    """The set phrases that each clause asks for or rewards, without calls, choices or pauses.
+
+    One filled-in word, such as a suit, a number or a name, is everyday talk and no set phrase.
+    """
+
+    def set_phrases(clause: ActiveClause, wording: str) -> tuple[Words, ...]:
+        forms = _possible_forms(ruleset, clause, wording, players)
+        return tuple(form for form in forms if len(form) > 1 or not re.search("[{/]", wording))
+
     return tuple(
-        (clause, tuple(_possible_forms(ruleset, clause, wording, players)))
+        (clause, set_phrases(clause, wording))
         for clause in ruleset.clauses
         for wording in (clause.does.say, clause.does.if_said)
         if wording

@@ -10,6 +10,7 @@ from referee.errors import RefereeError
 from referee.game.command_handler import CommandHandler
 from referee.game.fast_forward import STEP, close_windows
 from referee.game.session import Session
+from referee.rules.added import numbered
 from referee.script import notation
 from referee.script.script_file import HEADERS
 from referee.transcript.wording import describe_move
@@ -90,6 +91,8 @@ class TypedGame:
             if self._is_a_move(event):
                 close_windows(session)
             event = replace(event, at=round(session.now + STEP, 6))
+        if isinstance(event, events.Call) and event.rule.isdecimal() and len(event.rule) < 6:
+            event = replace(event, rule=numbered(int(event.rule), session.evening.credits))
         if isinstance(event, events.Undo):
             return self._undo(event)
         if isinstance(event, _MOVES | events.Leaves):

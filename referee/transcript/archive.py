@@ -133,13 +133,20 @@ def find_session(named: Path | None) -> Path:
 
 def latest_evening() -> Path:
     """The session last played at a table. A practice, the demo or another video is not one."""
-    for folder in reversed(list_sessions()):
-        if _source(folder) not in ("practice", "video", "demo"):
-            return folder
+    latest_first = reversed(list_sessions())
+    evenings = [one for one in latest_first if _source(one) not in ("practice", "video", "demo")]
+    if evenings:
+        return next(filter(_has_a_card, evenings), evenings[0])
     raise RefereeError(
         f"There is no session to carry on in {sessions_folder()}: a practice or a video does not "
         "count. Start an evening, or give its folder with --out."
     )
+
+
+def _has_a_card(folder: Path) -> bool:
+    with suppress(OSError), (folder / JOURNAL).open("rb") as lines:
+        return any(b'"line": "flip ' in line for line in lines)
+    return False
 
 
 def _source(folder: Path) -> object:

@@ -17,6 +17,7 @@ from tests.support.helpers import script, standing
 MODE = "after a king, say hail until a queen"
 RANK = "on an ace pick a rank, and that rank is wild"
 VICTIM = "on a king pick a player to miss a turn"
+COUNT = "on a 10 say how many cards you have left"
 SENTENCES = [
     MODE,
     RANK,
@@ -61,6 +62,8 @@ def played(rule, moves, options=()):
         ("on a 4 say something", "Ann plays 4H; Ann knocks", ["Ann"]),
         ("queens count as spades", "Ann plays 5S; Ben plays QH; Cy plays 2S", []),
         ("queens count as spades", "Ann plays QH", ["Ann"]),
+        (COUNT, "Ann plays 9C; Ann plays 10H; Ann says six", ["Ann"]),  # for the wrong card alone
+        (COUNT, "Ann plays 9C; Ann plays 10H; Ann says seven", ["Ann"]),
     ],
 )
 def test_the_rule_catches_just_those_who_break_it(sentence, moves, culprits):
@@ -103,6 +106,13 @@ def test_a_phrase_that_is_not_due_costs_a_card_only_with_the_option(moves, culpr
     strict = standing(played(rule, moves, ["undue-phrases"]))
     assert [player for player, _ in strict] == culprits
     assert standing(played(rule, moves)) == [one for one in strict if one[1] != "undue-phrases"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "word"), [("on a 2 say its suit", "clubs"), ("on a 2 say the dealer's name", "Cy")]
+)
+def test_a_suit_or_a_name_by_itself_is_only_talk(rule, word):
+    assert standing(played(rule, f"Ann plays 6H; Ann says {word}", ["undue-phrases"])) == []
 
 
 @pytest.mark.parametrize("sentence", SENTENCES)

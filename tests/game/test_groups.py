@@ -110,6 +110,7 @@ def test_a_slip_in_the_name_starts_no_group_and_a_group_in_play_is_left_alone():
 def test_resuming_passes_over_a_practice_names_the_evening_and_applies_flags_next_round():
     first_evening()
     referee("train", "--name", "Pat", "--mute", typed="quit\n")
+    evening("scores", "--players", "Ed,Flo")
     lines = "new round; flip 5H; Dee plays 2H; Dee says mao; "
     resumed = evening(
         lines, "--resume", "--players", "Ann,Dee", "--with", "fuzzy-worms", "--hand", 3
@@ -118,3 +119,18 @@ def test_resuming_passes_over_a_practice_names_the_evening_and_applies_flags_nex
     assert "round 1 of Fridays's evening" in notices and "I ignore --hand" in notices
     assert "Dee: failure to say fuzzy worms. One card." in announced(resumed)
     assert len(load_group("Fridays").evenings) == 1
+
+
+def test_flags_lose_neither_a_winners_rule_nor_the_one_that_it_replaced():
+    first_evening("add anyway rule by Ben: uno; add anyway rule by Cy: aces skip two")
+    assert "rule 2, by Ben" in refusal(
+        "play", "--keyboard", "--group", "Fridays", "--with", "last-card"
+    )
+    assert "ace-skips" not in load_group("Fridays").rules
+    evening("", "--group", "Fridays", "--without", "house-three")
+    assert {"uno", "ace-skips"} <= load_group("Fridays").rules.keys()
+
+
+def test_an_added_rule_is_called_by_its_number():
+    done = first_evening("add anyway rule bow on a king; new round; flip 5H; Cy calls Ben 2")
+    assert "Ben: failure to bow. One card." in announced(done)

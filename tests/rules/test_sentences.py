@@ -14,7 +14,7 @@ from referee.rules.loader import load_ruleset
 from referee.rules.read_back import read_back
 from referee.rules.ruleset import make_rule
 from referee.rules.sentences import NotUnderstoodError, grammar, parse_sentence
-from referee.rules.sentences.readings import builder_for
+from referee.rules.sentences.readings import COST_OF, builder_for
 from referee.rules.sentences.words import split
 from tests.support import helpers
 from tests.support.helpers import referee, script, standing
@@ -74,6 +74,7 @@ def test_any_trigger_goes_with_any_effects(shape, trigger, effects, joint):
         ("on a five say thank you, sir", "'sir'", 'on a five say "thank you, sir"'),
         ("on an ace, say ace loudly", "'loudly'", "on an ace, say ace"),
         ("on a 6 say hi unless it rains", "'unless it rains'", "on a 6 say hi"),
+        ("on a 6 say hello backwards", "'backwards'", "on a 6 say hello"),
         ("kings", "half a rule", "kings, say hello"),
         ("go again", "half a rule", "on a king, go again"),
     ],
@@ -134,6 +135,7 @@ def test_every_rule_of_the_grammar_has_a_meaning_and_every_word_can_be_typed():
         passes_its_child_up = rule.options.expand1 and not rule.alias
         if not (passes_its_child_up or rule.origin.name.startswith("_")):
             assert callable(builder_for(str(rule.alias or rule.origin.name)))
+    assert all(map(builder_for, COST_OF))
     known = grammar.vocabulary()
     lost = {word for word in known if [one.text for one in split(word, known)] != [word]}
     assert lost == {"a"}  # which `split` puts in only where it matters

@@ -3,7 +3,7 @@
 `words.py` reduces the sentence to plain words, and `grammar.py` parses them with the .lark files.
 `readings.py` then works up the tree. Each rule of the grammar has a function or a constant of the
 same name that gives its meaning, or None for nonsense such as "a red black card". The cheapest
-meaning wins, and `refusals.py` says what went wrong if there is none.
+meaning wins, and `understanding.py` says what went wrong if there is none.
 
 To teach it a new word, add it to words.lark. For a new form, add a line to a .lark file, and its
 meaning to the module that the file names.

@@ -90,7 +90,7 @@ def stacking(earlier: tuple[Effect, ...], *_rank: Word) -> tuple[Effect, ...]:
 def after_a_phrase(earlier: tuple[Effect, ...], effect: Effect) -> tuple[Effect, ...] | None:
     """With no comma, "say hello go again" has two readings that tie, and so it is refused."""
     is_plain = effect.is_subject or effect.settings.keys() & _TOLD_FROM_A_PHRASE
-    may_be_its_end = "say" in earlier[-1].settings and is_plain and effect != draw()
+    may_be_its_end = "say" in earlier[-1].settings and is_plain and effect not in (draw(), knock(1))
     return more_effects(earlier, effect) if may_be_its_end else None
 
 
@@ -109,7 +109,8 @@ def skip(players: Amount = 1) -> Effect:
 
 
 def skip_somebody(who: str = "next") -> Effect:
-    return replace(skip(), who=who)
+    """To "skip a player" is to skip the next one."""
+    return replace(skip(), who="next" if who == "player" else who)
 
 
 def draw(cards: Amount = 1) -> Effect:
@@ -189,6 +190,8 @@ def forbid(wording: str) -> Effect | None:
 
 
 def say(wording: str) -> Effect:
+    if wording == "{hand}":  # a player may leave out the cards that they have yet to take
+        wording += " | {hand - owed}"
     return does(say=wording)
 
 
@@ -235,6 +238,11 @@ def gesture(verb: Word, *rest: Word) -> Effect | None:
     if any(word.text in ("and", "then", "if", "when", "whenever", "say") for word in rest):
         return None
     return does(called=" ".join(["failure to", verb.text, *to_words(typed(rest))]))
+
+
+def naming(*words: Word) -> Effect | None:
+    """As in "name a Beatle"."""
+    return gesture(Word("name", ""), *words[1:])
 
 
 def manner(*_words: Word) -> Effect:

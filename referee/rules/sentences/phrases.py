@@ -45,6 +45,8 @@ CONSTANTS = {
     "the_whole_card": _WHOLE_CARD,
     "the_whole_card_beneath": _WHOLE_CARD.replace("card", "beneath"),
     "opposite_colour": "{'black' if card.colour == 'red' else 'red'}",
+    "any_colour": "red/black",
+    "any_rank": "/".join(RANK_NAMES),
     "own_name": "{player}",
     "the_direction": "{direction}",
     "running_total": f"{{{RUNNING_TOTAL}}}",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import accumulate, product
 from typing import Any
 
@@ -25,19 +25,19 @@ MOST_READINGS = 12  # that are kept of any stretch of words
 _COSTS = {
     # Free text is dearest, so that "go again" is read as an effect wherever it can be.
     15: "two_words",
-    10: "phrase",
+    10: "phrase naming",
     9: "gesture",
     # Loose forms yield to any other reading: "6 8 or 9" is a list, but "two 8s" is a run.
     3: "either ranks_with_no_comma in_a_row",
     2: "bare_run nth_in_a_row rank_and_suit listed_kinds kind_to_kind spoken_number",
     # Fewer and larger parts are better.
     1: "both laid_on laid_on_a_run any_of only_if unless banned after_drawing manner counts_as "
-    "counts_as_suit run_together feature_of_the_card",
+    "counts_as_suit run_together feature_of_the_card pass_card",
     # These are told by a word that a looser rule would pass over.
     -1: "for_the_chosen_rank addressed in_order_to if_it_changes must_call",
     -10: "word_list",
 }
-_COST_OF = {rule: cost for cost, rules in _COSTS.items() for rule in rules.split()}
+COST_OF = {rule: cost for cost, rules in _COSTS.items() for rule in rules.split()}
 _MODULES: tuple[Any, ...] = (cards, comparisons, effects, phrases, runs, statements, triggers)
 
 
@@ -60,8 +60,9 @@ def builder_for(rule: str) -> Callable[..., Any]:
     constants = {name: value for one in _MODULES for name, value in one.CONSTANTS.items()}
     if rule in constants:
         return lambda: constants[rule]
-    functions: list[Any] = [getattr(module, rule, None) for module in _MODULES]
-    return partial(next(filter(callable, functions)))
+    functions = (getattr(module, rule, None) for module in _MODULES)
+    builder: Callable[..., Any] = next(one for one in functions if callable(one))
+    return builder
 
 
 class _Reader:
@@ -89,7 +90,7 @@ class _Reader:
         build, found = builder_for(str(tree.data)), []
         for parts in product(*children):
             if (meaning := build(*(part.meaning for part in parts))) is not None:
-                cost = _COST_OF.get(tree.data, 0) + sum(part.cost for part in parts)
+                cost = COST_OF.get(tree.data, 0) + sum(part.cost for part in parts)
                 found.append(Reading(meaning, cost))
         return found
 

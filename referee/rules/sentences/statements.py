@@ -115,19 +115,36 @@ def alone(one: Statement) -> Statements:
 
 
 def several(earlier: Statements, later: Statements) -> Statements | None:
-    """In "kings skip, and if it is red say hello", the second rule is about kings too."""
+    *others, last = earlier
     first, *rest = later
-    if not first.trigger.refers_back:
-        return *earlier, *later
-    last = earlier[-1]
-    tests = (test for test in last.trigger.tests if test != last.proviso)
-    within = only_if(
-        Statement(replace(last.trigger, tests=tuple(tests)), first.effects), first.trigger
+    if _narrows(first.trigger, last.trigger):
+        tests = tuple(test for test in last.trigger.tests if test != last.proviso)
+        inherited = Statement(replace(last.trigger, tests=tests), first.effects)
+        narrower = only_if(inherited, first.trigger)
+        return (*earlier, narrower, *rest) if narrower else None
+    if first.trigger.test.startswith(f"streak({last.trigger.test})") and _both_speak(last, first):
+        # In "on a 7 say one thing, on a second 7 say another", the second says only the other.
+        last = unless(last, first.trigger) or last
+    return *others, last, *later
+
+
+def _narrows(later: Trigger, earlier: Trigger) -> bool:
+    """In "kings skip, and if it is red say hello", the second rule is about kings too."""
+    is_a_rank = earlier.card and "rank" in earlier.card.facets and not earlier.refers_back
+    return (
+        later.refers_back and bool(is_a_rank) and not (later.card and "rank" in later.card.facets)
     )
-    return (*earlier, within, *rest) if within else None
 
 
-run_together = several
+def _both_speak(first: Statement, second: Statement) -> bool:
+    return "say" in first.effects[-1].settings and "say" in second.effects[0].settings
+
+
+def run_together(earlier: Statements, later: Statements) -> Statements | None:
+    """With no comma, the end of a phrase could pass for a rule."""
+    ends_in_a_phrase = "say" in earlier[-1].effects[-1].settings
+    is_clear = _both_speak(earlier[-1], later[0]) or not ends_in_a_phrase
+    return several(earlier, later) if is_clear else None
 
 
 def and_another_phrase(earlier: Statements, wording: str, trigger: Trigger) -> Statements | None:

@@ -125,7 +125,12 @@ def other_card_is(card: str, kind: Kind) -> Trigger:
 
 
 def it_is(what: Kind | Trigger) -> Trigger:
-    return Trigger(what.tests, refers_back=True)
+    card = replace(what, is_noun=False) if isinstance(what, Kind) else None
+    return Trigger(what.tests, card=card, refers_back=True)
+
+
+def going_out_on(kind: Kind) -> Trigger:
+    return Trigger((GOING_OUT, *kind.tests), card=kind)
 
 
 def every_nth(nth: int, kind: Kind) -> Trigger:

@@ -74,10 +74,13 @@ def _refusal(words: Sequence[Word]) -> str:
     else:
         problem = f"'{before}' is half a rule. Say both when it applies and what happens."
     nearest = [*_mended(words), *filter(None, [f"{before} {after}".strip(), before, after])]
-    phrase = f'"{typed(words[start:])}"' if stray else "hello"
-    completed = [f"{before}, say {phrase}", f"on a king, {after or before}", "on a king, say hello"]
-    offers = _understood(nearest)[:MOST_OFFERS] or _understood(completed)[:1]
-    return f"{problem} Try {' or '.join(f'‘{offer}’' for offer in offers)}."
+    if not stray:
+        nearest += [f"{before}, say hello", f"on a king, {before}"] * (not after)
+    elif not (after or any(map(_means_say, words))):
+        nearest.append(f'{before}, say "{stray}"')
+    if offers := _understood(nearest)[:MOST_OFFERS]:
+        return f"{problem} The nearest that I can follow: {' or '.join(f'‘{o}’' for o in offers)}."
+    return f"{problem} Try the shape of ‘a heart on a 7, say hello’, with any phrase in quotes."
 
 
 def _mended(words: Sequence[Word]) -> Iterator[str]:

@@ -105,7 +105,8 @@ def _article(before: str, dropped: str, word: str) -> str:
 
     And in "a red seven or an eight", the eight need not be red.
     """
-    if dropped in ("a", "an") and word in ("suit", "rank", "number", "value", "new"):
+    is_a_choice = word in ("suit", "rank", "number", "value", "colour", "new") or before == "name"
+    if dropped in ("a", "an") and is_a_choice:
         return "any" * (before in ("name", "say", "call", "pick", "choose", "select", "of"))
     return "a" * (dropped in _ARTICLES and before in ("or", "and") and word in RANK_WORDS.values())
 
