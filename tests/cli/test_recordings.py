@@ -119,7 +119,7 @@ def test_ctrl_c_ends_in_order(tmp_path):
         (["see", SCRIPT], "not a picture"),
         (["judge", "nowhere.mao"], "Check the path"),
         (["hear", "--list", SCRIPT], "file,phrase"),
-        (["rules", "add", "be nice"], "Try it like"),
+        (["rules", "add", "be nice"], "Try the shape of"),
     ],
     ids=lambda value: value if isinstance(value, str) else value[0],
 )
