@@ -6,6 +6,7 @@ const USUAL_ZONES = { pile: [0.42, 0.24, 0.3, 0.52], stock: [0.24, 0.33, 0.15, 0
 let profile = {};
 let version = 0;
 let dragged = false;
+let dragging = false;
 
 export const wasDragged = () => dragged;
 
@@ -34,6 +35,7 @@ function onDrag(handle, move) {
   handle.onpointerdown = (down) => {
     down.stopPropagation();
     handle.setPointerCapture(down.pointerId);
+    dragging = true;
     const box = byId("plan").getBoundingClientRect();
     const place = (event) => [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
     let last = place(down);
@@ -46,6 +48,7 @@ function onDrag(handle, move) {
       handle.onpointermove = null;
       version += 1;
       dragged = true;
+      dragging = false;
     };
   };
 }
@@ -89,6 +92,7 @@ function seatMark([name, firstBearing]) {
 }
 
 export function drawLayout(names) {
+  if (dragging) return; // a mark that is drawn again drops out of the hand
   draw("marks", [names, version, aspect().toFixed(1)], () => [
     ...Object.keys(USUAL_ZONES).map(zoneMark),
     ...Object.entries(currentProfile(names).seats).map(seatMark),
