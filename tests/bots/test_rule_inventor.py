@@ -8,7 +8,7 @@ from referee.bots.rule_inventor import PHRASES, Difficulty, Inventor, invent_rul
 from referee.domain.words import to_words
 from referee.rules.loader import load_ruleset
 from referee.rules.sentences import parse_sentence
-from tests.support.helpers import referee
+from tests.support.helpers import referee, spawn
 
 
 @pytest.mark.parametrize("difficulty", Difficulty)
@@ -40,6 +40,6 @@ def test_the_recogniser_knows_every_invented_phrase(recogniser):
 
 def test_invent_prints_the_same_playable_file_for_the_same_seed(tmp_path):
     text = referee("rules", "invent", "--seed", 7, "--count", 3).stdout
-    assert text == referee("rules", "invent", "--seed", 7, "--count", 3).stdout
+    assert text == spawn(["rules", "invent", "--seed", "7", "--count", "3"]).stdout
     (tmp_path / "secret.toml").write_text(text)
     assert len(load_ruleset(tmp_path / "secret.toml").ids - load_ruleset("core").ids) == 3

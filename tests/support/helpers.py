@@ -1,5 +1,6 @@
 """Running the referee as a user does, and writing games briefly."""
 
+import io
 import json
 import queue
 import signal
@@ -8,20 +9,45 @@ import sys
 import threading
 import time
 from pathlib import Path
+from unittest import mock
 
+import pytest
+
+from referee.cli import main
 from referee.script import parse_script
 from referee.simulator.soundtrack import in_blocks
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/samples"
 COMMAND = [sys.executable, "-m", "referee"]
+TEXT_COMMANDS = {"group", "judge", "progress", "rules", "transcript"}
 PATIENCE = 90  # seconds: only so that a broken test ends. It measures nothing
 
 
-def referee(*arguments, typed="", status=0):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], input=typed, capture_output=True, text=True, timeout=300
+def spawn(arguments, typed=""):
+    return subprocess.run(
+        [*COMMAND, *arguments], input=typed, capture_output=True, text=True, timeout=300
     )
+
+
+def call_main(arguments, typed):
+    out, errors = io.StringIO(), io.StringIO()
+    streams = {"stdin": io.StringIO(typed), "stdout": out, "stderr": errors}
+    with (
+        mock.patch.multiple(sys, argv=["referee", *arguments], **streams),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(
+        arguments, ended.value.code, out.getvalue(), errors.getvalue()
+    )
+
+
+def referee(*arguments, typed="", status=0):
+    """A command that opens no device runs in this process, which saves a second each time."""
+    words = [str(argument) for argument in arguments]
+    opens_no_device = words[0] in TEXT_COMMANDS or "--keyboard" in words
+    done = (call_main if opens_no_device else spawn)(words, typed)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr
     return done
