@@ -180,7 +180,7 @@ def test_a_damaged_file_is_read_or_refused_by_name(tmp_path, sample, read, data)
         assert sample.name in str(error)
 
 
-@settings(max_examples=30)
+@settings(max_examples=100)
 @given(
     st.one_of(
         st.text(max_size=30),

@@ -68,9 +68,9 @@ def evening(tmp_path):
     return tmp_path / "whole"
 
 
-def test_killed_part_way_it_resumes_to_the_same_rulings(evening, tmp_path):
+def test_killed_after_any_line_it_resumes_to_the_same_rulings(evening, tmp_path):
     assert standings(evening)[3] == [("Ben", "house-one"), ("Dee", "turn-order")]
-    for place in range(1, len(EVENING), 3):
+    for place in range(1, len(EVENING)):
         folder = tmp_path / str(place)
         with Running(*START, "--out", folder) as game:
             for line in [*EVENING[:place], "scores"]:
