@@ -147,9 +147,12 @@ class CommandHandler:
         return pending[-1] if pending and self.session.now - pending[-1].at < RECENTLY else None
 
     def _settle(self) -> None:
-        session = self.session
-        if suspected := self._latest_suspicion():
-            reason = reason_for(suspected, session.round.ruleset.customs, session.learners)
-            session.say("It looked like this to me.", f"{culprit(suspected)}:", f"{reason}.")
-        else:
+        """Answers with the latest penalty or suspicion."""
+        session, game = self.session, self.session.round
+        recent = [p for p in (*game.open_suspicions, *game.penalties) if game.now - p.at < RECENTLY]
+        if not (foul := max(recent[::-1], key=lambda p: p.at, default=None)):
             session.say("I noticed no foul.")
+            return
+        verdict = "Yes." if foul in game.penalties else "It looked like this to me."
+        reason = reason_for(foul, game.ruleset.customs, session.learners)
+        session.say(verdict, f"{culprit(foul)}:", f"{reason}.")
