@@ -8,6 +8,11 @@ from rapidfuzz import fuzz, process
 class RefereeError(Exception):
     """A problem that the user can fix. The message names the cause and the remedy."""
 
+    def __init__(self, message: str, at_terminal: str = "") -> None:
+        """Flags and commands go in `at_terminal`, which the console leaves out."""
+        super().__init__(f"{message} {at_terminal}".strip())
+        self.message = message
+
 
 def did_you_mean(word: str, choices: Iterable[str], most: int = 24) -> str:
     """A remedy for an unknown word: its nearest spelling, or else a list of the choices."""

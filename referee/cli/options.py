@@ -39,7 +39,10 @@ Microphone = Annotated[str, Option(help="Its name or number.")]
 Speaker = Annotated[str, Option(help="The loudspeaker's name or number.")]
 SpeechModel = Annotated[Path | None, Option(help="The folder of a Vosk model.")]
 Lan = Annotated[bool, Option("--lan", help="Let phones on this network open the console.")]
-Port = Annotated[int, Option(min=0, max=65535, help="Of the console. 0 takes any free one.")]
+Port = Annotated[
+    int,
+    Option(min=0, max=65535, help="Of the console. Default: the last one, or any that is free."),
+]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the console's address.")]
 
 

@@ -8,7 +8,7 @@ from referee.domain import events
 from referee.domain.rulings import Penalty
 from referee.engine.round import Round
 from referee.game.announcements import Announcement, Notice
-from referee.game.session import Entry, RoundBegan, Session
+from referee.game.session import ROUND_CANCELLED, Entry, Note, RoundBegan, Session
 from referee.transcript.wording import describe_move, printable, timestamp
 
 
@@ -68,17 +68,20 @@ class JsonPrinter:
                     print_json(type="draw", at=at, player=player)
             case events.Flip(at, card):
                 print_json(type="flip", at=at, card=card and str(card))
-            case events.Undo(at):
+            case events.Undo(at, None):
                 print_json(type="undo", at=at)
             case Announcement() | Notice():
                 print_json(type=type(entry).__name__.lower(), at=entry.at, text=entry.text)
             case RoundBegan(hidden=hidden):
-                self._earlier = self._summary()
-                self._rounds = [(self._session.round, hidden)]
+                # The round before stays open, since the new one may yet be cancelled.
+                self._earlier = self._summary(self._rounds[:-1])
+                self._rounds = [*self._rounds[-1:], (self._session.round, hidden)]
+            case Note(kind=kind) if kind == ROUND_CANCELLED:
+                self._rounds.pop()
 
     def finish(self) -> None:
-        print_json(type="summary", **self._summary())
+        print_json(type="summary", **self._summary(self._rounds))
 
-    def _summary(self) -> dict[str, list[Any]]:
-        summaries = [self._earlier, *(summary_of(*latest) for latest in self._rounds)]
+    def _summary(self, rounds: list[tuple[Round, frozenset[str]]]) -> dict[str, list[Any]]:
+        summaries = [self._earlier, *(summary_of(*latest) for latest in rounds)]
         return {key: [item for one in summaries for item in one[key]] for key in self._earlier}

@@ -2,7 +2,6 @@
 
 import io
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,20 +11,11 @@ from referee.cli.printers import warn
 from referee.domain.words import plural
 from referee.errors import RefereeError
 from referee.storage import files
-from referee.transcript import exports
-from referee.transcript.archive import Archive, find_session, read_archive
+from referee.transcript.archive import find_session, read_archive
+from referee.transcript.formats import Format, export
 from referee.transcript.journal import list_sessions, sessions_folder
-from referee.transcript.narrative import narrate
 from referee.transcript.summary import read_summary
 from referee.transcript.wording import printable
-
-
-class Format(StrEnum):
-    MD = "md"
-    HTML = "html"
-    CSV = "csv"
-    SRT = "srt"
-    MAO = "mao"
 
 
 def transcript(
@@ -49,32 +39,14 @@ def transcript(
     if out and not format_ and out.suffix.lower() not in ("", ".txt", f".{by_suffix}"):
         raise RefereeError(f"I cannot write {out.suffix} files. Use one of: {', '.join(Format)}.")
     kind = format_ or by_suffix
-    text = _export(archive, kind, number, reveal)
+    text = export(archive, kind, number, reveal)
     if out:
-        # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
-        files.write_new(out, "\ufeff" + text if kind is Format.CSV else text)
+        files.write_new(out, kind.for_a_file(text))
         warn(f"Saved {out}")
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     print(text, end="")
-
-
-def _export(archive: Archive, kind: Format, number: int | None, reveal: bool) -> str:
-    if kind is Format.MAO:
-        return exports.as_script(archive.round(number), reveal)
-    narratives = narrate(archive, reveal, number)
-    match kind:
-        case Format.HTML:
-            from referee.transcript.page import as_page
-
-            return as_page(archive, narratives)
-        case Format.CSV:
-            return exports.as_csv(narratives)
-        case Format.SRT:
-            return exports.as_subtitles(narratives)
-        case Format.MD:
-            return exports.as_markdown(archive, narratives)
 
 
 def _list() -> None:

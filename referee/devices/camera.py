@@ -105,7 +105,8 @@ class Camera:
         if not capture.isOpened():
             raise RefereeError(
                 f"Cannot open camera {source}. Plug it in, close other programs that use it, allow "
-                "the terminal to use it, or choose another with --camera (see referee devices)."
+                "the terminal to use it, or choose another.",
+                "Use --camera (see referee devices).",
             )
         return capture
 

@@ -39,7 +39,7 @@ class LiveFeed:
             if microphone:
                 self._camera.close()
                 raise
-            self._microphone_error = str(error).rstrip(".")
+            self._microphone_error = error.message.rstrip(".")
 
     def read(self) -> list[Capture]:
         time.sleep(POLL_INTERVAL)

@@ -49,7 +49,8 @@ class Microphone:
                 return found
             case complaint:
                 self._worker.communicate()
-                raise RefereeError(complaint or "The microphone's driver failed. Plug it in again.")
+                cause = complaint or "The microphone's driver failed. Plug it in again."
+                raise RefereeError(cause, "See referee devices, and --microphone.")
 
     def _receive(self) -> Any:
         """The worker's next message, or None once it has ended."""

@@ -45,9 +45,7 @@ def _start_stream(device: dict[str, Any], callback: Any) -> Any:
             return stream
         except sounddevice.PortAudioError as error:
             cause = error.args[0]
-    raise RefereeError(
-        f"Cannot open the microphone '{device['name']}': {cause}. Choose another with --microphone."
-    )
+    raise RefereeError(f"Cannot open the microphone '{device['name']}': {cause}. Choose another.")
 
 
 def _send(message: object) -> None:
@@ -59,6 +57,6 @@ if __name__ == "__main__":
     try:
         record(sys.argv[1])
     except RefereeError as error:
-        _send(str(error))
+        _send(error.message)
     finally:
         os._exit(1)  # an ordinary exit would wait for PortAudio

@@ -92,7 +92,7 @@ def join_parts(file: Path) -> None:
     if subprocess.run(command, capture_output=True, check=False).returncode:
         file.unlink(missing_ok=True)
         raise RefereeError(
-            f"Cannot make {file}. Free some space, and play it with --video to try again."
+            f"Cannot make {file}. Free some space.", "Then play it with --video to try again."
         )
     picture.unlink()
     sound.unlink()

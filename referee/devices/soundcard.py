@@ -36,7 +36,7 @@ def find_device(wanted: str, direction: Direction) -> dict[str, Any]:
     sounddevice, names = portaudio(), device_names(direction)
     kind = "microphone" if direction == "input" else "loudspeaker"
     if not names:
-        raise RefereeError(f"No {kind} was found. Plug one in, or run referee doctor.")
+        raise RefereeError(f"No {kind} was found. Plug one in.", "Or run referee doctor.")
     if not wanted:
         default_device = sounddevice.default.device[direction]
         number = default_device if default_device in names else min(names)

@@ -129,5 +129,5 @@ def open_voice(loudspeaker: str, clock: Clock, notify: Callable[[str], None]) ->
     try:
         return Voice(loudspeaker, clock, notify)
     except RefereeError as error:
-        notify(f"Rulings are shown and not spoken. {error}")
+        notify(f"Rulings are shown and not spoken. {error.message}")
         return None

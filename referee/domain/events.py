@@ -107,7 +107,16 @@ class AnyoneStarts(Event):
 
 @dataclass(frozen=True)
 class Undo(Event):
-    """The latest move never happened, nor did the penalties that it brought."""
+    """A move never happened, nor did the penalties that it brought."""
+
+    move_at: float | None = None  # None: the latest
+
+
+@dataclass(frozen=True)
+class Retract(Event):
+    """The table takes one of its decisions back, and the round goes as it would have without it."""
+
+    decision: Event
 
 
 @dataclass(frozen=True)
@@ -199,7 +208,8 @@ class SetDirection(Event):
 @dataclass(frozen=True)
 class SetCount(Event):
     player: str
-    count: int
+    count: int  # in the hand
+    owed: int = 0  # still to be taken
 
 
 # What the interpreter rules

@@ -163,7 +163,7 @@ def _give_or_hold(state: State, penalty: Penalty, cause: Cause) -> None:
         if ledger.repeatable is None:
             ledger.suspicions[penalty.id] = penalty
             ledger.new_rulings.append(Suspicion(penalty.at, penalty))
-    elif ledger.repeatable is None or penalty.id in ledger.repeatable:
+    elif ledger.may_give(penalty):
         _give(state, penalty, cause.chain)
 
 

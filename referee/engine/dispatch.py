@@ -126,9 +126,9 @@ def _apply_table_event(state: State, event: Event) -> list[Event]:
             turns.give_turn(state, player)
         case events.SetDirection(_, clockwise):
             state.clockwise = clockwise
-        case events.SetCount(_, player, count):
+        case events.SetCount(_, player, count, owed):
             hand = state.hands[player]
-            hand.count, hand.owed, hand.doubtful = count, 0, False
+            hand.count, hand.owed, hand.doubtful = count + owed, owed, False
         case events.DoubtCount(_, player):
             state.hands[player].doubtful = True
             for duty in state.open_duties():

@@ -128,13 +128,24 @@ class Evening:
         """
         if by_custom:
             self.check_custom(self.may_add, "add")
-        self.ruleset, replaced = with_added(self.ruleset, name, rule, self.added_rules)
+        ruleset, replaced = with_added(self.ruleset, name, rule, self.added_rules)
+        self.adopt(name, ruleset, replaced, signed)
+        self.changes += by_custom
+
+    def adopt(
+        self,
+        name: str,
+        ruleset: Ruleset,
+        replaced: dict[str, Rule],
+        signed: tuple[str, datetime.date] | None,
+    ) -> None:
+        """Takes on the ruleset in which `with_added` has placed this rule."""
+        self.ruleset = ruleset
         if signed:
             (author, date), number = signed, self.next_rule_number
             self.credits.pop(name, None)  # so that the credits stay in order
             self.credits[name] = Credit(number=number, author=author, date=date, replaced=replaced)
         self.added.append(name)
-        self.changes += by_custom
 
     def drop_rule(self, name: str, by_custom: bool = True) -> None:
         self.ruleset.rule(name)  # raises if there is no such rule
@@ -158,7 +169,9 @@ class Evening:
                 if credit.author == self._chooser():
                     self.changes = 0
                 return
-        raise RefereeError("No new rule is waiting for the next round. Type 'rules' to list all.")
+        raise RefereeError(
+            "No new rule is waiting for the next round.", "Type 'rules' to list all."
+        )
 
     def check_custom(self, allowed: bool, verb: str) -> None:
         if allowed and self.rule_maker:
@@ -167,7 +180,9 @@ class Evening:
         why = f"one rule is changed after {plural(customs.next_round.wins_needed, 'win')}"
         if not allowed:
             why = f"it is not the custom to {verb} rules"
-        raise RefereeError(f"In {customs.name}, {why}. If the table agrees: {verb} anyway rule …")
+        raise RefereeError(
+            f"In {customs.name}, {why}.", f"If the table agrees: {verb} anyway rule …"
+        )
 
     def _chooser(self) -> str | None:
         custom = self.ruleset.customs.next_round

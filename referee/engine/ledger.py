@@ -23,6 +23,8 @@ class Ledger:
     findings: list[Penalty | Eliminated] = field(default_factory=list)
     # While a round is replayed, only these penalties may be given again.
     repeatable: set[int] | None = None
+    # The same while a decision is retracted, which also finds every suspicion again.
+    allowed: set[int] | None = None
     charged: set[int] = field(default_factory=set)  # every penalty given, even if withdrawn since
     _ids: dict[tuple[float, str, str, int], int] = field(default_factory=dict)
     _repeats: Counter[tuple[float, str, str]] = field(default_factory=Counter)
@@ -46,9 +48,18 @@ class Ledger:
         kinds = {penalty.offence, "all", NOBODY if penalty.player == NOBODY else "all"}
         return penalty.offence != "called" and bool(self.suspended & kinds)
 
+    def may_give(self, penalty: Penalty) -> bool:
+        return all(ids is None or penalty.id in ids for ids in (self.repeatable, self.allowed))
+
+    def blank(self, allowed: set[int]) -> "Ledger":
+        return Ledger(allowed=allowed, _ids=self._ids)
+
     def for_replay(self) -> "Ledger":
         return Ledger(
-            suspicions=dict(self.suspicions), repeatable=set(self.charged), _ids=self._ids
+            suspicions=dict(self.suspicions),
+            repeatable=set(self.charged),
+            allowed=self.allowed,
+            _ids=self._ids,
         )
 
     def fork(self) -> "Ledger":

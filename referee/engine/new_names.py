@@ -13,6 +13,11 @@ from referee.rules.situation import Situation
 _BANS = {"name-of-game": "the name of the game", "swearing": "swearing"}
 
 
+def as_one_word(name: str) -> str:
+    """A line of a script starts with a name, so "Mary Jo" plays as Mary-Jo."""
+    return "-".join(name.split())
+
+
 def check_new_name(name: str, others: Sequence[str], ruleset: Ruleset) -> None:
     if fault := _fault(name, others, ruleset):
         raise RefereeError(f"'{name[:40]}' will not do as a name: {fault}. Use a nickname.")

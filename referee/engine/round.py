@@ -1,7 +1,7 @@
 """One round of Mao: events in, rulings out. `RoundView` has the questions that it answers."""
 
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
@@ -18,13 +18,21 @@ SAME_TIME = 1.0  # seconds by which the interpreter's clock may differ from the 
 _MOVES = events.Play | events.Draw | events.CannotDraw
 
 
+@dataclass
+class Step:
+    event: Event
+    settled: list[Event]  # as it is to be applied again: see `dispatch.apply`
+
+
 class Round(RoundView):
     """Give it events in time order, and it answers each with the rulings that follow."""
 
     def __init__(self, ruleset: Ruleset, setup: Setup) -> None:
         super().__init__(State(ruleset, setup, Ledger()))
         self.ruleset, self.setup = ruleset, setup
-        self._history: list[Event] = []
+        self._history: list[Event] = []  # as corrected
+        self._steps: list[Step] = []  # as they came, less those that were retracted
+        self._ever_charged: set[int] = set()  # the ledger forgets those that a correction removes
         self._anyone_may_start = False
 
     @property
@@ -43,6 +51,11 @@ class Round(RoundView):
         """What an `Undo` would take back."""
         return undoing.latest_move(self._history)
 
+    @property
+    def history(self) -> list[Event]:
+        """The round's events, with every correction made."""
+        return list(self._history)
+
     def advance(self, moment: float) -> list[Ruling]:
         """Moves time on, and rules on every deadline before this moment."""
         deadlines.advance(self._state, moment)
@@ -53,11 +66,14 @@ class Round(RoundView):
         if player != NOBODY and player not in self.setup.players:
             event = replace(event, **{"player": player_named(player, self.setup.players)})  # type: ignore[arg-type]
         rulings = self.advance(event.at)
+        if isinstance(event, events.Retract):
+            return rulings + self._retract(event.decision)
+        self._steps.append(step := Step(event, [event]))
         if isinstance(event, events.Undo):
             return rulings + self._undo(event)
         if (amended := self._amended(event)) is not None:
             return rulings + self._replay(amended)
-        self._record(event)
+        step.settled = self._record(event)
         return rulings + self._take_new_rulings()
 
     def forget(self, penalty: Penalty) -> None:
@@ -68,14 +84,16 @@ class Round(RoundView):
     def fork(self) -> "Round":
         """A copy on which to try a move out."""
         twin = copy(self)
-        vars(twin).update(_state=self.copy_of_state(), _history=list(self._history))
+        vars(twin).update(_state=self.copy_of_state())
+        for name in ("_history", "_steps", "_ever_charged"):
+            setattr(twin, name, copy(getattr(self, name)))
         return twin
 
     def copy_of_state(self) -> State:
         """For the interpreter, whose hypotheses each play on with a state of their own."""
         return self._state.fork()
 
-    def _record(self, event: Event) -> None:
+    def _record(self, event: Event) -> list[Event]:
         state = self._state
         if isinstance(event, events.AnyoneStarts):
             self._anyone_may_start = not state.moves
@@ -83,15 +101,40 @@ class Round(RoundView):
             self._anyone_may_start = False
             deadlines.advance(state, event.at)
             turns.give_turn(state, starter)
-        self._history += dispatch.apply(state, event)
+        self._history += (settled := dispatch.apply(state, event))
         if self._anyone_may_start:
             state.clock = None
+        return settled
 
     def _undo(self, undo: events.Undo) -> list[Ruling]:
-        if not (move := self.latest_move):
+        if not (move := undoing.latest_move(self._history, undo.move_at)):
             return []
-        undoing.pardon(self._state.ledger, move)
+        self._ever_charged |= self.charged
+        undoing.pardon(self._state.ledger, self._history, move)
         return self._replay(undoing.without(self._history, move, undo))
+
+    def _retract(self, decision: Event) -> list[Ruling]:
+        """Applies every other event again. A penalty may return, but none is new."""
+        if not (matches := [step for step in self._steps if step.event == decision]):
+            return []
+        before, kept = self._state, [step for step in self._steps if step is not matches[-1]]
+        self._ever_charged |= self.charged
+        self._start_over(kept, before)
+        valid = [step for step in kept if not _is_invalidated(step.event, before, self._state)]
+        if len(valid) < len(kept):
+            self._start_over(valid, before)
+        back = (p for p in self.penalties if p.id not in before.ledger.standing)
+        again = [replace(penalty, at=self.now, refused=False) for penalty in back]
+        return [*self._changes_since(before), *again]
+
+    def _start_over(self, steps: list[Step], before: State) -> None:
+        self._state = State(self.ruleset, self.setup, before.ledger.blank(self._ever_charged))
+        self._history, self._anyone_may_start = [], False
+        for step in steps:
+            for event in step.settled:
+                self.apply(event)
+        self.advance(before.time.now)
+        self._steps, self._state.ledger.allowed = steps, None
 
     def _take_new_rulings(self) -> list[Ruling]:
         ledger = self._state.ledger
@@ -124,12 +167,16 @@ class Round(RoundView):
 
     def _replay(self, history: list[Event]) -> list[Ruling]:
         """Plays the round again. That may withdraw penalties, and never adds one in the past."""
-        before, now = self._state, self._state.time.now
+        before = self._state
+        self._ever_charged |= self.charged
         self._play_through(history, before)
         valid = [past for past in history if not _is_invalidated(past, before, self._state)]
         if len(valid) < len(history):
             self._play_through(valid, before)
-        ledger = self._state.ledger
+        return self._changes_since(before)
+
+    def _changes_since(self, before: State) -> list[Ruling]:
+        ledger, now = self._state.ledger, before.time.now
         gone = [p for p in before.ledger.standing.values() if p.id not in ledger.standing]
         won = [Won(now, player) for player in self._state.winners if player not in before.winners]
         return [*(Withdrawn(now, penalty) for penalty in gone), *won]

@@ -48,7 +48,11 @@ class Setup:
 def check_names(names: tuple[str, ...]) -> None:
     """Stored rounds must pass this for ever. Newer limits are in `new_names`."""
     if not 2 <= len(names) <= MOST_PLAYERS:
-        raise RefereeError(f"Mao takes 2 to {MOST_PLAYERS} players. List them as Ann,Ben,Cy.")
+        raise RefereeError(f"Mao takes 2 to {MOST_PLAYERS} players.", "List them as Ann,Ben,Cy.")
+    check_each_name(names)
+
+
+def check_each_name(names: tuple[str, ...]) -> None:
     for name in names:
         if not re.fullmatch(r"[^\s,:=#?\x00-\x1f]{1,30}", name):
             raise RefereeError(
@@ -57,7 +61,7 @@ def check_names(names: tuple[str, ...]) -> None:
             )
         if fold(name) in RESERVED_NAMES:
             raise RefereeError(
-                f"'{name}' will not do as a name: lines that start with it are commands. "
+                f"'{name}' will not do as a name: the referee has a use for that word. "
                 "Use a nickname."
             )
     if len({fold(name) for name in names}) < len(names):

@@ -1,5 +1,6 @@
-"""Taking the latest move out of a round's history, which is then replayed without it."""
+"""Taking a move out of a round's history, which is then replayed without it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,8 +25,9 @@ class Gap(Event):
     until: float
 
 
-def latest_move(history: Sequence[Event]) -> Event | None:
-    return next((past for past in reversed(history) if isinstance(past, UNDOABLE)), None)
+def latest_move(history: Sequence[Event], at: float | None = None) -> Event | None:
+    moves = (past for past in reversed(history) if isinstance(past, UNDOABLE))
+    return next((move for move in moves if at in (move.at, None)), None)
 
 
 def without(history: Sequence[Event], move: Event, undo: events.Undo) -> list[Event]:
@@ -39,15 +41,20 @@ def without(history: Sequence[Event], move: Event, undo: events.Undo) -> list[Ev
         recounts = isinstance(past, events.SetCount) and past.player == mover
         return recounts or isinstance(past, _AFTERMATH)
 
-    later = (past for past in history[place + 1 :] if not rests_on_the_move(past))
-    return [*earlier, Gap(move.at, undo.at), *later, undo]
+    moves = (n for n in range(place + 1, len(history)) if isinstance(history[n], UNDOABLE))
+    following = next(moves, len(history))
+    between = (past for past in history[place + 1 : following] if not rests_on_the_move(past))
+    later = history[following:] or [undo]
+    return [*earlier, Gap(move.at, later[0].at), *between, *later]
 
 
-def pardon(ledger: Ledger, move: Event) -> None:
+def pardon(ledger: Ledger, history: Sequence[Event], move: Event) -> None:
     """Keeps a replay from giving the mover's suspicions, or penalties for the move's words."""
     suspects = (getattr(move, "player", NOBODY), NOBODY)
+    later = (past.at for past in history if isinstance(past, UNDOABLE) and past.at > move.at)
+    until = next(later, math.inf)
     for penalty in [*ledger.standing.values(), *ledger.suspicions.values()]:
-        if penalty.player in suspects and penalty.since >= move.at:
+        if penalty.player in suspects and move.at <= penalty.since < until:
             ledger.suspicions.pop(penalty.id, None)
             if penalty.offence in _SAID_WITH_A_CARD:
                 ledger.charged.discard(penalty.id)

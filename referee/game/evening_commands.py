@@ -25,7 +25,7 @@ class EveningCommands:
             r"rules": rules.by_author,
             r"reveal": rules.reveal,
             r"join (\S+)(?: after (\S+))?": self._join,
-            r"leave (\S+)": self._leave,
+            r"leave (\S+)": self.leave,
             r"add (anyway )?(called )?rule(?: by ([^\s:]+))?:? (.+)": self._add_rule,
             r"add secret rule": rules.add_secret,
             r"cancel rule": rules.cancel,
@@ -48,7 +48,7 @@ class EveningCommands:
         self.session.evening_changed()
         return f"{name} plays from the next round."
 
-    def _leave(self, name: str) -> str:
+    def leave(self, name: str) -> str:
         session = self.session
         name = player_named(name, session.evening.players)
         session.evening.leave(name)

@@ -34,7 +34,7 @@ def load_group(name: str, remedy: str = "Start it with: referee group new") -> G
     if not file.exists():
         known = [other.stem for other in group_files()]
         nearest = f"{did_you_mean(file.stem, known)} " if known else ""
-        raise RefereeError(f"There is no group '{name}'. {nearest}{remedy}")
+        raise RefereeError(f"There is no group '{name}'. {nearest}".strip(), remedy)
     group = read_group(file)
     # A file that was copied under a new name is a new group, and must not be saved over the old.
     return group if group_file(group.name) == file else group.model_copy(update={"name": name})
@@ -45,8 +45,8 @@ def read_group(file: Path) -> Group:
     data = toml_files.parse_toml(text, str(file))
     if not {"players", "format"} <= {key.lower() for key in data}:
         raise RefereeError(
-            f"{file} is not a group: it needs a format and players. "
-            "Give a file that referee group export wrote."
+            f"{file} is not a group: it needs a format and players.",
+            "Give a file that referee group export wrote.",
         )
     try:
         return Group.model_validate(data)
@@ -81,7 +81,8 @@ def holding(name: str) -> Iterator[None]:
         raise RefereeError(f"The group {name} is playing now. End that evening first.") from None
     except OSError as error:
         raise RefereeError(
-            f"Cannot write in {groups_folder()}: {error.strerror}. Set REFEREE_HOME elsewhere."
+            f"Cannot write in {groups_folder()}: {error.strerror}. Make room, or allow it.",
+            "Or set REFEREE_HOME elsewhere.",
         ) from None
     try:
         yield

@@ -5,14 +5,15 @@ import datetime
 from referee.domain.words import rule_id
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
+from referee.game.rule_drafts import RuleDraft, draft_rule
 from referee.game.session import Session
-from referee.rules import added, loader
+from referee.rules import added
 from referee.rules.guesses import is_right
-from referee.rules.overlaps import on_the_same_trigger, superseded_by
-from referee.rules.read_back import read_back
+from referee.rules.read_back import warnings
 from referee.rules.ruleset import Ruleset
-from referee.rules.schema import Rule
-from referee.rules.sentences import called_rule, name_for, parse_sentence
+from referee.rules.sentences import parse_sentence
+
+SECRET_ADDED = "A rule that nobody knows is in force from the next round."
 
 
 class RuleCommands:
@@ -25,28 +26,32 @@ class RuleCommands:
         if by_custom:
             evening.check_custom(evening.may_add, "add")
         signature = player_named(author, evening.everyone) if author else evening.rule_maker
-        if not called and (shipped := loader.catalogue().get(rule_id(text))):
-            name, rule, words = rule_id(text), shipped, shipped.about
-        else:
-            name, rule = self._new_name(), called_rule(text) if called else parse_sentence(text)
-            words = read_back(rule, evening.ruleset, self._session.knows)
-        company = self._company_of(rule)
-        signed = signature or added.THE_TABLE, datetime.date.today()
-        evening.add_rule(name, rule, by_custom, signed)
-        self._session.evening_changed()
-        credit = evening.credits[name]
-        lines = [f"From the next round, {credit.label}:", words, *company]
-        if credit.replaced:
-            lines.append(f"It takes the place of a rule of {evening.ruleset.customs.name}.")
+        number = evening.next_rule_number
+        draft = draft_rule(evening.ruleset, evening.added_rules, number, text, called)
+        credit = self.adopt(draft, signature or added.THE_TABLE, by_custom)
+        lines = [f"From the next round, {credit.label}:", *self.read_back(draft)]
+        rule = draft.after.rules[draft.name]
         if any(clause.on == "called" for clause in (rule, *rule.also)):
             caller, accused, *_ = evening.players
             lines.append(f"Call it on the console, or as: {caller} calls {accused} {credit.number}")
         return "\n".join(lines)
 
+    def read_back(self, draft: RuleDraft) -> list[str]:
+        return [*draft.reading, *warnings(draft.words, self._session.knows), *draft.remarks]
+
+    def adopt(self, draft: RuleDraft, author: str, by_custom: bool) -> added.Credit:
+        evening = self._evening
+        if draft.before != evening.ruleset:
+            raise RefereeError("The rules have changed meanwhile. Try that again.")
+        evening.adopt(draft.name, draft.after, draft.replaced, (author, datetime.date.today()))
+        evening.changes += by_custom
+        self._session.evening_changed()
+        return evening.credits[draft.name]
+
     def add_secret(self) -> str:
         self._session.add_secret_rules(1)
         self._session.evening_changed()
-        return "A rule that nobody knows is in force from the next round."
+        return SECRET_ADDED
 
     def cancel(self) -> str:
         self._evening.cancel_rule()
@@ -80,25 +85,11 @@ class RuleCommands:
         return "\n".join(lines) or "No rule is secret."
 
     def guess(self, sentence: str) -> str:
-        guess = parse_sentence(sentence)
-        if guess.on == "called":
-            return "I cannot judge such a rule. Ask whoever made it."
-        return "Right." if is_right(guess, self._session.round.ruleset) else "Wrong."
+        return judge_guess(sentence, self._session.round.ruleset)
 
-    def _new_name(self) -> str:
-        """An id that gives nothing away."""
-        return name_for(f"house {self._evening.next_rule_number}", self._evening.ruleset)
 
-    def _company_of(self, rule: Rule) -> list[str]:
-        """Tells of the added rules on the same trigger, without saying what they are."""
-        ruleset, lines = self._evening.ruleset, []
-        alongside = on_the_same_trigger(ruleset, rule)
-        for name, credit in self._evening.added_rules.items():
-            if name in alongside:
-                lines.append(f"Rule {credit.number}, by {credit.author}, has the same trigger.")
-                is_alike = superseded_by(Ruleset(rules={name: ruleset.rules[name]}), rule)
-                cancels = is_alike and rule.reverse
-                lines[-1] += (
-                    " Both apply, so the two reverses cancel." if cancels else " Both apply."
-                )
-        return lines
+def judge_guess(sentence: str, ruleset: Ruleset) -> str:
+    guess = parse_sentence(sentence)
+    if guess.on == "called":
+        return "I cannot judge such a rule. Ask whoever made it."
+    return "Right." if is_right(guess, ruleset) else "Wrong."

@@ -17,6 +17,9 @@ from referee.rules.added import THE_REFEREE, Credit
 from referee.rules.loader import catalogue
 from referee.rules.ruleset import Ruleset
 
+# Kinds of `Note`
+ROUND_CANCELLED, DISPUTED, UPHELD = "round-cancelled", "disputed", "upheld"
+
 
 @dataclass(frozen=True)
 class RoundBegan:
@@ -114,6 +117,12 @@ class Session:
         if not self.round.over:
             self.apply(events.End(self.now))
         self.begin_round(self.evening.next_setup())
+
+    def round_cancelled(self, now: float) -> None:
+        """The evening has been put back to the round before, since the latest never got going."""
+        self.advance(now)
+        self.publish(Note(now, ROUND_CANCELLED, {}))
+        self.evening_changed()
 
     def evening_changed(self, only_tonight: bool = False) -> None:
         self._publish_credits()

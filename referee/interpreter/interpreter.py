@@ -29,7 +29,9 @@ I_AM_LOST = (
     "I have lost track of the game.",
     "It would help to lay each card so that its corners show, and to draw face down.",
 )
-_CORRECTIONS = events.CorrectCard | events.CorrectPlayer | events.PlayOn | events.Undo
+_CORRECTIONS = (
+    events.CorrectCard | events.CorrectPlayer | events.PlayOn | events.Undo | events.Retract
+)
 _ON_A_RULING = events.Confirm | events.Assign | events.Withdraw | events.Overrule
 
 

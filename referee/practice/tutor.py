@@ -45,7 +45,7 @@ class Move:
 
 def seating(learner: str, bots: int, hand: int | None) -> Setup:
     if not 1 <= bots < len(BOT_NAMES):
-        raise RefereeError(f"There can be 1 to {len(BOT_NAMES) - 1} bots. Change --bots.")
+        raise RefereeError(f"There can be 1 to {len(BOT_NAMES) - 1} bots.", "Change --bots.")
     names = [name for name in BOT_NAMES if fold(name) != fold(learner)][:bots]
     return Setup((*names, learner), hand=hand)  # the learner deals, and so has examples to follow
 

@@ -46,8 +46,8 @@ def with_added(
 def check_none_is_lost(credits: Mapping[str, Credit], gone: Collection[str]) -> None:
     if clash := next((credits[old] for old in gone if old in credits), None):
         raise RefereeError(
-            f"That would replace {clash.label}. If the table agrees, remove it first: with "
-            f"referee group remove, or in a game by typing: drop anyway rule {clash.number}"
+            f"That would replace {clash.label}. If the table agrees, remove it first.",
+            f"Use referee group remove, or in a game type: drop anyway rule {clash.number}",
         )
 
 

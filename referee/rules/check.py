@@ -1,6 +1,7 @@
 """Warnings about a rule file that loads, but may not do what its writer meant."""
 
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 from referee.domain.words import to_words
@@ -34,18 +35,16 @@ def check_rule(ruleset: Ruleset, name: str, knows: Callable[[str], bool]) -> Ite
                 f'"{clause.does.when}" held in none of {len(spread())} trial situations, '
                 "so it may never fire. Check the condition."
             )
-        for word in unheard_words(ruleset, clause, knows):
+        for word in filterfalse(knows, words_to_hear(ruleset, clause)):
             yield (
                 f"the recogniser does not know '{word}', so it cannot be judged by ear. "
                 f'Under [sounds-like], add {word} = "words that sound like it".'
             )
 
 
-def unheard_words(
-    ruleset: Ruleset, clause: ActiveClause, knows: Callable[[str], bool] | None
-) -> list[str]:
+def words_to_hear(ruleset: Ruleset, clause: ActiveClause) -> list[str]:
     words = {word for phrase in phrases_of(ruleset, clause) for word in phrase}
     if "{" not in clause.does.forbid:
         words |= set(to_words(clause.does.forbid))
     words -= {word for key in ruleset.customs.sounds_like for word in to_words(key)}
-    return sorted(word for word in words if knows and not knows(word))
+    return sorted(words)

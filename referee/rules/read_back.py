@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from referee.domain.cards import Card, rank_named, suit_named
-from referee.rules.check import unheard_words
+from referee.rules.check import words_to_hear
 from referee.rules.explaining import explain
 from referee.rules.expression import names_in
 from referee.rules.ruleset import ActiveClause, Ruleset
@@ -21,17 +21,28 @@ _ON_A_CARD = ("play", "play-done")
 
 def read_back(rule: Rule, ruleset: Ruleset, knows: Callable[[str], bool] | None = None) -> str:
     """`knows` says whether the recogniser knows a word."""
+    return "\n".join([*reading_of(rule, ruleset), *warnings(words_of(rule, ruleset), knows)])
+
+
+def reading_of(rule: Rule, ruleset: Ruleset) -> list[str]:
     if rule.on == "called":
-        return f'I cannot judge this, so the players call it: "{rule.about}"'
+        return [f'I cannot judge this, so the players call it: "{rule.about}"']
+    return [explain(rule), *_examples(Ruleset(ruleset.customs, {"new": rule}), ruleset)]
+
+
+def words_of(rule: Rule, ruleset: Ruleset) -> list[str]:
     alone = Ruleset(ruleset.customs, {"new": rule})
-    lines = [explain(rule), *_examples(alone, ruleset)]
-    unheard = (word for clause in alone.clauses for word in unheard_words(alone, clause, knows))
-    for word in dict.fromkeys(unheard):
-        lines.append(
-            f"Warning: I do not know the word '{word}', so I cannot hear whether it is said. "
-            "Use another word, or spell it as it sounds."
-        )
-    return "\n".join(lines)
+    words = (word for clause in alone.clauses for word in words_to_hear(alone, clause))
+    return list(dict.fromkeys(words))
+
+
+def warnings(words: Sequence[str], knows: Callable[[str], bool] | None) -> list[str]:
+    return [
+        f"Warning: I do not know the word '{word}', so I cannot hear whether it is said. "
+        "Use another word, or spell it as it sounds."
+        for word in words
+        if knows and not knows(word)
+    ]
 
 
 def _examples(alone: Ruleset, others: Ruleset) -> Iterator[str]:

@@ -134,6 +134,10 @@ class Ruleset:
     def __hash__(self) -> int:
         return hash(self.ids)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the rules, without all that is cached from them."""
+        return Ruleset, (self.customs, dict(self.rules))
+
     @cached_property
     def silent(self) -> bool:
         return any(clause.silent for rule in self.rules.values() for clause in (rule, *rule.also))

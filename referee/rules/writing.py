@@ -27,7 +27,9 @@ def new_file_text(extends: str) -> str:
 def append_rule(file: Path, name: str, rule: Rule, extends: str) -> None:
     """Starts the file from the ruleset `extends` if it does not exist."""
     if file.resolve().parent == SHIPPED.resolve():
-        raise RefereeError("Shipped rulesets are not changed. Name a file of your own with --to.")
+        raise RefereeError(
+            "Shipped rulesets are not changed.", "Name a file of your own with --to."
+        )
     if file.exists():
         text = files.read_text(file, toml_files.LARGEST_TOML)
     else:

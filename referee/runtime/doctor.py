@@ -72,20 +72,28 @@ def check_microphone(name: str) -> str:
     level = f"{microphone.name} peaked at {peak:.0f} dB, and a voice needs {FAINTEST_VOICE:.0f}"
     if peak < FAINTEST_VOICE:
         raise RefereeError(
-            f"{level}. If you spoke, unmute it, turn it up or choose another with --microphone. "
-            "On macOS, allow the terminal under Privacy & Security > Microphone."
+            f"{level}. If you spoke, unmute it, turn it up or choose another. "
+            "On macOS, allow the terminal under Privacy & Security > Microphone.",
+            "Choose with --microphone.",
         )
     return level
 
 
 def check_voice(name: str) -> str:
+    return f"spoke with {speak_a_test(name)}. If you heard nothing, turn it up or choose another"
+
+
+def speak_a_test(loudspeaker: str) -> str:
+    """Returns the name of the voice."""
     complaints: list[str] = []
-    voice = Voice(name, Clock(), complaints.append)
+    voice = Voice(loudspeaker, Clock(), complaints.append)
     voice.say("If you can hear this, the loudspeaker works.")
     voice.close()
     if complaints:
-        raise RefereeError(f"{complaints[0]} Check the sound settings, or choose with --speaker.")
-    return f"spoke with {voice.name}. If you heard nothing, turn it up or choose with --speaker"
+        raise RefereeError(
+            f"{complaints[0]} Check the sound settings.", "Or choose with --speaker."
+        )
+    return voice.name
 
 
 def _sample(device: Camera | Microphone, seconds: float) -> Iterator[Capture]:

@@ -95,7 +95,7 @@ class LiveGame:
             self.pipeline.interrupt_voice = voice.interrupt
         self._prepare_voice(None)
         if options.evidence:
-            evidence = Evidence(session, self.stored_session.folder, lambda: watcher.mirrored)
+            evidence = Evidence(session, self.stored_session.folder, watcher)
             self.pipeline.capture_subscribers.append(evidence.capture)
             session.subscribers.append(evidence)
         if options.record:

@@ -89,6 +89,9 @@ class Pipeline:
 
     def next_round(self) -> None:
         self.session.next_round()
+        self.round_changed()
+
+    def round_changed(self) -> None:
         self._prepare_round()
         self.interpreter.begin_round()
 
@@ -151,7 +154,7 @@ class Pipeline:
             if self.listener.unknown_words & set(to_words(name)):
                 self.session.notify(
                     f"I cannot hear the name {name}. "
-                    f"In commands, say 'seat {seat}', or give a [sounds-like] spelling."
+                    f"When you speak to me, say 'seat {seat}' instead."
                 )
 
     def _instruct(self, event: Event) -> None:

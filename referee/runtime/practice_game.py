@@ -104,7 +104,7 @@ class PracticeGame:
             time.sleep(0.02)
         listener.audibility.somebody_moved(start)
         if listener.audibility.complaint or listener.reported_to < start:
-            self.session.notify("I cannot hear well. Type your words, or run referee doctor.")
+            self.session.notify("I cannot hear well. Check the microphone, or type your words.")
         if listener.audibility.fault:  # anything may have been said
             heard.append(Heard(start, self._clock(), reliable=False))
         return [one for one in heard if one.at > start - BEFORE_A_MOVE]

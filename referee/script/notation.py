@@ -32,7 +32,8 @@ LINES: dict[type[Event], str] = {
     events.TakeBack: "take-back",
     events.Stands: "stands",
     events.AnyoneStarts: "anyone starts",
-    events.Undo: "undo",
+    events.Undo: "undo[ at <move_at>]",
+    events.Retract: "retract <decision>",
     events.Assign: "assign <player>",
     events.Overrule: "overrule <player>",
     events.Withdraw: "withdraw <ruling>",
@@ -48,7 +49,7 @@ LINES: dict[type[Event], str] = {
     events.SetTop: "set top <card>",
     events.SetTurn: "set turn <player>",
     events.SetDirection: "set direction <clockwise>",
-    events.SetCount: "set count <player> <count>",
+    events.SetCount: "set count <player> <count>[ owing <owed>]",
     events.Waive: "waive <player> <rule>",
     events.DoubtCount: "doubt count <player>",
     events.Suspend: "suspend <kind>",
@@ -72,6 +73,7 @@ _PATTERNS = {
     **dict.fromkeys(("text", "reason"), ".*"),
     **dict.fromkeys(("cards", "card", "rival"), ".+?"),
     **{flag: flag for flag in ("unsure", "refused")},
+    "decision": r"[0-9][0-9.]* (?!retract ).+",
     "probability": r"0?\.[0-9]+|[01](?:\.0*)?",
     "since": r"-?[0-9]+(?:\.[0-9]*)?",  # a window may open before the session began
 }
@@ -168,7 +170,10 @@ def _value(kind: type[Event], name: str, text: str, players: Sequence[str]) -> A
             return None if text == UNREAD and kind in _MAY_BE_UNREAD else parse_card(text)
         case "cards":
             return () if text == UNREAD else _cards(text)
-        case "count" | "cost" | "ruling":
+        case "decision":
+            at, line = text.split(" ", 1)
+            return parse_event(parse_seconds(at), line, players)
+        case "count" | "owed" | "cost" | "ruling":
             least = 0 if kind is events.SetCount or name == "cost" else 1
             most = 99_999 if name == "ruling" else 1000
             if not re.fullmatch("[0-9]{1,5}", text) or not least <= int(text) <= most:
@@ -206,6 +211,8 @@ def _text(name: str, value: Any) -> str:
             return str(value or UNREAD)
         case "cards":
             return " ".join(map(str, value)) or UNREAD
+        case "decision":
+            return f"{_decimal(value.at)} {describe_event(value)}"
         case "clockwise":
             return "clockwise" if value else "counterclockwise"
         case "unsure" | "refused":

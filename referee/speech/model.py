@@ -18,7 +18,7 @@ ADDRESSES = [
 ]
 NO_MODEL = (
     "No Vosk model could be downloaded, so I am listening with pocketsphinx and will let more "
-    f"phrases pass. Unzip {ADDRESSES[0]} and name the folder with --speech-model."
+    f"phrases pass. Start again with the internet on, or unzip {ADDRESSES[0]} in {files.cache()}."
 )
 
 

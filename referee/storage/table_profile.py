@@ -7,6 +7,7 @@ import tomlkit
 from pydantic import AfterValidator, Field, ValidationError, field_validator
 
 from referee.domain.words import fold
+from referee.errors import RefereeError
 from referee.storage import files, toml_files
 from referee.storage.toml_files import TomlTable
 
@@ -21,7 +22,7 @@ def _inside_the_picture(zone: Rectangle) -> Rectangle:
     if not (is_inside and min(width, height) >= 0.02):
         raise ValueError(
             "A zone is [x, y, width, height] in fractions of the picture, and lies inside it. "
-            "Change it, or run referee calibrate."
+            "Change it, or set the table up again."
         )
     return zone
 
@@ -68,6 +69,18 @@ class TableProfile(TomlTable):
 
 def default_profile_file() -> Path:
     return files.home() / "table.toml"
+
+
+def change_profile(**changes: Any) -> None:
+    """Changes only these parts of the saved profile. One that cannot be read is set aside."""
+    file = default_profile_file()
+    try:
+        profile = load_profile(None)
+    except RefereeError:
+        TableProfile().model_copy(update=changes).replace_file(file)
+        return
+    if (changed := profile.model_copy(update=changes)) != profile:
+        changed.save(file)
 
 
 def load_profile(file: Path | None) -> TableProfile:

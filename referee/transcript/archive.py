@@ -15,6 +15,7 @@ from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
+from referee.game.session import DISPUTED, ROUND_CANCELLED, UPHELD
 from referee.rules.ruleset import Ruleset
 from referee.script.notation import parse_event
 from referee.transcript.journal import JOURNAL, list_sessions, sessions_folder
@@ -36,6 +37,8 @@ _REQUIRED_FIELDS: dict[str, dict[str, type]] = {
     "ruling": {"what": str},
     "observation": {"what": str},
     "evidence": {"ruling": int},
+    DISPUTED: {"ruling": int, "player": str},
+    UPHELD: {"ruling": int},
 }
 # How nearly all lines start. Telling them by that is far quicker than parsing them.
 _WITHIN_A_ROUND = re.compile(rb'\{"type": "(event|observation|ruling|announcement|notice)"')
@@ -96,6 +99,10 @@ class Archive:
     def started(self) -> str:
         return str(self.header.get("started", ""))[:16].replace("T", " ")
 
+    @property
+    def title(self) -> str:
+        return f"{self.header.get('group', 'Mao')}, {self.started}"
+
     def round(self, number: int | None) -> PastRound:
         """The round with this number, or the last one if it is None."""
         for past in reversed(self.rounds):
@@ -127,19 +134,24 @@ def find_session(named: Path | None) -> Path:
         if (folder / JOURNAL).is_file():
             return folder
     raise RefereeError(
-        f"There is no session in {named or sessions_folder()}. List them with referee transcript."
+        f"There is no session in {named or sessions_folder()}.",
+        "List them with referee transcript.",
     )
 
 
-def latest_evening() -> Path:
-    """The session last played at a table. A practice, the demo or another video is not one."""
+def list_evenings() -> list[Path]:
+    """The sessions played at a table, the latest first. A practice or a video is not one."""
     latest_first = reversed(list_sessions())
-    evenings = [one for one in latest_first if _source(one) not in ("practice", "video", "demo")]
-    if evenings:
+    return [one for one in latest_first if _source(one) not in ("practice", "video", "demo")]
+
+
+def latest_evening() -> Path:
+    if evenings := list_evenings():
         return next(filter(_has_a_card, evenings), evenings[0])
     raise RefereeError(
         f"There is no session to carry on in {sessions_folder()}: a practice or a video does not "
-        "count. Start an evening, or give its folder with --out."
+        "count. Start an evening.",
+        "Or give its folder with --out.",
     )
 
 
@@ -199,7 +211,7 @@ def unreadable(folder: Path, error: OSError) -> RefereeError:
 
 def evidence_file(folder: Path, name: str) -> Path | None:
     """A journal may come from anyone, so it can name no file but its own evidence."""
-    is_evidence = re.fullmatch(r"evidence/[0-9]+-[0-9]+\.(jpg|wav)", name)
+    is_evidence = re.fullmatch(r"evidence/[0-9]+-[0-9]+(\.jpg|-pile\.jpg|\.wav)", name)
     return folder / name if is_evidence and (folder / name).is_file() else None
 
 
@@ -239,13 +251,17 @@ def _add_record(archive: Archive, record: Record, line: int) -> None:
     elif kind == "evening":
         archive.added = list(map(str, record["added"]))
         players = Setup(tuple(record["players"])).players
-        archive.pending = read_rules(record["ruleset"]).ruleset, players, int(record["changes"])
+        ruleset = read_rules(record["ruleset"]).ruleset
+        archive.pending = ruleset, players, int(record["changes"])
+        record = {"type": kind, "at": at, "players": players, "rules": ruleset.ids}
+    elif kind == ROUND_CANCELLED and len(archive.rounds) > 1:
+        archive.rounds.pop()
     if not archive.rounds:
         return
     past = archive.rounds[-1]
     if kind == "event":
         past.events.append(parse_event(at, record["line"], past.setup.players))
-    if kind not in ("round", "evening"):
+    if kind != "round":
         past.records.append(record)
     # A ruling on a deadline shows that time had gone just past it.
     on_a_deadline = kind == "ruling" and not (past.events and past.events[-1].at == at)

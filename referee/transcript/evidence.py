@@ -3,7 +3,6 @@
 import io
 import wave
 from collections import deque
-from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -17,14 +16,15 @@ from referee.game.session import Entry, Note, Session
 from referee.storage import files
 from referee.transcript.wording import describe_doubt
 from referee.vision.overlay import as_jpeg
+from referee.vision.watcher import Watcher
 
 LONGEST_SOUND = 10.0  # seconds
 PICTURE_EVERY = 0.5
 
 
 class Evidence:
-    def __init__(self, session: Session, folder: Path, is_mirrored: Callable[[], bool]) -> None:
-        self._session, self._folder, self._is_mirrored = session, folder, is_mirrored
+    def __init__(self, session: Session, folder: Path, watcher: Watcher) -> None:
+        self._session, self._folder, self._watcher = session, folder, watcher
         self._frames: deque[Frame] = deque(maxlen=12)
         self._sounds: deque[Sound] = deque()
         self._heard: deque[Heard] = deque(maxlen=10)
@@ -71,8 +71,7 @@ class Evidence:
             # By now the hand has gone and the card shows; a few seconds on, it may be covered.
             later = [frame for frame in self._frames if frame.at >= penalty.at + 1]
             frame = later[0] if later else self._newest
-            files.write_atomically(self._folder / f"{stem}.jpg", self._jpeg(frame))
-            details["picture"] = f"{stem}.jpg"
+            details |= self._save_pictures(stem, frame)
         end = penalty.at + 0.5
         if sounds := [sound.samples for sound in self._sounds if start <= sound.at <= end]:
             wav = as_wav(np.concatenate(sounds).tobytes())
@@ -80,8 +79,15 @@ class Evidence:
             details["sound"] = f"{stem}.wav"
         return details
 
-    def _jpeg(self, frame: Frame) -> bytes:
-        return as_jpeg(cv2.flip(frame.picture, 1) if self._is_mirrored() else frame.picture)
+    def _save_pictures(self, stem: str, frame: Frame) -> dict[str, str]:
+        """The whole picture may show the cards in a hand, so players get only the pile."""
+        whole = cv2.flip(frame.picture, 1) if self._watcher.mirrored else frame.picture
+        pictures = {"picture": (f"{stem}.jpg", whole)}
+        if around := self._watcher.around_the_top_card(whole):
+            pictures["pile"] = f"{stem}-pile.jpg", whole[around.slices(whole)]
+        for name, picture in pictures.values():
+            files.write_atomically(self._folder / name, as_jpeg(picture))
+        return {kind: name for kind, (name, _) in pictures.items()}
 
 
 def as_wav(samples: bytes) -> bytes:

@@ -3,12 +3,13 @@
 import csv
 import io
 import re
+from dataclasses import astuple
 
 from referee.domain import events
 from referee.errors import RefereeError
 from referee.script import format_script
 from referee.transcript.archive import Archive, PastRound
-from referee.transcript.narrative import RoundNarrative
+from referee.transcript.narrative import RoundNarrative, totals
 from referee.transcript.wording import printable, timestamp
 
 SUBTITLE_LASTS = 3.0  # seconds
@@ -17,18 +18,22 @@ _MARKDOWN_STYLES = {
     "withdrawn": "~~{}~~",
     "suspicion": "*{}*",
     "notice": "*{}*",
+    "correction": "*{}*",
 }
 
 
 def as_markdown(archive: Archive, narratives: list[RoundNarrative]) -> str:
-    lines = [f"# Mao, {_escape_markdown(archive.started)}"]
+    lines = [f"# {_escape_markdown(archive.title)}", ""]
+    lines += ["| Player | Rounds | Wins | Penalties | Penalty cards |", "| --- " * 5 + "|"]
+    for total in totals(narratives):
+        lines.append(f"| {' | '.join(_escape_markdown(str(cell)) for cell in astuple(total))} |")
     for narrative in narratives:
         game = narrative.game
         lines += [
             "",
             f"## Round {narrative.number}",
             "",
-            "| Player | Penalties | Cards | |",
+            "| Player | Penalties | Penalty cards | |",
             "| --- | --- | --- | --- |",
         ]
         for player in game.setup.players:
@@ -77,7 +82,9 @@ def as_subtitles(narratives: list[RoundNarrative]) -> str:
 
 def as_script(past: PastRound, reveal: bool) -> str:
     if past.hidden and not reveal:
-        raise RefereeError("That round had secret rules, which a script would show. Add --reveal.")
+        raise RefereeError(
+            "That round had secret rules, which a script would show.", "Add --reveal."
+        )
     has_ended = past.events and isinstance(past.events[-1], events.End)
     closing = [] if has_ended else [events.End(past.ended)]
     return format_script(past.ruleset, past.setup, [*past.events, *closing])

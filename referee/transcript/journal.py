@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,10 @@ from referee.transcript.records import FORMAT, Record, to_record
 
 JOURNAL = "journal.jsonl"
 MOST_UNWRITTEN = 20_000_000  # bytes held for when a full disk has room again
+_OWN_FILES = (
+    *("evidence/[0-9]*-[0-9]*.*", "recording.*", "recording-[0-9]*", "learned-table*.toml"),
+    *("summary.cache", "tallies.cache", JOURNAL),
+)
 
 
 def sessions_folder() -> Path:
@@ -34,7 +39,7 @@ def list_sessions() -> list[Path]:
 def new_folder(named: Path | None) -> Path:
     if named and (named / JOURNAL).exists():
         raise RefereeError(
-            f"{named} already holds a session. Choose another --out, or carry on with --resume."
+            f"{named} already holds a session.", "Choose another --out, or carry on with --resume."
         )
     stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S")
     for attempt in itertools.count(1):
@@ -45,9 +50,29 @@ def new_folder(named: Path | None) -> Path:
         except OSError as error:
             if named or not folder.is_dir():
                 raise RefereeError(
-                    f"Cannot make the folder {folder}: {error.strerror}. Choose another with --out."
+                    f"Cannot make the folder {folder}: {error.strerror}. Make room, or allow it.",
+                    "Or choose another with --out.",
                 ) from None
     return folder
+
+
+def delete_session(folder: Path) -> None:
+    """Whatever else the user keeps in the folder stays."""
+    lock = FileLock(folder / ".lock")
+    try:
+        with lock.acquire(timeout=0):
+            for file in [file for pattern in _OWN_FILES for file in folder.glob(pattern)]:
+                file.unlink()
+        Path(lock.lock_file).unlink(missing_ok=True)
+    except Timeout:
+        raise RefereeError(f"Another referee is using {folder}. Stop it first.") from None
+    except OSError as error:
+        raise RefereeError(
+            f"Cannot delete {folder}: {error.strerror}. Delete it yourself."
+        ) from None
+    for emptied in (folder / "evidence", folder):
+        with suppress(OSError):
+            emptied.rmdir()
 
 
 class Journal:
@@ -64,7 +89,8 @@ class Journal:
             raise RefereeError(f"Another referee is using {folder}. Stop it first.") from None
         except OSError as error:
             raise RefereeError(
-                f"Cannot write in {folder}: {error.strerror}. Choose another with --out."
+                f"Cannot write in {folder}: {error.strerror}. Make room, or allow it.",
+                "Or choose another with --out.",
             ) from None
         if self._file.tell():
             self._file.seek(-1, os.SEEK_END)

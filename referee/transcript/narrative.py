@@ -10,15 +10,18 @@ from referee.domain.rulings import Penalty
 from referee.engine.round import Round
 from referee.engine.undoing import UNDOABLE
 from referee.game.announcements import Feedback, culprit, reason_for
+from referee.game.session import DISPUTED, UPHELD
 from referee.transcript.archive import Archive, PastRound
 from referee.transcript.records import Record
-from referee.transcript.wording import describe_doubt, describe_move
+from referee.transcript.table_changes import table_changes
+from referee.transcript.wording import describe_correction, describe_doubt, describe_move
 
 
 @dataclass(frozen=True)
 class Line:
     at: float
-    kind: str  # move, speech, penalty, withdrawn, suspicion, announcement or notice
+    # move, speech, penalty, withdrawn, suspicion, correction, table, announcement or notice
+    kind: str
     text: str
     player: str = ""
     cards: tuple[Card, ...] = ()
@@ -38,9 +41,38 @@ class RoundNarrative:
         return [penalty for penalty in self.game.penalties if penalty.player == player]
 
 
+@dataclass
+class Total:
+    player: str
+    rounds: int = 0
+    wins: int = 0
+    penalties: int = 0
+    penalty_cards: int = 0
+
+
+def totals(narratives: list[RoundNarrative]) -> list[Total]:
+    """By most wins, and then by fewest penalties. Only the first to go out wins a round."""
+    rows: dict[str, Total] = {}
+    for narrative in narratives:
+        game = narrative.game
+        for player in game.setup.players:
+            row, penalties = rows.setdefault(player, Total(player)), narrative.penalties_of(player)
+            row.rounds += game.started
+            row.wins += player in game.winners[:1]
+            row.penalties += len(penalties)
+            row.penalty_cards += sum(penalty.cards for penalty in penalties)
+    return sorted(rows.values(), key=lambda row: (-row.wins, not row.rounds, row.penalties))
+
+
 def narrate(archive: Archive, reveal: bool, only_round: int | None = None) -> list[RoundNarrative]:
     rounds = archive.rounds if only_round is None else [archive.round(only_round)]
-    return [_narrate_round(past, archive.learners, reveal) for past in rounds]
+    narratives = [_narrate_round(past, archive.learners, reveal) for past in rounds]
+    changes = list(table_changes(archive))
+    for narrative in narratives:
+        own = ((at, text) for number, at, text in changes if number == narrative.number)
+        narrative.lines.extend(Line(at, "table", text) for at, text in own)
+        narrative.lines.sort(key=lambda line: line.at)
+    return narratives
 
 
 def _narrate_round(
@@ -49,17 +81,28 @@ def _narrate_round(
     game = Round(past.ruleset, past.setup)
     sizes = {name: [(past.began, game.player(name).hand.count)] for name in past.setup.players}
     undone: set[float] = set()  # the times of the moves that were undone
+    corrections: list[Line] = []
     latest: events.Event | None = None
     for event in past.steps(game):
         if isinstance(event, events.Undo) and latest:
-            undone.add(latest.at)
+            undone.add(latest.at if event.move_at is None else event.move_at)
+        elif isinstance(event, events.Retract):
+            undone.add(event.decision.at)
         latest = game.latest_move
+        if (text := describe_correction(event)) and not _confirms_a_count(event, sizes):
+            corrections.append(Line(event.at, "correction", text, getattr(event, "player", "")))
         for name, history in sizes.items():
             if (count := game.player(name).hand.count) != history[-1][1]:
                 history.append((event.at, count))
     rules = [f"{name}: {rule.about or rule.when}" for name, rule in past.ruleset.rules.items()]
-    lines = sorted(_lines(past, game, undone, learners, reveal), key=lambda line: line.at)
+    undone -= {move.at for move in game.history if isinstance(move, UNDOABLE)}
+    lines = [*_lines(past, game, undone, learners, reveal), *corrections]
     return RoundNarrative(past.number, game, lines, sizes, rules if reveal else [])
+
+
+def _confirms_a_count(event: events.Event, sizes: Mapping[str, list[tuple[float, int]]]) -> bool:
+    """The interpreter also sets a count only to say that it is sure of it again."""
+    return isinstance(event, events.SetCount) and event.count == sizes[event.player][-1][1]
 
 
 def _lines(
@@ -68,6 +111,9 @@ def _lines(
     evidence = {record["ruling"]: record for record in past.records if record["type"] == "evidence"}
     penalties = {penalty.id: penalty for penalty in game.penalties}
     suspicions = {suspicion.id: suspicion for suspicion in game.open_suspicions}
+    calls = (record for record in past.records if record["type"] == "announcement")
+    # A penalty is announced again if its withdrawal is undone.
+    last_call = {number: call for call in calls for number in call["rulings"]}
     past_events, heard = iter(past.events), Record()
     for record in past.records:
         at, kind, what = record["at"], record["type"], record.get("what")
@@ -81,7 +127,9 @@ def _lines(
         elif what == "heard":
             heard = record
         elif kind == "announcement" and record["rulings"]:
-            standing = [penalties[n] for n in record["rulings"] if n in penalties]
+            standing = [
+                penalties[n] for n in record["rulings"] if n in penalties and last_call[n] is record
+            ]
             yield Line(
                 at,
                 "penalty" if standing else "withdrawn",
@@ -101,6 +149,9 @@ def _lines(
                 rule=doubted.rule if reveal else "",
                 evidence=evidence.get(doubted.id, {}),
             )
+        elif kind in (DISPUTED, UPHELD) and (call := last_call.get(record["ruling"])):
+            verdict = f"{record['player']} disputes" if kind == DISPUTED else "The host upholds"
+            yield Line(at, "table", f"{verdict} “{call['text']}”", record.get("player", ""))
         elif kind in ("announcement", "notice"):
             yield Line(at, kind, record["text"])
 

@@ -8,12 +8,19 @@ from pathlib import Path
 import jinja2
 
 from referee.transcript.archive import Archive, evidence_file
-from referee.transcript.narrative import RoundNarrative
+from referee.transcript.narrative import RoundNarrative, totals
 from referee.transcript.wording import timestamp
 
-WIDTH, HEIGHT = 600, 160  # of the plot
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b88400", "#56b4e9", "#6a4c93", "#555555")
+SIZE = 100  # of a strip of the plot, each way, before it is stretched to fit
 _MEDIA = {".jpg": "image/jpeg", ".wav": "audio/wav"}
+
+
+@dataclass(frozen=True)
+class Strip:
+    player: str
+    outline: str  # this and the next are SVG paths
+    penalties: str
+    cards_left: int
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,7 @@ class Plot:
     most: int
     start: float
     end: float
-    paths: dict[str, str]  # by player
+    strips: list[Strip]
 
 
 def as_page(archive: Archive, narratives: list[RoundNarrative]) -> str:
@@ -30,9 +37,9 @@ def as_page(archive: Archive, narratives: list[RoundNarrative]) -> str:
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     return environment.get_template("page.html").render(
-        started=archive.started,
+        title=archive.title,
         narratives=narratives,
-        colours=COLOURS,
+        totals=totals(narratives),
         plot=_plot,
         timestamp=timestamp,
         embedded=partial(_embedded, archive.folder),
@@ -40,17 +47,20 @@ def as_page(archive: Archive, narratives: list[RoundNarrative]) -> str:
 
 
 def _plot(narrative: RoundNarrative) -> Plot:
+    """A strip for each player, all to one scale, since lines in one frame hide each other."""
     points = [point for sizes in narrative.hand_sizes.values() for point in sizes]
     start, most = min(at for at, _ in points), max(size for _, size in points)
-    end = max(start + 1, narrative.game.moved_at + 2, *(at for at, _ in points))
-    paths = {}
-    for seat, (player, sizes) in enumerate(narrative.hand_sizes.items()):
-        # Each line is a little lower than the last, so that equal hands both show.
-        xs = [(at - start) / (end - start) * WIDTH for at, _ in sizes]
-        ys = [HEIGHT * (1 - size / most) + 2 * seat for _, size in sizes]
-        steps = "".join(f"H{x:.0f}V{y:.0f}" for x, y in zip(xs, ys, strict=True))
-        paths[player] = f"M0 {ys[0]:.0f}{steps}H{WIDTH}"
-    return Plot(most, start, end, paths)
+    end = max(start + 1, narrative.game.moved_at + 2, *(at + 1 for at, _ in points))
+
+    def across(at: float) -> str:
+        return f"{(at - start) / (end - start) * SIZE:.1f}"
+
+    strips = []
+    for player, sizes in narrative.hand_sizes.items():
+        steps = "".join(f"H{across(at)}V{SIZE * (1 - size / most):.0f}" for at, size in sizes)
+        marks = "".join(f"M{across(p.at)} 0V{SIZE}" for p in narrative.penalties_of(player))
+        strips.append(Strip(player, f"M0 {SIZE}{steps}H{SIZE}V{SIZE}", marks, sizes[-1][1]))
+    return Plot(most, start, end, strips)
 
 
 def _embedded(folder: Path, name: object) -> str:

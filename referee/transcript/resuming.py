@@ -31,7 +31,7 @@ def began_on(archive: Archive) -> datetime.date:
 
 def last_evening_of(group: Group) -> Path:
     if not group.evenings:
-        raise RefereeError(f"{group.name} has had no evening yet. Leave out --resume.")
+        raise RefereeError(f"{group.name} has had no evening yet.", "Leave out --resume.")
     return find_session(Path((group.played or group.evenings)[-1].transcript))
 
 

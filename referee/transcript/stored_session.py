@@ -63,7 +63,7 @@ class StoredSession:
         """The changes hold from the next round. Rules invented that evening count as asked for."""
         archive = read_archive(folder)
         if archive.syllabus:
-            raise RefereeError(f"{folder} is a practice. Carry on learning with referee train.")
+            raise RefereeError(f"{folder} is a practice.", "Carry on learning with referee train.")
         evening = archive.evening()
         session = Session(evening, learners=archive.learners, inventor=inventor or Inventor())
         stored_session = cls(session, None, folder)

@@ -26,6 +26,8 @@ class Person:
 @dataclass(frozen=True)
 class Summary:
     source: str
+    group: str
+    started: str
     rounds: int
     players: tuple[str, ...]  # of the last round
     people: dict[str, Person]  # by folded name. A practice's bots are left out
@@ -61,8 +63,9 @@ def _summarise(folder: Path) -> Summary:
         if not archive.syllabus or fold(name) in learners
     }
     rules = frozenset(rule for past in rounds for rule in past.identities.values())
-    source = str(archive.header.get("source", ""))
-    return Summary(source, len(rounds), rounds[-1].setup.players, people, rules)
+    source, group = (str(archive.header.get(key, "")) for key in ("source", "group"))
+    players = rounds[-1].setup.players
+    return Summary(source, group, archive.started, len(rounds), players, people, rules)
 
 
 def _replay(folder: Path) -> dict[str, Tally]:

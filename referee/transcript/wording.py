@@ -49,12 +49,41 @@ def describe_move(event: Event) -> str:
             return f"{who} leaves the round."
         case events.TakeBack():
             return "The card is taken back."
-        case events.Undo():
+        case events.Undo(_, None):
             return "The latest move is undone."
         case events.Reshuffle():
             return "The pile is reshuffled."
-        case events.CorrectCard(_, card):
-            return f"Correction: that card was {card.symbol}."
-        case events.CorrectPlayer():
-            return f"Correction: that was {who}."
+        case events.Undo():
+            return f"Correction: {_which('move', event.move_at)} was never made."
+        case events.CorrectCard(_, card, move_at):
+            return f"Correction: {_which('card', move_at)} was {card.symbol}."
+        case events.CorrectPlayer(_, _, move_at):
+            return f"Correction: {_which('move', move_at) if move_at else 'that'} was {who}."
     return ""
+
+
+def describe_correction(event: Event) -> str:
+    """A change to how the round stands. It may tell whose turn it is, so it is not shown live."""
+    match event:
+        case events.SetCount(_, player, count):
+            return f"Correction: {player} holds {plural(count, 'card')}."
+        case events.SetTop(_, card):
+            return f"Correction: the top card is {card.symbol if card else 'unreadable'}."
+        case events.SetTurn(_, player):
+            return f"Correction: it is {player} to play."
+        case events.SetDirection(_, clockwise):
+            return f"Correction: play goes {'clockwise' if clockwise else 'counterclockwise'}."
+        case events.Stands():
+            return "Correction: the card stays on the pile."
+        case events.PlayOn():
+            return "Correction: that was no win, and the round goes on."
+        case events.Retract(_, events.End() | events.Wins()):
+            return "Correction: the round goes on."
+        case events.Retract(_, decision):
+            text = describe_move(decision) or describe_correction(decision)
+            return text and f"Undone: {text.removeprefix('Correction: ')}"
+    return ""
+
+
+def _which(noun: str, at: float | None) -> str:
+    return f"that {noun}" if at is None else f"the {noun} at {timestamp(at).strip()}"

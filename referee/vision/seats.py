@@ -90,6 +90,8 @@ class Seating:
     def set_players(self, players: Sequence[str]) -> None:
         """Sets the players for a new round. Whoever has left gives up their seat."""
         self._players, self._latest = tuple(players), None
+        if not are_clockwise(list(self.bearings.values())):  # they have changed places
+            self._plans = [(1.0, {})]
         self._plans = [
             (weight, {n: replace(s, confirmed=False) for n, s in plan.items() if n in players})
             for weight, plan in self._plans

@@ -84,7 +84,8 @@ class TaughtDeck:
                 return cls(content["patches"], content["cards"])
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             raise RefereeError(
-                f"The taught deck {file} is missing or damaged. Run referee teach again."
+                f"The taught deck {file} is missing or damaged. Teach the deck again.",
+                "Run referee teach.",
             ) from None
 
 

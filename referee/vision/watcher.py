@@ -32,6 +32,7 @@ MOST_FRAMES = 16  # per second; a faster camera's other frames are skipped
 LONGEST_WAIT = 3.5  # seconds for which a hidden pile may hold the game's time back
 DARKEST, WHITE = 42, 220  # of 255, for the brightest spot in the picture
 ZONE_WIDTH = 2.7  # card widths across the pile's zone, until a card has been measured
+CLOSE_UP = 1.2  # card widths from the top card's centre
 
 
 class Watcher:
@@ -68,6 +69,13 @@ class Watcher:
     @property
     def guesses_stock(self) -> bool:
         return self._stock.zone is None or self._stock.is_doubtful
+
+    def around_the_top_card(self, frame: Image) -> Box | None:
+        """The pile and little else, however wide its zone was drawn."""
+        if not (self.tracker and self.tracker.top and self.tracker.card_width):
+            return None
+        centre = self.tracker.in_frame(self.tracker.top.centre)
+        return Box.around(centre, CLOSE_UP * self.tracker.card_width, frame)
 
     def see(self, frame: Image, at: float) -> list[Observation]:
         if at - self._seen_at < 1 / MOST_FRAMES:

@@ -121,7 +121,7 @@ def test_any_name_that_a_stored_round_may_hold_works(name):
         ("🙂", "neither announced nor heard"),
         ("Jo/Jo", "'/' has a meaning"),
         ("One", "the same as 1"),
-        ("Pause", "commands"),
+        ("Pause", "a use for that word"),
     ],
 )
 def test_a_name_that_would_spoil_a_new_game_is_refused_with_the_reason(name, reason):
