@@ -4,25 +4,43 @@ import queue
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
+from referee.console import past_evenings
 from referee.console.preview import Preview
-from referee.console.recent_history import RecentHistory
+from referee.console.remembered import Choices
+from referee.console.round_log import RoundLog
 from referee.errors import RefereeError
+from referee.game.undo_stack import UndoStack
 from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
+from referee.transcript.archive import list_evenings
 
 Activity = LiveGame | PracticeGame
 Answer = TypeVar("Answer")
 Request = tuple[Callable[[], Any], Future[Any]]
 
 
+@dataclass(frozen=True)
+class Table:
+    """A game at a real table, with what the console keeps about it."""
+
+    game: LiveGame
+    log: RoundLog
+    undo_stack: UndoStack
+
+
 class MainLoop:
     def __init__(self, activity: Activity | None = None) -> None:
         self.activity: Activity | None = None
-        self.history: RecentHistory | None = None
-        self.preview = Preview()
-        self.running = False
+        self.log: RoundLog | None = None
+        self.table: Table | None = None
+        self.preview, self.choices = Preview(), Choices.load()
+        self.running = self.is_demo = False
+        self.result: past_evenings.Result | None = None  # of the evening that has just ended
+        self.phones: dict[str, float] = {}  # when each player's was last heard from
         self._requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
         if activity:
             self.begin(activity)
@@ -47,17 +65,39 @@ class MainLoop:
             self.preview.step()
             time.sleep(0.02)
 
-    def begin(self, activity: Activity) -> None:
-        self.activity, self.running = activity, True
-        self.history = RecentHistory(activity.stored_session)
+    def begin(self, activity: Activity, is_demo: bool = False) -> None:
+        self.activity, self.running, self.is_demo, self.result = activity, True, is_demo, None
+        self.log = RoundLog(activity.stored_session)
+        if isinstance(activity, LiveGame):
+            undo_stack = UndoStack(activity.session, activity.pipeline.round_changed)
+            self.table = Table(activity, self.log, undo_stack)
 
     def current_game(self) -> Activity:
         if not self.activity:
             raise RefereeError("No game is being played. Start one first.")
         return self.activity
 
+    def current_table(self) -> Table:
+        if not self.table:
+            raise RefereeError("No game is being played at a table. Start an evening first.")
+        return self.table
+
+    def check_idle(self) -> None:
+        if self.activity:
+            raise RefereeError("A game is being played. End it first.")
+
+    def folder_of(self, evening: str) -> Path:
+        """A page can name only a listed evening, or the one that has just ended."""
+        folders = [*([self.result.folder] if self.result else []), *list_evenings()]
+        if not (folder := next((one for one in folders if one.name == evening), None)):
+            raise RefereeError("That evening is no longer here. Choose another.")
+        return folder
+
     def close(self) -> None:
         self.preview.close()
-        activity, self.activity, self.history = self.activity, None, None
+        activity, table = self.activity, self.table
+        self.activity = self.log = self.table = None
         if activity:
             activity.close()
+        if table and not self.is_demo:
+            self.result = past_evenings.result_of(table.game.stored_session)

@@ -1,27 +1,28 @@
-"""The console's addresses, and who may open them. Each view lives under its own random token."""
+"""The console's addresses. Whatever touches the game is handed to the main thread."""
 
 import asyncio
-import secrets
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import cv2
-from pydantic import TypeAdapter, ValidationError
 from starlette.applications import Starlette
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from referee.console.action import ForPlayers
-from referee.console.actions import AnyAction
+from referee.console import past_evenings
+from referee.console.access import Access
+from referee.console.action import ForPlayers, Slow
+from referee.console.actions import parse_action
 from referee.console.main_loop import MainLoop
 from referee.console.views import current_view
+from referee.console.worker import Worker
 from referee.errors import RefereeError
 from referee.runtime.live_game import LiveGame
 from referee.transcript.archive import evidence_file
-from referee.vision.overlay import as_jpeg
+from referee.transcript.formats import Format
+from referee.vision.overlay import as_jpeg, draw_table
 
 STATIC = Path(__file__).parent / "static"
 LARGEST_REQUEST = 50_000  # bytes
@@ -34,45 +35,35 @@ HEADERS = {
 }
 # Not from the system's registry, which on Windows may call a script plain text.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_ACTIONS: TypeAdapter[AnyAction] = TypeAdapter(AnyAction)
 
 Handler = Callable[[Request, bool], Awaitable[Response]]
 
 
-@dataclass(frozen=True)
-class Access:
-    hosts: frozenset[str]  # the names, with the port, by which the console may be called
-    host_token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-    players_token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-
-    def is_host(self, request: Request) -> bool | None:
-        """True for the host's token, False for the players', and None to refuse the request."""
-        host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        # Another site's page could reach us through the browser, or by rebinding its name.
-        foreign = origin != f"http://{host}" and (origin is not None or request.method == "POST")
-        if host not in self.hosts or foreign:
-            return None
-        token = request.path_params.get("token", "").encode()
-        for known, is_host in ((self.host_token, True), (self.players_token, False)):
-            if secrets.compare_digest(token, known.encode()):
-                return is_host
-        return None
-
-
 class Routes:
-    def __init__(self, loop: MainLoop, access: Access, players_link: dict[str, str]) -> None:
-        self._loop, self._access, self._players_link = loop, access, players_link
+    def __init__(
+        self,
+        loop: MainLoop,
+        access: Access,
+        link: Callable[[], dict[str, str]],
+        let_phones_in: Callable[[], None],
+    ) -> None:
+        self._loop, self._access, self._worker = loop, access, Worker()
+        self._players_link, self._let_phones_in = link, let_phones_in
         self.app = Starlette(
             routes=[
                 Route("/{token}/state", self._guarded(self._state)),
                 Route("/{token}/act", self._guarded(self._act), methods=["POST"]),
-                Route("/{token}/link", self._guarded(self._link)),
+                Route("/{token}/link", self._guarded(self._link), methods=["GET", "POST"]),
                 Route("/{token}/picture.jpg", self._guarded(self._picture)),
                 Route("/{token}/evidence/{name}", self._guarded(self._evidence)),
+                Route("/{token}/transcript.{format}", self._guarded(self._transcript)),
                 Route("/{token}/{name:path}", self._guarded(self._static)),
                 Route("/", self._guarded(self._static)),
             ]
         )
+
+    def close(self) -> None:
+        self._worker.close()
 
     def _guarded(self, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def guarded(request: Request) -> Response:
@@ -80,16 +71,17 @@ class Routes:
             try:
                 response = _refusal() if is_host is None else await handler(request, is_host)
             except RefereeError as error:
-                response = JSONResponse({"error": str(error)}, 400)
-            except asyncio.CancelledError:  # stopped while it waited for the main thread
+                response = JSONResponse({"error": error.message}, 400)
+            except (asyncio.CancelledError, ClientDisconnect):  # one end or the other has gone
                 response = PlainTextResponse("The referee has stopped.", 503)
-            response.headers.update(HEADERS)
+            for name, value in HEADERS.items():
+                response.headers.setdefault(name, value)
             return response
 
         return guarded
 
-    async def _on_main_thread(self, work: Callable[[], Any]) -> Any:
-        return await asyncio.wrap_future(self._loop.submit(work))
+    async def _on_main_thread(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        return await asyncio.wrap_future(self._loop.submit(partial(work, *arguments)))
 
     async def _static(self, request: Request, _is_host: bool) -> Response:
         name = request.path_params["name"] or "index.html"
@@ -97,45 +89,69 @@ class Routes:
             return _missing()
         return FileResponse(STATIC / name, media_type=_TYPES[Path(name).suffix])
 
-    async def _state(self, _request: Request, is_host: bool) -> Response:
-        return JSONResponse(await self._on_main_thread(lambda: current_view(self._loop, is_host)))
+    async def _state(self, request: Request, is_host: bool) -> Response:
+        player = request.query_params.get("player", "")
+        return JSONResponse(await self._on_main_thread(current_view, self._loop, is_host, player))
 
-    async def _link(self, _request: Request, _is_host: bool) -> Response:
-        return JSONResponse(self._players_link)
+    async def _link(self, request: Request, is_host: bool) -> Response:
+        if request.method == "POST":
+            if not is_host:
+                return _refusal()
+            await self._on_main_thread(self._let_phones_in)
+        return JSONResponse(self._players_link())
 
     async def _act(self, request: Request, is_host: bool) -> Response:
         body = b""
         async for chunk in request.stream():
             if len(body := body + chunk) > LARGEST_REQUEST:
                 raise RefereeError("That is too long. Shorten it.")
-        try:
-            action = _ACTIONS.validate_json(body)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise RefereeError(f"{(problem['loc'] or ['request'])[-1]}: {problem['msg']}") from None
+        action = parse_action(body)
         if not (is_host or isinstance(action, ForPlayers)):
             return _refusal()
-        return JSONResponse({"answer": await self._on_main_thread(lambda: action.do(self._loop))})
+        answer = await self._on_main_thread(action.do, self._loop)
+        if isinstance(answer, Slow):
+            answer = await self._on_main_thread(answer.finish, await self._worker.run(answer.work))
+        return JSONResponse({"answer": answer})
 
-    async def _picture(self, request: Request, is_host: bool) -> Response:
+    async def _picture(self, _request: Request, is_host: bool) -> Response:
         if not is_host:  # the camera may see the cards in a player's hand
             return _refusal()
-        activity = self._loop.activity
-        picture = activity.picture if isinstance(activity, LiveGame) else self._loop.preview.picture
+        picture = await self._on_main_thread(self._drawn_picture)
         if picture is None:
             return _missing()
-        flipped = cv2.flip(picture, 1) if request.query_params.get("mirrored") else picture
-        return Response(as_jpeg(flipped), media_type="image/jpeg")
+        return Response(as_jpeg(picture), media_type="image/jpeg")
+
+    def _drawn_picture(self) -> Any:
+        if not isinstance(game := self._loop.activity, LiveGame):
+            return self._loop.preview.drawn_picture()
+        if game.picture is None:
+            return None
+        seats = game.pipeline.table.seating.bearings
+        return draw_table(game.picture, game.pipeline.watcher, seats, [])
 
     async def _evidence(self, request: Request, is_host: bool) -> Response:
         name = f"evidence/{request.path_params['name']}"
-        view = await self._on_main_thread(lambda: current_view(self._loop, is_host))
-        rulings = (*view.get("calls", []), *view.get("suspicions", []))
-        offered = [ruling["evidence"] or {} for ruling in rulings]
-        if not any(name in (one.get("picture"), one.get("sound")) for one in offered):
+        view = await self._on_main_thread(current_view, self._loop, is_host)
+        offered = [entry.get("evidence") or {} for entry in view.get("timeline", [])]
+        if not any(name in one.values() for one in offered):
             return _missing()
         file = evidence_file(self._loop.current_game().stored_session.folder, name)
         return FileResponse(file) if file else _missing()
+
+    async def _transcript(self, request: Request, is_host: bool) -> Response:
+        if not is_host:  # it holds whole pictures, and all that was said
+            return _refusal()
+        kind, query = request.path_params["format"], request.query_params
+        if kind not in tuple(Format):
+            return _missing()
+        folder = self._loop.folder_of(query.get("evening", ""))
+        number = int(query["round"][:6]) if query.get("round", "").isdecimal() else None
+        work = partial(past_evenings.transcript, folder, Format(kind), number, "reveal" in query)
+        text = await self._worker.run(work)
+        if kind == Format.HTML:  # the page brings a stricter policy of its own
+            policy = {"Content-Security-Policy": "frame-ancestors 'none'"}
+            return Response(text, media_type="text/html", headers=policy)
+        return Response(text, media_type="text/plain")
 
 
 def _refusal() -> Response:

@@ -1,15 +1,18 @@
-"""Serves the console from a thread of its own: on loopback, or on the local network if asked."""
+"""Serves the console from threads of its own: on loopback, and on the local network if asked."""
 
 import io
 import socket
 import threading
 import webbrowser
+from contextlib import suppress
 
 import segno
 import uvicorn
 
+from referee.console.access import Access
 from referee.console.main_loop import MainLoop
-from referee.console.routes import Access, Routes
+from referee.console.remembered import Address
+from referee.console.routes import Routes
 from referee.errors import RefereeError
 
 LOOPBACK = "127.0.0.1"
@@ -17,35 +20,55 @@ LOOPBACK = "127.0.0.1"
 
 class Server:
     def __init__(self, loop: MainLoop, lan: bool = False, port: int = 0) -> None:
-        self._lan, address = lan, _own_address() if lan else LOOPBACK
+        """With no port it takes last time's if it can, so that the phones' address still works."""
+        self._address = address = Address.load()
+        self._access, self._network = Access(address), ""
+        self._routes = Routes(loop, self._access, self.link, self.let_phones_in)
+        self._running: list[tuple[uvicorn.Server, threading.Thread]] = []
         try:
-            listening = socket.create_server(("" if lan else LOOPBACK, port))
-        except OSError as error:
-            raise RefereeError(
-                f"Cannot use port {port}: {error.strerror}. Choose another with --port."
-            ) from None
-        port = listening.getsockname()[1]
-        suffix = "" if port == 80 else f":{port}"
-        access = Access(frozenset(name + suffix for name in (LOOPBACK, "localhost", address)))
-        self.host_url = f"http://{LOOPBACK}:{port}/{access.host_token}/"
-        self.players_url = f"http://{address}:{port}/{access.players_token}/"
-        self._hosts_phone_url = f"http://{address}:{port}/{access.host_token}/"
-        code = segno.make(self.players_url).svg_data_uri(scale=5, light="#fff") if lan else ""
-        routes = Routes(loop, access, {"url": self.players_url, "code": code})
-        config = uvicorn.Config(
-            routes.app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=1
-        )
-        self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._server.run, args=([listening],), daemon=True)
-        self._thread.start()
+            listening = _listen(LOOPBACK, port or address.port)
+        except RefereeError:
+            if port:
+                raise
+            listening = _listen(LOOPBACK, 0)
+        address.port = listening.getsockname()[1]
+        address.save()
+        self._access.allow("localhost")
+        self._serve(listening)
+        if lan:
+            self._serve_the_network()
+        elif address.network:
+            with suppress(RefereeError):
+                if address.network == _own_address():  # not on a network that is new to it
+                    self._serve_the_network()
+
+    @property
+    def host_url(self) -> str:
+        return self._url(LOOPBACK, self._address.host_token)
+
+    @property
+    def players_url(self) -> str:
+        return self._url(self._network or LOOPBACK, self._address.players_token)
+
+    def link(self) -> dict[str, str]:
+        """The players' address, and its QR code if a phone can reach it."""
+        code = segno.make(self.players_url).svg_data_uri(scale=5, light="#fff")
+        return {"url": self.players_url, "code": code if self._network else ""}
+
+    def let_phones_in(self) -> None:
+        if not self._network:
+            self._serve_the_network()
+            self._address.network = self._network
+            self._address.save()
 
     def invitation(self) -> str:
         text = io.StringIO()
         print(f"Host's console: {self.host_url}", file=text)
-        if self._lan:
-            print(f"On the host's phone: {self._hosts_phone_url}", file=text)
+        if self._network:
+            on_a_phone = self._url(self._network, self._address.host_token)
+            print(f"On the host's phone: {on_a_phone}", file=text)
         print(f"Players' view:  {self.players_url}", file=text)
-        if self._lan:
+        if self._network:
             segno.make(self.players_url).terminal(text, compact=True)
         return f"{text.getvalue()}Press Ctrl-C to stop."
 
@@ -54,8 +77,44 @@ class Server:
         threading.Thread(target=webbrowser.open, args=(self.host_url,), daemon=True).start()
 
     def close(self) -> None:
-        self._server.should_exit = self._server.force_exit = True
-        self._thread.join(2)
+        for server, _ in self._running:
+            server.should_exit = server.force_exit = True
+        for _, thread in self._running:
+            thread.join(2)
+        self._routes.close()
+
+    def _url(self, name: str, token: str) -> str:
+        return f"http://{name}:{self._address.port}/{token}/"
+
+    def _serve_the_network(self) -> None:
+        network = _own_address()
+        self._serve(_listen(network, self._address.port))
+        self._network = network
+
+    def _serve(self, listening: socket.socket) -> None:
+        self._access.allow(listening.getsockname()[0])
+        server = uvicorn.Server(
+            uvicorn.Config(
+                self._routes.app,
+                log_level="error",
+                lifespan="off",
+                ws="none",
+                timeout_graceful_shutdown=1,
+            )
+        )
+        thread = threading.Thread(target=server.run, args=([listening],), daemon=True)
+        self._running.append((server, thread))
+        thread.start()
+
+
+def _listen(name: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((name, port))
+    except OSError as error:
+        raise RefereeError(
+            f"Cannot use port {port}: {error.strerror}. Close the program that has it.",
+            "Or choose another with --port.",
+        ) from None
 
 
 def _own_address() -> str:
@@ -66,5 +125,6 @@ def _own_address() -> str:
             return str(probe.getsockname()[0])
         except OSError:
             raise RefereeError(
-                "This computer is on no network. Join one, or leave out --lan."
+                "This computer is on no network. Join the one that the phones are on.",
+                "Or leave out --lan.",
             ) from None

@@ -1,56 +1,65 @@
-"""What the set-up page may ask for."""
+"""What the host may ask for before a game: the choices, the devices, and the start."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
-from pydantic import Field
-
-from referee.console.action import Action, Text
+from referee.console import past_evenings
+from referee.console.action import Action
 from referee.console.main_loop import MainLoop
-from referee.console.saved_games import saved_games
+from referee.console.remembered import Choices, Names, Text
 from referee.demo import demo_options, demo_plan
 from referee.devices.camera import list_cameras
 from referee.devices.soundcard import Direction, device_names
-from referee.engine.setup import Setup, player_named, split_names
+from referee.engine.new_names import as_one_word, check_new_names
+from referee.engine.setup import Setup, check_each_name, player_named, split_names
 from referee.errors import RefereeError
-from referee.game.announcements import Feedback
 from referee.game.changes import Changes
 from referee.game.group import Group
 from referee.game.group_files import group_file, load_group, remove_rule
 from referee.game.plan import Plan
 from referee.practice.tutor import seating
 from referee.rules import loader
+from referee.runtime import doctor
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
-from referee.storage.table_profile import TableProfile, default_profile_file, load_profile
+from referee.storage.table_profile import (
+    Bearing,
+    TableProfile,
+    Zones,
+    change_profile,
+    default_profile_file,
+    load_profile,
+)
 from referee.transcript.archive import latest_evening
 from referee.transcript.stored_session import StoredSession
 
 
-class Choices(Action):
+class ListChoices(Action):
     action: Literal["choices"]
 
     def do(self, loop: MainLoop) -> dict[str, Any]:
-        try:
-            profile = load_profile(None)
-        except RefereeError:
-            profile = TableProfile()  # starting a game replaces it
-        shipped = {name: loader.load_ruleset(name).customs.about for name in loader.shipped_names()}
+        with suppress(RefereeError):  # the preview reports a profile that cannot be read
+            loop.choices.camera = loop.choices.camera or load_profile(None).camera
+        shipped = {name: loader.load_ruleset(name).customs for name in loader.shipped_names()}
         return {
-            "rulesets": shipped | dict.fromkeys(loader.own_names(), "Your own."),
+            "rulesets": {name: one.about for name, one in shipped.items()}
+            | dict.fromkeys(loader.own_names(), "Your own."),
+            "hands": {name: one.hand for name, one in shipped.items()},
             "options": {name: loader.catalogue()[name].about for name in loader.option_names()},
             "cameras": list(list_cameras().values()),
             "microphones": _sound_devices("input"),
             "speakers": _sound_devices("output"),
-            "profile": profile.as_data(),
+            "chosen": loop.choices.model_dump(),
         }
 
 
 class Saved(Action):
     action: Literal["saved"]
+    most: int | None = None
 
     def do(self, loop: MainLoop) -> dict[str, Any]:
-        return saved_games()
+        return past_evenings.groups() | {"evenings": past_evenings.evenings(self.most)}
 
 
 class RemoveRule(Action):
@@ -62,47 +71,99 @@ class RemoveRule(Action):
         return remove_rule(self.group, self.number)
 
 
-class ShowCamera(Action):
+class Remember(Action):
+    action: Literal["remember"]
+    choices: Choices
+
+    def do(self, loop: MainLoop) -> None:
+        loop.choices = self.choices
+        loop.choices.save()
+
+
+class CheckNames(Action):
+    """Answers with the names as they will be spelt."""
+
+    action: Literal["check names"]
+    players: Names
+
+    def do(self, loop: MainLoop) -> tuple[str, ...]:
+        names = tuple(map(as_one_word, self.players))
+        check_each_name(names)
+        check_new_names(names, loader.load_ruleset("catalina"))
+        return names
+
+
+class OpenDevices(Action):
     action: Literal["camera"]
     camera: Text = ""
-    calibrate: Text = ""  # the players, to learn their seats
-
-    def do(self, loop: MainLoop) -> None:
-        _check_idle(loop)
-        loop.preview.open(self.camera)
-        if self.calibrate:
-            loop.preview.calibrate(Setup(split_names(self.calibrate)).players)
-
-
-class Start(Action):
-    action: Literal["play", "play group", "resume", "practise", "demo"]
-    players: Text = ""
-    group: Text = ""
-    rules: Text = "catalina"
-    options: list[Text] = Field(default=[], max_length=100)
-    secret: int = 0
-    learner: Text = ""
-    feedback: Feedback = Feedback.CALL
-    quiet: bool = False
-    speak: bool = False
-    mute: bool = False
-    evidence: bool = True
-    camera: Text = ""
     microphone: Text = ""
-    speaker: Text = ""
-    profile: TableProfile | None = None
 
     def do(self, loop: MainLoop) -> None:
-        _check_idle(loop)
-        if self.action == "demo":
+        loop.check_idle()
+        loop.preview.open(self.camera, self.microphone)
+
+
+class TestVoice(Action):
+    action: Literal["test voice"]
+    speaker: Text = ""
+
+    def do(self, loop: MainLoop) -> str:
+        loop.check_idle()
+        doctor.speak_a_test(self.speaker)
+        return "If you heard nothing, turn the sound up or choose another loudspeaker."
+
+
+class Calibrate(Action):
+    action: Literal["calibrate"]
+    players: Names = ()
+
+    def do(self, loop: MainLoop) -> None:
+        loop.preview.calibrate(self.players and Setup(self.players).players)
+
+
+class AdjustTable(Action):
+    """Only what is given is changed, so that looking at the picture never loses a saved seat."""
+
+    action: Literal["adjust table"]
+    zones: Zones | None = None
+    seats: dict[Text, Bearing] | None = None
+    mirrored: bool | None = None
+
+    def do(self, loop: MainLoop) -> None:
+        loop.check_idle()
+        parts = {"zones": self.zones, "seats": self.seats, "mirrored": self.mirrored}
+        change_profile(**{name: part for name, part in parts.items() if part is not None})
+        loop.preview.reload_profile()
+
+
+class ForgetTable(Action):
+    action: Literal["forget table"]
+
+    def do(self, loop: MainLoop) -> None:
+        loop.check_idle()
+        TableProfile().replace_file(default_profile_file())
+        loop.preview.reload_profile()
+
+
+class Start(Action, Choices):
+    action: Literal["play", "play group", "resume", "practise", "demo"]
+    evening: Text = ""  # the one to resume. By default, the latest
+    only_check: bool = False
+
+    def do(self, loop: MainLoop) -> None:
+        loop.check_idle()
+        if self.only_check:
+            check_new_names((plan := self._plan()).setup.players, plan.ruleset)
+        elif self.action == "demo":
+            loop.preview.close()
             options = demo_options(self.mute, self.speaker, real_time=True)
-            loop.begin(LiveGame(StoredSession.new(demo_plan()), options, []))
+            loop.begin(LiveGame(StoredSession.new(demo_plan()), options, []), is_demo=True)
         elif self.action == "practise":
+            loop.preview.close()
             loop.begin(self._practice_game())
         else:
-            stored_session = self._stored_session()
-            if self.profile:
-                self.profile.model_copy(update={"camera": self.camera}).save(default_profile_file())
+            stored_session = self._stored_session(loop)
+            change_profile(camera=self.camera)
             loop.preview.close()
             options = DeviceOptions(
                 camera=self.camera,
@@ -114,31 +175,34 @@ class Start(Action):
             )
             loop.begin(LiveGame(stored_session, options, []))
 
-    def _stored_session(self) -> StoredSession:
-        if self.action == "resume":
-            return StoredSession.resumed(latest_evening())
+    def _stored_session(self, loop: MainLoop) -> StoredSession:
+        if self.action != "resume":
+            return StoredSession.new(self._plan())
+        folder = loop.folder_of(self.evening) if self.evening else latest_evening()
+        return StoredSession.resumed(folder)
+
+    def _plan(self) -> Plan:
         group = self._group() if self.group.strip() else None
-        setup = Setup(group.players if group else split_names(self.players))
+        setup = Setup(group.players if group else self.players, hand=self.hand)
         learners = {
             player_named(name, setup.players): self.feedback for name in split_names(self.learner)
         }
         ruleset = group.ruleset if group else loader.load_ruleset(self.rules, self.options)
-        plan = Plan(ruleset, setup, learners, self.secret, group=group)
-        return StoredSession.new(plan.with_leeway())
+        return Plan(ruleset, setup, learners, self.secret, group=group).with_leeway()
 
     def _group(self) -> Group:
-        players = split_names(self.players)
         if self.action == "play group":
-            return load_group(self.group).changed(Changes(players))
+            return load_group(self.group).changed(Changes(self.players))
         if group_file(self.group).exists():
             raise RefereeError(
-                f"A group has the name '{self.group}' already. Start it with its own button, "
-                "or choose another name."
+                f"A group has the name '{self.group}' already. Start its next evening from the "
+                "home screen, or choose another name."
             )
-        return Group.founded(self.group, players, self.rules).changed(Changes(add=self.options))
+        group = Group.founded(self.group, self.players, self.rules)
+        return group.changed(Changes(add=self.options))
 
     def _practice_game(self) -> PracticeGame:
-        name = self.learner.strip() or "Newcomer"
+        name = as_one_word(self.practiser or self.learner) or "Newcomer"
         ruleset = loader.load_ruleset(self.rules, self.options)
         return PracticeGame(
             Plan(ruleset, seating(name, 2, None), {name: self.feedback}, self.secret),
@@ -146,11 +210,6 @@ class Start(Action):
             speaker=None if self.mute else self.speaker,
             microphone=self.microphone if self.speak else None,
         )
-
-
-def _check_idle(loop: MainLoop) -> None:
-    if loop.activity:
-        raise RefereeError("A game is being played. End it first.")
 
 
 def _sound_devices(direction: Direction) -> list[str]:

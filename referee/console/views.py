@@ -1,99 +1,113 @@
 """What each view is sent. Whatever the players may not know is left out here, not in the page."""
 
+import time
 from typing import Any
 
-from referee.console.main_loop import Activity, MainLoop
-from referee.console.recent_history import RecentHistory
-from referee.console.saved_games import by_author
-from referee.domain.cards import RANKS
-from referee.game.announcements import culprit, reason_for
+from referee.console.main_loop import Activity, MainLoop, Table
+from referee.console.past_evenings import by_author, scores
+from referee.console.round_log import Remarks
+from referee.console.timeline import calls, timeline
 from referee.game.session import Session
 from referee.practice.progress import learnable
-from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
 
 Data = dict[str, Any]
+PHONE_GONE_AFTER = 20.0  # seconds
+ANSWER_SHOWN_FOR = 8.0
 
 
-def current_view(loop: MainLoop, is_host: bool) -> Data:
-    if not (loop.activity and loop.history):
-        return {"mode": "setup", "host": is_host, **(_calibration(loop) if is_host else {})}
-    activity, history = loop.activity, loop.history
-    view = _for_everyone(activity, history) | {"host": is_host, "running": loop.running}
+def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
+    """`player` is who a phone says it is."""
+    activity, now = loop.activity, time.monotonic()
+    names = activity.session.evening.everyone if activity else loop.choices.players
+    if player in names:
+        loop.phones[player] = now
+    phones = [name for name, at in loop.phones.items() if now - at < PHONE_GONE_AFTER]
+    view: Data = {"host": is_host, "names": names, "phones": phones}
+    if not (activity and loop.log):
+        preview = loop.preview.view() if is_host else None
+        return view | {
+            "mode": "setup",
+            "result": loop.result and loop.result.view,
+            "preview": preview,
+        }
+    view |= _round(activity) | {"running": loop.running, "demo": loop.is_demo}
     if isinstance(activity, PracticeGame):
-        view |= _practice(activity, is_host)
-    return view | (_for_the_host(activity, history) if is_host else {})
+        return view | _practice(activity, loop.log.current, is_host)
+    table = loop.current_table()
+    return view | _table(table, is_host) | (_for_the_host(table) if is_host else {})
 
 
-def _calibration(loop: MainLoop) -> Data:
-    calibration = loop.preview.calibration
-    return {
-        "picture": loop.preview.picture is not None,
-        "guidance": loop.preview.guidance[-2:] if calibration else [],
-        "learned": calibration.profile.as_data() if calibration and calibration.profile else None,
-    }
-
-
-def _for_everyone(activity: Activity, history: RecentHistory) -> Data:
-    session = activity.session
-    evening, game = session.evening, session.round
-    # Whose turn it is gives away every rule that skips or reverses.
-    open_play = not (session.hidden or game.rules_in_force.customs.secret or game.over)
-    wins, standing = evening.wins, {penalty.id for penalty in game.penalties}
-    penalties = evening.penalties
+def _round(activity: Activity) -> Data:
+    evening, game = activity.session.evening, activity.session.round
     present = (name for name in game.setup.players if name in (*evening.players, *game.still_in))
     hands = {name: game.player(name).hand for name in present}
-    faults = activity.pipeline.faults if isinstance(activity, LiveGame) else {}
-    senses = activity.pipeline.interpreter.history if isinstance(activity, LiveGame) else None
-    counted = senses is None or (senses.knows_seats and senses.watches_stock)
     return {
-        "mode": "table",
         "round": evening.number,
         "top": game.top_card and game.top_card.symbol,
-        "turn": game.turn if open_play and game.started and counted else None,
+        "started": game.started,
         "paused": game.paused,
         "over": game.over,
-        "rule_maker": evening.rule_maker if evening.may_add else None,
-        "group": keeper.group.name if (keeper := activity.stored_session.keeper) else None,
-        "added": by_author(evening.added_rules),
-        "scores": [(name, wins[name], penalties[name]) for name in evening.everyone],
+        "winners": game.winners,
+        "dealer": game.dealer,
         "players": [
             {
                 "name": name,
-                "cards": hand.count - hand.owed if counted else None,
+                "cards": hand.count - hand.owed,
+                "owed": hand.owed,
                 "doubtful": hand.doubtful,
-                "wins": wins[name],
+                "wins": evening.wins[name],
+                "playing": name in game.still_in,
             }
             for name, hand in hands.items()
         ],
-        "calls": [
+    }
+
+
+def _table(table: Table, is_host: bool) -> Data:
+    session, pipeline, keeper = (
+        table.game.session,
+        table.game.pipeline,
+        table.game.stored_session.keeper,
+    )
+    evening, game, senses = session.evening, session.round, pipeline.interpreter.history
+    is_counted = senses.knows_seats and senses.watches_stock
+    # Whose turn it is gives away every rule that skips or reverses.
+    is_open_play = not (session.hidden or game.rules_in_force.customs.secret or game.over)
+    answer = table.log.current.answer
+    return {
+        "mode": "table",
+        "now": game.now,
+        "turn": game.turn if is_open_play and game.started and is_counted else None,
+        "counted": is_counted or not game.plays,
+        "cards_each": game.setup.cards_each(game.ruleset.customs),
+        "group": keeper and keeper.group.name,
+        "scores": scores(evening),
+        "next_players": evening.players,
+        "next_dealer": evening.next_setup().dealer,
+        "rule_maker": evening.rule_maker if evening.may_add else None,
+        "added": by_author(evening.added_rules),
+        "new_rules": by_author(
             {
-                "at": call["at"],
-                "text": call["text"],
-                "penalty": bool(call["rulings"]),
-                "standing": [number for number in call["rulings"] if number in standing],
-                "evidence": _evidence(history, call["rulings"][0]) if call["rulings"] else None,
+                name: one
+                for name, one in evening.added_rules.items()
+                if name not in game.ruleset.rules
             }
-            for call in reversed(history.calls)
-        ],
-        "story": list(history.story),
-        "faults": faults,
+        ),
+        "timeline": timeline(table, is_host),
+        "answer": answer["text"] if answer and game.now - answer["at"] < ANSWER_SHOWN_FOR else "",
+        "faults": dict(pipeline.faults),
         "quiet": session.muted_rulings,
     }
 
 
-def _for_the_host(activity: Activity, history: RecentHistory) -> Data:
-    session = activity.session
-    game = session.round
+def _for_the_host(table: Table) -> Data:
+    session, decision = table.game.session, table.undo_stack.latest
     return {
-        "turn": None if game.over or isinstance(activity, PracticeGame) else game.turn,
-        "notices": list(history.notices),
-        "suspicions": _suspicions(session, history),
-        "unclaimed": [p.id for p in game.penalties if p.player not in game.setup.players],
+        "believed_turn": session.round.turn,
+        "clockwise": session.round.clockwise,
         "callable": _callable_rules(session),
-        "picture": isinstance(activity, LiveGame) and activity.picture is not None,
-        "ranks": RANKS,
-        "folder": str(activity.stored_session.folder),
+        "undo": decision and decision.label,
     }
 
 
@@ -104,21 +118,7 @@ def _callable_rules(session: Session) -> dict[str, str]:
     return {one.rule: labels.get(one.rule) or one.does.reason or one.rule for one in called}
 
 
-def _suspicions(session: Session, history: RecentHistory) -> list[Data]:
-    customs, pending = session.round.ruleset.customs, session.round.open_suspicions
-    return [
-        {
-            "id": penalty.id,
-            "at": penalty.at,
-            "player": penalty.player,
-            "text": f"{culprit(penalty)}: {reason_for(penalty, customs, session.learners)}?",
-            "evidence": _evidence(history, penalty.id),
-        }
-        for penalty in pending[:-5:-1]
-    ]
-
-
-def _practice(practice_game: PracticeGame, is_host: bool) -> Data:
+def _practice(practice_game: PracticeGame, remarks: Remarks, is_host: bool) -> Data:
     tutor = practice_game.tutor
     progress, syllabus = tutor.progress, tutor.syllabus
     view = {
@@ -128,6 +128,9 @@ def _practice(practice_game: PracticeGame, is_host: bool) -> Data:
         "hand": [{"card": str(card), "symbol": card.symbol} for card in tutor.hand],
         "top": tutor.table.pile[-1].symbol,
         "listens": practice_game.listens,
+        "timeline": list(calls(practice_game.session.round, remarks, is_host))[::-1],
+        "story": list(remarks.story),
+        "notices": list(dict.fromkeys(notice["text"] for notice in remarks.notices))[-4:],
         "headline": tutor.headline,
         "curve": progress.curve[-30:],
     }
@@ -142,8 +145,3 @@ def _practice(practice_game: PracticeGame, is_host: bool) -> Data:
             for name in learnable(syllabus)
         ]
     return view
-
-
-def _evidence(history: RecentHistory, ruling: int) -> Data | None:
-    record = history.evidence.get(ruling)
-    return record and {key: record.get(key) for key in ("picture", "sound", "heard", "doubt")}

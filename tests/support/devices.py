@@ -1,5 +1,6 @@
 """A virtual sound card and a streaming camera, both on this machine."""
 
+import math
 import os
 import subprocess
 import tempfile
@@ -85,7 +86,7 @@ class StreamingCamera:
 
     def __init__(self, scene):
         self.plugged_in, self.frozen = True, False
-        self.started_at = None
+        self.started_at, self._until = time.monotonic(), 0
         self._renderer, self._lock = Renderer(scene), threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self.address = f"http://127.0.0.1:{self._server.server_port}/video"
@@ -99,12 +100,18 @@ class StreamingCamera:
         self._server.shutdown()
         self._server.server_close()
 
-    def start(self):
-        self.started_at = time.monotonic()
+    def start(self, until=math.inf):
+        """Plays on from where it stopped. At `until`, the table stays as it is."""
+        with self._lock:
+            self.started_at = time.monotonic() - self._until
+            self._until = until
+
+    def wait(self):
+        time.sleep(max(0, self.started_at + self._until - time.monotonic()))
 
     def _jpeg(self, number):
-        at = number % 3 / 15 if self.started_at is None else time.monotonic() - self.started_at
         with self._lock:
+            at = min(time.monotonic() - self.started_at, self._until + number % 3 / 15)
             picture = self._renderer.picture(0 if self.frozen else at)
             return cv2.imencode(".jpg", picture)[1].tobytes()
 

@@ -1,100 +1,83 @@
-// The zones and seats, dragged over the camera's picture. Places are fractions of the picture.
+// The zones and seats over the camera's picture. Places are fractions of the picture.
 
-import { byId, draw, element } from "./page.js";
+import { refresh, send } from "./app.js";
+import { h } from "./dom.js";
+import { handler } from "./widgets.js";
 
 const USUAL_ZONES = { pile: [0.42, 0.24, 0.3, 0.52], stock: [0.24, 0.33, 0.15, 0.34] };
-let profile = {};
-let version = 0;
-let dragged = false;
-let dragging = false;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEY_STEP = 0.01;
+const KEY_TURN = 5; // degrees
 
-export const wasDragged = () => dragged;
+let unsaved = {}; // the zones or the seats, while they are being moved
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 const percent = (share) => `${100 * share}%`;
-const aspect = () => byId("plan").clientWidth / byId("plan").clientHeight;
+const plan = () => document.querySelector(".plan")?.getBoundingClientRect() ?? { width: 16, height: 9 };
+const aspect = () => plan().width / plan().height || 1;
 
-export function useProfile(stored) {
-  profile = structuredClone({ ...stored, zones: { ...USUAL_ZONES, ...stored.zones }, seats: stored.seats ?? {} });
-  version += 1;
+async function save() {
+  const saving = unsaved;
+  await send({ action: "adjust table", ...saving });
+  await refresh();
+  if (unsaved === saving) unsaved = {};
 }
 
-export function currentProfile(names) {
-  const seats = names.map((name, place) => [name, seatOf(name) ?? (180 + (360 * place) / names.length) % 360]);
-  return { ...profile, seats: Object.fromEntries(seats) };
-}
-
-const seatOf = (name) => (Object.hasOwn(profile.seats, name) ? profile.seats[name] : undefined);
-
-function pileCentre() {
-  const [x, y, width, height] = profile.zones.pile;
-  return [x + width / 2, y + height / 2];
-}
-
-function onDrag(handle, move) {
-  handle.onpointerdown = (down) => {
-    down.stopPropagation();
-    handle.setPointerCapture(down.pointerId);
-    dragging = true;
-    const box = byId("plan").getBoundingClientRect();
-    const place = (event) => [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
-    let last = place(down);
-    handle.onpointermove = (event) => {
-      const now = place(event);
-      move(now[0] - last[0], now[1] - last[1], now);
-      last = now;
-    };
-    handle.onlostpointercapture = () => {
-      handle.onpointermove = null;
-      version += 1;
-      dragged = true;
-      dragging = false;
-    };
+function movable(label, drag, press) {
+  return {
+    tabIndex: 0,
+    role: "application",
+    ariaLabel: label,
+    onpointerdown(event) {
+      event.stopPropagation();
+      event.currentTarget.setPointerCapture(event.pointerId);
+    },
+    onpointermove: handler((event) => {
+      const box = plan();
+      if (event.currentTarget.hasPointerCapture(event.pointerId)) drag([(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height]);
+    }),
+    onlostpointercapture: handler(save),
+    onkeydown: handler((event) => {
+      if (!ARROWS[event.key] || event.target !== event.currentTarget) return;
+      event.preventDefault();
+      press(ARROWS[event.key], event.shiftKey);
+      return save();
+    }),
   };
 }
 
-function zoneMark(name) {
-  const zone = profile.zones[name];
-  const corner = element("span", { className: "corner" });
-  const mark = element("div", { className: "zone", id: `zone-${name}` }, name, corner);
-  const place = () => ["left", "top", "width", "height"].forEach((side, n) => (mark.style[side] = percent(zone[n])));
-  onDrag(mark, (across, down) => {
-    zone[0] = clamp(zone[0] + across, 0, 1 - zone[2]);
-    zone[1] = clamp(zone[1] + down, 0, 1 - zone[3]);
-    place();
-  });
-  onDrag(corner, (across, down) => {
-    zone[2] = clamp(zone[2] + across, 0.05, 1 - zone[0]);
-    zone[3] = clamp(zone[3] + down, 0.05, 1 - zone[1]);
-    place();
-  });
-  place();
-  return mark;
+function zoneMark(name, zones) {
+  const [x, y, width, height] = zones[name] ?? USUAL_ZONES[name];
+  const set = (zone) => (unsaved = { ...unsaved, zones: { ...zones, [name]: zone.map((share) => Number(share.toFixed(3))) } });
+  const move = (left, top) => set([clamp(left, 0, 1 - width), clamp(top, 0, 1 - height), width, height]);
+  const resize = (wide, high) => set([x, y, clamp(wide, 0.05, 1 - x), clamp(high, 0.05, 1 - y)]);
+  const press = ([across, down], isResizing) =>
+    isResizing ? resize(width + across * KEY_STEP, height + down * KEY_STEP) : move(x + across * KEY_STEP, y + down * KEY_STEP);
+  const style = { left: percent(x), top: percent(y), width: percent(width), height: percent(height) };
+  return h("div.zone", { style, ...movable(`The ${name}`, ([toX, toY]) => move(toX - width / 2, toY - height / 2), press) },
+    name,
+    h("span.corner", { ...movable(`The size of the ${name}`, ([toX, toY]) => resize(toX - x, toY - y), press), tabIndex: -1 }));
 }
 
-function seatMark([name, firstBearing]) {
-  const mark = element("div", { className: "seat" }, name);
-  const place = (bearing) => {
-    const [x, y] = pileCentre();
-    const across = Math.sin((bearing * Math.PI) / 180) / aspect();
-    const down = -Math.cos((bearing * Math.PI) / 180);
-    const reach = Math.min(Math.abs(((across > 0 ? 0.92 : 0.08) - x) / across), Math.abs(((down > 0 ? 0.93 : 0.07) - y) / down));
-    Object.assign(mark.style, { left: percent(x + across * reach), top: percent(y + down * reach) });
-  };
-  onDrag(mark, (_across, _down, [toX, toY]) => {
-    const [x, y] = pileCentre();
-    const bearing = Math.round((Math.atan2((toX - x) * aspect(), y - toY) * 180) / Math.PI + 360) % 360;
-    profile.seats = { ...profile.seats, [name]: bearing };
-    place(bearing);
-  });
-  place(firstBearing);
-  return mark;
+function seatMark(name, seats, [x, y]) {
+  const set = (bearing) => (unsaved = { ...unsaved, seats: { ...seats, [name]: Math.round(bearing + 360) % 360 } });
+  const angle = (seats[name] * Math.PI) / 180;
+  const [across, down] = [Math.sin(angle) / aspect(), -Math.cos(angle)];
+  const reach = Math.min(Math.abs(((across > 0 ? 0.92 : 0.08) - x) / across), Math.abs(((down > 0 ? 0.93 : 0.07) - y) / down));
+  const drag = ([toX, toY]) => set((Math.atan2((toX - x) * aspect(), y - toY) * 180) / Math.PI);
+  // An arrow moves the seat whichever way round the table is nearer to its direction.
+  const press = ([right, lower]) => set(seats[name] + KEY_TURN * (right * Math.cos(angle) + lower * Math.sin(angle) < 0 ? -1 : 1));
+  const style = { left: percent(x + across * reach), top: percent(y + down * reach) };
+  return h("div.seat", { key: name, style, ...movable(`${name}’s seat`, drag, press) }, name);
 }
 
-export function drawLayout(names) {
-  if (dragging) return; // a mark that is drawn again drops out of the hand
-  draw("marks", [names, version, aspect().toFixed(1)], () => [
-    ...Object.keys(USUAL_ZONES).map(zoneMark),
-    ...Object.entries(currentProfile(names).seats).map(seatMark),
-  ]);
+export function marks(profile, players) {
+  const { zones = {}, seats: known = {} } = { ...profile, ...unsaved };
+  const [x, y, width, height] = zones.pile ?? USUAL_ZONES.pile;
+  const evenly = (place) => (180 + (360 * place) / players.length) % 360;
+  const seats = Object.fromEntries(players.map((name, place) => [name, Object.hasOwn(known, name) ? known[name] : evenly(place)]));
+  return [
+    Object.keys(USUAL_ZONES).map((name) => zoneMark(name, zones)),
+    players.map((name) => seatMark(name, seats, [x + width / 2, y + height / 2])),
+  ];
 }

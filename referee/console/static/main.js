@@ -1,38 +1,76 @@
-import { byId } from "./page.js";
-import { showPractice } from "./practice.js";
-import { forgetRules, showRules } from "./rules.js";
-import { showSetup } from "./setup.js";
-import { showTable } from "./table.js";
+// Chooses the screen, draws it, and keeps asking the referee how things stand.
+
+import { app, closeSheet, go, refresh, tell } from "./app.js";
+import { betweenRounds } from "./between.js";
+import { h, patch } from "./dom.js";
+import { eveningScreen } from "./ending.js";
+import { forgetSaved, home, pastEvenings } from "./home.js";
+import { phoneScreen } from "./phone.js";
+import { playScreen } from "./play.js";
+import { practiceScreen, practiceSetup } from "./practice.js";
+import { setupScreen } from "./setup.js";
+import { button, handler } from "./widgets.js";
 
 const POLL_EVERY = 400; // ms
-let latest = 0;
-let shown;
+const WITH_NO_GAME = { setup: setupScreen, past: pastEvenings, evening: eveningScreen, practise: practiceSetup };
 
-async function refresh() {
-  const ticket = ++latest;
-  const state = await fetch("state").then((response) => response.json()).catch(() => null);
-  if (ticket !== latest) return;
-  byId("offline").hidden = Boolean(state);
-  if (!state) return;
-  const screen = state.mode !== "setup" ? "table" : state.host ? "setup" : "waiting";
-  for (const main of document.querySelectorAll("main")) main.hidden = main.id !== screen;
-  document.body.classList.toggle("is-host", state.host);
-  document.body.classList.toggle("is-practice", state.mode === "practice");
-  byId("round").hidden = byId("senses").hidden = screen !== "table";
-  const isNew = shown !== screen;
-  shown = screen;
-  if (isNew) forgetRules();
-  if (screen === "setup") await showSetup(state, isNew);
-  if (screen === "table") {
-    showTable(state);
-    showRules(state);
-    showPractice(state);
-  }
+function screen(state) {
+  if (state.mode === "practice") return practiceScreen(state);
+  if (!state.host) return phoneScreen(state);
+  if (state.mode === "table") return state.over || !state.running ? betweenRounds(state) : playScreen(state);
+  const [name, detail] = location.hash.slice(1).split("/");
+  return (Object.hasOwn(WITH_NO_GAME, name) ? WITH_NO_GAME[name] : home)(detail);
 }
+
+let shown = {};
+function noticeChanges({ mode, round, over, host, result }) {
+  if (shown.mode && (mode !== shown.mode || round !== shown.round || over !== shown.over)) {
+    if (mode !== shown.mode || !app.sheet?.outlastsTheRound) closeSheet();
+    scrollTo(0, 0);
+  }
+  if (host && shown.mode && mode !== shown.mode) {
+    forgetSaved();
+    go(result ? `evening/${encodeURIComponent(result.name)}` : "");
+  }
+  shown = { mode, round, over };
+}
+
+function draw() {
+  if (!app.state) return;
+  noticeChanges(app.state);
+  const focused = document.activeElement;
+  const message = h("div.messages", { role: "status" },
+    app.offline && h("p.error", "The referee is not answering. This page will carry on when it is back."),
+    app.message && h("p", { className: app.message.isError && "error" }, app.message.text,
+      button("×", () => tell(""), { className: "plain", ariaLabel: "Dismiss" })));
+  const content = app.sheet?.(app.state);
+  patch(document.body, [
+    screen(app.state),
+    h("dialog", { className: app.sheet?.isSecret && "secret", "aria-labelledby": "sheet-title", oncancel: handler(closeSheet) },
+      content, content && message),
+    !content && message,
+  ]);
+  const dialog = document.querySelector("dialog");
+  if (content && !dialog.open) dialog.showModal();
+  else if (!content && dialog.open) dialog.close();
+  else if (focused?.isConnected && document.activeElement !== focused) focused.focus(); // it was moved
+}
+
+// The second click of a double click would repeat the first, or land on what has replaced it.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button:not([data-repeats]), a")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+
+addEventListener("hashchange", () => {
+  closeSheet();
+  draw();
+  scrollTo(0, 0);
+});
+addEventListener("redraw", draw);
 
 async function poll() {
   await refresh().finally(() => setTimeout(poll, POLL_EVERY));
 }
-
-addEventListener("acted", refresh);
 poll();

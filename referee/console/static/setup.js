@@ -1,80 +1,103 @@
-// The set-up form.
+// Setting an evening up, a step at a time.
 
-import { showSaved } from "./groups.js";
-import { currentProfile, drawLayout, useProfile, wasDragged } from "./layout.js";
-import { act, byId, element, refreshPicture, tell } from "./page.js";
+import { app, go, isUnderWay, send, tell } from "./app.js";
+import { choose, chosen, offered, start } from "./choices.js";
+import { deviceCheck } from "./devices.js";
+import { h } from "./dom.js";
+import { loading, saved, topBar } from "./home.js";
+import { invitation } from "./invite.js";
+import { seating } from "./seating.js";
+import { chip, counted, field, hint, link, mainButton, panel, row, select, textBox, tick } from "./widgets.js";
 
-const form = byId("choices");
-const fields = form.elements;
-let choices;
-let learned;
+const FEEDBACK = [["call", "The full call"], ["kind", "The kind of offence"], ["penalty", "Only “penalty”"]];
+const toggled = (list, item) => (list.includes(item) ? list.filter((other) => other !== item) : [...list, item]);
+const learners = () => chosen().learner.split(",").filter(Boolean);
+const returning = () => saved(2).groups.find((group) => group.name === chosen().group);
+const kindOfStart = () => (returning() ? "play group" : "play");
 
-const names = () => fields.players.value.split(/[,;]/.test(fields.players.value) ? /[,;]/ : /\s/).map((name) => name.trim()).filter(Boolean);
-const option = (value, label = value) => element("option", { value }, label);
+export const feedbackChoice = () => select("What a newcomer is told of a penalty", FEEDBACK, chosen().feedback, (feedback) => choose({ feedback }));
 
-function fill() {
-  fields.rules.append(...Object.keys(choices.rulesets).map((name) => option(name)));
-  fields.rules.value = "catalina";
-  byId("cameras").append(...choices.cameras.map((name) => option(name)));
-  fields.microphone.append(option("", "Default"), ...choices.microphones.map((name) => option(name)));
-  fields.speaker.append(option("", "Default"), ...choices.speakers.map((name) => option(name)));
-  for (const [value, about] of Object.entries(choices.options)) {
-    const box = element("input", { type: "checkbox", name: "options", value });
-    byId("options").append(element("label", { className: "tick" }, box, about));
-  }
-  const seats = choices.profile.seats ?? {};
-  fields.players.value ||= Object.keys(seats).sort((a, b) => seats[a] - seats[b]).join(", ");
-  fields.camera.value ||= choices.profile.camera ?? "";
-  adopt(choices.profile);
+export const secretChoice = () => select("Secret rules that nobody knows",
+  Array.from({ length: 13 }, (_, count) => [count, count || "None"]), chosen().secret, (count) => choose({ secret: Number(count) }));
+
+export function rulesetChoice() {
+  const { rulesets, options } = offered();
+  const ruleset = ([name, about]) => chip([h("strong", name), h("span", about)], chosen().rules === name, () => choose({ rules: name }), { className: "chip ruleset" });
+  return [
+    h("div.rulesets", Object.entries(rulesets).map(ruleset)),
+    h("details", h("summary", `Options, which give rules away (${chosen().options.length} on)`),
+      Object.entries(options).map(([name, about]) => tick(about, chosen().options.includes(name), () => choose({ options: toggled(chosen().options, name) })))),
+  ];
 }
 
-function adopt(profile) {
-  fields.mirrored.checked = profile.mirrored ?? false;
-  useProfile(profile);
+let seatingNow = Promise.resolve();
+function seat(players) {
+  const added = players.filter((name) => !chosen().players.includes(name));
+  // A name may be typed before the last has been checked, so each waits and joins the latest list.
+  return (seatingNow = seatingNow.then(async () => {
+    const reply = await send({ action: "check names", players: added.length ? [...chosen().players, ...added] : players });
+    if (!reply) return false;
+    tell("");
+    choose({ players: reply.answer, learner: learners().filter((name) => reply.answer.includes(name)).join() });
+    return true;
+  }));
 }
 
-export async function showSetup(state, isNew) {
-  if (isNew) showSaved(start);
-  if (choices === undefined) {
-    choices = null;
-    choices = (await act({ action: "choices" }))?.answer;
-    if (choices) fill();
-  }
-  if (!choices) return;
-  if (state.learned && JSON.stringify(state.learned) !== learned) {
-    learned = JSON.stringify(state.learned);
-    adopt({ ...choices.profile, mirrored: false, ...state.learned });
-  }
-  byId("about").textContent = choices.rulesets[fields.rules.value];
-  byId("guidance").textContent = state.learned ? "All set." : state.guidance.join(" ");
-  byId("layout").hidden = !state.picture;
-  if (state.picture) {
-    if (byId("preview").naturalWidth) drawLayout(names());
-    refreshPicture(byId("preview"), fields.mirrored.checked);
-  }
+const playersStep = () => h("div.columns",
+  panel("Who is playing?", hint("Name them clockwise round the table. The last one deals first."), seating(chosen().players, seat)),
+  panel("Phones, if you like", invitation(app.state)));
+
+function cardsEach() {
+  const usual = returning()?.hand ?? offered().hands[chosen().rules];
+  const counts = Array.from({ length: 50 }, (_, place) => [place + 1, counted(place + 1, "card")]);
+  const change = (count) => choose({ hand: Number(count) || null });
+  return select("Cards each", [["", `As the rules say${usual ? ` (${usual})` : ""}`], ...counts], chosen().hand ?? "", change);
 }
 
-byId("show-camera").onclick = () => act({ action: "camera", camera: fields.camera.value });
-byId("calibrate").onclick = () => {
-  if (!names().length) return tell("Name the players first.", true);
-  return act({ action: "camera", camera: fields.camera.value, calibrate: fields.players.value });
+function rulesStep() {
+  const group = returning();
+  const newcomer = (name) => chip(name, learners().includes(name), () => choose({ learner: toggled(learners(), name).join() }));
+  return h("div.columns.uneven",
+    panel("Which Mao?", group ? h("p", `${group.name} plays ${group.ruleset}, with ${counted(group.added.length, "added rule")}.`) : rulesetChoice()),
+    panel("Tonight",
+      cardsEach(),
+      !group && field("A group name, to keep the rules and scores for next time",
+        textBox(chosen().group, (name) => choose({ group: name }), { placeholder: "Such as Fridays", maxLength: 40 })),
+      secretChoice(),
+      h("div.field", h("span", "Newcomers, who get more time"), row(chosen().players.map(newcomer))),
+      learners().length > 0 && feedbackChoice(),
+      tick("Stay quiet, and only settle disputes", chosen().quiet, (quiet) => choose({ quiet })),
+      tick("Keep a picture and sound of each ruling", chosen().evidence, (evidence) => choose({ evidence }))));
+}
+
+async function toTheRules() {
+  await seatingNow;
+  if (chosen().players.length < 2) tell("Add at least two players.", true);
+  else go("setup/rules");
+}
+
+async function toTheTable() {
+  if (await send({ ...chosen(), action: kindOfStart(), only_check: true })) go("setup/table");
+}
+
+function begin() {
+  if (chosen().group) choose({ group_hands: { ...chosen().group_hands, [chosen().group.trim()]: chosen().hand } });
+  return start(kindOfStart());
+}
+
+const STEPS = {
+  players: { title: "Players", content: playersStep, back: "#", next: toTheRules },
+  rules: { title: "Rules", content: rulesStep, back: "#setup/players", next: toTheTable },
+  table: { title: "Table", content: deviceCheck, back: "#setup/rules", next: begin },
 };
 
-// The form's devices and newcomers hold for a saved group too.
-function start(overrides) {
-  const request = { secret: Number(fields.secret.value) };
-  for (const name of ["players", "group", "rules", "learner", "feedback", "camera", "microphone", "speaker"]) request[name] = fields[name].value;
-  for (const name of ["quiet", "mute", "evidence", "speak"]) request[name] = fields[name].checked;
-  request.options = new FormData(form).getAll("options");
-  // Zones and seats that nobody has placed are only guesses, and play learns better ones.
-  const profile = learned || wasDragged() ? currentProfile(names()) : choices?.profile;
-  if (!byId("layout").hidden) request.profile = { ...profile, mirrored: fields.mirrored.checked };
-  if (!request.rules) delete request.rules; // the choices have yet to arrive
-  tell("Starting…");
-  act({ ...request, ...overrides });
+export function setupScreen(name) {
+  if (!offered() || !saved(2)) return loading();
+  const step = Object.hasOwn(STEPS, name) ? STEPS[name] : STEPS.players;
+  const startLabel = isUnderWay(kindOfStart()) ? "Starting…" : "Start the evening";
+  return h("main", { key: step.title },
+    topBar(returning()?.name ?? "New evening",
+      h("ol.steps", Object.values(STEPS).map((one) => h("li", { "aria-current": one === step ? "step" : undefined }, one.title)))),
+    step.content(),
+    h("footer.row", link("Back", step.back), mainButton(step === STEPS.table ? startLabel : "Next", step.next)));
 }
-
-form.onsubmit = (event) => {
-  event.preventDefault();
-  start({ action: event.submitter.value });
-};

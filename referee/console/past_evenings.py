@@ -1,0 +1,100 @@
+"""Evenings that are over: their list, scores and transcripts, and the groups that played them."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from referee.engine.evening import Evening
+from referee.errors import RefereeError
+from referee.game.group import Group
+from referee.game.group_files import group_files, load_group
+from referee.rules.added import Credit
+from referee.transcript.archive import list_evenings, read_archive
+from referee.transcript.formats import Format, export
+from referee.transcript.resuming import group_of
+from referee.transcript.stored_session import StoredSession
+from referee.transcript.summary import read_summary
+
+Data = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Result:
+    folder: Path
+    view: Data
+
+
+def result_of(stored_session: StoredSession) -> Result:
+    group = stored_session.keeper.group if stored_session.keeper else None
+    return _result(stored_session.folder, stored_session.session.evening, group)
+
+
+def read_result(folder: Path) -> Result:
+    archive, group = read_archive(folder), None
+    with suppress(RefereeError):  # the home screen reports a group that cannot be read
+        group, _ = group_of(archive) or (None, None)
+    return _result(folder, archive.evening(), group)
+
+
+def _result(folder: Path, evening: Evening, group: Group | None) -> Result:
+    view = _listed(folder) | {"scores": scores(evening), "group": group and _group(group)}
+    return Result(folder, view)
+
+
+def scores(evening: Evening) -> list[Data]:
+    """By most wins, and then by fewest penalties."""
+    wins, penalties = evening.wins, evening.penalties
+    ranked = sorted(evening.dealt_in, key=lambda name: (-wins[name], penalties[name]))
+    return [{"player": name, "wins": wins[name], "penalties": penalties[name]} for name in ranked]
+
+
+def transcript(folder: Path, kind: Format, number: int | None, reveal: bool) -> str:
+    return kind.for_a_file(export(read_archive(folder), kind, number, reveal))
+
+
+def evenings(most: int | None = None) -> list[Data]:
+    return [_listed(folder) for folder in list_evenings()[:most]]
+
+
+def _listed(folder: Path) -> Data:
+    try:
+        summary = read_summary(folder)
+    except RefereeError as error:
+        return {"name": folder.name, "problem": error.message}
+    return {
+        "name": folder.name,
+        "group_name": summary.group,
+        "started": summary.started,
+        "rounds": summary.rounds,
+        "players": summary.players,
+    }
+
+
+def groups() -> Data:
+    """The group that played last comes first."""
+    found, problems = [], []
+    for file in sorted(group_files(), key=lambda file: -file.stat().st_mtime):
+        try:
+            found.append(_group(load_group(file.stem)))
+        except RefereeError as error:
+            problems.append(error.message)
+    return {"groups": found, "problems": problems}
+
+
+def by_author(credits: dict[str, Credit]) -> list[Data]:
+    """It gives no rule away, and not even its id."""
+    shown = {"number", "author", "date"}
+    return [credit.model_dump(mode="json", include=shown) for credit in credits.values()]
+
+
+def _group(group: Group) -> Data:
+    return {
+        "name": group.name,
+        "players": group.players,
+        "ruleset": group.customs.name,
+        "hand": group.customs.hand,
+        "evenings": len(group.played),
+        "league": [asdict(row) for row in group.league()],
+        "added": by_author(group.added),
+    }

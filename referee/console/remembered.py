@@ -1,0 +1,75 @@
+"""What the console keeps from one start to the next: its address, and the host's choices."""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from referee.engine.setup import MOST_PLAYERS, split_names
+from referee.errors import RefereeError
+from referee.game.announcements import Feedback
+from referee.storage import files
+
+Text = Annotated[str, Field(max_length=400)]
+Hand = Annotated[int, Field(ge=1, le=50)]
+Names = Annotated[
+    tuple[Text, ...],
+    BeforeValidator(lambda names: split_names(names) if isinstance(names, str) else names),
+    Field(max_length=MOST_PLAYERS),
+]
+Token = Annotated[
+    str, Field(pattern=r"^[\w-]{22}$", default_factory=lambda: secrets.token_urlsafe(16))
+]
+
+
+class Remembered(BaseModel):
+    """The evening goes on without these: a file that cannot be read or written is done without."""
+
+    FILE: ClassVar[str]
+    format: Literal[1] = 1
+
+    @classmethod
+    def file(cls) -> Path:
+        return files.home() / "console" / cls.FILE
+
+    @classmethod
+    def load(cls) -> Self:
+        with suppress(OSError, ValueError):
+            return cls.model_validate_json(cls.file().read_bytes())
+        return cls()
+
+    def save(self) -> None:
+        with suppress(OSError, RefereeError):
+            self.file().parent.mkdir(0o700, parents=True, exist_ok=True)  # the tokens are secret
+            files.write_atomically(self.file(), self.model_dump_json(indent=2))
+
+
+class Address(Remembered):
+    FILE = "address.json"
+    port: Annotated[int, Field(ge=0, le=65535)] = 0
+    host_token: Token
+    players_token: Token
+    network: str = ""  # this computer's address when the host let phones in from the page
+
+
+class Choices(Remembered):
+    FILE = "choices.json"
+    players: Names = ()
+    group: Text = ""
+    rules: Text = "catalina"
+    options: list[Text] = Field(default=[], max_length=100)
+    hand: Hand | None = None
+    group_hands: dict[Text, Hand | None] = Field(default={}, max_length=1000)
+    secret: int = 0
+    learner: Text = ""  # the newcomers at a table, parted by commas
+    feedback: Feedback = Feedback.CALL
+    practiser: Text = ""
+    quiet: bool = False
+    speak: bool = False
+    mute: bool = False
+    evidence: bool = True
+    camera: Text = ""
+    microphone: Text = ""
+    speaker: Text = ""

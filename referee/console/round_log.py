@@ -1,0 +1,67 @@
+"""What the console remembers of a round, beyond the engine's own history."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from referee.domain import events
+from referee.domain.observations import Regained
+from referee.game.announcements import Announcement, Notice
+from referee.game.session import DISPUTED, ROUND_CANCELLED, UPHELD, Entry, Note, RoundBegan
+from referee.transcript.archive import read_archive
+from referee.transcript.records import Record, to_record
+from referee.transcript.stored_session import StoredSession
+from referee.transcript.wording import describe_move
+
+
+@dataclass
+class Remarks:
+    """Of one round. The keys are the ids of rulings."""
+
+    calls: list[Record] = field(default_factory=list)  # all that was announced
+    notices: deque[Record] = field(default_factory=lambda: deque(maxlen=50))
+    story: deque[str] = field(default_factory=lambda: deque(maxlen=8))  # for practice
+    evidence: dict[int, Record] = field(default_factory=dict)
+    disputes: dict[int, list[str]] = field(default_factory=dict)
+    upheld: set[int] = field(default_factory=set)
+    answer: Record | None = None  # the latest announcement, if it was no ruling
+
+
+class RoundLog:
+    def __init__(self, stored_session: StoredSession) -> None:
+        """Starts from the journal, so that a resumed round shows its earlier rulings."""
+        self.current, self._previous = Remarks(), Remarks()
+        past = read_archive(stored_session.folder).rounds[-1]
+        past_events = iter(past.events)
+        for record in past.records:
+            if record["type"] == "event":
+                self(next(past_events))
+            elif record["type"] != ROUND_CANCELLED:
+                self._note(record)
+        stored_session.session.subscribers.append(self)
+
+    def __call__(self, entry: Entry) -> None:
+        if isinstance(entry, RoundBegan):
+            self.current, self._previous = Remarks(), self.current
+        elif isinstance(entry, Regained):
+            self.current.answer = None  # it may be "I cannot see"
+        elif isinstance(entry, events.Event) and (text := describe_move(entry)):
+            self.current.story.append(text)
+        elif isinstance(entry, Announcement | Notice | Note):
+            self._note(to_record(entry))
+
+    def _note(self, record: Record) -> None:
+        remarks, kind = self.current, record["type"]
+        if kind == "announcement":
+            remarks.calls.append(record)
+            remarks.story.append(record["text"])
+            remarks.answer = None if record["rulings"] else record
+        elif kind == "notice":
+            remarks.notices.append(record)
+        elif kind == "evidence":
+            remarks.evidence[record["ruling"]] = record
+        elif kind == DISPUTED:
+            remarks.disputes.setdefault(record["ruling"], []).append(record["player"])
+        elif kind == UPHELD:
+            remarks.upheld.add(record["ruling"])
+        elif kind == ROUND_CANCELLED:
+            self.current = self._previous

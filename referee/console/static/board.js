@@ -1,0 +1,52 @@
+// What is read from across the table: the top card, the latest ruling and the players.
+
+import { app } from "./app.js";
+import { h } from "./dom.js";
+import { card, clock, colourOf, counted } from "./widgets.js";
+
+const SENSES = { sight: ["Seeing", "I cannot see"], hearing: ["Hearing", "I cannot hear"] };
+
+export const latestRuling = (state) => state.timeline.find((entry) => entry.kind === "penalty");
+
+export const gameBar = (state, ...more) => h("header.bar",
+  h("span.logo", "Mao"),
+  h("h1", state.demo ? "Demo" : `${state.group ? `${state.group}, round` : "Round"} ${state.round}`),
+  state.running && state.faults && h("span.senses", Object.entries(SENSES).map(([sense, [working, lost]]) =>
+    h("span", { className: state.faults[sense] && "lost" }, state.faults[sense] ? lost : working))),
+  more);
+
+export const faults = (state) => Object.entries(state.faults).map(([sense, why]) =>
+  h("p.problem", { key: sense }, `${SENSES[sense][1]}: ${why.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}.`));
+
+function headline(state) {
+  const ruling = latestRuling(state);
+  if (state.paused) return ["Point of order", "Play is paused."];
+  if (!state.started && !ruling) return [`${state.dealer} deals`, `Deal ${counted(state.cards_each, "card")} each, and turn one up.`];
+  if (!ruling) return [state.quiet ? "I rule only when asked" : "Play on", "No penalty yet."];
+  const verdict = !ruling.standing.length ? "Withdrawn" : ruling.upheld ? "Upheld" : ruling.disputed_by.length ? "Disputed" : "Penalty";
+  return [`${verdict} · ${clock(ruling.at)}`, ruling.text, ruling.standing.length ? "standing" : "withdrawn"];
+}
+
+export function rulingPanel(state, ...controls) {
+  const [label, text, className] = headline(state);
+  return h("section.ruling", { className, ariaLabel: "The latest ruling" },
+    h("div", { ariaLive: "polite" }, h("p.label", label), h("p.call", { key: text, className: text.length > 70 && "long" }, text)),
+    h("div.row", controls),
+    h("p.answer", { ariaLive: "polite" }, state.answer));
+}
+
+// `controls` gives the host's buttons for a player: the name, and one on each side of the count.
+export function playerTiles(state, controls = (player) => [h("strong", player.name)]) {
+  return h("ul.players", { className: state.players.length > 6 && "many", ariaLabel: "Players" }, state.players.map((player) => {
+    const [name, fewer, more] = controls(player);
+    const classes = { "on-turn": player.name === state.turn, me: !state.host && player.name === app.me, out: !player.playing };
+    const isUnsure = player.doubtful || state.counted === false;
+    const notes = [classes["on-turn"] && "to play", !player.playing && (state.winners.includes(player.name) ? "has won" : "is out"), "★".repeat(player.wins)];
+    return h("li", { key: player.name, className: Object.keys(classes).filter((one) => classes[one]).join(" "), style: { "--seat": colourOf(player.name) } },
+      name,
+      h("div.counter", fewer, h("span.count", { title: isUnsure ? "I am not sure of this count" : "Cards in hand" }, `${player.cards}${isUnsure ? "?" : ""}`), more),
+      h("p.notes", player.owed > 0 && h("span.owed", `owes ${player.owed}`), notes.filter(Boolean).join(" ")));
+  }));
+}
+
+export const pile = (state, onclick) => h("div.pile", card(state.top, onclick, onclick && { ariaLabel: `Top card: ${state.top ?? "none"}. Correct it` }));

@@ -1,0 +1,48 @@
+// The sheets in which the host puts a round right.
+
+import { act, openSheet } from "./app.js";
+import { h } from "./dom.js";
+import { button, card, chip, closing, hint, row, sheet } from "./widgets.js";
+
+const RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
+const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
+
+const deck = (pick) => h("div.deck",
+  Object.entries(SUITS).map(([suit, sign]) => h("div", RANKS.map((rank) => card(rank + sign, closing(() => pick(rank + suit)))))),
+  h("div", card("Joker", closing(() => pick("JK")))));
+
+const people = (players, pick, current) =>
+  row(players.map(({ name }) => chip(name, name === current, closing(() => name === current || pick(name)))));
+const stillIn = (state) => state.players.filter((player) => player.playing);
+
+export const whoSheet = (state, title, pick) => sheet(title, people(stillIn(state), pick));
+
+export const topCardSheet = () => sheet("Which card is on top?", deck((code) => act({ action: "top", card: code })));
+
+export function moveSheet(state, entry) {
+  const correct = (change) => act({ action: "correct", move_at: entry.at, ...change });
+  return sheet(entry.text,
+    entry.player && [h("h3", "It was somebody else"), people(state.players, (player) => correct({ player }), entry.player)],
+    entry.has_a_card && [h("h3", "It was another card"), deck((code) => correct({ card: code }))],
+    row(button("It never happened", closing(() => correct({})))),
+    hint("The round is judged again. That may withdraw a penalty, and never adds one."));
+}
+
+export function turnSheet(state) {
+  const way = (label, clockwise) => chip(label, state.clockwise === clockwise, () => state.clockwise === clockwise || act({ action: "direction", clockwise }));
+  return sheet("Whose turn is it?",
+    people(stillIn(state), (player) => act({ action: "turn", player }), state.believed_turn),
+    h("h3", "Play goes"),
+    row(way("Clockwise", true), way("Counterclockwise", false)));
+}
+
+export function playerSheet(state, player) {
+  const tap = (label, action, more = {}) => button(label, closing(() => act({ action, player, ...more })));
+  const whichCard = () => sheet(`Which card did ${player} play?`, deck((code) => act({ action: "missed", player, card: code })));
+  const called = Object.entries(state.callable);
+  return sheet(player,
+    row(tap("Give a penalty", "penalise"), tap("It is their turn", "turn"), tap("Has won", "wins"), tap("Leaves the table", "leave")),
+    state.started && [h("h3", "A move that I missed"), row(button("Played a card", () => openSheet(whichCard)), tap("Drew a card", "missed"))],
+    called.length > 0 && h("details", h("summary", "A penalty that players call (this gives rules away)"),
+      row(called.map(([rule, reason]) => tap(reason, "penalise", { rule })))));
+}

@@ -1,0 +1,66 @@
+// A player's own view. What only the host may see or do is refused by the server, not just left out here.
+
+import { app, refresh } from "./app.js";
+import { newRules, winnerBanner } from "./between.js";
+import { faults, gameBar, latestRuling, pile, playerTiles, rulingPanel } from "./board.js";
+import { h } from "./dom.js";
+import { finalScores, scoreTable } from "./ending.js";
+import { settleButton } from "./play.js";
+import { newDraft, ruleEditor } from "./rule_editor.js";
+import { rulesButton } from "./rules.js";
+import { controls, evidenceButton, timeline } from "./timeline.js";
+import { button, colourOf, hint, panel, row } from "./widgets.js";
+
+let draft = null;
+
+function become(name) {
+  app.me = name;
+  if (name === null) localStorage.removeItem("player");
+  else localStorage.setItem("player", name);
+  return refresh();
+}
+
+const nameButton = () => button(app.me || "Watching", () => become(null), { className: "chip", ariaLabel: `You are ${app.me || "watching"}. Change` });
+const plainBar = (...more) => h("header.bar", h("span.logo", "Mao"), h("h1"), more);
+
+const whoAreYou = (state) => h("main.narrow", { key: "who" },
+  plainBar(),
+  h("p.hero", "Who are you?"),
+  h("div.stack.names", state.names.map((name) => button(name, () => become(name), { style: { "--seat": colourOf(name) } }))),
+  hint("If your name is not here, ask the host to add it."),
+  row(button("I am only watching", () => become(""))));
+
+const waiting = (state) => h("main.narrow", { key: "waiting" },
+  plainBar(state.names.length > 0 && nameButton()),
+  state.result ? finalScores(state.result) : [h("p.hero", "The host is setting up."), h("p.hint.centred", "Keep this page open.")]);
+
+function betweenRounds(state) {
+  const isMine = state.rule_maker && state.rule_maker === app.me;
+  if (isMine && draft?.author !== app.me) draft = newDraft(app.me);
+  return [
+    winnerBanner(state),
+    isMine && panel("Make your secret rule", ruleEditor(draft, () => (draft = null))),
+    !isMine && state.rule_maker && h("p.strong.centred", `${state.rule_maker} is making a rule.`),
+    h("div.centred", newRules(state)),
+    panel("Scores", scoreTable(state.scores)),
+  ];
+}
+
+function inPlay(state) {
+  const ruling = !state.paused && latestRuling(state);
+  return [
+    faults(state),
+    h("div.centre", pile(state), rulingPanel(state, ruling && [controls(state, ruling), ruling.evidence && evidenceButton(ruling)])),
+    playerTiles(state),
+    h("div.row.tools", settleButton(), rulesButton()),
+  ];
+}
+
+export function phoneScreen(state) {
+  const hasChosen = app.me === "" || state.names.includes(app.me);
+  if (!hasChosen && state.names.length && !state.demo && !state.result) return whoAreYou(state);
+  if (state.mode === "setup") return waiting(state);
+  return h("main", { key: "game" },
+    h("div.board", { className: state.over && "short" }, gameBar(state, !state.demo && nameButton()), state.over ? betweenRounds(state) : inPlay(state)),
+    timeline(state));
+}

@@ -1,0 +1,66 @@
+// The host's screen during a round.
+
+import { act, openSheet, refresh, send } from "./app.js";
+import { faults, gameBar, latestRuling, pile, playerTiles, rulingPanel } from "./board.js";
+import { playerSheet, topCardSheet, turnSheet } from "./corrections.js";
+import { h } from "./dom.js";
+import { phonesButton } from "./invite.js";
+import { rulesButton } from "./rules.js";
+import { controls, disputes, evidenceButton, timeline } from "./timeline.js";
+import { askFirst, button, cameraPicture, closing, hint, row, sheet, tick } from "./widgets.js";
+
+const RECENTLY = 20; // seconds
+
+export const undoButton = (state) => button(state.undo ? `Undo ${state.undo}` : "Undo", () => act({ action: "undo" }), { disabled: !state.undo });
+export const settleButton = () => button("Was that a foul?", () => act({ action: "settle" }));
+export const endButton = () => button("End the evening",
+  askFirst("End the evening?", "The scores and the transcript are kept, and you can carry on later.", "End it", () => act({ action: "stop" })));
+
+function playerControls(player) {
+  if (!player.playing) return [h("strong", player.name)];
+  const step = (sign, by, words, disabled) => button(sign, () => send({ action: "count", player: player.name, by }).then(refresh),
+    { className: "icon", ariaLabel: `${player.name} has one ${words}`, "data-repeats": "", disabled });
+  return [
+    button(player.name, () => openSheet((state) => playerSheet(state, player.name)), { className: "name" }),
+    step("−", -1, "fewer", player.cards < 2),
+    step("+", 1, "more", false),
+  ];
+}
+
+const moreSheet = (state) => sheet("This evening",
+  tick("Stay quiet, and only settle disputes", state.quiet, (on) => act({ action: "quiet", on })),
+  row(button("Show the camera", () => openSheet(() => sheet("What I see", cameraPicture(), hint("It may show the cards in a hand.")))),
+    rulesButton(), phonesButton()),
+  row(button("End this round", closing(() => act({ action: "end round" }))), endButton()),
+  hint("Tap a name to give a penalty, add a missed move or declare a win. Tap the pile to correct its top card."));
+
+// A suspicion or a notice is worth a line under the board for a while.
+function asides(state) {
+  const recent = (kind) => state.timeline.find((entry) => entry.kind === kind && state.now - entry.at < RECENTLY);
+  const [suspicion, notice] = [recent("suspicion"), recent("notice")];
+  return h("div.asides",
+    suspicion && h("div.row", h("span", `Unsure, so no penalty. ${suspicion.text}`), controls(state, suspicion), suspicion.evidence && evidenceButton(suspicion)),
+    notice && !state.demo && !Object.keys(state.faults).length && hint(notice.text));
+}
+
+export function playScreen(state) {
+  const ruling = !state.paused && latestRuling(state);
+  return h("main", { key: "play" },
+    h("div.board",
+      gameBar(state, state.demo ? button("Leave the demo", () => act({ action: "stop" })) : button("More", () => openSheet(moreSheet))),
+      state.demo && h("p.banner", "This is the demo: a recorded game. Your camera and microphone are off."),
+      faults(state),
+      disputes(state),
+      h("div.centre", { className: state.demo && "with-film" },
+        pile(state, () => openSheet(topCardSheet)),
+        rulingPanel(state, ruling && [controls(state, ruling), ruling.evidence && evidenceButton(ruling)]),
+        state.demo && cameraPicture()),
+      playerTiles(state, playerControls),
+      asides(state),
+      h("div.row.tools",
+        undoButton(state),
+        button(state.paused ? "Play on" : "Pause", () => act({ action: "pause", on: !state.paused }), { className: state.paused && "main" }),
+        button("Correct the turn", () => openSheet(turnSheet)),
+        settleButton())),
+    timeline(state));
+}

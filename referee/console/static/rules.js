@@ -1,0 +1,32 @@
+// The table's own rules, by number and author: adding, removing, guessing and revealing.
+
+import { act, isUnderWay, openSheet } from "./app.js";
+import { h } from "./dom.js";
+import { lookAway } from "./rule_editor.js";
+import { askFirst, button, entry, hint, row, sheet } from "./widgets.js";
+
+export function addedRules(rules, remove) {
+  const removal = ({ number, author }) => button("Remove", remove(number, `rule ${number}, by ${author}`), { ariaLabel: `Remove rule ${number}` });
+  const line = (rule) => h("li", { key: rule.number }, h("span", `Rule ${rule.number}, by ${rule.author}, ${rule.date}`), remove && removal(rule));
+  return rules.length ? h("ul.list", rules.map(line)) : hint("No rule has been added.");
+}
+
+export const guessBox = () => entry("Guess a rule, in your own words", "Guess", (sentence) => act({ action: "guess", sentence }));
+
+export const revealButton = () => button("Reveal the secret rules",
+  askFirst("Reveal the secret rules?", "Whoever can see this screen will know them.", "Reveal them", async () => {
+    const reply = await act({ action: "reveal" });
+    if (reply) openSheet(() => sheet("The secret rules", reply.answer.map((line) => h("p", line))));
+  }));
+
+const rulesSheet = (state) => sheet("The table’s rules",
+  addedRules(state.added, state.host && ((number) => () => act({ action: "drop rule", number }))),
+  guessBox(),
+  state.host && [
+    h("h3", "If the table agrees, from the next round"),
+    row(button("Add a rule", () => lookAway(null)),
+      button(isUnderWay("invent rule") ? "Inventing…" : "Invent a secret rule", () => act({ action: "invent rule" })),
+      revealButton()),
+  ]);
+
+export const rulesButton = () => button("Rules", () => openSheet(rulesSheet));

@@ -1,0 +1,95 @@
+"""A round as the console lists it: every move as it now stands, with the rulings between."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from referee.console.main_loop import Table
+from referee.console.round_log import Remarks
+from referee.domain import events
+from referee.engine.round import Round
+from referee.game.announcements import culprit, reason_for
+from referee.transcript.wording import describe_correction, describe_move
+
+Data = dict[str, Any]
+_CORRECTABLE = events.Flip | events.Play | events.Draw | events.Collect
+
+
+def timeline(table: Table, is_host: bool) -> list[Data]:
+    """The latest comes first. Each entry has a `key` that stays the same as the round goes on."""
+    game, remarks = table.game.session.round, table.log.current
+    entries = [*_moves(game), *calls(game, remarks, is_host)]
+    if is_host:
+        entries += [*_suspicions(table), *_corrections(table), *_notices(remarks)]
+    return sorted(entries, key=lambda entry: entry["at"])[::-1]
+
+
+def _entry(kind: str, key: object, at: float, text: str, **more: Any) -> Data:
+    return {"kind": kind, "key": f"{kind} {key}", "at": at, "text": text, **more}
+
+
+def _moves(game: Round) -> Iterator[Data]:
+    for event in game.history:
+        key, player = f"{type(event).__name__} {event.at}", getattr(event, "player", None)
+        if isinstance(event, _CORRECTABLE):
+            has_a_card = isinstance(event, events.Flip | events.Play)
+            text = describe_move(event)
+            yield _entry("move", key, event.at, text, player=player, has_a_card=has_a_card)
+        elif isinstance(event, events.TakeBack | events.Reshuffle | events.Leaves):
+            yield _entry("remark", key, event.at, describe_move(event))
+
+
+def calls(game: Round, remarks: Remarks, is_host: bool) -> Iterator[Data]:
+    standing = {penalty.id: penalty for penalty in game.penalties}
+    # A penalty is announced again if its withdrawal is undone.
+    last_call = {number: call for call in remarks.calls for number in call["rulings"]}
+    for place, call in enumerate(remarks.calls):
+        if not call["rulings"]:
+            yield _entry("said", place, call["at"], call["text"])
+            continue
+        first = call["rulings"][0]
+        stand = [n for n in call["rulings"] if n in standing and last_call[n] is call]
+        yield _entry(
+            "penalty",
+            place,
+            call["at"],
+            call["text"],
+            standing=stand,
+            player=standing[stand[0]].player if stand else None,
+            disputed_by=remarks.disputes.get(first, []),
+            upheld=first in remarks.upheld,
+            ruling=first,
+            evidence=_evidence(remarks, first, is_host),
+        )
+
+
+def _suspicions(table: Table) -> Iterator[Data]:
+    session = table.game.session
+    for foul in session.round.open_suspicions:
+        reason = reason_for(foul, session.round.ruleset.customs, session.learners)
+        yield _entry(
+            "suspicion",
+            foul.id,
+            foul.at,
+            f"{culprit(foul)}: {reason}?",
+            ruling=foul.id,
+            player=foul.player,
+            evidence=_evidence(table.log.current, foul.id, is_host=True),
+        )
+
+
+def _corrections(table: Table) -> Iterator[Data]:
+    for place, decision in enumerate(table.undo_stack.of_this_round):
+        if decision.events and (text := describe_correction(decision.events[0])):
+            yield _entry("remark", place, decision.events[0].at, text)
+
+
+def _notices(remarks: Remarks) -> Iterator[Data]:
+    for notice in remarks.notices:
+        yield _entry("notice", f"{notice['at']} {notice['text']}", notice["at"], notice["text"])
+
+
+def _evidence(remarks: Remarks, ruling: int, is_host: bool) -> Data | None:
+    """The whole picture may show the cards in a hand."""
+    shown = ("pile", "sound", "heard", "doubt", *(["picture"] if is_host else []))
+    record = remarks.evidence.get(ruling)
+    return record and {key: record.get(key) for key in shown}
