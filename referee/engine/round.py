@@ -115,14 +115,15 @@ class Round(RoundView):
 
     def _retract(self, decision: Event) -> list[Ruling]:
         """Applies every other event again. A penalty may return, but none is new."""
-        if not (matches := [step for step in self._steps if step.event == decision]):
+        if not (places := [n for n, step in enumerate(self._steps) if step.event == decision]):
             return []
-        before, kept = self._state, [step for step in self._steps if step is not matches[-1]]
+        earlier, later = self._steps[: places[-1]], self._steps[places[-1] + 1 :]
+        before = self._state
         self._ever_charged |= self.charged
-        self._start_over(kept, before)
-        valid = [step for step in kept if not _is_invalidated(step.event, before, self._state)]
-        if len(valid) < len(kept):
-            self._start_over(valid, before)
+        self._start_over([*earlier, *later], before)
+        valid = [step for step in later if not _is_invalidated(step.event, before, self._state)]
+        if len(valid) < len(later):
+            self._start_over([*earlier, *valid], before)
         back = (p for p in self.penalties if p.id not in before.ledger.standing)
         again = [replace(penalty, at=self.now, refused=False) for penalty in back]
         return [*self._changes_since(before), *again]

@@ -11,7 +11,7 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 @pytest.fixture
 def browse():
-    """Opens pages, each as on a device of its own. None may fail, or ask anything of another site."""
+    """Opens each page as on its own device. None may fail, or ask another site for anything."""
     errors = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

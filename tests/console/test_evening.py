@@ -169,4 +169,5 @@ def read_and_delete_the_transcript(host):
     [folder] = list_sessions()
     press(host, "Delete it", "Delete for good")
     expect(control(host, "New evening")).to_be_visible()
+    expect(host.get_by_text("The transcript is deleted.")).to_be_visible()
     assert not folder.exists()

@@ -11,9 +11,9 @@ LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 800}
 
 
 @contextmanager
-def console(*arguments):
+def console(*arguments, within=()):
     """Gives the host's address and the players'. The referee must stop cleanly afterwards."""
-    with Running(*(arguments or ["--no-browser"])) as running:
+    with Running(*(arguments or ["--no-browser"]), within=within) as running:
         yield (
             running.expect("Host's console").split()[-1],
             running.expect("Players' view").split()[-1],

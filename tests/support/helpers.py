@@ -88,9 +88,9 @@ def until(condition):
 class Running:
     """The referee in a process of its own, with all that it prints."""
 
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, within=()):
         self.process = subprocess.Popen(
-            [*COMMAND, *map(str, arguments)],
+            [*within, *COMMAND, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

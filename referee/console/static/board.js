@@ -4,6 +4,7 @@ import { app } from "./app.js";
 import { h } from "./dom.js";
 import { card, clock, colourOf, counted } from "./widgets.js";
 
+const FRESH_FOR = 20; // seconds for which a penalty is shown in red
 const SENSES = { sight: ["Seeing", "I cannot see"], hearing: ["Hearing", "I cannot hear"] };
 
 export const latestRuling = (state) => state.timeline.find((entry) => entry.kind === "penalty");
@@ -23,8 +24,9 @@ function headline(state) {
   if (state.paused) return ["Point of order", "Play is paused."];
   if (!state.started && !ruling) return [`${state.dealer} deals`, `Deal ${counted(state.cards_each, "card")} each, and turn one up.`];
   if (!ruling) return [state.quiet ? "I rule only when asked" : "Play on", "No penalty yet."];
+  const isFresh = !(state.now - ruling.at > FRESH_FOR);
   const verdict = !ruling.standing.length ? "Withdrawn" : ruling.upheld ? "Upheld" : ruling.disputed_by.length ? "Disputed" : "Penalty";
-  return [`${verdict} · ${clock(ruling.at)}`, ruling.text, ruling.standing.length ? "standing" : "withdrawn"];
+  return [`${verdict} · ${clock(ruling.at)}`, ruling.text, !ruling.standing.length ? "withdrawn" : isFresh && "fresh"];
 }
 
 export function rulingPanel(state, ...controls) {

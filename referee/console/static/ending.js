@@ -50,9 +50,9 @@ function transcriptPanel({ name, rounds, group }) {
     Object.assign(document.createElement("a"), { href, download: `mao-${name}.${format}` }).click();
   };
   const remove = async () => {
-    if (!(await act({ action: "delete", evening: name }))) return;
     go("");
-    addEventListener("hashchange", forgetSaved, { once: true, capture: true });
+    await act({ action: "delete", evening: name });
+    forgetSaved();
   };
   const numbers = Array.from({ length: rounds }, (_, place) => [place + 1, `Round ${place + 1}`]);
   return panel("The transcript",
@@ -61,8 +61,8 @@ function transcriptPanel({ name, rounds, group }) {
         `Its words, pictures and sound go for good, and the evening cannot be carried on.${group ? " The league keeps its scores." : ""}`, "Delete for good", remove))),
     h("h3", "Download"),
     row(Object.entries(FORMATS).map(([format, label]) => button(label, () => download(format)))),
-    row(select("Part", [["", `All (${counted(rounds, "round")})`], ...numbers], wanted.round, (round) => (wanted.round = round)),
-      tick("Include the rules, secret ones too", wanted.reveal, (reveal) => (wanted.reveal = reveal))),
+    row(select("Rounds", [["", `All (${counted(rounds, "round")})`], ...numbers], wanted.round, (round) => (wanted.round = round))),
+    tick("Include the rules, secret ones too", wanted.reveal, (reveal) => (wanted.reveal = reveal)),
     hint("A script holds one round, the last unless you choose another. If any rule is secret, it has to include the rules."));
 }
 

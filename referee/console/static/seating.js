@@ -9,7 +9,7 @@ export function seating(players, change) {
   const step = (sign, label, list, disabled) => button(sign, () => change(list()), { className: "icon", ariaLabel: label, disabled });
   const typed = (text) => text.split(/[,;]/).map((name) => name.trim()).filter(Boolean);
   return [
-    h("ol.seats", players.map((name, seat) => h("li", { key: name, style: { "--seat": colourOf(name) } },
+    h("ol.seats", players.map((name, seat) => h("li", { key: name, style: { "--seat": colourOf(name, players) } },
       h("strong", name),
       step("↑", `Move ${name} up`, () => moved(seat, -1), seat === 0),
       step("↓", `Move ${name} down`, () => moved(seat, 1), seat === players.length - 1),

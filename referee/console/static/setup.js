@@ -30,7 +30,7 @@ export function rulesetChoice() {
   ];
 }
 
-let seatingNow = Promise.resolve();
+let seatingNow = Promise.resolve(true);
 function seat(players) {
   const added = players.filter((name) => !chosen().players.includes(name));
   // A name may be typed before the last has been checked, so each waits and joins the latest list.
@@ -71,7 +71,10 @@ function rulesStep() {
 }
 
 async function toTheRules() {
-  await seatingNow;
+  const box = document.querySelector("main input");
+  const hasANameWaiting = Boolean(box.value.trim());
+  box.form.requestSubmit();
+  if (!(await seatingNow) && hasANameWaiting) return;
   if (chosen().players.length < 2) tell("Add at least two players.", true);
   else go("setup/rules");
 }

@@ -33,7 +33,7 @@ export function controls(state, entry) {
     const mayDispute = stands && state.names.includes(app.me) && !entry.upheld && !entry.disputed_by.includes(app.me);
     return mayDispute && button("Dispute", () => act({ action: "dispute", ruling: entry.ruling, player: app.me }));
   }
-  if (entry.kind === "move") return button("Correct", () => openSheet((now) => moveSheet(now, entry)), { className: "plain", ariaLabel: `Correct: ${entry.text}` });
+  if (entry.kind === "move") return button("Change", () => openSheet((now) => moveSheet(now, entry)), { className: "plain", ariaLabel: `Change: ${entry.text}` });
   if (entry.kind === "suspicion") return confirmButton(state, entry, [entry.ruling]);
   return stands && [button("Overrule", () => overrule(entry)), !state.names.includes(entry.player) && confirmButton(state, entry, entry.standing)];
 }

@@ -1,0 +1,154 @@
+"""What each of the host's taps does to a round, and that each can be undone."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from referee.console import rule_builder
+from referee.console.actions import parse_action
+from referee.console.main_loop import Table
+from referee.domain import events
+from referee.errors import RefereeError
+from referee.game.session import RoundBegan
+from referee.game.undo_stack import UndoStack
+from referee.rules.sentences import parse_sentence
+from referee.script import format_script, parse_script
+from tests.support.helpers import standing
+from tests.support.table import PLAYERS
+
+
+def taps_on(game):
+    pipeline = game.pipeline
+    live = SimpleNamespace(session=game.session, pipeline=pipeline, commands=pipeline.commands)
+    table = Table(live, None, UndoStack(game.session, pipeline.round_changed))
+    loop = SimpleNamespace(current_table=lambda: table)
+
+    def tap(action, **fields):
+        return parse_action(json.dumps({"action": action, **fields}).encode()).do(loop)
+
+    tap.stack = table.undo_stack
+    return tap
+
+
+def on_the_board(game):
+    hands = [game.player(name).hand for name in game.setup.players]
+    counts = [(hand.count, hand.owed) for hand in hands]
+    table = game.top_card, game.turn, game.clockwise, game.paused, game.over, game.winners
+    return counts, table, sorted(standing(game)), game.still_in
+
+
+def under_way(table):
+    """Ben owes a card for playing out of turn, and it is Dee to play."""
+    game = table(rules="baltimore").play("Ben", "9H").take_back()
+    return game.play("Ann", "4H").play("Ben", "4D").play("Cy", "10D")
+
+
+player, moment = st.sampled_from(PLAYERS), st.sampled_from([2, 4, 8, 10, 12])
+card = st.sampled_from(["9H", "4C", "10S", "JD"])
+TAPS = st.one_of(
+    st.fixed_dictionaries({"action": st.just(action), **fields})
+    for action, fields in [
+        ("count", {"player": player, "by": st.sampled_from([-1, 1])}),
+        ("overrule", {"rulings": st.just([1])}),
+        ("top", {"card": card}),
+        ("direction", {"clockwise": st.booleans()}),
+        ("pause", {"on": st.booleans()}),
+        ("missed", {"player": player, "card": card | st.just("")}),
+        ("correct", {"move_at": moment, "card": card}),
+        ("correct", {"move_at": moment, "player": player | st.just("")}),
+        ("seat", {"players": st.permutations([*PLAYERS, "Mary Jo"])}),
+        ("next round", {"after": st.just(1)}),
+        *((action, {"player": player}) for action in ("turn", "penalise", "wins", "leave")),
+        *((action, {}) for action in ("play on", "end round")),
+    ]
+)
+
+
+@settings(max_examples=40)
+@example(taps=[{"action": action, "player": "Ann"} for action in ("wins", "play on", "wins")])
+@given(taps=st.lists(TAPS, min_size=1, max_size=5))
+def test_any_taps_can_be_undone_one_by_one_and_a_script_of_them_agrees(table, taps):
+    game = under_way(table)
+    tap, evening, earlier, first = taps_on(game), game.session.evening, [], game.round
+    for fields in taps:
+        before = on_the_board(game.round), evening.players, evening.number
+        latest = tap.stack.latest
+        try:
+            tap(**fields)
+        except RefereeError:
+            assert (on_the_board(game.round), evening.players, evening.number) == before
+        if tap.stack.latest is not latest:
+            earlier.append(before)
+        if evening.number > 1:
+            break
+    for before in reversed(earlier):
+        tap("undo")
+        assert (on_the_board(game.round), evening.players, evening.number) == before
+    if not any(isinstance(entry, RoundBegan) for entry in game.entries):
+        applied = [entry for entry in game.entries if isinstance(entry, events.Event)]
+        text = format_script(first.ruleset, first.setup, applied)
+        assert on_the_board(parse_script(text).judge()) == on_the_board(first)
+    assert not tap.stack.latest
+    # A correction leaves the interpreter wary, until a good card shows that it has the game right.
+    assert game.play("Dee", "2D").play("Ann", "3D").calls_a_wrong_card("Ben")
+
+
+def test_a_count_keeps_what_is_owed_and_never_reaches_nought(table):
+    game = table(rules="baltimore", hand=2).play("Ben", "9H").take_back()
+    tap, hand = taps_on(game), lambda: game.round.player("Ben").hand
+    tap("count", player="Ben", by=-1)
+    assert (hand().count, hand().owed) == (2, 1)
+    with pytest.raises(RefereeError, match="Has won"):
+        tap("count", player="Ben", by=-1)
+    tap("count", player="Ben", by=1)
+    assert (hand().count, hand().owed, game.round.winners) == (2, 0, [])
+
+
+def test_a_penalty_card_that_was_taken_is_no_move_once_the_penalty_is_undone(table):
+    game = table(rules="baltimore").play("Ann", "4H")
+    tap = taps_on(game)
+    tap("penalise", player="Dee")
+    game.draw("Dee")
+    tap("undo")
+    assert (game.penalties, game.round.turn, game.round.player("Dee").hand.count) == ([], "Ben", 8)
+
+
+def test_undoing_a_turn_withdraws_the_penalty_that_it_caused(table):
+    game = table(rules="baltimore").play("Ann", "4H")
+    tap = taps_on(game)
+    tap("turn", player="Dee")
+    assert game.play("Ben", "4D").penalties == [("Ben", "turn-order")]
+    tap("undo")
+    assert (game.penalties, game.said[-1]) == ([], "Ben: penalty withdrawn.")
+
+
+def test_after_a_win_a_tap_is_refused_with_the_reason_and_a_repeat_skips_no_round(table):
+    game = under_way(table)
+    tap = taps_on(game)
+    tap("wins", player="Cy")
+    assert game.wait(30).round.winners == ["Cy"]
+    for action in ("penalise", "turn", "missed", "wins"):
+        with pytest.raises(RefereeError, match="The round is over"):
+            tap(action, player="Ann")
+    tap("next round", after=1)
+    tap("next round", after=1)
+    assert game.session.evening.number == 2
+    tap("top", card="5H")
+    tap("undo")
+    game.pile = [None]
+    game.play(None, "6H")
+    with pytest.raises(RefereeError, match="nothing to undo"):
+        tap("undo")
+
+
+def test_every_rule_that_can_be_tapped_together_is_one_that_the_referee_judges():
+    triggers, effects = rule_builder.parts().values()
+    ends = [triggers[0], *triggers[-6:]]  # the rest differ from the first in one word
+    pairs = [*((t, effects[0]) for t in triggers[1:-6]), *((t, e) for t in ends for e in effects)]
+    sentences = [f"{t['words']}, {e['words']}" for t, e in pairs if t["card"] or not e["card"]]
+    rules = [parse_sentence(text.replace(rule_builder.PHRASE, "skip, sir")) for text in sentences]
+    assert not [rule.about for rule in rules if rule.on == "called"]
+    assert len({rule.model_dump_json(exclude={"about"}) for rule in rules}) == len(rules)
