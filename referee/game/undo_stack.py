@@ -13,6 +13,7 @@ from referee.engine.round import Round
 from referee.errors import RefereeError
 from referee.game.session import Entry, Session
 
+APART = 0.001  # seconds between decisions, since a retraction names an event by its time
 _OVERHEARD = events.Say | events.Knock | events.Slap | events.RefereeSpeaks
 
 
@@ -46,6 +47,7 @@ class UndoStack:
     def deciding(self, label: str) -> Iterator[None]:
         """All that happens within is one decision. If nothing does, there is none."""
         session, game = self._session, self._session.round
+        session.advance(session.now + APART)
         before, applied = _fields(session.evening), list[Event]()
 
         def note(entry: Entry) -> None:
