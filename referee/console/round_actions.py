@@ -19,9 +19,6 @@ from referee.game.command_parser import Command
 from referee.game.session import DISPUTED, UPHELD, Note
 from referee.transcript.wording import timestamp
 
-APART = (
-    0.001  # seconds between two moves that are entered, since a correction names one by its time
-)
 Rulings = Annotated[list[int], Field(min_length=1, max_length=100)]
 
 
@@ -131,7 +128,7 @@ class Top(InPlay):
 
     def events(self, game: Round) -> Iterator[Event]:
         kind = events.SetTop if game.started else events.Flip
-        yield kind(_next_moment(game), parse_card(self.card))
+        yield kind(game.now, parse_card(self.card))
 
 
 class Missed(InPlay):
@@ -147,11 +144,10 @@ class Missed(InPlay):
     def events(self, game: Round) -> Iterator[Event]:
         if not game.started:
             raise RefereeError("No card has been turned up yet. Tap the pile to say which it is.")
-        at = _next_moment(game)
         if self.card:
-            yield events.Play(at, self.player, (parse_card(self.card),), unsure=True)
+            yield events.Play(game.now, self.player, (parse_card(self.card),), unsure=True)
         else:
-            yield events.Draw(at, self.player)
+            yield events.Draw(game.now, self.player)
 
 
 class Correct(Decision):
@@ -298,7 +294,3 @@ def _check_in_play(table: Table, player: str) -> None:
         raise RefereeError("The round is over. Start the next, or take the win back.")
     if player and player not in game.still_in:
         raise RefereeError(f"{player} is not in this round.")
-
-
-def _next_moment(game: Round) -> float:
-    return game.now + APART

@@ -124,8 +124,8 @@ class Routes:
     def _drawn_picture(self) -> Any:
         if not isinstance(game := self._loop.activity, LiveGame):
             return self._loop.preview.drawn_picture()
-        if game.picture is None:
-            return None
+        if game.picture is None or self._loop.is_demo:
+            return game.picture
         seats = game.pipeline.table.seating.bearings
         return draw_table(game.picture, game.pipeline.watcher, seats, [])
 

@@ -1,5 +1,6 @@
 """A round as the console lists it: every move as it now stands, with the rulings between."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,8 +29,10 @@ def _entry(kind: str, key: object, at: float, text: str, **more: Any) -> Data:
 
 
 def _moves(game: Round) -> Iterator[Data]:
+    at_once = Counter[float]()
     for event in game.history:
-        key, player = f"{type(event).__name__} {event.at}", getattr(event, "player", None)
+        at_once[event.at] += 1
+        key, player = f"{event.at} {at_once[event.at]}", getattr(event, "player", None)
         if isinstance(event, _CORRECTABLE):
             has_a_card = isinstance(event, events.Flip | events.Play)
             text = describe_move(event)

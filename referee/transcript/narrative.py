@@ -16,6 +16,8 @@ from referee.transcript.records import Record
 from referee.transcript.table_changes import table_changes
 from referee.transcript.wording import describe_correction, describe_doubt, describe_move
 
+_SETTINGS = events.SetCount | events.SetTop | events.SetTurn | events.SetDirection
+
 
 @dataclass(frozen=True)
 class Line:
@@ -89,7 +91,8 @@ def _narrate_round(
         elif isinstance(event, events.Retract):
             undone.add(event.decision.at)
         latest = game.latest_move
-        if (text := describe_correction(event)) and not _confirms_a_count(event, sizes):
+        is_idle = _confirms_a_count(event, sizes) or (game.over and isinstance(event, _SETTINGS))
+        if (text := describe_correction(event)) and not is_idle:
             corrections.append(Line(event.at, "correction", text, getattr(event, "player", "")))
         for name, history in sizes.items():
             if (count := game.player(name).hand.count) != history[-1][1]:

@@ -66,7 +66,7 @@ def describe_correction(event: Event) -> str:
     """A change to how the round stands. It may tell whose turn it is, so it is not shown live."""
     match event:
         case events.SetCount(_, player, count):
-            return f"Correction: {player} holds {plural(count, 'card')}."
+            return f"Correction: {player} holds {plural(count, 'card') if count else 'no cards'}."
         case events.SetTop(_, card):
             return f"Correction: the top card is {card.symbol if card else 'unreadable'}."
         case events.SetTurn(_, player):

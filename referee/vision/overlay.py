@@ -62,7 +62,7 @@ def _label(picture: Image, text: str, place: complex, colour: tuple[int, int, in
 
 
 def _text_size(picture: Image) -> float:
-    return max(0.4, float(max(picture.shape[:2])) / 1700)
+    return max(0.4, float(max(picture.shape[:2])) / 1200)
 
 
 def as_jpeg(picture: Image, width: int = 800) -> bytes:
