@@ -50,7 +50,7 @@ def ask(url: str, action: dict[str, Any] | None) -> None:
     method, route = ("POST", "act") if action else ("GET", "state")
     with closing(http.client.HTTPConnection(parts.netloc)) as connection:
         origin = {"Origin": f"http://{parts.netloc}"}
-        connection.request(method, parts.path + route, action and json.dumps(action), origin)
+        connection.request(method, parts.path + route, json.dumps(action), origin)
         response = connection.getresponse()
         assert response.status == 200, response.read()
 

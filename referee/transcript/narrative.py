@@ -83,7 +83,7 @@ def _narrate_round(
     game = Round(past.ruleset, past.setup)
     sizes = {name: [(past.began, game.player(name).hand.count)] for name in past.setup.players}
     undone: set[float] = set()  # the times of the moves that were undone
-    corrections: list[Line] = []
+    idle: set[events.Event] = set()  # the corrections that changed nothing
     latest: events.Event | None = None
     for event in past.steps(game):
         if isinstance(event, events.Undo) and latest:
@@ -91,15 +91,14 @@ def _narrate_round(
         elif isinstance(event, events.Retract):
             undone.add(event.decision.at)
         latest = game.latest_move
-        is_idle = _confirms_a_count(event, sizes) or (game.over and isinstance(event, _SETTINGS))
-        if (text := describe_correction(event)) and not is_idle:
-            corrections.append(Line(event.at, "correction", text, getattr(event, "player", "")))
+        if isinstance(event, _SETTINGS) and (game.over or _confirms_a_count(event, sizes)):
+            idle.add(event)
         for name, history in sizes.items():
             if (count := game.player(name).hand.count) != history[-1][1]:
                 history.append((event.at, count))
     rules = [f"{name}: {rule.about or rule.when}" for name, rule in past.ruleset.rules.items()]
     undone -= {move.at for move in game.history if isinstance(move, UNDOABLE)}
-    lines = [*_lines(past, game, undone, learners, reveal), *corrections]
+    lines = list(_lines(past, game, undone, idle, learners, reveal))
     return RoundNarrative(past.number, game, lines, sizes, rules if reveal else [])
 
 
@@ -109,7 +108,12 @@ def _confirms_a_count(event: events.Event, sizes: Mapping[str, list[tuple[float,
 
 
 def _lines(
-    past: PastRound, game: Round, undone: set[float], learners: Mapping[str, Feedback], reveal: bool
+    past: PastRound,
+    game: Round,
+    undone: set[float],
+    idle: set[events.Event],
+    learners: Mapping[str, Feedback],
+    reveal: bool,
 ) -> Iterator[Line]:
     evidence = {record["ruling"]: record for record in past.records if record["type"] == "evidence"}
     penalties = {penalty.id: penalty for penalty in game.penalties}
@@ -126,6 +130,8 @@ def _lines(
                 line = _move(event, text, heard)
                 is_undone = isinstance(event, UNDOABLE) and event.at in undone
                 yield replace(line, kind="withdrawn") if is_undone else line
+            elif (text := describe_correction(event)) and event not in idle:
+                yield Line(at, "correction", text, getattr(event, "player", ""))
             heard = {}
         elif what == "heard":
             heard = record
