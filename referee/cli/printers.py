@@ -9,6 +9,7 @@ from referee.domain.rulings import Penalty
 from referee.engine.round import Round
 from referee.game.announcements import Announcement, Notice
 from referee.game.session import ROUND_CANCELLED, Entry, Note, RoundBegan, Session
+from referee.script.notation import format_event
 from referee.transcript.wording import describe_move, printable, timestamp
 
 
@@ -68,8 +69,10 @@ class JsonPrinter:
                     print_json(type="draw", at=at, player=player)
             case events.Flip(at, card):
                 print_json(type="flip", at=at, card=card and str(card))
-            case events.Undo(at, None):
-                print_json(type="undo", at=at)
+            case events.Undo(at, move_at):
+                print_json(type="undo", at=at, move_at=move_at)
+            case events.Retract(at, decision):
+                print_json(type="retract", at=at, line=format_event(decision))
             case Announcement() | Notice():
                 print_json(type=type(entry).__name__.lower(), at=entry.at, text=entry.text)
             case RoundBegan(hidden=hidden):

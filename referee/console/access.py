@@ -8,13 +8,14 @@ from starlette.requests import Request
 from referee.console.remembered import Address
 
 
-@dataclass(frozen=True)
+@dataclass
 class Access:
     address: Address
+    port: int = 0
     hosts: set[str] = field(default_factory=set)  # the names by which it may be called
 
     def allow(self, name: str) -> None:
-        self.hosts.add(name if self.address.port == 80 else f"{name}:{self.address.port}")
+        self.hosts.add(name if self.port == 80 else f"{name}:{self.port}")
 
     def is_host(self, request: Request) -> bool | None:
         """True for the host's token, False for the players', and None to refuse the request."""

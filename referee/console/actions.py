@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, ValidationError
 
 from referee.console import (
+    dispute_actions,
     evening_actions,
     practice_actions,
     round_actions,
@@ -16,9 +17,17 @@ from referee.console import (
 from referee.console.action import Action
 from referee.errors import RefereeError
 
+_MODULES = (
+    dispute_actions,
+    evening_actions,
+    practice_actions,
+    round_actions,
+    rule_actions,
+    setup_actions,
+)
 _KINDS = {
     kind
-    for module in (setup_actions, round_actions, evening_actions, rule_actions, practice_actions)
+    for module in _MODULES
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Action) and "action" in kind.model_fields
 }

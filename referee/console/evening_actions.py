@@ -1,4 +1,4 @@
-"""What the host may ask for between rounds, and once an evening is over."""
+"""What the host may ask of the evening as a whole, and once it is over."""
 
 from typing import Any, Literal
 
@@ -50,6 +50,24 @@ class Leave(Action):
             return EveningCommands(table.game.session, table.game.pipeline.next_round).leave(
                 self.player
             )
+
+
+class Quiet(Action):
+    action: Literal["quiet"]
+    on: bool
+
+    def do(self, loop: MainLoop) -> None:
+        loop.current_table().game.pipeline.set_quiet(self.on)
+
+
+class Line(Action):
+    """Anything that could be typed at the keyboard. It is for programs: the page sends none."""
+
+    action: Literal["line"]
+    line: Text
+
+    def do(self, loop: MainLoop) -> str:
+        return loop.current_game().commands.do(self.line)
 
 
 class Stop(Action):

@@ -1,15 +1,14 @@
-"""Evenings that are over: their list, scores and transcripts, and the groups that played them."""
+"""Evenings that are over: their list, scores and transcripts."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from referee.console.saved_groups import group_view
 from referee.engine.evening import Evening
 from referee.errors import RefereeError
 from referee.game.group import Group
-from referee.game.group_files import group_files, load_group
-from referee.rules.added import Credit
 from referee.transcript.archive import list_evenings, read_archive
 from referee.transcript.formats import Format, export
 from referee.transcript.resuming import group_of
@@ -38,7 +37,7 @@ def read_result(folder: Path) -> Result:
 
 
 def _result(folder: Path, evening: Evening, group: Group | None) -> Result:
-    view = _listed(folder) | {"scores": scores(evening), "group": group and _group(group)}
+    view = _listed(folder) | {"scores": scores(evening), "group": group and group_view(group)}
     return Result(folder, view)
 
 
@@ -68,33 +67,4 @@ def _listed(folder: Path) -> Data:
         "started": summary.started,
         "rounds": summary.rounds,
         "players": summary.players,
-    }
-
-
-def groups() -> Data:
-    """The group that played last comes first."""
-    found, problems = [], []
-    for file in sorted(group_files(), key=lambda file: -file.stat().st_mtime):
-        try:
-            found.append(_group(load_group(file.stem)))
-        except RefereeError as error:
-            problems.append(error.message)
-    return {"groups": found, "problems": problems}
-
-
-def by_author(credits: dict[str, Credit]) -> list[Data]:
-    """It gives no rule away, and not even its id."""
-    shown = {"number", "author", "date"}
-    return [credit.model_dump(mode="json", include=shown) for credit in credits.values()]
-
-
-def _group(group: Group) -> Data:
-    return {
-        "name": group.name,
-        "players": group.players,
-        "ruleset": group.customs.name,
-        "hand": group.customs.hand,
-        "evenings": len(group.played),
-        "league": [asdict(row) for row in group.league()],
-        "added": by_author(group.added),
     }

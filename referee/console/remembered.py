@@ -58,6 +58,7 @@ class Choices(Remembered):
     FILE = "choices.json"
     players: Names = ()
     group: Text = ""
+    returning: bool = False  # the group has played before
     rules: Text = "catalina"
     options: list[Text] = Field(default=[], max_length=100)
     hand: Hand | None = None

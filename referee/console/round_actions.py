@@ -1,4 +1,4 @@
-"""What may be tapped during a round. Each of the host's taps is one decision, and can be undone."""
+"""The host's taps on a round. Each is one decision, and can be undone."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from referee.console.action import Action, ForPlayers
+from referee.console.action import Action
 from referee.console.main_loop import MainLoop, Table
 from referee.console.remembered import Text
 from referee.domain import events
@@ -14,15 +14,15 @@ from referee.domain.cards import parse_card
 from referee.domain.events import Event
 from referee.engine.round import Round
 from referee.engine.setup import player_named
+from referee.engine.undoing import latest_move
 from referee.errors import RefereeError
 from referee.game.command_parser import Command
-from referee.game.session import DISPUTED, UPHELD, Note
 from referee.transcript.wording import timestamp
 
 Rulings = Annotated[list[int], Field(min_length=1, max_length=100)]
 
 
-class Decision(Action):
+class Tap(Action):
     """A tap that comes to one or more events."""
 
     player: Text = ""
@@ -41,16 +41,19 @@ class Decision(Action):
         self.player = self.player and player_named(self.player, session.round.setup.players)
         with table.undo_stack.deciding(self.label(session.round)):
             for event in self.events(session.round):
-                session.instruct(event)
+                self.apply(table, event)
+
+    def apply(self, table: Table, event: Event) -> None:
+        table.game.session.instruct(event)
 
 
-class InPlay(Decision):
+class InPlay(Tap):
     def do(self, loop: MainLoop) -> None:
         _check_in_play(loop.current_table(), self.player)
         super().do(loop)
 
 
-class Overrule(Decision):
+class Overrule(Tap):
     action: Literal["overrule"]
     rulings: Rulings
 
@@ -138,6 +141,9 @@ class Missed(InPlay):
     player: Annotated[Text, Field(min_length=1)]
     card: Text = ""
 
+    def apply(self, table: Table, event: Event) -> None:
+        table.game.pipeline.interpreter.add_missed(event)
+
     def label(self, game: Round) -> str:
         return f"{self.player}'s {'card' if self.card else 'draw'}"
 
@@ -150,7 +156,7 @@ class Missed(InPlay):
             yield events.Draw(game.now, self.player)
 
 
-class Correct(Decision):
+class Correct(Tap):
     """With neither a card nor a player, the move was never made."""
 
     action: Literal["correct"]
@@ -161,12 +167,14 @@ class Correct(Decision):
         return f"the correction at {timestamp(self.move_at).strip()}"
 
     def events(self, game: Round) -> Iterator[Event]:
-        if not any(past.at == self.move_at for past in game.history):
+        if not (move := latest_move(game.history, self.move_at)):
             raise RefereeError("That move is no longer in the round.")
         if self.card:
             yield events.CorrectCard(game.now, parse_card(self.card), self.move_at)
         elif self.player:
             yield events.CorrectPlayer(game.now, self.player, self.move_at)
+        elif isinstance(move, events.Flip) and move is not game.latest_move:
+            raise RefereeError("Play has gone on from that card. Say which card it was instead.")
         else:
             yield events.Undo(game.now, self.move_at)
 
@@ -184,7 +192,7 @@ class Wins(InPlay):
             yield events.Wins(game.now, self.player)
 
 
-class PlayOn(Decision):
+class PlayOn(Tap):
     action: Literal["play on"]
 
     def label(self, game: Round) -> str:
@@ -230,62 +238,15 @@ class Penalise(Action):
             table.game.commands.run_command(Command("penalty", player=player, rule=self.rule))
 
 
-class Undo(Action):
+class UndoLatest(Action):
     action: Literal["undo"]
+    label: Text = ""  # as the button showed it, in case another screen has acted since
 
     def do(self, loop: MainLoop) -> str:
-        return f"I have undone {loop.current_table().undo_stack.undo()}."
-
-
-class Quiet(Action):
-    action: Literal["quiet"]
-    on: bool
-
-    def do(self, loop: MainLoop) -> None:
-        loop.current_table().game.pipeline.set_quiet(self.on)
-
-
-class Line(Action):
-    """Anything that could be typed at the keyboard. It is for programs: the page sends none."""
-
-    action: Literal["line"]
-    line: Text
-
-    def do(self, loop: MainLoop) -> str:
-        return loop.current_game().commands.do(self.line)
-
-
-class Settle(ForPlayers):
-    action: Literal["settle"]
-
-    def do(self, loop: MainLoop) -> None:
-        loop.current_game().commands.run_command(Command("settle"))
-
-
-class Dispute(ForPlayers):
-    action: Literal["dispute"]
-    player: Text
-    ruling: int
-
-    def do(self, loop: MainLoop) -> None:
-        table = loop.current_table()
-        session, remarks = table.game.session, table.log.current
-        player = player_named(self.player, session.evening.everyone)
-        if not any(self.ruling in call["rulings"] for call in remarks.calls):
-            raise RefereeError("That ruling is from a round that is over.")
-        if player not in remarks.disputes.get(self.ruling, []):
-            session.publish(Note(session.now, DISPUTED, {"ruling": self.ruling, "player": player}))
-
-
-class Uphold(Action):
-    action: Literal["uphold"]
-    ruling: int
-
-    def do(self, loop: MainLoop) -> None:
-        table = loop.current_table()
-        session, remarks = table.game.session, table.log.current
-        if self.ruling in remarks.disputes.keys() - remarks.upheld:
-            session.publish(Note(session.now, UPHELD, {"ruling": self.ruling}))
+        stack = loop.current_table().undo_stack
+        if stack.latest and self.label not in ("", stack.latest.label):
+            raise RefereeError("Something else has happened since. See what Undo says now.")
+        return f"I have undone {stack.undo()}."
 
 
 def _check_in_play(table: Table, player: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from referee.domain import events
 from referee.domain.observations import Regained
 from referee.game.announcements import Announcement, Notice
-from referee.game.session import DISPUTED, ROUND_CANCELLED, UPHELD, Entry, Note, RoundBegan
+from referee.game.session import DISPUTED, ROUND_CANCELLED, UNDONE, UPHELD, Entry, Note, RoundBegan
 from referee.transcript.archive import read_archive
 from referee.transcript.records import Record, to_record
 from referee.transcript.stored_session import StoredSession
@@ -22,6 +22,7 @@ class Remarks:
     story: deque[str] = field(default_factory=lambda: deque(maxlen=8))  # for practice
     evidence: dict[int, Record] = field(default_factory=dict)
     disputes: dict[int, list[str]] = field(default_factory=dict)
+    undone: list[Record] = field(default_factory=list)
     upheld: set[int] = field(default_factory=set)
     answer: Record | None = None  # the latest announcement, if it was no ruling
 
@@ -42,8 +43,8 @@ class RoundLog:
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, RoundBegan):
             self.current, self._previous = Remarks(), self.current
-        elif isinstance(entry, Regained):
-            self.current.answer = None  # it may be "I cannot see"
+        elif isinstance(entry, Regained | events.Undo | events.Retract | events.PlayOn):
+            self.current.answer = None  # it may be "I cannot see", or "Ben wins"
         elif isinstance(entry, events.Event) and (text := describe_move(entry)):
             self.current.story.append(text)
         elif isinstance(entry, Announcement | Notice | Note):
@@ -61,6 +62,8 @@ class RoundLog:
             remarks.evidence[record["ruling"]] = record
         elif kind == DISPUTED:
             remarks.disputes.setdefault(record["ruling"], []).append(record["player"])
+        elif kind == UNDONE:
+            remarks.undone.append(record)
         elif kind == UPHELD:
             remarks.upheld.add(record["ruling"])
         elif kind == ROUND_CANCELLED:

@@ -15,7 +15,7 @@ from referee.console import past_evenings
 from referee.console.access import Access
 from referee.console.action import ForPlayers, Slow
 from referee.console.actions import parse_action
-from referee.console.main_loop import MainLoop
+from referee.console.main_loop import Activity, MainLoop
 from referee.console.views import current_view
 from referee.console.worker import Worker
 from referee.errors import RefereeError
@@ -45,7 +45,7 @@ class Routes:
         loop: MainLoop,
         access: Access,
         link: Callable[[], dict[str, str]],
-        let_phones_in: Callable[[], None],
+        let_phones_in: Callable[[bool], None],
     ) -> None:
         self._loop, self._access, self._worker = loop, access, Worker()
         self._players_link, self._let_phones_in = link, let_phones_in
@@ -97,7 +97,7 @@ class Routes:
         if request.method == "POST":
             if not is_host:
                 return _refusal()
-            await self._on_main_thread(self._let_phones_in)
+            await self._on_main_thread(self._let_phones_in, "out" not in request.query_params)
         return JSONResponse(self._players_link())
 
     async def _act(self, request: Request, is_host: bool) -> Response:
@@ -110,8 +110,14 @@ class Routes:
             return _refusal()
         answer = await self._on_main_thread(action.do, self._loop)
         if isinstance(answer, Slow):
-            answer = await self._on_main_thread(answer.finish, await self._worker.run(answer.work))
+            activity, result = self._loop.activity, await self._worker.run(answer.work)
+            answer = await self._on_main_thread(self._finish, answer, result, activity)
         return JSONResponse({"answer": answer})
+
+    def _finish(self, slow: Slow, result: Any, activity: Activity | None) -> Any:
+        if self._loop.activity is not activity:
+            raise RefereeError("That game has ended meanwhile.")
+        return slow.finish(result)
 
     async def _picture(self, _request: Request, is_host: bool) -> Response:
         if not is_host:  # the camera may see the cards in a player's hand

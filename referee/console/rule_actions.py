@@ -41,17 +41,25 @@ class NewRule(Action):
         if isinstance(draft, str):
             return {"refused": draft}
         commands = RuleCommands(table.game.session)
-        if not self.only_read:
-            author = self._author(table, by_custom)
-            with table.undo_stack.deciding(f"{author}'s new rule"):
-                commands.adopt(draft, author, by_custom)
-        return {"read_back": "\n".join(commands.read_back(draft))}
+        reply = {"read_back": "\n".join(commands.read_back(draft))}
+        if self.only_read:  # with the remarks, trial readings would find the other rules out
+            return reply
+        author = self._author(table, by_custom)
+        with table.undo_stack.deciding(f"{author}'s new rule"):
+            evening = table.game.session.evening
+            is_late = by_custom and author == evening.owed_a_rule != evening.rule_maker
+            commands.adopt(draft, author, by_custom and not is_late)
+            if is_late:
+                evening.owed_a_rule = None
+        return reply | {"remarks": " ".join(draft.remarks)}
 
     def _author(self, table: Table, by_custom: bool) -> str:
         evening = table.game.session.evening
         author = self.player and player_named(self.player, evening.everyone)
         if not by_custom:
             return author or THE_TABLE
+        if author and author == evening.owed_a_rule:
+            return author
         if not (evening.may_add and evening.rule_maker and author in ("", evening.rule_maker)):
             raise RefereeError(
                 "It is not your turn to add a rule. The host can add one by consent."

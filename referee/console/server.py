@@ -24,14 +24,10 @@ class Server:
         self._address = address = Address.load()
         self._access, self._network = Access(address), ""
         self._routes = Routes(loop, self._access, self.link, self.let_phones_in)
-        self._running: list[tuple[uvicorn.Server, threading.Thread]] = []
-        try:
-            listening = _listen(LOOPBACK, port or address.port)
-        except RefereeError:
-            if port:
-                raise
-            listening = _listen(LOOPBACK, 0)
-        address.port = listening.getsockname()[1]
+        self._running: dict[str, tuple[uvicorn.Server, threading.Thread]] = {}
+        listening = _listen(LOOPBACK, port) if port else _listen_near(address.port)
+        self._access.port = self._port = listening.getsockname()[1]
+        address.port = port or address.port or self._port
         address.save()
         self._access.allow("localhost")
         self._serve(listening)
@@ -55,11 +51,14 @@ class Server:
         code = segno.make(self.players_url).svg_data_uri(scale=5, light="#fff")
         return {"url": self.players_url, "code": code if self._network else ""}
 
-    def let_phones_in(self) -> None:
-        if not self._network:
+    def let_phones_in(self, wanted: bool) -> None:
+        if wanted and not self._network:
             self._serve_the_network()
-            self._address.network = self._network
-            self._address.save()
+        elif self._network and not wanted:
+            server, _ = self._running.pop(self._network)
+            server.should_exit, self._network = True, ""
+        self._address.network = self._network
+        self._address.save()
 
     def invitation(self) -> str:
         text = io.StringIO()
@@ -77,22 +76,22 @@ class Server:
         threading.Thread(target=webbrowser.open, args=(self.host_url,), daemon=True).start()
 
     def close(self) -> None:
-        for server, _ in self._running:
+        for server, _ in self._running.values():
             server.should_exit = server.force_exit = True
-        for _, thread in self._running:
+        for _, thread in self._running.values():
             thread.join(2)
         self._routes.close()
 
     def _url(self, name: str, token: str) -> str:
-        return f"http://{name}:{self._address.port}/{token}/"
+        return f"http://{name}:{self._port}/{token}/"
 
     def _serve_the_network(self) -> None:
         network = _own_address()
-        self._serve(_listen(network, self._address.port))
+        self._serve(_listen(network, self._port))
         self._network = network
 
     def _serve(self, listening: socket.socket) -> None:
-        self._access.allow(listening.getsockname()[0])
+        self._access.allow(name := listening.getsockname()[0])
         server = uvicorn.Server(
             uvicorn.Config(
                 self._routes.app,
@@ -103,8 +102,16 @@ class Server:
             )
         )
         thread = threading.Thread(target=server.run, args=([listening],), daemon=True)
-        self._running.append((server, thread))
+        self._running[name] = server, thread
         thread.start()
+
+
+def _listen_near(usual: int) -> socket.socket:
+    """If the usual port is taken, the same stand-in is found each time."""
+    for port in range(usual, min(usual + 10, 65536)):
+        with suppress(RefereeError):
+            return _listen(LOOPBACK, port)
+    return _listen(LOOPBACK, 0)
 
 
 def _listen(name: str, port: int) -> socket.socket:

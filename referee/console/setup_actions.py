@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any, Literal
 
-from referee.console import past_evenings
+from referee.console import past_evenings, saved_groups
 from referee.console.action import Action
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Choices, Names, Text
@@ -50,7 +50,6 @@ class ListChoices(Action):
             "cameras": list(list_cameras().values()),
             "microphones": _sound_devices("input"),
             "speakers": _sound_devices("output"),
-            "chosen": loop.choices.model_dump(),
         }
 
 
@@ -59,7 +58,7 @@ class Saved(Action):
     most: int | None = None
 
     def do(self, loop: MainLoop) -> dict[str, Any]:
-        return past_evenings.groups() | {"evenings": past_evenings.evenings(self.most)}
+        return saved_groups.groups() | {"evenings": past_evenings.evenings(self.most)}
 
 
 class RemoveRule(Action):
@@ -72,11 +71,14 @@ class RemoveRule(Action):
 
 
 class Remember(Action):
+    """Only what is given is changed, so that a second screen undoes nothing."""
+
     action: Literal["remember"]
     choices: Choices
 
     def do(self, loop: MainLoop) -> None:
-        loop.choices = self.choices
+        changes = self.choices.model_dump(exclude_unset=True)
+        loop.choices, loop.result = loop.choices.model_copy(update=changes), None
         loop.choices.save()
 
 

@@ -18,9 +18,9 @@ _CORRECTABLE = events.Flip | events.Play | events.Draw | events.Collect
 def timeline(table: Table, is_host: bool) -> list[Data]:
     """The latest comes first. Each entry has a `key` that stays the same as the round goes on."""
     game, remarks = table.game.session.round, table.log.current
-    entries = [*_moves(game), *calls(game, remarks, is_host)]
+    entries = [*_moves(game), *calls(game, remarks, is_host), *_corrections(table)]
     if is_host:
-        entries += [*_suspicions(table), *_corrections(table), *_notices(remarks)]
+        entries += [*_suspicions(table), *_notices(remarks)]
     return sorted(entries, key=lambda entry: entry["at"])[::-1]
 
 
@@ -51,11 +51,12 @@ def calls(game: Round, remarks: Remarks, is_host: bool) -> Iterator[Data]:
             continue
         first = call["rulings"][0]
         stand = [n for n in call["rulings"] if n in standing and last_call[n] is call]
+        named = culprit(standing[stand[0]]) if stand else ""  # it may have been "whoever" at first
         yield _entry(
             "penalty",
             place,
             call["at"],
-            call["text"],
+            f"{named}:{call['text'].partition(':')[2]}" if named else call["text"],
             standing=stand,
             player=standing[stand[0]].player if stand else None,
             disputed_by=remarks.disputes.get(first, []),
@@ -67,7 +68,8 @@ def calls(game: Round, remarks: Remarks, is_host: bool) -> Iterator[Data]:
 
 def _suspicions(table: Table) -> Iterator[Data]:
     session = table.game.session
-    for foul in session.round.open_suspicions:
+    called = {penalty.foul_key for penalty in session.round.penalties}
+    for foul in (one for one in session.round.open_suspicions if one.foul_key not in called):
         reason = reason_for(foul, session.round.ruleset.customs, session.learners)
         yield _entry(
             "suspicion",
@@ -81,9 +83,16 @@ def _suspicions(table: Table) -> Iterator[Data]:
 
 
 def _corrections(table: Table) -> Iterator[Data]:
-    for place, decision in enumerate(table.undo_stack.of_this_round):
-        if decision.events and (text := describe_correction(decision.events[0])):
-            yield _entry("remark", place, decision.events[0].at, text)
+    for decision in table.undo_stack.of_this_round:
+        match decision.events:
+            case [events.SetTurn(at) | events.SetDirection(at), *_]:  # these hint at the rules
+                yield _entry("correction", at, at, "The turn is corrected.")
+            case [events.Undo() | events.CorrectCard() | events.CorrectPlayer() as event, *_]:
+                yield _entry("correction", event.at, event.at, describe_move(event))
+            case [event, *_] if text := describe_correction(event):
+                yield _entry("correction", event.at, event.at, text)
+    for place, note in enumerate(table.log.current.undone):
+        yield _entry("correction", place, note["at"], f"The host undoes {note['text']}.")
 
 
 def _notices(remarks: Remarks) -> Iterator[Data]:

@@ -4,8 +4,9 @@ import time
 from typing import Any
 
 from referee.console.main_loop import Activity, MainLoop, Table
-from referee.console.past_evenings import by_author, scores
+from referee.console.past_evenings import scores
 from referee.console.round_log import Remarks
+from referee.console.saved_groups import by_author
 from referee.console.timeline import calls, timeline
 from referee.game.session import Session
 from referee.practice.progress import learnable
@@ -30,6 +31,7 @@ def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
             "mode": "setup",
             "result": loop.result and loop.result.view,
             "preview": preview,
+            "choices": loop.choices.model_dump() if is_host else None,
         }
     view |= _round(activity) | {"running": loop.running, "demo": loop.is_demo}
     if isinstance(activity, PracticeGame):
@@ -87,13 +89,9 @@ def _table(table: Table, is_host: bool) -> Data:
         "next_dealer": evening.next_setup().dealer,
         "rule_maker": evening.rule_maker if evening.may_add else None,
         "added": by_author(evening.added_rules),
-        "new_rules": by_author(
-            {
-                name: one
-                for name, one in evening.added_rules.items()
-                if name not in game.ruleset.rules
-            }
-        ),
+        "owed_a_rule": evening.owed_a_rule,
+        "custom": game.ruleset.customs.next_round.model_dump(),
+        "new_rules": by_author(evening.new_rules),
         "timeline": timeline(table, is_host),
         "answer": answer["text"] if answer and game.now - answer["at"] < ANSWER_SHOWN_FOR else "",
         "faults": dict(pipeline.faults),

@@ -19,12 +19,14 @@ class Worker:
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._starting = threading.Lock()  # each network is served from its own thread
 
     async def run(self, work: Callable[[], Result]) -> Result:
         spawn = multiprocessing.get_context("spawn")
-        self._pool = self._pool or ProcessPoolExecutor(1, spawn, _follow_the_parent)
+        with self._starting:
+            pool = self._pool = self._pool or ProcessPoolExecutor(1, spawn, _follow_the_parent)
         try:
-            return await asyncio.wrap_future(self._pool.submit(work))
+            return await asyncio.wrap_future(pool.submit(work))
         except BrokenExecutor:
             self._pool = None
             raise RefereeError("I was interrupted while working that out. Try it again.") from None

@@ -57,7 +57,7 @@ def _source(wanted: str) -> int | str:
             return number
     if not wanted:
         return 0
-    remedy = "Plug it in, or give its number."
+    remedy = "Plug it in, or choose another."
     if cameras:
         remedy = did_you_mean(wanted, cameras.values())
     raise RefereeError(f"There is no camera called '{wanted}'. {remedy}")

@@ -2,7 +2,9 @@
 
 import datetime
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from referee.domain.words import fold, plural
 from referee.engine.round import Round
@@ -24,6 +26,7 @@ class Evening:
     added: list[str] = field(default_factory=list)  # the table's own rules, which stay secret
     credits: dict[str, Credit] = field(default_factory=dict)  # kept when a rule is dropped
     changes: int = 0  # to the rules, since the round began
+    owed_a_rule: str | None = None  # the last round's rule maker, if this one began without it
     dealt_in: tuple[str, ...] = ()  # whoever has been in a round tonight, clockwise
     earlier_wins: Counter[str] = field(default_factory=Counter)
     earlier_penalties: Counter[str] = field(default_factory=Counter)
@@ -54,6 +57,12 @@ class Evening:
         return {name: one for name, one in self.credits.items() if name in self.ruleset.rules}
 
     @property
+    def new_rules(self) -> dict[str, Credit]:
+        """Those of them that are not yet in play."""
+        in_play = self.round.ruleset.rules if self.round else {}
+        return {name: one for name, one in self.added_rules.items() if name not in in_play}
+
+    @property
     def next_rule_number(self) -> int:
         return max((credit.number for credit in self.credits.values()), default=0) + 1
 
@@ -64,7 +73,17 @@ class Evening:
     @property
     def rule_maker(self) -> str | None:
         """Who may change a rule now, by the tradition's custom."""
-        return None if self.changes else self._chooser()
+        chooser = self._chooser()
+        # A rule by somebody whose win was then taken back does not use up the real winner's.
+        by_others = {credit.author for credit in self.new_rules.values()} & set(self.everyone)
+        return None if self.changes > len(by_others - {chooser}) else chooser
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its fields as they stand. The round is the same object, and goes on changing."""
+        return {
+            name: copy(value) if isinstance(value, list | dict) else value
+            for name, value in vars(self).items()
+        }
 
     def scores(self) -> str:
         wins, penalties = self.wins, self.penalties
@@ -75,6 +94,7 @@ class Evening:
         )
 
     def start_round(self, setup: Setup) -> Round:
+        self.owed_a_rule = self.rule_maker if self.may_add else None
         self.earlier_wins, self.earlier_penalties = self.wins, self.penalties
         self.players, self.number, self.changes = setup.players, self.number + 1, 0
         self.dealt_in = self.everyone
@@ -161,9 +181,8 @@ class Evening:
 
     def cancel_rule(self) -> None:
         """Takes back the latest rule that was typed and is not yet in play."""
-        in_play = self.round.ruleset.rules if self.round else {}
-        for name, credit in reversed(self.added_rules.items()):
-            if name not in in_play and credit.author != THE_REFEREE:
+        for name, credit in reversed(self.new_rules.items()):
+            if credit.author != THE_REFEREE:
                 self.drop_rule(name, by_custom=False)
                 del self.credits[name]
                 if credit.author == self._chooser():

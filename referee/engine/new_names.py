@@ -32,6 +32,8 @@ def _fault(name: str, others: Sequence[str], ruleset: Ruleset) -> str:
     words = to_words(name)
     if not words:
         return "it has no letter or digit, so it can be neither announced nor heard"
+    if words == ("whoever",):
+        return "the referee says that when it does not know who it was"
     if sign := re.search(r"[;|/\[\]]", name):
         return f"'{sign[0]}' has a meaning in lists of names or in phrases"
     if twin := next((other for other in others if to_words(other) == words), None):

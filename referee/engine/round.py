@@ -1,11 +1,19 @@
-"""One round of Mao: events in, rulings out. `RoundView` has the questions that it answers."""
+"""One round of Mao: events in, rulings out. `RoundView` has the questions that it answers.
+
+The past is changed in two ways, and each plays the round again without adding a penalty.
+
+- A correction edits the history. After "Ann plays 9C" and "correct card 9H", the history holds
+  only "Ann plays 9H", and her penalty for a wrong card is withdrawn.
+- A retraction drops one of the steps, which are the events as they came, corrections among them.
+  Retracting "correct card 9H" brings back both the 9C and its penalty, under the same id.
+"""
 
 from copy import copy
 from dataclasses import dataclass, replace
 
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
-from referee.domain.rulings import Penalty, Ruling, Withdrawn, Won
+from referee.domain.rulings import Paused, Penalty, Resumed, Ruling, Withdrawn, Won
 from referee.engine import deadlines, dispatch, turns, undoing
 from referee.engine.ledger import Ledger
 from referee.engine.setup import Setup, player_named
@@ -126,7 +134,8 @@ class Round(RoundView):
             self._start_over([*earlier, *valid], before)
         back = (p for p in self.penalties if p.id not in before.ledger.standing)
         again = [replace(penalty, at=self.now, refused=False) for penalty in back]
-        return [*self._changes_since(before), *again]
+        pause = [Paused(self.now) if self.paused else Resumed(self.now)]
+        return [*self._changes_since(before), *again, *pause * (self.paused != before.time.paused)]
 
     def _start_over(self, steps: list[Step], before: State) -> None:
         self._state = State(self.ruleset, self.setup, before.ledger.blank(self._ever_charged))

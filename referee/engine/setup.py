@@ -56,8 +56,9 @@ def check_each_name(names: tuple[str, ...]) -> None:
     for name in names:
         if not re.fullmatch(r"[^\s,:=#?\x00-\x1f]{1,30}", name):
             raise RefereeError(
-                f"'{name[:40]}' will not do as a name. Use one word of up to 30 letters, "
-                "such as Mary-Jo, with none of , : = # or ? in it."
+                f"'{name[:40]}' will not do as a name. Use up to 30 letters, "
+                "with none of , : = # or ? in it.",
+                "It must be one word, such as Mary-Jo.",
             )
         if fold(name) in RESERVED_NAMES:
             raise RefereeError(

@@ -29,7 +29,7 @@ class RuleCommands:
         number = evening.next_rule_number
         draft = draft_rule(evening.ruleset, evening.added_rules, number, text, called)
         credit = self.adopt(draft, signature or added.THE_TABLE, by_custom)
-        lines = [f"From the next round, {credit.label}:", *self.read_back(draft)]
+        lines = [f"From the next round, {credit.label}:", *self.read_back(draft), *draft.remarks]
         rule = draft.after.rules[draft.name]
         if any(clause.on == "called" for clause in (rule, *rule.also)):
             caller, accused, *_ = evening.players
@@ -37,7 +37,7 @@ class RuleCommands:
         return "\n".join(lines)
 
     def read_back(self, draft: RuleDraft) -> list[str]:
-        return [*draft.reading, *warnings(draft.words, self._session.knows), *draft.remarks]
+        return [*draft.reading, *warnings(draft.words, self._session.knows)]
 
     def adopt(self, draft: RuleDraft, author: str, by_custom: bool) -> added.Credit:
         evening = self._evening

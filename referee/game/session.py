@@ -18,7 +18,7 @@ from referee.rules.loader import catalogue
 from referee.rules.ruleset import Ruleset
 
 # Kinds of `Note`
-ROUND_CANCELLED, DISPUTED, UPHELD = "round-cancelled", "disputed", "upheld"
+ROUND_CANCELLED, UNDONE, DISPUTED, UPHELD = "round-cancelled", "undone", "disputed", "upheld"
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,6 @@ class Session:
         """The evening has been put back to the round before, since the latest never got going."""
         self.advance(now)
         self.publish(Note(now, ROUND_CANCELLED, {}))
-        self.evening_changed()
 
     def evening_changed(self, only_tonight: bool = False) -> None:
         self._publish_credits()

@@ -5,6 +5,7 @@ settled only as far as both have reported. When one is ahead, a second beam runs
 takes the other sense as lost for that time. Whatever is certain even so is announced at once.
 """
 
+import math
 from bisect import insort
 from collections import deque
 from dataclasses import dataclass, replace
@@ -126,13 +127,23 @@ class Interpreter:
         if isinstance(event, events.Play):  # it is judged on the game as the table is shown it
             self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
         self._tell(event)
-        if isinstance(event, _CORRECTIONS):
+        if isinstance(event, events.Retract) and self._was_overtaken(event.decision):
+            self._start_from_the_record(priors.LOST_AFTER_A_GAP)
+        elif isinstance(event, _CORRECTIONS):
             self._start_from_the_record(priors.LOST_AFTER_A_SURPRISE)
         elif not isinstance(event, _ON_A_RULING | events.Suspend | events.Restore):
             self._add(Pending(replace(event, at=self._now), is_recorded=True))
         self._hold_the_clock(self._now)
         self._settle()
         self.run_ahead()
+
+    def add_missed(self, move: Event) -> None:
+        """Records a move that went unseen. Nobody knows when it was made, so it is not judged."""
+        self._tell(move)
+        for duty in self._game.round.open_duties():
+            self._tell(events.Waive(self._now, duty.player, duty.clause.rule))
+        self._start_from_the_record(priors.LOST_AFTER_A_GAP)
+        self._hold_the_clock(self._now)
 
     def advance(self, moment: float, sense: Sense | None = None) -> None:
         """Notes that this sense, or both, has nothing more to report from before this moment."""
@@ -154,6 +165,11 @@ class Interpreter:
     @property
     def _now(self) -> float:
         return self._game.round.now
+
+    def _was_overtaken(self, decision: Event) -> bool:
+        """Whether moves were seen since, and read in the light of a decision that was wrong."""
+        moved_at, _ = self.history.pace(before=math.inf)
+        return moved_at > decision.at and not isinstance(decision, _ON_A_RULING | events.Penalise)
 
     def _start_from_the_record(self, lost: float) -> None:
         state = self._game.round.copy_of_state()

@@ -15,7 +15,7 @@ from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
-from referee.game.session import DISPUTED, ROUND_CANCELLED, UPHELD
+from referee.game.session import DISPUTED, ROUND_CANCELLED, UNDONE, UPHELD
 from referee.rules.ruleset import Ruleset
 from referee.script.notation import parse_event
 from referee.transcript.journal import JOURNAL, list_sessions, sessions_folder
@@ -38,6 +38,7 @@ _REQUIRED_FIELDS: dict[str, dict[str, type]] = {
     "observation": {"what": str},
     "evidence": {"ruling": int},
     DISPUTED: {"ruling": int, "player": str},
+    UNDONE: {"text": str},
     UPHELD: {"ruling": int},
 }
 # How nearly all lines start. Telling them by that is far quicker than parsing them.
@@ -117,6 +118,7 @@ class Archive:
         for past in self.rounds:
             evening.ruleset = past.ruleset
             past.replay(evening.start_round(past.setup))
+        evening.owed_a_rule = None  # the replay does not know who has had theirs
         if self.pending:
             evening.ruleset, evening.players, evening.changes = self.pending
         return evening

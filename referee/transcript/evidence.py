@@ -3,6 +3,7 @@
 import io
 import wave
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -12,7 +13,7 @@ from referee.domain.captures import RATE, Capture, Frame, Sound
 from referee.domain.observations import Heard, likeliest
 from referee.domain.rulings import Penalty, Suspicion
 from referee.errors import RefereeError
-from referee.game.session import Entry, Note, Session
+from referee.game.session import ROUND_CANCELLED, Entry, Note, Session
 from referee.storage import files
 from referee.transcript.wording import describe_doubt
 from referee.vision.overlay import as_jpeg
@@ -43,12 +44,21 @@ class Evidence:
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, Heard):
             self._heard.append(entry)
+        elif isinstance(entry, Note) and entry.kind == ROUND_CANCELLED:
+            self._discard(f"evidence/{self._session.evening.number + 1}-")
         elif isinstance(entry, Penalty | Suspicion):
             penalty = entry if isinstance(entry, Penalty) else entry.penalty
             try:
                 self._keep(penalty)
             except RefereeError:
                 return  # a full disk: the journal reports it, and needs what room there is
+
+    def _discard(self, prefix: str) -> None:
+        """The next round will have the same number, and its rulings the same ids."""
+        self._kept = {stem: one for stem, one in self._kept.items() if not stem.startswith(prefix)}
+        with suppress(OSError):
+            for file in self._folder.glob(f"{prefix}*"):
+                file.unlink()
 
     def _keep(self, penalty: Penalty) -> None:
         """A penalty keeps the picture and sound of the suspicion that it follows."""

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -20,9 +21,9 @@ from referee.transcript.records import FORMAT, Record, to_record
 
 JOURNAL = "journal.jsonl"
 MOST_UNWRITTEN = 20_000_000  # bytes held for when a full disk has room again
-_OWN_FILES = (
-    *("evidence/[0-9]*-[0-9]*.*", "recording.*", "recording-[0-9]*", "learned-table*.toml"),
-    *("summary.cache", "tallies.cache", JOURNAL),
+_OWN_FILES = re.compile(
+    r"evidence/\d+-\d+(\.jpg|-pile\.jpg|\.wav)|recording(-\d+\.\d)?\.(mp4|toml|picture\.mkv|sound\.pcm)"
+    r"|learned-table(\.previous)?\.toml|(summary|tallies)\.cache|journal\.jsonl"
 )
 
 
@@ -61,8 +62,9 @@ def delete_session(folder: Path) -> None:
     lock = FileLock(folder / ".lock")
     try:
         with lock.acquire(timeout=0):
-            for file in [file for pattern in _OWN_FILES for file in folder.glob(pattern)]:
-                file.unlink()
+            for file in [*folder.glob("evidence/*"), *folder.iterdir()]:
+                if _OWN_FILES.fullmatch(file.relative_to(folder).as_posix()):
+                    file.unlink()
         Path(lock.lock_file).unlink(missing_ok=True)
     except Timeout:
         raise RefereeError(f"Another referee is using {folder}. Stop it first.") from None

@@ -10,13 +10,14 @@ from referee.domain.rulings import Penalty
 from referee.engine.round import Round
 from referee.engine.undoing import UNDOABLE
 from referee.game.announcements import Feedback, culprit, reason_for
-from referee.game.session import DISPUTED, UPHELD
+from referee.game.session import DISPUTED, UNDONE, UPHELD
 from referee.transcript.archive import Archive, PastRound
 from referee.transcript.records import Record
 from referee.transcript.table_changes import table_changes
 from referee.transcript.wording import describe_correction, describe_doubt, describe_move
 
-_SETTINGS = events.SetCount | events.SetTop | events.SetTurn | events.SetDirection
+_OF_THE_TURN = events.SetTurn | events.SetDirection  # these hint at rules that skip or reverse
+_SETTINGS = events.SetCount | events.SetTop | _OF_THE_TURN
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,10 @@ def _narrate_round(
     game = Round(past.ruleset, past.setup)
     sizes = {name: [(past.began, game.player(name).hand.count)] for name in past.setup.players}
     undone: set[float] = set()  # the times of the moves that were undone
-    idle: set[events.Event] = set()  # the corrections that changed nothing
+    # Corrections that changed nothing, or that the host's undo tells of in its own words.
+    idle: set[events.Event] = set()
+    hosts_undos = {record["at"] for record in past.records if record["type"] == UNDONE}
+    owed = dict.fromkeys(sizes, 0)
     latest: events.Event | None = None
     for event in past.steps(game):
         if isinstance(event, events.Undo) and latest:
@@ -91,8 +95,11 @@ def _narrate_round(
         elif isinstance(event, events.Retract):
             undone.add(event.decision.at)
         latest = game.latest_move
-        if isinstance(event, _SETTINGS) and (game.over or _confirms_a_count(event, sizes)):
+        is_moot = isinstance(event, _SETTINGS) and game.over
+        is_told = isinstance(event, events.Retract) and event.at in hosts_undos
+        if is_moot or is_told or _confirms_a_count(event, sizes, owed):
             idle.add(event)
+        owed = {name: game.player(name).hand.owed for name in sizes}
         for name, history in sizes.items():
             if (count := game.player(name).hand.count) != history[-1][1]:
                 history.append((event.at, count))
@@ -102,9 +109,14 @@ def _narrate_round(
     return RoundNarrative(past.number, game, lines, sizes, rules if reveal else [])
 
 
-def _confirms_a_count(event: events.Event, sizes: Mapping[str, list[tuple[float, int]]]) -> bool:
+def _confirms_a_count(
+    event: events.Event, sizes: Mapping[str, list[tuple[float, int]]], owed: Mapping[str, int]
+) -> bool:
     """The interpreter also sets a count only to say that it is sure of it again."""
-    return isinstance(event, events.SetCount) and event.count == sizes[event.player][-1][1]
+    if not isinstance(event, events.SetCount):
+        return False
+    before = sizes[event.player][-1][1], owed[event.player]
+    return (event.count + event.owed, event.owed) == before
 
 
 def _lines(
@@ -131,7 +143,11 @@ def _lines(
                 is_undone = isinstance(event, UNDOABLE) and event.at in undone
                 yield replace(line, kind="withdrawn") if is_undone else line
             elif (text := describe_correction(event)) and event not in idle:
-                yield Line(at, "correction", text, getattr(event, "player", ""))
+                is_secret = isinstance(event, _OF_THE_TURN) and past.hidden and not reveal
+                player = "" if is_secret else getattr(event, "player", "")
+                yield Line(
+                    at, "correction", "The turn is corrected." if is_secret else text, player
+                )
             heard = {}
         elif what == "heard":
             heard = record
@@ -158,6 +174,8 @@ def _lines(
                 rule=doubted.rule if reveal else "",
                 evidence=evidence.get(doubted.id, {}),
             )
+        elif kind == UNDONE:
+            yield Line(at, "correction", f"The host undoes {record['text']}.")
         elif kind in (DISPUTED, UPHELD) and (call := last_call.get(record["ruling"])):
             verdict = f"{record['player']} disputes" if kind == DISPUTED else "The host upholds"
             yield Line(at, "table", f"{verdict} “{call['text']}”", record.get("player", ""))

@@ -120,6 +120,7 @@ def dispute_a_penalty(host, ben, players_url):
     expect(section(ben, "This round")).to_contain_text("Yes. Ben: wrong card.")
     expect(evidence).to_have_attribute("open", "")
 
+    expect(section(ben, "This round")).to_contain_text("The card is taken back.")
     press(ben, "Dispute")
     dispute = section(host, "Dispute")
     expect(dispute).to_contain_text(re.compile("Ben disputes this.*% likely, or I "))
@@ -134,7 +135,7 @@ def dispute_a_penalty(host, ben, players_url):
 
 def make_a_rule(host, ann, ben):
     expect(host.get_by_text("Ann, make your rule on your phone.")).to_be_visible()
-    expect(ben.get_by_text("Ann is making a rule.")).to_be_visible()
+    expect(ben.get_by_text("Ann may add a secret rule.")).to_be_visible()
     press(ann, "a queen", "say something")
     enter(ann, "The words", "purple elephant")
     expect(ann.locator(".reading")).to_contain_text(re.compile("purple elephant.*It fires on: Q"))

@@ -47,6 +47,7 @@ STORY = [
     ("withdrawn", "Cy: called by the table. One card."),
     ("table", "Cy disputes “Cy: called by the table. One card.”"),
     ("announcement", "Cy: penalty withdrawn."),
+    ("correction", "The host undoes the overrule."),
     ("penalty", "Cy: called by the table. One card."),
     ("table", "The host upholds “Cy: called by the table. One card.”"),
     ("correction", "Correction: Cy holds six cards."),
@@ -56,6 +57,7 @@ STORY = [
     ("table", "Cy leaves the table."),
     ("table", "Mary-Jo joins, and sits after Ann."),
     ("table", "The players change seats: Ben, Ann, Mary-Jo."),
+    ("correction", "The host undoes starting round 2."),
 ]
 
 
@@ -78,6 +80,7 @@ def test_an_evening_of_taps_is_told_whole_and_carries_on_as_it_stood(tmp_path, c
             tap(loop, fields)
         with pytest.raises(RefereeError, match="not your turn to add a rule"):
             tap(loop, TAPS[11] | {"player": "Ann"})
+        assert "remarks" not in tap(loop, TAPS[11] | {"only_read": True})
         for fields in TAPS[11:]:
             tap(loop, fields)
         before = current_view(loop, is_host=False)
@@ -90,11 +93,14 @@ def test_an_evening_of_taps_is_told_whole_and_carries_on_as_it_stood(tmp_path, c
     with closing(
         MainLoop(LiveGame(StoredSession.resumed(plan.out), demo_options(mute=True), []))
     ) as loop:
-        assert current_view(loop, is_host=False) == before
+        after = current_view(loop, is_host=False)
+    for view in (before, after):  # a restart forgets the undo stack, and its lines with it
+        view["timeline"] = [one for one in view["timeline"] if one["kind"] != "correction"]
+    assert after == before
 
-    (plan.out / "notes.txt").write_text("mine")
+    (plan.out / "recording-2019-wedding.mp4").write_text("mine")
     delete_session(plan.out)
-    assert [file.name for file in plan.out.iterdir()] == ["notes.txt"]
+    assert [file.name for file in plan.out.iterdir()] == ["recording-2019-wedding.mp4"]
 
 
 def test_a_stored_evening_of_taps_opens_whole():
@@ -110,3 +116,26 @@ def test_a_stored_evening_of_taps_opens_whole():
     assert (
         "| Penalty cards |" in text and "| Cy | 1 | 0 | 1 | 1 |" in text and "elephant" not in text
     )
+
+
+def test_a_winner_keeps_the_right_to_a_rule_whatever_the_others_do_first():
+    stored = StoredSession.new(Plan(load_ruleset("catalina"), Setup(("Ann", "Ben", "Cy"))))
+    with closing(MainLoop(LiveGame(stored, demo_options(mute=True), []))) as loop:
+        rule = {"action": "add rule", "sentence": "fours skip"}
+        for fields in [
+            TAPS[0],
+            {"action": "wins", "player": "Ann"},
+            rule | {"player": "Ann", "sentence": "sixes reverse"},
+            {"action": "play on"},
+            {"action": "wins", "player": "Ben"},
+            {"action": "next round", "after": 1},
+            rule | {"player": "Ben"},
+        ]:
+            tap(loop, fields)
+        for player in ("Ann", "Ben"):
+            with pytest.raises(RefereeError, match="not your turn"):
+                tap(loop, rule | {"player": player})
+        tap(loop, {"action": "wins", "player": "Ben"})
+        view = current_view(loop, is_host=False)
+    assert [rule["author"] for rule in view["added"]] == ["Ann", "Ben"]
+    assert view["rule_maker"] == "Ben"

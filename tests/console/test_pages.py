@@ -105,8 +105,13 @@ def test_the_host_puts_a_round_right_and_a_phone_outlasts_a_restart(browse):
         expect(phone.get_by_text("The referee is not answering")).to_be_visible()
         with console() as addresses:
             assert addresses == (host_url, players_url)
+            request(host_url, "act", {"action": "remember", "choices": {"camera": "mislaid"}})
             host.reload()
-            host.get_by_role("button", name=re.compile("^Carry on")).click()
+            carry_on = host.get_by_role("button", name=re.compile("^Carry on"))
+            carry_on.click()
+            enter(host, "Camera", camera.address)
+            expect(host.get_by_text("Lay a card face up")).to_be_visible()
+            carry_on.click()
             expect(phone.get_by_text("Cy wins round 1")).to_be_visible()
             expect(control(phone, "You are Cy. Change")).to_be_visible()
     transcript = referee("transcript", "--format", "md").stdout
@@ -124,7 +129,7 @@ def correct_the_round(host, phone):
     assert phone.locator(".timeline .penalty").count() == 1
 
     press(host, "Ann", "Played a card", "2♣", "Correct the turn", "Cy")
-    expect(host.get_by_text("Correction: it is Cy to play.")).to_be_visible()
+    expect(host.get_by_text("The turn is corrected.")).to_be_visible()
     press(host, "Cy", "Played a card", "2♥")
     older = control(host, "Change: Ann plays 2♣.")
     older.focus()
@@ -136,7 +141,7 @@ def correct_the_round(host, phone):
     press(host, "Change: Ann plays 3♣.", "It never happened")
     expect(section(phone, "This round")).not_to_contain_text("Ann plays")
     expect(phone.get_by_role("img", name="2♥")).to_be_visible()
-    assert fits(phone) and "Correction" not in phone.inner_text("main")
+    assert fits(phone) and "Cy to play" not in phone.inner_text("main")
 
 
 def add_rules_unseen(host):

@@ -24,10 +24,10 @@ import http.client, sys, urllib.parse
 method, url = sys.argv[1], urllib.parse.urlsplit(sys.argv[2])
 connection = http.client.HTTPConnection(url.netloc, timeout=30)
 try:
-    connection.request(method, url.path, headers={"Origin": f"http://{url.netloc}"})
+    connection.request(method, f"{url.path}?{url.query}", headers={"Origin": f"http://{url.netloc}"})
     response = connection.getresponse()
     print(response.status, response.read().decode())
-except ConnectionRefusedError:
+except ConnectionError:
     print("refused")
 """
 
@@ -59,6 +59,9 @@ def test_strangers_and_other_sites_are_refused_and_a_dropped_request_is_let_go()
         assert request(host_url, "transcript.md?evening=..")[0] == 400
         status, body = request(host_url, "act", {"action": "play", "players": "Ann"})
         assert (status, json.loads(body)) == (400, {"error": "Mao takes 2 to 20 players."})
+
+        with console() as (second_url, _):
+            assert second_url != host_url and Address.load().port == urlsplit(host_url).port
 
         url = urlsplit(players_url)
         with socket.create_connection((url.hostname, url.port)) as phone:
@@ -121,6 +124,9 @@ def test_a_phone_on_the_network_gets_in_only_when_it_is_let_in(network):
         assert '"host":false' in fetch(phone, f"{players_url}state")
     with console(within=laptop):  # what the host chose on the page is remembered
         assert '"host":false' in fetch(phone, f"{players_url}state")
+        fetch(laptop, f"{host_url}link?out", "POST")
+        until(lambda: fetch(phone, players_url) == "refused")
+        assert not Address.load().network
 
 
 def test_what_the_console_stored_in_format_1_opens_whole(home):

@@ -11,6 +11,7 @@ from referee.console import rule_builder
 from referee.console.actions import parse_action
 from referee.console.main_loop import Table
 from referee.domain import events
+from referee.domain.cards import parse_card
 from referee.errors import RefereeError
 from referee.game.session import RoundBegan
 from referee.game.undo_stack import UndoStack
@@ -82,6 +83,8 @@ def test_any_taps_can_be_undone_one_by_one_and_a_script_of_them_agrees(table, ta
             assert (on_the_board(game.round), evening.players, evening.number) == before
         if tap.stack.latest is not latest:
             earlier.append(before)
+        if any(decision.has_lapsed for decision in tap.stack.of_this_round):
+            return
         if evening.number > 1:
             break
     for before in reversed(earlier):
@@ -116,6 +119,15 @@ def test_a_penalty_card_that_was_taken_is_no_move_once_the_penalty_is_undone(tab
     assert (game.penalties, game.round.turn, game.round.player("Dee").hand.count) == ([], "Ben", 8)
 
 
+def test_a_card_that_stood_by_an_overrule_is_refused_again_when_that_is_undone(table):
+    game = table(rules="baltimore").play("Ann", "9C")
+    tap, before = taps_on(game), on_the_board(game.round)
+    tap("overrule", rulings=[1])
+    assert str(game.wait(0.2).round.top_card) == "9C"
+    tap("undo")
+    assert on_the_board(game.wait(0.2).round) == before
+
+
 def test_undoing_a_turn_withdraws_the_penalty_that_it_caused(table):
     game = table(rules="baltimore").play("Ann", "4H")
     tap = taps_on(game)
@@ -123,6 +135,38 @@ def test_undoing_a_turn_withdraws_the_penalty_that_it_caused(table):
     assert game.play("Ben", "4D").penalties == [("Ben", "turn-order")]
     tap("undo")
     assert (game.penalties, game.said[-1]) == ([], "Ben: penalty withdrawn.")
+
+
+@pytest.mark.parametrize("moves_since", [0, 2])
+def test_a_missed_card_that_is_entered_costs_nobody_anything(table, moves_since):
+    game = table().play("Ann", "6H").wait(2)
+    game.pile.append(parse_card("6S"))
+    game.say("six of spades").wait(4)
+    later = [("Cy", "6C"), ("Dee", "3C"), ("Ann", "4C"), ("Ben", "9C")]
+    for move in later[:moves_since]:
+        game.play(*move)
+    before = game.penalties
+    taps_on(game)("missed", player="Ben", card="6S")
+    game.wait(4)
+    for move in later[moves_since:]:
+        game.play(*move)
+    assert game.wait(4).penalties == before
+    assert game.play("Cy", "10C").play("Dee", "2C").calls_a_wrong_card("Ann")
+
+
+def test_a_first_card_or_a_pause_stands_once_play_has_gone_on(table):
+    game = table()
+    tap = taps_on(game)
+    tap("penalise", player="Dee")
+    tap("pause", on=True)
+    tap("pause", on=False)
+    game.play("Ann", "6H").play("Ben", "6D")
+    with pytest.raises(RefereeError, match="Play has gone on"):
+        tap("correct", move_at=2)
+    with pytest.raises(RefereeError, match="Something else has happened"):
+        tap("undo", label="ending the pause")
+    assert tap("undo") == "I have undone the penalty on Dee."
+    assert not game.round.paused and not tap.stack.latest
 
 
 def test_after_a_win_a_tap_is_refused_with_the_reason_and_a_repeat_skips_no_round(table):

@@ -15,13 +15,19 @@ import { button, hint, mainButton, panel, row } from "./widgets.js";
 export const winnerBanner = ({ winners, round }) => h("p.hero", { role: "status" }, winners.length ? `${winners[0]} wins round ${round}` : `Round ${round} is over`);
 export const newRules = (state) => state.new_rules.map((rule) => h("p.strong", `Rule ${rule.number}, by ${rule.author}, is in.`));
 
+function custom({ may_add: mayAdd, chooser, wins_needed: wins }) {
+  if (!mayAdd) return "By these rules, nobody adds one unless the table agrees.";
+  if (chooser === "dealer") return "By these rules, the next dealer adds one.";
+  return wins > 1 ? `By these rules, a player adds one after every ${wins} wins.` : "By these rules, the winner adds one.";
+}
+
 function rulePanel(state) {
   const maker = state.rule_maker;
   const hasAPhone = state.phones.includes(maker);
   return panel("A new rule",
     newRules(state),
     maker && h("p.strong", hasAPhone ? `${maker}, make your rule on your phone.` : `${maker} may add a secret rule.`),
-    !maker && hint(state.new_rules.length ? "Nobody else is told what it is." : "By these rules, nobody adds one now."),
+    hint(!maker && state.new_rules.length ? "Nobody else is told what it is." : custom(state.custom)),
     row(maker && (hasAPhone ? button : mainButton)("Make it on this screen", () => lookAway(maker)), rulesButton()));
 }
 
@@ -37,15 +43,15 @@ export function betweenRounds(state) {
     gameBar(state, phonesButton()),
     winnerBanner(state),
     disputes(state),
-    h("div.columns.three",
-      panel("Scores", scoreTable(state.scores)),
-      rulePanel(state),
-      panel("Seats, clockwise", seating(state.next_players, (players) => act({ action: "seat", players })))),
     h("div.row.centred",
       mainButton(`Start round ${state.round + 1}`, () => act({ action: "next round", after: state.round })),
       state.undo && undoButton(state),
       state.winners.length > 0 && button("That was no win", () => act({ action: "play on" })),
       endButton()),
     h("p.hint.centred", `${state.next_dealer} deals. The round also starts when the pile is cleared and a card is turned up.`),
+    h("div.columns",
+      panel("Scores", scoreTable(state.scores)),
+      rulePanel(state),
+      panel("Seats, clockwise", seating(state.next_players, (players) => act({ action: "seat", players })))),
     timeline(state));
 }

@@ -1,14 +1,24 @@
 // What the host has chosen. The referee keeps it, so a reload or a restart loses nothing.
 
-import { act, fetched, send } from "./app.js";
+import { act, app, fetched, refresh, send } from "./app.js";
 
-export const offered = fetched(async () => (await send({ action: "choices" }))?.answer);
-export const chosen = () => offered().chosen;
+export const offered = fetched(async () => {
+  const reply = await send({ action: "choices" });
+  await refresh(); // it may have filled in the last camera
+  return reply?.answer;
+});
+
+const unsaved = [];
+export const chosen = () => Object.assign({}, app.state.choices, ...unsaved);
 
 let saving = Promise.resolve();
 export function choose(changes) {
-  Object.assign(chosen(), changes);
-  saving = saving.then(() => send({ action: "remember", choices: chosen() })); // in order
+  unsaved.push(changes);
+  saving = saving.then(async () => {
+    await send({ action: "remember", choices: changes });
+    refresh(); // which also discards any older answer that is on its way
+    Object.assign(app.state.choices ?? {}, unsaved.shift());
+  });
 }
 
 export const start = (action, more = {}) => act({ ...chosen(), action, ...more });

@@ -29,11 +29,13 @@ export function moveSheet(state, entry) {
 }
 
 export function turnSheet(state) {
-  const way = (label, clockwise) => chip(label, state.clockwise === clockwise, () => state.clockwise === clockwise || act({ action: "direction", clockwise }));
+  const way = (label, clockwise) => chip(label, state.turn && state.clockwise === clockwise, closing(() => act({ action: "direction", clockwise })));
   return sheet("Whose turn is it?",
-    people(stillIn(state), (player) => act({ action: "turn", player }), state.believed_turn),
+    people(stillIn(state), (player) => act({ action: "turn", player }), state.turn),
     h("h3", "Play goes"),
-    row(way("Clockwise", true), way("Counterclockwise", false)));
+    row(way("Clockwise", true), way("Counterclockwise", false)),
+    !state.turn && h("details", h("summary", "What I believe (this may give rules away)"),
+      `${state.believed_turn} to play, going ${state.clockwise ? "clockwise" : "counterclockwise"}.`));
 }
 
 export function playerSheet(state, player) {
@@ -42,7 +44,7 @@ export function playerSheet(state, player) {
   const called = Object.entries(state.callable);
   return sheet(player,
     row(tap("Give a penalty", "penalise"), tap("It is their turn", "turn"), tap("Has won", "wins"), tap("Leaves the table", "leave")),
-    state.started && [h("h3", "A move that I missed"), row(button("Played a card", () => openSheet(whichCard)), tap("Drew a card", "missed"))],
+    state.started && [h("h3", "If I missed the latest move. For an earlier one, correct the count"), row(button("Played a card", () => openSheet(whichCard)), tap("Drew a card", "missed"))],
     called.length > 0 && h("details", h("summary", "A penalty that players call (this gives rules away)"),
       row(called.map(([rule, reason]) => tap(reason, "penalise", { rule })))));
 }

@@ -24,11 +24,11 @@ function change(device) {
 const problem = (text) => text && h("p.problem", { role: "alert" }, text);
 const devices = (names) => [["", "The usual one"], ...names.map((name) => [name, name])];
 
-function picture(preview) {
+function picture(preview, players) {
   const reading = preview.cards.length ? `I read ${preview.cards.join(" ")}.` : "Lay a card face up, and I will show what I read.";
   const isLive = preview.picture && !preview.problems.camera;
   return [
-    preview.picture && h("div.plan", { className: !isLive && "stalled" }, cameraPicture(), isAdjusting && marks(preview.profile, chosen().players)),
+    preview.picture && h("div.plan", { className: !isLive && "stalled" }, cameraPicture(), isAdjusting && marks(preview.profile, players)),
     problem(preview.problems.camera),
     problem(preview.problems.table),
     h("p.guidance", { role: "status" }, isLive && (preview.calibrating ? preview.guidance : `${preview.guidance} ${reading}`.trim())),
@@ -37,8 +37,8 @@ function picture(preview) {
   ];
 }
 
-function adjustments(preview) {
-  const calibrate = () => act({ action: "calibrate", players: preview.calibrating ? [] : chosen().players });
+function adjustments(preview, players) {
+  const calibrate = () => act({ action: "calibrate", players: preview.calibrating ? [] : players });
   const forget = askFirst("Forget the table?", "The places of the pile, the stock and the seats will be learned again.", "Forget it", () => act({ action: "forget table" }));
   return [
     hint("You can start now. I find the pile, the stock and the seats in the first lap."),
@@ -52,13 +52,13 @@ function adjustments(preview) {
   ];
 }
 
-export function deviceCheck() {
+export function deviceCheck(players) {
   const { preview } = app.state;
-  if (!preview && !opening && !app.offline && !document.hidden && !isUnderWay("play") && !isUnderWay("play group")) openDevices();
+  if (!preview && !opening && !app.offline && !document.hidden && !["play", "play group", "resume"].some(isUnderWay)) openDevices();
   const { camera, microphone, speaker, mute } = chosen();
   const onchange = handler((event) => change({ camera: event.target.value.trim() }));
   return h("div.columns.uneven",
-    panel("What I see", preview ? [picture(preview), preview.picture && adjustments(preview)] : hint("Opening the camera…")),
+    panel("What I see", preview ? [picture(preview, players), preview.picture && adjustments(preview, players)] : hint("Opening the camera…")),
     panel("Camera and sound",
       field("Camera", h("input", { value: camera, onchange, placeholder: "The usual one, or a stream’s address", autocomplete: "off" })),
       row(offered().cameras.map((name) => chip(name, camera === name, () => change({ camera: name })))),

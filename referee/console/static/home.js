@@ -1,6 +1,6 @@
 // The first screen, and the list of past evenings.
 
-import { fetched, go, isUnderWay, openSheet, send } from "./app.js";
+import { app, fetched, go, isUnderWay, openSheet, send } from "./app.js";
 import { choose, chosen, offered, start } from "./choices.js";
 import { h } from "./dom.js";
 import { eveningTitle, forgetResults, groupSheet } from "./ending.js";
@@ -17,19 +17,24 @@ export function forgetSaved() {
 export const topBar = (title, ...more) => h("header.bar", h("a.logo", { href: "#" }, "Mao"), h("h1", title), more);
 export const loading = () => h("main", { key: "loading" }, h("p.hero", "One moment…"));
 
-export function nextEveningOf(group) {
-  choose({ group: group.name, players: group.players, hand: chosen().group_hands[group.name] ?? null, secret: 0, learner: "" });
+function nextEveningOf(group) {
+  choose({ group: group.name, returning: true, players: group.players, hand: chosen().group_hands[group.name] ?? null, secret: 0, learner: "" });
   go("setup/players");
 }
 
 function newEvening() {
-  if (saved(2).groups.some((group) => group.name === chosen().group)) choose({ group: "" });
+  const isTaken = saved(2).groups.some((group) => group.name === chosen().group.trim());
+  choose({ returning: false, ...(isTaken && { group: "" }) });
   go("setup/players");
 }
 
+// If it will not start, the camera is the likely cause, so its screen comes next.
+async function resume({ name }) {
+  if (!(await start("resume", { evening: name })) && app.state.mode === "setup") go(`resume/${encodeURIComponent(name)}`);
+}
+
 export const carryOn = (evening, make = button) =>
-  make(isUnderWay("resume") ? "Starting…" : "Carry on", () => start("resume", { evening: evening.name }),
-    { ariaLabel: `Carry on ${eveningTitle(evening)}` });
+  make(isUnderWay("resume") ? "Starting…" : "Carry on", () => resume(evening), { ariaLabel: `Carry on ${eveningTitle(evening)}` });
 
 const groupRow = (group) => h("li", { key: group.name },
   h("div", h("strong", group.name), hint(`${group.players.join(", ")} · ${counted(group.evenings, "evening")}`)),

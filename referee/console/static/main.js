@@ -8,11 +8,11 @@ import { forgetSaved, home, pastEvenings } from "./home.js";
 import { phoneScreen } from "./phone.js";
 import { playScreen } from "./play.js";
 import { practiceScreen, practiceSetup } from "./practice.js";
-import { setupScreen } from "./setup.js";
+import { resumeScreen, setupScreen } from "./setup.js";
 import { button, handler } from "./widgets.js";
 
 const POLL_EVERY = 400; // ms
-const WITH_NO_GAME = { setup: setupScreen, past: pastEvenings, evening: eveningScreen, practise: practiceSetup };
+const WITH_NO_GAME = { setup: setupScreen, resume: resumeScreen, past: pastEvenings, evening: eveningScreen, practise: practiceSetup };
 
 function screen(state) {
   if (state.mode === "practice") return practiceScreen(state);
@@ -38,7 +38,8 @@ function noticeChanges({ mode, round, over, host, result }) {
 function draw() {
   if (!app.state) return;
   noticeChanges(app.state);
-  const focused = document.activeElement;
+  const focused = [document.activeElement];
+  while (focused.at(-1)?.parentElement) focused.push(focused.at(-1).parentElement);
   const message = h("div.messages", { role: "status" },
     app.offline && h("p.error", "The referee is not answering. This page will carry on when it is back."),
     app.message && h("p", { className: app.message.isError && "error" }, app.message.text,
@@ -53,7 +54,14 @@ function draw() {
   const dialog = document.querySelector("dialog");
   if (content && !dialog.open) dialog.showModal();
   else if (!content && dialog.open) dialog.close();
-  else if (focused?.isConnected && document.activeElement !== focused) focused.focus(); // it was moved
+  else if (document.activeElement === document.body) refocus(focused.find((element) => element?.isConnected));
+}
+
+// The focused element was moved or has gone. Tab carries on from what is left around it.
+function refocus(element) {
+  if (!element || element === document.body) return;
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
 }
 
 // The second click of a double click would repeat the first, or land on what has replaced it.

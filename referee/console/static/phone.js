@@ -2,7 +2,7 @@
 
 import { app, refresh } from "./app.js";
 import { newRules, winnerBanner } from "./between.js";
-import { faults, gameBar, latestRuling, pile, playerTiles, rulingPanel } from "./board.js";
+import { gameBar, latestRuling, pile, playerTiles, rulingPanel } from "./board.js";
 import { h } from "./dom.js";
 import { finalScores, scoreTable } from "./ending.js";
 import { settleButton } from "./play.js";
@@ -14,7 +14,7 @@ import { button, colourOf, hint, panel, row } from "./widgets.js";
 let draft = null;
 
 function become(name) {
-  app.me = name;
+  [app.me, draft] = [name, null];
   if (name === null) localStorage.removeItem("player");
   else localStorage.setItem("player", name);
   return refresh();
@@ -34,22 +34,26 @@ const waiting = (state) => h("main.narrow", { key: "waiting" },
   plainBar(state.names.length > 0 && nameButton()),
   state.result ? finalScores(state.result) : [h("p.hero", "The host is setting up."), h("p.hint.centred", "Keep this page open.")]);
 
-function betweenRounds(state) {
-  const isMine = state.rule_maker && state.rule_maker === app.me;
-  if (isMine && draft?.author !== app.me) draft = newDraft(app.me);
-  return [
-    winnerBanner(state),
-    isMine && panel("Make your secret rule", ruleEditor(draft, () => (draft = null))),
-    !isMine && state.rule_maker && h("p.strong.centred", `${state.rule_maker} is making a rule.`),
-    h("div.centred", newRules(state)),
-    panel("Scores", scoreTable(state.scores)),
-  ];
+// It stays if the next round begins before the rule is made, and then starts folded away.
+function ownRule(state) {
+  if (state.demo || !app.me || ![state.rule_maker, state.owed_a_rule].includes(app.me)) return (draft = null);
+  if (!draft && state.rule_maker !== app.me) return h("div.row.tools", button("Make your rule from the last round", () => (draft = newDraft(app.me))));
+  draft ??= newDraft(app.me);
+  return panel("Make your secret rule",
+    !state.over && hint("This round has begun, so your rule holds from the next."),
+    ruleEditor(draft, () => (draft = null)));
 }
+
+const betweenRounds = (state) => [
+  !state.demo && state.rule_maker && state.rule_maker !== app.me && h("p.strong.centred", `${state.rule_maker} may add a secret rule.`),
+  h("div.centred", newRules(state)),
+  panel("Scores", scoreTable(state.scores)),
+];
 
 function inPlay(state) {
   const ruling = !state.paused && latestRuling(state);
   return [
-    faults(state),
+    app.me && !state.next_players.includes(app.me) && hint("You have left the table. The host can seat you again between rounds."),
     h("div.centre", pile(state), rulingPanel(state, ruling && [controls(state, ruling), ruling.evidence && evidenceButton(ruling)])),
     playerTiles(state),
     h("div.row.tools", settleButton(), rulesButton()),
@@ -59,8 +63,15 @@ function inPlay(state) {
 export function phoneScreen(state) {
   const hasChosen = app.me === "" || state.names.includes(app.me);
   if (!hasChosen && state.names.length && !state.demo && !state.result) return whoAreYou(state);
-  if (state.mode === "setup") return waiting(state);
+  if (state.mode === "setup") {
+    draft = null;
+    return waiting(state);
+  }
   return h("main", { key: "game" },
-    h("div.board", { className: state.over && "short" }, gameBar(state, !state.demo && nameButton()), state.over ? betweenRounds(state) : inPlay(state)),
+    h("div.board", { className: state.over && "short" },
+      gameBar(state, !state.demo && nameButton()),
+      state.over && winnerBanner(state),
+      ownRule(state),
+      state.over ? betweenRounds(state) : inPlay(state)),
     timeline(state));
 }

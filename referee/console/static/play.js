@@ -11,7 +11,7 @@ import { askFirst, button, cameraPicture, closing, hint, row, sheet, tick } from
 
 const RECENTLY = 20; // seconds
 
-export const undoButton = (state) => button(state.undo ? `Undo ${state.undo}` : "Undo", () => act({ action: "undo" }), { disabled: !state.undo });
+export const undoButton = (state) => button(state.undo ? `Undo ${state.undo}` : "Undo", () => act({ action: "undo", label: state.undo }), { disabled: !state.undo });
 export const settleButton = () => button("Was that a foul?", () => act({ action: "settle" }));
 export const endButton = () => button("End the evening",
   askFirst("End the evening?", "The scores and the transcript are kept, and you can carry on later.", "End it", () => act({ action: "stop" })));

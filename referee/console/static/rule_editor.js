@@ -58,9 +58,10 @@ function writing(draft) {
 function confirming(draft, done) {
   const [reading, ...examples] = draft.reply.read_back.split("\n");
   const add = async () => {
-    if (!(await submit(draft))) return;
+    const reply = await submit(draft);
+    if (!reply) return;
     done();
-    tell("Your rule is in from the next round.");
+    tell(`Your rule is in from the next round. ${reply.answer.remarks}`);
   };
   return h("div.stack.reading",
     h("p.strong", reading),

@@ -22,6 +22,7 @@ export const revealButton = () => button("Reveal the secret rules",
 const rulesSheet = (state) => sheet("The table’s rules",
   addedRules(state.added, state.host && ((number) => () => act({ action: "drop rule", number }))),
   guessBox(),
+  state.host && state.owed_a_rule && row(button(`Make ${state.owed_a_rule}’s rule from the last round`, () => lookAway(state.owed_a_rule))),
   state.host && [
     h("h3", "If the table agrees, from the next round"),
     row(button("Add a rule", () => lookAway(null)),

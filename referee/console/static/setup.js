@@ -4,7 +4,7 @@ import { app, go, isUnderWay, send, tell } from "./app.js";
 import { choose, chosen, offered, start } from "./choices.js";
 import { deviceCheck } from "./devices.js";
 import { h } from "./dom.js";
-import { loading, saved, topBar } from "./home.js";
+import { carryOn, loading, saved, topBar } from "./home.js";
 import { invitation } from "./invite.js";
 import { seating } from "./seating.js";
 import { chip, counted, field, hint, link, mainButton, panel, row, select, textBox, tick } from "./widgets.js";
@@ -12,7 +12,7 @@ import { chip, counted, field, hint, link, mainButton, panel, row, select, textB
 const FEEDBACK = [["call", "The full call"], ["kind", "The kind of offence"], ["penalty", "Only “penalty”"]];
 const toggled = (list, item) => (list.includes(item) ? list.filter((other) => other !== item) : [...list, item]);
 const learners = () => chosen().learner.split(",").filter(Boolean);
-const returning = () => saved(2).groups.find((group) => group.name === chosen().group);
+const returning = () => chosen().returning && saved(2).groups.find((group) => group.name === chosen().group);
 const kindOfStart = () => (returning() ? "play group" : "play");
 
 export const feedbackChoice = () => select("What a newcomer is told of a penalty", FEEDBACK, chosen().feedback, (feedback) => choose({ feedback }));
@@ -48,7 +48,7 @@ const playersStep = () => h("div.columns",
   panel("Phones, if you like", invitation(app.state)));
 
 function cardsEach() {
-  const usual = returning()?.hand ?? offered().hands[chosen().rules];
+  const usual = returning()?.hand || offered().hands[chosen().rules];
   const counts = Array.from({ length: 50 }, (_, place) => [place + 1, counted(place + 1, "card")]);
   const change = (count) => choose({ hand: Number(count) || null });
   return select("Cards each", [["", `As the rules say${usual ? ` (${usual})` : ""}`], ...counts], chosen().hand ?? "", change);
@@ -91,15 +91,24 @@ function begin() {
 const STEPS = {
   players: { title: "Players", content: playersStep, back: "#", next: toTheRules },
   rules: { title: "Rules", content: rulesStep, back: "#setup/players", next: toTheTable },
-  table: { title: "Table", content: deviceCheck, back: "#setup/rules", next: begin },
+  table: { title: "Table", content: () => deviceCheck(chosen().players), back: "#setup/rules", next: begin },
 };
+
+export function resumeScreen(encoded = "") {
+  if (!offered() || !saved(null)) return loading();
+  const evening = saved(null).evenings.find(({ name }) => name === decodeURIComponent(encoded));
+  return h("main", { key: "resume" },
+    topBar("Check the table"),
+    evening?.players && deviceCheck(evening.players),
+    h("footer.row", link("Back", "#"), evening?.players && carryOn(evening, mainButton)));
+}
 
 export function setupScreen(name) {
   if (!offered() || !saved(2)) return loading();
   const step = Object.hasOwn(STEPS, name) ? STEPS[name] : STEPS.players;
   const startLabel = isUnderWay(kindOfStart()) ? "Starting…" : "Start the evening";
   return h("main", { key: step.title },
-    topBar(returning()?.name ?? "New evening",
+    topBar(returning()?.name || "New evening",
       h("ol.steps", Object.values(STEPS).map((one) => h("li", { "aria-current": one === step ? "step" : undefined }, one.title)))),
     step.content(),
     h("footer.row", link("Back", step.back), mainButton(step === STEPS.table ? startLabel : "Next", step.next)));

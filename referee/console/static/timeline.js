@@ -30,7 +30,7 @@ function confirmButton(state, entry, rulings) {
 export function controls(state, entry) {
   const stands = entry.standing?.length > 0;
   if (!state.host) {
-    const mayDispute = stands && state.names.includes(app.me) && !entry.upheld && !entry.disputed_by.includes(app.me);
+    const mayDispute = stands && state.next_players.includes(app.me) && !entry.upheld && !entry.disputed_by.includes(app.me);
     return mayDispute && button("Dispute", () => act({ action: "dispute", ruling: entry.ruling, player: app.me }));
   }
   if (entry.kind === "move") return button("Change", () => openSheet((now) => moveSheet(now, entry)), { className: "plain", ariaLabel: `Change: ${entry.text}` });

@@ -60,7 +60,7 @@ export const table = (headings, rows) => h("table",
   h("thead", h("tr", headings.map((heading) => h("th", heading)))),
   h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell))))));
 
-export const colourOf = (name, names = app.state.names) => `var(--seat-${Math.max(0, names.indexOf(name)) % 8})`;
+export const colourOf = (name, names = app.state.names) => `var(--seat-${Math.max(0, names.indexOf(name)) % 10})`;
 
 export const sheet = (title, ...children) => [
   h("header", h("h2", { id: "sheet-title" }, title), button("Close", closeSheet, { className: "plain" })),
