@@ -56,7 +56,7 @@ class TableLearning:
                 "Until then I hold back the rulings that need them."
             )
         elif newcomers := [name for name in players if name not in self.seating.bearings]:
-            self._notify_once(f"I will place {' and '.join(newcomers)} by their first move.")
+            self._notify_once(f"I will place {', '.join(newcomers)} by their first move.")
 
     def warn_if_no_pile(self) -> None:
         session = self._session

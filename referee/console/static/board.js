@@ -43,11 +43,11 @@ export function playerTiles(state, controls = (player) => [h("strong", player.na
     const [name, fewer, more] = controls(player);
     const classes = { "on-turn": player.name === state.turn, me: !state.host && player.name === app.me, out: !player.playing };
     const isUnsure = player.doubtful || state.counted === false;
-    const notes = [classes["on-turn"] && "(to play)", !player.playing && (state.winners.includes(player.name) ? "has won" : "is out"), "★".repeat(player.wins)];
+    const notes = [classes["on-turn"] && "to play", !player.playing && (state.winners.includes(player.name) ? "has won" : "is out"), "★".repeat(player.wins)];
     return h("li", { key: player.name, className: Object.keys(classes).filter((one) => classes[one]).join(" "), style: { "--seat": colourOf(player.name) } },
       name,
       h("div.counter", fewer, h("span.count", { title: isUnsure ? "I am not sure of this count" : "Cards in hand" }, `${player.cards}${isUnsure ? "?" : ""}`), more),
-      h("p.notes", player.owed > 0 && h("span.owed", `owes ${player.owed}`), notes.filter(Boolean).join(" ")));
+      h("p.notes", notes.filter(Boolean).join(" "), player.owed > 0 && h("span.owed", `owes ${player.owed}`)));
   }));
 }
 
