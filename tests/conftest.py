@@ -22,6 +22,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if {"sound_card", "browse"} & set(item.fixturenames):
+        item.add_marker("real_time")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("REFEREE_HOME", str(tmp_path / "home"))

@@ -3,6 +3,8 @@
 from contextlib import closing
 from functools import partial
 
+import pytest
+
 from referee.devices.camera import FROZEN_AFTER, Camera
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
@@ -33,6 +35,7 @@ def reports_a_freeze(capture):
     return isinstance(capture, Outage) and "frozen" in capture.why
 
 
+@pytest.mark.real_time
 def test_a_frozen_camera_is_reported_and_reopened(monkeypatch):
     monkeypatch.setitem(FROZEN_AFTER, True, 0.5)
     with StreamingCamera(SimulatedGame(script("1 end"), APPEARANCE).scene) as phone:

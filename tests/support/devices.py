@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from functools import lru_cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
@@ -87,7 +88,11 @@ class StreamingCamera:
     def __init__(self, scene):
         self.plugged_in, self.frozen = True, False
         self.started_at, self._until = time.monotonic(), 0
-        self._renderer, self._lock = Renderer(scene), threading.Lock()
+        renderer, self._lock = Renderer(scene), threading.Lock()
+        # While it is paused, three pictures take turns.
+        self._encoded = lru_cache(3)(
+            lambda at: cv2.imencode(".jpg", renderer.picture(at))[1].tobytes()
+        )
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self.address = f"http://127.0.0.1:{self._server.server_port}/video"
 
@@ -112,8 +117,7 @@ class StreamingCamera:
     def _jpeg(self, number):
         with self._lock:
             at = min(time.monotonic() - self.started_at, self._until + number % 3 / 15)
-            picture = self._renderer.picture(0 if self.frozen else at)
-            return cv2.imencode(".jpg", picture)[1].tobytes()
+            return self._encoded(0 if self.frozen else at)
 
     def _handler(self):
         camera = self
