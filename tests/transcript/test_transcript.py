@@ -70,13 +70,17 @@ def evening(tmp_path):
 
 def test_killed_after_any_line_it_resumes_to_the_same_rulings(evening, tmp_path):
     assert standings(evening)[3] == [("Ben", "house-one"), ("Dee", "turn-order")]
+    # A kill runs no code, so it leaves the folder as a copy does. The last one is a real kill.
+    last = len(EVENING) - 1
+    with Running(*START, "--out", tmp_path / str(last)) as game:
+        for place, line in enumerate(EVENING[:last], 1):
+            game.type(f"{line}\nscores")
+            game.expect("Ann: rounds won")
+            if place < last:
+                shutil.copytree(tmp_path / str(last), tmp_path / str(place))
+        game.process.send_signal(signal.SIGKILL)
     for place in range(1, len(EVENING)):
         folder = tmp_path / str(place)
-        with Running(*START, "--out", folder) as game:
-            for line in [*EVENING[:place], "scores"]:
-                game.type(line)
-            game.expect("rounds won")
-            game.process.send_signal(signal.SIGKILL)
         with (folder / "journal.jsonl").open("a") as journal:
             journal.write('{"type": "event", "at": 9')
         carry_on(folder, EVENING[place:])
