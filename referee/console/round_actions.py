@@ -19,6 +19,7 @@ from referee.errors import RefereeError
 from referee.game.command_parser import Command
 from referee.transcript.wording import timestamp
 
+Name = Annotated[Text, Field(min_length=1)]
 Rulings = Annotated[list[int], Field(min_length=1, max_length=100)]
 
 
@@ -69,7 +70,7 @@ class Confirm(InPlay):
     """Makes a suspicion a penalty, or names who is to take a penalty on "whoever"."""
 
     action: Literal["confirm"]
-    player: Annotated[Text, Field(min_length=1)]
+    player: Name
     rulings: Rulings
 
     def label(self, game: Round) -> str:
@@ -83,7 +84,7 @@ class Count(InPlay):
     """By a step and not to a number, so that two quick taps count twice."""
 
     action: Literal["count"]
-    player: Annotated[Text, Field(min_length=1)]
+    player: Name
     by: Literal[-1, 1]
 
     def label(self, game: Round) -> str:
@@ -102,7 +103,7 @@ class Count(InPlay):
 
 class Turn(InPlay):
     action: Literal["turn"]
-    player: Annotated[Text, Field(min_length=1)]
+    player: Name
 
     def label(self, game: Round) -> str:
         return f"giving {self.player} the turn"
@@ -138,7 +139,7 @@ class Missed(InPlay):
     """A move that the camera did not see. With no card, it is a draw."""
 
     action: Literal["missed"]
-    player: Annotated[Text, Field(min_length=1)]
+    player: Name
     card: Text = ""
 
     def apply(self, table: Table, event: Event) -> None:
@@ -181,7 +182,7 @@ class Correct(Tap):
 
 class Wins(InPlay):
     action: Literal["wins"]
-    player: Annotated[Text, Field(min_length=1)]
+    player: Name
 
     def label(self, game: Round) -> str:
         return f"{self.player}'s win"

@@ -60,11 +60,11 @@ class NewRule(Action):
             return author or THE_TABLE
         if author and author == evening.owed_a_rule:
             return author
-        if not (evening.may_add and evening.rule_maker and author in ("", evening.rule_maker)):
+        if not ((adder := evening.rule_adder) and author in ("", adder)):
             raise RefereeError(
                 "It is not your turn to add a rule. The host can add one by consent."
             )
-        return evening.rule_maker
+        return adder
 
 
 class AddRule(NewRule, ForPlayers):

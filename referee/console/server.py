@@ -26,8 +26,8 @@ class Server:
         self._routes = Routes(loop, self._access, self.link, self.let_phones_in)
         self._running: dict[str, tuple[uvicorn.Server, threading.Thread]] = {}
         listening = _listen(LOOPBACK, port) if port else _listen_near(address.port)
-        self._access.port = self._port = listening.getsockname()[1]
-        address.port = port or address.port or self._port
+        self._access.port = listening.getsockname()[1]
+        address.port = port or address.port or self._access.port
         address.save()
         self._access.allow("localhost")
         self._serve(listening)
@@ -83,11 +83,11 @@ class Server:
         self._routes.close()
 
     def _url(self, name: str, token: str) -> str:
-        return f"http://{name}:{self._port}/{token}/"
+        return f"http://{name}:{self._access.port}/{token}/"
 
     def _serve_the_network(self) -> None:
         network = _own_address()
-        self._serve(_listen(network, self._port))
+        self._serve(_listen(network, self._access.port))
         self._network = network
 
     def _serve(self, listening: socket.socket) -> None:

@@ -9,7 +9,8 @@ from referee.console.round_log import Remarks
 from referee.domain import events
 from referee.engine.round import Round
 from referee.game.announcements import culprit, reason_for
-from referee.transcript.wording import describe_correction, describe_move
+from referee.transcript.records import latest_calls
+from referee.transcript.wording import describe_correction, describe_move, describe_undoing
 
 Data = dict[str, Any]
 _CORRECTABLE = events.Flip | events.Play | events.Draw | events.Collect
@@ -43,8 +44,7 @@ def _moves(game: Round) -> Iterator[Data]:
 
 def calls(game: Round, remarks: Remarks, is_host: bool) -> Iterator[Data]:
     standing = {penalty.id: penalty for penalty in game.penalties}
-    # A penalty is announced again if its withdrawal is undone.
-    last_call = {number: call for call in remarks.calls for number in call["rulings"]}
+    last_call = latest_calls(remarks.calls)
     for place, call in enumerate(remarks.calls):
         if not call["rulings"]:
             yield _entry("said", place, call["at"], call["text"])
@@ -85,14 +85,12 @@ def _suspicions(table: Table) -> Iterator[Data]:
 def _corrections(table: Table) -> Iterator[Data]:
     for decision in table.undo_stack.of_this_round:
         match decision.events:
-            case [events.SetTurn(at) | events.SetDirection(at), *_]:  # these hint at the rules
-                yield _entry("correction", at, at, "The turn is corrected.")
             case [events.Undo() | events.CorrectCard() | events.CorrectPlayer() as event, *_]:
                 yield _entry("correction", event.at, event.at, describe_move(event))
-            case [event, *_] if text := describe_correction(event):
+            case [event, *_] if text := describe_correction(event, secret=True):
                 yield _entry("correction", event.at, event.at, text)
     for place, note in enumerate(table.log.current.undone):
-        yield _entry("correction", place, note["at"], f"The host undoes {note['text']}.")
+        yield _entry("correction", place, note["at"], describe_undoing(note["text"]))
 
 
 def _notices(remarks: Remarks) -> Iterator[Data]:

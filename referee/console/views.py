@@ -87,7 +87,7 @@ def _table(table: Table, is_host: bool) -> Data:
         "scores": scores(evening),
         "next_players": evening.players,
         "next_dealer": evening.next_setup().dealer,
-        "rule_maker": evening.rule_maker if evening.may_add else None,
+        "rule_maker": evening.rule_adder,
         "added": by_author(evening.added_rules),
         "owed_a_rule": evening.owed_a_rule,
         "custom": game.ruleset.customs.next_round.model_dump(),

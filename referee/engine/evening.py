@@ -78,6 +78,11 @@ class Evening:
         by_others = {credit.author for credit in self.new_rules.values()} & set(self.everyone)
         return None if self.changes > len(by_others - {chooser}) else chooser
 
+    @property
+    def rule_adder(self) -> str | None:
+        """The rule maker, where the custom is to add rules and not only to drop them."""
+        return self.rule_maker if self.may_add else None
+
     def snapshot(self) -> dict[str, Any]:
         """Its fields as they stand. The round is the same object, and goes on changing."""
         return {
@@ -94,7 +99,7 @@ class Evening:
         )
 
     def start_round(self, setup: Setup) -> Round:
-        self.owed_a_rule = self.rule_maker if self.may_add else None
+        self.owed_a_rule = self.rule_adder
         self.earlier_wins, self.earlier_penalties = self.wins, self.penalties
         self.players, self.number, self.changes = setup.players, self.number + 1, 0
         self.dealt_in = self.everyone

@@ -134,8 +134,10 @@ class Round(RoundView):
             self._start_over([*earlier, *valid], before)
         back = (p for p in self.penalties if p.id not in before.ledger.standing)
         again = [replace(penalty, at=self.now, refused=False) for penalty in back]
-        pause = [Paused(self.now) if self.paused else Resumed(self.now)]
-        return [*self._changes_since(before), *again, *pause * (self.paused != before.time.paused)]
+        rulings = [*self._changes_since(before), *again]
+        if self.paused != before.time.paused:
+            rulings.append(Paused(self.now) if self.paused else Resumed(self.now))
+        return rulings
 
     def _start_over(self, steps: list[Step], before: State) -> None:
         self._state = State(self.ruleset, self.setup, before.ledger.blank(self._ever_charged))

@@ -13,7 +13,7 @@ from referee.game.announcements import Announcement
 from referee.game.session import UNDONE, Entry, Note, Session
 
 APART = 0.001  # seconds between decisions, since a retraction names an event by its time
-_FOOTINGS = events.Flip | events.Pause | events.Resume
+_CAN_LAPSE = events.Flip | events.Pause | events.Resume
 _ANSWERS = (
     events.Stands
     | events.SetTop
@@ -38,8 +38,8 @@ class Decision:
         game = self.round
         if "round" in self.changes:
             return bool(game.started or game.charged or game.suspicions)
-        is_a_footing = self.events and isinstance(self.events[0], _FOOTINGS)
-        return bool(is_a_footing) and any(
+        can_lapse = self.events and isinstance(self.events[0], _CAN_LAPSE)
+        return bool(can_lapse) and any(
             isinstance(past, events.Play | events.Draw) and past.at >= self.events[0].at
             for past in game.history
         )

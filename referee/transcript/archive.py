@@ -18,7 +18,7 @@ from referee.game.announcements import Feedback
 from referee.game.session import DISPUTED, ROUND_CANCELLED, UNDONE, UPHELD
 from referee.rules.ruleset import Ruleset
 from referee.script.notation import parse_event
-from referee.transcript.journal import JOURNAL, list_sessions, sessions_folder
+from referee.transcript.journal import EVIDENCE_NAME, JOURNAL, list_sessions, sessions_folder
 from referee.transcript.records import FORMAT, KNOWN_FORMATS, Record
 from referee.transcript.stored_rules import read_rules
 
@@ -213,7 +213,7 @@ def unreadable(folder: Path, error: OSError) -> RefereeError:
 
 def evidence_file(folder: Path, name: str) -> Path | None:
     """A journal may come from anyone, so it can name no file but its own evidence."""
-    is_evidence = re.fullmatch(r"evidence/[0-9]+-[0-9]+(\.jpg|-pile\.jpg|\.wav)", name)
+    is_evidence = re.fullmatch(EVIDENCE_NAME, name)
     return folder / name if is_evidence and (folder / name).is_file() else None
 
 

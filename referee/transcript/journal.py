@@ -21,8 +21,9 @@ from referee.transcript.records import FORMAT, Record, to_record
 
 JOURNAL = "journal.jsonl"
 MOST_UNWRITTEN = 20_000_000  # bytes held for when a full disk has room again
+EVIDENCE_NAME = r"evidence/[0-9]+-[0-9]+(\.jpg|-pile\.jpg|\.wav)"
 _OWN_FILES = re.compile(
-    r"evidence/\d+-\d+(\.jpg|-pile\.jpg|\.wav)|recording(-\d+\.\d)?\.(mp4|toml|picture\.mkv|sound\.pcm)"
+    rf"{EVIDENCE_NAME}|recording(-\d+\.\d)?\.(mp4|toml|picture\.mkv|sound\.pcm)"
     r"|learned-table(\.previous)?\.toml|(summary|tallies)\.cache|journal\.jsonl"
 )
 

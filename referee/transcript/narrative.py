@@ -12,12 +12,16 @@ from referee.engine.undoing import UNDOABLE
 from referee.game.announcements import Feedback, culprit, reason_for
 from referee.game.session import DISPUTED, UNDONE, UPHELD
 from referee.transcript.archive import Archive, PastRound
-from referee.transcript.records import Record
+from referee.transcript.records import Record, latest_calls
 from referee.transcript.table_changes import table_changes
-from referee.transcript.wording import describe_correction, describe_doubt, describe_move
+from referee.transcript.wording import (
+    describe_correction,
+    describe_doubt,
+    describe_move,
+    describe_undoing,
+)
 
-_OF_THE_TURN = events.SetTurn | events.SetDirection  # these hint at rules that skip or reverse
-_SETTINGS = events.SetCount | events.SetTop | _OF_THE_TURN
+_SETTINGS = events.SetCount | events.SetTop | events.SetTurn | events.SetDirection
 
 
 @dataclass(frozen=True)
@@ -99,10 +103,11 @@ def _narrate_round(
         is_told = isinstance(event, events.Retract) and event.at in hosts_undos
         if is_moot or is_told or _confirms_a_count(event, sizes, owed):
             idle.add(event)
-        owed = {name: game.player(name).hand.owed for name in sizes}
         for name, history in sizes.items():
-            if (count := game.player(name).hand.count) != history[-1][1]:
-                history.append((event.at, count))
+            hand = game.player(name).hand
+            owed[name] = hand.owed
+            if hand.count != history[-1][1]:
+                history.append((event.at, hand.count))
     rules = [f"{name}: {rule.about or rule.when}" for name, rule in past.ruleset.rules.items()]
     undone -= {move.at for move in game.history if isinstance(move, UNDOABLE)}
     lines = list(_lines(past, game, undone, idle, learners, reveal))
@@ -130,9 +135,7 @@ def _lines(
     evidence = {record["ruling"]: record for record in past.records if record["type"] == "evidence"}
     penalties = {penalty.id: penalty for penalty in game.penalties}
     suspicions = {suspicion.id: suspicion for suspicion in game.open_suspicions}
-    calls = (record for record in past.records if record["type"] == "announcement")
-    # A penalty is announced again if its withdrawal is undone.
-    last_call = {number: call for call in calls for number in call["rulings"]}
+    last_call, secret = latest_calls(past.records), bool(past.hidden) and not reveal
     past_events, heard = iter(past.events), Record()
     for record in past.records:
         at, kind, what = record["at"], record["type"], record.get("what")
@@ -142,11 +145,10 @@ def _lines(
                 line = _move(event, text, heard)
                 is_undone = isinstance(event, UNDOABLE) and event.at in undone
                 yield replace(line, kind="withdrawn") if is_undone else line
-            elif (text := describe_correction(event)) and event not in idle:
-                is_secret = isinstance(event, _OF_THE_TURN) and past.hidden and not reveal
-                player = "" if is_secret else getattr(event, "player", "")
+            elif (text := describe_correction(event, secret)) and event not in idle:
+                is_unnamed = secret and isinstance(event, events.SetTurn)
                 yield Line(
-                    at, "correction", "The turn is corrected." if is_secret else text, player
+                    at, "correction", text, "" if is_unnamed else getattr(event, "player", "")
                 )
             heard = {}
         elif what == "heard":
@@ -175,7 +177,7 @@ def _lines(
                 evidence=evidence.get(doubted.id, {}),
             )
         elif kind == UNDONE:
-            yield Line(at, "correction", f"The host undoes {record['text']}.")
+            yield Line(at, "correction", describe_undoing(record["text"]))
         elif kind in (DISPUTED, UPHELD) and (call := last_call.get(record["ruling"])):
             verdict = f"{record['player']} disputes" if kind == DISPUTED else "The host upholds"
             yield Line(at, "table", f"{verdict} “{call['text']}”", record.get("player", ""))

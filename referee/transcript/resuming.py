@@ -1,7 +1,6 @@
 """What carrying on an evening needs besides a replay: its rules' authors, and its group."""
 
 import datetime
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from referee.game.group import Group, PastEvening
 from referee.game.group_files import group_file, load_group
 from referee.rules.added import THE_TABLE, Credit
 from referee.transcript.archive import Archive, find_session
-from referee.transcript.records import Record
+from referee.transcript.records import credit_in
 
 
 def described(archive: Archive) -> str:
@@ -37,9 +36,9 @@ def last_evening_of(group: Group) -> Path:
 
 def restore_credits(evening: Evening, archive: Archive) -> None:
     """A rule whose author is not in the journal, as in format 1, is the table's."""
-    for record in _records(archive, "credit"):
-        with suppress(KeyError, ValueError):
-            evening.credits[str(record["rule"])] = Credit.model_validate(record["credit"])
+    for past in archive.rounds:
+        for record in past.records:
+            evening.credits |= credit_in(record)
     for name in evening.added:
         if name not in evening.credits and name in evening.ruleset.rules:
             number = evening.next_rule_number
@@ -65,7 +64,3 @@ def catch_up(evening: Evening, archive: Archive, group: Group) -> None:
                 latest.drop_rule(event.rule, by_custom=False)
     evening.ruleset, evening.credits = latest.ruleset, latest.credits
     evening.added += [name for name in latest.added if name not in evening.added]
-
-
-def _records(archive: Archive, kind: str) -> Iterator[Record]:
-    return (record for past in archive.rounds for record in past.records if record["type"] == kind)

@@ -1,10 +1,10 @@
 """Who came and went during an evening, and who changed the rules. No rule is given away."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
 from referee.rules.added import Credit
 from referee.transcript.archive import Archive
+from referee.transcript.records import credit_in
 
 
 def table_changes(archive: Archive) -> Iterator[tuple[int, float, str]]:
@@ -13,10 +13,8 @@ def table_changes(archive: Archive) -> Iterator[tuple[int, float, str]]:
     for past in archive.rounds:
         players, rules = past.setup.players, past.ruleset.ids
         for record in past.records:
-            if record["type"] == "credit":
-                with suppress(KeyError, ValueError):
-                    credits[str(record["rule"])] = Credit.model_validate(record["credit"])
-            elif record["type"] == "evening":
+            credits |= credit_in(record)
+            if record["type"] == "evening":
                 seats = _seats(players, record["players"])
                 for text in (*seats, *_rules(rules, record["rules"], credits)):
                     yield past.number, record["at"], text

@@ -62,9 +62,15 @@ def describe_move(event: Event) -> str:
     return ""
 
 
-def describe_correction(event: Event) -> str:
-    """A change to how the round stands. It may tell whose turn it is, so it is not shown live."""
+def describe_undoing(label: str) -> str:
+    return f"The host undoes {label}."
+
+
+def describe_correction(event: Event, secret: bool = False) -> str:
+    """A change to how the round stands. The turn hints at rules, so it may be kept `secret`."""
     match event:
+        case events.SetTurn() | events.SetDirection() if secret:
+            return "The turn is corrected."
         case events.SetCount(_, player, count):
             return f"Correction: {player} holds {plural(count, 'card') if count else 'no cards'}."
         case events.SetTop(_, card):

@@ -8,7 +8,7 @@ import { finalScores, scoreTable } from "./ending.js";
 import { settleButton } from "./play.js";
 import { newDraft, ruleEditor } from "./rule_editor.js";
 import { rulesButton } from "./rules.js";
-import { controls, evidenceButton, timeline } from "./timeline.js";
+import { rulingControls, timeline } from "./timeline.js";
 import { button, colourOf, hint, panel, row } from "./widgets.js";
 
 let draft = null;
@@ -54,7 +54,7 @@ function inPlay(state) {
   const ruling = !state.paused && latestRuling(state);
   return [
     app.me && !state.next_players.includes(app.me) && hint("You have left the table. The host can seat you again between rounds."),
-    h("div.centre", pile(state), rulingPanel(state, ruling && [controls(state, ruling), ruling.evidence && evidenceButton(ruling)])),
+    h("div.centre", pile(state), rulingPanel(state, rulingControls(state, ruling))),
     playerTiles(state),
     h("div.row.tools", settleButton(), rulesButton()),
   ];

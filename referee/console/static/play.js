@@ -6,7 +6,7 @@ import { playerSheet, topCardSheet, turnSheet } from "./corrections.js";
 import { h } from "./dom.js";
 import { phonesButton } from "./invite.js";
 import { rulesButton } from "./rules.js";
-import { controls, disputes, evidenceButton, timeline } from "./timeline.js";
+import { disputes, rulingControls, timeline } from "./timeline.js";
 import { askFirst, button, cameraPicture, closing, hint, row, sheet, tick } from "./widgets.js";
 
 const RECENTLY = 20; // seconds
@@ -39,7 +39,7 @@ function asides(state) {
   const recent = (kind) => state.timeline.find((entry) => entry.kind === kind && state.now - entry.at < RECENTLY);
   const [suspicion, notice] = [recent("suspicion"), recent("notice")];
   return h("div.asides",
-    suspicion && h("div.row", h("span", `Unsure, so no penalty. ${suspicion.text}`), controls(state, suspicion), suspicion.evidence && evidenceButton(suspicion)),
+    suspicion && h("div.row", h("span", `Unsure, so no penalty. ${suspicion.text}`), rulingControls(state, suspicion)),
     notice && !state.demo && !Object.keys(state.faults).length && hint(notice.text));
 }
 
@@ -53,7 +53,7 @@ export function playScreen(state) {
       disputes(state),
       h("div.centre", { className: state.demo && "with-film" },
         pile(state, () => openSheet(topCardSheet)),
-        rulingPanel(state, ruling && [controls(state, ruling), ruling.evidence && evidenceButton(ruling)]),
+        rulingPanel(state, rulingControls(state, ruling)),
         state.demo && cameraPicture()),
       playerTiles(state, playerControls),
       asides(state),

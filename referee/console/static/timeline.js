@@ -16,9 +16,9 @@ export function evidence(kept) {
       kept.picture && h("a", { href: kept.picture, target: "_blank" }, "The whole picture, which may show hands")));
 }
 
-export const isDisputed = (entry) => entry.standing?.length > 0 && entry.disputed_by.length > 0 && !entry.upheld;
-export const overrule = (entry) => act({ action: "overrule", rulings: entry.standing });
-export const evidenceButton = (entry) => button("Evidence", () => openSheet(() => sheet(entry.text, evidence(entry.evidence))));
+const isDisputed = (entry) => entry.standing?.length > 0 && entry.disputed_by.length > 0 && !entry.upheld;
+const overrule = (entry) => act({ action: "overrule", rulings: entry.standing });
+const evidenceButton = (entry) => button("Evidence", () => openSheet(() => sheet(entry.text, evidence(entry.evidence))));
 
 function confirmButton(state, entry, rulings) {
   const confirm = (player) => act({ action: "confirm", rulings, player });
@@ -27,7 +27,9 @@ function confirmButton(state, entry, rulings) {
   return button("Who was it?", () => openSheet((now) => whoSheet(now, "Who was it?", confirm)));
 }
 
-export function controls(state, entry) {
+export const rulingControls = (state, entry) => entry && [controls(state, entry), entry.evidence && evidenceButton(entry)];
+
+function controls(state, entry) {
   const stands = entry.standing?.length > 0;
   if (!state.host) {
     const mayDispute = stands && state.next_players.includes(app.me) && !entry.upheld && !entry.disputed_by.includes(app.me);
