@@ -1,76 +1,95 @@
-"""The curriculum's deals against random ones, and a hundred invented rulesets in a row."""
+"""Simulated learners in every tradition, and a hundred invented rulesets in a row."""
 
+import argparse
+import contextlib
+import os
 import random
-from collections import Counter
-from dataclasses import replace
-from functools import partial
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import product
+from statistics import median
 
 from tqdm import trange
 
-from referee.bots.bot import Bot, play_out
 from referee.bots.rule_inventor import Difficulty, Inventor, invent_rules, problems_with
-from referee.bots.virtual_table import VirtualTable
 from referee.domain.words import to_words
-from referee.engine.round import Round
-from referee.practice.curriculum import DeckStacker
-from referee.practice.progress import learnable, sets_a_duty
-from referee.practice.tutor import seating
+from referee.game.announcements import Feedback
+from referee.game.plan import Plan
+from referee.practice.tutor import Tutor, seating
+from referee.rules.learnable import BASICS, learnable
 from referee.rules.loader import load_ruleset, shipped_names
-from referee.rules.ruleset import Ruleset
+from referee.simulator.learner import Learner, inferring, naive, play_round
 from referee.speech.model import load_recogniser
-from referee.transcript.attempts import affects_turn_order
 
-LEARNER, GAMES = "Pat", 6
-
-
-def chances(ruleset: Ruleset, focus: frozenset[str], stacked: bool, seed: int) -> Counter[str]:
-    """The learner plays any legal card. A chance is one of their own plays that sets a rule off."""
-    table = VirtualTable(Round(ruleset, seating(LEARNER, 2, None)), random.Random(seed))
-    tally = Counter[str]()
-    dealer = DeckStacker(table, LEARNER, focus if stacked else frozenset())
-
-    class Player(Bot):
-        def move(self, at: float) -> None:
-            before, plays = table.game.times_fired.copy(), table.game.plays
-            if self.name != LEARNER:
-                dealer.prepare(self.name)
-            super().move(at)
-            if self.name == LEARNER:
-                tally.update(
-                    plays=table.game.plays - plays,
-                    chances=len(focus & set(table.game.times_fired - before)),
-                )
-
-    bots: dict[str, Bot] = {name: Player(table, name) for name in table.hands}
-    for name in bots.keys() - {LEARNER}:
-        bots[name].preference = partial(dealer.worth, name)
-    table.deal(0)
-    play_out(table, bots)
-    return tally
+MOST_ROUNDS, MOST_MOVES = 25, 150  # the targets
+INFERRING, EVERY_RULE = "inferring", "naive, with every rule on"
+LEARNERS: dict[str, Callable[[Tutor, random.Random], Learner]] = {
+    INFERRING: inferring,
+    "naive": lambda _, rng: naive(rng),
+    EVERY_RULE: lambda _, rng: naive(rng),
+    "naive, moving after 4 s of silence": lambda _, rng: naive(rng, patience=4),
+}
 
 
-def curriculum() -> None:
-    """Each ruleset's rules about cards, two at a time, as the curriculum brings them in."""
-    totals = {True: Counter[str](), False: Counter[str]()}
-    for name in shipped_names():
-        syllabus = load_ruleset(name)
-        about_cards = {
-            c.rule for c in syllabus.on("play") if sets_a_duty(c) or affects_turn_order(c)
-        }
-        rules = [rule for rule in learnable(syllabus) if rule in about_cards]
-        for start in range(0, len(rules), 2):
-            focus, later = frozenset(rules[start : start + 2]), rules[start + 2 :]
-            taught = {key: rule for key, rule in syllabus.rules.items() if key not in later}
-            lesson = replace(syllabus, rules=taught)
-            for stacked, total in totals.items():
-                for seed in range(GAMES):
-                    total.update(chances(lesson, focus, stacked, seed), games=1)
-    for stacked, total in totals.items():
+@dataclass(frozen=True)
+class Course:
+    kind: str
+    tradition: str
+    seed: int
+    moves: list[int]  # in each round
+    unmastered: set[str]  # at the end
+    ever_mastered: set[str]  # after any round
+
+    @property
+    def misses(self) -> set[str]:
+        return self.unmastered if self.kind == INFERRING else self.ever_mastered - set(BASICS)
+
+
+def take_course(kind: str, tradition: str, seed: int) -> Course:
+    rng, ruleset = random.Random(seed), load_ruleset(tradition)
+    plan = Plan(ruleset, seating("Pat", 2, None), {"Pat": Feedback.CALL}, 0, Inventor(rng=rng))
+    rules, moves, ever_mastered = set(learnable(ruleset)), list[int](), set[str]()
+    with (
+        tempfile.TemporaryDirectory() as os.environ["REFEREE_HOME"],
+        contextlib.closing(Tutor(plan, kind == EVERY_RULE)) as tutor,
+    ):
+        tutor.open()
+        learner = LEARNERS[kind](tutor, rng)
+        while True:
+            play_round(tutor, learner)
+            moves.append(tutor.round.moves)
+            progress = tutor.progress
+            mastered = {name for name in rules if progress.has_mastered(ruleset.rules[name])}
+            ever_mastered |= mastered
+            if mastered == rules or len(moves) == MOST_ROUNDS:
+                return Course(kind, tradition, seed, moves, rules - mastered, ever_mastered)
+            tutor.next_round()
+
+
+def curriculum(seeds: list[int]) -> bool:
+    with ProcessPoolExecutor() as pool:
+        runs = zip(*product(LEARNERS, shipped_names(), seeds), strict=True)
+        courses = list(pool.map(take_course, *runs))
+    for tradition in shipped_names():
+        own = [one for one in courses if (one.kind, one.tradition) == (INFERRING, tradition)]
+        rounds = ", ".join("never" if one.misses else str(len(one.moves)) for one in own)
         print(
-            f"{'curriculum' if stacked else 'random'} deals: "
-            f"{total['chances']} chances in {total['games']} games and {total['plays']} plays"
+            f"{tradition:14}{len(learnable(load_ruleset(tradition))):3} rules, in rounds: {rounds}"
         )
-    print(f"{totals[True]['chances'] / totals[False]['chances']:.1f} times as many")
+    for kind in LEARNERS:
+        own = [one for one in courses if one.kind == kind]
+        moves = [count for one in own for count in one.moves]
+        print(
+            f"{kind}: {sum(not one.misses for one in own)} of {len(own)} courses on target. "
+            f"{len(moves)} rounds of {median(moves):.0f} moves at the median and {max(moves)} at "
+            f"most; {moves.count(MOST_MOVES)} were stopped"
+        )
+        for one in (one for one in own if one.misses):
+            print(f"  {one.tradition}, seed {one.seed}: {', '.join(sorted(one.misses))}")
+    return not any(one.misses or max(one.moves) > MOST_MOVES for one in courses)
 
 
 def inventions() -> None:
@@ -90,8 +109,14 @@ def inventions() -> None:
 
 
 def main() -> None:
-    curriculum()
-    inventions()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    parser.add_argument("--inventions", action="store_true", help="check invented rules instead")
+    arguments = parser.parse_args()
+    if arguments.inventions:
+        inventions()
+    elif not curriculum(arguments.seeds):
+        sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -26,14 +26,13 @@ from referee.game.session import Entry, Session
 from referee.practice.tutor import Tutor, seating
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.ruleset import make_rule
-from referee.simulator.learner import move_for
+from referee.simulator.learner import knowing, naive, play_round
 from referee.transcript.journal import JOURNAL
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.summary import renew_caches
 
 SESSIONS, RUNS = 300, 7
 LEARNER, FRIENDS = "Pat", ("Ann", "Ben", "Cy", "Dee", "Eli", "Flo")
-LONGEST_PRACTICE = 150  # moves in a round, after which the learner deals again
 LONG_EVENING = 25  # rounds
 COMMANDS = (
     "transcript",
@@ -46,13 +45,12 @@ COMMANDS = (
 def practise(folder: Path, rng: random.Random, rounds: int) -> None:
     ruleset, setup = load_ruleset("catalina"), seating(LEARNER, 2, 5)
     plan = Plan(ruleset, setup, {LEARNER: Feedback.CALL}, 0, Inventor(rng=rng), folder)
-    with contextlib.closing(Tutor(plan, [], every_rule=rng.random() < 0.5)) as tutor:
+    with contextlib.closing(Tutor(plan, every_rule=rng.random() < 0.5)) as tutor:
+        tutor.open()
         for number in range(rounds):
             if number:
                 tutor.next_round()
-            for _ in range(LONGEST_PRACTICE):
-                if not tutor.is_over:
-                    tutor.act(move_for(tutor, rng, slips=0.05))
+            play_round(tutor, knowing if rng.random() < 0.5 else naive(rng))
 
 
 def play_an_evening(folder: Path, rng: random.Random, rounds: int) -> None:

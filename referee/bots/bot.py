@@ -1,11 +1,10 @@
 """Players who know the rules. They teach by example, and stand in for people in every test."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
-from referee.domain.cards import SUIT_WORDS, Card
+from referee.domain.cards import SUIT_WORDS
 from referee.engine.duties import KNOCK, SUIT_FORMS, Duty
 from referee.engine.player_view import PlayerView
 
@@ -17,8 +16,7 @@ _ORDER_OF_SAYING = {"one-left": 1, "go-out": 2}  # these rule groups' phrases co
 class Bot:
     table: VirtualTable
     name: str
-    # A score for each legal card. Practice games use it to demonstrate the rules being taught.
-    preference: Callable[[Card], float] = lambda _card: 0
+    between_phrases: str = " "
 
     @property
     def seat(self) -> PlayerView:
@@ -29,10 +27,9 @@ class Bot:
         table = self.table
         table.hand_over()
         if cards := table.legal_cards(self.name):
-            best = max(cards, key=lambda card: self.preference(card) + table.rng.random())
-            table.play(at, self.name, best)
+            table.play(at, self.name, max(cards, key=lambda _: table.rng.random()))
         elif self.seat.has_drawn:
-            self._pass(at)
+            self.pass_turn(at)
         elif self.seat.may_draw:
             table.draw(at, self.name)
         else:
@@ -69,7 +66,7 @@ class Bot:
             optional += [" ".join(words) for words in seat.offers if table.rng.random() < 0.7]
             phrases = [*optional, *phrases]
         if phrases:
-            table.apply(events.Say(at, self.name, " ".join(phrases)))
+            table.apply(events.Say(at, self.name, self.between_phrases.join(phrases)))
 
     def collect(self, at: float) -> bool:
         """Takes one card that it owes. False if it owes none."""
@@ -78,7 +75,7 @@ class Bot:
         self.table.draw(at, self.name)
         return True
 
-    def _pass(self, at: float) -> None:
+    def pass_turn(self, at: float) -> None:
         if forms := self.seat.pass_words:
             self.table.apply(events.Say(at, self.name, " ".join(forms[0])))
         else:

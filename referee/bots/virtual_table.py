@@ -80,7 +80,9 @@ class VirtualTable:
         self.hand_over()
         return True
 
-    def draw(self, at: float, player: str) -> bool:
+    def draw(
+        self, at: float, player: str, kind: type[events.Draw | events.Collect] = events.Draw
+    ) -> bool:
         """False if there was no card left to draw."""
         if not self.stock and len(self.pile) > 1:
             self.stock, self.pile = self.pile[:-1], self.pile[-1:]
@@ -91,8 +93,16 @@ class VirtualTable:
             self._restock_from_those_out()
             return False
         self._take(player)
-        self.apply(events.Draw(at, player))
+        self.apply(kind(at, player))
         return True
+
+    def settle(self, at: float, player: str) -> None:
+        """Gives a player the cards that they owe, and the pile if a rule has made them take it."""
+        seat, hand = self.game.player(player), self.hands[player]
+        while seat.is_playing and seat.hand.owed:
+            self.draw(at, player, events.Collect)
+        while len(hand) < seat.hand.count - seat.hand.owed and len(self.pile) > 1:
+            hand.append(self.pile.pop(0))
 
     def _take(self, player: str) -> None:
         card = self.pick(player)

@@ -22,9 +22,11 @@ DEFAULT_RULES = "catalina"
 
 Players = Annotated[str, Option(help="Clockwise round the table, as in Ann,Ben,Cy.")]
 Rules = Annotated[str, Option(help="A ruleset's name, or a rule file.")]
-With = Annotated[list[str] | None, Option("--with", help="Add rules, as in uno,hand-limit=12.")]
+With = Annotated[
+    list[str] | None, Option("--with", help="Add rules by their names, parted by commas.")
+]
 Without = Annotated[list[str] | None, Option(help="Drop rules.")]
-Phrase = Annotated[list[str] | None, Option(help='Your own wording, as in "last-card=one left".')]
+Phrase = Annotated[list[str] | None, Option(help='Your own wording, as in "RULE=new words".')]
 Hand = Annotated[int | None, Option(help="Cards dealt to each player.")]
 Secret = Annotated[int, Option(help="Add this many invented rules, which nobody knows.")]
 Level = Annotated[Difficulty, Option(case_sensitive=False, help="Of invented rules.")]
@@ -94,5 +96,5 @@ def _wordings(phrases: list[str] | None) -> dict[str, str]:
     for phrase in phrases or []:
         rule, _, wordings[rule] = phrase.partition("=")
         if not wordings[rule]:
-            raise RefereeError(f"'{phrase}' has no wording. Write it like \"last-card=one left\".")
+            raise RefereeError(f"'{phrase}' has no wording. Write it like \"RULE=new words\".")
     return wordings

@@ -1,10 +1,11 @@
 """referee rules list, show, check, add and invent."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option, Typer, confirm
 
 from referee.bots.rule_inventor import Difficulty, invent_rules
 from referee.cli import options as flag
@@ -26,6 +27,7 @@ from referee.transcript.wording import printable
 app = Typer(help="List, show, check, add and invent rules.")
 
 HOUSE = "house"
+SPOILER = f"This gives away every rule of {flag.DEFAULT_RULES}, for good. Show them?"
 
 
 @app.command("list")
@@ -46,15 +48,18 @@ def list_(
 @app.command()
 def show(
     ruleset: Annotated[
-        str, Argument(help="A ruleset's name, or a rule file.")
-    ] = flag.DEFAULT_RULES,
+        str, Argument(help=f"A ruleset's name, or a rule file. Default: {flag.DEFAULT_RULES}.")
+    ] = "",
     add: flag.With = None,
     without: flag.Without = None,
     phrase: flag.Phrase = None,
     toml: Annotated[bool, Option("--toml", help="As it would be written in a rule file.")] = False,
 ) -> None:
     """Show every rule of a ruleset. This spoils it."""
-    chosen = flag.chosen_ruleset(ruleset, add, without, phrase)
+    chosen = flag.chosen_ruleset(ruleset or flag.DEFAULT_RULES, add, without, phrase)
+    is_bare = not (ruleset or add or without or phrase or toml)
+    if is_bare and sys.stdin.isatty() and sys.stdout.isatty() and not confirm(SPOILER):
+        return
     print(printable(rules_as_toml(chosen.rules) if toml else _listing(chosen)))
 
 
@@ -74,7 +79,7 @@ def check(
 
 @app.command()
 def add(
-    sentence: Annotated[list[str], Argument(help='Such as "eights skip".')],
+    sentence: Annotated[list[str], Argument(help='Such as "on a nine, say hello".')],
     to: Annotated[str, Option(help="Your ruleset's name, or a .toml file.")] = HOUSE,
     extends: Annotated[str, Option(help="What a new ruleset starts from.")] = flag.DEFAULT_RULES,
     called: Annotated[

@@ -1,38 +1,35 @@
 """referee train and referee progress."""
 
 import contextlib
-import textwrap
+import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from referee.bots.rule_inventor import Difficulty
 from referee.cli import options as flag
 from referee.cli.play import serve_console
-from referee.domain.events import Event
 from referee.errors import RefereeError
-from referee.game.announcements import Announcement, Feedback, Notice
+from referee.game.announcements import Feedback
+from referee.game.group_files import load_group
 from referee.game.plan import Plan
-from referee.game.session import Entry, RoundBegan
-from referee.practice.progress import Progress, learnable, read_progress
+from referee.practice.learner_file import last_learner
+from referee.practice.progress import Progress, read_progress
+from referee.rules.learnable import learnable
 from referee.transcript.archive import find_session
 from referee.transcript.journal import list_sessions
-from referee.transcript.wording import describe_move, printable
+from referee.transcript.wording import printable
 
-if TYPE_CHECKING:
-    from referee.runtime.practice_game import PracticeGame
-
-WELCOME = (
-    "This is Mao. Get rid of all your cards to win. The other rules, you may not be told:\n"
-    "watch what the others do, try things, and learn from the penalties.\n"
-)
 _BARS = "▁▂▃▄▅▆▇█"
 
 
 def train(
-    name: Annotated[str, Option(help="Progress is kept under this name.")] = "Newcomer",
-    rules: flag.Rules = flag.DEFAULT_RULES,
+    name: Annotated[str, Option(help="Progress is kept under it. Default: the last one.")] = "",
+    rules: Annotated[
+        str, Option(help=f"A ruleset's name, or a rule file. Default: {flag.DEFAULT_RULES}.")
+    ] = "",
+    group: Annotated[str, Option(help="Practise this group's rules. None is revealed.")] = "",
     add: flag.With = None,
     without: flag.Without = None,
     phrase: flag.Phrase = None,
@@ -56,15 +53,20 @@ def train(
     port: flag.Port = 0,
 ) -> None:
     """Learn Mao against bots, by feedback alone. It needs no camera."""
+    from referee.cli.practice_terminal import PracticeTerminal
     from referee.practice.tutor import seating
     from referee.runtime.practice_game import PracticeGame
 
-    ruleset = flag.chosen_ruleset(rules, add, without, phrase)
+    if group and (rules or add or without or phrase):
+        raise RefereeError("A group has its own rules. Leave out --group, or the flags for rules.")
+    name = name.strip() or last_learner()
+    saved = load_group(group) if group else None
+    rules = rules or flag.DEFAULT_RULES
+    ruleset = saved.ruleset if saved else flag.chosen_ruleset(rules, add, without, phrase)
     inventor = flag.chosen_inventor(difficulty, seed)
-    plan = Plan(ruleset, seating(name, bots, hand), {name: feedback}, secret, inventor, out)
+    plan = Plan(ruleset, seating(name, bots, hand), {name: feedback}, secret, inventor, out, saved)
     practice_game = PracticeGame(
         plan,
-        [] if console else [_welcome, _narrate],
         every_rule,
         None if mute else speaker,
         microphone if speak or microphone else None,
@@ -73,23 +75,20 @@ def train(
     if console:
         serve_console(practice_game, lan, port, browser=True)
         return
-    with contextlib.closing(practice_game), contextlib.suppress(EOFError, KeyboardInterrupt):
-        while (line := input(_prompt(practice_game)).strip()).lower() not in ("q", "quit", "exit"):
-            try:
-                _run_line(practice_game, line)
-            except RefereeError as error:
-                _show(str(error))
-    print(f"\n{practice_game.tutor.headline}. See more with: referee progress {name}")
+    with contextlib.closing(practice_game):
+        PracticeTerminal(practice_game).run()
+    print(f"\n{practice_game.tutor.headline}. See more with: referee progress {shlex.quote(name)}")
 
 
 def progress(
-    name: Annotated[str, Argument(help="The player.")] = "Newcomer",
+    name: Annotated[str, Argument(help="The player. Default: whoever practised last.")] = "",
     sessions: Annotated[
         list[Path] | None, Option("--session", help="Count a session kept elsewhere too.")
     ] = None,
     reveal: Annotated[bool, Option("--reveal", help="For the host: each rule by name.")] = False,
 ) -> None:
     """Show how far a player has come. It names no rule."""
+    name = name or last_learner()
     folders = dict.fromkeys([*list_sessions(), *map(find_session, sessions or [])])
     learned = read_progress(name, folders)
     if not (ruleset := learned.syllabus):
@@ -98,9 +97,9 @@ def progress(
         )
     print(printable(f"{learned.player}: {learned.headline(ruleset)}."), *_curve(learned), sep="\n")
     for rule in learnable(ruleset) if reveal else []:
-        record = learned.record(ruleset, rule)
-        verdict = "mastered" if learned.has_mastered(ruleset, rule) else ""
-        row = f"{rule:24}chances: {len(record):<4}slips: {sum(record):<4}{verdict}"
+        record = learned.record(ruleset.rules[rule])
+        verdict = "mastered" if learned.has_mastered(ruleset.rules[rule]) else ""
+        row = f"{rule:24}chances: {len(record):<4}slips: {record.count(None):<4}{verdict}"
         print(printable(row).rstrip())
 
 
@@ -109,48 +108,3 @@ def _curve(learned: Progress) -> list[str]:
         return []
     bars = "".join(_BARS[max(0, round((share - 0.5) * 2 * (len(_BARS) - 1)))] for share in shares)
     return [f"Played right, round by round: {bars}  (latest: {shares[-1]:.0%})"]
-
-
-def _welcome(entry: Entry) -> None:
-    from referee.practice.typed_moves import HELP
-
-    if isinstance(entry, RoundBegan) and entry.number == 1:
-        print(f"{WELCOME}\n{HELP}\n")
-
-
-def _narrate(entry: Entry) -> None:
-    if isinstance(entry, Announcement | Notice):
-        _show(f">> {entry.text}")
-    elif isinstance(entry, Event) and (text := describe_move(entry)):
-        _show(text)
-
-
-def _show(text: str) -> None:
-    print(textwrap.indent(printable(text), "  "))
-
-
-def _prompt(practice_game: "PracticeGame") -> str:
-    tutor = practice_game.tutor
-    if tutor.is_over:
-        return (
-            f"\n{tutor.headline}.\n"
-            "Enter for another round, secret for one with a new secret rule, or quit > "
-        )
-    table = tutor.table
-    bots = [name for name in table.hands if name != tutor.learner]
-    others = ", ".join(f"{name} {len(table.hands[name])}" for name in bots)
-    cards = " ".join(card.symbol for card in tutor.hand)
-    return printable(f"\nPile: {table.pile[-1].symbol}   ({others})\nYou hold {cards}\n> ")
-
-
-def _run_line(practice_game: "PracticeGame", line: str) -> None:
-    from referee.practice.typed_moves import HELP, parse_move
-
-    if line.lower() in ("help", "?"):
-        print(HELP)
-    elif line.lower().startswith("guess"):
-        _show(practice_game.commands.run_evening_command(line) or "Try: guess eights skip")
-    elif practice_game.tutor.is_over:
-        practice_game.next_round(new_secret=line.lower() == "secret")
-    else:
-        practice_game.act(parse_move(line))

@@ -15,7 +15,7 @@ class Settle(ForPlayers):
     action: Literal["settle"]
 
     def do(self, loop: MainLoop) -> None:
-        loop.current_game().commands.run_command(Command("settle"))
+        loop.current_table().game.commands.run_command(Command("settle"))
 
 
 class Dispute(ForPlayers):

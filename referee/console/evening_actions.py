@@ -67,7 +67,7 @@ class Line(Action):
     line: Text
 
     def do(self, loop: MainLoop) -> str:
-        return loop.current_game().commands.do(self.line)
+        return loop.current_table().game.commands.do(self.line)
 
 
 class Stop(Action):

@@ -35,7 +35,6 @@ class Table:
 class MainLoop:
     def __init__(self, activity: Activity | None = None) -> None:
         self.activity: Activity | None = None
-        self.log: RoundLog | None = None
         self.table: Table | None = None
         self.preview, self.choices = Preview(), Choices.load()
         self.running = self.is_demo = False
@@ -67,10 +66,9 @@ class MainLoop:
 
     def begin(self, activity: Activity, is_demo: bool = False) -> None:
         self.activity, self.running, self.is_demo, self.result = activity, True, is_demo, None
-        self.log = RoundLog(activity.stored_session)
         if isinstance(activity, LiveGame):
             undo_stack = UndoStack(activity.session, activity.pipeline.round_changed)
-            self.table = Table(activity, self.log, undo_stack)
+            self.table = Table(activity, RoundLog(activity.stored_session), undo_stack)
 
     def current_game(self) -> Activity:
         if not self.activity:
@@ -81,6 +79,11 @@ class MainLoop:
         if not self.table:
             raise RefereeError("No game is being played at a table. Start an evening first.")
         return self.table
+
+    def current_practice(self) -> PracticeGame:
+        if not isinstance(practice_game := self.current_game(), PracticeGame):
+            raise RefereeError("This is a real game. Play your card on the table.")
+        return practice_game
 
     def check_idle(self) -> None:
         if self.activity:
@@ -96,7 +99,7 @@ class MainLoop:
     def close(self) -> None:
         self.preview.close()
         activity, table = self.activity, self.table
-        self.activity = self.log = self.table = None
+        self.activity = self.table = None
         if activity:
             activity.close()
         if table and not self.is_demo:

@@ -1,32 +1,76 @@
-"""A learner's moves in a practice game."""
+"""What a learner does in a practice."""
 
-from typing import Annotated, Literal
+from dataclasses import asdict
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from referee.console.action import ForPlayers
+from referee.console.action import ForPlayers, Slow
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Text
 from referee.domain.cards import parse_card
-from referee.errors import RefereeError
-from referee.practice.tutor import Move
+from referee.practice.guessing import Guess, judge
+from referee.practice.practice_round import Move
 from referee.runtime.practice_game import PracticeGame
 
 
 class PracticeMove(ForPlayers):
-    action: Literal["move", "again"]
+    """Answers with why the move was ignored, if it was."""
+
+    action: Literal["move"]
     card: Text = ""
     draw: bool = False
     words: Text = ""
     knocks: Annotated[int, Field(ge=0, le=20)] = 0
     slap: bool = False
+
+    def do(self, loop: MainLoop) -> str | None:
+        card = parse_card(self.card) if self.card else None
+        return loop.current_practice().tap(
+            Move(card, self.draw, self.words, self.knocks, self.slap)
+        )
+
+
+class Watch(ForPlayers):
+    """The page says so twice a second, and at each key. One may arrive after the end."""
+
+    action: Literal["watch"]
+    typing: bool = False
+    speaks: bool = False
+
+    def do(self, loop: MainLoop) -> None:
+        if isinstance(practice_game := loop.activity, PracticeGame):
+            practice_game.watch(self.speaks)
+            if self.typing:
+                practice_game.wait_for_typing()
+
+
+class AnotherRound(ForPlayers):
+    action: Literal["again"]
     new_secret: bool = False
 
     def do(self, loop: MainLoop) -> None:
-        if not isinstance(practice_game := loop.current_game(), PracticeGame):
-            raise RefereeError("This is a real game. Play your card on the table.")
-        if self.action == "again":
-            practice_game.next_round(self.new_secret)
-        else:
-            card = parse_card(self.card) if self.card else None
-            practice_game.act(Move(card, self.draw, self.words, self.knocks, self.slap))
+        if (tutor := loop.current_practice().tutor).round.is_over:  # or it is a second tap
+            tutor.next_round(self.new_secret)
+
+
+class PracticeGuess(ForPlayers):
+    action: Literal["practice guess"]
+    sentence: Text
+
+    def do(self, loop: MainLoop) -> Slow:
+        tutor = loop.current_practice().tutor
+
+        def finish(guess: Guess) -> dict[str, Any]:
+            tutor.note_down(guess)
+            return asdict(guess)
+
+        return Slow(partial(judge, self.sentence, tutor.session.round.ruleset), finish)
+
+
+class GiveUp(ForPlayers):
+    action: Literal["give up secrets"]
+
+    def do(self, loop: MainLoop) -> list[str]:
+        return loop.current_practice().tutor.give_up_secrets()

@@ -67,6 +67,8 @@ class Choices(Remembered):
     learner: Text = ""  # the newcomers at a table, parted by commas
     feedback: Feedback = Feedback.CALL
     practiser: Text = ""
+    practice_group: Text = ""  # whose rules are practised, in place of `rules`
+    all_rules: bool = False
     quiet: bool = False
     speak: bool = False
     mute: bool = False

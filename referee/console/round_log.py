@@ -10,7 +10,6 @@ from referee.game.session import DISPUTED, ROUND_CANCELLED, UNDONE, UPHELD, Entr
 from referee.transcript.archive import read_archive
 from referee.transcript.records import Record, to_record
 from referee.transcript.stored_session import StoredSession
-from referee.transcript.wording import describe_move
 
 
 @dataclass
@@ -19,7 +18,6 @@ class Remarks:
 
     calls: list[Record] = field(default_factory=list)  # all that was announced
     notices: deque[Record] = field(default_factory=lambda: deque(maxlen=50))
-    story: deque[str] = field(default_factory=lambda: deque(maxlen=8))  # for practice
     evidence: dict[int, Record] = field(default_factory=dict)
     disputes: dict[int, list[str]] = field(default_factory=dict)
     undone: list[Record] = field(default_factory=list)
@@ -45,8 +43,6 @@ class RoundLog:
             self.current, self._previous = Remarks(), self.current
         elif isinstance(entry, Regained | events.Undo | events.Retract | events.PlayOn):
             self.current.answer = None  # it may be "I cannot see", or "Ben wins"
-        elif isinstance(entry, events.Event) and (text := describe_move(entry)):
-            self.current.story.append(text)
         elif isinstance(entry, Announcement | Notice | Note):
             self._note(to_record(entry))
 
@@ -54,7 +50,6 @@ class RoundLog:
         remarks, kind = self.current, record["type"]
         if kind == "announcement":
             remarks.calls.append(record)
-            remarks.story.append(record["text"])
             remarks.answer = None if record["rulings"] else record
         elif kind == "notice":
             remarks.notices.append(record)

@@ -113,7 +113,7 @@ class Reveal(Action):
     action: Literal["reveal"]
 
     def do(self, loop: MainLoop) -> list[str]:
-        return RuleCommands(loop.current_game().session).reveal().splitlines()
+        return RuleCommands(loop.current_table().game.session).reveal().splitlines()
 
 
 class Guess(ForPlayers):
@@ -121,9 +121,8 @@ class Guess(ForPlayers):
     sentence: Text
 
     def do(self, loop: MainLoop) -> Slow:
-        return Slow(
-            partial(judge_guess, self.sentence, loop.current_game().session.round.ruleset), str
-        )
+        ruleset = loop.current_table().game.session.round.ruleset
+        return Slow(partial(judge_guess, self.sentence, ruleset), str)
 
 
 def _draft_or_refusal(work: partial[RuleDraft]) -> RuleDraft | str:

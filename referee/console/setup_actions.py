@@ -17,6 +17,7 @@ from referee.game.changes import Changes
 from referee.game.group import Group
 from referee.game.group_files import group_file, load_group, remove_rule
 from referee.game.plan import Plan
+from referee.practice.learner_file import NEWCOMER, last_learner
 from referee.practice.tutor import seating
 from referee.rules import loader
 from referee.runtime import doctor
@@ -41,6 +42,8 @@ class ListChoices(Action):
     def do(self, loop: MainLoop) -> dict[str, Any]:
         with suppress(RefereeError):  # the preview reports a profile that cannot be read
             loop.choices.camera = loop.choices.camera or load_profile(None).camera
+        if not loop.choices.practiser and (name := last_learner()) != NEWCOMER:
+            loop.choices.practiser = name
         shipped = {name: loader.load_ruleset(name).customs for name in loader.shipped_names()}
         return {
             "rulesets": {name: one.about for name, one in shipped.items()}
@@ -204,11 +207,12 @@ class Start(Action, Choices):
         return group.changed(Changes(add=self.options))
 
     def _practice_game(self) -> PracticeGame:
-        name = as_one_word(self.practiser or self.learner) or "Newcomer"
-        ruleset = loader.load_ruleset(self.rules, self.options)
+        name = as_one_word(self.practiser) or NEWCOMER
+        group = load_group(self.practice_group) if self.practice_group else None
+        ruleset = group.ruleset if group else loader.load_ruleset(self.rules, self.options)
         return PracticeGame(
-            Plan(ruleset, seating(name, 2, None), {name: self.feedback}, self.secret),
-            [],
+            Plan(ruleset, seating(name, 2, None), {name: self.feedback}, self.secret, group=group),
+            self.all_rules,
             speaker=None if self.mute else self.speaker,
             microphone=self.microphone if self.speak else None,
         )

@@ -5,11 +5,10 @@ from typing import Any
 
 from referee.console.main_loop import Activity, MainLoop, Table
 from referee.console.past_evenings import scores
-from referee.console.round_log import Remarks
+from referee.console.practice_view import practice_view
 from referee.console.saved_groups import by_author
-from referee.console.timeline import calls, timeline
+from referee.console.timeline import timeline
 from referee.game.session import Session
-from referee.practice.progress import learnable
 from referee.runtime.practice_game import PracticeGame
 
 Data = dict[str, Any]
@@ -25,7 +24,7 @@ def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
         loop.phones[player] = now
     phones = [name for name, at in loop.phones.items() if now - at < PHONE_GONE_AFTER]
     view: Data = {"host": is_host, "names": names, "phones": phones}
-    if not (activity and loop.log):
+    if not activity:
         preview = loop.preview.view() if is_host else None
         return view | {
             "mode": "setup",
@@ -33,9 +32,9 @@ def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
             "preview": preview,
             "choices": loop.choices.model_dump() if is_host else None,
         }
-    view |= _round(activity) | {"running": loop.running, "demo": loop.is_demo}
     if isinstance(activity, PracticeGame):
-        return view | _practice(activity, loop.log.current, is_host)
+        return view | practice_view(activity)
+    view |= _round(activity) | {"running": loop.running, "demo": loop.is_demo}
     table = loop.current_table()
     return view | _table(table, is_host) | (_for_the_host(table) if is_host else {})
 
@@ -114,32 +113,3 @@ def _callable_rules(session: Session) -> dict[str, str]:
     labels = {name: f"for {credit.label}" for name, credit in session.evening.credits.items()}
     called = session.round.rules_in_force.on("called")
     return {one.rule: labels.get(one.rule) or one.does.reason or one.rule for one in called}
-
-
-def _practice(practice_game: PracticeGame, remarks: Remarks, is_host: bool) -> Data:
-    tutor = practice_game.tutor
-    progress, syllabus = tutor.progress, tutor.syllabus
-    view = {
-        "mode": "practice",
-        "over": tutor.is_over,
-        "learner": tutor.learner,
-        "hand": [{"card": str(card), "symbol": card.symbol} for card in tutor.hand],
-        "top": tutor.table.pile[-1].symbol,
-        "listens": practice_game.listens,
-        "timeline": list(calls(practice_game.session.round, remarks, is_host))[::-1],
-        "story": list(remarks.story),
-        "notices": list(dict.fromkeys(notice["text"] for notice in remarks.notices))[-4:],
-        "headline": tutor.headline,
-        "curve": progress.curve[-30:],
-    }
-    if is_host:
-        view["mastery"] = [
-            {
-                "rule": name,
-                "chances": len(progress.record(syllabus, name)),
-                "slips": sum(progress.record(syllabus, name)),
-                "mastered": progress.has_mastered(syllabus, name),
-            }
-            for name in learnable(syllabus)
-        ]
-    return view

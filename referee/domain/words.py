@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from referee.errors import RefereeError
@@ -13,6 +12,7 @@ from referee.errors import RefereeError
 Words = tuple[str, ...]
 
 MOST_FORMS = 2000
+SHORT_PHRASE = 5  # letters
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
@@ -85,15 +85,11 @@ def plural(count: int, noun: str) -> str:
     return f"{spell(count)} {noun}{'' if count == 1 else 's'}"
 
 
-def respelt(text: str, phrases: Sequence[Words]) -> str:
-    """Corrects each word of five letters or more that is one typo from a word of the phrases."""
-    known = sorted({word for phrase in phrases for word in phrase if len(word) > 4})
-
-    def corrected(word: re.Match[str]) -> str:
-        nearest = process.extractOne(word[0].lower(), known, scorer=OSA.distance, score_cutoff=1)
-        return nearest[0] if nearest else word[0]
-
-    return re.sub(r"[^\W\d_]{5,}", corrected, text)
+def holds_mistyped(words: Words, form: Words) -> bool:
+    """Whether the words hold the phrase with one typo. In a short phrase that is another word."""
+    phrase = " ".join(form)
+    stretches = (" ".join(words[at : at + len(form)]) for at in range(len(words)))
+    return len(phrase) > SHORT_PHRASE and any(OSA.distance(one, phrase) == 1 for one in stretches)
 
 
 def rule_id(text: str) -> str:

@@ -9,7 +9,7 @@ from referee.engine import memory, targets
 from referee.engine.cause import Cause
 from referee.engine.clock import round_time
 from referee.engine.duties import KNOCK, SLAP, SOMETHING, SUIT_FORMS, Duty
-from referee.engine.state import Opportunity, State
+from referee.engine.state import State
 from referee.rules.choices import options
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
@@ -89,5 +89,3 @@ def _open(
         **details,
     )
     state.duties.append(duty)
-    if not forgiven:
-        state.opportunities.append(Opportunity(time.now, player, clause.rule))

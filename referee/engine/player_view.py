@@ -4,9 +4,11 @@ from typing import Any
 
 from referee.domain.cards import Card
 from referee.domain.words import Words
+from referee.engine import draws
 from referee.engine.legality import identify, judge_play
 from referee.engine.state import Hand, State
-from referee.rules.situation import CardView, Situation
+from referee.rules.ruleset import ActiveClause
+from referee.rules.situation import CardView, MoveView, Situation
 
 
 class PlayerView:
@@ -21,6 +23,11 @@ class PlayerView:
     @property
     def is_playing(self) -> bool:
         return not self._state.over and self.name in self._state.seats
+
+    @property
+    def is_to_move(self) -> bool:
+        """It is their turn, and they have not yet had its draw."""
+        return self._is_on_turn and not self.has_drawn
 
     @property
     def next_player(self) -> str:
@@ -41,6 +48,21 @@ class PlayerView:
 
     def may_play(self, card: Card) -> bool:
         return judge_play(self._state, self.name, self.pile_after(card)[:1]).allowed
+
+    def on_moving(self) -> "PlayerView":
+        """How it stands once a move of theirs has ended the turn of whoever has just drawn."""
+        if not (self._state.pending_play or self._state.forced):
+            return self
+        state = self._state.fork()
+        draws.end_drawers_turn(state, self.name)
+        return PlayerView(state, self.name)
+
+    def clauses_for(self, card: Card) -> list[ActiveClause]:
+        """The clauses whose conditions this card would meet, were it accepted."""
+        pile, rules = self.pile_after(card), self._state.ruleset
+        move = MoveView("play", self.name, pile[0])
+        situation = self.situation(pile=pile, move=move, in_turn=True, jumped=not self._is_on_turn)
+        return [*rules.firing("play", situation), *rules.firing("move", situation)]
 
     @property
     def may_draw(self) -> bool:

@@ -11,15 +11,7 @@ from referee.engine import consequences, draws, handovers, memory, turns
 from referee.engine.cause import Cause
 from referee.engine.clock import round_time
 from referee.engine.legality import identify, in_force_after, judge_play
-from referee.engine.state import (
-    REMEMBERED,
-    ForcedDraw,
-    Offer,
-    Opportunity,
-    Refusal,
-    State,
-    SuitCall,
-)
+from referee.engine.state import REMEMBERED, ForcedDraw, Offer, Refusal, State, SuitCall
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import NO_CARD, CardView, MoveView, Situation
 
@@ -77,7 +69,6 @@ def play(state: State, event: Play) -> bool:
         draws.end_drawers_turn(state, player, doubt)
         verdict = judge_play(state, player, cards)
         allowed, jump, faults = verdict.allowed, verdict.jump, verdict.faults
-        _record_opportunities(state, player)
     for clause, situation in faults:
         consequences.penalise(state, clause, player, situation, "wrong-card", doubt, refused=True)
     printed = event.cards[-1] if event.cards else None
@@ -113,12 +104,6 @@ def undo(state: State, before: State) -> None:
         state.doubt_counts()  # a card that was handed over may or may not go back
     state.lapse_duties()
     turns.begin_turn(state, before.turn)
-
-
-def _record_opportunities(state: State, player: str) -> None:
-    """Every play is an opportunity to obey each rule that can refuse a card."""
-    rules = {c.rule for c in state.ruleset.on("play") if c.does.refuse}
-    state.opportunities += [Opportunity(state.time.now, player, rule) for rule in sorted(rules)]
 
 
 def _accept(

@@ -89,10 +89,11 @@ class Round(RoundView):
         self._state.grace_until = 0
         self.apply(events.Withdraw(self.now, penalty.id))
 
-    def fork(self) -> "Round":
-        """A copy on which to try a move out."""
-        twin = copy(self)
-        vars(twin).update(_state=self.copy_of_state())
+    def fork(self, ruleset: Ruleset | None = None) -> "Round":
+        """A copy on which to try a move out, under other rules if they are given."""
+        twin, state = copy(self), self.copy_of_state()
+        state.ruleset = ruleset or state.ruleset
+        vars(twin).update(_state=state)
         for name in ("_history", "_steps", "_ever_charged"):
             setattr(twin, name, copy(getattr(self, name)))
         return twin

@@ -18,7 +18,7 @@ from referee.rules.situation import NO_CARD, CardView, Memory, MoveView, Situati
 REMEMBERED = 120  # cards and moves that rules can look back on
 # The attributes of State that a fork must copy.
 _CHANGED_IN_PLACE = (
-    "seats winners laid forced pending_play suit_call offers time clock calls opportunities fired"
+    "seats winners laid forced pending_play suit_call offers time clock calls fired"
 ).split()
 
 
@@ -94,15 +94,6 @@ class Handover:
     whole_hands: bool = False  # or else one card for each pair
 
 
-@dataclass(frozen=True)
-class Opportunity:
-    """A rule applied to a player. Progress is measured against these."""
-
-    at: float
-    player: str
-    rule: str
-
-
 class State:
     def __init__(self, ruleset: Ruleset, setup: Setup, ledger: Ledger) -> None:
         self.ruleset, self.setup, self.ledger = ruleset, setup, ledger
@@ -145,7 +136,6 @@ class State:
         self.duties: list[Duty] = []
         self.heard: list[Utterance] = []
         self.calls: list[tuple[float, str]] = []
-        self.opportunities: list[Opportunity] = []
         self.fired: Counter[str] = Counter()  # plays on which each rule has applied
 
     def fork(self) -> "State":

@@ -8,7 +8,7 @@ from referee.domain.rulings import Penalty
 from referee.engine import deadlines
 from referee.engine.duties import Duty
 from referee.engine.player_view import PlayerView
-from referee.engine.state import Handover, Opportunity, Refusal, State
+from referee.engine.state import Handover, Refusal, State
 from referee.rules.ruleset import Ruleset
 
 
@@ -141,9 +141,9 @@ class RoundView:
 
     # What a learner's progress is measured by
 
-    @property
-    def opportunities(self) -> list[Opportunity]:
-        return list(self._state.opportunities)
+    def recent_duties(self) -> list[Duty]:
+        """Open or closed. A duty is forgotten some time after its window."""
+        return [copy(duty) for duty in self._state.duties]
 
     @property
     def times_fired(self) -> Counter[str]:

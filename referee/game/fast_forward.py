@@ -1,4 +1,4 @@
-"""Lets time pass in a game that has no clock of its own: typed, or played against bots."""
+"""Lets time pass in a typed game, which has no clock of its own."""
 
 from collections.abc import Callable
 
@@ -9,15 +9,10 @@ from referee.game.session import Session
 STEP = 0.01  # seconds
 
 
-def close_windows(
-    session: Session,
-    sparing: Callable[[Duty], bool] = lambda _: False,
-    between: Callable[[], None] = lambda: None,
-) -> None:
+def close_windows(session: Session, sparing: Callable[[Duty], bool] = lambda _: False) -> None:
     """Advances time until all speech is judged and every duty now open is closed.
 
     Duties that `sparing` accepts are not waited for, and the turn clock never runs out.
-    `between` is called after each deadline.
     """
     game = session.round
     awaited = {duty.sequence for duty in game.open_duties() if not sparing(duty)}
@@ -30,7 +25,6 @@ def close_windows(
             session.apply(events.RefereeSpeaks(session.now, session.now))  # holds the clock
         else:
             session.advance(due + STEP)
-        between()
 
 
 def stop_waiting(session: Session) -> None:

@@ -19,6 +19,7 @@ from referee.rules.ruleset import Ruleset
 
 # Kinds of `Note`
 ROUND_CANCELLED, UNDONE, DISPUTED, UPHELD = "round-cancelled", "undone", "disputed", "upheld"
+HAND, SYLLABUS = "hand", "syllabus"  # in a practice
 
 
 @dataclass(frozen=True)

@@ -7,27 +7,17 @@ from pathlib import Path
 
 from referee.domain.words import fold
 from referee.errors import RefereeError
-from referee.rules.ruleset import ActiveClause, Ruleset
+from referee.rules.learnable import learnable
+from referee.rules.ruleset import Ruleset
+from referee.rules.schema import Rule
 from referee.transcript.archive import read_ruleset
-from referee.transcript.attempts import Tally, affects_turn_order, is_a_standing_rule
+from referee.transcript.attempts import Attempt, Tally
 from referee.transcript.stored_rules import identity
 from referee.transcript.summary import Summary, read_summary, read_tallies
 
-MASTERED_AFTER = 4  # chances in a row with no slip
+BY_LUCK = 1 / 500  # a run of right choices that is less likely than this shows mastery
+FORGIVEN = 1  # slips after such a run. Everybody has one
 CURVE_LENGTH = 40  # rounds
-
-
-def sets_a_duty(clause: ActiveClause) -> bool:
-    does = clause.does
-    speaks = does.say or does.say_anything or does.must_call or does.choose
-    return bool(speaks or does.knock or does.slap)
-
-
-def learnable(ruleset: Ruleset) -> list[str]:
-    """The rules that a player can be seen to keep or break."""
-    kinds = (affects_turn_order, sets_a_duty, is_a_standing_rule)
-    names = (clause.rule for clause in ruleset.clauses if any(kind(clause) for kind in kinds))
-    return list(dict.fromkeys(names))
 
 
 class Progress:
@@ -37,9 +27,9 @@ class Progress:
         """`sessions` are those in which they played, the oldest first."""
         self.player = player
         self.syllabus: Ruleset | None = None  # what they last played, or were being taught
-        self.today = Tally()  # the rounds of a practice that is still going on
+        self.today: list[Tally] = []  # the rounds of a practice that is still going on
         self._sessions = sessions
-        self._tallies: dict[Path, Tally] = {}
+        self._tallies: dict[Path, list[Tally]] = {}
         if latest := next(reversed(sessions), None):
             person = sessions[latest].people[fold(player)]
             self.player, self.syllabus = person.name, read_ruleset(latest, person.rules_line)
@@ -47,42 +37,56 @@ class Progress:
     @property
     def curve(self) -> list[float]:
         """For each of the latest rounds, the share of chances kept. The oldest comes first."""
-        tallies = self._latest_first(self._sessions)
-        shares = (share for tally in tallies for share in reversed(tally.curve))
+        shares = (tally.share_kept for tally in self._latest_first(self._sessions))
         return list(islice(shares, CURVE_LENGTH))[::-1]
 
-    def record(self, ruleset: Ruleset, name: str) -> list[bool]:
-        """Whether they slipped, at every chance to keep the rule. The oldest comes first."""
-        return list(self._slips_latest_first(ruleset, name))[::-1]
+    def record(self, rule: Rule) -> list[Attempt]:
+        """The oldest comes first."""
+        return list(self._attempts_latest_first(rule))[::-1]
 
-    def has_mastered(self, ruleset: Ruleset, name: str) -> bool:
-        slips = self._slips_latest_first(ruleset, name)
-        # A chance that never came counts as a slip.
-        return not any(next(slips, True) for _ in range(MASTERED_AFTER))
+    def has_mastered(self, rule: Rule) -> bool:
+        luck, slips = 1.0, 0
+        for attempt in self._attempts_latest_first(rule):
+            luck, slips = (1.0, slips + 1) if attempt is None else (luck * attempt, slips)
+            if luck <= BY_LUCK or slips > FORGIVEN:
+                break
+        return luck <= BY_LUCK
 
     def headline(self, ruleset: Ruleset) -> str:
         names = learnable(ruleset)
-        mastered = sum(self.has_mastered(ruleset, name) for name in names)
+        mastered = sum(self.has_mastered(ruleset.rules[name]) for name in names)
         return f"{mastered} of {len(names)} {'rule' if len(names) == 1 else 'rules'} mastered"
 
-    def _slips_latest_first(self, ruleset: Ruleset, name: str) -> Iterator[bool]:
-        rule = identity(ruleset.rules[name])
-        in_force = [folder for folder, summary in self._sessions.items() if rule in summary.rules]
-        for tally in self._latest_first(in_force):
-            yield from reversed(tally.slips.get(rule, []))
+    def lessons(self, rule: Rule) -> Iterator[list[Attempt]]:
+        """The attempts in each round for which the curriculum chose the rule, the latest first."""
+        return self._rounds_with(rule, only_lessons=True)
+
+    def _attempts_latest_first(self, rule: Rule) -> Iterator[Attempt]:
+        return (one for attempts in self._rounds_with(rule) for one in reversed(attempts))
+
+    def _rounds_with(self, rule: Rule, only_lessons: bool = False) -> Iterator[list[Attempt]]:
+        key = identity(rule)
+        folders = [
+            folder
+            for folder, summary in self._sessions.items()
+            if key in summary.rules and (summary.is_a_lesson or not only_lessons)
+        ]
+        tallies = self._latest_first(folders)
+        return (tally.attempts.get(key, []) for tally in tallies if key in tally.in_force)
 
     def _latest_first(self, folders: Iterable[Path]) -> Iterator[Tally]:
-        yield self.today
+        """A round that was dealt and left has no attempts, and is passed over."""
+        yield from (tally for tally in reversed(self.today) if tally.attempts)
         for folder in reversed(list(folders)):
             if folder not in self._tallies:
-                self._tallies[folder] = self._read_tally(folder)
-            yield self._tallies[folder]
+                self._tallies[folder] = self._read_tallies(folder)
+            yield from (tally for tally in reversed(self._tallies[folder]) if tally.attempts)
 
-    def _read_tally(self, folder: Path) -> Tally:
+    def _read_tallies(self, folder: Path) -> list[Tally]:
         try:
-            return read_tallies(folder).get(fold(self.player), Tally())
+            return read_tallies(folder).get(fold(self.player), [])
         except RefereeError:
-            return Tally()
+            return []
 
 
 def read_progress(player: str, folders: Iterable[Path]) -> Progress:

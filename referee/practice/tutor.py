@@ -1,46 +1,29 @@
-"""One newcomer against bots who know the rules. Time stands still while the newcomer thinks."""
+"""One learner's practice: its rounds and their lessons, secret rules, and guesses."""
 
+import datetime
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
-from referee.bots.bot import Bot
-from referee.bots.rule_inventor import invent_rule
-from referee.bots.virtual_table import VirtualTable
-from referee.domain import events
-from referee.domain.cards import Card
-from referee.domain.observations import Heard
-from referee.domain.words import Words, fold, respelt
+from referee.bots.rule_inventor import MOST_RULES, invent_rule
+from referee.domain.words import fold
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
-from referee.game.fast_forward import close_windows
+from referee.game.group import group_id
 from referee.game.plan import Plan
-from referee.game.session import Subscriber
-from referee.practice.curriculum import DeckStacker, next_lesson
-from referee.practice.progress import read_progress
-from referee.rules.vocabulary import vocabulary_of
-from referee.speech.phrase_check import Verdict, best_words, check_phrase
-from referee.transcript.archive import read_archive
-from referee.transcript.attempts import attempts_in
+from referee.game.session import SYLLABUS, Entry, Note, Subscriber
+from referee.practice.curriculum import next_lesson
+from referee.practice.guessing import Guess
+from referee.practice.learner_file import Course, Discovery, LearnerFile
+from referee.practice.practice_round import PracticeRound
+from referee.practice.progress import Progress, read_progress
+from referee.practice.screen import Screen, Sight
+from referee.rules.ruleset import Ruleset
 from referee.transcript.journal import list_sessions
 from referee.transcript.stored_session import StoredSession
 
 BOT_NAMES = ("Ada", "Bo", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hal")
-FOUL_RATE = 0.07  # the share of a bot's turns on which it fouls on purpose
-TIME_STEP = 0.05  # seconds of game time between moves
-
-
-@dataclass(frozen=True)
-class Move:
-    """All that the learner does at one moment. With nothing in it, they wait."""
-
-    card: Card | None = None
-    draw: bool = False
-    words: str = ""
-    knocks: int = 0
-    slap: bool = False
-    heard: Sequence[Heard] = ()
+VISIBLE_CARDS = 3  # of the pile
 
 
 def seating(learner: str, bots: int, hand: int | None) -> Setup:
@@ -51,170 +34,111 @@ def seating(learner: str, bots: int, hand: int | None) -> Setup:
 
 
 class Tutor:
-    def __init__(
-        self, plan: Plan, subscribers: Sequence[Subscriber], every_rule: bool = False
-    ) -> None:
-        """The plan's one learner plays. With `every_rule` there is no curriculum."""
-        self.stored_session = StoredSession.new(plan)
-        self.session, [self.learner] = self.stored_session.session, plan.learners
-        self.syllabus = self.session.evening.ruleset
-        self.progress = read_progress(self.learner, list_sessions())
-        self._every_rule, self._rng = every_rule, random.Random(plan.inventor.rng.random())
-        self.stored_session.details |= {"source": "practice", "syllabus": self.syllabus.as_data()}
-        self._phrases: tuple[Words, ...] | None = None
-        self._choose_lesson()
-        self.stored_session.open(subscribers)
-        self._deal()
+    def __init__(self, plan: Plan, every_rule: bool = False) -> None:
+        """The plan's one learner plays, once it is opened. A group lends only its rules."""
+        [self.learner] = plan.learners
+        self._tradition, self._inventor, self._every_rule = plan.ruleset, plan.inventor, every_rule
+        self._rng = random.Random(plan.inventor.rng.random())
+        self.stored_session = StoredSession.new(
+            replace(plan, group=None, secret_rules=0).with_leeway(0)
+        )
+        self.session, self.screen = self.stored_session.session, Screen(self.learner)
+        self._file = LearnerFile.of(self.learner)
+        key = f"group {group_id(plan.group.name)}" if plan.group else plan.ruleset.customs.name
+        self.course = self._file.courses.setdefault(key, Course())
+        if not 0 <= plan.secret_rules <= MOST_RULES:
+            raise RefereeError(f"There can be 0 to {MOST_RULES} secret rules. Ask for fewer.")
+        while len(self.course.secrets) < plan.secret_rules:
+            self._invent_a_secret()
+        self._progress = read_progress(self.learner, list_sessions())
+        self.is_first_time = not self._progress.curve
+        self.round: PracticeRound
 
     @property
-    def hand(self) -> list[Card]:
-        return sorted(self.table.hands[self.learner], key=lambda card: (card.suit, card.order))
-
-    @property
-    def is_over(self) -> bool:
-        return not self.table.game.player(self.learner).is_playing
+    def progress(self) -> Progress:
+        """Up to this moment."""
+        if self._progress.today:
+            self._progress.today[-1] = self.round.tally
+        return self._progress
 
     @property
     def headline(self) -> str:
         return self.progress.headline(self.syllabus)
 
     @property
-    def phrases(self) -> tuple[Words, ...]:
-        """What this round's rules ask for. Finding them is slow, so it waits until one is said."""
-        if self._phrases is None:
-            game = self.table.game
-            self._phrases = vocabulary_of(game.ruleset, game.setup.players).phrases
-        return self._phrases
+    def sight(self) -> Sight:
+        table = self.round.table
+        return Sight(
+            self.learner,
+            self.session.evening.number,
+            table.pile[-VISIBLE_CARDS:],
+            self.round.hand,
+            {name: len(hand) for name, hand in table.hands.items()},
+            self.screen.happenings,
+            self.round.is_prompted,
+            self.round.is_over,
+        )
 
-    def act(self, move: Move) -> None:
-        """The learner's move, and then one bot's, unless the learner has been penalised."""
-        if self.is_over:
-            raise RefereeError("This round is over. Start the next one.")
-        if move.card and move.card not in self.hand:
-            raise RefereeError(f"You do not hold {move.card.symbol}. Choose a card from your hand.")
-        game = self.table.game
-        penalties_before = game.player(self.learner).hand.penalties
-        was_on_turn = game.turn == self.learner
-        had_duties = any(duty.player == self.learner for duty in game.open_duties())
-        earlier_penalties = game.charged
-        self._make_move(move)
-        self._close_duties(earlier_penalties)
-        if not self.is_over and game.player(self.learner).hand.penalties == penalties_before:
-            if was_on_turn and not (move.card or move.draw or had_duties):
-                self._wait_on_turn()
-            self._let_a_bot_move()
-        if self.is_over:
-            past = read_archive(self.stored_session.folder).rounds[-1]
-            self.progress.today.add_round(attempts_in(past)[self.learner])
+    def open(self, subscribers: Sequence[Subscriber] = ()) -> None:
+        self._file.save()
+        self._choose_lesson()
+        details = {"source": "practice", "all_rules": self._every_rule}
+        self.stored_session.details |= details | {"syllabus": self.syllabus.as_data()}
+        self.stored_session.open([self.screen, self._show_the_round, *subscribers])
+        self._deal()
 
     def next_round(self, new_secret: bool = False) -> None:
         if new_secret:
-            name, rule = invent_rule(self.syllabus, self.session.inventor)
-            self.syllabus = self.syllabus.adding(name, rule)
-            self.session.evening.added.append(name)
+            self._invent_a_secret()
+            self._file.save()
+        before = self.syllabus
         self._choose_lesson()
+        if self.syllabus != before:
+            note = Note(self.session.now, SYLLABUS, {"syllabus": self.syllabus.as_data()})
+            self.session.publish(note)
         self.session.next_round()
         self._deal()
+
+    def note_down(self, guess: Guess) -> None:
+        """A right guess goes in the notebook, once."""
+        notebook = self.course.notebook
+        if guess.is_right and all(one.reading != guess.reading for one in notebook):
+            today = datetime.date.today()
+            notebook.append(Discovery(sentence=guess.sentence, reading=guess.reading, date=today))
+            self._file.save()
+
+    def give_up_secrets(self) -> list[str]:
+        """Reveals the learner's own secret rules, which go from the next round. No other rule."""
+        revealed, self.course.secrets = self.course.secrets, {}
+        self._file.save()
+        return [rule.about for rule in revealed.values()]
 
     def close(self) -> None:
         self.stored_session.close()
 
+    def _with_secrets(self) -> Ruleset:
+        return replace(self._tradition, rules={**self._tradition.rules, **self.course.secrets})
+
+    def _invent_a_secret(self) -> None:
+        if len(self.course.secrets) >= MOST_RULES:
+            raise RefereeError(f"You have {MOST_RULES} secret rules already. Reveal those first.")
+        name, rule = invent_rule(self._with_secrets(), self._inventor)
+        self.course.secrets[name] = rule
+
     def _choose_lesson(self) -> None:
-        evening = self.session.evening
+        self.syllabus, evening = self._with_secrets(), self.session.evening
+        evening.added = list(self.course.secrets)
         at_once = self.syllabus.ids if self._every_rule else evening.added
         self._lesson = next_lesson(self.syllabus, self.progress, at_once)
         evening.ruleset = self._lesson.ruleset
 
+    def _show_the_round(self, entry: Entry) -> None:
+        if self._progress.today:
+            self.round(entry)
+
     def _deal(self) -> None:
-        self.table = table = VirtualTable(self.session.round, self._rng, self.session.apply)
-        self._stacker = DeckStacker(table, self.learner, self._lesson.focus)
-        self._bots = {
-            name: Bot(table, name, partial(self._stacker.worth, name))
-            for name in table.hands
-            if name != self.learner
-        }
-        self._phrases = None
-        self.session.apply(events.Suspend(self.session.now, events.NOBODY))
-        self.session.apply(events.Suspend(self.session.now, "too-slow"))
-        table.deal(self._soon())
-        self._let_a_bot_move()
-
-    def _soon(self) -> float:
-        return round(self.session.now + TIME_STEP, 6)
-
-    def _make_move(self, move: Move) -> None:
-        at, me, apply = self._soon(), self.learner, self.session.apply
-        if move.card and not self.table.play(at, me, move.card):
-            apply(events.TakeBack(at))
-        if move.draw:
-            self.table.draw(at, me)
-        for sound in [events.Knock(at, me)] * move.knocks + [events.Slap(at, me)] * move.slap:
-            apply(sound)
-        if move.words.strip():
-            apply(events.Say(at, me, respelt(move.words, self.phrases)))
-        if move.heard:
-            self._hear(at, move.heard)
-
-    def _hear(self, at: float, hearings: Sequence[Heard]) -> None:
-        """As at a real table, doubt costs nothing, and a misheard word is no offence."""
-        session = self.session
-        for heard in hearings:
-            session.publish(replace(heard, at=at, until=at))
-            words = " ".join(best_words(heard, self.phrases))
-            if not heard.interrupts and any(" ".join(one) in words for one in self.phrases):
-                session.apply(events.Say(at, events.NOBODY, words))
-        for duty in self.table.game.open_duties():
-            mine = duty.player == self.learner and duty.spoken
-            if mine and check_phrase(duty.forms, hearings) is not Verdict.NOT_SAID:
-                session.apply(events.Waive(at, duty.player, duty.clause.rule))
-
-    def _wait_on_turn(self) -> None:
-        game = self.table.game
-        if (until := game.player(game.turn).may_play_on_until) is not None:
-            self.session.advance(until + TIME_STEP)
-        elif game.turn == self.learner:
-            self.session.say("Everyone looks at you.", "Play a card, or draw.")
-
-    def _close_duties(self, earlier_penalties: frozenset[int]) -> None:
-        """Rules on the learner's open duties, except those that a new penalty has just brought."""
-        self._answer_for_bots()
-        close_windows(
-            self.session,
-            sparing=lambda duty: duty.penalty not in {None, *earlier_penalties},
-            between=self._answer_for_bots,
-        )
-        self._hand_out_cards()
-
-    def _answer_for_bots(self) -> None:
-        for bot in self._bots.values():
-            bot.do_duties(self.session.now)
-
-    def _hand_out_cards(self) -> None:
-        game = self.table.game
-        for player in self.table.hands:
-            while game.player(player).is_playing and game.player(player).hand.owed:
-                self.table.draw(self.session.now, player)
-        self._answer_for_bots()
-
-    def _let_a_bot_move(self) -> None:
-        game = self.table.game
-        if game.paused:
-            self.session.apply(events.Resume(self._soon()))
-        name, plays = game.turn, game.plays
-        while not game.over and game.turn == name and name in self._bots and game.plays == plays:
-            self._move_bot(self._bots[name])
-
-    def _move_bot(self, bot: Bot) -> None:
-        game, fouling = self.table.game, self._rng.random() < FOUL_RATE
-        self._stacker.prepare(bot.name)
-        tries_a_wrong_card = fouling and not bot.seat.must_draw and self._rng.random() < 0.5
-        if tries_a_wrong_card and bot.play_a_wrong_card(self._soon()):
-            self.session.apply(events.TakeBack(self.session.now))
-        else:
-            bot.move(self._soon())
-            others_owe = any(duty.player != bot.name for duty in game.open_duties())
-            if fouling and not others_owe and (duties := bot.duties()):
-                bot.do_duties(self.session.now, forgetting=duties[0])
-                close_windows(self.session)
-        self._answer_for_bots()
-        self._hand_out_cards()
+        self.round = PracticeRound(self.session, self.learner, self._lesson.focus, self._rng)
+        self._progress.today.append(self.round.tally)
+        if self._lesson.hints:
+            self.session.say(*self._lesson.hints)
+        self.round.deal()

@@ -1,110 +1,107 @@
-"""A practice game with its microphone and voice, for the terminal and the console alike."""
+"""A practice in real time, with its microphone and voice, for the terminal and the page alike."""
 
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 from referee.devices.clock import Clock
-from referee.devices.microphone import Microphone
 from referee.devices.voice import Voice, open_voice
-from referee.domain.captures import Sound
-from referee.domain.observations import Heard, Observation, Thumped
-from referee.game.command_handler import CommandHandler
 from referee.game.plan import Plan
-from referee.game.session import Subscriber, speaking_subscriber
-from referee.practice.tutor import Move, Tutor
-from referee.speech.listener import Listener
-from referee.speech.model import load_recogniser
+from referee.practice.practice_round import Move
+from referee.practice.screen import Happening
+from referee.practice.taps import TapGuard
+from referee.practice.tutor import Tutor
+from referee.runtime.practice_microphone import PracticeMicrophone
 
-LISTENS_FOR = 2.5  # seconds after a move, and then until the learner stops speaking
-LONGEST_WAIT = 8.0
-BEFORE_A_MOVE = 6.0  # seconds before a move in which words still count for it
+STEP = 0.02  # seconds
+LONGEST_STEP = 0.25  # a laptop that was busy or asleep costs the learner no time
+WATCHED_FOR = 1.2  # after each sign that the learner is looking
+TYPING_PAUSE = 2.5  # after each key, since typing is slower than speech
 
 
 class PracticeGame:
+    """Time passes only while the learner is looking, and is not in the middle of a phrase."""
+
     def __init__(
         self,
         plan: Plan,
-        subscribers: Sequence[Subscriber],
         every_rule: bool = False,
         speaker: str | None = None,
         microphone: str | None = None,
         speech_model: Path | None = None,
     ) -> None:
         """With no `speaker` it is silent, and with no `microphone` phrases are typed."""
-        self._clock = Clock()
-        notices: list[str] = []
+        self.tutor, self._clock = Tutor(plan, every_rule), Clock()
+        self.stored_session, self.session = self.tutor.stored_session, self.tutor.session
+        self._notices: list[str] = []  # any thread may add one
+        self._guard = TapGuard(self.tutor.learner, self._clock)
+        self._voice: Voice | None = None
+        self._microphone: PracticeMicrophone | None = None
+        # A microphone would take the page's voice for the learner's. It can cancel out our own.
+        self.page_may_speak, self._page_speaks = speaker is not None and microphone is None, False
         with ExitStack() as opened:
-            self._voice: Voice | None = None
-            if speaker is not None:
-                self._voice = open_voice(speaker, self._clock, notices.append)
-            if voice := self._voice:
-                opened.callback(voice.close, finish=False)
-            self._microphone: Microphone | None = None
-            self._listener: Listener | None = None
             if microphone is not None:
-                self._listener = Listener(load_recogniser(speech_model, notices.append))
-                self._microphone = Microphone(microphone, self._clock)
+                self._microphone = PracticeMicrophone(
+                    microphone, speech_model, self._clock, self._notices.append
+                )
                 opened.callback(self._microphone.close)
-            speaking = [speaking_subscriber(voice.say)] if voice else []
-            self.tutor = Tutor(plan, [*subscribers, *speaking], every_rule)
+            if speaker is not None:
+                self._voice = open_voice(speaker, self._clock, self._notices.append)
+            if self._voice:
+                opened.callback(self._voice.close, finish=False)
+            self.tutor.screen.watchers += [self._guard, self._speak]
+            self.tutor.open()
             opened.callback(self.tutor.close)
             self._closing = opened.pop_all()
-        self.stored_session, self.session = self.tutor.stored_session, self.tutor.session
-        self.commands = CommandHandler(self.session)
-        self.commands.next_round = self.next_round
-        for notice in notices:
-            self.session.notify(notice)
-        self._update_grammar()
+        self._stepped_at = self._watched_until = self._typing_until = self._clock()
 
     @property
     def listens(self) -> bool:
         return self._microphone is not None
 
-    def act(self, move: Move) -> None:
-        if self.listens and not move.words:
-            heard = self._listen(LISTENS_FOR if move.card or move.draw else 0.3)
-            thumps = [one.kind for one in heard if isinstance(one, Thumped)]
-            sound_is_due = any(not duty.spoken for duty in self.session.round.open_duties())
-            move = replace(
-                move,
-                heard=[one for one in heard if isinstance(one, Heard)],
-                # A key being struck sounds like a knock, so knocks count only where one may be due.
-                knocks=move.knocks or thumps.count("knock") * bool(move.card or sound_is_due),
-            )
-        self.tutor.act(move)
+    def watch(self, page_speaks: bool = False) -> None:
+        self._watched_until = self._clock() + WATCHED_FOR
+        self._page_speaks = page_speaks and self.page_may_speak
 
-    def next_round(self, new_secret: bool = False) -> None:
-        self.tutor.next_round(new_secret)
-        self._update_grammar()
+    def wait_for_typing(self) -> None:
+        self._typing_until = self._clock() + TYPING_PAUSE
+
+    def tap(self, move: Move) -> str | None:
+        """Makes the move, or answers why it was taken for a slip of the finger."""
+        seat = self.session.round.player(self.tutor.learner)
+        if (objection := self._guard.objection(move, seat)) is None:
+            self.act(move)
+        return objection
+
+    def act(self, move: Move) -> None:
+        self._typing_until = self._clock()
+        self.tutor.round.act(move)
+        if self._microphone:
+            self._microphone.somebody_moved()
+
+    def listen(self) -> None:
+        played = self._voice.take_played() if self._voice else []
+        if self._microphone:
+            self._microphone.listen(self.tutor, played)
+        while self._notices:
+            self.session.notify(self._notices.pop(0))
+
+    def keep_up(self) -> None:
+        """Lets the time pass that has passed on the wall."""
+        self.listen()
+        before, self._stepped_at = self._stepped_at, self._clock()
+        is_speaking = self._microphone and self._microphone.is_mid_phrase
+        if self._typing_until <= self._stepped_at < self._watched_until and not is_speaking:
+            self.tutor.round.pass_time(min(LONGEST_STEP, self._stepped_at - before))
 
     def step(self) -> bool:
-        time.sleep(0.02)
+        time.sleep(STEP)
+        self.keep_up()
         return True
 
     def close(self) -> None:
         self._closing.close()
 
-    def _update_grammar(self) -> None:
-        if self._listener:
-            self._listener.listen_for(self.tutor.phrases, self.tutor.syllabus.customs.sounds_like)
-
-    def _listen(self, seconds: float) -> list[Observation]:
-        assert self._microphone and self._listener
-        microphone, listener, start = self._microphone, self._listener, self._clock()
-        heard: list[Observation] = []
-        while listener.reported_to < start + seconds and self._clock() < start + LONGEST_WAIT:
-            for played in self._voice.take_played() if self._voice else []:
-                listener.expect_own_voice(played)
-            for capture in microphone.read():
-                if isinstance(capture, Sound):
-                    heard += listener.hear(capture.samples, capture.at)
-            time.sleep(0.02)
-        listener.audibility.somebody_moved(start)
-        if listener.audibility.complaint or listener.reported_to < start:
-            self.session.notify("I cannot hear well. Check the microphone, or type your words.")
-        if listener.audibility.fault:  # anything may have been said
-            heard.append(Heard(start, self._clock(), reliable=False))
-        return [one for one in heard if one.at > start - BEFORE_A_MOVE]
+    def _speak(self, happening: Happening) -> None:
+        if self._voice and happening.aloud and not self._page_speaks:
+            self._voice.say(happening.aloud)

@@ -1,31 +1,82 @@
-"""A stand-in for the newcomer in a practice game."""
+"""Stand-ins for the newcomer in a practice: inferring the rules, knowing them, or neither."""
 
 import random
+from collections.abc import Callable
 
 from referee.bots.bot import Bot
+from referee.bots.ignorance import follows
 from referee.domain.events import Draw, Play
 from referee.engine.duties import KNOCK, SLAP
-from referee.practice.tutor import Move, Tutor
+from referee.practice.practice_round import Move
+from referee.practice.tutor import Tutor
+from referee.simulator.inferring.player import InferringLearner
+
+Learner = Callable[[Tutor], Move | None]  # None: to wait
 
 
-def move_for(tutor: Tutor, rng: random.Random, slips: float = 0.0) -> Move:
-    """A legal move with all its duties. With probability `slips`, a random card and no words."""
-    table, me = tutor.table, tutor.learner
-    if rng.random() < slips and tutor.hand:
-        return Move(rng.choice(tutor.hand))
-    on_turn = table.game.turn == me and bool(tutor.hand)
-    legal = table.legal_cards(me) if on_turn else []
-    card = rng.choice(legal) if legal else None
-    ahead = table.game.fork()
-    if card:
-        ahead.apply(Play(ahead.now, me, (card,)))
-    draw = on_turn and not card and not table.game.player(me).has_drawn
-    if draw:
-        ahead.apply(Draw(ahead.now, me))
+def play_round(tutor: Tutor, learner: Learner, thinks_for: float = 1.5) -> None:
+    """The learner looks, takes time to think, and moves if they still want to."""
+    practice = tutor.round
+    while not practice.is_over:
+        if not learner(tutor):
+            practice.wait()
+            continue
+        practice.pass_time(thinks_for)
+        if not practice.is_over and (move := learner(tutor)):
+            practice.act(move)
+    learner(tutor)  # a last look, at how the round ended
+
+
+def inferring(tutor: Tutor, rng: random.Random) -> Learner:
+    """Is given the screen alone."""
+    learner = InferringLearner(tutor.sight, rng)
+    return lambda tutor: learner.choose(tutor.sight)
+
+
+def knowing(tutor: Tutor) -> Move | None:
+    """Reads the engine's mind, and so is never penalised."""
+    if tutor.round.is_over:
+        return None
+    table, me = tutor.round.table, tutor.learner
+    seat, ahead = table.game.player(me), table.game.fork()
+    is_free = table.game.turn == me and not tutor.round.own_duties and not table.game.paused
+    card = next(iter(table.legal_cards(me)), None) if is_free else None
+    draw = is_free and not card and seat.is_to_move
+    if card or draw:
+        ahead.apply(Play(ahead.now, me, (card,)) if card else Draw(ahead.now, me))
     duties = Bot(table, me).in_order(ahead.open_duties())
     counts = {
         sound: sum(duty.left for duty in duties if duty.forms[0] == (sound,))
         for sound in (KNOCK, SLAP)
     }
-    words = " ".join(" ".join(duty.forms[0]) for duty in duties if duty.spoken)
-    return Move(card, draw, words, counts[KNOCK], bool(counts[SLAP]))
+    words = ", ".join(" ".join(duty.forms[0]) for duty in duties if duty.spoken)
+    move = Move(card, draw, words, counts[KNOCK], bool(counts[SLAP]))
+    return move if move != Move() else None
+
+
+def naive(rng: random.Random, patience: float | None = None) -> Learner:
+    """Plays any matching card when prompted, or with `patience` after that long a silence.
+
+    Once refused, they try a draw and then any card at all, so that the round goes on.
+    """
+
+    def choose(tutor: Tutor) -> Move | None:
+        practice, seen = tutor.round, tutor.screen.happenings
+        if practice.is_over:
+            return None
+        if patience and not practice.is_prompted:
+            before = len(seen)
+            practice.pass_time(patience)
+            if len(seen) > before or practice.is_over:
+                return None
+        elif not practice.is_prompted:
+            return None
+        kinds = [one.kind for one in seen if one.kind in ("flip", "play", "back", "draw")]
+        was_refused = kinds[-1] == "back"
+        matching = [card for card in practice.hand if follows(card, practice.table.pile[-1])]
+        if matching and not was_refused:
+            return Move(rng.choice(matching))
+        is_stuck = practice.hand and kinds[-3:] == ["draw"] * 3
+        return Move(rng.choice(practice.hand)) if is_stuck else Move(draw=True)
+
+    return choose

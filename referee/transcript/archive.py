@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from referee.domain.cards import Card, parse_card
 from referee.domain.events import Event
 from referee.domain.observations import Spoke
 from referee.engine.evening import Evening
@@ -15,7 +16,7 @@ from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
-from referee.game.session import DISPUTED, ROUND_CANCELLED, UNDONE, UPHELD
+from referee.game.session import DISPUTED, HAND, ROUND_CANCELLED, SYLLABUS, UNDONE, UPHELD
 from referee.rules.ruleset import Ruleset
 from referee.script.notation import parse_event
 from referee.transcript.journal import EVIDENCE_NAME, JOURNAL, list_sessions, sessions_folder
@@ -38,11 +39,13 @@ _REQUIRED_FIELDS: dict[str, dict[str, type]] = {
     "observation": {"what": str},
     "evidence": {"ruling": int},
     DISPUTED: {"ruling": int, "player": str},
+    HAND: {"cards": list},
     UNDONE: {"text": str},
     UPHELD: {"ruling": int},
 }
+_WATCHED = ("video", "demo")
 # How nearly all lines start. Telling them by that is far quicker than parsing them.
-_WITHIN_A_ROUND = re.compile(rb'\{"type": "(event|observation|ruling|announcement|notice)"')
+_WITHIN_A_ROUND = re.compile(rb'\{"type": "(event|observation|ruling|announcement|notice|hand)"')
 
 
 @dataclass
@@ -57,6 +60,7 @@ class PastRound:
     ended: float = 0.0
     line: int = 0  # of the journal, on which it begins
     identities: dict[str, str] = field(default_factory=dict)  # of its rules, by name
+    hands: dict[float, list[Card]] = field(default_factory=dict)  # a learner's, at each move
 
     def replay(self, game: Round | None = None) -> Round:
         game = game or Round(self.ruleset, self.setup)
@@ -82,7 +86,12 @@ class Archive:
     pending: tuple[Ruleset, tuple[str, ...], int] | None = None  # changes for the next round
     damaged_lines: list[int] = field(default_factory=list)
     syllabus: Ruleset | None = None  # of a practice session: every rule, taught yet or not
-    header_line: int = 0
+    syllabus_line: int = 0
+
+    @property
+    def was_watched(self) -> bool:
+        """It is the demo or a video, so nobody played in it here."""
+        return self.header.get("source") in _WATCHED
 
     @property
     def learners(self) -> dict[str, Feedback]:
@@ -144,7 +153,7 @@ def find_session(named: Path | None) -> Path:
 def list_evenings() -> list[Path]:
     """The sessions played at a table, the latest first. A practice or a video is not one."""
     latest_first = reversed(list_sessions())
-    return [one for one in latest_first if _source(one) not in ("practice", "video", "demo")]
+    return [one for one in latest_first if _source(one) not in ("practice", *_WATCHED)]
 
 
 def latest_evening() -> Path:
@@ -198,13 +207,13 @@ def read_archive(folder: Path, moves: bool = True) -> Archive:
 
 
 def read_ruleset(folder: Path, line: int) -> Ruleset:
-    """The rules on one line of a journal, which begins a round or a practice."""
+    """The rules on one line of a journal, which begins a round or gives a syllabus."""
     try:
         with (folder / JOURNAL).open("rb") as lines:
             record = json.loads(next(islice(lines, line - 1, None)))
     except OSError as error:
         raise unreadable(folder, error) from None
-    return read_rules(record["syllabus" if record["type"] == "session" else "ruleset"]).ruleset
+    return read_rules(record["ruleset" if record["type"] == "round" else "syllabus"]).ruleset
 
 
 def unreadable(folder: Path, error: OSError) -> RefereeError:
@@ -240,8 +249,9 @@ def _add_record(archive: Archive, record: Record, line: int) -> None:
     if kind == "session":
         Archive(archive.folder, record).learners  # noqa: B018 - raises if they are damaged
         archive.header = record
-        archive.syllabus = read_rules(record["syllabus"]).ruleset if "syllabus" in record else None
-        archive.header_line = line
+    if kind in ("session", SYLLABUS):
+        if "syllabus" in record:
+            archive.syllabus, archive.syllabus_line = read_rules(record["syllabus"]).ruleset, line
         return
     if kind == "round":
         setup = Setup(**record["setup"] | {"players": tuple(record["setup"]["players"])})
@@ -263,6 +273,8 @@ def _add_record(archive: Archive, record: Record, line: int) -> None:
     past = archive.rounds[-1]
     if kind == "event":
         past.events.append(parse_event(at, record["line"], past.setup.players))
+    elif kind == HAND:
+        past.hands[at] = list(map(parse_card, record["cards"]))
     if kind != "round":
         past.records.append(record)
     # A ruling on a deadline shows that time had gone just past it.

@@ -1,91 +1,149 @@
-"""Each chance that a player had to obey a rule in a stored round, and whether they slipped."""
+"""The chances in a round at which somebody who did not know a rule would probably have slipped."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from referee.bots.ignorance import UNLIKELY, Ignorance, Sign
 from referee.domain import events
-from referee.engine.round import Round
-from referee.rules.ruleset import ActiveClause
+from referee.domain.cards import Card
+from referee.domain.words import Words, contains, to_words
+from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status
+from referee.engine.round import SAME_TIME, Round
+from referee.rules.bans import without
 from referee.transcript.archive import PastRound
 
-_TURN_SLIPS = ("out-of-turn", "too-slow")
+MOST_LUCK = 0.5  # a choice that is right by luck more often than this shows nothing
+PROMPTED_AFTER = 6.0  # seconds. At a real table too, by then somebody has looked up
+LATE = 10.0  # seconds for which a phrase is late, and not undue
+
+Attempt = float | None  # how likely it was to be right by luck, or None for a slip
 
 
 @dataclass(frozen=True)
-class Attempt:
-    rule: str  # its identity, not its name
-    slipped: bool
-
-
-@dataclass
 class Tally:
-    """One player's attempts over some rounds."""
+    """One player's round. It holds the identities of rules, and not their names."""
 
-    slips: dict[str, list[bool]] = field(default_factory=dict)  # by rule identity, oldest first
-    curve: list[float] = field(default_factory=list)  # for each round, the share of chances kept
+    in_force: frozenset[str] = frozenset()
+    attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # the oldest first
 
-    def add_round(self, attempts: list[Attempt]) -> None:
-        for attempt in attempts:
-            self.slips.setdefault(attempt.rule, []).append(attempt.slipped)
-        if attempts:
-            self.curve.append(1 - sum(attempt.slipped for attempt in attempts) / len(attempts))
-
-
-def affects_turn_order(clause: ActiveClause) -> bool:
-    """Whether the clause changes who moves next, or what they may play."""
-    return clause.changes_the_turn or clause.does.wild
+    @property
+    def share_kept(self) -> float:
+        every = [attempt for attempts in self.attempts.values() for attempt in attempts]
+        return 1 - every.count(None) / len(every)
 
 
-def is_a_standing_rule(clause: ActiveClause) -> bool:
-    """Whether the clause is a ban or refuses cards, so that every play is a chance to obey it."""
-    does = clause.does
-    return bool((does.on == "play" and does.refuse) or does.forbid or does.forbid_all_but)
+@dataclass(frozen=True)
+class _Move:
+    at: float
+    player: str
+    plays: int  # the cards accepted before it
+    is_slow: bool
+    signs: list[Sign]
 
 
-def attempts_in(past: PastRound) -> dict[str, list[Attempt]]:
-    """Every player's attempts, oldest first, from one replay of the round."""
-    replay = _Replay(past)
-    return {player: list(replay.attempts_of(player)) for player in past.setup.players}
+class AttemptLog:
+    """It must be shown every event of the round, each just before it is applied."""
+
+    def __init__(
+        self, game: Round, people: Sequence[str], hands: Mapping[float, Sequence[Card]]
+    ) -> None:
+        """`hands` has what the mover held at each moment, where that is known."""
+        self._game, self._people, self._hands = game, people, hands
+        self._ignorance = Ignorance(game)
+        self._moves: list[_Move] = []
+        self._duties: dict[tuple[float, str, str, Words], Duty] = {}
+        self._sounds: list[tuple[float, str, Words]] = []
+
+    def see(self, event: events.Event) -> None:
+        self._note_duties()
+        match event:
+            case events.Play(at, player, (card,), unsure=False):
+                self._note_move(at, player, card)
+            case events.Draw(at, player) if player in self._people:
+                if not self._game.player(player).hand.owed:
+                    self._note_move(at, player, None)
+            case events.Say(at, player, text):
+                self._sounds.append((at, player, to_words(text)))
+            case events.Knock(at, player) | events.Slap(at, player):
+                sound = KNOCK if isinstance(event, events.Knock) else SLAP
+                self._sounds.append((at, player, (sound,)))
+        self._ignorance.see(event)
+
+    def tally(self, player: str, identities: Mapping[str, str]) -> Tally:
+        self._note_duties()
+        found = [*self._at_moves(player), *self._at_duties(player), *self._undue(player)]
+        attempts: dict[str, list[Attempt]] = {}
+        for _, rule, attempt in sorted(found, key=lambda one: one[:2]):
+            if rule in identities:
+                attempts.setdefault(identities[rule], []).append(attempt)
+        return Tally(frozenset(identities.values()), attempts)
+
+    def _note_move(self, at: float, player: str, card: Card | None) -> None:
+        game = self._game
+        is_in_play = game.started and not game.paused
+        if is_in_play and player in self._people and game.player(player).is_playing:
+            signs = self._ignorance.signs(player, card, self._hands.get(at))
+            is_slow = at - game.moved_at >= PROMPTED_AFTER
+            self._moves.append(_Move(at, player, game.plays, is_slow, signs))
+
+    def _note_duties(self) -> None:
+        for duty in self._game.recent_duties():
+            self._duties[duty.set_at, duty.player, duty.clause.rule, duty.forms[0]] = duty
+
+    def _broken_at(self, player: str, since: float) -> set[str]:
+        """The rules of their penalties. A slip that was never called may be the camera's."""
+        own = (penalty for penalty in self._game.penalties if penalty.player == player)
+        return {penalty.rule for penalty in own if abs(penalty.since - since) < SAME_TIME}
+
+    def _at_moves(self, player: str) -> Iterator[tuple[float, str, Attempt]]:
+        """One attempt for each rule and top card, however many moves were made on that card."""
+        by_top_card: dict[int, list[_Move]] = {}
+        for move in (move for move in self._moves if move.player == player):
+            by_top_card.setdefault(move.plays, []).append(move)
+        for moves in by_top_card.values():
+            fouls = [move for move in moves if self._broken_at(player, move.at)]
+            slips = {sign.rule for move in fouls for sign in move.signs if sign.luck is None}
+            yield from ((moves[0].at, rule, None) for rule in slips)
+            if any(sign.luck is None for move in moves for sign in move.signs):
+                continue  # a second try has had help
+            was_prompted, lucks = False, dict[str, float]()
+            for move in moves:
+                was_prompted |= move.is_slow
+                for sign in move.signs:
+                    if sign.luck and not (sign.needs_no_prompt and was_prompted):
+                        lucks[sign.rule] = min(sign.luck, lucks.get(sign.rule, 1))
+            yield from ((moves[0].at, *kept) for kept in lucks.items() if kept[1] <= MOST_LUCK)
+
+    def _at_duties(self, player: str) -> Iterator[tuple[float, str, Attempt]]:
+        for duty in (duty for duty in self._duties.values() if duty.player == player):
+            if duty.status is Status.MET:
+                yield duty.set_at, duty.clause.rule, UNLIKELY
+            elif duty.clause.rule in self._broken_at(player, duty.opens):
+                yield duty.set_at, duty.clause.rule, None
+
+    def _undue(self, player: str) -> Iterator[tuple[float, str, Attempt]]:
+        """A phrase that was not due is a slip, or saying all of them on every card would do."""
+        duties = self._duties.values()
+        phrases: dict[str, set[Words]] = {}
+        for duty in duties:
+            if not (duty.any_words or duty.options or duty.forms == SUIT_FORMS):
+                phrases.setdefault(duty.clause.rule, set()).update(duty.forms)
+        for at, _, words in (sound for sound in self._sounds if sound[1] == player):
+            near = (d for d in duties if d.player == player and d.opens <= at <= d.set_at + LATE)
+            spare = without(words, [form for duty in near for form in duty.forms])
+            for rule, forms in phrases.items():
+                if contains(spare, list(forms)):
+                    yield at, rule, None
 
 
-class _Replay:
-    def __init__(self, past: PastRound) -> None:
-        ruleset = past.ruleset
-        self._game = game = Round(ruleset, past.setup)
-        self._identities = past.identities
-        self._turning = {clause.rule for clause in ruleset.clauses if affects_turn_order(clause)}
-        self._bans = {clause.rule for clause in ruleset.on("speech") if is_a_standing_rule(clause)}
-        self._plays: list[tuple[events.Play, set[str]]] = []  # each with the rules that it fired
-        fired = Counter[str]()
-        for event in past.steps(game):
-            if isinstance(event, events.Play) and not game.refused:
-                self._plays.append((event, set(game.times_fired - fired)))
-                fired = game.times_fired
-
-    def attempts_of(self, player: str) -> Iterator[Attempt]:
-        chances = self._chances(player)
-        slips = self._slips(player, chances)
-        for place, (_, rule) in enumerate(chances):
-            yield Attempt(self._identities[rule], place in slips)
-
-    def _chances(self, player: str) -> list[tuple[float, str]]:
-        """When each rule bore on the player."""
-        chances = [(one.at, one.rule) for one in self._game.opportunities if one.player == player]
-        for play, fired in self._plays:
-            chances += [(play.at, rule) for rule in self._turning & fired]
-            chances += [(play.at, rule) for rule in self._bans if play.player == player]
-        return sorted(chances)
-
-    def _slips(self, player: str, chances: list[tuple[float, str]]) -> set[int]:
-        """The places among the chances of those that the player was penalised for missing."""
-        slips: set[int] = set()
-        for penalty in (penalty for penalty in self._game.penalties if penalty.player == player):
-            earlier = [(n, at, rule) for n, (at, rule) in enumerate(chances) if at <= penalty.at]
-            slips.update([n for n, _, rule in earlier if rule == penalty.rule][-1:])
-            if penalty.offence in _TURN_SLIPS or penalty.refused:
-                # A wrong move shows that the latest card's effect was not understood.
-                times = (play.at for play, _ in self._plays if play.at < penalty.at)
-                latest = max(times, default=None)
-                slips.update(n for n, at, rule in earlier if at == latest and rule in self._turning)
-        return slips
+def tallies_of(past: PastRound, people: Sequence[str]) -> dict[str, Tally]:
+    """From one replay of the round."""
+    game = Round(past.ruleset, past.setup)
+    log = AttemptLog(game, people, past.hands)
+    game.advance(past.began)
+    for event in past.events if people else []:
+        game.advance(event.at)
+        log.see(event)
+        game.apply(event)
+    game.advance(past.ended)
+    return {name: log.tally(name, past.identities) for name in people}

@@ -12,8 +12,8 @@ from pydantic import TypeAdapter
 
 from referee.domain.words import fold
 from referee.errors import RefereeError
-from referee.transcript.archive import read_archive
-from referee.transcript.attempts import Tally, attempts_in
+from referee.transcript.archive import Archive, PastRound, read_archive
+from referee.transcript.attempts import Tally, tallies_of
 from referee.transcript.cache import cached
 
 
@@ -30,19 +30,20 @@ class Summary:
     started: str
     rounds: int
     players: tuple[str, ...]  # of the last round
-    people: dict[str, Person]  # by folded name. A practice's bots are left out
+    people: dict[str, Person]  # by folded name. Bots, and those in a video, are left out
+    is_a_lesson: bool  # a practice in which the curriculum chose the rules
     rules: frozenset[str]  # the identity of every rule that was ever in force
 
 
-_SUMMARY, _TALLIES = TypeAdapter(Summary), TypeAdapter(dict[str, Tally])
+_SUMMARY, _TALLIES = TypeAdapter(Summary), TypeAdapter(dict[str, list[Tally]])
 
 
 def read_summary(folder: Path) -> Summary:
     return cached(folder / "summary.cache", _SUMMARY, _summarise)
 
 
-def read_tallies(folder: Path) -> dict[str, Tally]:
-    """Each player's attempts, by folded name."""
+def read_tallies(folder: Path) -> dict[str, list[Tally]]:
+    """Each person's rounds, by folded name."""
     return cached(folder / "tallies.cache", _TALLIES, _replay)
 
 
@@ -55,22 +56,29 @@ def renew_caches(folder: Path) -> None:
 
 def _summarise(folder: Path) -> Summary:
     archive = read_archive(folder, moves=False)
-    rounds, learners = archive.rounds, set(map(fold, archive.learners))
+    rounds = archive.rounds
     people = {
-        fold(name): Person(name, archive.header_line if archive.syllabus else past.line)
+        fold(name): Person(name, archive.syllabus_line or past.line)
         for past in rounds
-        for name in past.setup.players
-        if not archive.syllabus or fold(name) in learners
+        for name in _people(archive, past)
     }
+    is_a_lesson = bool(archive.syllabus and not archive.header.get("all_rules"))
     rules = frozenset(rule for past in rounds for rule in past.identities.values())
     source, group = (str(archive.header.get(key, "")) for key in ("source", "group"))
     players = rounds[-1].setup.players
-    return Summary(source, group, archive.started, len(rounds), players, people, rules)
+    return Summary(source, group, archive.started, len(rounds), players, people, is_a_lesson, rules)
 
 
-def _replay(folder: Path) -> dict[str, Tally]:
-    tallies: dict[str, Tally] = {}
-    for past in read_archive(folder).rounds:
-        for name, attempts in attempts_in(past).items():
-            tallies.setdefault(fold(name), Tally()).add_round(attempts)
+def _replay(folder: Path) -> dict[str, list[Tally]]:
+    archive = read_archive(folder)
+    tallies: dict[str, list[Tally]] = {}
+    for past in archive.rounds:
+        for name, tally in tallies_of(past, _people(archive, past)).items():
+            tallies.setdefault(fold(name), []).append(tally)
     return tallies
+
+
+def _people(archive: Archive, past: PastRound) -> list[str]:
+    if archive.was_watched:
+        return []
+    return [name for name in past.setup.players if not archive.syllabus or name in archive.learners]

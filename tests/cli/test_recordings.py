@@ -40,6 +40,7 @@ def test_the_demo_is_ruled_as_its_script_and_its_transcript_replays(tmp_path):
     assert page.count("data:image/jpeg") == page.count("data:audio/wav") >= 3
     assert page.count("% likely, or ") >= 3
     assert "already holds a session" in refusal("demo", "--mute", "--out", tmp_path / "demo")
+    assert "has not played" in refusal("progress", "Ann", "--session", tmp_path / "demo")
 
 
 def test_with_no_vosk_model_the_demo_has_the_same_winner_and_no_more_penalties(monkeypatch):

@@ -178,21 +178,3 @@ def test_the_demo_says_that_it_is_one_and_ends_with_a_way_back(browse):
         press(host, "Back to the start", "Past evenings")
         expect(host.get_by_text("There are none yet.")).to_be_visible()
     assert "~~Cy: wrong card." in referee("transcript", "--format", "md").stdout
-
-
-def test_a_practice_game_on_a_phone(browse):
-    with console() as (host_url, players_url):
-        page = browse(host_url, PHONE)
-        press(page, "Practise")
-        page.get_by_label("Your name").fill("Pat")
-        press(page, "Start practising")
-        expect(page.locator(".hand button")).to_have_count(7)
-        expect(section(page, "Progress")).to_contain_text(re.compile(r"Pat: 0 of \d+ rules"))
-        page.get_by_label("Words to say").fill("<i>hello")
-        page.locator(".hand button").first.click()
-        expect(page.locator(".story")).to_contain_text("Pat says “<i>hello”")
-        enter(page, "Guess a rule, in your own words", "fours skip")
-        expect(page.locator(".messages")).to_contain_text("Wrong.")
-        assert fits(page) and "mastery" not in state(players_url)
-        press(page, "End practice")
-        expect(control(page, "New evening")).to_be_visible()

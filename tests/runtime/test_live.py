@@ -170,11 +170,14 @@ def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):
     phrase.say(0.3, flite("purple elephant", "rms"))
     flags = ["--all-rules", "--speak", "--mute", "--bots", 1, "--seed", 1]
     with Running("train", "--rules", tmp_path / "rules.toml", *flags) as game:
-        game.expect("Pile:")
-        sound_card.play(phrase.samples()).wait()
+        game.type("\n")  # the bot moves, and then the learner is prompted
+        game.expect("It is your move")
         game.type("d")
-        game.expect("Someone says “purple elephant”")
-        game.expect("Pile:")
+        game.expect("Newcomer draws")
+        sound_card.play(phrase.samples()).wait()
+        game.type("\n\n")
+        game.expect("Newcomer says “purple elephant”")
+        game.expect("It is your move")
         assert not any("Newcomer: " in line for line in game.lines)
 
 

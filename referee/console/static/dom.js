@@ -24,7 +24,7 @@ function update(element, { properties, children }, before) {
     const value = properties[name];
     if (value === before[name] && name !== "checked") continue;
     if (name === "style") for (const pair of Object.entries(value ?? {})) element.style.setProperty(...pair);
-    else if (!name.includes("-")) element[name] = value ?? "";
+    else if (!name.includes("-") && name !== "list") element[name] = value ?? "";
     else if (value === undefined) element.removeAttribute(name);
     else element.setAttribute(name, value);
   }

@@ -7,11 +7,13 @@ import { eveningScreen } from "./ending.js";
 import { forgetSaved, home, pastEvenings } from "./home.js";
 import { phoneScreen } from "./phone.js";
 import { playScreen } from "./play.js";
-import { practiceScreen, practiceSetup } from "./practice.js";
+import { practiceScreen } from "./practice.js";
+import { practiceSetup } from "./practice_setup.js";
 import { resumeScreen, setupScreen } from "./setup.js";
 import { button, handler } from "./widgets.js";
 
 const POLL_EVERY = 400; // ms
+const POLL_PRACTICE_EVERY = 120;
 const WITH_NO_GAME = { setup: setupScreen, resume: resumeScreen, past: pastEvenings, evening: eveningScreen, practise: practiceSetup };
 
 function screen(state) {
@@ -44,9 +46,10 @@ function draw() {
     app.offline && h("p.error", "The referee is not answering. This page will carry on when it is back."),
     app.message && h("p", { className: app.message.isError && "error" }, app.message.text,
       button("×", () => tell(""), { className: "plain", ariaLabel: "Dismiss" })));
+  const main = screen(app.state); // which may open a sheet
   const content = app.sheet?.(app.state);
   patch(document.body, [
-    screen(app.state),
+    main,
     h("dialog", { className: app.sheet?.isSecret && "secret", "aria-labelledby": "sheet-title", oncancel: handler(closeSheet) },
       content, content && message),
     !content && message,
@@ -72,13 +75,13 @@ addEventListener("click", (event) => {
 }, { capture: true });
 
 addEventListener("hashchange", () => {
-  closeSheet();
+  if (app.state?.mode !== "practice") closeSheet(); // a practice begins with one open
   draw();
   scrollTo(0, 0);
 });
 addEventListener("redraw", draw);
 
 async function poll() {
-  await refresh().finally(() => setTimeout(poll, POLL_EVERY));
+  await refresh().finally(() => setTimeout(poll, app.state?.mode === "practice" ? POLL_PRACTICE_EVERY : POLL_EVERY));
 }
 poll();

@@ -1,71 +1,105 @@
-// Practice against bots: choosing it, and the learner's hand and progress.
+// The practice table. Every part has a fixed place, so that nothing moves from under a finger.
 
-import { act, isUnderWay, tell } from "./app.js";
-import { gameBar, pile, playerTiles, rulingPanel } from "./board.js";
-import { choose, chosen, offered, start } from "./choices.js";
+import { act, app, openSheet, refresh, send, tell } from "./app.js";
 import { h } from "./dom.js";
-import { loading, topBar } from "./home.js";
-import { guessBox, revealButton } from "./rules.js";
-import { feedbackChoice, rulesetChoice, secretChoice } from "./setup.js";
-import { button, card, field, handler, hint, link, mainButton, panel, row, textBox, tick } from "./widgets.js";
+import { bubble, flights, isFresh, noteArrivals } from "./practice_motion.js";
+import { notebookSheet, replaySheet, tourSheet } from "./practice_sheets.js";
+import { canSpeak } from "./practice_voice.js";
+import { button, card, colourOf, counted, handler, mainButton } from "./widgets.js";
 
-const NOTHING = { words: "", knocks: 0, slap: false };
-const next = { ...NOTHING }; // what goes with the next move
+const WATCH_EVERY = 400; // ms
+const RULING_FRESH_FOR = 6000;
+const ROOMY_HAND = 14; // cards
 
-export function practiceSetup() {
-  if (!offered()) return loading();
-  return h("main", { key: "practise" },
-    topBar("Practise"),
-    h("div.columns.uneven",
-      panel("Which Mao?", rulesetChoice()),
-      panel("You",
-        field("Your name, to keep your progress", textBox(chosen().practiser, (practiser) => choose({ practiser }), { placeholder: "Newcomer" })),
-        feedbackChoice(),
-        secretChoice(),
-        tick("Speak instead of typing", chosen().speak, (speak) => choose({ speak })),
-        tick("Show rulings, and do not speak them", chosen().mute, (mute) => choose({ mute })))),
-    h("footer.row", link("Back", "#"), mainButton(isUnderWay("practise") ? "Starting…" : "Start practising", () => start("practise", { learner: "" }))));
+// The bots move only while this page says that somebody is looking at the table.
+function watch(typing = false) {
+  if (app.state?.mode !== "practice" || app.sheet || document.hidden || app.offline) return;
+  fetch("act", { method: "POST", body: JSON.stringify({ action: "watch", typing, speaks: canSpeak() }) }).catch(() => {});
+}
+setInterval(watch, WATCH_EVERY);
+
+// Whatever has been typed goes with the move.
+async function move(choice) {
+  const box = document.querySelector(".say input");
+  const words = box.value;
+  box.value = "";
+  const reply = await send({ action: "move", words, ...choice });
+  if (!reply || reply.answer !== null) box.value ||= words;
+  if (reply) tell(reply.answer ?? "");
+  await refresh();
 }
 
-function myMove(state) {
-  const move = async (choice) => {
-    if (state.listens && !next.words) tell("Listening…");
-    if (await act({ action: "move", ...next, ...choice })) Object.assign(next, NOTHING);
-  };
+const seat = (state) => ({ name, cards }) => h("li", { key: name, "data-seat": name, style: { "--seat": colourOf(name) } },
+  h("span.face", { ariaHidden: "true" }, name[0]),
+  h("strong", name),
+  h("span.held", counted(cards, "card")),
+  bubble(state, name));
+
+function centre(state) {
+  const top = state.feed.findLast((one) => one.kind === "play" && !one.refused);
+  return h("div.felt",
+    h("button.stock", { type: "button", "data-repeats": "", disabled: state.over, ariaLabel: "Draw", onclick: handler(() => move({ draw: true })) },
+      card(null, null, { ariaHidden: "true" }), h("span", "Draw")),
+    h("div.discards", { role: "group", ariaLabel: "The pile" }, state.pile.map((symbol, place) => {
+      const isTop = place === state.pile.length - 1;
+      return h("span", { key: isTop ? `top ${top?.id}` : place, className: isTop && top && isFresh(top) && "landing" }, card(symbol));
+    })),
+    bubble(state, state.learner));
+}
+
+function ruling({ ruling, learner, listens }) {
+  const isOwn = ruling?.player === learner;
+  const text = ruling?.text ?? `Tap a card to play it, or Draw. ${listens ? "Speak" : "Type below to speak"}.`;
+  const classes = [ruling && isFresh(ruling, RULING_FRESH_FOR) && (isOwn ? "own" : "fresh"), text.length > 80 && "long"];
+  return h("section.verdict", { ariaLabel: "The latest ruling", ariaLive: "polite", className: classes.filter(Boolean).join(" ") },
+    h("p", { key: ruling?.id }, text));
+}
+
+const hand = (state) => h("section.hand", { ariaLabel: "Your hand", "data-seat": state.learner, className: state.hand.length > ROOMY_HAND && "crowded" },
+  state.hand.map((held) => card(held.symbol, () => move({ card: held.card }))));
+
+const roundOver = (state) => h("section.afterwards", { ariaLabel: "The round is over", "data-seat": state.learner },
+  mainButton("Another round", () => act({ action: "again" })),
+  button(`Replay your penalties (${state.replays.length})`, () => openSheet(replaySheet()), { disabled: !state.replays.length }),
+  button("Another, with a new secret rule", () => act({ action: "again", new_secret: true })));
+
+function sayBox(state) {
   const onsubmit = handler((event) => {
     event.preventDefault();
-    return move({});
+    return event.target.querySelector("input").value.trim() && move({});
   });
-  return [
-    hint("Get rid of your cards. Type anything that you want to say, then tap a card, draw or wait."),
-    h("div.hand", state.hand.map((held) => card(held.symbol, () => move({ card: held.card })))),
-    h("form.row", { onsubmit },
-      textBox(next.words, (words) => (next.words = words), { ariaLabel: "Words to say", placeholder: "Words to say" }),
-      h("button.main", "Say it, or wait"),
-      button("Draw", () => move({ draw: true })),
-      button(next.knocks ? `Knock × ${next.knocks}` : "Knock", () => (next.knocks = (next.knocks + 1) % 6), { "data-repeats": "" }),
-      tick("Slap", next.slap, (slap) => (next.slap = slap))),
-  ];
+  const sound = (label, choice) => button(label, () => move(choice), { "data-repeats": "", disabled: state.over });
+  return h("form.say", { onsubmit },
+    h("input", {
+      ariaLabel: "Words to say", placeholder: "Say something", maxLength: 300, disabled: state.over, list: "heard",
+      autocomplete: "off", autocapitalize: "off", autocorrect: false, spellcheck: false, enterKeyHint: "send",
+      onfocus: () => watch(true), oninput: () => watch(true),
+    }),
+    h("datalist", { id: "heard" }, state.heard.map((value) => h("option", { value }))),
+    h("button", { disabled: state.over }, "Say"),
+    sound("Knock", { knocks: 1 }),
+    sound("Slap", { slap: true }));
 }
 
-const again = () => row(mainButton("Another round", () => act({ action: "again" })),
-  button("With a new secret rule", () => act({ action: "again", new_secret: true })));
-
-const progress = (state) => panel("Progress",
-  h("p.strong", `${state.learner}: ${state.headline}`),
-  h("div.curve", { role: "img", ariaLabel: "The share played right, round by round" },
-    state.curve.map((share) => h("span", { title: `${Math.round(100 * share)}% played right`, style: { height: `${3 * share}rem` } }))),
-  guessBox(),
-  state.mastery && [
-    h("details", h("summary", "Progress by rule (this gives rules away)"),
-      state.mastery.map((rule) => h("p", `${rule.rule}: ${rule.chances} chances, ${rule.slips} slips${rule.mastered ? ", mastered" : ""}`))),
-    row(revealButton()),
-  ],
-  state.notices.map((text) => hint(text)));
-
-export const practiceScreen = (state) => h("main.practice", { key: "practice" },
-  gameBar(state, state.host && button("End practice", () => act({ action: "stop" }))),
-  h("div.centre", pile(state), rulingPanel(state)),
-  playerTiles(state),
-  panel("Your hand", state.over ? again() : myMove(state)),
-  h("div.columns", panel("Just now", h("ol.story", state.story.slice(-7).map((text) => h("li", text)))), progress(state)));
+let hasHadTour = false;
+export function practiceScreen(state) {
+  if (state.first_time && !hasHadTour) {
+    hasHadTour = true;
+    openSheet(tourSheet);
+  }
+  noteArrivals(state);
+  return h("main.practice", { key: "practice" },
+    h("header",
+      h("div", h("h1", `${state.learner}, round ${state.round}`), h("p.hint.headline", state.headline)),
+      button("Notebook", () => openSheet(notebookSheet)),
+      button("?", () => openSheet(tourSheet), { className: "icon", ariaLabel: "How to play" }),
+      state.host && button("×", () => act({ action: "stop" }), { className: "icon", ariaLabel: "End practice" })),
+    h("ul.opponents", { ariaLabel: "Players" }, state.seats.filter(({ name }) => name !== state.learner).map(seat(state))),
+    centre(state),
+    ruling(state),
+    h("p.nudge", { ariaLive: "polite" }, state.prompted && !state.over && "Everyone looks at you. It is your move."),
+    state.over ? roundOver(state) : hand(state),
+    sayBox(state),
+    h("ol.story", { ariaLabel: "This round", ariaLive: "polite" }, state.feed.map((one) => h("li", { key: one.id, className: one.kind === "penalty" && "penalty" }, one.text))),
+    flights(state));
+}

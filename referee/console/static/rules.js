@@ -11,9 +11,9 @@ export function addedRules(rules, remove) {
   return rules.length ? h("ul.list", rules.map(line)) : hint("No rule has been added.");
 }
 
-export const guessBox = () => entry("Guess a rule, in your own words", "Guess", (sentence) => act({ action: "guess", sentence }));
+const guessBox = () => entry("Guess a rule, in your own words", "Guess", (sentence) => act({ action: "guess", sentence }));
 
-export const revealButton = () => button("Reveal the secret rules",
+const revealButton = () => button("Reveal the secret rules",
   askFirst("Reveal the secret rules?", "Whoever can see this screen will know them.", "Reveal them", async () => {
     const reply = await act({ action: "reveal" });
     if (reply) openSheet(() => sheet("The secret rules", reply.answer.map((line) => h("p", line))));

@@ -49,5 +49,5 @@ def _tidied(sentence: str) -> str:
             f"That is over {LONGEST_SENTENCE} characters. Make it two rules, or use a rule file."
         )
     if not to_words(sentence):
-        raise RefereeError("That has no words in it. Type the rule, such as: eights skip")
+        raise RefereeError("That has no words in it. Type the rule, such as: on a nine, say hello")
     return " ".join(sentence.split())

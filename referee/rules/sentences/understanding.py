@@ -75,7 +75,7 @@ def _refusal(words: Sequence[Word]) -> str:
         problem = f"'{before}' is half a rule. Say both when it applies and what happens."
     nearest = [*_mended(words), *filter(None, [f"{before} {after}".strip(), before, after])]
     if not stray:
-        nearest += [f"{before}, say hello", f"on a king, {before}"] * (not after)
+        nearest += [f"{before}, say hello", f"on a nine, {before}"] * (not after)
     elif not (after or any(map(_means_say, words))):
         nearest.append(f'{before}, say "{stray}"')
     if offers := _understood(nearest)[:MOST_OFFERS]:

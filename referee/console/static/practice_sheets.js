@@ -1,0 +1,58 @@
+// What opens over the practice table. The bots wait meanwhile.
+
+import { act, closeSheet, isUnderWay, openSheet } from "./app.js";
+import { h } from "./dom.js";
+import { askFirst, button, card, colourOf, counted, entry, hint, mainButton, row, sheet } from "./widgets.js";
+
+const step = (title, text) => h("li", h("strong", title), ` ${text}`);
+
+export const tourSheet = (state) => sheet("How to play",
+  h("p.strong", "Get rid of all your cards. Nobody may tell you the other rules."),
+  h("ol.tour",
+    step("Watch.", "The others move by themselves, and nearly always get it right."),
+    step("Tap a card", "to play it, or tap Draw. If you keep the table waiting, it tells you."),
+    state.listens
+      ? step("Speak", "just before your card or just after it. You can also type.")
+      : step("Type to speak,", "just before your card or just after it. The table waits while you type."),
+    step("Get it wrong.", "A penalty puts a card in your hand, and is how you learn."),
+    step("Guess a rule", "in your notebook, once you think that you have one.")),
+  mainButton("Play", closeSheet));
+
+let guess = null;
+async function tryGuess(sentence) {
+  guess = null;
+  guess = (await act({ action: "practice guess", sentence }))?.answer;
+  return guess;
+}
+
+const giveUp = askFirst("Reveal your secret rules?", "They go from the next round. No other rule is revealed.", "Reveal them", async () => {
+  const reply = await act({ action: "give up secrets" });
+  if (reply) openSheet(() => sheet("Your secret rules", reply.answer.map((line) => h("p", line))));
+});
+
+export const notebookSheet = (state) => sheet("Your notebook",
+  entry("Guess a rule", isUnderWay("practice guess") ? "Reading…" : "Guess", tryGuess),
+  h("div.guess", { role: "status" }, guess
+    ? [h("p", `I read “${guess.sentence}” as: `, h("strong", guess.reading)), h("p.strong", guess.verdict)]
+    : hint("Such as: on a nine, say hello. A wrong guess costs nothing.")),
+  h("h3", "Rules that you have discovered"),
+  state.notebook.length
+    ? h("ul.list.discoveries", state.notebook.map((one) => h("li", h("span", one.reading), hint(one.date))))
+    : hint("None yet."),
+  h("h3", "Progress"),
+  h("p", `${state.headline}. A rule is mastered once you keep getting it right in play.`),
+  state.curve.length > 0 && h("div.curve", { role: "img", ariaLabel: "The share played right, round by round" },
+    state.curve.map((share) => h("span", { title: `${Math.round(100 * share)}% played right`, style: { height: `${3 * share}rem` } }))),
+  state.secrets > 0 && row(hint(`You have ${counted(state.secrets, "secret rule")}.`), button("Give up and reveal", giveUp)));
+
+export function replaySheet() {
+  let [shown, viewing] = [0, 0];
+  const show = (place) => () => ([shown, viewing] = [place, viewing + 1]);
+  const line = (one, place) => h("li", { className: one.kind === "penalty" && "penalty", style: { "--place": place, "--seat": one.player ? colourOf(one.player) : "none" } },
+    one.card && card(one.card), h("span", one.text));
+  return ({ replays }) => sheet(`Penalty ${shown + 1} of ${replays.length}`,
+    h("ol.replay", { key: viewing }, replays[shown]?.map(line)),
+    row(button("Previous", show(shown - 1), { disabled: shown === 0 }),
+      button("Again", show(shown)),
+      button("Next", show(shown + 1), { disabled: shown >= replays.length - 1 })));
+}

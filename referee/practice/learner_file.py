@@ -1,0 +1,69 @@
+"""What a learner keeps from one practice to the next. docs/training.md gives the format."""
+
+import datetime
+import hashlib
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ValidationError
+
+from referee.domain.words import fold
+from referee.errors import RefereeError
+from referee.rules.schema import Rule
+from referee.storage import files
+
+NEWCOMER = "Newcomer"
+
+
+class Discovery(BaseModel):
+    sentence: str  # as the learner put it
+    reading: str
+    date: datetime.date
+
+
+class Course(BaseModel):
+    """For one tradition or group."""
+
+    secrets: dict[str, Rule] = {}
+    notebook: list[Discovery] = []
+
+
+class LearnerFile(BaseModel):
+    format: Literal[1]
+    name: str
+    courses: dict[str, Course] = {}
+
+    @classmethod
+    def of(cls, name: str) -> Self:
+        return cls.read(file) if (file := _file_of(name)).exists() else cls(format=1, name=name)
+
+    @classmethod
+    def read(cls, file: Path) -> Self:
+        try:
+            return cls.model_validate_json(file.read_bytes())
+        except (OSError, ValidationError):
+            raise RefereeError(
+                f"Cannot read {file}, which holds a learner's notebook and secret rules. "
+                "Update referee, or move that file away to start those afresh."
+            ) from None
+
+    def save(self) -> None:
+        text = self.model_dump_json(indent=2, by_alias=True, exclude_defaults=True)
+        files.write_atomically(_file_of(self.name), text)
+
+
+def last_learner() -> str:
+    saved = sorted(_folder().glob("*.json"), key=lambda file: file.stat().st_mtime)
+    try:
+        return LearnerFile.read(saved[-1]).name if saved else NEWCOMER
+    except RefereeError:
+        return NEWCOMER
+
+
+def _folder() -> Path:
+    return files.home() / "learners"
+
+
+def _file_of(name: str) -> Path:
+    """A name may hold any letter or sign, and a file's name may not."""
+    return _folder() / f"{hashlib.sha256(fold(name).encode()).hexdigest()[:12]}.json"

@@ -1,0 +1,227 @@
+"""One round of a learner against bots, on a clock that the caller moves."""
+
+import random
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from referee.bots.virtual_table import VirtualTable
+from referee.domain import events
+from referee.domain.cards import Card
+from referee.domain.observations import Heard
+from referee.domain.rulings import Penalty, Ruling
+from referee.domain.words import Words, contains, holds_mistyped, to_words
+from referee.engine.duties import Duty
+from referee.errors import RefereeError
+from referee.game.fast_forward import STEP
+from referee.game.session import HAND, Entry, Note, Session
+from referee.practice.opponents import Opponents
+from referee.practice.screen import PROMPT
+from referee.rules.vocabulary import vocabulary_of
+from referee.speech.phrase_check import Verdict, best_words, check_phrase
+from referee.transcript.attempts import PROMPTED_AFTER, AttemptLog, Tally
+from referee.transcript.stored_rules import identity
+
+MOST_MOVES = 150  # cards laid or drawn, allowed or not
+AFTER_A_PENALTY, AFTER_WORDS, AFTER_A_PAUSE = 3.0, 1.2, 5.0  # seconds before play goes on
+LONGEST_WAIT = 10.0  # for somebody's duty
+
+
+@dataclass(frozen=True)
+class Move:
+    """All that the learner does at one moment."""
+
+    card: Card | None = None
+    draw: bool = False
+    words: str = ""
+    knocks: int = 0
+    slap: bool = False
+
+
+class PracticeRound:
+    """It subscribes to the session, whose round must have begun."""
+
+    def __init__(
+        self, session: Session, learner: str, focus: tuple[str, ...], rng: random.Random
+    ) -> None:
+        self._session, self._game, self._learner = session, session.round, learner
+        self.table = VirtualTable(self._game, rng, self._apply)
+        self.moves = 0
+        self.is_prompted = False
+        self._opponents = Opponents(self.table, learner, focus)
+        self._hands: dict[float, list[Card]] = {}
+        self._attempts = AttemptLog(self._game, [learner], self._hands)
+        self._identities = {name: identity(rule) for name, rule in self._game.ruleset.rules.items()}
+        self._typed: list[tuple[float, Words]] = []
+        self._heard: list[Heard] = []
+        self._stirred_at = self._bots_ready_at = session.now  # by a move or a penalty
+        self._has_moved = True
+
+    def __call__(self, entry: Entry) -> None:
+        if isinstance(entry, events.Event):
+            self._attempts.see(entry)
+        if isinstance(entry, events.Play | events.Draw | events.CannotDraw):
+            self.moves, self._has_moved = self.moves + 1, True
+        elif isinstance(entry, Penalty):
+            self._stirred_at, self.is_prompted = entry.at, False
+            self._hold_bots(AFTER_A_PENALTY)
+
+    @property
+    def hand(self) -> list[Card]:
+        """In the order in which they came, so that no card moves from under a finger."""
+        return list(self.table.hands[self._learner])
+
+    @property
+    def is_over(self) -> bool:
+        return self._game.over
+
+    @property
+    def tally(self) -> Tally:
+        return self._attempts.tally(self._learner, self._identities)
+
+    @property
+    def own_duties(self) -> list[Duty]:
+        return [duty for duty in self._game.open_duties() if duty.player == self._learner]
+
+    @cached_property
+    def phrases(self) -> tuple[Words, ...]:
+        """What this round's rules ask for. Finding them is slow, so it waits until they are."""
+        return vocabulary_of(self._game.ruleset, self._game.setup.players).phrases
+
+    def deal(self) -> None:
+        for kind in (events.NOBODY, "too-slow"):
+            self._session.apply(events.Suspend(self._session.now, kind))
+        self.table.deal(self._soon())
+        self._follow_up()
+
+    def act(self, move: Move) -> None:
+        if self.is_over:
+            raise RefereeError("This round is over. Start the next one.")
+        if move.card and move.card not in self.hand:
+            raise RefereeError(f"You do not hold {move.card.symbol}. Choose a card from your hand.")
+        at, me, apply = self._soon(), self._learner, self._session.apply
+        if move.card or move.draw:
+            self._hands[at] = self.hand
+            self._session.publish(Note(at, HAND, {"cards": list(map(str, self.hand))}))
+        if move.card and not self.table.play(at, me, move.card):
+            apply(events.TakeBack(at))
+        if move.draw:
+            self.table.draw(at, me)
+        for sound in [events.Knock(at, me)] * move.knocks + [events.Slap(at, me)] * move.slap:
+            apply(sound)
+        if move.words.strip():
+            self._typed.append((at, to_words(move.words)))
+            apply(events.Say(at, me, " ".join(move.words.split())))
+        self._hold_bots(AFTER_WORDS)
+        self._follow_up()
+
+    def hear(self, heard: Heard) -> None:
+        """As at a real table, a word that may have been misheard is no offence."""
+        now = self._session.now
+        self._heard.append(heard := replace(heard, at=now, until=now))
+        self._session.publish(heard)
+        words = best_words(heard, self.phrases)
+        if not (self.is_over or heard.interrupts) and contains(words, self.phrases):
+            self._session.apply(events.Say(now, events.NOBODY, " ".join(words)))
+            self._hold_bots(AFTER_WORDS)
+            self._follow_up()
+
+    def pass_time(self, seconds: float) -> None:
+        """Time stands still once the learner has been prompted, and nothing else is to come."""
+        until = self._session.now + seconds
+        while (moment := self._next_moment()) is not None and moment <= until:
+            self._go_on_to(moment)
+        if moment is not None:  # a deadline must not pass between two moments, unanswered
+            self._session.advance(max(self._session.now, min(until, moment - 2 * STEP)))
+
+    def wait(self) -> None:
+        """Until somebody moves, is penalised or is prompted."""
+        before = self._stirred_at, self.is_prompted
+        while before == (self._stirred_at, self.is_prompted):
+            if (moment := self._next_moment()) is None:
+                return
+            self._go_on_to(moment)
+
+    def _apply(self, event: events.Event) -> list[Ruling]:
+        if self.moves >= MOST_MOVES and isinstance(event, events.Draw | events.CannotDraw):
+            self._end_if_due()  # in the middle of a bot's forced draw
+            return []
+        return self._session.apply(event)
+
+    def _soon(self) -> float:
+        return round(self._session.now + STEP, 6)
+
+    def _hold_bots(self, seconds: float) -> None:
+        self._bots_ready_at = max(self._bots_ready_at, self._session.now + seconds)
+
+    def _next_moment(self) -> float | None:
+        game = self._game
+        if game.over:
+            return None
+        moments = [] if (table_goes_on := self._table_goes_on_at()) is None else [table_goes_on]
+        is_pending = game.open_duties() or game.player(game.turn).has_drawn
+        if (is_pending or not game.has_judged_all_speech) and game.next_deadline is not None:
+            moments.append(game.next_deadline + STEP)
+        return max(self._soon(), round(min(moments), 6)) if moments else None
+
+    def _table_goes_on_at(self) -> float | None:
+        """When a bot will move, a pause will end, or the learner will be prompted or passed."""
+        game, seat = self._game, self._game.player(self._learner)
+        if game.paused:
+            return self._bots_ready_at + AFTER_A_PAUSE
+        if game.turn != self._learner:
+            moment = self._bots_ready_at
+        elif self.is_prompted or (seat.has_drawn and self.table.legal_cards(self._learner)):
+            return None
+        else:
+            moment = self._bots_ready_at if seat.has_drawn else self._stirred_at + PROMPTED_AFTER
+        return max(moment, self._stirred_at + LONGEST_WAIT) if game.open_duties() else moment
+
+    def _go_on_to(self, moment: float) -> None:
+        game, session = self._game, self._session
+        for duty in self.own_duties:
+            if game.closes_at(duty) < moment and self._may_have_been_said(duty):
+                session.apply(events.Waive(session.now, duty.player, duty.clause.rule))
+        session.advance(moment)
+        self._follow_up()
+        if game.over or (due := self._table_goes_on_at()) is None or round(due, 6) > moment:
+            return
+        if game.paused:
+            session.apply(events.Resume(moment))
+            self._stirred_at, self.is_prompted = moment, False
+        elif game.turn != self._learner:
+            self._opponents.move(moment)
+            self._hold_bots(AFTER_WORDS)
+        elif (until := game.player(self._learner).may_play_on_until) is not None:
+            session.advance(until + STEP)  # they have drawn, and there is nothing to wait for
+        else:
+            self.is_prompted = True
+            session.say(*PROMPT)
+        self._follow_up()
+
+    def _may_have_been_said(self, duty: Duty) -> bool:
+        typed = [words for at, words in self._typed if at >= duty.opens]
+        heard = [one for one in self._heard if one.at >= duty.opens]
+        is_mistyped = any(holds_mistyped(words, form) for words in typed for form in duty.forms)
+        is_unclear = bool(heard) and check_phrase(duty.forms, heard) is not Verdict.NOT_SAID
+        return duty.spoken and (is_mistyped or is_unclear)
+
+    def _follow_up(self) -> None:
+        """After anything: the bots say their part, and penalty cards are handed out."""
+        now = self._session.now
+        self._opponents.do_duties(now)
+        for player in self.table.hands:
+            self.table.settle(now, player)
+        self._opponents.do_duties(now)
+        if self._has_moved:
+            self._has_moved, self._stirred_at, self.is_prompted = False, now, False
+            self._hold_bots(self._opponents.thinking_time())
+        self.is_prompted &= self._game.turn == self._learner and not self._game.paused
+        self._end_if_due()
+
+    def _end_if_due(self) -> None:
+        game = self._game
+        if not game.over and self.moves >= MOST_MOVES:
+            self._session.say("That round has gone on long enough.")
+            self._session.apply(events.End(game.now))
+        elif not (game.over or game.player(self._learner).is_playing):
+            self._session.apply(events.End(game.now))

@@ -1,0 +1,107 @@
+"""All that a learner sees and hears of a round. The page and the terminal show nothing else."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from referee.domain import events
+from referee.domain.cards import Card
+from referee.domain.events import NOBODY
+from referee.domain.rulings import Penalty
+from referee.game.announcements import Announcement, Notice
+from referee.game.session import Entry, RoundBegan
+from referee.transcript.wording import describe_move
+
+PROMPT = ("Everyone looks at you.", "It is your move.")
+Kind = Literal[
+    "flip", "play", "back", "draw", "take", "say", "knock", "slap", "penalty", "prompt", "call"
+]
+_KINDS: dict[type, Kind] = {
+    events.Flip: "flip",
+    events.Play: "play",
+    events.TakeBack: "back",
+    events.Draw: "draw",
+    events.Collect: "take",
+    events.Say: "say",
+    events.Knock: "knock",
+    events.Slap: "slap",
+}
+REPLAYED_CARDS = 4  # before a penalty: enough for any run that a shipped rule looks at
+
+
+@dataclass(frozen=True)
+class Happening:
+    at: float
+    kind: Kind  # "call": whatever else the referee has to say
+    player: str
+    text: str  # as a sentence
+    card: Card | None = None
+    words: str = ""
+    aloud: str = ""  # what a voice says of it
+
+
+@dataclass(frozen=True)
+class Sight:
+    """The whole screen at one moment."""
+
+    learner: str
+    round: int
+    pile: Sequence[Card]  # the few that show. The top one is last
+    hand: Sequence[Card]
+    counts: dict[str, int]  # the cards that each player holds, in the order of the seats
+    happenings: Sequence[Happening]
+    is_prompted: bool
+    is_over: bool
+
+
+class Screen:
+    """A subscriber to the session."""
+
+    def __init__(self, learner: str) -> None:
+        self.happenings: list[Happening] = []  # of this round
+        self.watchers: list[Callable[[Happening], None]] = []
+        self._learner, self._culprits = learner, dict[int, str]()
+
+    def __call__(self, entry: Entry) -> None:
+        if isinstance(entry, RoundBegan):
+            self.happenings = []
+        elif isinstance(entry, Penalty):
+            self._culprits[entry.id] = entry.player
+        elif happening := self._shown_as(entry):
+            self.happenings.append(happening)
+            for watcher in self.watchers:
+                watcher(happening)
+
+    def replays(self) -> list[list[Happening]]:
+        """What led up to each of the learner's penalties. Each ends with the penalty."""
+        every, replays = self.happenings, []
+        for end, last in enumerate(every):
+            if last.kind == "penalty" and last.player == self._learner:
+                cards = [n for n in range(end) if every[n].card and every[n + 1].kind != "penalty"]
+                start = min(cards[-REPLAYED_CARDS:], default=0)
+                replays.append([one for one in every[start : end + 1] if one.kind != "take"])
+        return replays
+
+    def _shown_as(self, entry: Entry) -> Happening | None:
+        match entry:
+            case Announcement(at, parts, is_aloud, rulings):
+                aloud = entry.text if is_aloud else ""
+                if rulings:
+                    return Happening(
+                        at, "penalty", self._culprits[rulings[0]], entry.text, aloud=aloud
+                    )
+                return Happening(
+                    at, "prompt" if parts == PROMPT else "call", "", entry.text, aloud=aloud
+                )
+            case Notice(at, text):
+                return Happening(at, "call", "", text)
+            case events.Event(at) if kind := _KINDS.get(type(entry)):
+                player = getattr(entry, "player", "")
+                card = entry.cards[0] if isinstance(entry, events.Play) else None
+                if isinstance(entry, events.Say) and player == NOBODY:  # by the microphone
+                    player, entry = self._learner, replace(entry, player=self._learner)
+                words = getattr(entry, "text", "")
+                aloud = "" if player == self._learner else words
+                card = getattr(entry, "card", card)
+                return Happening(at, kind, player, describe_move(entry), card, words, aloud)
+        return None

@@ -1,0 +1,79 @@
+"""How the inferring learner chooses a move."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+from referee.domain.cards import SUIT_WORDS, Card
+from referee.practice.practice_round import Move
+from referee.practice.screen import Sight
+from referee.simulator.inferring.induction import Evidence, Facts
+from referee.simulator.inferring.memory import A_SUIT, KNOCKS, SLAP, Memory
+
+JUMPS_TO_BELIEVE = 2
+
+
+class InferringLearner:
+    def __init__(self, first: Sight, rng: random.Random) -> None:
+        self._me, self._rng = first.learner, rng
+        self._memory = Memory(first.learner, list(first.counts))
+        self._round, self._seen = 0, 0
+
+    def choose(self, sight: Sight) -> Move | None:
+        memory = self._memory
+        if sight.round != self._round:
+            self._round, self._seen = sight.round, 0
+            memory.begin_round()
+        memory.see(sight.happenings[self._seen :], sight.counts)
+        self._seen = len(sight.happenings)
+        if memory.unanswered and (words := self._acts(memory.unanswered, None, sight).words):
+            return Move(words=words)
+        cards = [card for card in sight.hand if self._seems_allowed(card)]
+        if sight.is_prompted:
+            is_forced = memory.drawer == self._me and self._seems_barred(memory.top_facts)
+            return self._move([] if is_forced or memory.was_refused else cards, sight)
+        if memory.was_refused:
+            return None
+        if memory.jumps >= JUMPS_TO_BELIEVE and not memory.drawer and sight.pile[-1] in cards:
+            return self._move([sight.pile[-1]], sight)
+        if not memory.is_next(self._me):
+            return None
+        wrong = [card for card in sight.hand if card not in cards]
+        return self._move(wrong if memory.wants_to_foul and wrong else cards, sight)
+
+    def _move(self, cards: list[Card], sight: Sight) -> Move:
+        """Plays any of these, or with none draws."""
+        card = self._rng.choice(cards) if cards else None
+        acts = self._acts(self._memory.facts(self._me, card, len(sight.hand) - 1), card, sight)
+        return Move(card, not card, acts.words, acts.knocks, acts.slap)
+
+    def _seems_allowed(self, card: Card) -> bool:
+        memory, facts = self._memory, self._memory.facts(self._me, card)
+        odd = Evidence(memory.odd, memory.odd_refused, memory.allowed & ~memory.odd)
+        fits = memory.matches(card) or memory.occasions.predicts("<odd>", odd, facts)
+        return fits and not self._seems_barred(facts)
+
+    def _seems_barred(self, facts: Facts) -> bool:
+        memory = self._memory
+        return memory.occasions.predicts("<barred>", Evidence(memory.barred, memory.allowed), facts)
+
+    def _acts(self, facts: Facts, card: Card | None, sight: Sight) -> Move:
+        """The words and sounds that seem to be due on this occasion."""
+        suits = Counter(one.suit for one in sight.hand if one.suit and one != card)
+        best_suit = SUIT_WORDS[max(suits, key=suits.__getitem__, default="H")]
+        due, blanks = list(self._due(facts)), self._memory.blanks(card)
+        phrases = (
+            best_suit if wording == A_SUIT else wording.format_map(blanks)
+            for wording in due
+            if not wording.startswith("<") and (card or "{" not in wording)
+        )
+        knocks = max((wording.count(KNOCKS) for wording in due), default=0)
+        return Move(words=", ".join(dict.fromkeys(phrases)), knocks=knocks, slap=SLAP in due)
+
+    def _due(self, facts: Facts) -> Iterator[str]:
+        memory = self._memory
+        for wording in memory.widest_wordings():
+            yes = memory.done[wording]
+            evidence = Evidence(yes, memory.watched & ~yes & ~memory.tried[wording])
+            if memory.occasions.predicts(wording, evidence, facts):
+                yield wording

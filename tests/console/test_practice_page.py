@@ -1,0 +1,95 @@
+"""Practice on a phone, in Chromium and in real time."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.console import console, control, enter, press, section, state
+from tests.support.helpers import PATIENCE, referee, until
+
+SMALL_PHONE = {"width": 390, "height": 720}
+PARTS = (".discards", ".verdict", ".hand, .afterwards", ".say")
+SHORT_ROUNDS = ("--rules", "baltimore", "--bots", 1, "--hand", 3, "--seed", 2)
+# Stands in for the browser's voices, of which a test machine has none.
+A_VOICE = """
+window.spoken = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
+speechSynthesis.speak = (utterance) => { spoken.push(utterance.text); utterance.onend(); };
+null;
+"""
+
+
+def places(page):
+    boxes = [page.locator(part).bounding_box() for part in PARTS]
+    assert all(box["y"] >= 0 and box["y"] + box["height"] <= 720 for box in boxes)
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    return boxes
+
+
+def finish_the_round(page, url):
+    """Plays a matching card when the bot has moved, and looks for any jump in the layout."""
+    before = places(page)
+
+    def is_over_or_my_move():
+        now = state(url)
+        moves = [one for one in now["feed"] if one["kind"] in ("play", "draw")]
+        has_moved = moves and moves[-1]["player"] != "Pat" and not moves[-1].get("refused")
+        return (now["over"] or now["prompted"] or has_moved) and now
+
+    while not (now := until(is_over_or_my_move))["over"]:
+        page.wait_for_timeout(700)
+        top, hand = now["pile"][-1], [held["symbol"] for held in now["hand"]]
+        fitting = [card for card in hand if card[:-1] == top[:-1] or card[-1] == top[-1]]
+        with page.expect_response(lambda reply: '"move"' in (reply.request.post_data or "")):
+            press(page, fitting[0] if fitting else "Draw")
+        assert places(page) == before
+    expect(control(page, "Another round")).to_be_visible()
+    assert places(page) == before
+
+
+def test_a_newcomer_plays_two_rounds_on_a_phone_and_finds_it_all_again(browse, monkeypatch):
+    monkeypatch.setenv("BROWSER", "true")
+    with console("train", "--console", "--name", "Pat", *SHORT_ROUNDS) as (url, _):
+        page = browse(url, SMALL_PHONE)
+        page.evaluate(A_VOICE)
+        expect(page.locator("dialog")).to_contain_text("Nobody may tell you the other rules")
+        press(page, "Play")
+        control(page, "Draw").dblclick()  # out of turn, and once
+        expect(section(page, "The latest ruling")).to_contain_text("Pat: drawing out of turn")
+        assert [one["kind"] for one in state(url)["feed"]].count("draw") == 1
+        enter(page, "Words to say", "<i>hello there")
+        expect(page.locator(".felt .bubble")).to_have_text("<i>hello there")
+        page.locator(".flights .play").wait_for(state="attached", timeout=1000 * PATIENCE)
+        finish_the_round(page, url)
+        assert any("Pat: drawing out of turn" in text for text in page.evaluate("spoken"))
+
+        press(page, re.compile("Replay your penalties"))
+        expect(page.locator(".replay li").last).to_contain_text("Pat: drawing out of turn")
+        press(page, "Close", "Another, with a new secret rule")
+        expect(page.locator("h1")).to_have_text("Pat, round 2")
+        finish_the_round(page, url)
+        press(page, "Notebook")
+        enter(page, "Guess a rule", "nines skip")
+        expect(page.locator(".guess")).to_contain_text(
+            re.compile("it is a nine.*Wrong"), timeout=1000 * PATIENCE
+        )
+        enter(page, "Guess a rule", "no swearing")
+        expect(page.locator(".discoveries li")).to_have_count(1, timeout=1000 * PATIENCE)
+        headline = page.locator(".headline").inner_text()
+        assert re.fullmatch("[1-3] of 4 rules mastered", headline)
+
+    assert f"Pat: {headline}" in referee("progress").stdout
+    with console() as (url, _):
+        page = browse(url, SMALL_PHONE)
+        press(page, "Practise")
+        expect(page.get_by_label("Your name")).to_have_value("Pat")
+        press(page, re.compile("baltimore"), "Start practising")
+        expect(page.locator(".headline")).to_have_text(headline)
+        press(page, "Notebook")
+        expect(page.locator(".discoveries li")).to_have_count(1)
+        expect(page.locator(".curve span")).to_have_count(2)
+        expect(page.locator("dialog")).to_contain_text("You have 1 secret rule")
+        press(page, "Close", "End practice")
+        expect(control(page, "New evening")).to_be_visible()

@@ -1,0 +1,87 @@
+"""The curriculum, and what counts as mastery."""
+
+import random
+import re
+from itertools import pairwise
+
+import pytest
+
+from referee.practice.curriculum import TRY_A_FOUL
+from referee.practice.progress import read_progress
+from referee.rules.learnable import BASICS, learnable
+from referee.rules.loader import load_ruleset
+from referee.simulator.learner import inferring, knowing, naive, play_round
+from referee.transcript.journal import list_sessions
+from tests.support.helpers import referee, refusal
+from tests.support.practice import mastered, opened, play_rounds
+
+CATALINA = load_ruleset("catalina").rules
+
+
+def record_after(lines, rule, player="Cy"):
+    """At a real table, with Ann first."""
+    typed = lines.replace("; ", "\n")
+    referee("play", "--keyboard", "--players", "Ann,Ben,Cy", typed=typed)
+    return read_progress(player, list_sessions()).record(CATALINA[rule])
+
+
+def test_a_learner_who_sees_only_the_screen_masters_a_tradition():
+    tutor = opened("mau-mau")
+    learner = inferring(tutor, random.Random(0))
+    for _ in range(25):
+        play_round(tutor, learner)
+        if mastered(tutor) == set(learnable(tutor.syllabus)):
+            return
+        tutor.next_round()
+    pytest.fail(f"only {mastered(tutor)} were mastered")
+
+
+@pytest.mark.parametrize("rules", ["mau-mau", "catalina"])
+def test_matching_and_waiting_for_prompts_masters_nothing_else(rules):
+    tutor = opened(rules, every_rule=True)
+    play_rounds(tutor, naive(random.Random(0)), 4)
+    assert mastered(tutor) == {"match"}
+
+
+def test_rules_keep_coming_in_and_progress_is_kept():
+    tutor, in_force, calls = opened("catalina"), [], []
+    tutor.screen.watchers.append(lambda happening: calls.append(happening.text))
+    for _ in range(9):
+        in_force.append(set(learnable(tutor.session.round.ruleset)))
+        play_round(tutor, knowing)
+        tutor.next_round()
+    tutor.close()
+    assert in_force[0] == set(BASICS) and in_force[-1] == set(learnable(tutor.syllabus))
+    assert all(earlier <= later for earlier, later in pairwise(in_force))
+    assert any(TRY_A_FOUL in text for text in calls)  # they never slip, so never owe thanks
+    shown = referee("progress").stdout
+    assert f"Pat: {tutor.headline}" in shown and "ace-skips" not in shown
+    revealed = referee("progress", "pat", "--reveal").stdout
+    assert re.search(r"ace-skips +chances: \d+ +slips: 0 +mastered", revealed)
+    assert "has not played" in refusal("progress", "Ada")
+
+
+@pytest.mark.parametrize(
+    ("lines", "player", "record"),
+    [
+        ("1 Ann plays AH; 3 Cy plays 2H", "Cy", [1 / 3]),
+        ("1 Ann plays AH; 9 Cy plays 2H", "Cy", []),  # by then somebody has looked up
+        ("1 Ann plays AH; 3 Cy plays 2H", "Ben", []),  # waiting shows nothing
+        ("1 Ann plays AH; 3 Ben plays 2H", "Ben", [None]),
+        ("1 Ann plays 3H; 3 Ben plays 2H", "Ben", []),  # the rule never applied
+    ],
+)
+def test_a_skip_is_shown_only_by_moving_unprompted(lines, player, record):
+    assert record_after(f"0 flip 5H; {lines}; 15 end", "ace-skips", player) == record
+
+
+def test_a_real_game_counts_towards_progress_and_a_learner_gets_more_time():
+    typed = (
+        "0 flip 5H\n1 Pat plays 5S\n6 Pat says five of spades\n"
+        "7 Ben plays 2S\n7 Ben says two of spades\n8 Pat plays 3S\n15 end"
+    )
+    done = referee(
+        "play", "--keyboard", "--players", "Pat,Ben", "--learner", "pat=kind", typed=typed
+    )
+    assert re.findall(">> (.*)", done.stdout) == ["Pat: something was not said. One card."]
+    assert read_progress("Pat", list_sessions()).record(CATALINA["name-spades"]) == [0.1, None]
