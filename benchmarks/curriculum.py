@@ -30,7 +30,7 @@ LEARNERS: dict[str, Callable[[Tutor, random.Random], Learner]] = {
     INFERRING: inferring,
     "naive": lambda _, rng: naive(rng),
     EVERY_RULE: lambda _, rng: naive(rng),
-    "naive, moving after 4 s of silence": lambda _, rng: naive(rng, patience=4),
+    "naive, moving after 3.3 s of silence": lambda _, rng: naive(rng, patience=3.3),
 }
 
 

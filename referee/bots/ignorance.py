@@ -18,6 +18,7 @@ from referee.rules.learnable import BASICS, MATCH, TURN_ORDER
 
 # How likely somebody who does not know a rule is to get it right anyway.
 UNLIKELY = 0.1  # the least that is ever assumed
+ON_SILENCE = 0.5  # for one who moves whenever nobody else does
 MATCHES_BY_CHANCE = 0.4  # for a card from a hand that nobody has seen
 Choice = Card | None  # None: to draw
 
@@ -109,7 +110,7 @@ class Ignorance:
         expected: set[Choice],
     ) -> float:
         if choice not in expected and not unaware.is_to_move:
-            return 1 / len(self._game.still_in)
+            return ON_SILENCE
         top = self._game.top_card
         held: Sequence[Choice] = hand or [choice]
         obvious = [card for card in held if card and follows(card, top)]

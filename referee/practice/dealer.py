@@ -21,9 +21,10 @@ from referee.rules.situation import MoveView, view_of
 REMEMBERED = 6  # cards at the top of the pile, which stay there
 USEFUL_SHARE = 0.6  # of the learner's cards, which can set off a rule that they are learning
 MOST_COPIES = 4  # of a rank. The learner is given half at most, as the bots need the others
+STACKED_JUMPS = 0.3
 TALLEST_STACK = 2  # cards that add to one forced draw
 # What a bot's card is worth, for each rule being learnt that it brings into play.
-AN_EXAMPLE, A_TRAP, A_CHANCE = 1.0, 2.0, 4.0
+AN_EXAMPLE, A_HINT, A_CHANCE = 1.0, 2.0, 4.0
 A_CARD_TO_FOLLOW = 0.5  # for the learner, whatever the rules
 A_FORCED_DRAW = -0.25  # for each card that its victim holds already
 WHIM = 0.8  # the most that luck adds, so that the bots are not predictable
@@ -44,6 +45,7 @@ class Dealer:
         ranks = Counter(card.rank for card in table.stock)
         self._copies = {rank: min(copies, MOST_COPIES) for rank, copies in ranks.items()}
         self._dealt = Counter[str]()  # cards given to the learner for each rule
+        self._turns_given = Counter[str]()  # to the learner by each rule, less those taken away
         table.pick = self._pick
 
     def card_for(self, bot: str) -> Card | None:
@@ -56,7 +58,15 @@ class Dealer:
         best = max(worth, key=lambda card: worth[card] + WHIM * table.rng.random(), default=None)
         if best:
             self._put(best, table.hands[bot])
+            self._count_the_turn(bot, best)
         return best
+
+    def offer_a_jump(self, bot: str) -> None:
+        """Now and then, while the learner has that to learn, the bot gets a card to jump in with."""
+        table = self._table
+        if any(c.does.jump_in for c in self._clauses) and table.rng.random() < STACKED_JUMPS:
+            for card in [card for card in self._hidden() if table.is_legal(bot, card)][:1]:
+                self._put(card, table.hands[bot])
 
     def _worth(self, game: Round, bot: str, card: Card, looks_ahead: bool = True) -> float:
         after = game.fork()
@@ -68,16 +78,31 @@ class Dealer:
         for clause in self._clauses:
             if clause.does.answers:  # it shows only against a forced draw
                 is_an_answer = clause.rule in fired and game.player(bot).must_draw
-                worth += A_TRAP * is_forced + A_CHANCE * is_an_answer
+                worth += A_HINT * is_forced + A_CHANCE * is_an_answer
             elif clause.rule in fired:
-                is_telling = clause.changes_the_turn or clause.does.call_suit
-                value = (A_CHANCE if seat.is_to_move else A_TRAP) if is_telling else AN_EXAMPLE
-                worth += value * self._need([clause.rule])
+                worth += self._value_of(clause, game.player(bot), seat) * self._need([clause.rule])
         if looks_ahead and self._looks_back and not seat.is_to_move and not after.over:
             follow_ups = self._follow_ups(card, after.player(after.turn))
             worths = (self._worth(after, after.turn, one, False) for one in follow_ups)
             worth += max(worths, default=0) / 2
         return worth
+
+    def _value_of(self, clause: ActiveClause, bot: PlayerView, seat: PlayerView) -> float:
+        """`bot` is about to set the clause off, and `seat` is the learner's afterwards."""
+        if not (clause.changes_the_turn or clause.does.call_suit):
+            return AN_EXAMPLE
+        was_next = bot.next_player == self._learner
+        if seat.is_to_move and not was_next and self._turns_given[clause.rule] > 0:
+            return -A_CHANCE  # or moving whenever nobody else does would pass for knowing the rule
+        return A_CHANCE if seat.is_to_move or (was_next and clause.changes_the_turn) else A_HINT
+
+    def _count_the_turn(self, bot: str, card: Card) -> None:
+        game = self._table.game
+        after = game.fork()
+        after.apply(events.Play(game.now, bot, (card,)))
+        was_next = game.player(bot).next_player == self._learner
+        for rule in after.times_fired - game.times_fired:
+            self._turns_given[rule] += (after.turn == self._learner) - was_next
 
     def _chances_for(self, seat: PlayerView, top: Card) -> float:
         """What the learner could show on this card: by playing one, or by holding one back."""

@@ -5,11 +5,12 @@ from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
 from referee.engine.duties import Duty
 from referee.practice.dealer import Dealer
+from referee.transcript.attempts import GIVEN_AWAY_AFTER
 
 THINKING = (2.0, 3.2)  # seconds
 AFTER_A_DRAW = 1.2
 # If bots always moved briskly, a silence would tell the learner whose turn it is.
-HESITATION = (4.8, 5.8)
+HESITATION = (GIVEN_AWAY_AFTER, 5.8)
 FOUL_RATE = 0.09  # the share of a bot's turns on which it fouls on purpose
 JUMP_RATE = 0.5
 DRAW_RATE = 0.6  # when the cards that it was really dealt do not fit
@@ -89,9 +90,10 @@ class Opponents:
     def _jump_in(self, at: float) -> bool:
         table = self._table
         for name in (name for name in self._bots if name != table.game.turn):
-            is_free = name in table.game.still_in and len(table.hands[name]) > 1
-            if is_free and (cards := table.legal_cards(name)) and table.rng.random() < JUMP_RATE:
-                return table.play(at, name, cards[0])
+            if name in table.game.still_in and len(table.hands[name]) > 1:
+                self._dealer.offer_a_jump(name)
+                if (cards := table.legal_cards(name)) and table.rng.random() < JUMP_RATE:
+                    return table.play(at, name, cards[0])
         return False
 
     def _foul_before_moving(self, bot: Bot, at: float) -> None:

@@ -18,11 +18,12 @@ from referee.practice.opponents import Opponents
 from referee.practice.screen import PROMPT
 from referee.rules.vocabulary import vocabulary_of
 from referee.speech.phrase_check import Verdict, best_words, check_phrase
-from referee.transcript.attempts import PROMPTED_AFTER, AttemptLog, Tally
+from referee.transcript.attempts import AttemptLog, Tally
 from referee.transcript.stored_rules import identity
 
 MOST_MOVES = 150  # cards laid or drawn, allowed or not
 AFTER_A_PENALTY, AFTER_WORDS, AFTER_A_PAUSE = 3.0, 1.2, 5.0  # seconds before play goes on
+PROMPTED_AFTER = 6.0
 LONGEST_WAIT = 10.0  # for somebody's duty
 
 

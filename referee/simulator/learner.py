@@ -18,8 +18,10 @@ def play_round(tutor: Tutor, learner: Learner, thinks_for: float = 1.5) -> None:
     """The learner looks, takes time to think, and moves if they still want to."""
     practice = tutor.round
     while not practice.is_over:
+        before = len(tutor.screen.happenings)
         if not learner(tutor):
-            practice.wait()
+            if len(tutor.screen.happenings) == before:
+                practice.wait()
             continue
         practice.pass_time(thinks_for)
         if not practice.is_over and (move := learner(tutor)):
@@ -66,7 +68,7 @@ def naive(rng: random.Random, patience: float | None = None) -> Learner:
             return None
         if patience and not practice.is_prompted:
             before = len(seen)
-            practice.pass_time(patience)
+            practice.pass_time(max(0, seen[-1].at + patience - tutor.session.now))
             if len(seen) > before or practice.is_over:
                 return None
         elif not practice.is_prompted:

@@ -13,7 +13,7 @@ from referee.rules.bans import without
 from referee.transcript.archive import PastRound
 
 MOST_LUCK = 0.5  # a choice that is right by luck more often than this shows nothing
-PROMPTED_AFTER = 6.0  # seconds. At a real table too, by then somebody has looked up
+GIVEN_AWAY_AFTER = 5.0  # seconds of silence, which tell anybody whose turn it is
 LATE = 10.0  # seconds for which a phrase is late, and not undue
 
 Attempt = float | None  # how likely it was to be right by luck, or None for a slip
@@ -83,7 +83,7 @@ class AttemptLog:
         is_in_play = game.started and not game.paused
         if is_in_play and player in self._people and game.player(player).is_playing:
             signs = self._ignorance.signs(player, card, self._hands.get(at))
-            is_slow = at - game.moved_at >= PROMPTED_AFTER
+            is_slow = at - game.moved_at >= GIVEN_AWAY_AFTER
             self._moves.append(_Move(at, player, game.plays, is_slow, signs))
 
     def _note_duties(self) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 Facts = tuple[str, ...]  # the likeliest to matter come first, and win a tie
-COST_OF_A_FACT = 0.3  # in occasions explained
+COST_OF_A_FACT, COST_OF_AN_EXCEPTION = 0.3, 1.6  # in occasions explained
 MOST_EXCEPTIONS = 2
 
 
@@ -91,7 +91,7 @@ class Occasions:
         first = (yes & -yes).bit_length() - 1
         since = max((start for start in self._round_starts if start <= first), default=0)
         no, unlikely = (met & evidence.no) >> since, (met & evidence.unlikely) >> since
-        cost = COST_OF_A_FACT * (len(condition.needs) + 2 * len(condition.unless))
+        cost = COST_OF_A_FACT * len(condition.needs) + COST_OF_AN_EXCEPTION * len(condition.unless)
         return yes.bit_count() - 1.5 * no.bit_count() - unlikely.bit_count() / 3 - cost
 
     def _meeting(self, condition: Condition) -> int:

@@ -11,6 +11,7 @@ from referee.simulator.inferring.induction import Evidence, Facts
 from referee.simulator.inferring.memory import A_SUIT, KNOCKS, SLAP, Memory
 
 JUMPS_TO_BELIEVE = 2
+LONGEST_DRAW = 8  # cards, after which they try playing one
 
 
 class InferringLearner:
@@ -30,8 +31,7 @@ class InferringLearner:
             return Move(words=words)
         cards = [card for card in sight.hand if self._seems_allowed(card)]
         if sight.is_prompted:
-            is_forced = memory.drawer == self._me and self._seems_barred(memory.top_facts)
-            return self._move([] if is_forced or memory.was_refused else cards, sight)
+            return self._move([] if memory.was_refused else cards, sight)
         if memory.was_refused:
             return None
         if memory.jumps >= JUMPS_TO_BELIEVE and not memory.drawer and sight.pile[-1] in cards:
@@ -51,11 +51,10 @@ class InferringLearner:
         memory, facts = self._memory, self._memory.facts(self._me, card)
         odd = Evidence(memory.odd, memory.odd_refused, memory.allowed & ~memory.odd)
         fits = memory.matches(card) or memory.occasions.predicts("<odd>", odd, facts)
-        return fits and not self._seems_barred(facts)
-
-    def _seems_barred(self, facts: Facts) -> bool:
-        memory = self._memory
-        return memory.occasions.predicts("<barred>", Evidence(memory.barred, memory.allowed), facts)
+        if memory.drawer == self._me and memory.draws < LONGEST_DRAW:  # it may be forced
+            facts += memory.top_facts
+        barred = Evidence(memory.barred, memory.allowed)
+        return fits and not memory.occasions.predicts("<barred>", barred, facts)
 
     def _acts(self, facts: Facts, card: Card | None, sight: Sight) -> Move:
         """The words and sounds that seem to be due on this occasion."""
