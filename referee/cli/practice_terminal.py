@@ -55,17 +55,18 @@ class PracticeTerminal:
 
     async def _play_by_the_clock(self) -> None:
         typing = PromptSession[str](self._prompt, refresh_interval=0.2, erase_when_done=True)
-        typing.default_buffer.on_text_insert += lambda _: self._game.wait_for_typing()
         with patch_stdout():
             async with asyncio.TaskGroup() as tasks:
-                clock = tasks.create_task(self._run_the_clock())
+                clock = tasks.create_task(self._run_the_clock(typing))
                 with contextlib.suppress(EOFError, KeyboardInterrupt):
                     while (line := (await typing.prompt_async()).strip()).lower() not in _QUIT:
                         self._take(line)
                 clock.cancel()
 
-    async def _run_the_clock(self) -> None:
+    async def _run_the_clock(self, typing: PromptSession[str]) -> None:
         while True:
+            if typing.default_buffer.text:
+                self._game.wait_for_typing()
             if not self._is_reading:
                 self._game.watch()
             self._game.keep_up()
@@ -102,12 +103,15 @@ class PracticeTerminal:
             case ["guess", *_]:
                 guess = judge(line.split(None, 1)[1], self._tutor.session.round.ruleset)
                 self._tutor.note_down(guess)
-                return f"I read that as: {guess.reading}\n{guess.verdict}"
+                return f"I read that as: {guess.reading}\n" * bool(guess.reading) + guess.verdict
             case ["notebook"]:
                 found = (f"{one.date}  {one.reading}" for one in self._tutor.course.notebook)
                 return "\n".join(found) or "Your notebook is empty. A right guess goes in it."
             case ["replay"]:
-                replays = ("\n".join(map(_line, one)) for one in self._tutor.screen.replays())
+                replays = (
+                    "\n".join([f"Penalty {number}:", *map(_line, replay)])
+                    for number, replay in enumerate(self._tutor.screen.replays(), 1)
+                )
                 return "\n\n".join(replays) or "You have had no penalty this round."
             case ["reveal"]:
                 return "\n".join(self._tutor.give_up_secrets()) or "You have no secret rule."
@@ -128,7 +132,7 @@ class PracticeTerminal:
 
 
 def _line(happening: Happening) -> str:
-    is_the_referee = happening.kind in ("penalty", "prompt", "call")
+    is_the_referee = happening.kind in ("penalty", "prompt", "call", "notice")
     return f">> {happening.text}" if is_the_referee else happening.text
 
 

@@ -77,7 +77,8 @@ def train(
         return
     with contextlib.closing(practice_game):
         PracticeTerminal(practice_game).run()
-    print(f"\n{practice_game.tutor.headline}. See more with: referee progress {shlex.quote(name)}")
+    command = shlex.join(["referee", "progress", name, *(["--session", str(out)] if out else [])])
+    print(f"\n{practice_game.tutor.headline}. See more with: {command}")
 
 
 def progress(
@@ -93,7 +94,8 @@ def progress(
     learned = read_progress(name, folders)
     if not (ruleset := learned.syllabus):
         raise RefereeError(
-            f"{name} has not played yet. Give your name, or start with referee train."
+            f"{name} has not played yet, except perhaps in a video. "
+            "Give your name, or start with referee train."
         )
     print(printable(f"{learned.player}: {learned.headline(ruleset)}."), *_curve(learned), sep="\n")
     for rule in learnable(ruleset) if reveal else []:

@@ -85,11 +85,11 @@ def plural(count: int, noun: str) -> str:
     return f"{spell(count)} {noun}{'' if count == 1 else 's'}"
 
 
-def holds_mistyped(words: Words, form: Words) -> bool:
-    """Whether the words hold the phrase with one typo. In a short phrase that is another word."""
+def nearly_holds(words: Words, form: Words) -> bool:
+    """Whether the words hold the phrase with one typo at most. In a short phrase, with none."""
     phrase = " ".join(form)
     stretches = (" ".join(words[at : at + len(form)]) for at in range(len(words)))
-    return len(phrase) > SHORT_PHRASE and any(OSA.distance(one, phrase) == 1 for one in stretches)
+    return any(OSA.distance(one, phrase) <= (len(phrase) > SHORT_PHRASE) for one in stretches)
 
 
 def rule_id(text: str) -> str:

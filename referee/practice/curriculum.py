@@ -11,7 +11,7 @@ from referee.rules.schema import Rule
 
 CARD_PLACES = 2  # for new rules that a card sets off
 RARE_PLACES = 1  # for those that wait for a penalty, or the end of a hand
-USUAL_ROUNDS, MOST_ROUNDS = 2, 3  # for which a rule holds a place: the second if it is still missed
+USUAL_ROUNDS, ROUNDS_IF_SLIPPING = 2, 3  # for which a rule holds a place
 NEWS = "Something is new this round."
 TRY_A_FOUL = "Some things show only when you slip. Try a foul on purpose."
 
@@ -57,5 +57,5 @@ def _needs_a_foul(rule: Rule, progress: Progress) -> bool:
 
 
 def _holds_a_place(rule: Rule, progress: Progress) -> bool:
-    rounds = list(islice(progress.lessons(rule), MOST_ROUNDS))
-    return len(rounds) < (MOST_ROUNDS if rounds and None in rounds[0] else USUAL_ROUNDS)
+    rounds = list(islice(progress.lessons(rule), ROUNDS_IF_SLIPPING))
+    return len(rounds) < (ROUNDS_IF_SLIPPING if rounds and None in rounds[0] else USUAL_ROUNDS)

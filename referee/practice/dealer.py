@@ -23,11 +23,11 @@ USEFUL_SHARE = 0.6  # of the learner's cards, which can set off a rule that they
 MOST_COPIES = 4  # of a rank. The learner is given half at most, as the bots need the others
 STACKED_JUMPS = 0.3
 TALLEST_STACK = 2  # cards that add to one forced draw
-# What a bot's card is worth, for each rule being learnt that it brings into play.
-AN_EXAMPLE, A_HINT, A_CHANCE = 1.0, 2.0, 4.0
-A_CARD_TO_FOLLOW = 0.5  # for the learner, whatever the rules
-A_FORCED_DRAW = -0.25  # for each card that its victim holds already
-WHIM = 0.8  # the most that luck adds, so that the bots are not predictable
+# What a bot's card is worth, for each rule being learnt that it shows or tests.
+EXAMPLE_VALUE, TURN_EXAMPLE_VALUE, TEST_VALUE = 1.0, 2.0, 4.0
+PLAYABLE_VALUE = 0.5  # for the learner, whatever the rules
+FORCED_DRAW_VALUE = -0.25  # for each card that its victim holds already
+RANDOM_VALUE = 0.8  # the most that luck adds, so that the bots are not predictable
 
 
 class Dealer:
@@ -55,14 +55,16 @@ class Dealer:
         if not candidates or table.game.player(bot).situation().stack >= TALLEST_STACK:
             candidates = [card for card in candidates if not table.game.player(bot).must_draw]
         worth = {card: self._worth(table.game, bot, card) for card in candidates}
-        best = max(worth, key=lambda card: worth[card] + WHIM * table.rng.random(), default=None)
+        best = max(
+            worth, key=lambda card: worth[card] + RANDOM_VALUE * table.rng.random(), default=None
+        )
         if best:
             self._put(best, table.hands[bot])
             self._count_the_turn(bot, best)
         return best
 
     def offer_a_jump(self, bot: str) -> None:
-        """Now and then, while the learner has that to learn, the bot gets a card to jump in with."""
+        """Now and then, while that is being learnt, the bot gets a card to jump in with."""
         table = self._table
         if any(c.does.jump_in for c in self._clauses) and table.rng.random() < STACKED_JUMPS:
             for card in [card for card in self._hidden() if table.is_legal(bot, card)][:1]:
@@ -74,11 +76,11 @@ class Dealer:
         fired, seat = after.times_fired - game.times_fired, after.player(self._learner)
         is_forced = not after.over and after.player(after.turn).must_draw
         worth = self._chances_for(seat, card)
-        worth += A_FORCED_DRAW * is_forced * len(self._table.hands[after.turn])
+        worth += FORCED_DRAW_VALUE * is_forced * len(self._table.hands[after.turn])
         for clause in self._clauses:
             if clause.does.answers:  # it shows only against a forced draw
                 is_an_answer = clause.rule in fired and game.player(bot).must_draw
-                worth += A_HINT * is_forced + A_CHANCE * is_an_answer
+                worth += TURN_EXAMPLE_VALUE * is_forced + TEST_VALUE * is_an_answer
             elif clause.rule in fired:
                 worth += self._value_of(clause, game.player(bot), seat) * self._need([clause.rule])
         if looks_ahead and self._looks_back and not seat.is_to_move and not after.over:
@@ -90,11 +92,17 @@ class Dealer:
     def _value_of(self, clause: ActiveClause, bot: PlayerView, seat: PlayerView) -> float:
         """`bot` is about to set the clause off, and `seat` is the learner's afterwards."""
         if not (clause.changes_the_turn or clause.does.call_suit):
-            return AN_EXAMPLE
+            return EXAMPLE_VALUE
         was_next = bot.next_player == self._learner
         if seat.is_to_move and not was_next and self._turns_given[clause.rule] > 0:
-            return -A_CHANCE  # or moving whenever nobody else does would pass for knowing the rule
-        return A_CHANCE if seat.is_to_move or (was_next and clause.changes_the_turn) else A_HINT
+            return (
+                -TEST_VALUE
+            )  # or moving whenever nobody else does would pass for knowing the rule
+        return (
+            TEST_VALUE
+            if seat.is_to_move or (was_next and clause.changes_the_turn)
+            else TURN_EXAMPLE_VALUE
+        )
 
     def _count_the_turn(self, bot: str, card: Card) -> None:
         game = self._table.game
@@ -109,11 +117,11 @@ class Dealer:
         hand = list(dict.fromkeys(self._table.hands[self._learner]))
         playable = [card for card in hand if seat.may_play(card)]
         needs = [self._need(self._shown_by(seat, card, top)) for card in playable]
-        worth = A_CHANCE * fmean(needs) + A_CARD_TO_FOLLOW * seat.is_to_move if needs else 0.0
+        worth = TEST_VALUE * fmean(needs) + PLAYABLE_VALUE * seat.is_to_move if needs else 0.0
         if seat.is_to_move and not seat.must_draw:
             tempting = (card for card in hand if card not in playable and follows(card, top))
             clauses = (clause for card in tempting for clause in seat.clauses_for(card))
-            worth += A_CHANCE * any(c.does.refuse and c.rule in self._focus for c in clauses)
+            worth += TEST_VALUE * any(c.does.refuse and c.rule in self._focus for c in clauses)
         return worth
 
     def _follow_ups(self, card: Card, seat: PlayerView) -> list[Card]:

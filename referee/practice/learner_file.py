@@ -2,6 +2,8 @@
 
 import datetime
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, Self
 
@@ -50,6 +52,14 @@ class LearnerFile(BaseModel):
     def save(self) -> None:
         text = self.model_dump_json(indent=2, by_alias=True, exclude_defaults=True)
         files.write_atomically(_file_of(self.name), text)
+
+
+@contextmanager
+def changing_course(name: str, key: str) -> Iterator[Course]:
+    """It is read afresh, since another practice may have written to the file."""
+    file = LearnerFile.of(name)
+    yield file.courses.setdefault(key, Course())
+    file.save()
 
 
 def last_learner() -> str:

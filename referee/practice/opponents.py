@@ -16,7 +16,7 @@ JUMP_RATE = 0.5
 DRAW_RATE = 0.6  # when the cards that it was really dealt do not fit
 PATIENT_SHARE, PATIENT_PLAYS = 0.7, 50  # in such rounds no bot goes out before so many plays
 # Each is harmless in one tradition and a foul in another.
-REMARKS = ("Whose turn is it?", "Damn.", "I love a game of Mao.", "Nice one.")
+REMARKS = ("Whose turn is it?", "Damn", "I love a game of Mao", "Nice one")
 
 
 class Opponents:
@@ -25,6 +25,7 @@ class Opponents:
         self._bots = {name: Bot(table, name, ", ") for name in table.hands if name != learner}
         clauses = (clause for clause in table.game.ruleset.clauses if clause.rule in focus)
         self._turning = {clause.rule for clause in clauses if clause.changes_the_turn}
+        self._may_remark = bool(focus)  # the first lesson has no bans, so a remark would mislead
         self._is_patient = table.rng.random() < PATIENT_SHARE
         self._fired = table.game.times_fired
         self._forgotten: Duty | None = None
@@ -100,5 +101,5 @@ class Opponents:
         table = self._table
         if table.rng.random() < 0.5 and not bot.seat.must_draw and bot.play_a_wrong_card(at):
             table.apply(events.TakeBack(at))
-        else:
+        elif self._may_remark:
             table.apply(events.Say(at, bot.name, table.rng.choice(REMARKS)))

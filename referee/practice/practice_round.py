@@ -9,13 +9,13 @@ from referee.domain import events
 from referee.domain.cards import Card
 from referee.domain.observations import Heard
 from referee.domain.rulings import Penalty, Ruling
-from referee.domain.words import Words, contains, holds_mistyped, to_words
+from referee.domain.words import Words, contains, nearly_holds, to_words
 from referee.engine.duties import Duty
 from referee.errors import RefereeError
 from referee.game.fast_forward import STEP
 from referee.game.session import HAND, Entry, Note, Session
 from referee.practice.opponents import Opponents
-from referee.practice.screen import PROMPT
+from referee.practice.screen import PASSED, PROMPT
 from referee.rules.vocabulary import vocabulary_of
 from referee.speech.phrase_check import Verdict, best_words, check_phrase
 from referee.transcript.attempts import AttemptLog, Tally
@@ -46,7 +46,7 @@ class PracticeRound:
     ) -> None:
         self._session, self._game, self._learner = session, session.round, learner
         self.table = VirtualTable(self._game, rng, self._apply)
-        self.moves = 0
+        self._moved_at: list[float] = []
         self.is_prompted = False
         self._opponents = Opponents(self.table, learner, focus)
         self._hands: dict[float, list[Card]] = {}
@@ -54,17 +54,23 @@ class PracticeRound:
         self._identities = {name: identity(rule) for name, rule in self._game.ruleset.rules.items()}
         self._typed: list[tuple[float, Words]] = []
         self._heard: list[Heard] = []
-        self._stirred_at = self._bots_ready_at = session.now  # by a move or a penalty
+        self._quiet_since = session.now  # the latest move, pass or penalty
+        self._bots_ready_at = session.now
         self._has_moved = True
 
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, events.Event):
             self._attempts.see(entry)
         if isinstance(entry, events.Play | events.Draw | events.CannotDraw):
-            self.moves, self._has_moved = self.moves + 1, True
+            self._moved_at.append(entry.at)
+            self._has_moved = True
         elif isinstance(entry, Penalty):
-            self._stirred_at, self.is_prompted = entry.at, False
+            self._quiet_since, self.is_prompted = entry.at, False
             self._hold_bots(AFTER_A_PENALTY)
+
+    @property
+    def moves(self) -> int:
+        return len(self._moved_at)
 
     @property
     def hand(self) -> list[Card]:
@@ -100,6 +106,10 @@ class PracticeRound:
         if move.card and move.card not in self.hand:
             raise RefereeError(f"You do not hold {move.card.symbol}. Choose a card from your hand.")
         at, me, apply = self._soon(), self._learner, self._session.apply
+        if move.draw and (seat := self._game.player(me)).has_drawn:
+            apply(events.SetTurn(at, seat.passes_to))
+            self._announce_a_pass()
+            move = replace(move, draw=False)
         if move.card or move.draw:
             self._hands[at] = self.hand
             self._session.publish(Note(at, HAND, {"cards": list(map(str, self.hand))}))
@@ -136,8 +146,8 @@ class PracticeRound:
 
     def wait(self) -> None:
         """Until somebody moves, is penalised or is prompted."""
-        before = self._stirred_at, self.is_prompted
-        while before == (self._stirred_at, self.is_prompted):
+        before = self._quiet_since, self.is_prompted
+        while before == (self._quiet_since, self.is_prompted):
             if (moment := self._next_moment()) is None:
                 return
             self._go_on_to(moment)
@@ -174,37 +184,48 @@ class PracticeRound:
         elif self.is_prompted or (seat.has_drawn and self.table.legal_cards(self._learner)):
             return None
         else:
-            moment = self._bots_ready_at if seat.has_drawn else self._stirred_at + PROMPTED_AFTER
-        return max(moment, self._stirred_at + LONGEST_WAIT) if game.open_duties() else moment
+            moment = self._bots_ready_at if seat.has_drawn else self._quiet_since + PROMPTED_AFTER
+        return max(moment, self._quiet_since + LONGEST_WAIT) if game.open_duties() else moment
 
     def _go_on_to(self, moment: float) -> None:
         game, session = self._game, self._session
         for duty in self.own_duties:
             if game.closes_at(duty) < moment and self._may_have_been_said(duty):
                 session.apply(events.Waive(session.now, duty.player, duty.clause.rule))
+        seat = game.player(self._learner)
+        could_play_on = seat.has_drawn and self.table.legal_cards(self._learner)
         session.advance(moment)
+        if could_play_on and not seat.has_drawn:
+            self._announce_a_pass()
         self._follow_up()
         if game.over or (due := self._table_goes_on_at()) is None or round(due, 6) > moment:
             return
         if game.paused:
             session.apply(events.Resume(moment))
-            self._stirred_at, self.is_prompted = moment, False
+            self._quiet_since, self.is_prompted = moment, False
         elif game.turn != self._learner:
             self._opponents.move(moment)
             self._hold_bots(AFTER_WORDS)
-        elif (until := game.player(self._learner).may_play_on_until) is not None:
+        elif (until := seat.may_play_on_until) is not None:
             session.advance(until + STEP)  # they have drawn, and there is nothing to wait for
         else:
             self.is_prompted = True
             session.say(*PROMPT)
         self._follow_up()
 
+    def _announce_a_pass(self) -> None:
+        self._session.say(PASSED)
+        self._quiet_since = self._session.now
+        self._hold_bots(AFTER_A_PENALTY)
+
     def _may_have_been_said(self, duty: Duty) -> bool:
-        typed = [words for at, words in self._typed if at >= duty.opens]
-        heard = [one for one in self._heard if one.at >= duty.opens]
-        is_mistyped = any(holds_mistyped(words, form) for words in typed for form in duty.forms)
+        """Mistyped, unclear, or said early by a learner who then took long to find the card."""
+        since = min(duty.opens, max((at for at in self._moved_at if at < duty.set_at), default=0))
+        typed = [words for at, words in self._typed if at > since]
+        heard = [one for one in self._heard if one.at > since]
+        is_typed = any(nearly_holds(words, form) for words in typed for form in duty.forms)
         is_unclear = bool(heard) and check_phrase(duty.forms, heard) is not Verdict.NOT_SAID
-        return duty.spoken and (is_mistyped or is_unclear)
+        return duty.spoken and (is_typed or is_unclear)
 
     def _follow_up(self) -> None:
         """After anything: the bots say their part, and penalty cards are handed out."""
@@ -214,7 +235,7 @@ class PracticeRound:
             self.table.settle(now, player)
         self._opponents.do_duties(now)
         if self._has_moved:
-            self._has_moved, self._stirred_at, self.is_prompted = False, now, False
+            self._has_moved, self._quiet_since, self.is_prompted = False, now, False
             self._hold_bots(self._opponents.thinking_time())
         self.is_prompted &= self._game.turn == self._learner and not self._game.paused
         self._end_if_due()

@@ -37,7 +37,9 @@ class Progress:
     @property
     def curve(self) -> list[float]:
         """For each of the latest rounds, the share of chances kept. The oldest comes first."""
-        shares = (tally.share_kept for tally in self._latest_first(self._sessions))
+        shares = (
+            tally.share_kept for tally in self._latest_first(self._sessions) if tally.attempts
+        )
         return list(islice(shares, CURVE_LENGTH))[::-1]
 
     def record(self, rule: Rule) -> list[Attempt]:
@@ -75,12 +77,12 @@ class Progress:
         return (tally.attempts.get(key, []) for tally in tallies if key in tally.in_force)
 
     def _latest_first(self, folders: Iterable[Path]) -> Iterator[Tally]:
-        """A round that was dealt and left has no attempts, and is passed over."""
-        yield from (tally for tally in reversed(self.today) if tally.attempts)
+        """A round that was dealt and left is passed over."""
+        yield from (tally for tally in reversed(self.today) if tally.has_moved)
         for folder in reversed(list(folders)):
             if folder not in self._tallies:
                 self._tallies[folder] = self._read_tallies(folder)
-            yield from (tally for tally in reversed(self._tallies[folder]) if tally.attempts)
+            yield from (tally for tally in reversed(self._tallies[folder]) if tally.has_moved)
 
     def _read_tallies(self, folder: Path) -> list[Tally]:
         try:

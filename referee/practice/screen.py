@@ -13,8 +13,20 @@ from referee.game.session import Entry, RoundBegan
 from referee.transcript.wording import describe_move
 
 PROMPT = ("Everyone looks at you.", "It is your move.")
+PASSED = "Your turn has passed."
 Kind = Literal[
-    "flip", "play", "back", "draw", "take", "say", "knock", "slap", "penalty", "prompt", "call"
+    "flip",
+    "play",
+    "back",
+    "draw",
+    "take",
+    "say",
+    "knock",
+    "slap",
+    "penalty",
+    "prompt",
+    "call",
+    "notice",
 ]
 _KINDS: dict[type, Kind] = {
     events.Flip: "flip",
@@ -32,7 +44,7 @@ REPLAYED_CARDS = 4  # before a penalty: enough for any run that a shipped rule l
 @dataclass(frozen=True)
 class Happening:
     at: float
-    kind: Kind  # "call": whatever else the referee has to say
+    kind: Kind  # "call": whatever else the referee has to say aloud
     player: str
     text: str  # as a sentence
     card: Card | None = None
@@ -79,7 +91,9 @@ class Screen:
             if last.kind == "penalty" and last.player == self._learner:
                 cards = [n for n in range(end) if every[n].card and every[n + 1].kind != "penalty"]
                 start = min(cards[-REPLAYED_CARDS:], default=0)
-                replays.append([one for one in every[start : end + 1] if one.kind != "take"])
+                replays.append(
+                    [one for one in every[start : end + 1] if one.kind not in ("take", "notice")]
+                )
         return replays
 
     def _shown_as(self, entry: Entry) -> Happening | None:
@@ -94,7 +108,7 @@ class Screen:
                     at, "prompt" if parts == PROMPT else "call", "", entry.text, aloud=aloud
                 )
             case Notice(at, text):
-                return Happening(at, "call", "", text)
+                return Happening(at, "notice", "", text)
             case events.Event(at) if kind := _KINDS.get(type(entry)):
                 player = getattr(entry, "player", "")
                 card = entry.cards[0] if isinstance(entry, events.Play) else None

@@ -2,7 +2,6 @@
 
 import datetime
 import random
-from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.bots.rule_inventor import MOST_RULES, invent_rule
@@ -11,10 +10,10 @@ from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.group import group_id
 from referee.game.plan import Plan
-from referee.game.session import SYLLABUS, Entry, Note, Subscriber
+from referee.game.session import SYLLABUS, Entry, Note
 from referee.practice.curriculum import next_lesson
 from referee.practice.guessing import Guess
-from referee.practice.learner_file import Course, Discovery, LearnerFile
+from referee.practice.learner_file import Course, Discovery, changing_course
 from referee.practice.practice_round import PracticeRound
 from referee.practice.progress import Progress, read_progress
 from referee.practice.screen import Screen, Sight
@@ -43,15 +42,15 @@ class Tutor:
             replace(plan, group=None, secret_rules=0).with_leeway(0)
         )
         self.session, self.screen = self.stored_session.session, Screen(self.learner)
-        self._file = LearnerFile.of(self.learner)
-        key = f"group {group_id(plan.group.name)}" if plan.group else plan.ruleset.customs.name
-        self.course = self._file.courses.setdefault(key, Course())
+        self._key = (
+            f"group {group_id(plan.group.name)}" if plan.group else plan.ruleset.customs.name
+        )
+        self._secrets_wanted = plan.secret_rules
         if not 0 <= plan.secret_rules <= MOST_RULES:
             raise RefereeError(f"There can be 0 to {MOST_RULES} secret rules. Ask for fewer.")
-        while len(self.course.secrets) < plan.secret_rules:
-            self._invent_a_secret()
         self._progress = read_progress(self.learner, list_sessions())
         self.is_first_time = not self._progress.curve
+        self.course: Course
         self.round: PracticeRound
 
     @property
@@ -79,18 +78,20 @@ class Tutor:
             self.round.is_over,
         )
 
-    def open(self, subscribers: Sequence[Subscriber] = ()) -> None:
-        self._file.save()
+    def open(self) -> None:
+        with changing_course(self.learner, self._key) as self.course:
+            while len(self.course.secrets) < self._secrets_wanted:
+                self._invent_a_secret()
         self._choose_lesson()
         details = {"source": "practice", "all_rules": self._every_rule}
         self.stored_session.details |= details | {"syllabus": self.syllabus.as_data()}
-        self.stored_session.open([self.screen, self._show_the_round, *subscribers])
+        self.stored_session.open([self.screen, self._show_the_round])
         self._deal()
 
     def next_round(self, new_secret: bool = False) -> None:
         if new_secret:
-            self._invent_a_secret()
-            self._file.save()
+            with changing_course(self.learner, self._key) as self.course:
+                self._invent_a_secret()
         before = self.syllabus
         self._choose_lesson()
         if self.syllabus != before:
@@ -101,16 +102,17 @@ class Tutor:
 
     def note_down(self, guess: Guess) -> None:
         """A right guess goes in the notebook, once."""
-        notebook = self.course.notebook
-        if guess.is_right and all(one.reading != guess.reading for one in notebook):
-            today = datetime.date.today()
-            notebook.append(Discovery(sentence=guess.sentence, reading=guess.reading, date=today))
-            self._file.save()
+        found = Discovery(
+            sentence=guess.sentence, reading=guess.reading, date=datetime.date.today()
+        )
+        with changing_course(self.learner, self._key) as self.course:
+            if guess.is_right and all(one.reading != found.reading for one in self.course.notebook):
+                self.course.notebook.append(found)
 
     def give_up_secrets(self) -> list[str]:
         """Reveals the learner's own secret rules, which go from the next round. No other rule."""
-        revealed, self.course.secrets = self.course.secrets, {}
-        self._file.save()
+        with changing_course(self.learner, self._key) as self.course:
+            revealed, self.course.secrets = self.course.secrets, {}
         return [rule.about for rule in revealed.values()]
 
     def close(self) -> None:
@@ -122,8 +124,9 @@ class Tutor:
     def _invent_a_secret(self) -> None:
         if len(self.course.secrets) >= MOST_RULES:
             raise RefereeError(f"You have {MOST_RULES} secret rules already. Reveal those first.")
-        name, rule = invent_rule(self._with_secrets(), self._inventor)
-        self.course.secrets[name] = rule
+        _, rule = invent_rule(self._with_secrets(), self._inventor)
+        # A group may add a secret rule later, and must not find its name taken.
+        self.course.secrets[f"own-secret-{len(self.course.secrets) + 1}"] = rule
 
     def _choose_lesson(self) -> None:
         self.syllabus, evening = self._with_secrets(), self.session.evening

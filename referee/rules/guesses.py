@@ -37,6 +37,7 @@ def _behaviours(rule: Rule, ruleset: Ruleset) -> Iterator[Behaviour]:
             values = {name: clause.amount(getattr(does, name), case) for name in AMOUNT_EFFECTS}
             values |= {name: getattr(does, name) for name in _SEEN_EFFECTS}
             values |= {"words": bool(forms), "call_suit": bool(does.call_suit)}
+            values["if_said"] = bool(does.if_said)
             effects.update((does.on, does.who, *effect) for effect in values.items() if effect[1])
         yield frozenset(phrases), frozenset(effects)
 

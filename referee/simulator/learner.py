@@ -36,7 +36,7 @@ def inferring(tutor: Tutor, rng: random.Random) -> Learner:
 
 
 def knowing(tutor: Tutor) -> Move | None:
-    """Reads the engine's mind, and so is never penalised."""
+    """Asks the engine what is allowed and what is due."""
     if tutor.round.is_over:
         return None
     table, me = tutor.round.table, tutor.learner

@@ -1,20 +1,26 @@
 """The chances in a round at which somebody who did not know a rule would probably have slipped."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from referee.bots.ignorance import UNLIKELY, Ignorance, Sign
 from referee.domain import events
-from referee.domain.cards import Card
+from referee.domain.cards import RANK_WORDS, SUIT_WORDS, Card
 from referee.domain.words import Words, contains, to_words
-from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status
+from referee.engine.duties import KNOCK, SLAP, Duty, Status
 from referee.engine.round import SAME_TIME, Round
 from referee.rules.bans import without
 from referee.transcript.archive import PastRound
 
 MOST_LUCK = 0.5  # a choice that is right by luck more often than this shows nothing
 GIVEN_AWAY_AFTER = 5.0  # seconds of silence, which tell anybody whose turn it is
-LATE = 10.0  # seconds for which a phrase is late, and not undue
+EARLY, LATE = 2.0, 10.0  # seconds for which a phrase is mistimed, and not undue
+RECITED_AFTER = 2  # undue phrases in a round. Those that were due then show nothing either
+WITH_A_CARD = 4.0  # seconds. Words that went with a refused card show nothing
+_CARD_WORDS = dict.fromkeys(RANK_WORDS.values(), "<rank>") | dict.fromkeys(
+    SUIT_WORDS.values(), "<suit>"
+)
 
 Attempt = float | None  # how likely it was to be right by luck, or None for a slip
 
@@ -25,6 +31,7 @@ class Tally:
 
     in_force: frozenset[str] = frozenset()
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # the oldest first
+    has_moved: bool = False
 
     @property
     def share_kept(self) -> float:
@@ -39,6 +46,10 @@ class _Move:
     plays: int  # the cards accepted before it
     is_slow: bool
     signs: list[Sign]
+
+    @property
+    def is_a_slip(self) -> bool:
+        return any(sign.luck is None for sign in self.signs)
 
 
 class AttemptLog:
@@ -63,7 +74,8 @@ class AttemptLog:
                 if not self._game.player(player).hand.owed:
                     self._note_move(at, player, None)
             case events.Say(at, player, text):
-                self._sounds.append((at, player, to_words(text)))
+                is_alone = player == events.NOBODY and len(self._people) == 1  # among bots
+                self._sounds.append((at, self._people[0] if is_alone else player, to_words(text)))
             case events.Knock(at, player) | events.Slap(at, player):
                 sound = KNOCK if isinstance(event, events.Knock) else SLAP
                 self._sounds.append((at, player, (sound,)))
@@ -71,12 +83,16 @@ class AttemptLog:
 
     def tally(self, player: str, identities: Mapping[str, str]) -> Tally:
         self._note_duties()
-        found = [*self._at_moves(player), *self._at_duties(player), *self._undue(player)]
+        undue = list(self._undue(player))
+        times_undue = Counter(rule for _, rule, _ in undue)
+        duties = (one for one in self._at_duties(player) if times_undue[one[1]] < RECITED_AFTER)
+        found = [*self._at_moves(player), *duties, *undue]
         attempts: dict[str, list[Attempt]] = {}
         for _, rule, attempt in sorted(found, key=lambda one: one[:2]):
             if rule in identities:
                 attempts.setdefault(identities[rule], []).append(attempt)
-        return Tally(frozenset(identities.values()), attempts)
+        has_moved = any(move.player == player for move in self._moves)
+        return Tally(frozenset(identities.values()), attempts, has_moved or bool(attempts))
 
     def _note_move(self, at: float, player: str, card: Card | None) -> None:
         game = self._game
@@ -104,7 +120,7 @@ class AttemptLog:
             fouls = [move for move in moves if self._broken_at(player, move.at)]
             slips = {sign.rule for move in fouls for sign in move.signs if sign.luck is None}
             yield from ((moves[0].at, rule, None) for rule in slips)
-            if any(sign.luck is None for move in moves for sign in move.signs):
+            if any(move.is_a_slip for move in moves):
                 continue  # a second try has had help
             was_prompted, lucks = False, dict[str, float]()
             for move in moves:
@@ -125,15 +141,24 @@ class AttemptLog:
         """A phrase that was not due is a slip, or saying all of them on every card would do."""
         duties = self._duties.values()
         phrases: dict[str, set[Words]] = {}
-        for duty in duties:
-            if not (duty.any_words or duty.options or duty.forms == SUIT_FORMS):
-                phrases.setdefault(duty.clause.rule, set()).update(duty.forms)
+        for duty in (duty for duty in duties if not (duty.any_words or duty.options)):
+            phrases.setdefault(duty.clause.rule, set()).update(map(_of_any_card, duty.forms))
+        fouls = [move.at for move in self._moves if move.player == player and move.is_a_slip]
         for at, _, words in (sound for sound in self._sounds if sound[1] == player):
-            near = (d for d in duties if d.player == player and d.opens <= at <= d.set_at + LATE)
+            if any(abs(at - foul) < WITH_A_CARD for foul in fouls):
+                continue
+            near = (
+                d for d in duties if d.player == player and d.opens - EARLY <= at <= d.set_at + LATE
+            )
             spare = without(words, [form for duty in near for form in duty.forms])
             for rule, forms in phrases.items():
-                if contains(spare, list(forms)):
+                if contains(_of_any_card(spare), list(forms)):
                     yield at, rule, None
+
+
+def _of_any_card(words: Sequence[str | None]) -> Words:
+    """So that naming the five of hearts counts against a rule to name spades."""
+    return tuple(_CARD_WORDS.get(word or "", word or "") for word in words)
 
 
 def tallies_of(past: PastRound, people: Sequence[str]) -> dict[str, Tally]:

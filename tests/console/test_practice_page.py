@@ -9,7 +9,7 @@ from tests.support.helpers import PATIENCE, referee, until
 
 SMALL_PHONE = {"width": 390, "height": 720}
 PARTS = (".discards", ".verdict", ".hand, .afterwards", ".say")
-SHORT_ROUNDS = ("--rules", "baltimore", "--bots", 1, "--hand", 3, "--seed", 2)
+SHORT_ROUNDS = ("--rules", "baltimore", "--bots", 1, "--hand", 3, "--seed", 3)
 # Stands in for the browser's voices, of which a test machine has none.
 A_VOICE = """
 window.spoken = [];
@@ -75,7 +75,7 @@ def test_a_newcomer_plays_two_rounds_on_a_phone_and_finds_it_all_again(browse, m
         expect(page.locator(".guess")).to_contain_text(
             re.compile("it is a nine.*Wrong"), timeout=1000 * PATIENCE
         )
-        enter(page, "Guess a rule", "say mao when you go out")
+        enter(page, "Guess a rule", "match the suit or the rank")
         expect(page.locator(".discoveries li")).to_have_count(1, timeout=1000 * PATIENCE)
         headline = page.locator(".headline").inner_text()
         assert re.fullmatch("[1-3] of 4 rules mastered", headline)

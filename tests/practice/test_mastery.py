@@ -2,17 +2,20 @@
 
 import random
 import re
+import shutil
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
 from referee.practice.curriculum import TRY_A_FOUL
+from referee.practice.practice_round import Move
 from referee.practice.progress import read_progress
 from referee.rules.learnable import BASICS, learnable
 from referee.rules.loader import load_ruleset
 from referee.simulator.learner import inferring, knowing, naive, play_round
 from referee.transcript.journal import list_sessions
-from tests.support.helpers import referee, refusal
+from tests.support.helpers import SAMPLES, referee, refusal
 from tests.support.practice import mastered, opened, play_rounds
 
 CATALINA = load_ruleset("catalina").rules
@@ -41,6 +44,24 @@ def test_matching_and_waiting_for_prompts_masters_nothing_else(rules):
     tutor = opened(rules, every_rule=True)
     play_rounds(tutor, naive(random.Random(0)), 4)
     assert mastered(tutor) == {"match"}
+
+
+def test_naming_every_card_does_not_master_naming_spades():
+    def name_every_card(tutor):
+        move = knowing(tutor)
+        if move and move.card and move.card.suit != "S":
+            return replace(move, words=f"{move.words}, {move.card.spoken}")
+        return move
+
+    tutor = opened("polar-bears", every_rule=True)
+    play_rounds(tutor, name_every_card, 3)
+    assert "name-spades" not in mastered(tutor) and "polar-bears" in mastered(tutor)
+
+
+def test_a_learner_who_only_draws_still_meets_new_rules():
+    tutor = opened("baltimore")
+    play_rounds(tutor, lambda tutor: Move(draw=True) if tutor.round.is_prompted else None, 3)
+    assert "say-mao" in tutor.session.round.ruleset.ids
 
 
 def test_rules_keep_coming_in_and_progress_is_kept():
@@ -85,3 +106,10 @@ def test_a_real_game_counts_towards_progress_and_a_learner_gets_more_time():
     )
     assert re.findall(">> (.*)", done.stdout) == ["Pat: something was not said. One card."]
     assert read_progress("Pat", list_sessions()).record(CATALINA["name-spades"]) == [0.1, None]
+
+
+def test_a_practice_with_no_hands_in_its_journal_still_counts(tmp_path):
+    folder = shutil.copytree(SAMPLES / "session-2-practice", tmp_path / "old")
+    progress = read_progress("Newcomer", [folder])
+    assert progress.record(CATALINA["turn-order"]).count(None) >= 1
+    assert progress.headline(progress.syllabus) == "0 of 12 rules mastered"

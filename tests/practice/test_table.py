@@ -15,7 +15,7 @@ from referee.console.views import current_view
 from referee.domain.cards import parse_card
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
-from referee.practice.practice_round import MOST_MOVES, Move
+from referee.practice.practice_round import Move
 from referee.practice.taps import TapGuard
 from referee.practice.typed_moves import parse_move
 from referee.rules.loader import shipped_names
@@ -25,6 +25,7 @@ from referee.transcript import exports
 from referee.transcript.archive import read_archive
 from referee.transcript.narrative import narrate
 from referee.transcript.page import as_page
+from referee.transcript.summary import read_tallies
 from tests.support.practice import given, opened, own_penalties, plan, wait_for_the_prompt
 
 
@@ -59,7 +60,9 @@ def test_whatever_the_learner_does_a_round_ends_in_time_with_nothing_owed(rules,
             practice.act(Move(card := rng.choice([*practice.hand, None]), draw=not card))
         practice.pass_time(rng.choice([0.011, 0.02, 1.0]))
         assert game.over or not any(game.player(name).hand.owed for name in game.still_in)
-    assert practice.moves <= MOST_MOVES
+    assert practice.moves <= 150
+    tutor.close()
+    assert read_tallies(tutor.stored_session.folder) == {"pat": [practice.tally]}
 
 
 def test_bots_move_by_themselves_at_a_human_pace_and_the_prompt_waits():
@@ -79,6 +82,7 @@ def test_bots_move_by_themselves_at_a_human_pace_and_the_prompt_waits():
     ("said_at", "words", "is_penalised"),
     [
         (-1.5, "three cheers", False),
+        (-30, "three cheers", False),
         (0, "Three cheers!", False),
         (4, "three cheers", False),
         (1, "three cheres", False),
@@ -111,6 +115,22 @@ def test_a_double_tap_and_a_card_in_the_air_are_not_moves(tutor):
     assert "in the air" in guard.objection(Move(tutor.round.hand[0]), seat)
     now[0] += 1
     assert guard.objection(Move(tutor.round.hand[0]), seat) is None
+
+
+@pytest.mark.parametrize("draws_again", [False, True])
+def test_a_turn_that_passes_after_a_draw_is_announced_and_costs_nothing(draws_again):
+    tutor = opened("catalina", seed=1)
+    wait_for_the_prompt(tutor)
+    given(tutor, str(tutor.sight.pile[-1]))
+    tutor.round.act(Move(draw=True))
+    held = len(tutor.round.hand)
+    if draws_again:
+        tutor.round.act(Move(draw=True))
+    else:
+        tutor.round.wait()
+    assert tutor.screen.happenings[-1].text == "Your turn has passed."
+    assert (len(tutor.round.hand), own_penalties(tutor)) == (held, [])
+    assert tutor.session.round.turn == "Ada"
 
 
 def test_a_replay_has_the_cards_and_words_before_a_penalty(tutor):
@@ -169,6 +189,7 @@ def test_a_typed_move():
     )
     assert parse_move("play seven of spades") == parse_move("play 7 s") == parse_move("7S")
     assert parse_move("seven of spades") == Move(words="seven of spades")
+    assert parse_move("say ah well") == Move(words="ah well")
     assert parse_move("draw a card") == Move(draw=True)
     with pytest.raises(RefereeError, match="not a card"):
         parse_move("4x")

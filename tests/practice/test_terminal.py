@@ -79,6 +79,28 @@ def test_a_name_a_secret_and_a_right_guess_survive_a_restart():
     assert secret.about in shown and "You have no secret rule" in shown
 
 
+def test_two_practices_under_one_name_lose_nothing():
+    first, second = opened("catalina"), opened("baltimore", secret=1)
+    for tutor in (second, first):
+        tutor.note_down(judge("match the suit or the number", tutor.session.round.ruleset))
+    courses = LearnerFile.of("Pat").courses.values()
+    assert [(len(one.secrets), len(one.notebook)) for one in courses] == [(0, 1), (1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("rules", "sentence", "verdict"),
+    [
+        ("catalina", "Cards must match suit or rank", "Right"),
+        ("polar-bears", "Cards must match suit or rank", "Wrong"),
+        ("catalina", "you can only play on your turn", "Right"),
+        ("catalina", "fours make the next player draw four", "Wrong"),  # only with a name
+        ("catalina", "flibber jabber", "I did not follow"),
+    ],
+)
+def test_a_guess(rules, sentence, verdict):
+    assert judge(sentence, load_ruleset(rules)).verdict.startswith(verdict)
+
+
 def test_a_learner_file_of_the_first_format_opens_whole_and_a_damaged_one_is_named(home):
     opened("catalina").close()
     [file] = (home / "learners").iterdir()

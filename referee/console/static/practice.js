@@ -9,11 +9,25 @@ import { button, card, colourOf, counted, handler, mainButton } from "./widgets.
 
 const WATCH_EVERY = 400; // ms
 const RULING_FRESH_FOR = 6000;
-const ROOMY_HAND = 14; // cards
+const JUST_ENDED_FOR = 1000; // a second tap on the last card must not start the next round
+const MANY_SEATS = 5;
+
+const handSize = (cards) => (cards > 24 ? "packed" : cards > 14 && "crowded");
+
+// Words that were typed after the learner's own move, and are still in the box.
+const isMidSentence = (state) => Boolean(document.querySelector(".say input")?.value.trim())
+  && state.feed.findLast((one) => ["play", "draw", "penalty"].includes(one.kind))?.player === state.learner;
+
+function nudge(state) {
+  if (state.over) return "";
+  if (state.prompted) return "Everyone looks at you. It is your move.";
+  return isMidSentence(state) && "Press Say. The table is waiting.";
+}
 
 // The bots move only while this page says that somebody is looking at the table.
 function watch(typing = false) {
   if (app.state?.mode !== "practice" || app.sheet || document.hidden || app.offline) return;
+  typing ||= isMidSentence(app.state);
   fetch("act", { method: "POST", body: JSON.stringify({ action: "watch", typing, speaks: canSpeak() }) }).catch(() => {});
 }
 setInterval(watch, WATCH_EVERY);
@@ -29,11 +43,18 @@ async function move(choice) {
   await refresh();
 }
 
-const seat = (state) => ({ name, cards }) => h("li", { key: name, "data-seat": name, style: { "--seat": colourOf(name) } },
-  h("span.face", { ariaHidden: "true" }, name[0]),
-  h("strong", name),
-  h("span.held", counted(cards, "card")),
-  bubble(state, name));
+// Among many, there is room for only the latest speaker's words.
+function opponents(state) {
+  const areMany = state.seats.length >= MANY_SEATS;
+  const speaker = state.feed.findLast((one) => one.player !== state.learner && ["say", "knock", "slap"].includes(one.kind))?.player;
+  const seat = ({ name, cards }) => h("li", { key: name, "data-seat": name, style: { "--seat": colourOf(name) } },
+    !areMany && h("span.face", { ariaHidden: "true" }, name[0]),
+    h("strong", name),
+    h("span.held", areMany ? cards : counted(cards, "card")),
+    (!areMany || name === speaker) && bubble(state, name));
+  return h("ul.opponents", { ariaLabel: "Players", className: areMany && "many" },
+    state.seats.filter(({ name }) => name !== state.learner).map(seat));
+}
 
 function centre(state) {
   const top = state.feed.findLast((one) => one.kind === "play" && !one.refused);
@@ -55,10 +76,10 @@ function ruling({ ruling, learner, listens }) {
     h("p", { key: ruling?.id }, text));
 }
 
-const hand = (state) => h("section.hand", { ariaLabel: "Your hand", "data-seat": state.learner, className: state.hand.length > ROOMY_HAND && "crowded" },
+const hand = (state) => h("section.hand", { ariaLabel: "Your hand", "data-seat": state.learner, className: handSize(state.hand.length) },
   state.hand.map((held) => card(held.symbol, () => move({ card: held.card }))));
 
-const roundOver = (state) => h("section.afterwards", { ariaLabel: "The round is over", "data-seat": state.learner },
+const roundOver = (state) => h("section.afterwards", { ariaLabel: "The round is over", "data-seat": state.learner, inert: isFresh(state.feed.at(-1), JUST_ENDED_FOR) },
   mainButton("Another round", () => act({ action: "again" })),
   button(`Replay your penalties (${state.replays.length})`, () => openSheet(replaySheet()), { disabled: !state.replays.length }),
   button("Another, with a new secret rule", () => act({ action: "again", new_secret: true })));
@@ -73,7 +94,7 @@ function sayBox(state) {
     h("input", {
       ariaLabel: "Words to say", placeholder: "Say something", maxLength: 300, disabled: state.over, list: "heard",
       autocomplete: "off", autocapitalize: "off", autocorrect: false, spellcheck: false, enterKeyHint: "send",
-      onfocus: () => watch(true), oninput: () => watch(true),
+      onfocus: () => watch(true), oninput: handler(() => watch(true)),
     }),
     h("datalist", { id: "heard" }, state.heard.map((value) => h("option", { value }))),
     h("button", { disabled: state.over }, "Say"),
@@ -94,10 +115,10 @@ export function practiceScreen(state) {
       button("Notebook", () => openSheet(notebookSheet)),
       button("?", () => openSheet(tourSheet), { className: "icon", ariaLabel: "How to play" }),
       state.host && button("×", () => act({ action: "stop" }), { className: "icon", ariaLabel: "End practice" })),
-    h("ul.opponents", { ariaLabel: "Players" }, state.seats.filter(({ name }) => name !== state.learner).map(seat(state))),
+    opponents(state),
     centre(state),
     ruling(state),
-    h("p.nudge", { ariaLive: "polite" }, state.prompted && !state.over && "Everyone looks at you. It is your move."),
+    h("p.nudge", { ariaLive: "polite" }, nudge(state)),
     state.over ? roundOver(state) : hand(state),
     sayBox(state),
     h("ol.story", { ariaLabel: "This round", ariaLive: "polite" }, state.feed.map((one) => h("li", { key: one.id, className: one.kind === "penalty" && "penalty" }, one.text))),

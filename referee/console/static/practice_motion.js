@@ -1,5 +1,6 @@
 // What has just happened at the practice table: cards on their way, and speech bubbles.
 
+import { tell } from "./app.js";
 import { h } from "./dom.js";
 import { speak } from "./practice_voice.js";
 import { card } from "./widgets.js";
@@ -23,6 +24,7 @@ export function noteArrivals(state) {
   for (const one of state.feed.filter(({ id }) => !arrivals.has(id))) {
     const isDraw = one.kind === "draw" || one.kind === "take";
     arrivals.set(one.id, isReopened ? {} : { at: performance.now(), route: routeOf(one, isDraw, isDraw ? draws++ : 0) });
+    if (one.kind === "notice") setTimeout(tell, 0, one.text); // once this drawing is done
     if (!isReopened && state.may_speak) speak(one, state.seats);
   }
 }

@@ -7,11 +7,14 @@ import { loading, saved, topBar } from "./home.js";
 import { feedbackChoice, rulesetChoice, secretChoice } from "./setup.js";
 import { chip, field, hint, link, mainButton, panel, row, textBox, tick } from "./widgets.js";
 
+let isHarder = false; // a choice that is remembered must not be hidden
+
 export function practiceSetup() {
   if (!offered() || !saved(2)) return loading();
   const groups = saved(2).groups.map(({ name }) => name);
   const group = groups.find((name) => name === chosen().practice_group) ?? "";
   const groupChip = (label, name) => chip(label, name === group, () => choose({ practice_group: name }));
+  isHarder ||= chosen().all_rules || chosen().secret > 0 || chosen().feedback !== "call";
   return h("main", { key: "practise" },
     topBar("Practise"),
     h("div.columns",
@@ -19,12 +22,12 @@ export function practiceSetup() {
         field("Your name, to keep your progress", textBox(chosen().practiser, (practiser) => choose({ practiser }), { placeholder: "Newcomer" })),
         tick("Speak into this computer’s microphone", chosen().speak, (speak) => choose({ speak })),
         tick("No voices", chosen().mute, (mute) => choose({ mute })),
-        h("details", h("summary", "Make it harder"),
+        h("details", { open: isHarder }, h("summary", "Make it harder"),
           h("div.stack", feedbackChoice(), secretChoice(),
             tick("Every rule at once", chosen().all_rules, (all_rules) => choose({ all_rules }))))),
       panel("Which Mao?",
         groups.length > 0 && row(groupChip("A tradition", ""), groups.map((name) => groupChip(`${name}’s rules`, name))),
-        group ? hint(`You will meet the rules that ${group} plays by, a few at a time. None is revealed.`) : rulesetChoice())),
+        group ? hint(`You will meet the rules that ${group} plays by. None is revealed.`) : rulesetChoice())),
     h("footer.row", link("Back", "#"),
       mainButton(isUnderWay("practise") ? "Starting…" : "Start practising", () => start("practise", { practice_group: group }))));
 }

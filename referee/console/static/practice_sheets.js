@@ -13,7 +13,7 @@ export const tourSheet = (state) => sheet("How to play",
     step("Tap a card", "to play it, or tap Draw. If you keep the table waiting, it tells you."),
     state.listens
       ? step("Speak", "just before your card or just after it. You can also type.")
-      : step("Type to speak,", "just before your card or just after it. The table waits while you type."),
+      : step("Type to speak,", "and press Say, just before your card or just after it. The table waits while you type."),
     step("Get it wrong.", "A penalty puts a card in your hand, and is how you learn."),
     step("Guess a rule", "in your notebook, once you think that you have one.")),
   mainButton("Play", closeSheet));
@@ -22,7 +22,7 @@ let guess = null;
 async function tryGuess(sentence) {
   guess = null;
   guess = (await act({ action: "practice guess", sentence }))?.answer;
-  return guess;
+  return guess?.reading;
 }
 
 const giveUp = askFirst("Reveal your secret rules?", "They go from the next round. No other rule is revealed.", "Reveal them", async () => {
@@ -33,7 +33,7 @@ const giveUp = askFirst("Reveal your secret rules?", "They go from the next roun
 export const notebookSheet = (state) => sheet("Your notebook",
   entry("Guess a rule", isUnderWay("practice guess") ? "Reading…" : "Guess", tryGuess),
   h("div.guess", { role: "status" }, guess
-    ? [h("p", `I read “${guess.sentence}” as: `, h("strong", guess.reading)), h("p.strong", guess.verdict)]
+    ? [guess.reading && h("p", `I read “${guess.sentence}” as: `, h("strong", guess.reading)), h("p", { className: guess.reading && "strong" }, guess.verdict)]
     : hint("Such as: on a nine, say hello. A wrong guess costs nothing.")),
   h("h3", "Rules that you have discovered"),
   state.notebook.length

@@ -42,7 +42,7 @@ class Memory:
         self.wants_to_foul = False  # once, when the screen suggests it
         self.was_refused = False  # and nobody has moved since
         self._said: list[str] = []  # with the top card
-        self._stirred_at = 0.0  # words at any other moment are small talk
+        self._occasion_at = 0.0  # words at any other moment are small talk
         self._penalised_at = 0.0  # words at that very moment went with the card
         self._stack = 0  # cards of the top rank since the latest draw
         self._latest: dict[str, Occasion] = {}  # for each player
@@ -113,7 +113,7 @@ class Memory:
             at_once = [other for other in seen[place + 1 :] if other.at == one.at]
             own = [other for other in at_once if other.player == one.player]
             if one.kind in ("play", "draw", "penalty"):
-                self._stirred_at = one.at
+                self._occasion_at = one.at
             if one.kind in ("play", "draw"):
                 self.was_refused, self.unanswered = False, ()
             if one.kind == "say" and one.player == self._me and one.at > self._penalised_at:
@@ -129,7 +129,7 @@ class Memory:
                 self._see_draw(one.player, own)
             elif one.kind == "penalty":
                 self._see_penalty(one.player, one.text.lower())
-            elif one.kind == "say" and (one.player == self._me or one.at < self._stirred_at + 1):
+            elif one.kind == "say" and (one.player == self._me or one.at < self._occasion_at + 1):
                 self._see_words(one.player, one.words)
 
     def _see_play(self, player: str, card: Card, left: int, then: list[Happening]) -> None:
@@ -181,7 +181,7 @@ class Memory:
         facts = "penalty", *(f"for {phrase}" for phrase in missed)
         self._add(player, facts, None)
         if player == self._me:
-            self.unanswered, self._penalised_at = facts, self._stirred_at
+            self.unanswered, self._penalised_at = facts, self._occasion_at
             self.wants_to_foul = False
             self.was_refused |= "back" in text or "out of turn" in text
 
