@@ -53,9 +53,11 @@ def test_naming_every_card_does_not_master_naming_spades():
             return replace(move, words=f"{move.words}, {move.card.spoken}")
         return move
 
-    tutor = opened("polar-bears", every_rule=True)
-    play_rounds(tutor, name_every_card, 3)
-    assert "name-spades" not in mastered(tutor) and "polar-bears" in mastered(tutor)
+    tutor = opened("catalina", every_rule=True)
+    play_round(tutor, name_every_card)
+    said = [one.words for one in tutor.screen.happenings if one.player == "Pat"]
+    assert any("of spades" in words for words in said)
+    assert set(tutor.progress.record(CATALINA["name-spades"])) == {None}
 
 
 def test_a_learner_who_only_draws_still_meets_new_rules():

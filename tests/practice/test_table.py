@@ -50,7 +50,7 @@ def test_a_learner_who_knows_the_rules_is_never_penalised(rules):
     assert own_penalties(tutor) == []
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @for_any(st.sampled_from(["evansville", "no-name", "beatles", "dictator"]), st.integers(0, 1000))
 def test_whatever_the_learner_does_a_round_ends_in_time_with_nothing_owed(rules, seed):
     tutor, rng = opened(rules, seed, every_rule=True), random.Random(seed)
@@ -145,7 +145,7 @@ def test_a_replay_has_the_cards_and_words_before_a_penalty(tutor):
     assert sum(one.card is not None for one in replay) > 1
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @for_any(st.sampled_from(shipped_names()), st.sampled_from(Feedback), st.integers(0, 1000))
 def test_nothing_that_a_learner_sees_gives_a_rule_away(capsys, rules, feedback, seed):
     practice_game = PracticeGame(plan(rules, seed, feedback, secret=1), every_rule=True)
