@@ -26,11 +26,12 @@ from referee.speech.model import load_recogniser
 
 MOST_ROUNDS, MOST_MOVES = 25, 150  # the targets
 INFERRING, EVERY_RULE = "inferring", "naive, with every rule on"
+IMPATIENT = "naive, moving after 3.3 s of silence"  # has no target: it shows how far luck can go
 LEARNERS: dict[str, Callable[[Tutor, random.Random], Learner]] = {
     INFERRING: inferring,
     "naive": lambda _, rng: naive(rng),
     EVERY_RULE: lambda _, rng: naive(rng),
-    "naive, moving after 3.3 s of silence": lambda _, rng: naive(rng, patience=3.3),
+    IMPATIENT: lambda _, rng: naive(rng, patience=3.3),
 }
 
 
@@ -89,7 +90,8 @@ def curriculum(seeds: list[int]) -> bool:
         )
         for one in (one for one in own if one.misses):
             print(f"  {one.tradition}, seed {one.seed}: {', '.join(sorted(one.misses))}")
-    return not any(one.misses or max(one.moves) > MOST_MOVES for one in courses)
+    has_missed = any(one.misses for one in courses if one.kind != IMPATIENT)
+    return not has_missed and all(max(one.moves) <= MOST_MOVES for one in courses)
 
 
 def inventions() -> None:
