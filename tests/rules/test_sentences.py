@@ -76,7 +76,7 @@ def test_any_trigger_goes_with_any_effects(shape, trigger, effects, joint):
         ("on a 6 say hi unless it rains", "'unless it rains'", "on a 6 say hi"),
         ("on a 6 say hello backwards", "'backwards'", "on a 6 say hello"),
         ("kings", "half a rule", "kings, say hello"),
-        ("go again", "half a rule", "on a king, go again"),
+        ("go again", "half a rule", "on a nine, go again"),
     ],
 )
 def test_a_refusal_names_the_words_and_offers_sentences_that_work(sentence, problem, offer):
