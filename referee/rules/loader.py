@@ -16,7 +16,7 @@ from referee.storage import files, toml_files
 
 SHIPPED = Path(__file__).parent / "rulesets"
 BASE, OPTIONS = SHIPPED / "_core.toml", SHIPPED / "_options.toml"
-LONGEST_CHAIN = 8  # of files that extend each other
+LONGEST_CHAIN = 8  # of the user's files that extend each other
 
 
 def shipped_names() -> list[str]:
@@ -130,7 +130,8 @@ def _load(file: Path, chain: tuple[Path, ...]) -> Ruleset:
     content, text = (_read_shipped if file.parent == SHIPPED else read_rule_file)(file)
     key: tuple[str, ...] = ("extends",)
     try:
-        if file.resolve() in chain or len(chain) >= LONGEST_CHAIN:
+        is_one_too_many = len(chain) >= LONGEST_CHAIN and file.parent != SHIPPED
+        if file.resolve() in chain or is_one_too_many:
             raise RefereeError(
                 f"Files extend each other in a circle, or over {LONGEST_CHAIN} deep. "
                 "Extend a shipped ruleset."

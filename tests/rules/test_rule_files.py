@@ -192,3 +192,13 @@ def test_any_text_is_parsed_or_refused_with_our_own_error(text):
     for parse in (parse_card, parse_sentence, lambda text: compile_expression(text)(spread()[0])):
         with contextlib.suppress(RefereeError):
             parse(text)
+
+
+@pytest.mark.parametrize("last", ["hand = 4", 'hand = 4\nextends = "baltimore"'])
+def test_eight_files_may_extend_each_other_and_nine_may_not(tmp_path, last):
+    (tmp_path / "1.toml").write_text(last)
+    for number in range(2, 10):
+        (tmp_path / f"{number}.toml").write_text(f'extends = "{number - 1}.toml"')
+    assert load_ruleset(tmp_path / "8.toml").customs.hand == 4
+    with pytest.raises(RefereeError, match=r"1\.toml:\d: .* over 8 deep"):
+        load_ruleset(tmp_path / "9.toml")
