@@ -17,7 +17,8 @@ def main() -> None:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace", line_buffering=True)
+            # On Windows a pipe or file would get the local code page, which has no suit signs.
+            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
     try:
         from referee.cli.app import run
 
