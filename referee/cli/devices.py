@@ -12,7 +12,7 @@ from referee.transcript.wording import printable
 
 def devices() -> None:
     """List the cameras, microphones and loudspeakers."""
-    from referee.devices.camera import list_cameras
+    from referee.devices.camera_sources import list_cameras
     from referee.devices.soundcard import device_names
 
     kinds: dict[str, Callable[[], dict[int, str]]] = {

@@ -8,7 +8,7 @@ from referee.console.action import Action
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Choices, Names, Text
 from referee.demo import demo_options, demo_plan
-from referee.devices.camera import list_cameras
+from referee.devices.camera_sources import list_cameras
 from referee.devices.soundcard import Direction, device_names
 from referee.engine.new_names import as_one_word, check_new_names
 from referee.engine.setup import Setup, check_each_name, player_named, split_names

@@ -5,7 +5,8 @@ from functools import partial
 
 import pytest
 
-from referee.devices.camera import FROZEN_AFTER, Camera
+from referee.devices.camera import Camera
+from referee.devices.camera_sources import Stream
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
 from referee.domain.captures import Frame, Outage, Sound
@@ -37,7 +38,7 @@ def reports_a_freeze(capture):
 
 @pytest.mark.real_time
 def test_a_frozen_camera_is_reported_and_reopened(monkeypatch):
-    monkeypatch.setitem(FROZEN_AFTER, True, 0.5)
+    monkeypatch.setattr(Stream, "frozen_after", 0.5)
     with StreamingCamera(SimulatedGame(script("1 end"), APPEARANCE).scene) as phone:
         phone.frozen = True
         with closing(Camera(phone.address, Clock())) as camera:
