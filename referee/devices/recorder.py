@@ -1,14 +1,17 @@
 """Writes frames and sound to one video file."""
 
-import contextlib
+import errno
+import os
 import subprocess
 from pathlib import Path
 
+from referee.devices.processes import detached
 from referee.devices.recordings import as_argument, ffmpeg
 from referee.domain.captures import RATE, Capture, Frame, Sound
 from referee.errors import RefereeError
 
 FPS = 15
+_NO_SPACE = os.strerror(errno.ENOSPC)  # FFmpeg uses the same words
 
 
 class Recorder:
@@ -22,30 +25,46 @@ class Recorder:
     ) -> None:
         self.file, self._start, self._quality = file, start, quality
         self._picture_file, self._sound_file = _parts_of(file)
-        self._sound = self._sound_file.open("wb")
+        try:
+            self._sound = self._sound_file.open("wb")
+        except OSError as error:
+            raise RefereeError(f"Cannot record {file}: {_explain(str(error.strerror))}") from None
         self._encoder: subprocess.Popen[bytes] | None = None
         self._frames = self._samples = 0
         self._last: Frame | None = None
-        self.failed = False
+        self._failure = ""
 
     def capture(self, capture: Capture) -> None:
         try:
-            if isinstance(capture, Frame) and not self.failed:
+            if isinstance(capture, Frame) and not self._failure:
                 self._add_frame(capture)
-            elif isinstance(capture, Sound) and not self.failed:
+            elif isinstance(capture, Sound) and not self._failure:
                 gap = round((capture.at - self._start) * RATE) - self._samples
                 content = bytes(2 * gap if gap > RATE // 50 else 0) + capture.samples.tobytes()
                 self._sound.write(content)
                 self._samples += len(content) // 2
-        except OSError:
-            self.failed = True  # a full disk must not stop the game
+        except OSError as error:
+            self._failure = str(error.strerror)  # a full disk must not stop the game
 
     def close(self) -> None:
-        with contextlib.suppress(OSError):
+        """Keeps what it can, and raises if that is not the whole recording."""
+        try:
             self._sound.close()
+        except OSError as error:
+            self._failure = str(error.strerror)
         if self._encoder:
-            self._encoder.communicate()
-            join_parts(self.file)
+            _, complaints = self._encoder.communicate()
+            self._failure = _failure_of(self._encoder.returncode, complaints) or self._failure
+            try:
+                join_parts(self.file)
+            except RefereeError:
+                if not self._failure:  # which came first, and is the cause of this too
+                    raise
+        if self._failure:
+            raise RefereeError(
+                f"The recording {self.file} stopped early: {_explain(self._failure)}",
+                "Play it with --video to see what there is.",
+            )
 
     def _add_frame(self, frame: Frame) -> None:
         if self._last and self._last.picture.shape != frame.picture.shape:
@@ -68,12 +87,26 @@ class Recorder:
         raw = f"-f rawvideo -pix_fmt bgr24 -s {width}x{height} -r {FPS} -i -".split()
         even_size = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2"]
         codec = ["-c:v", "libx264", *self._quality, "-pix_fmt", "yuv420p"]
-        # In a session of its own, so that Ctrl-C reaches us first and we can close it in order.
         return subprocess.Popen(
             ffmpeg(*raw, *even_size, *codec, as_argument(self._picture_file)),
             stdin=subprocess.PIPE,
-            start_new_session=True,
+            stderr=subprocess.PIPE,
+            **detached(),
         )
+
+
+def _failure_of(status: int, complaints: bytes) -> str:
+    """Why FFmpeg failed, if it did. It may exit 0 when only the end of a file finds no room."""
+    text = complaints.decode(errors="replace").strip()
+    if _NO_SPACE in text:
+        return _NO_SPACE
+    return (text.splitlines() or ["FFmpeg was stopped"])[-1].rstrip(".") if status else ""
+
+
+def _explain(failure: str) -> str:
+    if failure == _NO_SPACE:
+        return "there is no space left on the disk. Free some space."
+    return f"{failure}. Check the disk and the folder."
 
 
 def _parts_of(file: Path) -> tuple[Path, Path]:
@@ -89,10 +122,11 @@ def join_parts(file: Path) -> None:
     sources = ["-i", as_argument(picture), *raw_sound, "-i", as_argument(sound)]
     codecs = "-c:v copy -c:a aac -b:a 48k -movflags +faststart".split()
     command = ffmpeg(*sources, *codecs, as_argument(file))
-    if subprocess.run(command, capture_output=True, check=False).returncode:
+    joining = subprocess.run(command, capture_output=True, check=False, **detached())
+    if failure := _failure_of(joining.returncode, joining.stderr):
         file.unlink(missing_ok=True)
         raise RefereeError(
-            f"Cannot make {file}. Free some space.", "Then play it with --video to try again."
+            f"Cannot make {file}: {_explain(failure)}", "Then play it with --video to try again."
         )
     picture.unlink()
     sound.unlink()
