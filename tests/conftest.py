@@ -51,15 +51,12 @@ def recogniser():
 
 @pytest.fixture
 def sound_card(monkeypatch):
-    from referee.devices.soundcard import rescan_devices
     from tests.support.devices import SoundCard
 
     with SoundCard() as card:
         for name, value in card.environment.items():
             monkeypatch.setenv(name, value)
-        rescan_devices()
         yield card
-    rescan_devices()
 
 
 @pytest.fixture

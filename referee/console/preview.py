@@ -61,7 +61,9 @@ class Devices:
                 if not isinstance(capture, Outage):
                     self._worked_at[name] = now
                     self.problems.pop(name, None)
-            if now - self._worked_at[name] > STALLED_AFTER:
+            if isinstance(device, Microphone) and (problem := device.problem):
+                self.problems[name] = problem
+            elif now - self._worked_at[name] > STALLED_AFTER:
                 self.problems[name] = NO_PICTURE if name == "camera" else NO_SOUND
         return frame
 

@@ -1,7 +1,7 @@
 """Where a game's frames and sound come from: devices, or a recording."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -9,7 +9,7 @@ from referee.devices.camera import Camera
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
 from referee.devices.recordings import Video
-from referee.domain.captures import Capture, Outage, Tick
+from referee.domain.captures import Capture, Tick
 from referee.errors import RefereeError
 
 POLL_INTERVAL = 0.015  # seconds
@@ -28,34 +28,23 @@ class LiveFeed:
     ended = False
 
     def __init__(self, camera: str, microphone: str, clock: Clock) -> None:
-        """With no default microphone it runs on the camera alone. A named one must open."""
         self._clock = clock
-        self._microphone: Microphone | None = None
-        self._microphone_error = ""
         self._camera = Camera(camera, clock)
         try:
             self._microphone = Microphone(microphone, clock)
-        except RefereeError as error:
-            if microphone:
-                self._camera.close()
-                raise
-            self._microphone_error = error.message.rstrip(".")
+        except RefereeError:
+            self._camera.close()
+            raise
 
     def read(self) -> list[Capture]:
         time.sleep(POLL_INTERVAL)
         now = self._clock()
-        sound: Iterable[Capture]
-        if self._microphone:
-            sound = self._microphone.read()
-        else:
-            sound = [Outage(now, "hearing", self._microphone_error)]
-        captures = [*self._camera.read(), *sound]
+        captures = [*self._camera.read(), *self._microphone.read()]
         return [*sorted(captures, key=lambda capture: capture.at), Tick(now)]
 
     def close(self) -> None:
         self._camera.close()
-        if self._microphone:
-            self._microphone.close()
+        self._microphone.close()
 
 
 class RecordedFeed:

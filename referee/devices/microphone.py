@@ -1,10 +1,7 @@
 """The microphone's sound as 16 kHz mono on the game's clock. It is reopened if it stalls."""
 
 import contextlib
-import pickle
 import queue
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -14,69 +11,83 @@ import numpy as np
 import soxr
 
 from referee.devices.clock import Clock
+from referee.devices.processes import Worker
 from referee.domain.captures import RATE, Capture, Outage, Sound, as_samples
 from referee.errors import RefereeError
 
 MOST_WAITING = 600  # blocks of 50 ms
 REOPEN_AFTER = 1.0  # seconds
+OPENS_WITHIN = 30.0  # seconds
 MOST_DRIFT = 0.3  # seconds between counted and arrival time, beyond which the count restarts
 
 
 class Microphone:
     def __init__(self, name: str, clock: Clock) -> None:
+        """A named one must open, since the name may be mistyped. The default is waited for."""
+        self.name = name
+        self.problem = ""  # why it cannot be opened
         self._clock = clock
         self._blocks: queue.Queue[tuple[float, Any, bool]] = queue.Queue(MOST_WAITING)
         self._next_at: float | None = None
         self._closed = threading.Event()
-        self.name = self._open(name)  # kept by name, since numbers change on a replug
+        self._start_worker()
+        try:
+            self._await_opening()
+        except RefereeError as error:
+            self.problem = error.message
+        if name and self.problem:
+            self._worker.close()
+            raise RefereeError(self.problem, "See referee devices, and --microphone.")
         threading.Thread(target=self._keep_recording, daemon=True).start()
 
     def read(self) -> Iterator[Capture]:
         """Yields the captures that have arrived since the last call."""
         while not self._blocks.empty():
             yield from self._timestamp(*self._blocks.get())
+        if problem := self.problem:
+            yield Outage(self._clock(), "hearing", problem.rstrip("."))
 
     def close(self) -> None:
         self._closed.set()
         self._worker.kill()
 
-    def _open(self, name: str) -> str:
-        command = [sys.executable, "-m", "referee.devices.microphone_worker", name]
-        self._worker = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        match self._receive():
-            case (str(found), rate, channels):
-                self._rate, self._channels = rate, channels
-                return found
-            case complaint:
-                self._worker.communicate()
-                cause = complaint or "The microphone's driver failed. Plug it in again."
-                raise RefereeError(cause, "See referee devices, and --microphone.")
+    def _start_worker(self) -> None:
+        failure = "The microphone's driver failed. Plug it in again."
+        self._worker = Worker("microphone_worker", self.name, failure=failure)
 
-    def _receive(self) -> Any:
-        """The worker's next message, or None once it has ended."""
-        assert self._worker.stdout
-        with contextlib.suppress(EOFError, pickle.UnpicklingError):
-            return pickle.load(self._worker.stdout)
-        return None
+    def _await_opening(self) -> bool:
+        """Waits for the worker's next try, and returns whether it has opened the microphone."""
+        with self._worker.deadline(OPENS_WITHIN):
+            report = self._worker.receive()
+        if isinstance(report, str):
+            self.problem = report
+        else:  # from now on it is known by name, since numbers change on a replug
+            self.name, self._rate, self._channels = report
+            self.problem = ""
+        return not self.problem
 
     def _keep_recording(self) -> None:
-        self._record()
-        while not self._closed.wait(REOPEN_AFTER):
-            with contextlib.suppress(RefereeError):  # it is still unplugged
-                self._open(self.name)
-                self._record()
+        is_open = not self.problem
+        while True:
+            with contextlib.closing(self._worker), contextlib.suppress(RefereeError):  # it ended
+                while not (is_open or self._closed.is_set()):
+                    is_open = self._await_opening()
+                if is_open:
+                    self._record()
+            if self._closed.wait(REOPEN_AFTER):
+                return
+            self._start_worker()
+            is_open = False
 
     def _record(self) -> None:
         resampler = soxr.ResampleStream(self._rate, RATE, 1, quality="MQ")
-        while not self._closed.is_set() and (block := self._receive()):
-            recorded_at, data, overflowed = block
+        while not self._closed.is_set():
+            recorded_at, data, overflowed = self._worker.receive()
             mono = np.frombuffer(data, np.float32).reshape(-1, self._channels).mean(axis=1)
             age = time.monotonic() - recorded_at + len(mono) / self._rate
             began, samples = self._clock() - age, resampler.resample_chunk(mono)
             with contextlib.suppress(queue.Full):
                 self._blocks.put_nowait((began, samples, overflowed))
-        self._worker.kill()
-        self._worker.communicate()
 
     def _timestamp(self, began: float, samples: Any, overflowed: bool) -> Iterator[Capture]:
         # Counting samples is steadier than their arrival times, until some are lost.

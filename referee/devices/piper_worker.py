@@ -1,16 +1,20 @@
-"""Piper in a process of its own, where a crash costs only the voice: lines in, sound out."""
+"""Piper in a process of its own, where a crash costs only the voice."""
 
 import sys
+
+from referee.devices.processes import serve
 
 
 def main() -> None:
     from piper import PiperVoice
 
     voice = PiperVoice.load(sys.argv[1])
-    for line in sys.stdin.buffer:
-        sound = b"".join(chunk.audio_int16_bytes for chunk in voice.synthesize(line.decode()))
-        sys.stdout.buffer.write(f"{voice.config.sample_rate} {len(sound)}\n".encode() + sound)
-        sys.stdout.buffer.flush()
+
+    def synthesise(text: str) -> tuple[bytes, int]:
+        sound = b"".join(chunk.audio_int16_bytes for chunk in voice.synthesize(text))
+        return sound, voice.config.sample_rate
+
+    serve(synthesise)
 
 
 if __name__ == "__main__":

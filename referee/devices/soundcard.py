@@ -1,14 +1,21 @@
-"""PortAudio: loading it late, choosing a device by name, and rescanning after a replug."""
+"""PortAudio: loading it late, listing its devices afresh, and choosing one.
 
-import threading
+Only workers open streams. When a device or the sound server dies, PortAudio may crash, deadlock
+or spin for ever, and ending the process is the only way to stop it.
+"""
+
+import re
+import sys
 from typing import Any, Literal
 
 from referee.errors import RefereeError, did_you_mean
 
 Direction = Literal["input", "output"]
+Device = dict[str, Any]
 
-# Held while playing, since rescanning the devices closes every stream.
-lock = threading.RLock()
+_MME_NAME_LENGTH = 31  # at which Windows' oldest interface cuts a name
+# What a name gains from its socket: "USB Audio (hw:1,0)" and "Microphone (2- USB Audio)".
+_SOCKET_MARK = re.compile(r" \(hw:\d+,\d+\)|(?<=\()\d+- ")
 
 
 def portaudio() -> Any:
@@ -21,37 +28,52 @@ def portaudio() -> Any:
     return sounddevice
 
 
-def device_names(direction: Direction) -> dict[int, str]:
-    with lock:
-        devices = portaudio().query_devices()
-    return {
-        number: device["name"]
-        for number, device in enumerate(devices)
-        if device[f"max_{direction}_channels"]
-    }
-
-
-def find_device(wanted: str, direction: Direction) -> dict[str, Any]:
-    """Finds a device by number or part of its name. An empty name gives the system's default."""
-    sounddevice, names = portaudio(), device_names(direction)
-    kind = "microphone" if direction == "input" else "loudspeaker"
-    if not names:
-        raise RefereeError(f"No {kind} was found. Plug one in.", "Or run referee doctor.")
-    if not wanted:
-        default_device = sounddevice.default.device[direction]
-        number = default_device if default_device in names else min(names)
-        return dict(sounddevice.query_devices(number))
-    exact = [n for n, name in names.items() if wanted.casefold() in (name.casefold(), str(n))]
-    matches = exact or [n for n, name in names.items() if wanted.casefold() in name.casefold()]
-    if not matches:
-        raise RefereeError(
-            f"There is no {kind} called '{wanted}'. {did_you_mean(wanted, names.values())}"
-        )
-    return dict(sounddevice.query_devices(matches[0]))
-
-
 def rescan_devices() -> None:
-    """Restarts PortAudio, which lists devices only when it starts."""
-    with lock:
+    """Restarts PortAudio, which lists devices only when it starts. It closes every stream."""
+    if "sounddevice" in sys.modules:  # or loading it will list them
         portaudio()._terminate()  # noqa: SLF001
         portaudio()._initialize()  # noqa: SLF001
+
+
+def device_names(direction: Direction) -> dict[int, str]:
+    rescan_devices()
+    return {device["index"]: device["name"] for device in _offered(direction)}
+
+
+def find_device(wanted: str, direction: Direction) -> Device:
+    """Finds a device by number or part of its name. An empty name gives the system's default."""
+    kind = "microphone" if direction == "input" else "loudspeaker"
+    if not (offered := _offered(direction)):
+        raise RefereeError(f"No {kind} was found. Plug one in.")
+    devices = _devices(direction)
+    if not wanted:
+        default = portaudio().default.device[direction]
+        return next((one for one in devices if one["index"] == default), offered[0])
+    if wanted.isdecimal():
+        matches = [one for one in devices if one["index"] == int(wanted)]
+    else:
+        exact = [one for one in devices if one["name"].casefold() == wanted.casefold()]
+        matches = exact or [one for one in devices if _answers_to(wanted, one["name"])]
+    if not matches:
+        remedy = did_you_mean(wanted, (one["name"] for one in offered))
+        raise RefereeError(f"There is no {kind} called '{wanted}'. {remedy}")
+    return matches[0]
+
+
+def _devices(direction: Direction) -> list[Device]:
+    return [one for one in portaudio().query_devices() if one[f"max_{direction}_channels"]]
+
+
+def _offered(direction: Direction) -> list[Device]:
+    """Windows lists each device again under each of four interfaces. One is enough to offer."""
+    devices = _devices(direction)
+    if sys.platform == "win32":
+        devices = [one for one in devices if one["hostapi"] == portaudio().default.hostapi]
+    return devices
+
+
+def _answers_to(wanted: str, name: str) -> bool:
+    plain_wanted, plain = (_SOCKET_MARK.sub("", text).casefold() for text in (wanted, name))
+    is_cut = len(name) == _MME_NAME_LENGTH
+    in_another_socket = plain_wanted in plain or (is_cut and plain_wanted.startswith(plain))
+    return wanted.casefold() in name.casefold() or in_another_socket

@@ -15,13 +15,15 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
+from referee.devices.processes import Worker, detached
+from referee.errors import RefereeError
 from referee.storage import downloads
 
 VOICE_RATE = 22_050
-TIMEOUT = 15
+TIMEOUT = 15  # seconds
+QUIETEST = 30  # the least peak of 16-bit sound that is more than dither
 Speech = NDArray[np.float32]
-Synthesiser = Callable[[str], Speech]
-FAILURES = (OSError, ValueError, EOFError, wave.Error, subprocess.SubprocessError)
+Synthesiser = Callable[[str], Speech]  # raises RefereeError when it fails
 
 _PIPER_FOLDER = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium"
 _PIPER_VOICE = "en_US-ljspeech-medium"
@@ -29,11 +31,19 @@ _PIPER_FILES = {
     ".onnx.json": "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
     ".onnx": "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
 }
-_WINDOWS_VOICE = (
-    "Add-Type -AssemblyName System.Speech; [Console]::InputEncoding = [Text.Encoding]::UTF8; "
-    "$voice = New-Object System.Speech.Synthesis.SpeechSynthesizer; "
-    "$voice.SetOutputToWaveFile($env:REFEREE_WAV); $voice.Speak([Console]::In.ReadToEnd()); "
-    "$voice.Dispose()"
+_SYSTEM_VOICES = {"darwin": ["say"], "win32": ["powershell"]}
+_WINDOWS_VOICE = "; ".join(
+    (
+        "$ErrorActionPreference = 'Stop'",  # or it carries on after an error, and reports success
+        "Add-Type -AssemblyName System.Speech",
+        "$voice = New-Object System.Speech.Synthesis.SpeechSynthesizer",
+        "$format = New-Object System.Speech.AudioFormat.SpeechAudioFormatInfo "
+        f"-ArgumentList {VOICE_RATE}, ([System.Speech.AudioFormat.AudioBitsPerSample]::Sixteen), "
+        "([System.Speech.AudioFormat.AudioChannel]::Mono)",
+        "$voice.SetOutputToWaveFile($env:REFEREE_WAV, $format)",
+        "$voice.Speak($env:REFEREE_TEXT)",
+        "$voice.SetOutputToNull()",  # which closes the file
+    )
 )
 
 
@@ -46,8 +56,8 @@ def synthesisers() -> Iterator[tuple[str, Synthesiser]]:
         )
         if next(fetched) and (model := next(fetched)):
             yield "Piper", Piper(model)
-    for program in ("say", "powershell", "espeak-ng", "espeak"):
-        if shutil.which(program) and (program != "say" or sys.platform == "darwin"):
+    for program in (*_SYSTEM_VOICES.get(sys.platform, ()), "espeak-ng", "espeak"):
+        if shutil.which(program):
             yield program, SystemVoice(program)
 
 
@@ -58,17 +68,14 @@ def without_markup(text: str) -> str:
 
 class Piper:
     def __init__(self, model: Path) -> None:
-        command = [sys.executable, "-m", "referee.devices.piper_worker", str(model)]
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
+        self._worker = Worker("piper_worker", str(model), failure="it crashed or hung")
 
     def __call__(self, text: str) -> Speech:
-        assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(f"{without_markup(text)}\n".encode())
-        self._process.stdin.flush()
-        rate, length = map(int, self._process.stdout.readline().split())
-        return _as_speech(self._process.stdout.read(length), rate)
+        sound, rate = self._worker.ask("synthesise", without_markup(text), timeout=TIMEOUT)
+        return _as_speech(sound, rate)
+
+    def close(self) -> None:
+        self._worker.close()
 
 
 class SystemVoice:
@@ -76,22 +83,39 @@ class SystemVoice:
         self._program = program
 
     def __call__(self, text: str) -> Speech:
-        with tempfile.TemporaryDirectory() as scratch:
-            file = str(Path(scratch) / "voice.wav")
-            arguments = {
-                "say": ["-o", file, f"--data-format=LEI16@{VOICE_RATE}", "-f", "-"],
-                "powershell": ["-NoProfile", "-Command", _WINDOWS_VOICE],
-            }.get(self._program, ["-v", "en-us", "-s", "165", "-w", file, "--stdin"])
-            # The text goes on standard input, where no shell can take it for a command.
-            subprocess.run(
-                [self._program, *arguments],
-                input=without_markup(text).encode(),
-                env=os.environ | {"REFEREE_WAV": file},
-                capture_output=True,
-                timeout=TIMEOUT,
-                check=True,
-            )
-            return read_wav(file)
+        try:
+            # On Windows, a virus scanner may still hold the file.
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+                file = str(Path(scratch) / "voice.wav")
+                self._write(without_markup(text), file)
+                return read_wav(file)
+        except subprocess.CalledProcessError as error:
+            complaint = error.stderr.decode(errors="replace").strip().partition("\n")[0]
+            cause = complaint.strip() or f"it exited with status {error.returncode}"
+        except subprocess.TimeoutExpired:
+            cause = f"it gave no answer in {TIMEOUT} seconds"
+        except (FileNotFoundError, EOFError, ValueError, wave.Error):
+            cause = "it wrote no sound"
+        except OSError as error:
+            cause = str(error.strerror)
+        raise RefereeError(cause)
+
+    def _write(self, text: str, file: str) -> None:
+        arguments = {
+            "say": ["-o", file, f"--data-format=LEI16@{VOICE_RATE}", "-f", "-"],
+            "powershell": ["-NoProfile", "-NonInteractive", "-Command", _WINDOWS_VOICE],
+        }.get(self._program, ["-v", "en-us", "-s", "165", "-w", file, "--stdin"])
+        # The text stays off the command line, where it could be taken for a command. PowerShell
+        # reads it from a variable, since it would decode its input in the console's code page.
+        subprocess.run(
+            [self._program, *arguments],
+            input=text.encode(),
+            env=os.environ | {"REFEREE_WAV": file, "REFEREE_TEXT": text},
+            capture_output=True,
+            timeout=TIMEOUT,
+            check=True,
+            **detached(),
+        )
 
 
 def read_wav(file: str) -> Speech:
@@ -103,7 +127,7 @@ def _as_speech(content: bytes, rate: int) -> Speech:
     """Normalises 16-bit sound to one rate and peak level, and trims silence from its ends."""
     samples = np.frombuffer(content, np.int16).astype(np.float32)
     peak = float(np.abs(samples).max(initial=0))
-    if not peak:
+    if peak < QUIETEST:
         return np.zeros(0, np.float32)
     audible = np.flatnonzero(np.abs(samples) > peak / 100)
     trimmed = samples[max(0, audible[0] - rate // 50) : audible[-1] + rate // 50] * (0.8 / peak)

@@ -10,6 +10,7 @@ import numpy as np
 from referee.devices.camera import Camera
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
+from referee.devices.phrasebook import Phrasebook
 from referee.devices.voice import Voice
 from referee.domain.captures import Capture, Frame, Outage, Sound
 from referee.errors import RefereeError
@@ -47,7 +48,8 @@ def check_speech_model(named: Path | None) -> str:
 
 
 def check_camera(name: str) -> str:
-    frames = [one for one in _sample(Camera(name, Clock()), 2.5) if isinstance(one, Frame)]
+    camera = Camera(name, Clock())
+    frames = [one for one in _sample(camera, 2.5) if isinstance(one, Frame)]
     if len(frames) < 2:
         raise RefereeError("It opens but gives no picture. Close other programs that use it.")
     picture, rate = frames[-1].picture, (len(frames) - 1) / max(0.1, frames[-1].at - frames[0].at)
@@ -60,7 +62,8 @@ def check_camera(name: str) -> str:
     if complaints:
         raise RefereeError(" ".join(complaints))
     seen = f"the {found.face.card.spoken}" if found else "no card"
-    return f"{picture.shape[1]} by {picture.shape[0]}, {rate:.0f} frames a second, showing {seen}"
+    size = f"{picture.shape[1]} by {picture.shape[0]}"
+    return f"{camera.name}, {size}, {rate:.0f} frames a second, showing {seen}"
 
 
 def check_microphone(name: str) -> str:
@@ -86,14 +89,15 @@ def check_voice(name: str) -> str:
 def speak_a_test(loudspeaker: str) -> str:
     """Returns the name of the voice."""
     complaints: list[str] = []
-    voice = Voice(loudspeaker, Clock(), complaints.append)
+    phrasebook = Phrasebook(complaints.append)
+    voice = Voice(phrasebook, loudspeaker, Clock(), complaints.append)
     voice.say("If you can hear this, the loudspeaker works.")
     voice.close()
+    if not voice.take_played():
+        complaints.append("Nothing was played. Check the sound settings.")
     if complaints:
-        raise RefereeError(
-            f"{complaints[0]} Check the sound settings.", "Or choose with --speaker."
-        )
-    return voice.name
+        raise RefereeError(complaints[0], "To choose a loudspeaker, use --speaker.")
+    return phrasebook.voice_name
 
 
 def _sample(device: Camera | Microphone, seconds: float) -> Iterator[Capture]:

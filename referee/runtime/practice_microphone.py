@@ -62,9 +62,15 @@ class PracticeMicrophone:
     def _has_stalled(self) -> bool:
         return self._clock() - self._sound_at > STALLED_AFTER
 
+    @property
+    def _is_lost(self) -> bool:
+        return self._has_stalled or bool(self._microphone.problem)
+
     def _allow_for_faults(self, tutor: Tutor) -> None:
         audibility, now = self._listener.audibility, tutor.session.now
-        complaint = "the microphone has gone" if self._has_stalled else audibility.complaint
+        complaint = (
+            "there is no sound from the microphone" if self._is_lost else audibility.complaint
+        )
         if complaint and complaint != self._complaint:
             self._notify(f"I cannot hear: {complaint}. You can type your words.")
         self._complaint = complaint
