@@ -1,12 +1,12 @@
-"""How alike two runs of words sound, from the pronouncing dictionary that pocketsphinx carries."""
+"""How alike two runs of words sound, from the CMU pronouncing dictionary."""
 
+import gzip
 from functools import cache, lru_cache
-from pathlib import Path
 
-import pocketsphinx
 from rapidfuzz.distance import Levenshtein
 
 from referee.domain.words import Words
+from referee.storage import weights
 
 # Each phoneme is encoded as three letters: its manner, its timbre and its identity. Phonemes that
 # are easily confused, such as m and n, then have a smaller edit distance than other pairs.
@@ -69,6 +69,6 @@ def _group_number(phoneme: str, groups: tuple[str, ...]) -> int:
 
 @cache
 def _dictionary() -> dict[str, str]:
-    file = Path(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict"))
-    entries = (line.partition(" ") for line in file.read_text("utf-8").splitlines())
-    return {word.replace("'", ""): phonemes for word, _, phonemes in entries}
+    with gzip.open(weights.FOLDER / "cmudict-en-us.dict.gz", "rt", encoding="utf-8") as lines:
+        entries = (line.rstrip().partition(" ") for line in lines)
+        return {word.replace("'", ""): phonemes for word, _, phonemes in entries}
