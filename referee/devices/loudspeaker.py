@@ -9,11 +9,12 @@ import numpy as np
 import soxr
 
 from referee.devices.processes import Worker
+from referee.devices.soundcard import MOST_RESCANS
 from referee.devices.synthesis import VOICE_RATE, Speech
 from referee.domain.captures import as_samples
 from referee.errors import RefereeError
 
-LOOKS_EVERY = 5.0  # seconds
+LOOKS_EVERY = 10.0  # seconds
 STARTS_WITHIN = 15.0  # seconds, for a new worker or a Bluetooth link
 STOPS_WITHIN = 3.0  # seconds
 
@@ -28,6 +29,7 @@ class Loudspeaker:
         """A named one must be there, since the name may be mistyped. The default is waited for."""
         self._name, self._notify, self._is_lost = name, notify, False
         self._rate, self._channels = 48_000.0, 2  # until it is found
+        self._rescans = 0
         failure = "The loudspeaker's driver failed. Plug it in again."
         self._worker = Worker("loudspeaker_worker", failure=failure)
         try:
@@ -79,6 +81,9 @@ class Loudspeaker:
         self._worker.close()
 
     def _find(self) -> str:
+        self._rescans += 1
+        if self._rescans % MOST_RESCANS == 0:
+            self._worker.close()  # the request starts a new one
         try:
             name, self._rate, self._channels = self._worker.ask(
                 "find", self._name, timeout=STARTS_WITHIN

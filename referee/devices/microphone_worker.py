@@ -25,7 +25,7 @@ def record(name: str) -> None:
     def on_block(block: Any, _frames: int, _time: object, status: Any) -> None:
         blocks.put((time.monotonic(), bytes(block), bool(status.input_overflow)))
 
-    while True:
+    for _ in range(soundcard.MOST_RESCANS):
         try:
             device = soundcard.find_device(name, "input")
             stream = _start_stream(device, on_block)
@@ -34,6 +34,8 @@ def record(name: str) -> None:
             send(error.message)
             time.sleep(LOOKS_EVERY)
             soundcard.rescan_devices()
+    else:
+        return  # a new worker goes on looking
     send((device["name"], stream.samplerate, stream.channels))
     while True:
         send(blocks.get(timeout=STALLED_AFTER))

@@ -13,6 +13,7 @@ from referee.errors import RefereeError, did_you_mean
 Direction = Literal["input", "output"]
 Device = dict[str, Any]
 
+MOST_RESCANS = 100  # in one worker's life, since each leaks about 12 kB on Linux
 _MME_NAME_LENGTH = 31  # at which Windows' oldest interface cuts a name
 # What a name gains from its socket: "USB Audio (hw:1,0)" and "Microphone (2- USB Audio)".
 _SOCKET_MARK = re.compile(r" \(hw:\d+,\d+\)|(?<=\()\d+- ")
