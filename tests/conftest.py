@@ -1,5 +1,7 @@
+import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -57,6 +59,17 @@ def sound_card(monkeypatch):
         for name, value in card.environment.items():
             monkeypatch.setenv(name, value)
         yield card
+
+
+@pytest.fixture
+def loudspeakers(tmp_path, monkeypatch):
+    """Connects loudspeakers to the stand-in for PortAudio, and tells which of them played."""
+    monkeypatch.setenv("LOUDSPEAKERS", str(tmp_path))
+    monkeypatch.syspath_prepend(Path(__file__).parent / "support/portaudio")
+    return SimpleNamespace(
+        connect=lambda *names: (tmp_path / "connected.json").write_text(json.dumps(names)),
+        played=lambda: (tmp_path / "played.txt").read_text().splitlines(),
+    )
 
 
 @pytest.fixture
