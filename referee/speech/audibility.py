@@ -29,12 +29,14 @@ MUTED = (
     "the microphone picks up nothing. Unmute it, turn it up or choose another, and on macOS allow "
     "the terminal under Privacy & Security > Microphone"
 )
+NO_RECOGNISER = "there is no speech recogniser"
 UNVERIFIED = "nothing has been heard lately"
 
 
 class Audibility:
-    def __init__(self, room: RoomLevels) -> None:
+    def __init__(self, room: RoomLevels, has_recogniser: bool) -> None:
         self.fault = ""  # why silence is no evidence just now
+        self._has_recogniser = has_recogniser
         self._room, self._hides_soft_voices = room, False
         self._last_sound_at = self._trusted_until = -math.inf
         self._is_doubted = False
@@ -88,6 +90,8 @@ class Audibility:
 
     def _fault_at(self, at: float) -> str:
         room = self._room
+        if not self._has_recogniser:
+            return NO_RECOGNISER
         if max(room.voices, default=0) < FAINTEST_VOICE:
             # A single faint utterance may have been a whisper.
             return TOO_QUIET if len(room.voices) > 1 else UNVERIFIED

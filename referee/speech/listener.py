@@ -14,7 +14,7 @@ from referee.speech.detector import SpeechDetector
 from referee.speech.levels import RoomLevels
 from referee.speech.own_voice import OwnVoice
 from referee.speech.phrase_check import FAIR_MARGIN
-from referee.speech.recogniser import Recogniser, Spelling
+from referee.speech.recogniser import NoRecogniser, Recogniser, Spelling
 from referee.speech.segmenter import BLOCK, Segment, Segmenter, segments_in
 from referee.speech.thumps import ThumpDetector
 
@@ -28,7 +28,7 @@ class Listener:
         self.reported_to = 0.0  # nothing earlier than this will be reported
         self.unknown_words: frozenset[str] = frozenset()
         self.room = RoomLevels()
-        self.audibility = Audibility(self.room)
+        self.audibility = Audibility(self.room, not isinstance(recogniser, NoRecogniser))
         self._recogniser = recogniser
         self._spelling = Spelling(recogniser.knows, {})
         self._next_grammar: list[str] | None = None

@@ -37,6 +37,24 @@ class Recogniser(Protocol):
     def finish(self) -> Decodings: ...
 
 
+class NoRecogniser:
+    """Stands in when there is no recogniser, so that cards and turns are still refereed."""
+
+    reliable = False
+
+    def knows(self, word: str) -> bool:
+        return True  # another spelling would not help, so none should be asked for
+
+    def listen_for(self, phrases: list[str]) -> None:
+        pass
+
+    def feed(self, samples: Samples) -> None:
+        pass
+
+    def finish(self) -> Decodings:
+        return Decodings()
+
+
 class Spelling:
     """Maps the game's words to words that the recogniser knows, and what it hears back again."""
 
