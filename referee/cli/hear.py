@@ -29,9 +29,12 @@ def hear(
     from referee.rules.vocabulary import shipped_phrases
     from referee.speech.clips import ClipChecker
     from referee.speech.model import load_recogniser
+    from referee.speech.recogniser import NoRecogniser
 
     rows = _read_list(clips)
-    checker = ClipChecker(load_recogniser(speech_model, warn), shipped_phrases())
+    if isinstance(recogniser := load_recogniser(speech_model, warn), NoRecogniser):
+        raise RefereeError("No clip can be checked without a speech recogniser.")
+    checker = ClipChecker(recogniser, shipped_phrases())
     for file, phrase in rows:
         verdict, text = checker.check(read_sound(file), phrase)
         if json:

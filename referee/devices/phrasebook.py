@@ -16,7 +16,7 @@ NOTHING = np.zeros(0, np.float32)
 class Phrasebook:
     def __init__(self, notify: Callable[[str], None]) -> None:
         """Raises if there is no voice."""
-        self._voices = deque(synthesisers())  # one that fails goes to the back
+        self._voices = deque(synthesisers(notify))  # one that fails goes to the back
         if not self._voices:
             raise RefereeError(
                 "There is no voice to speak with. Install espeak-ng, or the 'piper' extra."

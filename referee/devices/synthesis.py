@@ -47,14 +47,17 @@ _WINDOWS_VOICE = "; ".join(
 )
 
 
-def synthesisers() -> Iterator[tuple[str, Synthesiser]]:
+def synthesisers(notify: Callable[[str], None]) -> Iterator[tuple[str, Synthesiser]]:
     """Yields each available voice with its name, the best first. Any may still fail in use."""
     if importlib.util.find_spec("piper"):
-        fetched = (
-            downloads.fetch(_PIPER_VOICE + end, sha256, [f"{_PIPER_FOLDER}/{_PIPER_VOICE}{end}"])
-            for end, sha256 in _PIPER_FILES.items()
-        )
-        if next(fetched) and (model := next(fetched)):
+        try:
+            _, model = (
+                downloads.fetch(_PIPER_VOICE + end, sha, [f"{_PIPER_FOLDER}/{_PIPER_VOICE}{end}"])
+                for end, sha in _PIPER_FILES.items()
+            )
+        except RefereeError as error:
+            notify(f"{error} Piper cannot speak without it.")
+        else:
             yield "Piper", Piper(model)
     for program in (*_SYSTEM_VOICES.get(sys.platform, ()), "espeak-ng", "espeak"):
         if shutil.which(program):

@@ -17,7 +17,7 @@ from referee.errors import RefereeError
 from referee.runtime.live_game import card_reader
 from referee.speech.audibility import FAINTEST_VOICE
 from referee.speech.levels import frame_levels
-from referee.speech.model import NO_MODEL, find_model
+from referee.speech.model import find_model, load_vosk
 from referee.storage.table_profile import TableProfile, load_profile
 from referee.vision import picture_check
 
@@ -39,11 +39,7 @@ def check_card_model() -> str:
 
 
 def check_speech_model(named: Path | None) -> str:
-    if not (folder := find_model(named)):
-        raise RefereeError(NO_MODEL)
-    from referee.speech.vosk_recogniser import VoskRecogniser
-
-    VoskRecogniser(folder)
+    load_vosk(folder := find_model(named))
     return f"Vosk, from {folder}"
 
 

@@ -1,4 +1,4 @@
-"""Finds the speech model, or falls back to the one that is always installed."""
+"""Finds the speech model, and loads the best recogniser that there is."""
 
 import os
 import tempfile
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.speech.recogniser import Recogniser
+from referee.speech.recogniser import NoRecogniser, Recogniser
 from referee.storage import downloads, files
 
 NAME = "vosk-model-small-en-us-0.15"
@@ -16,21 +16,25 @@ ADDRESSES = [
     f"https://alphacephei.com/vosk/models/{NAME}.zip",
     f"https://huggingface.co/rhasspy/vosk-models/resolve/main/en/{NAME}.zip",
 ]
-NO_MODEL = (
-    "No Vosk model could be downloaded, so I am listening with pocketsphinx and will let more "
-    f"phrases pass. Start again with the internet on, or unzip {ADDRESSES[0]} in {files.cache()}."
-)
 
 
-def find_model(named: Path | None = None) -> Path | None:
+class VoskUnavailableError(RefereeError):
+    """Through no mistake of the user's, so the game goes on without it."""
+
+
+def find_model(named: Path | None = None) -> Path:
     """The folder that the user names, else the cache, else a download."""
     if folder := named or os.environ.get("REFEREE_SPEECH_MODEL"):
         return Path(folder)
     cached = files.cache() / NAME
-    if not cached.is_dir() and (archive := downloads.fetch(f"{NAME}.zip", SHA256, ADDRESSES)):
-        _unpack(archive, cached)
-        archive.unlink()
-    return cached if cached.is_dir() else None
+    if not cached.is_dir():
+        try:
+            _unpack(downloads.fetch(f"{NAME}.zip", SHA256, ADDRESSES), cached)
+        except RefereeError as error:
+            raise VoskUnavailableError(
+                f"{error} Mend that and start again, or unzip {ADDRESSES[0]} in {files.cache()}."
+            ) from None
+    return cached
 
 
 def _unpack(archive: Path, folder: Path) -> None:
@@ -42,17 +46,32 @@ def _unpack(archive: Path, folder: Path) -> None:
         ):
             zipped.extractall(unpacked)
             (Path(unpacked) / NAME).rename(folder)
-    except (OSError, zipfile.BadZipFile) as error:
-        raise RefereeError(f"Cannot unpack {archive}: {error}. Delete it and try again.") from None
+    except OSError as error:
+        raise RefereeError(f"Cannot unpack {archive}: {error.strerror}.") from None
+    except zipfile.BadZipFile:
+        raise RefereeError(f"{archive} is damaged, and must be deleted.") from None
+    archive.unlink()
+
+
+def load_vosk(folder: Path) -> Recogniser:
+    # Each recogniser is imported late: it loads a native library that the other does not need.
+    try:
+        from referee.speech.vosk_recogniser import VoskRecogniser
+    except (ImportError, OSError) as error:
+        raise VoskUnavailableError(f"Vosk cannot load ({error}). Install referee again.") from None
+    return VoskRecogniser(folder)
 
 
 def load_recogniser(named: Path | None, notify: Callable[[str], None]) -> Recogniser:
-    # Imported late: each loads a native library that the other does not need.
-    if folder := find_model(named):
-        from referee.speech.vosk_recogniser import VoskRecogniser
-
-        return VoskRecogniser(folder)
-    from referee.speech.sphinx_recogniser import SphinxRecogniser
-
-    notify(NO_MODEL)
+    """Vosk, else pocketsphinx, else none. It notifies why it is not Vosk."""
+    try:
+        return load_vosk(find_model(named))
+    except VoskUnavailableError as error:
+        why = str(error)
+    try:
+        from referee.speech.sphinx_recogniser import SphinxRecogniser
+    except ImportError:
+        notify(f"{why} Until then I understand no speech, not even commands.")
+        return NoRecogniser()
+    notify(f"{why} Until then I listen with pocketsphinx, and let more phrases pass.")
     return SphinxRecogniser()

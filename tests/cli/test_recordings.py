@@ -44,11 +44,24 @@ def test_the_demo_is_ruled_as_its_script_and_its_transcript_replays(tmp_path):
 
 
 def test_with_no_vosk_model_the_demo_has_the_same_winner_and_no_more_penalties(monkeypatch):
+    pytest.importorskip("pocketsphinx", reason="it has no wheel for every Python")
     monkeypatch.delenv("REFEREE_SPEECH_MODEL")
     lines = json_lines(referee("demo", "--mute", "--json"))
     assert any("pocketsphinx" in line.get("text", "") for line in lines)
     assert lines[-1]["winners"] == ["Ben"]
     assert penalties(lines[-1]) in (FOULS, [FOULS[0], FOULS[2]])
+
+
+def test_with_no_recogniser_the_demo_loses_only_the_phrases(tmp_path, monkeypatch):
+    monkeypatch.delenv("REFEREE_SPEECH_MODEL")
+    (tmp_path / "pocketsphinx.py").write_text("raise ModuleNotFoundError")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    lines = json_lines(referee("demo", "--mute", "--json"))
+    texts = [line.get("text", "") for line in lines]
+    assert any("REFEREE_OFFLINE" in text and "no speech" in text for text in texts)
+    assert sum("I will not call speech" in text for text in texts) == 1
+    assert "There is no speech recogniser." in texts and "I can hear again." not in texts
+    assert (penalties(lines[-1]), lines[-1]["winners"]) == ([FOULS[0], FOULS[2]], ["Ben"])
 
 
 def test_a_video_with_no_sound_loses_only_the_phrases(tmp_path):

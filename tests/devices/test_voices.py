@@ -76,7 +76,7 @@ def test_another_voice_takes_over_and_the_first_returns_when_that_fails(monkeypa
         return name, lambda _phrase: [] if name in broken else [name]
 
     monkeypatch.setattr(
-        "referee.devices.phrasebook.synthesisers", lambda: map(voice, ["first", "second"])
+        "referee.devices.phrasebook.synthesisers", lambda _: map(voice, ["first", "second"])
     )
     phrasebook = Phrasebook(notices.append)
     assert phrasebook.speech("Ann") == ["second"]
