@@ -7,6 +7,7 @@ import typer
 
 from referee.cli import calibrate, devices, group, hear, judge, play, rules, see, train, transcript
 from referee.cli.options import Lan, NoBrowser, Port
+from referee.cli.printers import report_mishaps
 from referee.errors import RefereeError
 
 app = typer.Typer(
@@ -29,7 +30,7 @@ def console(
     if version:
         print(f"referee {metadata.version('referee')}")
     elif context.invoked_subcommand is None:
-        play.serve_console(None, lan, port, browser=not no_browser)
+        report_mishaps(play.serve_console(None, lan, port, browser=not no_browser))
 
 
 for command in (

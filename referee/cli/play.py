@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,7 @@ from typer import Option
 from referee.bots.rule_inventor import Difficulty, Inventor
 from referee.cli import options as flag
 from referee.cli.group import play_command
-from referee.cli.printers import JsonPrinter, TextPrinter, warn
+from referee.cli.printers import JsonPrinter, TextPrinter, report_mishaps, warn
 from referee.engine.setup import Setup, is_clockwise, player_named
 from referee.errors import RefereeError
 from referee.game.changes import Changes
@@ -144,12 +145,14 @@ def play(
     if video:
         _referee_a_video(stored_session, options, printer)
     else:
-        serve_console(LiveGame(stored_session, options, [printer]), lan, port)
-        _finish(stored_session, printer)
+        unsaved = serve_console(LiveGame(stored_session, options, [printer]), lan, port)
+        _finish(stored_session, printer, unsaved)
 
 
-def serve_console(activity: "Activity | None", lan: bool, port: int, browser: bool = False) -> None:
-    """Serves the console and runs the game until Ctrl-C."""
+def serve_console(
+    activity: "Activity | None", lan: bool, port: int, browser: bool = False
+) -> list[StoredSession]:
+    """Serves the console until Ctrl-C. Returns the sessions that ended with a mishap."""
     from referee.cli.interrupts import interruption
     from referee.console.main_loop import MainLoop
     from referee.console.server import Server
@@ -164,6 +167,7 @@ def serve_console(activity: "Activity | None", lan: bool, port: int, browser: bo
             server.open_in_browser()
         while not interrupted.is_set():
             loop.step()
+    return loop.unsaved
 
 
 def _resumed(
@@ -246,8 +250,11 @@ def _referee_typing(stored_session: StoredSession, printer: Printer) -> None:
     _finish(stored_session, printer)
 
 
-def _finish(stored_session: StoredSession, printer: Printer) -> None:
+def _finish(
+    stored_session: StoredSession, printer: Printer, unsaved: Sequence[StoredSession] = ()
+) -> None:
     printer.finish()
+    report_mishaps(unsaved or [stored_session])
     warn(f"The transcript is in {stored_session.folder}")
     if stored_session.keeper:
         warn(f"Next time: {play_command(stored_session.keeper.group)}")

@@ -2,14 +2,17 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from referee.domain import events
 from referee.domain.rulings import Penalty
 from referee.engine.round import Round
+from referee.errors import RefereeError
 from referee.game.announcements import Announcement, Notice
 from referee.game.session import ROUND_CANCELLED, Entry, Note, RoundBegan, Session
 from referee.script.notation import format_event
+from referee.transcript.stored_session import StoredSession
 from referee.transcript.wording import describe_move, printable, timestamp
 
 
@@ -19,6 +22,15 @@ def print_json(**fields: Any) -> None:
 
 def warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
+
+
+def report_mishaps(stored_sessions: Sequence[StoredSession]) -> None:
+    """For closed sessions. Raises if a transcript is lost, so that the exit status shows it."""
+    mishaps = " ".join(mishap for one in stored_sessions for mishap in one.mishaps)
+    if not all(one.is_whole for one in stored_sessions):
+        raise RefereeError(mishaps)
+    if mishaps:
+        warn(mishaps)
 
 
 def summary_of(game: Round, hidden: frozenset[str] = frozenset()) -> dict[str, list[Any]]:

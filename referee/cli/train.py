@@ -10,6 +10,7 @@ from typer import Argument, Option
 from referee.bots.rule_inventor import Difficulty
 from referee.cli import options as flag
 from referee.cli.play import serve_console
+from referee.cli.printers import report_mishaps
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
 from referee.game.group_files import load_group
@@ -73,10 +74,11 @@ def train(
         speech_model,
     )
     if console:
-        serve_console(practice_game, lan, port, browser=True)
+        report_mishaps(serve_console(practice_game, lan, port, browser=True))
         return
     with contextlib.closing(practice_game):
         PracticeTerminal(practice_game).run()
+    report_mishaps([practice_game.stored_session])
     command = shlex.join(["referee", "progress", name, *(["--session", str(out)] if out else [])])
     print(f"\n{practice_game.tutor.headline}. See more with: {command}")
 

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -46,11 +47,21 @@ def transcript(
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    print(text, end="")
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        raise  # the reader has had enough, and Typer ends quietly
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again as it exits
+        raise files.cannot_write("the export", error) from None
 
 
 def _list() -> None:
-    for folder in list_sessions():
+    if not (folders := list_sessions()):
+        warn(f"No session is saved in {sessions_folder()} yet.")
+        return
+    for folder in folders:
         try:
             summary = read_summary(folder)
         except RefereeError:

@@ -74,7 +74,10 @@ class Stop(Action):
     action: Literal["stop"]
 
     def do(self, loop: MainLoop) -> None:
+        activity = loop.activity
         loop.close()
+        if activity and not loop.result and (mishaps := activity.stored_session.mishaps):
+            raise RefereeError(" ".join(mishaps))  # a practice has no result that could show them
 
 
 class ReadResult(Action):

@@ -17,6 +17,7 @@ from referee.game.undo_stack import UndoStack
 from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
 from referee.transcript.archive import list_evenings
+from referee.transcript.stored_session import StoredSession
 
 Activity = LiveGame | PracticeGame
 Answer = TypeVar("Answer")
@@ -39,6 +40,7 @@ class MainLoop:
         self.preview, self.choices = Preview(), Choices.load()
         self.running = self.is_demo = False
         self.result: past_evenings.Result | None = None  # of the evening that has just ended
+        self.unsaved: list[StoredSession] = []  # those that ended with a mishap
         self.phones: dict[str, float] = {}  # when each player's was last heard from
         self._requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
         if activity:
@@ -102,5 +104,7 @@ class MainLoop:
         self.activity = self.table = None
         if activity:
             activity.close()
+            if activity.stored_session.mishaps:
+                self.unsaved.append(activity.stored_session)
         if table and not self.is_demo:
             self.result = past_evenings.result_of(table.game.stored_session)

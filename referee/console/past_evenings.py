@@ -26,19 +26,20 @@ class Result:
 
 def result_of(stored_session: StoredSession) -> Result:
     group = stored_session.keeper.group if stored_session.keeper else None
-    return _result(stored_session.folder, stored_session.session.evening, group)
+    warning = " ".join(stored_session.mishaps)
+    return _result(stored_session.folder, stored_session.session.evening, group, warning)
 
 
 def read_result(folder: Path) -> Result:
     archive, group = read_archive(folder), None
     with suppress(RefereeError):  # the home screen reports a group that cannot be read
         group, _ = group_of(archive) or (None, None)
-    return _result(folder, archive.evening(), group)
+    return _result(folder, archive.evening(), group, archive.damage)
 
 
-def _result(folder: Path, evening: Evening, group: Group | None) -> Result:
+def _result(folder: Path, evening: Evening, group: Group | None, warning: str) -> Result:
     view = _listed(folder) | {"scores": scores(evening), "group": group and group_view(group)}
-    return Result(folder, view)
+    return Result(folder, view | {"warning": warning})
 
 
 def scores(evening: Evening) -> list[Data]:

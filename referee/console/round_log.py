@@ -7,7 +7,6 @@ from referee.domain import events
 from referee.domain.observations import Regained
 from referee.game.announcements import Announcement, Notice
 from referee.game.session import DISPUTED, ROUND_CANCELLED, UNDONE, UPHELD, Entry, Note, RoundBegan
-from referee.transcript.archive import read_archive
 from referee.transcript.records import Record, to_record
 from referee.transcript.stored_session import StoredSession
 
@@ -29,7 +28,7 @@ class RoundLog:
     def __init__(self, stored_session: StoredSession) -> None:
         """Starts from the journal, so that a resumed round shows its earlier rulings."""
         self.current, self._previous = Remarks(), Remarks()
-        past = read_archive(stored_session.folder).rounds[-1]
+        past = stored_session.read().rounds[-1]
         past_events = iter(past.events)
         for record in past.records:
             if record["type"] == "event":

@@ -228,6 +228,7 @@ class Charge(Event):
     refused: bool = False
     probability: float = 1.0
     rival: str = ""
+    ruling: int = 0  # its id, if it is on record. It is then given however the round stands
 
 
 @dataclass(frozen=True)

@@ -141,8 +141,7 @@ def rule_on(state: State, draft: Penalty, cause: Cause = NO_CAUSE) -> None:
 
 def charge(state: State, event: Charge) -> None:
     """Applies a penalty that the interpreter ruled. It keeps the id of any earlier suspicion."""
-    ledger, details = state.ledger, dict(vars(event))
-    draft = Penalty(id=0, cards=details.pop("cost"), **details)
+    ledger, draft = state.ledger, _charged_by(event)
     is_suspicion = isinstance(event, Suspect)
     if not draft.rule:
         if not (is_suspicion or ledger.holds_back(draft)):
@@ -151,10 +150,29 @@ def charge(state: State, event: Charge) -> None:
     suspected = (p.id for p in ledger.suspicions.values() if p.is_for(draft))
     number = next(suspected, None) or ledger.id_for(draft.at, draft.player, draft.rule)
     if number not in ledger.charged:
-        # Missing the "thank you" for a penalty must not require another "thank you".
-        follows_a_penalty = any(c.rule == draft.rule for c in state.ruleset.on("penalty"))
-        cause = Cause(chain=(draft.rule,) if follows_a_penalty else (), doubtful=is_suspicion)
+        cause = Cause(chain=_chain_of(state, draft), doubtful=is_suspicion)
         _give_or_hold(state, replace(draft, id=number), cause)
+
+
+def charge_as_recorded(state: State, event: Charge) -> None:
+    """Applies a penalty or a suspicion that has its id already. No suspension holds it back."""
+    ledger, penalty = state.ledger, _charged_by(event)
+    ledger.reserve(penalty)
+    if isinstance(event, Suspect):
+        _give_or_hold(state, penalty, Cause(doubtful=True))
+    elif penalty.id not in ledger.standing and ledger.may_give(penalty):
+        _give(state, penalty, _chain_of(state, penalty))
+
+
+def _charged_by(event: Charge) -> Penalty:
+    details = dict(vars(event))
+    return Penalty(id=details.pop("ruling"), cards=details.pop("cost"), **details)
+
+
+def _chain_of(state: State, penalty: Penalty) -> tuple[str, ...]:
+    """Missing the "thank you" for a penalty must not require another "thank you"."""
+    follows_a_penalty = any(c.rule == penalty.rule for c in state.ruleset.on("penalty"))
+    return (penalty.rule,) if follows_a_penalty else ()
 
 
 def _give_or_hold(state: State, penalty: Penalty, cause: Cause) -> None:

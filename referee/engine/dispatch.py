@@ -38,6 +38,8 @@ def apply(state: State, event: Event) -> list[Event]:
         state.ledger.suspended.discard(event.kind)
     elif isinstance(event, events.Leaves):
         leaving.leave(state, event.player)
+    elif isinstance(event, events.Charge) and event.ruling:
+        consequences.charge_as_recorded(state, event)
     elif state.over:
         return []
     elif isinstance(event, events.Call):

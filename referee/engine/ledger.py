@@ -41,7 +41,11 @@ class Ledger:
     def id_for(self, at: float, player: str, rule: str) -> int:
         self._repeats[at, player, rule] += 1
         key = (at, player, rule, self._repeats[at, player, rule])
-        return self._ids.setdefault(key, len(self._ids) + 1)
+        return self._ids.setdefault(key, max(self._ids.values(), default=0) + 1)
+
+    def reserve(self, penalty: Penalty) -> None:
+        """Keeps the id that it came with from being given to another."""
+        self._ids[penalty.at, penalty.player, penalty.rule, -penalty.id] = penalty.id
 
     def holds_back(self, penalty: Penalty) -> bool:
         """Whether a suspension makes this penalty only a suspicion."""

@@ -17,7 +17,7 @@ class GroupKeeper:
         self._session = session
         self._ruleset = session.evening.ruleset  # as last seen
         self._saved: Group | None = None
-        self._failing = False
+        self.problem = ""  # for as long as the group cannot be saved
 
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, EveningChanged) and entry.only_tonight:
@@ -25,7 +25,7 @@ class GroupKeeper:
         elif isinstance(entry, RoundBegan | EveningChanged):
             self._follow_the_table()
             self.save()
-        elif isinstance(entry, Ruling | Event) and not self._failing:
+        elif isinstance(entry, Ruling | Event) and not self.problem:
             self.save()
 
     def save(self) -> None:
@@ -35,10 +35,10 @@ class GroupKeeper:
             return
         try:
             save_group(self.group)
-            self._saved, self._failing = self.group, False
+            self._saved, self.problem = self.group, ""
         except RefereeError as error:
-            if not self._failing:
-                self._failing = True
+            is_new, self.problem = not self.problem, str(error)
+            if is_new:
                 self._session.notify(f"{error} The game goes on, and I will try again each round.")
 
     def _follow_the_table(self) -> None:

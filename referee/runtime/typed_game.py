@@ -23,6 +23,10 @@ To correct:  undo (the latest move), overrule (the latest penalty), that was Ann
              top card is 6H, Ben has 4 cards, it is Ann to play
 To call:     penalty on Ben, warm up, pause, resume, and all else that you can say to the referee
 The evening: new round, add rule …, join Dee, leave Cy, quit"""
+NOT_CALLING = (
+    "I call no fouls until the next round. To have them called sooner, type 'status', "
+    "correct what is wrong, and type 'restore all'."
+)
 _RULING_REQUESTS = events.Withdraw | events.Overrule | events.Call | events.Confirm | events.Assign
 _MOVES = events.Play | events.Draw | events.CannotDraw
 
@@ -34,6 +38,10 @@ class TypedGame:
         self._session, self._commands = session, CommandHandler(session)
         if RULINGS in session.round.suspended:  # a live game that is resumed by typing
             session.apply(events.Restore(session.now, RULINGS))
+        # The journal was damaged or the game was quiet, so the round may stand otherwise.
+        self._unsure_of = session.round if "all" in session.round.suspended else None
+        if self._unsure_of:
+            session.notify(NOT_CALLING)
 
     def type(self, line: str) -> str:
         """Returns an answer for the typist, if there is one."""
@@ -99,6 +107,9 @@ class TypedGame:
             self._check_is_playing(event.player)
         if isinstance(event, events.Play) and not session.round.started:
             raise RefereeError("No card has been turned up. Start with a line like: flip 5H")
+        is_unsure = session.round is self._unsure_of and "all" in session.round.suspended
+        if isinstance(event, events.Play) and is_unsure:
+            event = replace(event, unsure=True)
         new_rulings = session.apply(event)
         if isinstance(event, events.Leaves):
             return f"{event.player} sits out this round. For the evening: leave {event.player}"

@@ -20,7 +20,7 @@ LATEST = 1_000_000  # seconds
 UNREAD = "??"  # a card that could not be read
 
 _FOUL = (
-    "<player> <offence> <cost>[ under <rule>][ <refused>] since <since>"
+    "<player> <offence> <cost>[ under <rule>][ <refused>][ as <ruling>] since <since>"
     "[ probability <probability>][ or <rival>]: <reason>"
 )
 # <field> stands for that field of the event, and [brackets] are optional. Lines that start with

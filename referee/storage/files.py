@@ -1,5 +1,6 @@
 """Reading files as people type them, writing them safely, and where the user's files live."""
 
+import errno
 import os
 import re
 from pathlib import Path
@@ -67,8 +68,13 @@ def write_atomically(file: Path, content: str | bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        cause = error.strerror
-        raise RefereeError(f"Cannot write {file}: {cause}. Choose another place.") from None
+        raise cannot_write(file, error) from None
+
+
+def cannot_write(place: Path | str, error: OSError) -> RefereeError:
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+    remedy = "Free some space on that disk." if is_full else "Choose another place."
+    return RefereeError(f"Cannot write {place}: {error.strerror}. {remedy}")
 
 
 def write_new(file: Path, content: str) -> None:

@@ -1,80 +1,40 @@
 """Reads a journal back. Resuming, exporting and measuring progress are all replays of it."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from itertools import islice
 from pathlib import Path
 
-from referee.domain.cards import Card, parse_card
-from referee.domain.events import Event
+from referee.domain.cards import parse_card
 from referee.domain.observations import Spoke
 from referee.engine.evening import Evening
-from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
-from referee.game.session import DISPUTED, HAND, ROUND_CANCELLED, SYLLABUS, UNDONE, UPHELD
+from referee.game.session import HAND, SYLLABUS
 from referee.rules.ruleset import Ruleset
 from referee.script.notation import parse_event
 from referee.transcript.journal import EVIDENCE_NAME, JOURNAL, list_sessions, sessions_folder
+from referee.transcript.lines import DAMAGED_LINE_ERRORS, read_line
+from referee.transcript.mending import mend
+from referee.transcript.past_round import PastRound
 from referee.transcript.records import FORMAT, KNOWN_FORMATS, Record
+from referee.transcript.round_starts import round_numbers
 from referee.transcript.stored_rules import read_rules
+from referee.transcript.stored_rulings import read_ruling
 
-_DAMAGED_LINE_ERRORS = (
-    ValueError,
-    KeyError,
-    TypeError,
-    AttributeError,
-    RecursionError,
-    RefereeError,
-)
-# What each kind of record must hold to be of any use.
-_REQUIRED_FIELDS: dict[str, dict[str, type]] = {
-    "announcement": {"text": str, "rulings": list},
-    "notice": {"text": str},
-    "ruling": {"what": str},
-    "observation": {"what": str},
-    "evidence": {"ruling": int},
-    DISPUTED: {"ruling": int, "player": str},
-    HAND: {"cards": list},
-    UNDONE: {"text": str},
-    UPHELD: {"ruling": int},
-}
+_DAMAGED = "damaged"  # the type of the record that stands for a line which cannot be read
 _WATCHED = ("video", "demo")
-# How nearly all lines start. Telling them by that is far quicker than parsing them.
-_WITHIN_A_ROUND = re.compile(rb'\{"type": "(event|observation|ruling|announcement|notice|hand)"')
+# How most lines start. Telling them by that is far quicker than parsing them.
+_TELLS_OF_NO_ROUND = re.compile(rb'\{"type": "(observation|notice|hand)"')
 
 
-@dataclass
-class PastRound:
-    number: int
-    began: float
-    setup: Setup
-    ruleset: Ruleset
-    hidden: frozenset[str]
-    events: list[Event] = field(default_factory=list)
-    records: list[Record] = field(default_factory=list)
-    ended: float = 0.0
-    line: int = 0  # of the journal, on which it begins
-    identities: dict[str, str] = field(default_factory=dict)  # of its rules, by name
-    hands: dict[float, list[Card]] = field(default_factory=dict)  # a learner's, at each move
-
-    def replay(self, game: Round | None = None) -> Round:
-        game = game or Round(self.ruleset, self.setup)
-        for _ in self.steps(game):
-            pass
-        return game
-
-    def steps(self, game: Round) -> Iterator[Event]:
-        """Replays it on `game`, yielding each event once it has been applied."""
-        game.advance(self.began)
-        for event in self.events:
-            game.apply(event)
-            yield event
-        game.advance(self.ended)
+class NoRoundError(RefereeError):
+    """The journal is empty, or too damaged to be of any use."""
 
 
 @dataclass
@@ -95,15 +55,20 @@ class Archive:
 
     @property
     def learners(self) -> dict[str, Feedback]:
-        return {name: Feedback(level) for name, level in self.header.get("learners", {}).items()}
+        stored, levels = self.header.get("learners", {}), list(Feedback)
+        return {name: Feedback(level) for name, level in stored.items() if level in levels}
 
     @property
     def damage(self) -> str:
-        """A warning that names the damaged lines. Empty if there are none."""
-        if not self.damaged_lines:
+        """A warning that names the damaged lines and rounds. Empty if there are none."""
+        lines = ", ".join(map(str, sorted(self.damaged_lines)[:5]))
+        rounds = ", ".join([str(past.number) for past in self.rounds if past.is_damaged][:5])
+        if not (lines or rounds):
             return ""
-        lines = ", ".join(map(str, self.damaged_lines[:5]))
-        return f"{self.folder / JOURNAL} is damaged at line {lines}. Everything else was read."
+        where = f"{self.folder / JOURNAL} is damaged{lines and f' at line {lines}'}."
+        if not rounds:
+            return f"{where} Everything else was read."
+        return f"{where} Round {rounds} may lack moves, and only its announced penalties stand."
 
     @property
     def started(self) -> str:
@@ -125,7 +90,7 @@ class Archive:
         first = self.rounds[0]
         evening = Evening(first.ruleset, first.setup.players, added=list(self.added))
         for past in self.rounds:
-            evening.ruleset = past.ruleset
+            evening.ruleset, evening.number = past.ruleset, past.number - 1
             past.replay(evening.start_round(past.setup))
         evening.owed_a_rule = None  # the replay does not know who has had theirs
         if self.pending:
@@ -144,10 +109,8 @@ def find_session(named: Path | None) -> Path:
     for folder in places:
         if (folder / JOURNAL).is_file():
             return folder
-    raise RefereeError(
-        f"There is no session in {named or sessions_folder()}.",
-        "List them with referee transcript.",
-    )
+    remedy = "List them with referee transcript." if list_sessions() else "None is saved yet."
+    raise RefereeError(f"There is no session in {named or sessions_folder()}.", remedy)
 
 
 def list_evenings() -> list[Path]:
@@ -174,35 +137,38 @@ def _has_a_card(folder: Path) -> bool:
 
 def _source(folder: Path) -> object:
     """None if the first line cannot be read, which does not stop an evening from being resumed."""
-    with suppress(OSError, *_DAMAGED_LINE_ERRORS), (folder / JOURNAL).open("rb") as lines:
+    with suppress(OSError, *DAMAGED_LINE_ERRORS), (folder / JOURNAL).open("rb") as lines:
         return json.loads(lines.readline())["source"]
     return None
 
 
-def read_archive(folder: Path, moves: bool = True) -> Archive:
-    """Without `moves` the rounds have their players and rules, but cannot be replayed."""
-    archive = Archive(folder, {})
+def read_archive(folder: Path, moves: bool = True, unwritten: bytes = b"") -> Archive:
+    """Without `moves` the rounds have their players and rules, but cannot be replayed.
+
+    `unwritten` is the journal's end, where a full disk has kept that in memory.
+    """
     try:
-        with (folder / JOURNAL).open("rb") as lines:
-            for number, line in enumerate(lines, 1):
-                if not moves and _WITHIN_A_ROUND.match(line):
-                    continue
-                try:
-                    if line.strip():
-                        _add_record(archive, json.loads(line), number)
-                except _DAMAGED_LINE_ERRORS:
-                    archive.damaged_lines.append(number)
-                if archive.header.get("format", FORMAT) not in KNOWN_FORMATS:
-                    raise RefereeError(
-                        f"{folder} is in format {archive.header['format']}, not {FORMAT}. "
-                        "Update referee."
-                    )
+        content = (folder / JOURNAL).read_bytes() + unwritten
     except OSError as error:
         raise unreadable(folder, error) from None
-    if not archive.rounds:
-        raise RefereeError(
-            f"{folder / JOURNAL} holds no round that can be read. Start a new session."
-        )
+    archive = Archive(folder, {})
+    lines = dict(_read_lines(folder, content, moves))
+    starts = (_round_begun_by(one, line) for line, one in lines.items() if one["type"] == "round")
+    if not (first := next(starts, None)):
+        why = "holds no round that can be read" if content.strip() else "is empty"
+        raise NoRoundError(f"{folder / JOURNAL} {why}, so nothing is left of that session.")
+    for (line, record), number in zip(lines.items(), round_numbers([*lines.values()]), strict=True):
+        _turn_to_round(archive, number, record, line, first)
+        try:
+            if moves or record["type"] not in ("event", "ruling"):
+                _add_record(archive, record, line)
+        except DAMAGED_LINE_ERRORS:
+            archive.damaged_lines.append(line)
+            # A torn last line is what a crash leaves. Nothing came of it, so no move is missing.
+            if archive.rounds and line <= content.count(b"\n"):
+                archive.rounds[-1].is_damaged = True
+    for past in archive.rounds if moves else []:
+        mend(past)
     return archive
 
 
@@ -240,59 +206,93 @@ def own_voice_in(video: Path) -> list[Spoke]:
     ]
 
 
+def _read_lines(folder: Path, content: bytes, moves: bool) -> Iterator[tuple[int, Record]]:
+    for number, line in enumerate(io.BytesIO(content), 1):
+        if not line.strip() or (not moves and _TELLS_OF_NO_ROUND.match(line)):
+            continue
+        try:
+            if (record := read_line(line)) and record["type"] == "round":
+                _round_begun_by(record, number)  # raises if it is of no use
+        except DAMAGED_LINE_ERRORS:
+            record = {"type": _DAMAGED}
+        if record and record.get("format", FORMAT) not in KNOWN_FORMATS:
+            raise RefereeError(
+                f"{folder} is in format {record['format']}, not {FORMAT}. Update referee."
+            )
+        if record:
+            yield number, record
+
+
+def _round_begun_by(record: Record, line: int) -> PastRound:
+    stored, rules = record["setup"], read_rules(record["ruleset"])
+    players, leeway = tuple(stored["players"]), stored.get("leeway", {})
+    known = {one.name: stored[one.name] for one in fields(Setup) if one.name in stored}
+    known["leeway"] = {name: float(leeway[name]) for name in players if name in leeway}
+    known["players"] = players
+    setup, hidden = Setup(**known), frozenset(record["hidden"])
+    past = PastRound(record["number"], record["at"], setup, rules.ruleset, hidden)
+    past.line, past.identities, past.ended = line, rules.identities, past.began
+    return past
+
+
+def _turn_to_round(
+    archive: Archive, number: int, record: Record, line: int, first: PastRound
+) -> None:
+    """Makes this round the last. `first` is the first whose own line can be read."""
+    rounds = archive.rounds
+    while len(rounds) > 1 and rounds[-1].number > number:
+        rounds.pop()
+    if record["type"] == "round":
+        rounds.append(replace(_round_begun_by(record, line), number=number))
+        archive.added, archive.pending = list(map(str, record["added"])), None
+    elif number > (rounds[-1].number if rounds else 0):
+        began = rounds[-1].ended if rounds else 0.0
+        rounds.append(_stand_in(archive, rounds[-1] if rounds else first, number, began))
+        archive.pending = None
+
+
+def _stand_in(archive: Archive, like: PastRound, number: int, began: float) -> PastRound:
+    """For a round whose own line is lost: its neighbour, with the changes that were journalled."""
+    ruleset, players, _ = archive.pending or (like.ruleset, like.setup.players, 0)
+    leeway = {name: extra for name, extra in like.setup.leeway.items() if name in players}
+    setup = replace(like.setup, players=players, dealer=None, first=None, leeway=leeway)
+    hidden = like.hidden.union(archive.added)
+    return PastRound(
+        number, began, setup, ruleset, hidden, ended=began, line=like.line, is_damaged=True
+    )
+
+
 def _add_record(archive: Archive, record: Record, line: int) -> None:
-    kind, at = record["type"], float(record["at"])
-    required = _REQUIRED_FIELDS.get(kind, {}).items()
-    if not 0 <= at < 1e7 or not all(isinstance(record[key], type_) for key, type_ in required):
+    """Raises if the record is damaged."""
+    kind = record["type"]
+    if kind == _DAMAGED:
         raise ValueError
-    _check_details(record)
     if kind == "session":
         Archive(archive.folder, record).learners  # noqa: B018 - raises if they are damaged
         archive.header = record
-    if kind in ("session", SYLLABUS):
-        if "syllabus" in record:
-            archive.syllabus, archive.syllabus_line = read_rules(record["syllabus"]).ruleset, line
-        return
-    if kind == "round":
-        setup = Setup(**record["setup"] | {"players": tuple(record["setup"]["players"])})
-        rules, hidden = read_rules(record["ruleset"]), frozenset(record["hidden"])
-        past = PastRound(int(record["number"]), at, setup, rules.ruleset, hidden)
-        past.line, past.identities = line, rules.identities
-        archive.rounds.append(past)
-        archive.added, archive.pending = list(map(str, record["added"])), None
-    elif kind == "evening":
-        archive.added = list(map(str, record["added"]))
+    if "syllabus" in record:
+        archive.syllabus, archive.syllabus_line = read_rules(record["syllabus"]).ruleset, line
+    if kind == "evening":
         players = Setup(tuple(record["players"])).players
         ruleset = read_rules(record["ruleset"]).ruleset
-        archive.pending = ruleset, players, int(record["changes"])
-        record = {"type": kind, "at": at, "players": players, "rules": ruleset.ids}
-    elif kind == ROUND_CANCELLED and len(archive.rounds) > 1:
-        archive.rounds.pop()
-    if not archive.rounds:
-        return
-    past = archive.rounds[-1]
+        archive.added = list(map(str, record["added"]))
+        archive.pending = ruleset, players, record["changes"]
+        record = {"type": kind, "at": record["at"], "players": players, "rules": ruleset.ids}
+    if archive.rounds and kind not in ("session", SYLLABUS, "round"):
+        _add_to_round(archive.rounds[-1], record)
+
+
+def _add_to_round(past: PastRound, record: Record) -> None:
+    kind, at = record["type"], float(record["at"])
     if kind == "event":
-        past.events.append(parse_event(at, record["line"], past.setup.players))
+        record["parsed"] = parse_event(at, record["line"], past.setup.players)
+        past.events.append(record["parsed"])
+    elif kind == "ruling":
+        record["parsed"] = read_ruling(record, past)
     elif kind == HAND:
         past.hands[at] = list(map(parse_card, record["cards"]))
-    if kind != "round":
-        past.records.append(record)
+    past.records.append(record)
     # A ruling on a deadline shows that time had gone just past it.
-    on_a_deadline = kind == "ruling" and not (past.events and past.events[-1].at == at)
+    is_a_ruling = kind == "ruling" or record.get("rulings")
+    on_a_deadline = bool(is_a_ruling) and not (past.events and past.events[-1].at == at)
     past.ended = max(past.ended, round(at + 1e-6 * on_a_deadline, 6))
-
-
-def _check_details(record: Record) -> None:
-    """Raises if a part that the exports or a replay rely on is not as it should be."""
-    match record:
-        case {"what": "heard", "open": [] | [[str(), _], *_]}:
-            pass
-        case {"what": "spoke", "until": int() | float(), "text": str()}:
-            pass
-        case {"what": "suspicion", "penalty": {"id": int()}}:
-            pass
-        case {"what": "heard" | "spoke" | "suspicion"}:
-            raise ValueError
-    has_integer_ids = all(isinstance(number, int) for number in record.get("rulings", []))
-    if not (isinstance(record["at"], int | float) and has_integer_ids):
-        raise ValueError

@@ -11,7 +11,7 @@ from referee.domain.words import Words, contains, to_words
 from referee.engine.duties import KNOCK, SLAP, Duty, Status
 from referee.engine.round import SAME_TIME, Round
 from referee.rules.bans import without
-from referee.transcript.archive import PastRound
+from referee.transcript.past_round import PastRound
 
 MOST_LUCK = 0.5  # a choice that is right by luck more often than this shows nothing
 GIVEN_AWAY_AFTER = 5.0  # seconds of silence, which tell anybody whose turn it is
@@ -162,7 +162,9 @@ def _of_any_card(words: Sequence[str | None]) -> Words:
 
 
 def tallies_of(past: PastRound, people: Sequence[str]) -> dict[str, Tally]:
-    """From one replay of the round."""
+    """From one replay of the round. A damaged one shows nothing, for or against anybody."""
+    if past.is_damaged:
+        return dict.fromkeys(people, Tally())
     game = Round(past.ruleset, past.setup)
     log = AttemptLog(game, people, past.hands)
     game.advance(past.began)

@@ -24,7 +24,7 @@ def _code_version() -> str:
     """A hash of the code that a replay runs, so that nobody need remember to raise a number."""
     root, packages = (
         Path(__file__).parents[1],
-        ("domain", "rules", "engine", "bots", "script", "transcript"),
+        ("domain", "rules", "engine", "bots", "game", "script", "transcript"),
     )
     sources = sorted(file for name in packages for file in (root / name).glob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()

@@ -8,8 +8,9 @@ from dataclasses import astuple
 from referee.domain import events
 from referee.errors import RefereeError
 from referee.script import format_script
-from referee.transcript.archive import Archive, PastRound
+from referee.transcript.archive import Archive
 from referee.transcript.narrative import RoundNarrative, totals
+from referee.transcript.past_round import PastRound
 from referee.transcript.wording import printable, timestamp
 
 SUBTITLE_LASTS = 3.0  # seconds

@@ -4,18 +4,20 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from referee.domain.events import Event
 from referee.domain.observations import Observation
+from referee.domain.rulings import Ruling
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
-from referee.game.session import Entry, Note
+from referee.game.session import Entry, Note, Session
 from referee.storage import files
 from referee.transcript.records import FORMAT, Record, to_record
 
@@ -33,16 +35,12 @@ def sessions_folder() -> Path:
 
 
 def list_sessions() -> list[Path]:
-    """The folders of the saved sessions, the oldest first."""
-    journals = sessions_folder().glob(f"*/{JOURNAL}")
+    """The folders of the saved sessions, the oldest first. An empty journal is not one."""
+    journals = (file for file in sessions_folder().glob(f"*/{JOURNAL}") if file.stat().st_size)
     return [file.parent for file in sorted(journals, key=lambda file: file.stat().st_mtime)]
 
 
 def new_folder(named: Path | None) -> Path:
-    if named and (named / JOURNAL).exists():
-        raise RefereeError(
-            f"{named} already holds a session.", "Choose another --out, or carry on with --resume."
-        )
     stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S")
     for attempt in itertools.count(1):
         folder = named or sessions_folder() / (stamp if attempt == 1 else f"{stamp}-{attempt}")
@@ -78,13 +76,18 @@ def delete_session(folder: Path) -> None:
             emptied.rmdir()
 
 
+@dataclass(frozen=True)
+class Failure:
+    cause: str
+    since: float
+
+
 class Journal:
-    def __init__(self, folder: Path, complain: Callable[[str], None]) -> None:
-        self.folder = folder
-        self._complain = complain
+    def __init__(self, folder: Path, session: Session) -> None:
+        self.folder, self._session = folder, session
+        self.failure: Failure | None = None  # for as long as it cannot be written
         self._lock = FileLock(folder / ".lock")
         self._unwritten = bytearray()
-        self._failing = False
         try:
             self._lock.acquire(timeout=0)
             self._file = (folder / JOURNAL).open("a+b", buffering=0)
@@ -100,33 +103,48 @@ class Journal:
             if self._file.read(1) != b"\n":
                 self._unwritten += b"\n"  # a torn last line stays as it is, on a line of its own
 
+    @property
+    def unwritten(self) -> bytes:
+        return bytes(self._unwritten)
+
     def begin(self, **details: Any) -> None:
         started = datetime.now().astimezone().isoformat(timespec="seconds")
         self.write({"type": "session", "at": 0, "format": FORMAT, "started": started, **details})
 
     def __call__(self, entry: Entry) -> None:
-        backlog_is_full = self._failing and len(self._unwritten) > MOST_UNWRITTEN
+        backlog_is_full = self.failure and len(self._unwritten) > MOST_UNWRITTEN
         if backlog_is_full and isinstance(entry, Observation):
             return  # a replay does not need observations, so they are dropped first
-        self.write(to_record(entry), sync=isinstance(entry, Announcement))
+        record = to_record(entry)
+        if isinstance(entry, Event | Ruling | Announcement):
+            record["round"] = self._session.evening.number  # in case the round's own line is lost
+        self.write(record, sync=isinstance(entry, Announcement))
 
     def write(self, record: Record, sync: bool = False) -> None:
+        was_failing = self.failure
+        self._append(record, sync)
+        if self.failure and not was_failing:
+            self._session.notify(
+                f"Cannot write the transcript: {self.failure.cause}. The game goes on, and I will "
+                "catch up as soon as you free some space."
+            )
+
+    def close(self) -> None:
+        """If `failure` is set afterwards, the file is not whole."""
+        if self._file.closed:
+            return
+        self._append(to_record(Note(self._session.now, "closed", {})), sync=True)
+        with suppress(OSError):  # it would repeat the error of the write
+            self._file.close()
+        self._lock.release()
+
+    def _append(self, record: Record, sync: bool) -> None:
         self._unwritten += json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n"
         try:
             while self._unwritten:
                 del self._unwritten[: self._file.write(self._unwritten[:65536])]
             if sync:
                 os.fsync(self._file.fileno())
-            self._failing = False
+            self.failure = None
         except OSError as error:
-            if not self._failing:
-                self._failing = True
-                self._complain(
-                    f"Cannot write the transcript: {error.strerror}. The game goes on, and I will "
-                    "catch up as soon as you free some space."
-                )
-
-    def close(self, at: float) -> None:
-        self.write(to_record(Note(at, "closed", {})), sync=True)
-        self._file.close()
-        self._lock.release()
+            self.failure = self.failure or Failure(str(error.strerror), record["at"])

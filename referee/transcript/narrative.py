@@ -11,7 +11,8 @@ from referee.engine.round import Round
 from referee.engine.undoing import UNDOABLE
 from referee.game.announcements import Feedback, culprit, reason_for
 from referee.game.session import DISPUTED, UNDONE, UPHELD
-from referee.transcript.archive import Archive, PastRound
+from referee.transcript.archive import Archive
+from referee.transcript.past_round import PastRound
 from referee.transcript.records import Record, latest_calls
 from referee.transcript.table_changes import table_changes
 from referee.transcript.wording import (

@@ -1,7 +1,6 @@
 """Each entry of a session as one JSON object. docs/transcripts.md gives the format."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
 from referee.domain import observations, rulings
@@ -12,7 +11,6 @@ from referee.domain.rulings import Ruling
 from referee.engine.setup import Setup
 from referee.game.announcements import Announcement, Notice
 from referee.game.session import Entry, EveningChanged, Note, RoundBegan
-from referee.rules.added import Credit
 from referee.script.notation import describe_event
 
 FORMAT = 2
@@ -94,14 +92,6 @@ def latest_calls(records: Iterable[Record]) -> dict[int, Record]:
     """Each penalty's announcement, by id. It has a second if its withdrawal was undone."""
     calls = (record for record in records if record["type"] == "announcement")
     return {number: call for call in calls for number in call["rulings"]}
-
-
-def credit_in(record: Record) -> dict[str, Credit]:
-    """The rule's id and its credit. Empty for any other record, or a damaged one."""
-    if record["type"] == "credit":
-        with suppress(KeyError, ValueError):
-            return {str(record["rule"]): Credit.model_validate(record["credit"])}
-    return {}
 
 
 def _as_json(value: Any) -> Any:

@@ -11,7 +11,7 @@ from referee.game.group import Group, PastEvening
 from referee.game.group_files import group_file, load_group
 from referee.rules.added import THE_TABLE, Credit
 from referee.transcript.archive import Archive, find_session
-from referee.transcript.records import credit_in
+from referee.transcript.stored_rules import credit_in
 
 
 def described(archive: Archive) -> str:
@@ -19,7 +19,7 @@ def described(archive: Archive) -> str:
     group = archive.header.get("group")
     whose = f"{group}'s evening" if group else "the evening"
     players = ", ".join(archive.rounds[-1].setup.players)
-    return f"round {len(archive.rounds)} of {whose} of {archive.started} ({players})"
+    return f"round {archive.rounds[-1].number} of {whose} of {archive.started} ({players})"
 
 
 def began_on(archive: Archive) -> datetime.date:

@@ -2,11 +2,15 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
+from referee.rules.added import Credit
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.schema import Customs, Rule
+from referee.transcript.known_fields import known_fields, known_rules
+from referee.transcript.lines import DAMAGED_LINE_ERRORS
 from referee.transcript.records import Record
 
 
@@ -26,12 +30,21 @@ def read_rules(data: Record) -> StoredRules:
     return _rules_from_json(json.dumps(data))
 
 
+def credit_in(record: Record) -> dict[str, Credit]:
+    """The rule's id and its credit. Empty for any other record, or a damaged one."""
+    if record["type"] == "credit":
+        with suppress(*DAMAGED_LINE_ERRORS):
+            return {record["rule"]: Credit.model_validate(known_fields(Credit, record["credit"]))}
+    return {}
+
+
 @lru_cache(maxsize=64)
 def _rules_from_json(text: str) -> StoredRules:
     data, rules, identities = json.loads(text), {}, {}
-    for name, rule in data["rules"].items():
+    for name, rule in known_rules(data["rules"]).items():
         rules[name], identities[name] = _rule_from_json(json.dumps(rule))
-    return StoredRules(Ruleset(Customs.model_validate(data["customs"]), rules), identities)
+    customs = Customs.model_validate(known_fields(Customs, data["customs"]))
+    return StoredRules(Ruleset(customs, rules), identities)
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,6 @@
 """What listing and progress need of a session, in two cached parts.
 
-The summary is read from the few lines that begin rounds. The tallies need a replay, so they are
+The summary is read from the lines that begin rounds. The tallies need a replay, so they are
 asked for only where the summary shows that they matter. Neither holds a rule, only hashes of them.
 """
 
@@ -12,9 +12,10 @@ from pydantic import TypeAdapter
 
 from referee.domain.words import fold
 from referee.errors import RefereeError
-from referee.transcript.archive import Archive, PastRound, read_archive
+from referee.transcript.archive import Archive, read_archive
 from referee.transcript.attempts import Tally, tallies_of
 from referee.transcript.cache import cached
+from referee.transcript.past_round import PastRound
 
 
 @dataclass(frozen=True)

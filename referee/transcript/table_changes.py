@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from referee.rules.added import Credit
 from referee.transcript.archive import Archive
-from referee.transcript.records import credit_in
+from referee.transcript.stored_rules import credit_in
 
 
 def table_changes(archive: Archive) -> Iterator[tuple[int, float, str]]:

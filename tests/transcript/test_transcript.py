@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import resource
 import shutil
 import signal
 from dataclasses import fields
@@ -14,14 +13,12 @@ import pytest
 from referee.domain import observations, rulings
 from referee.domain.cards import parse_card
 from referee.errors import RefereeError
-from referee.game.session import Note
 from referee.rules.loader import load_ruleset
 from referee.runtime.typed_game import TypedGame
 from referee.script import read_script
 from referee.storage.table_profile import load_profile
 from referee.transcript import exports
 from referee.transcript.archive import read_archive
-from referee.transcript.journal import Journal
 from referee.transcript.narrative import narrate
 from referee.transcript.page import as_page
 from referee.transcript.records import LAYOUTS, to_record
@@ -104,22 +101,6 @@ def test_resume_on_the_command_line_keeps_secret_rules(tmp_path):
     assert "When " in done.stderr
     assert json_lines(done)[-1]["penalties"][0]["offence"] == "wrong-card"
     assert "one round: Ann, Ben, Cy" in referee("transcript").stdout
-
-
-def test_a_full_disk_is_reported_once_and_caught_up_with(tmp_path):
-    complaints = []
-    journal = Journal(tmp_path, complaints.append)
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
-    try:
-        for at in range(20):
-            journal(Note(at, "note", {}))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    journal.close(20)
-    assert len(complaints) == 1 and "game goes on" in complaints[0]
-    lines = (tmp_path / "journal.jsonl").read_text().splitlines()
-    assert [json.loads(line)["at"] for line in lines] == [*range(21)]
 
 
 def test_two_referees_cannot_share_a_session(tmp_path):

@@ -70,9 +70,12 @@ export function eveningScreen(encoded = "") {
   const name = decodeURIComponent(encoded);
   const result = app.state.result?.name === name ? app.state.result : results(name);
   if (result === undefined || !offered()) return loading();
+  const warning = result?.warning ? h("p.problem", result.warning) : null;
+  if (result?.problem && warning) return h("main.narrow", { key: "lost" }, topBar("The evening is over", link("Home", "#")), warning, finalScores(result));
   if (result === null || result.problem) return h("main.narrow", { key: "gone" }, topBar("That evening cannot be opened", link("Home", "#")), result && hint(result.problem));
   return h("main.narrow", { key: "evening" },
     topBar(eveningTitle(result), carryOn(result), link("Home", "#")),
+    warning,
     finalScores(result),
     transcriptPanel(result));
 }
