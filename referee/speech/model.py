@@ -3,7 +3,8 @@
 import os
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from referee.errors import RefereeError
@@ -59,7 +60,8 @@ def load_vosk(folder: Path) -> Recogniser:
         from referee.speech.vosk_recogniser import VoskRecogniser
     except (ImportError, OSError) as error:
         raise VoskUnavailableError(f"Vosk cannot load ({error}). Install referee again.") from None
-    return VoskRecogniser(folder)
+    with _needing_scratch_space():
+        return VoskRecogniser(folder)
 
 
 def load_recogniser(named: Path | None, notify: Callable[[str], None]) -> Recogniser:
@@ -74,4 +76,16 @@ def load_recogniser(named: Path | None, notify: Callable[[str], None]) -> Recogn
         notify(f"{why} Until then I understand no speech, not even commands.")
         return NoRecogniser()
     notify(f"{why} Until then I listen with pocketsphinx, and let more phrases pass.")
-    return SphinxRecogniser()
+    with _needing_scratch_space():
+        return SphinxRecogniser()
+
+
+@contextmanager
+def _needing_scratch_space() -> Iterator[None]:
+    """Both recognisers write temporary files as they load."""
+    try:
+        yield
+    except OSError as error:
+        raise RefereeError(
+            f"Cannot load the speech model: {error.strerror}. If the disk is full, free some space."
+        ) from None

@@ -14,9 +14,11 @@ from referee.console.main_loop import MainLoop
 from referee.console.views import current_view
 from referee.demo import demo_options
 from referee.engine.setup import Setup
+from referee.errors import RefereeError
 from referee.game.plan import Plan
 from referee.rules.loader import load_ruleset
 from referee.runtime.live_game import LiveGame
+from referee.speech.model import load_recogniser
 from referee.transcript.archive import read_archive
 from referee.transcript.stored_session import StoredSession
 from tests.console.test_journal import tap
@@ -101,6 +103,11 @@ def test_the_console_starts_on_a_full_disk_and_ends_with_the_scores_and_the_loss
         result = current_view(loop, is_host=True)["result"]
     assert "it is lost" in result["warning"] and result["scores"][1]["penalties"] == 1
     assert [one.is_whole for one in loop.unsaved] == [False]
+
+
+def test_a_speech_model_that_has_no_room_to_load_says_so():
+    with room_for(0), pytest.raises(RefereeError, match="free some space"):
+        load_recogniser(None, print)
 
 
 def test_an_export_names_the_lack_of_space(tmp_path):
