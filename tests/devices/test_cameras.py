@@ -68,6 +68,13 @@ def test_another_of_the_same_model_does_not_stand_in(laptop):
         assert shades(camera) == {C920.shade}
 
 
+def test_another_model_in_the_same_socket_does_not_stand_in(monkeypatch):
+    laptop = Windows(monkeypatch, BUILT_IN, C920)
+    source, _ = open_source("0")
+    laptop.cameras[1] = Webcam("Brio", product=3, socket=C920.socket, shade=40)
+    assert source.open() is None
+
+
 def test_a_camera_that_inherits_the_number_while_it_opens_is_not_used(monkeypatch):
     laptop = Windows(monkeypatch, BUILT_IN, C920)
     laptop.while_opening = lambda: laptop.cameras.remove(C920)
