@@ -1,5 +1,6 @@
 """Silero's speech detector: cards, clatter and music are not speech, and a soft voice is."""
 
+import math
 import os
 from importlib.util import find_spec
 
@@ -10,6 +11,7 @@ from referee.speech.levels import FRAME, frame_levels
 from referee.speech.segmenter import BLOCK, CONTINUE_THRESHOLD, Block
 
 RESET_AFTER = 10  # quiet blocks. Unless it is reset, Silero misses words after a long silence
+LEAST_RISE = 2.5  # dB over the background. A voice this faint is below the noise itself
 
 
 class SpeechDetector:
@@ -26,16 +28,23 @@ class SpeechDetector:
 
             lite = SileroVAD(RATE)
             self._probability, self._reset = lite.process, lite.reset
-        self._quiet_blocks = 0
+        self._quiet_blocks, self._was_speech = 0, False
 
-    def next_block(self, samples: Samples, at: float) -> Block:
-        """Analyses the next block of a stream. The model keeps state between calls."""
+    def next_block(self, samples: Samples, at: float, background: float = -math.inf) -> Block:
+        """Analyses the next block of a stream. The model keeps state between calls.
+
+        Between utterances, it is not run on sound that is no louder than the `background`.
+        """
+        levels = frame_levels(samples)
+        if not self._was_speech and levels.max() < background + LEAST_RISE:
+            return Block(at, samples, levels, np.zeros(len(levels)), is_background=True)
         frames = (samples / np.iinfo(np.int16).max).reshape(-1, FRAME).tolist()
         speech = [float(self._probability(frame)) for frame in frames]
-        self._quiet_blocks = self._quiet_blocks + 1 if max(speech) < CONTINUE_THRESHOLD else 0
+        self._was_speech = max(speech) >= CONTINUE_THRESHOLD
+        self._quiet_blocks = 0 if self._was_speech else self._quiet_blocks + 1
         if self._quiet_blocks == RESET_AFTER:
             self.reset()
-        return Block(at, samples, frame_levels(samples), np.array(speech))
+        return Block(at, samples, levels, np.array(speech))
 
     def blocks(self, samples: Samples, at: float) -> list[Block]:
         """Analyses a whole clip, starting from a fresh model state."""

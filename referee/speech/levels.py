@@ -1,6 +1,7 @@
 """How loud the room is, and how loud the players are."""
 
 from collections import deque
+from statistics import median
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -45,7 +46,7 @@ class RoomLevels:
 
     @property
     def speech(self) -> float:
-        return float(np.median(self.voices)) if self.voices else USUAL_SPEECH
+        return median(self.voices) if self.voices else USUAL_SPEECH
 
     @property
     def margin(self) -> float:
@@ -57,8 +58,8 @@ class RoomLevels:
 
     def listen(self, levels: Levels, speech: Levels) -> None:
         """Updates the estimates from each frame's level and probability of speech."""
-        self._levels.extend(levels)
-        self._speech.extend(speech)
+        self._levels.extend(levels.tolist())
+        self._speech.extend(speech.tolist())
         if len(self._levels) < LULL + 3:
             self.background = self.masking = min(self._levels, default=self.background)
             return
@@ -70,11 +71,11 @@ class RoomLevels:
     def _estimate(self, levels: Levels, speech: Levels) -> None:
         lulls = sliding_window_view(smoothed(levels), LULL)
         ceilings = lulls.max(axis=1)
-        quietest = lulls[ceilings <= np.percentile(ceilings, 5)]
+        quietest = lulls[ceilings <= np.sort(ceilings)[(len(ceilings) - 1) // 20]]
         self.background = float(quietest.mean())
         non_speech = levels[speech < 0.2]
         if len(non_speech) >= max(2 * LULL, len(levels) / 5):
-            self.masking = float(np.median(non_speech))
+            self.masking = median(non_speech.tolist())
         else:
             # Talk is continuous. Uneven lulls mean a crowd, which masks far more than its level.
             unevenness = float(np.ptp(quietest, axis=1).mean())

@@ -1,5 +1,6 @@
 """Turns a stream of sound into observations: speech, knocks and microphone faults."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -90,7 +91,8 @@ class Listener:
             heard += self._interruptions(self._own_voice.hear(samples, at))
             self.reported_to = max(self.reported_to, self._own_voice.reported_to - REPORTS_WITHIN)
             return heard + (self._end_own_voice(self._own_voice) if self._own_voice.is_over else [])
-        block = self._detector.next_block(samples, at)
+        background = self.room.background if self.room.is_known else -math.inf
+        block = self._detector.next_block(samples, at, background)
         self.room.listen(block.levels, block.speech)
         self._segmenter.push(block)
         if segment := self._segmenter.segment:
@@ -98,7 +100,8 @@ class Listener:
                 heard += self._end_segment()
             elif len(segment.blocks) >= LEVEL_KNOWN_AFTER:
                 self._feed(segment)
-        heard += self._thumps.hear(samples, at, self.room.speech) + self.audibility.check(block)
+        heard += self._thumps.hear(samples, at, self.room.speech, block.is_background)
+        heard += self.audibility.check(block)
         unreported = self._segmenter.segment.at if self._segmenter.segment else block.until
         self.reported_to = max(self.reported_to, unreported - REPORTS_WITHIN)
         return heard

@@ -1,6 +1,7 @@
 """How alike two runs of words sound, from the CMU pronouncing dictionary."""
 
 import gzip
+from bisect import bisect_right
 from functools import cache, lru_cache
 
 from rapidfuzz.distance import Levenshtein
@@ -39,6 +40,7 @@ def distance(words: Words, others: Words) -> float:
     return Levenshtein.distance(_encoded(words), _encoded(others)) / _CODE_LENGTH
 
 
+@lru_cache(maxsize=4096)
 def distance_within(words: Words, phrase: Words) -> float:
     """The distance from the phrase to the closest run of consecutive words."""
     runs = (
@@ -52,7 +54,7 @@ def distance_within(words: Words, phrase: Words) -> float:
 @lru_cache(maxsize=4096)
 def _encoded(words: Words) -> str:
     """Encodes the words' phonemes. A word not in the dictionary gets one for each letter."""
-    phonemes = (_dictionary().get(word, " ".join(word.upper())) for word in words)
+    phonemes = (_pronunciation(word) for word in words)
     return "".join(map(_code_for, " ".join(phonemes).split()))
 
 
@@ -67,8 +69,18 @@ def _group_number(phoneme: str, groups: tuple[str, ...]) -> int:
     return next((number for number, group in enumerate(groups) if phoneme in group.split()), 9)
 
 
+def _pronunciation(word: str) -> str:
+    entries = _dictionary()
+    entry = entries[bisect_right(entries, word, key=_headword) - 1]
+    return entry[len(word) :] if _headword(entry) == word else " ".join(word.upper())
+
+
+def _headword(entry: str) -> str:
+    return entry.partition(" ")[0]
+
+
 @cache
-def _dictionary() -> dict[str, str]:
-    with gzip.open(weights.FOLDER / "cmudict-en-us.dict.gz", "rt", encoding="utf-8") as lines:
-        entries = (line.rstrip().partition(" ") for line in lines)
-        return {word.replace("'", ""): phonemes for word, _, phonemes in entries}
+def _dictionary() -> list[str]:
+    """Lines of a word and its phonemes, in order. A dict would take three times the memory."""
+    text = gzip.decompress((weights.FOLDER / "cmudict-en-us.dict.gz").read_bytes()).decode()
+    return sorted(text.replace("'", "").splitlines(), key=_headword)

@@ -19,7 +19,8 @@ from referee.domain.words import Words, find_phrases
 from referee.speech import network, phonetics
 
 FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
-SAID_ABOVE, NOT_SAID_BELOW = 4.0, 0.2  # odds
+SAID_ABOVE, NOT_SAID_BELOW = 4.0, 0.3  # odds
+POSSIBLE = 0.2  # the odds from which a hearing may hold a phrase that would excuse it
 MUFFLED = 0.5  # the least odds for words that were not heard clearly
 SHORTEST_PHONEME = 0.06  # seconds: the least that a phoneme takes
 LONGEST_PAUSE = 1.5  # seconds between two utterances that may be one phrase
@@ -51,7 +52,7 @@ def phrase_odds(forms: Sequence[Words], hearings: Sequence[Heard]) -> float:
 
 
 def may_contain(heard: Heard, forms: Sequence[Words]) -> bool:
-    return phrase_odds(forms, [heard]) >= NOT_SAID_BELOW
+    return phrase_odds(forms, [heard]) >= POSSIBLE
 
 
 def has_words(heard: Heard) -> bool:

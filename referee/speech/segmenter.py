@@ -16,7 +16,7 @@ START_THRESHOLD, CONTINUE_THRESHOLD = 0.25, 0.2
 # A segment that stays below this probability, and lasts less than these seconds, is a click.
 LIKELY_SPEECH, SHORTEST_WORD = 0.5, 0.35
 DETECTOR_LAG = 0.04  # seconds from the start of a word until it is detected
-LEAD_IN = 4  # blocks kept from before the speech
+LEAD_IN = 3  # blocks kept from before the speech
 HANGOVER = 3  # quiet blocks that end a segment
 LEAD_OUT = 1  # quiet blocks that are still decoded, since a word may be dying away
 LONGEST = 73  # blocks
@@ -29,6 +29,7 @@ class Block:
     samples: Samples
     levels: Levels  # of each frame
     speech: Levels  # the probability of speech in each frame
+    is_background: bool = False  # nothing in it is louder than the room's own noise
 
     @property
     def until(self) -> float:

@@ -4,7 +4,6 @@ A short vowel rises and dies away much as a knock does, so a small network judge
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from referee.domain.captures import RATE, Samples
@@ -12,7 +11,7 @@ from referee.domain.observations import Thumped
 from referee.speech import network
 from referee.speech.levels import Levels
 
-STEP, WINDOW = 64, 128  # samples
+STEP, WINDOW = 64, 128  # samples: a window is two steps
 BEFORE, AFTER = 12, 26  # steps around a sound that the network is shown
 RISE = 5.0  # dB within two steps, for a sound to count as sudden
 FAINTEST = -24.0  # dB, relative to the players' voices
@@ -21,19 +20,27 @@ SHORTEST_GAP = 0.09  # seconds between two knocks
 KNOCK_LOW_SHARE = 0.6  # the least share of a knock's ringing that is below 1 kHz
 _BANDS = (1, 2, 3, 4, 6, 8, 12, 17, 24, 34, 48)  # where each begins, in steps of 125 Hz
 _LOW_BANDS = _BANDS.index(8)
-_HANN = np.hanning(WINDOW)
+# On so few samples, matrix products are faster than an FFT and its sums.
+_FOURIER = np.fft.rfft(np.diag(np.hanning(WINDOW) / 32768)).view(float).astype(np.float32)
+_BAND_OF = np.digitize(np.arange(WINDOW // 2 + 1), _BANDS).repeat(2) - 1  # real and imaginary
+_BAND_SUMS = (_BAND_OF[:, None] == np.arange(len(_BANDS))).astype(np.float32) / (WINDOW * 24)
 
 
 class ThumpDetector:
     def __init__(self) -> None:
         self._sound = np.zeros(0, np.int16)
-        self._last_at = -1.0
+        self._last_at, self._was_background = -1.0, False
 
-    def hear(self, samples: Samples, at: float, speech_level: float) -> list[Thumped]:
+    def hear(
+        self, samples: Samples, at: float, speech_level: float, is_background: bool = False
+    ) -> list[Thumped]:
         """Returns new thumps. Each is reported a tenth of a second late, once it has died away."""
         sound = np.concatenate([self._sound, samples])
         at -= len(self._sound) / RATE
         self._sound = sound[-((BEFORE + AFTER) * STEP + WINDOW) :]
+        was_background, self._was_background = self._was_background, is_background
+        if is_background and was_background:
+            return []
         steps, patches = sudden_sounds(sound, speech_level)
         found = []
         for step, patch in zip(steps, patches, strict=True):
@@ -49,8 +56,9 @@ def sudden_sounds(sound: Samples, speech_level: float) -> tuple[NDArray[np.intp]
     """Returns each onset's step, and a patch of band levels around it, relative to speech."""
     if len(sound) < (BEFORE + AFTER + 1) * STEP + WINDOW:
         return np.zeros(0, np.intp), np.zeros((0, BEFORE + AFTER, len(_BANDS)))
-    frames = sliding_window_view(sound / 32768, WINDOW)[::STEP] * _HANN
-    power = np.add.reduceat(np.abs(np.fft.rfft(frames)) ** 2, _BANDS, axis=1) / (WINDOW * 24)
+    halves = sound[: len(sound) // STEP * STEP].reshape(-1, STEP).astype(np.float32)
+    spectra = halves[:-1] @ _FOURIER[:STEP] + halves[1:] @ _FOURIER[STEP:]
+    power = spectra**2 @ _BAND_SUMS
     levels = 10 * np.log10(power + 1e-12) - speech_level
     rise = np.zeros(len(levels))
     rise[2:] = np.clip(levels[2:] - levels[:-2], 0, 20).mean(axis=1)

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -17,7 +16,13 @@ from referee.errors import RefereeError
 from referee.speech.decoys import EVERYDAY_WORDS
 from referee.speech.recogniser import Decodings
 
-LATTICE_BEAM = 6.0  # the model's own, 2.0, drops the right phrase from the alternatives in any echo
+SETTINGS = {
+    "lattice-beam": 6.0,  # the model's 2.0 drops the right phrase from the alternatives in any echo
+    # The open search is most of the cost. Narrowed from 3000 and 200, it reads as well for half.
+    "max-active": 300,
+    "min-active": 50,
+    "frames-per-chunk": 51,  # of 10 ms. Each chunk has all the acoustic weights fetched again
+}
 GRAMMAR_ALTERNATIVES, OPEN_ALTERNATIVES = 20, 8
 RENEWED_AFTER = 300  # utterances, since a decoder's memory grows as long as it lives
 _PARTS = ("am/final.mdl", "graph/HCLr.fst", "graph/Gr.fst", "conf/model.conf", "conf/mfcc.conf")
@@ -92,11 +97,11 @@ def _load(folder: Path) -> Any:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch) / "model"
         shutil.copytree(folder, copy, copy_function=_link_or_copy)
-        # Vosk reads the lattice beam only from the model's folder, so a copy is edited.
+        # Vosk reads its settings only from the model's folder, so a copy is edited. The last wins.
         settings = copy / "conf/model.conf"
-        text = re.sub(r"--lattice-beam=\S+", "", settings.read_text(errors="replace"))
+        text = settings.read_text(errors="replace")
         settings.unlink()
-        settings.write_text(f"{text}\n--lattice-beam={LATTICE_BEAM}\n")
+        settings.write_text(text + "".join(f"\n--{name}={to}" for name, to in SETTINGS.items()))
         try:
             # A relative path, because Vosk on Windows cannot open one with an accent in it.
             with contextlib.chdir(scratch):

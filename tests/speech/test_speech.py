@@ -13,7 +13,7 @@ from referee.rules.loader import load_ruleset
 from referee.rules.vocabulary import shipped_phrases, vocabulary_of
 from referee.simulator.ideal_sensors import hearing
 from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
-from referee.speech import model
+from referee.speech import model, phonetics
 from referee.speech.clips import ClipChecker
 from referee.speech.listener import Listener
 from referee.speech.phrase_check import Verdict, check_phrase
@@ -140,3 +140,10 @@ def test_a_damaged_model_names_its_remedy(tmp_path):
         VoskRecogniser(tmp_path / "model")
     with pytest.raises(RefereeError, match="Unzip"):
         VoskRecogniser(Path("nowhere"))
+
+
+@pytest.mark.parametrize(
+    ("word", "phonemes"), [("a", 1), ("mao", 2), ("thats", 4), ("zywicki", 6), ("zzzth", 5)]
+)
+def test_a_word_is_looked_up_in_the_dictionary_or_else_spelt_out(word, phonemes):
+    assert phonetics.length((word,)) == phonemes
