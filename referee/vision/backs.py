@@ -58,7 +58,8 @@ def _find_backs(picture: Image, card_width: float) -> list[Back]:
         for plane in planes
         for region in regions.detectRegions(plane)[0]
     )
-    backs = [Back(shape, _contrast(soft, shape)) for shape in shapes if shape is not None]
+    outlines = np.array([shape for shape in shapes if shape is not None]).reshape(-1, 4, 2)
+    backs = map(Back, outlines, _contrasts(soft, outlines).tolist())
     distinct: list[Back] = []
     for back in sorted(backs, key=lambda back: -back.contrast):
         is_new = all(abs(back.centre - other.centre) > 0.6 * card_width for other in distinct)
@@ -80,16 +81,14 @@ def _four_sided(region: Image) -> Image | None:
     return corners if len(sides) == 4 and is_filled and is_compact else None
 
 
-def _contrast(picture: Image, corners: Image) -> float:
-    """The step in colour across the faintest side."""
-    centre, steps = corners.mean(axis=0), []
-    for start, end in zip(corners, np.roll(corners, 1, axis=0), strict=True):
-        side = np.linspace(start, end, 9)[1:-1]
-        inside, outside = (_sample(picture, centre + (side - centre) * by) for by in (0.8, 1.15))
-        steps.append(np.median(np.abs(inside - outside).max(axis=1)))
-    return float(min(steps))
+def _contrasts(picture: Image, outlines: Image) -> Image:
+    """For each outline's four corners, the step in colour across its faintest side."""
+    centres = outlines.mean(axis=1, keepdims=True)
+    sides = np.linspace(outlines, np.roll(outlines, 1, axis=1), 9)[1:-1]
+    inside, outside = (_sample(picture, centres + (sides - centres) * by) for by in (0.8, 1.15))
+    return np.asarray(np.median(np.abs(inside - outside).max(axis=-1), axis=0).min(axis=-1))
 
 
 def _sample(picture: Image, points: Image) -> Image:
-    x, y = np.clip(points.round().astype(int), 0, np.subtract(picture.shape[1::-1], 1)).T
-    return np.asarray(picture[y, x], np.float32)
+    inside = np.clip(points.round().astype(int), 0, np.subtract(picture.shape[1::-1], 1))
+    return np.asarray(picture[inside[..., 1], inside[..., 0]], np.float32)

@@ -2,7 +2,9 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -37,12 +39,22 @@ class CameraShift:
         return Box(centre.real / width - across / 2, centre.imag / height - down / 2, across, down)
 
 
+@dataclass(frozen=True)
+class _View:
+    grey: Image
+
+    @cached_property
+    def features(self) -> tuple[Sequence[cv2.KeyPoint], Image]:
+        """ORB's key points and their descriptors. One view is often matched twice."""
+        orb = cv2.ORB.create(nfeatures=900, nlevels=2, fastThreshold=8)
+        return orb.detectAndCompute(self.grey, None)
+
+
 class CameraShiftDetector:
     """A tidied pile or a player moves alone. Only a camera shift moves everything alike."""
 
     def __init__(self) -> None:
-        self._features = cv2.ORB.create(nfeatures=900, nlevels=2, fastThreshold=8)
-        self._reference: Image | None = None
+        self._reference: _View | None = None
         self._reference_detail = self._detail = np.zeros(0, np.float32)
         self._seen_at = self._renewed_at = self._checked_at = -math.inf
 
@@ -68,16 +80,16 @@ class CameraShiftDetector:
         reference, self._checked_at = self._reference, at
         return self._match(reference, self._renew(frame, at), pile)
 
-    def _renew(self, frame: Image, at: float) -> Image:
+    def _renew(self, frame: Image, at: float) -> _View:
         """Takes this frame as the reference picture, and returns it."""
-        self._reference = cv2.cvtColor(shrink(frame, MATCHING_SIZE), cv2.COLOR_BGR2GRAY)
+        self._reference = _View(cv2.cvtColor(shrink(frame, MATCHING_SIZE), cv2.COLOR_BGR2GRAY))
         self._reference_detail, self._renewed_at = self._detail, at
         return self._reference
 
-    def _match(self, before: Image, now: Image, pile: Box) -> CameraShift | None:
+    def _match(self, earlier: _View, later: _View, pile: Box) -> CameraShift | None:
         """Fits a similarity transform to ORB matches. None unless the whole picture moved."""
-        old, old_descriptors = self._features.detectAndCompute(before, None)
-        new, new_descriptors = self._features.detectAndCompute(now, None)
+        before, now = earlier.grey, later.grey
+        (old, old_descriptors), (new, new_descriptors) = earlier.features, later.features
         if min(len(old), len(new)) < 2 * LEAST_MATCHES:
             return None
         matcher = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True)

@@ -42,11 +42,17 @@ def correlation(first: Image, second: Image, centre: complex, radius: float) -> 
 
 
 def square_at(centre: complex, radius: float) -> tuple[slice, slice]:
-    rows, columns = (
-        slice(max(0, round(middle - radius)), max(0, round(middle + radius) + 1))
-        for middle in (centre.imag, centre.real)
-    )
-    return rows, columns
+    return _span(centre.imag, radius), _span(centre.real, radius)
+
+
+def _span(middle: float, radius: float) -> slice:
+    return slice(max(0, round(middle - radius)), max(0, round(middle + radius) + 1))
+
+
+def sampled(picture: Image, step: int) -> Image:
+    """Every so many pixels each way. OpenCV gathers them much faster than a NumPy slice does."""
+    size = max(1, picture.shape[1] // step), max(1, picture.shape[0] // step)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST)
 
 
 def darkest_plane(picture: Image) -> Image:
@@ -57,15 +63,16 @@ def darkest_plane(picture: Image) -> Image:
 
 def foreground_labels(picture: Image, table: Image, shadows: bool = False) -> Image:
     """Labels the connected regions that differ from the bare table, shadows only if asked."""
-    change = logs(picture) - logs(table)
-    shadow = (np.ptp(change, axis=2) < 0.12) & (change[..., 1] < 0)
+    blue, green, red = cv2.split(logs(picture) - logs(table))
+    tint = cv2.max(cv2.max(blue, green), red) - cv2.min(cv2.min(blue, green), red)
+    shadow = (tint < 0.12) & (green < 0)
     solid = ((difference(picture, table) > CHANGED) & (shadows | ~shadow)).astype(np.uint8)
     return cv2.connectedComponents(cv2.dilate(solid, np.ones((3, 3), np.uint8)))[1]
 
 
 def places_from(origin: complex, picture: Image) -> Image:
     """For each pixel, where it is from the origin."""
-    rows, columns = np.mgrid[: picture.shape[0], : picture.shape[1]]
+    rows, columns = np.ogrid[: picture.shape[0], : picture.shape[1]]
     return np.asarray(columns + 1j * rows - origin)
 
 

@@ -50,9 +50,10 @@ def weigh_visit(stock: Spot, visit: Visit, card_width: float) -> Draw | None:
         )
         return max((float(patches.max(initial=0)) for patches in backs), default=0.0)
 
-    taken = carried(going) - carried(coming)
-    log_odds = _pose_log_odds(stock, visit) + PER_BACK_CARRIED * taken
-    probability = 0.99 / (1 + math.exp(-log_odds))
+    log_odds = _pose_log_odds(stock, visit) + PER_BACK_CARRIED * carried(going)
+    if _probability(log_odds) < LEAST_REPORTED:
+        return None  # whatever it brought
+    probability = _probability(log_odds - PER_BACK_CARRIED * carried(coming))
     if probability < LEAST_REPORTED:
         return None
     # Any colour counts a little, so that the hand is followed if it hides the card.
@@ -64,6 +65,10 @@ def weigh_visit(stock: Spot, visit: Visit, card_width: float) -> Draw | None:
         lambda picture: 0.15 + 0.85 * colouring(picture),
     )
     return Draw(turned_at, probability, stock.centre, path)
+
+
+def _probability(log_odds: float) -> float:
+    return 0.99 / (1 + math.exp(-log_odds))
 
 
 def _colouring(stock: Spot, coming: list[Image], table: Image) -> Colouring:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -18,8 +19,10 @@ from referee.vision.taught_deck import TaughtDeck
 CARDS = (*DECK, Card(JOKER))
 LEAST_SCORE = 0.2
 MOST_DETECTIONS = 60
+MOST_PIXELS, BAND_OVERLAP = 330_000, 48  # of one band, and the rows that a cell sees beyond it
 BEST_HEIGHT = 25  # pixels: about the smallest index that the finder sees well
 WRONG_INK = 0.1  # the factor on a suit whose colour is not that of the ink
+UPSIDE_DOWN = 0.9  # the factor on a reading that is not the way up that the finder said
 _IS_RED, _IS_BLACK = (
     np.array([card.suit in suits for card in CARDS]) for suits in (("H", "D"), ("S", "C"))
 )
@@ -42,6 +45,9 @@ class Detection:
     def widened_patch(self, picture: Image) -> Image:
         return patches.widened_index_patch(picture, self.centre, self.up, self.height)
 
+    def upside_down(self) -> "Detection":
+        return replace(self, up=(-self.up[0], -self.up[1]))
+
     def distance(self, other: "Detection") -> float:
         """In index heights."""
         return math.dist(self.centre, other.centre) / max(self.height, other.height)
@@ -58,7 +64,7 @@ class Index:
     def card(self) -> Card:
         return CARDS[int(self.odds.argmax())]
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         return float(self.odds.max())
 
@@ -86,27 +92,29 @@ class IndexReader:
     def read(
         self, picture: Image, detections: list[Detection], widened: bool = False
     ) -> list[Index]:
-        """Reads each detection both ways up, since direction is the finder's weakest guess."""
+        """Tries a doubtful detection upside down too: direction is the finder's weakest guess."""
+        indices = self._read(picture, detections, widened)
+        doubtful = [n for n, index in enumerate(indices) if index.confidence < UPSIDE_DOWN]
+        turned = self._read(picture, [detections[n].upside_down() for n in doubtful], widened)
+        for n, index in zip(doubtful, turned, strict=True):
+            if index.confidence * UPSIDE_DOWN > indices[n].confidence:
+                indices[n] = replace(index, odds=index.odds * UPSIDE_DOWN)
+        return indices
+
+    def _read(self, picture: Image, detections: list[Detection], widened: bool) -> list[Index]:
         if not detections:
             return []
-        upside_down = [replace(one, up=(-one.up[0], -one.up[1])) for one in detections]
-        tries = detections + upside_down
-        cut = [detection.patch(picture) for detection in tries]
-        shown = [detection.widened_patch(picture) for detection in tries] if widened else cut
+        cut = [detection.patch(picture) for detection in detections]
+        shown = [detection.widened_patch(picture) for detection in detections] if widened else cut
         odds = _card_odds(self._reader(patches.patch_batch(shown)))
         odds *= _ink_colour_factor(np.stack(cut))
-        if self.taught:
-            odds = self.taught.amend(cut, odds)
-        odds[len(detections) :] *= 0.9
-        pairs = ((n, n + len(detections)) for n in range(len(detections)))
-        best = [max(pair, key=lambda n: odds[n].max()) for pair in pairs]
-        return [Index(tries[n], odds[n]) for n in best]
+        return list(map(Index, detections, self.taught.amend(cut, odds) if self.taught else odds))
 
     def _detect_at_scale(self, picture: Image, scale: float) -> Iterator[Detection]:
         if scale != 1:
             interpolation = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=interpolation)
-        cells = self._finder(patches.picture_batch([picture]))[0]
+        cells = self._finder_cells(picture)
         heatmap = 1 / (1 + np.exp(-np.clip(cells[0], -20, 20)))
         local_maximum = cv2.dilate(heatmap, np.ones((3, 3), np.uint8))
         peaks = (heatmap > LEAST_SCORE) & (heatmap == local_maximum)
@@ -123,6 +131,16 @@ class IndexReader:
                 28 * math.exp(size) / scale,
                 float(heatmap[row, column]),
             )
+
+    def _finder_cells(self, picture: Image) -> Image:
+        """Runs the finder on overlapping bands, since it keeps the memory of its largest input."""
+        bands, margin = [], BAND_OVERLAP // FINDER_STRIDE
+        rows = max(MOST_PIXELS // picture.shape[1] // BAND_OVERLAP, 1) * BAND_OVERLAP
+        for top in range(0, picture.shape[0], rows):
+            band = picture[max(0, top - BAND_OVERLAP) : top + rows + BAND_OVERLAP]
+            cells = self._finder(patches.picture_batch([band]))[0]
+            bands.append(cells[:, margin if top else 0 :][:, : rows // FINDER_STRIDE])
+        return np.concatenate(bands, axis=1)
 
 
 def distinct(indices: list[Index]) -> list[Index]:
@@ -159,7 +177,7 @@ def _card_odds(logits: Image) -> Image:
 def _ink_colour_factor(cut: Image) -> Image:
     """For each patch and card: WRONG_INK if the suit is not the ink's colour, and otherwise 1."""
     pixels = cut[:, 6:42, 9:23].reshape(len(cut), -1, 3).astype(np.float32) + 4
-    pixels /= np.percentile(pixels, 85, axis=1, keepdims=True)
+    pixels /= patches.paper_colour(pixels)[:, None]
     darkest = np.argsort(pixels[..., 1:2], axis=1)[:, : pixels.shape[1] // 6]
     _, green, red = np.take_along_axis(pixels, darkest, axis=1).mean(axis=1).T
     redness = ((red - green) / (1.02 - green))[:, None]  # about 0 for black, over 0.5 for red

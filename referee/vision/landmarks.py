@@ -3,17 +3,20 @@
 Reading is costly, so it is done only where there is ink that is still and has not been read.
 """
 
+import math
 from collections import deque
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.comparison import correlation, darkest_plane, detail_of, square_at
+from referee.vision.comparison import correlation, darkest_plane, detail_of, sampled, square_at
 from referee.vision.indices import Detection, Index, IndexReader, distinct
 
 SAME = 0.86  # the correlation of an index that has not moved by more than about a pixel
+STEADY = 0.96  # of one that has not moved by half a pixel
 SLOWED = 0.7  # the correlation, frame to frame, of one that is coming to rest
 REMEMBERED = 4.0  # seconds
 INDICES_ACROSS = 11  # index heights across a usual zone, until one has been measured
@@ -31,13 +34,27 @@ class Landmark:
     arrived: float  # when its card first lay on the pile, perhaps a little to one side
     since: float  # when it came to rest just here
     seen_at: float
+    steady_since: float  # since when it has been STEADY; infinite once it has not
 
     @property
     def rested(self) -> float:
         return self.seen_at - self.since
 
+    @property
+    def steady_for(self) -> float:
+        return self.seen_at - self.steady_since
+
     def shows_in(self, detail: Image) -> bool:
         return _correlation(self.index.detection, self.detail, detail) > SAME
+
+    def follow(self, detail: Image, now: float) -> bool:
+        """Whether it shows in this new frame, which is noted."""
+        likeness = _correlation(self.index.detection, self.detail, detail)
+        if likeness <= STEADY:
+            self.steady_since = math.inf
+        if likeness > SAME:
+            self.seen_at = now
+        return likeness > SAME
 
     def partly_shows_in(self, detail: Image) -> bool:
         """Whether its rank or its suit shows. A half-covered index is easily misread."""
@@ -111,7 +128,8 @@ class LandmarkFinder:
         landmarks = []
         for index in distinct(self._reader.read(picture, detections)):
             since = self._first_seen(index.detection)
-            landmarks.append(Landmark(index, detail, arrived=since, since=since, seen_at=at))
+            steady_since = self._steady_since(index.detection)
+            landmarks.append(Landmark(index, detail, since, since, at, steady_since))
         return landmarks
 
     def request_reread(self) -> None:
@@ -132,9 +150,11 @@ class LandmarkFinder:
 
     def _has_changed(self, picture: Image) -> bool:
         """A cheap test, which saves all further work on most frames."""
-        sample = picture[::3, ::3, 1].astype(np.int16)
-        if self._sample.size and np.mean(np.abs(sample - self._sample) > 20) < 0.001:
-            return False
+        sample = cv2.extractChannel(sampled(picture, 3), 1)
+        if self._sample.size:
+            changed = np.count_nonzero(cv2.absdiff(sample, self._sample) > 20)
+            if changed < 0.001 * sample.size:
+                return False
         self._sample = sample
         return True
 
@@ -157,6 +177,13 @@ class LandmarkFinder:
             for at, detail in self.history
             if detail is self.detail or _correlation(detection, self.detail, detail) > SAME
         )
+
+    def _steady_since(self, detection: Detection) -> float:
+        steady = takewhile(
+            lambda frame: _correlation(detection, self.detail, frame[1]) > STEADY,
+            reversed(self.history),
+        )
+        return min((at for at, _ in steady), default=math.inf)
 
 
 def new_ink(detail: Image, before: Image) -> float:
@@ -184,19 +211,27 @@ def _is_by_paper(picture: Image) -> Image:
 
 
 def _cell_means(values: Image) -> Image:
-    """The mean of the values in each cell of the grid."""
-    return _cell_middles(cv2.blur(values, (_cell_size(values),) * 2))
+    """The mean of the values in each cell of the grid. Cells that the edge cuts are left out."""
+    size = _cell_size(values)
+    rows, columns = (length // size for length in values.shape)
+    even = np.full(size, 1 / size, np.float32)
+    bands = even @ values[: rows * size, : columns * size].reshape(rows, size, columns * size)
+    return np.asarray(bands.reshape(rows, columns, size) @ even)
 
 
 def _cell_middles(values: Image) -> Image:
     size = _cell_size(values)
-    return values[size // 2 :: size, size // 2 :: size]
+    rows, columns = (length // size for length in values.shape[:2])
+    return values[size // 2 :: size, size // 2 :: size][:rows, :columns]
 
 
 def _cell_size(values: Image) -> int:
-    return max(2, int(values.shape[1]) // CELLS)
+    height, width = values.shape[:2]
+    return int(min(max(2, width // CELLS), height, width))
 
 
 def _pixel_mask(cells: Image, picture: Image) -> Image:
     """A mask of cells, scaled up to the size of the picture."""
-    return cv2.resize(cells.astype(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    size, (height, width) = _cell_size(picture), picture.shape[:2]
+    mask = cells.astype(np.uint8).repeat(size, axis=1).repeat(size, axis=0)
+    return cv2.copyMakeBorder(mask, 0, height % size, 0, width % size, cv2.BORDER_REPLICATE)

@@ -61,11 +61,16 @@ def _cut(picture: Image, centre: complex, step: complex, size: tuple[int, int]) 
     return patch if fine == 1 else cv2.resize(patch, size, interpolation=cv2.INTER_AREA)
 
 
+def paper_colour(pixels: Image) -> Image:
+    """For each row of pixels, the 85th percentile of each colour. A sort is much the fastest."""
+    return np.sort(pixels, axis=1)[:, round(0.85 * (pixels.shape[1] - 1))]
+
+
 def patch_batch(patches: Sequence[Image]) -> Image:
     """Patches as network input, with the paper made white whatever the colour of the light."""
     batch = np.stack(patches).astype(np.float32)
     pixels = batch.reshape(len(batch), -1, 3)[:, ::5]
-    paper = np.percentile(pixels, 85, axis=1)[:, None, None, :]
+    paper = paper_colour(pixels)[:, None, None, :]
     batch = np.minimum((batch + 4) / (paper + 4), 1.5)
     batch -= batch.mean(axis=(1, 2, 3), keepdims=True)
     batch /= batch.std(axis=(1, 2, 3), keepdims=True) + 0.03

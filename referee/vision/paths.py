@@ -29,6 +29,9 @@ LONGEST_STEP = 1.3  # the spread of a card's place round where it was expected, 
 NEAREST, FARTHEST = 1.2, 5.0  # the part of a path that shows its direction
 SEAT_DISTANCE = 7.5  # from the pile to a player
 FAINTEST = 0.06  # of a whole moving card, below which the path is lost
+# For each difference in grey levels, from 0 to 1, how much it counts.
+_OFF_THE_TABLE = np.interp(np.arange(256), (15, 45), (0, 1)).astype(np.float32)
+_MOVING = np.interp(np.arange(256), (3, 13), (0, 1)).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,16 @@ def arm(history: FrameHistory, place: complex, at: float, card_width: float) -> 
     frames = history.between(at + 0.1, at + 0.4)
     if not frames:
         return []
-    parts = foreground_labels(frames[0][1], history.background(at - 2, at))
-    places = places_from(place, parts)
+    table = history.background(at - 2, at)
+    places = places_from(place, table)
     distance = np.abs(places) / card_width
-    joined = np.isin(parts, parts[(distance < 0.7) & (parts > 0)])
-    limb = places[joined & (distance > NEAREST) & (distance < FARTHEST)]
-    return [PathPoint(place + complex(limb.mean()), 1)] if limb.size > 0.3 * card_width**2 else []
+    for shadows in (False, True):  # an arm of the table's own hue passes for a shadow
+        parts = foreground_labels(frames[0][1], table, shadows)
+        joined = np.isin(parts, parts[(distance < 0.7) & (parts > 0)])
+        limb = places[joined & (distance > NEAREST) & (distance < FARTHEST)]
+        if limb.size > 0.3 * card_width**2:
+            return [PathPoint(place + complex(limb.mean()), 1)]
+    return []
 
 
 def _follow_a_face(
@@ -70,12 +77,14 @@ def _follow_a_face(
     """Follows white paper. Cards on the pile count for less: they seem to move when uncovered."""
     if len(frames) < 3:
         return []
-    whiteness = paper_colouring(frames[0][square_at(place, card_width)])
-    on_the_pile = np.abs(places_from(place, table)) < card_width
+    pile = square_at(place, card_width)
+    whiteness = paper_colouring(frames[0][pile])
+    on_the_pile = np.abs(places_from(place, table)[pile]) < card_width
 
     def in_transit(picture: Image) -> Image:
-        is_settled = on_the_pile & (difference(picture, frames[0]) < CHANGED)
-        return whiteness(picture) * np.where(is_settled, 0.4, 1).astype(np.float32)
+        scores = whiteness(picture)
+        scores[pile][on_the_pile & (difference(picture, frames[0])[pile] < CHANGED)] *= 0.4
+        return scores
 
     return follow(frames, table, place, card_width, in_transit)
 
@@ -115,10 +124,12 @@ def moving_patches(
 ) -> Image:
     """For each place, how much of a card-sized patch round it is moving and card-coloured."""
     size = (round(0.7 * card_width) | 1,) * 2
-    off_the_table = np.clip((difference(frame, table) - np.float32(15)) / 30, 0, 1)
-    moving = np.clip(cv2.blur(difference(frame, before), size) / np.float32(10) - 0.3, 0, 1)
+    off_the_table = cv2.LUT(difference(frame, table), _OFF_THE_TABLE)
+    moving = cv2.LUT(cv2.blur(difference(frame, before), size), _MOVING)
     likely: Image = off_the_table * moving * colouring(frame)
-    return cv2.GaussianBlur(likely, (0, 0), 0.3 * card_width)
+    # So wide a blur gives the same at half the size, for an eighth of the work.
+    blurred = cv2.GaussianBlur(cv2.pyrDown(likely), (0, 0), 0.145 * card_width)
+    return cv2.pyrUp(blurred, dstsize=likely.shape[::-1])
 
 
 def seat_bearing(

@@ -1,7 +1,7 @@
 """The landmarks that are new to the pile, until it is known whether their cards were laid."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from referee.domain.captures import Image
 from referee.domain.cards import Card
@@ -12,6 +12,7 @@ from referee.vision.reader import Face, belongs, pair_up
 # Seconds at rest that show a card has been let go: with both indices in view, and with one.
 # The longer wait also gives a finger time to leave the second index.
 WHOLE_RESTS, LONE_RESTS = 0.4, 1.4
+STEADY_RESTS = 0.19  # will do for a whole new card that is twice as still, so drifts no faster
 KEPT_FOR = 2.5  # seconds, once a landmark is hidden: the next card may have covered it
 LEGIBLE = 0.8  # the confidence that one index needs to stand for a card
 
@@ -54,19 +55,24 @@ class PendingLandmarks:
     def review(self, detail: Image, now: float, pile_is_as_before: bool) -> list[Landmark]:
         """Drops the landmarks whose cards have gone. Returns those that have just vanished."""
         showed = self.showing
-        self.showing = [landmark for landmark in self.landmarks if landmark.shows_in(detail)]
-        for landmark in self.showing:
-            landmark.seen_at = now
+        self.showing = [landmark for landmark in self.landmarks if landmark.follow(detail, now)]
         keep_from = now if pile_is_as_before else now - KEPT_FOR
         self.landmarks = [landmark for landmark in self.landmarks if landmark.seen_at >= keep_from]
         return [landmark for landmark in showed if landmark not in self.showing]
 
-    def has_rested(self, rest_factor: float, face: Face | None = None) -> bool:
-        """Whether this card, or any, has lain still for the usual time multiplied by the factor."""
+    def has_rested(
+        self, rest_factor: float, old: Container[Card], face: Face | None = None
+    ) -> bool:
+        """Whether this card, or any, has lain still for the usual time multiplied by the factor.
+
+        One of the `old` cards gets no shorter wait: what it means shows once the hand has gone.
+        """
         landmarks = [one for one in self.showing if not face or one in self.belonging_to([face])]
         lone = [landmark for landmark in landmarks if landmark.index.confidence > LEGIBLE]
         paired = self.belonging_to(pair_up([landmark.index for landmark in landmarks]))
         if any(landmark.rested >= rest_factor * LONE_RESTS for landmark in lone):
+            return True
+        if any(one.steady_for >= STEADY_RESTS and one.index.card not in old for one in paired):
             return True
         return any(landmark.rested >= rest_factor * WHOLE_RESTS for landmark in paired)
 

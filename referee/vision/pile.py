@@ -39,6 +39,8 @@ class PileCard:
     detail: Image = field(repr=False)  # of the zone, at its clearest while this card was on top
     arrived: float = 0.0
     stillness: float = 0.0  # seconds for which the zone had been still by then
+    # The latest count, which is asked for several times a frame, and while the picture is still.
+    _showing: tuple[object, object, int] = field(default=(None, None, 0), init=False, repr=False)
 
     @property
     def card(self) -> Card | None:
@@ -50,7 +52,11 @@ class PileCard:
 
     def showing(self, detail: Image) -> int:
         """How many of its indices show."""
-        return sum(landmark.shows_in(detail) for landmark in self.landmarks)
+        counted_in, counted, count = self._showing
+        if counted_in is not detail or counted is not self.landmarks:
+            count = sum(landmark.shows_in(detail) for landmark in self.landmarks)
+            self._showing = detail, self.landmarks, count
+        return count
 
     def keep_if_clearer(self, detail: Image, stillness: float) -> bool:
         """Keeps this picture if the card shows whole and the zone is still, so has no hand."""
@@ -204,7 +210,7 @@ class Pile:
         top = self.layers[-1]
         if not top.face:
             return False
-        return _correlation_within(detail, top.detail, top.face.outline(1.15), [face]) > 0.75
+        return _correlation_within(detail, top.detail, top.face.outline(1.15), [face]) > 0.65
 
     def _is_unmoved(self, face: Face, detail: Image) -> bool:
         return self.shows_in(detail) or self._old_top_shows(face, detail)

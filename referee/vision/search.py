@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.comparison import darkest_plane, difference
+from referee.vision.comparison import darkest_plane, difference, sampled
 from referee.vision.geometry import Box
 from referee.vision.picture_check import find_card
 from referee.vision.reader import SPAN, CardReader
@@ -16,6 +16,7 @@ SEARCH_EVERY = 0.19  # seconds
 LEAST_PAPER = 35  # pixels of the small picture: a third of the smallest card that can be read
 MOST_PLACES = 3  # that are read in one search
 MIDDLE = Box(0.16, 0.14, 0.68, 0.72)  # a card nearer to the edge is in somebody's hand
+WHOLE = Box(0.08, 0, 0.84, 1)  # all that a card in the middle may cover
 INDICES_ACROSS = 10  # index heights across the place that is read, roughly
 LONGEST_SPAN = 8  # index heights from one index to the far corner of its card
 PILE_RADIUS = 1.5  # card widths
@@ -41,9 +42,9 @@ class PileSearch:
         before, self._before, self._searched_at = self._before, small, at
         if before is None or self._as_read is None or before.shape != small.shape:
             self._as_read = small.copy()
-            return self._read(frame, Box(0, 0, 1, 1), index_height=None)
+            return self._read(frame, WHOLE, index_height=None)
         whiteness = darkest_plane(small)
-        paper = whiteness > 0.6 * np.percentile(whiteness[::2, ::2], 99.8)
+        paper = whiteness > 0.6 * np.percentile(sampled(whiteness, 2), 99.8)
         still = cv2.blur(difference(small, before), (7, 7)) < 10
         unread = (paper & still & (difference(small, self._as_read) > 30)).astype(np.uint8)
         joined = cv2.dilate(unread, np.ones((5, 5), np.uint8))

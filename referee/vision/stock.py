@@ -18,6 +18,9 @@ MOST_CANDIDATES = 3
 CHECK_EVERY = 0.4  # while the profile's zone has not been checked
 GUESS_EVERY = 2.0  # while it is unknown, or was missed in the last search
 FOLLOW_EVERY = 15.0  # once it is known
+# Seconds from a hand's coming to the stock until it can have drawn. So the news of a card is not
+# held back by the arm that carried it over the stock.
+SOONEST_DRAW = 0.35
 MISSES = 3  # searches in a row that miss it in its zone, before it is looked for elsewhere
 CLEAR_CONTRAST = 35  # above this, a back cannot be the table's grain
 
@@ -40,7 +43,7 @@ class StockWatcher:
     @property
     def unreported_since(self) -> float:
         times = [spot.visited_since for spot in self._spots]
-        return min((time for time in times if time is not None), default=math.inf)
+        return min((time for time in times if time is not None), default=math.inf) + SOONEST_DRAW
 
     def see(self, at: float, pile: complex | None, card_width: float) -> list[Draw]:
         """`pile` is the top card's place. With none, as in the deal, the stock may be anywhere."""

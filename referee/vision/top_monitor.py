@@ -1,5 +1,7 @@
 """Checks on the pile's top card in the frames in which no new card is confirmed."""
 
+from collections import deque
+
 import numpy as np
 
 from referee.domain.captures import Image
@@ -19,6 +21,7 @@ class TopCardMonitor:
 
     def __init__(self) -> None:
         self.hidden = 0.0  # seconds since the last sighting in which the top card did not show
+        self._latest_hidden: deque[tuple[float, float]] = deque(maxlen=40)  # when, and how long
         self.is_cleared = False  # the last sighting was of a table with no cards
         self.unchanged_at = 0.0  # when the top card last looked as it is remembered
         self._shown_at = 0.0  # when it last showed at all, if only by one index
@@ -26,11 +29,18 @@ class TopCardMonitor:
         self._paper = 255.0  # how white the top card is
         self._empty: Image = np.zeros(0)  # the zone's detail at rest, before the first card
 
+    def hidden_before(self, at: float) -> float:
+        """`hidden`, as it was at a moment in the last two seconds or so."""
+        return max(
+            0, self.hidden - sum(lasted for when, lasted in self._latest_hidden if when > at)
+        )
+
     def restart_timers(self, now: float) -> None:
         self._shown_at = self.unchanged_at = now
 
     def note_reported(self, sighting: Sighting, now: float) -> None:
         self.hidden, self.is_cleared = 0.0, isinstance(sighting, Cleared)
+        self._latest_hidden.clear()
         self.restart_timers(now)
 
     def see(
@@ -47,6 +57,7 @@ class TopCardMonitor:
         if is_unchanged or top.showing(detail):
             return self._on_visible(top, now, has_pending)
         self.hidden += elapsed
+        self._latest_hidden.append((now, elapsed))
         seemed_gone, self._seemed_gone = self._seemed_gone, pile.top_has_gone(detail)
         if seemed_gone and self._seemed_gone:
             pile.lift()

@@ -4,8 +4,8 @@ There is no model of arms or of the background. Each frame is cropped to the pil
 
 1. Each corner index that lies still becomes a landmark (`landmarks.py`).
 2. A landmark that the pile has not shown before is pending (`pending.py`) until its card has
-   rested for longer than a hand can hold it steady: 0.4 s with both indices in view, 1.4 s with
-   one. If the next card covers it sooner, it is reported along with that card.
+   rested for longer than a hand can hold it steady: 0.2 to 0.4 s with both indices in view, and
+   1.4 s with one. If the next card covers it sooner, it is reported along with that card.
 3. The rested indices are paired into cards (`reader.py`), and `pile.py` says what the topmost one
    means: a play, a take-back or a tidied pile. A play is dated back to when the card first showed.
 4. If no card was confirmed, `top_monitor.py` checks whether the old top card shows, is hidden or
@@ -33,7 +33,7 @@ from referee.vision import no_move
 from referee.vision.geometry import Box
 from referee.vision.indices import CARDS
 from referee.vision.landmarks import LandmarkFinder
-from referee.vision.pending import LEGIBLE, PendingLandmarks
+from referee.vision.pending import LEGIBLE, STEADY_RESTS, WHOLE_RESTS, PendingLandmarks
 from referee.vision.pile import Pile, PileCard, PileChange
 from referee.vision.reader import SPAN, CardReader, Face
 from referee.vision.top_monitor import TopCardMonitor
@@ -131,7 +131,7 @@ class PileTracker:
     def _confirm_cards(self, rest_factor: float) -> list[PileReport]:
         """Once a pending card has rested, reports what it means for the pile."""
         pending, detail = self._pending, self._finder.detail
-        if not pending.has_rested(rest_factor):
+        if not pending.has_rested(rest_factor, self._pile.cards):
             return []
         self._finder.read_again(self._picture, pending.showing)
         faces = [
@@ -140,7 +140,7 @@ class PileTracker:
             if face.confidence > (0.5 if face.whole else LEGIBLE)
         ]
         topmost = max(faces, key=self._pile.chance_on_top, default=None)
-        if topmost and not pending.has_rested(rest_factor, topmost):
+        if topmost and not pending.has_rested(rest_factor, self._pile.cards, topmost):
             return []
         meaning = self._pile.meaning_of(topmost, detail) if topmost else None
         if not (topmost and meaning):
@@ -148,7 +148,9 @@ class PileTracker:
             return []
         reports = self._apply_change(topmost, *meaning, faces)
         self._pile.add_strays(pending.showing)
-        return self._report_and_reset(reports)
+        # However long this card has then lain in view, no other can have come unseen meanwhile.
+        rested_since = min(landmark.since for landmark in self._pile.layers[-1].landmarks)
+        return self._report_and_reset(reports, hidden_until=rested_since + WHOLE_RESTS)
 
     def _apply_change(
         self, face: Face, change: PileChange, p_no_move: float, faces: list[Face]
@@ -203,7 +205,7 @@ class PileTracker:
 
     def _is_new_and_at_rest(self, face: Face) -> bool:
         landmarks = self._pending.belonging_to([face])
-        if not landmarks or landmarks[0].rested <= TOGETHER:
+        if not landmarks or landmarks[0].rested < STEADY_RESTS:
             return False
         return not any(landmarks[0].partly_shows_in(layer.detail) for layer in self._pile.layers)
 
@@ -235,11 +237,11 @@ class PileTracker:
         if not sighting:
             return []
         place = self.in_frame(top.centre) if isinstance(sighting, Landed | Lifted) else None
-        return self._report_and_reset([PileReport(sighting, place)])
+        return self._report_and_reset([PileReport(sighting, place)], hidden_until=self._now)
 
-    def _report_and_reset(self, reports: list[PileReport]) -> list[PileReport]:
+    def _report_and_reset(self, reports: list[PileReport], hidden_until: float) -> list[PileReport]:
         """Adds to each report the time for which the pile was hidden, and drops what is pending."""
-        hidden = round(self.hidden, 2)
+        hidden = round(self._monitor.hidden_before(hidden_until), 2)
         self._monitor.note_reported(reports[-1].sighting, self._now)
         self._pending = PendingLandmarks()
         self._finder.request_reread()

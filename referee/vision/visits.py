@@ -57,7 +57,10 @@ class Spot:
         self.near = square_at(self.centre, SURROUNDINGS * card_width)
         # For each pixel that is near, where it is from the spot, in card widths.
         self.places = places_from(self.centre, history.latest)[self.near] / card_width
-        self._whole = np.nonzero(self._inside(history.latest, 1))
+        whole = self._inside(history.latest, 1)
+        x, y, width, height = cv2.boundingRect(whole.astype(np.uint8))
+        self._bounds = np.s_[y : y + height, x : x + width]
+        self._whole = whole[self._bounds]
         self.core = self._inside(history.latest, 0.7)[self.near]
         self._ring = (np.abs(self.places) < 1.35) & ~self._inside(history.latest, 1.2)[self.near]
         self._pattern_size = round(card_width / 4) | 1  # a blur that hides a back's pattern
@@ -71,8 +74,8 @@ class Spot:
     def see(self, at: float) -> Visit | None:
         """The visit that has just ended, if any."""
         before, self._picture = self._picture, self._history.latest
-        motion = cv2.absdiff(self._picture[self._whole], before[self._whole]).max(axis=1)
-        if self._left_at is None and np.mean(motion > MOVED) > 0.05:
+        motion = difference(self._picture[self._bounds], before[self._bounds])[self._whole]
+        if self._left_at is None and np.count_nonzero(motion > MOVED) > 0.05 * motion.size:
             if self.visited_since is None:
                 self._usual, self._most_covered = self._history.usual_picture(), 0.0
                 self._recent = self._history.between(at - LEAD, at)[0][1]

@@ -18,7 +18,7 @@ from referee.domain.observations import (
 )
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.camera_shift import CameraShiftDetector
-from referee.vision.comparison import shrink
+from referee.vision.comparison import sampled, shrink
 from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
 from referee.vision.locator import PileLocator
@@ -83,7 +83,7 @@ class Watcher:
         self._seen_at = at
         frame = cv2.flip(frame, 1) if self.mirrored else frame
         small = shrink(frame)
-        brightest = float(small[::4, ::4].max())
+        brightest = float(sampled(small, 4).max())
         seen = self._check_light(brightest < DARKEST, at)
         if not self._dark:
             seen += self._watch(frame, self._brightened(small, brightest), at)
@@ -104,7 +104,8 @@ class Watcher:
     def _brightened(self, small: Image, brightest: float) -> Image:
         """Raises the gain in a dim room, so that thresholds in grey levels still hold."""
         self._white = (self._white or brightest) * 0.98 + brightest * 0.02
-        return cv2.convertScaleAbs(small, alpha=max(1, min(3, WHITE / self._white)))
+        gain = min(3, WHITE / self._white)
+        return cv2.convertScaleAbs(small, alpha=gain) if gain > 1 else small
 
     def _check_light(self, dark: bool, at: float) -> list[Observation]:
         if dark == self._dark:

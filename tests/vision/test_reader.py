@@ -7,6 +7,7 @@ import pytest
 from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.errors import RefereeError
 from referee.simulator.deck import Deck
+from referee.vision import indices
 from referee.vision.indices import Detection
 from referee.vision.landmarks import Landmark, LandmarkFinder
 from referee.vision.networks import Network
@@ -85,7 +86,7 @@ def test_a_second_reading_casts_doubt_on_a_card_misread_on_a_steep_slant(reader)
     card = parse_card("4H")
     picture = photograph(Deck().face(card), turn=0)
     slanted = cv2.resize(picture, None, fx=0.3, fy=1, interpolation=cv2.INTER_AREA)
-    landmarks = [Landmark(index, slanted, 0, 0, 0) for index in reader.read(slanted).indices]
+    landmarks = [Landmark(index, slanted, 0, 0, 0, 0) for index in reader.read(slanted).indices]
 
     def is_surely_misread():
         return any(one.index.card != card and one.index.confidence > SURE for one in landmarks)
@@ -93,3 +94,12 @@ def test_a_second_reading_casts_doubt_on_a_card_misread_on_a_steep_slant(reader)
     assert is_surely_misread()
     LandmarkFinder(reader.index_reader).read_again(slanted, landmarks)
     assert not is_surely_misread()
+
+
+def test_a_large_picture_is_searched_in_bands_with_the_same_result(reader, monkeypatch):
+    picture = np.tile(photograph(Deck().face(parse_card("4H")), turn=20), (2, 2, 1))
+    in_bands = reader.index_reader.detect(picture, height=indices.BEST_HEIGHT)
+    assert len(in_bands) >= 8 and picture[..., 0].size > 2 * indices.MOST_PIXELS
+    monkeypatch.setattr(indices, "MOST_PIXELS", picture.size)
+    whole = reader.index_reader.detect(picture, height=indices.BEST_HEIGHT)
+    assert sorted(one.centre for one in in_bands) == sorted(one.centre for one in whole)

@@ -23,8 +23,11 @@ from referee.simulator.painting import TABLES
 from referee.simulator.renderer import Renderer
 from referee.simulator.scene import Appearance, Scene
 from referee.storage.table_profile import TableProfile, Zones
+from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
+from referee.vision.paths import arm
 from referee.vision.seats import Seating
+from referee.vision.tracker import PileTracker
 from referee.vision.watcher import Watcher
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee", "Eve")
@@ -59,11 +62,15 @@ class WatchedScene:
     def __init__(self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None):
         self.watcher = Watcher(profile or scene.profile, reader)
         self.seen, self._seating = [], Seating(list(scene.seats), scene.seats)
+        self.released_at = {}  # for each card, when nothing earlier could still be reported
         for frame in Renderer(scene).frames(seconds):
             promised = self.watcher.reported_to
             sightings = self.watcher.see(edit(frame), frame.at)
             assert all(one.at >= round(promised, 3) for one in sightings)
             self.seen += sightings
+            for one in self.of_kind(Landed):
+                if one.at <= self.watcher.reported_to:
+                    self.released_at.setdefault(one.cards, frame.at)
         self.seen.sort(key=lambda one: one.at)
 
     def of_kind(self, kind):
@@ -208,6 +215,42 @@ def test_an_arm_that_crosses_red_backs_on_its_way_to_the_pile_has_not_drawn(watc
     for place, card in enumerate(["KH", "2C", "8S"]):
         scene.play(3 + 1.4 * place, "Ben", C(card))
     assert watch(scene, 7.3).moves == ["Ben KH", "Ben 2C", "Ben 8S"]
+
+
+def test_a_card_is_passed_on_at_once_though_its_arm_lies_over_the_stock(watch):
+    scene = table()
+    scene.play(3, "Ben", C("KH"), finger=1)
+    assert watch(scene, 4).released_at[C("KH"),] < 3.35
+
+
+@pytest.mark.parametrize(("pixels_a_second", "landings"), [(0, 1), (6, 0), (8, 0)])
+def test_a_card_that_drifts_as_one_in_a_steady_hand_would_has_not_landed(
+    reader, pixels_a_second, landings
+):
+    scene = table()
+    *_, still = Renderer(scene).frames(1.3)
+    tracker, reports = PileTracker(Box(*scene.profile.zones.pile), reader), []
+    for at in np.arange(0, 1.2, 1 / 15):
+        shift = np.array([[1, 0, 0.7 * pixels_a_second * at], [0, 1, 0.7 * pixels_a_second * at]])
+        reports += tracker.see(cv2.warpAffine(still.picture, shift, (960, 540)), at)
+    assert len(reports) == landings
+
+
+def test_the_wait_for_a_second_index_is_not_time_in_which_the_pile_was_hidden(watch):
+    scene = table(deck=Blotted())
+    scene.play(3, "Ben", C("4C"), toss=True)
+    landed = watch(scene, 5).of_kind(Landed)[-1]
+    assert landed.cards == (C("4C"),) and landed.hidden < 0.7
+
+
+def test_an_arm_of_the_tables_own_hue_still_shows_whose_card_it_was():
+    history, bare = FrameHistory(), np.full((180, 320, 3), (50, 90, 140), np.uint8)
+    with_an_arm = bare.copy()
+    with_an_arm[90:, 150:170] = (26, 54, 92)
+    for frame in range(45):
+        history.add(with_an_arm if frame > 38 else bare, frame / 15)
+    [point] = arm(history, 160 + 90j, 2.5, card_width=25)
+    assert point.place == pytest.approx(160 + 150j, abs=5)
 
 
 def test_a_play_while_another_hand_rests_by_the_pile(watch):
