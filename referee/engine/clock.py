@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from referee.engine.copying import QuickCopy
 from referee.rules.ruleset import ActiveClause
 
 GRACE = 3.0  # seconds that the turn clock stands still after a penalty
@@ -13,7 +14,7 @@ def round_time(seconds: float) -> float:
 
 
 @dataclass
-class Time:
+class Time(QuickCopy):
     now: float = 0.0
     frozen: float = 0.0  # seconds spent in pauses
     paused_by: str | None = None
@@ -44,7 +45,7 @@ class Time:
 
 
 @dataclass
-class TurnClock:
+class TurnClock(QuickCopy):
     clause: ActiveClause
     limit: float
     left: float

@@ -7,6 +7,7 @@ from enum import Enum
 
 from referee.domain.events import NOBODY
 from referee.domain.words import Words, find_phrases
+from referee.engine.copying import QuickCopy
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import RANK_NAMES, SUIT_NAMES, Situation
 
@@ -17,7 +18,7 @@ SOMETHING = (("something",),)  # stands for any words, in an announcement or a b
 
 
 @dataclass
-class Utterance:
+class Utterance(QuickCopy):
     player: str
     words: Words
     at: float
@@ -73,7 +74,7 @@ class Status(Enum):
 
 
 @dataclass
-class Duty:
+class Duty(QuickCopy):
     player: str
     clause: ActiveClause
     forms: tuple[Words, ...]

@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from referee.domain.cards import Card
 from referee.domain.words import Words
 from referee.engine.clock import Time, TurnClock
+from referee.engine.copying import QuickCopy
 from referee.engine.duties import Duty, Status, Utterance
 from referee.engine.ledger import Ledger
 from referee.engine.setup import Setup
@@ -23,7 +24,7 @@ _CHANGED_IN_PLACE = (
 
 
 @dataclass
-class Hand:
+class Hand(QuickCopy):
     count: int  # cards owed are included
     owed: int = 0
     doubtful: bool = False  # the count may be wrong
@@ -35,7 +36,9 @@ class Hand:
     offences: Counter[str] = field(default_factory=Counter)  # by rule, to count off its `free` ones
 
     def copy(self) -> "Hand":
-        return replace(self, marks=set(self.marks), offences=self.offences.copy())
+        twin = copy(self)
+        twin.marks, twin.offences = set(self.marks), self.offences.copy()
+        return twin
 
 
 @dataclass
@@ -94,7 +97,7 @@ class Handover:
     whole_hands: bool = False  # or else one card for each pair
 
 
-class State:
+class State(QuickCopy):
     def __init__(self, ruleset: Ruleset, setup: Setup, ledger: Ledger) -> None:
         self.ruleset, self.setup, self.ledger = ruleset, setup, ledger
         customs = ruleset.customs

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import TypeVar
 
@@ -25,9 +26,13 @@ class Beam:
     def best(self) -> Hypothesis:
         return self.hypotheses[0]
 
-    @property
+    @cached_property
     def deadline(self) -> float:
         return min(hypothesis.deadline for hypothesis in self.hypotheses)
+
+    @cached_property
+    def doubts_a_win(self) -> bool:
+        return len({hypothesis.is_won for hypothesis in self.hypotheses}) > 1
 
     def probability(self, claim: Callable[[Hypothesis], object]) -> float:
         return sum(hypothesis.weight for hypothesis in self.hypotheses if claim(hypothesis))

@@ -12,7 +12,13 @@ from referee.engine.state import State
 from referee.interpreter import priors
 from referee.interpreter.sensor_history import SensorHistory
 from referee.speech import phonetics
-from referee.speech.phrase_check import SAID_ABOVE, SHORTEST_PHONEME, has_words, phrase_odds
+from referee.speech.phrase_check import (
+    SAID_ABOVE,
+    SHORTEST_PHONEME,
+    has_words,
+    is_clear,
+    phrase_odds,
+)
 
 
 def sharpened(probability: float, power: float) -> float:
@@ -77,10 +83,15 @@ def phrase(
     is_unknown = any(word in history.unknown_words for form in forms for word in form)
     if deaf or in_the_clear != heard or (is_unknown and any(map(has_words, heard))):
         return 1.0
-    remarks = [one for one in heard if not history.is_plain(one)]
+    remarks = [one for one in heard if not (history.is_plain(one) or _is_clatter(one))]
     misheard = sharpened(odds, priors.POWER_IN_TALK if remarks else priors.POWER_IF_PLAIN)
     hidden = sum(priors.MASKED_BY_A_REMARK * _would_cover(one, forms, due) for one in remarks)
     return min(1, history.unheard + misheard + hidden)
+
+
+def _is_clatter(heard: Heard) -> bool:
+    """Whether it is a clear sound with no words and no sure voice in it, such as a knock."""
+    return is_clear(heard) and not has_words(heard) and heard.voice < priors.FAINT_VOICE_SCORE
 
 
 def _would_cover(remark: Heard, forms: Sequence[Words], due: tuple[float, float] | None) -> float:

@@ -49,7 +49,8 @@ TAKES_BACK_UNJUDGED = 0.08  # a card laid while the top or the turn was unknown,
 HANDS_IT_OVER = 0.05  # somebody else fetches the penalty card
 OVERRULED = 0.1  # the table withdraws a penalty that was right
 # A stray card is a penalty from the players, for a foul that the referee knows nothing of.
-STRAY_WITH_CAUSE = 0.2  # after thanks, a dispute, or the player's own unread card
+STRAY_WITH_CAUSE = 0.2  # after thanks, or in a dispute
+STRAY_AFTER_AN_UNREAD_CARD = 0.1  # of the player's own. About one play in ten is a foul
 STRAY_AFTER_A_HIDDEN_PILE = 0.03  # a wrong card may have come and gone under the hand
 STRAY_IN_TALK, STRAY_IN_SILENCE = 0.003, 2e-5  # players say what a card is for
 FOUL_STAYS_OPEN = 12.0  # the time after which nobody would act on a foul

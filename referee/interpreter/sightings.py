@@ -196,8 +196,10 @@ def _carded_by_the_table(
     """The prior of a penalty card for a foul that the referee knows nothing of."""
     state = hypothesis.state
     laid_unread_card = bool(state.pile) and not state.pile[0] and state.pile[0].player == player
-    if laid_unread_card or hypothesis.is_disputed(at, history.thanked(at)):
+    if hypothesis.is_disputed(at, history.thanked(at)):
         return priors.STRAY_WITH_CAUSE
+    if laid_unread_card:
+        return priors.STRAY_AFTER_AN_UNREAD_CARD
     has_unpaid_foul = any(not foul.is_charged for foul in hypothesis.fouls)
     if has_unpaid_foul or any(hand.owed for hand in state.hands.values()):
         return priors.STRAY_IN_SILENCE  # the known foul accounts for any talk

@@ -60,7 +60,7 @@ def _weighing(beam: Beam, history: SensorHistory) -> list[Stage]:
 
 
 def _next_idle_second(beam: Beam, history: SensorHistory) -> float:
-    if len({hypothesis.is_won for hypothesis in beam.hypotheses}) == 1:
+    if not beam.doubts_a_win:
         return math.inf
     last, usual = history.pace(before=beam.now + INSTANT)
     seconds = (round_time(last + usual + second) for second in range(priors.THINKS_FOR))

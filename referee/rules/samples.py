@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import lru_cache
+from operator import attrgetter
 
 from referee.domain.cards import DECK, JOKER, Card
 from referee.rules.choices import options
@@ -13,6 +14,7 @@ from referee.rules.situation import CardView, Memory, MoveView, Situation, view_
 
 SOME_PLAYERS = ("Ann", "Ben", "Cy", "Dominic")
 SAMPLES_A_ROUND = 120  # after which all that was remembered is forgotten
+_values_of = attrgetter(*(field.name for field in fields(Situation)))
 _CARDS = (*DECK, Card(JOKER), Card("Q", "H", "red"), Card("4", "S", "blue"))
 # Each pile is built so that neighbouring cards share one relation, to give long runs of every kind.
 _RELATIONS: tuple[Callable[[CardView, CardView], object], ...] = (
@@ -37,7 +39,8 @@ def situations(
     phrase = tuple(word for c in ruleset.clauses for word in c.does.say.lower().split())
     active, lists = ruleset.ids, ruleset.word_lists
     for number, sample in enumerate(with_memory(ruleset, players)):
-        situation = replace(sample, active=active, lists=lists, phrase=phrase)
+        situation = Situation(*_values_of(sample))  # far quicker than `replace`
+        situation.active, situation.lists, situation.phrase = active, lists, phrase
         situation.rule, situation.group = names[number % len(names)], groups[number % len(groups)]
         situation.marks = marks if number % 3 else frozenset()
         if clause.holds(situation):

@@ -201,7 +201,8 @@ class Pipeline:
             moment = self._now if sense in self._down else reported_to[sense]
             for seen in buffer.before(moment):
                 self.observe(seen, sense)
-            self.interpreter.advance(moment, sense)
+            if moment > self.interpreter.history.reported_to[sense]:
+                self.interpreter.advance(moment, sense)
         self.interpreter.run_ahead()
         self.table.warn_if_no_pile()
 

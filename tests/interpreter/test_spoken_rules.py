@@ -6,7 +6,16 @@ from itertools import pairwise
 import pytest
 
 from referee.domain.cards import parse_card
-from referee.domain.observations import Background, Cleared, Landed, Lifted, Lost, Spoke, Thumped
+from referee.domain.observations import (
+    Background,
+    Cleared,
+    Heard,
+    Landed,
+    Lifted,
+    Lost,
+    Spoke,
+    Thumped,
+)
 from referee.simulator.ideal_sensors import hearing
 from tests.support.table import PLAYERS
 
@@ -220,3 +229,12 @@ def test_a_knock_that_is_left_out_is_called_though_the_phrase_is_said(table):
     assert ("Ann", "knock-on-pair") in pair().wait(4).penalties
     assert pair().say("well", reliable=False, interrupts=True).wait(4).penalties == []
     assert ("Ann", "knock-on-pair") not in pair().sense(Thumped(0, "unsure"), 0.2).wait(4).penalties
+
+
+def test_a_clatter_that_is_no_voice_cannot_have_covered_a_phrase(table):
+    def penalties(voice):
+        game = table().play("Ann", "5S")
+        return game.sense(Heard(0, game.now + 2, margin=25, voice=voice), 0.3).wait(4).penalties
+
+    assert penalties(voice=0.7) == [("Ann", "name-spades")]
+    assert penalties(voice=1.0) == []
