@@ -1,17 +1,25 @@
-"""How soon a foul is announced in a game played in real time, aloud if there is a loudspeaker."""
+"""How soon a foul is announced, in games played in real time, aloud if there is a loudspeaker.
+
+A wrong card is timed from when it became readable: the first frame, once it has touched the pile,
+that the card reader can read by itself. People talk throughout those games. A missed phrase is
+timed from its deadline, at a table where nobody else talks, since a remark may excuse it.
+"""
 
 import argparse
 import contextlib
-import subprocess
-import sys
+import random
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 
-from referee.domain.cards import RANK_WORDS
+from benchmarks.games import appearance_number
+from referee.devices.recordings import Video
+from referee.domain.cards import DECK, RANK_WORDS, Card
+from referee.domain.events import Play
 from referee.domain.rulings import Penalty
 from referee.game.plan import Plan
 from referee.game.session import Entry
@@ -19,83 +27,160 @@ from referee.runtime.device_options import DeviceOptions
 from referee.runtime.live_game import LiveGame
 from referee.script import Script, parse_script
 from referee.simulator.scoring import score_penalties
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS
+from referee.simulator.script_generator import CHATTER
+from referee.simulator.simulated_game import VOICES, SimulatedGame
+from referee.simulator.soundtrack import CONDITIONS, flite
+from referee.storage.table_profile import load_profile
 from referee.transcript.stored_session import StoredSession
+from referee.vision.geometry import Box
+from referee.vision.reader import CardReader
+from referee.vision.tracker import MARGIN
 
-CLEAR_AFTER = 0.12  # seconds from an arm starting back until it is off the card
-RANKS = ("2", "3", "5", "6", "7", "9", "10", "Q", "K")
-
-
-def many_fouls(count: int) -> Script:
-    """Each turn: a wrong card, then a spade that is not named, and the next player names theirs."""
-    lines = [
-        "rules: catalina",
-        "without: slow-play, thank-you",
-        "players: Ann, Ben",
-        "first: Ann",
-        "hand: 30",
-        "1 flip 4S",
-    ]
-    for turn in range(count):
-        at = 4 + 19 * turn
-        ann_rank, ben_rank, wrong = (RANKS[(2 * turn + n) % len(RANKS)] for n in range(3))
-        lines += [
-            f"{at} Ann plays {wrong}D",
-            f"{at + 2.5} take-back",
-            f"{at + 4.5} Ann draws",
-            f"{at + 6.5} Ann plays {ann_rank}S",
-            f"{at + 13} Ann draws",
-            f"{at + 15.5} Ben plays {ben_rank}S",
-            f"{at + 16} Ben says {RANK_WORDS[ben_rank]} of spades",
-        ]
-    return parse_script("\n".join([*lines, f"{4 + 19 * count} end"]))
+FOULS_A_GAME = 10
+PLAYERS = ("Ann", "Ben", "Cy", "Dee")
+TAKEN_BACK_AFTER = 2.5  # seconds. A later call has been helped by the players
+Delays = dict[str, list[float]]
 
 
-@contextlib.contextmanager
-def a_busy_core(wanted: bool) -> Iterator[None]:
-    with subprocess.Popen([sys.executable, "-c", "while True: pass" * wanted]) as process:
-        try:
-            yield
-        finally:
-            process.kill()
+def wrong_cards(rng: random.Random) -> Script:
+    """Every second player first lays a wrong card, takes it back and draws the penalty."""
+    deck, at = rng.sample(DECK, len(DECK)), 1.0
+    top = deck.pop()
+    lines = ["rules: core", f"players: {', '.join(PLAYERS)}", "first: Ann", "hand: 12"]
+    lines.append(f"{at} flip {top}")
+
+    def add(action: str, soonest: float = 1.8, latest: float = 3.2) -> None:
+        nonlocal at
+        at += rng.uniform(soonest, latest)
+        lines.append(f"{at:.2f} {action}")
+
+    def take(matching: bool) -> Card:
+        card = next(
+            one for one in deck if (one.rank == top.rank or one.suit == top.suit) == matching
+        )
+        deck.remove(card)
+        return card
+
+    for turn, player in zip(range(2 * FOULS_A_GAME), cycle(PLAYERS)):
+        if turn % 2:
+            add(f"{player} plays {take(matching=False)}")
+            add("take-back", TAKEN_BACK_AFTER, TAKEN_BACK_AFTER)
+            add(f"{player} draws")
+        if any(one.rank == top.rank or one.suit == top.suit for one in deck):
+            add(f"{player} plays {(top := take(matching=True))}")
+        else:
+            add(f"{player} draws")
+    add("end")
+    return parse_script("\n".join(lines))
+
+
+def missed_phrases() -> Script:
+    """Ann lays spades and never names them, and Ben names his."""
+    lines = ["rules: catalina", "without: slow-play, thank-you", "players: Ann, Ben", "first: Ann"]
+    lines += ["hand: 30", "1 flip 4S"]
+    ranks = cycle(("2", "3", "5", "6", "7", "9", "10", "Q", "K"))
+    for at in range(4, 4 + 12 * FOULS_A_GAME, 12):
+        anns, bens = next(ranks), next(ranks)
+        lines += [f"{at} Ann plays {anns}S", f"{at + 6.5} Ann draws", f"{at + 9} Ben plays {bens}S"]
+        lines.append(f"{at + 9.5} Ben says {RANK_WORDS[bens]} of spades")
+    return parse_script("\n".join([*lines, f"{at + 12} end"]))
+
+
+def talk_throughout(simulated: SimulatedGame, rng: random.Random) -> None:
+    at = 0.5
+    while at < simulated.seconds - 2:
+        remark = flite(rng.choice(CHATTER), rng.choice(VOICES))
+        at = simulated.soundtrack.say(at, remark) + rng.uniform(-0.3, 0.3)
+
+
+def readable_at(video: Path, plays: list[Play]) -> Iterator[tuple[float | None, float | None]]:
+    """For each play, the first frame in which it reads as the top card: at all, and whole."""
+    reader, frames = CardReader(), Video(video).frames()
+    zone = Box(*load_profile(video.with_suffix(".toml")).zones.pile).grown(MARGIN)
+    for play in plays:
+        at_all = whole = None
+        for frame in frames:
+            if frame.at > play.at + TAKEN_BACK_AFTER - 0.5:
+                break
+            top = frame.at >= play.at and reader.read(frame.picture[zone.slices(frame.picture)]).top
+            if top and top.card == play.cards[-1]:
+                at_all = at_all or frame.at
+                if top.whole:
+                    whole = frame.at
+                    break
+        yield at_all, whole
+
+
+def announcements(script: Script, video: Path, real_time: bool) -> list[tuple[Penalty, float]]:
+    """Each penalty, with the time at which its sound began, or else at which it was ruled."""
+    called: list[tuple[Penalty, float]] = []
+    captured = [0.0]
+
+    def note(entry: Entry) -> None:
+        if isinstance(entry, Penalty):
+            called.append((entry, game.clock() if real_time else captured[-1]))
+
+    with tempfile.TemporaryDirectory() as scratch:
+        plan = Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
+        table = video.with_suffix(".toml")
+        options = DeviceOptions(table, video, mute=not real_time, real_time=real_time)
+        with contextlib.closing(game := LiveGame(StoredSession.new(plan), options, [note])):
+            game.pipeline.capture_subscribers.append(lambda capture: captured.append(capture.at))
+            spoken = set()
+            while game.step():
+                spoken.add(game.spoke_at)
+    if max(spoken):
+        return [(one, min((s for s in spoken if s >= at), default=np.inf)) for one, at in called]
+    print("Nothing was spoken, so these are the times of the rulings.")
+    return called
+
+
+def measure(script: Script, video: Path, real_time: bool, delays: Delays) -> None:
+    fouls, called = script.judge().penalties, announcements(script, video, real_time)
+
+    def announced(foul: Penalty) -> float:
+        own = (at for one, at in called if one.offence == foul.offence and -1 < at - foul.at < 5)
+        return min(own, default=np.inf)
+
+    refused = {foul.at: foul for foul in fouls if foul.refused}
+    plays = [event for event in script.events if isinstance(event, Play) and event.at in refused]
+    for play, (at_all, whole) in zip(plays, readable_at(video, plays), strict=True):
+        at = announced(refused[play.at])
+        delays["a wrong card, from touching the pile"].append(at - play.at)
+        for name, since in (("one index or both", at_all), ("both indices", whole)):
+            if since:
+                delays[f"a wrong card, from {name} being readable"].append(at - since)
+    for foul in (foul for foul in fouls if not foul.refused):
+        delays["a missed phrase, from its deadline"].append(announced(foul) - foul.at)
+    wrongful = score_penalties(fouls, [penalty for penalty, _ in called]).wrongful
+    print(f"{video.stem}: {len(fouls)} fouls, {len(wrongful)} wrongful penalties", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fouls", type=int, default=20, help="of each kind")
-    parser.add_argument("--busy", action="store_true", help="keep one core busy meanwhile")
+    parser.add_argument("--games", type=int, default=4, help="of ten wrong cards each")
+    parser.add_argument("--first", type=int, default=700, help="the first game's number")
+    parser.add_argument("--fast", action="store_true", help="in capture time, as if with no work")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the films")
     arguments = parser.parse_args()
-    script = many_fouls(arguments.fouls)
-    simulated, delays = SimulatedGame(script, acoustics=CONDITIONS["room"]), defaultdict(list)
-    ruled_at: list[float] = []
-
-    def time_it(entry: Entry) -> None:
-        if isinstance(entry, Penalty):
-            ruled_at.append(now := live_game.clock())
-            laying = [g for g in simulated.scene.gestures if g.brings and g.at < entry.at + 0.5][-1]
-            card_clear_at = laying.at + laying.stay + CLEAR_AFTER
-            due = card_clear_at if entry.offence == "wrong-card" else entry.at
-            delays[entry.offence].append(now - due)
-
+    games = {
+        "phrases": (script := missed_phrases(), SimulatedGame(script, None, CONDITIONS["room"]))
+    }
+    for number in range(arguments.first, arguments.first + arguments.games):
+        script = wrong_cards(rng := random.Random(number))
+        simulated = SimulatedGame(script, appearance_number(number), CONDITIONS["room"])
+        talk_throughout(simulated, rng)
+        games[str(number)] = script, simulated
+    delays: Delays = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        simulated.record(video := Path(scratch) / "game.mp4")
-        plan = Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
-        stored_session = StoredSession.new(plan)
-        options = DeviceOptions(video.with_suffix(".toml"), video, real_time=True)
-        live_game = LiveGame(stored_session, options, [time_it])
-        with a_busy_core(arguments.busy), contextlib.closing(live_game):
-            while live_game.step():
-                if ruled_at and live_game.spoke_at > ruled_at[-1]:
-                    delays["sound after the ruling"].append(live_game.spoke_at - ruled_at.pop())
-                    ruled_at.clear()
+        for name, (script, simulated) in games.items():
+            if not (video := (arguments.keep or Path(scratch)) / f"{name}.mp4").exists():
+                simulated.record(video)
+            measure(script, video, not arguments.fast, delays)
     for kind, seconds in delays.items():
-        print(
-            f"{kind}: {len(seconds)} times, median {np.median(seconds):.2f} s, 95th percentile "
-            f"{np.percentile(seconds, 95):.2f} s, of {np.round(seconds, 2).tolist()}"
-        )
-    score = score_penalties(script.judge().penalties, stored_session.session.round.penalties)
-    print(f"{len(score.wrongful)} wrongful, {len(score.missed)} missed")
+        median, slow = np.percentile(seconds, (50, 95), method="inverted_cdf")
+        print(f"{kind}: {len(seconds)} times, median {median:.2f} s, 95th percentile {slow:.2f} s")
+        print(" ", *np.sort(seconds).round(2))
 
 
 if __name__ == "__main__":
