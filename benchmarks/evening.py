@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import random
 import tempfile
 import time
 from dataclasses import replace
@@ -9,21 +10,40 @@ from pathlib import Path
 
 from benchmarks.scripts import game_number
 from referee.devices.recordings import Video
+from referee.domain.captures import RATE, Capture, Samples, Sound, as_samples
 from referee.game.command_parser import Command
 from referee.game.plan import Plan
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.live_game import LiveGame
 from referee.simulator.scene import Appearance
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS
+from referee.simulator.simulated_game import VOICES, SimulatedGame
+from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
+from referee.speech.decoys import EVERYDAY_WORDS
 from referee.transcript.stored_session import StoredSession
 
 GAME = 402  # a short one that is won, so that the next flip starts a round
+REMARK_EVERY = 12  # seconds
 
 
 def megabytes() -> float:
     """This process's resident memory. Linux only."""
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
+
+
+def remarks(seconds: float, rng: random.Random) -> Samples:
+    """Talk that never repeats, since the recogniser's memory grows with each new run of words."""
+    sound = Soundtrack(seconds, CONDITIONS["quiet"], rng.getrandbits(32))
+    for at in range(0, int(seconds), REMARK_EVERY):
+        words = " ".join(rng.sample(sorted(EVERYDAY_WORDS), 5))
+        sound.say(at + rng.uniform(0, 5), flite.__wrapped__(words, rng.choice(VOICES)))
+    return sound.samples()
+
+
+def mixed(capture: Capture, talk: Samples) -> Capture:
+    if not isinstance(capture, Sound):
+        return capture
+    over = talk[round(capture.at * RATE) :][: len(capture.samples)]
+    return replace(capture, samples=as_samples(capture.samples + over.astype(float)))
 
 
 def main() -> None:
@@ -40,9 +60,10 @@ def main() -> None:
         options = DeviceOptions(video.with_suffix(".toml"), video, mute=True)
         with contextlib.closing(LiveGame(StoredSession.new(plan), options, [])) as game:
             for number in range(rounds):
+                talk = remarks(simulated.seconds + 2, random.Random(number))
                 started, offset = time.process_time(), number * simulated.seconds
                 for capture in Video(video).captures():
-                    game.pipeline.feed(replace(capture, at=capture.at + offset))
+                    game.pipeline.feed(replace(mixed(capture, talk), at=capture.at + offset))
                 played, given = time.process_time(), len(game.session.round.penalties)
                 game.commands.run_command(Command("overrule"))
                 if number % 10 == 1 or number == rounds - 1:

@@ -1,6 +1,7 @@
 """One account of the round, and the explanations by which it branches."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Observation
 from referee.domain.rulings import Eliminated, Penalty
 from referee.engine import deadlines, dispatch, memory, plays
+from referee.engine.copying import QuickCopy
 from referee.engine.duties import Duty, Status
 from referee.engine.state import State
 from referee.engine.view import RoundView
@@ -40,7 +42,7 @@ AS_SEEN = Explanation(1)
 
 
 @dataclass
-class Hypothesis:
+class Hypothesis(QuickCopy):
     """One account of the round. Beams share these, so `after` changes only a copy."""
 
     state: State
@@ -57,10 +59,12 @@ class Hypothesis:
     disputed_at: float = -1000.0
 
     def after(self, explanation: Explanation) -> "Hypothesis":
-        child = Hypothesis(**{name: getattr(self, name) for name in self.__dataclass_fields__})
+        child = copy(self)
         child.weight *= explanation.probability
         if explanation.steps:
             child.state = self.state.fork()
+            for cached in ("deadline", "winners", "_state_key"):
+                vars(child).pop(cached, None)
             child._take(explanation.steps)
             if any(isinstance(step, events.Play) for step in explanation.steps):
                 child.before_play = self.state
@@ -124,6 +128,13 @@ class Hypothesis:
     @property
     def key(self) -> object:
         """Hypotheses with the same key have the same future, near enough."""
+        fouls = [
+            (f.penalty.player, f.penalty.foul_key, f.is_known, f.is_charged) for f in self.fouls
+        ]
+        return self._state_key, tuple(fouls)
+
+    @cached_property
+    def _state_key(self) -> object:
         state = self.state
         order = state.turn, state.clockwise, state.to_miss, *state.seats
         remembered = frozenset(state.memory.items()), state.doubted
@@ -132,10 +143,7 @@ class Hypothesis:
         forced = state.forced and (state.forced.cards, state.forced.paid)
         hands = [(hand.count, hand.owed, hand.doubtful) for hand in state.hands.values()]
         duties = [(duty.player, duty.forms, duty.forgiven) for duty in state.open_duties()]
-        fouls = [
-            (f.penalty.player, f.penalty.foul_key, f.is_known, f.is_charged) for f in self.fouls
-        ]
-        return order, remembered, phase, pile, forced, tuple(hands), tuple(duties), tuple(fouls)
+        return order, remembered, phase, pile, forced, tuple(hands), tuple(duties)
 
     def holds(self, penalty: Penalty) -> bool:
         return any(penalty.is_for(foul.penalty) for foul in self.fouls)
