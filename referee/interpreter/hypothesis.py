@@ -59,7 +59,7 @@ class Hypothesis(QuickCopy):
     disputed_at: float = -1000.0
 
     def after(self, explanation: Explanation) -> "Hypothesis":
-        child = copy(self)
+        child: Hypothesis = copy(self)
         child.weight *= explanation.probability
         if explanation.steps:
             child.state = self.state.fork()
