@@ -19,7 +19,7 @@ from referee.game.session import HAND, SYLLABUS
 from referee.rules.ruleset import Ruleset
 from referee.script.notation import parse_event
 from referee.transcript.journal import EVIDENCE_NAME, JOURNAL, list_sessions, sessions_folder
-from referee.transcript.lines import DAMAGED_LINE_ERRORS, read_line
+from referee.transcript.lines import DAMAGED, DAMAGED_LINE_ERRORS, read_line
 from referee.transcript.mending import mend
 from referee.transcript.past_round import PastRound
 from referee.transcript.records import FORMAT, KNOWN_FORMATS, Record
@@ -27,7 +27,6 @@ from referee.transcript.round_starts import round_numbers
 from referee.transcript.stored_rules import read_rules
 from referee.transcript.stored_rulings import read_ruling
 
-_DAMAGED = "damaged"  # the type of the record that stands for a line which cannot be read
 _WATCHED = ("video", "demo")
 # How most lines start. Telling them by that is far quicker than parsing them.
 _TELLS_OF_NO_ROUND = re.compile(rb'\{"type": "(observation|notice|hand)"')
@@ -214,7 +213,7 @@ def _read_lines(folder: Path, content: bytes, moves: bool) -> Iterator[tuple[int
             if (record := read_line(line)) and record["type"] == "round":
                 _round_begun_by(record, number)  # raises if it is of no use
         except DAMAGED_LINE_ERRORS:
-            record = {"type": _DAMAGED}
+            record = {"type": DAMAGED}
         if record and record.get("format", FORMAT) not in KNOWN_FORMATS:
             raise RefereeError(
                 f"{folder} is in format {record['format']}, not {FORMAT}. Update referee."
@@ -265,7 +264,7 @@ def _stand_in(archive: Archive, like: PastRound, number: int, began: float) -> P
 def _add_record(archive: Archive, record: Record, line: int) -> None:
     """Raises if the record is damaged."""
     kind = record["type"]
-    if kind == _DAMAGED:
+    if kind == DAMAGED:
         raise ValueError
     if kind == "session":
         Archive(archive.folder, record).learners  # noqa: B018 - raises if they are damaged

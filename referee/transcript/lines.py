@@ -7,6 +7,7 @@ from referee.errors import RefereeError
 from referee.game.session import DISPUTED, HAND, ROUND_CANCELLED, SYLLABUS, UNDONE, UPHELD
 from referee.transcript.records import Record
 
+DAMAGED = "damaged"  # the type of the record that stands for a line which cannot be read
 DAMAGED_LINE_ERRORS = (
     ValueError,
     LookupError,

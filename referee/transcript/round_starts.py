@@ -1,15 +1,17 @@
 """Tells which round each record belongs to, even if the line that began the round is lost.
 
 Events, rulings and announcements carry their round's number. Older journals lack it, so there the
-signs are the announcement "Round 2.", and a first card that is played on after the round's end.
+signs are the announcement "Round 2.", and play from a new first card after the round's end.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from referee.domain import events
 from referee.game.session import ROUND_CANCELLED
 from referee.script.notation import kind_of
+from referee.transcript.lines import DAMAGED
 from referee.transcript.records import Record
 
 _ANNOUNCED = re.compile(r"Round ([0-9]{1,6})\. \S+ deals\.")
@@ -28,7 +30,7 @@ _REOPENING = (
 def round_numbers(records: Sequence[Record]) -> Iterator[int]:
     """One for each record: 0 before the first round, and one less again after a cancelled round."""
     claims, number = _trusted_claims(records), 0
-    has_ended = has_a_card = False
+    has_ended = has_a_card = lacks_a_line = False
     for place, record in enumerate(records):
         kind, claim, before = _kind(record), claims.get(place, 0), number
         if kind == "round":
@@ -40,12 +42,13 @@ def round_numbers(records: Sequence[Record]) -> Iterator[int]:
             is_possible = not (has_ended if kind == ROUND_CANCELLED else has_a_card)
             number -= number > 1 and is_possible
         elif kind is events.Flip and "round" not in record:
-            number += not number or (has_ended and _is_played_on(records, place))
+            number += not number or (has_ended and _begins_a_round(records, place, lacks_a_line))
         if number != before:
             has_ended = has_a_card = number < before
         has_a_card |= kind is events.Flip
         ends = kind is events.End or record.get("what") == "won"
         has_ended = ends or (has_ended and kind not in _REOPENING)
+        lacks_a_line = has_ended and (lacks_a_line or kind == DAMAGED)  # since the round's end
         yield number
 
 
@@ -79,8 +82,18 @@ def _announced(record: Record) -> int:
     return int(said[1]) if said else 0
 
 
-def _is_played_on(records: Sequence[Record], flip: int) -> bool:
-    """A card may be turned up before the next round is begun, but no move is then made on it."""
-    kinds = (_kind(records[place]) for place in range(flip + 1, len(records)))
-    deciding = (kind for kind in kinds if kind in ("round", *_REOPENING))
-    return next(deciding, None) is events.Play
+def _begins_a_round(records: Sequence[Record], flip: int, lacks_a_line: bool) -> bool:
+    """Players may go on after the end without beginning a round, but then no move is judged."""
+    is_played_on = False
+    for record in islice(records, flip + 1, None):
+        if (kind := _kind(record)) is events.Play:
+            is_played_on = True
+        elif kind in ("round", *_REOPENING):
+            break
+        if is_played_on and (lacks_a_line or _judges_a_move(record)):
+            return True
+    return False
+
+
+def _judges_a_move(record: Record) -> bool:
+    return record.get("what") in ("penalty", "refused", "won") and record.get("offence") != "called"

@@ -240,11 +240,26 @@ def test_the_first_round_outlives_its_line(journals, tmp_path):
     assert that_stand(archive) == expected
 
 
-def test_a_card_turned_up_too_early_begins_no_round(tmp_path):
-    type_into(new_session(tmp_path), ["flip 5H", "end", "flip 6H", "new round", "flip 6H"])
-    lines = (tmp_path / "journal.jsonl").read_text().replace(', "round": ', ', "other": ')
-    archive = read_archive(saved(tmp_path, lines.encode().splitlines()))
+def older_journal(folder, typed):
+    type_into(new_session(folder), typed)
+    content = (folder / "journal.jsonl").read_bytes()
+    return content.replace(b', "round": ', b', "other": ').splitlines()
+
+
+@pytest.mark.parametrize("moves", [[], ["Ann plays 7H", "Cy plays 2C"]])
+def test_a_card_turned_up_too_early_begins_no_round(tmp_path, moves):
+    lines = older_journal(tmp_path, ["flip 5H", "end", "flip 6H", "new round", "flip 6H"])
+    flip = place_of(lines, "flip 6H")
+    # An older referee journalled moves after the end, which this one refuses.
+    lines[flip + 1 : flip + 1] = [lines[flip].replace(b"flip 6H", one.encode()) for one in moves]
+    archive = read_archive(saved(tmp_path, lines))
     assert (len(archive.rounds), archive.damage) == (2, "")
+
+
+def test_a_round_with_no_ruling_outlives_its_line_and_its_announcement(tmp_path):
+    lines = older_journal(tmp_path, ["flip 5H", "end", "new round", "flip 6H", "Ben plays 9H"])
+    lines[place_of(lines, '"number": 2, "setup"')] = b"\0"
+    assert len(read_archive(saved(tmp_path, without(lines, "Round 2."))).rounds) == 2
 
 
 def test_a_damaged_round_is_followed_and_not_judged_until_the_table_says_so(tmp_path):
