@@ -25,7 +25,7 @@ def warn(text: str) -> None:
 
 
 def report_mishaps(stored_sessions: Sequence[StoredSession]) -> None:
-    """For closed sessions. Raises if a transcript is lost, so that the exit status shows it."""
+    """For closed sessions. Raises if anything is lost, so that the exit status shows it."""
     mishaps = " ".join(mishap for one in stored_sessions for mishap in one.mishaps)
     if not all(one.is_whole for one in stored_sessions):
         raise RefereeError(mishaps)

@@ -121,7 +121,15 @@ class LiveGame:
         profile.save(file.with_suffix(".toml"))
         recorder = Recorder(file, start)
         self.pipeline.capture_subscribers.append(recorder.capture)
-        self._closing.callback(recorder.close)
+        self._closing.callback(self._end_recording, recorder)
+
+    def _end_recording(self, recorder: Recorder) -> None:
+        """A failure is reported at the end, so that it hides neither scores nor transcript."""
+        try:
+            recorder.close()
+        except RefereeError as error:
+            self.stored_session.mishaps.append(str(error))
+            self.stored_session.is_whole = False
 
     def _save_profile(self, profile: TableProfile) -> None:
         """Never replaces a profile that the user named, nor their saved one with a video's."""

@@ -36,7 +36,7 @@ class StoredSession:
         self.notices: list[str] = []  # shown when it is opened
         self.keeper: GroupKeeper | None = None
         self.mishaps: list[str] = []  # once it is closed: what could not be saved in its place
-        self.is_whole = True  # false if some of its transcript is saved nowhere
+        self.is_whole = True  # false if some of its transcript or recording is saved nowhere
         self._first, self._folder = first, folder
         self._lacks_moves = False  # of the round in play
         self._has_changed = False  # since its journal ended

@@ -6,6 +6,7 @@ import resource
 import shlex
 import subprocess
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -102,6 +103,17 @@ def test_the_console_starts_on_a_full_disk_and_ends_with_the_scores_and_the_loss
         tap(loop, {"action": "stop"})
         result = current_view(loop, is_host=True)["result"]
     assert "it is lost" in result["warning"] and result["scores"][1]["penalties"] == 1
+    assert [one.is_whole for one in loop.unsaved] == [False]
+
+
+def test_a_recording_that_fails_hides_neither_the_scores_nor_the_lost_transcript():
+    options = replace(demo_options(mute=True), record=True)
+    with room_for(1000), closing(MainLoop(LiveGame(new_session(), options, []))) as loop:
+        for _ in range(20):
+            loop.step()
+        tap(loop, {"action": "stop"})
+        warning = current_view(loop, is_host=True)["result"]["warning"]
+    assert "recording.mp4 stopped early" in warning and "Cannot write the transcript" in warning
     assert [one.is_whole for one in loop.unsaved] == [False]
 
 
