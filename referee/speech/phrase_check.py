@@ -72,6 +72,11 @@ def best_words(heard: Heard, phrases: Sequence[Words]) -> Words:
         found = [words[span.start : span.stop] for span in find_phrases(words, phrases)]
         if found and phrase_odds(found, [heard]) > 1:
             return words
+    # A phrase that reads less well is taken only if it was surely said: "mao" often reads as "now".
+    further = (one.words for one in readings if one.behind < 2 * CLOSE_BEHIND)
+    for words in (words for words in further if words in phrases):
+        if phrase_odds([words], [heard]) > SAID_ABOVE:
+            return words
     return likeliest(heard.open) or likeliest(heard.decoyed)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.domain.observations import Heard, likeliest
+from referee.domain.observations import Heard, Reading, likeliest
 from referee.domain.words import forms_of
 from referee.errors import RefereeError
 from referee.game.command_parser import Command, CommandParser
@@ -16,7 +16,7 @@ from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.speech import model, phonetics
 from referee.speech.clips import ClipChecker
 from referee.speech.listener import Listener
-from referee.speech.phrase_check import Verdict, check_phrase
+from referee.speech.phrase_check import Verdict, best_words, check_phrase
 from referee.speech.vosk_recogniser import VoskRecogniser
 from referee.transcript.evidence import as_wav
 from tests.support.helpers import json_lines, referee, stream
@@ -147,3 +147,12 @@ def test_a_damaged_model_names_its_remedy(tmp_path):
 )
 def test_a_word_is_looked_up_in_the_dictionary_or_else_spelt_out(word, phonemes):
     assert phonetics.length((word,)) == phonemes
+
+
+@pytest.mark.parametrize(("behind", "written"), [(4.7, "mao"), (9, "now")])
+def test_a_phrase_that_was_surely_said_is_written_though_a_word_like_it_reads_better(
+    behind, written
+):
+    decoyed = Reading(("now",), 1.3), Reading(("mao",), behind), Reading(("no",), 9.5)
+    heard = Heard(0, 0.5, decoyed, (Reading(("now",)), Reading(("no",), 5.2)), margin=45)
+    assert best_words(heard, [("mao",)]) == (written,)
