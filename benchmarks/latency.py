@@ -11,14 +11,14 @@ import random
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import count, cycle
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.games import appearance_number
 from referee.devices.recordings import Video
-from referee.domain.cards import DECK, RANK_WORDS, Card
+from referee.domain.cards import DECK, Card
 from referee.domain.events import Play
 from referee.domain.rulings import Penalty
 from referee.game.plan import Plan
@@ -75,14 +75,12 @@ def wrong_cards(rng: random.Random) -> Script:
 
 
 def missed_phrases() -> Script:
-    """Ann lays spades and never names them, and Ben names his."""
+    """Ann lays spades and never names them, while Ben draws and passes."""
     lines = ["rules: catalina", "without: slow-play, thank-you", "players: Ann, Ben", "first: Ann"]
-    lines += ["hand: 30", "1 flip 4S"]
-    ranks = cycle(("2", "3", "5", "6", "7", "9", "10", "Q", "K"))
-    for at in range(4, 4 + 12 * FOULS_A_GAME, 12):
-        anns, bens = next(ranks), next(ranks)
-        lines += [f"{at} Ann plays {anns}S", f"{at + 6.5} Ann draws", f"{at + 9} Ben plays {bens}S"]
-        lines.append(f"{at + 9.5} Ben says {RANK_WORDS[bens]} of spades")
+    lines += ["hand: 15", "1 flip 4S"]
+    for at, rank in zip(count(4, 12), ("2", "3", "5", "6", "9", "10", "Q", "K")):
+        lines += [f"{at} Ann plays {rank}S", f"{at + 6.5} Ann draws", f"{at + 9} Ben draws"]
+        lines.append(f"{at + 10} Ben says pass")
     return parse_script("\n".join([*lines, f"{at + 12} end"]))
 
 
