@@ -58,5 +58,7 @@ def _is_unmistakable(ban: ActiveClause, heard: Heard, situation: Situation) -> b
         )
         return is_words and not may_contain(heard, allowed)
     if ban.does.opening_after:
-        return sounds >= priors.SENTENCE_PHONEMES
+        # In noise the open search drops the readings that would cast doubt, so both must agree.
+        is_agreed = heard.margin >= priors.VERY_CLEAR_MARGIN or breaks(ban, decoyed, situation)
+        return is_agreed and sounds >= priors.SENTENCE_PHONEMES
     return phrase_odds(ban.forms(ban.does.forbid, situation), [heard]) >= priors.FORBIDDEN_WORD_ODDS

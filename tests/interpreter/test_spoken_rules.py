@@ -13,6 +13,7 @@ from referee.domain.observations import (
     Landed,
     Lifted,
     Lost,
+    Reading,
     Spoke,
     Thumped,
 )
@@ -238,3 +239,13 @@ def test_a_clatter_that_is_no_voice_cannot_have_covered_a_phrase(table):
 
     assert penalties(voice=0.7) == [("Ann", "name-spades")]
     assert penalties(voice=1.0) == []
+
+
+def test_in_noise_a_question_is_penalised_only_if_both_decodings_hear_one(table):
+    def penalties(decoyed):
+        readings = (Reading(tuple(decoyed.split()), 10),)
+        game = table().play("Ann", "9H").wait(3)
+        return game.say("how long is this game", margin=16, decoyed=readings).wait(3).penalties
+
+    assert len(penalties("how long is this came")) == 1
+    assert penalties("hail i am king") == []
