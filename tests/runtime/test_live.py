@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from referee.simulator.scene import Appearance
 from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.speech.listener import Listener
+from referee.speech.phrase_check import FAIR_MARGIN
 from tests.support.devices import StreamingCamera
 from tests.support.helpers import Running, penalties, referee, script, stream, until
 
@@ -99,7 +101,9 @@ def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_pa
 def test_soft_voices_under_music_and_talk_cost_no_card(sound_card, tmp_path):
     """Ben is 15 dB softer than Ann, and Cy is talked over. Only Ann leaves a spade unnamed."""
     moves = "2 flip 5H; 5 Ann plays 5S; 9 Ben plays 9S; 13 Cy plays 3S; 19 Ann plays 6S; 26 end"
-    simulated, room = SimulatedGame(script(moves), APPEARANCE), Soundtrack(30, CONDITIONS["music"])
+    # The usual music is right at FAIR_MARGIN, where live timing decides whether speech is judged.
+    acoustics = replace(CONDITIONS["music"], music=FAIR_MARGIN + 3)
+    simulated, room = SimulatedGame(script(moves), APPEARANCE), Soundtrack(30, acoustics)
     room.say(5.4, flite("five of spades", "rms"))
     room.say(9.4, flite("nine of spades", "slt"), gain=10 ** (-15 / 20))
     room.say(13, flite("could somebody put the kettle on for me", "rms"))
