@@ -28,6 +28,7 @@ from referee.game.command_parser import CommandParser
 from referee.game.session import Session
 from referee.interpreter.interpreter import Interpreter
 from referee.rules.vocabulary import vocabulary_of
+from referee.runtime.listener_thread import ListenerThread
 from referee.runtime.reorder_buffer import ReorderBuffer
 from referee.runtime.table_learning import TableLearning
 from referee.speech.listener import Listener
@@ -52,8 +53,10 @@ class Pipeline:
         watcher: Watcher,
         listener: Listener,
         quiet: bool = False,
+        real_time: bool = False,
     ) -> None:
         self.session, self.watcher, self.listener = session, watcher, listener
+        self._listening = ListenerThread(listener, real_time)
         self.table = TableLearning(session, profile, watcher)
         self.capture_subscribers: list[Callable[[Capture], None]] = []
         self.interrupt_voice: Callable[[], None] = lambda: None
@@ -110,10 +113,10 @@ class Pipeline:
                 self._buffers["sight"].add(sightings)
                 for seen in sightings:
                     if isinstance(seen, Landed) and seen.sure:
-                        self.listener.audibility.card_landed(seen.at)
+                        self._listening.submit(self.listener.audibility.card_landed, seen.at)
             case Sound(at, samples):
                 self._note_input("hearing", at, at + len(samples) / RATE)
-                self._buffers["hearing"].add(self.listener.hear(samples, at))
+                self._listening.submit(self.listener.hear, samples, at)
             case Outage(at, sense, why):
                 self._note_failure(sense, at, why)
             case Tick():
@@ -122,19 +125,27 @@ class Pipeline:
             if self._now - last > STALLED_AFTER:
                 device = "camera" if sense == "sight" else "microphone"
                 self._note_failure(sense, last, f"the {device} has stopped")
-        self._release({"sight": self.watcher.reported_to, "hearing": self.listener.reported_to})
+        self._buffers["hearing"].add(self._listening.take_results())
+        self._release({"sight": self.watcher.reported_to, "hearing": self._listening.reported_to})
 
     def own_voice(self, played: Played) -> None:
         if "hearing" in self._down:
             self._buffers["hearing"].add([played.spoke])
         else:
-            self.listener.expect_own_voice(played)
+            self._listening.submit(self.listener.expect_own_voice, played)
 
     def finish(self) -> None:
         """The recording has ended. Deadlines that it did not reach are never ruled."""
         self._buffers["sight"].add(self.watcher.finish())
-        self._buffers["hearing"].add(self.listener.flush())
+        self._flush_the_listener()
         self._release(self._last_input)
+
+    def _flush_the_listener(self) -> None:
+        self._listening.submit(self.listener.flush)
+        self._wait_for_the_listener()
+
+    def _wait_for_the_listener(self) -> None:
+        self._buffers["hearing"].add(self._listening.take_results(wait=True))
 
     def _prepare_round(self) -> None:
         """Sets up the table, the command parser and the grammar for this round."""
@@ -144,6 +155,7 @@ class Pipeline:
         self.session.muted_rulings = self.interpreter.quiet
         self._parser = CommandParser(ruleset, players)
         vocabulary = vocabulary_of(ruleset, players)
+        self._wait_for_the_listener()
         self.listener.listen_for(
             [*vocabulary.phrases, *vocabulary.forbidden, *self._parser.grammar],
             ruleset.customs.sounds_like,
@@ -192,8 +204,9 @@ class Pipeline:
     def _note_failure(self, sense: Sense, at: float, why: str) -> None:
         if sense not in self._down:
             self._down.add(sense)
-            unfinished = self.listener.flush() if sense == "hearing" else []
-            self._buffers[sense].add([*unfinished, Lost(at, sense, why)])
+            if sense == "hearing":
+                self._flush_the_listener()
+            self._buffers[sense].add([Lost(at, sense, why)])
 
     def _release(self, reported_to: Mapping[Sense, float]) -> None:
         """Passes on each sense's buffered observations, up to the time that it has reported to."""
@@ -219,7 +232,7 @@ class Pipeline:
         self.interpreter.advance(seen.at, sense)
         if addressed and isinstance(seen, Heard) and seen.interrupts:
             self.interrupt_voice()
-            self.listener.own_voice_stops(self._now)
+            self._listening.submit(self.listener.own_voice_stops, self._now)
         if command:
             self.commands.run_command(command)
         if isinstance(seen, ViewChanged):

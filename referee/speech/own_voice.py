@@ -1,7 +1,5 @@
 """Finds what players say while the referee is speaking."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
-
 import numpy as np
 
 from referee.domain.captures import RATE, Played, Samples
@@ -17,8 +15,6 @@ SCAN_EVERY, SCAN_LENGTH = 4, 42  # blocks
 MIN_VOICE = 0.95  # probability of speech. High, since residual echo sounds a little like it
 MASKS_A_SOFT_VOICE = 3.0  # dB over the players' usual level
 MIN_RESIDUAL = 0.01  # the share of the microphone's power that a player leaves after cancelling
-# A scan takes most of a block's time, and the game's own thread has frames to read meanwhile.
-_SCANNER = ThreadPoolExecutor(1, "echo")
 
 
 class OwnVoice:
@@ -32,34 +28,27 @@ class OwnVoice:
         self._played, self._detector = played.samples, detector
         self._blocks: list[Samples] = []
         self._block_count, self._end = 0, played.spoke.at
-        self._pending_scan: Future[list[Segment]] | None = None
 
     def hear(self, block: Samples, at: float) -> list[Segment]:
         """Returns players' finished utterances. `is_over` stays false while one is unfinished."""
-        # A scan's result is always read one block later, so no ruling depends on machine speed.
-        spoken = self._report([one for one in self._scan_result() if one.ended])
         self._blocks = [*self._blocks[-SCAN_LENGTH:], block]
         self._block_count, self._end = self._block_count + 1, at + BLOCK / RATE
         self._levels.extend(frame_levels(block))
         has_just_ended = self._end >= self.until and not self._has_ended
         self._has_ended |= has_just_ended
         scan_is_due = self._block_count >= FIRST_SCAN and self._block_count % SCAN_EVERY == 0
-        if has_just_ended or scan_is_due:
-            self._start_scan()
-        if not (self._has_ended and self._pending_scan):
-            return spoken
-        # The listener may resume normal decoding at the next block, so wait for this scan now.
-        found = self._scan_result()
+        if not (has_just_ended or scan_is_due):
+            return []
+        found = self._scan()
         # No command is longer than a scan, so stop waiting for speech that goes on longer.
         has_overrun = self._end > self.until + SCAN_LENGTH * BLOCK / RATE
-        self.is_over = has_overrun or all(one.ended for one in found)
-        return spoken + self._report([one for one in found if one.ended or self.is_over])
+        self.is_over = self._has_ended and (has_overrun or all(one.ended for one in found))
+        return self._report([one for one in found if one.ended or self.is_over])
 
     def flush(self) -> list[Segment]:
         """Returns all unreported utterances, finished or not, because the sound has a gap."""
-        self._start_scan()
-        self._blocks = []
-        return self._report(self._scan_result())
+        found, self._blocks = self._scan(), []
+        return self._report(found)
 
     def stop(self, at: float) -> None:
         """Ends the announcement early, because the loudspeaker was interrupted."""
@@ -69,18 +58,11 @@ class OwnVoice:
         loudness = np.percentile(self._levels or [0], 90)
         return self._played is None or bool(loudness > speech_level + MASKS_A_SOFT_VOICE)
 
-    def _start_scan(self) -> None:
-        self._pending_scan = _SCANNER.submit(self._scan, self._blocks, self._end)
-
-    def _scan_result(self) -> list[Segment]:
-        scan, self._pending_scan = self._pending_scan, None
-        return scan.result() if scan else []
-
-    def _scan(self, blocks: list[Samples], end: float) -> list[Segment]:
-        if self._played is None or not blocks:
+    def _scan(self) -> list[Segment]:
+        if self._played is None or not self._blocks:
             return []
-        heard = np.concatenate(blocks)
-        at = end - len(heard) / RATE
+        heard = np.concatenate(self._blocks)
+        at = self._end - len(heard) / RATE
         residual = without_echo(heard, self._played, round((at - self.spoke.at) * RATE))
         new = max(0, round((self.reported_to - at) * RATE))
 
