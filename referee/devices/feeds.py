@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Protocol
 
 from referee.devices.camera import Camera
@@ -48,10 +47,10 @@ class LiveFeed:
 
 
 class RecordedFeed:
-    def __init__(self, file: Path, pace: Clock | None = None) -> None:
+    def __init__(self, video: Video, pace: Clock | None = None) -> None:
         """With a clock to `pace` it, it plays in real time. Without, as fast as it is read."""
         self.ended = False
-        self.video = Video(file)
+        self.video = video
         self._captures: Iterator[Capture] = self.video.captures()
         self._pace, self._started = pace, False
 

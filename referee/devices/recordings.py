@@ -3,7 +3,7 @@
 import heapq
 import itertools
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
@@ -64,6 +64,7 @@ def _sound_blocks(file: Path, zero: float | None = None) -> Iterator[Sound]:
     # Resampling by timestamp keeps a phone's sound in step with its picture.
     shift = "STARTPTS" if zero is None else f"({zero})/TB"
     filters = f"asetpts=PTS-{shift},aresample=async=1:first_pts=0"
+    filters += f",asetnsamples={2 * RATE}:p=0"  # FFmpeg's threads wake once for each packet
     output = f"-vn -af {filters} -ac 1 -ar {RATE} -f s16le -".split()
     command = ffmpeg("-copyts", "-i", as_argument(file), *output)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
@@ -78,8 +79,9 @@ def _sound_blocks(file: Path, zero: float | None = None) -> Iterator[Sound]:
 
 
 class Video:
-    def __init__(self, file: Path) -> None:
-        self.file = file
+    def __init__(self, file: Path, wants: Callable[[float], bool] = lambda _: True) -> None:
+        """`wants` is asked about each frame's time, since converting a frame is costly."""
+        self.file, self._wants = file, wants
         self.reached = 0.0  # the time of the latest frame read
         self._sound_reached = 0.0
         if not file.is_file():
@@ -121,9 +123,10 @@ class Video:
         try:
             while True:
                 self.reached = max(self.reached, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
-                worked, picture = self._capture.retrieve()
-                if worked:
-                    yield Frame(self.reached, picture)
+                if self._wants(self.reached):
+                    worked, picture = self._capture.retrieve()
+                    if worked:
+                        yield Frame(self.reached, picture)
                 if not self._capture.grab():
                     return
         finally:

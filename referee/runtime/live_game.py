@@ -8,6 +8,7 @@ from referee.devices.awake import staying_awake
 from referee.devices.clock import Clock
 from referee.devices.feeds import Feed, LiveFeed, RecordedFeed
 from referee.devices.recorder import Recorder, join_parts
+from referee.devices.recordings import Video
 from referee.devices.voice import Voice, open_voice
 from referee.domain.captures import Capture, Frame, Image, Played
 from referee.errors import RefereeError
@@ -77,7 +78,7 @@ class LiveGame:
             self._voice = open_voice(options.speaker, self.clock, self._notices.append)
         if voice := self._voice:
             closing.callback(lambda: voice.close(finish=self._has_ended))
-        self._feed = self._open_feed(profile)
+        self._feed = self._open_feed(profile, watcher)
         closing.callback(self._feed.close)
         recogniser = load_recogniser(options.speech_model, self._notices.append)
         listener, session.knows = Listener(recogniser), known_words(lambda: recogniser)
@@ -88,7 +89,9 @@ class LiveGame:
             speaking = [speaking_subscriber(voice.say), self._prepare_voice]
         self.stored_session.open([*speaking, *subscribers])
         closing.callback(self.stored_session.close)
-        self.pipeline = Pipeline(session, profile, watcher, listener, options.quiet)
+        self.pipeline = Pipeline(
+            session, profile, watcher, listener, options.quiet, self._real_time
+        )
         self.pipeline.capture_subscribers.append(self._keep_picture)
         self.pipeline.table.save_profile = self._save_profile
         if voice:
@@ -106,13 +109,19 @@ class LiveGame:
         else:
             closing.enter_context(staying_awake())
 
-    def _open_feed(self, profile: TableProfile) -> Feed:
+    def _open_feed(self, profile: TableProfile, watcher: Watcher) -> Feed:
         options = self._options
         if not options.video:
             return LiveFeed(options.camera or profile.camera, options.microphone, self.clock)
         join_parts(options.video)
-        paced = bool(self._voice) if options.real_time is None else options.real_time
-        return RecordedFeed(options.video, self.clock if paced else None)
+        video = Video(options.video, watcher.wants)
+        return RecordedFeed(video, self.clock if self._real_time else None)
+
+    @property
+    def _real_time(self) -> bool:
+        options = self._options
+        is_paced = bool(self._voice) if options.real_time is None else options.real_time
+        return is_paced or not options.video
 
     def _record(self, profile: TableProfile) -> None:
         start = self.session.now

@@ -59,7 +59,7 @@ class CameraShiftDetector:
         self._seen_at = self._renewed_at = self._checked_at = -math.inf
 
     def see(
-        self, frame: Image, small: Image, pile: Box, at: float, is_in_place: bool
+        self, frame: Image, small: Image, pile: Box, stock: Box | None, at: float, is_in_place: bool
     ) -> CameraShift | None:
         """`is_in_place` means that the top card shows just where it was."""
         if at - self._seen_at < (RENEW_EVERY if is_in_place else 0.1):
@@ -69,12 +69,13 @@ class CameraShiftDetector:
         if self._reference is None or before.shape != self._detail.shape:
             self._renew(frame, at)
             return None
-        middle, radius = pile.centre(small), pile.width * small.shape[1]
-        if correlation(self._detail, self._reference_detail, middle, radius) > 0.6:
+        round_the_pile, now, then = pile.grown(0.5), self._detail, self._reference_detail
+        stock_is_in_place = stock is not None and _likeness(now, then, stock) > 0.8
+        if stock_is_in_place or _likeness(now, then, round_the_pile) > 0.6:
             if at - self._renewed_at > RENEW_EVERY:
                 self._renew(frame, at)
             return None
-        is_steady = correlation(self._detail, before, middle, radius) > 0.8
+        is_steady = _likeness(now, before, round_the_pile) > 0.8
         if not is_steady or at - self._checked_at < CHECK_EVERY:
             return None
         reference, self._checked_at = self._reference, at
@@ -107,6 +108,10 @@ class CameraShiftDetector:
         factor, shift, middle = complex(*matrix[:, 0]), complex(*matrix[:, 2]), pile.centre(before)
         has_moved = abs(factor * middle + shift - middle) > LEAST_SHIFT or abs(factor - 1) > 0.03
         return CameraShift(factor, shift / now.shape[1]) if has_moved and is_everywhere else None
+
+
+def _likeness(first: Image, second: Image, box: Box) -> float:
+    return correlation(first, second, box.centre(first), box.width * first.shape[1] / 2)
 
 
 def _fits_elsewhere(matrix: Image, before: Image, now: Image, pile: Box) -> bool:

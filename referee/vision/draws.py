@@ -58,7 +58,7 @@ def weigh_visit(stock: Spot, visit: Visit, card_width: float) -> Draw | None:
         return None
     # Any colour counts a little, so that the hand is followed if it hides the card.
     path = follow(
-        [frame for at, frame in visit.frames if at > turned_at - 0.1],
+        [(at, frame) for at, frame in visit.frames if at > turned_at - 0.1],
         visit.table,
         stock.centre,
         card_width,

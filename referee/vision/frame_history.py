@@ -8,12 +8,13 @@ from referee.domain.captures import Image
 
 REMEMBERED = 5.0  # seconds
 SAMPLE_EVERY = 2.3  # seconds, out of step with a player who draws card after card
+Timed = tuple[float, Image]  # a frame, after its time
 
 
 class FrameHistory:
     def __init__(self) -> None:
-        self._frames: deque[tuple[float, Image]] = deque()
-        self._samples: deque[tuple[float, Image]] = deque(maxlen=5)
+        self._frames: deque[Timed] = deque()
+        self._samples: deque[Timed] = deque(maxlen=5)
 
     @property
     def latest(self) -> Image:
@@ -31,7 +32,7 @@ class FrameHistory:
         self._frames = deque((at, cv2.flip(small, 1)) for at, small in self._frames)
         self._samples.clear()
 
-    def between(self, start: float, end: float) -> list[tuple[float, Image]]:
+    def between(self, start: float, end: float) -> list[Timed]:
         return [frame for frame in self._frames if start <= frame[0] <= end]
 
     def background(self, start: float, end: float) -> Image:

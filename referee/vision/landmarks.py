@@ -6,7 +6,7 @@ Reading is costly, so it is done only where there is ink that is still and has n
 import math
 from collections import deque
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ from referee.vision.indices import Detection, Index, IndexReader, distinct
 
 SAME = 0.86  # the correlation of an index that has not moved by more than about a pixel
 STEADY = 0.96  # of one that has not moved by half a pixel
+STEADY_FRAMES = 6  # to look back over, which is longer than a card need lie steady
 SLOWED = 0.7  # the correlation, frame to frame, of one that is coming to rest
 REMEMBERED = 4.0  # seconds
 INDICES_ACROSS = 11  # index heights across a usual zone, until one has been measured
@@ -181,7 +182,7 @@ class LandmarkFinder:
     def _steady_since(self, detection: Detection) -> float:
         steady = takewhile(
             lambda frame: _correlation(detection, self.detail, frame[1]) > STEADY,
-            reversed(self.history),
+            islice(reversed(self.history), STEADY_FRAMES),
         )
         return min((at for at, _ in steady), default=math.inf)
 

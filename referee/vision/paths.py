@@ -20,10 +20,11 @@ from referee.vision.comparison import (
     places_from,
     square_at,
 )
-from referee.vision.frame_history import FrameHistory
+from referee.vision.frame_history import FrameHistory, Timed
 from referee.vision.geometry import bearing
 
 TRAVEL_TAKES = 0.9  # seconds between a player's hand and the table's middle
+USUAL_RATE = 15  # frames per second, for which steps are given. In dim light a webcam is slower
 # These lengths are in card widths.
 LONGEST_STEP = 1.3  # the spread of a card's place round where it was expected, frame to frame
 NEAREST, FARTHEST = 1.2, 5.0  # the part of a path that shows its direction
@@ -42,7 +43,7 @@ class PathPoint:
 
 def arrival(history: FrameHistory, place: complex, at: float, card_width: float) -> list[PathPoint]:
     """The path, backward in time, of a face-up card that touched the pile here."""
-    frames = [frame for _, frame in history.between(at - TRAVEL_TAKES, at + 0.13)][::-1]
+    frames = history.between(at - TRAVEL_TAKES, at + 0.13)[::-1]
     return _follow_a_face(frames, history.background(at - 1.4, at + 0.5), place, card_width)
 
 
@@ -50,7 +51,7 @@ def departure(
     history: FrameHistory, place: complex, at: float, card_width: float
 ) -> list[PathPoint]:
     """The path of a face-up card that was taken from here."""
-    frames = [frame for _, frame in history.between(at, at + 2 * TRAVEL_TAKES)]
+    frames = history.between(at, at + 2 * TRAVEL_TAKES)
     return _follow_a_face(frames, history.background(at - 1.4, at + 0.5), place, card_width)
 
 
@@ -72,31 +73,34 @@ def arm(history: FrameHistory, place: complex, at: float, card_width: float) -> 
 
 
 def _follow_a_face(
-    frames: list[Image], table: Image, place: complex, card_width: float
+    frames: list[Timed], table: Image, place: complex, card_width: float
 ) -> list[PathPoint]:
     """Follows white paper. Cards on the pile count for less: they seem to move when uncovered."""
     if len(frames) < 3:
         return []
     pile = square_at(place, card_width)
-    whiteness = paper_colouring(frames[0][pile])
+    at_rest = frames[0][1][pile]
+    whiteness = paper_colouring(at_rest)
     on_the_pile = np.abs(places_from(place, table)[pile]) < card_width
 
     def in_transit(picture: Image) -> Image:
         scores = whiteness(picture)
-        scores[pile][on_the_pile & (difference(picture, frames[0])[pile] < CHANGED)] *= 0.4
+        scores[pile][on_the_pile & (difference(picture[pile], at_rest) < CHANGED)] *= 0.4
         return scores
 
     return follow(frames, table, place, card_width, in_transit)
 
 
 def follow(
-    frames: Sequence[Image], table: Image, start: complex, card_width: float, colouring: Colouring
+    frames: Sequence[Timed], table: Image, start: complex, card_width: float, colouring: Colouring
 ) -> list[PathPoint]:
     """From frame to frame, the moving card-coloured patch nearest to the predicted place."""
     height, width = table.shape[:2]
     place, velocity, path = start, 0j, list[PathPoint]()
-    for before, frame in pairwise(frames):
-        predicted, spread = place + 0.8 * velocity, LONGEST_STEP * card_width + 0.4 * abs(velocity)
+    for (then, before), (at, frame) in pairwise(frames):
+        steps = abs(at - then) * USUAL_RATE
+        predicted = place + 0.8 * velocity * steps
+        spread = LONGEST_STEP * card_width * steps**0.5 + 0.4 * abs(velocity) * steps
         down = _gaussian(height, predicted.imag, spread)
         across = _gaussian(width, predicted.real, spread)
         gate = np.outer(down, across)
@@ -111,7 +115,7 @@ def follow(
         turns_back = travelled > 1.7 * card_width and abs(complex(x, y) - start) < travelled
         if turns_back and patches[y, x] < 2 * path[-1].strength:
             break
-        place, velocity = complex(x, y), complex(x, y) - place
+        place, velocity = complex(x, y), (complex(x, y) - place) / steps
         path.append(PathPoint(place, float(patches[y, x])))
         at_the_edge = min(x, y, width - x, height - y) < 0.3 * card_width
         if at_the_edge or abs(place - start) > FARTHEST * card_width:

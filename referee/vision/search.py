@@ -19,6 +19,7 @@ MIDDLE = Box(0.16, 0.14, 0.68, 0.72)  # a card nearer to the edge is in somebody
 WHOLE = Box(0.08, 0, 0.84, 1)  # all that a card in the middle may cover
 INDICES_ACROSS = 10  # index heights across the place that is read, roughly
 LONGEST_SPAN = 8  # index heights from one index to the far corner of its card
+LEAST_SCORE = 0.4  # from the finder, for an index to be worth reading
 PILE_RADIUS = 1.5  # card widths
 
 
@@ -42,7 +43,7 @@ class PileSearch:
         before, self._before, self._searched_at = self._before, small, at
         if before is None or self._as_read is None or before.shape != small.shape:
             self._as_read = small.copy()
-            return self._read(frame, WHOLE, index_height=None)
+            return self._read_round_indices(frame, WHOLE, None, MOST_PLACES)
         whiteness = darkest_plane(small)
         paper = whiteness > 0.6 * np.percentile(sampled(whiteness, 2), 99.8)
         still = cv2.blur(difference(small, before), (7, 7)) < 10
@@ -59,21 +60,29 @@ class PileSearch:
             radius = max(0.8 * max(width, height), 24)
             place = Box.around(complex(x + width / 2, y + height / 2), radius, small)
             if MIDDLE.holds(place.centre(small), small):
-                found += self._read_round_an_index(frame, place)
+                guess = place.width * frame.shape[1] / INDICES_ACROSS
+                found += self._read_round_indices(frame, place, guess, most=1)
         return found
 
-    def _read_round_an_index(self, frame: Image, place: Box) -> list[FoundPile]:
+    def _read_round_indices(
+        self, frame: Image, place: Box, likely_height: float | None, most: int
+    ) -> list[FoundPile]:
         """On a pale table only part of a card stands out, so its index says where the rest is."""
         rows, columns = place.slices(frame)
-        guess = place.width * frame.shape[1] / INDICES_ACROSS
-        detections = self._reader.index_reader.detect(frame[rows, columns], guess)
-        if not detections or detections[0].score < 0.4:
-            return []
-        centre = complex(*detections[0].centre) + complex(columns.start, rows.start)
-        height = detections[0].height
-        return self._read(frame, Box.around(centre, LONGEST_SPAN * height, frame), height)
+        detections = self._reader.index_reader.detect(frame[rows, columns], likely_height)
+        indices = [
+            (complex(*one.centre) + complex(columns.start, rows.start), one.height)
+            for one in detections
+            if one.score >= LEAST_SCORE
+        ]
+        central = [index for index in indices if MIDDLE.grown(0.1).holds(index[0], frame)]
+        return [
+            found
+            for centre, height in central[:most]
+            for found in self._read(frame, Box.around(centre, LONGEST_SPAN * height, frame), height)
+        ]
 
-    def _read(self, frame: Image, place: Box, index_height: float | None) -> list[FoundPile]:
+    def _read(self, frame: Image, place: Box, index_height: float) -> list[FoundPile]:
         rows, columns = place.slices(frame)
         found = find_card(self._reader, frame[rows, columns], index_height)
         if not found or found.face.held > 0.5:

@@ -123,6 +123,8 @@ class PileTracker:
         for landmark in self._finder.see(self._picture, self._now, known, familiar):
             if not pile.recognises(landmark):
                 self._pending.add(landmark)
+        if not self._pending.landmarks:
+            return
         detail = self._finder.detail
         is_as_before = top is not None and top.correlation(detail, top.detail) > 0.9
         for vanished in self._pending.review(detail, self._now, is_as_before):

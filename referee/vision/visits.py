@@ -16,7 +16,7 @@ from referee.vision.comparison import (
     places_from,
     square_at,
 )
-from referee.vision.frame_history import FrameHistory
+from referee.vision.frame_history import FrameHistory, Timed
 
 LEAD = 0.35  # seconds of the hand's approach that are kept
 TAIL = 0.15  # seconds of its retreat that are kept
@@ -30,7 +30,7 @@ class Visit:
 
     began: float
     left_at: float
-    frames: list[tuple[float, Image]]
+    frames: list[Timed]
     table: Image  # the same picture with no hand in it
 
 

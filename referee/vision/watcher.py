@@ -1,6 +1,5 @@
 """Turns frames into sightings: cards laid and lifted, draws, and where each came from."""
 
-import math
 from dataclasses import replace
 
 import cv2
@@ -22,13 +21,13 @@ from referee.vision.comparison import sampled, shrink
 from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
 from referee.vision.locator import PileLocator
+from referee.vision.pace import Pace
 from referee.vision.paths import arm, arrival, departure, seat_bearing
 from referee.vision.reader import CardReader
 from referee.vision.search import PILE_RADIUS
 from referee.vision.stock import StockWatcher
 from referee.vision.tracker import PileReport, PileTracker
 
-MOST_FRAMES = 16  # per second; a faster camera's other frames are skipped
 LONGEST_WAIT = 3.5  # seconds for which a hidden pile may hold the game's time back
 DARKEST, WHITE = 42, 220  # of 255, for the brightest spot in the picture
 ZONE_WIDTH = 2.7  # card widths across the pile's zone, until a card has been measured
@@ -43,7 +42,7 @@ class Watcher:
         stock = profile.zones.stock
         self._stock = StockWatcher(Box(*stock) if stock else None, self._history)
         self._shape: tuple[int, ...] = ()
-        self._seen_at = -math.inf
+        self._pace = Pace()
         self._dark, self._white = False, 0.0
 
     @property
@@ -77,16 +76,20 @@ class Watcher:
         centre = self.tracker.in_frame(self.tracker.top.centre)
         return Box.around(centre, CLOSE_UP * self.tracker.card_width, frame)
 
+    def wants(self, at: float) -> bool:
+        """Whether it would look at a frame from that time. Any other need not be decoded."""
+        return self._pace.wants(at)
+
     def see(self, frame: Image, at: float) -> list[Observation]:
-        if at - self._seen_at < 1 / MOST_FRAMES:
+        if not self.wants(at):
             return []
-        self._seen_at = at
         frame = cv2.flip(frame, 1) if self.mirrored else frame
         small = shrink(frame)
         brightest = float(sampled(small, 4).max())
         seen = self._check_light(brightest < DARKEST, at)
         if not self._dark:
             seen += self._watch(frame, self._brightened(small, brightest), at)
+        self._set_the_pace(at)
         seen = self._not_too_early(seen)
         coming = [at, self._locator.unreported_since, self._stock.unreported_since]
         self.reported_to = max(self.reported_to, at - LONGEST_WAIT, min(coming))
@@ -96,6 +99,16 @@ class Watcher:
         """At the end of the video, reports a card that was still waiting to be confirmed."""
         reports = self.tracker.finish() if self.tracker else []
         return self._not_too_early([self._with_bearing(report) for report in reports])
+
+    def _set_the_pace(self, at: float) -> None:
+        """Frames are skipped only while it is known where a move would show."""
+        tracker, stock = self.tracker, self._stock.zone
+        if tracker and tracker.has_cards and stock and not self._dark:
+            small = self._history.latest
+            places = [tracker.zone.centre(small), stock.centre(small)]
+            self._pace.see(small, at, places, self._card_width(tracker))
+        else:
+            self._pace.keep_up(at)
 
     def _not_too_early(self, seen: list[Observation]) -> list[Observation]:
         """Dates nothing before `reported_to`, which the caller has already acted on."""
@@ -135,11 +148,12 @@ class Watcher:
     def _follow_a_camera_shift(self, frame: Image, small: Image, at: float) -> list[ViewChanged]:
         if not (tracker := self.tracker):
             return []
-        shift = self._shifts.see(frame, small, tracker.zone, at, tracker.lies_as_it_landed)
+        stock = self._stock.zone
+        shift = self._shifts.see(frame, small, tracker.zone, stock, at, tracker.lies_as_it_landed)
         if not shift:
             return []
         tracker.move(shift.moved(tracker.zone, frame))
-        self._reset_history(self._stock.zone and shift.moved(self._stock.zone, frame))
+        self._reset_history(stock and shift.moved(stock, frame))
         self._history.add(small, at)
         return [ViewChanged(at, "knocked", round(shift.turn, 1))]
 

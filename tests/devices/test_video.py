@@ -65,3 +65,10 @@ def test_an_opencv_with_no_ffmpeg_is_blamed_and_not_the_video(tmp_path, monkeypa
     monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: False)
     with pytest.raises(RefereeError, match="has no FFmpeg"):
         filmed(tmp_path / "v.mp4")
+
+
+def test_only_the_wanted_frames_are_given_and_the_video_still_ends_whole(tmp_path):
+    video = Video(filmed(tmp_path / "v.mp4").file, wants=lambda at: 2.95 < at < 3.25)
+    captures = list(video.captures())
+    assert [one.at for one in captures if isinstance(one, Frame)] == pytest.approx([3, 3.1, 3.2])
+    assert not video.ended_early and not any(isinstance(one, Outage) for one in captures)

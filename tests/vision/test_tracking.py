@@ -1,6 +1,7 @@
 """The watcher, on videos from the simulator."""
 
 import random
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -59,12 +60,16 @@ def table(players=4, **appearance):
 class WatchedScene:
     """Runs a watcher over a scene, and keeps what it saw. `edit` alters each frame first."""
 
-    def __init__(self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None):
+    def __init__(
+        self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None, every=1
+    ):
         self.watcher = Watcher(profile or scene.profile, reader)
         self.seen, self._seating = [], Seating(list(scene.seats), scene.seats)
         self.released_at = {}  # for each card, when nothing earlier could still be reported
-        for frame in Renderer(scene).frames(seconds):
+        self.wanted = []  # the times of the frames that it looked at
+        for frame in islice(Renderer(scene).frames(seconds), 0, None, every):
             promised = self.watcher.reported_to
+            self.wanted += [frame.at] * self.watcher.wants(frame.at)
             sightings = self.watcher.see(edit(frame), frame.at)
             assert all(one.at >= round(promised, 3) for one in sightings)
             self.seen += sightings
@@ -130,6 +135,24 @@ def test_any_sensible_camera_on_any_table_with_any_skin(watch, appearance, skin,
     scene.draw(6, "Cy")
     scene.play(7.4, "Ben", C("KS"))
     assert watch(scene, 9).moves == ["Ben draws", "Cy KH", "Cy draws", "Ben KS"]
+
+
+def test_half_of_the_frames_are_skipped_until_a_hand_comes(watch):
+    scene = table()
+    scene.play(8, "Ben", C("KH"))
+    still = Renderer(scene).picture(3.5)  # since the simulator's resting hands never keep still
+    game = watch(scene, 9, lambda frame: still if 3.5 <= frame.at < 7 else frame.picture)
+    assert game.moves == ["Ben KH"]
+    assert sum(4.5 <= at < 6.5 for at in game.wanted) == pytest.approx(15, abs=1)
+    assert sum(7.99 < at < 8.39 for at in game.wanted) == 6
+
+
+def test_a_webcam_that_halves_its_rate_in_dim_light(watch):
+    scene, cards = table(), ["KH", "KS", "2S", "2D", "7D", "7C"]
+    for place, card in enumerate(cards, 1):
+        scene.play(2 + 1.5 * place, PLAYERS[place % 4], C(card))
+    game = watch(scene, 12, every=2)
+    assert game.moves == [f"{PLAYERS[n % 4]} {card}" for n, card in enumerate(cards, 1)]
 
 
 def test_two_plays_with_no_still_frame_between(watch):
@@ -380,6 +403,15 @@ def test_a_picture_that_does_not_fit_the_profile_is_reported_and_read(watch, edi
     assert game.of_kind(ViewChanged)[0].why == "moved"
     assert game.of_kind(ViewChanged)[0].at < game.of_kind(Landed)[1].at
     assert [move.split()[1] for move in game.all_moves] == ["5H", "9H", "draws", "KH"]
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_card_that_lay_there_before_the_first_frame_is_found(reader, mirrored):
+    scene, watcher = table(mirrored=mirrored), Watcher(TableProfile(), reader)
+    frames = Renderer(scene).frames(6, start=3.5)
+    seen = [one for frame in frames for one in watcher.see(frame.picture, frame.at)]
+    assert [one.cards for one in seen if isinstance(one, Landed)] == [(C("9H"),)]
+    assert watcher.mirrored == mirrored
 
 
 def test_a_video_that_is_dark_throughout_ends_quietly(watch):
