@@ -14,7 +14,7 @@ def main() -> None:
     # Thread pools that spin while idle would cost more than the work itself.
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(pool, "1")
-    gc.set_threshold(20_000)  # the default has the beam's many small objects scanned too often
+    gc.set_threshold(100_000)  # the default has the beam's many small objects scanned too often
     os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     for stream in (sys.stdin, sys.stdout, sys.stderr):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from referee.domain.events import NOBODY, RULINGS
 from referee.domain.rulings import Eliminated, Penalty, Ruling
@@ -16,9 +16,7 @@ class Ledger:
     suspicions: dict[int, Penalty] = field(default_factory=dict)
     suspended: set[str] = field(default_factory=set)
     warm_up: bool = False
-    new_rulings: list[Ruling] = field(
-        default_factory=list
-    )  # rulings not yet returned to the caller
+    new_rulings: list[Ruling] = field(default_factory=list)  # not yet returned to the caller
     # What would have been ruled, were rulings not suspended.
     findings: list[Penalty | Eliminated] = field(default_factory=list)
     # While a round is replayed, only these penalties may be given again.
@@ -67,4 +65,4 @@ class Ledger:
         )
 
     def fork(self) -> "Ledger":
-        return replace(self, **{name: copy(value) for name, value in vars(self).items()})
+        return Ledger(**{name: copy(value) for name, value in vars(self).items()})

@@ -16,14 +16,13 @@ USUAL_SPEECH = -24.0  # dB, assumed until the players have been heard
 HISTORY = 300  # frames from which the background is estimated
 LULL = 8  # frames in each window that is searched for the quietest moments
 ESTIMATE_EVERY = 15  # frames: a room changes slowly, and the estimate is costly
-# The window and the wanted bins as one matrix, which for three frames is faster than an FFT.
-_FOURIER = np.fft.rfft(np.diag(np.hanning(FRAME) / 32768)).view(float)[:, 20:224].astype(np.float32)
+_WINDOW = np.hanning(FRAME) / 32768
 
 
 def frame_levels(samples: Samples) -> Levels:
     """The level of each frame in dB, between 300 and 3500 Hz, where speech is and rumble is not."""
-    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).astype(np.float32)
-    power = np.square(frames @ _FOURIER).sum(axis=1, dtype=float)
+    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+    power = np.square(np.abs(np.fft.rfft(frames * _WINDOW)[:, 10:112])).sum(axis=1)
     return np.asarray(10 * np.log10(power / (FRAME * 96) + 1e-10))
 
 

@@ -69,6 +69,7 @@ def _group_number(phoneme: str, groups: tuple[str, ...]) -> int:
     return next((number for number, group in enumerate(groups) if phoneme in group.split()), 9)
 
 
+@lru_cache(maxsize=4096)
 def _pronunciation(word: str) -> str:
     entries = _dictionary()
     entry = entries[bisect_right(entries, word, key=_headword) - 1]

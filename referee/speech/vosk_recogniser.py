@@ -18,10 +18,14 @@ from referee.speech.recogniser import Decodings
 
 SETTINGS = {
     "lattice-beam": 6.0,  # the model's 2.0 drops the right phrase from the alternatives in any echo
-    # The open search is most of the cost. Narrowed from 3000 and 200, it reads as well for half.
+    # The open search is most of the cost. The model's 3000 and 200 take twice the time, and in
+    # noise misread a little less.
     "max-active": 300,
     "min-active": 50,
     "frames-per-chunk": 51,  # of 10 ms. Each chunk has all the acoustic weights fetched again
+    # No partial result is ever asked for, so the lattice is tidied once, at the utterance's end.
+    "prune-interval": 1000,
+    "determinize-max-delay": 1000,
 }
 GRAMMAR_ALTERNATIVES, OPEN_ALTERNATIVES = 20, 8
 RENEWED_AFTER = 300  # utterances, since a decoder's memory grows as long as it lives
