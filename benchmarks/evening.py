@@ -57,7 +57,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         simulated.record(video := Path(scratch) / "round.mp4")
         plan = Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
-        options = DeviceOptions(video.with_suffix(".toml"), video, mute=True)
+        # The listener gets its own thread, as it does live, but nothing paces the captures below.
+        options = DeviceOptions(video.with_suffix(".toml"), video, mute=True, real_time=True)
         with contextlib.closing(LiveGame(StoredSession.new(plan), options, [])) as game:
             for number in range(rounds):
                 talk = remarks(simulated.seconds + 2, random.Random(number))

@@ -33,7 +33,7 @@ def card_reader(profile: TableProfile) -> CardReader:
 
 
 class LiveGame:
-    """Call `step` until it returns False, and then `close`. All on one thread."""
+    """Call `step` until it returns False, and then `close`, all from one thread."""
 
     def __init__(
         self,
@@ -114,7 +114,7 @@ class LiveGame:
         if not options.video:
             return LiveFeed(options.camera or profile.camera, options.microphone, self.clock)
         join_parts(options.video)
-        video = Video(options.video, watcher.wants)
+        video = Video(options.video) if options.record else Video(options.video, watcher.wants)
         return RecordedFeed(video, self.clock if self._real_time else None)
 
     @property

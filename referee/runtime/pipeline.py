@@ -195,6 +195,7 @@ class Pipeline:
         if sense not in self._down:
             return
         self._down.remove(sense)
+        # While hearing was down, the listener's thread had no sound with which to change this.
         buffer, audibility = self._buffers[sense], self.listener.audibility
         if sense == "sight" or not audibility.complaint:
             buffer.add([Regained(at, sense)])

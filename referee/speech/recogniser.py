@@ -23,7 +23,7 @@ class Decodings:
 
 
 class Recogniser(Protocol):
-    """A speech decoder. Use it from one thread only: the native libraries abort otherwise."""
+    """A speech decoder. The libraries abort if two threads use one at once, but for `knows`."""
 
     reliable: bool
 

@@ -70,6 +70,7 @@ class CameraShiftDetector:
             self._renew(frame, at)
             return None
         round_the_pile, now, then = pile.grown(0.5), self._detail, self._reference_detail
+        # A hand often hides the pile. Only a slight turn about the stock itself escapes this.
         stock_is_in_place = stock is not None and _likeness(now, then, stock) > 0.8
         if stock_is_in_place or _likeness(now, then, round_the_pile) > 0.6:
             if at - self._renewed_at > RENEW_EVERY:

@@ -13,8 +13,7 @@ _NOISE = 0.012  # the detail of blank paper, so that two blanks do not correlate
 
 
 def shrink(frame: Image, longest: int = SMALL) -> Image:
-    if max(frame.shape[:2]) >= 4 * longest:  # averages 4 pixels in 16, at half the cost of all
-        frame = cv2.resize(frame, None, fx=0.25, fy=0.25)
+    """Every pixel is averaged in. With fewer, a dim room's grain passes for motion."""
     while max(frame.shape[:2]) >= 2 * longest:  # halving is much the fastest way
         frame = cv2.resize(frame, None, fx=0.5, fy=0.5)
     if (scale := longest / max(frame.shape[:2])) == 1:

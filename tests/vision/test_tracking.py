@@ -1,7 +1,7 @@
 """The watcher, on videos from the simulator."""
 
 import random
-from itertools import islice
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -26,7 +26,7 @@ from referee.simulator.scene import Appearance, Scene
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
-from referee.vision.paths import arm
+from referee.vision.paths import arm, follow
 from referee.vision.seats import Seating
 from referee.vision.tracker import PileTracker
 from referee.vision.watcher import Watcher
@@ -60,14 +60,12 @@ def table(players=4, **appearance):
 class WatchedScene:
     """Runs a watcher over a scene, and keeps what it saw. `edit` alters each frame first."""
 
-    def __init__(
-        self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None, every=1
-    ):
+    def __init__(self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None):
         self.watcher = Watcher(profile or scene.profile, reader)
         self.seen, self._seating = [], Seating(list(scene.seats), scene.seats)
         self.released_at = {}  # for each card, when nothing earlier could still be reported
         self.wanted = []  # the times of the frames that it looked at
-        for frame in islice(Renderer(scene).frames(seconds), 0, None, every):
+        for frame in Renderer(scene).frames(seconds):
             promised = self.watcher.reported_to
             self.wanted += [frame.at] * self.watcher.wants(frame.at)
             sightings = self.watcher.see(edit(frame), frame.at)
@@ -147,12 +145,25 @@ def test_half_of_the_frames_are_skipped_until_a_hand_comes(watch):
     assert sum(7.99 < at < 8.39 for at in game.wanted) == 6
 
 
-def test_a_webcam_that_halves_its_rate_in_dim_light(watch):
-    scene, cards = table(), ["KH", "KS", "2S", "2D", "7D", "7C"]
-    for place, card in enumerate(cards, 1):
-        scene.play(2 + 1.5 * place, PLAYERS[place % 4], C(card))
-    game = watch(scene, 12, every=2)
-    assert game.moves == [f"{PLAYERS[n % 4]} {card}" for n, card in enumerate(cards, 1)]
+@pytest.mark.parametrize("rate", [15, 7.5])
+def test_a_quick_card_is_followed_though_dim_light_has_slowed_the_webcam(rate):
+    bare, width, speed = np.full((180, 320, 3), 60, np.uint8), 25, 650  # pixels a second
+
+    def with_the_card(at):
+        left = 60 + round(speed * at)
+        return at, cv2.rectangle(bare.copy(), (left - 12, 75, 25, 30), (255, 255, 255), -1)
+
+    frames = [with_the_card(number / rate) for number in range(4)]
+    path = follow(frames, bare, 60 + 90j, width, lambda picture: np.float32(picture[..., 0] / 255))
+    assert path[0].place == pytest.approx(60 + speed / rate + 90j, abs=8)
+
+
+def test_draws_are_seen_through_the_grain_of_a_dim_room(watch):
+    scene, rng = table(size=(1280, 720), card_width=85, light=0.4), np.random.default_rng(0)
+    scene.draw(3.4, "Ben")
+    grain = cycle(rng.normal(0, 7, (5, 720, 1280, 3)).astype(np.int16))
+    game = watch(scene, 5, lambda frame: cv2.add(frame.picture, next(grain), dtype=cv2.CV_8U))
+    assert game.moves == ["Ben draws"]
 
 
 def test_two_plays_with_no_still_frame_between(watch):
