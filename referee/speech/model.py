@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import cv2
+
 from referee.errors import RefereeError
 from referee.speech.recogniser import NoRecogniser, Recogniser
 from referee.storage import downloads, files
@@ -17,6 +19,7 @@ ADDRESSES = [
     f"https://alphacephei.com/vosk/models/{NAME}.zip",
     f"https://huggingface.co/rhasspy/vosk-models/resolve/main/en/{NAME}.zip",
 ]
+_AVX2 = 11  # OpenCV's CV_CPU_AVX2, which Python has no name for
 
 
 class VoskUnavailableError(RefereeError):
@@ -55,6 +58,9 @@ def _unpack(archive: Path, folder: Path) -> None:
 
 
 def load_vosk(folder: Path) -> Recogniser:
+    # Vosk's OpenBLAS takes a processor that is newer than itself for a very old one.
+    if cv2.checkHardwareSupport(_AVX2):
+        os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")
     # Each recogniser is imported late: it loads a native library that the other does not need.
     try:
         from referee.speech.vosk_recogniser import VoskRecogniser
