@@ -37,7 +37,7 @@ def main() -> None:
     rng, tally = np.random.default_rng(arguments.seed), Counter[str]()
     ruleset, recogniser = load_ruleset("catalina"), load_recogniser(None, print)
     command_parser = CommandParser(ruleset, ("Ann", "Ben", "Cy"))
-    spent = np.zeros(3)  # seconds of announcement, of the process's CPU, and of this thread's
+    spent = np.zeros(2)  # seconds of announcement, and of CPU
     for trial in range(arguments.trials):
         text, command = str(rng.choice(ANNOUNCEMENTS)), COMMANDS[trial % len(COMMANDS)]
         own, player = map(str, rng.choice(VOICES, 2, replace=False))
@@ -49,9 +49,9 @@ def main() -> None:
         listener, blocks = Listener(recogniser), list(in_blocks(room.samples()))
         listener.listen_for([*vocabulary_of(ruleset).phrases, *command_parser.grammar], {})
         listener.expect_own_voice(Played(spoke, samples))
-        started = np.array([spoke.at, time.process_time(), time.thread_time()])
+        started = np.array([spoke.at, time.process_time()])
         reports = [(one.at, seen) for one in blocks for seen in listener.hear(one.samples, one.at)]
-        spent += np.array([spoke.until, time.process_time(), time.thread_time()]) - started
+        spent += np.array([spoke.until, time.process_time()]) - started
         heard = [(at, one) for at, one in reports if isinstance(one, Heard) and one.decoyed]
         obeyed = [at for at, one in heard if command_parser.command_in(one)]
         if command:
@@ -59,9 +59,8 @@ def main() -> None:
             tally.update(commands=1, obeyed=bool(obeyed), cut_short=cut_short)
         else:
             tally.update(alone=1, taken_for_a_player=bool(heard), false_commands=len(obeyed))
-    cpu, own_thread = spent[1:] / spent[0]
     print(dict(tally))
-    print(f"{cpu:.2f} CPU s per s of announcement, {own_thread:.2f} of it on the game's thread")
+    print(f"{spent[1] / spent[0]:.2f} CPU s per s of announcement")
 
 
 if __name__ == "__main__":
