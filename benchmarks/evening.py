@@ -50,20 +50,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hours", type=float, default=4)
     script = game_number(GAME)
-    appearance = Appearance(size=(800, 450), card_width=75)
-    simulated = SimulatedGame(script, appearance, CONDITIONS["room"])
-    simulated.scene.clear(simulated.seconds - 4.5, "Ann")
-    rounds = round(parser.parse_args().hours * 3600 / simulated.seconds)
+    hours = parser.parse_args().hours
     with tempfile.TemporaryDirectory() as scratch:
-        simulated.record(video := Path(scratch) / "round.mp4")
+        # Two films in turn, since a card on the very pixels where it last lay is not a new one.
+        videos = [Path(scratch) / f"{seed}.mp4" for seed in range(2)]
+        for seed, video in enumerate(videos):
+            appearance = Appearance(size=(800, 450), card_width=75, seed=seed)
+            simulated = SimulatedGame(script, appearance, CONDITIONS["room"])
+            simulated.scene.clear(simulated.seconds - 4.5, "Ann")
+            simulated.record(video)
+        rounds = round(hours * 3600 / simulated.seconds)
         plan = Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
         # The listener gets its own thread, as it does live, but nothing paces the captures below.
-        options = DeviceOptions(video.with_suffix(".toml"), video, mute=True, real_time=True)
+        options = DeviceOptions(
+            videos[0].with_suffix(".toml"), videos[0], mute=True, real_time=True
+        )
         with contextlib.closing(LiveGame(StoredSession.new(plan), options, [])) as game:
             for number in range(rounds):
                 talk = remarks(simulated.seconds + 2, random.Random(number))
                 started, offset = time.process_time(), number * simulated.seconds
-                for capture in Video(video).captures():
+                for capture in Video(videos[number % 2]).captures():
                     game.pipeline.feed(replace(mixed(capture, talk), at=capture.at + offset))
                 played, given = time.process_time(), len(game.session.round.penalties)
                 game.commands.run_command(Command("overrule"))
