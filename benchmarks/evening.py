@@ -21,7 +21,7 @@ from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.speech.decoys import EVERYDAY_WORDS
 from referee.transcript.stored_session import StoredSession
 
-GAME = 402  # a short one that is won, so that the next flip starts a round
+GAME = 402  # a short one with no foul. It is won, so that the next flip starts a round
 REMARK_EVERY = 12  # seconds
 
 
@@ -59,7 +59,7 @@ def main() -> None:
             simulated = SimulatedGame(script, appearance, CONDITIONS["room"])
             simulated.scene.clear(simulated.seconds - 4.5, "Ann")
             simulated.record(video)
-        rounds = round(hours * 3600 / simulated.seconds)
+        rounds, wrongful = round(hours * 3600 / simulated.seconds), 0
         plan = Plan(script.ruleset, script.setup, out=Path(scratch) / "out").with_leeway()
         # The listener gets its own thread, as it does live, but nothing paces the captures below.
         options = DeviceOptions(
@@ -71,13 +71,14 @@ def main() -> None:
                 started, offset = time.process_time(), number * simulated.seconds
                 for capture in Video(videos[number % 2]).captures():
                     game.pipeline.feed(replace(mixed(capture, talk), at=capture.at + offset))
-                played, given = time.process_time(), len(game.session.round.penalties)
+                played = time.process_time()
+                wrongful += len(game.session.round.penalties)
                 game.commands.run_command(Command("overrule"))
                 if number % 10 == 1 or number == rounds - 1:
                     print(
                         f"{offset / 3600:.1f} h, round {game.session.evening.number}: "
                         f"{megabytes():.0f} MB, "
-                        f"{played - started:.1f} CPU s, {given} penalties, "
+                        f"{played - started:.1f} CPU s, {wrongful} wrongful penalties so far, "
                         f"an overrule {1000 * (time.process_time() - played):.1f} ms",
                         flush=True,
                     )

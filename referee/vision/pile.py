@@ -135,7 +135,9 @@ class Pile:
     def meaning_of(self, face: Face, detail: Image) -> tuple[PileChange, float] | None:
         """For the topmost card at rest in a new place: the change, and the chance of no move."""
         top, beneath = self.top, self.beneath
-        p_no_move = no_move.WHOLE_NEW_CARD if face.whole else no_move.LONE_NEW_INDEX
+        # A lone index that reads badly may be an old one, which a card or a finger half covers.
+        lone = max(no_move.LONE_NEW_INDEX, round(1 - face.confidence, 2))
+        p_no_move = no_move.WHOLE_NEW_CARD if face.whole else lone
         if top is None:
             lies_there = face.held < 0.5 and (face.whole or ZONE.holds(face.centre, detail))
             return (PileChange.LAID, p_no_move) if lies_there else None

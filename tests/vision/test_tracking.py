@@ -26,7 +26,10 @@ from referee.simulator.scene import Appearance, Scene
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
+from referee.vision.indices import CARDS, Detection, Index
 from referee.vision.paths import arm, follow
+from referee.vision.pile import Pile, PileChange
+from referee.vision.reader import Face
 from referee.vision.seats import Seating
 from referee.vision.tracker import PileTracker
 from referee.vision.watcher import Watcher
@@ -187,6 +190,14 @@ def test_a_card_of_which_one_index_ever_shows(watch):
     game = watch(scene, 5.5)
     assert game.moves == ["Ben 4C"]
     assert game.of_kind(Landed)[-1].no_move > game.of_kind(Landed)[-2].no_move
+
+
+@pytest.mark.parametrize(("confidence", "no_move"), [(0.99, 0.04), (0.87, 0.13)])
+def test_a_lone_index_that_reads_badly_may_be_no_new_card(confidence, no_move):
+    odds = np.zeros(len(CARDS))
+    odds[0] = confidence
+    face = Face((Index(Detection((40, 30), (0, -1), 20), odds),), odds, opposite=(80, 100))
+    assert Pile().meaning_of(face, np.zeros((130, 120))) == (PileChange.LAID, no_move)
 
 
 def test_a_flip_that_cannot_be_read_is_noticed(watch):
