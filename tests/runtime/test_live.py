@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.domain.observations import Heard, likeliest
+from referee.domain.observations import Heard, Sighting, likeliest
+from referee.simulator.ideal_sensors import ScriptReferee, flawless
 from referee.simulator.scene import Appearance
 from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
@@ -31,7 +32,7 @@ def noticed(folder, player):
     """How likely the referee took the player's first foul to be.
 
     Live timing decides which frame shows a card, and which beat of the music falls on it. That can
-    leave a real foul just under the 99% that a penalty needs, so these tests ask for 90%.
+    leave a real foul just under the 99% that a penalty needs, so the test asks for 90%.
     """
     suspected = [ruling["penalty"] for ruling in journalled(folder, "suspicion")]
     fouls = [*journalled(folder, "penalty"), *suspected]
@@ -98,25 +99,43 @@ def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_pa
     assert any(heard["interrupts"] for heard in journalled(tmp_path, "heard"))
 
 
-def test_soft_voices_under_music_and_talk_cost_no_card(sound_card, tmp_path):
+SPADES = "2 flip 5H; 5 Ann plays 5S; 9 Ben plays 9S; 13 Cy plays 3S; 19 Ann plays 6S; 26 end"
+
+
+def spades_named_under_music():
     """Ben is 15 dB softer than Ann, and Cy is talked over. Only Ann leaves a spade unnamed."""
-    moves = "2 flip 5H; 5 Ann plays 5S; 9 Ben plays 9S; 13 Cy plays 3S; 19 Ann plays 6S; 26 end"
     # The usual music is right at FAIR_MARGIN, where live timing decides whether speech is judged.
-    acoustics = replace(CONDITIONS["music"], music=FAIR_MARGIN + 3)
-    simulated, room = SimulatedGame(script(moves), APPEARANCE), Soundtrack(30, acoustics)
+    room = Soundtrack(30, replace(CONDITIONS["music"], music=FAIR_MARGIN + 3))
     room.say(5.4, flite("five of spades", "rms"))
     room.say(9.4, flite("nine of spades", "slt"), gain=10 ** (-15 / 20))
     room.say(13, flite("could somebody put the kettle on for me", "rms"))
     room.say(13.4, flite("three of spades", "awb"), gain=0.5)
-    sound = room.samples()
+    return room.samples()
+
+
+def test_soft_voices_under_music_and_talk_cost_no_card(sound_card, tmp_path):
+    simulated, sound = SimulatedGame(script(SPADES), APPEARANCE), spades_named_under_music()
     with StreamingCamera(simulated.scene) as camera, playing(simulated, camera, tmp_path) as game:
         game.expect("console")
         sound_card.play(sound)
         camera.start()
-        assert until(lambda: noticed(tmp_path, "Ann")) > 0.9
+        game.expect('"6S"')
         assert game.interrupt() == 0
         assert set(penalties(json.loads(game.expect('"summary"')))) <= {("Ann", "missing-phrase")}
+    assert "says five of spades" in journal_text(tmp_path)
     assert not any("cannot hear" in line for line in game.lines)
+
+
+def test_a_missing_phrase_is_still_noticed_under_that_music(recogniser):
+    """Not live: a note can pass for a faint voice, depending on where the sound's blocks begin."""
+    game, listener = script(SPADES), Listener(recogniser)
+    listener.listen_for([], {})
+    seen = [one for one in flawless(game) if isinstance(one, Sighting)]
+    observations = sorted(seen + stream(listener, spades_named_under_music()), key=lambda o: o.at)
+    judged = ScriptReferee(game).referee(observations, []).round
+    fouls = [*judged.penalties, *judged.suspicions]
+    assert any(foul.player == "Ann" and foul.probability > 0.9 for foul in fouls)
+    assert {foul.player for foul in judged.penalties} <= {"Ann"}
 
 
 def test_each_device_may_vanish_and_return(sound_card, tmp_path):
