@@ -1,4 +1,4 @@
-"""Chooses the frames to look at. For about half of a game, nothing moves near the cards."""
+"""Chooses the frames to look at. Fewer will do while nothing moves near the cards."""
 
 import math
 

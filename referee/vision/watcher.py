@@ -77,7 +77,7 @@ class Watcher:
         return Box.around(centre, CLOSE_UP * self.tracker.card_width, frame)
 
     def wants(self, at: float) -> bool:
-        """Whether it would look at a frame from that time. Any other need not be decoded."""
+        """Whether it would look at a frame from that time. Any other need not be converted."""
         return self._pace.wants(at)
 
     def see(self, frame: Image, at: float) -> list[Observation]:

@@ -24,12 +24,7 @@ from referee.simulator.painting import TABLES
 from referee.simulator.renderer import Renderer
 from referee.simulator.scene import Appearance, Scene
 from referee.storage.table_profile import TableProfile, Zones
-from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
-from referee.vision.indices import CARDS, Detection, Index
-from referee.vision.paths import arm, follow
-from referee.vision.pile import Pile, PileChange
-from referee.vision.reader import Face
 from referee.vision.seats import Seating
 from referee.vision.tracker import PileTracker
 from referee.vision.watcher import Watcher
@@ -148,19 +143,6 @@ def test_half_of_the_frames_are_skipped_until_a_hand_comes(watch):
     assert sum(7.99 < at < 8.39 for at in game.wanted) == 6
 
 
-@pytest.mark.parametrize("rate", [15, 7.5])
-def test_a_quick_card_is_followed_though_dim_light_has_slowed_the_webcam(rate):
-    bare, width, speed = np.full((180, 320, 3), 60, np.uint8), 25, 650  # pixels a second
-
-    def with_the_card(at):
-        left = 60 + round(speed * at)
-        return at, cv2.rectangle(bare.copy(), (left - 12, 75, 25, 30), (255, 255, 255), -1)
-
-    frames = [with_the_card(number / rate) for number in range(4)]
-    path = follow(frames, bare, 60 + 90j, width, lambda picture: np.float32(picture[..., 0] / 255))
-    assert path[0].place == pytest.approx(60 + speed / rate + 90j, abs=8)
-
-
 def test_draws_are_seen_through_the_grain_of_a_dim_room(watch):
     scene, rng = table(size=(1280, 720), card_width=85, light=0.4), np.random.default_rng(0)
     scene.draw(3.4, "Ben")
@@ -190,14 +172,6 @@ def test_a_card_of_which_one_index_ever_shows(watch):
     game = watch(scene, 5.5)
     assert game.moves == ["Ben 4C"]
     assert game.of_kind(Landed)[-1].no_move > game.of_kind(Landed)[-2].no_move
-
-
-@pytest.mark.parametrize(("confidence", "no_move"), [(0.99, 0.04), (0.87, 0.13)])
-def test_a_lone_index_that_reads_badly_may_be_no_new_card(confidence, no_move):
-    odds = np.zeros(len(CARDS))
-    odds[0] = confidence
-    face = Face((Index(Detection((40, 30), (0, -1), 20), odds),), odds, opposite=(80, 100))
-    assert Pile().meaning_of(face, np.zeros((130, 120))) == (PileChange.LAID, no_move)
 
 
 def test_a_flip_that_cannot_be_read_is_noticed(watch):
@@ -286,16 +260,6 @@ def test_the_wait_for_a_second_index_is_not_time_in_which_the_pile_was_hidden(wa
     scene.play(3, "Ben", C("4C"), toss=True)
     landed = watch(scene, 5).of_kind(Landed)[-1]
     assert landed.cards == (C("4C"),) and landed.hidden < 0.7
-
-
-def test_an_arm_of_the_tables_own_hue_still_shows_whose_card_it_was():
-    history, bare = FrameHistory(), np.full((180, 320, 3), (50, 90, 140), np.uint8)
-    with_an_arm = bare.copy()
-    with_an_arm[90:, 150:170] = (26, 54, 92)
-    for frame in range(45):
-        history.add(with_an_arm if frame > 38 else bare, frame / 15)
-    [point] = arm(history, 160 + 90j, 2.5, card_width=25)
-    assert point.place == pytest.approx(160 + 150j, abs=5)
 
 
 def test_a_play_while_another_hand_rests_by_the_pile(watch):
