@@ -7,11 +7,13 @@ integer with one bit for each, so that trying a condition costs a few operations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import combinations
 
 Facts = tuple[str, ...]  # the likeliest to matter come first, and win a tie
 COST_OF_A_FACT, COST_OF_AN_EXCEPTION = 0.3, 1.6  # in occasions explained
 MOST_EXCEPTIONS = 2
+EXCEPTIONS_PURSUED = 4  # the best pair of exceptions need not hold the best single one
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,12 @@ class Occasions:
         others = [fact for fact in self._with if fact not in facts]
         candidates = [max(plain, key=score)]
         for condition in plain[: len(facts)] + candidates:
+            best = [condition]
             for _ in range(MOST_EXCEPTIONS if self._meeting(condition) & evidence.no else 0):
-                narrower = (Condition(condition.needs, (*condition.unless, one)) for one in others)
-                candidates.append(condition := max(narrower, key=score))
+                narrower = (
+                    Condition(wider.needs, (*wider.unless, one)) for wider in best for one in others
+                )
+                candidates += (best := nlargest(EXCEPTIONS_PURSUED, narrower, key=score))
         return max(candidates, key=score)
 
     def _score(self, condition: Condition, evidence: Evidence) -> float:

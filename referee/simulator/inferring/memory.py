@@ -80,6 +80,7 @@ class Memory:
             "triple": run > 2,
             "twin": card == top,
             "jump": card == top and not self.is_next(player),
+            "has drawn": self.drawer == player,
             "new suit": card.suit != self.suit,
             "neighbour": gap in (1, 12),
             "high": card.rank in _HIGH,
@@ -186,9 +187,10 @@ class Memory:
             self.was_refused |= "back" in text or "out of turn" in text
 
     def _see_words(self, player: str, words: str) -> None:
+        card_was_refused = player == self._me and self.was_refused
         for phrase in (" ".join(to_words(part)) for part in words.split(",")):
             if suit := suit_named(phrase):
-                self.suit, phrase = suit, A_SUIT
+                self.suit, phrase = self.suit if card_was_refused else suit, A_SUIT
             if player in self._latest and self._latest[player].blanks:
                 self._said.append(phrase)
             self._note_done(player, phrase, self.tried if player == self._me else self.done)
