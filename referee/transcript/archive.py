@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from itertools import islice
@@ -22,7 +22,7 @@ from referee.transcript.journal import EVIDENCE_NAME, JOURNAL, list_sessions, se
 from referee.transcript.lines import DAMAGED, DAMAGED_LINE_ERRORS, read_line
 from referee.transcript.mending import mend
 from referee.transcript.past_round import PastRound
-from referee.transcript.records import FORMAT, KNOWN_FORMATS, Record
+from referee.transcript.records import CRASHED, FORMAT, KNOWN_FORMATS, Record
 from referee.transcript.round_starts import round_numbers
 from referee.transcript.stored_rules import read_rules
 from referee.transcript.stored_rulings import read_ruling
@@ -154,8 +154,14 @@ def read_archive(folder: Path, moves: bool = True, unwritten: bytes = b"") -> Ar
     lines = dict(_read_lines(folder, content, moves))
     starts = (_round_begun_by(one, line) for line, one in lines.items() if one["type"] == "round")
     if not (first := next(starts, None)):
+        if any(record["type"] == "event" for record in lines.values()):
+            raise NoRoundError(
+                f"{folder / JOURNAL} has lost the line with its players and rules, so it cannot be "
+                "replayed. A text editor shows the moves and announcements that are left."
+            )
         why = "holds no round that can be read" if content.strip() else "is empty"
         raise NoRoundError(f"{folder / JOURNAL} {why}, so nothing is left of that session.")
+    first = _with_those_who_left(first, (one for line, one in lines.items() if line < first.line))
     for (line, record), number in zip(lines.items(), round_numbers([*lines.values()]), strict=True):
         _turn_to_round(archive, number, record, line, first)
         try:
@@ -164,7 +170,8 @@ def read_archive(folder: Path, moves: bool = True, unwritten: bytes = b"") -> Ar
         except DAMAGED_LINE_ERRORS:
             archive.damaged_lines.append(line)
             # A torn last line is what a crash leaves. Nothing came of it, so no move is missing.
-            if archive.rounds and line <= content.count(b"\n"):
+            was_last = line > content.count(b"\n") or lines.get(line + 1, {}).get("type") == CRASHED
+            if archive.rounds and not was_last:
                 archive.rounds[-1].is_damaged = True
     for past in archive.rounds if moves else []:
         mend(past)
@@ -232,6 +239,16 @@ def _round_begun_by(record: Record, line: int) -> PastRound:
     past = PastRound(record["number"], record["at"], setup, rules.ruleset, hidden)
     past.line, past.identities, past.ended = line, rules.identities, past.began
     return past
+
+
+def _with_those_who_left(first: PastRound, earlier: Iterable[Record]) -> PastRound:
+    """The rounds before the first that can be read may have had players who then left."""
+    for record in earlier:
+        if record.get("what") in ("penalty", "won") and "player" in record:
+            with suppress(*DAMAGED_LINE_ERRORS):  # as it is for a player who has a seat already
+                players = *first.setup.players, record["player"]
+                first = replace(first, setup=replace(first.setup, players=players))
+    return first
 
 
 def _turn_to_round(

@@ -19,7 +19,7 @@ from referee.errors import RefereeError
 from referee.game.announcements import Announcement
 from referee.game.session import Entry, Note, Session
 from referee.storage import files
-from referee.transcript.records import FORMAT, Record, to_record
+from referee.transcript.records import CRASHED, FORMAT, Record, to_record
 
 JOURNAL = "journal.jsonl"
 MOST_UNWRITTEN = 20_000_000  # bytes held for when a full disk has room again
@@ -102,6 +102,7 @@ class Journal:
             self._file.seek(-1, os.SEEK_END)
             if self._file.read(1) != b"\n":
                 self._unwritten += b"\n"  # a torn last line stays as it is, on a line of its own
+                self._append(to_record(Note(session.now, CRASHED, {})), sync=False)
 
     @property
     def unwritten(self) -> bytes:

@@ -5,7 +5,7 @@ from typing import Any
 
 from referee.errors import RefereeError
 from referee.game.session import DISPUTED, HAND, ROUND_CANCELLED, SYLLABUS, UNDONE, UPHELD
-from referee.transcript.records import Record
+from referee.transcript.records import CRASHED, Record
 
 DAMAGED = "damaged"  # the type of the record that stands for a line which cannot be read
 DAMAGED_LINE_ERRORS = (
@@ -37,6 +37,7 @@ _FIELDS: dict[str, dict[str, type]] = {
     "evidence": {"ruling": int} | dict.fromkeys("picture pile sound heard doubt".split(), _ANY),
     "credit": {"rule": str, "credit": dict},
     "closed": {},
+    CRASHED: {},
     DISPUTED: {"ruling": int, "player": str},
     HAND: {"cards": list},
     ROUND_CANCELLED: {},

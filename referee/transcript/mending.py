@@ -11,7 +11,7 @@ says so, and the mended round has "suspend rulings" and "Ben plays 6S unsure".
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from referee.domain import events, rulings
 from referee.domain.events import RULINGS, Event
@@ -24,9 +24,6 @@ from referee.transcript.stored_rulings import as_charge
 
 SAME_MOMENT = 0.01  # seconds
 _MOVES = events.Play | events.Draw | events.CannotDraw
-# These change penalties even while rulings are suspended. If its card is lost, a take-back
-# removes the play before, and that play's penalties with it.
-_RISKY = events.Call | events.Penalise | events.Confirm | events.Assign | events.TakeBack
 
 
 def mend(past: PastRound) -> None:
@@ -55,11 +52,12 @@ def _is_same(one: Ruling, other: Ruling) -> bool:
     return _gist(one) == _gist(other) and abs(one.at - other.at) < SAME_MOMENT
 
 
-def _given(past: PastRound, replayed: Sequence[Ruling]) -> Iterator[tuple[int, Ruling]]:
+def _given(past: PastRound, replayed: Sequence[Ruling]) -> list[tuple[int, Ruling]]:
     """The rulings that the journal vouches for, each with its place among the records.
 
     One that costs a player cards needs its announcement. For any other, its own line will do.
     """
+    given: list[tuple[int, Ruling]] = []
     waiting: list[tuple[int, Ruling]] = []  # for their announcements
     for place, record in enumerate(past.records):
         if record["type"] == "event":
@@ -67,16 +65,31 @@ def _given(past: PastRound, replayed: Sequence[Ruling]) -> Iterator[tuple[int, R
         elif ruling := record.get("parsed"):
             waiting.append((place, ruling))
             if not isinstance(ruling, Penalty | rulings.Assigned):
-                yield place, ruling
+                given.append((place, ruling))
         elif record["type"] == "announcement" and record["rulings"]:
-            yield from _penalties_in(record, place, past, waiting, replayed)
+            given += _penalties_in(record, place, past, waiting, replayed)
         elif record["type"] == "announcement":
-            at_once = ((place, one) for one in replayed if one.at == record["at"])
-            for its_place, ruling in [*waiting[::-1], *at_once]:
+            lost = _may_have_lost_their_lines(record["at"], replayed, [one for _, one in given])
+            for its_place, ruling in chain(waiting[::-1], ((place, one) for one in lost)):
                 if _is_announced_by(record, [ruling], past):
                     if its_place == place or isinstance(ruling, rulings.Assigned):
-                        yield its_place, ruling
+                        given.append((its_place, ruling))
                     break
+    return given
+
+
+def _may_have_lost_their_lines(
+    at: float, replayed: Sequence[Ruling], given: Sequence[Ruling]
+) -> Iterator[Ruling]:
+    """What an announcement may tell of: a ruling of the replay, or the end of a penalty."""
+    at_once = [ruling for ruling in replayed if ruling.at == at]
+    for ruling in at_once:
+        if sum(_is_same(ruling, one) for one in given) < at_once.count(ruling):
+            yield ruling
+    withdrawn = {one.penalty.id for one in given if isinstance(one, rulings.Withdrawn)}
+    for ruling in reversed(given):
+        if isinstance(ruling, Penalty) and ruling.id not in withdrawn:
+            yield rulings.Withdrawn(at, ruling)
 
 
 def _penalties_in(
@@ -157,7 +170,8 @@ class _Rewriting:
                 event = events.Retract(at, self._accepted.get(decision, decision))
             case events.Play():
                 event = self._as_the_table_took_it(event, place)
-        if not (isinstance(event, _RISKY) and self._invents_a_ruling(event)):
+        # If its card is lost, an undo removes the play before, and that play's penalties with it.
+        if not self._invents_a_ruling(event):
             self._add(event)
 
     def _as_the_table_took_it(self, play: events.Play, place: int) -> Event:

@@ -15,6 +15,7 @@ from referee.script.notation import describe_event
 
 FORMAT = 2
 KNOWN_FORMATS = (1, FORMAT)  # docs/transcripts.md says how they differ
+CRASHED = "crashed"  # the type of the record that follows a half-written line
 Record = dict[str, Any]
 
 _WEIGHTS = "bearing seats no_move hidden"

@@ -80,9 +80,7 @@ class StoredSession:
         stored_session = cls(session, None, folder)
         stored_session._lacks_moves = archive.rounds[-1].is_damaged and not session.round.over
         notices = stored_session.notices
-        notices += filter(
-            None, [f"Carrying on with {resuming.described(archive)}.", archive.damage]
-        )
+        notices += [f"Carrying on with {resuming.described(archive)}.", *resuming.losses(archive)]
         resuming.restore_credits(evening, archive)
         players, ruleset = evening.players, evening.ruleset
         if found := resuming.group_of(archive):

@@ -15,6 +15,7 @@ import pytest
 from referee.console import past_evenings
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
+from referee.game.group_files import load_group
 from referee.game.plan import Plan
 from referee.interpreter.interpreter import Interpreter
 from referee.practice.tutor import Tutor, seating
@@ -64,6 +65,11 @@ def type_into(stored, lines):
         for line in lines:
             typed.type(line)
     return stored.session
+
+
+def journal_of(folder, typed):
+    type_into(new_session(folder), typed)
+    return (folder / "journal.jsonl").read_bytes().splitlines()
 
 
 def film_into(stored):
@@ -215,6 +221,50 @@ def test_a_lost_move_or_ruling_loses_no_penalty_and_no_win(journals, tmp_path, n
             assert (that_stand(archive), archive.evening().wins) == (stand, wins), line
 
 
+@pytest.mark.parametrize("correction", ["undo", "top card is 7H"])
+def test_correcting_a_lost_move_leaves_the_penalty_before_it(tmp_path, correction):
+    typed = ["flip 5H", "Ann plays 2C", "Ann says thank you", "Ann plays 6H", correction]
+    lines = journal_of(tmp_path, typed)
+    archive = read_archive(saved(tmp_path, without(lines, "Ann plays 6H")))
+    assert that_stand(archive) == {(1, 1, "Ann", 1)}
+
+
+def test_an_announcement_is_enough_to_keep_a_penalty_withdrawn(journals, tmp_path):
+    expected = that_stand(read_archive(saved(tmp_path, journals["typed"])))
+    lines = without(journals["typed"], '"overrule Ann', '"what": "withdrawn"')
+    assert that_stand(read_archive(saved(tmp_path, lines))) == expected
+
+
+def test_the_same_announcement_twice_at_one_moment_is_no_damage(tmp_path):
+    journal_of(tmp_path, ["flip 5H", "pause", "resume", "it is Ben to play", "resume"])
+    assert read_archive(tmp_path).damage == ""
+
+
+def test_half_a_last_line_stays_harmless_once_the_evening_has_gone_on(tmp_path):
+    lines = journal_of(tmp_path, ["flip 5H", "Ann plays 6H"])
+    (tmp_path / "journal.jsonl").write_bytes(b"\n".join(lines)[:-9])
+    type_into(StoredSession.resumed(tmp_path), ["Ben plays 9H"])
+    session = type_into(StoredSession.resumed(tmp_path), ["Cy plays KC"])
+    assert standing(session.round) == [("Cy", "match")]
+    assert read_archive(tmp_path).damage.endswith("Everything else was read.")
+
+
+def test_the_host_is_told_that_a_new_rule_may_be_lost(tmp_path):
+    lines = journal_of(tmp_path, ["flip 5H", "end", "add anyway rule nines skip"])
+    lines[place_of(lines, '"type": "evening"')] = b"\0"
+    assert "change of rules" in StoredSession.resumed(saved(tmp_path, lines)).notices[-1]
+
+
+def test_an_evening_that_has_lost_its_first_line_is_still_its_group_s(home):
+    play = ["play", "--keyboard", "--group", "Friday"]
+    referee(*play, "--players", "Ann,Ben", "--first", "Ann", typed="flip 5H\n")
+    [journal] = home.glob("sessions/*/journal.jsonl")
+    journal.write_bytes(journal.read_bytes()[9:])
+    done = referee(*play, "--resume", typed="Ann plays 2C\nAnn says thank you\n")
+    assert "round 1 of the evening (Ann, Ben)" in done.stderr and "learners is lost" in done.stderr
+    assert load_group("Friday").evenings[0].penalties["Ann"] == 1
+
+
 def test_a_penalty_that_a_crash_kept_from_being_announced_does_not_stand(journals, tmp_path):
     lines = journals["typed"]
     for end in ("Cy plays 2C", '"what": "penalty"'):
@@ -240,10 +290,16 @@ def test_the_first_round_outlives_its_line(journals, tmp_path):
     assert that_stand(archive) == expected
 
 
+def test_so_does_a_player_who_left_after_it(tmp_path):
+    typed = ["flip 5H", "Cy plays 6H", "Cy says thank you", "end", "leave Cy", "new round"]
+    lines = without(journal_of(tmp_path, typed), '"type": "round"')
+    assert that_stand(read_archive(saved(tmp_path, lines))) == {(1, 1, "Cy", 1)}
+    with pytest.raises(NoRoundError, match="text editor shows the moves"):
+        read_archive(saved(tmp_path, without(lines, '"type": "round"')))
+
+
 def older_journal(folder, typed):
-    type_into(new_session(folder), typed)
-    content = (folder / "journal.jsonl").read_bytes()
-    return content.replace(b', "round": ', b', "other": ').splitlines()
+    return [line.replace(b', "round": ', b', "other": ') for line in journal_of(folder, typed)]
 
 
 @pytest.mark.parametrize("moves", [[], ["Ann plays 7H", "Cy plays 2C"]])
@@ -264,8 +320,7 @@ def test_a_round_with_no_ruling_outlives_its_line_and_its_announcement(tmp_path)
 
 def test_a_damaged_round_is_followed_and_not_judged_until_the_table_says_so(tmp_path):
     start = ["flip 5H", "Ann plays 2C", "Ann says thank you", "Ann draws", "Ann plays 6H"]
-    type_into(new_session(tmp_path), [*start, "Ben plays 6D", "Cy plays 3D", "Ann plays 3C"])
-    lines = (tmp_path / "journal.jsonl").read_bytes().splitlines()
+    lines = journal_of(tmp_path, [*start, "Ben plays 6D", "Cy plays 3D", "Ann plays 3C"])
     saved(tmp_path, without(lines, "Ben plays 6D", "Ann plays 3C"))
     resume = ["play", "--keyboard", "--resume", "--json", "--out", tmp_path]
     typed = "Ben plays 4C\nCy plays 4H\nrestore all\nAnn plays KD\nAnn says thank you\n"
