@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 
 from referee.errors import RefereeError
 
@@ -37,5 +38,10 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    print(" ".join(message.split()), file=sys.stderr)
+    for stream, text in ((sys.stdout, ""), (sys.stderr, " ".join(message.split()) + "\n")):
+        try:
+            print(text, end="", file=stream, flush=True)
+        except OSError:  # a full disk
+            with suppress(OSError):
+                stream.close()  # or Python would try again as it exits
     sys.exit(BAD_INPUT)

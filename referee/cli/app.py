@@ -9,6 +9,7 @@ from referee.cli import calibrate, devices, group, hear, judge, play, rules, see
 from referee.cli.options import Lan, NoBrowser, Port
 from referee.cli.printers import report_mishaps
 from referee.errors import RefereeError
+from referee.storage import files
 
 app = typer.Typer(
     add_completion=False,
@@ -55,7 +56,13 @@ app.add_typer(rules.app, name="rules")
 def run() -> int:
     """Returns the exit status."""
     try:
-        return int(app(prog_name="referee", standalone_mode=False) or 0)
+        status = int(app(prog_name="referee", standalone_mode=False) or 0)
+        print(end="", flush=True)
+        return status
+    except OSError as error:
+        if not files.is_for_lack_of_space(error):
+            raise
+        raise files.cannot_write("the output", error) from None
     except typer.Abort:
         raise KeyboardInterrupt from None
     except typer.TyperException as error:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TextIO
 
 from referee.domain import events
 from referee.domain.rulings import Penalty
@@ -12,16 +12,30 @@ from referee.errors import RefereeError
 from referee.game.announcements import Announcement, Notice
 from referee.game.session import ROUND_CANCELLED, Entry, Note, RoundBegan, Session
 from referee.script.notation import format_event
+from referee.storage.files import is_for_lack_of_space
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.wording import describe_move, printable, timestamp
 
 
 def print_json(**fields: Any) -> None:
-    print(json.dumps(fields))
+    _print_if_there_is_room(json.dumps(fields), sys.stdout)
 
 
 def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    _print_if_there_is_room(printable(text), sys.stderr)
+
+
+def _show(text: str) -> None:
+    _print_if_there_is_room(printable(text), sys.stdout)
+
+
+def _print_if_there_is_room(line: str, stream: TextIO) -> None:
+    """A log on a full disk must not end the game. If it is still full at the end, `run` says so."""
+    try:
+        print(line, file=stream)
+    except OSError as error:
+        if not is_for_lack_of_space(error):
+            raise
 
 
 def report_mishaps(stored_sessions: Sequence[StoredSession]) -> None:
@@ -56,14 +70,14 @@ class TextPrinter:
 
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, Announcement):
-            print(printable(f"{timestamp(entry.at)}  >> {entry.text}"))
+            _show(f"{timestamp(entry.at)}  >> {entry.text}")
         elif isinstance(entry, Notice):
             warn(entry.text)
         elif self._moves and isinstance(entry, events.Event) and (text := describe_move(entry)):
-            print(printable(f"{timestamp(entry.at)}  {text}"))
+            _show(f"{timestamp(entry.at)}  {text}")
 
     def finish(self) -> None:
-        print(printable(self._session.evening.scores()))
+        _show(self._session.evening.scores())
 
 
 class JsonPrinter:

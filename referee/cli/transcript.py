@@ -2,7 +2,6 @@
 
 import io
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -47,14 +46,7 @@ def transcript(
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    try:
-        print(text, end="", flush=True)
-    except BrokenPipeError:
-        raise  # the reader has had enough, and Typer ends quietly
-    except OSError as error:
-        with suppress(OSError):
-            sys.stdout.close()  # or Python would try again as it exits
-        raise files.cannot_write("the export", error) from None
+    print(text, end="", flush=True)
 
 
 def _list() -> None:

@@ -89,18 +89,20 @@ class SystemVoice:
         try:
             # On Windows, a virus scanner may still hold the file.
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-                file = str(Path(scratch) / "voice.wav")
-                self._write(without_markup(text), file)
-                return read_wav(file)
+                file = Path(scratch) / "voice.wav"
+                self._write(without_markup(text), str(file))
+                if file.exists():
+                    return read_wav(str(file))
+            cause = "it wrote no sound"
         except subprocess.CalledProcessError as error:
             complaint = error.stderr.decode(errors="replace").strip().partition("\n")[0]
             cause = complaint.strip() or f"it exited with status {error.returncode}"
         except subprocess.TimeoutExpired:
             cause = f"it gave no answer in {TIMEOUT} seconds"
-        except (FileNotFoundError, EOFError, ValueError, wave.Error):
+        except (EOFError, ValueError, wave.Error):
             cause = "it wrote no sound"
         except OSError as error:
-            cause = str(error.strerror)
+            cause = f"{error.strerror}. If the disk is full, free some space"
         raise RefereeError(cause)
 
     def _write(self, text: str, file: str) -> None:

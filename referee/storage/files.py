@@ -71,9 +71,12 @@ def write_atomically(file: Path, content: str | bytes) -> None:
         raise cannot_write(file, error) from None
 
 
+def is_for_lack_of_space(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
 def cannot_write(place: Path | str, error: OSError) -> RefereeError:
-    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-    remedy = "Free some space on that disk." if is_full else "Choose another place."
+    remedy = "Free some space on that disk." if is_for_lack_of_space(error) else "Choose another place."
     return RefereeError(f"Cannot write {place}: {error.strerror}. {remedy}")
 
 

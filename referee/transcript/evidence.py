@@ -30,6 +30,7 @@ class Evidence:
         self._sounds: deque[Sound] = deque()
         self._heard: deque[Heard] = deque(maxlen=10)
         self._kept: dict[str, dict[str, object]] = {}
+        self._has_failed = False
 
     def capture(self, capture: Capture) -> None:
         if isinstance(capture, Frame):
@@ -50,8 +51,10 @@ class Evidence:
             penalty = entry if isinstance(entry, Penalty) else entry.penalty
             try:
                 self._keep(penalty)
-            except RefereeError:
-                return  # a full disk: the journal reports it, and needs what room there is
+            except RefereeError as error:
+                if not self._has_failed:
+                    self._has_failed = True
+                    self._session.notify(f"{error} Until then, rulings have no picture or sound.")
 
     def _discard(self, prefix: str) -> None:
         """The next round will have the same number, and its rulings the same ids."""

@@ -14,6 +14,9 @@ import pytest
 from referee.console.main_loop import MainLoop
 from referee.console.views import current_view
 from referee.demo import demo_options
+from referee.devices.synthesis import SystemVoice
+from referee.domain.cards import parse_card
+from referee.domain.events import Flip, Penalise
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.plan import Plan
@@ -115,6 +118,34 @@ def test_a_recording_that_fails_hides_neither_the_scores_nor_the_lost_transcript
         warning = current_view(loop, is_host=True)["result"]["warning"]
     assert "recording.mp4 stopped early" in warning and "Cannot write the transcript" in warning
     assert [one.is_whole for one in loop.unsaved] == [False]
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_log_on_a_full_disk_does_not_end_the_game(tmp_path, flags):
+    command = [*COMMAND, *PLAY, *flags, "--out", tmp_path / "evening"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, input=TYPED, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and "The transcript is in" in done.stderr
+    assert done.stderr.endswith("No space left on device. Free some space on that disk.\n")
+    assert "thank you" in (tmp_path / "evening/journal.jsonl").read_text()
+
+
+def test_evidence_that_has_no_room_is_reported_once():
+    stored, entries = new_session(), []
+    with closing(LiveGame(stored, demo_options(mute=True), [entries.append])) as game:
+        for _ in range(20):
+            game.step()
+        stored.session.apply(Flip(stored.session.now, parse_card("5H")))
+        with room_for((stored.folder / "journal.jsonl").stat().st_size + 5000):
+            for player in ("Ann", "Ben"):
+                stored.session.apply(Penalise(stored.session.now, player))
+    assert sum("no picture or sound" in getattr(entry, "text", "") for entry in entries) == 1
+
+
+def test_a_voice_that_has_no_room_says_so(monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", None)
+    with room_for(0), pytest.raises(RefereeError, match="free some space"):
+        SystemVoice("espeak-ng")("Take it back.")
 
 
 def test_a_speech_model_that_has_no_room_to_load_says_so():
