@@ -28,6 +28,7 @@ def calibrate(
     mute: flag.Mute = False,
 ) -> None:
     """Learn where the pile, the stock and the seats are."""
+    from referee.devices.camera_sources import lasting_name
     from referee.runtime.live_game import card_reader
     from referee.storage.table_profile import TableProfile
     from referee.vision.calibration import Calibration
@@ -37,7 +38,7 @@ def calibrate(
         earlier = load_profile(file) if file.exists() else TableProfile()
     except RefereeError:
         earlier = TableProfile()  # calibrating again is the remedy for a damaged profile
-    camera = camera or earlier.camera
+    camera = lasting_name(camera or earlier.camera)
     with _frames(video, camera) as frames, _guide(speaker, mute or bool(video)) as say:
         calibration = Calibration(names, card_reader(earlier), say)
         for frame in frames:

@@ -22,6 +22,15 @@ def list_cameras() -> dict[int, str]:
     return {camera.index: camera.name for camera in _plugged_in()}
 
 
+def lasting_name(wanted: str) -> str:
+    """What to store for next time. A number lasts only until a camera comes or goes."""
+    if not wanted.isdecimal():
+        return wanted
+    cameras = list_cameras()
+    name = cameras.get(int(wanted), "")
+    return name if [*cameras.values()].count(name) == 1 else wanted
+
+
 class Stream:
     frozen_after = 15.0  # seconds of identical frames. A stream may repeat a still picture
 

@@ -7,7 +7,7 @@ import pytest
 
 from referee.devices import macos
 from referee.devices.camera import Camera
-from referee.devices.camera_sources import list_cameras, open_source
+from referee.devices.camera_sources import lasting_name, list_cameras, open_source
 from referee.devices.clock import Clock
 from referee.domain.captures import Frame, Outage
 from referee.errors import RefereeError
@@ -49,6 +49,12 @@ def test_each_listed_name_and_number_opens_its_own_camera(laptop):
     for wanted, meant in {"c920": C920, "0": C920, "built": BUILT_IN, "1": BUILT_IN}.items():
         with closing(Camera(wanted, Clock())) as camera:
             assert (camera.name, shades(camera)) == (meant.name, {meant.shade})
+
+
+def test_a_number_is_stored_as_a_name_unless_two_cameras_share_that(laptop):
+    assert [*map(lasting_name, ["0", "7", "c920", ""])] == [C920.name, "7", "c920", ""]
+    laptop.cameras.append(TWIN)
+    assert lasting_name("0") == "0"
 
 
 @pytest.mark.parametrize(("wanted", "socket"), [("C920", 2), ("0", 2), ("", 9)])
