@@ -104,6 +104,7 @@ class LiveGame:
         if options.record:
             self._record(profile)
         if options.video:
+            listener.audibility.why_silent = "the video's sound has gone silent"
             for spoke in own_voice_in(options.video):
                 self.pipeline.own_voice(Played(spoke))
         else:

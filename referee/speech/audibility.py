@@ -36,6 +36,7 @@ UNVERIFIED = "nothing has been heard lately"
 class Audibility:
     def __init__(self, room: RoomLevels, has_recogniser: bool) -> None:
         self.fault = ""  # why silence is no evidence just now
+        self.why_silent = MUTED  # the fault, if the sound dies away altogether
         self._has_recogniser = has_recogniser
         self._room, self._hides_soft_voices = room, False
         self._last_sound_at = self._trusted_until = -math.inf
@@ -101,4 +102,4 @@ class Audibility:
         if not self._is_doubted:
             return ""
         patience = COMPLAINS_AFTER if room.background < HISS else TRUSTED_FOR
-        return MUTED if at - self._unheard_since > patience else UNVERIFIED
+        return self.why_silent if at - self._unheard_since > patience else UNVERIFIED

@@ -71,6 +71,12 @@ def test_a_video_with_no_sound_loses_only_the_phrases(tmp_path):
     assert penalties(lines[-1]) == [FOULS[0], FOULS[2]]
 
 
+def test_a_video_that_goes_silent_is_blamed_and_not_a_microphone(tmp_path):
+    hushed = convert(tmp_path / "v.mp4", "-af", "volume=0:enable='gt(t,16)'", "-c:v", "copy")
+    told = referee("play", *GAME, *TABLE, "--video", hushed).stdout
+    assert "video's sound has gone silent" in told and "microphone" not in told
+
+
 def test_with_no_profile_a_wrong_card_in_the_first_lap_is_called(tmp_path):
     short = convert(tmp_path / "v.mp4", "-t", "13", "-c", "copy")
     [(player, offence)] = penalties(json_lines(referee("play", *GAME, "--video", short))[-1])
