@@ -175,6 +175,8 @@ def pair_up(indices: Sequence[Index]) -> list[Face]:
     """The cards of which both indices show: at opposite corners, and read alike."""
     candidates = []
     for first, second in combinations(indices, 2):
+        if _is_small_print(first) and _is_small_print(second):
+            continue  # a court card's picture has the same marks at both ends
         joint = (first.odds + _SMOOTHING) * (second.odds + _SMOOTHING)
         if joint.max() > 0.04 and is_diagonal(first.detection, second.detection):
             face = Face((first, second), joint / joint.sum(), second.detection.centre)

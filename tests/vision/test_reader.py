@@ -7,6 +7,7 @@ import pytest
 from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.errors import RefereeError
 from referee.simulator.deck import Deck
+from referee.simulator.painting import card_corners, paint_card, table_top
 from referee.vision import indices
 from referee.vision.indices import Detection
 from referee.vision.landmarks import Landmark, LandmarkFinder
@@ -37,6 +38,13 @@ def test_the_top_of_a_pile_is_told_from_the_cards_beneath(reader):
     view = reader.read(photograph(*map(Deck().face, cards)))
     assert view.top.card == cards[-1]
     assert len(view.cards) > 1 and set(view.cards) <= set(cards)
+
+
+@pytest.mark.parametrize("turn", [0.7, 1.55])
+def test_the_two_ends_of_a_court_card_s_picture_are_no_joker(reader, turn):
+    queen, picture = parse_card("QD"), table_top("slate", (400, 400), np.random.default_rng(0))
+    paint_card(picture, Deck().face(queen), card_corners(200 + 200j, turn, 130))
+    assert reader.read(picture).cards == [queen]
 
 
 def test_a_back_or_a_bare_table_is_no_card(reader):
