@@ -3,8 +3,10 @@
 from referee.bots.bot import Bot
 from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
+from referee.domain.words import to_words
 from referee.engine.duties import Duty
 from referee.practice.dealer import Dealer
+from referee.rules.bans import breaks
 from referee.transcript.attempts import GIVEN_AWAY_AFTER
 
 THINKING = (2.0, 3.2)  # seconds
@@ -15,8 +17,9 @@ FOUL_RATE = 0.09  # the share of a bot's turns on which it fouls on purpose
 JUMP_RATE = 0.5
 DRAW_RATE = 0.6  # when the cards that it was really dealt do not fit
 PATIENT_SHARE, PATIENT_PLAYS = 0.7, 50  # in such rounds no bot goes out before so many plays
+OATH, INSTEAD_OF_AN_OATH = "Damn", "Oh dear"
 # Each is harmless in one tradition and a foul in another.
-REMARKS = ("Whose turn is it?", "Damn", "I love a game of Mao", "Nice one")
+REMARKS = ("Whose turn is it?", OATH, "I love a game of Mao", "Nice one")
 
 
 class Opponents:
@@ -102,4 +105,11 @@ class Opponents:
         if table.rng.random() < 0.5 and not bot.seat.must_draw and bot.play_a_wrong_card(at):
             table.apply(events.TakeBack(at))
         elif self._may_remark:
-            table.apply(events.Say(at, bot.name, table.rng.choice(REMARKS)))
+            table.apply(events.Say(at, bot.name, self._remark(bot)))
+
+    def _remark(self, bot: Bot) -> str:
+        """A bot swears only to show a rule against swearing."""
+        remark, situation = self._table.rng.choice(REMARKS), bot.seat.situation()
+        bans = self._table.game.ruleset.firing("speech", situation, "forbid")
+        is_banned = any(breaks(ban, to_words(remark), situation) for ban in bans)
+        return INSTEAD_OF_AN_OATH if remark == OATH and not is_banned else remark

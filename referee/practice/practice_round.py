@@ -1,6 +1,7 @@
 """One round of a learner against bots, on a clock that the caller moves."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from referee.engine.duties import Duty
 from referee.errors import RefereeError
 from referee.game.fast_forward import STEP
 from referee.game.session import HAND, Entry, Note, Session
+from referee.practice.early_sounds import Sound, is_early
 from referee.practice.opponents import Opponents
 from referee.practice.screen import PASSED, PROMPT
 from referee.rules.vocabulary import vocabulary_of
@@ -42,7 +44,12 @@ class PracticeRound:
     """It subscribes to the session, whose round must have begun."""
 
     def __init__(
-        self, session: Session, learner: str, focus: tuple[str, ...], rng: random.Random
+        self,
+        session: Session,
+        learner: str,
+        focus: tuple[str, ...],
+        rng: random.Random,
+        show_early: Callable[[Sound], None] = lambda sound: None,
     ) -> None:
         self._session, self._game, self._learner = session, session.round, learner
         self.table = VirtualTable(self._game, rng, self._apply)
@@ -54,6 +61,8 @@ class PracticeRound:
         self._identities = {name: identity(rule) for name, rule in self._game.ruleset.rules.items()}
         self._typed: list[tuple[float, Words]] = []
         self._heard: list[Heard] = []
+        self._early: list[Sound] = []  # shown at once, but judged with the learner's next move
+        self._show_early = show_early
         self._quiet_since = session.now  # the latest move, pass or penalty
         self._bots_ready_at = session.now
         self._has_moved = True
@@ -117,11 +126,19 @@ class PracticeRound:
             apply(events.TakeBack(at))
         if move.draw:
             self.table.draw(at, me)
-        for sound in [events.Knock(at, me)] * move.knocks + [events.Slap(at, me)] * move.slap:
-            apply(sound)
+        if has_moved := bool(move.card or move.draw):
+            self._apply_early_sounds()
+        sounds: list[Sound] = [events.Knock(at, me)] * move.knocks
+        sounds += [events.Slap(at, me)] * move.slap
         if move.words.strip():
             self._typed.append((at, to_words(move.words)))
-            apply(events.Say(at, me, " ".join(move.words.split())))
+            sounds.append(events.Say(at, me, " ".join(move.words.split())))
+        for sound in sounds:
+            if not has_moved and is_early(sound, self._game):
+                self._early.append(sound)
+                self._show_early(sound)
+            else:
+                apply(sound)
         self._hold_bots(AFTER_WORDS)
         self._follow_up()
 
@@ -213,6 +230,10 @@ class PracticeRound:
             session.say(*PROMPT)
         self._follow_up()
 
+    def _apply_early_sounds(self) -> None:
+        while self._early:
+            self._session.apply(replace(self._early.pop(0), at=self._session.now))
+
     def _announce_a_pass(self) -> None:
         self._session.say(PASSED)
         self._quiet_since = self._session.now
@@ -230,6 +251,8 @@ class PracticeRound:
     def _follow_up(self) -> None:
         """After anything: the bots say their part, and penalty cards are handed out."""
         now = self._session.now
+        if self._game.turn != self._learner:  # it may have passed without a move
+            self._apply_early_sounds()
         self._opponents.do_duties(now)
         for player in self.table.hands:
             self.table.settle(now, player)

@@ -73,16 +73,22 @@ class Screen:
         self.happenings: list[Happening] = []  # of this round
         self.watchers: list[Callable[[Happening], None]] = []
         self._learner, self._culprits = learner, dict[int, str]()
+        self._shown_early: list[events.Event] = []
 
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, RoundBegan):
-            self.happenings = []
+            self.happenings, self._shown_early = [], []
         elif isinstance(entry, Penalty):
             self._culprits[entry.id] = entry.player
-        elif happening := self._shown_as(entry):
-            self.happenings.append(happening)
-            for watcher in self.watchers:
-                watcher(happening)
+        elif self._shown_early and entry == replace(self._shown_early[0], at=entry.at):
+            del self._shown_early[0]
+        else:
+            self._show(entry)
+
+    def show_early(self, event: events.Event) -> None:
+        """Shows now, and not again, what the session will be told later."""
+        self._shown_early.append(event)
+        self._show(event)
 
     def replays(self) -> list[list[Happening]]:
         """What led up to each of the learner's penalties. Each ends with the penalty."""
@@ -95,6 +101,12 @@ class Screen:
                     [one for one in every[start : end + 1] if one.kind not in ("take", "notice")]
                 )
         return replays
+
+    def _show(self, entry: Entry) -> None:
+        if happening := self._shown_as(entry):
+            self.happenings.append(happening)
+            for watcher in self.watchers:
+                watcher(happening)
 
     def _shown_as(self, entry: Entry) -> Happening | None:
         match entry:

@@ -140,7 +140,9 @@ class Tutor:
             self.round(entry)
 
     def _deal(self) -> None:
-        self.round = PracticeRound(self.session, self.learner, self._lesson.focus, self._rng)
+        self.round = PracticeRound(
+            self.session, self.learner, self._lesson.focus, self._rng, self.screen.show_early
+        )
         self._progress.today.append(self.round.tally)
         if self._lesson.hints:
             self.session.say(*self._lesson.hints)

@@ -60,6 +60,23 @@ def test_naming_every_card_does_not_master_naming_spades():
     assert set(tutor.progress.record(CATALINA["name-spades"])) == {None}
 
 
+def test_reciting_every_phrase_before_each_move_masters_none():
+    tutor = opened("nursery", every_rule=True)
+    recital = ", ".join(map(" ".join, tutor.round.phrases))
+
+    def recite(tutor):
+        if (move := knowing(tutor)) and (move.card or move.draw):
+            tutor.round.act(Move(words=recital.replace("point of order", "")))
+            tutor.round.pass_time(10)
+            tutor.round.act(replace(move, words=""))
+            return None
+        return move
+
+    play_rounds(tutor, recite, 3)
+    records = [tutor.progress.record(rule) for rule in tutor.syllabus.rules.values() if rule.say]
+    assert {attempt for record in records for attempt in record} == {None}
+
+
 def test_a_learner_who_only_draws_still_meets_new_rules():
     tutor = opened("baltimore")
     play_rounds(tutor, lambda tutor: Move(draw=True) if tutor.round.is_prompted else None, 3)

@@ -15,6 +15,7 @@ from referee.console.views import current_view
 from referee.domain.cards import parse_card
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
+from referee.practice import opponents
 from referee.practice.practice_round import Move
 from referee.practice.taps import TapGuard
 from referee.practice.typed_moves import parse_move
@@ -34,7 +35,9 @@ def tutor(tmp_path):
     """It is the learner's move, and their first card fits and needs a phrase."""
     file = tmp_path / "rules.toml"
     file.write_text(
-        'extends = "core"\n[rules.any]\nwhen = "true"\nwild = true\n'
+        'extends = "core"\nwith = ["undue-phrases", "no-swearing"]\n'
+        '[rules.any]\nwhen = "true"\nwild = true\n'
+        '[rules.nine]\nwhen = "card.value == 9"\nknock = 1\n'
         '[rules.three]\nwhen = "card.value == 3"\nsay = "three cheers"'
     )
     tutor = opened(str(file), every_rule=True)
@@ -82,7 +85,9 @@ def test_bots_move_by_themselves_at_a_human_pace_and_the_prompt_waits():
     ("said_at", "words", "is_penalised"),
     [
         (-1.5, "three cheers", False),
+        (-4, "three cheers", False),
         (-30, "three cheers", False),
+        (-30, "three cheres", False),
         (0, "Three cheers!", False),
         (4, "three cheers", False),
         (1, "three cheres", False),
@@ -97,7 +102,43 @@ def test_a_phrase_counts_before_or_just_after_its_card(tutor, said_at, words, is
         tutor.round.pass_time(abs(said_at))
     tutor.round.pass_time(8)
     assert own_penalties(tutor) == ["three"] * is_penalised
-    assert f"Pat says “{words}”." in [one.text for one in tutor.screen.happenings]
+    assert [one.text for one in tutor.screen.happenings].count(f"Pat says “{words}”.") == 1
+
+
+@pytest.mark.parametrize(
+    ("early", "card", "penalties"),
+    [
+        (Move(knocks=1), "9H", []),
+        (Move(words="three cheers"), "3H", []),
+        (Move(words="three cheers"), "4H", ["undue-phrases"]),
+    ],
+)
+def test_what_comes_early_is_shown_at_once_and_judged_with_the_card(tutor, early, card, penalties):
+    tutor.round.act(early)
+    assert tutor.screen.happenings[-1].player == "Pat"
+    tutor.round.pass_time(30)
+    assert own_penalties(tutor) == []
+    tutor.round.act(Move(given(tutor, card)))
+    tutor.round.pass_time(8)
+    assert own_penalties(tutor) == penalties
+    tutor.close()
+    assert read_tallies(tutor.stored_session.folder) == {"pat": [tutor.round.tally]}
+
+
+def test_other_talk_on_ones_own_turn_is_judged_without_waiting_for_the_card(tutor):
+    tutor.round.act(Move(words="damn"))
+    tutor.round.pass_time(8)
+    assert own_penalties(tutor) == ["no-swearing"]
+
+
+@pytest.mark.parametrize(("rules", "swears"), [("nursery", False), ("baltimore", True)])
+def test_a_bot_swears_only_where_a_rule_bans_it(monkeypatch, rules, swears):
+    monkeypatch.setattr(opponents, "FOUL_RATE", 1)
+    monkeypatch.setattr(opponents, "REMARKS", [opponents.OATH])
+    tutor = opened(rules, every_rule=True)
+    play_round(tutor, knowing)
+    said = {one.words for one in tutor.screen.happenings}
+    assert ("Damn" in said, "Oh dear" in said) == (swears, not swears)
 
 
 def test_a_double_tap_and_a_card_in_the_air_are_not_moves(tutor):
@@ -110,7 +151,8 @@ def test_a_double_tap_and_a_card_in_the_air_are_not_moves(tutor):
     assert guard.objection(Move(draw=True), seat) == ""
     assert guard.objection(Move(words="oops"), seat) is None
     now[0] += 5
-    while tutor.screen.happenings[-1].kind != "play":
+    plays = tutor.session.round.plays
+    while tutor.session.round.plays == plays:
         tutor.round.wait()
     assert "in the air" in guard.objection(Move(tutor.round.hand[0]), seat)
     now[0] += 1
