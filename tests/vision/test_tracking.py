@@ -1,4 +1,4 @@
-"""The watcher, on videos from the simulator."""
+"""The moves that the watcher sees, on videos from the simulator."""
 
 import random
 from itertools import cycle
@@ -12,24 +12,15 @@ from referee.domain.observations import (
     Cleared,
     Hovered,
     Landed,
-    Lifted,
-    Lost,
-    Reached,
-    Rearranged,
-    Regained,
-    ViewChanged,
 )
 from referee.simulator.deck import Deck
 from referee.simulator.painting import TABLES
 from referee.simulator.renderer import Renderer
 from referee.simulator.scene import Appearance, Scene
-from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.geometry import Box
-from referee.vision.seats import Seating
 from referee.vision.tracker import PileTracker
-from referee.vision.watcher import Watcher
+from tests.support.scenes import PLAYERS, table
 
-PLAYERS = ("Ann", "Ben", "Cy", "Dee", "Eve")
 RED_BACKS = Deck(back_colour=(75, 70, 190))
 C = parse_card
 
@@ -44,61 +35,6 @@ class Blotted(Deck):
         if card == C("KC"):
             picture[:95, :43] = 245
         return picture
-
-
-def table(players=4, **appearance):
-    """A scene with the five of hearts flipped, and the nine of hearts played on it."""
-    appearance = {"size": (960, 540), "card_width": 80} | appearance
-    scene = Scene(PLAYERS[:players], Appearance(**appearance))
-    scene.play(0.5, "Ben", C("5H"))
-    scene.play(1.8, "Ann", C("9H"))
-    return scene
-
-
-class WatchedScene:
-    """Runs a watcher over a scene, and keeps what it saw. `edit` alters each frame first."""
-
-    def __init__(self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None):
-        self.watcher = Watcher(profile or scene.profile, reader)
-        self.seen, self._seating = [], Seating(list(scene.seats), scene.seats)
-        self.released_at = {}  # for each card, when nothing earlier could still be reported
-        self.wanted = []  # the times of the frames that it looked at
-        for frame in Renderer(scene).frames(seconds):
-            promised = self.watcher.reported_to
-            self.wanted += [frame.at] * self.watcher.wants(frame.at)
-            sightings = self.watcher.see(edit(frame), frame.at)
-            assert all(one.at >= round(promised, 3) for one in sightings)
-            self.seen += sightings
-            for one in self.of_kind(Landed):
-                if one.at <= self.watcher.reported_to:
-                    self.released_at.setdefault(one.cards, frame.at)
-        self.seen.sort(key=lambda one: one.at)
-
-    def of_kind(self, kind):
-        return [one for one in self.seen if isinstance(one, kind)]
-
-    @property
-    def all_moves(self):
-        """What would count as a move, with the likeliest player."""
-        found = []
-        for one in self.of_kind(Landed | Lifted | Reached):
-            seats = self._seating.weigh(one.bearing) or {"?": 1}
-            what = {Lifted: "lifts", Reached: "draws"}.get(type(one))
-            if not isinstance(one, Reached) or one.sure:
-                found.append(f"{max(seats, key=seats.get)} {what or ' '.join(map(str, one.cards))}")
-        return found
-
-    @property
-    def moves(self):
-        """The moves after the first two cards, which every scene begins with."""
-        flip, first, *rest = self.all_moves
-        assert (flip[-2:], first) == ("5H", "Ann 9H")
-        return rest
-
-
-@pytest.fixture
-def watch(reader):
-    return lambda *arguments, **options: WatchedScene(reader, *arguments, **options)
 
 
 def test_a_deep_pile_laid_at_a_brisk_pace(watch):
@@ -306,21 +242,6 @@ def test_a_cleared_table_and_the_deal_for_the_next_round(watch):
     assert len(game.of_kind(Cleared)) == 1 and game.of_kind(Landed)[-1].beneath is None
 
 
-@pytest.mark.parametrize(
-    ("shift", "roll"), [(14 - 9j, 0), (-150 + 40j, 12)], ids=["bump", "swivel"]
-)
-def test_a_camera_that_moves_is_followed(watch, shift, roll):
-    scene = table()
-    scene.shift_camera(3, shift, roll)
-    scene.play(5, "Ben", C("KH"))
-    scene.draw(6.5, "Cy")
-    game = watch(scene, 8)
-    [change] = game.of_kind(ViewChanged)
-    assert (change.why, change.turn) == ("knocked", pytest.approx(roll, abs=2))
-    assert [move.split()[1] for move in game.moves] == ["KH", "draws"]
-    assert [one.top for one in game.of_kind(Rearranged)] == [C("9H")]
-
-
 def test_a_card_misread_in_one_frame_is_never_sure(watch):
     true, false = table(), table()
     true.play(3, "Ben", C("KH"))
@@ -334,80 +255,3 @@ def test_a_card_misread_in_one_frame_is_never_sure(watch):
         landed = watch(true, 5, edit).of_kind(Landed)[2:]
         assert [one.cards for one in landed if one.sure] in ([], [(C("KH"),)])
         assert landed[-1].cards == (C("KH"),)
-
-
-def test_darkness_is_reported_and_sight_returns(watch):
-    scene = table()
-    scene.change_light(3, 0.02)
-    scene.change_light(4.5, 1)
-    scene.play(6, "Ben", C("KH"))
-    game = watch(scene, 7.5)
-    assert [type(one) for one in game.of_kind(Lost | Regained)] == [Lost, Regained]
-    assert game.moves == ["Ben KH"]
-
-
-def after_a_deal(**appearance):
-    scene = Scene(PLAYERS[:4], Appearance(**{"size": (960, 540), "card_width": 80} | appearance))
-    scene.deal(0.5, "Dee", 3)
-    scene.play(4, "Dee", C("5H"))
-    scene.play(5.6, "Ann", C("9H"))
-    scene.draw(7.2, "Ben")
-    scene.play(8.8, "Cy", C("KH"))
-    return scene
-
-
-def holds(zone, place, scene):
-    picture, camera = Renderer(scene).picture(0), scene.cameras[0][1]
-    return Box(*zone).grown(-0.25).holds(camera.pixel(place), picture)
-
-
-def test_with_no_profile_it_finds_the_pile_and_the_stock(watch):
-    appearance = {"tilt": 45, "card_width": 90, "table": "driftwood"}
-    game = watch(scene := after_a_deal(**appearance), 10.2, profile=TableProfile())
-    assert game.moves == ["Ben draws", "Cy KH"] and not game.of_kind(ViewChanged)
-    assert holds(game.watcher.zones.pile, 0, scene)
-    assert holds(game.watcher.zones.stock, scene.stocks[0][1].centre, scene)
-
-
-def test_a_mirrored_picture_is_flipped_back(watch):
-    game = watch(after_a_deal(), 10.2, lambda frame: cv2.flip(frame.picture, 1))
-    assert game.moves == ["Ben draws", "Cy KH"]
-    assert [one.why for one in game.of_kind(ViewChanged)] == ["mirrored"]
-
-
-@pytest.mark.parametrize(
-    "edit",
-    [
-        lambda frame: cv2.rotate(frame.picture, cv2.ROTATE_90_CLOCKWISE),
-        lambda frame: cv2.rotate(frame.picture, cv2.ROTATE_180),
-        lambda frame: np.roll(frame.picture, -260, axis=1),
-    ],
-    ids=["sideways", "upside-down", "moved"],
-)
-def test_a_picture_that_does_not_fit_the_profile_is_reported_and_read(watch, edit):
-    game = watch(after_a_deal(), 10.2, edit)
-    assert game.of_kind(ViewChanged)[0].why == "moved"
-    assert game.of_kind(ViewChanged)[0].at < game.of_kind(Landed)[1].at
-    assert [move.split()[1] for move in game.all_moves] == ["5H", "9H", "draws", "KH"]
-
-
-@pytest.mark.parametrize("mirrored", [False, True])
-def test_a_card_that_lay_there_before_the_first_frame_is_found(reader, mirrored):
-    scene, watcher = table(mirrored=mirrored), Watcher(TableProfile(), reader)
-    frames = Renderer(scene).frames(6, start=3.5)
-    seen = [one for frame in frames for one in watcher.see(frame.picture, frame.at)]
-    assert [one.cards for one in seen if isinstance(one, Landed)] == [(C("9H"),)]
-    assert watcher.mirrored == mirrored
-
-
-def test_a_video_that_is_dark_throughout_ends_quietly(watch):
-    game = watch(table(light=0.02), 0.5)
-    assert [type(one) for one in game.seen] == [Lost] and game.watcher.finish() == []
-
-
-def test_a_card_across_the_edge_of_the_zone_is_survived(watch):
-    scene = table()
-    x, y, width, height = scene.profile.zones.pile
-    zones = Zones(pile=(x + 0.55 * width, y, width, height))
-    game = watch(scene, 4.5, profile=scene.profile.model_copy(update={"zones": zones}))
-    assert game.watcher.tracker.top.card == C("9H")
