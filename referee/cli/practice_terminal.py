@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -22,7 +23,8 @@ watch what the others do, try things, and learn from the penalties.
 """
 HELP = """\
 Type a card to play it, as in 9H, or d to draw. Type anything else to say it: by itself, or
-after a card, as in 9H hello. You can also knock or slap.
+after a card, as in 9H hello. Put say before words that look like a card or a command: ah plays
+an ace, and say ah does not. You can also knock or slap.
 Other commands: guess on a nine say hello, notebook, replay, reveal, help, quit.
 """
 BY_THE_CLOCK = "The others move by themselves, and wait while you type. Press Enter to begin."
@@ -95,6 +97,7 @@ class PracticeTerminal:
 
     def _answer(self, line: str) -> str | None:
         """None if the line is no command."""
+        line = re.sub(r"^guess\s*[:,;-]", "guess ", line, flags=re.I)
         match line.lower().split():
             case ["help" | "?"]:
                 return HELP

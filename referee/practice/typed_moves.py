@@ -13,7 +13,7 @@ SHORT_NAME = 4  # characters, as in 10H, or a suit's sign with its emoji mark
 
 def parse_move(line: str) -> Move:
     """A card's name in words is something said, unless it follows "play". So is all after "say"."""
-    if said := re.match(r"\s*say\s+(.*)", line, re.I):
+    if said := re.match(r"\s*say[\s:]+(.*)", line, re.I):
         return Move(words=said[1])
     line, plays = re.subn(r"^play ", "", " ".join(line.split()), flags=re.I)
     drawing = re.match(r"(d|draw( a card| one)?)(,? |$)", line, re.I)

@@ -150,6 +150,7 @@ def test_a_double_tap_and_a_card_in_the_air_are_not_moves(tutor):
     now[0] += 0.3
     assert guard.objection(Move(draw=True), seat) == ""
     assert guard.objection(Move(words="oops"), seat) is None
+    tutor.round.wait()  # for the turn to pass
     now[0] += 5
     plays = tutor.session.round.plays
     while tutor.session.round.plays == plays:
@@ -231,7 +232,7 @@ def test_a_typed_move():
     )
     assert parse_move("play seven of spades") == parse_move("play 7 s") == parse_move("7S")
     assert parse_move("seven of spades") == Move(words="seven of spades")
-    assert parse_move("say ah well") == Move(words="ah well")
+    assert parse_move("say ah well") == parse_move("say: ah well") == Move(words="ah well")
     assert parse_move("draw a card") == Move(draw=True)
     with pytest.raises(RefereeError, match="not a card"):
         parse_move("4x")
