@@ -6,19 +6,37 @@ from dataclasses import dataclass
 from referee.domain.words import to_words
 from referee.errors import RefereeError
 from referee.rules.explaining import explain
-from referee.rules.guesses import is_right
+from referee.rules.guesses import Behaviour, _behaviours, is_right
 from referee.rules.learnable import MATCH, TURN_ORDER
 from referee.rules.ruleset import Ruleset
+from referee.rules.schema import Rule
 from referee.rules.sentences import parse_sentence
 
+_WHO = "((you|we|players|a player|everyone|everybody) )?"
+_MUST = "(must|should|have to|has to|need to|needs to)"
+_MAY = f"({_MUST}|may|can)"
+_MAY_NOT = "((must|may|can|do|should) not|mustnt|cannot|cant|dont|never|no)"
+_MOVE = "(play|plays|playing|move|go|draw)( a card)?"
+_OWN_TURN = "(your|their|our|my) (own )?turn"
+_RANK = "(rank|number|value)s?"
+# A word that is not listed, such as "not" or "both", may turn the meaning round.
+_OF_MATCHING = (
+    f"({_MAY}|{_RANK}|suits?|or|either|match|matches|matching|same|follow|follows|you|your|players?"
+    "|a|an|the|each|every|cards?|one|top|last|previous|pile|play|played|lay|put|down|only|always"
+    "|be|is|has|have|that|which|it|its|of|on|in|by|with|as)"
+)
 # Nobody adds these to a game, so the grammar of sentences lacks them. They are the first lesson.
 _BASICS = {
     MATCH: (
-        r"(?=.*\b(match\w*|same|follow)\b)(?=.*\bsuit)(?=.*\b(rank|number|value))",
+        rf"(?=.*(match|same|follow))(?=.*(suit.* or .*{_RANK}|{_RANK} .*\bor .*suit))"
+        f"{_OF_MATCHING}( {_OF_MATCHING})*",
         "A card must have the suit or the rank of the top card.",
     ),
     TURN_ORDER: (
-        r".*\b(out of turn|in turns?|takes? turns|(on|for|wait) your turn)$",
+        f"{_WHO}({_MAY_NOT} {_MOVE} out of turn"
+        f"|({_MUST} )?(takes? (it in )?turns|waits? (for |until it is |until its )?{_OWN_TURN})"
+        f"( to {_MOVE})?"
+        f"|({_MAY} )?(only )?{_MOVE} (only )?(in turns?|(on|in|when it is|when its) {_OWN_TURN}))",
         "A player may move only on their turn.",
     ),
 }
@@ -37,12 +55,32 @@ def judge(sentence: str, in_play: Ruleset) -> Guess:
         rule = parse_sentence(sentence)
     except RefereeError as error:
         for name, (pattern, reading) in _BASICS.items():
-            if re.match(pattern, " ".join(to_words(sentence))):
+            if re.fullmatch(pattern, " ".join(to_words(sentence))):
                 return _judged(sentence, reading, name in in_play.rules)
         return Guess(sentence, "", False, error.message)
     if rule.on == "called":
         return Guess(rule.about, "Something that only players could see.", False, "I cannot judge.")
-    return _judged(rule.about, explain(rule), is_right(rule, in_play))
+    is_whole = is_right(rule, in_play)
+    if not is_whole and _is_true(rule, in_play):
+        return Guess(rule.about, explain(rule), False, "True, but not a whole rule. Keep watching.")
+    return _judged(rule.about, explain(rule), is_whole)
+
+
+def _is_true(guess: Rule, in_play: Ruleset) -> bool:
+    """Whether the guess does something, and some rule does at least as much wherever it does."""
+    rules = (rule for rule in (guess, *in_play.rules.values()) if rule.on != "called")
+    is_borne_out = False
+    for guessed, *real in zip(*(_behaviours(rule, in_play) for rule in rules), strict=True):
+        if guessed[1] and not (is_borne_out := any(_covers(one, guessed) for one in real)):
+            break
+    return is_borne_out
+
+
+def _covers(real: Behaviour, guessed: Behaviour) -> bool:
+    """What happens only if something is said does not simply happen."""
+    left_out = real[1] - guessed[1]
+    is_conditional = any(isinstance(one, tuple) and "if_said" in one for one in left_out)
+    return guessed[0] <= real[0] and guessed[1] <= real[1] and not is_conditional
 
 
 def _judged(sentence: str, reading: str, is_right: bool) -> Guess:

@@ -14,7 +14,9 @@ from referee.cli import practice_terminal
 from referee.errors import RefereeError
 from referee.practice.guessing import judge
 from referee.practice.learner_file import LearnerFile
+from referee.rules.guesses import is_right
 from referee.rules.loader import load_ruleset, shipped_names
+from referee.rules.sentences import parse_sentence
 from tests.support.helpers import COMMAND, PATIENCE, ROOT, SAMPLES, Running, referee, refusal
 from tests.support.practice import opened
 
@@ -69,7 +71,7 @@ def test_a_name_a_secret_and_a_right_guess_survive_a_restart():
     first = opened("catalina", secret=1)
     [secret] = first.course.secrets.values()
     first.close()
-    typed = f"guess {secret.about}\nguess nines reverse\nd\nreplay\n"
+    typed = f"guess {secret.about}\nguess: nines reverse\nd\nreplay\n"
     shown = referee("train", "--mute", typed=typed).stdout
     [right, wrong] = re.findall(r"I read that as: (.*)\n +(\w+)", shown)
     assert (right[1], wrong[1]) == ("Right", "Wrong") and "nine" in wrong[0]
@@ -93,12 +95,33 @@ def test_two_practices_under_one_name_lose_nothing():
         ("catalina", "Cards must match suit or rank", "Right"),
         ("polar-bears", "Cards must match suit or rank", "Wrong"),
         ("catalina", "you can only play on your turn", "Right"),
+        ("catalina", "you must wait for your turn to play", "Right"),
+        ("catalina", "Don't play out of turn", "Right"),
+        ("catalina", "play a card of the same number or the same suit", "Right"),
+        ("catalina", "you can play a jack on anything", "True, but"),
+        ("catalina", "on the ace of spades, skip", "True, but"),
+        ("catalina", "spades skip", "Wrong"),
         ("catalina", "fours make the next player draw four", "Wrong"),  # only with a name
         ("catalina", "flibber jabber", "I did not follow"),
     ],
 )
 def test_a_guess(rules, sentence, verdict):
     assert judge(sentence, load_ruleset(rules)).verdict.startswith(verdict)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "cards must not match suit or rank",
+        "you must not match the suit or rank",
+        "match both the suit and the rank",
+        "you may play out of turn",
+        "you don't have to wait for your turn",
+    ],
+)
+def test_a_wrong_guess_at_the_basics_is_not_understood(sentence):
+    guess = judge(sentence, load_ruleset("catalina"))
+    assert not (guess.is_right or guess.reading)
 
 
 def test_a_learner_file_of_the_first_format_opens_whole_and_a_damaged_one_is_named(home):
@@ -146,5 +169,5 @@ def test_no_example_that_a_newcomer_meets_is_a_real_rule():
     ]
     assert len(examples) >= 5
     for ruleset in map(load_ruleset, shipped_names()):
-        assert not any(judge(example, ruleset).is_right for example in set(examples))
+        assert not any(is_right(parse_sentence(example), ruleset) for example in set(examples))
     assert judge("eights skip", load_ruleset("evansville")).is_right
