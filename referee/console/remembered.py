@@ -54,6 +54,16 @@ class Address(Remembered):
     network: str = ""  # this computer's address when the host let phones in from the page
 
 
+class PracticeChoices(BaseModel):
+    """Those that an evening has too, kept apart so that a practice changes none of its own."""
+
+    rules: Text = "catalina"
+    options: list[Text] = Field(default=[], max_length=100)
+    secret: int = 0
+    feedback: Feedback = Feedback.CALL
+    mute: bool = False
+
+
 class Choices(Remembered):
     FILE = "choices.json"
     players: Names = ()
@@ -67,7 +77,8 @@ class Choices(Remembered):
     learner: Text = ""  # the newcomers at a table, parted by commas
     feedback: Feedback = Feedback.CALL
     practiser: Text = ""
-    practice_group: Text = ""  # whose rules are practised, in place of `rules`
+    practice_group: Text = ""  # whose rules are practised, in place of `practice.rules`
+    practice: PracticeChoices = PracticeChoices()
     all_rules: bool = False
     quiet: bool = False
     speak: bool = False

@@ -42,7 +42,7 @@ class ListChoices(Action):
     def do(self, loop: MainLoop) -> dict[str, Any]:
         with suppress(RefereeError):  # the preview reports a profile that cannot be read
             loop.choices.camera = loop.choices.camera or load_profile(None).camera
-        if not loop.choices.practiser and (name := last_learner()) != NEWCOMER:
+        if (name := last_learner()) != NEWCOMER:
             loop.choices.practiser = name
         shipped = {name: loader.load_ruleset(name).customs for name in loader.shipped_names()}
         return {
@@ -80,7 +80,7 @@ class Remember(Action):
     choices: Choices
 
     def do(self, loop: MainLoop) -> None:
-        changes = self.choices.model_dump(exclude_unset=True)
+        changes = {name: getattr(self.choices, name) for name in self.choices.model_fields_set}
         loop.choices, loop.result = loop.choices.model_copy(update=changes), None
         loop.choices.save()
 

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from referee.console.remembered import Choices
+from referee.practice.learner_file import changing_course
 from tests.support.console import console, control, enter, press, section, state
 from tests.support.helpers import PATIENCE, referee, until
 
@@ -91,5 +93,17 @@ def test_a_newcomer_plays_two_rounds_on_a_phone_and_finds_it_all_again(browse, m
         expect(page.locator(".discoveries li")).to_have_count(1)
         expect(page.locator(".curve span")).to_have_count(2)
         expect(page.locator("dialog")).to_contain_text("You have 1 secret rule")
+        enter(page, "Guess a rule", "wait for your turn")
+        expect(page.locator(".guess")).to_contain_text("Right", timeout=1000 * PATIENCE)
         press(page, "Close", "End practice")
-        expect(control(page, "New evening")).to_be_visible()
+
+        for newcomer in ("Sam", "Tom"):  # in the same tab, and each named in a terminal last
+            expect(control(page, "New evening")).to_be_visible()
+            with changing_course(newcomer, "baltimore"):
+                pass
+            press(page, "Practise")
+            expect(page.get_by_label("Your name")).to_have_value(newcomer)
+            press(page, "Start practising", "Play", "Notebook")
+            expect(page.locator(".guess")).to_contain_text("Such as")
+            press(page, "Close", "End practice")
+        assert (Choices.load().practice.rules, Choices.load().rules) == ("baltimore", "catalina")

@@ -21,4 +21,11 @@ export function choose(changes) {
   });
 }
 
+// A practice has rules and settings of its own, under the same names as an evening's.
+export const ofEvening = { chosen, choose };
+export const ofPractice = {
+  chosen: () => chosen().practice,
+  choose: (changes) => choose({ practice: { ...chosen().practice, ...changes } }),
+};
+
 export const start = (action, more = {}) => act({ ...chosen(), action, ...more });

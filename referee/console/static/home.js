@@ -28,6 +28,11 @@ function newEvening() {
   go("setup/players");
 }
 
+function practise() {
+  offered.forget(); // somebody else may have practised since, in a terminal
+  go("practise");
+}
+
 // If it will not start, the camera is the likely cause, so its screen comes next.
 async function resume({ name }) {
   if (!(await start("resume", { evening: name })) && app.state.mode === "setup") go(`resume/${encodeURIComponent(name)}`);
@@ -59,7 +64,7 @@ export function home() {
       h("div", h("h1", "Mao"), h("p", "Nobody explains the rules. I call the penalties."))),
     h("div.tiles",
       tile("New evening", "Referee a game at your table", newEvening, "main"),
-      tile("Practise", "Learn against bots. No cards needed", () => go("practise")),
+      tile("Practise", "Learn against bots. No cards needed", practise),
       tile("Watch the demo", isUnderWay("demo") ? "Starting…" : "A recorded game, under a minute long", () => start("demo"))),
     h("div.columns",
       groups.length + problems.length > 0 && panel("Your groups", h("ul.list", groups.map(groupRow)), problems.map((text) => h("p.problem", text))),

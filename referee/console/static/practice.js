@@ -102,17 +102,24 @@ function sayBox(state) {
     sound("Slap", { slap: true }));
 }
 
-let hasHadTour = false;
+// A hand that is too big for its place scrolls to each new card.
+let cardsHeld = 0;
+function showNewestCard({ hand }) {
+  if (hand.length > cardsHeld) requestAnimationFrame(() => document.querySelector(".hand")?.scrollTo(0, 1e6));
+  cardsHeld = hand.length;
+}
+
 export function practiceScreen(state) {
-  if (state.first_time && !hasHadTour) {
-    hasHadTour = true;
-    openSheet(tourSheet);
+  if (!document.querySelector("main.practice")) { // it has only just been opened
+    cardsHeld = 0;
+    if (state.first_time) openSheet(tourSheet);
   }
+  showNewestCard(state);
   noteArrivals(state);
   return h("main.practice", { key: "practice" },
     h("header",
       h("div", h("h1", `${state.learner}, round ${state.round}`), h("p.hint.headline", state.headline)),
-      button("Notebook", () => openSheet(notebookSheet)),
+      button("Notebook", () => openSheet(notebookSheet())),
       button("?", () => openSheet(tourSheet), { className: "icon", ariaLabel: "How to play" }),
       state.host && button("×", () => act({ action: "stop" }), { className: "icon", ariaLabel: "End practice" })),
     opponents(state),

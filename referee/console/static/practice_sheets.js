@@ -18,19 +18,12 @@ export const tourSheet = (state) => sheet("How to play",
     step("Guess a rule", "in your notebook, once you think that you have one.")),
   mainButton("Play", closeSheet));
 
-let guess = null;
-async function tryGuess(sentence) {
-  guess = null;
-  guess = (await act({ action: "practice guess", sentence }))?.answer;
-  return guess?.reading;
-}
-
 const giveUp = askFirst("Reveal your secret rules?", "They go from the next round. No other rule is revealed.", "Reveal them", async () => {
   const reply = await act({ action: "give up secrets" });
   if (reply) openSheet(() => sheet("Your secret rules", reply.answer.map((line) => h("p", line))));
 });
 
-export const notebookSheet = (state) => sheet("Your notebook",
+const notebook = (state, guess, tryGuess) => sheet("Your notebook",
   entry("Guess a rule", isUnderWay("practice guess") ? "Reading…" : "Guess", tryGuess),
   h("div.guess", { role: "status" }, guess
     ? [guess.reading && h("p", `I read “${guess.sentence}” as: `, h("strong", guess.reading)), h("p", { className: guess.reading && "strong" }, guess.verdict)]
@@ -44,6 +37,17 @@ export const notebookSheet = (state) => sheet("Your notebook",
   state.curve.length > 0 && h("div.curve", { role: "img", ariaLabel: "The share played right, round by round" },
     state.curve.map((share) => h("span", { title: `${Math.round(100 * share)}% played right`, style: { height: `${3 * share}rem` } }))),
   state.secrets > 0 && row(hint(`You have ${counted(state.secrets, "secret rule")}.`), button("Give up and reveal", giveUp)));
+
+// The latest guess goes with the sheet, so that the next learner cannot read it.
+export function notebookSheet() {
+  let guess = null;
+  async function tryGuess(sentence) {
+    guess = null;
+    guess = (await act({ action: "practice guess", sentence }))?.answer;
+    return guess?.reading;
+  }
+  return (state) => notebook(state, guess, tryGuess);
+}
 
 export function replaySheet() {
   let [shown, viewing] = [0, 0];

@@ -1,7 +1,7 @@
 // Setting an evening up, a step at a time.
 
 import { app, go, isUnderWay, send, tell } from "./app.js";
-import { choose, chosen, offered, start } from "./choices.js";
+import { choose, chosen, ofEvening, offered, start } from "./choices.js";
 import { deviceCheck } from "./devices.js";
 import { h } from "./dom.js";
 import { carryOn, loading, saved, topBar } from "./home.js";
@@ -15,12 +15,12 @@ const learners = () => chosen().learner.split(",").filter(Boolean);
 const returning = () => chosen().returning && saved(2).groups.find((group) => group.name === chosen().group);
 const kindOfStart = () => (returning() ? "play group" : "play");
 
-export const feedbackChoice = () => select("What a newcomer is told of a penalty", FEEDBACK, chosen().feedback, (feedback) => choose({ feedback }));
+export const feedbackChoice = ({ chosen, choose }) => select("What a newcomer is told of a penalty", FEEDBACK, chosen().feedback, (feedback) => choose({ feedback }));
 
-export const secretChoice = () => select("Secret rules that nobody knows",
+export const secretChoice = ({ chosen, choose }) => select("Secret rules that nobody knows",
   Array.from({ length: 13 }, (_, count) => [count, count || "None"]), chosen().secret, (count) => choose({ secret: Number(count) }));
 
-export function rulesetChoice() {
+export function rulesetChoice({ chosen, choose }) {
   const { rulesets, options } = offered();
   const ruleset = ([name, about]) => chip([h("strong", name), h("span", about)], chosen().rules === name, () => choose({ rules: name }), { className: "chip ruleset" });
   return [
@@ -58,14 +58,14 @@ function rulesStep() {
   const group = returning();
   const newcomer = (name) => chip(name, learners().includes(name), () => choose({ learner: toggled(learners(), name).join() }));
   return h("div.columns.uneven",
-    panel("Which Mao?", group ? h("p", `${group.name} plays ${group.ruleset}, with ${counted(group.added.length, "added rule")}.`) : rulesetChoice()),
+    panel("Which Mao?", group ? h("p", `${group.name} plays ${group.ruleset}, with ${counted(group.added.length, "added rule")}.`) : rulesetChoice(ofEvening)),
     panel("Tonight",
       cardsEach(),
       !group && field("A group name, to keep the rules and scores for next time",
         textBox(chosen().group, (name) => choose({ group: name }), { placeholder: "Such as Fridays", maxLength: 40 })),
-      secretChoice(),
+      secretChoice(ofEvening),
       h("div.field", h("span", "Newcomers, who get more time"), row(chosen().players.map(newcomer))),
-      learners().length > 0 && feedbackChoice(),
+      learners().length > 0 && feedbackChoice(ofEvening),
       tick("Stay quiet, and only settle disputes", chosen().quiet, (quiet) => choose({ quiet })),
       tick("Keep a picture and sound of each ruling", chosen().evidence, (evidence) => choose({ evidence }))));
 }
