@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from referee.domain.words import to_words
 from referee.errors import RefereeError
 from referee.rules.explaining import explain
-from referee.rules.guesses import Behaviour, _behaviours, is_right
+from referee.rules.guesses import is_right, is_true
 from referee.rules.learnable import MATCH, TURN_ORDER
 from referee.rules.ruleset import Ruleset
-from referee.rules.schema import Rule
 from referee.rules.sentences import parse_sentence
 
 _WHO = "((you|we|players|a player|everyone|everybody) )?"
@@ -61,26 +60,9 @@ def judge(sentence: str, in_play: Ruleset) -> Guess:
     if rule.on == "called":
         return Guess(rule.about, "Something that only players could see.", False, "I cannot judge.")
     is_whole = is_right(rule, in_play)
-    if not is_whole and _is_true(rule, in_play):
+    if not is_whole and is_true(rule, in_play):
         return Guess(rule.about, explain(rule), False, "True, but not a whole rule. Keep watching.")
     return _judged(rule.about, explain(rule), is_whole)
-
-
-def _is_true(guess: Rule, in_play: Ruleset) -> bool:
-    """Whether the guess does something, and some rule does at least as much wherever it does."""
-    rules = (rule for rule in (guess, *in_play.rules.values()) if rule.on != "called")
-    is_borne_out = False
-    for guessed, *real in zip(*(_behaviours(rule, in_play) for rule in rules), strict=True):
-        if guessed[1] and not (is_borne_out := any(_covers(one, guessed) for one in real)):
-            break
-    return is_borne_out
-
-
-def _covers(real: Behaviour, guessed: Behaviour) -> bool:
-    """What happens only if something is said does not simply happen."""
-    left_out = real[1] - guessed[1]
-    is_conditional = any(isinstance(one, tuple) and "if_said" in one for one in left_out)
-    return guessed[0] <= real[0] and guessed[1] <= real[1] and not is_conditional
 
 
 def _judged(sentence: str, reading: str, is_right: bool) -> Guess:

@@ -22,6 +22,16 @@ def is_right(guess: Rule, ruleset: Ruleset) -> bool:
     return any(all(map(_agree, _behaviours(rule, ruleset), expected)) for rule in rules)
 
 
+def is_true(guess: Rule, ruleset: Ruleset) -> bool:
+    """Whether the guess does something, and some rule does at least as much wherever it does."""
+    rules = (rule for rule in (guess, *ruleset.rules.values()) if rule.on != "called")
+    is_borne_out = False
+    for guessed, *real in zip(*(_behaviours(rule, ruleset) for rule in rules), strict=True):
+        if guessed[1] and not (is_borne_out := any(_covers(one, guessed) for one in real)):
+            break
+    return is_borne_out
+
+
 def _behaviours(rule: Rule, ruleset: Ruleset) -> Iterator[Behaviour]:
     alone = Ruleset(rules={"rule": rule})
     for sample in with_memory(alone):
@@ -45,3 +55,10 @@ def _behaviours(rule: Rule, ruleset: Ruleset) -> Iterator[Behaviour]:
 def _agree(real: Behaviour, guessed: Behaviour) -> bool:
     """Whether the effects are equal, and the guessed phrase is one that the real rule accepts."""
     return real[1] == guessed[1] and guessed[0] <= real[0]
+
+
+def _covers(real: Behaviour, guessed: Behaviour) -> bool:
+    """What happens only if something is said does not simply happen."""
+    left_out = real[1] - guessed[1]
+    is_conditional = any(isinstance(one, tuple) and "if_said" in one for one in left_out)
+    return guessed[0] <= real[0] and guessed[1] <= real[1] and not is_conditional

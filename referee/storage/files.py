@@ -76,7 +76,9 @@ def is_for_lack_of_space(error: OSError) -> bool:
 
 
 def cannot_write(place: Path | str, error: OSError) -> RefereeError:
-    remedy = "Free some space on that disk." if is_for_lack_of_space(error) else "Choose another place."
+    remedy = (
+        "Free some space on that disk." if is_for_lack_of_space(error) else "Choose another place."
+    )
     return RefereeError(f"Cannot write {place}: {error.strerror}. {remedy}")
 
 
