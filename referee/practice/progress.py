@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 
 from referee.domain.words import fold
@@ -17,6 +17,7 @@ from referee.transcript.summary import Summary, read_summary, read_tallies
 
 BY_LUCK = 1 / 500  # a run of right choices that is less likely than this shows mastery
 FORGIVEN = 1  # slips after such a run. Everybody has one
+USUAL_SLIPS, RECALLED = 3, 30  # slips that it takes to learn a rule, in the choices before a run
 CURVE_LENGTH = 40  # rounds
 
 
@@ -47,12 +48,7 @@ class Progress:
         return list(self._attempts_latest_first(rule))[::-1]
 
     def has_mastered(self, rule: Rule) -> bool:
-        luck, slips = 1.0, 0
-        for attempt in self._attempts_latest_first(rule):
-            luck, slips = (1.0, slips + 1) if attempt is None else (luck * attempt, slips)
-            if luck <= BY_LUCK or slips > FORGIVEN:
-                break
-        return luck <= BY_LUCK
+        return shows_mastery(self._attempts_latest_first(rule))
 
     def headline(self, ruleset: Ruleset) -> str:
         names = learnable(ruleset)
@@ -89,6 +85,22 @@ class Progress:
             return read_tallies(folder).get(fold(self.player), [])
         except RefereeError:
             return []
+
+
+def shows_mastery(latest_first: Iterator[Attempt]) -> bool:
+    """Each slip starts a new run, so after many of them a lucky run is to be expected."""
+    for _ in range(1 + FORGIVEN):
+        luck = 1.0
+        while attempt := next(latest_first, None):
+            luck *= attempt
+            if luck * RECALLED / USUAL_SLIPS <= BY_LUCK:
+                return True  # whatever came before, which need not be read
+        if luck <= BY_LUCK:
+            latest_first, earlier = tee(latest_first)
+            slips = 1 + [*islice(earlier, RECALLED - 1)].count(None)
+            if luck * max(1, slips / USUAL_SLIPS) <= BY_LUCK:
+                return True
+    return False
 
 
 def read_progress(player: str, folders: Iterable[Path]) -> Progress:

@@ -10,7 +10,7 @@ import pytest
 
 from referee.practice.curriculum import TRY_A_FOUL
 from referee.practice.practice_round import Move
-from referee.practice.progress import read_progress
+from referee.practice.progress import read_progress, shows_mastery
 from referee.rules.learnable import BASICS, learnable
 from referee.rules.loader import load_ruleset
 from referee.simulator.learner import inferring, knowing, naive, play_round
@@ -113,6 +113,23 @@ def test_rules_keep_coming_in_and_progress_is_kept():
 )
 def test_a_skip_is_shown_only_by_moving_unprompted(lines, player, record):
     assert record_after(f"0 flip 5H; {lines}; 15 end", "ace-skips", player) == record
+
+
+@pytest.mark.parametrize(
+    ("record", "is_mastered"),
+    [
+        ("rr", False),
+        ("sssrrr", True),
+        ("sssrrrs", True),
+        ("sssrrrss", False),
+        ("s" * 12 + "rrr", False),
+        ("s" * 99 + "rrrr", True),
+        ("s" * 12 + "rrrrsrrr", True),  # the run before a forgiven slip still counts
+    ],
+)
+def test_a_run_must_be_longer_after_many_slips(record, is_mastered):
+    """Each r is right, as it would be by luck one time in ten, and each s is a slip."""
+    assert shows_mastery({"r": 0.1, "s": None}[one] for one in reversed(record)) == is_mastered
 
 
 def test_a_real_game_counts_towards_progress_and_a_learner_gets_more_time():
