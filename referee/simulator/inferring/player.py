@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from referee.domain.cards import SUIT_WORDS, Card
 from referee.practice.practice_round import Move
@@ -67,7 +67,7 @@ class InferringLearner:
             if not wording.startswith("<") and (card or "{" not in wording)
         )
         knocks = max((wording.count(KNOCKS) for wording in due), default=0)
-        return Move(words=", ".join(dict.fromkeys(phrases)), knocks=knocks, slap=SLAP in due)
+        return Move(words=", ".join(_longest_of_each(phrases)), knocks=knocks, slap=SLAP in due)
 
     def _due(self, facts: Facts) -> Iterator[str]:
         memory = self._memory
@@ -76,3 +76,12 @@ class InferringLearner:
             evidence = Evidence(yes, memory.watched & ~yes & ~memory.tried[wording])
             if memory.occasions.predicts(wording, evidence, facts):
                 yield wording
+
+
+def _longest_of_each(phrases: Iterable[str]) -> list[str]:
+    """Phrases that begin and end alike are forms of one, and nobody says it twice over."""
+    longest: dict[tuple[str, str], str] = {}
+    for phrase in phrases:
+        ends = phrase.split()[0], phrase.split()[-1]
+        longest[ends] = max(longest.get(ends, ""), phrase, key=len)
+    return list(longest.values())
