@@ -19,6 +19,7 @@ from referee.rules.learnable import BASICS, MATCH, TURN_ORDER
 # How likely somebody who does not know a rule is to get it right anyway.
 UNLIKELY = 0.1  # the least that is ever assumed
 ON_SILENCE = 0.5  # for one who moves whenever nobody else does
+GAMBLES = 0.5  # on a card that does not match, where any card would do
 MATCHES_BY_CHANCE = 0.4  # for a card from a hand that nobody has seen
 Choice = Card | None  # None: to draw
 
@@ -115,9 +116,11 @@ class Ignorance:
         held: Sequence[Choice] = hand or [choice]
         obvious = [card for card in held if card and follows(card, top)]
         if choice not in expected and choice not in obvious:
-            return UNLIKELY
+            # Somebody who is stuck may try any card that does not match.
+            odd = [card in allowed for card in hand or () if card not in {*expected, *obvious}]
+            return min(GAMBLES, _share(odd)) if choice and odd else UNLIKELY
         right = [one in allowed or one not in expected for one in obvious]
-        return max(UNLIKELY, sum(right) / len(right)) if right and hand else 1.0
+        return _share(right) if right and hand else 1.0
 
     def _basics(
         self, seat: PlayerView, choice: Choice, hand: Sequence[Card] | None, allowed: set[Choice]
@@ -131,8 +134,13 @@ class Ignorance:
         if seat.is_to_move and not seat.has_begun_a_forced_draw:
             yield Sign(TURN_ORDER, 1 / len(self._game.still_in), needs_no_prompt=True)
         if choice:
-            share = sum(card in allowed for card in hand) / len(hand) if hand else MATCHES_BY_CHANCE
-            yield Sign(MATCH, max(UNLIKELY, share))
+            right = [card in allowed for card in hand or ()]
+            yield Sign(MATCH, _share(right) if right else MATCHES_BY_CHANCE)
+
+
+def _share(right: Sequence[bool]) -> float:
+    """The chance of picking a right card blindly."""
+    return max(UNLIKELY, sum(right) / len(right))
 
 
 def _allowed(seat: PlayerView, choices: Sequence[Choice]) -> set[Choice]:
