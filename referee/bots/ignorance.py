@@ -117,8 +117,9 @@ class Ignorance:
         obvious = [card for card in held if card and follows(card, top)]
         if choice not in expected and choice not in obvious:
             # Somebody who is stuck may try any card that does not match.
-            odd = [card in allowed for card in hand or () if card not in {*expected, *obvious}]
-            return min(GAMBLES, _share(odd)) if choice and odd else UNLIKELY
+            usual = {*expected, *obvious}
+            right = [card in allowed for card in hand or () if card not in usual]
+            return min(GAMBLES, _share(right)) if choice and right else UNLIKELY
         right = [one in allowed or one not in expected for one in obvious]
         return _share(right) if right and hand else 1.0
 
