@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from referee.domain import events
-from referee.domain.observations import Regained
+from referee.domain.observations import Lost, Regained, Sense
 from referee.game.announcements import Announcement, Notice
 from referee.game.session import DISPUTED, ROUND_CANCELLED, UNDONE, UPHELD, Entry, Note, RoundBegan
 from referee.transcript.records import Record, to_record
@@ -28,6 +28,7 @@ class RoundLog:
     def __init__(self, stored_session: StoredSession) -> None:
         """Starts from the journal, so that a resumed round shows its earlier rulings."""
         self.current, self._previous = Remarks(), Remarks()
+        self._failed: set[Sense] = set()
         past = stored_session.read().rounds[-1]
         past_events = iter(past.events)
         for record in past.records:
@@ -40,8 +41,13 @@ class RoundLog:
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, RoundBegan):
             self.current, self._previous = Remarks(), self.current
-        elif isinstance(entry, Regained | events.Undo | events.Retract | events.PlayOn):
-            self.current.answer = None  # it may be "I cannot see", or "Ben wins"
+        elif isinstance(entry, Lost) and entry.is_sure:
+            self._failed.add(entry.sense)
+        elif isinstance(entry, Regained) and entry.sense in self._failed:
+            self._failed.remove(entry.sense)
+            self.current.answer = None  # it may be "I cannot see"
+        elif isinstance(entry, events.Undo | events.Retract | events.PlayOn):
+            self.current.answer = None  # it may be "Ben wins"
         elif isinstance(entry, Announcement | Notice | Note):
             self._note(to_record(entry))
 

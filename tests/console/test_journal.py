@@ -11,6 +11,7 @@ from referee.console.actions import parse_action
 from referee.console.main_loop import MainLoop
 from referee.console.views import current_view
 from referee.demo import demo_options
+from referee.domain.observations import Lost, Regained
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.plan import Plan
@@ -69,6 +70,17 @@ def tap(loop, fields):
 def story(folder):
     [narrative] = narrate(read_archive(folder), reveal=False)
     return [(line.kind, line.text) for line in narrative.lines if line.kind != "notice"]
+
+
+@pytest.mark.parametrize("is_sure", [True, False])
+def test_an_answer_is_cleared_only_when_a_device_recovers_from_a_real_fault(tmp_path, is_sure):
+    plan = Plan(load_ruleset("catalina"), Setup(("Ann", "Ben")), out=tmp_path / "out")
+    stored = StoredSession.new(plan)
+    with closing(MainLoop(LiveGame(stored, demo_options(mute=True), []))) as loop:
+        stored.session.publish(Lost(0, "hearing", "nothing is heard", is_sure))
+        stored.session.say("It is Ann's turn.")
+        stored.session.publish(Regained(0, "hearing"))
+        assert (loop.current_table().log.current.answer is None) == is_sure
 
 
 def test_an_evening_of_taps_is_told_whole_and_carries_on_as_it_stood(tmp_path, capsys):
