@@ -21,9 +21,19 @@ _WINDOW = np.hanning(FRAME) / 32768
 
 def frame_levels(samples: Samples) -> Levels:
     """The level of each frame in dB, between 300 and 3500 Hz, where speech is and rumble is not."""
-    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
-    power = np.square(np.abs(np.fft.rfft(frames * _WINDOW)[:, 10:112])).sum(axis=1)
+    power = _spectra(samples)[:, 10:112].sum(axis=1)
     return np.asarray(10 * np.log10(power / (FRAME * 96) + 1e-10))
+
+
+def bass_excess(samples: Samples) -> float:
+    """By how many dB the spectrum is higher from 300 to 1000 Hz than from 2000 to 3500 Hz."""
+    power = _spectra(samples) + 1e-10
+    return float(10 * np.log10(power[:, 10:32].mean() / power[:, 64:112].mean()))
+
+
+def _spectra(samples: Samples) -> NDArray[np.float64]:
+    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+    return np.asarray(np.square(np.abs(np.fft.rfft(frames * _WINDOW))))
 
 
 def smoothed(levels: Levels) -> Levels:

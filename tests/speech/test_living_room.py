@@ -11,7 +11,7 @@ from referee.domain.captures import RATE, Played
 from referee.domain.observations import Background, Heard, Lost, Regained, Spoke, Thumped, likeliest
 from referee.game.command_parser import Command, CommandParser
 from referee.simulator.ideal_sensors import ScriptReferee, flawless
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite, in_blocks
+from referee.simulator.soundtrack import CONDITIONS, Acoustics, Soundtrack, flite, in_blocks
 from referee.speech.audibility import MUTED, TOO_LOUD, TOO_QUIET
 from referee.speech.echo import without_echo
 from referee.speech.listener import Listener
@@ -85,10 +85,73 @@ def test_a_deaf_microphone_costs_no_card_and_is_named_once(listener, gain, noise
     assert refereed(listener, samples) == ([], [complaint])
 
 
-def test_a_microphone_that_is_muted_in_play_costs_no_card(listener):
-    samples = table_sound("room", ben=1).samples().astype(float)
-    samples[9 * RATE :] = hiss(10, 14)
-    assert refereed(listener, samples)[0] == []
+def hum(seconds):
+    """Mains buzz, which is louder than hiss and has a room's bass."""
+    time = np.arange(round(seconds * RATE)) / RATE
+    return sum(130 / n * np.sin(2 * np.pi * 50 * n * time) for n in range(1, 40))
+
+
+def gated(samples):
+    """Zeros in place of each 20 ms that holds only a quiet room's noise."""
+    frames = samples.reshape(-1, RATE // 50)
+    return (frames * (np.abs(frames).max(axis=1, keepdims=True) > 150)).ravel()
+
+
+def proven(listener, samples, moments):
+    """Whether the microphone was trusted at each of these moments."""
+    changes = [one for one in stream(listener, samples) if isinstance(one, Lost | Regained)]
+    return [isinstance([c for c in changes if c.at <= at][-1], Regained) for at in moments]
+
+
+@pytest.mark.parametrize(
+    ("condition", "gain", "left"),
+    [
+        ("room", 0, 0),
+        ("room", 0, hiss(9.1, 14)),
+        ("room", 0, hum(9.1)),
+        ("room", 0.03, 0),
+        ("quiet", 0, 0),
+        ("quiet", 0, hiss(9.1, 16)),
+        ("quiet", 0.01, 0),
+    ],
+    ids=["zeros", "hiss", "hum", "turned-down", "quiet-zeros", "hiss-as-loud", "quiet-turned-down"],
+)
+def test_a_microphone_muted_as_a_card_lands_is_doubted_at_once(listener, condition, gain, left):
+    samples, muted = table_sound(condition, ben=1).samples().astype(float), round(9.9 * RATE)
+    samples[muted:] = samples[muted:] * gain + left
+    moments = 9.8, *np.arange(10.3, 19, 0.1)
+    assert proven(listener, samples.astype(np.int16), moments) == [True] + [False] * 87
+
+
+def test_a_microphone_that_is_unmuted_is_trusted_again(listener):
+    samples = table_sound("room").samples()
+    samples[round(5.7 * RATE) : round(7.5 * RATE)] = 0
+    assert proven(listener, samples, [5.6, 7, 10]) == [True, False, True]
+
+
+def test_a_gain_that_is_turned_down_slowly_is_noticed(listener):
+    samples = table_sound("room", ben=1).samples()
+    decibels = np.interp(np.arange(len(samples)) / RATE, [6, 10], [0, -30])
+    faded = (samples * 10 ** (decibels / 20)).astype(np.int16)
+    assert proven(listener, faded, [6, 11]) == [True, False]
+
+
+def test_faint_talk_does_not_prove_a_microphone_that_was_turned_down(listener):
+    sound = Soundtrack(16, Acoustics(35, 0.4))
+    for at in (2, 6, 8, 10, 12, 14):
+        sound.say(at, flite("have a very nice day"))
+    samples = sound.samples()
+    samples[5 * RATE :] //= 25
+    assert proven(listener, samples, np.arange(4.5, 16)) == [True] + [False] * 11
+
+
+def test_when_a_fan_stops_it_takes_a_voice_to_show_that_the_microphone_has_not(listener):
+    fan, still = Soundtrack(4, CONDITIONS["room"]), Soundtrack(12)
+    fan.say(2, flite("last card"))
+    still.card(3, gain=2)
+    still.say(5, flite("last card"))
+    samples = np.concatenate([fan.samples(), still.samples()])
+    assert proven(listener, samples, [3.9, 5, 7.2, 10, 15]) == [True, False, False, True, True]
 
 
 def test_a_card_that_lands_unheard_where_all_were_heard_casts_doubt_on_the_microphone(listener):
@@ -104,10 +167,18 @@ def test_a_card_that_lands_unheard_where_all_were_heard_casts_doubt_on_the_micro
     assert faults == [True] * 2 + [False] * 5 + [True] * 2
 
 
-def test_a_laptop_that_gates_silence_to_zeros_is_not_muted(listener):
-    samples = table_sound().samples()
-    samples[: 4 * RATE] = samples[6 * RATE :] = 0
-    assert refereed(listener, samples) == (FORGOT, [])
+@pytest.mark.parametrize("ben", [0, 1], ids=["silent", "muted"])
+def test_behind_a_noise_gate_an_earlier_voice_convicts_nobody(listener, ben):
+    samples = gated(table_sound(ben=ben).samples())
+    samples[7 * RATE :] = 0
+    assert refereed(listener, samples) == ([], [])
+
+
+def test_behind_a_noise_gate_a_card_or_a_voice_is_proof_while_it_sounds(listener):
+    sound = table_sound()
+    sound.card(10, gain=3)
+    moments = 3, 5, 8, 10.1, 11
+    assert proven(listener, gated(sound.samples()), moments) == [False, True, False, True, False]
 
 
 def test_a_gating_laptop_is_not_called_muted_while_nobody_plays(listener):
