@@ -12,7 +12,7 @@ from referee.bots.rule_inventor import Difficulty, Inventor
 from referee.cli import options as flag
 from referee.cli.group import play_command
 from referee.cli.printers import JsonPrinter, TextPrinter, report_mishaps, warn
-from referee.engine.setup import Setup, is_clockwise, player_named
+from referee.engine.setup import MOST_DECKS, Setup, is_clockwise, player_named
 from referee.errors import RefereeError
 from referee.game.changes import Changes
 from referee.game.fast_forward import stop_waiting
@@ -63,6 +63,10 @@ def play(
     dealer: Annotated[str, Option(help="Default: the last player named.")] = "",
     direction: Annotated[str, Option(help="clockwise or counterclockwise.")] = "",
     hand: flag.Hand = None,
+    decks: Annotated[
+        int | None,
+        Option(min=1, max=MOST_DECKS, help="How many are shuffled together. Default: work it out."),
+    ] = None,
     learner: Annotated[
         list[str] | None, Option(help="A newcomer and what they are told: Ann=penalty|kind|call.")
     ] = None,
@@ -104,6 +108,7 @@ def play(
             "dealer": dealer,
             "direction": direction,
             "hand": hand,
+            "decks": decks,
             "learner": learner,
         }
         if unused := [f"--{name}" for name, value in fixed.items() if value]:
@@ -116,7 +121,7 @@ def play(
         else:
             names = changes.players or _seated_in(table)
             ruleset = flag.chosen_ruleset(rules or flag.DEFAULT_RULES, add, without, phrase)
-        setup = _seating(names, dealer, first, direction, hand)
+        setup = _seating(names, dealer, first, direction, hand, decks)
         learners = flag.chosen_learners(learner, setup.players)
         plan = Plan(ruleset, setup, learners, secret, inventor, out, chosen)
         stored_session = StoredSession.new(plan.with_leeway(0) if keyboard else plan.with_leeway())
@@ -194,7 +199,12 @@ def _group_for_tonight(name: str, changes: Changes) -> Group:
 
 
 def _seating(
-    names: tuple[str, ...], dealer: str, first: str, direction: str, hand: int | None
+    names: tuple[str, ...],
+    dealer: str,
+    first: str,
+    direction: str,
+    hand: int | None,
+    decks: int | None,
 ) -> Setup:
     if not names:
         raise RefereeError("Who is playing? Name them clockwise, as in --players Ann,Ben,Cy.")
@@ -204,6 +214,7 @@ def _seating(
         player_named(first, names) if first else None,
         is_clockwise(direction) if direction else None,
         hand,
+        stated_decks=decks,
     )
 
 

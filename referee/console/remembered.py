@@ -7,13 +7,14 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from referee.engine.setup import MOST_PLAYERS, split_names
+from referee.engine.setup import MOST_DECKS, MOST_PLAYERS, split_names
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
 from referee.storage import files
 
 Text = Annotated[str, Field(max_length=400)]
 Hand = Annotated[int, Field(ge=1, le=50)]
+Decks = Annotated[int, Field(ge=1, le=MOST_DECKS)]
 Names = Annotated[
     tuple[Text, ...],
     BeforeValidator(lambda names: split_names(names) if isinstance(names, str) else names),
@@ -73,6 +74,8 @@ class Choices(Remembered):
     options: list[Text] = Field(default=[], max_length=100)
     hand: Hand | None = None
     group_hands: dict[Text, Hand | None] = Field(default={}, max_length=1000)
+    decks: Decks | None = None
+    group_decks: dict[Text, Decks | None] = Field(default={}, max_length=1000)
     secret: int = 0
     learner: Text = ""  # the newcomers at a table, parted by commas
     feedback: Feedback = Feedback.CALL

@@ -188,7 +188,8 @@ class Start(Action, Choices):
 
     def _plan(self) -> Plan:
         group = self._group() if self.group.strip() else None
-        setup = Setup(group.players if group else self.players, hand=self.hand)
+        players = group.players if group else self.players
+        setup = Setup(players, hand=self.hand, stated_decks=self.decks)
         learners = {
             player_named(name, setup.players): self.feedback for name in split_names(self.learner)
         }

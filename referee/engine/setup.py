@@ -9,7 +9,7 @@ from referee.domain.words import fold
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.schema import Customs
 
-MOST_PLAYERS = 20
+MOST_PLAYERS, MOST_DECKS = 20, 10
 # A script line that starts with one of these is not about a player.
 RESERVED_NAMES = frozenset(
     "flip end reshuffle assign overrule withdraw confirm penalise pause resume stop warm-up "
@@ -25,6 +25,7 @@ class Setup:
     clockwise: bool | None = None
     hand: int | None = None
     leeway: Mapping[str, float] = field(default_factory=dict)  # extra seconds, by player
+    stated_decks: int | None = None  # None unless the table has said how many it plays with
 
     def __post_init__(self) -> None:
         check_names(self.players)
@@ -33,12 +34,17 @@ class Setup:
                 raise RefereeError(f"{name} is not playing. {did_you_mean(name, self.players)}")
         if self.hand is not None and not 1 <= self.hand <= 50:
             raise RefereeError(f"A hand of {self.hand} cannot be dealt. Choose 1 to 50 cards.")
+        if self.stated_decks is not None and not 1 <= self.stated_decks <= MOST_DECKS:
+            raise RefereeError(
+                f"Mao cannot be played with {self.stated_decks} decks. Choose 1 to {MOST_DECKS}."
+            )
 
     def starts_clockwise(self, customs: Customs) -> bool:
         return customs.direction == "clockwise" if self.clockwise is None else self.clockwise
 
     def decks(self, customs: Customs) -> int:
-        return max(customs.decks, math.ceil(len(self.players) / customs.players_per_deck))
+        usual = max(customs.decks, math.ceil(len(self.players) / customs.players_per_deck))
+        return self.stated_decks or usual
 
     def cards_each(self, customs: Customs) -> int:
         crowded = 2 * customs.hand * len(self.players) > 52 * self.decks(customs) + customs.jokers

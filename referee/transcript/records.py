@@ -45,7 +45,7 @@ LAYOUTS: dict[type, tuple[str, str]] = {
     rulings.Resumed: ("resumed", "at"),
     rulings.Eliminated: ("eliminated", "at player"),
     rulings.Won: ("won", "at player"),
-    Setup: ("setup", "players dealer first clockwise hand leeway"),
+    Setup: ("setup", "players dealer first clockwise hand leeway stated_decks"),
 }
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from referee.domain.cards import parse_card
 from referee.simulator.scene import Appearance, Scene
 from referee.storage.table_profile import default_profile_file
+from referee.transcript.archive import read_archive
 from referee.transcript.journal import list_sessions
 from tests.support.console import (
     PHONE,
@@ -81,11 +82,14 @@ def test_an_evening_of_two_rounds(browse):
             expect(page.get_by_text("Ann takes the evening")).to_be_visible()
             league = section(page, "The Fridays league").locator("tbody tr")
             expect(league).to_have_text(["Ann110", "Ben111", "Cy100", "Mary-Jo100"])
+        rounds = read_archive(*list_sessions()).rounds
+        assert [past.setup.stated_decks for past in rounds] == [3, 3]
         read_and_delete_the_transcript(host)
 
         press(host, "Next evening of Fridays", "Next")
         expect(host.get_by_text("Fridays plays baltimore, with 1 added rule.")).to_be_visible()
         expect(host.get_by_label("Cards each")).to_have_value("2")
+        expect(host.get_by_label("Decks")).to_have_value("3")
 
 
 def set_up(host, camera):
@@ -97,6 +101,8 @@ def set_up(host, camera):
     press(host, "Next")
     host.get_by_role("button", name="baltimore").click()
     host.get_by_label("Cards each").select_option("2")
+    expect(host.get_by_label("Decks").locator(":checked")).to_have_text("Work it out")
+    host.get_by_label("Decks").select_option("3")
     host.get_by_label("A group name").fill("Fridays")
     press(host, "Next")
     host.get_by_label("do not speak").check()

@@ -6,6 +6,7 @@ import pytest
 
 from referee.game.group import Standing
 from referee.game.group_files import group_file, holding, load_group, read_group
+from referee.transcript.archive import read_archive
 from referee.transcript.journal import list_sessions
 from tests.support.helpers import SAMPLES, json_lines, referee, refusal
 
@@ -119,6 +120,18 @@ def test_resuming_passes_over_a_practice_names_the_evening_and_applies_flags_nex
     assert "round 1 of Fridays's evening" in notices and "I ignore --hand" in notices
     assert "Dee: failure to say fuzzy worms. One card." in announced(resumed)
     assert len(load_group("Fridays").evenings) == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "stated", "decks"), [([], None, 2), (["--decks", 1], 1, 1), (["--decks", 3], 3, 3)]
+)
+def test_the_number_of_decks_holds_for_the_whole_evening(flags, stated, decks):
+    evening("flip 5H; new round; flip 6H", "--players", "Ann,Ben", "--rules", "grandmaster", *flags)
+    resumed = evening("new round; flip 7H", "--resume", "--decks", 5)
+    assert "I ignore --decks" in resumed.stdout
+    rounds = read_archive(*list_sessions()).rounds
+    counts = [(one.setup.stated_decks, one.setup.decks(one.ruleset.customs)) for one in rounds]
+    assert counts == [(stated, decks)] * 3
 
 
 def test_flags_lose_neither_a_winners_rule_nor_the_one_that_it_replaced():

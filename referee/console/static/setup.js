@@ -54,6 +54,11 @@ function cardsEach() {
   return select("Cards each", [["", `As the rules say${usual ? ` (${usual})` : ""}`], ...counts], chosen().hand ?? "", change);
 }
 
+function deckCount() {
+  const counts = Array.from({ length: 10 }, (_, place) => [place + 1, counted(place + 1, "deck")]);
+  return select("Decks", [["", "Work it out"], ...counts], chosen().decks ?? "", (count) => choose({ decks: Number(count) || null }));
+}
+
 function rulesStep() {
   const group = returning();
   const newcomer = (name) => chip(name, learners().includes(name), () => choose({ learner: toggled(learners(), name).join() }));
@@ -61,6 +66,7 @@ function rulesStep() {
     panel("Which Mao?", group ? h("p", `${group.name} plays ${group.ruleset}, with ${counted(group.added.length, "added rule")}.`) : rulesetChoice(ofEvening)),
     panel("Tonight",
       cardsEach(),
+      deckCount(),
       !group && field("A group name, to keep the rules and scores for next time",
         textBox(chosen().group, (name) => choose({ group: name }), { placeholder: "Such as Fridays", maxLength: 40 })),
       secretChoice(ofEvening),
@@ -85,6 +91,7 @@ async function toTheTable() {
 
 function begin() {
   if (chosen().group) choose({ group_hands: { ...chosen().group_hands, [chosen().group.trim()]: chosen().hand } });
+  if (chosen().group) choose({ group_decks: { ...chosen().group_decks, [chosen().group.trim()]: chosen().decks } });
   return start(kindOfStart());
 }
 
