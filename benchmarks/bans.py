@@ -14,8 +14,8 @@ from referee.domain.rulings import Penalty
 from referee.game.command_parser import CommandParser
 from referee.script import Script, parse_script
 from referee.simulator.ideal_sensors import ScriptReferee, flawless
-from referee.simulator.simulated_game import SimulatedGame
 from referee.speech.phrase_check import FAIR_MARGIN
+from referee.storage.table_profile import TableProfile
 
 RULESETS = ("catalina", "polar-bears")  # between them: questions, swearing, the name and talking
 BANS = {"question", "swearing", "name-of-game", "talking"}
@@ -38,7 +38,7 @@ class ClipReferee:
     def __init__(self, rules: str) -> None:
         script = game_with(rules, "")
         self._rules, self._referee = rules, ScriptReferee(script)
-        self._listener = pipeline_for(script, SimulatedGame(script)).listener
+        self._listener = pipeline_for(script, TableProfile()).listener
         self._parser = CommandParser(script.ruleset, script.setup.players)
 
     def try_clip(self, file: Path, text: str) -> Counter[str]:

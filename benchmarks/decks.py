@@ -11,7 +11,7 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.domain.cards import JOKER, RANKS, Card
 from referee.simulator.deck import HEIGHT, WIDTH, Deck
-from referee.simulator.scene import DeckArtwork
+from referee.simulator.stage import DeckArtwork
 
 GNOME_CARDS = Path("/usr/share/aisleriot/cards")
 

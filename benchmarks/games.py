@@ -6,6 +6,7 @@ The players react to every foul, called or not. A call is in time if it comes be
 import argparse
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -16,22 +17,24 @@ from benchmarks import tally
 from benchmarks.decks import DECKS
 from benchmarks.scripts import game_number
 from referee.domain import events
-from referee.domain.observations import Heard, Observation
+from referee.domain.events import Event
+from referee.domain.observations import Observation
 from referee.domain.rulings import Penalty
 from referee.game.session import Entry
+from referee.interpreter.track_record import TrackRecord
 from referee.runtime.pipeline import Pipeline
 from referee.script import Script
 from referee.simulator.ideal_sensors import ScriptReferee, flawless, sensed_session
 from referee.simulator.painting import TABLES
 from referee.simulator.recorded import RecordedGame
-from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Appearance
 from referee.simulator.scoring import score_penalties
 from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS, in_blocks
+from referee.simulator.soundtrack import CONDITIONS
+from referee.simulator.stage import Appearance
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
 from referee.speech.recogniser import Recogniser
+from referee.storage.table_profile import TableProfile
 from referee.vision.reader import CardReader
 from referee.vision.watcher import Watcher
 
@@ -61,46 +64,33 @@ def appearance_number(number: int) -> Appearance:
     )
 
 
-def pipeline_for(script: Script, simulated: SimulatedGame) -> Pipeline:
-    (reader, recogniser), profile = models(), simulated.scene.profile
+def pipeline_for(script: Script, profile: TableProfile) -> Pipeline:
+    reader, recogniser = models()
     return Pipeline(sensed_session(script), profile, Watcher(profile, reader), Listener(recogniser))
 
 
-def sightings(script: Script, simulated: SimulatedGame) -> list[Observation]:
-    watcher = pipeline_for(script, simulated).watcher
-    frames = Renderer(simulated.scene).frames(simulated.seconds)
-    return [seen for frame in frames for seen in watcher.see(frame.picture, frame.at)]
-
-
-def hearings(script: Script, simulated: SimulatedGame) -> list[Observation]:
-    listener = pipeline_for(script, simulated).listener
-    sounds = in_blocks(simulated.soundtrack.samples())
-    reports = [heard for sound in sounds for heard in listener.hear(sound.samples, sound.at)]
-    return reports + listener.flush()
+def referee_of(script: Script, simulated: SimulatedGame, profile: TableProfile) -> list[Entry]:
+    """All that happens when the referee is shown the film."""
+    pipeline, entries = pipeline_for(script, profile), list[Entry]()
+    pipeline.session.subscribers.append(entries.append)
+    for capture in simulated.captures():
+        pipeline.feed(capture)
+    pipeline.finish()
+    return entries
 
 
 def simulate(number: int) -> RecordedGame:
     script, acoustics = game_number(number), CONDITIONS[ROOMS[number % len(ROOMS)]]
     simulated = SimulatedGame(script, appearance_number(number), acoustics)
-    reports = sightings(script, simulated) + hearings(script, simulated)
-    return with_seats(script, simulated, reports)
+    entries = referee_of(script, simulated, simulated.scene.profile)
+    seen = (entry for entry in entries if isinstance(entry, Observation))
+    return RecordedGame(script, sorted(seen, key=lambda one: one.at))
 
 
-def with_seats(
-    script: Script, simulated: SimulatedGame, reports: list[Observation]
-) -> RecordedGame:
-    """Runs the observations through a game, which learns the seats and so names the players."""
-    pipeline, entries = pipeline_for(script, simulated), list[Entry]()
-    pipeline.session.subscribers.append(entries.append)
-    for seen in sorted(reports, key=lambda seen: (seen.at, isinstance(seen, Heard))):
-        pipeline.observe(seen)
-    return RecordedGame(script, [entry for entry in entries if isinstance(entry, Observation)])
-
-
-def score(recorded: RecordedGame, label: str) -> Counter[str]:
+def score(recorded: RecordedGame, label: str, record: TrackRecord) -> Counter[str]:
     script, entries = recorded.script, list[Entry]()
-    script_referee, started = ScriptReferee(script), time.process_time()
-    game = script_referee.referee(recorded.observations, [entries.append]).round
+    script_referee, started = ScriptReferee(script, record), time.process_time()
+    game = script_referee.referee(recorded.as_sensed, [entries.append]).round
     milliseconds = round(1000 * (time.process_time() - started))
     truth, calls = script.judge(), [entry for entry in entries if isinstance(entry, Penalty)]
     outcome = score_penalties(truth.penalties, game.penalties)
@@ -118,12 +108,13 @@ def score(recorded: RecordedGame, label: str) -> Counter[str]:
         winners=truth.winners == game.winners,
     )
     counts.update(f"late {foul.offence}" for foul in late)
-    return counts + _moves_found(script, entries) + tally.claims(truth.penalties, game)
+    claims = tally.claims(truth.penalties, [*game.penalties, *game.suspicions])
+    return counts + moves_found(script.events, entries) + claims
 
 
-def _moves_found(script: Script, entries: list[Entry]) -> Counter[str]:
+def moves_found(made: Iterable[Event], entries: list[Entry]) -> Counter[str]:
     reported, counts = list(filter(None, map(_move, entries))), Counter[str]()
-    for move in filter(None, map(_move, script.events)):
+    for move in filter(None, map(_move, made)):
         found = [one for one in reported if abs(one[0] - move[0]) <= 1 and one[1:] == move[1:]]
         counts.update({move[1]: 1, f"{move[1]} found": bool(found)})
         if found:
@@ -142,12 +133,13 @@ def _move(entry: Entry) -> tuple[float, str, str, str] | None:
 def play(arguments: argparse.Namespace, number: int) -> tuple[str, Counter[str]]:
     if arguments.flawless:
         script = game_number(number)
-        return "flawless senses", score(RecordedGame(script, flawless(script)), f"game {number}")
+        recorded = RecordedGame(script, flawless(script))
+        return "flawless senses", score(recorded, f"game {number}", TrackRecord.proven())
     file = arguments.keep / f"{number}.mao"
     if not file.exists():
         simulate(number).save(file)
     label = "at a party" if ROOMS[number % len(ROOMS)] == "party" else "in a quiet or echoing room"
-    return label, score(RecordedGame.load(file), f"game {number}")
+    return label, score(RecordedGame.load(file), f"game {number}", TrackRecord())
 
 
 def main() -> None:

@@ -30,6 +30,7 @@ from referee.simulator.reacting import ReactingTable
 from referee.simulator.recorded import RecordedGame
 from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS, in_blocks
+from referee.storage.table_profile import TableProfile
 
 EARLIEST = 0.8  # seconds by which a sighting may precede its move
 _MOVES = events.Flip | events.Play | events.Draw | events.TakeBack
@@ -81,7 +82,7 @@ class NoisySensors:
     def __init__(self, script: Script, number: int) -> None:
         self._script, self._rng = script, random.Random(number)
         self._acoustics = CONDITIONS["room" if number % 3 else "quiet"]
-        self._listener = pipeline_for(script, SimulatedGame(script)).listener
+        self._listener = pipeline_for(script, TableProfile()).listener
         self._camera = self._rng.choice(samples()["Flip", len(script.setup.players)]).game
         self._heard_to = 0.0
         self._pending: list[Observation] = []
@@ -155,7 +156,7 @@ def play(number: int) -> Counter[str]:
         winners=game.winners == table.table.game.winners,
     )
     counts.update(f"late {foul.offence}" for foul in table.missed)
-    return counts + tally.claims(table.fouls, game, withdrawn)
+    return counts + tally.claims(table.fouls, [*game.penalties, *withdrawn, *game.suspicions])
 
 
 def main() -> None:

@@ -4,18 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from referee.domain.rulings import Penalty
-from referee.engine.round import Round
 from referee.simulator.scoring import score_penalties
 
 PROBABILITY_BANDS = ((0.99, 1.0), (0.9, 0.99), (0.3, 0.9))
 
 
-def claims(
-    fouls: Sequence[Penalty], game: Round, withdrawn: Sequence[Penalty] = ()
-) -> Counter[str]:
+def claims(fouls: Sequence[Penalty], made: Sequence[Penalty]) -> Counter[str]:
     """How many penalties and suspicions had each probability, and how many of them were true."""
     tally = Counter[str]()
-    for claim in (*game.penalties, *withdrawn, *game.suspicions):
+    for claim in made:
         least = next(least for least, _ in PROBABILITY_BANDS if claim.probability >= least)
         is_true = not score_penalties(fouls, [claim]).wrongful
         tally.update({f"claims {least}": 1, f"true {least}": is_true})

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from referee.domain.captures import Image
 from referee.vision import patches
+from referee.vision.indices import UNIT_HEIGHT
 from referee.vision.patches import FINDER_STRIDE, RANK_CLASSES, SUIT_CLASSES, Point
 
 from .photography import SIZE
@@ -64,7 +65,7 @@ def _finder_target(indices: list[IndexLabel], left: int, top: int) -> Image:
         if index.visible > READABLE and whole and 11 < index.height < 66:
             near = distance < 1.1
             target[0] = np.maximum(target[0], np.clip(1.6 - distance * 1.1, 0, 1))
-            values = (x - columns, y - rows, *index.up, np.log(index.height / 28))
+            values = (x - columns, y - rows, *index.up, np.log(index.height / UNIT_HEIGHT))
             for plane, value in enumerate(values, 1):
                 target[plane] = np.where(near, value, target[plane])
             target[7][near] = 1

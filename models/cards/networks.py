@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from referee.vision.patches import RANK_CLASSES, SUIT_CLASSES
 
 
-def _layer(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
+def layer(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
     convolution = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -19,13 +19,13 @@ def _layer(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
 def finder() -> nn.Module:
     """Per cell of 8 px: is an index centred here, its offset, up direction and log height."""
     return nn.Sequential(
-        _layer(3, 16, 2),
-        _layer(16, 32, 2),
-        _layer(32, 32),
-        _layer(32, 48, 2),
-        _layer(48, 48),
-        _layer(48, 48),
-        _layer(48, 48),
+        layer(3, 16, 2),
+        layer(16, 32, 2),
+        layer(32, 32),
+        layer(32, 48, 2),
+        layer(48, 48),
+        layer(48, 48),
+        layer(48, 48),
         nn.Conv2d(48, 6, 1),
     )
 
@@ -33,12 +33,12 @@ def finder() -> nn.Module:
 def reader() -> nn.Module:
     """The rank and suit of an upright index."""
     return nn.Sequential(
-        _layer(3, 16),
-        _layer(16, 32, 2),
-        _layer(32, 32),
-        _layer(32, 64, 2),
-        _layer(64, 64),
-        _layer(64, 64, 2),
+        layer(3, 16),
+        layer(16, 32, 2),
+        layer(32, 32),
+        layer(32, 64, 2),
+        layer(64, 64),
+        layer(64, 64, 2),
         nn.Flatten(),
         nn.Dropout(0.1),
         nn.Linear(64 * 4 * 6, 128),
@@ -50,12 +50,12 @@ def reader() -> nn.Module:
 def cover() -> nn.Module:
     """Whether another card lies on this one, and whether it is held in a fan."""
     return nn.Sequential(
-        _layer(3, 16, 2),
-        _layer(16, 32),
-        _layer(32, 32, 2),
-        _layer(32, 48),
-        _layer(48, 48, 2),
-        _layer(48, 48, 2),
+        layer(3, 16, 2),
+        layer(16, 32),
+        layer(32, 32, 2),
+        layer(32, 48),
+        layer(48, 48, 2),
+        layer(48, 48, 2),
         nn.Flatten(),
         nn.Linear(48 * 5 * 6, 64),
         nn.ReLU(),
@@ -66,12 +66,12 @@ def cover() -> nn.Module:
 def extent() -> nn.Module:
     """From one index, how far across and down its card's opposite index is, in index heights."""
     return nn.Sequential(
-        _layer(3, 16, 2),
-        _layer(16, 32, 2),
-        _layer(32, 32),
-        _layer(32, 48, 2),
-        _layer(48, 48),
-        _layer(48, 48, 2),
+        layer(3, 16, 2),
+        layer(16, 32, 2),
+        layer(32, 32),
+        layer(32, 48, 2),
+        layer(48, 48),
+        layer(48, 48, 2),
         nn.Flatten(),
         nn.Linear(48 * 4 * 5, 64),
         nn.ReLU(),

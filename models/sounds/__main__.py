@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from models.fitting import fit
 from models.sounds import phrases, thumps
-from models.sounds.fitting import fit
 
 # For each network: its examples, the hidden width of each ensemble member, and the L2 penalty.
 NETWORKS = {"phrase": (phrases.examples, 12, 0.5), "thump": (thumps.examples, 12, 0.1)}

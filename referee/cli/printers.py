@@ -69,6 +69,7 @@ class TextPrinter:
         self._session, self._moves = session, moves
 
     def __call__(self, entry: Entry) -> None:
+        entry = self._session.as_shown(entry)
         if isinstance(entry, Announcement):
             _show(f"{timestamp(entry.at)}  >> {entry.text}")
         elif isinstance(entry, Notice):
@@ -87,7 +88,7 @@ class JsonPrinter:
         self._earlier: dict[str, list[Any]] = {"penalties": [], "winners": []}
 
     def __call__(self, entry: Entry) -> None:
-        match entry:
+        match entry := self._session.as_shown(entry):
             case events.Play(at, player, cards):
                 print_json(type="play", at=at, player=player, cards=[*map(str, cards)])
             case events.Draw(at, player, count) | events.Collect(at, player, count):

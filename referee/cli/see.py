@@ -82,24 +82,23 @@ def _see_a_video(
     from referee.devices.recorder import Recorder
     from referee.devices.recordings import Video
     from referee.domain.captures import Frame
+    from referee.interpreter.seating import Seating
     from referee.vision.overlay import draw_table
-    from referee.vision.seats import Seating
     from referee.vision.watcher import Watcher
 
     video, watcher = Video(file), Watcher(profile, reader)
-    seating, captions = Seating(list(profile.seats), profile.seats), list[str]()
+    seating, captions = Seating.saved(tuple(profile.seats), profile.seats), list[str]()
 
     def report(observations: list[Observation]) -> None:
         nonlocal seating
         for seen in observations:
             if isinstance(seen, ViewChanged):
                 warn(f"{timestamp(seen.at)}  {seen.message}")
-                seating.rotate(seen.turn)
-                seating = Seating([], {}) if seen.why == "moved" else seating
+                seating = Seating.unknown(()) if seen.why == "moved" else seating.turned(seen.turn)
             elif isinstance(seen, Lost):
                 warn(f"{timestamp(seen.at)}  {seen.why.capitalize()}.")
             elif isinstance(seen, Sighting):
-                for line in _lines(replace(seen, seats=seating.weigh(seen.bearing))):
+                for line in _lines(replace(seen, seats=seating.shares(seen))):
                     captions.append(_in_words(line))
                     if json:
                         print_json(file=str(file), **line)
@@ -114,7 +113,6 @@ def _see_a_video(
             if recorder:
                 drawn = draw_table(frame.picture, watcher, seating.bearings, captions[-3:])
                 recorder.capture(Frame(frame.at, drawn))
-        report(watcher.finish())
     if video.ended_early:
         warn(f"{file} is cut short at {video.reached:.0f} seconds. Copy it again to see the rest.")
     if not captions:

@@ -132,7 +132,7 @@ class Routes:
             return self._loop.preview.drawn_picture()
         if game.picture is None or self._loop.is_demo:
             return game.picture
-        seats = game.pipeline.table.seating.bearings
+        seats = game.pipeline.interpreter.beam.best.seating.bearings
         return draw_table(game.picture, game.pipeline.watcher, seats, [])
 
     async def _evidence(self, request: Request, is_host: bool) -> Response:

@@ -9,6 +9,7 @@ from referee.console.round_log import Remarks
 from referee.domain import events
 from referee.engine.round import Round
 from referee.game.announcements import culprit, reason_for
+from referee.game.session import Session
 from referee.transcript.records import latest_calls
 from referee.transcript.wording import describe_correction, describe_move, describe_undoing
 
@@ -19,7 +20,7 @@ _CORRECTABLE = events.Flip | events.Play | events.Draw | events.Collect
 def timeline(table: Table, is_host: bool) -> list[Data]:
     """The latest comes first. Each entry has a `key` that stays the same as the round goes on."""
     game, remarks = table.game.session.round, table.log.current
-    entries = [*_moves(game), *calls(game, remarks, is_host), *_corrections(table)]
+    entries = [*_moves(table.game.session), *calls(game, remarks, is_host), *_corrections(table)]
     if is_host:
         entries += [*_suspicions(table), *_notices(remarks)]
     return sorted(entries, key=lambda entry: entry["at"])[::-1]
@@ -29,9 +30,9 @@ def _entry(kind: str, key: object, at: float, text: str, **more: Any) -> Data:
     return {"kind": kind, "key": f"{kind} {key}", "at": at, "text": text, **more}
 
 
-def _moves(game: Round) -> Iterator[Data]:
+def _moves(session: Session) -> Iterator[Data]:
     at_once = Counter[float]()
-    for event in game.history:
+    for event in map(session.as_shown, session.round.history):
         at_once[event.at] += 1
         key, player = f"{event.at} {at_once[event.at]}", getattr(event, "player", None)
         if isinstance(event, _CORRECTABLE):
@@ -84,7 +85,7 @@ def _suspicions(table: Table) -> Iterator[Data]:
 
 def _corrections(table: Table) -> Iterator[Data]:
     for decision in table.undo_stack.of_this_round:
-        match decision.events:
+        match [event for event in decision.events if not isinstance(event, events.CorrectSeats)]:
             case [events.Undo() | events.CorrectCard() | events.CorrectPlayer() as event, *_]:
                 yield _entry("correction", event.at, event.at, describe_move(event))
             case [event, *_] if text := describe_correction(event, secret=True):

@@ -1,6 +1,7 @@
 """What each view is sent. Whatever the players may not know is left out here, not in the page."""
 
 import time
+from dataclasses import asdict
 from typing import Any
 
 from referee.console.main_loop import Activity, MainLoop, Table
@@ -72,7 +73,7 @@ def _table(table: Table, is_host: bool) -> Data:
         table.game.stored_session.keeper,
     )
     evening, game, senses = session.evening, session.round, pipeline.interpreter.history
-    is_counted = senses.knows_seats and senses.watches_stock
+    is_counted = senses.watches_stock and not session.doubted_names
     # Whose turn it is gives away every rule that skips or reverses.
     is_open_play = not (session.hidden or game.rules_in_force.customs.secret or game.over)
     answer = table.log.current.answer
@@ -100,7 +101,10 @@ def _table(table: Table, is_host: bool) -> Data:
 
 def _for_the_host(table: Table) -> Data:
     session, decision = table.game.session, table.undo_stack.latest
+    readiness = table.game.pipeline.readiness
     return {
+        "calls": [asdict(call) for call in readiness.calls],
+        "seat_question": (question := readiness.question) and asdict(question),
         "believed_turn": session.round.turn,
         "clockwise": session.round.clockwise,
         "callable": _callable_rules(session),

@@ -191,6 +191,13 @@ class CorrectPlayer(Event):
 
 
 @dataclass(frozen=True)
+class CorrectSeats(Event):
+    """Every move so far was really made by the player so many seats further clockwise."""
+
+    steps: int
+
+
+@dataclass(frozen=True)
 class SetTop(Event):
     card: Card | None
 

@@ -23,10 +23,17 @@ class Observation:
 class Sighting(Observation):
     """Something that happened at the pile or the stock, with its probabilities."""
 
-    bearing: float | None = None  # from the pile, toward where the card came from or went
-    seats: Seats = field(default_factory=dict)  # from the bearing alone, whoever's turn it is
+    bearing: float | None = None  # from the pile, of the arm that the card came from or went to
+    arm: tuple[float, ...] = ()  # the colours of that hand and sleeve, where they showed
+    another_arm: float = 0.0  # the share of the frames in which a different arm had the card
+    heading: float | None = None  # the bearing of the card's own path
+    seats: Seats = field(default_factory=dict)  # from those alone, whoever's turn it is
     no_move: float = 0.0  # the probability that no card changed hands
-    hidden: float = 0.0  # seconds since the pile's last sighting in which its top did not show
+    hidden: float = 0.0  # seconds for which the pile's top card had not shown by then
+
+    @property
+    def has_a_direction(self) -> bool:
+        return self.bearing is not None or self.heading is not None
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,8 @@ class Landed(Sighting):
 
     odds: tuple[CardOdds, ...]  # one for each card, the lowest first
     beneath: Card | None = None  # what was on top before
+    let_go: float = 0.0  # when the hand left it, if that was seen
+    covers_unseen: bool = False  # it is the first card that was seen, but others lay there already
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -74,6 +83,8 @@ class Cleared(Sighting):
 @dataclass(frozen=True)
 class Reached(Sighting):
     """A hand went to the stock. How many cards it took cannot be seen."""
+
+    is_handed_over: bool = False  # the card went to another player than the one who took it
 
     @property
     def sure(self) -> bool:

@@ -63,17 +63,22 @@ def apply_follow_ups(state: State) -> None:
 
 def give_time_back(state: State, until: float) -> None:
     """Extends open windows and holds the turn clock while the referee speaks."""
-    seconds = max(0.0, until - state.time.now)
     for duty in state.open_duties():
         if duty.penalty is not None:  # thanks are due from the end of the announcement
             window = duty.clause.amount(duty.clause.does.window[1], duty.situation)
             duty.closes = max(duty.closes, state.time.playing + window)
+    extend(state, max(0.0, until - state.time.now))
+    state.hold_clock(round_time(until + GRACE))
+
+
+def extend(state: State, seconds: float) -> None:
+    """Keeps every open window open for so much longer."""
+    for duty in state.open_duties():
         duty.closes = round_time(duty.closes + seconds)
     if state.pending_play:
         state.pending_play.until = round_time(state.pending_play.until + seconds)
     if state.suit_call:
         state.suit_call.closes = round_time(state.suit_call.closes + seconds)
-    state.hold_clock(round_time(until + GRACE))
 
 
 def has_won(state: State, player: str) -> bool:

@@ -24,6 +24,9 @@ from referee.rules.ruleset import Ruleset
 RULED_WITHIN = 12.0  # seconds by which the interpreter's ruling may follow the engine's finding
 SAME_TIME = 1.0  # seconds by which the interpreter's clock may differ from the round's
 _MOVES = events.Play | events.Draw | events.CannotDraw
+_BY_SEAT = (_MOVES | events.Collect | events.SetTurn | events.SetCount | events.DoubtCount) | (
+    events.Charge | events.Wins | events.IsOut
+)
 
 
 @dataclass
@@ -156,6 +159,8 @@ class Round(RoundView):
 
     def _amended(self, event: Event) -> list[Event] | None:
         """The history with this correction applied, or None if the event corrects nothing."""
+        if isinstance(event, events.CorrectSeats):
+            return _reseated(self._history, self.setup.players, event.steps)
         if not isinstance(event, events.CorrectCard | events.CorrectPlayer | events.TakeBack):
             return None
         history, moment = list(self._history), getattr(event, "move_at", None)
@@ -201,6 +206,19 @@ class Round(RoundView):
             self._record(past)
         self.advance(before.time.now)
         self._state.ledger.repeatable = None
+
+
+def _reseated(history: list[Event], players: tuple[str, ...], steps: int) -> list[Event]:
+    """The history with the names moved along, but for those that the table itself gave."""
+    names = {name: players[(seat + steps) % len(players)] for seat, name in enumerate(players)}
+    moved = [
+        replace(past, player=names.get(past.player, NOBODY)) if isinstance(past, _BY_SEAT) else past
+        for past in history
+    ]
+    for place, past in enumerate(moved):
+        if isinstance(past, _MOVES):
+            return [*moved[:place], events.SetTurn(past.at, past.player), *moved[place:]]
+    return moved
 
 
 def _starter(state: State, event: Event) -> str | None:

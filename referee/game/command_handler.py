@@ -69,6 +69,8 @@ class CommandHandler:
                 self._instruct(events.Penalise(now, player))
             case "that-was":
                 self._that_was(player)
+            case "began":
+                self._began(player)
             case "confirm" if suspected := self._latest_suspicion():
                 self._instruct(events.Confirm(now, suspected.id, suspected.player))
             case "confirm" | "settle":
@@ -141,6 +143,19 @@ class CommandHandler:
             self._instruct(events.Confirm(session.now, suspected.id, player))
         else:
             self._say_and_apply(events.CorrectPlayer(session.now, player), f"That was {player}.")
+
+    def _began(self, player: str) -> None:
+        """Names the round's first move, which settles who sits where however late it is said."""
+        session = self.session
+        moves = (
+            past for past in session.round.history if isinstance(past, events.Play | events.Draw)
+        )
+        if first := next(moves, None):
+            self._say_and_apply(
+                events.CorrectPlayer(session.now, player, first.at), f"So {player} began."
+            )
+        else:
+            session.say("Nobody has moved yet.")
 
     def _latest_suspicion(self) -> Penalty | None:
         pending = self.session.round.open_suspicions

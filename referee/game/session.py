@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from referee.bots.rule_inventor import Inventor, invent_rules
 from referee.domain import events
@@ -20,6 +21,7 @@ from referee.rules.ruleset import Ruleset
 # Kinds of `Note`
 ROUND_CANCELLED, UNDONE, DISPUTED, UPHELD = "round-cancelled", "undone", "disputed", "upheld"
 HAND, SYLLABUS = "hand", "syllabus"  # in a practice
+_MOVES = events.Play | events.Draw | events.Collect
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,7 @@ class Note:
 
 
 Entry = Event | Ruling | Observation | Announcement | Notice | RoundBegan | EveningChanged | Note
-
-
+AnEntry = TypeVar("AnEntry", bound=Entry)
 Subscriber = Callable[[Entry], None]
 
 
@@ -75,6 +76,7 @@ class Session:
     learners: dict[str, Feedback] = field(default_factory=dict)
     inventor: Inventor = field(default_factory=Inventor)
     muted_rulings: bool = False  # in quiet mode, rulings are shown and not spoken
+    doubted_names: frozenset[str] = frozenset()  # whose seats are unsure, so their moves are too
     last_announcement: Announcement | None = None
     knows: Callable[[str], bool] | None = None  # whether a word can be heard
     interpret: Callable[[Event], None] | None = None  # in live play, commands' events go here
@@ -151,6 +153,15 @@ class Session:
 
     def advance(self, moment: float) -> list[Ruling]:
         return self._publish_rulings(self.round.advance(round(moment, 6)))
+
+    def doubt_names(self, players: frozenset[str]) -> None:
+        self.doubted_names = players
+
+    def as_shown(self, entry: AnEntry) -> AnEntry:
+        """A move as the players are told of it, which names nobody while the seats are unsure."""
+        if isinstance(entry, _MOVES) and entry.player in self.doubted_names:
+            return replace(entry, player=events.NOBODY)
+        return entry
 
     def say(self, *parts: str) -> None:
         self.publish(Announcement(self.now, parts, aloud=not self.round.rules_in_force.silent))

@@ -34,8 +34,9 @@ class Beam:
     def doubts_a_win(self) -> bool:
         return len({hypothesis.is_won for hypothesis in self.hypotheses}) > 1
 
-    def probability(self, claim: Callable[[Hypothesis], object]) -> float:
-        return sum(hypothesis.weight for hypothesis in self.hypotheses if claim(hypothesis))
+    def probability(self, claim: Callable[[Hypothesis], float]) -> float:
+        """`claim` says whether it is true in a hypothesis, or how probably."""
+        return sum(hypothesis.weight * claim(hypothesis) for hypothesis in self.hypotheses)
 
     def likeliest(self, question: Callable[[Hypothesis], Answer]) -> tuple[Answer, float]:
         answers: dict[Answer, float] = {}
@@ -67,10 +68,10 @@ class Beam:
                 heapq.heappush(
                     waiting, (-child.weight * way.probability, next(order), child, way, stage + 1)
                 )
-        return Beam(_merged(finished), max(now, self.now))
+        return Beam(merged(finished), max(now, self.now))
 
 
-def _merged(hypotheses: list[Hypothesis]) -> tuple[Hypothesis, ...]:
+def merged(hypotheses: list[Hypothesis]) -> tuple[Hypothesis, ...]:
     """Merges equal states into the heaviest of them, keeps the best, and normalises."""
     distinct: dict[object, Hypothesis] = {}
     for hypothesis in sorted(hypotheses, key=lambda one: -one.weight):

@@ -48,6 +48,10 @@ def _support(history: SensorHistory, hypothesis: Hypothesis, duty: Duty) -> floa
 
 
 def _prior(hypothesis: Hypothesis, foul: Penalty) -> float:
+    moves = hypothesis.state.moves
+    has_just_drawn = bool(moves) and (moves[0].kind, moves[0].player) == ("draw", foul.player)
+    if foul.offence == "out-of-turn" and foul.refused and has_just_drawn:
+        return priors.MOVES_TWICE
     others = max(1, len(hypothesis.state.seats) - 1) if foul.offence == "out-of-turn" else 1
     return priors.FOULS.get(foul.offence, priors.OTHER_FOUL) / others
 

@@ -16,9 +16,11 @@ from referee.engine.duties import Duty, Status
 from referee.engine.state import State
 from referee.engine.view import RoundView
 from referee.interpreter import priors
+from referee.interpreter.seating import Seating
 
 Step = Event | Callable[["Hypothesis"], None]
 BY_THE_TABLE = "called"  # the offence of a foul that the referee cannot name
+DREW_UNSEEN = "drew unseen"  # the end of that assumption
 RECENT = 6  # moves that may yet be corrected, and assumptions that may be named as a rival
 
 
@@ -36,6 +38,7 @@ class Explanation:
     assumption: str = ""  # in plain words, if it is out of the ordinary
     move: tuple[Observation, Event] | None = None  # the sighting, and what the record should say
     fouls: tuple[Penalty, ...] | None = None  # which of the engine's findings really happened
+    seating: Seating | None = None  # once it has learned from the sighting
 
 
 AS_SEEN = Explanation(1)
@@ -46,6 +49,8 @@ class Hypothesis(QuickCopy):
     """One account of the round. Beams share these, so `after` changes only a copy."""
 
     state: State
+    seating: Seating
+    several_decks: float  # its probability
     weight: float = 1.0
     fouls: tuple[Foul, ...] = ()  # the recent ones
     moves: tuple[tuple[Observation, Event], ...] = ()
@@ -54,13 +59,14 @@ class Hypothesis(QuickCopy):
     met: tuple[Duty, ...] = ()  # duties that were met, and not yet weighed
     before_play: State | None = None  # while the latest play could be taken back
     held: Mapping[Card, str] = field(default_factory=dict)  # cards that were taken back
-    draws: tuple[int, int] = (0, 0)  # unseen, and in all
+    drift: Mapping[str, float] = field(default_factory=dict)  # the odds that each count is out
     calls_weighed: int = 0  # the latest play whose suit call or offer is decided
     disputed_at: float = -1000.0
 
     def after(self, explanation: Explanation) -> "Hypothesis":
         child: Hypothesis = copy(self)
         child.weight *= explanation.probability
+        child.seating = explanation.seating or self.seating
         if explanation.steps:
             child.state = self.state.fork()
             for cached in ("deadline", "winners", "_state_key"):
@@ -73,6 +79,8 @@ class Hypothesis(QuickCopy):
             child.fouls, child.found, child.met = (*recent, *map(Foul, explanation.fouls)), (), ()
         if explanation.move:
             child.moves = (*self.moves[-RECENT:], explanation.move)
+        if explanation.assumption and (explanation.move or explanation.steps):
+            child.add_drift(priors.MISCOUNTED_IN_DOUBT, child.state.seats)
         if explanation.assumption:
             assumption = child.now, explanation.assumption
             child.assumptions = (*self.assumptions[-RECENT:], assumption)
@@ -131,7 +139,7 @@ class Hypothesis(QuickCopy):
         fouls = [
             (f.penalty.player, f.penalty.foul_key, f.is_known, f.is_charged) for f in self.fouls
         ]
-        return self._state_key, tuple(fouls)
+        return self._state_key, tuple(fouls), self.seating.key
 
     @cached_property
     def _state_key(self) -> object:
@@ -148,6 +156,11 @@ class Hypothesis(QuickCopy):
     def holds(self, penalty: Penalty) -> bool:
         return any(penalty.is_for(foul.penalty) for foul in self.fouls)
 
+    def holds_by_name(self, penalty: Penalty) -> float:
+        """The probability of that foul in this hypothesis, whose names may be a chair out."""
+        is_named = penalty.player != NOBODY
+        return self.holds(penalty) * (self.seating.sureness(penalty.player) if is_named else 1)
+
     def is_disputed(self, at: float, has_thanks: bool = False) -> bool:
         """Whether the players are dealing with a foul that was not called, or a wrong call."""
         return at - self.disputed_at < priors.FOUL_STAYS_OPEN or (has_thanks and not self.fouls)
@@ -163,8 +176,24 @@ class Hypothesis(QuickCopy):
 
     def apply(self, event: Event) -> None:
         if isinstance(event, events.Draw):
-            self.before_play, self.draws = None, (self.draws[0], self.draws[1] + 1)
+            self.before_play = None
         dispatch.apply(self.state, event)
+
+    def trust_count(self, player: str) -> None:
+        self.drift = {**self.drift, player: 0}
+
+    def add_drift(self, odds: float, players: Iterable[str]) -> None:
+        self.drift = {**self.drift, **{name: self.drift.get(name, 0) + odds for name in players}}
+
+    def note_decks(self, several: float) -> None:
+        self.several_decks = several
+
+    def allow_for_a_hold(self, seconds: float) -> None:
+        """A card is played when it is let go, so the time for what it brings runs from then."""
+        for duty in self.state.open_duties():
+            duty.forgiven |= duty.set_at == self.now and seconds > priors.LONG_HOLD
+        deadlines.extend(self.state, seconds)
+        self.state.hold_clock(self.now + seconds)
 
     def lose_track(self) -> None:
         """Forgets the top card, the turn, the direction, the counts and all that is due."""

@@ -8,20 +8,23 @@ takes the other sense as lost for that time. Whatever is certain even so is anno
 import math
 from bisect import insort
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
 from referee.domain import events
 from referee.domain.events import RULINGS, Event
-from referee.domain.observations import Landed, Observation, Reached, Sense, Sighting
+from referee.domain.observations import Landed, Observation, Sense, Sighting
 from referee.domain.rulings import Assigned, Eliminated, Penalty, Ruling, Withdrawn, Won
 from referee.engine.round import Round
-from referee.interpreter import hearings, priors, updates
+from referee.interpreter import hearings, movers, outcomes, priors, starts, updates
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import Hypothesis
 from referee.interpreter.reporter import Reporter
+from referee.interpreter.seating import Seating
 from referee.interpreter.sensor_history import SensorHistory
+from referee.interpreter.track_record import Outcome, Skill, TrackRecord
 from referee.interpreter.updates import News
 
 WORTH_RUNNING_AHEAD = 0.25  # seconds
@@ -33,6 +36,7 @@ I_AM_LOST = (
 _CORRECTIONS = (
     events.CorrectCard | events.CorrectPlayer | events.PlayOn | events.Undo | events.Retract
 )
+_MOVES = events.Play | events.Draw | events.Collect
 _ON_A_RULING = events.Confirm | events.Assign | events.Withdraw | events.Overrule
 
 
@@ -48,6 +52,8 @@ class Game(Protocol):
 
     def say(self, *parts: str) -> None: ...
 
+    def doubt_names(self, players: frozenset[str]) -> None: ...
+
     def next_round(self) -> None: ...
 
 
@@ -57,14 +63,22 @@ class Pending:
 
     news: News
     is_recorded: bool = False  # it has been applied to the session's round
+    is_scored: bool = False  # its outcome has gone to the track record
 
 
 class Interpreter:
-    def __init__(self, game: Game, quiet: bool = False) -> None:
+    def __init__(
+        self, game: Game, quiet: bool = False, saved_seats: Mapping[str, float] = {}
+    ) -> None:
         self.history, self.quiet = SensorHistory(), quiet
-        self._game, self._draws = game, (0, 0)
+        self._game = game
         self._ahead: Beam | None = None
         self._pending: list[Pending] = []
+        self._outcomes: list[tuple[Skill, Outcome]] = []  # that the track record has yet to have
+        self._sightings: dict[float, Sighting] = {}  # of this round's moves, by the record's time
+        # What was believed before each decision of the table's, in case it is undone.
+        self._before: dict[Event, tuple[Seating, TrackRecord]] = {}
+        self._settled = starts.first_beam(game.round, saved_seats)
         self.begin_round()
 
     @property
@@ -82,13 +96,14 @@ class Interpreter:
     def begin_round(self) -> None:
         """Starts a round, or resumes one after a gap in which anything may have happened."""
         game = self._game
-        self._reporter = Reporter(lambda: game.round)
+        self._reporter = Reporter(lambda: game.round, self.history)
+        self._sightings, self._before = {}, {}
         self._lost_moves: deque[bool] | None = deque(maxlen=OF_THE_LAST)  # None once it is said
         for kind in sorted(game.round.suspended - {RULINGS}):
             game.apply(events.Restore(self._now, kind))
         if RULINGS not in game.round.suspended:
             game.apply(events.Suspend(self._now, RULINGS))
-        self._start_from_the_record(priors.LOST_AFTER_A_GAP)
+        self._start_from_the_record(priors.LOST_AFTER_A_GAP, is_a_new_round=True)
         self.set_quiet(self.quiet)
         for item in self._pending:
             self._record_sound(item)
@@ -99,20 +114,15 @@ class Interpreter:
         if quiet != ("all" in self._game.round.suspended):
             self._game.apply((events.Suspend if quiet else events.Restore)(self._now, "all"))
 
-    def may_make(self, seen: Sighting) -> set[str]:
-        """The players whose move this might rightly be."""
-        players: set[str] = set()
-        for one in self.beam.hypotheses:
-            if one is self.beam.best or one.weight > priors.SUSPECTED:
-                state = one.state
-                has_drawn = state.pending_play or (state.forced and state.forced.paid)
-                players |= {state.turn, state.following if has_drawn else state.turn}
-                if not one.knows_turn and (state.moves or self.history.knows_seats):
-                    players |= set(state.seats)
-                if isinstance(seen, Reached):
-                    players |= {name for name in state.seats if state.hands[name].owed}
-                    players |= {foul.penalty.player for foul in one.fouls if not foul.is_charged}
-        return players & set(self._game.round.setup.players)
+    def with_seats(self, seen: Observation) -> Observation:
+        """For the journal: how likely each player is to have made a move, by its bearing alone."""
+        if not isinstance(seen, Sighting) or seen.seats or not seen.has_a_direction:
+            return seen
+        weights = movers.weights(self.history, seen, self.beam.best)
+        return replace(seen, seats={name: round(weight, 3) for name, weight in weights.items()})
+
+    def sighting_of(self, move: Event) -> Sighting | None:
+        return self._sightings.get(move.at)
 
     def observe(self, seen: Observation, is_command: bool = False) -> None:
         """Each sense's reports must come in order. `advance` and `run_ahead` then weigh them."""
@@ -126,11 +136,13 @@ class Interpreter:
         """Applies a command or a typed move. It overrides what the senses reported."""
         if isinstance(event, events.Play):  # it is judged on the game as the table is shown it
             self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
+        seating = self._learn_from(event)
         self._tell(event)
+        self._weigh_outcomes()
         if isinstance(event, events.Retract) and self._was_overtaken(event.decision):
-            self._start_from_the_record(priors.LOST_AFTER_A_GAP)
+            self._start_from_the_record(priors.LOST_AFTER_A_GAP, seating)
         elif isinstance(event, _CORRECTIONS):
-            self._start_from_the_record(priors.LOST_AFTER_A_SURPRISE)
+            self._start_from_the_record(priors.LOST_AFTER_A_SURPRISE, seating)
         elif not isinstance(event, _ON_A_RULING | events.Suspend | events.Restore):
             self._add(Pending(replace(event, at=self._now), is_recorded=True))
         self._hold_the_clock(self._now)
@@ -139,6 +151,10 @@ class Interpreter:
 
     def add_missed(self, move: Event) -> None:
         """Records a move that went unseen. Nobody knows when it was made, so it is not judged."""
+        self._outcomes.append(
+            (Skill.CARDS if isinstance(move, events.Play) else Skill.DRAWS, Outcome.WRONG)
+        )
+        self._weigh_outcomes()
         self._tell(move)
         for duty in self._game.round.open_duties():
             self._tell(events.Waive(self._now, duty.player, duty.clause.rule))
@@ -171,15 +187,42 @@ class Interpreter:
         moved_at, _ = self.history.pace(before=math.inf)
         return moved_at > decision.at and not isinstance(decision, _ON_A_RULING | events.Penalise)
 
-    def _start_from_the_record(self, lost: float) -> None:
-        state = self._game.round.copy_of_state()
-        state.ledger.findings, state.ledger.suspended = [], {RULINGS}
-        state.holds_choices = True
-        hypothesis = Hypothesis(state, draws=self._draws, calls_weighed=state.plays)
-        beam = Beam((hypothesis,), self._now)
+    def _learn_from(self, decision: Event) -> Seating | None:
+        """Returns the seats, if the table's decision changes or confirms them."""
+        self._weigh_outcomes()
+        seating, history = self.beam.best.seating, self.history
+        if isinstance(decision, events.Retract):
+            seating, history.record = self._before.get(decision.decision, (seating, history.record))
+            return seating if isinstance(decision.decision, events.CorrectPlayer) else None
+        self._before[replace(decision, at=round(max(decision.at, self._now), 6))] = (
+            seating,
+            history.record,
+        )
+        if isinstance(decision, events.SetCount):
+            self._outcomes.append((Skill.DRAWS, Outcome.WRONG))
+        if not isinstance(decision, events.CorrectPlayer):
+            return None
+        moves = (past for past in self._game.round.history[::-1] if isinstance(past, _MOVES))
+        if not (move := next((one for one in moves if decision.move_at in (None, one.at)), None)):
+            return None
+        steps, seating = seating.corrected(move.player, decision.player, self.sighting_of(move))
+        if steps:
+            self._tell(events.CorrectSeats(self._now, steps))
+        elif move.player != decision.player:
+            self._outcomes.append((Skill.SEATS, Outcome.WRONG))
+        return seating
+
+    def _weigh_outcomes(self) -> None:
+        self.history.record, self._outcomes = self.history.record.after(self._outcomes), []
+
+    def _start_from_the_record(
+        self, lost: float, seating: Seating | None = None, is_a_new_round: bool = False
+    ) -> None:
+        beam = starts.from_the_record(self._game.round, self.beam, seating, is_a_new_round)
         self._settled = beam.branched(self._now, [partial(updates.maybe_lost, lost)])
         self._ahead, self._pending = None, [item for item in self._pending if not item.is_recorded]
         self._reporter.forget_moves()
+        self._game.doubt_names(self._reporter.doubted_names(self._settled))
 
     def _add(self, item: Pending) -> Pending:
         insort(self._pending, item, key=lambda one: one.news.at)
@@ -201,7 +244,7 @@ class Interpreter:
         until = min(self.history.reported_to.values())
         beam, taken = self._run(self._settled, until)
         if beam is not self._settled or taken:
-            self._settled, self._ahead, self._draws = beam, None, beam.best.draws
+            self._settled, self._ahead = beam, None
             del self._pending[:taken]
             self.history.note_who_was_heard(beam.best.state.duties)
         if self._pending and (news := self._pending[0].news).at <= until:
@@ -211,7 +254,9 @@ class Interpreter:
         self._game.advance(max(until, self._now))
 
     def _starts_a_round(self, news: News) -> bool:
-        if not (isinstance(news, Landed) and self._game.round.over):
+        """A win that could not be put to a name ends its round as well."""
+        is_over = self._game.round.over or self._settled.probability(_is_won) >= priors.CERTAIN
+        if not (isinstance(news, Landed) and is_over):
             return False
         return self.history.was_cleared(news) or self.history.is_bare(news.at - updates.INSTANT)
 
@@ -236,9 +281,16 @@ class Interpreter:
     def _record_move(self, beam: Beam, item: Pending) -> None:
         if isinstance(item.news, Sighting) and not item.is_recorded:
             item.is_recorded = True
+            self._game.doubt_names(self._reporter.doubted_names(beam))
             for move in self._reporter.move(beam, item.news):
                 self._tell(move)
+                self._sightings[self._now] = item.news
             self._say_if_lost(beam, item.news)
+        if isinstance(item.news, Observation) and not item.is_scored:
+            # A move's own outcome waits for the next, or it would count against its own call.
+            self._weigh_outcomes()
+            self._outcomes += outcomes.of_observation(item.news, beam.best)
+            item.is_scored = True
 
     def _report(self, beam: Beam, has_had_all_news: bool) -> None:
         reporter, waiting = self._reporter, len(self._pending)
@@ -255,7 +307,10 @@ class Interpreter:
 
     def _tell(self, *together: Event) -> None:
         """Applies events to the session's round, and queues its rulings as facts for the beam."""
+        for event in together:
+            self._outcomes += outcomes.of_event(event, self._game.round)
         for ruling in self._game.apply(*together) if together else ():
+            self._outcomes += outcomes.of_ruling(ruling)
             # A call by the players goes to the beam as an event, and brings its own penalty.
             is_called = isinstance(together[0], events.Call | events.Penalise)
             is_a_penalty = isinstance(ruling, Penalty | Assigned | Withdrawn) and not is_called
@@ -270,7 +325,14 @@ class Interpreter:
         agreed = beam.likeliest(lambda one: (one.state.turn, one.state.face_up))[1]
         has_guessed = any(at >= seen.at for at, _ in beam.best.assumptions)
         is_lost = agreed < priors.LIKELY or has_guessed or not beam.best.knows_turn
-        self._lost_moves.append(is_lost and self.history.knows_seats and self.history.knows_stock)
+        is_seated = bool(seen.seats) or len(beam.best.seating.seats) == len(
+            beam.best.seating.players
+        )
+        self._lost_moves.append(is_lost and is_seated and self.history.knows_stock)
         if sum(self._lost_moves) >= LOST_MOVES:
             self._lost_moves = None
             self._game.say(*I_AM_LOST)
+
+
+def _is_won(hypothesis: Hypothesis) -> bool:
+    return hypothesis.is_won

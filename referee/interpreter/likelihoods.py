@@ -28,19 +28,13 @@ def sharpened(probability: float, power: float) -> float:
 
 def no_move(seen: Sighting) -> float:
     """The odds against the sighting's move."""
-    return sharpened(seen.no_move, priors.NO_MOVE_POWER) / max(1e-3, 1 - seen.no_move)
-
-
-def seats(seen: Sighting, players: Sequence[str], history: SensorHistory) -> dict[str, float]:
-    power = priors.SEAT_POWER if history.knows_seats else 1
-    odds = {name: sharpened(seen.seats.get(name, 0), power) + priors.WRONG_SEAT for name in players}
-    return {name: weight / sum(odds.values()) for name, weight in odds.items()}
+    return seen.no_move / max(1e-3, 1 - seen.no_move)
 
 
 def cards(odds: CardOdds, history: SensorHistory) -> dict[Card | None, float]:
     """A weight for each card that was read. The key None stands for any other card."""
     other = sharpened(max(0, 1 - sum(odds.values())), priors.CARD_POWER)
-    other += priors.MISREAD + priors.HARD_TO_READ * history.usual_doubt
+    other += history.misread
     weights: dict[Card | None, float] = {None: other}
     return {card: min(1, p * priors.RUNNER_UP) for card, p in odds.items()} | weights
 
@@ -128,7 +122,7 @@ def duty_done(duty: Duty, state: State, history: SensorHistory) -> float:
         if one.at >= since or one.until > duty.set_at - priors.SAID_WITH_THE_CARD
         if not (history.is_plain(one) and _was_for_another_duty(one, duty, state))
     ]
-    deaf = history.may_be_deaf(since, until) or any(
+    deaf = history.may_be_deaf(since, until, duty.set_at) or any(
         _talked_over(duty, spoke) for spoke in history.between(Spoke, since, until)
     )
     if not duty.spoken:  # knocks may be counted short, or taken for slaps

@@ -4,6 +4,8 @@ Those marked "fitted" were set on simulated games 400 and up, and on the referen
 are judgements about people, since no real table has been measured. Times are in seconds.
 """
 
+from dataclasses import dataclass
+
 # ---- Thresholds
 CERTAIN = 0.99  # a penalty, a win or an elimination is announced
 SUSPECTED = 0.3  # a foul goes in the transcript. A belief that falls below this is given up
@@ -21,10 +23,12 @@ FOULS = {  # each is a few moves in a hundred
     "wrong-action": 0.01,  # such as a second draw
 }
 OTHER_FOUL, SLOW_PLAY = 0.05, 0.03  # such rules apply seldom, so they are more often forgotten
+MOVES_TWICE = 0.05  # plays the card that was just drawn, though that ended the turn
 SECOND_FAULT = 0.4  # a card that is wrong in one way is often wrong in another
 FORGETS = 0.12  # a missed duty is the likeliest foul, since only some cards bring one
 ANY_CARD = 0.3  # for each card, when all 52 would be legal and not just 16
 DUPLICATE_CARD = 0.002  # with one deck, a card that is known to be in the pile or another hand
+SEVERAL_DECKS = 0.25  # where nobody has said, and the rules call for one
 HANDFUL = 0.3  # takes all the cards that are due in one reach
 LATER_HANDFUL = 0.01  # takes the rest in one reach, having begun one at a time
 REACHES_TWICE = 0.005  # fumbles a card, and reaches for it again
@@ -39,6 +43,7 @@ NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said "pass"
 # ---- What they do after a foul. They mostly obey a call (True), and half the time notice unaided
 TAKES_BACK = {True: 0.9, False: 0.5}
 LETS_IT_STAND = {True: 0.1, False: 0.5}
+GOES_ON_IN_ORDER = 0.3  # after a card out of turn that stands, as if it had been on turn
 TAKES_A_CARD = {True: 0.8, False: 0.2}  # the players give a penalty that the referee has not
 DRAWS_BEFORE_TAKING_BACK = 0.3  # most take the card back first
 PLAYS_ON = 0.2  # while a card is still owed
@@ -46,13 +51,14 @@ NEVER_COLLECTS = 0.05  # the call was not heard, or not accepted
 DISPUTES = 0.3  # gives no thanks, and leaves the penalty card untaken
 TAKES_BACK_UNASKED = 0.003  # a legal card. By custom, a card that is laid is played
 TAKES_BACK_UNJUDGED = 0.08  # a card laid while the top or the turn was unknown, so maybe a foul
-HANDS_IT_OVER = 0.05  # somebody else fetches the penalty card
-OVERRULED = 0.1  # the table withdraws a penalty that was right
+HANDS_IT_OVER = 0.05  # somebody else fetches the penalty card, and is taken for its player
+HANDS_OVER_A_DRAW = 0.05  # how often a turn's card is handed over, against a penalty card
+OVERRULED, OBJECTS = 0.03, 0.8  # the table rejects a penalty that was right, and one that was not
 # A stray card is a penalty from the players, for a foul that the referee knows nothing of.
-STRAY_WITH_CAUSE = 0.2  # after thanks, or in a dispute
+STRAY_WITH_CAUSE = 0.2  # after thanks, in a dispute, or handed over by another player
 STRAY_AFTER_AN_UNREAD_CARD = 0.1  # of the player's own. About one play in ten is a foul
 STRAY_AFTER_A_HIDDEN_PILE = 0.03  # a wrong card may have come and gone under the hand
-STRAY_IN_TALK, STRAY_IN_SILENCE = 0.003, 2e-5  # players say what a card is for
+STRAY_IN_TALK, STRAY_IN_SILENCE = 0.01, 4e-4  # players mostly say what a card is for
 FOUL_STAYS_OPEN = 12.0  # the time after which nobody would act on a foul
 BUSY_FOR = 3.0  # the time that nobody moves after tidying the pile or speaking to the referee
 WORDS_LAST = 6.0  # the time for which talk may explain what the hands do
@@ -65,20 +71,66 @@ STILL_THINKING = 0.45  # the round goes on, for each idle second beyond the usua
 THINKS_FOR = 5  # how many such seconds are counted
 GUESSED_COUNT = 0.3  # a doubtful hand is down to one card or none, and its count says so too
 OTHER_COUNT = 0.04  # the same, though its count says otherwise
+MISCOUNTED = 1e-4  # a reach to the stock took a card too many. The track record adds to it
+MISCOUNTED_IN_DOUBT = 0.005  # for each hand, whenever a move is out of the ordinary
+LOOKS_LIKE_A_WIN = 0.05  # the least doubt of a last card, where no phrase can bear a count out
+
+# ---- Seats. Angles are standard deviations, in degrees
+HAND_OFFSET = 16.0  # of a player's shoulder from their saved seat
+ARM_SCATTER, PATH_SCATTER = 4.0, 9.0  # of one move's bearing, by its arm or its card (fitted)
+FAN_OFFSET = 15.0, 20.0  # of a card's path from its arm, clockwise: the mean, and the spread
+PATH_MISLEADS = 0.06  # another card was followed, or a false one (fitted)
+ANOTHER_ARM = 0.015  # the arm that was seen is not the one that moved the card (fitted)
+SEAT_DRIFT = 1.0  # of a player's position, each move
+EVENNESS = 2  # how firmly unknown seats are expected to share out the gap between known ones
+NO_SEAT = 0.02  # the fit of a bearing that was misjudged altogether, where there is no game
+UNEVEN = 0.05  # the least fit of an unknown seat that is anywhere in its gap
+# The spread of an arm's brightness, redness and blueness: its own, and anybody's (fitted).
+ARM_SHADES = (0.07, 0.45), (0.025, 0.15), (0.03, 0.18)
+ARM_MISLEADS, MOST_ARM_ODDS = 0.05, 30.0  # a shadow or another arm spoils the colours
+ARM_IS_KNOWN = 2  # sightings of it, before another arm can be told from it
+ARMS_KEPT = 5  # sightings of each arm, since its colours differ with its pose
+CHANGES_CHAIRS, CHANGES_CHAIRS_BETWEEN_ROUNDS = 0.001, 0.03
+PROFILE_FITS = 0.7  # the chairs and the picture are as they were saved
+SAME_CHAIRS = 0.75  # and if so, the same people are in the same chairs
+PICTURE_FITS_STILL = 0.2  # once the pile has been found somewhere else
+DEALER_FLIPS, FIRST_BEGINS = 0.85, 0.98  # the players who were named do so
+NEXT_SEAT_UNSEEN = 0.5  # the first player who is seen began, where the start was missed
+TOLD_RIGHTLY = 0.9995  # the table says whose move it was
+NEARLY_AS_LIKELY = 0.05  # a share of the best fit, above which neighbours may have been confused
+PLAINLY_PLACED = 0.5  # the share of all fits, above which a sighting points to its player
+
+
+# ---- How good the senses are at this table (see track_record.py)
+@dataclass(frozen=True)
+class Condition:
+    share: float  # of tables, before anything is known
+    unsure: float  # how often the sense says that it is unsure
+    errors: float  # how often it is sure and wrong, beyond its rate in the best conditions
+
+
+CONDITIONS = (
+    Condition(0.9, 0.1, 0),  # as good as on the tables that it was fitted on
+    Condition(0.07, 0.4, 0.002),
+    Condition(0.029, 0.75, 0.05),  # too dark, too far, too loud
+    Condition(0.001, 0.2, 0.2),  # sure and wrong, from something that nobody foresaw
+)
+CONDITIONS_CHANGE = 0.02  # at each observation
+FOUL_RATE = 0.08  # of the chances to make one kind of foul
+ERRS_AT_BEST = 0.005  # how often a good sense is corrected
+# A call rests on fouls being a hundred times likelier than errors. A draw that is missed also
+# needs time in which to have been made, and words that are wrong must sound like a foul.
+MOST_ERRORS = {"cards": 0.0007, "seats": 0.001, "draws": 0.03, "words": 0.002}
 
 # ---- What the camera gets wrong
-# It overstates small probabilities, so each is raised to a power (fitted).
-NO_MOVE_POWER, SEAT_POWER, CARD_POWER = 2.5, 3.0, 2.0
+CARD_POWER = 2.0  # it overstates the chance of a card that it did not name (fitted)
 RUNNER_UP = 5.0  # but its second choice of card is right this much more often than it says (fitted)
-MISREAD, WRONG_SEAT = 2e-4, 2e-5  # the least chance of an error, however sure it is (fitted)
+# The least chance of each error, however sure it is (fitted). The track record adds to these.
+MISREAD, WRONG_SEAT = 2e-4, 2e-5
 # If a deck's readings are often doubtful, its sure readings are less safe too (fitted).
 HARD_TO_READ = 0.4  # the share of the average doubt that is added to MISREAD
 MOST_DOUBT = 0.005  # the most that one reading adds to that average
-ARM_IN_PASSING = 0.02  # a reach at the same moment as a landing is really a draw
-SAME_MOMENT = 0.5
-# Each hypothesis learns the share of draws that leave no trace, since real hands may hide more.
-UNSEEN_DRAW = 0.003  # the share that it starts from (fitted)
-PRIOR_DRAWS = 20  # how many observed draws that starting share is worth
+UNSEEN_DRAW = 0.003  # the least share of draws that leave no trace (fitted)
 UNSEEN_AT_A_GUESSED_STOCK = 0.3  # the watched card back may be somebody's hand
 UNSEEN_PLAY = 0.001  # a card lands unnoticed, beside a top card that still shows (fitted)
 LONG_GAP_IN_PLAIN_VIEW = 2.0  # the most that a long wait multiplies that by, since people think
@@ -87,6 +139,8 @@ HIDDEN_BY_ANY_PLAY = 0.7  # the time that is not counted, since every play hides
 NEXT_SEAT = 0.7  # after an unread card, the next seat is the one to move
 NEXT_SEAT_AGAIN = 0.9  # the same, once somebody has drawn since
 UNSEEN_TAKE_BACK = 0.02  # the next card may come before the pile has shown again
+LAYING_TAKES = 0.6  # the usual time from a card's first showing to its being let go (fitted)
+LONG_HOLD = 3.5  # a card that is held for longer cannot be dated
 USUAL_PACE = 2.5  # the gap from move to move, until the table's own is known
 # A long gap is evidence of an unseen move. The odds rise along an S-curve.
 TWO_MOVES_TAKE = 1.8  # its midpoint, as a multiple of the usual gap

@@ -14,13 +14,17 @@ from referee.engine.view import RoundView
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import BY_THE_TABLE, RECENT, Hypothesis, charge_for
 from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED
+from referee.interpreter.sensor_history import SensorHistory
+from referee.interpreter.track_record import call_for
+
+UNEARNED = 0.98  # the most that is claimed for a kind of call that is not on
 
 
 class Reporter:
     """Reports one round. Each event that a method yields must be applied to the record."""
 
-    def __init__(self, record: Callable[[], RoundView]) -> None:
-        self._record = record
+    def __init__(self, record: Callable[[], RoundView], history: SensorHistory) -> None:
+        self._record, self._history = record, history
         self._moves: deque[tuple[Observation, Event, float]] = deque(maxlen=RECENT)
         self._reported: dict[
             object, dict[str, float]
@@ -28,6 +32,11 @@ class Reporter:
 
     def forget_moves(self) -> None:
         self._moves.clear()
+
+    def doubted_names(self, beam: Beam) -> frozenset[str]:
+        """The players whose moves may well be somebody else's."""
+        players = self._record().still_in
+        return frozenset(name for name in players if _is_named_rightly(beam, name) < LIKELY)
 
     def move(self, beam: Beam, seen: Observation) -> Iterator[Event]:
         move = beam.likeliest(lambda hypothesis: hypothesis.move_for(seen))[0]
@@ -91,15 +100,18 @@ class Reporter:
         record, now = self._record(), beam.now
         for player in [] if record.over else record.still_in:
             seated = sum(one.weight for one in beam.hypotheses if player in one.state.seats)
-            if _has_won(beam, player) >= CERTAIN:
+            named = _is_named_rightly(beam, player)
+            if _has_won(beam, player) * named >= CERTAIN:
                 yield events.Wins(now, player)
-            elif 1 - seated >= CERTAIN:
+            elif (1 - seated) * named >= CERTAIN:
                 yield events.IsOut(now, player)
 
     def penalties(self, beam: Beam) -> Iterator[Event]:
         """A foul that is certain but for its player is called on nobody, and assigned later."""
         for foul in self._claims(beam):
-            weight = beam.probability(partial(Hypothesis.holds, penalty=foul))
+            weight = beam.probability(partial(Hypothesis.holds_by_name, penalty=foul))
+            if self._history.record.lacking(call_for(foul.offence)):
+                weight = min(weight, UNEARNED)
             level = CERTAIN if weight >= CERTAIN else SUSPECTED if weight >= SUSPECTED else 0
             told = self._reported.setdefault(foul.foul_key, {})
             highest = max(told.values(), default=0)
@@ -157,10 +169,16 @@ def _has_won(beam: Beam, player: str) -> float:
     return beam.probability(lambda one: player in one.winners)
 
 
+def _is_named_rightly(beam: Beam, player: str) -> float:
+    return beam.probability(lambda one: one.seating.sureness(player))
+
+
 def _rival(beam: Beam, foul: Penalty) -> str:
     """The latest thing that the heaviest innocent hypothesis assumes, and the guilty one not."""
     guilty = next(one for one in beam.hypotheses if one.holds(foul))
     innocent = next((one for one in beam.hypotheses if not one.holds(foul)), None)
+    if not innocent and guilty.holds_by_name(foul) < CERTAIN:
+        return "I have the seats wrong"
     assumed = innocent.assumptions if innocent else ()
     own = [item for item in assumed if item not in guilty.assumptions] or assumed
     return own[-1][1] if own else "I have lost track of the game"

@@ -24,7 +24,9 @@ from referee.domain.observations import (
 )
 from referee.engine.duties import Duty
 from referee.interpreter import priors
+from referee.interpreter.track_record import Skill, TrackRecord
 from referee.rules.vocabulary import Vocabulary
+from referee.speech.audibility import BETWEEN_SOUNDS
 from referee.speech.phrase_check import (
     CLOSE_BEHIND,
     best_words,
@@ -49,7 +51,8 @@ class SensorHistory:
         self.reported_to: dict[Sense, float] = {"sight": 0.0, "hearing": 0.0}
         self.vocabulary = Vocabulary()
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
-        self.knows_seats = self.watches_stock = self.knows_stock = True
+        self.watches_stock = self.knows_stock = True
+        self.record = TrackRecord()
         self._music_since = math.inf  # inf while there is none
         self._heard_at: dict[str, float] = {}  # when each player last met a duty aloud
         self._recent: list[Observation] = []
@@ -58,6 +61,8 @@ class SensorHistory:
         self._faint: deque[bool] = deque([False] * 10, maxlen=10)  # the latest voices
         # The start and end of the latest outage, by sense and by whether the outage is certain.
         self._outages: dict[tuple[Sense, bool], tuple[float, float]] = {}
+        # The same, for each time that a gated microphone gave no sound.
+        self._silences: deque[tuple[float, float]] = deque(maxlen=MOST_KEPT)
 
     def add(self, seen: Observation) -> None:
         insort(self._recent, seen, key=lambda one: one.at)
@@ -73,23 +78,30 @@ class SensorHistory:
                 self._plain.append(seen)
         elif isinstance(seen, Background):
             self._music_since = seen.at if seen.hides_soft_voices else math.inf
+        elif isinstance(seen, Lost) and seen.why == BETWEEN_SOUNDS:
+            self._silences.append((seen.at, math.inf))
         elif isinstance(seen, Lost):
             began, ended = self._outages.get((seen.sense, seen.is_sure), NEVER)
             is_the_same = began < seen.at < ended + priors.WORDS_LAST
             self._outages[seen.sense, seen.is_sure] = began if is_the_same else seen.at, math.inf
         elif isinstance(seen, Regained):
+            if seen.sense == "hearing":
+                for place, (began, ended) in enumerate(list(self._silences)):
+                    self._silences[place] = began, min(ended, seen.at)
             for key, (began, ended) in self._outages.items():
                 self._outages[key] = began, min(ended, seen.at) if key[0] == seen.sense else ended
 
     @property
-    def usual_doubt(self) -> float:
-        """The weight that the reader has lately given to other cards than its first."""
-        return fmean(self._doubts)
+    def misread(self) -> float:
+        """The probability that a sure reading is of another card."""
+        hard_to_read = priors.HARD_TO_READ * fmean(self._doubts)
+        return priors.MISREAD + self.record.errors(Skill.CARDS) + hard_to_read
 
     @property
     def unheard(self) -> float:
         """The probability that a phrase leaves no trace, which is higher among faint voices."""
-        return priors.SOUND_MISSED + priors.FAINT_AND_MISSED * fmean(self._faint)
+        faint = priors.FAINT_AND_MISSED * fmean(self._faint)
+        return priors.SOUND_MISSED + self.record.errors(Skill.WORDS) + faint
 
     def note_who_was_heard(self, duties: Iterable[Duty]) -> None:
         self._heard_at |= {
@@ -114,7 +126,11 @@ class SensorHistory:
         began, ended = self._outages.get((sense, surely), NEVER)
         return began <= until and ended > since
 
-    def may_be_deaf(self, since: float, until: float) -> bool:
+    def may_be_deaf(self, since: float, until: float, due: float | None = None) -> bool:
+        """Behind a noise gate, any sound from `due` (or else `since`) on shows that it hears."""
+        due = since if due is None else due
+        if any(began <= due and ended > until for began, ended in self._silences):
+            return True
         return self.missed("hearing", since, until) or self.was_lost("hearing", since, until, False)
 
     def is_bare(self, at: float) -> bool:

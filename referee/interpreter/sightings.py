@@ -3,24 +3,36 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from referee.domain import events
-from referee.domain.cards import Card
+from referee.domain.cards import DECK
 from referee.domain.events import NOBODY, Event
-from referee.domain.observations import Cleared, Hovered, Landed, Lifted, Reached, Rearranged
+from referee.domain.observations import (
+    CardOdds,
+    Cleared,
+    Hovered,
+    Landed,
+    Lifted,
+    Reached,
+    Rearranged,
+    Sighting,
+)
 from referee.engine import handovers
-from referee.interpreter import likelihoods, priors
+from referee.interpreter import counts, likelihoods, movers, priors
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis, Step
+from referee.interpreter.movers import Mover
 from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.unseen import lost
 from referee.rules.situation import view_of
-
-Way = tuple[float, tuple[Event, ...]]
 
 
 def flipped(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """Explains the first card of the round, or the first since the pile was cleared."""
     state, at = hypothesis.state, seen.at
+    seating = hypothesis.seating.after_flip(state.dealer, seen)
+    if seen.covers_unseen:
+        seating = hypothesis.seating.joined_late()
     for card, weight in likelihoods.cards(seen.odds[-1], history).items():
         event: Event = events.SetTop(at, card) if state.started else events.Flip(at, card)
         if card and state.started and card == state.face_up:
@@ -29,11 +41,13 @@ def flipped(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Ite
         # After a move or an unread card, this may have been anybody's play.
         unread = any(history.between(Hovered, at - priors.FOUL_STAYS_OPEN, at))
         lost_track = priors.LOST_AFTER_A_SURPRISE * unread
-        if state.moves and not isinstance(event, events.Reshuffle):
+        if (state.moves or seen.covers_unseen) and not isinstance(event, events.Reshuffle):
             lost_track = priors.LOST_AFTER_A_GAP
-        yield Explanation(weight * (1 - lost_track), (event,), words, (seen, event))
+        yield Explanation(
+            weight * (1 - lost_track), (event,), words, (seen, event), seating=seating
+        )
         lost_way = lost(weight * lost_track)
-        yield replace(lost_way, steps=(event, *lost_way.steps), move=(seen, event))
+        yield replace(lost_way, steps=(event, *lost_way.steps), move=(seen, event), seating=seating)
 
 
 def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:
@@ -50,75 +64,40 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
     }
     if lower and seen.cards:  # the others may only have been uncovered
         readings[seen.cards[-1:]] = seen.no_move
-    seats = likelihoods.seats(seen, state.seats, history)
-    for cards, reading in readings.items():
-        for player, seat in seats.items():
-            words = "I misread a card" if cards != seen.cards else _if_unlikely(player, seats)
-            prior = _play_prior(hypothesis, player, cards)
-            weight = reading * seat * prior * _moves_now(hypothesis)
-            play = events.Play(seen.at, player, cards)
-            for turn, turning in _turns(hypothesis, player, seen.at):
-                for count, counting in _counts(hypothesis, play):
-                    steps = *turning, *counting, *_preparing(hypothesis, play), play
-                    yield Explanation(weight * turn * count, steps, words, (seen, play))
+    held = max(0, seen.let_go - seen.at - priors.LAYING_TAKES)
+    holding = [partial(Hypothesis.allow_for_a_hold, seconds=held)] * (held > 0)
+    for mover, (cards, reading) in product(
+        movers.movers(history, seen, hypothesis), readings.items()
+    ):
+        words = "I misread a card" if cards != seen.cards else mover.assumption
+        play = events.Play(seen.at, mover.player, cards)
+        prior, preparing = _play_prior(hypothesis, play)
+        weight = reading * mover.weight * prior * _moves_now(hypothesis)
+        ways = product(mover.turns, counts.before_a_play(hypothesis, play))
+        for (turn, turning), (count, counting) in ways:
+            steps = *turning, *counting, *preparing, play, *holding
+            yield Explanation(
+                weight * turn * count, steps, words, (seen, play), seating=mover.seating
+            )
 
 
-def _play_prior(hypothesis: Hypothesis, player: str, cards: tuple[Card, ...]) -> float:
-    state = hypothesis.state
+def _play_prior(hypothesis: Hypothesis, play: events.Play) -> tuple[float, list[Step]]:
+    """How likely a player is to lay these cards, and what that would show."""
+    state, player = hypothesis.state, play.player
     drawn = priors.PLAYS_WHAT_WAS_DRAWN if state.pending_play and player == state.turn else 1
-    if not cards:  # few cards answer a forced draw
-        return drawn * priors.ANY_CARD ** (2 if state.forced else 1)
-    elsewhere = (
-        _is_duplicate(hypothesis, cards[-1]) or hypothesis.held.get(cards[-1], player) != player
-    )
-    has_one_deck = state.setup.decks(state.ruleset.customs) == 1
-    duplicate = priors.DUPLICATE_CARD if elsewhere and has_one_deck and cards[-1].suit else 1
-    return duplicate * drawn * (1 if state.in_force.suit else priors.ANY_CARD)
-
-
-def _is_duplicate(hypothesis: Hypothesis, card: Card) -> bool:
-    state = hypothesis.state
-    return view_of(card).face in (view.face for view in state.pile[: state.pile_size])
-
-
-def _preparing(hypothesis: Hypothesis, play: events.Play) -> list[Step]:
-    """An unread card may answer a forced draw, and a repeat is a reshuffle."""
-    if not play.cards:
-        return [Hypothesis.drop_forced_draw]
-    return [events.Reshuffle(play.at)] if _is_duplicate(hypothesis, play.cards[-1]) else []
-
-
-def _counts(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
-    """Branches a doubtful hand on how many cards are left. The phrase that follows decides."""
-    hand, laid = hypothesis.state.hands[play.player], len(play.cards) or 1
-    if not hand.doubtful:
-        yield 1, ()
-        return
-    set_count, rest = partial(events.SetCount, play.at, play.player), 1.0
-    for left in (0, 1):
-        probability = priors.GUESSED_COUNT if left == hand.count - laid else priors.OTHER_COUNT
-        rest -= probability
-        yield probability, (set_count(left + laid),)
-    yield rest, (set_count(max(hand.count, 2 + laid)), events.DoubtCount(play.at, play.player))
-
-
-def _turns(hypothesis: Hypothesis, player: str, at: float) -> Iterator[Way]:
-    """If the turn is not known, it is this player's, in either direction."""
-    state = hypothesis.state
-    if hypothesis.knows_turn or state.time.paused:
-        yield 1, ()
-        return
-    has_drawn = bool(state.moves) and state.moves[0].kind == "draw"
-    is_told = not state.moves and state.setup.clockwise is not None
-    directions = [state.clockwise]
-    if not (has_drawn or is_told or len(state.seats) == 2):
-        directions.append(not state.clockwise)
-    usual = priors.NEXT_SEAT_AGAIN if has_drawn else priors.NEXT_SEAT
-    due = {state.turn, state.next_to_move}
-    share = usual if player in due else (1 - usual) / (len(state.seats) - 1)
-    for clockwise in directions:
-        steps = events.SetDirection(at, clockwise), events.SetTurn(at, player)
-        yield share / len(directions), steps
+    if not play.cards:  # few cards answer a forced draw, but an unread one may
+        return drawn * priors.ANY_CARD ** (2 if state.forced else 1), [Hypothesis.drop_forced_draw]
+    card, several = play.cards[-1], hypothesis.several_decks
+    prior = drawn * (1 if state.in_force.suit else priors.ANY_CARD)
+    is_in_the_pile = view_of(card).face in (view.face for view in state.pile[: state.pile_size])
+    if not (card.suit and (is_in_the_pile or hypothesis.held.get(card, player) != player)):
+        # With two decks, some of the cards that are laid would have been repeats.
+        fewer = several * (1 - min(1, state.pile_size / len(DECK)) / 2)
+        return prior, [partial(Hypothesis.note_decks, several=fewer / (fewer + 1 - several))]
+    twin, repeat = several / 2, (1 - several) * priors.DUPLICATE_CARD
+    steps: list[Step] = [partial(Hypothesis.note_decks, several=twin / (twin + repeat))]
+    reshuffle = [events.Reshuffle(play.at)] * (is_in_the_pile and repeat > twin)
+    return prior * (twin + repeat), [*steps, *reshuffle]
 
 
 def _moves_now(hypothesis: Hypothesis) -> float:
@@ -129,16 +108,10 @@ def _moves_now(hypothesis: Hypothesis) -> float:
     return priors.TOUCHES_CARDS_AFTER_A_WIN if is_ending else priors.PLAYS_ON if is_owing else 1
 
 
-def _if_unlikely(player: str, seats: dict[str, float]) -> str:
-    return f"that was {player}" if seats[player] < max(seats.values()) else ""
-
-
 def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> Iterator[Explanation]:
     state, at = hypothesis.state, seen.at
-    seats = likelihoods.seats(seen, state.seats, history)
-    nothing = likelihoods.no_move(seen) * priors.DRAWS
-    if any(history.between(Landed, at - priors.SAME_MOMENT, at + priors.SAME_MOMENT)):
-        nothing /= priors.ARM_IN_PASSING
+    seats = movers.weights(history, seen, hypothesis)
+    nothing = likelihoods.no_move(seen) * priors.DRAWS / len(seats)
     # Cards are being gathered, put back or handed over.
     if hypothesis.is_won or hypothesis.is_disputed(at) or handovers.is_under_way(state, at):
         nothing += priors.TOUCHES_CARDS_AFTER_A_WIN / len(seats)
@@ -146,20 +119,23 @@ def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> It
         nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)
     scale = 1 / max(1, nothing)
     yield Explanation(nothing * scale, (), "no card was taken" if seen.sure else "")
-    for player, seat in seats.items():
-        for way in _takings(history, seen, hypothesis, player):
-            # Whoever hands a card over sends it the same way, but the arm may mislead.
-            is_due = len(way.steps) == 1 and state.hands[player].owed > 0
-            weight = seat + priors.HANDS_IT_OVER / len(seats) * is_due
-            words = way.assumption or _if_unlikely(player, seats)
-            yield replace(way, probability=way.probability * weight * scale, assumption=words)
+    for mover in movers.movers(history, seen, hypothesis):
+        for way in _takings(history, seen, hypothesis, mover):
+            is_due = len(way.steps) == 1 and state.hands[mover.player].owed > 0
+            weight = mover.weight + priors.HANDS_IT_OVER / len(seats) * is_due
+            yield replace(
+                way,
+                probability=way.probability * weight * scale,
+                assumption=way.assumption or mover.assumption,
+            )
 
 
 def _takings(
-    history: SensorHistory, seen: Reached, hypothesis: Hypothesis, player: str
+    history: SensorHistory, seen: Reached, hypothesis: Hypothesis, mover: Mover
 ) -> Iterator[Explanation]:
     """Why this player took from the stock. The record gets one card: a camera cannot count."""
-    state, at, owed = hypothesis.state, seen.at, hypothesis.state.hands[player].owed
+    state, at, player = hypothesis.state, seen.at, mover.player
+    owed = state.hands[player].owed
     collect, draw = partial(events.Collect, at, player), partial(events.Draw, at, player)
     collected = partial(Explanation, move=(seen, collect()))
     unpaid = [foul for foul in hypothesis.fouls if not foul.is_charged]
@@ -172,7 +148,7 @@ def _takings(
         yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
         return
-    stray = _carded_by_the_table(history, hypothesis, player, at) / len(state.seats)
+    stray = _carded_by_the_table(history, hypothesis, player, seen) / len(state.seats)
     yield collected(stray, (collect(),), f"the table gave {player} a card")
     if hypothesis.is_won:
         return
@@ -182,19 +158,21 @@ def _takings(
         handful = priors.LATER_HANDFUL if forced.paid else priors.HANDFUL
         ways = {1: 1 - handful, left: handful}
     weight = _moves_now(hypothesis) * (priors.UNSEEN_TAKE_BACK if state.refused else 1)
+    weight *= priors.HANDS_OVER_A_DRAW if seen.is_handed_over else 1
     for cards, probability in ways.items():
         words = f"{player} took several cards at once" if cards > 1 else ""
-        for turn, turning in _turns(hypothesis, player, at):
+        for turn, turning in mover.turns:
+            steps, move = (*turning, draw(cards)), (seen, draw())
             yield Explanation(
-                weight * probability * turn, (*turning, draw(cards)), words, (seen, draw())
+                weight * probability * turn, steps, words, move, seating=mover.seating
             )
 
 
 def _carded_by_the_table(
-    history: SensorHistory, hypothesis: Hypothesis, player: str, at: float
+    history: SensorHistory, hypothesis: Hypothesis, player: str, seen: Reached
 ) -> float:
     """The prior of a penalty card for a foul that the referee knows nothing of."""
-    state = hypothesis.state
+    state, at = hypothesis.state, seen.at
     laid_unread_card = bool(state.pile) and not state.pile[0] and state.pile[0].player == player
     if hypothesis.is_disputed(at, history.thanked(at)):
         return priors.STRAY_WITH_CAUSE
@@ -203,6 +181,8 @@ def _carded_by_the_table(
     has_unpaid_foul = any(not foul.is_charged for foul in hypothesis.fouls)
     if has_unpaid_foul or any(hand.owed for hand in state.hands.values()):
         return priors.STRAY_IN_SILENCE  # the known foul accounts for any talk
+    if seen.is_handed_over:
+        return priors.STRAY_WITH_CAUSE
     if any(history.between(Hovered, at - priors.WORDS_LAST, at)):
         return priors.STRAY_AFTER_A_HIDDEN_PILE
     return priors.STRAY_IN_TALK if history.may_have_talked(at) else priors.STRAY_IN_SILENCE
@@ -217,7 +197,7 @@ def lifted(history: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iter
     yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED)
     yield lost(priors.LOST)
     if not state.refused:  # a card that looks like the one beneath seems to uncover it
-        for play in _as_a_play(history, Landed(seen.at, ({},), seats=seen.seats), hypothesis):
+        for play in _as_a_play(history, _landing_like(seen, {}), hypothesis):
             probability = play.probability * likelihoods.no_move(seen) / priors.ANY_CARD
             yield Explanation(probability, play.steps, "a card was played, and none taken back")
     if state.refused:
@@ -228,6 +208,10 @@ def lifted(history: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iter
         probability = priors.TAKES_BACK_UNASKED if was_judged else priors.TAKES_BACK_UNJUDGED
         words = "a good card was taken back" if was_judged else ""
         yield Explanation(probability, (Hypothesis.take_back,), words, move)
+
+
+def _landing_like(seen: Sighting, odds: CardOdds) -> Landed:
+    return Landed(seen.at, (odds,), bearing=seen.bearing, heading=seen.heading, seats=seen.seats)
 
 
 def _as_a_play(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> list[Explanation]:
@@ -246,10 +230,10 @@ def rearranged(
     if any(one.at > state.moved_at for one in history.between(Cleared, 0, at)):
         yield Explanation(1, (events.Reshuffle(at),), move=(seen, events.Reshuffle(at)))
     elif seen.top and seen.no_move < 1 and not state.refused:
-        as_a_play = Landed(at, ({seen.top: 1.0},), no_move=seen.no_move)
+        as_a_play = _landing_like(seen, {seen.top: 1.0})
         yield AS_SEEN
         for play in _as_a_play(history, as_a_play, hypothesis):
-            probability = play.probability / likelihoods.no_move(seen)
+            probability = play.probability / likelihoods.no_move(seen) / priors.ANY_CARD
             yield Explanation(probability, play.steps, "the top card's twin was played")
     else:
         yield AS_SEEN

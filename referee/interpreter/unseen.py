@@ -9,9 +9,10 @@ from referee.domain.events import NOBODY
 from referee.domain.observations import Landed, Sighting
 from referee.domain.words import contains
 from referee.engine.state import ForcedDraw, State
-from referee.interpreter import likelihoods, priors
-from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
+from referee.interpreter import likelihoods, movers, priors
+from referee.interpreter.hypothesis import AS_SEEN, DREW_UNSEEN, Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
+from referee.interpreter.track_record import Skill
 from referee.rules.situation import SUIT_NAMES
 
 MISHEARD_CALL = "I misheard what was said with the last card"
@@ -70,6 +71,10 @@ def unfinished(
     elif state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
         yield Explanation(priors.LETS_IT_STAND[is_known], (events.Stands(at),))
+        if state.refused.player != state.turn:
+            steps = events.Stands(at), events.SetTurn(at, state.following), Hypothesis.doubt_counts
+            probability = priors.LETS_IT_STAND[is_known] * priors.GOES_ON_IN_ORDER
+            yield Explanation(probability, steps, f"that was {state.turn}")
         words = "a card went back unseen"
         yield Explanation(priors.UNSEEN_TAKE_BACK, (Hypothesis.take_back,), words)
         if not isinstance(seen, Landed):
@@ -81,7 +86,7 @@ def unfinished(
 def debts(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """Penalty cards that were taken unseen, or never taken."""
     yield AS_SEEN
-    taken = draw_share(history, hypothesis)
+    taken = draw_share(history)
     for foul in (foul for foul in hypothesis.fouls if not foul.is_charged):
         if (player := foul.penalty.player) != NOBODY:
             charge = partial(Hypothesis.learn_of, penalty=foul.penalty)
@@ -108,9 +113,12 @@ def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
     if hypothesis.is_won or state.time.paused or state.refused or not hypothesis.knows_turn:
         return
     time_for_it = likelihoods.room_for_a_move(history, at)
-    room = min(1, time_for_it * draw_share(history, hypothesis))
+    room = min(1, time_for_it * draw_share(history))
     drew = draw(hypothesis, at, room)
-    has_passed = seen.seats.get(state.next_to_move, 1) < 0.5 and not state.forced
+    is_theirs = (
+        movers.weights(history, seen, hypothesis)[state.next_to_move] >= priors.PLAINLY_PLACED
+    )
+    has_passed = not (is_theirs or state.forced)
     if has_passed and state.ruleset.setting("pass_words") and not history.may_have_talked(at):
         drew = replace(drew, probability=drew.probability * priors.PASSES_IN_SILENCE)
     yield drew
@@ -131,15 +139,14 @@ def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
     state, forced = hypothesis.state, hypothesis.state.forced
     player = state.next_to_move
     cards = state.hands[player].owed + (forced.cards - forced.paid if forced else 1)
-    steps = events.Draw(at, player, cards), _count_unseen_draw, _forgive_findings
-    return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} drew unseen")
+    steps = events.Draw(at, player, cards), _forgive_findings
+    return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} {DREW_UNSEEN}")
 
 
-def draw_share(history: SensorHistory, hypothesis: Hypothesis) -> float:
+def draw_share(history: SensorHistory) -> float:
     if not history.knows_stock:
         return priors.UNSEEN_AT_A_GUESSED_STOCK if history.watches_stock else 1.0
-    (unseen, draws), experience = hypothesis.draws, priors.PRIOR_DRAWS
-    return (priors.UNSEEN_DRAW * experience + unseen) / (experience + draws)
+    return priors.UNSEEN_DRAW + history.record.errors(Skill.DRAWS)
 
 
 def play_share(history: SensorHistory, state: State) -> float:
@@ -147,10 +154,6 @@ def play_share(history: SensorHistory, state: State) -> float:
     unclaimed = (one.unspent for one in state.heard if one.at > state.moved_at + 1)
     has_phrase = any(contains(words, history.vocabulary.of_cards) for words in unclaimed)
     return priors.UNSEEN_PLAY * (priors.MOST_PHRASE_ODDS if has_phrase else 1)
-
-
-def _count_unseen_draw(hypothesis: Hypothesis) -> None:
-    hypothesis.draws = hypothesis.draws[0] + 1, hypothesis.draws[1]
 
 
 def _forgive_findings(hypothesis: Hypothesis) -> None:

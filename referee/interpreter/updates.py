@@ -20,7 +20,7 @@ from referee.domain.observations import (
 from referee.domain.rulings import Penalty, Ruling
 from referee.engine import deadlines
 from referee.engine.clock import round_time
-from referee.interpreter import choices, fouls, hearings, priors, sightings, unseen
+from referee.interpreter import choices, counts, fouls, hearings, movers, priors, sightings, unseen
 from referee.interpreter.beam import Beam, Stage
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
@@ -69,7 +69,7 @@ def _next_idle_second(beam: Beam, history: SensorHistory) -> float:
 
 def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]:
     has_begun = best.state.started
-    before_a_move = unseen.unfinished, unseen.calls, unseen.debts, unseen.moves
+    before_a_move = movers.seats_fit, unseen.unfinished, unseen.calls, unseen.debts, unseen.moves
     match news:
         case Landed() if not has_begun or history.was_cleared(news):
             return [partial(sightings.flipped, history, news)]
@@ -86,6 +86,8 @@ def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]
             return [partial(_announced, news)]
         case Observation() if event := hearings.event_for(news, history):
             return [lambda _: [Explanation(1, (event,))]]
+        case ViewChanged():
+            return [partial(_view_changed, news), partial(maybe_lost, priors.LOST_AFTER_A_SURPRISE)]
         case _ if not has_begun:
             return []
         case Landed():
@@ -94,15 +96,16 @@ def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]
             return []  # the next deal
         case Reached():
             first = before_a_move if news.no_move < priors.MAYBE_A_MOVE else ()
-            return [partial(stage, history, news) for stage in (*first, sightings.reached)]
+            return [
+                partial(stage, history, news)
+                for stage in (*first, counts.after_a_reach, sightings.reached)
+            ]
         case Lifted():
             return [partial(sightings.lifted, history, news)]
         case Rearranged():
             return [partial(sightings.rearranged, history, news)]
         case Cleared():
             return [partial(sightings.cleared, history, news)]
-        case ViewChanged():
-            return [partial(maybe_lost, priors.LOST_AFTER_A_SURPRISE)]
         case Regained(_, "sight"):
             return [partial(maybe_lost, priors.LOST_AFTER_A_GAP)]
         case Regained(at, "hearing"):
@@ -115,6 +118,12 @@ def maybe_lost(probability: float, hypothesis: Hypothesis) -> Iterator[Explanati
     can_be_lost = hypothesis.state.started and not hypothesis.is_won
     yield Explanation(1 - probability * can_be_lost)
     yield unseen.lost(probability * can_be_lost)
+
+
+def _view_changed(change: ViewChanged, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    fits = priors.PICTURE_FITS_STILL if change.why == "moved" else 1
+    yield Explanation(fits, seating=hypothesis.seating.turned(change.turn))
+    yield Explanation(1 - fits, seating=hypothesis.seating.forgotten())
 
 
 def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:

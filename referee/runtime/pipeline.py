@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from referee.domain.captures import RATE, Capture, Frame, Outage, Played, Sound, Tick
-from referee.domain.events import CorrectPlayer, Event
+from referee.domain.events import Event
 from referee.domain.observations import (
     Heard,
     Landed,
@@ -17,7 +17,6 @@ from referee.domain.observations import (
     Observation,
     Regained,
     Sense,
-    Sighting,
     ViewChanged,
 )
 from referee.domain.rulings import Ruling
@@ -29,6 +28,7 @@ from referee.game.session import Session
 from referee.interpreter.interpreter import Interpreter
 from referee.rules.vocabulary import vocabulary_of
 from referee.runtime.listener_thread import ListenerThread
+from referee.runtime.readiness import Readiness
 from referee.runtime.reorder_buffer import ReorderBuffer
 from referee.runtime.table_learning import TableLearning
 from referee.speech.listener import Listener
@@ -61,10 +61,13 @@ class Pipeline:
         self.capture_subscribers: list[Callable[[Capture], None]] = []
         self.interrupt_voice: Callable[[], None] = lambda: None
         self.faults: dict[Sense, str] = {}
-        self.interpreter = Interpreter(self, quiet)
-        self.commands = CommandHandler(session, self._instruct)
+        self._has_had_a_move = False  # or a correction, since the players were last told anything
+        seats = self.table.profile.seats_of(session.round.setup.players)
+        self.interpreter = Interpreter(self, quiet, seats)
+        self.readiness = Readiness(session, self.interpreter, self.faults)
+        self.commands = CommandHandler(session, self.interpreter.instruct)
         self.commands.next_round = self.next_round
-        session.interpret = self._instruct
+        session.interpret = self.interpreter.instruct
         self._buffers = {sense: ReorderBuffer() for sense in _SENSES}
         self.start_at(session.now)
         self._down: set[Sense] = set()  # senses whose device gives nothing
@@ -90,13 +93,17 @@ class Pipeline:
     def say(self, *parts: str) -> None:
         self.session.say(*parts)
 
+    def doubt_names(self, players: frozenset[str]) -> None:
+        self.session.doubt_names(players)
+        self._has_had_a_move = True
+
     def next_round(self) -> None:
         self.session.next_round()
         self.round_changed()
 
     def round_changed(self) -> None:
-        self._prepare_round()
         self.interpreter.begin_round()
+        self._prepare_round()
 
     def set_quiet(self, quiet: bool) -> None:
         self.session.muted_rulings = quiet
@@ -111,6 +118,9 @@ class Pipeline:
                 self._note_input("sight", at, at)
                 sightings = self.watcher.see(picture, at)
                 self._buffers["sight"].add(sightings)
+                history = self.interpreter.history
+                history.watches_stock = self.watcher.sees_draws
+                history.knows_stock = not self.watcher.guesses_stock
                 for seen in sightings:
                     if isinstance(seen, Landed) and seen.sure:
                         self._listening.submit(self.listener.audibility.card_landed, seen.at)
@@ -136,7 +146,6 @@ class Pipeline:
 
     def finish(self) -> None:
         """The recording has ended. Deadlines that it did not reach are never ruled."""
-        self._buffers["sight"].add(self.watcher.finish())
         self._flush_the_listener()
         self._release(self._last_input)
 
@@ -150,8 +159,7 @@ class Pipeline:
     def _prepare_round(self) -> None:
         """Sets up the table, the command parser and the grammar for this round."""
         ruleset, players = self.round.ruleset, self.round.setup.players
-        self.table.begin_round()
-        self._update_capabilities()
+        self.table.begin_round(self.interpreter.beam.best.seating)
         self.session.muted_rulings = self.interpreter.quiet
         self._parser = CommandParser(ruleset, players)
         vocabulary = vocabulary_of(ruleset, players)
@@ -168,24 +176,6 @@ class Pipeline:
                     f"I cannot hear the name {name}. "
                     f"When you speak to me, say 'seat {seat}' instead."
                 )
-
-    def _instruct(self, event: Event) -> None:
-        if isinstance(event, CorrectPlayer) and event.move_at is None:
-            self.table.seating.correct(event.player)
-        self.interpreter.instruct(event)
-
-    def _with_seats(self, seen: Sighting) -> Sighting:
-        seen = self.table.with_seats(seen, self.interpreter.may_make(seen))
-        for correction in self.table.corrections():
-            self.interpreter.instruct(correction)
-        self._update_capabilities()
-        return seen
-
-    def _update_capabilities(self) -> None:
-        history = self.interpreter.history
-        history.knows_seats = self.table.seating.can_name_players
-        history.watches_stock = self.watcher.sees_draws
-        history.knows_stock = self.watcher.sees_draws and not self.watcher.guesses_stock
 
     def _note_input(self, sense: Sense, at: float, until: float) -> None:
         """Records input from a device, and reports any gap before it or recovery from a fault."""
@@ -218,15 +208,20 @@ class Pipeline:
             if moment > self.interpreter.history.reported_to[sense]:
                 self.interpreter.advance(moment, sense)
         self.interpreter.run_ahead()
-        self.table.warn_if_no_pile()
+        self._tell_what_was_learned()
+        self.table.warn_of_the_picture()
+
+    def _tell_what_was_learned(self) -> None:
+        if self._has_had_a_move:
+            self._has_had_a_move = False
+            self.readiness.ask_if_needed()
+            self.table.save_changes(self.interpreter.beam.best.seating)
 
     def observe(self, seen: Observation, sense: Sense | None = None) -> None:
         """Takes one observation, in time order for `sense`, or for both senses if it is None."""
         seen = replace(seen, at=round(seen.at, 3))
         self.interpreter.advance(seen.at, sense)
-        if isinstance(seen, Sighting) and not seen.seats:
-            seen = self._with_seats(seen)
-        self.session.publish(seen)
+        self.session.publish(self.interpreter.with_seats(seen))
         addressed = isinstance(seen, Heard) and self._parser.is_addressed(seen)
         command = self._parser.command_in(seen) if isinstance(seen, Heard) else None
         self.interpreter.observe(seen, is_command=addressed or command is not None)
@@ -234,6 +229,7 @@ class Pipeline:
         if addressed and isinstance(seen, Heard) and seen.interrupts:
             self.interrupt_voice()
             self._listening.submit(self.listener.own_voice_stops, self._now)
+        self._tell_what_was_learned()
         if command:
             self.commands.run_command(command)
         if isinstance(seen, ViewChanged):

@@ -46,6 +46,7 @@ LINES: dict[type[Event], str] = {
     events.PlayOn: "play-on",
     events.CorrectCard: "correct card <card>[ at <move_at>]",
     events.CorrectPlayer: "correct player <player>[ at <move_at>]",
+    events.CorrectSeats: "correct seats <steps>",
     events.SetTop: "set top <card>",
     events.SetTurn: "set turn <player>",
     events.SetDirection: "set direction <clockwise>",
@@ -173,7 +174,7 @@ def _value(kind: type[Event], name: str, text: str, players: Sequence[str]) -> A
         case "decision":
             at, line = text.split(" ", 1)
             return parse_event(parse_seconds(at), line, players)
-        case "count" | "owed" | "cost" | "ruling":
+        case "count" | "owed" | "cost" | "ruling" | "steps":
             least = 0 if kind is events.SetCount or name == "cost" else 1
             most = 99_999 if name == "ruling" else 1000
             if not re.fullmatch("[0-9]{1,5}", text) or not least <= int(text) <= most:

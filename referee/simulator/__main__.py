@@ -5,8 +5,8 @@ from pathlib import Path
 
 from referee.devices.synthesis import Piper, Speech
 from referee.script import read_script
-from referee.simulator.scene import Appearance
 from referee.simulator.simulated_game import SimulatedGame
+from referee.simulator.stage import Appearance
 
 
 def main() -> None:

@@ -14,15 +14,10 @@ from referee.domain.captures import Image
 
 FOCAL_LENGTH = 0.72  # picture widths: a webcam's 70 degrees
 AIM = -0.7 + 0j  # between the pile and the stock
-LIGHT = 0.35 + 0.45j  # how far a shadow falls for each unit of height
 
 
 def point(place: complex, height: float = 0.0) -> Image:
     return np.array([place.real, place.imag, height])
-
-
-def shadows_of(points: Image) -> Image:
-    return np.asarray(points + np.outer(points[:, 2], (LIGHT.real, LIGHT.imag, -1)))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from referee.domain.cards import DECK, Card
 from referee.domain.observations import Hovered, Landed, Lifted, Observation, Reached, Sighting
-from referee.vision.no_move import HIDDEN_AND_UNCHANGED
 
 Trial = list[Observation]
 
@@ -24,7 +23,7 @@ def _after_missing(play: Landed, one: Observation, after: Sighting | None) -> Ob
     if not isinstance(one, Sighting) or not play.at < one.at <= (after.at if after else one.at):
         return one
     if isinstance(one, Lifted):
-        return Hovered(one.at, no_move=HIDDEN_AND_UNCHANGED, hidden=one.at - play.at)
+        return Hovered(one.at, no_move=1, hidden=one.at - play.at)
     one = replace(one, hidden=one.at - play.at)
     return replace(one, beneath=play.beneath) if isinstance(one, Landed) else one
 

@@ -1,7 +1,7 @@
 """The simulator's own cards. The card reader was never trained on this lettering."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -38,15 +38,29 @@ class Deck:
     jumbo: bool = False
     letters: str = "A23456789TJQK"  # other languages print other letters; T stands for 10
     back_colour: Colour = (150, 80, 50)
+    back_pattern: int = 0  # a seed. 0 is a fine grid inside a white border
 
     def face(self, card: Card) -> Image:
-        return _face(self, Card(card.rank, card.suit))
+        return _face(Deck(self.four_corners, self.jumbo, self.letters), Card(card.rank, card.suit))
 
     def back(self) -> Image:
-        picture = np.full((HEIGHT, WIDTH, 3), 244, np.uint8)
-        picture[14:-14, 14:-14] = self.back_colour
+        return _back(self.back_colour, self.back_pattern)
+
+
+@lru_cache(maxsize=16)
+def _back(colour: Colour, pattern: int) -> Image:
+    picture = np.full((HEIGHT, WIDTH, 3), 244, np.uint8)
+    if not pattern:
+        picture[14:-14, 14:-14] = colour
         picture[14:-14:9, 14:-14] = picture[14:-14, 14:-14:9] = 215
         return picture
+    rng = np.random.default_rng(pattern)
+    edge, cells = rng.choice([1, 10, 14, 20]), rng.choice([2, 4, 9, 30, 30])
+    quarter = rng.random((cells * 7 // 5, cells)) < rng.uniform(0.55, 1)
+    inked = np.block([[quarter, quarter[:, ::-1]], [quarter[::-1], quarter[::-1, ::-1]]])
+    ink = resized(inked.astype(np.float32), WIDTH - 2 * edge, HEIGHT - 2 * edge)[..., None]
+    picture[edge:-edge, edge:-edge] = ink * colour + (1 - ink) * 235
+    return picture
 
 
 @cache

@@ -20,6 +20,7 @@ from referee.engine.evening import Evening
 from referee.game.plan import Plan
 from referee.game.session import Session, Subscriber
 from referee.interpreter.interpreter import Interpreter
+from referee.interpreter.track_record import TrackRecord
 from referee.rules.vocabulary import vocabulary_of
 from referee.script import Script
 from referee.simulator.scoring import Score, score_penalties
@@ -69,14 +70,17 @@ def sensed_session(script: Script) -> Session:
 class ScriptReferee:
     """Referees one script from any list of observations, and scores the penalties given."""
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, record: TrackRecord | None = None) -> None:
+        """With no `record`, the senses are taken to have proved themselves already."""
         self.script, self.deserved = script, script.judge().penalties
+        self._record = record or TrackRecord.proven()
         self._vocabulary = vocabulary_of(script.ruleset, script.setup.players)
 
     def begin(self) -> tuple[Session, Interpreter]:
         session = sensed_session(self.script)
         interpreter = Interpreter(session)
         interpreter.history.vocabulary = self._vocabulary
+        interpreter.history.record = self._record
         return session, interpreter
 
     def referee(

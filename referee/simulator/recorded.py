@@ -2,12 +2,12 @@
 
 import gzip
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from referee.domain.cards import parse_card
-from referee.domain.observations import Observation, Reading
+from referee.domain.observations import Observation, Reading, Sighting
 from referee.script import Script, format_script, read_script
 from referee.transcript.records import LAYOUTS, to_record
 
@@ -20,6 +20,14 @@ class RecordedGame:
 
     script: Script
     observations: list[Observation]
+
+    @property
+    def as_sensed(self) -> list[Observation]:
+        """Without the players that the referee worked out from each bearing at the time."""
+        return [
+            replace(one, seats={}) if isinstance(one, Sighting) and one.has_a_direction else one
+            for one in self.observations
+        ]
 
     def save(self, file: Path) -> None:
         script = self.script
@@ -35,13 +43,16 @@ class RecordedGame:
 
 def _observation(record: dict[str, Any]) -> Any:
     kind = _KINDS[record["what"]]
-    return kind(**{field.name: _value(field.name, record[field.name]) for field in fields(kind)})
+    names = (field.name for field in fields(kind) if field.name in record)
+    return kind(**{name: _value(name, record[name]) for name in names})
 
 
 def _value(name: str, stored: Any) -> Any:
     match name:
         case "odds":
             return tuple({parse_card(card): p for card, p in odds.items()} for odds in stored)
+        case "arm":
+            return tuple(stored)
         case "beneath" | "top":
             return stored and parse_card(stored)
         case "decoyed" | "open":

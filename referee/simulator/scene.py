@@ -1,225 +1,201 @@
-"""What happens on the simulated table: hands come and go, and move the cards.
-
-Places are in card widths from the pile, as `camera.py` has them.
-"""
+"""The ways in which people move cards. Add them in time order, then give it to a `Renderer`."""
 
 import cmath
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Protocol
+from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
-from referee.domain.captures import Image
-from referee.domain.cards import DECK, Card
-from referee.simulator.camera import Camera
-from referee.simulator.deck import Deck
-from referee.simulator.people import SEAT_DISTANCE, SHIRTS, SKINS, Person
-from referee.storage.table_profile import TableProfile, Zones
-from referee.vision.geometry import Box, bearing
+from referee.domain.cards import Card
+from referee.simulator.motion import FACE_DOWN, FACE_UP, Grip, LooseCard, Path, Pose
+from referee.simulator.stage import Cards, PlacedCard, Stage, TrueMove
 
-REACH_IN, REACH_OUT = 0.42, 0.38  # seconds for an arm to reach its target, and to return
-FLIGHT = 0.35  # seconds that a tossed card takes
-STOCK = -2.1 + 0j
+PlayStyle = Literal["lay", "toss", "adjust", "slide", "drop", "two hands"]
+DrawStyle = Literal["take", "peek", "drag", "slide over", "hand over", "throw over"]
+FLIGHT, FALL = 0.35, 0.15  # seconds that a tossed card takes, and a dropped one
+# For each grip, card widths from the middle of a card back to the fingertips that hold it.
+_HELD_AT = {Grip.FLAT: 0.05, Grip.PINCH: 0.4, Grip.UNDER: 0.15, Grip.POINT: 0.2}
 
 
-class DeckArtwork(Protocol):
-    def face(self, card: Card) -> Image: ...
-
-    def back(self) -> Image: ...
-
-
-@dataclass(frozen=True)
-class Appearance:
-    """The look of the table and the deck, and the camera's settings."""
-
-    table: str = "wood"
-    deck: DeckArtwork = field(default_factory=Deck)
-    size: tuple[int, int] = (1280, 720)
-    card_width: float = 85  # pixels
-    tilt: float = 0.0  # degrees off the vertical
-    light: float = 1.0
-    drift: float = 0.08  # the share by which exposure and white balance wander
-    blur: float = 0.0
-    mirrored: bool = False
-    first_skin: int = 0  # the first seat's index into the skin and shirt colours
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class PlacedCard:
-    picture: Image
-    centre: complex
-    turn: float  # radians
-
-
-Cards = tuple[PlacedCard, ...]
-
-
-@dataclass(frozen=True)
-class Gesture:
-    """One hand movement. It reaches `target` at `at`, stays for `stay` seconds, and returns."""
-
-    player: str
-    at: float
-    stay: float
-    target: complex
-    height: float = 0.0
-    tremor: float = 0.0
-    brings: Cards = ()
-    takes: Cards = ()
-    holds: Cards = ()  # in the hand throughout
-    throws: Cards = ()
-
-
-class Scene:
-    """A timeline of the table. Add actions in time order, then pass it to a `Renderer`."""
-
-    def __init__(self, players: Sequence[str], appearance: Appearance | None = None) -> None:
-        self.appearance = appearance = appearance or Appearance()
-        self.rng = np.random.default_rng(appearance.seed)
-        self.people = {name: self._person(seat, len(players)) for seat, name in enumerate(players)}
-        self.gestures: list[Gesture] = []
-        self.shadows: list[tuple[float, float]] = []
-        # Each of these is a timeline: a list of (time, new value).
-        self.piles: list[tuple[float, Cards]] = [(-math.inf, ())]
-        self.stocks = [(-math.inf, PlacedCard(appearance.deck.back(), STOCK, 0.05))]  # its top card
-        self.dealt: list[tuple[float, Cards]] = [(-math.inf, ())]
-        self.lights = [(-math.inf, appearance.light)]
-        camera = Camera(appearance.size, appearance.card_width, appearance.tilt)
-        self.cameras = [(-math.inf, camera)]
-
-    @property
-    def seats(self) -> dict[str, float]:
-        """Each player's bearing in the picture, before any knock to the camera."""
-        camera = self.cameras[0][1]
-        return {
-            name: round(bearing(camera.pixel(0), camera.pixel(SEAT_DISTANCE * person.direction)))
-            for name, person in self.people.items()
-        }
-
-    @property
-    def profile(self) -> TableProfile:
-        camera, (width, height) = self.cameras[0][1], self.appearance.size
-
-        def zone(centre: complex, half: complex) -> tuple[float, float, float, float]:
-            left, right = (camera.pixel(centre + side * half.real).real for side in (-1, 1))
-            top, bottom = (camera.pixel(centre + side * 1j * half.imag).imag for side in (-1, 1))
-            size = (right - left) / width, (bottom - top) / height
-            return Box(left / width, top / height, *size).clipped()
-
-        zones = Zones(pile=zone(0, 1.35 + 1.35j), stock=zone(STOCK, 0.7 + 0.9j))
-        return TableProfile(zones=zones, seats=self.seats, mirrored=self.appearance.mirrored)
-
+class Scene(Stage):
     def deal(self, at: float, dealer: str, seconds: float) -> None:
         """Backs are thrown across the table to each player, and then picked up."""
         people, start = list(self.people.values()), self.people[dealer].beside(5, 3)
         for number, time in enumerate(np.arange(at, at + seconds - 1, 0.45).tolist()):
-            place = 3.6 * people[number % len(people)].direction + self._scatter(0.2)
-            card = PlacedCard(self.appearance.deck.back(), place, self.rng.uniform(0, 3))
-            self.gestures.append(Gesture(dealer, time, 0, start, 0.4, throws=(card,)))
-            self.dealt.append((time + FLIGHT, (*self.dealt[-1][1], card)))
-        self.dealt.append((at + seconds, ()))
+            place = 3.6 * people[number % len(people)].direction + self.scatter(0.2)
+            card = PlacedCard(self.any_back(), place, self.rng.uniform(0, 3))
+            self._throw(dealer, Pose(time, start, 0.4), card)
+            self.clutter.set(time + FLIGHT, (*self.clutter.latest, card))
+        self.clutter.set(at + seconds, ())
 
     def play(
-        self, at: float, player: str, *cards: Card, toss: bool = False, finger: float = 0.0
+        self,
+        at: float,
+        player: str,
+        *cards: Card,
+        style: PlayStyle = "lay",
+        grip: Grip = Grip.FLAT,
+        finger: float = 0.0,
     ) -> None:
         """`finger` is how many seconds longer than usual the hand stays on the card."""
-        spot, person = self._scatter(0.2), self.people[player]
-        turn = cmath.phase(person.direction) - math.pi / 2 + self.rng.normal(0, 0.45)
-        fan = cmath.rect(0.3, turn)
-        deck, middle = self.appearance.deck, (len(cards) - 1) / 2
-        laid = tuple(
-            PlacedCard(deck.face(card), spot + fan * (place - middle), turn)
-            for place, card in enumerate(cards)
-        )
-        if toss:
-            gesture = Gesture(player, at - FLIGHT, 0, person.beside(12, 2.8), 0.7, throws=laid)
+        person, laid = self.people[player], self._aimed(player, cards)
+        spot, let_go = laid[0].centre, at + self.rng.uniform(0.1, 0.45) + finger
+        down = Pose(at, spot, turn=laid[0].turn)
+        if style == "toss":
+            for card in laid:
+                self._throw(player, Pose(at - FLIGHT, person.beside(12, 2.8), 0.7), card)
+        elif style == "drop":
+            above = replace(down, at=at - FALL, place=spot + self.scatter(0.15), height=1.2)
+            hand = self._hand_path(player, grip, replace(above, at=above.at - 0.2), above)
+            self._carry(laid, Path((*hand.poses[:3], down)), grip)
         else:
-            gesture = Gesture(player, at, self.rng.uniform(0.1, 0.45) + finger, spot, brings=laid)
-        self.gestures.append(gesture)
+            first = {
+                "adjust": [Pose(at - 0.35, spot + self.scatter(0.25), turn=down.turn - 0.3)],
+                "slide": [Pose(at - 0.5, spot + 2.2 * person.direction, turn=down.turn + 0.2)],
+            }.get(style, [])
+            hand = self._hand_path(player, grip, *first, down, replace(down, at=let_go))
+            self._carry(laid, Path(hand.poses[:-2]), grip, let_go)
+        if style == "two hands":
+            steadying = Pose(at - 0.1, spot + person.beside(-50, 0.7))
+            self.reach(player, steadying, replace(steadying, at=let_go + 0.2), side=-1)
         self._change_pile(at, lambda pile: pile + laid)
+        self.moves.append(TrueMove("laid", at, player, cards))
 
-    def take_back(self, at: float, player: str) -> None:
-        top = self.piles[-1][1][-1]
-        self.gestures.append(Gesture(player, at, 0.3, top.centre, takes=(top,)))
+    def hover(
+        self,
+        at: float,
+        player: str,
+        seconds: float,
+        holding: Card,
+        height: float = 0.6,
+        tremor: float = 0.02,
+        grip: Grip = Grip.FLAT,
+    ) -> None:
+        """A card is held over the pile, or at no height on it, and goes back with the hand."""
+        held = self._aimed(player, [holding])
+        over = Pose(at, held[0].centre, height, held[0].turn, tremor=tremor)
+        hand = self._hand_path(player, grip, over, replace(over, at=at + seconds))
+        self._carry(held, hand, grip)
+
+    def take_back(self, at: float, player: str, grip: Grip = Grip.FLAT) -> None:
+        top = self.piles.latest[-1]
+        on_it = Pose(at, top.centre, turn=top.turn)
+        hand = self._hand_path(player, grip, on_it, replace(on_it, at=at + 0.3))
+        self._carry((top,), Path(hand.poses[2:]), grip)
         self._change_pile(at + 0.3, lambda pile: pile[:-1])
+        self.moves.append(TrueMove("lifted", at, player))
 
-    def draw(self, at: float, player: str, cards: int = 1) -> None:
-        """Takes cards from the stock. The next card shows slightly out of place."""
-        top, stay = self.stocks[-1][1], self.rng.uniform(0.15, 0.4) * cards
+    def draw(
+        self,
+        at: float,
+        player: str,
+        cards: int = 1,
+        style: DrawStyle = "take",
+        giver: str | None = None,
+        grip: Grip = Grip.FLAT,
+    ) -> None:
+        """Cards go from the stock to `player`. In the styles that end in "over", by `giver`."""
+        *rest, top = self.stocks.latest
         taken = tuple(replace(top, turn=top.turn + 0.15 * place) for place in range(cards))
-        self.gestures.append(Gesture(player, at, stay, top.centre, takes=taken))
-        beneath = PlacedCard(top.picture, STOCK + self._scatter(0.03), self.rng.normal(0.05, 0.04))
-        self.stocks.append((at + stay, beneath))
-
-    def touch(self, at: float, player: str, seconds: float, stock: bool = False) -> None:
-        self.gestures.append(Gesture(player, at, seconds, STOCK if stock else 0j))
-
-    def hover(self, at: float, player: str, seconds: float, holding: Card | None = None) -> None:
-        """A hand hesitates over the pile, perhaps with a card that it does not play."""
-        held = (PlacedCard(self.appearance.deck.face(holding), 0j, 0.4),) if holding else ()
-        self.gestures.append(Gesture(player, at, seconds, 0j, 0.4, tremor=0.04, holds=held))
-
-    def wave(self, at: float, player: str, seconds: float, stock: bool = False) -> None:
-        self.gestures.append(Gesture(player, at, seconds, STOCK if stock else 0j, 1.2, tremor=0.6))
-
-    def rest(self, at: float, player: str, seconds: float, holding: Sequence[Card] = ()) -> None:
-        """A hand lies still beside the pile, perhaps with its cards showing."""
-        direction = self.people[player].direction
-        spot, turn = 1.8 * direction, cmath.phase(direction) - math.pi / 2
-        deck = self.appearance.deck
-        held = tuple(
-            PlacedCard(deck.face(card), spot + cmath.rect(0.16 * place, turn), turn + place / 5)
-            for place, card in enumerate(holding)
-        )
-        self.gestures.append(Gesture(player, at, seconds, spot, holds=held))
+        leaves = at + self.rng.uniform(0.12, 0.35) * math.sqrt(cards)
+        on_it = Pose(at, top.centre, turn=top.turn, roll=FACE_DOWN)
+        lifted, person = replace(on_it, at=leaves), self.people[player]
+        if giver:
+            self._give(taken, on_it, lifted, giver, player, style)
+        else:
+            onward = replace(lifted, at=leaves + 0.2, place=top.centre + 0.8 * person.direction)
+            extra = {
+                "peek": [replace(onward, height=0.7, roll=FACE_UP)],
+                "drag": [replace(onward, at=leaves + 0.5, place=person.beside(10, 3.8))],
+            }.get(style, [])
+            hand = self._hand_path(player, grip, on_it, lifted, *extra)
+            self._carry(taken, Path(hand.poses[2:]), grip)
+        self.stocks.set(leaves, (self.stock_card(), *rest))
+        self.moves.append(TrueMove("drawn", at, player))
 
     def nudge(self, at: float, player: str, square_up: bool = False) -> None:
-        shift = self._scatter(0.1)
+        shift = self.scatter(0.1)
 
         def moved(laid: PlacedCard) -> PlacedCard:
             if square_up:
-                return PlacedCard(laid.picture, self._scatter(0.02), self.rng.normal(0, 0.03))
+                return PlacedCard(laid.picture, self.scatter(0.02), self.rng.normal(0, 0.03))
             return PlacedCard(laid.picture, laid.centre + shift, laid.turn + 0.06)
 
-        self.gestures.append(Gesture(player, at, 0.6, 0j, tremor=0.08))
+        self._handle(at, player, 0j)
         self._change_pile(at + 0.3, lambda pile: tuple(map(moved, pile)))
 
+    def square_the_stock(self, at: float, player: str) -> None:
+        self._handle(at, player, self.appearance.stock)
+        shift = self.scatter(0.05)
+        stock = [replace(one, centre=one.centre + shift) for one in self.stocks.latest]
+        self.stocks.set(at + 0.3, tuple(replace(one, turn=stock[0].turn) for one in stock))
+
     def clear(self, at: float, player: str, keep_top: bool = False) -> None:
-        """Gathers the pile up. For a reshuffle, the top card is left."""
-        self.gestures.append(Gesture(player, at, 0.6, 0j, tremor=0.08))
-        left = (PlacedCard(self.piles[-1][1][-1].picture, 0j, 0.1),) if keep_top else ()
-        self._change_pile(at + 0.3, lambda _: left)
+        """Gathers the pile up. For a restock the top card is left, and the rest go to the stock."""
+        *under, top = self.piles.latest
+        gathering = Pose(at, 0j, tremor=0.08)
+        poses = [gathering, replace(gathering, at=at + 0.4)]
+        if keep_top:
+            restocked = Pose(at + 0.9, self.appearance.stock, roll=FACE_DOWN, arc=0.6)
+            poses += [restocked, replace(restocked, at=at + 1.2)]
+            self.stocks.set(at + 0.9, tuple(self.stock_card() for _ in range(4)))
+        hand = self.reach(player, *poses)
+        gathered = [replace(one, centre=self.scatter(0.05)) for one in (under or [top])[-3:]]
+        self._carry(tuple(gathered), Path(hand.poses[2:4]), Grip.FLAT)
+        self._change_pile(at + 0.4, lambda _: (PlacedCard(top.picture, 0j, 0.1),) * keep_top)
 
-    def change_light(self, at: float, factor: float) -> None:
-        self.lights.append((at, self.appearance.light * factor))
+    def _give(
+        self, cards: Cards, on_it: Pose, lifted: Pose, giver: str, player: str, style: DrawStyle
+    ) -> None:
+        """The cards go to the player's place, and they pick them up or take them from the hand."""
+        place = self.people[player].beside(self.rng.normal(0, 7), self.rng.uniform(3, 4.4))
+        height, takes = (0.8, 0.6) if style == "hand over" else (0, self.rng.uniform(0.35, 0.55))
+        arrived = Pose(lifted.at + takes, place, height, lifted.turn + 0.5, FACE_DOWN)
+        if style == "hand over":
+            self.reach(giver, on_it, lifted, arrived, grip=Grip.PINCH)
+            wait = 0.1
+        else:
+            push = lifted.place + (place - lifted.place) * 0.3
+            self.reach(giver, on_it, lifted, Pose(lifted.at + takes * 0.4, push))
+            arrived, wait = replace(arrived, arc=style == "throw over"), self.rng.uniform(0.3, 0.9)
+        picked_up = replace(arrived, at=arrived.at + wait, arc=0)
+        home = self.reach(player, picked_up).poses[-1]
+        self._carry(cards, Path((lifted, arrived, picked_up, home)), Grip.FLAT)
 
-    def shift_camera(self, at: float, shift: complex, roll: float = 0.0) -> None:
-        """Shifts the picture by `shift` pixels, and turns it by `roll` degrees."""
-        self.cameras.append((at, replace(self.cameras[-1][1], shift=shift, roll=roll)))
+    def _aimed(self, player: str, cards: Sequence[Card]) -> Cards:
+        """Where this player's cards would lie on the pile."""
+        spot = self.scatter(self.appearance.untidiness)
+        turn = cmath.phase(self.people[player].direction) - math.pi / 2 + self.rng.normal(0, 0.45)
+        fan, face = cmath.rect(0.3, turn), self.appearance.deck.face
+        return tuple(PlacedCard(face(card), spot + fan * n, turn) for n, card in enumerate(cards))
 
-    def pass_shadow(self, at: float, seconds: float) -> None:
-        self.shadows.append((at, seconds))
+    def _hand_path(self, player: str, grip: Grip, *poses: Pose) -> Path:
+        """Moves a hand so that a card in this grip would go through the poses. Returns its path."""
+        offset = self.people[player].direction * _HELD_AT[grip] + self.scatter(0.08)
+        fingertips = Path(poses).shifted(offset).poses
+        return self.reach(player, *fingertips, grip=grip, with_a_card=True).shifted(-offset)
 
-    def _person(self, seat: int, seats: int) -> Person:
-        """Seats a player. A low camera stands at the table's edge, so its side is left empty."""
-        place, number = seat + self.rng.uniform(-0.1, 0.1), seat + self.appearance.first_skin
-        all_round = self.appearance.tilt < 30
-        degrees = 195 + 360 * place / seats if all_round else 245 + 230 * place / max(1, seats - 1)
-        return Person(
-            direction=cmath.rect(1, math.radians(degrees - 90)),
-            handed=-1 if self.rng.random() < 0.2 else 1,
-            skin=SKINS[number % len(SKINS)],
-            shirt=SHIRTS[number % len(SHIRTS)],
-            long_sleeves=number % 3 != 1,
-            fan=tuple(self.appearance.deck.face(DECK[n]) for n in self.rng.integers(0, 52, 4)),
-            phase=self.rng.uniform(0, 7),
-        )
+    def _carry(self, cards: Cards, path: Path, grip: Grip, held_until: float = 0.0) -> None:
+        """Sends cards along a path, each keeping its place beside the first."""
+        is_face_down = path.poses[0].roll == FACE_DOWN
+        for card in cards:
+            other_side = self.people[next(iter(self.people))].fan[0]
+            sides = (other_side, card.picture) if is_face_down else (card.picture, self.any_back())
+            turn = card.turn - cards[0].turn
+            turned = Path(tuple(replace(pose, turn=pose.turn + turn) for pose in path.poses))
+            own = turned.shifted(card.centre - cards[0].centre)
+            self.loose.append(LooseCard(*sides, own, grip is Grip.UNDER, held_until))
 
-    def _scatter(self, spread: float) -> complex:
-        return complex(*self.rng.normal(0, spread, 2).clip(-2 * spread, 2 * spread))
+    def _throw(self, player: str, start: Pose, card: PlacedCard) -> None:
+        start = replace(start, turn=card.turn + 2)
+        hand = self._hand_path(player, Grip.PINCH, start)
+        lands = Pose(start.at + FLIGHT, card.centre, turn=card.turn)
+        self._carry((card,), Path((*hand.poses[:2], lands)), Grip.PINCH)
+
+    def _handle(self, at: float, player: str, place: complex) -> None:
+        self.reach(player, Pose(at, place, tremor=0.08), Pose(at + 0.6, place, tremor=0.08))
 
     def _change_pile(self, at: float, change: Callable[[Cards], Cards]) -> None:
-        self.piles.append((at, change(self.piles[-1][1])))
+        self.piles.set(at, change(self.piles.latest))

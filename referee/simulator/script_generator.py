@@ -1,7 +1,7 @@
 """Writes the script of a game as people might play it: at their pace, with some fouls."""
 
 import random
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from referee.bots.bot import Bot
 from referee.bots.virtual_table import VirtualTable
@@ -30,6 +30,21 @@ CHATTER = (
 )
 
 
+OWN_PENALTIES = ("penalty for explaining the rules", "that is a card for being smug", "")
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How a table plays, whatever its rules."""
+
+    gaps: tuple[float, float] = (1.7, 3.6)  # the least and most seconds from move to move
+    haste: float = 1.0  # above 1, short gaps are the commoner
+    own_penalties: float = 0.0  # on each turn, for something that no rule covers
+
+
+STEADY, LIVELY = Manner(), Manner((0.9, 6), 2.5, 0.05)
+
+
 def generate_script(
     ruleset: Ruleset, setup: Setup, seed: int, fouls: float = 0.12, most_moves: int = 60
 ) -> Script:
@@ -40,15 +55,18 @@ def generate_script(
 class ScriptGenerator:
     """Its players react to every foul, as if a flawless referee had called it."""
 
-    def __init__(self, ruleset: Ruleset, setup: Setup, rng: random.Random) -> None:
+    def __init__(
+        self, ruleset: Ruleset, setup: Setup, rng: random.Random, manner: Manner = STEADY
+    ) -> None:
+        self._manner = manner
         self.events: list[Event] = []
         self.table = VirtualTable(Round(ruleset, setup), rng, self.apply)
         self._rng, self._bots = rng, {name: Bot(self.table, name) for name in setup.players}
         self._quiet_at = 0.0
 
-    def play(self, fouls: float, most_moves: int) -> Script:
+    def play(self, fouls: float, most_moves: int, flip_at: float = 1.5) -> Script:
         game = self.table.game
-        self.table.deal(1.5)
+        self.table.deal(flip_at)
         for _ in range(most_moves):
             if not game.over:
                 self.turn(fouls)
@@ -77,7 +95,7 @@ class ScriptGenerator:
         bot, runs_out = self._bots[game.turn], game.clock_runs_out
         foul = rng.choice(FOULS) if rng.random() < fouls else ""
         is_drawing = bot.seat.has_begun_a_forced_draw
-        at = self.after(REACH_TAKES if is_drawing else rng.uniform(1.7, 3.6))
+        at = self.after(REACH_TAKES if is_drawing else self._gap())
         at = round(min(at, runs_out - 0.6), 2) if runs_out else at
         if bot.seat.has_drawn:
             at = self.after(2.0 if self.table.legal_cards(bot.name) else 1.0)
@@ -90,6 +108,22 @@ class ScriptGenerator:
             self._take_back(round(at + 2, 2))
         else:
             self._move(at, bot, forgets=foul == "duty")
+        self._settle_penalties()
+        if self._manner.own_penalties and rng.random() < self._manner.own_penalties:
+            self._penalise_unasked()
+
+    def _gap(self) -> float:
+        least, most = self._manner.gaps
+        return float(least + (most - least) * self._rng.random() ** self._manner.haste)
+
+    def _penalise_unasked(self) -> None:
+        game, rng = self.table.game, self._rng
+        if game.over or game.open_duties() or game.clock_runs_out:
+            return
+        caller, player = rng.sample(game.still_in, 2)
+        if words := rng.choice(OWN_PENALTIES):
+            self.apply(events.Say(self.after(0.8), caller, words))
+        self.apply(events.Penalise(self.after(0.3), player))
         self._settle_penalties()
 
     def _talk(self) -> None:

@@ -1,7 +1,7 @@
 """Acts a script out as a scene and a soundtrack."""
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,17 +9,19 @@ from referee.devices.recorder import Recorder
 from referee.devices.synthesis import Speech
 from referee.domain import events
 from referee.domain.captures import Capture
-from referee.domain.cards import Card
+from referee.engine.round import Round
 from referee.script import Script
+from referee.simulator.habits import TIDY, Habits
 from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Appearance, Scene
+from referee.simulator.scene import Scene
 from referee.simulator.soundtrack import CONDITIONS, Acoustics, Soundtrack, flite, in_blocks
+from referee.simulator.stage import Appearance
 
 VOICES = ("slt", "rms", "awb", "kal16")
-BETWEEN_KNOCKS = 0.28
-LULL = 3.4  # seconds between events, in which somebody may fidget
-TOSSES, FINGERS = 0.15, 0.12  # shares of plays that are tossed, or have a finger linger
-WAVES, NUDGES = 0.3, 0.15  # shares of lulls with a waved hand, or a nudged pile
+BETWEEN_KNOCKS, GATHERING_TAKES = 0.28, 3.0  # seconds
+_MOVES = (
+    events.Flip | events.Play | events.TakeBack | events.Draw | events.Collect | events.Reshuffle
+)
 
 
 def _flite_voice(seat: int, text: str) -> Speech:
@@ -32,52 +34,61 @@ class SimulatedGame:
     def __init__(
         self,
         script: Script,
-        appearance: Appearance | None = None,
+        look: Appearance | Scene | None = None,
         acoustics: Acoustics = CONDITIONS["quiet"],
         voice: Callable[[int, str], Speech] = _flite_voice,
+        habits: Habits = TIDY,
+        later_rounds: Sequence[Script] = (),
     ) -> None:
-        """`voice` speaks a text as the player in a seat would."""
-        self.seconds = script.events[-1].at
-        self.scene = scene = Scene(script.setup.players, appearance)
-        self.soundtrack = sound = Soundtrack(self.seconds, acoustics, scene.appearance.seed)
-        players, laid_by, hands_free_at = script.setup.players, script.setup.players[-1], 0.0
-        if (dealing := script.events[0].at - 1.5) > 2:
-            scene.deal(0.5, script.setup.dealer or players[-1], dealing)
-        for event, following in pairwise([*script.events, script.events[-1]]):
+        """`voice` speaks a text as the player in a seat would.
+
+        A later round's times run on from the last, and its players sit in the order that it gives.
+        """
+        players, self.seconds = script.setup.players, [script, *later_rounds][-1].events[-1].at
+        self.scene = look if isinstance(look, Scene) else Scene(players, look)
+        self.soundtrack = Soundtrack(self.seconds, acoustics, self.scene.appearance.seed)
+        self._voice, self._habits, self._speakers = voice, habits, players
+        self._act(script, 0.5)
+        for before, following in pairwise([script, *later_rounds]):
+            ended = before.events[-1].at
+            self.scene.clear(ended, following.setup.dealer or players[-1])
+            self.scene.change_seats(ended + GATHERING_TAKES / 2, following.setup.players)
+            self._act(following, ended + GATHERING_TAKES)
+
+    def _act(self, script: Script, deals_at: float) -> None:
+        scene, sound, habits, players = self.scene, self.soundtrack, self._habits, self._speakers
+        laid_by = dealer = script.setup.dealer or players[-1]
+        game, hands_free_at, moved_at = Round(script.ruleset, script.setup), 0.0, 0.0
+        if (dealing := script.events[0].at - deals_at - 1) > 2:
+            scene.deal(deals_at, dealer, dealing)
+        for event in script.events:
+            if isinstance(event, _MOVES):
+                if moved_at and event.at - moved_at > habits.lull:
+                    habits.fidget(scene, (moved_at + event.at) / 2 - 0.3)
+                moved_at = event.at
             match event:
                 case events.Flip(at, card) if card:
-                    scene.play(at, script.setup.dealer or players[-1], card)
+                    scene.play(at, dealer, card)
                 case events.Play(at, laid_by, cards):
-                    self._play(at, laid_by, cards)
+                    habits.play(scene, at, laid_by, cards)
                     sound.card(at)
                 case events.TakeBack(at):
-                    scene.take_back(at, laid_by)
+                    habits.take_back(scene, at, laid_by)
                 case events.Draw(at, player, count) | events.Collect(at, player, count):
-                    scene.draw(at, player, count)
+                    game.advance(at)
+                    habits.draw(scene, at, player, count, bool(game.player(player).hand.owed))
                     sound.card(at)
                 case events.Reshuffle(at):
-                    scene.clear(at, players[-1], keep_top=True)
+                    scene.clear(at, dealer, keep_top=True)
                 case events.Say(at, player, text):
-                    sound.say(at, voice(players.index(player) if player in players else 0, text))
+                    sound.say(
+                        at, self._voice(players.index(player) if player in players else 0, text)
+                    )
                 case events.Knock(at) | events.Slap(at):
                     hands_free_at = max(at, hands_free_at) + BETWEEN_KNOCKS
                     thump = sound.knock if isinstance(event, events.Knock) else sound.slap
                     thump(hands_free_at - BETWEEN_KNOCKS)
-            if following.at - event.at > LULL:
-                self._fidget(event.at + LULL / 2)
-
-    def _play(self, at: float, player: str, cards: tuple[Card, ...]) -> None:
-        chance = self.scene.rng.random()
-        finger = self.scene.rng.uniform(0.4, 1.0) if chance > 1 - FINGERS else 0
-        self.scene.play(at, player, *cards, toss=chance < TOSSES, finger=finger)
-
-    def _fidget(self, at: float) -> None:
-        scene, chance = self.scene, self.scene.rng.random()
-        player = list(scene.people)[scene.rng.integers(len(scene.people))]
-        if chance < WAVES:
-            scene.wave(at, player, 0.6, stock=chance < WAVES / 2)
-        elif chance < WAVES + NUDGES:
-            scene.nudge(at, player)
+            game.apply(event)
 
     def captures(self, grain: float = 2.5) -> Iterator[Capture]:
         frames = Renderer(self.scene, grain).frames(self.seconds)

@@ -16,7 +16,8 @@ import numpy as np
 
 from referee.domain.observations import Heard, Reading, likeliest
 from referee.domain.words import Words, find_phrases
-from referee.speech import network, phonetics
+from referee.speech import phonetics
+from referee.storage.weights import log_odds
 
 FAIR_MARGIN = 12.0  # dB of voice over noise, below which nothing heard can be held against anyone
 SAID_ABOVE, NOT_SAID_BELOW = 4.0, 0.3  # odds
@@ -134,7 +135,7 @@ def _odds(forms: tuple[Words, ...], heard: Heard) -> float:
     nearest = sorted(forms, key=relative_distance)[:MOST_FORMS]
     slurred = (tuple(word for word in form if word not in _UNSTRESSED) for form in nearest)
     inputs = [evidence(heard, form) for form in {*nearest, *filter(None, slurred)}]
-    odds = math.exp(network.log_odds("phrase", inputs).max())
+    odds = math.exp(log_odds("phrase", inputs).max())
     if is_clear(heard):
         return odds
     # Unclear speech may have been the phrase, unless it is complete and too short for that.

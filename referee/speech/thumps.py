@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from referee.domain.captures import RATE, Samples
 from referee.domain.observations import Thumped
-from referee.speech import network
 from referee.speech.levels import Levels
+from referee.storage.weights import log_odds
 
 STEP, WINDOW = 64, 128  # samples: a window is two steps
 BEFORE, AFTER = 12, 26  # steps around a sound that the network is shown
@@ -45,7 +45,7 @@ class ThumpDetector:
         found = []
         for step, patch in zip(steps, patches, strict=True):
             moment = round(at + int(step) * STEP / RATE, 3)
-            score = float(network.log_odds("thump", patch.ravel()))
+            score = float(log_odds("thump", patch.ravel()))
             if score > POSSIBLE and moment - self._last_at >= SHORTEST_GAP:
                 found.append(_thump(moment, patch, score))
                 self._last_at = moment if score > SURE else self._last_at

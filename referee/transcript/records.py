@@ -18,17 +18,17 @@ KNOWN_FORMATS = (1, FORMAT)  # docs/transcripts.md says how they differ
 CRASHED = "crashed"  # the type of the record that follows a half-written line
 Record = dict[str, Any]
 
-_WEIGHTS = "bearing seats no_move hidden"
+_WEIGHTS = "bearing arm another_arm heading seats no_move hidden"
 _PENALTY = "at id player offence cards rule reason since refused probability rival"
 # The stored name and fields of each kind of value. They are part of the format: a class may be
 # renamed, but these may only be added to.
 LAYOUTS: dict[type, tuple[str, str]] = {
-    observations.Landed: ("landed", f"at cards odds sure beneath {_WEIGHTS}"),
+    observations.Landed: ("landed", f"at cards odds sure beneath let_go covers_unseen {_WEIGHTS}"),
     observations.Lifted: ("lifted", f"at {_WEIGHTS}"),
     observations.Rearranged: ("rearranged", f"at top {_WEIGHTS}"),
     observations.Hovered: ("hovered", f"at {_WEIGHTS}"),
     observations.Cleared: ("cleared", f"at {_WEIGHTS}"),
-    observations.Reached: ("reached", f"at sure {_WEIGHTS}"),
+    observations.Reached: ("reached", f"at sure is_handed_over {_WEIGHTS}"),
     observations.ViewChanged: ("view-changed", "at why turn"),
     observations.Heard: ("heard", "at until decoyed open margin voice reliable interrupts"),
     observations.Spoke: ("spoke", "at until text"),

@@ -24,6 +24,7 @@ _REOPENING = (
     events.TakeBack,
     events.CorrectCard,
     events.CorrectPlayer,
+    events.CorrectSeats,
 )
 
 

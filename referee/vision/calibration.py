@@ -8,17 +8,17 @@ import cv2
 from referee.domain.captures import Image
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision import picture_check, stock
-from referee.vision.backs import backs_beside
 from referee.vision.comparison import shrink
 from referee.vision.frame_history import FrameHistory
-from referee.vision.geometry import Box, apart, bearing, square_corners
+from referee.vision.geometry import Box, apart, bearing
 from referee.vision.reader import CardReader
 from referee.vision.search import FoundPile, PileSearch
-from referee.vision.visits import Spot
 
 REPEAT_AFTER = 8.0  # seconds before a step is explained again
 SETTLES_IN = 0.8  # seconds from finding the card, for the hand that laid it to leave
-CLOSEST_SEATS = 22  # degrees
+CLOSEST_SEATS = 15  # degrees: twice the scatter of one arm
+TOUCH_TAKES = 0.2  # seconds for which fingers stay on the card, which a passing hand does not
+ON_THE_CARD = 0.8  # card widths from its middle
 
 LAY_OUT = (
     "Lay a king face up where the pile will be, and the stock beside it. Then take your hands away."
@@ -39,7 +39,8 @@ class Calibration:
         self._players, self._reader, self._say = players, reader, say
         self._search, self._history = PileSearch(reader), FrameHistory()
         self._pile: FoundPile | None = None
-        self._card: Spot | None = None
+        self._card_width = 0.0  # in the small picture, once the layout has been checked
+        self._touch: list[tuple[float, float]] = []  # the times and bearings of the hand on it
         self._stock: Box | None = None
         self._seats: dict[str, float] = {}
         self._asked_at = self._found_at = -math.inf
@@ -55,8 +56,8 @@ class Calibration:
             self._look_for_the_card(frame, small, at)
             return
         self._history.add(small, at)
-        if self._card:
-            self._watch_for_a_touch(self._card, self._pile, at)
+        if self._card_width:
+            self._watch_for_a_touch(self._pile, at)
         elif at - self._found_at > SETTLES_IN:
             self._check_the_layout(self._pile, frame, small, at)
 
@@ -74,23 +75,29 @@ class Calibration:
         self.complaints = picture_check.complaints_about(around, found)
         middle = pile.zone.centre(small)
         card_width = found.card_width * small.shape[1] / frame.shape[1]
-        backs = backs_beside(small, middle, card_width)
+        backs = stock.stacks_beside(self._history.latest_view(card_width), middle)
         if backs:
-            self._stock = Box.around(backs[0].centre, stock.RADIUS * card_width, small)
+            self._stock = Box.around(backs[0].place, stock.RADIUS * card_width, small)
         mirror = ["The picture is mirrored. I will flip it back."] if pile.mirrored else []
         for remark in (*mirror, *self.complaints, *([] if backs else [NO_STOCK])):
             self._say(remark)
-        self._card = Spot(square_corners(middle, card_width / 2), self._history, card_width)
+        self._card_width = card_width
         self._ask_the_next_player(pile, at)
 
-    def _watch_for_a_touch(self, card: Spot, pile: FoundPile, at: float) -> None:
-        visit = card.see(at)
-        pose = card.pose_in(visit) if visit else None
-        if not (pose and pose.stopped and pose.ends_on_the_spot):
-            if at - self._asked_at > 2 * REPEAT_AFTER:
-                self._ask(self.asked, at)
-            return
-        player, seat = self._players[len(self._seats)], round(bearing(0, pose.wrist))
+    def _watch_for_a_touch(self, pile: FoundPile, at: float) -> None:
+        view = self._history.latest_view(self._card_width)
+        card = pile.zone.centre(self._history.latest)
+        on_it = [one for one in view.hands if abs(one.place - card) < ON_THE_CARD * view.card_width]
+        self._touch += [(at, bearing(card, view.arm_of(hand).seat)) for hand in on_it[:1]]
+        if self._touch and at - self._touch[-1][0] > TOUCH_TAKES:
+            touch, self._touch = self._touch, []
+            if touch[-1][0] - touch[0][0] >= TOUCH_TAKES:
+                self._seat_the_player(pile, round(touch[len(touch) // 2][1]), at)
+        elif at - self._asked_at > 2 * REPEAT_AFTER:
+            self._ask(self.asked, at)
+
+    def _seat_the_player(self, pile: FoundPile, seat: float, at: float) -> None:
+        player = self._players[len(self._seats)]
         if close := [name for name, to in self._seats.items() if apart(seat, to) < CLOSEST_SEATS]:
             text = f"That came from where {close[0]} sits. {player}, move apart and try again."
             self._ask(text, at)

@@ -1,5 +1,7 @@
 """Compares pictures by their fine detail, which shadows, exposure and white balance leave alone."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -7,7 +9,6 @@ from referee.domain.captures import Image
 
 SMALL = 320  # pixels along the longer side of the picture in which motion is followed
 MOVED = 18  # grey levels of difference from the frame before
-CHANGED = 25  # grey levels of difference from the bare table
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 20)
 _NOISE = 0.012  # the detail of blank paper, so that two blanks do not correlate by chance
 
@@ -62,22 +63,16 @@ def darkest_plane(picture: Image) -> Image:
     return cv2.min(cv2.min(blue, green), red)
 
 
-def foreground_labels(picture: Image, table: Image, shadows: bool = False) -> Image:
-    """Labels the connected regions that differ from the bare table, shadows only if asked."""
-    blue, green, red = cv2.split(logs(picture) - logs(table))
-    tint = cv2.max(cv2.max(blue, green), red) - cv2.min(cv2.min(blue, green), red)
-    shadow = (tint < 0.12) & (green < 0)
-    solid = ((difference(picture, table) > CHANGED) & (shadows | ~shadow)).astype(np.uint8)
-    return cv2.connectedComponents(cv2.dilate(solid, np.ones((3, 3), np.uint8)))[1]
-
-
-def places_from(origin: complex, picture: Image) -> Image:
-    """For each pixel, where it is from the origin."""
-    rows, columns = np.ogrid[: picture.shape[0], : picture.shape[1]]
-    return np.asarray(columns + 1j * rows - origin)
-
-
 def difference(first: Image, second: Image) -> Image:
     """The largest change in any colour, for each pixel."""
     blue, green, red = cv2.split(cv2.absdiff(first, second))
     return cv2.max(cv2.max(blue, green), red)
+
+
+def median_picture(pictures: Sequence[Image]) -> Image:
+    """The median of five evenly spaced pictures. A partial bubble sort is far faster than NumPy."""
+    five = [pictures[n * len(pictures) // 5] for n in range(5)]
+    for last in (4, 3, 2):
+        for n in range(last):
+            five[n : n + 2] = cv2.min(*five[n : n + 2]), cv2.max(*five[n : n + 2])
+    return five[2]

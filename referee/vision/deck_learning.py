@@ -9,16 +9,22 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.domain.cards import DECK, Card
 from referee.storage.table_profile import TableProfile
-from referee.vision.comparison import CHANGED, MOVED, difference, shrink
+from referee.vision.comparison import MOVED, difference, shrink
 from referee.vision.geometry import Box
 from referee.vision.indices import CARDS, Detection, IndexReader
 from referee.vision.reader import is_diagonal
 from referee.vision.taught_deck import TaughtDeck
 
+# Comparing two patches. Judged, to allow for the finder's errors.
 ALIKE = 0.7  # the least correlation between a card's two indices
 UNCHANGED = 0.9  # the correlation from which an index was there before the card came
+SLACK_DOWN, SLACK_ACROSS = 5, 7  # pixels either way, by which one may slide over the other
+# Waiting for the hand to leave. Judged, from how a card is dealt and the size of an arm.
 STILL_FOR, GIVEN_UP_AFTER = 0.3, 2.5  # seconds: a finger may stay on a corner for a while
-THUMBNAIL = 64  # pixels
+THUMBNAIL = 64  # pixels along the longer side
+LEAST_MOTION = 0.005  # the share of the thumbnail that changes in a frame, if anything moves
+CHANGED = 25  # grey levels of difference from the pile without the wanted card
+NARROWEST_ARM = THUMBNAIL / 8  # changed pixels on the thumbnail's border
 
 SORT_THE_DECK = (
     "Sort the deck from ace to king in spades, hearts, diamonds and clubs. "
@@ -72,7 +78,7 @@ class DeckLearning:
         before, self._thumbnail = self._thumbnail, shrink(picture, THUMBNAIL)
         if before is None:
             return True
-        if np.mean(difference(self._thumbnail, before) > MOVED) > 0.005:
+        if np.mean(difference(self._thumbnail, before) > MOVED) > LEAST_MOTION:
             self._moved_at, self._attempts = at, [STILL_FOR, GIVEN_UP_AFTER]
         is_due = bool(self._attempts) and at - self._moved_at > self._attempts[0]
         self._attempts = self._attempts[is_due:]
@@ -89,7 +95,7 @@ class DeckLearning:
 def _has_an_arm(picture: Image, before: Image) -> bool:
     """Whether the zone's border has changed. A card changes only its middle."""
     changed = difference(shrink(picture, THUMBNAIL), shrink(before, THUMBNAIL)) > CHANGED
-    return bool(changed.sum() - changed[1:-1, 1:-1].sum() > THUMBNAIL / 8)
+    return bool(changed.sum() - changed[1:-1, 1:-1].sum() > NARROWEST_ARM)
 
 
 def _best_pair(detections: list[Detection], picture: Image) -> tuple[Detection, Detection] | None:
@@ -105,4 +111,5 @@ def _best_pair(detections: list[Detection], picture: Image) -> tuple[Detection, 
 
 
 def _correlation(patch: Image, other: Image) -> float:
-    return float(cv2.matchTemplate(other, patch[5:-5, 7:-7], cv2.TM_CCOEFF_NORMED).max())
+    middle = patch[SLACK_DOWN:-SLACK_DOWN, SLACK_ACROSS:-SLACK_ACROSS]
+    return float(cv2.matchTemplate(other, middle, cv2.TM_CCOEFF_NORMED).max())

@@ -1,89 +1,139 @@
-"""Weighs a visit to the stock. A draw is a hand that stops on it, and leaves with a card back.
+"""Watches one stack of card backs for hands, and weighs each visit as a draw.
 
-An arm that crosses the stock or waves over it also makes a visit, but carries nothing away. Red
-backs are close to skin in colour, so the colours that the hand came with are discounted.
+A draw is a card that leaves the stock, face up or down, by anybody's arm. A hand that crosses the
+stock, taps it or squares it takes nothing away, and one that restocks it brings cards.
 """
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
 
-import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.colours import Colouring, card_colouring
-from referee.vision.comparison import CHANGED, difference
-from referee.vision.paths import PathPoint, follow, moving_patches
-from referee.vision.visits import Spot, Visit
+from referee.vision.comparison import MOVED, difference, square_at
+from referee.vision.frame_history import FrameHistory
+from referee.vision.odds import Odds, StockSigns
+from referee.vision.paths import ARRIVED, TRAVEL_TAKES, CardPath, Mover, follow, receiver
+from referee.vision.table_view import TableView
 
-LEAVING_TAKES = 0.35  # seconds from the fingers closing to the hand being clear of the stock
-RING = (0.9, 2.2)  # card widths from the stock, where a drawn card is first seen
-LEAST_REPORTED = 0.015  # a hurried draw may show no more than that a hand was there
-
-# The log odds of a draw: one of these four, plus what the hand took away beyond what it brought.
-STOPPED_ON_IT, NEVER_STOPPED, REACHED_PAST_IT, BRUSHED_PAST_IT = 0.0, -3.5, -4.0, -12.0
-PER_BACK_CARRIED = 20.0  # a whole card in plain view counts 0.3 to 0.6
+# These are card widths from its middle, from the size of a card.
+ON_IT, NEAR_IT, ITS_MIDDLE = 0.75, 1.2, 0.45
+COVERED = 0.35  # the share of its middle under an arm, which may hide the fingers of another
+LEAST_MOTION = 0.02  # the share of the pixels near it that a fingertip changes
+# These are seconds, from the pace of simulated hands.
+LEAST_GAP = 0.15  # between two visits
+LEAVING_TAKES = 0.38  # after the hand has gone, for which the card is followed
+PICKED_UP_WITHIN = 1.6  # the same, for a card that lies on the table for another player
+DRAWING_TAKES = 0.45  # from the fingers' touch to their leaving
+LONGEST_VISIT = 2.0  # that is weighed, of a hand that has rested there
+LEAST_REPORTED = 0.02  # a hurried draw may show no more than that a hand was there
 
 
 @dataclass(frozen=True)
 class Draw:
     at: float
     probability: float
-    start: complex
-    path: list[PathPoint]
+    mover: Mover
 
 
-def weigh_visit(stock: Spot, visit: Visit, card_width: float) -> Draw | None:
-    """The draw that this visit may have been. None if it is too unlikely to report."""
-    turned_at = max(visit.left_at - LEAVING_TAKES, (visit.began + visit.left_at) / 2 - 0.05)
-    table = visit.table[stock.near]
-    coming = [frame[stock.near] for at, frame in visit.frames if at <= turned_at]
-    going = [*coming[-1:], *(frame[stock.near] for at, frame in visit.frames if at > turned_at)]
-    colouring = _colouring(stock, coming, table)
-    ring = (np.abs(stock.places) > RING[0]) & (np.abs(stock.places) < RING[1])
+@dataclass
+class _Visit:
+    began: float
+    left: float
+    was_touched: bool = False  # by fingertips, and not only crossed by an arm
 
-    def carried(pictures: list[Image]) -> float:
-        backs = (
-            moving_patches(picture, before, table, card_width, colouring)[ring]
-            for before, picture in pairwise(pictures)
+    @property
+    def at(self) -> float:
+        return max(self.began, self.left - DRAWING_TAKES)
+
+
+class Stack:
+    """Places and lengths are in the small picture."""
+
+    def __init__(self, place: complex, history: FrameHistory, odds: Odds) -> None:
+        self.place = place
+        self._history, self._odds = history, odds
+        self._picture: Image = history.latest
+        self._visits: list[_Visit] = []  # that have yet to be weighed
+        self._is_visited = False
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._visits)
+
+    @property
+    def unreported_since(self) -> float:
+        """An arm that only crosses it, on its way to the pile, holds no news back."""
+        return min((visit.at for visit in self._visits if visit.was_touched), default=math.inf)
+
+    def see(self, at: float, pile: complex, card_width: float) -> Draw | None:
+        before, self._picture = self._picture, self._history.latest
+        near = square_at(self.place, NEAR_IT * card_width)
+        moved = difference(self._picture[near], before[near]) > MOVED
+        if self._visits or np.count_nonzero(moved) > LEAST_MOTION * moved.size:
+            self._note_hands(self._history.latest_view(card_width))
+        if not self._visits or at - self._visits[0].left <= LEAVING_TAKES:
+            return None
+        visit = self._visits[0]
+        views = self._history.views(visit.began - TRAVEL_TAKES / 2, at, card_width)
+        touching = self._touching(visit, views)
+        leaving = [view for view in views if view.at >= touching[0].at]
+        went = follow(leaving, self.place, touching[-1].at, before=[views[0], touching[0]])
+        if _waits_on_the_table(went, at) and at - visit.left < PICKED_UP_WITHIN:
+            return None
+        del self._visits[0]
+        signs = self._signs(visit, views, touching, went, pile)
+        probability = self._odds("drawn", signs, visit.at, None)
+        if probability < LEAST_REPORTED:
+            return None
+        return Draw(visit.at, probability, receiver(went, touching, pile))
+
+    def _note_hands(self, view: TableView) -> None:
+        is_touched = view.distance_to_a_hand(self.place) < ON_IT
+        was_visited = self._is_visited
+        self._is_visited = is_touched or view.cover(self.place, ITS_MIDDLE) > COVERED
+        if not self._is_visited:
+            return
+        if not (self._visits and (was_visited or view.at - self._visits[-1].left < LEAST_GAP)):
+            self._visits.append(_Visit(view.at, view.at))
+        visit = self._visits[-1]
+        visit.began, visit.left = max(visit.began, view.at - LONGEST_VISIT), view.at
+        visit.was_touched |= is_touched
+
+    def _touching(self, visit: _Visit, views: list[TableView]) -> list[TableView]:
+        """The views in which fingers were on the stack, or else the middle of the visit."""
+        during = [view for view in views if visit.began <= view.at <= visit.left] or views
+        touching = [view for view in during if view.distance_to_a_hand(self.place) < ON_IT]
+        return touching or [during[len(during) // 2]]
+
+    def _signs(
+        self,
+        visit: _Visit,
+        views: list[TableView],
+        touching: list[TableView],
+        went: CardPath,
+        pile: complex,
+    ) -> StockSigns:
+        leaves_at = went.away[0].view.at if went.away else touching[-1].at
+        coming = [view for view in views if view.at <= min(leaves_at, touching[-1].at)]
+        came = follow(coming[::-1], self.place, touching[0].at)
+        frame_takes = (views[-1].at - views[0].at) / max(1, len(views) - 1)
+        last_seen = went.steps[-1].card.place if went.steps else self.place
+        return StockSigns(
+            nearest=min(NEAR_IT, *(view.distance_to_a_hand(self.place) for view in touching)),
+            stayed=min(1, frame_takes * len(touching) * visit.was_touched),
+            lasted=min(1, visit.left - visit.began),
+            nearest_to_the_pile=min(2, *(view.distance_to_a_hand(pile) for view in touching)),
+            came=came.strength,
+            came_from=came.reach,
+            went=went.strength,
+            went_to=went.reach,
+            went_from=went.distance(went.steps[0]) if went.steps else ARRIVED,
+            went_by_the_pile=min(2, abs(last_seen - pile) / views[0].card_width),
+            frame_takes=frame_takes,
         )
-        return max((float(patches.max(initial=0)) for patches in backs), default=0.0)
-
-    log_odds = _pose_log_odds(stock, visit) + PER_BACK_CARRIED * carried(going)
-    if _probability(log_odds) < LEAST_REPORTED:
-        return None  # whatever it brought
-    probability = _probability(log_odds - PER_BACK_CARRIED * carried(coming))
-    if probability < LEAST_REPORTED:
-        return None
-    # Any colour counts a little, so that the hand is followed if it hides the card.
-    path = follow(
-        [(at, frame) for at, frame in visit.frames if at > turned_at - 0.1],
-        visit.table,
-        stock.centre,
-        card_width,
-        lambda picture: 0.15 + 0.85 * colouring(picture),
-    )
-    return Draw(turned_at, probability, stock.centre, path)
 
 
-def _probability(log_odds: float) -> float:
-    return 0.99 / (1 + math.exp(-log_odds))
-
-
-def _colouring(stock: Spot, coming: list[Image], table: Image) -> Colouring:
-    """Tells the stock's colours from those that the hand showed on its way in."""
-    off_the_stock = np.abs(stock.places) > RING[0]
-    hand = [
-        cv2.blur(picture, (3, 3))[off_the_stock & (difference(picture, table) > CHANGED)]
-        for picture in coming[-12:]
-    ]
-    return card_colouring(cv2.blur(table, (3, 3))[stock.core], hand)
-
-
-def _pose_log_odds(stock: Spot, visit: Visit) -> float:
-    pose = stock.pose_in(visit)
-    if pose and not pose.ends_on_the_spot:
-        had_time = visit.left_at - visit.began > LEAVING_TAKES
-        return REACHED_PAST_IT if had_time else BRUSHED_PAST_IT
-    return STOPPED_ON_IT if pose and pose.stopped else NEVER_STOPPED
+def _waits_on_the_table(path: CardPath, now: float) -> bool:
+    """Whether the card is still to be seen short of any player's place."""
+    return bool(path.away) and now - path.steps[-1].view.at < LEAST_GAP and path.reach < ARRIVED

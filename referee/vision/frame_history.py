@@ -1,54 +1,79 @@
 """The last few seconds of video, at a small size, for looking back on a move."""
 
+import math
 from collections import deque
+from dataclasses import dataclass, field
 
 import cv2
 
 from referee.domain.captures import Image
+from referee.vision.comparison import median_picture
+from referee.vision.table_view import TableView
 
-REMEMBERED = 5.0  # seconds
-SAMPLE_EVERY = 2.3  # seconds, out of step with a player who draws card after card
-Timed = tuple[float, Image]  # a frame, after its time
+REMEMBERED = 6.0  # seconds: the longest wait for a hand to let go, and the card's way before it
+SAMPLE_EVERY = 1.1  # seconds between the pictures of the background, as in training
+SCALE_STEP = 1.2  # a frame is looked at again once the size of a card has changed by this factor
+
+
+@dataclass
+class _Frame:
+    at: float
+    small: Image
+    background: Image
+    views: dict[int, TableView] = field(default_factory=dict)  # by scale
+
+    def view(self, card_width: float) -> TableView:
+        """The network runs only for the frames that somebody asks about."""
+        steps = round(math.log(card_width, SCALE_STEP))
+        if steps not in self.views:
+            self.views[steps] = TableView(self.at, self.small, self.background, SCALE_STEP**steps)
+        return self.views[steps]
 
 
 class FrameHistory:
     def __init__(self) -> None:
-        self._frames: deque[Timed] = deque()
-        self._samples: deque[Timed] = deque(maxlen=5)
+        self._frames: deque[_Frame] = deque()
+        self._samples: deque[Image] = deque(maxlen=5)
+        self._sampled_at = -math.inf
 
     @property
     def latest(self) -> Image:
-        return self._frames[-1][1]
+        return self._frames[-1].small
+
+    @property
+    def rate(self) -> float:
+        """Frames a second of late. Infinite until there are enough to tell."""
+        lasted = self._frames[-1].at - self._frames[0].at if self._frames else 0
+        return (len(self._frames) - 1) / lasted if lasted > REMEMBERED / 2 else math.inf
 
     def add(self, small: Image, at: float) -> None:
-        self._frames.append((at, small))
-        while at - self._frames[0][0] > REMEMBERED:
+        if at - self._sampled_at >= SAMPLE_EVERY:
+            self._samples.append(small)
+            self._sampled_at, background = at, median_picture(self._samples)
+        else:
+            background = self._frames[-1].background
+        self._frames.append(_Frame(at, small, background))
+        while at - self._frames[0].at > REMEMBERED:
             self._frames.popleft()
-        if not self._samples or at - self._samples[-1][0] > SAMPLE_EVERY:
-            self._samples.append((at, small))
+
+    def forget(self) -> None:
+        """Starts afresh, once the picture has changed its size or its aim."""
+        self._frames.clear()
+        self._samples.clear()
+        self._sampled_at = -math.inf
 
     def flip(self) -> None:
         """Mirrors the stored frames, once the picture has turned out to be mirrored."""
-        self._frames = deque((at, cv2.flip(small, 1)) for at, small in self._frames)
-        self._samples.clear()
+        frames = list(self._frames)
+        self.forget()
+        for frame in frames:
+            self.add(cv2.flip(frame.small, 1), frame.at)
 
-    def between(self, start: float, end: float) -> list[Timed]:
-        return [frame for frame in self._frames if start <= frame[0] <= end]
+    def picture_before(self, at: float) -> Image | None:
+        return next((frame.small for frame in reversed(self._frames) if frame.at <= at), None)
 
-    def background(self, start: float, end: float) -> Image:
-        """The median picture between those times, which leaves out passing hands."""
-        return _median([frame for _, frame in self.between(start, end)] or [self.latest])
+    def latest_view(self, card_width: float) -> TableView:
+        return self._frames[-1].view(card_width)
 
-    def usual_picture(self) -> Image:
-        """The median of the last ten seconds or so, which leaves out lingering hands too."""
-        frames = self._samples if len(self._samples) > 2 else self._frames
-        return _median([frame for _, frame in frames])
-
-
-def _median(frames: list[Image]) -> Image:
-    """The median of five evenly spaced frames. A partial bubble sort is far faster than NumPy."""
-    five = [frames[n * len(frames) // 5] for n in range(5)]
-    for last in (4, 3, 2):
-        for n in range(last):
-            five[n : n + 2] = cv2.min(*five[n : n + 2]), cv2.max(*five[n : n + 2])
-    return five[2]
+    def views(self, start: float, end: float, card_width: float) -> list[TableView]:
+        return [frame.view(card_width) for frame in self._frames if start <= frame.at <= end]

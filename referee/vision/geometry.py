@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from referee.domain.captures import Image
 
 
@@ -53,11 +51,6 @@ class Box:
             2 * radius / width,
             2 * radius / height,
         )
-
-
-def square_corners(centre: complex, radius: float) -> Image:
-    corners = centre + radius * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
-    return np.column_stack([corners.real, corners.imag])
 
 
 def bearing(origin: complex, target: complex) -> float:

@@ -17,12 +17,37 @@ from referee.vision.patches import FINDER_STRIDE, RANK_CLASSES, SUIT_CLASSES, Po
 from referee.vision.taught_deck import TaughtDeck
 
 CARDS = (*DECK, Card(JOKER))
-LEAST_SCORE = 0.2
-MOST_DETECTIONS = 60
+
+# The finder's sizes, in pixels. Judged from the indices it is trained on, which are 11 to 66 high.
+UNIT_HEIGHT = 28  # it gives heights as logs of multiples of this
+BEST_HEIGHT = 25  # about the smallest index that it sees well
+MOST_SCALE = 2.0  # the factor by which a picture may be scaled up for it
+SMALL_PICTURE = 500  # along the longer side. One no larger is also searched enlarged
+LEAST_SHORT_SIDE, LEAST_LONG_SIDE = 48, 120  # of the coarsest level of the pyramid
+# Limits on time and memory. Judged.
+MOST_LONG_SIDE = 1400  # pixels, of the finest level of the pyramid
 MOST_PIXELS, BAND_OVERLAP = 330_000, 48  # of one band, and the rows that a cell sees beyond it
-BEST_HEIGHT = 25  # pixels: about the smallest index that the finder sees well
+MOST_DETECTIONS = 60
+
+# Scores and odds, from 0 to 1. Judged while looking at the reference photographs.
+LEAST_SCORE = 0.2  # from the finder, for a peak to be a detection
+LEAST_INDEX_ODDS = 0.3  # summed over all the cards, for a detection to be an index
+VOTING_CONFIDENCE, VOTING_SCORE = 0.7, 0.7  # for another reading of an index to be averaged in
+LEAST_SHARED_ODDS = 0.02  # that two readings name the same card, if they are of the same ink
 WRONG_INK = 0.1  # the factor on a suit whose colour is not that of the ink
 UPSIDE_DOWN = 0.9  # the factor on a reading that is not the way up that the finder said
+
+# Index heights between two detections. Judged from the geometry of an index.
+VOTING_DISTANCE = 0.15  # nearer, and their readings are averaged
+SAME_PLACE = 0.2  # nearer, and they may be the same ink in two pictures
+LEAST_SPACING = 0.4  # nearer, and only the better one is kept
+ALIGNED = 0.94  # the cosine between the directions of the same ink: within 20 degrees. Judged
+
+# The colour of the ink. Judged from where an index lies in its patch, and from the two inks.
+INK_ROWS, INK_COLUMNS = slice(6, 42), slice(9, 23)  # pixels of the patch
+PIXELS_PER_INK = 6  # the darkest pixel in so many is taken for ink
+LEAST_RED, MOST_BLACK = 0.2, 0.45  # the redness of each ink. Between these it may be either
+
 _IS_RED, _IS_BLACK = (
     np.array([card.suit in suits for card in CARDS]) for suits in (("H", "D"), ("S", "C"))
 )
@@ -70,9 +95,9 @@ class Index:
 
     def is_same(self, other: "Index") -> bool:
         """Whether it is the same ink in the same place, even if read a little differently."""
-        aligned = np.dot(self.detection.up, other.detection.up) > 0.94
-        is_near = self.detection.distance(other.detection) < 0.2
-        return bool(aligned and is_near and self.odds @ other.odds > 0.02)
+        aligned = np.dot(self.detection.up, other.detection.up) > ALIGNED
+        is_near = self.detection.distance(other.detection) < SAME_PLACE
+        return bool(aligned and is_near and self.odds @ other.odds > LEAST_SHARED_ODDS)
 
 
 class IndexReader:
@@ -85,7 +110,7 @@ class IndexReader:
         return distinct(self.read(picture, self.detect(picture, height)))
 
     def detect(self, picture: Image, height: float | None = None) -> list[Detection]:
-        scales = [min(2.0, BEST_HEIGHT / height)] if height else _pyramid_scales(picture)
+        scales = [min(MOST_SCALE, BEST_HEIGHT / height)] if height else _pyramid_scales(picture)
         detections = [one for scale in scales for one in self._detect_at_scale(picture, scale)]
         return sorted(detections, key=lambda detection: -detection.score)[:MOST_DETECTIONS]
 
@@ -128,7 +153,7 @@ class IndexReader:
             yield Detection(
                 (x, y),
                 (up_x / length, up_y / length),
-                28 * math.exp(size) / scale,
+                UNIT_HEIGHT * math.exp(size) / scale,
                 float(heatmap[row, column]),
             )
 
@@ -145,23 +170,27 @@ class IndexReader:
 
 def distinct(indices: list[Index]) -> list[Index]:
     """One index for each place, with its confident readings averaged. Drops what is no index."""
-    plausible = [index for index in indices if index.odds.sum() > 0.3]
+    plausible = [index for index in indices if index.odds.sum() > LEAST_INDEX_ODDS]
     kept: list[Index] = []
     best_first = sorted(plausible, key=lambda one: -one.confidence * (1 + one.detection.score))
     for index in best_first:
         here = index.detection
-        if all(here.distance(other.detection) > 0.4 for other in kept):
-            same = [one for one in plausible if one.detection.distance(here) < 0.15]
-            votes = [one.odds for one in same if one.confidence > 0.7 and one.detection.score > 0.7]
+        if all(here.distance(other.detection) > LEAST_SPACING for other in kept):
+            same = [one for one in plausible if one.detection.distance(here) < VOTING_DISTANCE]
+            votes = [
+                one.odds
+                for one in same
+                if one.confidence > VOTING_CONFIDENCE and one.detection.score > VOTING_SCORE
+            ]
             kept.append(replace(index, odds=np.mean([index.odds, *votes], axis=0)))
     return kept
 
 
 def _pyramid_scales(picture: Image) -> list[float]:
     longest = max(picture.shape[:2])
-    scale = min(1.0, 1400 / longest)
-    scales = [2.0] if longest <= 500 else []
-    while min(picture.shape[:2]) * scale >= 48 and longest * scale >= 120:
+    scale = min(1.0, MOST_LONG_SIDE / longest)
+    scales = [MOST_SCALE] if longest <= SMALL_PICTURE else []
+    while min(picture.shape[:2]) * scale >= LEAST_SHORT_SIDE and longest * scale >= LEAST_LONG_SIDE:
         scales.append(scale)
         scale /= 2
     return scales
@@ -176,12 +205,12 @@ def _card_odds(logits: Image) -> Image:
 
 def _ink_colour_factor(cut: Image) -> Image:
     """For each patch and card: WRONG_INK if the suit is not the ink's colour, and otherwise 1."""
-    pixels = cut[:, 6:42, 9:23].reshape(len(cut), -1, 3).astype(np.float32) + 4
+    pixels = cut[:, INK_ROWS, INK_COLUMNS].reshape(len(cut), -1, 3).astype(np.float32) + 4
     pixels /= patches.paper_colour(pixels)[:, None]
-    darkest = np.argsort(pixels[..., 1:2], axis=1)[:, : pixels.shape[1] // 6]
+    darkest = np.argsort(pixels[..., 1:2], axis=1)[:, : pixels.shape[1] // PIXELS_PER_INK]
     _, green, red = np.take_along_axis(pixels, darkest, axis=1).mean(axis=1).T
     redness = ((red - green) / (1.02 - green))[:, None]  # about 0 for black, over 0.5 for red
-    is_wrong = (_IS_RED & (redness < 0.2)) | (_IS_BLACK & (redness > 0.45))
+    is_wrong = (_IS_RED & (redness < LEAST_RED)) | (_IS_BLACK & (redness > MOST_BLACK))
     return np.where(is_wrong, WRONG_INK, 1).astype(np.float32)
 
 

@@ -6,7 +6,6 @@ Reading is costly, so it is done only where there is ink that is still and has n
 import math
 from collections import deque
 from dataclasses import dataclass, field, replace
-from itertools import islice, takewhile
 
 import cv2
 import numpy as np
@@ -15,15 +14,31 @@ from referee.domain.captures import Image
 from referee.vision.comparison import correlation, darkest_plane, detail_of, sampled, square_at
 from referee.vision.indices import Detection, Index, IndexReader, distinct
 
-SAME = 0.86  # the correlation of an index that has not moved by more than about a pixel
-STEADY = 0.96  # of one that has not moved by half a pixel
-STEADY_FRAMES = 6  # to look back over, which is longer than a card need lie steady
-SLOWED = 0.7  # the correlation, frame to frame, of one that is coming to rest
-REMEMBERED = 4.0  # seconds
-INDICES_ACROSS = 11  # index heights across a usual zone, until one has been measured
-CELLS = 36  # across the zone, in the grid on which ink and motion are measured
+# Correlations of detail, judged from how far an index may slip and still be in the same place.
+SAME = 0.86  # of an index that has not moved by more than about a pixel
+SLOWED = 0.7  # frame to frame, of one that is coming to rest
+# Seconds, judged from how hands move over a pile.
+REMEMBERED = 5.0
+REREAD_AFTER = 0.2  # of stillness, before the whole zone is read once more
+# Index heights, judged from the geometry of a card.
+INDICES_ACROSS = 11  # across a usual zone, until one has been measured
+INDEX_RADIUS = 0.45  # half the side of the square by which an index is compared
+FINDER_MARGIN = 1.2  # round unread ink, so that the finder sees the whole of an index
+SAME_PLACE = 0.3  # a detection this near to a landmark is that landmark
+SYMBOL_RADII = 5  # to an index's height, for the square round its rank or its suit. From geometry
+WELL_READ = 0.9  # the confidence above which a landmark is not read again. Judged
+# The grid on which ink and motion are measured. Judged, to pass print and not blank paper.
+CELLS = 36  # across the zone
+SMALLEST_CELL = 2  # pixels
 LEAST_INK = 0.045  # mean detail of a cell that holds print
 LEAST_CELLS = 4  # fewer cells of motion or of unread ink are ignored
+MOST_MOTION = 0.6  # of a cell's ink: its change from the frame before, if it has settled
+LEAST_CHANGE = 0.7  # of a cell's ink: its change from a known picture, if it is unread
+PAPER_WHITENESS = 0.5  # of the whitest cell's, for a cell to be paper
+# Whether a frame has changed at all. Judged, to ignore a camera's noise and little else.
+SAMPLE_STEP = 3  # pixels between samples
+NOISE = 20  # grey levels by which a sample may differ and be unchanged
+LEAST_CHANGED_SAMPLES = 0.001  # as a share of them all
 
 
 @dataclass(eq=False)
@@ -35,34 +50,32 @@ class Landmark:
     arrived: float  # when its card first lay on the pile, perhaps a little to one side
     since: float  # when it came to rest just here
     seen_at: float
-    steady_since: float  # since when it has been STEADY; infinite once it has not
+    free_since: float = math.inf  # since when no hand has been on its card
 
     @property
     def rested(self) -> float:
         return self.seen_at - self.since
 
     @property
-    def steady_for(self) -> float:
-        return self.seen_at - self.steady_since
+    def free_for(self) -> float:
+        return self.seen_at - self.free_since
 
     def shows_in(self, detail: Image) -> bool:
         return _correlation(self.index.detection, self.detail, detail) > SAME
 
     def follow(self, detail: Image, now: float) -> bool:
         """Whether it shows in this new frame, which is noted."""
-        likeness = _correlation(self.index.detection, self.detail, detail)
-        if likeness <= STEADY:
-            self.steady_since = math.inf
-        if likeness > SAME:
+        if shows := self.shows_in(detail):
             self.seen_at = now
-        return likeness > SAME
+        return shows
 
     def partly_shows_in(self, detail: Image) -> bool:
         """Whether its rank or its suit shows. A half-covered index is easily misread."""
         detection, height = self.index.detection, self.index.detection.height
         centre, upward = complex(*detection.centre), complex(*detection.up) * height / 4
         halves = (centre + upward, centre - upward)
-        return any(correlation(self.detail, detail, at, height / 5) > SAME for at in halves)
+        radius = height / SYMBOL_RADII
+        return any(correlation(self.detail, detail, at, radius) > SAME for at in halves)
 
 
 class LandmarkFinder:
@@ -101,7 +114,7 @@ class LandmarkFinder:
         self.history.append((at, detail))
         while at - self.history[0][0] > REMEMBERED:
             self.history.popleft()
-        if at - self.still_since > 0.2 and not self._has_reread_at_rest:
+        if at - self.still_since > REREAD_AFTER and not self._has_reread_at_rest:
             # A shadow or a blur may have spoiled the readings made while something moved.
             self._has_reread_at_rest = True
             self.request_reread()
@@ -111,12 +124,12 @@ class LandmarkFinder:
         ink, motion = _cell_means(np.abs(detail)), _cell_means(cv2.absdiff(detail, before))
         if np.count_nonzero(motion > LEAST_INK) > LEAST_CELLS:
             self.still_since, self._has_reread_at_rest = at, False
-        settled = (ink > LEAST_INK) & (motion < 0.6 * ink)
-        unread = settled & (_cell_means(cv2.absdiff(detail, self._as_read)) > 0.7 * ink)
+        settled = (ink > LEAST_INK) & (motion < MOST_MOTION * ink)
+        unread = settled & (_cell_means(cv2.absdiff(detail, self._as_read)) > LEAST_CHANGE * ink)
         if np.count_nonzero(unread) >= LEAST_CELLS:
             unread &= _is_by_paper(picture)
             if familiar is not None:
-                unread &= _cell_means(cv2.absdiff(detail, familiar)) > 0.7 * ink
+                unread &= _cell_means(cv2.absdiff(detail, familiar)) > LEAST_CHANGE * ink
         if np.count_nonzero(unread) < LEAST_CELLS:
             return []
         cv2.copyTo(detail, _pixel_mask(settled, picture), self._as_read)
@@ -129,8 +142,7 @@ class LandmarkFinder:
         landmarks = []
         for index in distinct(self._reader.read(picture, detections)):
             since = self._first_seen(index.detection)
-            steady_since = self._steady_since(index.detection)
-            landmarks.append(Landmark(index, detail, since, since, at, steady_since))
+            landmarks.append(Landmark(index, detail, since, since, at))
         return landmarks
 
     def request_reread(self) -> None:
@@ -151,10 +163,10 @@ class LandmarkFinder:
 
     def _has_changed(self, picture: Image) -> bool:
         """A cheap test, which saves all further work on most frames."""
-        sample = cv2.extractChannel(sampled(picture, 3), 1)
+        sample = cv2.extractChannel(sampled(picture, SAMPLE_STEP), 1)
         if self._sample.size:
-            changed = np.count_nonzero(cv2.absdiff(sample, self._sample) > 20)
-            if changed < 0.001 * sample.size:
+            changed = np.count_nonzero(cv2.absdiff(sample, self._sample) > NOISE)
+            if changed < LEAST_CHANGED_SAMPLES * sample.size:
                 return False
         self._sample = sample
         return True
@@ -162,7 +174,7 @@ class LandmarkFinder:
     def _detect_within(self, picture: Image, unread: Image) -> list[Detection]:
         """Runs the finder on just the part of the picture that holds the `unread` mask."""
         index_height = self.index_height or picture.shape[1] / INDICES_ACROSS
-        margin = round(1.2 * index_height)
+        margin = round(FINDER_MARGIN * index_height)
         x, y, width, height = cv2.boundingRect(unread)
         left, top = max(0, x - margin), max(0, y - margin)
         part = picture[top : y + height + margin, left : x + width + margin]
@@ -179,13 +191,6 @@ class LandmarkFinder:
             if detail is self.detail or _correlation(detection, self.detail, detail) > SAME
         )
 
-    def _steady_since(self, detection: Detection) -> float:
-        steady = takewhile(
-            lambda frame: _correlation(detection, self.detail, frame[1]) > STEADY,
-            islice(reversed(self.history), STEADY_FRAMES),
-        )
-        return min((at for at, _ in steady), default=math.inf)
-
 
 def new_ink(detail: Image, before: Image) -> float:
     """The share of the zone that holds print which it did not hold before."""
@@ -195,20 +200,20 @@ def new_ink(detail: Image, before: Image) -> float:
 
 
 def _correlation(detection: Detection, first: Image, second: Image) -> float:
-    return correlation(first, second, complex(*detection.centre), 0.45 * detection.height)
+    return correlation(first, second, complex(*detection.centre), INDEX_RADIUS * detection.height)
 
 
 def _is_already_read(detection: Detection, landmark: Landmark, detail: Image) -> bool:
     """Whether it is a landmark read with confidence. A doubtful one is worth reading again."""
-    is_sure = landmark.index.confidence > 0.9
-    is_near = detection.distance(landmark.index.detection) < 0.3
+    is_sure = landmark.index.confidence > WELL_READ
+    is_near = detection.distance(landmark.index.detection) < SAME_PLACE
     return is_sure and is_near and landmark.shows_in(detail)
 
 
 def _is_by_paper(picture: Image) -> Image:
     """For each cell, whether it or a neighbour is white."""
     whiteness = cv2.dilate(darkest_plane(_cell_middles(picture)), np.ones((3, 3), np.uint8))
-    return np.asarray(whiteness > 0.5 * whiteness.max())
+    return np.asarray(whiteness > PAPER_WHITENESS * whiteness.max())
 
 
 def _cell_means(values: Image) -> Image:
@@ -228,7 +233,7 @@ def _cell_middles(values: Image) -> Image:
 
 def _cell_size(values: Image) -> int:
     height, width = values.shape[:2]
-    return int(min(max(2, width // CELLS), height, width))
+    return int(min(max(SMALLEST_CELL, width // CELLS), height, width))
 
 
 def _pixel_mask(cells: Image, picture: Image) -> Image:

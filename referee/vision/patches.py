@@ -9,7 +9,9 @@ from referee.domain.captures import Image
 
 Point = tuple[float, float]
 
-FINDER_STRIDE = 8
+FINDER_STRIDE, TABLE_STRIDE = 8, 4  # pixels to a cell of the output
+TABLE_CARD = 14  # pixels across a card, in the input of the table network
+SEAT_UNIT = 8  # card widths, in which that network gives the way to a seat
 INDEX_PATCH = (32, 48)  # width, height
 INDEX_HEIGHT_IN_PATCH = 36
 WIDENED, MORE_MARGIN = 1.35, 1.15  # for the second reading of an index
@@ -84,3 +86,12 @@ def picture_batch(pictures: Sequence[Image]) -> Image:
     """Whole pictures as finder input. On a log scale, dim ink has the contrast of bright ink."""
     batch = np.stack([cv2.LUT(picture, _LOG_LEVELS) for picture in pictures])
     return np.ascontiguousarray(batch.transpose(0, 3, 1, 2))
+
+
+def table_input(picture: Image, background: Image) -> Image:
+    """A small picture as input to the table network: its colours, and how they have changed."""
+    now, usual = (cv2.LUT(one, _LOG_LEVELS) for one in (picture, background))
+    change = now - usual
+    exposure = np.median(change[::8, ::8].reshape(-1, 3), axis=0)
+    planes = [*cv2.split(now - float(usual.mean())), *cv2.split(2 * (change - exposure))]
+    return np.stack(planes)

@@ -1,152 +1,212 @@
-"""Follows a card through the last few seconds, to see where it came from or where it went.
+"""Follows a card between a player and the middle of the table, and says whose it is.
 
-A card's path identifies its player better than an arm does: it starts at that player's hand
-whatever else is moving, it exists for a toss too, and it never leads to a shadow.
+A card belongs to the arm that laid it or took it home. One that is passed across the table belongs
+to the arm that picks it up. Where no arm shows, the card's own heading has to do.
 """
 
+import cmath
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import zip_longest
+from statistics import median
 
-import cv2
-import numpy as np
+from referee.vision.geometry import apart, bearing
+from referee.vision.table_view import Arm, Peak, TableView
 
-from referee.domain.captures import Image
-from referee.vision.colours import Colouring, paper_colouring
-from referee.vision.comparison import (
-    CHANGED,
-    difference,
-    foreground_labels,
-    places_from,
-    square_at,
-)
-from referee.vision.frame_history import FrameHistory, Timed
-from referee.vision.geometry import bearing
-
-TRAVEL_TAKES = 0.9  # seconds between a player's hand and the table's middle
-USUAL_RATE = 15  # frames per second, for which steps are given. In dim light a webcam is slower
-# These lengths are in card widths.
-LONGEST_STEP = 1.3  # the spread of a card's place round where it was expected, frame to frame
-NEAREST, FARTHEST = 1.2, 5.0  # the part of a path that shows its direction
-SEAT_DISTANCE = 7.5  # from the pile to a player
-FAINTEST = 0.06  # of a whole moving card, below which the path is lost
-# For each difference in grey levels, from 0 to 1, how much it counts.
-_OFF_THE_TABLE = np.interp(np.arange(256), (15, 45), (0, 1)).astype(np.float32)
-_MOVING = np.interp(np.arange(256), (3, 13), (0, 1)).astype(np.float32)
+TRAVEL_TAKES = 0.7  # seconds between a player's place and the middle, for the slowest simulated arm
+SPEED = 14.0  # card widths a second, at the fastest of a usual arm
+LOST_AFTER = 0.3  # seconds in which a card that has set off does not show
+# These are card widths, from the sizes of cards, hands and tables.
+JITTER = 0.35  # the error in a peak's place
+IN_THE_HAND = 1.0  # from a card's middle to the fingertips that hold it
+SET_OFF, ARRIVED = 1.0, 4.5  # from where it lay: a card has left, and has shown its direction
+NEAR = 2.5  # within which enough of an arm shows to say where it is from
+HANDS_LIE = 5.0  # from the middle to where the players keep their hands
+# What a step counts for, against a plain card's 1: near the start, and for each unit of strain.
+NEAR_THE_START, STRAIN = 0.3, 0.1  # set on simulated tables
+PLAIN = 0.25  # the strength of a card that lies alone on the table, at the least
+# These are degrees, set on simulated tables.
+SAME_ARM = 16.0  # between two sightings of one arm
+ANOTHER_WAY = 60.0  # between an arm and a card that is not going to its player
 
 
 @dataclass(frozen=True)
-class PathPoint:
-    place: complex
-    strength: float  # 1 for a whole card in plain motion
+class Step:
+    view: TableView
+    card: Peak
 
 
-def arrival(history: FrameHistory, place: complex, at: float, card_width: float) -> list[PathPoint]:
-    """The path, backward in time, of a face-up card that touched the pile here."""
-    frames = history.between(at - TRAVEL_TAKES, at + 0.13)[::-1]
-    return _follow_a_face(frames, history.background(at - 1.4, at + 0.5), place, card_width)
+@dataclass(frozen=True)
+class Mover:
+    """Whom a card came from or went to."""
+
+    bearing: float | None = None  # of their arm
+    arm: tuple[float, ...] = ()  # its colours
+    heading: float | None = None  # of the card
+    another_arm: float = 0.0  # the share of the views that showed another arm with the card
+    is_handed_over: bool = False
 
 
-def departure(
-    history: FrameHistory, place: complex, at: float, card_width: float
-) -> list[PathPoint]:
-    """The path of a face-up card that was taken from here."""
-    frames = history.between(at, at + 2 * TRAVEL_TAKES)
-    return _follow_a_face(frames, history.background(at - 1.4, at + 0.5), place, card_width)
+@dataclass(frozen=True)
+class CardPath:
+    """The way from a place on the table. For a card that came there, it runs backward in time."""
 
+    start: complex
+    steps: tuple[Step, ...]
 
-def arm(history: FrameHistory, place: complex, at: float, card_width: float) -> list[PathPoint]:
-    """A one-point path along the arm that lay on a card, for a card too quick to follow."""
-    frames = history.between(at + 0.1, at + 0.4)
-    if not frames:
+    @property
+    def away(self) -> list[Step]:
+        return [step for step in self.steps if self.distance(step) > SET_OFF]
+
+    @property
+    def strength(self) -> float:
+        """How plainly a card showed on its way, in its two best frames."""
+        return sum(sorted(step.card.strength for step in self.away)[-2:]) / 2
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it surely follows one card, and is no chain of faint peaks."""
+        return self.strength > 2 * PLAIN and self.reach > 2 * SET_OFF
+
+    @property
+    def reach(self) -> float:
+        return min(ARRIVED, max(map(self.distance, self.steps), default=0))
+
+    @property
+    def from_its_rest(self) -> list[Step]:
+        """The steps from where the card lay by itself on its way, if it did."""
+        away = [step for step in self.away if step.card.strength > PLAIN]
+        for place, (first, second, third) in enumerate(zip(away, away[1:], away[2:], strict=False)):
+            moved = max(abs(one.card.place - first.card.place) for one in (second, third))
+            is_alone = first.view.distance_to_a_hand(first.card.place) > IN_THE_HAND / 2
+            if is_alone and moved < JITTER * first.view.card_width:
+                return away[place:]
         return []
-    table = history.background(at - 2, at)
-    places = places_from(place, table)
-    distance = np.abs(places) / card_width
-    for shadows in (False, True):  # an arm of the table's own hue passes for a shadow
-        parts = foreground_labels(frames[0][1], table, shadows)
-        joined = np.isin(parts, parts[(distance < 0.7) & (parts > 0)])
-        limb = places[joined & (distance > NEAREST) & (distance < FARTHEST)]
-        if limb.size > 0.3 * card_width**2:
-            return [PathPoint(place + complex(limb.mean()), 1)]
-    return []
 
+    def distance(self, step: Step) -> float:
+        return abs(step.card.place - self.start) / step.view.card_width
 
-def _follow_a_face(
-    frames: list[Timed], table: Image, place: complex, card_width: float
-) -> list[PathPoint]:
-    """Follows white paper. Cards on the pile count for less: they seem to move when uncovered."""
-    if len(frames) < 3:
-        return []
-    pile = square_at(place, card_width)
-    at_rest = frames[0][1][pile]
-    whiteness = paper_colouring(at_rest)
-    on_the_pile = np.abs(places_from(place, table)[pile]) < card_width
-
-    def in_transit(picture: Image) -> Image:
-        scores = whiteness(picture)
-        scores[pile][on_the_pile & (difference(picture[pile], at_rest) < CHANGED)] *= 0.4
-        return scores
-
-    return follow(frames, table, place, card_width, in_transit)
+    def heading(self, pile: complex) -> float | None:
+        """Where the path, carried on, meets the players' hands."""
+        legs = [(step.card.place - self.start, step.card.strength) for step in self.away]
+        if not (heading := sum((leg * abs(leg) ** 2 * strength for leg, strength in legs), 0j)):
+            return None
+        length = HANDS_LIE * self.steps[0].view.card_width
+        return round(bearing(pile, self.start + heading / abs(heading) * length), 1)
 
 
 def follow(
-    frames: Sequence[Timed], table: Image, start: complex, card_width: float, colouring: Colouring
-) -> list[PathPoint]:
-    """From frame to frame, the moving card-coloured patch nearest to the predicted place."""
-    height, width = table.shape[:2]
-    place, velocity, path = start, 0j, list[PathPoint]()
-    for (then, before), (at, frame) in pairwise(frames):
-        steps = abs(at - then) * USUAL_RATE
-        predicted = place + 0.8 * velocity * steps
-        spread = LONGEST_STEP * card_width * steps**0.5 + 0.4 * abs(velocity) * steps
-        down = _gaussian(height, predicted.imag, spread)
-        across = _gaussian(width, predicted.real, spread)
-        gate = np.outer(down, across)
-        patches = moving_patches(frame, before, table, card_width, colouring)
-        _, best_score, _, (x, y) = cv2.minMaxLoc(patches * gate)
-        if best_score < FAINTEST:
-            if abs(place - start) > 2 * card_width:
-                break
-            continue
-        # Back at its player's hand it stops, and what then moves nearby is something else.
-        travelled = abs(place - start)
-        turns_back = travelled > 1.7 * card_width and abs(complex(x, y) - start) < travelled
-        if turns_back and patches[y, x] < 2 * path[-1].strength:
-            break
-        place, velocity = complex(x, y), (complex(x, y) - place) / steps
-        path.append(PathPoint(place, float(patches[y, x])))
-        at_the_edge = min(x, y, width - x, height - y) < 0.3 * card_width
-        if at_the_edge or abs(place - start) > FARTHEST * card_width:
-            break
-    return path
+    views: Sequence[TableView], start: complex, until: float, before: Sequence[TableView] = ()
+) -> CardPath:
+    """The best chain of loose cards that leaves `start` by the time `until`, and keeps going.
+
+    Given the table as it was `before`, a card back that was not there then will do as well.
+    """
+    if not views:
+        return CardPath(start, ())
+    width, forward = views[0].card_width, 1 if views[-1].at >= views[0].at else -1
+    # A card that lay apart all along, as one does that waits to be picked up, is another card.
+    lying = [one.place for view in (views[0], *before) for one in view.loose_cards]
+    others = [place for place in lying if abs(place - start) > 2 * SET_OFF * width]
+    others += [one.place for view in before for one in view.stocks]
+    chains: list[_Chain] = []
+    for view in views:
+        origin = _Chain(0, start, view.at if (until - view.at) * forward > 0 else until, ())
+        live = [one for one in chains if abs(view.at - one.at) < LOST_AFTER and not one.has_arrived]
+        backs = [one for one in view.stocks if before and abs(one.place - start) > SET_OFF * width]
+        for card in (*view.loose_cards, *backs):
+            is_far = abs(card.place - start) > SET_OFF * width
+            if not (is_far and any(abs(card.place - other) < JITTER * width for other in others)):
+                longer = (one.with_step(Step(view, card), start) for one in (origin, *live))
+                chains += (
+                    [best] if (best := max(longer, key=lambda one: one.score)).score > 0 else []
+                )
+    return CardPath(start, max(chains, key=lambda one: one.score).steps if chains else ())
 
 
-def moving_patches(
-    frame: Image, before: Image, table: Image, card_width: float, colouring: Colouring
-) -> Image:
-    """For each place, how much of a card-sized patch round it is moving and card-coloured."""
-    size = (round(0.7 * card_width) | 1,) * 2
-    off_the_table = cv2.LUT(difference(frame, table), _OFF_THE_TABLE)
-    moving = cv2.LUT(cv2.blur(difference(frame, before), size), _MOVING)
-    likely: Image = off_the_table * moving * colouring(frame)
-    # So wide a blur gives the same at half the size, for an eighth of the work.
-    blurred = cv2.GaussianBlur(cv2.pyrDown(likely), (0, 0), 0.145 * card_width)
-    return cv2.pyrUp(blurred, dstsize=likely.shape[::-1])
+@dataclass(frozen=True)
+class _Chain:
+    score: float
+    place: complex
+    at: float
+    steps: tuple[Step, ...]
+    has_arrived: bool = False
+
+    def with_step(self, step: Step, start: complex) -> "_Chain":
+        """A step gains its peak's strength, and loses for being fast, sideways or backward."""
+        width, elapsed = step.view.card_width, abs(step.view.at - self.at)
+        was, now = (self.place - start) / width, (step.card.place - start) / width
+        outward = abs(now) - abs(was)
+        sideways = abs(cmath.phase(now / was) * abs(was)) if abs(was) > SET_OFF else 0
+        strain = (abs(now - was) / (2 * JITTER + SPEED * elapsed)) ** 4
+        strain += (sideways / (JITTER + max(0, outward) / 2)) ** 2 + (min(0, outward) / JITTER) ** 2
+        gain = step.card.strength * (1 if abs(now) > SET_OFF else NEAR_THE_START) - STRAIN * strain
+        is_possible = elapsed < LOST_AFTER and (elapsed > 0 or not self.steps)
+        score = self.score + gain if is_possible else -math.inf
+        return _Chain(score, step.card.place, step.view.at, (*self.steps, step), abs(now) > ARRIVED)
 
 
-def seat_bearing(
-    path: Sequence[PathPoint], start: complex, pile: complex, card_width: float
-) -> float | None:
-    """The bearing at which the path, extended, meets the players. None if it is too short."""
-    legs = [(step.place - start, step.strength) for step in path]
-    long_legs = [(leg, strength) for leg, strength in legs if abs(leg) > NEAREST * card_width]
-    heading = sum((leg * abs(leg) * strength for leg, strength in long_legs), 0j)
-    if not heading:
-        return None
-    return round(bearing(pile, start + heading / abs(heading) * SEAT_DISTANCE * card_width), 1)
+def carrier(
+    path: CardPath, touching: Sequence[TableView], pile: complex, before: Sequence[TableView] = ()
+) -> Mover:
+    """Whose arm moved a card. `touching` are the views in which it may be at the path's start.
+
+    An arm that was there already, in the views `before`, is the last player's if there is another.
+    """
+    heading, on_the_way = path.heading(pile), [(step.view, step.card.place) for step in path.away]
+    near = [(view, at) for view, at in on_the_way if abs(at - path.start) < NEAR * view.card_width]
+    arms = _arms([(view, path.start) for view in touching])
+    if len(arms) < 2:  # it was tossed
+        return _of_arms([*arms, *_arms(near)] or _arms(on_the_way), pile, heading)
+    old = [bearing(pile, arm.seat) for arm in _arms([(view, path.start) for view in before])]
+    new = [
+        arm
+        for arm in ([*arms, *_arms(near)] if old and path.is_plain else arms)
+        if all(apart(bearing(pile, arm.seat), one) > 2 * SAME_ARM for one in old)
+    ]
+    return _of_arms(new if len(new) > 1 else arms, pile, heading)
 
 
-def _gaussian(length: int, middle: float, spread: float) -> Image:
-    return np.asarray(np.exp(-(((np.arange(length) - middle) / spread) ** 2) / 2), np.float32)
+def receiver(path: CardPath, touching: Sequence[TableView], pile: complex) -> Mover:
+    """Who got a card that left the stock, whoever's arm took it from there."""
+    heading, waited = path.heading(pile), path.from_its_rest
+    taker = _of_arms(_arms([(view, path.start) for view in touching]), pile, heading)
+    if taker.bearing is None:
+        return carrier(path, touching, pile)
+    if waited:
+        last = _of_arms(
+            _arms([(step.view, step.card.place) for step in waited[-3:]]), pile, heading
+        )
+        is_the_taker = last.bearing is not None and apart(last.bearing, taker.bearing) < SAME_ARM
+        # An arm that reaches only so far points as a card's path does, and not as it usually would.
+        way = heading if last.bearing is None else last.bearing
+        return taker if is_the_taker else Mover(None, last.arm, way, is_handed_over=True)
+    if heading is not None and path.is_plain and apart(heading, taker.bearing) > ANOTHER_WAY:
+        return Mover(heading=heading, is_handed_over=True)
+    return taker
+
+
+def _of_arms(arms: Sequence[Arm], pile: complex, heading: float | None) -> Mover:
+    """Goes by the views that agree, since another arm may cross in some."""
+    if not arms:
+        return Mover(heading=heading)
+    bearings = [bearing(pile, arm.seat) for arm in arms]
+    usual = min(bearings, key=lambda one: sum(apart(one, other) for other in bearings))
+    agreeing = [arm for arm in arms if apart(bearing(pile, arm.seat), usual) < SAME_ARM]
+    own = bearing(pile, sum(arm.seat for arm in agreeing) / len(agreeing))
+    channels = zip_longest(*(arm.colours for arm in agreeing))
+    colours = [median(level for level in levels if level is not None) for levels in channels]
+    others = sum(apart(one, usual) > 2 * SAME_ARM for one in bearings) / len(arms)
+    return Mover(
+        round(own, 1), tuple(round(level, 2) for level in colours), heading, round(others, 2)
+    )
+
+
+def _arms(cards: Sequence[tuple[TableView, complex]]) -> list[Arm]:
+    """The arm that holds the card, in each view in which one does."""
+    return [
+        view.arm_of(min(view.hands, key=lambda hand: abs(hand.place - card)))
+        for view, card in cards
+        if view.distance_to_a_hand(card) < IN_THE_HAND
+    ]

@@ -1,20 +1,20 @@
-"""The landmarks that are new to the pile, until it is known whether their cards were laid."""
+"""The landmarks that are new to the pile, until it is known whether their cards were let go."""
 
 import math
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from referee.domain.captures import Image
-from referee.domain.cards import Card
 from referee.vision.indices import Index
 from referee.vision.landmarks import Landmark
 from referee.vision.reader import Face, belongs, pair_up
 
-# Seconds at rest that show a card has been let go: with both indices in view, and with one.
-# The longer wait also gives a finger time to leave the second index.
-WHOLE_RESTS, LONE_RESTS = 0.4, 1.4
-STEADY_RESTS = 0.19  # will do for a whole new card that is twice as still, so drifts no faster
+# Seconds for which a card must lie still with no hand on it. Two frames do if both its indices
+# show. One index is given longer, in which the other is usually read.
+WHOLE_IS_FREE, LONE_IS_FREE = 0.06, 0.45
 KEPT_FOR = 2.5  # seconds, once a landmark is hidden: the next card may have covered it
 LEGIBLE = 0.8  # the confidence that one index needs to stand for a card
+SAME_PLACE, SLID_FROM = 0.3, 1.0  # index heights between two readings of one index
+SLIDE_TAKES = 0.5  # seconds
 
 
 class PendingLandmarks:
@@ -35,19 +35,20 @@ class PendingLandmarks:
             if landmark in self.showing or _pairs_with_any(landmark, self.showing)
         ]
 
-    def covered(self, before: float) -> list[Index]:
-        """The legible indices that arrived before that time, and no longer show."""
-        hidden = [landmark for landmark in self.legible if landmark not in self.showing]
-        return [landmark.index for landmark in hidden if landmark.arrived < before]
+    @property
+    def covered_indices(self) -> list[Index]:
+        """The legible indices that no longer show."""
+        visible = self.visible_indices
+        return [one.index for one in self.legible if not any(one.index is own for own in visible)]
 
     def add(self, landmark: Landmark) -> None:
         """Merges a second reading of one index. A card that has slid keeps its arrival time."""
         for other in self.landmarks:
             distance = other.index.detection.distance(landmark.index.detection)
-            if distance < 0.3 and other.shows_in(landmark.detail):
+            if distance < SAME_PLACE and other.shows_in(landmark.detail):
                 other.index = max(other.index, landmark.index, key=lambda index: index.confidence)
                 return
-            has_slid = distance < 1 and landmark.since - other.seen_at < 0.5
+            has_slid = distance < SLID_FROM and landmark.since - other.seen_at < SLIDE_TAKES
             if has_slid and other.index.card == landmark.index.card:
                 landmark.arrived = min(landmark.arrived, other.arrived)
         self.landmarks.append(landmark)
@@ -60,36 +61,35 @@ class PendingLandmarks:
         self.landmarks = [landmark for landmark in self.landmarks if landmark.seen_at >= keep_from]
         return [landmark for landmark in showed if landmark not in self.showing]
 
-    def has_rested(
-        self, rest_factor: float, old: Container[Card], face: Face | None = None
-    ) -> bool:
-        """Whether this card, or any, has lain still for the usual time multiplied by the factor.
+    def note_hands(self, is_touched: Callable[[Sequence[Index]], bool], now: float) -> None:
+        """Notes of each card that shows, by its one or two indices, whether a hand is on it."""
+        whole = pair_up([landmark.index for landmark in self.showing])
+        for landmark in self.showing:
+            own = [face.indices for face in whole if belongs(landmark.index, face)]
+            if is_touched(own[0] if own else [landmark.index]):
+                landmark.free_since = math.inf
+            else:
+                landmark.free_since = min(landmark.free_since, now)
 
-        One of the `old` cards gets no shorter wait: what it means shows once the hand has gone.
-        """
+    def is_let_go(self, face: Face | None = None) -> bool:
+        """Whether this card, or any, has lain still for long enough with no hand on it."""
         landmarks = [one for one in self.showing if not face or one in self.belonging_to([face])]
         lone = [landmark for landmark in landmarks if landmark.index.confidence > LEGIBLE]
         paired = self.belonging_to(pair_up([landmark.index for landmark in landmarks]))
-        if any(landmark.rested >= rest_factor * LONE_RESTS for landmark in lone):
-            return True
-        if any(one.steady_for >= STEADY_RESTS and one.index.card not in old for one in paired):
-            return True
-        return any(landmark.rested >= rest_factor * WHOLE_RESTS for landmark in paired)
+        return any(one.free_for >= LONE_IS_FREE for one in lone) or any(
+            one.free_for >= WHOLE_IS_FREE for one in paired
+        )
 
     def belonging_to(self, faces: Iterable[Face]) -> list[Landmark]:
         return [one for face in faces for one in self.landmarks if belongs(one.index, face)]
 
-    def first_arrival(self, card: Card) -> float:
-        """When this card first showed anywhere: the next card may have pushed it aside."""
-        times = [landmark.arrived for landmark in self.legible if landmark.index.card == card]
-        return min(times, default=math.inf)
-
-    def pop_rested(self) -> list[Landmark]:
-        """Removes and returns the landmarks that have rested without proving to be a move."""
-        rested = [landmark for landmark in self.landmarks if landmark.rested >= LONE_RESTS]
-        self.landmarks = [landmark for landmark in self.landmarks if landmark not in rested]
-        self.showing = [landmark for landmark in self.showing if landmark not in rested]
-        return rested
+    def pop_free(self, weighed: Face | None) -> list[Landmark]:
+        """Removes and returns those that have lain free, or been weighed, and are no move."""
+        own = self.belonging_to([weighed] if weighed else [])
+        free = [one for one in self.landmarks if one.free_for >= LONE_IS_FREE or one in own]
+        self.landmarks = [landmark for landmark in self.landmarks if landmark not in free]
+        self.showing = [landmark for landmark in self.showing if landmark not in free]
+        return free
 
 
 def _pairs_with_any(landmark: Landmark, others: Sequence[Landmark]) -> bool:

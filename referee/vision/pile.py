@@ -1,31 +1,33 @@
-"""Remembers the cards on the pile, and works out what a card at rest in a new place means."""
+"""Remembers the cards on the pile, and compares a card in a new place with them."""
 
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 
 import cv2
 import numpy as np
 
 from referee.domain.captures import Image
 from referee.domain.cards import Card
-from referee.vision import no_move
 from referee.vision.comparison import correlation
 from referee.vision.geometry import Box
 from referee.vision.landmarks import Landmark
-from referee.vision.reader import SURE, Face, pair_up
+from referee.vision.odds import PileSigns
+from referee.vision.reader import SPAN, SURE, Face, pair_up
 
 PLACED_LAYERS = 6  # cards whose place is remembered. Deeper ones are known only by name
 NAMED_CARDS = 40
 ZONE = Box(0.1, 0.1, 0.8, 0.8)  # of the picture, which has a margin round the zone
-BARE = 0.5  # a card less likely than this to be covered is taken to lie on top
-
-
-class PileChange(Enum):
-    LAID = auto()
-    LIFTED = auto()
-    REARRANGED = auto()
+MIDDLE = 0.36  # of a card's span: the half width of the square by which it is compared
+LEAST_STILL, STILL_ENOUGH = 0.1, 0.6  # seconds without motion, for a picture to have no hand in it
+# How likely a card in a new place is to be the top, by what the pile has held. Judged.
+NEW_IS_TOP, SAME_IS_TOP, OLD_IS_TOP = 1.0, 0.5, 0.1
+LEAST_TOP_WEIGHT = 0.03  # so that the cover network alone rules no card out
+# Correlations with the pile as it was before the top card came, which suggest a take-back.
+AS_BEFORE, AS_BEFORE_WITH_INDICES, NEARER_TO_BEFORE = 0.8, 0.5, 0.15
+# Outlines, as multiples of the rectangle between a card's indices.
+INSIDE_THE_EDGE, BEYOND_THE_EDGE = 1.15, 1.4
+LEAST_BARE = 0.06  # the share of a card that must show for it to be compared
 
 
 @dataclass(eq=False)
@@ -46,9 +48,14 @@ class PileCard:
     def card(self) -> Card | None:
         return self.face.card if self.face else None
 
+    @property
+    def is_unplaced(self) -> bool:
+        """Whether it was read, and has not been seen since the picture moved."""
+        return self.face is not None and not self.landmarks
+
     def correlation(self, first: Image, second: Image) -> float:
         """The correlation of two pictures, where this card lies."""
-        return correlation(first, second, self.centre, 0.36 * self.span)
+        return correlation(first, second, self.centre, MIDDLE * self.span)
 
     def showing(self, detail: Image) -> int:
         """How many of its indices show."""
@@ -61,7 +68,7 @@ class PileCard:
     def keep_if_clearer(self, detail: Image, stillness: float) -> bool:
         """Keeps this picture if the card shows whole and the zone is still, so has no hand."""
         is_whole = self.showing(detail) >= min(2, max(1, len(self.landmarks)))
-        is_clearer = is_whole and stillness >= min(0.6, max(0.1, self.stillness))
+        is_clearer = is_whole and stillness >= min(STILL_ENOUGH, max(LEAST_STILL, self.stillness))
         if is_clearer:
             self.detail, self.stillness = detail, stillness
         return is_clearer
@@ -117,49 +124,40 @@ class Pile:
         """Ranks the cards in new places: the top is the least covered, and probably new."""
         is_new = face.card not in self.cards and face.confidence > SURE
         is_top = self.top is not None and face.card == self.top.card
-        prior = 1.0 if is_new else 0.5 if is_top else 0.1
-        return prior * (face.top_weight + 0.03) * face.confidence
+        prior = NEW_IS_TOP if is_new else SAME_IS_TOP if is_top else OLD_IS_TOP
+        return prior * (face.top_weight + LEAST_TOP_WEIGHT) * face.confidence
 
-    def laid_under(self, top: PileCard, showing: list[Face], covered: list[Face]) -> list[Face]:
-        """Of the other cards in new places, those that were laid too."""
-        # Under the first card, whatever shows has lain there since before the camera was started.
-        beside = [face for face in showing if _lies_beside(face, top)] if self.top else []
-        by_card = {}  # the most confident reading of each
-        for face in sorted([*beside, *covered], key=lambda face: face.confidence):
-            is_new = face.card != top.card and face.card not in self.cards
-            is_near = abs(face.centre - top.centre) < 0.8 * top.span
-            if is_new and is_near and face.indices[0].detection.score > 0.5:
-                by_card[face.card] = face
-        return list(by_card.values())
-
-    def meaning_of(self, face: Face, detail: Image) -> tuple[PileChange, float] | None:
-        """For the topmost card at rest in a new place: the change, and the chance of no move."""
-        top, beneath = self.top, self.beneath
-        # A lone index that reads badly may be an old one, which a card or a finger half covers.
-        lone = max(no_move.LONE_NEW_INDEX, round(1 - face.confidence, 2))
-        p_no_move = no_move.WHOLE_NEW_CARD if face.whole else lone
-        if top is None:
-            lies_there = face.held < 0.5 and (face.whole or ZONE.holds(face.centre, detail))
-            return (PileChange.LAID, p_no_move) if lies_there else None
-        if not top.face and top.correlation(detail, top.detail) > 0.6:
-            return PileChange.REARRANGED, no_move.CERTAIN  # the card that could not be read
-        distance = abs(face.centre - top.centre) / top.span
-        is_astray = distance > 0.6 and not ZONE.holds(face.centre, detail)
-        lies_apart, lies_open = distance > 0.9, face.covered < BARE and face.held < 0.5
-        if is_astray or (lies_apart and not (lies_open and face.whole)):
-            return None  # probably in somebody's hand
-        if face.card == top.card:
-            nudged = self._chance_of_a_nudge(face, detail)
-            return PileChange.REARRANGED if nudged > 0.5 else PileChange.LAID, nudged
-        if face.card not in self.cards:
-            return PileChange.LAID, no_move.BESIDE_THE_PILE if lies_apart else p_no_move
-        if not face.whole or face.covered > BARE:
-            return None  # a card beneath, which has slid into view
-        if beneath and face.card == beneath.card and self._old_top_has_left(face, detail):
-            return PileChange.LIFTED, no_move.CARD_BENEATH_IS_BARE
-        if self._is_unmoved(face, detail):
-            return PileChange.LAID, no_move.TWIN_ON_AN_UNMOVED_PILE
-        return PileChange.LAID, no_move.TWIN_ON_A_MOVED_PILE
+    def signs_of(self, card: PileCard, detail: Image) -> PileSigns:
+        """How a card that was read in a new place compares with what the pile has held."""
+        face, top, beneath = card.face, self.layers[-1], self.beneath
+        assert face
+        signs = PileSigns(
+            is_read=True,
+            is_whole=face.whole,
+            doubt=1 - face.confidence * min(1, *(one.detection.score**0.5 for one in face.indices)),
+            covered=face.covered,
+            held=face.held,
+            is_in_the_zone=ZONE.holds(face.centre, detail),
+            still_shows=bool(card.showing(detail)),
+            rested=min(1, max(landmark.rested for landmark in card.landmarks)),
+            is_new=face.card not in self.cards,
+        )
+        old = [one.index.detection.centre for one in top.landmarks if one.shows_in(detail)]
+        bare = top.face.outline(INSIDE_THE_EDGE) if top.face else None
+        return replace(
+            signs,
+            off_the_top=min(3, abs(face.centre - top.centre) / top.span * SPAN),
+            is_like_the_top=face.card == top.card or not top.face,
+            is_like_the_second=beneath is not None and face.card == beneath.card,
+            top_shows_beside=any(not face.surrounds(one, INSIDE_THE_EDGE) for one in old),
+            top_is_unchanged=(
+                top.correlation(detail, top.detail)
+                if bare is None
+                else _correlation_within(detail, top.detail, bare, face)
+            ),
+            pile_is_unmoved=self.shows_in(detail),
+            showed_before=any(card.landmarks[0].partly_shows_in(one.detail) for one in self.layers),
+        )
 
     def top_has_gone(self, detail: Image) -> bool:
         """Whether, where the top card lay, the pile looks again as it did before that card."""
@@ -171,8 +169,8 @@ class Pile:
             landmark.shows_in(detail) and not landmark.shows_in(top.detail)
             for landmark in beneath.landmarks
         )
-        least = 0.5 if uncovered and beneath.showing(detail) > 1 else 0.8
-        return as_before > max(least, as_after + 0.15)
+        least = AS_BEFORE_WITH_INDICES if uncovered and beneath.showing(detail) > 1 else AS_BEFORE
+        return as_before > max(least, as_after + NEARER_TO_BEFORE)
 
     def lay(self, layer: PileCard) -> None:
         self.layers.append(layer)
@@ -192,49 +190,14 @@ class Pile:
         for layer in self.layers:
             layer.landmarks, layer.centre, layer.detail = [], middle, blank
 
-    def _chance_of_a_nudge(self, face: Face, detail: Image) -> float:
-        """The chance that the top card was nudged. A twin would leave it showing beneath."""
-        top = self.layers[-1]
-        if not face.whole or face.covered > BARE:
-            return no_move.TOP_HALF_SEEN
-        showing = [one.index.detection.centre for one in top.landmarks if one.shows_in(detail)]
-        if any(not face.surrounds(centre, 1.2) for centre in showing):
-            return no_move.OLD_TOP_INDEX_SHOWS
-        shows = self._old_top_shows(face, detail)
-        return no_move.OLD_TOP_BODY_SHOWS if shows else no_move.OLD_TOP_HAS_GONE
 
-    def _old_top_has_left(self, face: Face, detail: Image) -> bool:
-        top = self.layers[-1]
-        return not top.showing(detail) and not self._old_top_shows(face, detail)
-
-    def _old_top_shows(self, face: Face, detail: Image) -> bool:
-        """Whether the part of the old top card that this face would leave bare is unchanged."""
-        top = self.layers[-1]
-        if not top.face:
-            return False
-        return _correlation_within(detail, top.detail, top.face.outline(1.15), [face]) > 0.65
-
-    def _is_unmoved(self, face: Face, detail: Image) -> bool:
-        return self.shows_in(detail) or self._old_top_shows(face, detail)
-
-
-def _lies_beside(face: Face, top: PileCard) -> bool:
-    """Whether it clearly shows outside the top card. An index inside is a misreading of pips."""
-    is_clear = face.confidence > 0.95 and face.indices[0].detection.score > 0.7
-    if not (is_clear and top.face):
-        return False
-    return face.held < 0.5 and not top.face.surrounds(face.corner, 1.0)
-
-
-def _correlation_within(
-    first: Image, second: Image, outline: Image, excluded: Sequence[Face]
-) -> float:
-    """The correlation inside the outline and outside those faces. 0 if too little is left."""
+def _correlation_within(first: Image, second: Image, outline: Image, excluded: Face) -> float:
+    """The correlation inside the outline and outside that face. 0 if too little is left."""
     mask = np.zeros(first.shape, np.uint8)
     cv2.fillPoly(mask, [outline.round().astype(np.int32)], (1,))
     area = cv2.countNonZero(mask)
-    cv2.fillPoly(mask, [face.outline(1.4).round().astype(np.int32) for face in excluded], (0,))
-    if cv2.countNonZero(mask) < 0.06 * area:
+    cv2.fillPoly(mask, [excluded.outline(BEYOND_THE_EDGE).round().astype(np.int32)], (0,))
+    if cv2.countNonZero(mask) < LEAST_BARE * area:
         return 0.0
     a, b = first[mask > 0], second[mask > 0]
     return float(a @ b / np.sqrt((a @ a) * (b @ b) + 1e-6))

@@ -18,13 +18,29 @@ from referee.vision.networks import Network
 from referee.vision.patches import Point
 from referee.vision.taught_deck import TaughtDeck
 
-SPAN = 1.3  # card widths from one index to the other
+# Confidences and weights, from 0 to 1. Judged while looking at the reference photographs.
 SURE = 0.9  # the confidence from which a card counts as read
 SURE_ALONE = 0.93  # for an index whose opposite corner does not show
+SURE_TO_COVER = 0.95  # for an index to prove that the face round it is covered
+PLAUSIBLE = 0.6  # for a face to compete for the top
+CLEAR_SCORE = 0.6  # from the finder. A fainter index may be other print
+LEAST_AGREEMENT = 0.04  # the product of two indices' odds for one card, if they are to pair
 LONE_WEIGHT = 0.25  # a covered card usually shows one index, and a top card both
+HELD_DISCOUNT = 0.9  # the share of its weight that a card loses for being in a fan
 NO_TOP_WEIGHT = 0.05  # of "the top card cannot be read at all"
 SURE_OF_THE_TOP = 0.7  # the share of all the weight that the top card needs
 _SMOOTHING = 0.002  # added to every probability, so that one index cannot rule a card out
+
+# How a card's two indices lie. Judged from its geometry, with wide limits to allow for a slant.
+SPAN = 1.3  # card widths from one index to the other
+OPPOSED = -0.75  # the cosine between their upward directions: within 41 degrees of opposite
+LEAST_HEIGHT_RATIO, MOST_HEIGHT_RATIO = 0.55, 1.8  # of one to the other
+LEAST_DOWN, MOST_DOWN = 0.3, 8.5  # index heights between them, down the card
+LEAST_APART, MOST_APART = 1.2, 10  # index heights between them, in a straight line
+LEAST_ASPECT, MOST_ASPECT = 0.15, 6  # the distance across the card, over the distance down it
+# Outlines, as multiples of the rectangle between them. Also judged from a card's geometry.
+ALL_CORNERS = 1.25  # takes in the other two indices of a card that has four
+WELL_INSIDE = 0.6  # leaves out the card's own corners, and any index that shows beside it
 
 
 @dataclass(frozen=True)
@@ -66,7 +82,8 @@ class Face:
     @property
     def top_weight(self) -> float:
         """How much it looks like the top of a pile."""
-        return (1 - self.covered) * (1 - 0.9 * self.held) * (1 if self.whole else LONE_WEIGHT)
+        weight = (1 - self.covered) * (1 - HELD_DISCOUNT * self.held)
+        return weight * (1 if self.whole else LONE_WEIGHT)
 
     def outline(self, scale: float = 1.0) -> Image:
         """The rectangle that has the indices at opposite corners."""
@@ -97,7 +114,7 @@ class FrameReading:
     @cached_property
     def top(self) -> Face | None:
         """None if there is no card, or it is not clear which is on top."""
-        plausible = [face for face in self.faces if face.confidence > 0.6]
+        plausible = [face for face in self.faces if face.confidence > PLAUSIBLE]
         if not plausible:
             return None
         best = max(plausible, key=lambda face: face.top_weight)
@@ -162,13 +179,19 @@ class CardReader:
 
 def is_diagonal(a: Detection, b: Detection) -> bool:
     """Whether they lie as a card's top left and bottom right indices do, seen at any slant."""
-    if np.dot(a.up, b.up) > -0.75 or not 0.55 < a.height / b.height < 1.8:
+    if np.dot(a.up, b.up) > OPPOSED:
+        return False
+    if not LEAST_HEIGHT_RATIO < a.height / b.height < MOST_HEIGHT_RATIO:
         return False
     up = np.subtract(a.up, b.up)
     up /= np.linalg.norm(up)
     between = np.subtract(b.centre, a.centre) / ((a.height + b.height) / 2)
     down, across = -float(between @ up), float(between @ (-up[1], up[0]))
-    return 0.3 < down < 8.5 and 0.15 < across / down < 6 and 1.2 < math.hypot(down, across) < 10
+    return (
+        LEAST_DOWN < down < MOST_DOWN
+        and LEAST_ASPECT < across / down < MOST_ASPECT
+        and LEAST_APART < math.hypot(down, across) < MOST_APART
+    )
 
 
 def pair_up(indices: Sequence[Index]) -> list[Face]:
@@ -178,7 +201,7 @@ def pair_up(indices: Sequence[Index]) -> list[Face]:
         if _is_small_print(first) and _is_small_print(second):
             continue  # a court card's picture has the same marks at both ends
         joint = (first.odds + _SMOOTHING) * (second.odds + _SMOOTHING)
-        if joint.max() > 0.04 and is_diagonal(first.detection, second.detection):
+        if joint.max() > LEAST_AGREEMENT and is_diagonal(first.detection, second.detection):
             face = Face((first, second), joint / joint.sum(), second.detection.centre)
             candidates.append((float(joint.max()), face))
     faces: list[Face] = []
@@ -194,7 +217,8 @@ def belongs(index: Index, face: Face) -> bool:
     """Whether it is one of the face's own indices, of which some decks have four."""
     if _owns(face, index):
         return True
-    return face.whole and index.card == face.card and face.surrounds(index.detection.centre, 1.25)
+    is_alike = face.whole and index.card == face.card
+    return is_alike and face.surrounds(index.detection.centre, ALL_CORNERS)
 
 
 def _owns(face: Face, index: Index) -> bool:
@@ -204,21 +228,21 @@ def _owns(face: Face, index: Index) -> bool:
 def _is_read(face: Face) -> bool:
     if face.whole:
         return face.confidence > SURE
-    is_clear = face.confidence > SURE_ALONE and face.indices[0].detection.score > 0.6
+    is_clear = face.confidence > SURE_ALONE and face.indices[0].detection.score > CLEAR_SCORE
     return is_clear and face.card.rank != JOKER
 
 
 def _is_small_print(index: Index) -> bool:
     """Whether it is a faint joker. A joker's index is a word, so other print can pass for one."""
-    return index.card.rank == JOKER and index.detection.score < 0.6
+    return index.card.rank == JOKER and index.detection.score < CLEAR_SCORE
 
 
 def _shows_another(face: Face, indices: Sequence[Index]) -> bool:
     """Whether another card's index lies within this face, which must then be covered."""
     return any(
         index.card != face.card
-        and index.confidence > 0.95
-        and index.detection.score > 0.6
-        and face.surrounds(index.detection.centre, 0.6)
+        and index.confidence > SURE_TO_COVER
+        and index.detection.score > CLEAR_SCORE
+        and face.surrounds(index.detection.centre, WELL_INSIDE)
         for index in indices
     )

@@ -12,14 +12,33 @@ from referee.vision.geometry import Box
 from referee.vision.picture_check import find_card
 from referee.vision.reader import SPAN, CardReader
 
+# Judged, to find the flip soon at little cost.
 SEARCH_EVERY = 0.19  # seconds
-LEAST_PAPER = 35  # pixels of the small picture: a third of the smallest card that can be read
 MOST_PLACES = 3  # that are read in one search
+LEAST_SCORE = 0.4  # from the finder, for an index to be worth reading
+MOST_HELD = 0.5  # the chance that a card is in somebody's fan, if it is to be the pile
+
+# Paper that has newly come to rest. Judged, from a white card against a table and a camera's noise.
+WHITE_PERCENTILE = 99.8  # of the picture's whiteness, which is taken for white
+WHITE_STEP = 2  # pixels between the samples for that
+PAPER_WHITENESS = 0.6  # of that white, for a pixel to be paper
+STILL = 10  # grey levels of difference from the last search, at the most
+UNREAD = 30  # grey levels of difference from when it was last read, at the least
+# Pixels of the small picture, judged from the size of a card in it.
+STILL_WINDOW = (7, 7)  # over which motion is averaged
+JOIN_WINDOW = (5, 5)  # by which paper is dilated, to join it across its print
+LEAST_PAPER = 35  # an area: a third of the smallest card that can be read
+LEAST_RADIUS = 24  # of the place that is read
+
+# Shares of the picture, judged from where a pile lies among the players.
 MIDDLE = Box(0.16, 0.14, 0.68, 0.72)  # a card nearer to the edge is in somebody's hand
 WHOLE = Box(0.08, 0, 0.84, 1)  # all that a card in the middle may cover
-INDICES_ACROSS = 10  # index heights across the place that is read, roughly
+INDEX_MARGIN = 0.1  # of MIDDLE, on each side: how far outside it such a card's index may lie
+
+# Judged from the geometry of a card.
+PLACE_RADIUS = 0.8  # of the paper's longer side, for the place that is read
+INDICES_ACROSS = 10  # index heights across that place, roughly
 LONGEST_SPAN = 8  # index heights from one index to the far corner of its card
-LEAST_SCORE = 0.4  # from the finder, for an index to be worth reading
 PILE_RADIUS = 1.5  # card widths
 
 
@@ -45,10 +64,11 @@ class PileSearch:
             self._as_read = small.copy()
             return self._read_round_indices(frame, WHOLE, None, MOST_PLACES)
         whiteness = darkest_plane(small)
-        paper = whiteness > 0.6 * np.percentile(sampled(whiteness, 2), 99.8)
-        still = cv2.blur(difference(small, before), (7, 7)) < 10
-        unread = (paper & still & (difference(small, self._as_read) > 30)).astype(np.uint8)
-        joined = cv2.dilate(unread, np.ones((5, 5), np.uint8))
+        white = np.percentile(sampled(whiteness, WHITE_STEP), WHITE_PERCENTILE)
+        paper = whiteness > PAPER_WHITENESS * white
+        still = cv2.blur(difference(small, before), STILL_WINDOW) < STILL
+        unread = (paper & still & (difference(small, self._as_read) > UNREAD)).astype(np.uint8)
+        joined = cv2.dilate(unread, np.ones(JOIN_WINDOW, np.uint8))
         count, parts, boxes, _ = cv2.connectedComponentsWithStats(joined)
         areas = np.bincount(parts[unread > 0], minlength=count)
         found = []
@@ -57,7 +77,7 @@ class PileSearch:
                 break
             self._as_read[(parts == part) & paper] = small[(parts == part) & paper]
             x, y, width, height = boxes[part, :4].tolist()
-            radius = max(0.8 * max(width, height), 24)
+            radius = max(PLACE_RADIUS * max(width, height), LEAST_RADIUS)
             place = Box.around(complex(x + width / 2, y + height / 2), radius, small)
             if MIDDLE.holds(place.centre(small), small):
                 guess = place.width * frame.shape[1] / INDICES_ACROSS
@@ -75,7 +95,7 @@ class PileSearch:
             for one in detections
             if one.score >= LEAST_SCORE
         ]
-        central = [index for index in indices if MIDDLE.grown(0.1).holds(index[0], frame)]
+        central = [index for index in indices if MIDDLE.grown(INDEX_MARGIN).holds(index[0], frame)]
         return [
             found
             for centre, height in central[:most]
@@ -85,7 +105,7 @@ class PileSearch:
     def _read(self, frame: Image, place: Box, index_height: float) -> list[FoundPile]:
         rows, columns = place.slices(frame)
         found = find_card(self._reader, frame[rows, columns], index_height)
-        if not found or found.face.held > 0.5:
+        if not found or found.face.held > MOST_HELD:
             return []
         left = frame.shape[1] - columns.stop if found.mirrored else columns.start
         centre = found.face.centre + complex(left, rows.start)

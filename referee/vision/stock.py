@@ -1,118 +1,117 @@
 """Keeps track of where the stock is, and reports the draws from it.
 
-Until the stock is known, each card back near the pile is watched, and the first that is drawn from
-is the stock. It is looked for again now and then, since it creeps as cards are taken.
+Every stack of card backs beside the pile is watched. The stock is the plainest, or of several
+the one that is drawn from. It is looked for now and then, since it creeps.
 """
 
 import math
+from dataclasses import dataclass
 
-from referee.vision.backs import Back, backs_beside, backs_near
-from referee.vision.draws import Draw, weigh_visit
+from referee.vision.draws import Draw, Stack
 from referee.vision.frame_history import FrameHistory
-from referee.vision.geometry import Box, square_corners
-from referee.vision.visits import Spot
+from referee.vision.geometry import Box
+from referee.vision.odds import Odds
+from referee.vision.table_view import Peak, TableView
 
 RADIUS = 0.85  # of its zone, in card widths
-MOST_CANDIDATES = 3
-# These three are seconds between searches for the stock.
-CHECK_EVERY = 0.4  # while the profile's zone has not been checked
-GUESS_EVERY = 2.0  # while it is unknown, or was missed in the last search
-FOLLOW_EVERY = 15.0  # once it is known
-# Seconds from a hand's coming to the stock until it can have drawn. So the news of a card is not
-# held back by the arm that carried it over the stock.
-SOONEST_DRAW = 0.35
-MISSES = 3  # searches in a row that miss it in its zone, before it is looked for elsewhere
-CLEAR_CONTRAST = 35  # above this, a back cannot be the table's grain
+FROM_THE_PILE = 1.1, 4.2  # card widths between their middles: from touching, to the players' hands
+SAME_STACK = 0.7  # card widths by which it may creep between searches
+PLAIN = 0.3  # the strength of a peak that is a stack of backs. Set on simulated tables
+MOST_STACKS = 3
+SEARCH_EVERY = 1.5  # seconds
+MEMORY = 0.8  # what each search keeps of the earlier ones, since a stock stays where it is
+SURE_DRAWS = 0.8  # the weight of draws that proves a stock: one sure one, or several unsure
+MOST_DRAWS, PER_DRAW = 2.0, 0.15  # that count for a stack, and what each adds to its plainness
+EXPECTED = 0.5  # draws that a stack counts as, for lying where the stock was last known to be
+
+
+@dataclass(eq=False)
+class _Candidate:
+    stack: Stack
+    plainness: float  # its peak's recent strength
+    draws: float = 0.0  # recent draws from it, each weighted by its probability
+
+    @property
+    def rank(self) -> float:
+        return -self.plainness - PER_DRAW * self.draws
+
+
+def stacks_beside(view: TableView, pile: complex) -> list[Peak]:
+    """Those that lie where a stock might, the plainest first."""
+    nearest, farthest = (widths * view.card_width for widths in FROM_THE_PILE)
+    beside = [one for one in view.stocks if nearest < abs(one.place - pile) < farthest]
+    return sorted((one for one in beside if one.strength > PLAIN), key=lambda one: -one.strength)
 
 
 class StockWatcher:
     """All places and lengths are in the small picture."""
 
-    def __init__(self, zone: Box | None, history: FrameHistory) -> None:
-        self.zone = zone  # None until it is known
-        self.has_been_checked = False  # whether it has been looked for in that zone
-        self.is_doubtful = False  # no back showed there, and nothing has been drawn from there
-        self._history = history
-        self._spots: dict[Spot, float] = {}  # each with the weight of the draws seen from it
-        self._searched_at, self._misses = -math.inf, 0
+    def __init__(self, expected: Box | None, history: FrameHistory, odds: Odds) -> None:
+        self.zone = expected  # where it is, or was last known to be
+        self._history, self._odds = history, odds
+        self._candidates: list[_Candidate] = []  # the likeliest first
+        self._searched_at = -math.inf
 
     @property
     def is_watching(self) -> bool:
-        return bool(self.zone or self._spots)
+        return bool(self._candidates)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it has been drawn from, or is the only stack in sight."""
+        if not self._candidates:
+            return False
+        plain = [one for one in self._candidates if one.plainness > PLAIN]
+        return self._candidates[0].draws > SURE_DRAWS or plain == self._candidates[:1]
 
     @property
     def unreported_since(self) -> float:
-        times = [spot.visited_since for spot in self._spots]
-        return min((time for time in times if time is not None), default=math.inf) + SOONEST_DRAW
+        return min((one.stack.unreported_since for one in self._candidates), default=math.inf)
 
-    def see(self, at: float, pile: complex | None, card_width: float) -> list[Draw]:
-        """`pile` is the top card's place. With none, as in the deal, the stock may be anywhere."""
-        if self.zone and pile and self.zone.grown(-0.1).holds(pile, self._history.latest):
-            self.zone, self._spots = None, {}
-        if pile is None:
-            self._searched_at = -math.inf  # so that it is looked for at each flip
-        if self.zone and not self._spots:
-            middle = self.zone.centre(self._history.latest)
-            corners = square_corners(middle, card_width / 2)
-            self._spots = {Spot(corners, self._history, card_width): 0}
-        draws = []
-        for spot in list(self._spots):
-            visit = spot.see(at)
-            if draw := visit and weigh_visit(spot, visit, card_width):
-                draws += self._drawn_from(spot, draw, card_width)
-        is_due = at - self._searched_at > self._search_interval
-        is_visited = self.unreported_since != math.inf
-        if pile is not None and is_due and not is_visited:
+    def see(self, at: float, pile: complex, card_width: float) -> list[Draw]:
+        if self.zone and not self._candidates:
+            self._watch(self.zone.centre(self._history.latest), PLAIN, EXPECTED)
+        if at - self._searched_at > SEARCH_EVERY and self.unreported_since == math.inf:
             self._searched_at = at
             self._search(pile, card_width)
-        return draws
-
-    @property
-    def _search_interval(self) -> float:
-        if self.zone and not self.has_been_checked:
-            return CHECK_EVERY
-        return FOLLOW_EVERY if self.zone and not self._misses else GUESS_EVERY
-
-    def _drawn_from(self, spot: Spot, draw: Draw, card_width: float) -> list[Draw]:
-        """Counts the draw toward this spot. Returns it only if the spot is the likeliest."""
-        if spot not in self._spots:
-            return []  # another has just proved to be the stock
-        self._spots[spot] += draw.probability**2  # one sure draw will do, or several unsure ones
-        if (self.is_doubtful or not self.zone) and self._spots[spot] > 0.8:
-            self._settle_on(spot, card_width)
-        return [draw] if spot is next(iter(self._spots)) else []
+        watched = [
+            one
+            for one in self._candidates
+            if one.plainness > PLAIN or one is self._candidates[0] or one.stack.is_busy
+        ]
+        draws = {one: one.stack.see(at, pile, card_width) for one in watched}
+        for candidate, draw in draws.items():
+            if draw:
+                for other in self._candidates:
+                    other.draws *= 1 if other is candidate else 1 - draw.probability**2 / 2
+                candidate.draws = min(MOST_DRAWS, candidate.draws + draw.probability**2)
+        self._candidates.sort(key=lambda one: one.rank)
+        if self.is_sure:
+            place = self._candidates[0].stack.place
+            self.zone = Box.around(place, RADIUS * card_width, self._history.latest)
+        draw = draws.get(self._candidates[0]) if self._candidates else None
+        return [draw] if draw else []
 
     def _search(self, pile: complex, card_width: float) -> None:
-        picture = self._history.latest
-        if zone := self.zone:
-            near = backs_near(picture, zone.centre(picture), 2 * card_width, card_width)
-            own = [back for back in near if zone.grown(0.1).holds(back.centre, picture)]
-            if own:
-                self._settle_on(Spot(own[0].corners, self._history, card_width), card_width)
-                return
-            self._misses += 1
-            if self._misses < MISSES:
-                return
-        backs = backs_beside(picture, pile, card_width)
-        if self.zone:
-            if not any(back.contrast > CLEAR_CONTRAST for back in backs):
-                # An untidy stock has no outline, so the zone is still watched.
-                self.is_doubtful |= not self.has_been_checked
-                self.has_been_checked, self._misses = True, 0
-                return
-            self.zone = None
-        self._add_candidates(backs, card_width)
+        found = stacks_beside(self._history.latest_view(card_width), pile)
+        for one in self._candidates:
+            place = one.stack.place
+            same = [peak for peak in found if abs(peak.place - place) < SAME_STACK * card_width]
+            one.plainness *= MEMORY
+            if same:
+                one.plainness += (1 - MEMORY) * same[0].strength
+                one.stack.place = (place + same[0].place) / 2
+            found = [peak for peak in found if peak not in same]
+        is_the_first = not any(one.plainness > PLAIN for one in self._candidates)
+        for peak in found:
+            self._watch(peak.place, peak.strength * (1 if is_the_first else 1 - MEMORY))
+        apart = (
+            one
+            for one in self._candidates
+            if abs(one.stack.place - pile) > FROM_THE_PILE[0] * card_width
+        )
+        self._candidates = sorted(apart, key=lambda one: one.rank)[:MOST_STACKS]
 
-    def _add_candidates(self, backs: list[Back], card_width: float) -> None:
-        """Watches these backs. An old candidate that a hand may be hiding is kept, after them."""
-        spots = {}
-        for back in backs[:MOST_CANDIDATES]:
-            same = [spot for spot in self._spots if abs(spot.centre - back.centre) < card_width / 2]
-            weight = sum(self._spots.pop(spot) for spot in same)
-            spots[Spot(back.corners, self._history, card_width)] = weight
-        self._spots = dict([*spots.items(), *self._spots.items()][: MOST_CANDIDATES + 1])
-
-    def _settle_on(self, spot: Spot, card_width: float) -> None:
-        self.zone = Box.around(spot.centre, RADIUS * card_width, self._history.latest)
-        self._spots, self.has_been_checked, self._misses = {spot: 0}, True, 0
-        self.is_doubtful = False
+    def _watch(self, place: complex, plainness: float, draws: float = 0) -> None:
+        stack = Stack(place, self._history, self._odds)
+        self._candidates.append(_Candidate(stack, plainness, draws))

@@ -17,16 +17,23 @@ from referee.storage import files
 from referee.vision.patches import INDEX_PATCH, patch_batch
 
 FORMAT = 1
-LEAST_SIMILARITY = 0.8
-RANK_SHARPNESS, SUIT_SHARPNESS = 100, 40  # how quickly a slightly better match wins
-_HALVES = (slice(4, 28), slice(26, 44))  # rows of a patch: the rank, and the suit
+# Matching. Judged, so that close examples decide and the network breaks ties between suits.
+LEAST_SIMILARITY = 0.8  # a cosine, which both the rank and the suit must exceed
+RANK_SHARPNESS, SUIT_SHARPNESS = 100, 40  # log odds for each unit of similarity
+UNMATCHED_WEIGHT = 0.5  # the factor on the network's odds, for a patch that is like no example
+SUIT_SMOOTHING = 0.005  # added to the network's share for each suit, so that it rules none out
+# Pixels of a patch, judged from where an index lies in it and how fine its strokes are.
+_HALVES = (slice(4, 28), slice(26, 44))  # rows: the rank, and the suit
+_COLUMNS = slice(8, 24)
+_BLUR, _STEP = 0.8, 2  # the sigma of the softening, and the step between the pixels that are kept
+# The poses in which each example is tried, judged from the finder's errors.
+_SHIFTS = [(x, y) for x in (-2, -1, 0, 1, 2) for y in (-2, -1, 0, 1, 2)]  # pixels
+_POSES = [(turn, scale) for turn in (-7, 0, 7) for scale in (0.92, 1.0, 1.08)]  # degrees, factor
 # For each card and then the joker, the number of its rank and of its suit.
 _KINDS = (
     np.array([*(RANKS.index(card.rank) for card in DECK), len(RANKS)]),
     np.array([*(SUITS.index(card.suit) for card in DECK), len(SUITS)]),
 )
-_SHIFTS = [(x, y) for x in (-2, -1, 0, 1, 2) for y in (-2, -1, 0, 1, 2)]
-_POSES = [(turn, scale) for turn in (-7, 0, 7) for scale in (0.92, 1.0, 1.08)]
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,8 @@ class TaughtDeck:
         weights = np.exp(score - score.max(axis=1, keepdims=True)) * _suit_weights(odds)
         alike = np.minimum(ranks, suits).max(axis=1, keepdims=True) > LEAST_SIMILARITY
         # The network misreads this deck, so its own opinion is never enough to be sure.
-        return np.where(alike, weights / weights.sum(axis=1, keepdims=True), odds * 0.5)
+        unmatched = odds * UNMATCHED_WEIGHT
+        return np.where(alike, weights / weights.sum(axis=1, keepdims=True), unmatched)
 
     @cached_property
     def _examples(self) -> list[Image]:
@@ -92,7 +100,7 @@ class TaughtDeck:
 def _suit_weights(odds: Image) -> Image:
     """The network's weight for each card's suit. Unusual decks mostly have the usual suits."""
     by_suit = odds[:, : len(DECK)].reshape(len(odds), len(SUITS), -1).sum(axis=2)
-    shares = by_suit / (by_suit.sum(axis=1, keepdims=True) + 1e-12) + 0.005
+    shares = by_suit / (by_suit.sum(axis=1, keepdims=True) + 1e-12) + SUIT_SMOOTHING
     return np.column_stack([np.repeat(shares, len(RANKS), axis=1), np.ones(len(odds))])
 
 
@@ -105,6 +113,6 @@ def _best_of_each(similarity: Image, kinds: Image) -> Image:
 
 def _features(cut: Sequence[Image], rows: slice) -> Image:
     """Some rows from the middle of each patch, softened and of unit length."""
-    soft = [cv2.GaussianBlur(patch, (0, 0), 0.8)[rows, 8:24] for patch in cut]
-    flat = patch_batch(soft)[:, :, ::2, ::2].reshape(len(cut), -1)
+    soft = [cv2.GaussianBlur(patch, (0, 0), _BLUR)[rows, _COLUMNS] for patch in cut]
+    flat = patch_batch(soft)[:, :, ::_STEP, ::_STEP].reshape(len(cut), -1)
     return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))

@@ -1,74 +1,91 @@
-"""Follows the cards on the pile. A play is a new card at rest there, whatever else moves.
+"""Follows the cards on the pile. A play is a card that a hand has brought there and let go.
 
-There is no model of arms or of the background. Each frame is cropped to the pile's zone, and then:
+Each frame is cropped to the pile's zone, and then:
 
 1. Each corner index that lies still becomes a landmark (`landmarks.py`).
-2. A landmark that the pile has not shown before is pending (`pending.py`) until its card has
-   rested for longer than a hand can hold it steady: 0.2 to 0.4 s with both indices in view, and
-   1.4 s with one. If the next card covers it sooner, it is reported along with that card.
-3. The rested indices are paired into cards (`reader.py`), and `pile.py` says what the topmost one
-   means: a play, a take-back or a tidied pile. A play is dated back to when the card first showed.
-4. If no card was confirmed, `top_monitor.py` checks whether the old top card shows, is hidden or
-   has gone.
+2. A landmark that the pile has not shown before is pending (`pending.py`) for as long as a hand is
+   on its card (`pile_hands.py`), however still that hand is. If the card leaves first, it was
+   never played. If the next card covers it first, it is weighed along with that card.
+3. The card that was let go is compared with the pile (`pile.py`), and its way there is traced
+   (`paths.py`). Fitted odds (`odds.py`) say whether it was laid, uncovered or only moved.
+4. If no card was let go, `top_monitor.py` checks whether the old top card shows or has gone.
 
-For example, Ann lays the 7H on the 5H, with a finger on one corner:
+For example, Ann holds the 7H over the 5H, thinks better of it, and then lays it:
 
-    10.1 s   One index of the 7H lies still and is read. It is pending.
-    10.5 s   It has rested for 0.4 s, which is not enough for one index.
-    10.8 s   Her hand leaves. The second index is read and pairs with the first, so 0.4 s is enough.
-             The 7H is new to the pile, so the report is Landed(at=10.0, 7H, beneath=5H): 10.1 s,
-             less the time that a card slides.
-
-Had she only held the card over the pile, it would not have rested, and no play would be reported.
-Who played it is not decided here: see `paths.py` and `seats.py`.
+    10.1 s   An index of the 7H lies still and is read. Her hand is on the card, so it is pending.
+    11.0 s   The hand leaves with the card. The 5H shows as before, and the landmark is dropped.
+    12.1 s   The 7H shows again under her hand.
+    12.6 s   Her hand has gone and the card has not. The report is Landed(at=12.0, 7H,
+             let_go=12.5), dated from when the card first showed, less the time that it slides.
 """
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.domain.observations import CardOdds, Landed, Lifted, Rearranged, Sighting
-from referee.vision import no_move
+from referee.domain.observations import (
+    CardOdds,
+    Cleared,
+    Hovered,
+    Landed,
+    Lifted,
+    Rearranged,
+    Sighting,
+)
+from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
 from referee.vision.indices import CARDS
 from referee.vision.landmarks import LandmarkFinder
-from referee.vision.pending import LEGIBLE, STEADY_RESTS, WHOLE_RESTS, PendingLandmarks
-from referee.vision.pile import Pile, PileCard, PileChange
-from referee.vision.reader import SPAN, CardReader, Face
-from referee.vision.top_monitor import TopCardMonitor
+from referee.vision.odds import SUREST, Odds, PileSigns
+from referee.vision.paths import CardPath
+from referee.vision.pending import LEGIBLE, PendingLandmarks
+from referee.vision.pile import ZONE, Pile, PileCard
+from referee.vision.pile_hands import PileHands
+from referee.vision.reader import SPAN, SURE, CardReader, Face
+from referee.vision.top_monitor import TopCardMonitor, TopChange
 
 MARGIN = 0.08  # of the zone, since cards land across its edge
+ZONE_WIDTH = 2.7  # card widths across a usual zone, until a card has been measured
 SLIDES_FOR = 0.1  # seconds between touching the pile, which is heard, and lying still
 TOGETHER = 0.2  # seconds within which cards were laid as one play
-
-
-@dataclass(frozen=True)
-class PileReport:
-    sighting: Sighting
-    place: complex | None = None  # in the frame, of the card that came or went
+AS_BEFORE = 0.9  # the correlation of a top card on which nothing lies
+FIRST_SHOWS, BEYOND_THE_OLD = 0.35, 0.25  # correlations of a card that shows between fingers
+WHOLE_IS_LEGIBLE = 0.5  # the confidence that two indices need to stand for a card
+LONE_IS_RIGHT = 0.98  # how often one index is read rightly, against two, on rendered piles
+# Probabilities from which a change is reported. The interpreter weighs what doubt is left.
+MAYBE, LIKELY = 0.1, 0.5
+LAID_BEFORE, LAID_TOGETHER = 0.25, 0.8  # the same, for a card beneath the one that was let go
+Seen = TypeVar("Seen", bound=Sighting)
 
 
 class PileTracker:
-    def __init__(self, zone: Box, reader: CardReader) -> None:
+    def __init__(self, zone: Box, reader: CardReader, history: FrameHistory, odds: Odds) -> None:
         self.zone = zone
-        self._reader = reader
+        self.is_mirrored = False  # its frames are flipped, and those of `history` are not
+        self._reader, self._history, self._odds = reader, history, odds
         self._pile, self._pending = Pile(), PendingLandmarks()
-        self._finder = LandmarkFinder(reader.index_reader)
-        self._monitor = TopCardMonitor()
+        self._finder, self._monitor = LandmarkFinder(reader.index_reader), TopCardMonitor()
         self._spans: list[float] = []  # of the last few whole cards
         self._picture: Image = np.zeros((0, 0, 3), np.uint8)  # the latest frame, cropped
-        self._origin = 0j  # of the picture, in the frame
+        self._origin, self._frame_width = 0j, 1  # where the picture is in the frame, and its width
         self._now = 0.0
 
     @property
     def hidden(self) -> float:
-        """Seconds since the last sighting in which the top card did not show."""
-        return self._monitor.hidden
+        """Seconds since the top card last showed."""
+        return round(self._now - self._monitor.shown_at, 2) if self.has_cards else 0.0
 
     @property
     def has_cards(self) -> bool:
         return self._pile.top is not None and not self._monitor.is_cleared
+
+    @property
+    def waits_for_a_hand(self) -> bool:
+        """Whether it has read a new card that has yet to be let go."""
+        return bool(self._pending.legible)
 
     @property
     def top(self) -> Face | None:
@@ -77,13 +94,15 @@ class PileTracker:
 
     @property
     def lies_as_it_landed(self) -> bool:
-        """Whether the top card is exactly where it landed. One in a hand would have swayed."""
+        """Whether the top card is exactly where it landed."""
         return self.has_cards and self._pile.layers[-1].showing(self._finder.detail) > 0
 
     @property
-    def card_width(self) -> float | None:
+    def card_width(self) -> float:
         """In the frame's pixels. A slant shortens most spans, so it uses the 70th percentile."""
-        return sorted(self._spans)[len(self._spans) * 7 // 10] / SPAN if self._spans else None
+        if not self._spans:
+            return self.zone.width * self._frame_width / ZONE_WIDTH
+        return sorted(self._spans)[len(self._spans) * 7 // 10] / SPAN
 
     @property
     def unreported_since(self) -> float:
@@ -99,117 +118,188 @@ class PileTracker:
         """Follows a camera shift. The top card will be found again, as a rearrangement."""
         self.zone, self._picture = zone, self._picture[:0]
 
-    def see(self, frame: Image, at: float) -> list[PileReport]:
+    def see(self, frame: Image, at: float) -> list[Sighting]:
         rows, columns = self.zone.grown(MARGIN).slices(frame)
-        picture, elapsed = frame[rows, columns], at - self._now
+        picture = frame[rows, columns]
         if picture.shape != self._picture.shape:  # the first frame, or the zone has moved
             self._finder = LandmarkFinder(self._reader.index_reader)
-            self._pending = PendingLandmarks()
+            self._pending, self._spans = PendingLandmarks(), []
             self._pile.forget_places(picture.shape[:2])
-            self._monitor.restart_timers(at)
-            self._spans, elapsed = [], 0
-        self._picture, self._origin, self._now = picture, complex(columns.start, rows.start), at
+            self._monitor.restart(at, self._monitor.is_cleared)
+        self._picture, self._now = picture, at
+        self._origin, self._frame_width = complex(columns.start, rows.start), frame.shape[1]
         self._update_pending()
-        return self._confirm_cards(rest_factor=1) or self._check_the_top(elapsed)
+        seen = self._weigh_new_cards() or self._check_the_top()
+        if seen:
+            self._monitor.restart(at, is_cleared=isinstance(seen[-1], Cleared))
+            self._pending = PendingLandmarks()
+            self._finder.request_reread()
+        return seen
 
-    def finish(self) -> list[PileReport]:
-        """At the end of the video, confirms a card that has had only a short time to rest."""
-        return self._confirm_cards(rest_factor=0.3) if self._picture.size else []
+    @property
+    def _hands(self) -> PileHands:
+        scale = self._history.latest.shape[1] / self._frame_width
+        return PileHands(self._history, self._origin, scale, self.card_width, self.is_mirrored)
 
     def _update_pending(self) -> None:
         pile, top = self._pile, self._pile.top
         known = [*pile.landmarks, *self._pending.landmarks]
-        familiar = top.detail if top else None
-        for landmark in self._finder.see(self._picture, self._now, known, familiar):
+        for landmark in self._finder.see(
+            self._picture, self._now, known, top.detail if top else None
+        ):
             if not pile.recognises(landmark):
                 self._pending.add(landmark)
         if not self._pending.landmarks:
             return
         detail = self._finder.detail
-        is_as_before = top is not None and top.correlation(detail, top.detail) > 0.9
+        is_as_before = top is not None and top.correlation(detail, top.detail) > AS_BEFORE
         for vanished in self._pending.review(detail, self._now, is_as_before):
             self._finder.request_reread_at(vanished)
+        if self._pending.legible or len(self._pending.showing) > 1:
+            self._pending.note_hands(self._hands.is_touched, self._now)
 
-    def _confirm_cards(self, rest_factor: float) -> list[PileReport]:
-        """Once a pending card has rested, reports what it means for the pile."""
-        pending, detail = self._pending, self._finder.detail
-        if not pending.has_rested(rest_factor, self._pile.cards):
+    def _weigh_new_cards(self) -> list[Sighting]:
+        """Once a pending card has been let go, reports what it means for the pile."""
+        pending, pile = self._pending, self._pile
+        if not pending.is_let_go():
             return []
         self._finder.read_again(self._picture, pending.showing)
         faces = [
             face
             for face in self._reader.faces(self._picture, pending.visible_indices)
-            if face.confidence > (0.5 if face.whole else LEGIBLE)
+            if face.confidence > (WHOLE_IS_LEGIBLE if face.whole else LEGIBLE)
         ]
-        topmost = max(faces, key=self._pile.chance_on_top, default=None)
-        if topmost and not pending.has_rested(rest_factor, self._pile.cards, topmost):
+        topmost = max(faces, key=pile.chance_on_top, default=None)
+        if topmost and not pending.is_let_go(topmost):
             return []
-        meaning = self._pile.meaning_of(topmost, detail) if topmost else None
-        if not (topmost and meaning):
-            self._pile.add_strays(pending.pop_rested())
+        seen = (
+            self._weigh(topmost, [face for face in faces if face is not topmost]) if topmost else []
+        )
+        pile.add_strays(pending.showing if seen else pending.pop_free(topmost))
+        return seen
+
+    def _weigh(self, face: Face, others: list[Face]) -> list[Sighting]:
+        pile, card = self._pile, self._as_pile_card(face)
+        card.arrived, gone_at = self._arrival_time(card), self._monitor.shown_at
+        if not pile.top or (self._monitor.is_cleared and not pile.shows_in(card.detail)):
+            return self._begin_the_pile(card, others)
+        came = self._hands.arrival(card.centre, card.arrived)
+        went = self._hands.departure(pile.top.centre, gone_at)
+        signs = self._signs(card, came, went)
+        is_found_again = signs.is_like_the_top and pile.layers[-1].is_unplaced
+        laid = 0 if is_found_again else self._odds("laid", signs, card.arrived, face.card)
+        if pile.beneath and face.card == pile.beneath.card:
+            lifted = self._odds("lifted", signs, gone_at, None)
+            if lifted > max(laid, MAYBE):
+                pile.lift()
+                pile.layers[-1] = card
+                return [self._with_mover(Lifted(gone_at, no_move=round(1 - lifted, 3)), went)]
+        if signs.is_like_the_top and laid < LIKELY:
+            pile.lift()
+            pile.lay(card)
+            moved = Rearranged(card.arrived, face.card, no_move=round(1 - laid, 3))
+            return [self._with_mover(moved, came)]
+        if laid < MAYBE:
             return []
-        reports = self._apply_change(topmost, *meaning, faces)
-        self._pile.add_strays(pending.showing)
-        # However long this card has then lain in view, no other can have come unseen meanwhile.
-        rested_since = min(landmark.since for landmark in self._pile.layers[-1].landmarks)
-        return self._report_and_reset(reports, hidden_until=rested_since + WHOLE_RESTS)
+        return [*self._lay([*self._laid_under(card, others), (card, laid, came)])]
 
-    def _apply_change(
-        self, face: Face, change: PileChange, p_no_move: float, faces: list[Face]
-    ) -> list[PileReport]:
-        layer, pile = self._as_pile_card(face), self._pile
-        at = self._arrival_time(layer)
-        if face.whole:
-            self._spans = [*self._spans[-8:], face.span]
-            heights = [index.detection.height for index in face.indices]
-            self._finder.index_height = float(np.mean(heights))
-        if change is PileChange.LAID:
-            return self._lay(layer, at, p_no_move, faces)
-        old = pile.lift()
-        if change is PileChange.LIFTED:
-            pile.layers[-1] = layer
-            lifted = Lifted(self._monitor.unchanged_at, no_move=p_no_move)
-            return [PileReport(lifted, self.in_frame(old.centre))]
-        pile.lay(layer)
-        rearranged = Rearranged(at, face.card, no_move=p_no_move)
-        return [PileReport(rearranged, self.in_frame(face.centre))]
+    def _begin_the_pile(self, card: PileCard, others: list[Face]) -> list[Sighting]:
+        """Any card that lies there by itself will do. Whatever is under it came unseen."""
+        face, hands = card.face, self._hands
+        if not (
+            face and face.held < LIKELY and (face.whole or ZONE.holds(face.centre, card.detail))
+        ):
+            return []
+        if card.arrived == self._finder.history[0][0]:  # it was there before this tracker was
+            card.arrived = hands.last_touched(card.centre, card.arrived)
+        is_on_another = any(
+            one.card != face.card
+            and one.confidence > SURE
+            and abs(one.centre - face.centre) < face.span
+            for one in others
+        )
+        is_late = is_on_another or hands.held_a_card(card.centre, card.arrived)
+        self._pile = Pile()
+        seen = self._lay([(card, SUREST, hands.arrival(card.centre, card.arrived))])
+        return [replace(one, covers_unseen=is_late) for one in seen]
 
-    def _lay(
-        self, layer: PileCard, at: float, p_no_move: float, faces: list[Face]
-    ) -> list[PileReport]:
-        """Reports the card, after any that came too soon before it to be confirmed alone."""
-        if self._monitor.is_cleared and not self._pile.shows_in(layer.detail):
-            self._pile = Pile()
-        under = self._laid_under(layer, faces)
-        reports = []
-        for play in _group_into_plays([*under, layer]):
-            landed = Landed(
-                max(0.0, (play[0].arrived if under else at) - SLIDES_FOR),
-                tuple(_card_odds(one.face) for one in play if one.face),
-                self._pile.top.card if self._pile.top else None,
-                no_move=p_no_move if play == [layer] else max(p_no_move, no_move.WITH_OTHER_CARDS),
+    def _signs(self, card: PileCard, came: CardPath, went: CardPath) -> PileSigns:
+        return replace(
+            self._pile.signs_of(card, self._finder.detail),
+            oversize=math.log(card.span / SPAN / self.card_width) if self._spans else 0,
+            looseness=self._hands.looseness(card.centre),
+            nearness=self._hands.nearness(card.centre),
+            was_let_go=any(landmark.free_for >= 0 for landmark in card.landmarks),
+            came=came.strength,
+            came_from=came.reach,
+            went=went.strength,
+            went_to=went.reach,
+        )
+
+    def _laid_under(
+        self, top: PileCard, showing: list[Face]
+    ) -> list[tuple[PileCard, float, CardPath]]:
+        """The cards that were laid with `top` or just before it, the lowest first."""
+        covered = self._reader.faces(self._picture, self._pending.covered_indices)
+        cards = map(
+            self._as_pile_card, sorted([*showing, *covered], key=lambda one: -one.confidence)
+        )
+        laid: list[tuple[PileCard, float, CardPath]] = []
+        for card in cards:
+            card.arrived = min(card.arrived, top.arrived)
+            is_the_top_again = card.card == top.card and top.arrived - card.arrived < TOGETHER
+            if is_the_top_again or any(card.card == other.card for other, _, _ in laid):
+                continue
+            came = self._hands.arrival(card.centre, card.arrived)
+            went = self._hands.departure(card.centre, max(one.seen_at for one in card.landmarks))
+            signs = replace(
+                self._signs(card, came, went),
+                is_beneath_another=True,
+                is_like_the_second=card.card == top.card,
+                came_apart=min(2, top.arrived - card.arrived),
             )
-            reports.append(PileReport(landed, self.in_frame(play[-1].centre)))
-            for one in play:
-                self._pile.lay(one)
-        return reports
+            least = LAID_BEFORE if signs.came_apart >= TOGETHER else LAID_TOGETHER
+            if (probability := self._odds("laid", signs, card.arrived, card.card)) > least:
+                laid.append((card, probability, came))
+        return sorted(laid, key=lambda one: one[0].arrived)
 
-    def _laid_under(self, top: PileCard, faces: list[Face]) -> list[PileCard]:
-        """The unreported cards that were laid with `top` or just before it, the lowest first."""
-        pending = self._pending
-        showing = [face for face in faces if self._is_new_and_at_rest(face)]
-        covered = self._reader.faces(self._picture, pending.covered(top.arrived - TOGETHER))
-        layers = []
-        for face in self._pile.laid_under(top, showing, covered):
-            arrived = min(top.arrived, pending.first_arrival(face.card))
-            layers.append(replace(self._as_pile_card(face), arrived=arrived))
-        return sorted(layers, key=lambda layer: layer.arrived)
+    def _lay(self, cards: list[tuple[PileCard, float, CardPath]]) -> list[Landed]:
+        """Puts the cards on the pile. Those that came together are one play."""
+        seen, hidden_from = list[Landed](), self._monitor.shown_at
+        while cards:
+            first = cards[0][0].arrived
+            play = [one for one in cards if one[0].arrived - first < TOGETHER]
+            cards, (last, _, came) = cards[len(play) :], play[-1]
+            let_go = min(self._now, *(one.free_since for one in last.landmarks))
+            landed = Landed(
+                max(0.0, first - SLIDES_FOR),
+                tuple(_card_odds(card.face) for card, _, _ in play if card.face),
+                self._pile.top.card if self._pile.top else None,
+                let_go=round(cards[0][0].arrived if cards else let_go, 3),
+                no_move=round(1 - min(probability for _, probability, _ in play), 4),
+                hidden=round(max(0, first - hidden_from), 2) if self._pile.top else 0,
+            )
+            seen.append(self._with_mover(landed, came))
+            for card, _, _ in play:
+                self._pile.lay(card)
+            hidden_from = first
+        if last.face and last.face.whole:
+            self._spans = [*self._spans[-8:], last.span]
+            heights = [index.detection.height for index in last.face.indices]
+            self._finder.index_height = float(np.mean(heights))
+        return seen
 
-    def _is_new_and_at_rest(self, face: Face) -> bool:
-        landmarks = self._pending.belonging_to([face])
-        if not landmarks or landmarks[0].rested < STEADY_RESTS:
-            return False
-        return not any(landmarks[0].partly_shows_in(layer.detail) for layer in self._pile.layers)
+    def _with_mover(self, seen: Seen, path: CardPath) -> Seen:
+        middle = complex(*self._picture.shape[1::-1]) / 2
+        at = seen.at + SLIDES_FOR * isinstance(seen, Landed)
+        mover = self._hands.mover(path, at, middle)
+        bearing, heading = (
+            way and (360 - way if self.is_mirrored else way)
+            for way in (mover.bearing, mover.heading)
+        )
+        return replace(
+            seen, bearing=bearing, arm=mover.arm, heading=heading, another_arm=mover.another_arm
+        )
 
     def _as_pile_card(self, face: Face) -> PileCard:
         landmarks = self._pending.belonging_to([face])
@@ -218,49 +308,60 @@ class PileTracker:
         arrived = min(landmark.arrived for landmark in landmarks)
         return PileCard(face, landmarks, face.centre, face.span, detail, arrived)
 
-    def _arrival_time(self, layer: PileCard) -> float:
+    def _arrival_time(self, card: PileCard) -> float:
         """When the card first showed. Its middle may show between fingers before an index does."""
         history = self._finder.history
         before = self._pile.top.detail if self._pile.top else history[0][1]
-        least = max(0.35, layer.correlation(layer.detail, before) + 0.25)
+        least = max(FIRST_SHOWS, card.correlation(card.detail, before) + BEYOND_THE_OLD)
         times = [
             at
             for at, detail in history
-            if at >= self._monitor.unchanged_at and layer.correlation(layer.detail, detail) > least
+            if at >= self._monitor.unchanged_at and card.correlation(card.detail, detail) > least
         ]
-        return min([layer.arrived, *times])
+        return min([card.arrived, *times])
 
-    def _check_the_top(self, elapsed: float) -> list[PileReport]:
-        top, has_pending = self._pile.top, bool(self._pending.legible)
-        if top is None:
-            sighting = self._monitor.see_empty_zone(self._finder, has_pending)
-            return [PileReport(sighting)] if sighting else []
-        sighting = self._monitor.see(self._pile, self._finder, self._picture, elapsed, has_pending)
-        if not sighting:
-            return []
-        place = self.in_frame(top.centre) if isinstance(sighting, Landed | Lifted) else None
-        return self._report_and_reset([PileReport(sighting, place)], hidden_until=self._now)
+    def _check_the_top(self) -> list[Sighting]:
+        pile, monitor, has_pending = self._pile, self._monitor, bool(self._pending.legible)
+        if not (top := pile.top):
+            has_print = not has_pending and monitor.sees_new_print(self._finder)
+            return [Hovered(self._now, no_move=LIKELY)] if has_print else []
+        change = monitor.see(pile, self._finder, self._picture, has_pending)
+        since, hidden = monitor.hidden_from, round(self._now - monitor.hidden_from, 2)
+        match change:
+            case TopChange.GONE | TopChange.UNDER_PAPER if not self._hands.is_over(top.centre):
+                return self._weigh_an_unread_change(top, is_gone=change is TopChange.GONE)
+            case TopChange.CLEARED if not self._hands.is_over(top.centre):
+                return [Cleared(since, no_move=1, hidden=hidden)]
+            case TopChange.BACK:
+                return [Rearranged(self._now, top.card, no_move=1)]
+            case TopChange.WAS_HIDDEN:
+                return [Hovered(since, no_move=1, hidden=hidden)]
+        return []
 
-    def _report_and_reset(self, reports: list[PileReport], hidden_until: float) -> list[PileReport]:
-        """Adds to each report the time for which the pile was hidden, and drops what is pending."""
-        hidden = round(self._monitor.hidden_before(hidden_until), 2)
-        self._monitor.note_reported(reports[-1].sighting, self._now)
-        self._pending = PendingLandmarks()
-        self._finder.request_reread()
-        return [replace(one, sighting=replace(one.sighting, hidden=hidden)) for one in reports]
-
-
-def _group_into_plays(layers: list[PileCard]) -> list[list[PileCard]]:
-    plays: list[list[PileCard]] = []
-    for layer in layers:
-        if plays and layer.arrived - plays[-1][0].arrived < TOGETHER:
-            plays[-1].append(layer)
-        else:
-            plays.append([layer])
-    return plays
+    def _weigh_an_unread_change(self, top: PileCard, is_gone: bool) -> list[Sighting]:
+        """The top card no longer shows, and no other was read in its place."""
+        pile, detail, since = self._pile, self._finder.detail, self._monitor.shown_at
+        at = since if is_gone else max(self._monitor.unchanged_at, since - TOGETHER)
+        came = self._hands.arrival(top.centre, at + TOGETHER)
+        went = self._hands.departure(top.centre, since)
+        signs = PileSigns(
+            is_as_before=is_gone,
+            pile_is_unmoved=pile.shows_in(detail),
+            top_is_unchanged=top.correlation(detail, top.detail),
+            came=came.strength,
+            came_from=came.reach,
+            went=went.strength,
+            went_to=went.reach,
+        )
+        no_move = round(1 - self._odds("lifted" if is_gone else "laid", signs, at, None), 3)
+        if is_gone:
+            pile.lift()
+            return [self._with_mover(Lifted(at, no_move=no_move), went)]
+        pile.lay(PileCard(None, [], top.centre, top.span, detail))
+        return [self._with_mover(Landed(at, ({},), top.card, no_move=no_move), came)]
 
 
 def _card_odds(face: Face) -> CardOdds:
-    """The three likeliest cards, given that it is a card. One index is trusted less than two."""
-    odds = face.odds / face.odds.sum() * (1 if face.whole else 0.98)
+    """The three likeliest cards, given that it is a card."""
+    odds = face.odds / face.odds.sum() * (1 if face.whole else LONE_IS_RIGHT)
     return {CARDS[n]: round(float(odds[n]), 4) for n in np.argsort(-odds)[:3] if odds[n] > 0.001}

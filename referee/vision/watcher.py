@@ -5,44 +5,39 @@ from dataclasses import replace
 import cv2
 
 from referee.domain.captures import Image
-from referee.domain.observations import (
-    Landed,
-    Lifted,
-    Lost,
-    Observation,
-    Reached,
-    Regained,
-    Sighting,
-    ViewChanged,
-)
+from referee.domain.observations import Landed, Lost, Observation, Reached, Regained, ViewChanged
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.camera_shift import CameraShiftDetector
 from referee.vision.comparison import sampled, shrink
+from referee.vision.draws import Draw
 from referee.vision.frame_history import FrameHistory
-from referee.vision.geometry import Box
+from referee.vision.geometry import Box, apart
 from referee.vision.locator import PileLocator
+from referee.vision.odds import Odds, fitted
 from referee.vision.pace import Pace
-from referee.vision.paths import arm, arrival, departure, seat_bearing
+from referee.vision.paths import SAME_ARM
 from referee.vision.reader import CardReader
-from referee.vision.search import PILE_RADIUS
 from referee.vision.stock import StockWatcher
-from referee.vision.tracker import PileReport, PileTracker
+from referee.vision.tracker import PileTracker
 
-LONGEST_WAIT = 3.5  # seconds for which a hidden pile may hold the game's time back
-DARKEST, WHITE = 42, 220  # of 255, for the brightest spot in the picture
-ZONE_WIDTH = 2.7  # card widths across the pile's zone, until a card has been measured
+LONGEST_WAIT = 4.5  # seconds for which a hand on the pile may hold the game's time back
+DARKEST, WHITE = 42, 220  # of 255, for the brightest spot in the picture: unusable, and paper
+MOST_GAIN, GAIN_MEMORY = 3, 0.98  # in a dim room, and what each frame keeps of the gain before
+SLOWEST = 6.0  # frames a second, below which a drawn card may cross the picture between two
+SAME_MOMENT = -0.4, 0.55  # seconds from a reach to a landing, too few for one hand to do both
+DRAWS_ON_ITS_WAY = 0.02  # the odds that it did all the same. Judged
 CLOSE_UP = 1.2  # card widths from the top card's centre
 
 
 class Watcher:
-    def __init__(self, profile: TableProfile, reader: CardReader) -> None:
+    def __init__(self, profile: TableProfile, reader: CardReader, odds: Odds = fitted) -> None:
         self.reported_to = 0.0  # nothing earlier than this will be reported
-        self._locator = PileLocator(profile, reader)
-        self._history, self._shifts = FrameHistory(), CameraShiftDetector()
-        stock = profile.zones.stock
-        self._stock = StockWatcher(Box(*stock) if stock else None, self._history)
+        self._history, self._shifts, self._odds = FrameHistory(), CameraShiftDetector(), odds
+        self._locator = PileLocator(profile, reader, self._history, odds)
+        self._look_for_the_stock(Box(*profile.zones.stock) if profile.zones.stock else None)
         self._shape: tuple[int, ...] = ()
         self._pace = Pace()
+        self._landed: Landed | None = None  # the latest
         self._dark, self._white = False, 0.0
 
     @property
@@ -67,11 +62,15 @@ class Watcher:
 
     @property
     def guesses_stock(self) -> bool:
-        return self._stock.zone is None or self._stock.is_doubtful
+        return not self._stock.is_sure
+
+    @property
+    def is_slow(self) -> bool:
+        return self._history.rate < SLOWEST
 
     def around_the_top_card(self, frame: Image) -> Box | None:
         """The pile and little else, however wide its zone was drawn."""
-        if not (self.tracker and self.tracker.top and self.tracker.card_width):
+        if not (self.tracker and self.tracker.top):
             return None
         centre = self.tracker.in_frame(self.tracker.top.centre)
         return Box.around(centre, CLOSE_UP * self.tracker.card_width, frame)
@@ -95,11 +94,6 @@ class Watcher:
         self.reported_to = max(self.reported_to, at - LONGEST_WAIT, min(coming))
         return seen
 
-    def finish(self) -> list[Observation]:
-        """At the end of the video, reports a card that was still waiting to be confirmed."""
-        reports = self.tracker.finish() if self.tracker else []
-        return self._not_too_early([self._with_bearing(report) for report in reports])
-
     def _set_the_pace(self, at: float) -> None:
         """Frames are skipped only while it is known where a move would show."""
         tracker, stock = self.tracker, self._stock.zone
@@ -116,8 +110,8 @@ class Watcher:
 
     def _brightened(self, small: Image, brightest: float) -> Image:
         """Raises the gain in a dim room, so that thresholds in grey levels still hold."""
-        self._white = (self._white or brightest) * 0.98 + brightest * 0.02
-        gain = min(3, WHITE / self._white)
+        self._white = brightest + GAIN_MEMORY * ((self._white or brightest) - brightest)
+        gain = min(MOST_GAIN, WHITE / self._white)
         return cv2.convertScaleAbs(small, alpha=gain) if gain > 1 else small
 
     def _check_light(self, dark: bool, at: float) -> list[Observation]:
@@ -137,13 +131,16 @@ class Watcher:
             seen.append(change)
             if change.why == "mirrored":
                 self._history.flip()
-            stock = self._stock.zone if change.why == "mirrored" else None
-            self._stock = StockWatcher(stock, self._history)
-        return [*seen, *map(self._with_bearing, reports), *self._watch_the_stock(at)]
+            self._look_for_the_stock(self._stock.zone if change.why == "mirrored" else None)
+        self._landed = next((one for one in reports[::-1] if isinstance(one, Landed)), self._landed)
+        return [*seen, *reports, *self._watch_the_stock(at)]
 
     def _reset_history(self, stock: Box | None) -> None:
-        self._history = FrameHistory()
-        self._stock = StockWatcher(stock, self._history)
+        self._history.forget()
+        self._look_for_the_stock(stock)
+
+    def _look_for_the_stock(self, expected: Box | None) -> None:
+        self._stock = StockWatcher(expected, self._history, self._odds)
 
     def _follow_a_camera_shift(self, frame: Image, small: Image, at: float) -> list[ViewChanged]:
         if not (tracker := self.tracker):
@@ -158,44 +155,41 @@ class Watcher:
         return [ViewChanged(at, "knocked", round(shift.turn, 1))]
 
     def _watch_the_stock(self, at: float) -> list[Observation]:
-        if not (tracker := self.tracker):
+        """With no card on the pile, as in the deal, the stock may be anywhere."""
+        if not ((tracker := self.tracker) and tracker.has_cards):
+            self._look_for_the_stock(self._stock.zone)
             return []
-        stock, width = self._stock, self._card_width(tracker)
         pile = tracker.zone.centre(self._history.latest)
-        was_expected = stock.zone is not None and not stock.has_been_checked
-        top = self._in_small(tracker.in_frame(tracker.top.centre)) if tracker.top else None
-        seen: list[Observation] = [
+        return [
             Reached(
                 draw.at,
-                bearing=seat_bearing(draw.path, draw.start, pile, width),
-                no_move=round(1 - draw.probability, 3),
-                hidden=round(tracker.hidden, 2),
+                bearing=draw.mover.bearing,
+                arm=draw.mover.arm,
+                heading=draw.mover.heading,
+                another_arm=draw.mover.another_arm,
+                is_handed_over=draw.mover.is_handed_over,
+                no_move=round(1 - self._less_if_on_its_way(draw), 3),
+                hidden=tracker.hidden,
             )
-            for draw in stock.see(at, top, width)
+            for draw in self._stock.see(at, pile, self._card_width(tracker))
         ]
-        if top and was_expected and not stock.zone:
-            # The stock is not where the profile has it, so the pile's zone may be wrong too.
-            tracker.move(Box.around(top, PILE_RADIUS * width, self._history.latest))
-            seen.append(ViewChanged(at, "moved"))
-        return seen
 
-    def _in_small(self, place: complex) -> complex:
-        return complex(place * self._history.latest.shape[1] / self._shape[1])
-
-    def _with_bearing(self, report: PileReport) -> Sighting:
-        sighting, tracker, small = report.sighting, self.tracker, self._history.latest
-        if not (tracker and report.place and isinstance(sighting, Landed | Lifted)):
-            return sighting
-        place, width = self._in_small(report.place), self._card_width(tracker)
-        follow = arrival if isinstance(sighting, Landed) else departure
-        for trace in (follow, arm):
-            path = trace(self._history, place, sighting.at, width)
-            bearing = seat_bearing(path, place, tracker.zone.centre(small), width)
-            if bearing is not None:
-                return replace(sighting, bearing=bearing)
-        return sighting
+    def _less_if_on_its_way(self, draw: Draw) -> float:
+        """An arm that brought a card to the pile just then had only come by way of the stock."""
+        landed, bearing = self._landed, draw.mover.bearing
+        if not (landed and SAME_MOMENT[0] < landed.at - draw.at < SAME_MOMENT[1]):
+            return draw.probability
+        is_another = (
+            None not in (bearing, landed.bearing)
+            and apart(bearing or 0, landed.bearing or 0) > 2 * SAME_ARM
+        )
+        odds = (
+            draw.probability
+            / (1 - draw.probability + 1e-9)
+            * (1 if is_another else DRAWS_ON_ITS_WAY)
+        )
+        return odds / (1 + odds)
 
     def _card_width(self, tracker: PileTracker) -> float:
         """A card's width in the small picture."""
-        measured = tracker.card_width and tracker.card_width / self._shape[1]
-        return float((measured or tracker.zone.width / ZONE_WIDTH) * self._history.latest.shape[1])
+        return float(tracker.card_width / self._shape[1] * self._history.latest.shape[1])

@@ -10,8 +10,8 @@ from referee.devices.camera_sources import Stream
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
 from referee.domain.captures import Frame, Outage, Sound
-from referee.simulator.scene import Appearance
 from referee.simulator.simulated_game import SimulatedGame
+from referee.simulator.stage import Appearance
 from tests.support.devices import StreamingCamera
 from tests.support.helpers import script, until
 

@@ -185,7 +185,7 @@ def test_a_card_played_in_a_pause_goes_back_at_no_cost_where_the_table_has_it_so
 
 def test_a_win_is_provisional_and_a_bare_table_starts_the_next_round(table):
     game = table(rules="core", hand=1).play("Ann", "9H")
-    assert game.session.round.winners == ["Ann"]
+    assert game.session.round.winners == [] and game.wait(6).session.round.winners == ["Ann"]
     assert game.play("Ben", "2H").session.round.winners == ["Ann"]
     assert game.play("Cy", "3H").play("Dee", "6H").session.round.winners == []
     game = table(rules="core", hand=1).play("Ann", "9H").sense(Cleared(0))

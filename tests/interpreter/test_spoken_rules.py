@@ -67,8 +67,10 @@ def test_weak_evidence_of_a_question_waits_for_the_table(table):
     assert game.say("referee that was cy").penalties == [("Cy", "no-questions")]
 
 
-def test_a_draw_out_of_turn_is_called_unless_talk_may_explain_it(table):
-    assert table().play("Ann", "9H").draw("Dee").said == ["Dee: drawing out of turn. One card."]
+def test_a_draw_out_of_turn_may_be_a_penalty_that_the_table_gave(table):
+    game = table().play("Ann", "9H").draw("Dee")
+    assert game.penalties == [] and game.suspicions[0][:2] == ("Dee", "turn-order")
+    assert game.draw("Dee").said == ["Dee: drawing out of turn. One card."]
     game = table().play("Ann", "9H").say("flinching my friend").draw("Dee")
     assert game.penalties == []
     assert game.suspicions == [("Dee", "turn-order", "the table gave Dee a card")]
@@ -116,7 +118,7 @@ def test_the_next_deal_leaves_a_win_alone_and_loses_no_card_to_talk(table):
     cards = [None, *map(parse_card, ("KC", "KD"))]
     for at, (beneath, card) in enumerate(pairwise(cards), 30):
         game.pipeline.observe(Landed(at, ({card: 1},), beneath, seats={"Ben": 1}), "sight")
-    game.pipeline.interpreter.advance(33)
+    game.pipeline.interpreter.advance(38)
     assert game.session.evening.wins == {"Ann": 1, "Ben": 1}
     assert (game.session.evening.number, game.round.top_card) == (2, cards[-1])
 

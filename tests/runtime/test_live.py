@@ -8,9 +8,9 @@ import numpy as np
 
 from referee.domain.observations import Heard, Sighting, likeliest
 from referee.simulator.ideal_sensors import ScriptReferee, flawless
-from referee.simulator.scene import Appearance
 from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
+from referee.simulator.stage import Appearance
 from referee.speech.listener import Listener
 from referee.speech.phrase_check import FAIR_MARGIN
 from tests.support.devices import StreamingCamera

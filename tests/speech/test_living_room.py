@@ -181,6 +181,12 @@ def test_behind_a_noise_gate_a_card_or_a_voice_is_proof_while_it_sounds(listener
     assert proven(listener, gated(sound.samples()), moments) == [False, True, False, True, False]
 
 
+def test_behind_a_noise_gate_the_sound_of_the_card_is_enough_to_convict(listener):
+    sound = table_sound()
+    sound.card(10, gain=3)
+    assert refereed(listener, gated(sound.samples())) == (FORGOT, [])
+
+
 def test_a_gating_laptop_is_not_called_muted_while_nobody_plays(listener):
     heard = stream(listener, np.zeros(90 * RATE, np.int16))
     assert [one.is_sure for one in heard if isinstance(one, Lost)] == [False]

@@ -3,8 +3,10 @@
 import numpy as np
 
 from referee.domain.cards import parse_card
+from referee.simulator import fidgets
 from referee.simulator.painting import card_corners, paint_card, table_top
-from referee.simulator.scene import Appearance, Scene
+from referee.simulator.scene import Scene
+from referee.simulator.stage import Appearance
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")
 
@@ -21,5 +23,5 @@ def calibration_scene(**appearance):
     scene = Scene(PLAYERS, Appearance(**{"size": (960, 540), "card_width": 90} | appearance))
     scene.play(0.6, "Ann", parse_card("KH"))
     for place, player in enumerate(PLAYERS):
-        scene.touch(3 + 2 * place, player, 0.4)
+        fidgets.touch(scene, 3 + 2 * place, player, 0.4, 0j)
     return scene

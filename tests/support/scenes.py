@@ -6,9 +6,10 @@ from referee.domain.observations import (
     Lifted,
     Reached,
 )
+from referee.interpreter.seating import Seating
 from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Appearance, Scene
-from referee.vision.seats import Seating
+from referee.simulator.scene import Scene
+from referee.simulator.stage import Appearance
 from referee.vision.watcher import Watcher
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee", "Eve")
@@ -28,7 +29,7 @@ class WatchedScene:
 
     def __init__(self, reader, scene, seconds, edit=lambda frame: frame.picture, profile=None):
         self.watcher = Watcher(profile or scene.profile, reader)
-        self.seen, self._seating = [], Seating(list(scene.seats), scene.seats)
+        self.seen, self._seating = [], Seating.saved(tuple(scene.seats), scene.seats)
         self.released_at = {}  # for each card, when nothing earlier could still be reported
         self.wanted = []  # the times of the frames that it looked at
         for frame in Renderer(scene).frames(seconds):
@@ -50,7 +51,7 @@ class WatchedScene:
         """What would count as a move, with the likeliest player."""
         found = []
         for one in self.of_kind(Landed | Lifted | Reached):
-            seats = self._seating.weigh(one.bearing) or {"?": 1}
+            seats = self._seating.shares(one) or {"?": 1}
             what = {Lifted: "lifts", Reached: "draws"}.get(type(one))
             if not isinstance(one, Reached) or one.sure:
                 found.append(f"{max(seats, key=seats.get)} {what or ' '.join(map(str, one.cards))}")

@@ -7,6 +7,7 @@ from referee.domain.cards import parse_card
 from referee.domain.observations import Landed, Lifted, Reached
 from referee.engine.setup import Setup
 from referee.game.announcements import Announcement
+from referee.interpreter.track_record import TrackRecord
 from referee.rules.loader import load_ruleset
 from referee.runtime.pipeline import Pipeline
 from referee.script import Script
@@ -31,17 +32,24 @@ class Table:
         quiet=False,
         before_the_flip=None,
         options=(),
+        is_proven=True,
+        players=PLAYERS,
+        flipped_from=None,
+        decks=None,
     ):
-        script = Script(load_ruleset(rules, options), Setup(PLAYERS, first=first, hand=hand), ())
+        setup = Setup(players, first=first, hand=hand, stated_decks=decks)
+        script = Script(load_ruleset(rules, options), setup, ())
         profile = profile or Scene(PLAYERS).profile
         self.session, self.entries = sensed_session(script), []
         self.session.subscribers.append(self.entries.append)
         no_sound = Mock(unknown_words=frozenset())
         self.pipeline = Pipeline(self.session, profile, Watcher(profile, reader), no_sound, quiet)
+        if is_proven:
+            self.pipeline.interpreter.history.record = TrackRecord.proven()
         self.now, self.pile = 0.0, [None]
         if before_the_flip:
             self.sense(before_the_flip)
-        self.play(None, "5H")
+        self.lay(flipped_from, "5H")
 
     def sense(self, observation, after=2.0):
         self.now += after
@@ -53,6 +61,12 @@ class Table:
         odds = {self.pile[-1]: 1.0 if sure else 0.7}
         seats = seats or ({player: 1} if player else {})
         return self.sense(Landed(0, (odds,), self.pile[-2], seats=seats), after)
+
+    def lay(self, bearing, card, arm=(), after=2.0, **more):
+        """A play as the camera reports it, with only a bearing to say whose it is."""
+        self.pile.append(parse_card(card))
+        seen = Landed(0, ({self.pile[-1]: 1.0},), self.pile[-2], bearing=bearing, arm=arm, **more)
+        return self.sense(seen, after)
 
     def take_back(self):
         self.pile.pop()

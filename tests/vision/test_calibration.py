@@ -7,7 +7,8 @@ from referee.domain.cards import DECK
 from referee.runtime.live_game import card_reader
 from referee.simulator.deck import Deck
 from referee.simulator.renderer import Renderer
-from referee.simulator.scene import STOCK, Appearance, Scene
+from referee.simulator.scene import Scene
+from referee.simulator.stage import STOCK, Appearance
 from referee.storage.table_profile import default_profile_file, load_profile
 from referee.vision import calibration, picture_check
 from referee.vision.calibration import NO_STOCK, Calibration

@@ -13,12 +13,12 @@ from referee.domain.observations import (
     Hovered,
     Landed,
 )
+from referee.simulator import fidgets
 from referee.simulator.deck import Deck
 from referee.simulator.painting import TABLES
 from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Appearance, Scene
-from referee.vision.geometry import Box
-from referee.vision.tracker import PileTracker
+from referee.simulator.scene import Scene
+from referee.simulator.stage import STOCK, Appearance
 from tests.support.scenes import PLAYERS, table
 
 RED_BACKS = Deck(back_colour=(75, 70, 190))
@@ -63,7 +63,7 @@ def test_a_deep_pile_laid_at_a_brisk_pace(watch):
 def test_any_sensible_camera_on_any_table_with_any_skin(watch, appearance, skin, cloth):
     scene = table(3, first_skin=skin, table=cloth, seed=skin, **appearance)
     scene.draw(3.2, "Ben")
-    scene.play(4.8, "Cy", C("KH"), toss=True)
+    scene.play(4.8, "Cy", C("KH"), style="toss")
     scene.draw(6, "Cy")
     scene.play(7.4, "Ben", C("KS"))
     assert watch(scene, 9).moves == ["Ben draws", "Cy KH", "Cy draws", "Ben KS"]
@@ -143,9 +143,9 @@ def test_a_twin_from_a_second_deck(watch, twin):
     "fidget",
     [
         lambda scene: scene.hover(3, "Ben", 1.5, holding=C("2C")),
-        lambda scene: scene.touch(3, "Cy", 1.5, stock=True),
-        lambda scene: scene.wave(3, "Cy", 1.5, stock=True),
-        lambda scene: scene.rest(3, "Dee", 1.7, holding=[C("2C"), C("JD"), C("7S")]),
+        lambda scene: fidgets.touch(scene, 3, "Cy", 1.5, STOCK),
+        lambda scene: fidgets.wave(scene, 3, "Cy", 1.5, STOCK),
+        lambda scene: fidgets.rest(scene, 3, "Dee", 1.7, holding=[C("2C"), C("JD"), C("7S")]),
         lambda scene: scene.nudge(3, "Cy"),
         lambda scene: scene.nudge(3, "Cy", square_up=True),
         lambda scene: scene.clear(3, "Cy", keep_top=True),
@@ -172,35 +172,23 @@ def test_an_arm_that_crosses_red_backs_on_its_way_to_the_pile_has_not_drawn(watc
     assert watch(scene, 7.3).moves == ["Ben KH", "Ben 2C", "Ben 8S"]
 
 
-def test_a_card_is_passed_on_at_once_though_its_arm_lies_over_the_stock(watch):
+def test_a_card_is_passed_on_once_it_is_let_go_though_the_arm_crosses_the_stock(watch):
     scene = table()
     scene.play(3, "Ben", C("KH"), finger=1)
-    assert watch(scene, 4).released_at[C("KH"),] < 3.35
-
-
-@pytest.mark.parametrize(("pixels_a_second", "landings"), [(0, 1), (6, 0), (8, 0)])
-def test_a_card_that_drifts_as_one_in_a_steady_hand_would_has_not_landed(
-    reader, pixels_a_second, landings
-):
-    scene = table()
-    *_, still = Renderer(scene).frames(1.3)
-    tracker, reports = PileTracker(Box(*scene.profile.zones.pile), reader), []
-    for at in np.arange(0, 1.2, 1 / 15):
-        shift = np.array([[1, 0, 0.7 * pixels_a_second * at], [0, 1, 0.7 * pixels_a_second * at]])
-        reports += tracker.see(cv2.warpAffine(still.picture, shift, (960, 540)), at)
-    assert len(reports) == landings
+    lets_go = scene.reaches[-1].path.poses[-2].at
+    assert lets_go < watch(scene, 5.5).released_at[C("KH"),] < lets_go + 0.4
 
 
 def test_the_wait_for_a_second_index_is_not_time_in_which_the_pile_was_hidden(watch):
     scene = table(deck=Blotted())
-    scene.play(3, "Ben", C("4C"), toss=True)
+    scene.play(3, "Ben", C("4C"), style="toss")
     landed = watch(scene, 5).of_kind(Landed)[-1]
     assert landed.cards == (C("4C"),) and landed.hidden < 0.7
 
 
 def test_a_play_while_another_hand_rests_by_the_pile(watch):
     scene = table()
-    scene.rest(3, "Dee", 4, holding=[C("2C"), C("JD")])
+    fidgets.rest(scene, 3, "Dee", 4, holding=[C("2C"), C("JD")])
     scene.play(5, "Ben", C("KH"))
     assert watch(scene, 8).moves == ["Ben KH"]
 

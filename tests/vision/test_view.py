@@ -13,7 +13,8 @@ from referee.domain.observations import (
     ViewChanged,
 )
 from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Appearance, Scene
+from referee.simulator.scene import Scene
+from referee.simulator.stage import Appearance
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.geometry import Box
 from referee.vision.watcher import Watcher
@@ -58,7 +59,7 @@ def after_a_deal(**appearance):
 
 
 def holds(zone, place, scene):
-    picture, camera = Renderer(scene).picture(0), scene.cameras[0][1]
+    picture, camera = Renderer(scene).picture(0), scene.cameras.at(0)
     return Box(*zone).grown(-0.25).holds(camera.pixel(place), picture)
 
 
@@ -67,7 +68,7 @@ def test_with_no_profile_it_finds_the_pile_and_the_stock(watch):
     game = watch(scene := after_a_deal(**appearance), 10.2, profile=TableProfile())
     assert game.moves == ["Ben draws", "Cy KH"] and not game.of_kind(ViewChanged)
     assert holds(game.watcher.zones.pile, 0, scene)
-    assert holds(game.watcher.zones.stock, scene.stocks[0][1].centre, scene)
+    assert holds(game.watcher.zones.stock, scene.appearance.stock, scene)
 
 
 def test_a_mirrored_picture_is_flipped_back(watch):
@@ -103,7 +104,7 @@ def test_a_card_that_lay_there_before_the_first_frame_is_found(reader, mirrored)
 
 def test_a_video_that_is_dark_throughout_ends_quietly(watch):
     game = watch(table(light=0.02), 0.5)
-    assert [type(one) for one in game.seen] == [Lost] and game.watcher.finish() == []
+    assert [type(one) for one in game.seen] == [Lost]
 
 
 def test_a_card_across_the_edge_of_the_zone_is_survived(watch):

@@ -1,8 +1,8 @@
 // What is read from across the table: the top card, the latest ruling and the players.
 
-import { app } from "./app.js";
+import { act, app, openSheet } from "./app.js";
 import { h } from "./dom.js";
-import { card, clock, colourOf, counted } from "./widgets.js";
+import { button, card, clock, colourOf, counted, hint, row, sheet } from "./widgets.js";
 
 const FRESH_FOR = 20; // seconds for which a penalty is shown in red
 const SENSES = { sight: ["Seeing", "I cannot see"], hearing: ["Hearing", "I cannot hear"] };
@@ -18,6 +18,26 @@ export const gameBar = (state, ...more) => h("header.bar",
 
 export const faults = (state) => Object.entries(state.faults).map(([sense, why]) =>
   h("p.problem", { key: sense }, `${SENSES[sense][1]}: ${why.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}.`));
+
+// It stays until somebody answers, or play settles the seats.
+export function seatQuestion(state) {
+  const question = state.seat_question;
+  const answer = ({ name }) => button(name, () => act({ action: "correct", move_at: question.move_at, player: name }));
+  return question && h("section.question", { ariaLabel: "Who sits where" },
+    h("p", h("strong", question.text), " Until I know who sits where, I say “whoever”. ", question.hint),
+    row(state.players.map(answer)));
+}
+
+const callsSheet = (state) => sheet("What I call at this table",
+  h("ul.calls", state.calls.map((call) => h("li", { key: call.kind, className: call.needs ? "off" : "on" },
+    h("strong", `${call.kind}: ${call.needs ? "off" : "on"}`), call.needs && hint(call.needs)))),
+  hint("I call a kind of foul only while my record at this table bears it out. Until then it is a suspicion, which costs nothing."));
+
+export function callsButton(state) {
+  const on = state.calls.filter((call) => !call.needs).length;
+  const label = on === state.calls.length ? "Calling everything" : `Calling ${on} of ${state.calls.length} kinds`;
+  return button(label, () => openSheet(callsSheet));
+}
 
 function headline(state) {
   const ruling = latestRuling(state);

@@ -1,7 +1,7 @@
 // The host's screen during a round.
 
 import { act, openSheet, refresh, send } from "./app.js";
-import { faults, gameBar, latestRuling, pile, playerTiles, rulingPanel } from "./board.js";
+import { callsButton, faults, gameBar, latestRuling, pile, playerTiles, rulingPanel, seatQuestion } from "./board.js";
 import { playerSheet, topCardSheet, turnSheet } from "./corrections.js";
 import { h } from "./dom.js";
 import { phonesButton } from "./invite.js";
@@ -51,6 +51,7 @@ export function playScreen(state) {
       state.demo && h("p.banner", "This is the demo: a recorded game. Your camera and microphone are off."),
       faults(state),
       disputes(state),
+      seatQuestion(state),
       h("div.centre", { className: state.demo && "with-film" },
         pile(state, () => openSheet(topCardSheet)),
         rulingPanel(state, rulingControls(state, ruling)),
@@ -61,6 +62,7 @@ export function playScreen(state) {
         undoButton(state),
         button(state.paused ? "Play on" : "Pause", () => act({ action: "pause", on: !state.paused }), { className: state.paused && "main" }),
         button("Correct the turn", () => openSheet(turnSheet)),
-        settleButton())),
+        settleButton(),
+        callsButton(state))),
     timeline(state));
 }

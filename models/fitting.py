@@ -1,4 +1,4 @@
-"""Fits a network with one hidden layer, and stores it as `referee.speech.network` reads it."""
+"""Fits a network with one hidden layer, and stores it as `referee.storage.weights` reads it."""
 
 import math
 from pathlib import Path
@@ -11,17 +11,22 @@ MEMBERS = 5  # fitted from different starts, and averaged into one wider network
 
 
 def fit(
-    inputs: NDArray[np.float64], labels: NDArray[np.bool_], width: int, penalty: float, file: Path
+    inputs: NDArray[np.float64],
+    labels: NDArray[np.bool_],
+    width: int,
+    penalty: float,
+    file: Path,
+    keeps_prior: bool = False,
 ) -> None:
-    """Saves a network that outputs a log likelihood ratio, with the labels' prior removed."""
-    mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
+    """Saves a network that outputs log odds. Without the labels' prior, a likelihood ratio."""
+    mean, spread = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 1e-3)
     scaled = (inputs - mean) / spread
     members = [
         MLPClassifier((width,), alpha=penalty, max_iter=400, random_state=seed).fit(scaled, labels)
         for seed in range(MEMBERS)
     ]
     hidden = np.hstack([one.coefs_[0] for one in members]) / spread[:, None]
-    prior = math.log(labels.sum() / (~labels).sum())
+    prior = 0 if keeps_prior else math.log(labels.sum() / (~labels).sum())
     np.savez(
         file,
         hidden=hidden.astype(np.float32),

@@ -1,0 +1,1 @@
+"""Fits what follows hands and cards: the table network, and the odds of each move."""

@@ -1,0 +1,57 @@
+"""How far a hand's count can be trusted. A camera cannot count the cards in one reach."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from referee.domain import events
+from referee.domain.observations import Reached
+from referee.interpreter import movers, priors
+from referee.interpreter.hypothesis import Explanation, Hypothesis, Step
+from referee.interpreter.sensor_history import SensorHistory
+from referee.interpreter.track_record import Skill
+
+Way = tuple[float, tuple[Step, ...]]
+
+
+def after_a_reach(
+    history: SensorHistory, seen: Reached, hypothesis: Hypothesis
+) -> Iterator[Explanation]:
+    """Whatever the reach is taken for, the count of whoever may have made it is less sure."""
+    odds = priors.MISCOUNTED + history.record.errors(Skill.DRAWS)
+    odds += priors.MISCOUNTED_IN_DOUBT * (not seen.sure and seen.no_move < priors.LIKELY)
+    weights = movers.weights(history, seen, hypothesis)
+    players = [name for name, weight in weights.items() if weight > priors.NEARLY_AS_LIKELY]
+    yield Explanation(1, (partial(Hypothesis.add_drift, odds=odds, players=players),))
+
+
+def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
+    """Branches on how many cards are left. The phrase that follows, or the wait, decides."""
+    player, laid = play.player, len(play.cards) or 1
+    hand, set_count = hypothesis.state.hands[player], partial(events.SetCount, play.at, player)
+    more_than_one = set_count(max(hand.count, 2 + laid)), events.DoubtCount(play.at, player)
+    if hand.doubtful:
+        rest = 1.0
+        for left in (0, 1):
+            probability = priors.GUESSED_COUNT if left == hand.count - laid else priors.OTHER_COUNT
+            rest -= probability
+            yield probability, (set_count(left + laid),)
+        yield rest, more_than_one
+        return
+    left, drift = hand.count - laid, hypothesis.drift.get(player, 0)
+    rules = hypothesis.state.ruleset
+    has_a_phrase = any(one.depends_on_count and one.does.say for one in rules.clauses)
+    # With no phrase to bear a win out, the table's stopping must, unless it is to play on.
+    is_unproven = left <= 0 and not has_a_phrase and not rules.setting("play_on")
+    more = max(drift, priors.LOOKS_LIKE_A_WIN * is_unproven) * (left <= 1)
+    fewer = drift * (0 < left <= 2)
+    yield 1 / (1 + more + fewer), (partial(Hypothesis.trust_count, player=player),) * (left <= 1)
+    if more:
+        yield (
+            more / (1 + more + fewer),
+            (set_count(hand.count + 1), events.DoubtCount(play.at, player)),
+        )
+    if fewer:
+        yield (
+            fewer / (1 + more + fewer),
+            (set_count(hand.count - 1), events.DoubtCount(play.at, player)),
+        )

@@ -1,0 +1,85 @@
+"""Who made a move, by each hypothesis's own seats."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from referee.domain import events
+from referee.domain.events import Event
+from referee.domain.observations import Seats, Sighting
+from referee.interpreter import priors
+from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.seating import Seating
+from referee.interpreter.sensor_history import SensorHistory
+from referee.interpreter.track_record import Skill
+
+
+@dataclass(frozen=True)
+class Mover:
+    player: str
+    weight: float  # from the sighting alone
+    seating: Seating  # once it has learned from the move
+    turns: list[tuple[float, tuple[Event, ...]]]  # how the turn may stand, if the move was a turn
+    assumption: str
+
+
+def seats_fit(
+    history: SensorHistory, seen: Sighting, hypothesis: Hypothesis
+) -> Iterator[Explanation]:
+    """A sighting that comes from where nobody sits tells against those seats."""
+    fits = _fits(history, seen, hypothesis)
+    yield Explanation(sum(fits.values()) / len(fits))
+
+
+def weights(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Seats:
+    """How likely each player is to have made the move, whoever's turn it is."""
+    fits = _fits(history, seen, hypothesis)
+    return {name: fit / sum(fits.values()) for name, fit in fits.items()}
+
+
+def _fits(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> dict[str, float]:
+    fits = seen.seats or hypothesis.seating.fits(seen)
+    errors = priors.WRONG_SEAT + history.record.errors(Skill.SEATS)
+    least = errors / len(hypothesis.state.seats) if seen.seats else errors
+    return {name: fits.get(name, 0) + least for name in hypothesis.state.seats}
+
+
+def movers(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Mover]:
+    state, seats = hypothesis.state, weights(history, seen, hypothesis)
+    is_the_start = not (seen.seats or hypothesis.seating.is_in_use)
+    for chair, weight in seats.items():
+        seating, player = hypothesis.seating.after_move(chair, seen), chair
+        words = f"that was {chair}" if weight < max(seats.values()) else ""
+        if is_the_start:
+            is_told = bool(state.setup.first or state.moves)
+            fit, player, seating = seating.after_start(chair, state.next_to_move, is_told)
+            # With the names in doubt, a first move from another chair is no foul.
+            turns = [
+                (fit * share, steps) for share, steps in _directions(hypothesis, player, seen.at)
+            ]
+        elif hypothesis.knows_turn or state.time.paused:
+            turns = [(1, ())]
+        else:
+            has_drawn = bool(state.moves) and state.moves[0].kind == "draw"
+            usual = priors.NEXT_SEAT_AGAIN if has_drawn else priors.NEXT_SEAT
+            is_due = player in (state.turn, state.next_to_move)
+            fit = usual if is_due else (1 - usual) / (len(state.seats) - 1)
+            turns = [
+                (fit * share, steps) for share, steps in _directions(hypothesis, player, seen.at)
+            ]
+        if player in state.seats:
+            yield Mover(player, weight, seating, turns, words)
+
+
+def _directions(
+    hypothesis: Hypothesis, player: str, at: float
+) -> list[tuple[float, tuple[Event, ...]]]:
+    """Gives the turn to this player, in each direction in which play may be going."""
+    state = hypothesis.state
+    has_drawn = bool(state.moves) and state.moves[0].kind == "draw"
+    is_told = not state.moves and state.setup.clockwise is not None
+    is_known = hypothesis.knows_turn or has_drawn or is_told or len(state.seats) == 2
+    ways = [state.clockwise] if is_known else [state.clockwise, not state.clockwise]
+    return [
+        (1 / len(ways), (events.SetDirection(at, clockwise), events.SetTurn(at, player)))
+        for clockwise in ways
+    ]

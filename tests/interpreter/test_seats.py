@@ -1,0 +1,178 @@
+"""Who sits where: learned from the bearings of moves, and never guessed for a penalty."""
+
+import random
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from referee.domain import events
+from referee.domain.observations import Cleared, Reached, ViewChanged
+from referee.runtime.readiness import WHO_BEGAN
+from referee.storage.table_profile import TableProfile
+from referee.vision.geometry import apart
+
+NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve", "Finn", "Gus", "Hal", "Ivy")
+SQUARE = {"Ann": 180, "Ben": 270, "Cy": 0, "Dee": 90}
+ONE_CHAIR_OUT = {"Ann": 270, "Ben": 0, "Cy": 90, "Dee": 180}
+UPSIDE_DOWN = {"Ann": 0, "Ben": 90, "Cy": 180, "Dee": 270}
+ARMS = {name: (0.5 * n - 1, 0.4 * n - 0.8, 0.3 * n - 0.3) for n, name in enumerate(SQUARE)}
+# Each matches the one before, from the five of hearts on.
+RUN = [f"{rank}H" for rank in "9 2 3 4 6 7 8 10 J Q K".split()]
+RUN += [f"{rank}D" for rank in "K 2 3 4 6 7 8 9 10 J Q".split()]
+
+
+@pytest.fixture
+def seated(table):
+    """Dee turns up the first card, at a table with no rules but matching and turns."""
+
+    def seated(saved=None, **changes):
+        profile = TableProfile(seats=saved or {})
+        return table(**{"rules": "core", "profile": profile, "flipped_from": 90} | changes)
+
+    return seated
+
+
+def play(game, players, seats=SQUARE, arms=None):
+    for name in players.split() if isinstance(players, str) else players:
+        game.lay(seats[name], RUN[len(game.pile) - 2], arm=arms[name] if arms else ())
+    return game
+
+
+def movers(game):
+    return " ".join(one.player for one in game.round.history if isinstance(one, events.Play))
+
+
+def blamed(game, bearing, arm=()):
+    """Who is penalised for a wrong card from this bearing."""
+    return {player for player, _ in game.lay(bearing, "AC", arm).penalties}
+
+
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(2, 9), st.integers(0, 10**6))
+def test_two_laps_seat_any_table_and_settle_the_names(seated, count, seed):
+    rng, players = random.Random(seed), NAMES[:count]
+    start, arc = rng.uniform(0, 360), rng.choice([360, 300])
+    seats = {
+        name: (start + arc * (place + rng.uniform(-0.1, 0.1)) / count) % 360
+        for place, name in enumerate(players)
+    }
+    game = seated(players=players, flipped_from=seats[players[-1]])
+    for name in players * 2:
+        play(game, [name], {name: (seats[name] + rng.gauss(0, 3)) % 360})
+    learned = game.pipeline.interpreter.beam.best.seating.bearings
+    assert movers(game) == " ".join(players * 2) and game.said == []
+    assert all(apart(learned[name], seat) < 10 for name, seat in seats.items())
+    assert blamed(game, seats["Ann"]) == {"Ann"}
+
+
+def test_a_penalty_card_in_the_first_lap_puts_nobody_a_chair_out(seated):
+    game = play(seated(), "Ann").say("that is a card for being smug")
+    game.sense(Reached(0, bearing=SQUARE["Dee"], is_handed_over=True))
+    play(game, "Ben Cy Dee Ann")
+    assert movers(game) == "Ann Ben Cy Dee Ann" and blamed(game, SQUARE["Ben"]) == {"Ben"}
+
+
+@pytest.mark.parametrize("saved", [ONE_CHAIR_OUT, UPSIDE_DOWN], ids=["chairs", "picture"])
+@pytest.mark.parametrize("first", ["Ann", None])
+@pytest.mark.parametrize("flipped_from", [90, None])
+def test_saved_seats_that_are_wrong_never_blame_a_neighbour(seated, saved, first, flipped_from):
+    game = play(seated(saved, first=first, flipped_from=flipped_from), "Ann Ben Cy Dee Ann")
+    assert blamed(game, SQUARE["Ben"]) in ({"Ben"}, {"?"})
+
+
+def test_saved_seats_alone_name_nobody_and_with_the_first_player_they_do(seated):
+    assert blamed(play(seated(SQUARE, first=None), "Ann Ben"), SQUARE["Cy"]) == {"?"}
+    assert blamed(play(seated(SQUARE), "Ann Ben"), SQUARE["Cy"]) == {"Cy"}
+
+
+@pytest.mark.parametrize("saved", [None, SQUARE])
+def test_the_wrong_player_starting_never_blames_a_neighbour(seated, saved):
+    game = play(seated(saved), "Ben Cy Dee Ann Ben")
+    assert game.penalties == [] and blamed(game, SQUARE["Cy"]) in ({"Cy"}, {"?"})
+
+
+def test_one_move_is_not_enough_to_name_anybody(seated):
+    game = play(seated(flipped_from=None), "Ann Ben Cy Dee Ann")
+    assert blamed(game, SQUARE["Ben"]) == {"?"}
+
+
+def test_it_asks_once_and_one_spoken_answer_settles_every_seat(seated):
+    game = play(seated(first=None), "Ann Ben Cy Dee")
+    assert (
+        game.said == [WHO_BEGAN] and game.pipeline.readiness.question.text == "Who played the 4♥?"
+    )
+    assert game.session.as_shown(game.round.latest_move).player == "?"
+    game.say("referee cy began")
+    assert movers(game) == "Cy Dee Ann Ben" and game.pipeline.readiness.question is None
+    assert game.session.as_shown(game.round.latest_move).player == "Ben"
+    assert blamed(play(game, "Ann Ben"), SQUARE["Cy"]) == {"Ann"}
+
+
+def test_correcting_a_moves_player_corrects_the_seats_and_undoing_it_puts_them_back(seated):
+    game = play(seated(), "Ann Ben Cy Dee")
+    first = next(one for one in game.round.history if isinstance(one, events.Play))
+    told = len(game.entries)
+    game.session.instruct(events.CorrectPlayer(game.round.now, "Ben", first.at))
+    assert movers(game) == "Ben Cy Dee Ann"
+    assert game.pipeline.interpreter.beam.best.seating.bearings == {
+        name: UPSIDE_DOWN[other]
+        for name, other in zip(SQUARE, ["Ben", "Cy", "Dee", "Ann"], strict=True)
+    }
+    for decision in [one for one in game.entries[told:] if isinstance(one, events.Event)]:
+        game.session.instruct(events.Retract(game.round.now, decision))
+    assert movers(game) == "Ann Ben Cy Dee"
+    assert game.pipeline.interpreter.beam.best.seating.bearings == SQUARE
+
+
+def test_correcting_a_move_between_two_neighbours_changes_only_that_move(seated):
+    seats = SQUARE | {"Ben": 200}
+    game = play(seated(), "Ann Ben Cy Dee", seats).lay(188, "6H").say("referee that was ben")
+    assert movers(game) == "Ann Ben Cy Dee Ben"
+
+
+def test_answers_that_disagree_name_nobody_and_say_why(seated):
+    game = play(seated(first=None), "Ann Ben Cy Dee").say("referee ann began")
+    play(game, "Ann Ben").say("referee that was cy")
+    assert "new order" in game.pipeline.readiness.question.hint
+    assert blamed(play(game, "Cy Dee"), SQUARE["Ann"]) == {"?"}
+
+
+def test_two_who_change_chairs_are_not_blamed_for_each_other(seated):
+    game = play(seated(), "Ann Ben Cy Dee Ann Ben Cy Dee", arms=ARMS)
+    swapped = SQUARE | {"Ben": SQUARE["Dee"], "Dee": SQUARE["Ben"]}
+    play(game, "Ann Dee Cy Ben Ann", swapped, ARMS)
+    assert blamed(game, swapped["Dee"], ARMS["Dee"]) == {"?"}
+    assert "new order" in game.pipeline.readiness.question.hint
+
+
+def test_a_win_that_has_no_name_is_not_announced_until_it_has_one(seated):
+    game = play(seated(first=None, hand=1), "Ann").wait(9)
+    assert game.round.winners == []
+    assert game.say("referee dee began").wait(9).round.winners == ["Dee"]
+
+
+def test_a_round_that_was_won_by_nobody_known_still_ends(seated):
+    game = play(seated(first=None, hand=1), "Ann").wait(9).sense(Cleared(0))
+    game.pile.append(None)
+    assert game.lay(180, "KC").session.evening.number == 2
+
+
+def test_a_bumped_camera_keeps_the_names_and_a_new_picture_does_not(seated):
+    turned = {name: (bearing + 90) % 360 for name, bearing in SQUARE.items()}
+    for change, names in (
+        (ViewChanged(0, "knocked", 90), {"Cy"}),
+        (ViewChanged(0, "moved"), {"?"}),
+    ):
+        game = play(seated(), "Ann Ben Cy Dee").sense(change)
+        assert blamed(play(game, "Ann Ben Cy Dee Ann Ben", turned), turned["Cy"]) == names
+
+
+def test_a_newcomer_is_placed_by_their_first_move_and_disturbs_nobody(seated):
+    game, seats = play(seated(), "Ann Ben Cy Dee"), SQUARE | {"Eve": 226}
+    game.session.evening.join("Eve", left_of="Ann")
+    game.pipeline.next_round()
+    game.pile = [None]
+    play(game.lay(180, "5H"), "Eve Ben Cy Dee Ann", seats)
+    assert game.pipeline.interpreter.beam.best.seating.bearings == seats
+    assert blamed(game, seats["Eve"]) == {"Eve"}

@@ -1,0 +1,76 @@
+"""The watcher at tables that play as people do."""
+
+import pytest
+
+from referee.domain.cards import parse_card
+from referee.domain.observations import Landed, Reached, ViewChanged
+from referee.simulator.deck import Deck
+from referee.simulator.lens import Lens
+from referee.simulator.motion import Grip
+from referee.simulator.stage import PlacedCard
+from referee.storage.table_profile import Zones
+from tests.support.scenes import table
+
+C = parse_card
+MIXED = {"backs": (Deck(back_colour=(75, 70, 190)),), "untidiness": 0.35}
+
+
+@pytest.mark.parametrize("grip", [Grip.FLAT, Grip.PINCH, Grip.UNDER])
+@pytest.mark.parametrize("height", [0, 0.7], ids=["on-the-pile", "over-it"])
+def test_a_card_that_goes_back_with_its_hand_was_never_played(watch, grip, height):
+    scene = table()
+    scene.hover(3, "Ben", 1.6, C("2C"), height, tremor=0, grip=grip)
+    scene.play(5.5, "Ben", C("KH"), grip=grip)
+    game = watch(scene, 6.8)
+    assert game.moves == ["Ben KH"] and len(game.of_kind(Landed)) == 3
+
+
+def test_a_card_says_when_it_was_let_go(watch):
+    scene = table()
+    scene.play(3, "Ben", C("KH"), finger=1.5)
+    lets_go = scene.reaches[-1].path.poses[-2].at
+    assert watch(scene, 6).of_kind(Landed)[-1].let_go == pytest.approx(lets_go + 0.15, abs=0.2)
+
+
+def test_a_jump_in_under_a_second_after_its_twin(watch):
+    scene = table(untidiness=0.3)
+    scene.play(3, "Ben", C("KH"))
+    scene.play(3.8, "Dee", C("KH"))
+    assert watch(scene, 5.2).moves == ["Ben KH", "Dee KH"]
+
+
+@pytest.mark.parametrize(
+    ("style", "giver"),
+    [("peek", None), ("drag", None), ("slide over", "Ann"), ("hand over", "Ann")],
+)
+def test_a_draw_goes_to_whoever_gets_the_card(watch, style, giver):
+    scene = table(**MIXED)
+    scene.draw(3.2, "Cy", style=style, giver=giver)
+    game = watch(scene, 5.6)
+    assert game.moves == ["Cy draws"] and game.of_kind(Reached)[-1].is_handed_over == bool(giver)
+
+
+def test_draws_are_seen_at_five_frames_a_second_and_the_picture_is_known_to_be_slow(watch):
+    scene = table(lens=Lens(rate=5, shutter=0.15), light=0.6, **MIXED)
+    for place, player in enumerate(["Ben", "Cy", "Dee"]):
+        scene.draw(3.3 + 1.7 * place, player)
+    game = watch(scene, 8.4)
+    assert game.moves == ["Ben draws", "Cy draws", "Dee draws"] and game.watcher.is_slow
+
+
+def test_a_restock_and_a_squared_stock_are_no_moves(watch):
+    scene = table(**MIXED)
+    scene.clear(3, "Cy", keep_top=True)
+    scene.square_the_stock(5.4, "Dee")
+    assert watch(scene, 7.2).moves == []
+
+
+def test_an_empty_stock_zone_costs_neither_the_pile_nor_the_seats(watch):
+    scene = table()
+    lying = (PlacedCard(Deck().face(C("QS")), 2.6 + 0j, 0.1),)
+    scene.clutter.set(0, lying)
+    scene.draw(3.5, "Cy")
+    zones = Zones(pile=scene.profile.zones.pile, stock=(0.45, 0.02, 0.1, 0.2))
+    game = watch(scene, 5.2, profile=scene.profile.model_copy(update={"zones": zones}))
+    assert game.moves == ["Cy draws"] and not game.of_kind(ViewChanged)
+    assert game.watcher.zones.pile == zones.pile
