@@ -89,10 +89,8 @@ class Seating:
             return self
         flippers = self.fits(seen) if self.seats else {dealer: 1.0}
         named = _favouring(self.players, priors.DEALER_FLIPS, dealer)
-        weighed = self._weighed(flippers, named)[1]
-        return replace(
-            weighed if self.seats else weighed.after_move(dealer, seen), knows_dealer=True
-        )
+        chair = max(flippers, key=lambda name: flippers[name])
+        return replace(self._weighed(flippers, named)[1].after_move(chair, seen), knows_dealer=True)
 
     def joined_late(self) -> "Seating":
         """The round's start went unseen, so whoever is seen first need not have dealt or begun."""

@@ -26,6 +26,7 @@ LEAVING_TAKES = 0.38  # after the hand has gone, for which the card is followed
 PICKED_UP_WITHIN = 1.6  # the same, for a card that lies on the table for another player
 DRAWING_TAKES = 0.45  # from the fingers' touch to their leaving
 LONGEST_VISIT = 2.0  # that is weighed, of a hand that has rested there
+LIKELY = 0.5
 LEAST_REPORTED = 0.02  # a hurried draw may show no more than that a hand was there
 
 
@@ -56,6 +57,7 @@ class Stack:
         self._picture: Image = history.latest
         self._visits: list[_Visit] = []  # that have yet to be weighed
         self._is_visited = False
+        self._drawn_at = -math.inf  # when the latest card left, so that it is not counted twice
 
     @property
     def is_busy(self) -> bool:
@@ -77,13 +79,17 @@ class Stack:
         visit = self._visits[0]
         views = self._history.views(visit.began - TRAVEL_TAKES / 2, at, card_width)
         touching = self._touching(visit, views)
-        leaving = [view for view in views if view.at >= touching[0].at]
+        leaving = [
+            view for view in views if view.at >= max(touching[0].at, self._drawn_at + LEAVING_TAKES)
+        ]
         went = follow(leaving, self.place, touching[-1].at, before=[views[0], touching[0]])
         if _waits_on_the_table(went, at) and at - visit.left < PICKED_UP_WITHIN:
             return None
         del self._visits[0]
         signs = self._signs(visit, views, touching, went, pile)
         probability = self._odds("drawn", signs, visit.at, None)
+        if went.away and probability > LIKELY:
+            self._drawn_at = went.away[0].view.at
         if probability < LEAST_REPORTED:
             return None
         return Draw(visit.at, probability, receiver(went, touching, pile))

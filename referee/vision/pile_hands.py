@@ -19,7 +19,7 @@ TOUCHING = 0.07  # the share of that disc that one fingertip covers
 HELD = 0.25  # the strength of a loose card that is in a hand. Set on simulated tables
 FOUND_WITHIN = 2.5  # seconds that the search may take to find the first card, in a dim room
 PAPER = 70  # the percentile of whiteness that is a card's paper, and on a table is no card
-AS_WHITE = 0.85  # the share of its whiteness within which two things may both be paper
+AS_WHITE = 0.92  # the share of its whiteness within which two things may both be paper
 TABLE_RADIUS = 2.5  # card widths round the pile that show the table's own colour
 SETTLES_IN = 0.15  # seconds after a card first shows, in which the hand is surely still on it
 

@@ -210,15 +210,15 @@ class PileTracker:
             face and face.held < LIKELY and (face.whole or ZONE.holds(face.centre, card.detail))
         ):
             return []
-        if card.arrived == self._finder.history[0][0]:  # it was there before this tracker was
-            card.arrived = hands.last_touched(card.centre, card.arrived)
-        is_on_another = any(
+        is_late = any(
             one.card != face.card
             and one.confidence > SURE
             and abs(one.centre - face.centre) < face.span
             for one in others
         )
-        is_late = is_on_another or hands.held_a_card(card.centre, card.arrived)
+        if card.arrived == self._finder.history[0][0]:  # it was there before this tracker was
+            card.arrived = hands.last_touched(card.centre, card.arrived)
+            is_late |= hands.held_a_card(card.centre, card.arrived)
         self._pile = Pile()
         seen = self._lay([(card, SUREST, hands.arrival(card.centre, card.arrived))])
         return [replace(one, covers_unseen=is_late) for one in seen]
