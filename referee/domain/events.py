@@ -192,9 +192,10 @@ class CorrectPlayer(Event):
 
 @dataclass(frozen=True)
 class CorrectSeats(Event):
-    """Every move so far was really made by the player so many seats further clockwise."""
+    """The moves from a time on were really made by the player so many seats further clockwise."""
 
     steps: int
+    since: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,7 @@ from referee.rules.ruleset import Ruleset
 RULED_WITHIN = 12.0  # seconds by which the interpreter's ruling may follow the engine's finding
 SAME_TIME = 1.0  # seconds by which the interpreter's clock may differ from the round's
 _MOVES = events.Play | events.Draw | events.CannotDraw
-_BY_SEAT = (_MOVES | events.Collect | events.SetTurn | events.SetCount | events.DoubtCount) | (
-    events.Charge | events.Wins | events.IsOut
-)
+_BY_SEAT = _MOVES | events.Collect | events.SetTurn | events.Charge
 
 
 @dataclass
@@ -160,7 +158,7 @@ class Round(RoundView):
     def _amended(self, event: Event) -> list[Event] | None:
         """The history with this correction applied, or None if the event corrects nothing."""
         if isinstance(event, events.CorrectSeats):
-            return _reseated(self._history, self.setup.players, event.steps)
+            return _reseated(self._history, self.setup.players, event)
         if not isinstance(event, events.CorrectCard | events.CorrectPlayer | events.TakeBack):
             return None
         history, moment = list(self._history), getattr(event, "move_at", None)
@@ -208,16 +206,18 @@ class Round(RoundView):
         self._state.ledger.repeatable = None
 
 
-def _reseated(history: list[Event], players: tuple[str, ...], steps: int) -> list[Event]:
-    """The history with the names moved along, but for those that the table itself gave."""
-    names = {name: players[(seat + steps) % len(players)] for seat, name in enumerate(players)}
-    moved = [
-        replace(past, player=names.get(past.player, NOBODY)) if isinstance(past, _BY_SEAT) else past
-        for past in history
-    ]
-    for place, past in enumerate(moved):
-        if isinstance(past, _MOVES):
-            return [*moved[:place], events.SetTurn(past.at, past.player), *moved[place:]]
+def _reseated(
+    history: list[Event], players: tuple[str, ...], by: events.CorrectSeats
+) -> list[Event]:
+    """The history with the names moved along in its moves. Counts and wins stay as they were."""
+    names = {name: players[(seat + by.steps) % len(players)] for seat, name in enumerate(players)}
+    moved, has_begun = list[Event](), False
+    for past in history:
+        if isinstance(past, _BY_SEAT) and past.at >= by.since:
+            past = replace(past, player=names.get(past.player, NOBODY))
+            if isinstance(past, _MOVES) and not has_begun:
+                moved, has_begun = [*moved, events.SetTurn(past.at, past.player)], True
+        moved.append(past)
     return moved
 
 

@@ -22,6 +22,7 @@ class CommandHandler:
         """`instruct` replaces `session.apply`, for an interpreter that must see each event too."""
         self.session = session
         self.next_round: Callable[[], None] = session.next_round
+        self.asked_about: float | None = None  # the time of a play whose player was asked for
         self._instruct = instruct or session.apply
 
     def do(self, line: str) -> str:
@@ -69,8 +70,8 @@ class CommandHandler:
                 self._instruct(events.Penalise(now, player))
             case "that-was":
                 self._that_was(player)
-            case "began":
-                self._began(player)
+            case "played-it":
+                self._played_it(player)
             case "confirm" if suspected := self._latest_suspicion():
                 self._instruct(events.Confirm(now, suspected.id, suspected.player))
             case "confirm" | "settle":
@@ -144,18 +145,17 @@ class CommandHandler:
         else:
             self._say_and_apply(events.CorrectPlayer(session.now, player), f"That was {player}.")
 
-    def _began(self, player: str) -> None:
-        """Names the round's first move, which settles who sits where however late it is said."""
-        session = self.session
-        moves = (
-            past for past in session.round.history if isinstance(past, events.Play | events.Draw)
+    def _played_it(self, player: str) -> None:
+        """Names the card that was asked about, however much has been played since."""
+        session, game = self.session, self.session.round
+        plays = [past for past in game.history if isinstance(past, events.Play)]
+        if not (asked := [play for play in plays if play.at == self.asked_about] or plays[-1:]):
+            session.say("Nobody has played yet.")
+            return
+        self.asked_about = None
+        self._say_and_apply(
+            events.CorrectPlayer(session.now, player, asked[0].at), f"So that was {player}."
         )
-        if first := next(moves, None):
-            self._say_and_apply(
-                events.CorrectPlayer(session.now, player, first.at), f"So {player} began."
-            )
-        else:
-            session.say("Nobody has moved yet.")
 
     def _latest_suspicion(self) -> Penalty | None:
         pending = self.session.round.open_suspicions

@@ -23,7 +23,7 @@ WORDINGS = {
     "overrule": "overrule | over rule | bad call",
     "penalty": "penalty [on] PLAYER | penalty [on] PLAYER for REASON",
     "that-was": "that was PLAYER",
-    "began": "PLAYER began/started",
+    "played-it": "PLAYER played it/that",
     "confirm": "good call | confirm",
     "whose-turn": "whose turn [is it]",
     "turn": "it is PLAYER to play",

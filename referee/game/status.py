@@ -14,6 +14,8 @@ def whose_turn(session: Session) -> str:
         return OVER
     if game.anyone_may_start:
         return "Whoever moves first starts."
+    if session.doubted_names:
+        return "I do not yet know who sits where."
     if session.hidden:  # the turn gives away every rule that skips or reverses
         return "I may not say."
     return f"{game.turn} to play."
@@ -41,7 +43,7 @@ def _top_card(session: Session) -> str:
 
 def _turn(session: Session) -> str:
     game = session.round
-    if game.over or game.anyone_may_start:
+    if game.over or game.anyone_may_start or session.doubted_names:
         return whose_turn(session)
     if session.hidden:
         return "The turn is not shown while a rule is secret."

@@ -20,7 +20,11 @@ def after_a_reach(
     odds = priors.MISCOUNTED + history.record.errors(Skill.DRAWS)
     odds += priors.MISCOUNTED_IN_DOUBT * (not seen.sure and seen.no_move < priors.LIKELY)
     weights = movers.weights(history, seen, hypothesis)
-    players = [name for name, weight in weights.items() if weight > priors.NEARLY_AS_LIKELY]
+    players = [
+        name
+        for name, weight in weights.items()
+        if weight > priors.NEARLY_AS_LIKELY * max(weights.values())
+    ]
     yield Explanation(1, (partial(Hypothesis.add_drift, odds=odds, players=players),))
 
 

@@ -15,16 +15,17 @@ from typing import Protocol
 
 from referee.domain import events
 from referee.domain.events import RULINGS, Event
-from referee.domain.observations import Landed, Observation, Sense, Sighting
+from referee.domain.observations import Landed, Observation, Sense, Sighting, ViewChanged
 from referee.domain.rulings import Assigned, Eliminated, Penalty, Ruling, Withdrawn, Won
 from referee.engine.round import Round
 from referee.interpreter import hearings, movers, outcomes, priors, starts, updates
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import Hypothesis
+from referee.interpreter.learning import Learning
 from referee.interpreter.reporter import Reporter
 from referee.interpreter.seating import Seating
 from referee.interpreter.sensor_history import SensorHistory
-from referee.interpreter.track_record import Outcome, Skill, TrackRecord
+from referee.interpreter.track_record import Outcome, Skill
 from referee.interpreter.updates import News
 
 WORTH_RUNNING_AHEAD = 0.25  # seconds
@@ -36,7 +37,6 @@ I_AM_LOST = (
 _CORRECTIONS = (
     events.CorrectCard | events.CorrectPlayer | events.PlayOn | events.Undo | events.Retract
 )
-_MOVES = events.Play | events.Draw | events.Collect
 _ON_A_RULING = events.Confirm | events.Assign | events.Withdraw | events.Overrule
 
 
@@ -74,10 +74,7 @@ class Interpreter:
         self._game = game
         self._ahead: Beam | None = None
         self._pending: list[Pending] = []
-        self._outcomes: list[tuple[Skill, Outcome]] = []  # that the track record has yet to have
-        self._sightings: dict[float, Sighting] = {}  # of this round's moves, by the record's time
-        # What was believed before each decision of the table's, in case it is undone.
-        self._before: dict[Event, tuple[Seating, TrackRecord]] = {}
+        self.learning = Learning(self.history)
         self._settled = starts.first_beam(game.round, saved_seats)
         self.begin_round()
 
@@ -97,7 +94,8 @@ class Interpreter:
         """Starts a round, or resumes one after a gap in which anything may have happened."""
         game = self._game
         self._reporter = Reporter(lambda: game.round, self.history)
-        self._sightings, self._before = {}, {}
+        self.learning.weigh()
+        self.learning = Learning(self.history)
         self._lost_moves: deque[bool] | None = deque(maxlen=OF_THE_LAST)  # None once it is said
         for kind in sorted(game.round.suspended - {RULINGS}):
             game.apply(events.Restore(self._now, kind))
@@ -121,9 +119,6 @@ class Interpreter:
         weights = movers.weights(self.history, seen, self.beam.best)
         return replace(seen, seats={name: round(weight, 3) for name, weight in weights.items()})
 
-    def sighting_of(self, move: Event) -> Sighting | None:
-        return self._sightings.get(move.at)
-
     def observe(self, seen: Observation, is_command: bool = False) -> None:
         """Each sense's reports must come in order. `advance` and `run_ahead` then weigh them."""
         self.history.add(seen)
@@ -138,7 +133,6 @@ class Interpreter:
             self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
         seating = self._learn_from(event)
         self._tell(event)
-        self._weigh_outcomes()
         if isinstance(event, events.Retract) and self._was_overtaken(event.decision):
             self._start_from_the_record(priors.LOST_AFTER_A_GAP, seating)
         elif isinstance(event, _CORRECTIONS):
@@ -151,10 +145,8 @@ class Interpreter:
 
     def add_missed(self, move: Event) -> None:
         """Records a move that went unseen. Nobody knows when it was made, so it is not judged."""
-        self._outcomes.append(
-            (Skill.CARDS if isinstance(move, events.Play) else Skill.DRAWS, Outcome.WRONG)
-        )
-        self._weigh_outcomes()
+        skill = Skill.CARDS if isinstance(move, events.Play) else Skill.DRAWS
+        self.learning.decide(move, [(skill, Outcome.WRONG)], self.beam.best.seating)
         self._tell(move)
         for duty in self._game.round.open_duties():
             self._tell(events.Waive(self._now, duty.player, duty.clause.rule))
@@ -189,31 +181,24 @@ class Interpreter:
 
     def _learn_from(self, decision: Event) -> Seating | None:
         """Returns the seats, if the table's decision changes or confirms them."""
-        self._weigh_outcomes()
-        seating, history = self.beam.best.seating, self.history
+        learning, record, before = self.learning, self._game.round, self.beam.best.seating
         if isinstance(decision, events.Retract):
-            seating, history.record = self._before.get(decision.decision, (seating, history.record))
-            return seating if isinstance(decision.decision, events.CorrectPlayer) else None
-        self._before[replace(decision, at=round(max(decision.at, self._now), 6))] = (
-            seating,
-            history.record,
+            return learning.undo(decision.decision, before)
+        shown, steps, seating = list(outcomes.of_decision(decision, record)), 0, None
+        if isinstance(decision, events.CorrectPlayer) and (
+            move := learning.move_named_in(decision, record)
+        ):
+            steps, seating = before.corrected(
+                move.player, decision.player, learning.sightings.get(move.at)
+            )
+            shown += [(Skill.SEATS, Outcome.WRONG)] * (not steps and move.player != decision.player)
+            for event in learning.reseating(steps, record) if steps else ():
+                self._tell(event)
+        # It is known by the time that the session will give it.
+        learning.decide(
+            replace(decision, at=round(max(decision.at, self._now), 6)), shown, before, steps
         )
-        if isinstance(decision, events.SetCount):
-            self._outcomes.append((Skill.DRAWS, Outcome.WRONG))
-        if not isinstance(decision, events.CorrectPlayer):
-            return None
-        moves = (past for past in self._game.round.history[::-1] if isinstance(past, _MOVES))
-        if not (move := next((one for one in moves if decision.move_at in (None, one.at)), None)):
-            return None
-        steps, seating = seating.corrected(move.player, decision.player, self.sighting_of(move))
-        if steps:
-            self._tell(events.CorrectSeats(self._now, steps))
-        elif move.player != decision.player:
-            self._outcomes.append((Skill.SEATS, Outcome.WRONG))
         return seating
-
-    def _weigh_outcomes(self) -> None:
-        self.history.record, self._outcomes = self.history.record.after(self._outcomes), []
 
     def _start_from_the_record(
         self, lost: float, seating: Seating | None = None, is_a_new_round: bool = False
@@ -284,12 +269,13 @@ class Interpreter:
             self._game.doubt_names(self._reporter.doubted_names(beam))
             for move in self._reporter.move(beam, item.news):
                 self._tell(move)
-                self._sightings[self._now] = item.news
+                self.learning.sightings[self._now] = item.news
             self._say_if_lost(beam, item.news)
         if isinstance(item.news, Observation) and not item.is_scored:
-            # A move's own outcome waits for the next, or it would count against its own call.
-            self._weigh_outcomes()
-            self._outcomes += outcomes.of_observation(item.news, beam.best)
+            self.learning.weigh()
+            self.learning.note(outcomes.of_observation(item.news, beam.best))
+            if isinstance(item.news, ViewChanged):
+                self.learning.sightings.clear()
             item.is_scored = True
 
     def _report(self, beam: Beam, has_had_all_news: bool) -> None:
@@ -308,9 +294,9 @@ class Interpreter:
     def _tell(self, *together: Event) -> None:
         """Applies events to the session's round, and queues its rulings as facts for the beam."""
         for event in together:
-            self._outcomes += outcomes.of_event(event, self._game.round)
+            self.learning.note(outcomes.of_event(event, self._game.round))
         for ruling in self._game.apply(*together) if together else ():
-            self._outcomes += outcomes.of_ruling(ruling)
+            self.learning.note(outcomes.of_ruling(ruling))
             # A call by the players goes to the beam as an event, and brings its own penalty.
             is_called = isinstance(together[0], events.Call | events.Penalise)
             is_a_penalty = isinstance(ruling, Penalty | Assigned | Withdrawn) and not is_called

@@ -48,9 +48,10 @@ def movers(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> It
     is_the_start = not (seen.seats or hypothesis.seating.is_in_use)
     for chair, weight in seats.items():
         seating, player = hypothesis.seating.after_move(chair, seen), chair
-        words = f"that was {chair}" if weight < max(seats.values()) else ""
+        is_odd = weight < max(seats.values()) and (seen.seats or chair in hypothesis.seating.seats)
+        words = f"that was {chair}" if is_odd else ""
         if is_the_start:
-            is_told = bool(state.setup.first or state.moves)
+            is_told = bool(state.setup.first) and not state.moves
             fit, player, seating = seating.after_start(chair, state.next_to_move, is_told)
             # With the names in doubt, a first move from another chair is no foul.
             turns = [

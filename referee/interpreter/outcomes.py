@@ -1,11 +1,11 @@
 """What each sighting, hearing and decision of the table shows about the senses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from referee.domain import events
 from referee.domain.events import Event
 from referee.domain.observations import Heard, Landed, Observation, Reached, Sighting
-from referee.domain.rulings import Penalty, Ruling, Withdrawn
+from referee.domain.rulings import Penalty, Ruling
 from referee.engine.view import RoundView
 from referee.interpreter import priors
 from referee.interpreter.hypothesis import BY_THE_TABLE, DREW_UNSEEN, Hypothesis
@@ -57,16 +57,32 @@ def of_event(event: Event, record: RoundView) -> Outcomes:
                 one for one in record.penalties if one.refused and one.since >= record.moved_at
             )
             yield from ((BLAMED[call_for(one.offence)], verdict) for one in called)
-        case events.CorrectCard() | events.Undo():
-            yield Skill.CARDS, Outcome.WRONG
         case events.PlayOn():
             yield Skill.DRAWS, Outcome.WRONG
 
 
+def of_decision(decision: Event, record: RoundView) -> Outcomes:
+    """For what the table tells the referee, beyond `of_event`."""
+    match decision:
+        case events.CorrectCard() | events.Undo():
+            yield Skill.CARDS, Outcome.WRONG
+        case events.SetCount(player=player, count=count) if (
+            count != record.player(player).hand.count
+        ):
+            yield Skill.DRAWS, Outcome.WRONG
+        case events.Withdraw(ruling=number):
+            yield from _rejected(one for one in record.penalties if one.id == number)
+        case events.Overrule(player=player):
+            yield from _rejected([one for one in record.penalties if one.player == player][-1:])
+
+
+def _rejected(penalties: Iterable[Penalty]) -> Outcomes:
+    own = (one for one in penalties if one.offence != BY_THE_TABLE)
+    return ((BLAMED[call_for(one.offence)], Outcome.REJECTED) for one in own)
+
+
 def of_ruling(ruling: Ruling) -> Outcomes:
-    if isinstance(ruling, Withdrawn) and ruling.penalty.offence != BY_THE_TABLE:
-        yield BLAMED[call_for(ruling.penalty.offence)], Outcome.REJECTED
-    elif isinstance(ruling, Penalty) and _is_by_ear(ruling):
+    if isinstance(ruling, Penalty) and _is_by_ear(ruling):
         yield Skill.WORDS, Outcome.FOUL
 
 

@@ -13,11 +13,9 @@ from referee.domain.rulings import Penalty
 from referee.engine.view import RoundView
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import BY_THE_TABLE, RECENT, Hypothesis, charge_for
-from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED
+from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED, UNEARNED
 from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.track_record import call_for
-
-UNEARNED = 0.98  # the most that is claimed for a kind of call that is not on
 
 
 class Reporter:

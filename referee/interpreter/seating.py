@@ -27,8 +27,7 @@ class Seating:
     knows_dealer: bool = False  # the flip has been weighed, and a later round's would add nothing
     is_in_use: bool = False  # a move has been named by its bearing, so the start has been weighed
     missed_the_start: bool = False
-    is_confirmed: bool = False
-    is_contradicted: bool = False  # by the latest answer, against an earlier one
+    contradicted_at: str = ""  # the chair of which the table's latest answer was not as believed
 
     @classmethod
     def unknown(cls, players: tuple[str, ...]) -> "Seating":
@@ -42,6 +41,11 @@ class Seating:
     @property
     def bearings(self) -> dict[str, float]:
         return {n: round(self.seats[n].bearing) for n in self.players if n in self.seats}
+
+    @property
+    def strangers(self) -> list[str]:
+        """The chairs that somebody else may well have taken."""
+        return [name for name, seat in self.seats.items() if seat.stranger > priors.SUSPECTED]
 
     @property
     def key(self) -> object:
@@ -104,35 +108,39 @@ class Seating:
         # Whoever deals, the next player usually begins, so after the flip that shows nothing.
         usual = 1 / len(self.players) if self.knows_dealer else priors.NEXT_SEAT
         usual = priors.FIRST_BEGINS if is_told else usual
-        named = _favouring(
-            self.players, priors.NEXT_SEAT_UNSEEN if self.missed_the_start else usual, due
-        )
+        named = _favouring(self.players, priors.EVEN if self.missed_the_start else usual, due)
         weight, weighed = self._weighed({player: 1.0}, named)
         steps = weighed.offsets.index(max(weighed.offsets))
         return weight, self.along(player, steps), replace(weighed.renamed(steps), is_in_use=True)
 
     def corrected(self, player: str, truly: str, seen: Sighting | None) -> tuple[int, "Seating"]:
         """The table says whose move that was. Returns the steps by which every name moves on."""
-        fits = self.fits(seen) if seen else {}
         if not seen or seen.bearing is None:
             return 0, self  # it says nothing of any chair
+        fits, steps = (
+            self.fits(seen),
+            (self.players.index(truly) - self.players.index(player)) % len(self.players),
+        )
         is_a_neighbour = (
             truly in self.seats and fits[truly] > priors.NEARLY_AS_LIKELY * fits[player]
         )
-        if truly != player and is_a_neighbour and self.offsets[0] >= priors.LIKELY:
+        if steps and is_a_neighbour and self.offsets[0] >= priors.LIKELY:
             return 0, self.after_move(truly, seen)
-        steps = (self.players.index(truly) - self.players.index(player)) % len(self.players)
-        # Two answers that disagree mean that the names are in another order than the chairs.
-        is_settled = not (steps and self.is_confirmed)
-        seats = {
-            name: replace(one, arms=(), stranger=0, odd_arm=()) for name, one in self.seats.items()
-        }
-        return steps, replace(
-            replace(self, seats=seats).renamed(steps),
-            offsets=_favouring(self.players, priors.TOLD_RIGHTLY if is_settled else 0.5),
-            is_in_use=True,
-            is_confirmed=is_settled,
-            is_contradicted=not is_settled,
+        strangers = self.strangers
+        if steps and player in strangers and len(strangers) <= 2 < len(self.players):
+            return 0, replace(self, contradicted_at=player)  # two have changed places
+        is_settled = self.offsets[0] >= priors.CERTAIN and not strangers
+        if steps and (is_settled or player == self.contradicted_at):
+            # Only this move may have been wrong, so it takes an answer about another chair too.
+            return 0, replace(
+                self, offsets=_favouring(self.players, priors.EVEN), contradicted_at=player
+            )
+        seats = self.seats
+        if steps or player in strangers:
+            seats = {n: replace(one, arms=(), stranger=0, odd_arm=()) for n, one in seats.items()}
+        told = _favouring(self.players, priors.TOLD_RIGHTLY)
+        return steps, Seating(
+            self.players, told, replace(self, seats=seats).renamed(steps).seats, is_in_use=True
         )
 
     def for_round(self, players: tuple[str, ...]) -> "Seating":
@@ -144,14 +152,15 @@ class Seating:
             for name in players
             if (seat := self.seats.get(name))
         }
+        # Only the look of their arms can show that nobody has moved.
+        is_checked = not self.is_in_use or all(seat.arms for seat in seats.values())
+        right = self.offsets[0] * (1 if is_checked else 1 - priors.CHANGES_CHAIRS_BETWEEN_ROUNDS)
         if players == self.players:
-            return replace(self, seats=seats)
-        is_kept = self.offsets[0] > priors.LIKELY or not self.is_in_use
+            return replace(self, seats=seats, offsets=_favouring(players, right))
+        is_kept = right > priors.LIKELY or not self.is_in_use
         if not (is_kept and seats and are_clockwise([seat.bearing for seat in seats.values()])):
             return Seating.unknown(players)
-        return replace(
-            self, players=players, offsets=_favouring(players, self.offsets[0]), seats=seats
-        )
+        return replace(self, players=players, offsets=_favouring(players, right), seats=seats)
 
     def turned(self, degrees: float) -> "Seating":
         """After a bump has turned the picture clockwise."""
@@ -162,7 +171,7 @@ class Seating:
         """In a picture of which nothing is known. Only the turn then suggests who is who."""
         if not self.is_in_use:
             return Seating.unknown(self.players)
-        return Seating(self.players, _favouring(self.players, 0.5), is_in_use=True)
+        return Seating(self.players, _favouring(self.players, priors.EVEN), is_in_use=True)
 
     def along(self, player: str, steps: int) -> str:
         return self.players[(self.players.index(player) + steps) % len(self.players)]

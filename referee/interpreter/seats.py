@@ -24,7 +24,9 @@ class Direction:
         if seen is None:
             return self
         error = turn_between(self.degrees, seen)
-        noise = scatter**2 * max(1, error**2 / (4 * (self.variance + scatter**2))) ** 2
+        noise = (
+            scatter**2 * max(1, error**2 / (priors.OUTLIER**2 * (self.variance + scatter**2))) ** 2
+        )
         gain = self.variance / (self.variance + noise)
         variance = (1 - gain) * self.variance + priors.SEAT_DRIFT**2
         return Direction((self.degrees + gain * error) % 360, variance)
@@ -51,7 +53,10 @@ class Seat:
 
     @classmethod
     def first_seen(cls, seen: Sighting) -> "Seat":
-        return cls.at(arm_bearing(seen)).after(seen)
+        """One sighting says little, since an arm's bearing varies with how far it reaches."""
+        seat = cls.at(arm_bearing(seen)).after(seen)
+        variance = max(seat.shoulder.variance, priors.FIRST_SCATTER**2)
+        return replace(seat, shoulder=Direction(seat.bearing, variance))
 
     @property
     def bearing(self) -> float:

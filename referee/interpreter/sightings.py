@@ -182,7 +182,7 @@ def _carded_by_the_table(
     if has_unpaid_foul or any(hand.owed for hand in state.hands.values()):
         return priors.STRAY_IN_SILENCE  # the known foul accounts for any talk
     if seen.is_handed_over:
-        return priors.STRAY_WITH_CAUSE
+        return priors.STRAY_IF_HANDED_OVER
     if any(history.between(Hovered, at - priors.WORDS_LAST, at)):
         return priors.STRAY_AFTER_A_HIDDEN_PILE
     return priors.STRAY_IN_TALK if history.may_have_talked(at) else priors.STRAY_IN_SILENCE

@@ -18,6 +18,8 @@ def first_beam(record: Round, saved_seats: Mapping[str, float]) -> Beam:
     seatings = [(1 - priors.PROFILE_FITS, Seating.unknown(setup.players))]
     if saved_seats:
         seatings.append((priors.PROFILE_FITS, Seating.saved(setup.players, saved_seats)))
+    if record.started:  # it is carried on after a restart
+        seatings = [(weight, seating.joined_late()) for weight, seating in seatings]
     state = record.copy_of_state()
     hypotheses = [Hypothesis(state, seating, several, weight) for weight, seating in seatings]
     return Beam(merged(hypotheses), record.now)

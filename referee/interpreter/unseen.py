@@ -72,7 +72,7 @@ def unfinished(
         is_known = any(foul.is_known for foul in hypothesis.fouls)
         yield Explanation(priors.LETS_IT_STAND[is_known], (events.Stands(at),))
         if state.refused.player != state.turn:
-            steps = events.Stands(at), events.SetTurn(at, state.following), Hypothesis.doubt_counts
+            steps = events.Stands(at), events.SetTurn(at, state.following)
             probability = priors.LETS_IT_STAND[is_known] * priors.GOES_ON_IN_ORDER
             yield Explanation(probability, steps, f"that was {state.turn}")
         words = "a card went back unseen"

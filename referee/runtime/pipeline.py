@@ -26,6 +26,7 @@ from referee.game.command_handler import CommandHandler
 from referee.game.command_parser import CommandParser
 from referee.game.session import Session
 from referee.interpreter.interpreter import Interpreter
+from referee.interpreter.seating import Seating
 from referee.rules.vocabulary import vocabulary_of
 from referee.runtime.listener_thread import ListenerThread
 from referee.runtime.readiness import Readiness
@@ -61,11 +62,11 @@ class Pipeline:
         self.capture_subscribers: list[Callable[[Capture], None]] = []
         self.interrupt_voice: Callable[[], None] = lambda: None
         self.faults: dict[Sense, str] = {}
-        self._has_had_a_move = False  # or a correction, since the players were last told anything
+        self._told_of: Seating | None = None  # the seats, when the players were last told of them
         seats = self.table.profile.seats_of(session.round.setup.players)
         self.interpreter = Interpreter(self, quiet, seats)
-        self.readiness = Readiness(session, self.interpreter, self.faults)
         self.commands = CommandHandler(session, self.interpreter.instruct)
+        self.readiness = Readiness(self.commands, self.interpreter, self.faults)
         self.commands.next_round = self.next_round
         session.interpret = self.interpreter.instruct
         self._buffers = {sense: ReorderBuffer() for sense in _SENSES}
@@ -95,7 +96,6 @@ class Pipeline:
 
     def doubt_names(self, players: frozenset[str]) -> None:
         self.session.doubt_names(players)
-        self._has_had_a_move = True
 
     def next_round(self) -> None:
         self.session.next_round()
@@ -212,10 +212,10 @@ class Pipeline:
         self.table.warn_of_the_picture()
 
     def _tell_what_was_learned(self) -> None:
-        if self._has_had_a_move:
-            self._has_had_a_move = False
-            self.readiness.ask_if_needed()
-            self.table.save_changes(self.interpreter.beam.best.seating)
+        if (seating := self.interpreter.beam.best.seating) is not self._told_of:
+            self._told_of = seating
+            self.readiness.speak_if_needed()
+            self.table.save_changes(seating)
 
     def observe(self, seen: Observation, sense: Sense | None = None) -> None:
         """Takes one observation, in time order for `sense`, or for both senses if it is None."""

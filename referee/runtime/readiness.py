@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 from referee.domain import events
 from referee.domain.observations import Sense
-from referee.game.session import Session
+from referee.game.command_handler import CommandHandler
 from referee.interpreter import priors
 from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.track_record import NEEDS, Call, Skill
 
-WHO_BEGAN = "I need to know who sits where. Who began this round?"
 HOW_TO_ANSWER = (
-    "Until I know who sits where, I say “whoever”. Say, for example, “referee, {name} began”, or "
-    "tap the answer on the console."
+    "Until I know who sits where, I say “whoever”. Say, for example, “referee, {name} played it”, "
+    "or tap the answer on the console."
 )
 OUT_OF_ORDER = "If somebody has changed places, put the names in their new order after this round."
 _UNTRIED = {
@@ -44,16 +43,17 @@ class SeatQuestion:
 
     text: str
     move_at: float
-    guess: str
     hint: str
 
 
 class Readiness:
     def __init__(
-        self, session: Session, interpreter: Interpreter, faults: Mapping[Sense, str]
+        self, commands: CommandHandler, interpreter: Interpreter, faults: Mapping[Sense, str]
     ) -> None:
-        self._session, self._interpreter, self._faults = session, interpreter, faults
-        self._asked_in = 0  # the latest round in which it asked aloud
+        self._commands, self._interpreter, self._faults = commands, interpreter, faults
+        self._session = commands.session
+        self._asked: tuple[int, str] | None = None  # the round, and the answer that was in doubt
+        self._has_said_who_began = False
 
     @property
     def calls(self) -> list[CallStatus]:
@@ -61,35 +61,55 @@ class Readiness:
 
     @property
     def question(self) -> SeatQuestion | None:
-        """It asks about the latest move that came plainly from a chair whose name is in doubt."""
-        seating = self._interpreter.beam.best.seating
-        strangers = [
-            name for name, seat in seating.seats.items() if seat.stranger > priors.SUSPECTED
-        ]
-        doubted = seating.players if self._names_are_right < priors.CERTAIN else strangers
-        for move in self._session.round.history[::-1]:
-            if not (isinstance(move, events.Play | events.Draw) and move.player in doubted):
-                continue
-            seen = self._interpreter.sighting_of(move)
-            if seen and seen.bearing is not None:
-                cards = " ".join(card.symbol for card in getattr(move, "cards", ()))
-                deed = f"played the {cards}" if cards else "moved last"
-                hint = OUT_OF_ORDER if strangers or seating.is_contradicted else ""
-                if cards or move is self._session.round.latest_move:
-                    return SeatQuestion(f"Who {deed}?", move.at, move.player, hint)
-        return None
+        seating, play = self._interpreter.beam.best.seating, self._play_to_ask_about()
+        hint = OUT_OF_ORDER if seating.strangers or seating.contradicted_at else ""
+        return play and SeatQuestion(f"Who played the {play.cards[-1].symbol}?", play.at, hint)
 
-    def ask_if_needed(self) -> None:
+    def speak_if_needed(self) -> None:
         """Asks aloud once a round, as soon as play alone is not going to settle the seats."""
         session, seating = self._session, self._interpreter.beam.best.seating
-        if self._asked_in == session.evening.number or session.round.over:
+        if self._interpreter.quiet or session.round.over:
             return
         has_had_two_laps = session.round.plays > 2 * len(seating.players)
-        if self._names_are_right < (priors.CERTAIN if has_had_two_laps else priors.LIKELY):
-            self._asked_in = session.evening.number
+        is_unsure = self._names_are_right < (priors.CERTAIN if has_had_two_laps else priors.LIKELY)
+        asking = session.evening.number, seating.contradicted_at
+        if not is_unsure:
+            self._say_who_began()
+        elif self._asked != asking and (play := self._play_to_ask_about()):
+            self._asked, self._commands.asked_about = asking, play.at
+            self._has_said_who_began = True
             session.notify(HOW_TO_ANSWER.format(name=seating.players[0]))
-            if not self._interpreter.quiet:
-                session.say(WHO_BEGAN)
+            session.say(
+                "I need to know who sits where.", f"Who played the {play.cards[-1].spoken}?"
+            )
+
+    def _say_who_began(self) -> None:
+        """Every name rests on the first, so the table gets the chance to say that it is wrong."""
+        move = self._session.round.latest_move
+        is_by_sight = self._interpreter.beam.best.seating.is_in_use
+        if (
+            is_by_sight
+            and isinstance(move, events.Play | events.Draw)
+            and not self._has_said_who_began
+        ):
+            self._has_said_who_began = True
+            self._session.say("I take that to be", f"{move.player}.")
+
+    def _play_to_ask_about(self) -> events.Play | None:
+        """The latest card that came plainly from a chair whose name is in doubt."""
+        seating = self._interpreter.beam.best.seating
+        doubted = set(seating.strangers)
+        if self._names_are_right < priors.CERTAIN:
+            doubted |= set(seating.players) - {seating.contradicted_at}
+        for play in self._session.round.history[::-1]:
+            seen = self._interpreter.learning.sightings.get(play.at)
+            if not (
+                isinstance(play, events.Play) and play.cards and seen and seen.bearing is not None
+            ):
+                continue
+            if play.player in doubted and seating.shares(seen).get(play.player, 0) > priors.LIKELY:
+                return play
+        return None
 
     @property
     def _names_are_right(self) -> float:

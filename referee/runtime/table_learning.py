@@ -61,7 +61,7 @@ class TableLearning:
         self._zones_have_changed = True
 
     def save_changes(self, seating: Seating) -> None:
-        """Seats are saved once every player has one, and their names are likely."""
+        """Seats are saved once every player has one, and their names are certain."""
         zones, seats = self._watcher.zones, seating.bearings
         if zones.stock and not self.profile.zones.stock and not self._zones_have_changed:
             self._notify_once("I have found the stock.")
@@ -69,7 +69,7 @@ class TableLearning:
         if not seating.is_in_use or len(seats) < len(seating.players):
             return
         known = self.profile.seats_of(seating.players)
-        if min(map(seating.sureness, seats)) < priors.LIKELY:
+        if seating.offsets[0] < priors.CERTAIN or seating.strangers:
             seats = known
         new = {
             name: bearing

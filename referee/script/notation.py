@@ -46,7 +46,7 @@ LINES: dict[type[Event], str] = {
     events.PlayOn: "play-on",
     events.CorrectCard: "correct card <card>[ at <move_at>]",
     events.CorrectPlayer: "correct player <player>[ at <move_at>]",
-    events.CorrectSeats: "correct seats <steps>",
+    events.CorrectSeats: "correct seats <steps>[ since <since>]",
     events.SetTop: "set top <card>",
     events.SetTurn: "set turn <player>",
     events.SetDirection: "set direction <clockwise>",

@@ -60,7 +60,9 @@ def describe_move(event: Event) -> str:
         case events.CorrectPlayer(_, _, move_at):
             return f"Correction: {_which('move', move_at) if move_at else 'that'} was {who}."
         case events.CorrectSeats(_, steps):
-            return f"Correction: every move so far was by the player {plural(steps, 'seat')} on."
+            return (
+                f"Correction: those moves were each made {plural(steps, 'seat')} further clockwise."
+            )
     return ""
 
 

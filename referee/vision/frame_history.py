@@ -11,7 +11,7 @@ from referee.vision.comparison import median_picture
 from referee.vision.table_view import TableView
 
 REMEMBERED = 6.0  # seconds: the longest wait for a hand to let go, and the card's way before it
-SAMPLE_EVERY = 1.1  # seconds between the pictures of the background, as in training
+SAMPLES, SAMPLE_EVERY = 5, 1.1  # in the background, and seconds between, as in training
 SCALE_STEP = 1.2  # a frame is looked at again once the size of a card has changed by this factor
 
 
@@ -33,7 +33,7 @@ class _Frame:
 class FrameHistory:
     def __init__(self) -> None:
         self._frames: deque[_Frame] = deque()
-        self._samples: deque[Image] = deque(maxlen=5)
+        self._samples: deque[Image] = deque(maxlen=SAMPLES)
         self._sampled_at = -math.inf
 
     @property

@@ -7,7 +7,7 @@ to the arm that picks it up. Where no arm shows, the card's own heading has to d
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from statistics import median
 
@@ -25,7 +25,9 @@ NEAR = 2.5  # within which enough of an arm shows to say where it is from
 HANDS_LIE = 5.0  # from the middle to where the players keep their hands
 # What a step counts for, against a plain card's 1: near the start, and for each unit of strain.
 NEAR_THE_START, STRAIN = 0.3, 0.1  # set on simulated tables
+SPEED_LIMIT = 4  # the power by which a step is strained for its speed, so that slower ones are free
 PLAIN = 0.25  # the strength of a card that lies alone on the table, at the least
+UNCLAIMED = 0.5  # the chance that a card is for a neighbour, if it was left lying their way
 # These are degrees, set on simulated tables.
 SAME_ARM = 16.0  # between two sightings of one arm
 ANOTHER_WAY = 60.0  # between an arm and a card that is not going to its player
@@ -139,7 +141,7 @@ class _Chain:
         was, now = (self.place - start) / width, (step.card.place - start) / width
         outward = abs(now) - abs(was)
         sideways = abs(cmath.phase(now / was) * abs(was)) if abs(was) > SET_OFF else 0
-        strain = (abs(now - was) / (2 * JITTER + SPEED * elapsed)) ** 4
+        strain = (abs(now - was) / (2 * JITTER + SPEED * elapsed)) ** SPEED_LIMIT
         strain += (sideways / (JITTER + max(0, outward) / 2)) ** 2 + (min(0, outward) / JITTER) ** 2
         gain = step.card.strength * (1 if abs(now) > SET_OFF else NEAR_THE_START) - STRAIN * strain
         is_possible = elapsed < LOST_AFTER and (elapsed > 0 or not self.steps)
@@ -174,17 +176,15 @@ def receiver(path: CardPath, touching: Sequence[TableView], pile: complex) -> Mo
     taker = _of_arms(_arms([(view, path.start) for view in touching]), pile, heading)
     if taker.bearing is None:
         return carrier(path, touching, pile)
-    if waited:
-        last = _of_arms(
-            _arms([(step.view, step.card.place) for step in waited[-3:]]), pile, heading
-        )
-        is_the_taker = last.bearing is not None and apart(last.bearing, taker.bearing) < SAME_ARM
+    last = _of_arms(_arms([(step.view, step.card.place) for step in waited[-3:]]), pile, heading)
+    if last.bearing is not None:
         # An arm that reaches only so far points as a card's path does, and not as it usually would.
-        way = heading if last.bearing is None else last.bearing
-        return taker if is_the_taker else Mover(None, last.arm, way, is_handed_over=True)
-    if heading is not None and path.is_plain and apart(heading, taker.bearing) > ANOTHER_WAY:
+        handed = Mover(arm=last.arm, heading=last.bearing, is_handed_over=True)
+        return taker if apart(last.bearing, taker.bearing) < SAME_ARM else handed
+    is_another_way = heading is not None and apart(heading, taker.bearing) > ANOTHER_WAY
+    if is_another_way and (waited or path.is_plain):
         return Mover(heading=heading, is_handed_over=True)
-    return taker
+    return replace(taker, another_arm=max(taker.another_arm, UNCLAIMED)) if waited else taker
 
 
 def _of_arms(arms: Sequence[Arm], pile: complex, heading: float | None) -> Mover:

@@ -1,5 +1,6 @@
 """Remembers the cards on the pile, and compares a card in a new place with them."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from referee.vision.reader import SPAN, SURE, Face, pair_up
 
 PLACED_LAYERS = 6  # cards whose place is remembered. Deeper ones are known only by name
 NAMED_CARDS = 40
+STRAYS = 30  # indices that are remembered of cards beneath, and of misreadings
 ZONE = Box(0.1, 0.1, 0.8, 0.8)  # of the picture, which has a margin round the zone
 MIDDLE = 0.36  # of a card's span: the half width of the square by which it is compared
 LEAST_STILL, STILL_ENOUGH = 0.1, 0.6  # seconds without motion, for a picture to have no hand in it
@@ -88,7 +90,7 @@ class PileCard:
 class Pile:
     def __init__(self) -> None:
         self.layers: deque[PileCard] = deque(maxlen=PLACED_LAYERS)
-        self.strays: deque[Landmark] = deque(maxlen=30)  # indices of cards beneath, and misreadings
+        self.strays: deque[Landmark] = deque(maxlen=STRAYS)
         self.cards: deque[Card] = deque(maxlen=NAMED_CARDS)
 
     @property
@@ -134,7 +136,8 @@ class Pile:
         signs = PileSigns(
             is_read=True,
             is_whole=face.whole,
-            doubt=1 - face.confidence * min(1, *(one.detection.score**0.5 for one in face.indices)),
+            doubt=1
+            - face.confidence * min(1, *(math.sqrt(one.detection.score) for one in face.indices)),
             covered=face.covered,
             held=face.held,
             is_in_the_zone=ZONE.holds(face.centre, detail),

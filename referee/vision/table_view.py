@@ -19,6 +19,7 @@ FAINTEST_PEAK = 0.12  # of 1. Chosen low, since the fitted odds weigh a peak by 
 COARSEST_STRIDE = 16  # pixels: the network's input is a whole number of these
 # These are card widths back from the fingertips, from the build of a grown arm.
 BACK_OF_THE_HAND, FOREARM, HALF_AN_ARM = 1.9, 4.4, 0.6
+ACROSS_AN_ARM = 0.9  # card widths round its middle, which take in the whole of it
 PLAINLY_A_PERSON = 0.8  # the network's probability, for a cell to give an arm's colour
 
 
@@ -86,7 +87,7 @@ class TableView:
         place, step = hand.place, self.card_width * BACK_OF_THE_HAND / 2
         seats, weights, trail = list[complex](), list[float](), list[complex]()
         for _ in range(round(2 * FOREARM / BACK_OF_THE_HAND) + 1):
-            near = np.abs(self._places - place) < 1.5 * HALF_AN_ARM * self.card_width
+            near = np.abs(self._places - place) < ACROSS_AN_ARM * self.card_width
             person = self._maps[0][near] ** 2
             if person.sum() < 1 and seats:
                 break

@@ -15,6 +15,7 @@ EMPTY_RESTS = 0.5  # of stillness, before an empty zone is compared
 LONG_HIDDEN = 1.0  # which is worth a line in the journal
 CLEARED_AFTER = 3.0
 UNCHANGED = 0.8  # the correlation of a top card that has not moved, under a passing shadow
+PAPER = 80  # the percentile of a card's whiteness that is clear of its ink
 AS_WHITE = 0.75  # of the top card's paper, for what covers it to be a card and not a sleeve
 LEAST_NEW_INK = 0.05  # the share of the zone that a card's print takes up
 
@@ -48,7 +49,7 @@ class TopCardMonitor:
         top, detail, now = pile.layers[-1], finder.detail, finder.now
         is_new_picture, self.hidden_from = top.detail is not detail, self.shown_at
         if not has_pending and top.keep_if_clearer(detail, finder.still_for) and is_new_picture:
-            self._paper = float(np.percentile(_whiteness(top, picture), 80))
+            self._paper = float(np.percentile(_whiteness(top, picture), PAPER))
         is_unchanged = top.detail is detail or top.correlation(detail, top.detail) > UNCHANGED
         if is_unchanged:
             self.unchanged_at = now

@@ -54,6 +54,8 @@ TOGETHER = 0.2  # seconds within which cards were laid as one play
 AS_BEFORE = 0.9  # the correlation of a top card on which nothing lies
 FIRST_SHOWS, BEYOND_THE_OLD = 0.35, 0.25  # correlations of a card that shows between fingers
 WHOLE_IS_LEGIBLE = 0.5  # the confidence that two indices need to stand for a card
+SPANS_KEPT, USUAL_SPAN = 9, 0.7  # cards, and the quantile of their spans, which a slant shortens
+READINGS, LEAST_READING = 3, 0.001  # that are reported for a card, and the least probability of one
 LONE_IS_RIGHT = 0.98  # how often one index is read rightly, against two, on rendered piles
 # Probabilities from which a change is reported. The interpreter weighs what doubt is left.
 MAYBE, LIKELY = 0.1, 0.5
@@ -99,10 +101,10 @@ class PileTracker:
 
     @property
     def card_width(self) -> float:
-        """In the frame's pixels. A slant shortens most spans, so it uses the 70th percentile."""
+        """In the frame's pixels."""
         if not self._spans:
             return self.zone.width * self._frame_width / ZONE_WIDTH
-        return sorted(self._spans)[len(self._spans) * 7 // 10] / SPAN
+        return sorted(self._spans)[int(len(self._spans) * USUAL_SPAN)] / SPAN
 
     @property
     def unreported_since(self) -> float:
@@ -284,7 +286,7 @@ class PileTracker:
                 self._pile.lay(card)
             hidden_from = first
         if last.face and last.face.whole:
-            self._spans = [*self._spans[-8:], last.span]
+            self._spans = [*self._spans[1 - SPANS_KEPT :], last.span]
             heights = [index.detection.height for index in last.face.indices]
             self._finder.index_height = float(np.mean(heights))
         return seen
@@ -362,6 +364,10 @@ class PileTracker:
 
 
 def _card_odds(face: Face) -> CardOdds:
-    """The three likeliest cards, given that it is a card."""
+    """The likeliest cards, given that it is a card."""
     odds = face.odds / face.odds.sum() * (1 if face.whole else LONE_IS_RIGHT)
-    return {CARDS[n]: round(float(odds[n]), 4) for n in np.argsort(-odds)[:3] if odds[n] > 0.001}
+    return {
+        CARDS[n]: round(float(odds[n]), 4)
+        for n in np.argsort(-odds)[:READINGS]
+        if odds[n] > LEAST_READING
+    }

@@ -5,7 +5,15 @@ from dataclasses import replace
 import cv2
 
 from referee.domain.captures import Image
-from referee.domain.observations import Landed, Lost, Observation, Reached, Regained, ViewChanged
+from referee.domain.observations import (
+    Landed,
+    Lifted,
+    Lost,
+    Observation,
+    Reached,
+    Regained,
+    ViewChanged,
+)
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.camera_shift import CameraShiftDetector
 from referee.vision.comparison import sampled, shrink
@@ -37,7 +45,7 @@ class Watcher:
         self._look_for_the_stock(Box(*profile.zones.stock) if profile.zones.stock else None)
         self._shape: tuple[int, ...] = ()
         self._pace = Pace()
-        self._landed: Landed | None = None  # the latest
+        self._landed: Landed | Lifted | None = None  # the latest
         self._dark, self._white = False, 0.0
 
     @property
@@ -132,7 +140,9 @@ class Watcher:
             if change.why == "mirrored":
                 self._history.flip()
             self._look_for_the_stock(self._stock.zone if change.why == "mirrored" else None)
-        self._landed = next((one for one in reports[::-1] if isinstance(one, Landed)), self._landed)
+        self._landed = next(
+            (one for one in reports[::-1] if isinstance(one, Landed | Lifted)), self._landed
+        )
         return [*seen, *reports, *self._watch_the_stock(at)]
 
     def _reset_history(self, stock: Box | None) -> None:
@@ -175,7 +185,7 @@ class Watcher:
         ]
 
     def _less_if_on_its_way(self, draw: Draw) -> float:
-        """An arm that brought a card to the pile just then had only come by way of the stock."""
+        """An arm that moved a card on the pile just then was only on its way past the stock."""
         landed, bearing = self._landed, draw.mover.bearing
         if not (landed and SAME_MOMENT[0] < landed.at - draw.at < SAME_MOMENT[1]):
             return draw.probability

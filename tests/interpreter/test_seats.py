@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from referee.domain import events
 from referee.domain.observations import Cleared, Reached, ViewChanged
-from referee.runtime.readiness import WHO_BEGAN
+from referee.runtime.pipeline import Pipeline
 from referee.storage.table_profile import TableProfile
 from referee.vision.geometry import apart
 
@@ -61,7 +61,7 @@ def test_two_laps_seat_any_table_and_settle_the_names(seated, count, seed):
     for name in players * 2:
         play(game, [name], {name: (seats[name] + rng.gauss(0, 3)) % 360})
     learned = game.pipeline.interpreter.beam.best.seating.bearings
-    assert movers(game) == " ".join(players * 2) and game.said == []
+    assert movers(game) == " ".join(players * 2) and game.said == ["I take that to be Ann."]
     assert all(apart(learned[name], seat) < 10 for name, seat in seats.items())
     assert blamed(game, seats["Ann"]) == {"Ann"}
 
@@ -99,30 +99,57 @@ def test_one_move_is_not_enough_to_name_anybody(seated):
 
 def test_it_asks_once_and_one_spoken_answer_settles_every_seat(seated):
     game = play(seated(first=None), "Ann Ben Cy Dee")
-    assert (
-        game.said == [WHO_BEGAN] and game.pipeline.readiness.question.text == "Who played the 4♥?"
-    )
+    assert game.said == ["I need to know who sits where. Who played the nine of hearts?"]
+    assert game.pipeline.readiness.question.text == "Who played the 4♥?"
     assert game.session.as_shown(game.round.latest_move).player == "?"
-    game.say("referee cy began")
+    game.say("referee cy played it")
     assert movers(game) == "Cy Dee Ann Ben" and game.pipeline.readiness.question is None
     assert game.session.as_shown(game.round.latest_move).player == "Ben"
     assert blamed(play(game, "Ann Ben"), SQUARE["Cy"]) == {"Ann"}
 
 
-def test_correcting_a_moves_player_corrects_the_seats_and_undoing_it_puts_them_back(seated):
+def test_the_answer_holds_though_a_reach_came_before_the_first_card(seated):
+    game = seated(first=None).sense(Reached(0, bearing=SQUARE["Dee"]))
+    play(play(game, "Ann Ben Cy Dee").say("referee ann played it"), "Ann Ben Cy Dee")
+    assert blamed(game, SQUARE["Ann"]) == {"Ann"}
+
+
+def test_a_start_that_went_unseen_says_nothing_of_the_names(seated):
+    game = seated(before_the_flip=Cleared(0), flipped_from=None)
+    game.pipeline.next_round()
+    game.pile = [None]
+    play(game.lay(SQUARE["Ben"], "5H", covers_unseen=True), "Cy Dee Ann Ben Cy")
+    assert blamed(game, SQUARE["Dee"]) == {"?"}
+
+
+def test_after_a_restart_in_mid_round_the_first_move_seen_is_not_the_start(seated):
     game = play(seated(), "Ann Ben Cy Dee")
+    old, profile = game.pipeline, TableProfile(seats=ONE_CHAIR_OUT)
+    game.pipeline = Pipeline(game.session, profile, old.watcher, old.listener)
+    game.pipeline.interpreter.history.record = old.interpreter.history.record
+    assert blamed(play(game, "Ben Cy Dee Ann"), SQUARE["Ben"]) == {"?"}
+    assert game.pipeline.table.profile.seats == ONE_CHAIR_OUT
+
+
+def test_correcting_a_moves_player_corrects_the_seats_and_undoing_it_puts_them_back(seated):
+    game = play(seated(first=None), "Ann Ben Cy Dee")
     first = next(one for one in game.round.history if isinstance(one, events.Play))
     told = len(game.entries)
     game.session.instruct(events.CorrectPlayer(game.round.now, "Ben", first.at))
+    decisions = [one for one in game.entries[told:] if isinstance(one, events.Event)]
     assert movers(game) == "Ben Cy Dee Ann"
-    assert game.pipeline.interpreter.beam.best.seating.bearings == {
-        name: UPSIDE_DOWN[other]
-        for name, other in zip(SQUARE, ["Ben", "Cy", "Dee", "Ann"], strict=True)
-    }
-    for decision in [one for one in game.entries[told:] if isinstance(one, events.Event)]:
+    assert game.pipeline.interpreter.beam.best.seating.bearings["Ben"] == SQUARE["Ann"]
+    game.sense(ViewChanged(0, "knocked", 90))
+    for decision in decisions:
         game.session.instruct(events.Retract(game.round.now, decision))
     assert movers(game) == "Ann Ben Cy Dee"
-    assert game.pipeline.interpreter.beam.best.seating.bearings == SQUARE
+    assert game.pipeline.interpreter.beam.best.seating.bearings == ONE_CHAIR_OUT
+
+
+def test_a_count_that_the_table_gave_does_not_move_with_the_seats(seated):
+    game = play(seated(first=None, flipped_from=None), "Ben Cy Dee Ann")
+    game.say("referee ben has one card").say("referee ben played it")
+    assert "Cy" not in play(game, "Ben Cy").wait(9).round.winners
 
 
 def test_correcting_a_move_between_two_neighbours_changes_only_that_move(seated):
@@ -131,11 +158,14 @@ def test_correcting_a_move_between_two_neighbours_changes_only_that_move(seated)
     assert movers(game) == "Ann Ben Cy Dee Ben"
 
 
-def test_answers_that_disagree_name_nobody_and_say_why(seated):
-    game = play(seated(first=None), "Ann Ben Cy Dee").say("referee ann began")
-    play(game, "Ann Ben").say("referee that was cy")
+@pytest.mark.parametrize(("answer", "culprit"), [("cy", "Dee"), ("dee", "Ann")])
+def test_an_answer_against_settled_seats_takes_a_second_about_another_chair(
+    seated, answer, culprit
+):
+    game = play(seated(hand=12), "Ann Ben Cy Dee Ann").say("referee that was ben")
     assert "new order" in game.pipeline.readiness.question.hint
-    assert blamed(play(game, "Cy Dee"), SQUARE["Ann"]) == {"?"}
+    play(game, "Ben Cy").say(f"referee that was {answer}")
+    assert blamed(play(game, "Dee Ann Ben Cy Dee Ann Ben Cy"), SQUARE["Dee"]) == {culprit}
 
 
 def test_two_who_change_chairs_are_not_blamed_for_each_other(seated):
@@ -143,13 +173,15 @@ def test_two_who_change_chairs_are_not_blamed_for_each_other(seated):
     swapped = SQUARE | {"Ben": SQUARE["Dee"], "Dee": SQUARE["Ben"]}
     play(game, "Ann Dee Cy Ben Ann", swapped, ARMS)
     assert blamed(game, swapped["Dee"], ARMS["Dee"]) == {"?"}
-    assert "new order" in game.pipeline.readiness.question.hint
+    assert "new order" in (question := game.pipeline.readiness.question).hint
+    game.session.instruct(events.CorrectPlayer(game.round.now, "Dee", question.move_at))
+    assert game.pipeline.interpreter.beam.best.seating.bearings == SQUARE
 
 
 def test_a_win_that_has_no_name_is_not_announced_until_it_has_one(seated):
     game = play(seated(first=None, hand=1), "Ann").wait(9)
     assert game.round.winners == []
-    assert game.say("referee dee began").wait(9).round.winners == ["Dee"]
+    assert game.say("referee dee played it").wait(9).round.winners == ["Dee"]
 
 
 def test_a_round_that_was_won_by_nobody_known_still_ends(seated):
@@ -169,10 +201,18 @@ def test_a_bumped_camera_keeps_the_names_and_a_new_picture_does_not(seated):
 
 
 def test_a_newcomer_is_placed_by_their_first_move_and_disturbs_nobody(seated):
-    game, seats = play(seated(), "Ann Ben Cy Dee"), SQUARE | {"Eve": 226}
+    game, seats = play(seated(), "Ann Ben Cy Dee", arms=ARMS), SQUARE | {"Eve": 226}
     game.session.evening.join("Eve", left_of="Ann")
     game.pipeline.next_round()
     game.pile = [None]
-    play(game.lay(180, "5H"), "Eve Ben Cy Dee Ann", seats)
+    play(game.lay(180, "5H"), "Eve Ben Cy Dee Ann", seats, ARMS | {"Eve": (2, 2, 2)})
     assert game.pipeline.interpreter.beam.best.seating.bearings == seats
     assert blamed(game, seats["Eve"]) == {"Eve"}
+
+
+def test_between_rounds_chairs_whose_arms_were_never_seen_are_asked_about_again(seated):
+    game = play(seated(), "Ann Ben Cy Dee")
+    game.pipeline.next_round()
+    game.pile = [None]
+    play(game.lay(ONE_CHAIR_OUT["Ann"], "5H"), "Ben Cy Dee Ann", ONE_CHAIR_OUT)
+    assert blamed(game, ONE_CHAIR_OUT["Ben"]) == {"?"}

@@ -1,0 +1,81 @@
+"""What is learned from play and from the table's decisions, and unlearned if one is undone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from referee.domain import events
+from referee.domain.events import Event
+from referee.domain.observations import Sighting
+from referee.engine.round import Round
+from referee.interpreter.seating import Seating
+from referee.interpreter.sensor_history import SensorHistory
+from referee.interpreter.track_record import Outcome, Skill, TrackRecord
+
+Outcomes = list[tuple[Skill, Outcome]]
+_MOVES = events.Play | events.Draw | events.Collect
+# Each of these names a player whom the table may have meant, so a count cannot be moved past one.
+_ON_A_COUNT = events.SetCount | events.DoubtCount | events.Leaves | events.IsOut
+
+
+@dataclass
+class _Decision:
+    record: TrackRecord  # as it was before
+    own: slice  # of the round's outcomes
+    seating: Seating  # as it was before
+    steps: int = 0  # by which it moved the names
+
+
+class Learning:
+    """Lasts for one round. What it has learned is in `history.record` and the beam's seats."""
+
+    def __init__(self, history: SensorHistory) -> None:
+        self.sightings: dict[float, Sighting] = {}  # by the time of each move, in the present view
+        self._history = history
+        self._waiting: Outcomes = []
+        self._weighed: Outcomes = []
+        self._decisions: dict[Event, _Decision] = {}
+
+    def note(self, outcomes: Iterable[tuple[Skill, Outcome]]) -> None:
+        """They wait for the next `weigh`, or a move's own outcome would count against its call."""
+        self._waiting += outcomes
+
+    def weigh(self) -> None:
+        self._history.record = self._history.record.after(self._waiting)
+        self._weighed += self._waiting
+        self._waiting = []
+
+    def decide(self, decision: Event, outcomes: Outcomes, seating: Seating, steps: int = 0) -> None:
+        """Weighs a decision's outcomes at once. `seating` is what was believed before it."""
+        self.weigh()
+        own = slice(len(self._weighed), len(self._weighed) + len(outcomes))
+        self._decisions[decision] = _Decision(self._history.record, own, seating, steps)
+        self.note(outcomes)
+        self.weigh()
+
+    def undo(self, decision: Event, seating: Seating) -> Seating | None:
+        """Returns the seats as they would be without it, if it was about them."""
+        self.weigh()
+        if not (undone := self._decisions.pop(decision, None)):
+            return None
+        self._history.record = undone.record.after(self._weighed[undone.own.stop :])
+        if not isinstance(decision, events.CorrectPlayer):
+            return None
+        seats = seating.renamed(-undone.steps % len(seating.players)).seats
+        return replace(undone.seating, seats=seats)
+
+    def move_named_in(
+        self, correction: events.CorrectPlayer, record: Round
+    ) -> events.Play | events.Draw | events.Collect | None:
+        moves = (past for past in record.history[::-1] if isinstance(past, _MOVES))
+        return next((one for one in moves if correction.move_at in (None, one.at)), None)
+
+    def reseating(self, steps: int, record: Round) -> list[Event]:
+        """The events that move every name on, in the moves that were seen in the present view."""
+        now, history = record.now, record.history
+        is_mixed = any(
+            isinstance(past, _ON_A_COUNT)
+            or (isinstance(past, _MOVES) and past.at not in self.sightings)
+            for past in history
+        )
+        doubts = [events.DoubtCount(now, player) for player in record.still_in if is_mixed]
+        return [events.CorrectSeats(now, steps, min(self.sightings)), *doubts]
