@@ -62,6 +62,7 @@ class Hypothesis(QuickCopy):
     drift: Mapping[str, float] = field(default_factory=dict)  # the odds that each count is out
     calls_weighed: int = 0  # the latest play whose suit call or offer is decided
     disputed_at: float = -1000.0
+    is_lost: bool = False  # no move has been made since it lost track
 
     def after(self, explanation: Explanation) -> "Hypothesis":
         child: Hypothesis = copy(self)
@@ -134,12 +135,18 @@ class Hypothesis(QuickCopy):
         return bool(has_begun) and not memory.leaves_the_turn_in_doubt(state)
 
     @property
+    def follows_a_draw(self) -> bool:
+        """A draw that was seen shows the turn and the direction, though the top card is unread."""
+        moves = self.state.moves
+        return bool(moves) and moves[0].kind == "draw" and not self.is_lost
+
+    @property
     def key(self) -> object:
         """Hypotheses with the same key have the same future, near enough."""
         fouls = [
             (f.penalty.player, f.penalty.foul_key, f.is_known, f.is_charged) for f in self.fouls
         ]
-        return self._state_key, tuple(fouls), self.seating.key
+        return self._state_key, tuple(fouls), self.seating.key, self.is_lost
 
     @cached_property
     def _state_key(self) -> object:
@@ -177,6 +184,7 @@ class Hypothesis(QuickCopy):
     def apply(self, event: Event) -> None:
         if isinstance(event, events.Draw):
             self.before_play = None
+        self.is_lost &= not isinstance(event, events.Draw | events.Play)
         dispatch.apply(self.state, event)
 
     def trust_count(self, player: str) -> None:
@@ -198,7 +206,7 @@ class Hypothesis(QuickCopy):
     def lose_track(self) -> None:
         """Forgets the top card, the turn, the direction, the counts and all that is due."""
         self.apply(events.SetTop(self.now, None))
-        self.before_play, self.held = None, {}
+        self.before_play, self.held, self.is_lost = None, {}, True
         self.doubt_counts()
         self.state.lapse_duties()
 
@@ -242,6 +250,11 @@ class Hypothesis(QuickCopy):
             named = replace(foul.penalty, player=penalty.player) if is_named else foul.penalty
             known_foul = Foul(named, is_known=True, is_charged=is_named or foul.is_charged)
             self.fouls = tuple(known_foul if other is foul else other for other in self.fouls)
+
+    def charge_anybody(self, paid: Foul | None = None) -> None:
+        """A penalty card went to a chair that has no name yet."""
+        self.add_drift(1 / len(self.state.seats), self.state.seats)
+        self.fouls = tuple(replace(f, is_charged=True) if f == paid else f for f in self.fouls)
 
     def withdraw(self, penalty: Penalty) -> None:
         """Removes an overruled penalty. A refused card then stays on the pile."""

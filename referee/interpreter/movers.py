@@ -43,14 +43,18 @@ def _fits(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> dic
     return {name: fits.get(name, 0) + least for name in hypothesis.state.seats}
 
 
+def has_no_names(seen: Sighting, hypothesis: Hypothesis) -> bool:
+    """Whether the sighting comes before the first turn, which gives the chairs their names."""
+    return not (seen.seats or hypothesis.seating.is_in_use)
+
+
 def movers(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Mover]:
     state, seats = hypothesis.state, weights(history, seen, hypothesis)
-    is_the_start = not (seen.seats or hypothesis.seating.is_in_use)
     for chair, weight in seats.items():
         seating, player = hypothesis.seating.after_move(chair, seen), chair
         is_odd = weight < max(seats.values()) and (seen.seats or chair in hypothesis.seating.seats)
         words = f"that was {chair}" if is_odd else ""
-        if is_the_start:
+        if has_no_names(seen, hypothesis):
             is_told = bool(state.setup.first) and not state.moves
             fit, player, seating = seating.after_start(chair, state.next_to_move, is_told)
             # With the names in doubt, a first move from another chair is no foul.
@@ -60,8 +64,7 @@ def movers(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> It
         elif hypothesis.knows_turn or state.time.paused:
             turns = [(1, ())]
         else:
-            has_drawn = bool(state.moves) and state.moves[0].kind == "draw"
-            usual = priors.NEXT_SEAT_AGAIN if has_drawn else priors.NEXT_SEAT
+            usual = priors.NEXT_SEAT_AGAIN if hypothesis.follows_a_draw else priors.NEXT_SEAT
             is_due = player in (state.turn, state.next_to_move)
             fit = usual if is_due else (1 - usual) / (len(state.seats) - 1)
             turns = [
@@ -76,9 +79,9 @@ def _directions(
 ) -> list[tuple[float, tuple[Event, ...]]]:
     """Gives the turn to this player, in each direction in which play may be going."""
     state = hypothesis.state
-    has_drawn = bool(state.moves) and state.moves[0].kind == "draw"
     is_told = not state.moves and state.setup.clockwise is not None
-    is_known = hypothesis.knows_turn or has_drawn or is_told or len(state.seats) == 2
+    is_seen = hypothesis.knows_turn or hypothesis.follows_a_draw
+    is_known = is_seen or is_told or len(state.seats) == 2
     ways = [state.clockwise] if is_known else [state.clockwise, not state.clockwise]
     return [
         (1 / len(ways), (events.SetDirection(at, clockwise), events.SetTurn(at, player)))

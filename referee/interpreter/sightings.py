@@ -138,18 +138,24 @@ def _takings(
     owed = state.hands[player].owed
     collect, draw = partial(events.Collect, at, player), partial(events.Draw, at, player)
     collected = partial(Explanation, move=(seen, collect()))
-    unpaid = [foul for foul in hypothesis.fouls if not foul.is_charged]
-    for foul in unpaid:
-        if foul.penalty.player in (player, NOBODY) and foul.penalty.cards:
-            share = 1 if foul.penalty.player == player else 1 / len(state.seats)
+    is_anybody = movers.has_no_names(seen, hypothesis)
+    for foul in (foul for foul in hypothesis.fouls if foul.penalty.cards and not foul.is_charged):
+        share = 1 if foul.penalty.player == player else 1 / len(state.seats)
+        taken = priors.TAKES_A_CARD[foul.is_known] * share
+        if foul.penalty.player == NOBODY and is_anybody:
+            yield Explanation(taken, (partial(Hypothesis.charge_anybody, paid=foul),))
+        elif foul.penalty.player in (player, NOBODY):
             charge = partial(Hypothesis.learn_of, penalty=replace(foul.penalty, player=player))
-            yield collected(priors.TAKES_A_CARD[foul.is_known] * share, (charge, collect()))
+            yield collected(taken, (charge, collect()))
     if owed:
         yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
         return
     stray = _carded_by_the_table(history, hypothesis, player, seen) / len(state.seats)
-    yield collected(stray, (collect(),), f"the table gave {player} a card")
+    if is_anybody:
+        yield Explanation(stray, (Hypothesis.charge_anybody,), "the table gave somebody a card")
+    else:
+        yield collected(stray, (collect(),), f"the table gave {player} a card")
     if hypothesis.is_won:
         return
     forced = state.forced if player == state.turn else None

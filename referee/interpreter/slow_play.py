@@ -19,8 +19,11 @@ def verdicts(history: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> l
     # Hypotheses differ on when the clock began, so it is dated from what they all know.
     rulings = (penalty.at for penalty in hypothesis.state.ledger.standing.values())
     foul = replace(foul, since=max([history.pace(before=at)[0], *rulings, 0]))
-    if excuse := _reason_to_wait(history, hypothesis, at):
-        restart = _start_the_clock_again
+    if words := _doubt_of_the_turn(history, hypothesis, at):
+        # The doubt lasts until the next move, so no length of wait could prove anything.
+        excuse, restart = (priors.TURN_IN_DOUBT, words), _stop_the_clock
+    elif _table_is_busy(history, hypothesis, at):
+        excuse, restart = (priors.TABLE_BUSY, "the table was busy"), _start_the_clock_again
     else:
         excuse = max(_moved_unseen(history, hypothesis, at), _paused(history, hypothesis, at))
         restart = _look_again_soon
@@ -31,19 +34,22 @@ def verdicts(history: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> l
     ]
 
 
-def _reason_to_wait(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse | None:
+def _doubt_of_the_turn(history: SensorHistory, hypothesis: Hypothesis, at: float) -> str:
     state = hypothesis.state
-    if not (state.moves and hypothesis.knows_turn):
-        return priors.TURN_IN_DOUBT, "nobody was sure whose turn it was"
+    if not (state.moves and hypothesis.knows_turn) or history.is_bare(at):
+        return "nobody was sure whose turn it was"
     is_blind = history.missed("sight", state.moved_at, at) or not history.knows_stock
     if is_blind or history.may_be_deaf(state.moved_at, at):
-        return priors.TURN_IN_DOUBT, "something happened that I could not see or hear"
+        return "something happened that I could not see or hear"
+    return ""
+
+
+def _table_is_busy(history: SensorHistory, hypothesis: Hypothesis, at: float) -> bool:
+    state = hypothesis.state
     sightings = history.between(Sighting, max(state.moved_at, at - priors.BUSY_FOR), at)
     has_tidied = any(not isinstance(one, Landed | Lifted | Reached) for one in sightings)
-    is_waiting = state.refused or hypothesis.has_unclaimed_penalty
-    if has_tidied or is_waiting or hypothesis.is_disputed(at, history.thanked(at)):
-        return priors.TABLE_BUSY, "the table was busy"
-    return None
+    is_waiting = bool(state.refused) or hypothesis.has_unclaimed_penalty
+    return has_tidied or is_waiting or hypothesis.is_disputed(at, history.thanked(at))
 
 
 def _moved_unseen(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse:
@@ -64,6 +70,10 @@ def _paused(history: SensorHistory, hypothesis: Hypothesis, at: float) -> Excuse
         forms = pause.forms(pause.does.pause, state.situation(NOBODY))
         heard = min(1, likelihoods.phrase_between(forms, state.moved_at, at, history))
     return priors.PAUSES * heard / priors.SLOW_PLAY, "play was paused"
+
+
+def _stop_the_clock(hypothesis: Hypothesis) -> None:
+    hypothesis.state.clock = None
 
 
 def _start_the_clock_again(hypothesis: Hypothesis) -> None:

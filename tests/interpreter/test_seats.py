@@ -73,6 +73,13 @@ def test_a_penalty_card_in_the_first_lap_puts_nobody_a_chair_out(seated):
     assert movers(game) == "Ann Ben Cy Dee Ann" and blamed(game, SQUARE["Ben"]) == {"Ben"}
 
 
+@pytest.mark.parametrize("saved", [None, ONE_CHAIR_OUT])
+def test_a_penalty_card_before_the_first_turn_is_not_the_first_players(seated, saved):
+    game = seated(saved, options=["no-talking"]).say("i never get anything good").wait(3)
+    play(game.sense(Reached(0, bearing=SQUARE["Cy"])), "Ann Ben Cy Dee")
+    assert game.penalties == [("?", "no-talking")]
+
+
 @pytest.mark.parametrize("saved", [ONE_CHAIR_OUT, UPSIDE_DOWN], ids=["chairs", "picture"])
 @pytest.mark.parametrize("first", ["Ann", None])
 @pytest.mark.parametrize("flipped_from", [90, None])
