@@ -51,7 +51,7 @@ def of_event(event: Event, record: RoundView) -> Outcomes:
             own = [one for one in record.penalties if one.player == player]
             if own and _is_by_ear(own[-1]):
                 yield Skill.WORDS, Outcome.UPHELD
-        case events.TakeBack() | events.Stands() if record.refused:
+        case events.TakeBack() | events.Stands() | events.Play() if record.refused:
             verdict = Outcome.UPHELD if isinstance(event, events.TakeBack) else Outcome.REJECTED
             called = (
                 one for one in record.penalties if one.refused and one.since >= record.moved_at

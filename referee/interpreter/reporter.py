@@ -24,9 +24,8 @@ class Reporter:
     def __init__(self, record: Callable[[], RoundView], history: SensorHistory) -> None:
         self._record, self._history = record, history
         self._moves: deque[tuple[Observation, Event, float]] = deque(maxlen=RECENT)
-        self._reported: dict[
-            object, dict[str, float]
-        ] = {}  # by deed and player, the threshold passed
+        # By deed and player, the threshold that was passed.
+        self._reported: dict[object, dict[str, float]] = {}
 
     def forget_moves(self) -> None:
         self._moves.clear()

@@ -82,14 +82,16 @@ class CameraShiftDetector:
         self._reference: _View | None = None
         self._reference_detail = self._detail = np.zeros(0, np.float32)
         self._seen_at = self._renewed_at = self._checked_at = -math.inf
+        self._awaits_a_match = False  # the picture has changed, but was not steady yet
 
     def see(
         self, frame: Image, small: Image, pile: Box, stock: Box | None, at: float, is_in_place: bool
     ) -> CameraShift | None:
         """`is_in_place` means that the top card shows just where it was."""
-        if at - self._seen_at < (RENEW_EVERY if is_in_place else COMPARE_EVERY):
+        is_calm = is_in_place and not self._awaits_a_match
+        if at - self._seen_at < (RENEW_EVERY if is_calm else COMPARE_EVERY):
             return None
-        self._seen_at = at
+        self._seen_at, self._awaits_a_match = at, False
         before, self._detail = self._detail, detail_of(small, DETAIL_SIZE)
         if self._reference is None or before.shape != self._detail.shape:
             self._renew(frame, at)
@@ -103,6 +105,7 @@ class CameraShiftDetector:
             return None
         is_steady = _likeness(now, before, round_the_pile) > STEADY
         if not is_steady or at - self._checked_at < CHECK_EVERY:
+            self._awaits_a_match = True
             return None
         reference, self._checked_at = self._reference, at
         return self._match(reference, self._renew(frame, at), pile)

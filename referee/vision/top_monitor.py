@@ -15,6 +15,7 @@ EMPTY_RESTS = 0.5  # of stillness, before an empty zone is compared
 LONG_HIDDEN = 1.0  # which is worth a line in the journal
 CLEARED_AFTER = 3.0
 UNCHANGED = 0.8  # the correlation of a top card that has not moved, under a passing shadow
+COVERED = 0.6  # the same, below which something lies on its middle, though an index shows
 PAPER = 80  # the percentile of a card's whiteness that is clear of its ink
 AS_WHITE = 0.75  # of the top card's paper, for what covers it to be a card and not a sleeve
 LEAST_NEW_INK = 0.05  # the share of the zone that a card's print takes up
@@ -50,13 +51,17 @@ class TopCardMonitor:
         is_new_picture, self.hidden_from = top.detail is not detail, self.shown_at
         if not has_pending and top.keep_if_clearer(detail, finder.still_for) and is_new_picture:
             self._paper = float(np.percentile(_whiteness(top, picture), PAPER))
-        is_unchanged = top.detail is detail or top.correlation(detail, top.detail) > UNCHANGED
-        if is_unchanged:
+        likeness = 1 if top.detail is detail else top.correlation(detail, top.detail)
+        if likeness > UNCHANGED:
             self.unchanged_at = now
-        if is_unchanged or top.showing(detail):
+        has_rested = finder.still_for > UNREAD_RESTS and not has_pending
+        is_under_paper = has_rested and likeness < COVERED and self._is_white(top, picture)
+        if likeness > UNCHANGED or top.showing(detail):
             self.shown_at, self._seemed_gone = now, False
             if self.is_cleared:
                 return TopChange.BACK
+            if is_under_paper:
+                return TopChange.UNDER_PAPER
             was_hidden = now - self.hidden_from > LONG_HIDDEN and not has_pending
             return TopChange.WAS_HIDDEN if was_hidden else None
         seemed_gone, self._seemed_gone = self._seemed_gone, pile.top_has_gone(detail)
@@ -64,11 +69,13 @@ class TopCardMonitor:
             return TopChange.GONE
         if self.is_cleared or has_pending:
             return None
-        is_white = np.median(_whiteness(top, picture)) > AS_WHITE * self._paper
-        if finder.still_for > UNREAD_RESTS and is_white:
+        if has_rested and self._is_white(top, picture):
             return TopChange.UNDER_PAPER
         is_bare = now - self.shown_at > CLEARED_AFTER and not pile.shows_in(detail)
         return TopChange.CLEARED if is_bare else None
+
+    def _is_white(self, top: PileCard, picture: Image) -> bool:
+        return bool(np.median(_whiteness(top, picture)) > AS_WHITE * self._paper)
 
     def sees_new_print(self, finder: LandmarkFinder) -> bool:
         """Whether something unread has come to lie in a zone that has had no card yet."""

@@ -243,9 +243,8 @@ class PileTracker:
     ) -> list[tuple[PileCard, float, CardPath]]:
         """The cards that were laid with `top` or just before it, the lowest first."""
         covered = self._reader.faces(self._picture, self._pending.covered_indices)
-        cards = map(
-            self._as_pile_card, sorted([*showing, *covered], key=lambda one: -one.confidence)
-        )
+        free = [face for face in showing if not self._hands.is_over(face.centre)]
+        cards = map(self._as_pile_card, sorted([*free, *covered], key=lambda one: -one.confidence))
         laid: list[tuple[PileCard, float, CardPath]] = []
         for card in cards:
             card.arrived = min(card.arrived, top.arrived)
@@ -341,8 +340,10 @@ class PileTracker:
         return []
 
     def _weigh_an_unread_change(self, top: PileCard, is_gone: bool) -> list[Sighting]:
-        """The top card no longer shows, and no other was read in its place."""
+        """The top card has gone or been covered, and no other was read in its place."""
         pile, detail, since = self._pile, self._finder.detail, self._monitor.shown_at
+        if since == self._now:  # one of its indices shows still
+            since = self._monitor.unchanged_at
         at = since if is_gone else max(self._monitor.unchanged_at, since - TOGETHER)
         came = self._hands.arrival(top.centre, at + TOGETHER)
         went = self._hands.departure(top.centre, since)

@@ -36,7 +36,7 @@ def test_an_arm_between_two_seats_is_the_arm_on_turn(table):
 
 def test_the_first_two_moves_say_who_starts_and_which_way(table):
     game = table(first=None).play("Cy", "9H").play("Ben", "2H").play("Ann", "3H")
-    assert game.penalties == []
+    assert game.play("Dee", "4H").penalties == []
     assert game.play("Ben", "6H").penalties == [("Ben", "turn-order")]
 
 
@@ -217,3 +217,15 @@ def test_a_win_ruled_ahead_of_the_camera_is_announced_once_and_the_next_flip_fol
 def test_play_goes_on_after_a_win_where_the_table_has_it_so(table):
     game = table(rules="core", hand=1, options=["play-on=2"]).play("Ann", "9H").play("Ben", "2H")
     assert game.said == ["Ann wins.", "Ben wins."] and game.round.over
+
+
+def test_a_deal_after_a_win_that_went_unnoticed_may_go_either_way_round(table):
+    game = table(rules="core", options=["eight-reverses"]).play("Ann", "8H").draw("Dee")
+    game.sense(Cleared(0)).wait(9).pile.append(None)
+    game.lay(None, "KC").play("Ben", "2C").play("Cy", "3C").play("Dee", "4C").play("Ann", "6C")
+    assert game.penalties == [] and game.calls_a_wrong_card("Ben")
+
+
+def test_nobody_is_slow_while_the_pile_is_cleared_away_however_long_the_break(table):
+    game = table(rules="core", options=["slow-play"]).play("Ann", "9H").play("Ben", "2H")
+    assert game.sense(Cleared(0)).wait(3600).penalties == []

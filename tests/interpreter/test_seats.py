@@ -44,8 +44,8 @@ def movers(game):
 
 
 def blamed(game, bearing, arm=()):
-    """Who is penalised for a wrong card from this bearing."""
-    return {player for player, _ in game.lay(bearing, "AC", arm).penalties}
+    """Who is penalised for a wrong card from this bearing, by the time that it is taken back."""
+    return {player for player, _ in game.lay(bearing, "AC", arm).take_back().penalties}
 
 
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -10,7 +10,7 @@ from referee.simulator.renderer import Renderer
 from referee.simulator.scene import Scene
 from referee.simulator.stage import STOCK, Appearance
 from referee.storage.table_profile import default_profile_file, load_profile
-from referee.vision import calibration, picture_check
+from referee.vision import picture_check, stock
 from referee.vision.calibration import NO_STOCK, Calibration
 from referee.vision.geometry import Box, apart
 from tests.support.helpers import referee, refusal
@@ -33,7 +33,7 @@ def record_video(scene, seconds, file):
 
 
 def assert_fits(profile, scene):
-    picture, camera = Renderer(scene).picture(0), scene.cameras[0][1]
+    picture, camera = Renderer(scene).picture(0), scene.cameras.latest
     assert all(apart(profile.seats[name], seat) < 30 for name, seat in scene.seats.items())
     for zone, place in ((profile.zones.pile, 0), (profile.zones.stock, STOCK)):
         assert Box(*zone).grown(-0.25).holds(camera.pixel(place), picture)
@@ -51,7 +51,7 @@ def test_it_finds_the_pile_the_stock_the_seats_and_a_mirror(reader, appearance):
 
 
 def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monkeypatch):
-    monkeypatch.setattr(calibration, "backs_beside", lambda *_: [])
+    monkeypatch.setattr(stock, "stacks_beside", lambda *_: [])
     profile, said = calibrated(calibration_scene(), reader)
     assert NO_STOCK in said and profile.zones.stock is None and len(profile.seats) == 4
 

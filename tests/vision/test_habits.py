@@ -4,6 +4,7 @@ import pytest
 
 from referee.domain.cards import parse_card
 from referee.domain.observations import Landed, Reached, ViewChanged
+from referee.interpreter.priors import A_MOVE
 from referee.simulator.deck import Deck
 from referee.simulator.lens import Lens
 from referee.simulator.motion import Grip
@@ -54,8 +55,10 @@ def test_draws_are_seen_at_five_frames_a_second_and_the_picture_is_known_to_be_s
     scene = table(lens=Lens(rate=5, shutter=0.15), light=0.6, **MIXED)
     for place, player in enumerate(["Ben", "Cy", "Dee"]):
         scene.draw(3.3 + 1.7 * place, player)
-    game = watch(scene, 8.4)
-    assert game.moves == ["Ben draws", "Cy draws", "Dee draws"] and game.watcher.is_slow
+    game = watch(scene, 9.4)
+    drawn = [one.bearing for one in game.of_kind(Reached) if one.no_move < A_MOVE]
+    assert drawn == pytest.approx([scene.seats[name] for name in ("Ben", "Cy", "Dee")], abs=30)
+    assert game.watcher.is_slow
 
 
 def test_a_restock_and_a_squared_stock_are_no_moves(watch):

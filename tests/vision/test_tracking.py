@@ -107,7 +107,8 @@ def test_a_card_of_which_one_index_ever_shows(watch):
     scene.play(3, "Ben", C("4C"))
     game = watch(scene, 5.5)
     assert game.moves == ["Ben 4C"]
-    assert game.of_kind(Landed)[-1].no_move > game.of_kind(Landed)[-2].no_move
+    lone, whole = (max(game.of_kind(Landed)[n].odds[0].values()) for n in (-1, -2))
+    assert lone < 0.99 < whole
 
 
 def test_a_flip_that_cannot_be_read_is_noticed(watch):
