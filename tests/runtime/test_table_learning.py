@@ -41,7 +41,7 @@ def test_the_table_is_learned_said_and_saved(video, tmp_path):
     lines = json_lines(referee("play", *GAME, "--video", video, "--out", tmp_path / "out"))
     assert moves(lines) == MOVES and penalties(lines[-1]) == [("Ann", "out-of-turn")]
     for words in (
-        "which Ann must begin",
+        "learn the seats from the first lap",
         "found the stock",
         "learned the seats: Ann at the",
         "is saved in",
