@@ -36,7 +36,8 @@ def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
     if hand.doubtful:
         rest = 1.0
         for left in (0, 1):
-            probability = priors.GUESSED_COUNT if left == hand.count - laid else priors.OTHER_COUNT
+            out_by = abs(hand.count - laid - left)
+            probability = priors.OTHER_COUNT / out_by if out_by else priors.GUESSED_COUNT
             rest -= probability
             yield probability, (set_count(left + laid),)
         yield rest, more_than_one

@@ -19,8 +19,6 @@ _ON_A_COUNT = events.SetCount | events.DoubtCount | events.Leaves | events.IsOut
 
 @dataclass
 class _Decision:
-    record: TrackRecord  # as it was before
-    own: slice  # of the round's outcomes
     seating: Seating  # as it was before
     steps: int = 0  # by which it moved the names
 
@@ -32,7 +30,8 @@ class Learning:
         self.sightings: dict[float, Sighting] = {}  # by the time of each move, in the present view
         self._history = history
         self._waiting: Outcomes = []
-        self._weighed: Outcomes = []
+        # Each batch that was weighed, with the record before it and the decision behind it, if any.
+        self._weighed: list[tuple[TrackRecord, Outcomes, Event | None]] = []
         self._decisions: dict[Event, _Decision] = {}
 
     def note(self, outcomes: Iterable[tuple[Skill, Outcome]]) -> None:
@@ -40,28 +39,33 @@ class Learning:
         self._waiting += outcomes
 
     def weigh(self) -> None:
-        self._history.record = self._history.record.after(self._waiting)
-        self._weighed += self._waiting
+        self._add(self._waiting, None)
         self._waiting = []
 
     def decide(self, decision: Event, outcomes: Outcomes, seating: Seating, steps: int = 0) -> None:
         """Weighs a decision's outcomes at once. `seating` is what was believed before it."""
         self.weigh()
-        own = slice(len(self._weighed), len(self._weighed) + len(outcomes))
-        self._decisions[decision] = _Decision(self._history.record, own, seating, steps)
-        self.note(outcomes)
-        self.weigh()
+        self._decisions[decision] = _Decision(seating, steps)
+        self._add(outcomes, decision)
 
     def undo(self, decision: Event, seating: Seating) -> Seating | None:
         """Returns the seats as they would be without it, if it was about them."""
         self.weigh()
         if not (undone := self._decisions.pop(decision, None)):
             return None
-        self._history.record = undone.record.after(self._weighed[undone.own.stop :])
+        place = [cause for _, _, cause in self._weighed].index(decision)
+        (self._history.record, _, _), *later = self._weighed[place:]
+        del self._weighed[place:]
+        for _, outcomes, cause in later:
+            self._add(outcomes, cause)
         if not isinstance(decision, events.CorrectPlayer):
             return None
         seats = seating.renamed(-undone.steps % len(seating.players)).seats
         return replace(undone.seating, seats=seats)
+
+    def _add(self, outcomes: Outcomes, cause: Event | None) -> None:
+        self._weighed.append((self._history.record, outcomes, cause))
+        self._history.record = self._history.record.after(outcomes)
 
     def move_named_in(
         self, correction: events.CorrectPlayer, record: Round

@@ -1,7 +1,7 @@
 """Who made a move, by each hypothesis's own seats."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.domain import events
 from referee.domain.events import Event
@@ -37,6 +37,8 @@ def weights(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> S
 
 
 def _fits(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> dict[str, float]:
+    if seen.at - history.pace(before=seen.at)[0] < priors.ARM_LINGERS:
+        seen = replace(seen, another_arm=seen.another_arm + priors.ANOTHER_ARM_IF_BRISK)
     fits = seen.seats or hypothesis.seating.fits(seen)
     errors = priors.WRONG_SEAT + history.record.errors(Skill.SEATS)
     least = errors / len(hypothesis.state.seats) if seen.seats else errors

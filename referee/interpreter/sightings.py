@@ -19,11 +19,10 @@ from referee.domain.observations import (
     Sighting,
 )
 from referee.engine import handovers
-from referee.interpreter import counts, likelihoods, movers, priors
+from referee.interpreter import counts, likelihoods, movers, priors, unseen
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis, Step
 from referee.interpreter.movers import Mover
 from referee.interpreter.sensor_history import SensorHistory
-from referee.interpreter.unseen import lost
 from referee.rules.situation import view_of
 
 
@@ -46,7 +45,7 @@ def flipped(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Ite
         yield Explanation(
             weight * (1 - lost_track), (event,), words, (seen, event), seating=seating
         )
-        lost_way = lost(weight * lost_track)
+        lost_way = unseen.lost(weight * lost_track)
         yield replace(lost_way, steps=(event, *lost_way.steps), move=(seen, event), seating=seating)
 
 
@@ -119,6 +118,8 @@ def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> It
         nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)
     scale = 1 / max(1, nothing)
     yield Explanation(nothing * scale, (), "no card was taken" if seen.sure else "")
+    if seen.is_handed_over and hypothesis.knows_turn and not (hypothesis.is_won or state.refused):
+        yield unseen.draw(hypothesis, at, priors.NOT_HANDED_OVER * scale / len(seats))
     for mover in movers.movers(history, seen, hypothesis):
         for way in _takings(history, seen, hypothesis, mover):
             is_due = len(way.steps) == 1 and state.hands[mover.player].owed > 0
@@ -201,7 +202,7 @@ def lifted(history: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iter
         yield AS_SEEN  # what was never played has gone again
         return
     yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED)
-    yield lost(priors.LOST)
+    yield unseen.lost(priors.LOST)
     if not state.refused:  # a card that looks like the one beneath seems to uncover it
         for play in _as_a_play(history, _landing_like(seen, {}), hypothesis):
             probability = play.probability * likelihoods.no_move(seen) / priors.ANY_CARD
@@ -231,7 +232,7 @@ def rearranged(
     showing = state.refused.printed if state.refused else state.face_up
     if seen.top and showing and seen.top != showing and not hypothesis.is_won:
         yield Explanation(priors.LOST_AFTER_A_SURPRISE**2, (), "I misread a card")
-        yield lost(priors.LOST_AFTER_A_SURPRISE**2)
+        yield unseen.lost(priors.LOST_AFTER_A_SURPRISE**2)
         return
     if any(one.at > state.moved_at for one in history.between(Cleared, 0, at)):
         yield Explanation(1, (events.Reshuffle(at),), move=(seen, events.Reshuffle(at)))

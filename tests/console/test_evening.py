@@ -25,8 +25,9 @@ from tests.support.console import (
 from tests.support.devices import StreamingCamera
 from tests.support.helpers import until
 
-WRONG_CARD = "Ben: wrong card. One card. Take it back."
-FOUL, FIRST_WIN, SECOND_WIN = 9, 19, 35  # seconds into the scene, by which each has happened
+WRONG_CARD = "Ben: wrong card. One card."
+# Seconds into the scene, by which each has happened.
+SECOND_CARD, FOUL, FIRST_WIN, SECOND_WIN = 4.6, 9, 19, 35
 
 
 def two_rounds():
@@ -58,6 +59,9 @@ def test_an_evening_of_two_rounds(browse):
         press(ben, "Ben")
         expect(section(ann, "The latest ruling")).to_contain_text("Deal 2 cards each")
 
+        camera.start(until=SECOND_CARD)
+        say_who_sits_where(host, ann)
+        camera.wait()
         camera.start(until=FOUL)
         dispute_a_penalty(host, ben, players_url)
         camera.wait()
@@ -110,6 +114,21 @@ def set_up(host, camera):
     enter(host, "Camera", camera.address)
     expect(host.get_by_text("Lay a card face up")).to_be_visible()
     press(host, "Start the evening")
+
+
+def say_who_sits_where(host, ann):
+    question = section(host, "Who sits where")
+    expect(question).to_contain_text("Who played the 9♥?")
+    assert "Who played" not in ann.inner_text("main")
+    host.screenshot(path="/tmp/w/q1.png"); host.set_viewport_size(PHONE); host.screenshot(path="/tmp/w/q2.png")  # SHOT
+    press(question, "Ann")
+    expect(question).to_be_hidden()
+    host.get_by_role("button", name=re.compile(r"Calling \d of 4 kinds")).click()
+    calls = host.locator(".calls")
+    expect(calls).to_contain_text("Wrong cards: on")
+    expect(calls).to_contain_text("Forbidden speech: offI cannot hear well enough.")
+    host.screenshot(path="/tmp/w/q3.png"); host.set_viewport_size({"width":1280,"height":800})  # SHOT
+    host.keyboard.press("Escape")
 
 
 def dispute_a_penalty(host, ben, players_url):
