@@ -144,7 +144,7 @@ def play(arguments: argparse.Namespace, number: int) -> tuple[str, Counter[str]]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=24)
+    parser.add_argument("--games", type=int, default=12)
     parser.add_argument("--first", type=int, default=426, help="the first game's number")
     parser.add_argument("--jobs", type=int, default=None)
     parser.add_argument("--flawless", action="store_true", help="senses that make no mistake")

@@ -252,7 +252,7 @@ class Hypothesis(QuickCopy):
             self.fouls = tuple(known_foul if other is foul else other for other in self.fouls)
 
     def charge_anybody(self, paid: Foul | None = None) -> None:
-        """A penalty card went to a chair that has no name yet."""
+        """A penalty card was taken, and it is not known for whom."""
         self.add_drift(1 / len(self.state.seats), self.state.seats)
         self.fouls = tuple(replace(f, is_charged=True) if f == paid else f for f in self.fouls)
 

@@ -46,8 +46,14 @@ def room_for_a_move(history: SensorHistory, at: float) -> float:
     speeches: list[Heard | Spoke] = [*phrases, *history.between(Spoke, last, at)]
     listening = sum(min(at, one.until) - max(last, one.at) for one in speeches)  # play waits
     free_time = max(0.1, at - last - listening * priors.WAITS_FOR_WORDS)
-    brevity = priors.TWO_MOVES_TAKE * usual / free_time
-    return priors.LONG_GAP / (1 + math.pow(brevity, priors.SHARPNESS))
+
+    def at_a_pace_of(gap: float) -> float:
+        brevity = priors.TWO_MOVES_TAKE * gap / free_time
+        return priors.LONG_GAP / (1 + math.pow(brevity, priors.SHARPNESS))
+
+    latest = last - history.pace(before=last)[0]
+    in_a_rush = min(1, at_a_pace_of(latest)) if latest < priors.ARM_LINGERS else 0
+    return max(at_a_pace_of(usual), in_a_rush)
 
 
 def two_moves_outlast(history: SensorHistory, at: float) -> float:

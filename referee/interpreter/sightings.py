@@ -143,9 +143,11 @@ def _takings(
     for foul in (foul for foul in hypothesis.fouls if foul.penalty.cards and not foul.is_charged):
         share = 1 if foul.penalty.player == player else 1 / len(state.seats)
         taken = priors.TAKES_A_CARD[foul.is_known] * share
-        if foul.penalty.player == NOBODY and is_anybody:
-            yield Explanation(taken, (partial(Hypothesis.charge_anybody, paid=foul),))
-        elif foul.penalty.player in (player, NOBODY):
+        if foul.penalty.player == NOBODY:
+            for_another = 1 if is_anybody else priors.HANDS_IT_OVER * history.has_seen_a_handover
+            steps: tuple[Step, ...] = (partial(Hypothesis.charge_anybody, paid=foul),)
+            yield Explanation(taken * for_another, steps, "the card was for somebody else")
+        if foul.penalty.player in (player, *[NOBODY] * (not is_anybody)):
             charge = partial(Hypothesis.learn_of, penalty=replace(foul.penalty, player=player))
             yield collected(taken, (charge, collect()))
     if owed:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.domain.events import NOBODY
-from referee.domain.observations import Landed, Lifted, Reached, Sighting
+from referee.domain.observations import Hovered, Landed, Lifted, Reached, Sighting
 from referee.domain.rulings import Penalty
 from referee.engine import turns
 from referee.interpreter import likelihoods, priors, unseen
@@ -39,6 +39,7 @@ def _doubt_of_the_turn(history: SensorHistory, hypothesis: Hypothesis, at: float
     if not (state.moves and hypothesis.knows_turn) or history.is_bare(at):
         return "nobody was sure whose turn it was"
     is_blind = history.missed("sight", state.moved_at, at) or not history.knows_stock
+    is_blind |= any(history.between(Hovered, state.moved_at, at))  # the stock may be hidden too
     if is_blind or history.may_be_deaf(state.moved_at, at):
         return "something happened that I could not see or hear"
     return ""

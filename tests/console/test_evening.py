@@ -120,14 +120,12 @@ def say_who_sits_where(host, ann):
     question = section(host, "Who sits where")
     expect(question).to_contain_text("Who played the 9♥?")
     assert "Who played" not in ann.inner_text("main")
-    host.screenshot(path="/tmp/w/q1.png"); host.set_viewport_size(PHONE); host.screenshot(path="/tmp/w/q2.png")  # SHOT
     press(question, "Ann")
     expect(question).to_be_hidden()
     host.get_by_role("button", name=re.compile(r"Calling \d of 4 kinds")).click()
     calls = host.locator(".calls")
     expect(calls).to_contain_text("Wrong cards: on")
     expect(calls).to_contain_text("Forbidden speech: offI cannot hear well enough.")
-    host.screenshot(path="/tmp/w/q3.png"); host.set_viewport_size({"width":1280,"height":800})  # SHOT
     host.keyboard.press("Escape")
 
 
