@@ -12,7 +12,7 @@ from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 Stage = Callable[[Hypothesis], Iterable[Explanation]]
 Answer = TypeVar("Answer")
 
-MOST_HYPOTHESES, MOST_BRANCHES = 20, 80  # kept, and played through the engine for one observation
+MOST_HYPOTHESES, MOST_BRANCHES = 30, 160  # kept, and played through the engine for one observation
 # As a share of the heaviest weight. Anything lighter is too small to hold a penalty back.
 NEGLIGIBLE = 2e-5
 

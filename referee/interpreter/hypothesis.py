@@ -156,7 +156,8 @@ class Hypothesis(QuickCopy):
         phase = state.time.paused, bool(state.pending_play)
         pile = *(card.face for card in state.pile[:3]), state.in_force.face, state.refused
         forced = state.forced and (state.forced.cards, state.forced.paid)
-        hands = [(hand.count, hand.owed, hand.doubtful) for hand in state.hands.values()]
+        # Guesses at a doubtful count would fill the beam, and crowd out the accounts that excuse.
+        hands = [(None if one.doubtful else one.count, one.owed) for one in state.hands.values()]
         duties = [(duty.player, duty.forms, duty.forgiven) for duty in state.open_duties()]
         return order, remembered, phase, pile, forced, tuple(hands), tuple(duties)
 

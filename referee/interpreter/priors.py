@@ -142,6 +142,7 @@ UNSEEN_PLAY = 0.001  # a card lands unnoticed, beside a top card that still show
 LONG_GAP_IN_PLAIN_VIEW = 2.0  # the most that a long wait multiplies that by, since people think
 UNSEEN_PLAY_A_SECOND = 0.01  # for each second in which the pile is hidden
 HIDDEN_BY_ANY_PLAY = 0.7  # the time that is not counted, since every play hides the pile
+READ_TWICE, SETTLES_WITHIN = 0.5, 0.6  # a card is read on its way down, and again where it lies
 NEXT_SEAT = 0.7  # after an unread card, the next seat is the one to move
 NEXT_SEAT_AGAIN = 0.9  # the same, once somebody has drawn since
 UNSEEN_TAKE_BACK = 0.02  # the next card may come before the pile has shown again

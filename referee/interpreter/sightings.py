@@ -55,7 +55,12 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
     if hypothesis.is_won:
         yield Explanation(priors.TOUCHES_CARDS_AFTER_A_WIN * by_chance)
         return
-    yield Explanation(likelihoods.no_move(seen) * by_chance, (), "no card was played")
+    just_before = history.between(Landed, seen.at - priors.SETTLES_WITHIN, seen.at)
+    is_read_again = any(
+        one.at < seen.at and set(one.cards) & set(seen.cards) for one in just_before
+    )
+    nothing = likelihoods.no_move(seen) * by_chance + priors.READ_TWICE * is_read_again
+    yield Explanation(min(1, nothing), (), "no card was played")
     lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
     readings = {
         (*lower, card) if card else (): weight

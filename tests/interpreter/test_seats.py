@@ -180,7 +180,8 @@ def test_two_who_change_chairs_are_not_blamed_for_each_other(seated):
     swapped = SQUARE | {"Ben": SQUARE["Dee"], "Dee": SQUARE["Ben"]}
     play(game, "Ann Dee Cy Ben Ann", swapped, ARMS)
     assert blamed(game, swapped["Dee"], ARMS["Dee"]) == {"?"}
-    assert "new order" in (question := game.pipeline.readiness.question).hint
+    question = game.pipeline.readiness.question
+    assert "new order" in question.hint
     game.session.instruct(events.CorrectPlayer(game.round.now, "Dee", question.move_at))
     assert game.pipeline.interpreter.beam.best.seating.bearings == SQUARE
 
