@@ -25,7 +25,10 @@ def after_a_reach(
         for name, weight in weights.items()
         if weight > priors.NEARLY_AS_LIKELY * max(weights.values())
     ]
-    yield Explanation(1, (partial(Hypothesis.add_drift, odds=odds, players=players),))
+    steps = [partial(Hypothesis.add_drift, odds=odds, players=players)]
+    if seen.is_handed_over:
+        steps.append(partial(Hypothesis.add_drift, odds=priors.HANDED_TO_ANOTHER, players=weights))
+    yield Explanation(1, tuple(steps))
 
 
 def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:

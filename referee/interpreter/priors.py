@@ -75,6 +75,7 @@ GUESSED_COUNT = 0.3  # a doubtful hand is down to one card or none, and its coun
 OTHER_COUNT = 0.04  # the same, though its count is one out. It is less in proportion for more
 MISCOUNTED = 1e-4  # a reach to the stock took a card too many. The track record adds to it
 MISCOUNTED_IN_DOUBT = 0.005  # for each hand, whenever a move is out of the ordinary
+HANDED_TO_ANOTHER = 0.02  # for each hand, when a card is handed over (fitted)
 LOOKS_LIKE_A_WIN = 0.05  # the least doubt of a last card, where no phrase can bear a count out
 
 # ---- Seats. Angles are standard deviations, in degrees

@@ -84,7 +84,7 @@ class Readiness:
             )
 
     def _say_who_began(self) -> None:
-        """Every name rests on the first, so the table gets the chance to say that it is wrong."""
+        """Every name rests on the first. It is only shown, or it would drown the card's phrase."""
         move = self._session.round.latest_move
         is_by_sight = self._interpreter.beam.best.seating.is_in_use
         if (
@@ -93,7 +93,7 @@ class Readiness:
             and not self._has_said_who_began
         ):
             self._has_said_who_began = True
-            self._session.say("I take that to be", f"{move.player}.")
+            self._session.notify(f"I take that to be {move.player}.")
 
     def _play_to_ask_about(self) -> events.Play | None:
         """The latest card that came plainly from a chair whose name is in doubt."""

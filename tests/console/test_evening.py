@@ -25,7 +25,7 @@ from tests.support.console import (
 from tests.support.devices import StreamingCamera
 from tests.support.helpers import until
 
-WRONG_CARD = "Ben: wrong card. One card."
+WRONG_CARD = "Ben: wrong card. One card. Take it back."
 # Seconds into the scene, by which each has happened.
 SECOND_CARD, FOUL, FIRST_WIN, SECOND_WIN = 4.6, 9, 19, 35
 

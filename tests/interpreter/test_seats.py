@@ -61,7 +61,8 @@ def test_two_laps_seat_any_table_and_settle_the_names(seated, count, seed):
     for name in players * 2:
         play(game, [name], {name: (seats[name] + rng.gauss(0, 3)) % 360})
     learned = game.pipeline.interpreter.beam.best.seating.bearings
-    assert movers(game) == " ".join(players * 2) and game.said == ["I take that to be Ann."]
+    assert movers(game) == " ".join(players * 2) and game.said == []
+    assert "I take that to be Ann." in [getattr(entry, "text", "") for entry in game.entries]
     assert all(apart(learned[name], seat) < 10 for name, seat in seats.items())
     assert blamed(game, seats["Ann"]) == {"Ann"}
 
@@ -224,3 +225,23 @@ def test_between_rounds_chairs_whose_arms_were_never_seen_are_asked_about_again(
     game.pile = [None]
     play(game.lay(ONE_CHAIR_OUT["Ann"], "5H"), "Ben Cy Dee Ann", ONE_CHAIR_OUT)
     assert blamed(game, ONE_CHAIR_OUT["Ben"]) == {"?"}
+
+
+def test_the_last_players_arm_is_not_blamed_for_a_card_that_follows_at_once(seated):
+    game = play(seated(), "Ann Ben Cy Dee Ann")
+    assert game.lay(SQUARE["Ann"], "7H", after=0.9).penalties == []
+    assert play(game, "Cy Dee").lay(SQUARE["Dee"], "JH").take_back().penalties == [
+        ("Dee", "turn-order")
+    ]
+
+
+def test_a_draw_that_only_looked_handed_over_puts_nobody_out_of_turn(seated):
+    game = play(seated(), "Ann Ben Cy Dee")
+    game.sense(Reached(0, heading=SQUARE["Ben"] + 15, is_handed_over=True))
+    assert play(game, "Ben Cy").penalties == []
+
+
+def test_a_card_that_is_read_twice_as_it_falls_is_one_play(seated):
+    game = play(seated(decks=2), "Ann Ben Cy Dee Ann").lay(SQUARE["Ben"], "7H")
+    game.lay(SQUARE["Ben"], "7H", after=0.4)
+    assert movers(game) == "Ann Ben Cy Dee Ann Ben" and game.penalties == []

@@ -116,3 +116,15 @@ def test_a_twin_is_played_unless_the_table_says_that_it_has_one_deck(table, deck
     game = table(rules="core", decks=decks).play("Ann", "9H").play("Ben", "2H")
     twin = Landed(0, ({parse_card("9H"): 1},), parse_card("2H"), seats={"Cy": 1}, no_move=0.05)
     assert (game.sense(twin).round.plays == 3) == is_played
+
+
+def test_undoing_two_corrections_leaves_no_trace_of_either(game):
+    interpreter = play_on(game, 10).pipeline.interpreter
+    interpreter.learning.weigh()
+    before = interpreter.history.record
+    decisions = [events.CorrectCard(game.round.now, parse_card(card)) for card in ("AH", "KH")]
+    for decision in decisions:
+        game.session.instruct(decision)
+    for decision in reversed(decisions):
+        game.session.instruct(events.Retract(game.round.now, decision))
+    assert interpreter.history.record == before

@@ -81,7 +81,11 @@ def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogn
 def test_an_overrule_said_over_the_announcement_cuts_it_short(sound_card, tmp_path):
     reason = "laying a card that has neither the rank nor the suit of the one that lies beneath it"
     (tmp_path / "rules.toml").write_text(f'[reasons]\nwrong-card = "{reason}, {reason}"')
-    simulated = SimulatedGame(script("1 flip 5H; 3.5 Ann plays 9C; 6 end"), APPEARANCE)
+    moves = (
+        "1 flip 5H; 3 Ann plays 6H; 5 Ben plays 9H; 7 Cy plays 4H; 9 Ann plays 3H;"
+        "11 Ben plays 10H; 13 Cy plays 2H; 15 Ann plays 9C; 18 end"
+    )
+    simulated = SimulatedGame(script(moves), APPEARANCE)
     objection = Soundtrack(3)
     objection.say(0.8, flite("referee, overrule", "rms"), gain=2)
     with (
