@@ -25,7 +25,11 @@ GAPS = ((0.25, 0.6), (0.55, 1.3), (0.55, 1.3), (0.8, 2.0))  # between actions, f
 # trained on. So each example is used again with the cards on the move made fainter.
 FAINT = ("came", "went")
 # Seconds before and after a sighting's time, within which a move is the one that was seen.
-WINDOWS = {"laid": (1.6, 0.9), "lifted": (1.0, 1.0), "drawn": (0.8, 0.35)}
+WINDOWS: dict[Question, tuple[float, float]] = {
+    "laid": (1.6, 0.9),
+    "lifted": (1.0, 1.0),
+    "drawn": (0.8, 0.35),
+}
 HIDDEN, PENALTY = 12, 0.1  # each member's width, and the L2 penalty
 Table = NDArray[Any]
 Row = tuple[Question, tuple[float, ...], bool]

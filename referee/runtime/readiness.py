@@ -63,7 +63,9 @@ class Readiness:
     def question(self) -> SeatQuestion | None:
         seating, play = self._interpreter.beam.best.seating, self._play_to_ask_about()
         hint = OUT_OF_ORDER if seating.strangers or seating.contradicted_at else ""
-        return play and SeatQuestion(f"Who played the {play.cards[-1].symbol}?", play.at, hint)
+        if not play:
+            return None
+        return SeatQuestion(f"Who played the {play.cards[-1].symbol}?", play.at, hint)
 
     def speak_if_needed(self) -> None:
         """Asks aloud once a round, as soon as play alone is not going to settle the seats."""

@@ -164,10 +164,10 @@ def test_a_penalty_card_after_a_missed_move_is_not_taken_for_proof_of_another_fo
 
 def test_recorded_games_have_their_winners_most_of_their_fouls_and_no_other():
     fouls = missed = 0
-    for recorded in map(RecordedGame.load, RECORDED[:6]):
+    for recorded in map(RecordedGame.load, RECORDED):
         truth, game = (
             recorded.script.judge(),
-            ScriptReferee(recorded.script).referee(recorded.observations).round,
+            ScriptReferee(recorded.script).referee(recorded.as_sensed).round,
         )
         marks = score_penalties(truth.penalties, game.penalties)
         assert (marks.wrongful, game.winners) == ([], truth.winners)
