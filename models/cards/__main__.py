@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 import torch
 
+from models.exporting import ANY_BATCH, ANY_SIZE, export
 from referee.vision.patches import FACE_PATCH, INDEX_PATCH, SURROUNDINGS_PATCH
 from referee.vision.reader import CardReader
 
@@ -64,7 +65,8 @@ def train(name: str, steps: int, work: Path, start: Path | None) -> None:
             print(f"{name} {step}/{steps}: {figures}", flush=True)
             recent.clear()
             torch.save([part.state_dict() for part in parts], checkpoint)
-            _export(network, size, work / f"{name}.onnx", any_size=name == "finder")
+            free_axes = ANY_BATCH | ANY_SIZE if name == "finder" else ANY_BATCH
+            export(network, (3, *size[::-1]), free_axes, work / f"{name}.onnx")
 
 
 def score(work: Path) -> None:
@@ -75,20 +77,6 @@ def score(work: Path) -> None:
         tally["unsure" if not top else "right" if str(top.card) == scene.top else "wrong"] += 1
     shares = ", ".join(f"{kind} {count / tally.total():.1%}" for kind, count in tally.items())
     print(f"top cards of {tally.total()} validation scenes: {shares}")
-
-
-def _export(network: torch.nn.Module, size: tuple[int, int], file: Path, any_size: bool) -> None:
-    free = {0: "batch", 2: "height", 3: "width"} if any_size else {0: "batch"}
-    torch.onnx.export(
-        network.eval(),
-        (torch.zeros(1, 3, size[1], size[0]),),
-        file,
-        input_names=["input"],
-        output_names=["output"],
-        dynamic_axes={"input": free},
-        opset_version=13,
-        dynamo=False,
-    )
 
 
 def main() -> None:

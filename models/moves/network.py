@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.cards.networks import layer
+from models.exporting import ANY_SIZE, export
 from referee.vision.patches import table_input
 
 from .examples import SIZE, Example
@@ -66,7 +67,7 @@ def train(examples: Sequence[Example], steps: int, work: Path) -> None:
             print(f"table {step}/{steps}: losses {np.mean(recent, axis=0).round(4)}", flush=True)
             recent.clear()
             torch.save([part.state_dict() for part in parts], checkpoint)
-            _export(network, work / "table.onnx")
+            export(network, (6, *SIZE[::-1]), ANY_SIZE, work / "table.onnx")
 
 
 def _losses(outputs: Tensor, labels: Tensor) -> Tensor:
@@ -95,16 +96,3 @@ def _varied(example: Example, rng: np.random.Generator) -> tuple[np.ndarray, np.
             pictures, labels = [cv2.flip(one, axis) for one in pictures], np.flip(labels, axis + 1)
             labels[way] *= -1
     return table_input(*pictures), labels
-
-
-def _export(network: nn.Module, file: Path) -> None:
-    torch.onnx.export(
-        network.eval(),
-        (torch.zeros(1, 6, SIZE[1], SIZE[0]),),
-        file,
-        input_names=["input"],
-        output_names=["output"],
-        dynamic_axes={"input": {2: "height", 3: "width"}},
-        opset_version=13,
-        dynamo=False,
-    )

@@ -42,6 +42,9 @@ class Collect(Event):
     count: int = 1
 
 
+CardMove = Play | Draw | Collect  # a card goes from a player or to one
+
+
 @dataclass(frozen=True)
 class CannotDraw(Event):
     player: str

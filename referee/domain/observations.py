@@ -29,7 +29,7 @@ class Sighting(Observation):
     heading: float | None = None  # the bearing of the card's own path
     seats: Seats = field(default_factory=dict)  # from those alone, whoever's turn it is
     no_move: float = 0.0  # the probability that no card changed hands
-    hidden: float = 0.0  # seconds for which the pile's top card had not shown by then
+    hidden: float = 0.0  # seconds for which the pile's top card had not shown whole by then
 
     @property
     def has_a_direction(self) -> bool:
@@ -43,7 +43,7 @@ class Landed(Sighting):
     odds: tuple[CardOdds, ...]  # one for each card, the lowest first
     beneath: Card | None = None  # what was on top before
     let_go: float = 0.0  # when the hand left it, if that was seen
-    covers_unseen: bool = False  # it is the first card that was seen, but others lay there already
+    covers_unseen: float = 0.0  # the probability that it lies on a card that was never reported
 
     @property
     def cards(self) -> tuple[Card, ...]:

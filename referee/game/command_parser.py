@@ -144,7 +144,7 @@ def _every_command(ruleset: Ruleset, players: tuple[str, ...]) -> Iterator[tuple
     fillings: dict[str, list[tuple[Words, Any]]] = {
         "xplayer": list(names),
         "xcard": [(to_words(card.spoken), card) for card in (*DECK, Card(JOKER))],
-        "xnumber": [(to_words(spell(number)), number) for number in range(MOST_CARDS + 1)],
+        "xnumber": [(("no",), 0), *((to_words(spell(n)), n) for n in range(MOST_CARDS + 1))],
         "xrule": [(to_words(c.does.reason or c.rule), c.rule) for c in ruleset.on("called")],
     }
     for name, wording in WORDINGS.items():

@@ -21,7 +21,6 @@ from referee.rules.ruleset import Ruleset
 # Kinds of `Note`
 ROUND_CANCELLED, UNDONE, DISPUTED, UPHELD = "round-cancelled", "undone", "disputed", "upheld"
 HAND, SYLLABUS = "hand", "syllabus"  # in a practice
-_MOVES = events.Play | events.Draw | events.Collect
 
 
 @dataclass(frozen=True)
@@ -159,7 +158,7 @@ class Session:
 
     def as_shown(self, entry: AnEntry) -> AnEntry:
         """A move as the players are told of it, which names nobody while the seats are unsure."""
-        if isinstance(entry, _MOVES) and entry.player in self.doubted_names:
+        if isinstance(entry, events.CardMove) and entry.player in self.doubted_names:
             return replace(entry, player=events.NOBODY)
         return entry
 

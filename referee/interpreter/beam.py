@@ -34,6 +34,11 @@ class Beam:
     def doubts_a_win(self) -> bool:
         return len({hypothesis.is_won for hypothesis in self.hypotheses}) > 1
 
+    @property
+    def names_are_right(self) -> float:
+        """The probability that the chairs' names are not all some steps out."""
+        return self.probability(lambda one: one.seating.offsets[0] if one.seating.is_in_use else 1)
+
     def probability(self, claim: Callable[[Hypothesis], float]) -> float:
         """`claim` says whether it is true in a hypothesis, or how probably."""
         return sum(hypothesis.weight * claim(hypothesis) for hypothesis in self.hypotheses)

@@ -37,12 +37,14 @@ def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
     hand, set_count = hypothesis.state.hands[player], partial(events.SetCount, play.at, player)
     more_than_one = set_count(max(hand.count, 2 + laid)), events.DoubtCount(play.at, player)
     if hand.doubtful:
+        # A table also stops for other reasons than a win, so its stopping cannot prove a guess.
+        guess = partial(Hypothesis.note_a_guess, player=player)
         rest = 1.0
         for left in (0, 1):
             out_by = abs(hand.count - laid - left)
             probability = priors.OTHER_COUNT / out_by if out_by else priors.GUESSED_COUNT
             rest -= probability
-            yield probability, (set_count(left + laid),)
+            yield probability, (set_count(left + laid), guess)
         yield rest, more_than_one
         return
     left, drift = hand.count - laid, hypothesis.drift.get(player, 0)

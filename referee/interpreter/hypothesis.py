@@ -17,6 +17,7 @@ from referee.engine.state import State
 from referee.engine.view import RoundView
 from referee.interpreter import priors
 from referee.interpreter.seating import Seating
+from referee.interpreter.track_record import Call, call_for
 
 Step = Event | Callable[["Hypothesis"], None]
 BY_THE_TABLE = "called"  # the offence of a foul that the referee cannot name
@@ -60,8 +61,10 @@ class Hypothesis(QuickCopy):
     before_play: State | None = None  # while the latest play could be taken back
     held: Mapping[Card, str] = field(default_factory=dict)  # cards that were taken back
     drift: Mapping[str, float] = field(default_factory=dict)  # the odds that each count is out
+    guessed: frozenset[str] = frozenset()  # players whose guessed counts no phrase has borne out
     calls_weighed: int = 0  # the latest play whose suit call or offer is decided
     disputed_at: float = -1000.0
+    odd_move_at: float = -1000.0  # the latest that needed an assumption
     is_lost: bool = False  # no move has been made since it lost track
 
     def after(self, explanation: Explanation) -> "Hypothesis":
@@ -82,6 +85,7 @@ class Hypothesis(QuickCopy):
             child.moves = (*self.moves[-RECENT:], explanation.move)
         if explanation.assumption and (explanation.move or explanation.steps):
             child.add_drift(priors.MISCOUNTED_IN_DOUBT, child.state.seats)
+            child.odd_move_at = child.now
         if explanation.assumption:
             assumption = child.now, explanation.assumption
             child.assumptions = (*self.assumptions[-RECENT:], assumption)
@@ -103,6 +107,7 @@ class Hypothesis(QuickCopy):
                 self.found += (finding,)
         met = (duty for duty in state.duties if duty.status is Status.MET)
         self.met += tuple(duty for duty in met if duty.sequence not in met_before)
+        self.guessed -= {duty.player for duty in self.met if duty.clause.depends_on_count}
 
     @property
     def view(self) -> RoundView:
@@ -135,6 +140,13 @@ class Hypothesis(QuickCopy):
         return bool(has_begun) and not memory.leaves_the_turn_in_doubt(state)
 
     @property
+    def is_unsettled(self) -> bool:
+        """Whether the latest move was out of the ordinary, and the table has not dealt with it."""
+        on_the_turn = (f for f in self.fouls if call_for(f.penalty.offence) is Call.TURNS)
+        times = [self.odd_move_at, *(foul.penalty.at for foul in on_the_turn if not foul.is_known)]
+        return max(times) >= self.state.moved_at
+
+    @property
     def follows_a_draw(self) -> bool:
         """A draw that was seen shows the turn and the direction, though the top card is unread."""
         moves = self.state.moves
@@ -160,6 +172,10 @@ class Hypothesis(QuickCopy):
         hands = [(None if one.doubtful else one.count, one.owed) for one in state.hands.values()]
         duties = [(duty.player, duty.forms, duty.forgiven) for duty in state.open_duties()]
         return order, remembered, phase, pile, forced, tuple(hands), tuple(duties)
+
+    def known_count(self, player: str) -> int | None:
+        hand = self.state.hands[player]
+        return None if hand.doubtful or player in self.guessed else hand.count
 
     def holds(self, penalty: Penalty) -> bool:
         return any(penalty.is_for(foul.penalty) for foul in self.fouls)
@@ -190,6 +206,13 @@ class Hypothesis(QuickCopy):
 
     def trust_count(self, player: str) -> None:
         self.drift = {**self.drift, player: 0}
+
+    def take_as_counted(self, player: str) -> None:
+        self.trust_count(player)
+        self.guessed -= {player}
+
+    def note_a_guess(self, player: str) -> None:
+        self.guessed |= {player}
 
     def add_drift(self, odds: float, players: Iterable[str]) -> None:
         self.drift = {**self.drift, **{name: self.drift.get(name, 0) + odds for name in players}}
@@ -239,7 +262,10 @@ class Hypothesis(QuickCopy):
         state.refused = self.before_play = None
 
     def learn_of(self, penalty: Penalty, asks_thanks: bool = False) -> None:
-        """Marks a penalty as known to the players. If it names one, they owe its cards."""
+        """Marks a penalty as known to the players. If it names one, they owe its cards.
+
+        A foul with no name keeps none, since whoever takes its card may be fetching it for another.
+        """
         is_named = penalty.player != NOBODY
         own = [f for f in self.fouls if penalty.is_for(f.penalty) or f.penalty.is_for(penalty)]
         if is_named and not any(foul.is_charged for foul in own):
@@ -248,8 +274,7 @@ class Hypothesis(QuickCopy):
             for duty in self.state.open_duties():
                 duty.forgiven |= duty.sequence not in known and not (own and asks_thanks)
         for foul in own:
-            named = replace(foul.penalty, player=penalty.player) if is_named else foul.penalty
-            known_foul = Foul(named, is_known=True, is_charged=is_named or foul.is_charged)
+            known_foul = Foul(foul.penalty, is_known=True, is_charged=is_named or foul.is_charged)
             self.fouls = tuple(known_foul if other is foul else other for other in self.fouls)
 
     def charge_anybody(self, paid: Foul | None = None) -> None:

@@ -12,7 +12,6 @@ from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.track_record import Outcome, Skill, TrackRecord
 
 Outcomes = list[tuple[Skill, Outcome]]
-_MOVES = events.Play | events.Draw | events.Collect
 # Each of these names a player whom the table may have meant, so a count cannot be moved past one.
 _ON_A_COUNT = events.SetCount | events.DoubtCount | events.Leaves | events.IsOut
 
@@ -69,8 +68,8 @@ class Learning:
 
     def move_named_in(
         self, correction: events.CorrectPlayer, record: Round
-    ) -> events.Play | events.Draw | events.Collect | None:
-        moves = (past for past in record.history[::-1] if isinstance(past, _MOVES))
+    ) -> events.CardMove | None:
+        moves = (past for past in record.history[::-1] if isinstance(past, events.CardMove))
         return next((one for one in moves if correction.move_at in (None, one.at)), None)
 
     def reseating(self, steps: int, record: Round) -> list[Event]:
@@ -78,7 +77,7 @@ class Learning:
         now, history = record.now, record.history
         is_mixed = any(
             isinstance(past, _ON_A_COUNT)
-            or (isinstance(past, _MOVES) and past.at not in self.sightings)
+            or (isinstance(past, events.CardMove) and past.at not in self.sightings)
             for past in history
         )
         doubts = [events.DoubtCount(now, player) for player in record.still_in if is_mixed]

@@ -84,9 +84,8 @@ class Reporter:
     def _count(self, beam: Beam, player: str) -> Iterator[Event]:
         recorded, best = self._record().player(player), beam.best.state.hands[player]
         hand = recorded.hand
-        hands = [(one.weight, one.state.hands[player]) for one in beam.hypotheses]
-        believed = sum(weight for weight, one in hands if one.count == hand.count)
-        sure = sum(weight for weight, one in hands if one.count == best.count and not one.doubtful)
+        believed = beam.probability(lambda one: one.state.hands[player].count == hand.count)
+        sure = beam.probability(lambda one: one.known_count(player) == best.count)
         is_wrong = believed < SUSPECTED and best.count != hand.count
         if is_wrong or (not best.owed and (hand.owed or (hand.doubtful and sure > CERTAIN))):
             yield events.SetCount(beam.now, player, best.count)
@@ -163,7 +162,7 @@ class Reporter:
 
 
 def _has_won(beam: Beam, player: str) -> float:
-    return beam.probability(lambda one: player in one.winners)
+    return beam.probability(lambda one: player in one.winners and player not in one.guessed)
 
 
 def _is_named_rightly(beam: Beam, player: str) -> float:

@@ -10,11 +10,13 @@ likely that name is. A penalty names a player only when foul and name together a
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from statistics import fmean
 
 from referee.domain.observations import Sighting
 from referee.interpreter import priors
 from referee.interpreter.seats import Seat, arm_bearing
+from referee.interpreter.swaps import Swaps
 from referee.vision.geometry import apart
 
 
@@ -24,6 +26,7 @@ class Seating:
     # For each number of steps, the probability that a chair's true name is so far down the list.
     offsets: tuple[float, ...]
     seats: Mapping[str, Seat] = field(default_factory=dict)
+    swaps: Swaps = field(default_factory=Swaps)
     knows_dealer: bool = False  # the flip has been weighed, and a later round's would add nothing
     is_in_use: bool = False  # a move has been named by its bearing, so the start has been weighed
     missed_the_start: bool = False
@@ -42,10 +45,9 @@ class Seating:
     def bearings(self) -> dict[str, float]:
         return {n: round(self.seats[n].bearing) for n in self.players if n in self.seats}
 
-    @property
-    def strangers(self) -> list[str]:
-        """The chairs that somebody else may well have taken."""
-        return [name for name, seat in self.seats.items() if seat.stranger > priors.SUSPECTED]
+    def doubted(self, least: float = 1 - priors.CERTAIN) -> list[str]:
+        """The chairs that somebody else has taken, with at least this probability."""
+        return [name for name in self.seats if self.swaps.probability(name) > least]
 
     @property
     def key(self) -> object:
@@ -53,8 +55,7 @@ class Seating:
 
     def sureness(self, player: str) -> float:
         """The probability that the moves which go by this name are that player's."""
-        stranger = self.seats[player].stranger if player in self.seats else 0
-        return self.offsets[0] * (1 - stranger) if self.is_in_use else 1.0
+        return self.offsets[0] * (1 - self.swaps.probability(player)) if self.is_in_use else 1.0
 
     def fits(self, seen: Sighting) -> dict[str, float]:
         """For each player, how much likelier the sighting is from them than from anywhere."""
@@ -77,16 +78,15 @@ class Seating:
     def after_move(self, player: str, seen: Sighting) -> "Seating":
         if not seen.has_a_direction or seen.seats:
             return self
-        known = self.seats.get(player)
-        seat = (
-            known.after(seen, self._like_another(player, seen)) if known else Seat.first_seen(seen)
-        )
-        seats = {**self.seats, player: seat}
-        if known and known.place_fit(seen) > 1 and known.likeness(seen.arm) > 1:
-            # This player is still in their chair, so an arm like theirs elsewhere was not.
-            alike = {n: one for n, one in seats.items() if known.likeness(one.odd_arm) > 1}
-            seats |= {name: one.with_its_own_arm() for name, one in alike.items()}
-        return replace(self, seats=seats)
+        if not (seat := self.seats.get(player)):
+            return replace(self, seats={**self.seats, player: Seat.first_seen(seen)})
+        swaps = self.swaps
+        if seat.shows_its_arm(seen) and len(seat.arms) >= priors.ARM_IS_KNOWN:
+            likeness = {name: self._likeness(name, seen) for name in self.players}
+            swaps = swaps.after_an_arm(player, likeness)
+        is_its_player = swaps.probability(player) < priors.OWN_ARM
+        seats = {**self.seats, player: seat.after(seen, is_its_player)}
+        return replace(self, seats=seats, swaps=swaps)
 
     def after_flip(self, dealer: str, seen: Sighting) -> "Seating":
         if self.is_in_use or self.knows_dealer or not seen.has_a_direction:
@@ -126,41 +126,34 @@ class Seating:
         )
         if steps and is_a_neighbour and self.offsets[0] >= priors.LIKELY:
             return 0, self.after_move(truly, seen)
-        strangers = self.strangers
-        if steps and player in strangers and len(strangers) <= 2 < len(self.players):
-            return 0, replace(self, contradicted_at=player)  # two have changed places
-        is_settled = self.offsets[0] >= priors.CERTAIN and not strangers
-        if steps and (is_settled or player == self.contradicted_at):
+        is_named = self.offsets[0] >= priors.CERTAIN
+        is_a_pair = len(self.doubted(priors.SUSPECTED)) <= 2 < len(self.players)
+        if steps and is_named and is_a_pair and player in self.doubted():
+            return 0, replace(self, swaps=self.swaps.told(player, truly), contradicted_at=player)
+        if steps and ((is_named and not self.doubted()) or player == self.contradicted_at):
             # Only this move may have been wrong, so it takes an answer about another chair too.
-            return 0, replace(
-                self, offsets=_favouring(self.players, priors.EVEN), contradicted_at=player
-            )
-        seats = self.seats
-        if steps or player in strangers:
-            seats = {n: replace(one, arms=(), stranger=0, odd_arm=()) for n, one in seats.items()}
-        told = _favouring(self.players, priors.TOLD_RIGHTLY)
+            even, swaps = _favouring(self.players, priors.EVEN), self.swaps.told(player, truly)
+            return 0, replace(self, offsets=even, swaps=swaps, contradicted_at=player)
+        unknown = self.players if steps else [player] * (player in self.doubted(priors.SUSPECTED))
+        seats = {n: replace(one, arms=()) if n in unknown else one for n, one in self.seats.items()}
         return steps, Seating(
-            self.players, told, replace(self, seats=seats).renamed(steps).seats, is_in_use=True
+            self.players,
+            _favouring(self.players, priors.TOLD_RIGHTLY),
+            replace(self, seats=seats).renamed(steps).seats,
+            Swaps() if steps else self.swaps.told(player, player),
+            is_in_use=True,
         )
 
     def for_round(self, players: tuple[str, ...]) -> "Seating":
         """Whoever has left gives up their seat. People change places most between rounds."""
-        seats = {
-            name: replace(seat, stranger=max(seat.stranger, priors.CHANGES_CHAIRS_BETWEEN_ROUNDS))
-            if seat.arms
-            else seat
-            for name in players
-            if (seat := self.seats.get(name))
-        }
-        # Only the look of their arms can show that nobody has moved.
-        is_checked = not self.is_in_use or all(seat.arms for seat in seats.values())
-        right = self.offsets[0] * (1 if is_checked else 1 - priors.CHANGES_CHAIRS_BETWEEN_ROUNDS)
-        if players == self.players:
-            return replace(self, seats=seats, offsets=_favouring(players, right))
-        is_kept = right > priors.LIKELY or not self.is_in_use
-        if not (is_kept and seats and are_clockwise([seat.bearing for seat in seats.values()])):
+        seats = {name: self.seats[name] for name in players if name in self.seats}
+        is_kept = self.offsets[0] > priors.LIKELY or not self.is_in_use
+        is_in_order = bool(seats) and are_clockwise([seat.bearing for seat in seats.values()])
+        if players != self.players and not (is_kept and is_in_order):
             return Seating.unknown(players)
-        return replace(self, players=players, offsets=_favouring(players, right), seats=seats)
+        swaps = self.swaps.after_a_break(list(seats)) if self.is_in_use else Swaps()
+        offsets = _favouring(players, self.offsets[0])
+        return replace(self, players=players, offsets=offsets, seats=seats, swaps=swaps)
 
     def turned(self, degrees: float) -> "Seating":
         """After a bump has turned the picture clockwise."""
@@ -178,7 +171,9 @@ class Seating:
 
     def renamed(self, steps: int) -> "Seating":
         seats = {self.along(name, steps): seat for name, seat in self.seats.items()}
-        return replace(self, seats=seats, offsets=self.offsets[steps:] + self.offsets[:steps])
+        swaps = self.swaps.renamed(partial(self.along, steps=steps))
+        offsets = self.offsets[steps:] + self.offsets[:steps]
+        return replace(self, seats=seats, swaps=swaps, offsets=offsets)
 
     def _weighed(
         self, chairs: Mapping[str, float], named: Sequence[float]
@@ -194,17 +189,16 @@ class Seating:
 
     def _arm_and_path_fits(self, name: str, seen: Sighting) -> tuple[float, float]:
         if seat := self.seats.get(name):
-            likeness = seat.likeness(seen.arm) * (1 - seat.stranger)
-            likeness += self._like_another(name, seen) * seat.stranger
+            sitters = {name: 1.0} | self.swaps.of(name)
+            likeness = fmean([self._likeness(one, seen) for one in sitters], [*sitters.values()])
             return seat.place_fit(seen) * likeness, seat.path_fit(seen)
         if not seen.has_a_direction:
             return 1, 1
         gap = self._gap(name, arm_bearing(seen))
         return (1, gap) if seen.bearing is None else (gap, Seat.at(seen.bearing).path_fit(seen))
 
-    def _like_another(self, player: str, seen: Sighting) -> float:
-        others = [seat.likeness(seen.arm) for name, seat in self.seats.items() if name != player]
-        return fmean(others or [1])
+    def _likeness(self, player: str, seen: Sighting) -> float:
+        return self.seats[player].likeness(seen.arm) if player in self.seats else 1.0
 
     def _gap(self, name: str, bearing: float) -> float:
         """The fit of a player with no seat yet, who must sit between their nearest neighbours."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from statistics import fmean
 
 from referee.domain.observations import Sighting
@@ -43,8 +44,6 @@ class Seat:
     shoulder: Direction
     fan: Direction
     arms: tuple[tuple[float, ...], ...] = ()  # the colours of its arm in the latest few moves
-    stranger: float = 0.0  # the probability that somebody else has taken the chair
-    odd_arm: tuple[float, ...] = ()  # the colours that suggest so
 
     @classmethod
     def at(cls, bearing: float) -> "Seat":
@@ -76,31 +75,28 @@ class Seat:
 
     def likeness(self, arm: tuple[float, ...]) -> float:
         """How much likelier these colours are from this player than from anybody."""
-        if not (arm and self.arms):
-            return 1.0
-        odds = fmean(min(priors.MOST_ARM_ODDS, _colour_odds(arm, own)) for own in self.arms)
-        return priors.ARM_MISLEADS + (1 - priors.ARM_MISLEADS) * odds
+        return _likeness(arm, self.arms) if arm and self.arms else 1.0
 
-    def after(self, seen: Sighting, like_another: float = 1.0) -> "Seat":
-        """`like_another` is the likeness of the arm to those of the other seats."""
-        shoulder = self.shoulder.after(seen.bearing, priors.ARM_SCATTER)
-        fan = self.fan.after(seen.heading, priors.PATH_SCATTER)
-        if not seen.arm or seen.bearing is None or self.place_fit(seen) < 1:
-            return replace(self, shoulder=shoulder, fan=fan)
-        is_known = len(self.arms) >= priors.ARM_IS_KNOWN
-        odds = max(priors.CHANGES_CHAIRS, self.stranger) * like_another * is_known
-        stranger = odds / (odds + (1 - self.stranger) * self.likeness(seen.arm))
-        seat = Seat(shoulder, fan, self.arms, stranger, seen.arm)
-        return seat if stranger > priors.CHANGES_CHAIRS_BETWEEN_ROUNDS else seat.with_its_own_arm()
+    def shows_its_arm(self, seen: Sighting) -> bool:
+        return bool(seen.arm) and seen.bearing is not None and self.place_fit(seen) >= 1
 
-    def with_its_own_arm(self) -> "Seat":
-        """Takes the odd colours to be this player's after all."""
-        arms = (*self.arms, self.odd_arm)[-priors.ARMS_KEPT :]
-        stranger = self.stranger * (self.stranger <= priors.CHANGES_CHAIRS_BETWEEN_ROUNDS)
-        return replace(self, arms=arms, stranger=stranger, odd_arm=())
+    def after(self, seen: Sighting, is_its_player: bool = True) -> "Seat":
+        """The colours are learned only from an arm that is taken to be this player's."""
+        is_learned = is_its_player and self.shows_its_arm(seen)
+        return Seat(
+            self.shoulder.after(seen.bearing, priors.ARM_SCATTER),
+            self.fan.after(seen.heading, priors.PATH_SCATTER),
+            (*self.arms, seen.arm)[-priors.ARMS_KEPT :] if is_learned else self.arms,
+        )
 
     def turned(self, degrees: float) -> "Seat":
         return replace(self, shoulder=self.shoulder.turned(degrees), fan=self.fan.turned(degrees))
+
+
+@lru_cache(maxsize=256)  # every hypothesis asks the same of each sighting
+def _likeness(arm: tuple[float, ...], known: tuple[tuple[float, ...], ...]) -> float:
+    odds = fmean(min(priors.MOST_ARM_ODDS, _colour_odds(arm, own)) for own in known)
+    return priors.ARM_MISLEADS + (1 - priors.ARM_MISLEADS) * odds
 
 
 def _colour_odds(seen: tuple[float, ...], known: tuple[float, ...]) -> float:

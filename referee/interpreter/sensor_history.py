@@ -53,7 +53,6 @@ class SensorHistory:
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
         self.watches_stock = self.knows_stock = True
         self.record = TrackRecord()
-        self.has_seen_a_handover = False
         self._music_since = math.inf  # inf while there is none
         self._heard_at: dict[str, float] = {}  # when each player last met a duty aloud
         self._recent: list[Observation] = []
@@ -77,8 +76,6 @@ class SensorHistory:
             )
             if self._is_plain(seen):
                 self._plain.append(seen)
-        elif isinstance(seen, Reached):
-            self.has_seen_a_handover |= seen.is_handed_over and seen.no_move < priors.A_MOVE
         elif isinstance(seen, Background):
             self._music_since = seen.at if seen.hides_soft_voices else math.inf
         elif isinstance(seen, Lost) and seen.why == BETWEEN_SOUNDS:

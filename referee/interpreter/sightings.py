@@ -30,7 +30,8 @@ def flipped(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Ite
     """Explains the first card of the round, or the first since the pile was cleared."""
     state, at = hypothesis.state, seen.at
     seating = hypothesis.seating.after_flip(state.dealer, seen)
-    if seen.covers_unseen:
+    is_late = seen.covers_unseen > priors.EVEN
+    if is_late:
         seating = hypothesis.seating.joined_late()
     for card, weight in likelihoods.cards(seen.odds[-1], history).items():
         event: Event = events.SetTop(at, card) if state.started else events.Flip(at, card)
@@ -40,7 +41,7 @@ def flipped(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Ite
         # After a move or an unread card, this may have been anybody's play.
         unread = any(history.between(Hovered, at - priors.FOUL_STAYS_OPEN, at))
         lost_track = priors.LOST_AFTER_A_SURPRISE * unread
-        if (state.moves or seen.covers_unseen) and not isinstance(event, events.Reshuffle):
+        if (state.moves or is_late) and not isinstance(event, events.Reshuffle):
             lost_track = priors.LOST_AFTER_A_GAP
         yield Explanation(
             weight * (1 - lost_track), (event,), words, (seen, event), seating=seating
@@ -149,7 +150,7 @@ def _takings(
         share = 1 if foul.penalty.player == player else 1 / len(state.seats)
         taken = priors.TAKES_A_CARD[foul.is_known] * share
         if foul.penalty.player == NOBODY:
-            for_another = 1 if is_anybody else priors.HANDS_IT_OVER * history.has_seen_a_handover
+            for_another = 1 if is_anybody else priors.HANDS_IT_OVER
             steps: tuple[Step, ...] = (partial(Hypothesis.charge_anybody, paid=foul),)
             yield Explanation(taken * for_another, steps, "the card was for somebody else")
         if foul.penalty.player in (player, *[NOBODY] * (not is_anybody)):

@@ -115,9 +115,11 @@ def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
     time_for_it = likelihoods.room_for_a_move(history, at)
     room = min(1, time_for_it * draw_share(history))
     drew = draw(hypothesis, at, room)
-    is_theirs = (
-        movers.weights(history, seen, hypothesis)[state.next_to_move] >= priors.PLAINLY_PLACED
-    )
+    seats = movers.weights(history, seen, hypothesis)
+    is_theirs = seats[state.next_to_move] >= priors.PLAINLY_PLACED
+    if hypothesis.is_unsettled and not is_theirs:
+        turn = events.SetTurn(at, max(seats, key=lambda name: seats[name]))
+        yield Explanation(priors.TURN_LOST / len(seats), (turn,), "I have lost track of the turn")
     has_passed = not (is_theirs or state.forced)
     if has_passed and state.ruleset.setting("pass_words") and not history.may_have_talked(at):
         drew = replace(drew, probability=drew.probability * priors.PASSES_IN_SILENCE)
@@ -129,6 +131,7 @@ def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
     probability = play_share(history, state) * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
     probability += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
+    probability += seen.covers_unseen if isinstance(seen, Landed) else 0
     for player in dict.fromkeys([state.turn, state.next_to_move]):
         play = events.Play(at, player, (), unsure=True)
         yield Explanation(min(1, probability), (play, _forgive_findings), f"{player} played unseen")

@@ -80,6 +80,9 @@ def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]
             ]
         case events.Say():
             return [lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))]]
+        case events.SetCount(player=player):
+            counted = partial(Hypothesis.take_as_counted, player=player)
+            return [lambda _: [Explanation(1, (news, counted))]]
         case Event():
             return [lambda _: [Explanation(1, (news,))]]
         case Ruling():

@@ -209,6 +209,7 @@ class Pipeline:
                 self.interpreter.advance(moment, sense)
         self.interpreter.run_ahead()
         self._tell_what_was_learned()
+        self.readiness.ask_who_won()
         self.table.warn_of_the_picture()
 
     def _tell_what_was_learned(self) -> None:

@@ -14,6 +14,10 @@ HOW_TO_ANSWER = (
     "Until I know who sits where, I say “whoever”. Say, for example, “referee, {name} played it”, "
     "or tap the answer on the console."
 )
+HOW_TO_NAME_A_WINNER = (
+    "If so, say, for example, “referee, {name} has no cards”, or tap the winner on the console."
+)
+ASKS_WHO_WON_AFTER = 9.0  # seconds from the last move, by when any sure win has been announced
 OUT_OF_ORDER = "If somebody has changed places, put the names in their new order after this round."
 _UNTRIED = {
     Skill.CARDS: "I need to read a few more cards first.",
@@ -54,6 +58,7 @@ class Readiness:
         self._session = commands.session
         self._asked: tuple[int, str] | None = None  # the round, and the answer that was in doubt
         self._has_said_who_began = False
+        self._asked_who_won = 0  # the round
 
     @property
     def calls(self) -> list[CallStatus]:
@@ -62,18 +67,19 @@ class Readiness:
     @property
     def question(self) -> SeatQuestion | None:
         seating, play = self._interpreter.beam.best.seating, self._play_to_ask_about()
-        hint = OUT_OF_ORDER if seating.strangers or seating.contradicted_at else ""
+        hint = OUT_OF_ORDER if seating.doubted() or seating.contradicted_at else ""
         if not play:
             return None
         return SeatQuestion(f"Who played the {play.cards[-1].symbol}?", play.at, hint)
 
     def speak_if_needed(self) -> None:
         """Asks aloud once a round, as soon as play alone is not going to settle the seats."""
-        session, seating = self._session, self._interpreter.beam.best.seating
+        session, beam = self._session, self._interpreter.beam
+        seating = beam.best.seating
         if self._interpreter.quiet or session.round.over:
             return
         has_had_two_laps = session.round.plays > 2 * len(seating.players)
-        is_unsure = self._names_are_right < (priors.CERTAIN if has_had_two_laps else priors.LIKELY)
+        is_unsure = beam.names_are_right < (priors.CERTAIN if has_had_two_laps else priors.LIKELY)
         asking = session.evening.number, seating.contradicted_at
         if not is_unsure:
             self._say_who_began()
@@ -84,6 +90,17 @@ class Readiness:
             session.say(
                 "I need to know who sits where.", f"Who played the {play.cards[-1].spoken}?"
             )
+
+    def ask_who_won(self) -> None:
+        """Asks once a round, when play seems over but a count or a name is too doubtful to say."""
+        session, beam = self._session, self._interpreter.beam
+        if session.round.over or self._asked_who_won == session.evening.number:
+            return
+        has_stopped = session.now - beam.best.state.moved_at > ASKS_WHO_WON_AFTER
+        if has_stopped and beam.probability(lambda one: one.is_won) > priors.LIKELY:
+            self._asked_who_won = session.evening.number
+            session.notify(HOW_TO_NAME_A_WINNER.format(name=session.round.setup.players[0]))
+            session.say("Has somebody won? I cannot tell.")
 
     def _say_who_began(self) -> None:
         """Every name rests on the first. It is only shown, or it would drown the card's phrase."""
@@ -100,8 +117,8 @@ class Readiness:
     def _play_to_ask_about(self) -> events.Play | None:
         """The latest card that came plainly from a chair whose name is in doubt."""
         seating = self._interpreter.beam.best.seating
-        doubted = set(seating.strangers)
-        if self._names_are_right < priors.CERTAIN:
+        doubted = set(seating.doubted())
+        if self._interpreter.beam.names_are_right < priors.CERTAIN:
             doubted |= set(seating.players) - {seating.contradicted_at}
         for play in self._session.round.history[::-1]:
             seen = self._interpreter.learning.sightings.get(play.at)
@@ -112,12 +129,6 @@ class Readiness:
             if play.player in doubted and seating.shares(seen).get(play.player, 0) > priors.LIKELY:
                 return play
         return None
-
-    @property
-    def _names_are_right(self) -> float:
-        return self._interpreter.beam.probability(
-            lambda one: one.seating.offsets[0] if one.seating.is_in_use else 1
-        )
 
     def _needs(self, call: Call) -> str:
         history = self._interpreter.history

@@ -17,7 +17,7 @@ from referee.vision.search import FoundPile, PileSearch
 REPEAT_AFTER = 8.0  # seconds before a step is explained again
 SETTLES_IN = 0.8  # seconds from finding the card, for the hand that laid it to leave
 CLOSEST_SEATS = 15  # degrees: twice the scatter of one arm
-TOUCH_TAKES = 0.2  # seconds for which fingers stay on the card, which a passing hand does not
+TOUCH_TAKES = 0.25  # seconds for which fingers stay on the card, which a passing hand does not
 ON_THE_CARD = 0.8  # card widths from its middle
 
 LAY_OUT = (
@@ -40,7 +40,8 @@ class Calibration:
         self._search, self._history = PileSearch(reader), FrameHistory()
         self._pile: FoundPile | None = None
         self._card_width = 0.0  # in the small picture, once the layout has been checked
-        self._touch: list[tuple[float, float]] = []  # the times and bearings of the hand on it
+        self._touch: list[float] = []  # the bearings of the hand on it, frame by frame
+        self._untouched_at = self._touched_at = 0.0  # the frame before the touch, and its latest
         self._stock: Box | None = None
         self._seats: dict[str, float] = {}
         self._asked_at = self._found_at = -math.inf
@@ -88,11 +89,16 @@ class Calibration:
         view = self._history.latest_view(self._card_width)
         card = pile.zone.centre(self._history.latest)
         on_it = [one for one in view.hands if abs(one.place - card) < ON_THE_CARD * view.card_width]
-        self._touch += [(at, bearing(card, view.arm_of(hand).seat)) for hand in on_it[:1]]
-        if self._touch and at - self._touch[-1][0] > TOUCH_TAKES:
+        if on_it:
+            self._touch.append(bearing(card, view.arm_of(on_it[0]).seat))
+            self._touched_at = at
+        elif not self._touch:
+            self._untouched_at = at
+        # It is timed from the frame before, since a slow picture may show it only once.
+        if self._touch and at - self._touched_at > TOUCH_TAKES:
             touch, self._touch = self._touch, []
-            if touch[-1][0] - touch[0][0] >= TOUCH_TAKES:
-                self._seat_the_player(pile, round(touch[len(touch) // 2][1]), at)
+            if self._touched_at - self._untouched_at >= TOUCH_TAKES:
+                self._seat_the_player(pile, round(touch[len(touch) // 2]), at)
         elif at - self._asked_at > 2 * REPEAT_AFTER:
             self._ask(self.asked, at)
 

@@ -8,9 +8,11 @@ import numpy as np
 from referee.domain.captures import Image
 
 SMALL = 320  # pixels along the longer side of the picture in which motion is followed
-MOVED = 18  # grey levels of difference from the frame before
-LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 20)
-_NOISE = 0.012  # the detail of blank paper, so that two blanks do not correlate by chance
+MOVED = 18  # grey levels of difference from the frame before, above a dim room's grain
+BLACK_LEVEL = 20  # grey levels added before the log, so that grain in the dark is no detail. Judged
+LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + BLACK_LEVEL)
+INK_SIZE = 9  # pixels: a little wider than a stroke of an index, on a card of the usual size
+_NOISE = 0.012  # log levels: the detail of blank paper, so that two blanks do not correlate
 
 
 def shrink(frame: Image, longest: int = SMALL) -> Image:
@@ -27,7 +29,7 @@ def logs(picture: Image) -> Image:
     return cv2.LUT(picture, LOG_LEVELS)
 
 
-def detail_of(picture: Image, size: int = 9) -> Image:
+def detail_of(picture: Image, size: int = INK_SIZE) -> Image:
     """A high-pass filter of `size` pixels, on the green plane, which shows red and black ink."""
     levels = cv2.GaussianBlur(logs(cv2.extractChannel(picture, 1)), (3, 3), 0)
     return cv2.subtract(levels, cv2.blur(levels, (size, size)))

@@ -1,4 +1,7 @@
-"""How pictures are cut and scaled for the card networks. Training and play share this code."""
+"""How pictures are cut and scaled for the networks. Training and play share this code.
+
+Each number was chosen before training, and the networks must be trained again if it changes.
+"""
 
 from collections.abc import Sequence
 
@@ -19,6 +22,12 @@ FACE_PATCH = (72, 88)
 FACE_DIAGONAL = (41.0, 51.0)  # from the upper index of a card to the lower one, in the patch
 SURROUNDINGS_PATCH = (80, 64)
 INDEX_HEIGHT_IN_SURROUNDINGS = 9
+SURROUNDINGS_MIDDLE = 0.6 + 2.4j  # index heights from the index, rightward and downward
+MOST_FINE = 4  # samples across each pixel of a patch
+PAPER = 0.85  # the quantile of a patch's levels that is clear of its ink
+GRAIN, BRIGHTEST, LEAST_CONTRAST = 4, 1.5, 0.03  # grey levels; and two multiples of the paper's
+BLACK_LEVEL, MID_GREY = 24, 4.8  # grey levels added before the log, and the log that becomes 0
+CHANGE_GAIN = 2  # so that a change from the background spreads as widely as the colours do
 RANK_CLASSES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "JK", "nothing")
 SUIT_CLASSES = ("S", "H", "D", "C")
 
@@ -46,14 +55,14 @@ def face_patch(picture: Image, upper: Point, lower: Point) -> Image:
 def surroundings_patch(picture: Image, centre: Point, up: Point, height: float) -> Image:
     """The area in which the rest of a card may lie, with its index upright near the top."""
     right = complex(-up[1], up[0]) * height
-    middle = complex(*centre) + right * complex(0.6, 2.4)
+    middle = complex(*centre) + right * SURROUNDINGS_MIDDLE
     return _cut(picture, middle, right / INDEX_HEIGHT_IN_SURROUNDINGS, SURROUNDINGS_PATCH)
 
 
 def _cut(picture: Image, centre: complex, step: complex, size: tuple[int, int]) -> Image:
     """A patch in which one pixel to the right is `step` in the picture."""
     # Sampling finely and then averaging keeps thin strokes that a single warp would skip.
-    fine = min(4, max(1, round(abs(step))))
+    fine = min(MOST_FINE, max(1, round(abs(step))))
     width, height = size[0] * fine, size[1] * fine
     step /= fine
     origin = centre - step * complex(width - 1, height - 1) / 2
@@ -64,8 +73,8 @@ def _cut(picture: Image, centre: complex, step: complex, size: tuple[int, int]) 
 
 
 def paper_colour(pixels: Image) -> Image:
-    """For each row of pixels, the 85th percentile of each colour. A sort is much the fastest."""
-    return np.sort(pixels, axis=1)[:, round(0.85 * (pixels.shape[1] - 1))]
+    """For each row of pixels, the level of its paper in each colour. A sort is much the fastest."""
+    return np.sort(pixels, axis=1)[:, round(PAPER * (pixels.shape[1] - 1))]
 
 
 def patch_batch(patches: Sequence[Image]) -> Image:
@@ -73,13 +82,13 @@ def patch_batch(patches: Sequence[Image]) -> Image:
     batch = np.stack(patches).astype(np.float32)
     pixels = batch.reshape(len(batch), -1, 3)[:, ::5]
     paper = paper_colour(pixels)[:, None, None, :]
-    batch = np.minimum((batch + 4) / (paper + 4), 1.5)
+    batch = np.minimum((batch + GRAIN) / (paper + GRAIN), BRIGHTEST)
     batch -= batch.mean(axis=(1, 2, 3), keepdims=True)
-    batch /= batch.std(axis=(1, 2, 3), keepdims=True) + 0.03
+    batch /= batch.std(axis=(1, 2, 3), keepdims=True) + LEAST_CONTRAST
     return np.ascontiguousarray(batch.transpose(0, 3, 1, 2), dtype=np.float32)
 
 
-_LOG_LEVELS = (np.log(np.arange(256, dtype=np.float32) + 24) - 4.8).astype(np.float32)
+_LOG_LEVELS = (np.log(np.arange(256, dtype=np.float32) + BLACK_LEVEL) - MID_GREY).astype(np.float32)
 
 
 def picture_batch(pictures: Sequence[Image]) -> Image:
@@ -93,5 +102,5 @@ def table_input(picture: Image, background: Image) -> Image:
     now, usual = (cv2.LUT(one, _LOG_LEVELS) for one in (picture, background))
     change = now - usual
     exposure = np.median(change[::8, ::8].reshape(-1, 3), axis=0)
-    planes = [*cv2.split(now - float(usual.mean())), *cv2.split(2 * (change - exposure))]
+    planes = [*cv2.split(now - float(usual.mean())), *cv2.split(CHANGE_GAIN * (change - exposure))]
     return np.stack(planes)

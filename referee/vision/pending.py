@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 from referee.domain.captures import Image
+from referee.domain.cards import Card
 from referee.vision.indices import Index
 from referee.vision.landmarks import Landmark
-from referee.vision.reader import Face, belongs, pair_up
+from referee.vision.reader import SURE, Face, belongs, pair_up
 
 # Seconds for which a card must lie still with no hand on it. Two frames do if both its indices
 # show. One index is given longer, in which the other is usually read.
@@ -41,6 +42,12 @@ class PendingLandmarks:
         visible = self.visible_indices
         return [one.index for one in self.legible if not any(one.index is own for own in visible)]
 
+    def arrivals(self, seen_since: float) -> dict[Card, float]:
+        """When each card first came, of those that were surely read and have shown since then."""
+        sure = [one for one in self.landmarks if one.index.confidence > SURE]
+        cards = {one.index.card for one in sure if one.seen_at >= seen_since}
+        return {card: min(one.arrived for one in sure if one.index.card == card) for card in cards}
+
     def add(self, landmark: Landmark) -> None:
         """Merges a second reading of one index. A card that has slid keeps its arrival time."""
         for other in self.landmarks:
@@ -57,7 +64,8 @@ class PendingLandmarks:
         """Drops the landmarks whose cards have gone. Returns those that have just vanished."""
         showed = self.showing
         self.showing = [landmark for landmark in self.landmarks if landmark.follow(detail, now)]
-        keep_from = now if pile_is_as_before else now - KEPT_FOR
+        has_gone = pile_is_as_before and not any(one in self.showing for one in self.legible)
+        keep_from = now if has_gone else now - KEPT_FOR
         self.landmarks = [landmark for landmark in self.landmarks if landmark.seen_at >= keep_from]
         return [landmark for landmark in showed if landmark not in self.showing]
 

@@ -33,6 +33,7 @@ class TopCardMonitor:
     def __init__(self) -> None:
         self.is_cleared = False  # the last sighting was of a table with no cards
         self.unchanged_at = 0.0  # when the top card last looked as it is remembered
+        self.whole_at = 0.0  # the same, but no report that it was hidden puts this forward
         self.shown_at = 0.0  # when it last showed at all, if only by one index
         self.hidden_from = 0.0  # the start of the latest time for which it did not
         self._seemed_gone = False  # a take-back must be seen in two frames running
@@ -53,7 +54,7 @@ class TopCardMonitor:
             self._paper = float(np.percentile(_whiteness(top, picture), PAPER))
         likeness = 1 if top.detail is detail else top.correlation(detail, top.detail)
         if likeness > UNCHANGED:
-            self.unchanged_at = now
+            self.unchanged_at = self.whole_at = now
         has_rested = finder.still_for > UNREAD_RESTS and not has_pending
         is_under_paper = has_rested and likeness < COVERED and self._is_white(top, picture)
         if likeness > UNCHANGED or top.showing(detail):

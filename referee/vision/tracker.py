@@ -5,9 +5,9 @@ Each frame is cropped to the pile's zone, and then:
 1. Each corner index that lies still becomes a landmark (`landmarks.py`).
 2. A landmark that the pile has not shown before is pending (`pending.py`) for as long as a hand is
    on its card (`pile_hands.py`), however still that hand is. If the card leaves first, it was
-   never played. If the next card covers it first, it is weighed along with that card.
+   never played. If the next card comes first, it waits, and is weighed along with that card.
 3. The card that was let go is compared with the pile (`pile.py`), and its way there is traced
-   (`paths.py`). Fitted odds (`odds.py`) say whether it was laid, uncovered or only moved.
+   (`paths.py`). Fitted odds (`weighing.py`) say whether it was laid, uncovered or only moved.
 4. If no card was let go, `top_monitor.py` checks whether the old top card shows or has gone.
 
 For example, Ann holds the 7H over the 5H, thinks better of it, and then lays it:
@@ -19,7 +19,6 @@ For example, Ann holds the 7H over the 5H, thinks better of it, and then lays it
              let_go=12.5), dated from when the card first showed, less the time that it slides.
 """
 
-import math
 from dataclasses import replace
 from typing import TypeVar
 
@@ -39,27 +38,26 @@ from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
 from referee.vision.indices import CARDS
 from referee.vision.landmarks import LandmarkFinder
-from referee.vision.odds import SUREST, Odds, PileSigns
+from referee.vision.odds import SUREST, Odds
 from referee.vision.paths import CardPath
 from referee.vision.pending import LEGIBLE, PendingLandmarks
 from referee.vision.pile import ZONE, Pile, PileCard
 from referee.vision.pile_hands import PileHands
 from referee.vision.reader import SPAN, SURE, CardReader, Face
 from referee.vision.top_monitor import TopCardMonitor, TopChange
+from referee.vision.weighing import LIKELY, MAYBE, TOGETHER, Arrival, Weighing
 
 MARGIN = 0.08  # of the zone, since cards land across its edge
 ZONE_WIDTH = 2.7  # card widths across a usual zone, until a card has been measured
 SLIDES_FOR = 0.1  # seconds between touching the pile, which is heard, and lying still
-TOGETHER = 0.2  # seconds within which cards were laid as one play
+IN_TURN = 0.35  # seconds between two cards, beyond the usual delay in reading one
+SETTLES_IN = 0.45  # seconds from a card's leaving the hand to its being read where it lies
 AS_BEFORE = 0.9  # the correlation of a top card on which nothing lies
 FIRST_SHOWS, BEYOND_THE_OLD = 0.35, 0.25  # correlations of a card that shows between fingers
 WHOLE_IS_LEGIBLE = 0.5  # the confidence that two indices need to stand for a card
 SPANS_KEPT, USUAL_SPAN = 9, 0.7  # cards, and the quantile of their spans, which a slant shortens
 READINGS, LEAST_READING = 3, 0.001  # that are reported for a card, and the least probability of one
 LONE_IS_RIGHT = 0.98  # how often one index is read rightly, against two, on rendered piles
-# Probabilities from which a change is reported. The interpreter weighs what doubt is left.
-MAYBE, LIKELY = 0.1, 0.5
-LAID_BEFORE, LAID_TOGETHER = 0.25, 0.8  # the same, for a card beneath the one that was let go
 Seen = TypeVar("Seen", bound=Sighting)
 
 
@@ -74,11 +72,12 @@ class PileTracker:
         self._picture: Image = np.zeros((0, 0, 3), np.uint8)  # the latest frame, cropped
         self._origin, self._frame_width = 0j, 1  # where the picture is in the frame, and its width
         self._now = 0.0
+        self._dismissed = 0.0  # the likeliest card since the last landing that was not reported
 
     @property
     def hidden(self) -> float:
-        """Seconds since the top card last showed."""
-        return round(self._now - self._monitor.shown_at, 2) if self.has_cards else 0.0
+        """Seconds since the top card last showed whole."""
+        return round(self._now - self._monitor.whole_at, 2) if self.has_cards else 0.0
 
     @property
     def has_cards(self) -> bool:
@@ -134,6 +133,8 @@ class PileTracker:
         seen = self._weigh_new_cards() or self._check_the_top()
         if seen:
             self._monitor.restart(at, is_cleared=isinstance(seen[-1], Cleared))
+            if not isinstance(seen[-1], Hovered | Cleared):
+                self._monitor.whole_at = at
             self._pending = PendingLandmarks()
             self._finder.request_reread()
         return seen
@@ -142,6 +143,10 @@ class PileTracker:
     def _hands(self) -> PileHands:
         scale = self._history.latest.shape[1] / self._frame_width
         return PileHands(self._history, self._origin, scale, self.card_width, self.is_mirrored)
+
+    @property
+    def _weighing(self) -> Weighing:
+        return Weighing(self._pile, self._hands, self._finder.detail, self._odds, bool(self._spans))
 
     def _update_pending(self) -> None:
         pile, top = self._pile, self._pile.top
@@ -171,14 +176,21 @@ class PileTracker:
             for face in self._reader.faces(self._picture, pending.visible_indices)
             if face.confidence > (WHOLE_IS_LEGIBLE if face.whole else LEGIBLE)
         ]
-        topmost = max(faces, key=pile.chance_on_top, default=None)
-        if topmost and not pending.is_let_go(topmost):
+        topmost = max(self._came_last(faces), key=pile.chance_on_top, default=None)
+        if faces and not (topmost and pending.is_let_go(topmost)):
             return []
         seen = (
             self._weigh(topmost, [face for face in faces if face is not topmost]) if topmost else []
         )
         pile.add_strays(pending.showing if seen else pending.pop_free(topmost))
         return seen
+
+    def _came_last(self, faces: list[Face]) -> list[Face]:
+        """Leaves out any card that came well before a new one, which is above it or soon to be."""
+        pending, pile = self._pending, self._pile
+        arrivals = pending.arrivals(seen_since=self._now - SETTLES_IN)
+        latest = max((at for card, at in arrivals.items() if card not in pile.cards), default=0)
+        return [face for face in faces if arrivals.get(face.card, latest) > latest - IN_TURN]
 
     def _weigh(self, face: Face, others: list[Face]) -> list[Sighting]:
         pile, card = self._pile, self._as_pile_card(face)
@@ -187,7 +199,7 @@ class PileTracker:
             return self._begin_the_pile(card, others)
         came = self._hands.arrival(card.centre, card.arrived)
         went = self._hands.departure(pile.top.centre, gone_at)
-        signs = self._signs(card, came, went)
+        signs = self._weighing.signs(card, came, went)
         is_found_again = signs.is_like_the_top and pile.layers[-1].is_unplaced
         laid = 0 if is_found_again else self._odds("laid", signs, card.arrived, face.card)
         if pile.beneath and face.card == pile.beneath.card:
@@ -202,8 +214,13 @@ class PileTracker:
             moved = Rearranged(card.arrived, face.card, no_move=round(1 - laid, 3))
             return [self._with_mover(moved, came)]
         if laid < MAYBE:
+            self._dismissed = max(self._dismissed, laid)
             return []
-        return [*self._lay([*self._laid_under(card, others), (card, laid, came)])]
+        others = [*others, *self._reader.faces(self._picture, self._pending.covered_indices)]
+        surest_first = map(self._as_pile_card, sorted(others, key=lambda one: -one.confidence))
+        beneath, dismissed = self._weighing.laid_under(card, surest_first)
+        self._dismissed = max(self._dismissed, dismissed)
+        return [*self._lay([*beneath, Arrival(card, laid, came)])]
 
     def _begin_the_pile(self, card: PileCard, others: list[Face]) -> list[Sighting]:
         """Any card that lies there by itself will do. Whatever is under it came unseen."""
@@ -222,68 +239,30 @@ class PileTracker:
             card.arrived = hands.last_touched(card.centre, card.arrived)
             is_late |= hands.held_a_card(card.centre, card.arrived)
         self._pile = Pile()
-        seen = self._lay([(card, SUREST, hands.arrival(card.centre, card.arrived))])
-        return [replace(one, covers_unseen=is_late) for one in seen]
+        seen = self._lay([Arrival(card, SUREST, hands.arrival(card.centre, card.arrived))])
+        return [replace(one, covers_unseen=float(is_late)) for one in seen]
 
-    def _signs(self, card: PileCard, came: CardPath, went: CardPath) -> PileSigns:
-        return replace(
-            self._pile.signs_of(card, self._finder.detail),
-            oversize=math.log(card.span / SPAN / self.card_width) if self._spans else 0,
-            looseness=self._hands.looseness(card.centre),
-            nearness=self._hands.nearness(card.centre),
-            was_let_go=any(landmark.free_for >= 0 for landmark in card.landmarks),
-            came=came.strength,
-            came_from=came.reach,
-            went=went.strength,
-            went_to=went.reach,
-        )
-
-    def _laid_under(
-        self, top: PileCard, showing: list[Face]
-    ) -> list[tuple[PileCard, float, CardPath]]:
-        """The cards that were laid with `top` or just before it, the lowest first."""
-        covered = self._reader.faces(self._picture, self._pending.covered_indices)
-        free = [face for face in showing if not self._hands.is_over(face.centre)]
-        cards = map(self._as_pile_card, sorted([*free, *covered], key=lambda one: -one.confidence))
-        laid: list[tuple[PileCard, float, CardPath]] = []
-        for card in cards:
-            card.arrived = min(card.arrived, top.arrived)
-            is_the_top_again = card.card == top.card and top.arrived - card.arrived < TOGETHER
-            if is_the_top_again or any(card.card == other.card for other, _, _ in laid):
-                continue
-            came = self._hands.arrival(card.centre, card.arrived)
-            went = self._hands.departure(card.centre, max(one.seen_at for one in card.landmarks))
-            signs = replace(
-                self._signs(card, came, went),
-                is_beneath_another=True,
-                is_like_the_second=card.card == top.card,
-                came_apart=min(2, top.arrived - card.arrived),
-            )
-            least = LAID_BEFORE if signs.came_apart >= TOGETHER else LAID_TOGETHER
-            if (probability := self._odds("laid", signs, card.arrived, card.card)) > least:
-                laid.append((card, probability, came))
-        return sorted(laid, key=lambda one: one[0].arrived)
-
-    def _lay(self, cards: list[tuple[PileCard, float, CardPath]]) -> list[Landed]:
+    def _lay(self, cards: list[Arrival]) -> list[Landed]:
         """Puts the cards on the pile. Those that came together are one play."""
-        seen, hidden_from = list[Landed](), self._monitor.shown_at
+        seen, hidden_from = list[Landed](), self._monitor.whole_at
         while cards:
-            first = cards[0][0].arrived
-            play = [one for one in cards if one[0].arrived - first < TOGETHER]
-            cards, (last, _, came) = cards[len(play) :], play[-1]
+            first = cards[0].card.arrived
+            play = [one for one in cards if one.card.arrived - first < TOGETHER]
+            cards, last = cards[len(play) :], play[-1].card
             let_go = min(self._now, *(one.free_since for one in last.landmarks))
             landed = Landed(
                 max(0.0, first - SLIDES_FOR),
-                tuple(_card_odds(card.face) for card, _, _ in play if card.face),
+                tuple(_card_odds(one.card.face) for one in play if one.card.face),
                 self._pile.top.card if self._pile.top else None,
-                let_go=round(cards[0][0].arrived if cards else let_go, 3),
-                no_move=round(1 - min(probability for _, probability, _ in play), 4),
+                let_go=round(cards[0].card.arrived if cards else let_go, 3),
+                covers_unseen=round(self._dismissed, 4),
+                no_move=round(1 - min(one.probability for one in play), 4),
                 hidden=round(max(0, first - hidden_from), 2) if self._pile.top else 0,
             )
-            seen.append(self._with_mover(landed, came))
-            for card, _, _ in play:
-                self._pile.lay(card)
-            hidden_from = first
+            seen.append(self._with_mover(landed, play[-1].came))
+            for one in play:
+                self._pile.lay(one.card)
+            hidden_from, self._dismissed = first, 0.0
         if last.face and last.face.whole:
             self._spans = [*self._spans[1 - SPANS_KEPT :], last.span]
             heights = [index.detection.height for index in last.face.indices]
@@ -347,15 +326,7 @@ class PileTracker:
         at = since if is_gone else max(self._monitor.unchanged_at, since - TOGETHER)
         came = self._hands.arrival(top.centre, at + TOGETHER)
         went = self._hands.departure(top.centre, since)
-        signs = PileSigns(
-            is_as_before=is_gone,
-            pile_is_unmoved=pile.shows_in(detail),
-            top_is_unchanged=top.correlation(detail, top.detail),
-            came=came.strength,
-            came_from=came.reach,
-            went=went.strength,
-            went_to=went.reach,
-        )
+        signs = self._weighing.unread_signs(is_gone, came, went)
         no_move = round(1 - self._odds("lifted" if is_gone else "laid", signs, at, None), 3)
         if is_gone:
             pile.lift()

@@ -1,8 +1,19 @@
 """Doubt about cards, turns, counts and wins."""
 
+from dataclasses import replace
+
 from referee.domain import events
 from referee.domain.cards import parse_card
-from referee.domain.observations import Cleared, Hovered, Landed, Lifted, Lost, Rearranged, Regained
+from referee.domain.observations import (
+    Cleared,
+    Hovered,
+    Landed,
+    Lifted,
+    Lost,
+    Reached,
+    Rearranged,
+    Regained,
+)
 from referee.storage.table_profile import TableProfile
 from referee.transcript.records import to_record
 from tests.support.table import PLAYERS
@@ -181,6 +192,36 @@ def test_a_player_over_the_hand_limit_is_out(table):
 def test_a_card_played_in_a_pause_goes_back_at_no_cost_where_the_table_has_it_so(table):
     game = table(rules="evansville").play("Ann", "9H").say("point of order").play("Ben", "2H")
     assert game.said == ["Play is paused.", "Ben: Take it back."] and game.penalties == []
+
+
+def test_a_table_that_stops_proves_no_win_on_a_doubtful_count(table):
+    game = table(rules="core", hand=2).play("Ann", "3H")
+    game.session.instruct(events.DoubtCount(game.round.now, "Ben"))
+    game.play("Ben", "9H").sense(Cleared(0), after=3).wait(12)
+    assert game.round.winners == []
+
+
+def test_it_asks_once_who_won_and_one_spoken_answer_settles_it(table):
+    game = table(rules="core", hand=1)
+    game.session.instruct(events.DoubtCount(game.round.now, "Ann"))
+    game.play("Ann", "9H")
+    for _ in range(15):
+        game.wait(1).pipeline.readiness.ask_who_won()
+    assert game.said == ["Has somebody won? I cannot tell."]
+    assert game.say("referee ann has no cards").wait(5).round.winners == ["Ann"]
+
+
+def test_a_card_that_may_lie_on_an_unreported_one_is_only_suspected(table):
+    game = table(rules="core").play("Ann", "9H")
+    queen = Landed(0, ({parse_card("QC"): 1},), parse_card("9H"), seats={"Cy": 1})
+    assert game.sense(replace(queen, covers_unseen=0.1)).penalties == []
+    assert table(rules="core").play("Ann", "9H").sense(queen).penalties
+
+
+def test_a_second_surprise_in_a_row_is_not_blamed_on_the_player(table):
+    game = table(rules="core").play("Ann", "9H").play("Ben", "2H")
+    game.sense(Reached(0, seats={"Ann": 1}), after=8)
+    assert game.play("Dee", "3H", after=1.4).penalties == []
 
 
 def test_a_win_is_provisional_and_a_bare_table_starts_the_next_round(table):

@@ -212,19 +212,58 @@ def test_a_bumped_camera_keeps_the_names_and_a_new_picture_does_not(seated):
 def test_a_newcomer_is_placed_by_their_first_move_and_disturbs_nobody(seated):
     game, seats = play(seated(), "Ann Ben Cy Dee", arms=ARMS), SQUARE | {"Eve": 226}
     game.session.evening.join("Eve", left_of="Ann")
-    game.pipeline.next_round()
-    game.pile = [None]
-    play(game.lay(180, "5H"), "Eve Ben Cy Dee Ann", seats, ARMS | {"Eve": (2, 2, 2)})
+    play(next_round(game, 180), "Eve Ben Cy Dee Ann", seats, ARMS | {"Eve": (2, 2, 2)})
     assert game.pipeline.interpreter.beam.best.seating.bearings == seats
     assert blamed(game, seats["Eve"]) == {"Eve"}
 
 
-def test_between_rounds_chairs_whose_arms_were_never_seen_are_asked_about_again(seated):
-    game = play(seated(), "Ann Ben Cy Dee")
+def next_round(game, dealer_at):
     game.pipeline.next_round()
     game.pile = [None]
-    play(game.lay(ONE_CHAIR_OUT["Ann"], "5H"), "Ben Cy Dee Ann", ONE_CHAIR_OUT)
-    assert blamed(game, ONE_CHAIR_OUT["Ben"]) == {"?"}
+    return game.lay(dealer_at, "5H")
+
+
+ALIKE = ARMS | {"Dee": (-0.48, -0.39, 0.0)}  # nearly Ben's
+
+
+@pytest.mark.parametrize("arms", [None, ALIKE], ids=["unseen", "alike"])
+def test_after_a_break_two_whose_arms_do_not_tell_them_apart_are_asked_about(seated, arms):
+    game = play(seated(), "Ann Ben Cy Dee Ann Ben Cy Dee", arms=arms)
+    play(next_round(game, SQUARE["Ann"]), "Ben Cy Dee Ann Ben Cy Dee Ann", arms=arms)
+    assert blamed(game, SQUARE["Ben"], ALIKE["Ben"] if arms else ()) == {"?"}
+    asked = game.pipeline.readiness.question.move_at
+    player = next(one.player for one in game.round.history if one.at == asked)
+    game.session.instruct(events.CorrectPlayer(game.round.now, player, asked))
+    assert game.pipeline.readiness.question is None
+    assert game.pipeline.interpreter.beam.best.seating.sureness("Ben") > 0.999
+
+
+def test_after_a_break_arms_that_look_as_before_need_no_answer(seated):
+    game = play(seated(), "Ann Ben Cy Dee Ann Ben Cy Dee", arms=ARMS)
+    play(next_round(game, SQUARE["Ann"]), "Ben Cy Dee Ann", arms=ARMS)
+    assert game.pipeline.readiness.question is None
+    assert blamed(game, SQUARE["Ben"], ARMS["Ben"]) == {"Ben"}
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(2, 8), st.integers(0, 10**6))
+def test_a_swap_between_rounds_never_blames_the_other_whatever_their_arms(seated, count, seed):
+    rng, players = random.Random(seed), list(NAMES[:count])
+    seats = {name: 360 * place / count for place, name in enumerate(players)}
+    shades = {name: rng.choice([0, 0.05, 0.2, 0.6]) for name in players}
+    arms = {name: (shade, shade + 0.1, shade + 0.4) for name, shade in shades.items()}
+    game = seated(players=tuple(players), flipped_from=seats[players[-1]])
+    next_round(play(game, players * 2, seats, arms), seats["Ann"])
+    one, other = rng.sample(players, 2)
+    arms[one], arms[other] = arms[other], arms[one]
+    chairs = (players * 3)[1 : count + players.index(one) + (count if one == "Ann" else 0)]
+    assert blamed(play(game, chairs, seats, arms), seats[one], arms[one]) <= {"?", other}
+
+
+def test_one_odd_arm_in_the_middle_of_a_round_casts_no_doubt_on_a_name(seated):
+    game = play(seated(), "Ann Ben Cy Dee Ann Ben Cy Dee", arms=ARMS)
+    play(game, "Ann", arms={"Ann": ARMS["Cy"]})
+    assert game.pipeline.readiness.question is None
 
 
 def test_the_last_players_arm_is_not_blamed_for_a_card_that_follows_at_once(seated):

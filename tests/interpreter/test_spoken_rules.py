@@ -41,16 +41,19 @@ def test_the_last_players_phrase_does_not_excuse_the_next(table):
     assert game.wait(0.7).play(mover, "QH").wait(4).penalties == [(mover, "salute-chair")]
 
 
-def test_a_clear_question_is_on_whoever_then_draws(table):
+def test_a_clear_question_is_on_whoever_said_it_and_not_on_whoever_fetches_the_card(table):
     game = table().play("Ann", "9H").say("what did you just play", 3).wait(2.5)
     assert game.said == ["Whoever said that: asking a question. One card."]
-    assert game.say("thank you").draw("Dee").penalties == [("Dee", "no-questions")]
+    assert game.say("thank you").draw("Dee").penalties == [("?", "no-questions")]
+    assert game.say("referee that was dee").penalties == [("Dee", "no-questions")]
+    hand = game.wait(2).round.player("Dee").hand
+    assert (hand.count, hand.owed) == (8, 0)
 
 
 def test_a_draw_on_turn_after_a_question_may_be_its_penalty(table):
     game = table(rules="dictator").play("Ann", "9H").say("what did you just play", 2).wait(2.5)
     mover = game.session.round.turn
-    assert game.draw(mover).play(mover, "2H").penalties == [(mover, "no-questions")]
+    assert game.draw(mover).play(mover, "2H").penalties == [("?", "no-questions")]
 
 
 def test_a_card_taken_after_any_talk_may_be_no_move(table):

@@ -23,5 +23,5 @@ def calibration_scene(**appearance):
     scene = Scene(PLAYERS, Appearance(**{"size": (960, 540), "card_width": 90} | appearance))
     scene.play(0.6, "Ann", parse_card("KH"))
     for place, player in enumerate(PLAYERS):
-        fidgets.touch(scene, 3 + 2 * place, player, 0.8, 0j)
+        fidgets.touch(scene, 3 + 2 * place, player, 0.4, 0j)
     return scene

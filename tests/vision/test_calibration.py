@@ -6,6 +6,7 @@ from referee.devices.recorder import Recorder
 from referee.domain.cards import DECK
 from referee.runtime.live_game import card_reader
 from referee.simulator.deck import Deck
+from referee.simulator.lens import Lens
 from referee.simulator.renderer import Renderer
 from referee.simulator.scene import Scene
 from referee.simulator.stage import STOCK, Appearance
@@ -48,6 +49,11 @@ def test_it_finds_the_pile_the_stock_the_seats_and_a_mirror(reader, appearance):
     assert_fits(profile, scene)
     complaints = {NO_STOCK, picture_check.TOO_SMALL, picture_check.TOO_DARK, picture_check.BLURRED}
     assert not complaints & set(said)
+
+
+def test_a_short_touch_counts_though_the_picture_is_slow(reader):
+    profile, _ = calibrated(scene := calibration_scene(lens=Lens(rate=2.5)), reader, seconds=12)
+    assert_fits(profile, scene)
 
 
 def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monkeypatch):

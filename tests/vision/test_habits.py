@@ -33,6 +33,15 @@ def test_a_card_says_when_it_was_let_go(watch):
     assert watch(scene, 6).of_kind(Landed)[-1].let_go == pytest.approx(lets_go + 0.15, abs=0.2)
 
 
+@pytest.mark.parametrize("style", ["lay", "drop"])
+@pytest.mark.parametrize("finger", [0.4, 1.2])
+def test_two_cards_keep_their_order_though_a_finger_stays_on_the_first(watch, style, finger):
+    scene = table(untidiness=0.35)
+    scene.play(3, "Ben", C("KH"), finger=finger)
+    scene.play(3.9, "Dee", C("2C"), style=style)
+    assert [str(one.cards[-1]) for one in watch(scene, 6).of_kind(Landed)[2:]] == ["KH", "2C"]
+
+
 def test_a_jump_in_under_a_second_after_its_twin(watch):
     scene = table(untidiness=0.3)
     scene.play(3, "Ben", C("KH"))
