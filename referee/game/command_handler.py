@@ -86,6 +86,8 @@ class CommandHandler:
             case "count" if command.number is not None:
                 words = f"{player} has {plural(command.number, 'card')}."
                 self._say_and_apply(events.SetCount(now, player, command.number), words)
+                if not command.number and player in game.still_in and player not in game.winners:
+                    self._instruct(events.Wins(now, player))
             case "warm-up":
                 self._say_and_apply(
                     events.WarmUp(now), "Warming up. Fouls cost nothing this round."
@@ -131,12 +133,12 @@ class CommandHandler:
             self._say_and_apply(stop, "I will not call that again tonight.")
 
     def _that_was(self, player: str) -> None:
-        """Assigns a recent unassigned penalty or suspicion, or else corrects the latest move."""
+        """Assigns a penalty or suspicion from since the latest card, or corrects the last move."""
         session = self.session
         game = session.round
-        unassigned = [
-            p for p in game.penalties if p.player == NOBODY and session.now - p.at < RECENTLY
-        ]
+        played_at = max((p.at for p in game.history if isinstance(p, events.Play)), default=0)
+        since = max(played_at, session.now - RECENTLY)
+        unassigned = [p for p in game.penalties if p.player == NOBODY and p.at >= since]
         suspected = self._latest_suspicion()
         if unassigned:
             self._instruct(events.Confirm(session.now, unassigned[-1].id, player))

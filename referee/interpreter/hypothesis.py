@@ -30,6 +30,7 @@ class Foul:
     penalty: Penalty  # what the foul deserves
     is_known: bool = False  # it was announced, or the players have acted on it
     is_charged: bool = False  # its cards are in the count
+    charged_to: str = ""  # whose count, if that is known
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,8 @@ class Hypothesis(QuickCopy):
         fouls = [
             (f.penalty.player, f.penalty.foul_key, f.is_known, f.is_charged) for f in self.fouls
         ]
-        return self._state_key, tuple(fouls), self.seating.key, self.is_lost
+        guessed = self.guessed & set(self.winners)
+        return self._state_key, tuple(fouls), self.seating.key, self.is_lost, guessed
 
     @cached_property
     def _state_key(self) -> object:
@@ -274,8 +276,19 @@ class Hypothesis(QuickCopy):
             for duty in self.state.open_duties():
                 duty.forgiven |= duty.sequence not in known and not (own and asks_thanks)
         for foul in own:
-            known_foul = Foul(foul.penalty, is_known=True, is_charged=is_named or foul.is_charged)
+            known_foul = replace(foul, is_known=True)
+            if is_named and not foul.is_charged:
+                known_foul = Foul(foul.penalty, True, is_charged=True, charged_to=penalty.player)
             self.fouls = tuple(known_foul if other is foul else other for other in self.fouls)
+
+    def assign(self, penalty: Penalty) -> None:
+        """The table says whose penalty it was. If another fetched its cards, they were for them."""
+        own = (foul for foul in self.fouls if foul.penalty.is_for(penalty) and foul.is_charged)
+        for foul in [one for one in own if one.charged_to != penalty.player]:
+            for name, more in ((foul.charged_to, -penalty.cards), (penalty.player, penalty.cards)):
+                if hand := self.state.hands.get(name):
+                    hand.count = max(0, hand.count + more)
+        self.learn_of(penalty)
 
     def charge_anybody(self, paid: Foul | None = None) -> None:
         """A penalty card was taken, and it is not known for whom."""

@@ -244,8 +244,12 @@ class Interpreter:
 
     def _starts_a_round(self, news: News) -> bool:
         """A win that could not be put to a name ends its round as well."""
-        is_over = self._game.round.over or self._settled.probability(_is_won) >= priors.CERTAIN
-        if not (isinstance(news, Landed) and is_over):
+        if not isinstance(news, Landed):
+            return False
+        # To restock, players keep the top card, so another on a bare table is a sign in itself.
+        is_another = bool(news.cards) and news.cards[-1] != self._settled.best.state.face_up
+        least = priors.LIKELY if is_another else priors.CERTAIN
+        if not self._game.round.over and self._settled.probability(_is_won) < least:
             return False
         return self.history.was_cleared(news) or self.history.is_bare(news.at - updates.INSTANT)
 

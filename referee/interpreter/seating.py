@@ -8,7 +8,7 @@ likely that name is. A penalty names a player only when foul and name together a
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from statistics import fmean
@@ -27,6 +27,7 @@ class Seating:
     offsets: tuple[float, ...]
     seats: Mapping[str, Seat] = field(default_factory=dict)
     swaps: Swaps = field(default_factory=Swaps)
+    swapped: frozenset[str] = frozenset()  # by the table's own word, in this round
     knows_dealer: bool = False  # the flip has been weighed, and a later round's would add nothing
     is_in_use: bool = False  # a move has been named by its bearing, so the start has been weighed
     missed_the_start: bool = False
@@ -80,11 +81,13 @@ class Seating:
             return self
         if not (seat := self.seats.get(player)):
             return replace(self, seats={**self.seats, player: Seat.first_seen(seen)})
-        swaps = self.swaps
+        swaps, is_its_player = self.swaps, True
         if seat.shows_its_arm(seen) and len(seat.arms) >= priors.ARM_IS_KNOWN:
             likeness = {name: self._likeness(name, seen) for name in self.players}
             swaps = swaps.after_an_arm(player, likeness)
-        is_its_player = swaps.probability(player) < priors.OWN_ARM
+            own = max(1, likeness[player])
+            is_its_player = max(likeness.values()) < priors.PLAINLY_UNLIKE * own
+        is_its_player &= swaps.probability(player) < priors.OWN_ARM
         seats = {**self.seats, player: seat.after(seen, is_its_player)}
         return replace(self, seats=seats, swaps=swaps)
 
@@ -117,32 +120,36 @@ class Seating:
         """The table says whose move that was. Returns the steps by which every name moves on."""
         if not seen or seen.bearing is None:
             return 0, self  # it says nothing of any chair
-        fits, steps = (
-            self.fits(seen),
-            (self.players.index(truly) - self.players.index(player)) % len(self.players),
-        )
-        is_a_neighbour = (
-            truly in self.seats and fits[truly] > priors.NEARLY_AS_LIKELY * fits[player]
-        )
-        if steps and is_a_neighbour and self.offsets[0] >= priors.LIKELY:
-            return 0, self.after_move(truly, seen)
-        is_named = self.offsets[0] >= priors.CERTAIN
+        fits, place = self.fits(seen), self.players.index
+        if not (steps := (place(truly) - place(player)) % len(self.players)):
+            return 0, self._confirmed(player)
+        may_be_theirs = fits[truly] > priors.NEARLY_AS_LIKELY * fits[player]
+        if truly in self.seats and may_be_theirs and self.offsets[0] >= priors.LIKELY:
+            return 0, self.after_move(truly, seen)  # it was only taken for a neighbour's
+        is_named, swaps = self.offsets[0] >= priors.CERTAIN, self.swaps.with_pair(player, truly)
         is_a_pair = len(self.doubted(priors.SUSPECTED)) <= 2 < len(self.players)
-        if steps and is_named and is_a_pair and player in self.doubted():
-            return 0, replace(self, swaps=self.swaps.told(player, truly), contradicted_at=player)
-        if steps and ((is_named and not self.doubted()) or player == self.contradicted_at):
+        if is_named and is_a_pair and player in self.doubted():
+            return 0, replace(self, swaps=swaps, swapped=self.swapped | {player, truly})
+        if (is_named and not self.doubted()) or player == self.contradicted_at:
             # Only this move may have been wrong, so it takes an answer about another chair too.
-            even, swaps = _favouring(self.players, priors.EVEN), self.swaps.told(player, truly)
+            even = _favouring(self.players, priors.EVEN)
             return 0, replace(self, offsets=even, swaps=swaps, contradicted_at=player)
-        unknown = self.players if steps else [player] * (player in self.doubted(priors.SUSPECTED))
-        seats = {n: replace(one, arms=()) if n in unknown else one for n, one in self.seats.items()}
-        return steps, Seating(
-            self.players,
-            _favouring(self.players, priors.TOLD_RIGHTLY),
-            replace(self, seats=seats).renamed(steps).seats,
-            Swaps() if steps else self.swaps.told(player, player),
-            is_in_use=True,
-        )
+        return steps, self._moved_up(steps)
+
+    def _confirmed(self, chair: str) -> "Seating":
+        seats = self._forgetting_arms({chair} & {*self.doubted(priors.SUSPECTED)})
+        told, swaps = _favouring(self.players, priors.TOLD_RIGHTLY), self.swaps.settled(chair)
+        return Seating(self.players, told, seats, swaps, self.swapped - {chair}, is_in_use=True)
+
+    def _moved_up(self, steps: int) -> "Seating":
+        """If the arms show that people have moved, those that were learned are no use."""
+        seats = self._forgetting_arms(self.players if self.doubted(priors.SUSPECTED) else ())
+        seats = {self.along(name, steps): seat for name, seat in seats.items()}
+        told = _favouring(self.players, priors.TOLD_RIGHTLY)
+        return Seating(self.players, told, seats, is_in_use=True)
+
+    def _forgetting_arms(self, chairs: Collection[str]) -> dict[str, Seat]:
+        return {n: replace(one, arms=()) if n in chairs else one for n, one in self.seats.items()}
 
     def for_round(self, players: tuple[str, ...]) -> "Seating":
         """Whoever has left gives up their seat. People change places most between rounds."""
@@ -153,7 +160,9 @@ class Seating:
             return Seating.unknown(players)
         swaps = self.swaps.after_a_break(list(seats)) if self.is_in_use else Swaps()
         offsets = _favouring(players, self.offsets[0])
-        return replace(self, players=players, offsets=offsets, seats=seats, swaps=swaps)
+        return replace(
+            self, players=players, offsets=offsets, seats=seats, swaps=swaps, swapped=frozenset()
+        )
 
     def turned(self, degrees: float) -> "Seating":
         """After a bump has turned the picture clockwise."""

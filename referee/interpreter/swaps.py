@@ -26,12 +26,12 @@ class Swaps:
 
     def after_an_arm(self, chair: str, likeness: Mapping[str, float]) -> "Swaps":
         """`likeness` is that of an arm from this chair to each player's."""
-        odds, least = dict(self.odds), priors.CHANGES_CHAIRS / (len(likeness) - 1)
+        odds = dict(self.odds)
         for other in likeness.keys() - {chair}:
             pair, ratio = frozenset((chair, other)), likeness[other] / likeness[chair]
             # A slight difference would come again with every move, and add up to a proof.
             is_plain = max(ratio, 1 / ratio) > priors.PLAINLY_UNLIKE
-            before = max(least, odds.get(pair, 0))
+            before = max(priors.CHANGES_CHAIRS, odds.get(pair, 0))
             odds[pair] = min(priors.MOST_SWAP_ODDS, before * (ratio if is_plain else 1))
         return Swaps(odds)
 
@@ -40,15 +40,17 @@ class Swaps:
         more = priors.SWAP_BETWEEN_ROUNDS / max(1, len(pairs))
         return Swaps({pair: self.odds.get(pair, 0) + more for pair in pairs})
 
-    def told(self, chair: str, player: str) -> "Swaps":
-        """The table says who has this chair. It would have mentioned any other change."""
-        plain = {
-            pair: odds
-            for pair, odds in self.odds.items()
-            if odds > priors.SUSPECTED and not pair & {chair, player}
-        }
-        named = {frozenset((chair, player)): priors.MOST_SWAP_ODDS} if chair != player else {}
-        return Swaps(plain | named)
+    def with_pair(self, one: str, other: str) -> "Swaps":
+        """The table says that one has the other's chair."""
+        return Swaps({**self.odds, frozenset((one, other)): priors.MOST_SWAP_ODDS})
+
+    def settled(self, chair: str) -> "Swaps":
+        """The table says that this chair is as it was, on being asked whether any two have moved.
+
+        A swap elsewhere that the arms make likely stays in doubt all the same.
+        """
+        likely = {pair: odds for pair, odds in self.odds.items() if odds > 1}
+        return Swaps({pair: odds for pair, odds in likely.items() if chair not in pair})
 
     def renamed(self, new_name: Callable[[str], str]) -> "Swaps":
         return Swaps({frozenset(map(new_name, pair)): odds for pair, odds in self.odds.items()})

@@ -110,7 +110,9 @@ def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
         yield lost(priors.LOST)
     elif isinstance(seen, Landed):
         yield lost(priors.PLAY_GOES_ON)
+    covers_unseen = seen.covers_unseen if isinstance(seen, Landed) else 0
     if hypothesis.is_won or state.time.paused or state.refused or not hypothesis.knows_turn:
+        yield lost(covers_unseen)
         return
     time_for_it = likelihoods.room_for_a_move(history, at)
     room = min(1, time_for_it * draw_share(history))
@@ -130,8 +132,7 @@ def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
             yield Explanation(room * priors.DRAWS**2, steps, "several draws went unseen")
     hidden = max(0, seen.hidden - priors.HIDDEN_BY_ANY_PLAY)
     probability = play_share(history, state) * min(priors.LONG_GAP_IN_PLAIN_VIEW, time_for_it)
-    probability += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it
-    probability += seen.covers_unseen if isinstance(seen, Landed) else 0
+    probability += priors.UNSEEN_PLAY_A_SECOND * hidden * time_for_it + covers_unseen
     for player in dict.fromkeys([state.turn, state.next_to_move]):
         play = events.Play(at, player, (), unsure=True)
         yield Explanation(min(1, probability), (play, _forgive_findings), f"{player} played unseen")

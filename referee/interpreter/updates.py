@@ -44,7 +44,8 @@ def after_deadline(beam: Beam, due: float, history: SensorHistory) -> Beam:
     is_idle = due == _next_idle_second(beam, history) and not history.missed("sight", beam.now, due)
 
     def waiting(hypothesis: Hypothesis) -> Iterator[Explanation]:
-        probability = priors.STILL_THINKING if is_idle and not hypothesis.is_won else 1
+        should_move = not (hypothesis.is_won or hypothesis.state.time.paused)
+        probability = priors.STILL_THINKING if is_idle and should_move else 1
         yield Explanation(probability, (time_passes,) * (hypothesis.deadline <= due))
 
     def time_passes(hypothesis: Hypothesis) -> None:
@@ -80,7 +81,7 @@ def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]
             ]
         case events.Say():
             return [lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))]]
-        case events.SetCount(player=player):
+        case events.SetCount(player=player) | events.Wins(player=player):
             counted = partial(Hypothesis.take_as_counted, player=player)
             return [lambda _: [Explanation(1, (news, counted))]]
         case Event():
@@ -139,7 +140,7 @@ def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
             learn = partial(Hypothesis.learn_of, penalty=penalty, asks_thanks=at_once)
             yield Explanation(1, (learn,))
         case rulings.Assigned(_, penalty):
-            yield Explanation(1, (partial(Hypothesis.learn_of, penalty=penalty),))
+            yield Explanation(1, (partial(Hypothesis.assign, penalty=penalty),))
         case rulings.Withdrawn(_, penalty):
             weight = priors.OVERRULED if hypothesis.holds(penalty) else 1
             withdraw = partial(Hypothesis.withdraw, penalty=penalty)

@@ -15,7 +15,8 @@ HOW_TO_ANSWER = (
     "or tap the answer on the console."
 )
 HOW_TO_NAME_A_WINNER = (
-    "If so, say, for example, “referee, {name} has no cards”, or tap the winner on the console."
+    "If somebody has won, say, for example, “referee, {name} has no cards”, or tap them on the "
+    "console."
 )
 ASKS_WHO_WON_AFTER = 9.0  # seconds from the last move, by when any sure win has been announced
 OUT_OF_ORDER = "If somebody has changed places, put the names in their new order after this round."
@@ -58,7 +59,8 @@ class Readiness:
         self._session = commands.session
         self._asked: tuple[int, str] | None = None  # the round, and the answer that was in doubt
         self._has_said_who_began = False
-        self._asked_who_won = 0  # the round
+        self._told_to_reorder = 0  # the round
+        self._asked_after: float | None = None  # the last move before it asked who had won
 
     @property
     def calls(self) -> list[CallStatus]:
@@ -70,7 +72,7 @@ class Readiness:
         hint = OUT_OF_ORDER if seating.doubted() or seating.contradicted_at else ""
         if not play:
             return None
-        return SeatQuestion(f"Who played the {play.cards[-1].symbol}?", play.at, hint)
+        return SeatQuestion(self._who_played(play.cards[-1].symbol), play.at, hint)
 
     def speak_if_needed(self) -> None:
         """Asks aloud once a round, as soon as play alone is not going to settle the seats."""
@@ -78,8 +80,12 @@ class Readiness:
         seating = beam.best.seating
         if self._interpreter.quiet or session.round.over:
             return
-        has_had_two_laps = session.round.plays > 2 * len(seating.players)
-        is_unsure = beam.names_are_right < (priors.CERTAIN if has_had_two_laps else priors.LIKELY)
+        if seating.swapped and self._told_to_reorder != session.evening.number:
+            self._told_to_reorder = session.evening.number
+            session.notify(OUT_OF_ORDER)
+        is_unsure = beam.names_are_right < priors.LIKELY
+        if session.round.plays > 2 * len(seating.players):
+            is_unsure = beam.names_are_right < priors.CERTAIN or bool(seating.doubted())
         asking = session.evening.number, seating.contradicted_at
         if not is_unsure:
             self._say_who_began()
@@ -87,20 +93,27 @@ class Readiness:
             self._asked, self._commands.asked_about = asking, play.at
             self._has_said_who_began = True
             session.notify(HOW_TO_ANSWER.format(name=seating.players[0]))
-            session.say(
-                "I need to know who sits where.", f"Who played the {play.cards[-1].spoken}?"
-            )
+            session.say("I need to know who sits where.", self._who_played(play.cards[-1].spoken))
 
     def ask_who_won(self) -> None:
-        """Asks once a round, when play seems over but a count or a name is too doubtful to say."""
+        """Asks when play seems to be over, but a count or a name is too doubtful to say who won."""
         session, beam = self._session, self._interpreter.beam
-        if session.round.over or self._asked_who_won == session.evening.number:
+        game, moved_at = session.round, beam.best.state.moved_at
+        if game.over or game.paused or self._asked_after == moved_at:
             return
-        has_stopped = session.now - beam.best.state.moved_at > ASKS_WHO_WON_AFTER
-        if has_stopped and beam.probability(lambda one: one.is_won) > priors.LIKELY:
-            self._asked_who_won = session.evening.number
-            session.notify(HOW_TO_NAME_A_WINNER.format(name=session.round.setup.players[0]))
-            session.say("Has somebody won? I cannot tell.")
+        has_stopped = session.now - moved_at > ASKS_WHO_WON_AFTER
+        if has_stopped and beam.probability(lambda one: one.is_won) > priors.EVEN:
+            self._asked_after = moved_at
+            if not self._interpreter.quiet:
+                session.say("Has somebody won? I cannot tell.")
+            session.notify(HOW_TO_NAME_A_WINNER.format(name=game.setup.players[0]))
+
+    def _who_played(self, card: str) -> str:
+        """One answer settles every chair only if no two have swapped, so it asks that first."""
+        seating = self._interpreter.beam.best.seating
+        if seating.doubted() and len(seating.players) > 2 and not seating.contradicted_at:
+            return f"Have two of you changed places? If not, who played the {card}?"
+        return f"Who played the {card}?"
 
     def _say_who_began(self) -> None:
         """Every name rests on the first. It is only shown, or it would drown the card's phrase."""
@@ -117,7 +130,7 @@ class Readiness:
     def _play_to_ask_about(self) -> events.Play | None:
         """The latest card that came plainly from a chair whose name is in doubt."""
         seating = self._interpreter.beam.best.seating
-        doubted = set(seating.doubted())
+        doubted = set(seating.doubted()) - seating.swapped
         if self._interpreter.beam.names_are_right < priors.CERTAIN:
             doubted |= set(seating.players) - {seating.contradicted_at}
         for play in self._session.round.history[::-1]:

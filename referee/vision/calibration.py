@@ -41,7 +41,7 @@ class Calibration:
         self._pile: FoundPile | None = None
         self._card_width = 0.0  # in the small picture, once the layout has been checked
         self._touch: list[float] = []  # the bearings of the hand on it, frame by frame
-        self._untouched_at = self._touched_at = 0.0  # the frame before the touch, and its latest
+        self._touch_lasted = self._touched_at = self._seen_at = 0.0
         self._stock: Box | None = None
         self._seats: dict[str, float] = {}
         self._asked_at = self._found_at = -math.inf
@@ -61,6 +61,7 @@ class Calibration:
             self._watch_for_a_touch(self._pile, at)
         elif at - self._found_at > SETTLES_IN:
             self._check_the_layout(self._pile, frame, small, at)
+        self._seen_at = at
 
     def _look_for_the_card(self, frame: Image, small: Image, at: float) -> None:
         self._pile, self._found_at = next(iter(self._search.see(frame, small, at)), None), at
@@ -91,13 +92,11 @@ class Calibration:
         on_it = [one for one in view.hands if abs(one.place - card) < ON_THE_CARD * view.card_width]
         if on_it:
             self._touch.append(bearing(card, view.arm_of(on_it[0]).seat))
-            self._touched_at = at
-        elif not self._touch:
-            self._untouched_at = at
-        # It is timed from the frame before, since a slow picture may show it only once.
-        if self._touch and at - self._touched_at > TOUCH_TAKES:
-            touch, self._touch = self._touch, []
-            if self._touched_at - self._untouched_at >= TOUCH_TAKES:
+            # It is timed from the frame before, since a slow picture may show it only once.
+            self._touch_lasted, self._touched_at = self._touch_lasted + at - self._seen_at, at
+        elif self._touch and at - self._touched_at > TOUCH_TAKES:
+            touch, lasted, self._touch, self._touch_lasted = self._touch, self._touch_lasted, [], 0
+            if lasted >= TOUCH_TAKES:
                 self._seat_the_player(pile, round(touch[len(touch) // 2]), at)
         elif at - self._asked_at > 2 * REPEAT_AFTER:
             self._ask(self.asked, at)

@@ -45,7 +45,7 @@ from referee.vision.pile import ZONE, Pile, PileCard
 from referee.vision.pile_hands import PileHands
 from referee.vision.reader import SPAN, SURE, CardReader, Face
 from referee.vision.top_monitor import TopCardMonitor, TopChange
-from referee.vision.weighing import LIKELY, MAYBE, TOGETHER, Arrival, Weighing
+from referee.vision.weighing import EVEN, MAYBE, TOGETHER, Arrival, Weighing
 
 MARGIN = 0.08  # of the zone, since cards land across its edge
 ZONE_WIDTH = 2.7  # card widths across a usual zone, until a card has been measured
@@ -208,7 +208,7 @@ class PileTracker:
                 pile.lift()
                 pile.layers[-1] = card
                 return [self._with_mover(Lifted(gone_at, no_move=round(1 - lifted, 3)), went)]
-        if signs.is_like_the_top and laid < LIKELY:
+        if signs.is_like_the_top and laid < EVEN:
             pile.lift()
             pile.lay(card)
             moved = Rearranged(card.arrived, face.card, no_move=round(1 - laid, 3))
@@ -225,9 +225,7 @@ class PileTracker:
     def _begin_the_pile(self, card: PileCard, others: list[Face]) -> list[Sighting]:
         """Any card that lies there by itself will do. Whatever is under it came unseen."""
         face, hands = card.face, self._hands
-        if not (
-            face and face.held < LIKELY and (face.whole or ZONE.holds(face.centre, card.detail))
-        ):
+        if not (face and face.held < EVEN and (face.whole or ZONE.holds(face.centre, card.detail))):
             return []
         is_late = any(
             one.card != face.card
@@ -304,7 +302,7 @@ class PileTracker:
         pile, monitor, has_pending = self._pile, self._monitor, bool(self._pending.legible)
         if not (top := pile.top):
             has_print = not has_pending and monitor.sees_new_print(self._finder)
-            return [Hovered(self._now, no_move=LIKELY)] if has_print else []
+            return [Hovered(self._now, no_move=EVEN)] if has_print else []
         change = monitor.see(pile, self._finder, self._picture, has_pending)
         since, hidden = monitor.hidden_from, round(self._now - monitor.hidden_from, 2)
         match change:
@@ -332,6 +330,7 @@ class PileTracker:
             pile.lift()
             return [self._with_mover(Lifted(at, no_move=no_move), went)]
         pile.lay(PileCard(None, [], top.centre, top.span, detail))
+        self._dismissed = 0.0  # an unread card leaves no more to doubt
         return [self._with_mover(Landed(at, ({},), top.card, no_move=no_move), came)]
 
 

@@ -14,7 +14,7 @@ from referee.vision.reader import SPAN
 TOGETHER = 0.2  # seconds within which cards were laid as one play
 LONGEST_APART = 2  # seconds between two cards, beyond which the odds were fitted on no difference
 # Probabilities from which a change is reported. The interpreter weighs what doubt is left.
-MAYBE, LIKELY = 0.1, 0.5
+MAYBE, EVEN = 0.1, 0.5
 LAID_BEFORE, LAID_TOGETHER = 0.25, 0.8  # the same, for a card beneath the one that was let go
 
 
@@ -80,7 +80,7 @@ class Weighing:
             probability = self.odds("laid", signs, card.arrived, card.card)
             # A hand may stay on a card while the next is laid on it, or hold one over the pile.
             is_touched = signs.still_shows and self.hands.is_over(card.centre)
-            is_covered = signs.covered > LIKELY and abs(card.centre - top.centre) < top.span
+            is_covered = signs.covered > EVEN and abs(card.centre - top.centre) < top.span
             is_held = is_touched and not (is_earlier and is_covered)
             if probability > (LAID_BEFORE if is_earlier else LAID_TOGETHER) and not is_held:
                 laid.append(Arrival(card, probability, came))

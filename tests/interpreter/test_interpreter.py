@@ -194,28 +194,15 @@ def test_a_card_played_in_a_pause_goes_back_at_no_cost_where_the_table_has_it_so
     assert game.said == ["Play is paused.", "Ben: Take it back."] and game.penalties == []
 
 
-def test_a_table_that_stops_proves_no_win_on_a_doubtful_count(table):
-    game = table(rules="core", hand=2).play("Ann", "3H")
-    game.session.instruct(events.DoubtCount(game.round.now, "Ben"))
-    game.play("Ben", "9H").sense(Cleared(0), after=3).wait(12)
-    assert game.round.winners == []
-
-
-def test_it_asks_once_who_won_and_one_spoken_answer_settles_it(table):
-    game = table(rules="core", hand=1)
-    game.session.instruct(events.DoubtCount(game.round.now, "Ann"))
-    game.play("Ann", "9H")
-    for _ in range(15):
-        game.wait(1).pipeline.readiness.ask_who_won()
-    assert game.said == ["Has somebody won? I cannot tell."]
-    assert game.say("referee ann has no cards").wait(5).round.winners == ["Ann"]
-
-
 def test_a_card_that_may_lie_on_an_unreported_one_is_only_suspected(table):
     game = table(rules="core").play("Ann", "9H")
     queen = Landed(0, ({parse_card("QC"): 1},), parse_card("9H"), seats={"Cy": 1})
     assert game.sense(replace(queen, covers_unseen=0.1)).penalties == []
     assert table(rules="core").play("Ann", "9H").sense(queen).penalties
+
+
+def test_a_first_card_that_may_lie_on_an_unreported_one_is_not_penalised(table):
+    assert table(rules="core", first=None).lay(270, "QC", covers_unseen=0.2).penalties == []
 
 
 def test_a_second_surprise_in_a_row_is_not_blamed_on_the_player(table):

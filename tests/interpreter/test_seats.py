@@ -231,6 +231,8 @@ def test_after_a_break_two_whose_arms_do_not_tell_them_apart_are_asked_about(sea
     game = play(seated(), "Ann Ben Cy Dee Ann Ben Cy Dee", arms=arms)
     play(next_round(game, SQUARE["Ann"]), "Ben Cy Dee Ann Ben Cy Dee Ann", arms=arms)
     assert blamed(game, SQUARE["Ben"], ALIKE["Ben"] if arms else ()) == {"?"}
+    play(game, "Ben", arms=arms)
+    assert "Have two of you changed places? If not, who played" in game.said[-1]
     asked = game.pipeline.readiness.question.move_at
     player = next(one.player for one in game.round.history if one.at == asked)
     game.session.instruct(events.CorrectPlayer(game.round.now, player, asked))
@@ -258,6 +260,21 @@ def test_a_swap_between_rounds_never_blames_the_other_whatever_their_arms(seated
     arms[one], arms[other] = arms[other], arms[one]
     chairs = (players * 3)[1 : count + players.index(one) + (count if one == "Ann" else 0)]
     assert blamed(play(game, chairs, seats, arms), seats[one], arms[one]) <= {"?", other}
+
+
+def test_a_swap_that_the_table_has_owned_to_is_not_asked_about_again(seated):
+    game = play(seated(hand=4), "Ann Ben Cy Dee Ann Ben Cy Dee", arms=ARMS)
+    swapped = ARMS | {"Ben": ARMS["Dee"], "Dee": ARMS["Ben"]}
+    play(next_round(game, SQUARE["Ann"]), "Ben Cy Dee Ann Ben", arms=swapped)
+    game.say("referee that was dee")
+    assert play(game, "Cy Dee Ann", arms=swapped).pipeline.readiness.question is None
+    assert game.say("referee dee has no cards").wait(9).round.winners == ["Dee"]
+
+
+def test_a_strangers_arm_is_not_learned_as_the_chairs_own(seated):
+    game = play(seated(hand=12), "Ann Ben Cy Dee Ann Ben Cy Dee Ann", arms=ARMS)
+    play(game, "Ben", arms={"Ben": ARMS["Dee"]})
+    assert ARMS["Dee"] not in game.pipeline.interpreter.beam.best.seating.seats["Ben"].arms
 
 
 def test_one_odd_arm_in_the_middle_of_a_round_casts_no_doubt_on_a_name(seated):

@@ -50,6 +50,12 @@ def test_a_clear_question_is_on_whoever_said_it_and_not_on_whoever_fetches_the_c
     assert (hand.count, hand.owed) == (8, 0)
 
 
+def test_once_play_has_gone_on_that_was_corrects_the_move_and_not_an_old_penalty(table):
+    game = table().play("Ann", "9H").say("what did you just play", 3).wait(2.5).draw("Dee")
+    game.play("Ben", "2H").play("Cy", "3H").say("referee that was dee")
+    assert game.penalties == [("?", "no-questions")] and game.round.latest_move.player == "Dee"
+
+
 def test_a_draw_on_turn_after_a_question_may_be_its_penalty(table):
     game = table(rules="dictator").play("Ann", "9H").say("what did you just play", 2).wait(2.5)
     mover = game.session.round.turn

@@ -83,6 +83,12 @@ class Table:
         self.pipeline.interpreter.advance(self.now)
         return self
 
+    def idle(self, seconds):
+        """Waits as at a live table, where the referee may ask who has won."""
+        for _ in range(seconds):
+            self.wait(1).pipeline.readiness.ask_who_won()
+        return self
+
     @property
     def said(self):
         return [entry.text for entry in self.entries if isinstance(entry, Announcement)]

@@ -1,0 +1,66 @@
+"""Counts that have drifted: no win and no count rule rests on one, and the table can settle it."""
+
+import pytest
+
+from referee.domain import events
+from referee.domain.observations import Cleared
+
+WHO_WON = "Has somebody won? I cannot tell."
+
+
+@pytest.fixture
+def doubtful(table):
+    """Ann lays a card while her count is in doubt."""
+
+    def doubtful(hand=1, **changes):
+        game = table(rules="core", hand=hand, **changes)
+        game.session.instruct(events.DoubtCount(game.round.now, "Ann"))
+        return game.play("Ann", "9H")
+
+    return doubtful
+
+
+def test_a_table_that_stops_proves_no_win_on_a_doubtful_count(doubtful):
+    assert doubtful().sense(Cleared(0), after=3).wait(12).round.winners == []
+
+
+@pytest.mark.parametrize("answer", ["referee ann has no cards", "Ann wins"])
+def test_it_asks_once_who_won_and_one_answer_settles_it(doubtful, answer):
+    game = doubtful().idle(20)
+    assert game.said == [WHO_WON]
+    game.pipeline.commands.do(answer)
+    assert game.idle(9).round.winners == ["Ann"] and game.said.count("Ann wins.") == 1
+
+
+def test_it_does_not_ask_in_a_pause_or_aloud_in_quiet_mode(doubtful):
+    assert WHO_WON not in doubtful().say("point of order", 1).idle(15).said
+    assert WHO_WON not in doubtful(quiet=True).idle(15).said
+
+
+def test_another_card_on_a_bare_table_starts_a_round_though_a_count_was_one_out(doubtful):
+    game = doubtful(hand=2).idle(15).sense(Cleared(0)).idle(9)
+    game.pile.append(None)
+    assert game.play(None, "KH").session.evening.number == 2
+
+
+def card_fetched_by_dee(game):
+    return game.play("Ann", "9H").say("what did you just play", 3).wait(2.5).draw("Dee")
+
+
+def round_to_ann(game):
+    return game.play("Ben", "2H").play("Cy", "3H").play("Dee", "6H").play("Ann", "7H").wait(10)
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_a_card_that_another_fetched_brings_no_penalty_for_a_last_card(table, is_named):
+    game = card_fetched_by_dee(table(hand=3))
+    if is_named:
+        game.say("referee that was ann")
+    assert "last-card" not in [rule for _, rule in round_to_ann(game).penalties]
+
+
+def test_naming_the_speaker_moves_a_fetched_card_to_their_count(table):
+    game = card_fetched_by_dee(table(rules="core", options=["no-questions"], hand=2))
+    game.say("referee that was ann").wait(2)
+    assert [game.round.player(name).hand.count for name in ("Ann", "Dee")] == [2, 2]
+    assert round_to_ann(game).round.winners == []
