@@ -36,9 +36,9 @@ def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
     player, laid = play.player, len(play.cards) or 1
     hand, set_count = hypothesis.state.hands[player], partial(events.SetCount, play.at, player)
     more_than_one = set_count(max(hand.count, 2 + laid)), events.DoubtCount(play.at, player)
+    # A table also stops for other reasons than a win, so its stopping cannot prove a guess.
+    guess = partial(Hypothesis.note_a_guess, player=player)
     if hand.doubtful:
-        # A table also stops for other reasons than a win, so its stopping cannot prove a guess.
-        guess = partial(Hypothesis.note_a_guess, player=player)
         rest = 1.0
         for left in (0, 1):
             out_by = abs(hand.count - laid - left)
@@ -54,7 +54,8 @@ def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
     is_unproven = left <= 0 and not has_a_phrase and not rules.setting("play_on")
     more = max(drift, priors.LOOKS_LIKE_A_WIN * is_unproven) * (left <= 1)
     fewer = drift * (0 < left <= 2)
-    yield 1 / (1 + more + fewer), (partial(Hypothesis.trust_count, player=player),) * (left <= 1)
+    trust = partial(Hypothesis.trust_count, player=player)
+    yield 1 / (1 + more + fewer), (trust if play.cards else guess,) * (left <= 1)
     if more:
         yield (
             more / (1 + more + fewer),

@@ -68,5 +68,5 @@ def words(history: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Itera
     if odds > 1 and state.pending_play:
         yield Explanation(priors.NOT_THEIR_PASS, (), f"{state.turn} had not passed")
     elif odds > 1 and at - state.moved_at > priors.PASS_FOLLOWS_A_MOVE and not state.refused:
-        draw = unseen.draw(hypothesis, at, odds * unseen.draw_share(history))
+        draw = unseen.draw(hypothesis, at, odds * unseen.draw_share(history, hypothesis))
         yield replace(draw, steps=(*draw.steps, *said))

@@ -63,6 +63,7 @@ class Hypothesis(QuickCopy):
     held: Mapping[Card, str] = field(default_factory=dict)  # cards that were taken back
     drift: Mapping[str, float] = field(default_factory=dict)  # the odds that each count is out
     guessed: frozenset[str] = frozenset()  # players whose guessed counts no phrase has borne out
+    misses_draws: float = 0.0  # 1 after an unseen draw, and less with each that is seen
     calls_weighed: int = 0  # the latest play whose suit call or offer is decided
     disputed_at: float = -1000.0
     odd_move_at: float = -1000.0  # the latest that needed an assumption
@@ -74,9 +75,9 @@ class Hypothesis(QuickCopy):
         child.seating = explanation.seating or self.seating
         if explanation.steps:
             child.state = self.state.fork()
+            child._take(explanation.steps)
             for cached in ("deadline", "winners", "_state_key"):
                 vars(child).pop(cached, None)
-            child._take(explanation.steps)
             if any(isinstance(step, events.Play) for step in explanation.steps):
                 child.before_play = self.state
         if explanation.fouls is not None:
@@ -203,6 +204,7 @@ class Hypothesis(QuickCopy):
     def apply(self, event: Event) -> None:
         if isinstance(event, events.Draw):
             self.before_play = None
+            self.misses_draws *= priors.MISSED_DRAW_FADES
         self.is_lost &= not isinstance(event, events.Draw | events.Play)
         dispatch.apply(self.state, event)
 
@@ -213,11 +215,17 @@ class Hypothesis(QuickCopy):
         self.trust_count(player)
         self.guessed -= {player}
 
+    def doubt_the_win(self) -> None:
+        self.guessed |= set(self.winners) - set(self.state.winners)
+
     def note_a_guess(self, player: str) -> None:
         self.guessed |= {player}
 
     def add_drift(self, odds: float, players: Iterable[str]) -> None:
         self.drift = {**self.drift, **{name: self.drift.get(name, 0) + odds for name in players}}
+
+    def note_a_missed_draw(self) -> None:
+        self.misses_draws = 1.0
 
     def note_decks(self, several: float) -> None:
         self.several_decks = several

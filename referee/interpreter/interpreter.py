@@ -131,14 +131,16 @@ class Interpreter:
         """Applies a command or a typed move. It overrides what the senses reported."""
         if isinstance(event, events.Play):  # it is judged on the game as the table is shown it
             self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
-        was_sure = self.beam.probability(lambda one: one.seating.offsets[0])
+        was_sure = self.beam.names_are_right
         seating = self._learn_from(event)
         self._tell(event)
         if isinstance(event, events.Retract) and self._was_overtaken(event.decision):
             self._start_from_the_record(priors.LOST_AFTER_A_GAP, seating)
         elif isinstance(event, _CORRECTIONS):
             # To learn the names of the chairs is no surprise, so it casts no doubt on the game.
-            is_an_answer = seating is not None and seating.offsets[0] >= priors.CERTAIN > was_sure
+            is_an_answer = (
+                seating is not None and seating.names_are_right >= priors.CERTAIN > was_sure
+            )
             lost = priors.LOST if is_an_answer else priors.LOST_AFTER_A_SURPRISE
             self._start_from_the_record(lost, seating)
         elif not isinstance(event, _ON_A_RULING | events.Suspend | events.Restore):

@@ -16,6 +16,7 @@ from referee.speech.phrase_check import (
     SAID_ABOVE,
     SHORTEST_PHONEME,
     has_words,
+    is_all_phrases,
     is_clear,
     phrase_odds,
 )
@@ -83,10 +84,16 @@ def phrase(
     is_unknown = any(word in history.unknown_words for form in forms for word in form)
     if deaf or in_the_clear != heard or (is_unknown and any(map(has_words, heard))):
         return 1.0
-    remarks = [one for one in heard if not (history.is_plain(one) or _is_clatter(one))]
+    remarks = [one for one in heard if not (_is_only_phrases(one, history) or _is_clatter(one))]
     misheard = sharpened(odds, priors.POWER_IN_TALK if remarks else priors.POWER_IF_PLAIN)
     hidden = sum(priors.MASKED_BY_A_REMARK * _would_cover(one, forms, due) for one in remarks)
     return min(1, history.unheard + misheard + hidden)
+
+
+def _is_only_phrases(heard: Heard, history: SensorHistory) -> bool:
+    """A word that is left over in the best reading may be a short phrase, misheard."""
+    best = likeliest(heard.decoyed)
+    return history.is_plain(heard) and is_all_phrases(best, history.vocabulary.phrases)
 
 
 def _is_clatter(heard: Heard) -> bool:

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from referee.domain import events
 from referee.domain.events import Event
 from referee.domain.observations import Seats, Sighting
 from referee.interpreter import priors
-from referee.interpreter.hypothesis import Explanation, Hypothesis
+from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.seating import Seating
 from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.track_record import Skill
+from referee.vision.geometry import apart
+from referee.vision.paths import SAME_ARM
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,19 @@ class Mover:
 def seats_fit(
     history: SensorHistory, seen: Sighting, hypothesis: Hypothesis
 ) -> Iterator[Explanation]:
-    """A sighting that comes from where nobody sits tells against those seats."""
+    """A sighting that comes from where nobody sits tells against those seats.
+
+    An arm that is seen again at once says nothing new. It would only favour the hypotheses that
+    took its last sighting for a move, and learned from it.
+    """
     fits = _fits(history, seen, hypothesis)
-    yield Explanation(sum(fits.values()) / len(fits))
+    yield AS_SEEN if _is_the_same_arm(history, seen) else Explanation(fmean(fits.values()))
+
+
+def _is_the_same_arm(history: SensorHistory, seen: Sighting) -> bool:
+    recent = history.between(Sighting, seen.at - priors.SAME_GESTURE, seen.at)
+    bearings = [one.bearing for one in recent if one.at < seen.at and one.bearing is not None]
+    return seen.bearing is not None and any(apart(seen.bearing, one) < SAME_ARM for one in bearings)
 
 
 def weights(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Seats:
@@ -58,7 +71,7 @@ def movers(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> It
         words = f"that was {chair}" if is_odd else ""
         if has_no_names(seen, hypothesis):
             is_told = bool(state.setup.first) and not state.moves
-            fit, player, seating = seating.after_start(chair, state.next_to_move, is_told)
+            fit, player, seating = seating.after_start(chair, seen, state.next_to_move, is_told)
             # With the names in doubt, a first move from another chair is no foul.
             turns = [
                 (fit * share, steps) for share, steps in _directions(hypothesis, player, seen.at)

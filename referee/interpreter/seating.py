@@ -10,7 +10,7 @@ likely that name is. A penalty names a player only when foul and name together a
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from statistics import fmean
 
 from referee.domain.observations import Sighting
@@ -28,6 +28,7 @@ class Seating:
     seats: Mapping[str, Seat] = field(default_factory=dict)
     swaps: Swaps = field(default_factory=Swaps)
     swapped: frozenset[str] = frozenset()  # by the table's own word, in this round
+    witnesses: tuple[tuple[str, Sighting], ...] = ()  # the moves on which the offset rests
     knows_dealer: bool = False  # the flip has been weighed, and a later round's would add nothing
     is_in_use: bool = False  # a move has been named by its bearing, so the start has been weighed
     missed_the_start: bool = False
@@ -54,9 +55,19 @@ class Seating:
     def key(self) -> object:
         return frozenset(self.seats), self.offsets[0] > priors.LIKELY
 
+    @cached_property
+    def names_are_right(self) -> float:
+        """The probability of no offset. Seats shift as they are learned, and may slip a chair."""
+        for chair, seen in self.witnesses:
+            fits = self.fits(seen)
+            if priors.PLAINLY_UNLIKE * fits[chair] < max(fits.values()):
+                return min(priors.EVEN, self.offsets[0])
+        return self.offsets[0]
+
     def sureness(self, player: str) -> float:
         """The probability that the moves which go by this name are that player's."""
-        return self.offsets[0] * (1 - self.swaps.probability(player)) if self.is_in_use else 1.0
+        is_in_place = 1 - self.swaps.probability(player)
+        return self.names_are_right * is_in_place if self.is_in_use else 1.0
 
     def fits(self, seen: Sighting) -> dict[str, float]:
         """For each player, how much likelier the sighting is from them than from anywhere."""
@@ -97,13 +108,16 @@ class Seating:
         flippers = self.fits(seen) if self.seats else {dealer: 1.0}
         named = _favouring(self.players, priors.DEALER_FLIPS, dealer)
         chair = max(flippers, key=lambda name: flippers[name])
-        return replace(self._weighed(flippers, named)[1].after_move(chair, seen), knows_dealer=True)
+        seating = self._weighed(flippers, named)[1].after_move(chair, seen)
+        return replace(seating, knows_dealer=True, witnesses=((chair, seen),))
 
     def joined_late(self) -> "Seating":
         """The round's start went unseen, so whoever is seen first need not have dealt or begun."""
         return replace(self, missed_the_start=True)
 
-    def after_start(self, player: str, due: str, is_told: bool) -> tuple[float, str, "Seating"]:
+    def after_start(
+        self, player: str, seen: Sighting, due: str, is_told: bool
+    ) -> tuple[float, str, "Seating"]:
         """If the first move came from this chair: its weight, its likeliest name, and the seats.
 
         `due` is whoever was to begin, and `is_told` whether the table said so.
@@ -114,7 +128,8 @@ class Seating:
         named = _favouring(self.players, priors.EVEN if self.missed_the_start else usual, due)
         weight, weighed = self._weighed({player: 1.0}, named)
         steps = weighed.offsets.index(max(weighed.offsets))
-        return weight, self.along(player, steps), replace(weighed.renamed(steps), is_in_use=True)
+        started = replace(weighed, is_in_use=True, witnesses=(*self.witnesses, (player, seen)))
+        return weight, self.along(player, steps), started.renamed(steps)
 
     def corrected(self, player: str, truly: str, seen: Sighting | None) -> tuple[int, "Seating"]:
         """The table says whose move that was. Returns the steps by which every name moves on."""
@@ -122,11 +137,14 @@ class Seating:
             return 0, self  # it says nothing of any chair
         fits, place = self.fits(seen), self.players.index
         if not (steps := (place(truly) - place(player)) % len(self.players)):
-            return 0, self._confirmed(player)
+            return 0, replace(self._confirmed(player), witnesses=((player, seen),))
         may_be_theirs = fits[truly] > priors.NEARLY_AS_LIKELY * fits[player]
-        if truly in self.seats and may_be_theirs and self.offsets[0] >= priors.LIKELY:
+        if truly in self.seats and may_be_theirs and self.names_are_right >= priors.LIKELY:
             return 0, self.after_move(truly, seen)  # it was only taken for a neighbour's
-        is_named, swaps = self.offsets[0] >= priors.CERTAIN, self.swaps.with_pair(player, truly)
+        is_named, swaps = (
+            self.names_are_right >= priors.CERTAIN,
+            self.swaps.with_pair(player, truly),
+        )
         is_a_pair = len(self.doubted(priors.SUSPECTED)) <= 2 < len(self.players)
         if is_named and is_a_pair and player in self.doubted():
             return 0, replace(self, swaps=swaps, swapped=self.swapped | {player, truly})
@@ -134,7 +152,7 @@ class Seating:
             # Only this move may have been wrong, so it takes an answer about another chair too.
             even = _favouring(self.players, priors.EVEN)
             return 0, replace(self, offsets=even, swaps=swaps, contradicted_at=player)
-        return steps, self._moved_up(steps)
+        return steps, replace(self._moved_up(steps), witnesses=((truly, seen),))
 
     def _confirmed(self, chair: str) -> "Seating":
         seats = self._forgetting_arms({chair} & {*self.doubted(priors.SUSPECTED)})
@@ -154,20 +172,27 @@ class Seating:
     def for_round(self, players: tuple[str, ...]) -> "Seating":
         """Whoever has left gives up their seat. People change places most between rounds."""
         seats = {name: self.seats[name] for name in players if name in self.seats}
-        is_kept = self.offsets[0] > priors.LIKELY or not self.is_in_use
+        is_kept = self.names_are_right > priors.LIKELY or not self.is_in_use
         is_in_order = bool(seats) and are_clockwise([seat.bearing for seat in seats.values()])
         if players != self.players and not (is_kept and is_in_order):
             return Seating.unknown(players)
         swaps = self.swaps.after_a_break(list(seats)) if self.is_in_use else Swaps()
-        offsets = _favouring(players, self.offsets[0])
+        offsets = _favouring(players, self.names_are_right)
         return replace(
-            self, players=players, offsets=offsets, seats=seats, swaps=swaps, swapped=frozenset()
+            self,
+            players=players,
+            offsets=offsets,
+            seats=seats,
+            swaps=swaps,
+            swapped=frozenset(),
+            witnesses=(),
         )
 
     def turned(self, degrees: float) -> "Seating":
         """After a bump has turned the picture clockwise."""
-        seats = {n: s.turned(degrees) for n, s in self.seats.items()}
-        return replace(self, seats=seats)
+        seats = {name: seat.turned(degrees) for name, seat in self.seats.items()}
+        offsets = _favouring(self.players, self.names_are_right)
+        return replace(self, seats=seats, offsets=offsets, witnesses=())
 
     def forgotten(self) -> "Seating":
         """In a picture of which nothing is known. Only the turn then suggests who is who."""
@@ -182,7 +207,8 @@ class Seating:
         seats = {self.along(name, steps): seat for name, seat in self.seats.items()}
         swaps = self.swaps.renamed(partial(self.along, steps=steps))
         offsets = self.offsets[steps:] + self.offsets[:steps]
-        return replace(self, seats=seats, swaps=swaps, offsets=offsets)
+        witnesses = tuple((self.along(chair, steps), seen) for chair, seen in self.witnesses)
+        return replace(self, seats=seats, swaps=swaps, offsets=offsets, witnesses=witnesses)
 
     def _weighed(
         self, chairs: Mapping[str, float], named: Sequence[float]

@@ -54,7 +54,7 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
     state = hypothesis.state
     by_chance = priors.ANY_CARD / len(state.seats)
     if hypothesis.is_won:
-        yield Explanation(priors.TOUCHES_CARDS_AFTER_A_WIN * by_chance)
+        yield Explanation(priors.TOUCHES_CARDS_AFTER_A_WIN * by_chance, _after_a_win(seen))
         return
     just_before = history.between(Landed, seen.at - priors.SETTLES_WITHIN, seen.at)
     is_read_again = any(
@@ -84,6 +84,11 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
             yield Explanation(
                 weight * turn * count, steps, words, (seen, play), seating=mover.seating
             )
+
+
+def _after_a_win(seen: Landed | Reached) -> tuple[Step, ...]:
+    """A win that has not been announced by the next plain move is never sure."""
+    return (Hypothesis.doubt_the_win,) * seen.sure
 
 
 def _play_prior(hypothesis: Hypothesis, play: events.Play) -> tuple[float, list[Step]]:
@@ -123,7 +128,8 @@ def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> It
     if state.moves and state.moves[0].kind == "draw":
         nothing += priors.REACHES_TWICE * priors.DRAWS * seats.get(state.moves[0].player or "", 0)
     scale = 1 / max(1, nothing)
-    yield Explanation(nothing * scale, (), "no card was taken" if seen.sure else "")
+    doubts = _after_a_win(seen) * hypothesis.is_won
+    yield Explanation(nothing * scale, doubts, "no card was taken" if seen.sure else "")
     if seen.is_handed_over and hypothesis.knows_turn and not (hypothesis.is_won or state.refused):
         yield unseen.draw(hypothesis, at, priors.NOT_HANDED_OVER * scale / len(seats))
     for mover in movers.movers(history, seen, hypothesis):

@@ -61,7 +61,7 @@ def _moved_unseen(history: SensorHistory, hypothesis: Hypothesis, at: float) -> 
         # It has been weighed once, so only the wait since then is new evidence.
         before = likelihoods.two_moves_outlast(history, at - priors.LOOKS_AGAIN_AFTER)
         return still / max(1e-9, before - still), words
-    draws = unseen.draw_share(history) * (1 if state.forced else priors.DRAWS)
+    draws = unseen.draw_share(history, hypothesis) * (1 if state.forced else priors.DRAWS)
     return min(1, (draws + unseen.play_share(history, state)) * still / priors.SLOW_PLAY), words
 
 

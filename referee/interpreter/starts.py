@@ -45,6 +45,7 @@ def from_the_record(
                 one.several_decks,
                 one.weight,
                 drift={} if is_a_new_round else one.drift,
+                misses_draws=one.misses_draws,
                 calls_weighed=state.plays,
             )
         )

@@ -86,7 +86,7 @@ def unfinished(
 def debts(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """Penalty cards that were taken unseen, or never taken."""
     yield AS_SEEN
-    taken = draw_share(history)
+    taken = draw_share(history, hypothesis)
     for foul in (foul for foul in hypothesis.fouls if not foul.is_charged):
         if (player := foul.penalty.player) != NOBODY:
             charge = partial(Hypothesis.learn_of, penalty=foul.penalty)
@@ -115,7 +115,7 @@ def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
         yield lost(covers_unseen)
         return
     time_for_it = likelihoods.room_for_a_move(history, at)
-    room = min(1, time_for_it * draw_share(history))
+    room = min(1, time_for_it * draw_share(history, hypothesis))
     drew = draw(hypothesis, at, room)
     seats = movers.weights(history, seen, hypothesis)
     is_theirs = seats[state.next_to_move] >= priors.PLAINLY_PLACED
@@ -143,14 +143,16 @@ def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
     state, forced = hypothesis.state, hypothesis.state.forced
     player = state.next_to_move
     cards = state.hands[player].owed + (forced.cards - forced.paid if forced else 1)
-    steps = events.Draw(at, player, cards), _forgive_findings
+    steps = events.Draw(at, player, cards), _forgive_findings, Hypothesis.note_a_missed_draw
     return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} {DREW_UNSEEN}")
 
 
-def draw_share(history: SensorHistory) -> float:
+def draw_share(history: SensorHistory, hypothesis: Hypothesis) -> float:
+    """The share of draws that leave no trace. Whatever hid one is likely to hide another."""
     if not history.knows_stock:
         return priors.UNSEEN_AT_A_GUESSED_STOCK if history.watches_stock else 1.0
-    return priors.UNSEEN_DRAW + history.record.errors(Skill.DRAWS)
+    again = priors.UNSEEN_DRAW_AGAIN * hypothesis.misses_draws
+    return priors.UNSEEN_DRAW + history.record.errors(Skill.DRAWS) + again
 
 
 def play_share(history: SensorHistory, state: State) -> float:

@@ -69,7 +69,7 @@ class TableLearning:
         if not seating.is_in_use or len(seats) < len(seating.players):
             return
         known = self.profile.seats_of(seating.players)
-        if seating.offsets[0] < priors.CERTAIN or seating.doubted():
+        if seating.names_are_right < priors.CERTAIN or seating.doubted():
             seats = known
         new = {
             name: bearing

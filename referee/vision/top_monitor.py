@@ -36,12 +36,13 @@ class TopCardMonitor:
         self.whole_at = 0.0  # the same, but no report that it was hidden puts this forward
         self.shown_at = 0.0  # when it last showed at all, if only by one index
         self.hidden_from = 0.0  # the start of the latest time for which it did not
+        self._reported_at = 0.0  # no card can have come since, unless something has moved
         self._seemed_gone = False  # a take-back must be seen in two frames running
         self._paper = 255.0  # how white the top card is
         self._empty: Image = np.zeros(0)  # the zone's detail at rest, before the first card
 
     def restart(self, now: float, is_cleared: bool = False) -> None:
-        self.shown_at = self.unchanged_at = now
+        self.shown_at = self.unchanged_at = self._reported_at = now
         self.is_cleared, self._seemed_gone = is_cleared, False
 
     def see(
@@ -55,7 +56,7 @@ class TopCardMonitor:
         likeness = 1 if top.detail is detail else top.correlation(detail, top.detail)
         if likeness > UNCHANGED:
             self.unchanged_at = self.whole_at = now
-        has_rested = finder.still_for > UNREAD_RESTS and not has_pending
+        has_rested = UNREAD_RESTS < finder.still_for < now - self._reported_at and not has_pending
         is_under_paper = has_rested and likeness < COVERED and self._is_white(top, picture)
         if likeness > UNCHANGED or top.showing(detail):
             self.shown_at, self._seemed_gone = now, False

@@ -309,12 +309,19 @@ class PileTracker:
             case TopChange.GONE | TopChange.UNDER_PAPER if not self._hands.is_over(top.centre):
                 return self._weigh_an_unread_change(top, is_gone=change is TopChange.GONE)
             case TopChange.CLEARED if not self._hands.is_over(top.centre):
-                return [Cleared(since, no_move=1, hidden=hidden)]
+                kind = Hovered if self._reads_a_card() else Cleared
+                return [kind(since, no_move=1, hidden=hidden)]
             case TopChange.BACK:
                 return [Rearranged(self._now, top.card, no_move=1)]
             case TopChange.WAS_HIDDEN:
                 return [Hovered(since, no_move=1, hidden=hidden)]
         return []
+
+    def _reads_a_card(self) -> bool:
+        """Looks afresh, since a camera that sways makes a pile unlike its remembered pictures."""
+        faces = self._reader.read(self._picture, self._finder.index_height).faces
+        lying = (face for face in faces if face.confidence > LEGIBLE and face.held < EVEN)
+        return any(ZONE.holds(face.centre, self._picture) for face in lying)
 
     def _weigh_an_unread_change(self, top: PileCard, is_gone: bool) -> list[Sighting]:
         """The top card has gone or been covered, and no other was read in its place."""
