@@ -160,7 +160,9 @@ class CommandHandler:
         )
 
     def _latest_suspicion(self) -> Penalty | None:
-        pending = self.session.round.open_suspicions
+        game = self.session.round
+        called = {penalty.foul_key for penalty in game.penalties}
+        pending = [one for one in game.open_suspicions if one.foul_key not in called]
         return pending[-1] if pending and self.session.now - pending[-1].at < RECENTLY else None
 
     def _settle(self) -> None:

@@ -7,7 +7,6 @@ takes the other sense as lost for that time. Whatever is certain even so is anno
 
 import math
 from bisect import insort
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,7 +17,7 @@ from referee.domain.events import RULINGS, Event
 from referee.domain.observations import Landed, Observation, Sense, Sighting, ViewChanged
 from referee.domain.rulings import Assigned, Eliminated, Penalty, Ruling, Withdrawn, Won
 from referee.engine.round import Round
-from referee.interpreter import hearings, movers, outcomes, priors, starts, updates
+from referee.interpreter import answers, hearings, movers, outcomes, priors, starts, updates
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import Hypothesis
 from referee.interpreter.learning import Learning
@@ -29,11 +28,6 @@ from referee.interpreter.track_record import Outcome, Skill
 from referee.interpreter.updates import News
 
 WORTH_RUNNING_AHEAD = 0.25  # seconds
-LOST_MOVES, OF_THE_LAST = 4, 6
-I_AM_LOST = (
-    "I have lost track of the game.",
-    "It would help to lay each card so that its corners show, and to draw face down.",
-)
 _CORRECTIONS = (
     events.CorrectCard | events.CorrectPlayer | events.PlayOn | events.Undo | events.Retract
 )
@@ -49,8 +43,6 @@ class Game(Protocol):
     def apply(self, *together: Event) -> list[Ruling]: ...
 
     def advance(self, moment: float) -> list[Ruling]: ...
-
-    def say(self, *parts: str) -> None: ...
 
     def doubt_names(self, players: frozenset[str]) -> None: ...
 
@@ -96,7 +88,6 @@ class Interpreter:
         self._reporter = Reporter(lambda: game.round, self.history)
         self.learning.weigh()
         self.learning = Learning(self.history)
-        self._lost_moves: deque[bool] | None = deque(maxlen=OF_THE_LAST)  # None once it is said
         for kind in sorted(game.round.suspended - {RULINGS}):
             game.apply(events.Restore(self._now, kind))
         if RULINGS not in game.round.suspended:
@@ -194,8 +185,8 @@ class Interpreter:
         if isinstance(decision, events.CorrectPlayer) and (
             move := learning.move_named_in(decision, record)
         ):
-            steps, seating = before.corrected(
-                move.player, decision.player, learning.sightings.get(move.at)
+            steps, seating = answers.corrected(
+                before, move.player, decision.player, learning.sightings.get(move.at)
             )
             shown += [(Skill.SEATS, Outcome.WRONG)] * (not steps and move.player != decision.player)
             for event in learning.reseating(steps, record) if steps else ():
@@ -280,17 +271,18 @@ class Interpreter:
             for move in self._reporter.move(beam, item.news):
                 self._tell(move)
                 self.learning.sightings[self._now] = item.news
-            self._say_if_lost(beam, item.news)
         if isinstance(item.news, Observation) and not item.is_scored:
             self.learning.weigh()
             self.learning.note(outcomes.of_observation(item.news, beam.best))
+            if not beam.best.is_won:
+                self.history.following.note_sighting(item.news)
             if isinstance(item.news, ViewChanged):
                 self.learning.sightings.clear()
             item.is_scored = True
 
     def _report(self, beam: Beam, has_had_all_news: bool) -> None:
         reporter, waiting = self._reporter, len(self._pending)
-        self._tell(*reporter.corrections(beam))
+        self._correct(*reporter.corrections(beam))
         self._tell(*reporter.penalties(beam))
         if self.quiet:
             self._tell(*reporter.players_penalties(beam))
@@ -299,7 +291,7 @@ class Interpreter:
         self._tell(*reporter.results(beam))
         if has_had_all_news and beam.now <= self.history.reported_to["sight"]:
             for event in reporter.state(beam):
-                self._tell(event)
+                self._correct(event)
 
     def _tell(self, *together: Event) -> None:
         """Applies events to the session's round, and queues its rulings as facts for the beam."""
@@ -314,20 +306,9 @@ class Interpreter:
             if is_a_penalty or (isinstance(ruling, Won | Eliminated) and goes_on):
                 self._add(Pending(ruling, is_recorded=True))
 
-    def _say_if_lost(self, beam: Beam, seen: Sighting) -> None:
-        is_a_move = isinstance(seen, Landed) and seen.no_move < priors.A_MOVE
-        if self._lost_moves is None or not is_a_move or beam.best.is_won:
-            return
-        agreed = beam.likeliest(lambda one: (one.state.turn, one.state.face_up))[1]
-        has_guessed = any(at >= seen.at for at, _ in beam.best.assumptions)
-        is_lost = agreed < priors.LIKELY or has_guessed or not beam.best.knows_turn
-        is_seated = bool(seen.seats) or len(beam.best.seating.seats) == len(
-            beam.best.seating.players
-        )
-        self._lost_moves.append(is_lost and is_seated and self.history.knows_stock)
-        if sum(self._lost_moves) >= LOST_MOVES:
-            self._lost_moves = None
-            self._game.say(*I_AM_LOST)
+    def _correct(self, *together: Event) -> None:
+        self.history.following.note_corrections(together)
+        self._tell(*together)
 
 
 def _is_won(hypothesis: Hypothesis) -> bool:

@@ -15,8 +15,8 @@ from referee.speech import phonetics
 from referee.speech.phrase_check import (
     SAID_ABOVE,
     SHORTEST_PHONEME,
+    best_words,
     has_words,
-    is_all_phrases,
     is_clear,
     phrase_odds,
 )
@@ -84,16 +84,19 @@ def phrase(
     is_unknown = any(word in history.unknown_words for form in forms for word in form)
     if deaf or in_the_clear != heard or (is_unknown and any(map(has_words, heard))):
         return 1.0
-    remarks = [one for one in heard if not (_is_only_phrases(one, history) or _is_clatter(one))]
+    remarks = [one for one in heard if not (_rules_out(one, forms, history) or _is_clatter(one))]
     misheard = sharpened(odds, priors.POWER_IN_TALK if remarks else priors.POWER_IF_PLAIN)
     hidden = sum(priors.MASKED_BY_A_REMARK * _would_cover(one, forms, due) for one in remarks)
     return min(1, history.unheard + misheard + hidden)
 
 
-def _is_only_phrases(heard: Heard, history: SensorHistory) -> bool:
-    """A word that is left over in the best reading may be a short phrase, misheard."""
-    best = likeliest(heard.decoyed)
-    return history.is_plain(heard) and is_all_phrases(best, history.vocabulary.phrases)
+def _rules_out(heard: Heard, forms: Sequence[Words], history: SensorHistory) -> bool:
+    """Whether it is all game phrases, with no word left over that may be this one misheard."""
+    if not history.is_plain(heard):
+        return False
+    phrases = best_words(heard, history.vocabulary.phrases)
+    left_over = phonetics.length(likeliest(heard.decoyed)) - phonetics.length(phrases)
+    return 2 * left_over < min(map(phonetics.length, forms))
 
 
 def _is_clatter(heard: Heard) -> bool:

@@ -10,10 +10,9 @@ from referee.domain.observations import Seats, Sighting
 from referee.interpreter import priors
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.seating import Seating
+from referee.interpreter.seats import is_the_same_arm
 from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.track_record import Skill
-from referee.vision.geometry import apart
-from referee.vision.paths import SAME_ARM
 
 
 @dataclass(frozen=True)
@@ -30,17 +29,14 @@ def seats_fit(
 ) -> Iterator[Explanation]:
     """A sighting that comes from where nobody sits tells against those seats.
 
-    An arm that is seen again at once says nothing new. It would only favour the hypotheses that
-    took its last sighting for a move, and learned from it.
+    An arm that is seen again just after a doubtful move says nothing new. It would only favour
+    the hypotheses that took that for a move, and learned from it.
     """
-    fits = _fits(history, seen, hypothesis)
-    yield AS_SEEN if _is_the_same_arm(history, seen) else Explanation(fmean(fits.values()))
-
-
-def _is_the_same_arm(history: SensorHistory, seen: Sighting) -> bool:
     recent = history.between(Sighting, seen.at - priors.SAME_GESTURE, seen.at)
-    bearings = [one.bearing for one in recent if one.at < seen.at and one.bearing is not None]
-    return seen.bearing is not None and any(apart(seen.bearing, one) < SAME_ARM for one in bearings)
+    if any(one.no_move > 1 - priors.LIKELY and is_the_same_arm(one, seen) for one in recent):
+        yield AS_SEEN
+    else:
+        yield Explanation(fmean(_fits(history, seen, hypothesis).values()))
 
 
 def weights(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Seats:
@@ -52,10 +48,19 @@ def weights(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> S
 def _fits(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> dict[str, float]:
     if seen.at - history.pace(before=seen.at)[0] < priors.ARM_LINGERS:
         seen = replace(seen, another_arm=seen.another_arm + priors.ANOTHER_ARM_IF_BRISK)
-    fits = seen.seats or hypothesis.seating.fits(seen)
+    fits = seen.seats or _fits_by_sight(seen, hypothesis)
     errors = priors.WRONG_SEAT + history.record.errors(Skill.SEATS)
     least = errors / len(hypothesis.state.seats) if seen.seats else errors
     return {name: fits.get(name, 0) + least for name in hypothesis.state.seats}
+
+
+def _fits_by_sight(seen: Sighting, hypothesis: Hypothesis) -> dict[str, float]:
+    """If an arm was taken for the wrong player's a moment ago, it would be again."""
+    fits = hypothesis.seating.fits(seen)
+    before, move = hypothesis.moves[-1] if hypothesis.moves else (None, None)
+    if isinstance(before, Sighting) and isinstance(move, events.Play | events.Draw):
+        fits |= {move.player: max(fits.values())} if is_the_same_arm(before, seen) else {}
+    return fits
 
 
 def has_no_names(seen: Sighting, hypothesis: Hypothesis) -> bool:

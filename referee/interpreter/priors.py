@@ -85,7 +85,7 @@ FAN_OFFSET = 15.0, 20.0  # of a card's path from its arm, clockwise: the mean, a
 PATH_MISLEADS = 0.06  # another card was followed, or a false one (fitted)
 ANOTHER_ARM = 0.005  # the only arm that was seen is not the one that moved the card (fitted)
 ANOTHER_ARM_IF_BRISK, ARM_LINGERS = 0.1, 1.3  # the same, so soon after another move (fitted)
-SAME_GESTURE = 2.5  # the time within which two sightings of an arm may be of one wave or flinch
+SAME_GESTURE = 2.5  # the time within which two sightings of an arm are not independent
 FIRST_SCATTER = 9.0  # of a seat that has been seen only once (fitted)
 OUTLIER = 2.0  # standard deviations, beyond which a bearing counts for less and less
 SEAT_DRIFT = 1.0  # of a player's position, each move
@@ -97,7 +97,7 @@ ARM_SHADES = (0.07, 0.45), (0.025, 0.15), (0.03, 0.18)
 ARM_MISLEADS, MOST_ARM_ODDS = 0.05, 30.0  # a shadow or another arm spoils the colours
 ARM_IS_KNOWN = 2  # sightings of it, before another arm can be told from it
 ARMS_KEPT = 5  # sightings of each arm, since its colours differ with its pose
-CHANGES_CHAIRS = 1.5e-5  # two given players have done so since their last move, in mid-round
+CHANGES_CHAIRS = 5e-6  # two given players have done so since their last move, in mid-round
 OWN_ARM = 1e-3  # the doubt of a chair below which the colours of its arm are learned
 SWAP_BETWEEN_ROUNDS = 0.15  # some two of the players do, and nobody says so
 PLAINLY_UNLIKE = 3.0  # the factor between two likenesses from which an arm tells players apart
@@ -132,6 +132,12 @@ ERRS_AT_BEST = 0.005  # how often a good sense is corrected
 # A call rests on fouls being a hundred times likelier than errors. A draw that is missed also
 # needs time in which to have been made, and words that are wrong must sound like a foul.
 MOST_ERRORS = {"cards": 0.0007, "seats": 0.001, "draws": 0.03, "words": 0.002}
+
+# ---- How well the game is being followed (see following.py)
+LATEST_MOVE = 0.1  # its weight in the moving average of doubts
+# Without this limit, 94 filmed evenings had 19 wrongful calls of those kinds, 13 of them above it.
+MOST_TROUBLE = 0.18
+LOST_TRACK = 0.55  # from which the referee says so. No reference game reaches it
 
 # ---- What the camera gets wrong
 CARD_POWER = 2.0  # it overstates the chance of a card that it did not name (fitted)

@@ -97,7 +97,7 @@ class Reporter:
         for player in [] if record.over else record.still_in:
             seated = sum(one.weight for one in beam.hypotheses if player in one.state.seats)
             named = _is_named_rightly(beam, player)
-            if _has_won(beam, player) * named >= CERTAIN:
+            if _has_surely_won(beam, player) * named >= CERTAIN:
                 yield events.Wins(now, player)
             elif (1 - seated) * named >= CERTAIN:
                 yield events.IsOut(now, player)
@@ -105,9 +105,7 @@ class Reporter:
     def penalties(self, beam: Beam) -> Iterator[Event]:
         """A foul that is certain but for its player is called on nobody, and assigned later."""
         for foul in self._claims(beam):
-            weight = beam.probability(partial(Hypothesis.holds_by_name, penalty=foul))
-            if self._history.record.lacking(call_for(foul.offence)):
-                weight = min(weight, UNEARNED)
+            weight = self._weight(beam, foul)
             level = CERTAIN if weight >= CERTAIN else SUSPECTED if weight >= SUSPECTED else 0
             told = self._reported.setdefault(foul.foul_key, {})
             highest = max(told.values(), default=0)
@@ -124,6 +122,20 @@ class Reporter:
             elif level == CERTAIN:
                 unassigned = (p for p in self._unassigned() if p.is_for(foul))
                 yield from (events.Confirm(beam.now, p.id, foul.player) for p in unassigned)
+
+    def _weight(self, beam: Beam, foul: Penalty) -> float:
+        """The probability that is claimed for a foul."""
+        weight, call, history = _is_held(beam, foul), call_for(foul.offence), self._history
+        is_earned = not history.record.lacking(call)
+        if not history.following.is_enough_for(call):
+            # A card that is taken back proves the foul, but not whose it was.
+            known = (one.penalty for one in beam.best.fouls if one.is_known)
+            is_earned &= foul.player == NOBODY and foul.refused and any(map(foul.is_for, known))
+        elif foul.player == NOBODY:
+            # It is no safer to say "whoever" where the name is not what is in doubt.
+            named = (replace(foul, player=name) for name in self._record().still_in)
+            is_earned &= all(_is_held(beam, one) < CERTAIN * weight for one in named)
+        return weight if is_earned else min(weight, UNEARNED)
 
     def players_penalties(self, beam: Beam) -> Iterator[Event]:
         """In quiet mode, a suspicion is confirmed once the players have carded it themselves."""
@@ -161,7 +173,15 @@ class Reporter:
         return [p for p in self._record().penalties if p.player == NOBODY]
 
 
+def _is_held(beam: Beam, foul: Penalty) -> float:
+    return beam.probability(partial(Hypothesis.holds_by_name, penalty=foul))
+
+
 def _has_won(beam: Beam, player: str) -> float:
+    return beam.probability(lambda one: player in one.winners)
+
+
+def _has_surely_won(beam: Beam, player: str) -> float:
     return beam.probability(lambda one: player in one.winners and player not in one.guessed)
 
 

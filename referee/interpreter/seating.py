@@ -8,7 +8,7 @@ likely that name is. A penalty names a player only when foul and name together a
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from statistics import fmean
@@ -41,7 +41,7 @@ class Seating:
     @classmethod
     def saved(cls, players: tuple[str, ...], bearings: Mapping[str, float]) -> "Seating":
         seats = {name: Seat.at(bearing) for name, bearing in bearings.items()}
-        return cls(players, _favouring(players, priors.SAME_CHAIRS), seats)
+        return cls(players, favouring(players, priors.SAME_CHAIRS), seats)
 
     @property
     def bearings(self) -> dict[str, float]:
@@ -106,7 +106,7 @@ class Seating:
         if self.is_in_use or self.knows_dealer or not seen.has_a_direction:
             return self
         flippers = self.fits(seen) if self.seats else {dealer: 1.0}
-        named = _favouring(self.players, priors.DEALER_FLIPS, dealer)
+        named = favouring(self.players, priors.DEALER_FLIPS, dealer)
         chair = max(flippers, key=lambda name: flippers[name])
         seating = self._weighed(flippers, named)[1].after_move(chair, seen)
         return replace(seating, knows_dealer=True, witnesses=((chair, seen),))
@@ -125,49 +125,11 @@ class Seating:
         # Whoever deals, the next player usually begins, so after the flip that shows nothing.
         usual = 1 / len(self.players) if self.knows_dealer else priors.NEXT_SEAT
         usual = priors.FIRST_BEGINS if is_told else usual
-        named = _favouring(self.players, priors.EVEN if self.missed_the_start else usual, due)
+        named = favouring(self.players, priors.EVEN if self.missed_the_start else usual, due)
         weight, weighed = self._weighed({player: 1.0}, named)
         steps = weighed.offsets.index(max(weighed.offsets))
         started = replace(weighed, is_in_use=True, witnesses=(*self.witnesses, (player, seen)))
         return weight, self.along(player, steps), started.renamed(steps)
-
-    def corrected(self, player: str, truly: str, seen: Sighting | None) -> tuple[int, "Seating"]:
-        """The table says whose move that was. Returns the steps by which every name moves on."""
-        if not seen or seen.bearing is None:
-            return 0, self  # it says nothing of any chair
-        fits, place = self.fits(seen), self.players.index
-        if not (steps := (place(truly) - place(player)) % len(self.players)):
-            return 0, replace(self._confirmed(player), witnesses=((player, seen),))
-        may_be_theirs = fits[truly] > priors.NEARLY_AS_LIKELY * fits[player]
-        if truly in self.seats and may_be_theirs and self.names_are_right >= priors.LIKELY:
-            return 0, self.after_move(truly, seen)  # it was only taken for a neighbour's
-        is_named, swaps = (
-            self.names_are_right >= priors.CERTAIN,
-            self.swaps.with_pair(player, truly),
-        )
-        is_a_pair = len(self.doubted(priors.SUSPECTED)) <= 2 < len(self.players)
-        if is_named and is_a_pair and player in self.doubted():
-            return 0, replace(self, swaps=swaps, swapped=self.swapped | {player, truly})
-        if (is_named and not self.doubted()) or player == self.contradicted_at:
-            # Only this move may have been wrong, so it takes an answer about another chair too.
-            even = _favouring(self.players, priors.EVEN)
-            return 0, replace(self, offsets=even, swaps=swaps, contradicted_at=player)
-        return steps, replace(self._moved_up(steps), witnesses=((truly, seen),))
-
-    def _confirmed(self, chair: str) -> "Seating":
-        seats = self._forgetting_arms({chair} & {*self.doubted(priors.SUSPECTED)})
-        told, swaps = _favouring(self.players, priors.TOLD_RIGHTLY), self.swaps.settled(chair)
-        return Seating(self.players, told, seats, swaps, self.swapped - {chair}, is_in_use=True)
-
-    def _moved_up(self, steps: int) -> "Seating":
-        """If the arms show that people have moved, those that were learned are no use."""
-        seats = self._forgetting_arms(self.players if self.doubted(priors.SUSPECTED) else ())
-        seats = {self.along(name, steps): seat for name, seat in seats.items()}
-        told = _favouring(self.players, priors.TOLD_RIGHTLY)
-        return Seating(self.players, told, seats, is_in_use=True)
-
-    def _forgetting_arms(self, chairs: Collection[str]) -> dict[str, Seat]:
-        return {n: replace(one, arms=()) if n in chairs else one for n, one in self.seats.items()}
 
     def for_round(self, players: tuple[str, ...]) -> "Seating":
         """Whoever has left gives up their seat. People change places most between rounds."""
@@ -177,7 +139,7 @@ class Seating:
         if players != self.players and not (is_kept and is_in_order):
             return Seating.unknown(players)
         swaps = self.swaps.after_a_break(list(seats)) if self.is_in_use else Swaps()
-        offsets = _favouring(players, self.names_are_right)
+        offsets = favouring(players, self.names_are_right)
         return replace(
             self,
             players=players,
@@ -191,14 +153,14 @@ class Seating:
     def turned(self, degrees: float) -> "Seating":
         """After a bump has turned the picture clockwise."""
         seats = {name: seat.turned(degrees) for name, seat in self.seats.items()}
-        offsets = _favouring(self.players, self.names_are_right)
+        offsets = favouring(self.players, self.names_are_right)
         return replace(self, seats=seats, offsets=offsets, witnesses=())
 
     def forgotten(self) -> "Seating":
         """In a picture of which nothing is known. Only the turn then suggests who is who."""
         if not self.is_in_use:
             return Seating.unknown(self.players)
-        return Seating(self.players, _favouring(self.players, priors.EVEN), is_in_use=True)
+        return Seating(self.players, favouring(self.players, priors.EVEN), is_in_use=True)
 
     def along(self, player: str, steps: int) -> str:
         return self.players[(self.players.index(player) + steps) % len(self.players)]
@@ -254,7 +216,7 @@ class Seating:
         return float(360 / gap * evenly + priors.UNEVEN * is_near)
 
 
-def _favouring(players: Sequence[str], probability: float, name: str = "") -> tuple[float, ...]:
+def favouring(players: Sequence[str], probability: float, name: str = "") -> tuple[float, ...]:
     """One probability for each place in the list: so much for this name, or else the first."""
     rest = (1 - probability) / max(1, len(players) - 1)
     return tuple(probability if one == (name or players[0]) else rest for one in players)

@@ -8,6 +8,7 @@ from statistics import fmean
 from referee.domain.observations import Sighting
 from referee.interpreter import priors
 from referee.vision.geometry import apart, turn_between
+from referee.vision.paths import SAME_ARM
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,15 @@ def _colour_odds(seen: tuple[float, ...], known: tuple[float, ...]) -> float:
             _density(by, own) / _density(by, anybody) for by, (own, anybody) in shades
         )
     return odds
+
+
+def is_the_same_arm(before: Sighting, seen: Sighting) -> bool:
+    """Whether an arm has come again at once, from the same place and looking the same."""
+    if before.bearing is None or seen.bearing is None:
+        return False
+    is_alike = not (before.arm and seen.arm) or _likeness(seen.arm, (before.arm,)) > 1
+    is_soon = 0 < seen.at - before.at < priors.SAME_GESTURE
+    return is_soon and is_alike and apart(before.bearing, seen.bearing) < SAME_ARM
 
 
 def arm_bearing(seen: Sighting) -> float:

@@ -24,6 +24,7 @@ from referee.domain.observations import (
 )
 from referee.engine.duties import Duty
 from referee.interpreter import priors
+from referee.interpreter.following import Following
 from referee.interpreter.track_record import Skill, TrackRecord
 from referee.rules.vocabulary import Vocabulary
 from referee.speech.audibility import BETWEEN_SOUNDS
@@ -52,7 +53,7 @@ class SensorHistory:
         self.vocabulary = Vocabulary()
         self.unknown_words: frozenset[str] = frozenset()  # to the recogniser
         self.watches_stock = self.knows_stock = True
-        self.record = TrackRecord()
+        self.record, self.following = TrackRecord(), Following()
         self._music_since = math.inf  # inf while there is none
         self._heard_at: dict[str, float] = {}  # when each player last met a duty aloud
         self._recent: list[Observation] = []

@@ -161,7 +161,7 @@ def _takings(
             yield Explanation(taken * for_another, steps, "the card was for somebody else")
         if foul.penalty.player in (player, *[NOBODY] * (not is_anybody)):
             charge = partial(Hypothesis.learn_of, penalty=replace(foul.penalty, player=player))
-            drift = priors.HANDS_IT_OVER * (foul.penalty.player == NOBODY)
+            drift = priors.HANDS_IT_OVER / len(state.seats) * (foul.penalty.player == NOBODY)
             doubt = partial(Hypothesis.add_drift, odds=drift, players=state.seats)
             yield collected(taken, (charge, collect(), doubt))
     if owed:

@@ -6,7 +6,7 @@ from functools import partial
 
 from referee.domain import events
 from referee.domain.events import NOBODY
-from referee.domain.observations import Landed, Sighting
+from referee.domain.observations import Heard, Landed, Sighting
 from referee.domain.words import contains
 from referee.engine.state import ForcedDraw, State
 from referee.interpreter import likelihoods, movers, priors
@@ -38,6 +38,9 @@ def calls(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
     odds: dict[tuple[str | None, int], float]
     if clause.does.call_suit:
         heard = {suit: likelihoods.suit(suit, since, seen.at, history) for suit in SUIT_NAMES}
+        if max(heard.values()) <= 1 and any(history.between(Heard, since, seen.at)):
+            # A call is seldom forgotten, and one short word is easily lost among others.
+            heard = {suit: max(priors.CHOICE_MISHEARD, one) for suit, one in heard.items()}
         odds = {(suit, 0): priors.CALLS_A_SUIT * heard[suit] for suit in SUIT_NAMES}
         uncalled = state.in_force.suit if state.suit_call else top.suit
         odds[uncalled, 0] = odds.get((uncalled, 0), 0) + 1 - priors.CALLS_A_SUIT * len(SUIT_NAMES)
@@ -117,6 +120,7 @@ def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
     time_for_it = likelihoods.room_for_a_move(history, at)
     room = min(1, time_for_it * draw_share(history, hypothesis))
     drew = draw(hypothesis, at, room)
+    drew = replace(drew, steps=(*drew.steps, Hypothesis.note_a_missed_draw))
     seats = movers.weights(history, seen, hypothesis)
     is_theirs = seats[state.next_to_move] >= priors.PLAINLY_PLACED
     if hypothesis.is_unsettled and not is_theirs:
@@ -143,7 +147,7 @@ def draw(hypothesis: Hypothesis, at: float, unseen: float) -> Explanation:
     state, forced = hypothesis.state, hypothesis.state.forced
     player = state.next_to_move
     cards = state.hands[player].owed + (forced.cards - forced.paid if forced else 1)
-    steps = events.Draw(at, player, cards), _forgive_findings, Hypothesis.note_a_missed_draw
+    steps = events.Draw(at, player, cards), _forgive_findings
     return Explanation(unseen * (1 if forced else priors.DRAWS), steps, f"{player} {DREW_UNSEEN}")
 
 

@@ -91,9 +91,6 @@ class Pipeline:
     def advance(self, moment: float) -> list[Ruling]:
         return self.session.advance(moment)
 
-    def say(self, *parts: str) -> None:
-        self.session.say(*parts)
-
     def doubt_names(self, players: frozenset[str]) -> None:
         self.session.doubt_names(players)
 
@@ -209,6 +206,7 @@ class Pipeline:
                 self.interpreter.advance(moment, sense)
         self.interpreter.run_ahead()
         self._tell_what_was_learned()
+        self.readiness.say_if_lost()
         self.readiness.ask_who_won()
         self.table.warn_of_the_picture()
 

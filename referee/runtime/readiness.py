@@ -32,6 +32,8 @@ _ADVICE = {
     Skill.DRAWS: "I have been missing draws. Add more light, and draw face down, one at a time.",
     Skill.WORDS: "I have been unsure or wrong about words. Bring the microphone nearer.",
 }
+I_AM_LOST = "I have lost track of the game."
+_TO_BE_FOLLOWED = "It would help to lay each card so that its corners show, and to draw face down."
 _NO_STOCK = "I cannot make out the stock. Square it up, a card's width from the pile."
 _LOST = {"sight": "I cannot see.", "hearing": "I cannot hear well enough."}
 
@@ -59,7 +61,7 @@ class Readiness:
         self._session = commands.session
         self._asked: tuple[int, str] | None = None  # the round, and the answer that was in doubt
         self._has_said_who_began = False
-        self._told_to_reorder = 0  # the round
+        self._told_to_reorder = self._said_lost = 0  # the rounds in which it did
         self._asked_after: float | None = None  # the last move before it asked who had won
 
     @property
@@ -94,6 +96,14 @@ class Readiness:
             self._has_said_who_began = True
             session.notify(HOW_TO_ANSWER.format(name=seating.players[0]))
             session.say("I need to know who sits where.", self._who_played(play.cards[-1].spoken))
+
+    def say_if_lost(self) -> None:
+        """Once a round, so that the table knows why it has gone quiet."""
+        session = self._session
+        is_lost = self._interpreter.history.following.trouble > priors.LOST_TRACK
+        if is_lost and self._said_lost != session.evening.number and not session.round.over:
+            self._said_lost = session.evening.number
+            session.say(I_AM_LOST, _TO_BE_FOLLOWED)
 
     def ask_who_won(self) -> None:
         """Asks when play seems to be over, but a count or a name is too doubtful to say who won."""
@@ -153,4 +163,7 @@ class Readiness:
             return _ADVICE[poor[0]]
         if lacking:
             return _UNTRIED[lacking[0]]
-        return _NO_STOCK if Skill.DRAWS in NEEDS[call] and not history.knows_stock else ""
+        if Skill.DRAWS in NEEDS[call] and not history.knows_stock:
+            return _NO_STOCK
+        is_followed = history.following.is_enough_for(call)
+        return "" if is_followed else f"I have been unsure of recent moves. {_TO_BE_FOLLOWED}"

@@ -3,7 +3,8 @@
 import pytest
 
 from referee.domain import events
-from referee.domain.observations import Cleared
+from referee.domain.cards import parse_card
+from referee.domain.observations import Cleared, Landed, Reached
 
 WHO_WON = "Has somebody won? I cannot tell."
 
@@ -41,6 +42,17 @@ def test_another_card_on_a_bare_table_starts_a_round_though_a_count_was_one_out(
     game = doubtful(hand=2).idle(15).sense(Cleared(0)).idle(9)
     game.pile.append(None)
     assert game.play(None, "KH").session.evening.number == 2
+
+
+def test_no_win_is_announced_once_play_has_plainly_gone_on(table):
+    game = table(rules="core", hand=1).play("Ann", "9H")
+    game.sense(Reached(0, seats={"Ben": 1}), after=0.9).sense(Cleared(0))
+    assert game.wait(12).round.winners == []
+
+
+def test_a_last_card_that_went_unread_brings_no_win(table):
+    game = table(rules="core", hand=1).sense(Landed(0, ({},), parse_card("5H"), seats={"Ann": 1}))
+    assert game.idle(12).round.winners == [] and game.said == [WHO_WON]
 
 
 def card_fetched_by_dee(game):

@@ -181,6 +181,7 @@ def test_when_it_is_lost_for_several_moves_it_says_so_once(table):
     game = table()
     for player in PLAYERS * 2:
         game.sense(Landed(0, ({},), parse_card("5H"), seats={player: 1}, no_move=0.3))
+        game.pipeline.readiness.say_if_lost()
     assert len(game.said) == 1 and "corners show" in game.said[0]
 
 
@@ -251,7 +252,8 @@ def test_a_deal_after_a_win_that_went_unnoticed_may_go_either_way_round(table):
     game = table(rules="core", options=["eight-reverses"]).play("Ann", "8H").draw("Dee")
     game.sense(Cleared(0)).wait(9).pile.append(None)
     game.lay(None, "KC").play("Ben", "2C").play("Cy", "3C").play("Dee", "4C").play("Ann", "6C")
-    assert game.penalties == [] and game.calls_a_wrong_card("Ben")
+    game.play("Ben", "7C")
+    assert game.penalties == [] and game.calls_a_wrong_card("Cy")
 
 
 def test_nobody_is_slow_while_the_pile_is_cleared_away_however_long_the_break(table):

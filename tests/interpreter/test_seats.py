@@ -1,6 +1,7 @@
 """Who sits where: learned from the bearings of moves, and never guessed for a penalty."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -275,6 +276,34 @@ def test_a_strangers_arm_is_not_learned_as_the_chairs_own(seated):
     game = play(seated(hand=12), "Ann Ben Cy Dee Ann Ben Cy Dee Ann", arms=ARMS)
     play(game, "Ben", arms={"Ben": ARMS["Dee"]})
     assert ARMS["Dee"] not in game.pipeline.interpreter.beam.best.seating.seats["Ben"].arms
+
+
+def test_names_are_doubted_if_the_seats_slip_from_the_moves_that_gave_them(seated):
+    game = play(seated(hand=12), "Ann Ben Cy Dee Ann")
+    seating = game.pipeline.interpreter.beam.best.seating
+    slipped = replace(seating, seats=seating.renamed(1).seats)
+    assert seating.sureness("Ben") > 0.99 and slipped.sureness("Ben") <= 0.5
+
+
+def test_a_wave_over_the_stock_and_back_is_no_draw_and_its_penalty(seated):
+    seats = SQUARE | {"Cy": 345}
+    game = play(seated(), "Ann Ben Cy Dee", seats)
+    for no_move, after in ((0.7, 2), (0.25, 0.9)):
+        game.sense(Reached(0, bearing=20, heading=10, arm=ARMS["Cy"], no_move=no_move), after)
+    assert game.penalties == []
+
+
+def test_two_draws_by_an_arm_between_two_neighbours_are_not_a_foul_and_its_penalty(seated):
+    seats = SQUARE | {"Ben": 205}
+    game = play(seated(rules="mau-mau", hand=9), "Ann Ben Cy Dee", seats).lay(180, "7H")
+    for after in (2.5, 1.5):
+        game.sense(Reached(0, bearing=183), after)
+    assert game.penalties == []
+
+
+def test_a_foul_that_was_called_on_whoever_is_not_penalised_again_by_good_call(seated):
+    game = play(seated(flipped_from=None), "Ann Ben Cy Dee Ann").lay(SQUARE["Ben"], "AC")
+    assert game.suspicions and game.say("referee good call").penalties == [("?", "match")]
 
 
 def test_one_odd_arm_in_the_middle_of_a_round_casts_no_doubt_on_a_name(seated):

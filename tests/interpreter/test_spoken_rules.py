@@ -17,6 +17,7 @@ from referee.domain.observations import (
     Spoke,
     Thumped,
 )
+from referee.domain.words import to_words
 from referee.simulator.ideal_sensors import hearing
 from tests.support.table import PLAYERS
 
@@ -152,6 +153,12 @@ def test_a_remark_excuses_a_phrase_only_where_it_may_have_covered_it(table):
     game = table().play("Ann", "5S").say(remark, 0.1).wait(5)
     assert game.penalties == []
     assert game.suspicions == [("Ann", "name-spades", "Ann said it and I did not hear")]
+
+
+def test_a_word_that_is_left_over_beside_one_phrase_may_be_the_other(table):
+    readings = [Reading(to_words("have a nice day up")), Reading(to_words("have a nice day"), 2)]
+    game = table(hand=1).play("Ann", "7H").say("have a nice day up", decoyed=tuple(readings))
+    assert game.wait(6).penalties == []
 
 
 def test_a_microphone_that_has_yet_to_hear_anything_holds_what_words_could_excuse(table):

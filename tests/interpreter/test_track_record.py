@@ -42,6 +42,21 @@ def test_at_a_new_table_a_foul_is_only_suspected_until_a_few_cards_have_fitted(g
     assert needs(play_on(game, 9))[Call.CARDS] == "" and wrong_card_is_called(game)
 
 
+def test_doubtful_draws_switch_turns_off_but_not_cards_until_play_is_plain_again(table):
+    game = play_on(table(rules="core", hand=20, decks=3), 4)
+    for _ in range(3):
+        game.draw(game.round.turn, no_move=0.12)
+    for card in ("7H", "8H"):
+        game.play(game.round.turn, card)
+    assert "unsure of recent moves" in needs(game)[Call.TURNS] and needs(game)[Call.CARDS] == ""
+    late = game.round.player(game.round.turn).next_player
+    assert game.play(late, "KH", after=1.4).penalties == []
+    assert (late, "turn-order") in [one[:2] for one in game.suspicions]
+    assert game.take_back().penalties == [("?", "turn-order")]
+    game.draw(late)
+    assert needs(play_on(game, 9))[Call.TURNS] == ""
+
+
 def test_unsure_readings_switch_a_call_off_and_say_what_would_help(game):
     play_on(play_on(game, 8), 6, sure=False)
     assert "more light" in needs(game)[Call.CARDS] and not wrong_card_is_called(game)

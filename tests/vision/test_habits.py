@@ -3,7 +3,7 @@
 import pytest
 
 from referee.domain.cards import parse_card
-from referee.domain.observations import Landed, Reached, ViewChanged
+from referee.domain.observations import Cleared, Landed, Reached, ViewChanged
 from referee.interpreter.priors import A_MOVE
 from referee.simulator.deck import Deck
 from referee.simulator.lens import Lens
@@ -68,6 +68,11 @@ def test_draws_are_seen_at_five_frames_a_second_and_the_picture_is_known_to_be_s
     drawn = [one.bearing for one in game.of_kind(Reached) if one.no_move < A_MOVE]
     assert drawn == pytest.approx([scene.seats[name] for name in ("Ben", "Cy", "Dee")], abs=30)
     assert game.watcher.is_slow
+
+
+def test_a_pile_that_can_be_read_is_never_taken_for_cleared_though_the_camera_sways(watch):
+    scene = table(lens=Lens(shake=2.5))
+    assert watch(scene, 9).of_kind(Cleared) == []
 
 
 def test_a_restock_and_a_squared_stock_are_no_moves(watch):

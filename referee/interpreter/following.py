@@ -1,0 +1,57 @@
+"""How well the referee has been following the game over the last ten moves or so.
+
+The odds of each sighting were fitted on the habits that could be thought of. At a table with
+others, they are wrong in ways that no hypothesis allows for, and the errors come together. That
+shows first in doubtful sightings, and in the referee's changes of mind. While there are many of
+those, no claim about cards, turns or their phrases is taken at its face value.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from referee.domain import events
+from referee.domain.events import Event
+from referee.domain.observations import Landed, Observation, Reached
+from referee.interpreter import priors
+from referee.interpreter.track_record import Call
+
+_CHANGES_OF_MIND = (
+    events.CorrectPlayer | events.CorrectCard | events.SetTop | events.SetTurn | events.Stands
+)
+
+
+@dataclass
+class Following:
+    """Each is a moving average, for each move."""
+
+    doubts: float = 0.0  # doubtful cards, and changes of mind
+    doubtful_draws: float = 0.0
+    has_changed_its_mind: bool = False  # since the latest move. That counts once
+
+    @property
+    def trouble(self) -> float:
+        return self.doubts + self.doubtful_draws
+
+    def is_enough_for(self, call: Call) -> bool:
+        """A card is wrong whoever has drawn, and speech is judged whatever has been played."""
+        trouble = self.doubts if call is Call.CARDS else self.trouble
+        return call is Call.SPEECH or trouble < priors.MOST_TROUBLE
+
+    def note_sighting(self, seen: Observation) -> None:
+        if not isinstance(seen, Landed | Reached):
+            return
+        if seen.no_move < priors.A_MOVE:
+            self.doubts *= 1 - priors.LATEST_MOVE
+            self.doubtful_draws *= 1 - priors.LATEST_MOVE
+            self.has_changed_its_mind = False
+        may_be_a_move = seen.no_move < priors.LIKELY
+        if isinstance(seen, Landed):
+            self.doubts += priors.LATEST_MOVE * (may_be_a_move and not seen.sure)
+        else:
+            is_doubtful = may_be_a_move and seen.no_move > 1 - priors.LIKELY
+            self.doubtful_draws += priors.LATEST_MOVE * is_doubtful
+
+    def note_corrections(self, own: Iterable[Event]) -> None:
+        """Takes the events by which the referee puts its own record right."""
+        if any(isinstance(one, _CHANGES_OF_MIND) for one in own) and not self.has_changed_its_mind:
+            self.doubts, self.has_changed_its_mind = self.doubts + priors.LATEST_MOVE, True
