@@ -43,6 +43,7 @@ NOT_THEIR_PASS = 0.01  # one microphone cannot tell who said "pass"
 
 # ---- What they do after a foul. They mostly obey a call (True), and half the time notice unaided
 TAKES_BACK = {True: 0.9, False: 0.5}
+NOTICED_AT_ONCE, FLINCH_TAKES = 0.01, 1.5  # a foul goes back so soon, as any flinch does
 LETS_IT_STAND = {True: 0.1, False: 0.5}
 GOES_ON_IN_ORDER = 0.3  # after a card out of turn that stands, as if it had been on turn
 TAKES_A_CARD = {True: 0.8, False: 0.2}  # the players give a penalty that the referee has not

@@ -225,7 +225,11 @@ def lifted(history: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iter
             yield Explanation(probability, play.steps, "a card was played, and none taken back")
     if state.refused:
         is_known = any(foul.is_known for foul in hypothesis.fouls)
-        yield Explanation(priors.TAKES_BACK[is_known], (Hypothesis.take_back,), move=move)
+        is_quick = any(seen.at - one.at < priors.FLINCH_TAKES for one in landings)
+        probability = priors.TAKES_BACK[is_known]
+        if is_quick and not is_known:  # more likely it was never let go
+            probability = priors.NOTICED_AT_ONCE
+        yield Explanation(probability, (Hypothesis.take_back,), move=move)
     elif before := hypothesis.before_play:
         was_judged = before.pile[0] and before.in_force.suit and state.pile[0]
         probability = priors.TAKES_BACK_UNASKED if was_judged else priors.TAKES_BACK_UNJUDGED

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from referee.domain import events
 from referee.domain.cards import parse_card
 from referee.domain.observations import (
@@ -204,6 +206,14 @@ def test_a_card_that_may_lie_on_an_unreported_one_is_only_suspected(table):
 
 def test_a_first_card_that_may_lie_on_an_unreported_one_is_not_penalised(table):
     assert table(rules="core", first=None).lay(270, "QC", covers_unseen=0.2).penalties == []
+
+
+@pytest.mark.parametrize(("stays", "penalties"), [(1, []), (2.5, [("Ben", "match")])])
+def test_a_card_that_only_seemed_let_go_and_goes_straight_back_is_a_flinch(table, stays, penalties):
+    game = table(rules="core").play("Ann", "9H")
+    queen = {parse_card("QC"): 1}
+    game.sense(Landed(0, (queen,), parse_card("9H"), seats={"Ben": 1}, no_move=0.005))
+    assert game.sense(Lifted(0), stays).draw("Ben").penalties == penalties
 
 
 def test_a_second_surprise_in_a_row_is_not_blamed_on_the_player(table):
