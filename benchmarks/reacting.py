@@ -99,6 +99,8 @@ class NoisySensors:
     def _see(self, move: Event) -> list[Sighting]:
         players, kind = len(self._script.setup.players), kind_of(move, self._true_pile)
         similar = samples().get((kind, players)) or samples()[type(move).__name__, players]
+        if isinstance(move, events.TakeBack):  # there are few, and they name no player
+            similar = [one for key, some in samples().items() if key[0] == kind for one in some]
         sample = self._rng.choice([one for one in similar if one.game == self._camera] or similar)
         return [self._adapt(move, sample, seen) for seen in sample.sightings]
 

@@ -15,7 +15,7 @@ from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import BY_THE_TABLE, RECENT, Hypothesis, charge_for
 from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED, UNEARNED
 from referee.interpreter.sensor_history import SensorHistory
-from referee.interpreter.track_record import call_for
+from referee.interpreter.track_record import Call, call_for
 
 
 class Reporter:
@@ -128,9 +128,11 @@ class Reporter:
         weight, call, history = _is_held(beam, foul), call_for(foul.offence), self._history
         is_earned = not history.record.lacking(call)
         if not history.following.is_enough_for(call):
-            # A card that is taken back proves the foul, but not whose it was.
-            known = (one.penalty for one in beam.best.fouls if one.is_known)
-            is_earned &= foul.player == NOBODY and foul.refused and any(map(foul.is_for, known))
+            # A card that is taken back proves one foul, but not whose it was.
+            acted_on = (one.penalty for one in beam.best.fouls if one.is_known)
+            known = [one for one in acted_on if one.refused and one.since == foul.since]
+            is_the_one = call is Call.CARDS or len(known) == 1
+            is_earned &= foul.player == NOBODY and is_the_one and any(map(foul.is_for, known))
         elif foul.player == NOBODY:
             # It is no safer to say "whoever" where the name is not what is in doubt.
             named = (replace(foul, player=name) for name in self._record().still_in)

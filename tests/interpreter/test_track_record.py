@@ -57,6 +57,14 @@ def test_doubtful_draws_switch_turns_off_but_not_cards_until_play_is_plain_again
     assert needs(play_on(game, 9))[Call.TURNS] == ""
 
 
+def test_while_play_is_followed_badly_a_take_back_proves_only_one_foul(table):
+    game = play_on(table(rules="core", hand=20, decks=3), 4)
+    game.pipeline.interpreter.history.following.doubts = 0.4
+    late = game.round.player(game.round.turn).next_player
+    game.play(late, "KC", after=1.4).take_back().draw(late)
+    assert game.penalties == [("?", "match")]
+
+
 def test_unsure_readings_switch_a_call_off_and_say_what_would_help(game):
     play_on(play_on(game, 8), 6, sure=False)
     assert "more light" in needs(game)[Call.CARDS] and not wrong_card_is_called(game)
