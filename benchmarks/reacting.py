@@ -111,12 +111,13 @@ class NoisySensors:
             turn = players.index(player) - players.index(getattr(sample.move, "player", player))
             rotated = dict(zip(players, players[turn:] + players[:turn], strict=True))
             seats = {rotated[name]: p for name, p in seen.seats.items()}
-        seen = replace(seen, at=round(seen.at - sample.move.at + move.at, 3), seats=seats)
+        later = move.at - sample.move.at
+        seen = replace(seen, at=round(seen.at + later, 3), seats=seats)
         if isinstance(seen, Landed):
             was, card = _card(sample.move), _card(move)
             swap = {was: card, card: was} if was and card else {}
             odds = tuple({swap.get(read, read): p for read, p in one.items()} for one in seen.odds)
-            seen = replace(seen, odds=odds, beneath=self._pile[-1])
+            seen = replace(seen, odds=odds, beneath=self._pile[-1], let_go=seen.let_go + later)
             self._pile.append(seen.cards[-1] if seen.cards else None)
         elif isinstance(seen, Lifted):
             del self._pile[max(1, len(self._pile) - 1) :]
