@@ -69,8 +69,7 @@ def calls(game: Round, remarks: Remarks, is_host: bool) -> Iterator[Data]:
 
 def _suspicions(table: Table) -> Iterator[Data]:
     session = table.game.session
-    called = {penalty.foul_key for penalty in session.round.penalties}
-    for foul in (one for one in session.round.open_suspicions if one.foul_key not in called):
+    for foul in session.round.confirmable:
         reason = reason_for(foul, session.round.ruleset.customs, session.learners)
         yield _entry(
             "suspicion",

@@ -130,6 +130,12 @@ class RoundView:
         return [p for p in notable if p.id not in self._state.ledger.charged]
 
     @property
+    def confirmable(self) -> list[Penalty]:
+        """The open suspicions, less those of a foul for which a penalty already stands."""
+        called = {penalty.foul_key for penalty in self.penalties}
+        return [one for one in self.open_suspicions if one.foul_key not in called]
+
+    @property
     def charged(self) -> frozenset[int]:
         """The ids of all penalties that were given, whether or not they still stand."""
         return frozenset(self._state.ledger.charged)

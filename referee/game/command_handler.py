@@ -160,9 +160,7 @@ class CommandHandler:
         )
 
     def _latest_suspicion(self) -> Penalty | None:
-        game = self.session.round
-        called = {penalty.foul_key for penalty in game.penalties}
-        pending = [one for one in game.open_suspicions if one.foul_key not in called]
+        pending = self.session.round.confirmable
         return pending[-1] if pending and self.session.now - pending[-1].at < RECENTLY else None
 
     def _settle(self) -> None:

@@ -51,7 +51,7 @@ MARGIN = 0.08  # of the zone, since cards land across its edge
 ZONE_WIDTH = 2.7  # card widths across a usual zone, until a card has been measured
 SLIDES_FOR = 0.1  # seconds between touching the pile, which is heard, and lying still
 IN_TURN = 0.35  # seconds between two cards, beyond the usual delay in reading one
-SETTLES_IN = 0.45  # seconds from a card's leaving the hand to its being read where it lies
+READ_AGAIN_IN = 0.45  # seconds from a card's leaving the hand to its being read where it lies
 AS_BEFORE = 0.9  # the correlation of a top card on which nothing lies
 FIRST_SHOWS, BEYOND_THE_OLD = 0.35, 0.25  # correlations of a card that shows between fingers
 WHOLE_IS_LEGIBLE = 0.5  # the confidence that two indices need to stand for a card
@@ -188,7 +188,7 @@ class PileTracker:
     def _came_last(self, faces: list[Face]) -> list[Face]:
         """Leaves out any card that came well before a new one, which is above it or soon to be."""
         pending, pile = self._pending, self._pile
-        arrivals = pending.arrivals(seen_since=self._now - SETTLES_IN)
+        arrivals = pending.arrivals(seen_since=self._now - READ_AGAIN_IN)
         latest = max((at for card, at in arrivals.items() if card not in pile.cards), default=0)
         return [face for face in faces if arrivals.get(face.card, latest) > latest - IN_TURN]
 
