@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from referee.domain.cards import DECK, RANK_WORDS
 from referee.domain.events import Event
-from referee.domain.observations import Background, Heard, Landed, Lifted, Reading
+from referee.domain.observations import Heard, Landed, Lifted, Reading
 from referee.rules.loader import load_ruleset
 from referee.script import format_script, parse_script
 from referee.simulator import camera_errors
@@ -165,9 +165,7 @@ def test_a_penalty_card_after_a_missed_move_is_not_taken_for_proof_of_another_fo
 def test_recorded_games_have_their_winners_most_of_their_fouls_and_no_other():
     fouls = missed = 0
     for recorded in map(RecordedGame.load, RECORDED):
-        # At a party, a win takes longer to prove than the film lasts.
-        afterwards = Background(recorded.script.events[-1].at + 1.5, hides_soft_voices=False)
-        game = ScriptReferee(recorded.script).referee([*recorded.as_sensed, afterwards]).round
+        game = ScriptReferee(recorded.script).referee(recorded.as_sensed).round
         truth = recorded.script.judge()
         marks = score_penalties(truth.penalties, game.penalties)
         assert (marks.wrongful, game.winners) == ([], truth.winners)
