@@ -42,6 +42,7 @@ class Calibration:
         self._card_width = 0.0  # in the small picture, once the layout has been checked
         self._touch: list[float] = []  # the bearings of the hand on it, frame by frame
         self._touch_lasted = self._touched_at = self._seen_at = 0.0
+        self._is_answered = False  # the hand on the card has had its answer, and has yet to leave
         self._stock: Box | None = None
         self._seats: dict[str, float] = {}
         self._asked_at = self._found_at = -math.inf
@@ -94,10 +95,12 @@ class Calibration:
             self._touch.append(bearing(card, view.arm_of(on_it[0]).seat))
             # It is timed from the frame before, since a slow picture may show it only once.
             self._touch_lasted, self._touched_at = self._touch_lasted + at - self._seen_at, at
-        elif self._touch and at - self._touched_at > TOUCH_TAKES:
-            touch, lasted, self._touch, self._touch_lasted = self._touch, self._touch_lasted, [], 0
-            if lasted >= TOUCH_TAKES:
-                self._seat_the_player(pile, round(touch[len(touch) // 2]), at)
+        elif at - self._touched_at > TOUCH_TAKES:
+            self._touch, self._touch_lasted, self._is_answered = [], 0, False
+        # People keep their fingers on the card until they are answered.
+        if self._touch_lasted >= TOUCH_TAKES and not self._is_answered:
+            self._is_answered = True
+            self._seat_the_player(pile, round(self._touch[len(self._touch) // 2]), at)
         elif at - self._asked_at > 2 * REPEAT_AFTER:
             self._ask(self.asked, at)
 

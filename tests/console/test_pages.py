@@ -26,7 +26,7 @@ from tests.support.pictures import calibration_scene
 
 
 def test_set_up_is_remembered_and_shows_what_the_devices_give(browse, sound_card):
-    scene = calibration_scene()
+    scene = calibration_scene(every=3.5)
     scene.profile.save(default_profile_file())
     saved = load_profile(None)
     with StreamingCamera(scene) as camera, console() as (host_url, _):
@@ -57,8 +57,12 @@ def test_set_up_is_remembered_and_shows_what_the_devices_give(browse, sound_card
         expect(host.get_by_text("That is loud enough.")).to_be_visible()
         press(host, "Learn the table first")
         expect(host.locator(".guidance")).to_contain_text("Lay a king")
+        camera.start(until=2)
+        for place, player in enumerate(["Zed", "<b>Ben", "Cy", "Dee"]):
+            expect(host.locator(".guidance")).to_have_text(f"{player}, touch the face-up card.")
+            camera.start(until=3.1 + 3.5 * place)  # the fingers stay until they are answered
+        expect(host.locator(".guidance")).to_contain_text("All set.")
         camera.start()
-        expect(host.locator(".guidance")).to_have_text("Cy, touch the face-up card.")
         expect(host.locator(".guidance")).to_have_text("All set. I read K♥.")
         learned = load_profile(None)
         assert list(learned.seats) == ["Zed", "<b>Ben", "Cy", "Dee"]

@@ -19,9 +19,10 @@ def photograph(*faces, turn=0.4, table="wood"):
     return picture
 
 
-def calibration_scene(**appearance):
+def calibration_scene(every=2, touch=0.4, **appearance):
+    """A king is laid. From 3 s, the players touch it in turn, `every` seconds apart."""
     scene = Scene(PLAYERS, Appearance(**{"size": (960, 540), "card_width": 90} | appearance))
     scene.play(0.6, "Ann", parse_card("KH"))
     for place, player in enumerate(PLAYERS):
-        fidgets.touch(scene, 3 + 2 * place, player, 0.4, 0j)
+        fidgets.touch(scene, 3 + every * place, player, touch, 0j)
     return scene

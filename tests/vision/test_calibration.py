@@ -56,6 +56,12 @@ def test_a_short_touch_counts_though_the_picture_is_slow(reader):
     assert_fits(profile, scene)
 
 
+def test_fingers_that_wait_on_the_card_are_answered_and_seat_only_one_player(reader):
+    scene = calibration_scene(every=5, touch=4)
+    _, said = calibrated(scene, reader, seconds=6.9)
+    assert said[-2:] == ["Ann, touch the face-up card.", "Ben, touch the face-up card."]
+
+
 def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monkeypatch):
     monkeypatch.setattr(stock, "stacks_beside", lambda *_: [])
     profile, said = calibrated(calibration_scene(), reader)
