@@ -37,9 +37,7 @@ class Beam:
     @property
     def names_are_right(self) -> float:
         """The probability that the chairs' names are not all some steps out."""
-        return self.probability(
-            lambda one: one.seating.names_are_right if one.seating.is_in_use else 1
-        )
+        return self.probability(lambda one: one.seating.names_given_are_right)
 
     def probability(self, claim: Callable[[Hypothesis], float]) -> float:
         """`claim` says whether it is true in a hypothesis, or how probably."""

@@ -64,6 +64,11 @@ class Seating:
                 return min(priors.EVEN, self.offsets[0])
         return self.offsets[0]
 
+    @property
+    def names_given_are_right(self) -> float:
+        """As `names_are_right`, but none can be wrong before a move has been named."""
+        return self.names_are_right if self.is_in_use else 1.0
+
     def sureness(self, player: str) -> float:
         """The probability that the moves which go by this name are that player's."""
         is_in_place = 1 - self.swaps.probability(player)
@@ -134,7 +139,7 @@ class Seating:
     def for_round(self, players: tuple[str, ...]) -> "Seating":
         """Whoever has left gives up their seat. People change places most between rounds."""
         seats = {name: self.seats[name] for name in players if name in self.seats}
-        is_kept = self.names_are_right > priors.LIKELY or not self.is_in_use
+        is_kept = self.names_given_are_right > priors.LIKELY
         is_in_order = bool(seats) and are_clockwise([seat.bearing for seat in seats.values()])
         if players != self.players and not (is_kept and is_in_order):
             return Seating.unknown(players)

@@ -90,7 +90,7 @@ KEPT_OUT = Habits(
     plays={"lay": 20, "toss": 5, "slide": 25, "drop": 25, "two hands": 25},
     draws=FITTED.draws,
     gifts={"take": 25, "slide over": 15, "throw over": 60},
-    grips=_ANY_GRIP,
+    grips=_ANY_GRIP | {Grip.CORNER: 2},
     fidgets=_FIDGETS | {"lean": 50},
     lull=2.6,
 )

@@ -63,7 +63,8 @@ class Path:
 
 class Grip(Enum):
     FLAT = auto()  # the fingers lie spread on the card
-    PINCH = auto()  # the fingers are bunched at its edge
+    PINCH = auto()  # the fingers are bunched at its end
+    CORNER = auto()  # the same, with only their tips on its corner
     UNDER = auto()  # the fingers are beneath it, and only the thumb shows
     POINT = auto()
 

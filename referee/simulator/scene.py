@@ -17,6 +17,7 @@ DrawStyle = Literal["take", "peek", "drag", "slide over", "hand over", "throw ov
 FLIGHT, FALL = 0.35, 0.15  # seconds that a tossed card takes, and a dropped one
 # For each grip, card widths from the middle of a card back to the fingertips that hold it.
 _HELD_AT = {Grip.FLAT: 0.05, Grip.PINCH: 0.4, Grip.UNDER: 0.15, Grip.POINT: 0.2}
+_CORNERS = [complex(across, along) for across in (-0.38, 0.38) for along in (-0.56, 0.56)]
 
 
 class Scene(Stage):
@@ -173,7 +174,12 @@ class Scene(Stage):
 
     def _hand_path(self, player: str, grip: Grip, *poses: Pose) -> Path:
         """Moves a hand so that a card in this grip would go through the poses. Returns its path."""
-        offset = self.people[player].direction * _HELD_AT[grip] + self.scatter(0.08)
+        direction = self.people[player].direction
+        if grip is Grip.CORNER:
+            corners = (corner * cmath.rect(1, poses[-1].turn) for corner in _CORNERS)
+            offset = min(corners, key=lambda corner: abs(corner - direction))
+        else:
+            offset = direction * _HELD_AT[grip] + self.scatter(0.08)
         fingertips = Path(poses).shifted(offset).poses
         return self.reach(player, *fingertips, grip=grip, with_a_card=True).shifted(-offset)
 

@@ -1,5 +1,6 @@
 """Answers the pile's tracker about hands and moving cards, in the places of its own picture."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,10 @@ from referee.vision.table_view import TableView
 TO_THE_MIDDLE = 0.38 + 0.52j
 CARD_RADIUS = 0.75  # card widths: a disc that takes in the card, and fingers at its edge
 TOUCHING = 0.07  # the share of that disc that one fingertip covers
+HALF_A_CARD = 0.5, 0.7  # card widths across it and along it
+AT_THE_EDGE = 0.15  # card widths outside it, for fingertips that hold it. Set on simulated tables
+FINGER_WIDTH = 0.25  # card widths, by which the network's place for a still hand may jump
+SLOWEST_FRAME = 0.4  # seconds
 HELD = 0.25  # the strength of a loose card that is in a hand. Set on simulated tables
 FOUND_WITHIN = 2.5  # seconds that the search may take to find the first card, in a dim room
 PAPER = 70  # the percentile of whiteness that is a card's paper, and on a table is no card
@@ -37,7 +42,7 @@ class PileHands:
         middle = sum(complex(*index.detection.centre) for index in indices) / len(indices)
         if len(indices) == 1:
             middle += complex(*indices[0].detection.up) * 1j * TO_THE_MIDDLE * self.card_width
-        return self.is_over(middle)
+        return self.is_over(middle) or self._is_pinched(middle, complex(*indices[0].detection.up))
 
     def is_over(self, card: complex) -> bool:
         """A card that is held by its edge, or from beneath, may have little on it."""
@@ -102,9 +107,26 @@ class PileHands:
         place = (place + self.origin) * self.scale
         return self.history.latest.shape[1] - place.conjugate() if self.is_mirrored else place
 
+    def _is_pinched(self, card: complex, up: complex) -> bool:
+        """Whether fingertips stay at the card's edge. Those that have let it go are moving."""
+        view, middle = self._latest, self.in_small(card)
+        before = self._views(view.at - SLOWEST_FRAME, view.at)[-2:][0]
+        one_width_up = (self.in_small(card + up) - middle) / self.scale * view.card_width
+        return any(
+            _outside_a_card((hand.place - middle) / one_width_up) < AT_THE_EDGE
+            and before.distance_to_a_hand(hand.place) < FINGER_WIDTH
+            for hand in view.hands
+        )
+
     @property
     def _latest(self) -> TableView:
         return self.history.latest_view(self.card_width * self.scale)
 
     def _views(self, start: float, end: float) -> list[TableView]:
         return self.history.views(start, end, self.card_width * self.scale)
+
+
+def _outside_a_card(place: complex) -> float:
+    """How far outside a card a place is, given in card widths along and across from its middle."""
+    across, along = HALF_A_CARD
+    return math.hypot(max(0, abs(place.real) - along), max(0, abs(place.imag) - across))

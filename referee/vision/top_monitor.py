@@ -45,6 +45,10 @@ class TopCardMonitor:
         self.shown_at = self.unchanged_at = self._reported_at = now
         self.is_cleared, self._seemed_gone = is_cleared, False
 
+    def restart_on_a_new_top(self, now: float) -> None:
+        self.restart(now)
+        self.whole_at = now
+
     def see(
         self, pile: Pile, finder: LandmarkFinder, picture: Image, has_pending: bool
     ) -> TopChange | None:

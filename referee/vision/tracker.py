@@ -132,9 +132,10 @@ class PileTracker:
         self._update_pending()
         seen = self._weigh_new_cards() or self._check_the_top()
         if seen:
-            self._monitor.restart(at, is_cleared=isinstance(seen[-1], Cleared))
-            if not isinstance(seen[-1], Hovered | Cleared):
-                self._monitor.whole_at = at
+            if isinstance(seen[-1], Hovered | Cleared):
+                self._monitor.restart(at, is_cleared=isinstance(seen[-1], Cleared))
+            else:
+                self._monitor.restart_on_a_new_top(at)
             self._pending = PendingLandmarks()
             self._finder.request_reread()
         return seen

@@ -26,6 +26,13 @@ def test_a_card_that_goes_back_with_its_hand_was_never_played(watch, grip, heigh
     assert game.moves == ["Ben KH"] and len(game.of_kind(Landed)) == 3
 
 
+@pytest.mark.parametrize("seed", [10, 13, 14])
+def test_a_card_that_is_long_held_by_its_corner_was_never_played(watch, seed):
+    scene = table(seed=seed, deck=Deck(jumbo=True), table="linen", card_width=100)
+    scene.hover(3, "Ben", 6, C("2C"), 0, tremor=0, grip=Grip.CORNER)
+    assert len(watch(scene, 10.5).of_kind(Landed)) == 2
+
+
 def test_a_card_says_when_it_was_let_go(watch):
     scene = table()
     scene.play(3, "Ben", C("KH"), finger=1.5)
