@@ -180,6 +180,16 @@ class Correct(Tap):
             yield events.Undo(game.now, self.move_at)
 
 
+class SameSeats(InPlay):
+    action: Literal["same seats"]
+
+    def label(self, game: Round) -> str:
+        return "keeping the same seats"
+
+    def events(self, game: Round) -> Iterator[Event]:
+        yield events.CorrectSeats(game.now, 0, since=game.now)
+
+
 class Wins(InPlay):
     action: Literal["wins"]
     player: Name

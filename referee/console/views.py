@@ -101,10 +101,10 @@ def _table(table: Table, is_host: bool) -> Data:
 
 def _for_the_host(table: Table) -> Data:
     session, decision = table.game.session, table.undo_stack.latest
-    readiness = table.game.pipeline.readiness
+    pipeline = table.game.pipeline
     return {
-        "calls": [asdict(call) for call in readiness.calls],
-        "seat_question": (question := readiness.question) and asdict(question),
+        "calls": [asdict(call) for call in pipeline.readiness.calls],
+        "seat_question": (question := pipeline.seat_questions.on_the_board) and asdict(question),
         "believed_turn": session.round.turn,
         "clockwise": session.round.clockwise,
         "callable": _callable_rules(session),

@@ -195,7 +195,10 @@ class CorrectPlayer(Event):
 
 @dataclass(frozen=True)
 class CorrectSeats(Event):
-    """The moves from a time on were really made by the player so many seats further clockwise."""
+    """The moves from a time on were really made by the player so many seats further clockwise.
+
+    With no steps, the table says that nobody has changed places.
+    """
 
     steps: int
     since: float = 0.0

@@ -1,5 +1,6 @@
 """Carries out what the table tells the referee, by voice, keyboard or console."""
 
+import math
 from collections.abc import Callable
 
 from referee.domain import events
@@ -14,6 +15,7 @@ from referee.game.status import status, whose_turn
 from referee.script.notation import is_a_players_line, kind_of, parse_event
 
 RECENTLY = 30.0  # seconds within which "that" means a ruling
+WhichPlay = Callable[[list[events.Play]], events.Play | None]
 _STATUS_WORDS = ("status", "turn", "counts", "hands")
 
 
@@ -22,7 +24,7 @@ class CommandHandler:
         """`instruct` replaces `session.apply`, for an interpreter that must see each event too."""
         self.session = session
         self.next_round: Callable[[], None] = session.next_round
-        self.asked_about: float | None = None  # the time of a play whose player was asked for
+        self.meant_by_it: WhichPlay = lambda so_far: so_far[-1]
         self._instruct = instruct or session.apply
 
     def do(self, line: str) -> str:
@@ -57,8 +59,11 @@ class CommandHandler:
             return status(self.session)
         return EveningCommands(self.session, self.next_round).answer(line)
 
-    def run_command(self, command: Command) -> None:
-        """Runs a spoken command. Each is confirmed aloud, if only by the ruling that it brings."""
+    def run_command(self, command: Command, said_at: float = math.inf) -> None:
+        """Runs a spoken command. Each is confirmed aloud, if only by the ruling that it brings.
+
+        Play goes on while it is said, and "that" or "it" means what came before `said_at`.
+        """
         session, game = self.session, self.session.round
         now, player = session.now, command.player or NOBODY
         match command.name:
@@ -69,9 +74,11 @@ class CommandHandler:
             case "penalty":
                 self._instruct(events.Penalise(now, player))
             case "that-was":
-                self._that_was(player)
+                self._that_was(player, said_at)
             case "played-it":
-                self._played_it(player)
+                self._played_it(player, said_at)
+            case "same-seats":
+                self._say_and_apply(events.CorrectSeats(now, 0, since=now), "Same seats.")
             case "confirm" if suspected := self._latest_suspicion():
                 self._instruct(events.Confirm(now, suspected.id, suspected.player))
             case "confirm" | "settle":
@@ -83,6 +90,8 @@ class CommandHandler:
             case "top-card" if card := command.card:
                 kind = events.CorrectCard if game.started else events.Flip
                 self._say_and_apply(kind(now, card), f"The top card is the {card.spoken}.")
+            case "count" if command.number == 0 and not game.plays:  # it is about the last round
+                session.say("Nobody has played yet in this round.")
             case "count" if command.number is not None:
                 words = f"{player} has {plural(command.number, 'card')}."
                 self._say_and_apply(events.SetCount(now, player, command.number), words)
@@ -132,12 +141,12 @@ class CommandHandler:
             stop = events.StopCalling(session.now, latest.rule)
             self._say_and_apply(stop, "I will not call that again tonight.")
 
-    def _that_was(self, player: str) -> None:
-        """Assigns a penalty or suspicion from since the latest card, or corrects the last move."""
-        session = self.session
-        game = session.round
-        played_at = max((p.at for p in game.history if isinstance(p, events.Play)), default=0)
-        since = max(played_at, session.now - RECENTLY)
+    def _that_was(self, player: str, said_at: float) -> None:
+        """Assigns a recent penalty or suspicion, or else corrects the last move."""
+        session, game = self.session, self.session.round
+        # The next player has often played before the table has thought who it was.
+        last_but_one = [play.at for play in self._plays_before(said_at)][-2:-1]
+        since = max([session.now - RECENTLY, *last_but_one])
         unassigned = [p for p in game.penalties if p.player == NOBODY and p.at >= since]
         suspected = self._latest_suspicion()
         if unassigned:
@@ -145,19 +154,22 @@ class CommandHandler:
         elif suspected and suspected.player == NOBODY and suspected.since > game.moved_at:
             self._instruct(events.Confirm(session.now, suspected.id, player))
         else:
-            self._say_and_apply(events.CorrectPlayer(session.now, player), f"That was {player}.")
+            moves = [past.at for past in game.history if isinstance(past, events.CardMove)]
+            before = [at for at in moves if at <= said_at]
+            move_at = before[-1] if before and before != moves else None
+            correction = events.CorrectPlayer(session.now, player, move_at)
+            self._say_and_apply(correction, f"That was {player}.")
 
-    def _played_it(self, player: str) -> None:
-        """Names the card that was asked about, however much has been played since."""
-        session, game = self.session, self.session.round
-        plays = [past for past in game.history if isinstance(past, events.Play)]
-        if not (asked := [play for play in plays if play.at == self.asked_about] or plays[-1:]):
-            session.say("Nobody has played yet.")
-            return
-        self.asked_about = None
-        self._say_and_apply(
-            events.CorrectPlayer(session.now, player, asked[0].at), f"So that was {player}."
-        )
+    def _played_it(self, player: str, said_at: float) -> None:
+        if not (plays := self._plays_before(said_at)):
+            self.session.say("Nobody has played yet.")
+        elif play := self.meant_by_it(plays):
+            correction = events.CorrectPlayer(self.session.now, player, play.at)
+            self._say_and_apply(correction, f"So that was {player}.")
+
+    def _plays_before(self, moment: float) -> list[events.Play]:
+        history = self.session.round.history
+        return [past for past in history if isinstance(past, events.Play) and past.at <= moment]
 
     def _latest_suspicion(self) -> Penalty | None:
         pending = self.session.round.confirmable

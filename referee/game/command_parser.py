@@ -24,6 +24,7 @@ WORDINGS = {
     "penalty": "penalty [on] PLAYER | penalty [on] PLAYER for REASON",
     "that-was": "that was PLAYER",
     "played-it": "PLAYER played it/that",
+    "same-seats": "same seats",
     "confirm": "good call | confirm",
     "whose-turn": "whose turn [is it]",
     "turn": "it is PLAYER to play",

@@ -7,6 +7,7 @@ from referee.domain.observations import Sighting
 from referee.interpreter import priors
 from referee.interpreter.seating import Seating, favouring
 from referee.interpreter.seats import Seat
+from referee.interpreter.swaps import Swaps
 
 
 def corrected(
@@ -15,35 +16,56 @@ def corrected(
     """The move was taken for `player`'s. Also returns the steps by which every name moves on."""
     if not seen or seen.bearing is None:
         return 0, seating  # it says nothing of any chair
-    players, fits = seating.players, seating.fits(seen)
-    if not (steps := (players.index(truly) - players.index(player)) % len(players)):
+    if player == truly:
         return 0, _confirmed(seating, player, seen)
+    fits = seating.fits(seen)
     may_be_theirs = truly in seating.seats and fits[truly] > priors.NEARLY_AS_LIKELY * fits[player]
     if may_be_theirs and seating.names_are_right >= priors.LIKELY:
         return 0, seating.after_move(truly, seen)  # it was only taken for a neighbour's
-    is_named = seating.names_are_right >= priors.CERTAIN
+    if _have_all_moved(seating, player, truly):
+        steps = _steps(seating, player, truly)
+        return steps, _moved_up(seating, steps, truly, seen)
     swaps = seating.swaps.with_pair(player, truly)
-    is_a_pair = len(seating.doubted(priors.SUSPECTED)) <= 2 < len(players)
-    if is_named and is_a_pair and player in seating.doubted():
+    if not seating.contradiction and seating.swaps.of(player).get(truly, 0) > priors.SUSPECTED:
         return 0, replace(seating, swaps=swaps, swapped=seating.swapped | {player, truly})
-    if (is_named and not seating.doubted()) or player == seating.contradicted_at:
-        # Only this move may have been wrong, so it takes an answer about another chair too.
-        even = favouring(players, priors.EVEN)
-        return 0, replace(seating, offsets=even, swaps=swaps, contradicted_at=player)
-    return steps, _moved_up(seating, steps, truly, seen)
+    # It may be this move alone, a swap, or everybody. An answer about another chair will tell.
+    even = favouring(seating.players, priors.EVEN)
+    return 0, replace(seating, offsets=even, swaps=swaps, contradiction=(player, truly))
+
+
+def same_seats(seating: Seating) -> Seating:
+    return replace(seating, swaps=seating.swaps.only_if_shown())
+
+
+def _have_all_moved(seating: Seating, chair: str, truly: str) -> bool:
+    if earlier := seating.contradiction:
+        agrees = _steps(seating, *earlier) == _steps(seating, chair, truly)
+        return agrees and chair not in seating.disputed_chairs
+    if seating.names_are_right < priors.CERTAIN:
+        return True
+    if len(seating.players) == 2:
+        return bool(seating.doubted())
+    return len(seating.doubted(priors.SUSPECTED)) > 2
+
+
+def _steps(seating: Seating, chair: str, truly: str) -> int:
+    players = seating.players
+    return (players.index(truly) - players.index(chair)) % len(players)
 
 
 def _confirmed(seating: Seating, chair: str, seen: Sighting) -> Seating:
     seats = _forgetting_arms(seating, {chair} & {*seating.doubted(priors.SUSPECTED)})
     settled = _settled(seating.players, seats, chair, seen)
-    return replace(settled, swaps=seating.swaps.settled(chair), swapped=seating.swapped - {chair})
+    return replace(settled, swaps=seating.swaps.without(chair), swapped=seating.swapped - {chair})
 
 
 def _moved_up(seating: Seating, steps: int, truly: str, seen: Sighting) -> Seating:
-    """If the arms show that people have moved, those that were learned are no use."""
-    seats = _forgetting_arms(seating, seating.players if seating.doubted(priors.SUSPECTED) else ())
-    renamed = {seating.along(name, steps): seat for name, seat in seats.items()}
-    return _settled(seating.players, renamed, truly, seen)
+    """If the arms show that people have moved, all that was learned of them is no use."""
+    if seating.doubted(priors.SUSPECTED):
+        seating = replace(seating, seats=_forgetting_arms(seating, seating.players), swaps=Swaps())
+    renamed = seating.renamed(steps)
+    settled = _settled(seating.players, dict(renamed.seats), truly, seen)
+    return replace(settled, swaps=renamed.swaps.without(truly))
 
 
 def _settled(

@@ -22,7 +22,7 @@ _CHANGES_OF_MIND = (
 
 @dataclass
 class Following:
-    """Each is a moving average, for each move."""
+    """The doubts are moving averages, in which each move has a weight of `priors.LATEST_MOVE`."""
 
     doubts: float = 0.0  # doubtful cards, and changes of mind
     doubtful_draws: float = 0.0

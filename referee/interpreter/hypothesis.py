@@ -135,6 +135,11 @@ class Hypothesis(QuickCopy):
         return self.state.over or self.winners != self.state.winners
 
     @property
+    def is_in_play(self) -> bool:
+        view = self.view
+        return view.started and not (view.paused or self.is_won)
+
+    @property
     def knows_turn(self) -> bool:
         """False after an unread card, and before the first move if no first player was named."""
         state = self.state

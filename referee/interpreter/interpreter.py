@@ -29,7 +29,12 @@ from referee.interpreter.updates import News
 
 WORTH_RUNNING_AHEAD = 0.25  # seconds
 _CORRECTIONS = (
-    events.CorrectCard | events.CorrectPlayer | events.PlayOn | events.Undo | events.Retract
+    events.CorrectCard
+    | events.CorrectPlayer
+    | events.CorrectSeats
+    | events.PlayOn
+    | events.Undo
+    | events.Retract
 )
 _ON_A_RULING = events.Confirm | events.Assign | events.Withdraw | events.Overrule
 
@@ -122,16 +127,14 @@ class Interpreter:
         """Applies a command or a typed move. It overrides what the senses reported."""
         if isinstance(event, events.Play):  # it is judged on the game as the table is shown it
             self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
-        was_sure = self.beam.names_are_right
+        had_asked = self.beam.names_are_right < priors.CERTAIN or self.beam.best.seating.doubted()
         seating = self._learn_from(event)
         self._tell(event)
         if isinstance(event, events.Retract) and self._was_overtaken(event.decision):
             self._start_from_the_record(priors.LOST_AFTER_A_GAP, seating)
         elif isinstance(event, _CORRECTIONS):
             # To learn the names of the chairs is no surprise, so it casts no doubt on the game.
-            is_an_answer = (
-                seating is not None and seating.names_are_right >= priors.CERTAIN > was_sure
-            )
+            is_an_answer = had_asked and seating and seating.names_are_right >= priors.CERTAIN
             lost = priors.LOST if is_an_answer else priors.LOST_AFTER_A_SURPRISE
             self._start_from_the_record(lost, seating)
         elif not isinstance(event, _ON_A_RULING | events.Suspend | events.Restore):
@@ -180,21 +183,26 @@ class Interpreter:
         """Returns the seats, if the table's decision changes or confirms them."""
         learning, record, before = self.learning, self._game.round, self.beam.best.seating
         if isinstance(decision, events.Retract):
+            self._tell(*learning.unnaming(decision.decision, record))
             return learning.undo(decision.decision, before)
-        shown, steps, seating = list(outcomes.of_decision(decision, record)), 0, None
+        shown = list(outcomes.of_decision(decision, record))
+        steps, seating, renamed = 0, None, None
         if isinstance(decision, events.CorrectPlayer) and (
             move := learning.move_named_in(decision, record)
         ):
             steps, seating = answers.corrected(
                 before, move.player, decision.player, learning.sightings.get(move.at)
             )
-            shown += [(Skill.SEATS, Outcome.WRONG)] * (not steps and move.player != decision.player)
+            if not steps and move.player != decision.player:
+                renamed = replace(move, player=decision.player)
+                shown.append((Skill.SEATS, Outcome.WRONG))
             for event in learning.reseating(steps, record) if steps else ():
                 self._tell(event)
+        elif isinstance(decision, events.CorrectSeats) and not decision.steps:
+            seating = answers.same_seats(before)
         # It is known by the time that the session will give it.
-        learning.decide(
-            replace(decision, at=round(max(decision.at, self._now), 6)), shown, before, steps
-        )
+        as_recorded = replace(decision, at=round(max(decision.at, self._now), 6))
+        learning.decide(as_recorded, shown, before, steps, renamed)
         return seating
 
     def _start_from_the_record(
@@ -274,7 +282,7 @@ class Interpreter:
         if isinstance(item.news, Observation) and not item.is_scored:
             self.learning.weigh()
             self.learning.note(outcomes.of_observation(item.news, beam.best))
-            if not beam.best.is_won:
+            if beam.best.is_in_play:
                 self.history.following.note_sighting(item.news)
             if isinstance(item.news, ViewChanged):
                 self.learning.sightings.clear()

@@ -20,6 +20,7 @@ _ON_A_COUNT = events.SetCount | events.DoubtCount | events.Leaves | events.IsOut
 class _Decision:
     seating: Seating  # as it was before
     steps: int = 0  # by which it moved the names
+    renamed: events.CardMove | None = None  # the one move whose player it changed, as it now is
 
 
 class Learning:
@@ -41,10 +42,17 @@ class Learning:
         self._add(self._waiting, None)
         self._waiting = []
 
-    def decide(self, decision: Event, outcomes: Outcomes, seating: Seating, steps: int = 0) -> None:
+    def decide(
+        self,
+        decision: Event,
+        outcomes: Outcomes,
+        seating: Seating,
+        steps: int = 0,
+        renamed: events.CardMove | None = None,
+    ) -> None:
         """Weighs a decision's outcomes at once. `seating` is what was believed before it."""
         self.weigh()
-        self._decisions[decision] = _Decision(seating, steps)
+        self._decisions[decision] = _Decision(seating, steps, renamed)
         self._add(outcomes, decision)
 
     def undo(self, decision: Event, seating: Seating) -> Seating | None:
@@ -57,7 +65,7 @@ class Learning:
         del self._weighed[place:]
         for _, outcomes, cause in later:
             self._add(outcomes, cause)
-        if not isinstance(decision, events.CorrectPlayer):
+        if not isinstance(decision, events.CorrectPlayer | events.CorrectSeats):
             return None
         seats = seating.renamed(-undone.steps % len(seating.players)).seats
         return replace(undone.seating, seats=seats)
@@ -81,4 +89,20 @@ class Learning:
             for past in history
         )
         doubts = [events.DoubtCount(now, player) for player in record.still_in if is_mixed]
-        return [events.CorrectSeats(now, steps, min(self.sightings)), *doubts]
+        # A move that the table has named already must keep that name.
+        named = [one.renamed for one in self._decisions.values() if one.renamed]
+        kept = [
+            events.CorrectPlayer(now, move.player, move.at) for move in named if move in history
+        ]
+        return [events.CorrectSeats(now, steps, min(self.sightings)), *kept, *doubts]
+
+    def unnaming(self, undone: Event, record: Round) -> list[Event]:
+        """The counts that fall into doubt if a penalty loses its name after its card was taken."""
+        if not isinstance(undone, events.Confirm):
+            return []
+        named = (one.since for one in record.penalties if one.id == undone.ruling)
+        fouled_at = next(named, undone.at)
+        takings = (one for one in record.history if isinstance(one, events.Draw | events.Collect))
+        takers = {one.player for one in takings if fouled_at <= one.at < undone.at}
+        doubted = takers and takers | {undone.player}
+        return [events.DoubtCount(record.now, name) for name in record.still_in if name in doubted]

@@ -136,7 +136,8 @@ MOST_ERRORS = {"cards": 0.0007, "seats": 0.001, "draws": 0.03, "words": 0.002}
 
 # ---- How well the game is being followed (see following.py)
 LATEST_MOVE = 0.1  # its weight in the moving average of doubts
-# Without this limit, 94 filmed evenings had 19 wrongful calls of those kinds, 13 of them above it.
+# From this average on, cards, turns and phrases are only suspected. Fitted: with no limit,
+# 94 filmed evenings had 19 such calls that were wrongful, and 13 of them came above it.
 MOST_TROUBLE = 0.18
 LOST_TRACK = 0.55  # from which the referee says so. No reference game reaches it
 

@@ -32,7 +32,8 @@ class Seating:
     knows_dealer: bool = False  # the flip has been weighed, and a later round's would add nothing
     is_in_use: bool = False  # a move has been named by its bearing, so the start has been weighed
     missed_the_start: bool = False
-    contradicted_at: str = ""  # the chair of which the table's latest answer was not as believed
+    # A chair, and whose the table says it is, until an answer about another shows who has moved.
+    contradiction: tuple[str, str] | None = None
 
     @classmethod
     def unknown(cls, players: tuple[str, ...]) -> "Seating":
@@ -50,6 +51,11 @@ class Seating:
     def doubted(self, least: float = 1 - priors.CERTAIN) -> list[str]:
         """The chairs that somebody else has taken, with at least this probability."""
         return [name for name in self.seats if self.swaps.probability(name) > least]
+
+    @property
+    def disputed_chairs(self) -> set[str]:
+        """Those at which another answer could not tell a swap from everybody having moved."""
+        return set((self.contradiction or ())[: len(self.players) - 1])
 
     @property
     def key(self) -> object:

@@ -44,13 +44,13 @@ class Swaps:
         """The table says that one has the other's chair."""
         return Swaps({**self.odds, frozenset((one, other)): priors.MOST_SWAP_ODDS})
 
-    def settled(self, chair: str) -> "Swaps":
-        """The table says that this chair is as it was, on being asked whether any two have moved.
+    def without(self, chair: str) -> "Swaps":
+        """The table says that this chair is as it was."""
+        return Swaps({pair: odds for pair, odds in self.odds.items() if chair not in pair})
 
-        A swap elsewhere that the arms make likely stays in doubt all the same.
-        """
-        likely = {pair: odds for pair, odds in self.odds.items() if odds > 1}
-        return Swaps({pair: odds for pair, odds in likely.items() if chair not in pair})
+    def only_if_shown(self) -> "Swaps":
+        """The table says that nobody has moved. A swap that the arms make likely stays in doubt."""
+        return Swaps({pair: odds for pair, odds in self.odds.items() if odds > 1})
 
     def renamed(self, new_name: Callable[[str], str]) -> "Swaps":
         return Swaps({frozenset(map(new_name, pair)): odds for pair, odds in self.odds.items()})

@@ -39,7 +39,7 @@ class Outcome(Enum):
 class Call(StrEnum):
     CARDS = "Wrong cards"
     TURNS = "Turns and slow play"
-    PHRASES = "Missing phrases and knocks"
+    PHRASES = "Phrases and knocks"
     SPEECH = "Forbidden speech"
 
 
@@ -52,7 +52,8 @@ NEEDS = {
 _CALLS = {
     "wrong-card": Call.CARDS,
     **dict.fromkeys(("out-of-turn", "wrong-action", "too-slow"), Call.TURNS),
-    **dict.fromkeys(("missing-phrase", "missing-action", "point-of-order"), Call.PHRASES),
+    **dict.fromkeys(("missing-phrase", "wrong-phrase", "missing-action"), Call.PHRASES),
+    "point-of-order": Call.PHRASES,
 }
 # The skill that is to blame if such a call is wrong.
 BLAMED = {

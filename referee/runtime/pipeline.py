@@ -31,6 +31,7 @@ from referee.rules.vocabulary import vocabulary_of
 from referee.runtime.listener_thread import ListenerThread
 from referee.runtime.readiness import Readiness
 from referee.runtime.reorder_buffer import ReorderBuffer
+from referee.runtime.seat_questions import SeatQuestions
 from referee.runtime.table_learning import TableLearning
 from referee.speech.listener import Listener
 from referee.storage.table_profile import TableProfile
@@ -66,7 +67,9 @@ class Pipeline:
         seats = self.table.profile.seats_of(session.round.setup.players)
         self.interpreter = Interpreter(self, quiet, seats)
         self.commands = CommandHandler(session, self.interpreter.instruct)
-        self.readiness = Readiness(self.commands, self.interpreter, self.faults)
+        self.readiness = Readiness(session, self.interpreter, self.faults)
+        self.seat_questions = SeatQuestions(session, self.interpreter)
+        self.commands.meant_by_it = self.seat_questions.meant_by_it
         self.commands.next_round = self.next_round
         session.interpret = self.interpreter.instruct
         self._buffers = {sense: ReorderBuffer() for sense in _SENSES}
@@ -213,7 +216,7 @@ class Pipeline:
     def _tell_what_was_learned(self) -> None:
         if (seating := self.interpreter.beam.best.seating) is not self._told_of:
             self._told_of = seating
-            self.readiness.speak_if_needed()
+            self.seat_questions.speak_if_needed()
             self.table.save_changes(seating)
 
     def observe(self, seen: Observation, sense: Sense | None = None) -> None:
@@ -230,7 +233,7 @@ class Pipeline:
             self._listening.submit(self.listener.own_voice_stops, self._now)
         self._tell_what_was_learned()
         if command:
-            self.commands.run_command(command)
+            self.commands.run_command(command, said_at=seen.at)
         if isinstance(seen, ViewChanged):
             self.table.view_changed(seen)
         elif isinstance(seen, Lost) and seen.is_sure:

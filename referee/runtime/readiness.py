@@ -3,23 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from referee.domain import events
 from referee.domain.observations import Sense
-from referee.game.command_handler import CommandHandler
+from referee.game.session import Session
 from referee.interpreter import priors
+from referee.interpreter.hypothesis import Hypothesis
 from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.track_record import NEEDS, Call, Skill
 
-HOW_TO_ANSWER = (
-    "Until I know who sits where, I say “whoever”. Say, for example, “referee, {name} played it”, "
-    "or tap the answer on the console."
-)
 HOW_TO_NAME_A_WINNER = (
     "If somebody has won, say, for example, “referee, {name} has no cards”, or tap them on the "
     "console."
 )
 ASKS_WHO_WON_AFTER = 9.0  # seconds from the last move, by when any sure win has been announced
-OUT_OF_ORDER = "If somebody has changed places, put the names in their new order after this round."
 _UNTRIED = {
     Skill.CARDS: "I need to read a few more cards first.",
     Skill.SEATS: "I need to see a few more moves first.",
@@ -44,58 +39,17 @@ class CallStatus:
     needs: str  # what would switch it on. Empty if it is on
 
 
-@dataclass(frozen=True)
-class SeatQuestion:
-    """Whose move this was. Answering it is a `CorrectPlayer`, which settles the seats."""
-
-    text: str
-    move_at: float
-    hint: str
-
-
 class Readiness:
     def __init__(
-        self, commands: CommandHandler, interpreter: Interpreter, faults: Mapping[Sense, str]
+        self, session: Session, interpreter: Interpreter, faults: Mapping[Sense, str]
     ) -> None:
-        self._commands, self._interpreter, self._faults = commands, interpreter, faults
-        self._session = commands.session
-        self._asked: tuple[int, str] | None = None  # the round, and the answer that was in doubt
-        self._has_said_who_began = False
-        self._told_to_reorder = self._said_lost = 0  # the rounds in which it did
+        self._session, self._interpreter, self._faults = session, interpreter, faults
+        self._said_lost = 0  # the round in which it did
         self._asked_after: float | None = None  # the last move before it asked who had won
 
     @property
     def calls(self) -> list[CallStatus]:
         return [CallStatus(call, self._needs(call)) for call in Call]
-
-    @property
-    def question(self) -> SeatQuestion | None:
-        seating, play = self._interpreter.beam.best.seating, self._play_to_ask_about()
-        hint = OUT_OF_ORDER if seating.doubted() or seating.contradicted_at else ""
-        if not play:
-            return None
-        return SeatQuestion(self._who_played(play.cards[-1].symbol), play.at, hint)
-
-    def speak_if_needed(self) -> None:
-        """Asks aloud once a round, as soon as play alone is not going to settle the seats."""
-        session, beam = self._session, self._interpreter.beam
-        seating = beam.best.seating
-        if self._interpreter.quiet or session.round.over:
-            return
-        if seating.swapped and self._told_to_reorder != session.evening.number:
-            self._told_to_reorder = session.evening.number
-            session.notify(OUT_OF_ORDER)
-        is_unsure = beam.names_are_right < priors.LIKELY
-        if session.round.plays > 2 * len(seating.players):
-            is_unsure = beam.names_are_right < priors.CERTAIN or bool(seating.doubted())
-        asking = session.evening.number, seating.contradicted_at
-        if not is_unsure:
-            self._say_who_began()
-        elif self._asked != asking and (play := self._play_to_ask_about()):
-            self._asked, self._commands.asked_about = asking, play.at
-            self._has_said_who_began = True
-            session.notify(HOW_TO_ANSWER.format(name=seating.players[0]))
-            session.say("I need to know who sits where.", self._who_played(play.cards[-1].spoken))
 
     def say_if_lost(self) -> None:
         """Once a round, so that the table knows why it has gone quiet."""
@@ -112,46 +66,11 @@ class Readiness:
         if game.over or game.paused or self._asked_after == moved_at:
             return
         has_stopped = session.now - moved_at > ASKS_WHO_WON_AFTER
-        if has_stopped and beam.probability(lambda one: one.is_won) > priors.EVEN:
+        if has_stopped and beam.probability(_may_be_won) > priors.EVEN:
             self._asked_after = moved_at
             if not self._interpreter.quiet:
                 session.say("Has somebody won? I cannot tell.")
             session.notify(HOW_TO_NAME_A_WINNER.format(name=game.setup.players[0]))
-
-    def _who_played(self, card: str) -> str:
-        """One answer settles every chair only if no two have swapped, so it asks that first."""
-        seating = self._interpreter.beam.best.seating
-        if seating.doubted() and len(seating.players) > 2 and not seating.contradicted_at:
-            return f"Have two of you changed places? If not, who played the {card}?"
-        return f"Who played the {card}?"
-
-    def _say_who_began(self) -> None:
-        """Every name rests on the first. It is only shown, or it would drown the card's phrase."""
-        move = self._session.round.latest_move
-        is_by_sight = self._interpreter.beam.best.seating.is_in_use
-        if (
-            is_by_sight
-            and isinstance(move, events.Play | events.Draw)
-            and not self._has_said_who_began
-        ):
-            self._has_said_who_began = True
-            self._session.notify(f"I take that to be {move.player}.")
-
-    def _play_to_ask_about(self) -> events.Play | None:
-        """The latest card that came plainly from a chair whose name is in doubt."""
-        seating = self._interpreter.beam.best.seating
-        doubted = set(seating.doubted()) - seating.swapped
-        if self._interpreter.beam.names_are_right < priors.CERTAIN:
-            doubted |= set(seating.players) - {seating.contradicted_at}
-        for play in self._session.round.history[::-1]:
-            seen = self._interpreter.learning.sightings.get(play.at)
-            if not (
-                isinstance(play, events.Play) and play.cards and seen and seen.bearing is not None
-            ):
-                continue
-            if play.player in doubted and seating.shares(seen).get(play.player, 0) > priors.LIKELY:
-                return play
-        return None
 
     def _needs(self, call: Call) -> str:
         history = self._interpreter.history
@@ -167,3 +86,8 @@ class Readiness:
             return _NO_STOCK
         is_followed = history.following.is_enough_for(call)
         return "" if is_followed else f"I have been unsure of recent moves. {_TO_BE_FOLLOWED}"
+
+
+def _may_be_won(hypothesis: Hypothesis) -> bool:
+    state = hypothesis.state
+    return hypothesis.is_won or any(not state.hands[name].count for name in state.seats)

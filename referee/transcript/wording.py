@@ -59,6 +59,8 @@ def describe_move(event: Event) -> str:
             return f"Correction: {_which('card', move_at)} was {card.symbol}."
         case events.CorrectPlayer(_, _, move_at):
             return f"Correction: {_which('move', move_at) if move_at else 'that'} was {who}."
+        case events.CorrectSeats(_, 0):
+            return "Nobody has changed places."
         case events.CorrectSeats(_, steps):
             return (
                 f"Correction: those moves were each made {plural(steps, 'seat')} further clockwise."

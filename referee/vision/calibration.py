@@ -42,7 +42,8 @@ class Calibration:
         self._card_width = 0.0  # in the small picture, once the layout has been checked
         self._touch: list[float] = []  # the bearings of the hand on it, frame by frame
         self._touch_lasted = self._touched_at = self._seen_at = 0.0
-        self._is_answered = False  # the hand on the card has had its answer, and has yet to leave
+        self._answered: float | None = None  # the bearing of a hand that has yet to leave
+        self._lingered_at = 0.0
         self._stock: Box | None = None
         self._seats: dict[str, float] = {}
         self._asked_at = self._found_at = -math.inf
@@ -91,18 +92,32 @@ class Calibration:
         view = self._history.latest_view(self._card_width)
         card = pile.zone.centre(self._history.latest)
         on_it = [one for one in view.hands if abs(one.place - card) < ON_THE_CARD * view.card_width]
-        if on_it:
-            self._touch.append(bearing(card, view.arm_of(on_it[0]).seat))
+        bearings = self._without_the_answered(
+            [bearing(card, view.arm_of(h).seat) for h in on_it], at
+        )
+        if bearings:
+            self._touch.append(bearings[0])
             # It is timed from the frame before, since a slow picture may show it only once.
             self._touch_lasted, self._touched_at = self._touch_lasted + at - self._seen_at, at
         elif at - self._touched_at > TOUCH_TAKES:
-            self._touch, self._touch_lasted, self._is_answered = [], 0, False
-        # People keep their fingers on the card until they are answered.
-        if self._touch_lasted >= TOUCH_TAKES and not self._is_answered:
-            self._is_answered = True
-            self._seat_the_player(pile, round(self._touch[len(self._touch) // 2]), at)
+            self._touch, self._touch_lasted = [], 0
+        if self._touch_lasted >= TOUCH_TAKES:
+            seat = round(self._touch[len(self._touch) // 2])
+            self._touch, self._touch_lasted, self._answered, self._lingered_at = [], 0, seat, at
+            self._seat_the_player(pile, seat, at)
         elif at - self._asked_at > 2 * REPEAT_AFTER:
             self._ask(self.asked, at)
+
+    def _without_the_answered(self, bearings: list[float], at: float) -> list[float]:
+        """People keep their fingers on the card until they are answered, and a while longer."""
+        if self._answered is None:
+            return bearings
+        others = [one for one in bearings if apart(one, self._answered) > 2 * CLOSEST_SEATS]
+        if others != bearings:
+            self._lingered_at = at
+        elif at - self._lingered_at > TOUCH_TAKES:
+            self._answered = None
+        return others
 
     def _seat_the_player(self, pile: FoundPile, seat: float, at: float) -> None:
         player = self._players[len(self._seats)]

@@ -76,3 +76,24 @@ def test_naming_the_speaker_moves_a_fetched_card_to_their_count(table):
     game.say("referee that was ann").wait(2)
     assert [game.round.player(name).hand.count for name in ("Ann", "Dee")] == [2, 2]
     assert round_to_ann(game).round.winners == []
+
+
+def test_undoing_that_name_puts_both_counts_in_doubt(table):
+    game = card_fetched_by_dee(table(rules="core", options=["no-questions"], hand=3))
+    game.say("referee that was ann").wait(2)
+    naming = next(one for one in game.entries if isinstance(one, events.Confirm))
+    game.session.instruct(events.Retract(game.round.now, naming))
+    doubted = [name for name in game.round.still_in if game.round.player(name).hand.doubtful]
+    assert doubted == ["Ann", "Dee"]
+
+
+def test_a_late_answer_about_the_winner_does_not_win_the_next_round(doubtful):
+    game = doubtful().idle(12).sense(Cleared(0)).idle(5)
+    game.pile.append(None)
+    game.play(None, "KH").say("referee ann has no cards").wait(2)
+    assert game.session.evening.number == 2 and game.round.winners == []
+
+
+def test_it_asks_who_won_though_the_last_card_was_corrected(table):
+    game = table(rules="core", hand=1).sense(Landed(0, ({},), parse_card("5H"), seats={"Ann": 1}))
+    assert WHO_WON in game.say("referee the top card is the nine of hearts").idle(14).said

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from referee.domain import events
 from referee.domain.observations import Cleared, Reached, ViewChanged
+from referee.game.command_parser import Command
+from referee.interpreter.priors import CERTAIN
 from referee.runtime.pipeline import Pipeline
 from referee.storage.table_profile import TableProfile
 from referee.vision.geometry import apart
@@ -109,12 +111,33 @@ def test_one_move_is_not_enough_to_name_anybody(seated):
 def test_it_asks_once_and_one_spoken_answer_settles_every_seat(seated):
     game = play(seated(first=None), "Ann Ben Cy Dee")
     assert game.said == ["I need to know who sits where. Who played the nine of hearts?"]
-    assert game.pipeline.readiness.question.text == "Who played the 4♥?"
+    assert game.pipeline.seat_questions.on_the_board.text == "Who played the 9♥?"
     assert game.session.as_shown(game.round.latest_move).player == "?"
     game.say("referee cy played it")
-    assert movers(game) == "Cy Dee Ann Ben" and game.pipeline.readiness.question is None
+    assert movers(game) == "Cy Dee Ann Ben" and game.pipeline.seat_questions.on_the_board is None
     assert game.session.as_shown(game.round.latest_move).player == "Ben"
     assert blamed(play(game, "Ann Ben"), SQUARE["Cy"]) == {"Ann"}
+
+
+def test_a_late_answer_may_be_about_either_of_two_cards_so_it_asks_again(seated):
+    game = play(seated(first=None, hand=12), "Ann Ben Cy Dee").wait(30)
+    assert game.pipeline.seat_questions.on_the_board.text == "Who played the 4♥?"
+    game.say("referee dee played it")
+    assert game.said[-1] == "I am not sure which card you mean. Who played the four of hearts?"
+    assert blamed(play(game.say("referee dee played it"), "Ann"), SQUARE["Ben"]) == {"Ben"}
+
+
+def test_that_means_the_card_before_the_words_and_not_one_laid_during_them(seated):
+    game = play(seated(flipped_from=None), "Ann Ben")
+    began = game.now + 0.5
+    play(game, "Cy").pipeline.commands.run_command(Command("that-was", "Ben"), began)
+    assert movers(game) == "Ann Ben Cy" and blamed(game, SQUARE["Dee"]) == {"Dee"}
+
+
+def test_naming_a_speaker_just_after_the_next_card_moves_no_seat(seated):
+    game = play(seated(options=["no-questions"], flipped_from=None), "Ann Ben")
+    play(game.say("what did you just play", 1).wait(2), "Cy").say("referee that was ann", 1)
+    assert movers(game) == "Ann Ben Cy" and game.penalties == [("Ann", "no-questions")]
 
 
 def test_the_answer_holds_though_a_reach_came_before_the_first_card(seated):
@@ -172,7 +195,7 @@ def test_an_answer_against_settled_seats_takes_a_second_about_another_chair(
     seated, answer, culprit
 ):
     game = play(seated(hand=12), "Ann Ben Cy Dee Ann").say("referee that was ben")
-    assert "new order" in game.pipeline.readiness.question.hint
+    assert "new order" in game.pipeline.seat_questions.on_the_board.hint
     play(game, "Ben Cy").say(f"referee that was {answer}")
     assert blamed(play(game, "Dee Ann Ben Cy Dee Ann Ben Cy"), SQUARE["Dee"]) == {culprit}
 
@@ -182,7 +205,7 @@ def test_two_who_change_chairs_are_not_blamed_for_each_other(seated):
     swapped = SQUARE | {"Ben": SQUARE["Dee"], "Dee": SQUARE["Ben"]}
     play(game, "Ann Dee Cy Ben Ann", swapped, ARMS)
     assert blamed(game, swapped["Dee"], ARMS["Dee"]) == {"?"}
-    question = game.pipeline.readiness.question
+    question = game.pipeline.seat_questions.on_the_board
     assert "new order" in question.hint
     game.session.instruct(events.CorrectPlayer(game.round.now, "Dee", question.move_at))
     assert game.pipeline.interpreter.beam.best.seating.bearings == SQUARE
@@ -233,18 +256,48 @@ def test_after_a_break_two_whose_arms_do_not_tell_them_apart_are_asked_about(sea
     play(next_round(game, SQUARE["Ann"]), "Ben Cy Dee Ann Ben Cy Dee Ann", arms=arms)
     assert blamed(game, SQUARE["Ben"], ALIKE["Ben"] if arms else ()) == {"?"}
     play(game, "Ben", arms=arms)
-    assert "Have two of you changed places? If not, who played" in game.said[-1]
-    asked = game.pipeline.readiness.question.move_at
-    player = next(one.player for one in game.round.history if one.at == asked)
-    game.session.instruct(events.CorrectPlayer(game.round.now, player, asked))
-    assert game.pipeline.readiness.question is None
-    assert game.pipeline.interpreter.beam.best.seating.sureness("Ben") > 0.999
+    assert game.said[-1].endswith("If nobody has changed places, say: referee, same seats.")
+    assert game.pipeline.seat_questions.on_the_board.offers_same_seats
+    game.say("referee same seats")
+    assert game.pipeline.seat_questions.on_the_board is None
+    assert game.pipeline.interpreter.beam.best.seating.sureness("Ben") > CERTAIN
+    answer = next(one for one in game.entries if isinstance(one, events.CorrectSeats))
+    game.session.instruct(events.Retract(game.round.now, answer))
+    assert game.pipeline.seat_questions.on_the_board.offers_same_seats
+
+
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(2, 6), st.integers(0, 10**6), st.booleans())
+def test_true_answers_end_the_questions_and_give_no_wrong_name(seated, count, seed, all_move):
+    rng, players = random.Random(seed), list(NAMES[:count])
+    chairs = {name: 360 * place / count for place, name in enumerate(players)}
+    game = seated(players=tuple(players), flipped_from=chairs[players[-1]], hand=5, decks=2)
+    next_round(play(game, players * 2, chairs), chairs["Ann"])
+    steps, (one, other) = rng.randrange(1, count), rng.sample(players, 2)
+    sitters = dict(zip(players, players[steps:] + players[:steps], strict=True))
+    if not all_move:
+        sitters = {name: name for name in players} | {one: other, other: one}
+    truth = {chairs[chair]: name for chair, name in sitters.items()}
+    play(game, (players * 3)[1 : 1 + count + rng.randrange(count)], chairs)
+    interpreter, questions = game.pipeline.interpreter, game.pipeline.seat_questions
+    for _ in range(count + 2):
+        if question := questions.on_the_board:
+            name = truth[interpreter.learning.sightings[question.move_at].bearing]
+            game.wait(1).session.instruct(events.CorrectPlayer(game.now, name, question.move_at))
+        seating = interpreter.beam.best.seating
+        named = [name for name in players if seating.sureness(name) > 0.99]
+        assert all(truth[seating.bearings[name]] == name for name in named)
+    assert questions.on_the_board is None
+    assert len(named) == (count if all_move or count == 2 else count - 2)
+    if all_move:
+        bearings = [seen.bearing for seen in interpreter.learning.sightings.values()]
+        assert movers(game).split() == [truth[bearing] for bearing in bearings[1:]]
 
 
 def test_after_a_break_arms_that_look_as_before_need_no_answer(seated):
     game = play(seated(), "Ann Ben Cy Dee Ann Ben Cy Dee", arms=ARMS)
     play(next_round(game, SQUARE["Ann"]), "Ben Cy Dee Ann", arms=ARMS)
-    assert game.pipeline.readiness.question is None
+    assert game.pipeline.seat_questions.on_the_board is None
     assert blamed(game, SQUARE["Ben"], ARMS["Ben"]) == {"Ben"}
 
 
@@ -268,7 +321,7 @@ def test_a_swap_that_the_table_has_owned_to_is_not_asked_about_again(seated):
     swapped = ARMS | {"Ben": ARMS["Dee"], "Dee": ARMS["Ben"]}
     play(next_round(game, SQUARE["Ann"]), "Ben Cy Dee Ann Ben", arms=swapped)
     game.say("referee that was dee")
-    assert play(game, "Cy Dee Ann", arms=swapped).pipeline.readiness.question is None
+    assert play(game, "Cy Dee Ann", arms=swapped).pipeline.seat_questions.on_the_board is None
     assert game.say("referee dee has no cards").wait(9).round.winners == ["Dee"]
 
 
@@ -309,7 +362,7 @@ def test_a_foul_that_was_called_on_whoever_is_not_penalised_again_by_good_call(s
 def test_one_odd_arm_in_the_middle_of_a_round_casts_no_doubt_on_a_name(seated):
     game = play(seated(), "Ann Ben Cy Dee Ann Ben Cy Dee", arms=ARMS)
     play(game, "Ann", arms={"Ann": ARMS["Cy"]})
-    assert game.pipeline.readiness.question is None
+    assert game.pipeline.seat_questions.on_the_board is None
 
 
 def test_the_last_players_arm_is_not_blamed_for_a_card_that_follows_at_once(seated):

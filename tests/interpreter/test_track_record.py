@@ -151,3 +151,17 @@ def test_undoing_two_corrections_leaves_no_trace_of_either(game):
     for decision in reversed(decisions):
         game.session.instruct(events.Retract(game.round.now, decision))
     assert interpreter.history.record == before
+
+
+def test_a_phrase_that_only_its_card_makes_wrong_waits_until_play_is_followed(table):
+    game = table(options=["undue-phrases"]).play("Ann", "9H").play("Ben", "2H")
+    game.pipeline.interpreter.history.following.doubts = 0.9
+    game.play("Cy", "3H").say("three of spades").wait(3.5)
+    assert game.penalties == [] and game.suspicions[0][1] == "undue-phrases"
+
+
+def test_reaches_while_the_cards_are_dealt_switch_nothing_off(table):
+    game = table(rules="core").play("Ann", "9H").say("referee new round")
+    for _ in range(6):
+        game.draw("Ben", no_move=0.7)
+    assert not any(needs(game).values())

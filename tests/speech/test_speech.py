@@ -97,6 +97,7 @@ def test_no_grammar_crashes_vosk(recogniser, phrases):
         ("referee, overrule", Command("overrule")),
         ("referee, bad call", Command("overrule")),
         ("referee, that was Ben", Command("that-was", "Ben")),
+        ("referee, same seats", Command("same-seats")),
         ("referee, penalty on seat three", Command("penalty", "Xyzzq")),
         ("referee, whose turn", Command("whose-turn")),
         ("referee, Ben has four cards", Command("count", "Ben", number=4)),

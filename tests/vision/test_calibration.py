@@ -62,6 +62,11 @@ def test_fingers_that_wait_on_the_card_are_answered_and_seat_only_one_player(rea
     assert said[-2:] == ["Ann, touch the face-up card.", "Ben, touch the face-up card."]
 
 
+def test_the_next_player_is_seated_though_the_last_has_yet_to_let_go(reader):
+    profile, _ = calibrated(scene := calibration_scene(every=1.5, touch=1.2), reader)
+    assert_fits(profile, scene)
+
+
 def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monkeypatch):
     monkeypatch.setattr(stock, "stacks_beside", lambda *_: [])
     profile, said = calibrated(calibration_scene(), reader)

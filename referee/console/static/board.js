@@ -25,7 +25,8 @@ export function seatQuestion(state) {
   const answer = ({ name }) => button(name, () => act({ action: "correct", move_at: question.move_at, player: name }));
   return question && h("section.question", { ariaLabel: "Who sits where" },
     h("p", h("strong", question.text), " Until I know who sits where, I say “whoever”. ", question.hint),
-    row(state.players.map(answer)));
+    row(state.players.map(answer),
+      question.offers_same_seats && button("Nobody has changed places", () => act({ action: "same seats" }))));
 }
 
 const callsSheet = (state) => sheet("What I call at this table",
