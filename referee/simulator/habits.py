@@ -55,6 +55,10 @@ class Habits:
                 fidgets.rest(scene, at, player, seconds, [card, *DECK[:2]][: rng.integers(4)])
             case "lean":
                 fidgets.lean(scene, at, player, seconds)
+            case "look under":
+                scene.look_under(at, player, grip)
+            case "peek at the stock":
+                scene.peek_at_the_stock(at, player, grip)
             case "nudge":
                 scene.nudge(at, player)
             case "tidy":
@@ -87,10 +91,10 @@ FITTED = Habits(
 )
 # The same, with kinds that are kept out of all fitting, on which calibration is measured.
 KEPT_OUT = Habits(
-    plays={"lay": 20, "toss": 5, "slide": 25, "drop": 25, "two hands": 25},
+    plays={"lay": 20, "toss": 5, "slide": 25, "drop": 25, "two hands": 25, "turn over": 20},
     draws=FITTED.draws,
     gifts={"take": 25, "slide over": 15, "throw over": 60},
     grips=_ANY_GRIP | {Grip.CORNER: 2},
-    fidgets=_FIDGETS | {"lean": 50},
+    fidgets=_FIDGETS | {"lean": 50, "look under": 20, "peek at the stock": 20},
     lull=2.6,
 )

@@ -12,9 +12,10 @@ from referee.domain.cards import Card
 from referee.simulator.motion import FACE_DOWN, FACE_UP, Grip, LooseCard, Path, Pose
 from referee.simulator.stage import Cards, PlacedCard, Stage, TrueMove
 
-PlayStyle = Literal["lay", "toss", "adjust", "slide", "drop", "two hands"]
+PlayStyle = Literal["lay", "toss", "adjust", "slide", "drop", "two hands", "turn over"]
 DrawStyle = Literal["take", "peek", "drag", "slide over", "hand over", "throw over"]
 FLIGHT, FALL = 0.35, 0.15  # seconds that a tossed card takes, and a dropped one
+LOOK_TAKES = 0.8  # seconds for which a card is lifted, if it is to be put back
 # For each grip, card widths from the middle of a card back to the fingertips that hold it.
 _HELD_AT = {Grip.FLAT: 0.05, Grip.PINCH: 0.4, Grip.UNDER: 0.15, Grip.POINT: 0.2}
 _CORNERS = [complex(across, along) for across in (-0.38, 0.38) for along in (-0.56, 0.56)]
@@ -55,6 +56,7 @@ class Scene(Stage):
             first = {
                 "adjust": [Pose(at - 0.35, spot + self.scatter(0.25), turn=down.turn - 0.3)],
                 "slide": [Pose(at - 0.5, spot + 2.2 * person.direction, turn=down.turn + 0.2)],
+                "turn over": [replace(down, at=at - 0.4, height=0.6, roll=-FACE_DOWN)],
             }.get(style, [])
             hand = self._hand_path(player, grip, *first, down, replace(down, at=let_go))
             self._carry(laid, Path(hand.poses[:-2]), grip, let_go)
@@ -87,6 +89,20 @@ class Scene(Stage):
         self._carry((top,), Path(hand.poses[2:]), grip)
         self._change_pile(at + 0.3, lambda pile: pile[:-1])
         self.moves.append(TrueMove("lifted", at, player))
+
+    def look_under(self, at: float, player: str, grip: Grip) -> None:
+        """The top card is lifted aside, to show the one beneath, and put back."""
+        pile = self.piles.latest
+        back = replace(pile[-1], centre=pile[-1].centre + self.scatter(0.1))
+        self._lift_and_put_back(at, player, pile[-1], back, grip, FACE_UP)
+        self.piles.set(at, pile[:-1])
+        self.piles.set(at + LOOK_TAKES, (*pile[:-1], back))
+
+    def peek_at_the_stock(self, at: float, player: str, grip: Grip) -> None:
+        *rest, top = self.stocks.latest
+        self._lift_and_put_back(at, player, top, top, grip, FACE_DOWN)
+        self.stocks.set(at, tuple(rest))
+        self.stocks.set(at + LOOK_TAKES, (*rest, top))
 
     def draw(
         self,
@@ -164,6 +180,16 @@ class Scene(Stage):
         picked_up = replace(arrived, at=arrived.at + wait, arc=0)
         home = self.reach(player, picked_up).poses[-1]
         self._carry(cards, Path((lifted, arrived, picked_up, home)), Grip.FLAT)
+
+    def _lift_and_put_back(
+        self, at: float, player: str, card: PlacedCard, back: PlacedCard, grip: Grip, roll: float
+    ) -> None:
+        on_it = Pose(at, card.centre, turn=card.turn, roll=roll)
+        aside = card.centre + self.rng.uniform(0.5, 1.3) * self.people[player].direction
+        lifted = replace(on_it, at=at + 0.25, place=aside, height=0.5)
+        down = replace(on_it, at=at + LOOK_TAKES, place=back.centre)
+        hand = self._hand_path(player, grip, on_it, lifted, replace(lifted, at=at + 0.55), down)
+        self._carry((card,), Path(hand.poses[1:-1]), grip)
 
     def _aimed(self, player: str, cards: Sequence[Card]) -> Cards:
         """Where this player's cards would lie on the pile."""

@@ -35,6 +35,7 @@ WORDS = (
     "why did you do it",
 )
 COMMANDS = ("overrule", "that-was", "top-card", "confirm", "turn", "count", "penalty", "resume")
+COMMANDS += ("played-it", "same-seats")
 
 
 def anything(rng, at, game):
