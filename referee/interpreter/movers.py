@@ -6,7 +6,7 @@ from statistics import fmean
 
 from referee.domain import events
 from referee.domain.events import Event
-from referee.domain.observations import Seats, Sighting
+from referee.domain.observations import Reached, Seats, Sighting
 from referee.interpreter import priors
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.seating import Seating
@@ -32,11 +32,14 @@ def seats_fit(
     An arm that is seen again just after a doubtful move says nothing new. It would only favour
     the hypotheses that took that for a move, and learned from it.
     """
+    if hypothesis.seating.is_crowded:  # one arm has been taken for two players'
+        yield Explanation(priors.CROWDED, seating=hypothesis.seating.forgotten())
     recent = history.between(Sighting, seen.at - priors.SAME_GESTURE, seen.at)
     if any(one.no_move > 1 - priors.LIKELY and is_the_same_arm(one, seen) for one in recent):
         yield AS_SEEN
     else:
-        yield Explanation(fmean(_fits(history, seen, hypothesis).values()))
+        fit = fmean(_fits(history, seen, hypothesis).values())
+        yield Explanation(fit * (priors.CROWDED if hypothesis.seating.is_crowded else 1))
 
 
 def weights(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Seats:
@@ -46,7 +49,9 @@ def weights(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> S
 
 
 def _fits(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> dict[str, float]:
-    if seen.at - history.pace(before=seen.at)[0] < priors.ARM_LINGERS:
+    moved_at = history.pace(before=seen.at)[0]
+    was_handed = any(one.is_handed_over for one in history.between(Reached, moved_at, moved_at))
+    if seen.at - moved_at < priors.ARM_LINGERS + priors.PICKING_UP_TAKES * was_handed:
         seen = replace(seen, another_arm=seen.another_arm + priors.ANOTHER_ARM_IF_BRISK)
     fits = seen.seats or _fits_by_sight(seen, hypothesis)
     errors = priors.WRONG_SEAT + history.record.errors(Skill.SEATS)

@@ -131,7 +131,7 @@ class Reporter:
             # A card that is taken back proves one foul, but not whose it was.
             acted_on = (one.penalty for one in beam.best.fouls if one.is_known)
             known = [one for one in acted_on if one.refused and one.since == foul.since]
-            is_the_one = call is Call.CARDS or len(known) == 1
+            is_the_one = (call is Call.CARDS or len(known) == 1) and not beam.best.state.refused
             is_earned &= foul.player == NOBODY and is_the_one and any(map(foul.is_for, known))
         elif foul.player == NOBODY:
             # It is no safer to say "whoever" where the name is not what is in doubt.

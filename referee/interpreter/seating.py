@@ -52,6 +52,14 @@ class Seating:
         """The chairs that somebody else has taken, with at least this probability."""
         return [name for name in self.seats if self.swaps.probability(name) > least]
 
+    @cached_property
+    def is_crowded(self) -> bool:
+        """Whether three of the seats are closer together than three people can sit."""
+        places = sorted(seat.bearing for seat in self.seats.values())
+        round_again = [*places, *(place + 360 for place in places)]
+        spans = (third - first for first, third in zip(places, round_again[2:], strict=False))
+        return min(spans, default=360) < priors.THREE_SEATS_SPAN
+
     @property
     def disputed_chairs(self) -> set[str]:
         """Those at which another answer could not tell a swap from everybody having moved."""

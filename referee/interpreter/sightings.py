@@ -61,6 +61,8 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
         one.at < seen.at and set(one.cards) & set(seen.cards) for one in just_before
     )
     nothing = likelihoods.no_move(seen) * by_chance + priors.READ_TWICE * is_read_again
+    if _is_put_back(history, seen, hypothesis):
+        yield Explanation(1 / priors.PUT_BACK_UNSEEN / len(state.seats))
     yield Explanation(min(1, nothing), (), "no card was played")
     lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
     readings = {
@@ -84,6 +86,14 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
             yield Explanation(
                 weight * turn * count, steps, words, (seen, play), seating=mover.seating
             )
+
+
+def _is_put_back(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> bool:
+    """Whether this is the top card again, which somebody has just lifted to look beneath."""
+    state = hypothesis.state
+    lifts = history.between(Lifted, seen.at - priors.LOOK_TAKES, seen.at)
+    showing = state.refused.printed if state.refused else state.face_up
+    return showing in seen.cards and any(not hypothesis.move_for(one) for one in lifts)
 
 
 def _after_a_win(seen: Landed | Reached) -> tuple[Step, ...]:
@@ -201,6 +211,8 @@ def _carded_by_the_table(
         return priors.STRAY_WITH_CAUSE
     if laid_unread_card:
         return priors.STRAY_AFTER_AN_UNREAD_CARD
+    if player == state.turn and at - history.pace(before=at)[0] > priors.LONG_WAIT:
+        return priors.STRAY_AFTER_A_LONG_WAIT
     has_unpaid_foul = any(not foul.is_charged for foul in hypothesis.fouls)
     if has_unpaid_foul or any(hand.owed for hand in state.hands.values()):
         return priors.STRAY_IN_SILENCE  # the known foul accounts for any talk
@@ -217,7 +229,8 @@ def lifted(history: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iter
     if landings and not hypothesis.move_for(landings[-1]):
         yield AS_SEEN  # what was never played has gone again
         return
-    yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED)
+    only_looks = priors.LOOKS_BENEATH * priors.PUT_BACK_UNSEEN
+    yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED + only_looks)
     yield unseen.lost(priors.LOST)
     if not state.refused:  # a card that looks like the one beneath seems to uncover it
         for play in _as_a_play(history, _landing_like(seen, {}), hypothesis):

@@ -9,14 +9,18 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.vision.comparison import darkest_plane, square_at
 from referee.vision.frame_history import FrameHistory
-from referee.vision.indices import Index
+from referee.vision.indices import Detection, Index
 from referee.vision.paths import TRAVEL_TAKES, CardPath, Mover, carrier, follow
+from referee.vision.reader import SPAN
 from referee.vision.table_view import TableView
 
 # Card widths from an index to the middle of its card, rightward and downward as it is read.
 TO_THE_MIDDLE = 0.38 + 0.52j
 CARD_RADIUS = 0.75  # card widths: a disc that takes in the card, and fingers at its edge
 TOUCHING = 0.07  # the share of that disc that one fingertip covers
+# A large index lies far in, so `card_width` is too small for its deck. On six decks, the indices'
+# span and so many of their heights came to so many true widths.
+INDEX_HEIGHTS, TRUE_WIDTHS = 1.3, 1.66
 HALF_A_CARD = 0.5, 0.7  # card widths across it and along it
 AT_THE_EDGE = 0.15  # card widths outside it, for fingertips that hold it. Set on simulated tables
 FINGER_WIDTH = 0.25  # card widths, by which the network's place for a still hand may jump
@@ -42,7 +46,7 @@ class PileHands:
         middle = sum(complex(*index.detection.centre) for index in indices) / len(indices)
         if len(indices) == 1:
             middle += complex(*indices[0].detection.up) * 1j * TO_THE_MIDDLE * self.card_width
-        return self.is_over(middle) or self._is_pinched(middle, complex(*indices[0].detection.up))
+        return self.is_over(middle) or self._is_pinched(middle, indices[0].detection)
 
     def is_over(self, card: complex) -> bool:
         """A card that is held by its edge, or from beneath, may have little on it."""
@@ -107,11 +111,12 @@ class PileHands:
         place = (place + self.origin) * self.scale
         return self.history.latest.shape[1] - place.conjugate() if self.is_mirrored else place
 
-    def _is_pinched(self, card: complex, up: complex) -> bool:
+    def _is_pinched(self, card: complex, index: Detection) -> bool:
         """Whether fingertips stay at the card's edge. Those that have let it go are moving."""
         view, middle = self._latest, self.in_small(card)
         before = self._views(view.at - SLOWEST_FRAME, view.at)[-2:][0]
-        one_width_up = (self.in_small(card + up) - middle) / self.scale * view.card_width
+        width = (SPAN * self.card_width + INDEX_HEIGHTS * index.height) / TRUE_WIDTHS
+        one_width_up = self.in_small(card + complex(*index.up) * width) - middle
         return any(
             _outside_a_card((hand.place - middle) / one_width_up) < AT_THE_EDGE
             and before.distance_to_a_hand(hand.place) < FINGER_WIDTH
