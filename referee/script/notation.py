@@ -175,7 +175,7 @@ def _value(kind: type[Event], name: str, text: str, players: Sequence[str]) -> A
             at, line = text.split(" ", 1)
             return parse_event(parse_seconds(at), line, players)
         case "count" | "owed" | "cost" | "ruling" | "steps":
-            least = 0 if kind is events.SetCount or name == "cost" else 1
+            least = 0 if kind is events.SetCount or name in ("cost", "steps") else 1
             most = 99_999 if name == "ruling" else 1000
             if not re.fullmatch("[0-9]{1,5}", text) or not least <= int(text) <= most:
                 raise RefereeError(
