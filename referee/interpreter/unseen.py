@@ -123,8 +123,11 @@ def moves(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Ite
     drew = replace(drew, steps=(*drew.steps, Hypothesis.note_a_missed_draw))
     seats = movers.weights(history, seen, hypothesis)
     is_theirs = seats[state.next_to_move] >= priors.PLAINLY_PLACED
-    if hypothesis.is_unsettled and not is_theirs:
-        turn = events.SetTurn(at, max(seats, key=lambda name: seats[name]))
+    mover = max(seats, key=lambda name: seats[name])
+    # Whatever was taken for this player's card, and was not, makes their real turn look a second.
+    is_again = bool(state.moves) and (state.moves[0].kind, state.moves[0].player) == ("play", mover)
+    if (hypothesis.is_unsettled or is_again) and not is_theirs:
+        turn = events.SetTurn(at, mover)
         yield Explanation(priors.TURN_LOST / len(seats), (turn,), "I have lost track of the turn")
     has_passed = not (is_theirs or state.forced)
     if has_passed and state.ruleset.setting("pass_words") and not history.may_have_talked(at):

@@ -383,3 +383,18 @@ def test_a_card_that_is_read_twice_as_it_falls_is_one_play(seated):
     game = play(seated(decks=2), "Ann Ben Cy Dee Ann").lay(SQUARE["Ben"], "7H")
     game.lay(SQUARE["Ben"], "7H", after=0.4)
     assert movers(game) == "Ann Ben Cy Dee Ann Ben" and game.penalties == []
+
+
+def test_an_arm_that_has_just_been_handed_a_card_is_not_blamed_for_the_next(seated):
+    game = play(seated(), "Ann Ben Cy Dee Ann")
+    game.sense(Reached(0, heading=SQUARE["Ann"] + 15, is_handed_over=True))
+    game.lay(SQUARE["Ann"], "7H", after=1.5)
+    assert game.penalties == [] and game.suspicions[-1][2] == "that was Ben"
+
+
+def test_three_seats_in_one_place_are_learned_afresh_and_name_nobody(seated):
+    crowded = SQUARE | {"Ben": 186, "Cy": 192}
+    game = play(seated(hand=12), "Ann Ben Cy Dee", crowded)
+    play(game, "Ann Ben Cy Dee Ann Ben Cy Dee")
+    assert not game.pipeline.interpreter.beam.best.seating.is_crowded
+    assert blamed(game, SQUARE["Ann"]) <= {"Ann", "?"}
