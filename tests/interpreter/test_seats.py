@@ -389,7 +389,7 @@ def test_an_arm_that_has_just_been_handed_a_card_is_not_blamed_for_the_next(seat
     game = play(seated(), "Ann Ben Cy Dee Ann")
     game.sense(Reached(0, heading=SQUARE["Ann"] + 15, is_handed_over=True))
     game.lay(SQUARE["Ann"], "7H", after=1.5)
-    assert game.penalties == [] and game.suspicions[-1][2] == "that was Ben"
+    assert game.penalties == [] and game.round.suspicions[-1].probability < 0.5
 
 
 def test_three_seats_in_one_place_are_learned_afresh_and_name_nobody(seated):

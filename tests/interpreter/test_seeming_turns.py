@@ -13,8 +13,8 @@ def test_a_card_that_is_lifted_and_put_back_is_not_played_again(table):
 
 
 def test_a_card_that_is_taken_after_a_long_wait_may_be_for_slow_play(table):
-    game = table(rules="core").play("Ann", "9H").wait(7).draw("Ben").play("Ben", "2H")
-    assert game.penalties == []
+    game = table(rules="polar-bears").play("Ann", "9H").wait(4.5)
+    assert game.draw("Ben").play("Ben", "2H").penalties == []
 
 
 def test_a_second_card_from_one_player_is_called_only_once_it_is_taken_back(table):
@@ -25,4 +25,4 @@ def test_a_second_card_from_one_player_is_called_only_once_it_is_taken_back(tabl
 def test_while_play_is_followed_badly_only_a_card_that_goes_back_proves_a_foul(table):
     game = table(rules="core").play("Ann", "9H")
     game.pipeline.interpreter.history.following.doubts = 0.9
-    assert game.play("Cy", "2H").draw("Cy").penalties == []
+    assert game.play("Dee", "2H", after=1.4).draw("Dee", no_move=0.7).penalties == []
