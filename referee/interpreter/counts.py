@@ -48,6 +48,7 @@ def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
         yield rest, more_than_one
         return
     left, drift = hand.count - laid, hypothesis.drift.get(player, 0)
+    drift += priors.UNSEEN_DRAW_AGAIN * hypothesis.misses_draws  # theirs may have been missed too
     rules = hypothesis.state.ruleset
     has_a_phrase = any(one.depends_on_count and one.does.say for one in rules.clauses)
     # With no phrase to bear a win out, the table's stopping must, unless it is to play on.

@@ -159,7 +159,7 @@ class Reporter:
         def is_prompt(foul: Penalty) -> bool:
             if foul.offence == "too-slow":
                 return foul.at > moved_at
-            return beam.now - foul.at < AT_ONCE
+            return beam.now - foul.at < AT_ONCE and not (foul.refused and moved_at > foul.at)
 
         fouls = [
             foul

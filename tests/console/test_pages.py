@@ -134,6 +134,8 @@ def correct_the_round(host, phone):
 
     press(host, "Ann", "Played a card", "2♣", "Correct the turn", "Cy")
     expect(host.get_by_text("The turn is corrected.")).to_be_visible()
+    request(host.url, "act", {"action": "same seats"})
+    press(host, "Undo keeping the same seats")
     press(host, "Cy", "Played a card", "2♥")
     older = control(host, "Change: Ann plays 2♣.")
     older.focus()

@@ -97,3 +97,12 @@ def test_a_late_answer_about_the_winner_does_not_win_the_next_round(doubtful):
 def test_it_asks_who_won_though_the_last_card_was_corrected(table):
     game = table(rules="core", hand=1).sense(Landed(0, ({},), parse_card("5H"), seats={"Ann": 1}))
     assert WHO_WON in game.say("referee the top card is the nine of hearts").idle(14).said
+
+
+@pytest.mark.parametrize(("said", "winners"), [("mao", ["Ann"]), ("well", [])])
+def test_once_a_draw_has_gone_unseen_a_win_needs_its_phrase(table, said, winners):
+    game = table(rules="core", options=["say-mao"], hand=3).play("Ann", "9H")
+    game.draw("Ben").wait(3).draw("Dee").play("Ann", "2H")
+    for player, card in {"Ben": "3H", "Cy": "4H", "Dee": "6H", "Ann": "7H"}.items():
+        game.play(player, card)
+    assert game.say(said).wait(12).round.winners == winners

@@ -26,3 +26,10 @@ def test_while_play_is_followed_badly_only_a_card_that_goes_back_proves_a_foul(t
     game = table(rules="core").play("Ann", "9H")
     game.pipeline.interpreter.history.following.doubts = 0.9
     assert game.play("Dee", "2H", after=1.4).draw("Dee", no_move=0.7).penalties == []
+
+
+def test_a_card_that_the_table_has_played_on_from_is_not_called_after_all(table):
+    game = table(rules="core").play("Ann", "9H")
+    game.pipeline.interpreter.history.following.doubts = 0.21
+    game.play("Ben", "KC").play("Cy", "2C", after=1.2)
+    assert game.suspicions and game.penalties == []
