@@ -31,7 +31,9 @@ def after_a_reach(
     yield Explanation(1, tuple(steps))
 
 
-def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
+def before_a_play(
+    history: SensorHistory, hypothesis: Hypothesis, play: events.Play
+) -> Iterator[Way]:
     """Branches on how many cards are left. The phrase that follows, or the wait, decides."""
     player, laid = play.player, len(play.cards) or 1
     hand, set_count = hypothesis.state.hands[player], partial(events.SetCount, play.at, player)
@@ -48,7 +50,8 @@ def before_a_play(hypothesis: Hypothesis, play: events.Play) -> Iterator[Way]:
         yield rest, more_than_one
         return
     left, drift = hand.count - laid, hypothesis.drift.get(player, 0)
-    drift += priors.UNSEEN_DRAW_AGAIN * hypothesis.misses_draws  # theirs may have been missed too
+    # Where draws are being missed, one of theirs may have been.
+    drift += priors.UNSEEN_DRAW_AGAIN * (hypothesis.misses_draws if history.knows_stock else 1)
     rules = hypothesis.state.ruleset
     has_a_phrase = any(one.depends_on_count and one.does.say for one in rules.clauses)
     # With no phrase to bear a win out, the table's stopping must, unless it is to play on.

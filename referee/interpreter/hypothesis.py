@@ -193,6 +193,12 @@ class Hypothesis(QuickCopy):
         is_named = penalty.player != NOBODY
         return self.holds(penalty) * (self.seating.sureness(penalty.player) if is_named else 1)
 
+    def rests_on_a_guess(self, penalty: Penalty) -> bool:
+        """Whether that foul is one here only by a count that was guessed."""
+        clauses = (one for one in self.state.ruleset.clauses if one.rule == penalty.rule)
+        players = {foul.penalty.player for foul in self.fouls if penalty.is_for(foul.penalty)}
+        return bool(players & self.guessed) and any(one.depends_on_count for one in clauses)
+
     def is_disputed(self, at: float, has_thanks: bool = False) -> bool:
         """Whether the players are dealing with a foul that was not called, or a wrong call."""
         return at - self.disputed_at < priors.FOUL_STAYS_OPEN or (has_thanks and not self.fouls)

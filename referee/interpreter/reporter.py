@@ -126,7 +126,8 @@ class Reporter:
     def _weight(self, beam: Beam, foul: Penalty) -> float:
         """The probability that is claimed for a foul."""
         weight, call, history = _is_held(beam, foul), call_for(foul.offence), self._history
-        is_earned = not history.record.lacking(call)
+        is_guessed = beam.probability(lambda one: one.rests_on_a_guess(foul)) > SUSPECTED
+        is_earned = not (history.record.lacking(call) or is_guessed)
         if not history.following.is_enough_for(call):
             # A card that is taken back proves one foul, but not whose it was.
             acted_on = (one.penalty for one in beam.best.fouls if one.is_known)

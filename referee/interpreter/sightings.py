@@ -62,7 +62,7 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
     )
     nothing = likelihoods.no_move(seen) * by_chance + priors.READ_TWICE * is_read_again
     if _is_put_back(history, seen, hypothesis):
-        yield Explanation(1 / priors.PUT_BACK_UNSEEN / len(state.seats))
+        yield Explanation(1 / len(state.seats))
     yield Explanation(min(1, nothing), (), "no card was played")
     lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
     readings = {
@@ -80,7 +80,7 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
         play = events.Play(seen.at, mover.player, cards)
         prior, preparing = _play_prior(hypothesis, play)
         weight = reading * mover.weight * prior * _moves_now(hypothesis)
-        ways = product(mover.turns, counts.before_a_play(hypothesis, play))
+        ways = product(mover.turns, counts.before_a_play(history, hypothesis, play))
         for (turn, turning), (count, counting) in ways:
             steps = *turning, *counting, *preparing, play, *holding
             yield Explanation(
@@ -229,19 +229,22 @@ def lifted(history: SensorHistory, seen: Lifted, hypothesis: Hypothesis) -> Iter
     if landings and not hypothesis.move_for(landings[-1]):
         yield AS_SEEN  # what was never played has gone again
         return
-    only_looks = priors.LOOKS_BENEATH * priors.PUT_BACK_UNSEEN
-    yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED + only_looks)
+    yield Explanation(likelihoods.no_move(seen) * priors.TAKES_BACK_UNASKED + priors.LOOKS_BENEATH)
     yield unseen.lost(priors.LOST)
     if not state.refused:  # a card that looks like the one beneath seems to uncover it
         for play in _as_a_play(history, _landing_like(seen, {}), hypothesis):
             probability = play.probability * likelihoods.no_move(seen) / priors.ANY_CARD
             yield Explanation(probability, play.steps, "a card was played, and none taken back")
     if state.refused:
-        is_known = any(foul.is_known for foul in hypothesis.fouls)
+        is_known = any(foul.is_known for foul in hypothesis.fouls if foul.penalty.refused)
         is_quick = any(seen.at - one.at < priors.FLINCH_TAKES for one in landings)
         probability = priors.TAKES_BACK[is_known]
         if is_quick and not is_known:  # more likely it was never let go
             probability = priors.NOTICED_AT_ONCE
+        if not is_known:
+            seats = movers.weights(history, seen, hypothesis)
+            own = seats.get(state.refused.player, 0) / max(seats.values())
+            probability *= max(own, priors.RETURNED_BY_ANOTHER)
         yield Explanation(probability, (Hypothesis.take_back,), move=move)
     elif before := hypothesis.before_play:
         was_judged = before.pile[0] and before.in_force.suit and state.pile[0]

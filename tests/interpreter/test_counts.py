@@ -106,3 +106,19 @@ def test_once_a_draw_has_gone_unseen_a_win_needs_its_phrase(table, said, winners
     for player, card in {"Ben": "3H", "Cy": "4H", "Dee": "6H", "Ann": "7H"}.items():
         game.play(player, card)
     assert game.say(said).wait(12).round.winners == winners
+
+
+def test_with_no_stock_in_sight_the_next_players_last_card_is_not_taken_for_this_ones(table):
+    game = table(rules="core", options=["say-mao"], hand=1)
+    game.pipeline.interpreter.history.knows_stock = False
+    game.play("Ann", "9H").play("Ben", "2H", after=1.1).say("mao").wait(12)
+    assert "Ann" not in game.round.winners
+
+
+def test_a_last_card_on_a_guessed_count_is_never_called(table):
+    game = table(rules="core", options=["say-mao"], hand=1)
+    game.session.instruct(events.DoubtCount(game.round.now, "Ann"))
+    game.play("Ann", "9H").wait(9)
+    best = game.pipeline.interpreter.beam.best
+    assert best.rests_on_a_guess(best.fouls[-1].penalty)
+    assert game.say("thank you").draw("Ann").penalties == []
