@@ -19,6 +19,7 @@ SETTLES_IN = 0.8  # seconds from finding the card, for the hand that laid it to 
 CLOSEST_SEATS = 15  # degrees: twice the scatter of one arm
 TOUCH_TAKES = 0.25  # seconds for which fingers stay on the card, which a passing hand does not
 ON_THE_CARD = 0.8  # card widths from its middle
+PLAINLY_A_HAND = 0.4  # the strength of its peak. A king's picture has shown as one of 0.2
 
 LAY_OUT = (
     "Lay a king face up where the pile will be, and the stock beside it. Then take your hands away."
@@ -79,6 +80,8 @@ class Calibration:
         self.complaints = picture_check.complaints_about(around, found)
         middle = pile.zone.centre(small)
         card_width = found.card_width * small.shape[1] / frame.shape[1]
+        if self._arms_on_the_card(pile, card_width):
+            return
         backs = stock.stacks_beside(self._history.latest_view(card_width), middle)
         if backs:
             self._stock = Box.around(backs[0].place, stock.RADIUS * card_width, small)
@@ -88,13 +91,15 @@ class Calibration:
         self._card_width = card_width
         self._ask_the_next_player(pile, at)
 
+    def _arms_on_the_card(self, pile: FoundPile, card_width: float) -> list[float]:
+        """Their bearings."""
+        view, card = self._history.latest_view(card_width), pile.zone.centre(self._history.latest)
+        hands = (one for one in view.hands if one.strength > PLAINLY_A_HAND)
+        on_it = (one for one in hands if abs(one.place - card) < ON_THE_CARD * view.card_width)
+        return [bearing(card, view.arm_of(hand).seat) for hand in on_it]
+
     def _watch_for_a_touch(self, pile: FoundPile, at: float) -> None:
-        view = self._history.latest_view(self._card_width)
-        card = pile.zone.centre(self._history.latest)
-        on_it = [one for one in view.hands if abs(one.place - card) < ON_THE_CARD * view.card_width]
-        bearings = self._without_the_answered(
-            [bearing(card, view.arm_of(h).seat) for h in on_it], at
-        )
+        bearings = self._without_the_answered(self._arms_on_the_card(pile, self._card_width), at)
         if bearings:
             self._touch.append(bearings[0])
             # It is timed from the frame before, since a slow picture may show it only once.

@@ -3,10 +3,11 @@
 import pytest
 
 from referee.devices.recorder import Recorder
-from referee.domain.cards import DECK
+from referee.domain.cards import DECK, parse_card
 from referee.runtime.live_game import card_reader
 from referee.simulator.deck import Deck
 from referee.simulator.lens import Lens
+from referee.simulator.motion import Grip
 from referee.simulator.renderer import Renderer
 from referee.simulator.scene import Scene
 from referee.simulator.stage import STOCK, Appearance
@@ -65,6 +66,18 @@ def test_fingers_that_wait_on_the_card_are_answered_and_seat_only_one_player(rea
 def test_the_next_player_is_seated_though_the_last_has_yet_to_let_go(reader):
     profile, _ = calibrated(scene := calibration_scene(every=1.5, touch=1.2), reader)
     assert_fits(profile, scene)
+
+
+@pytest.mark.parametrize("finger", [0, 2.5])
+def test_nobody_is_seated_by_the_king_itself_or_by_the_hand_that_laid_it(reader, finger):
+    scene = Scene(PLAYERS, Appearance(size=(960, 540), card_width=90))
+    scene.play(
+        0.6, "Ann", parse_card("KH"), grip=Grip.CORNER if finger else Grip.FLAT, finger=finger
+    )
+    steps = Calibration(PLAYERS, reader, lambda _: None)
+    for frame in Renderer(scene).frames(2.5 + finger):
+        steps.see(frame.picture, 4 * frame.at)  # as from a camera that stalls
+    assert steps.asked == "Ann, touch the face-up card."
 
 
 def test_a_stock_that_it_cannot_make_out_is_left_for_the_first_draw(reader, monkeypatch):
