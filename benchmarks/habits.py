@@ -1,6 +1,6 @@
 """Evenings at tables that play as people do, filmed afresh and refereed from pixels and sound.
 
-By default they have the habits and lenses that were kept out of training. Each evening is two rounds,
+By default they have the habits and lenses that were not trained on. Each evening is two rounds,
 with two to nine players, and the referee is told only their names and who begins. Before some
 second rounds two of them change places, and nobody says so.
 """
