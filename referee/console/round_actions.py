@@ -180,16 +180,6 @@ class Correct(Tap):
             yield events.Undo(game.now, self.move_at)
 
 
-class SameSeats(InPlay):
-    action: Literal["same seats"]
-
-    def label(self, game: Round) -> str:
-        return "keeping the same seats"
-
-    def events(self, game: Round) -> Iterator[Event]:
-        yield events.CorrectSeats(game.now, 0, since=game.now)
-
-
 class Wins(InPlay):
     action: Literal["wins"]
     player: Name
@@ -249,6 +239,16 @@ class Penalise(Action):
             table.game.commands.run_command(Command("penalty", player=player, rule=self.rule))
 
 
+class SameSeats(Action):
+    action: Literal["same seats"]
+
+    def do(self, loop: MainLoop) -> None:
+        table = loop.current_table()
+        _check_in_play(table)
+        with table.undo_stack.deciding("keeping the same seats"):
+            table.game.commands.run_command(Command("same-seats"))
+
+
 class UndoLatest(Action):
     action: Literal["undo"]
     label: Text = ""  # as the button showed it, in case another screen has acted since
@@ -260,7 +260,7 @@ class UndoLatest(Action):
         return f"I have undone {stack.undo()}."
 
 
-def _check_in_play(table: Table, player: str) -> None:
+def _check_in_play(table: Table, player: str = "") -> None:
     game = table.game.session.round
     if game.over:
         raise RefereeError("The round is over. Start the next, or take the win back.")

@@ -26,7 +26,7 @@ def corrected(
         steps = _steps(seating, player, truly)
         return steps, _moved_up(seating, steps, truly, seen)
     swaps = seating.swaps.with_pair(player, truly)
-    if not seating.contradiction and seating.swaps.of(player).get(truly, 0) > priors.SUSPECTED:
+    if not seating.contradiction and seating.swaps.between(player, truly) > priors.SUSPECTED:
         return 0, replace(seating, swaps=swaps, swapped=seating.swapped | {player, truly})
     # It may be this move alone, a swap, or everybody. An answer about another chair will tell.
     even = favouring(seating.players, priors.EVEN)

@@ -1,10 +1,11 @@
 """The hypotheses that are worth keeping, and the search that branches them."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
@@ -12,7 +13,8 @@ from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 Stage = Callable[[Hypothesis], Iterable[Explanation]]
 Answer = TypeVar("Answer")
 
-MOST_HYPOTHESES, MOST_BRANCHES = 30, 160  # kept, and played through the engine for one observation
+MOST_HYPOTHESES, MOST_RIVALS = 26, 4  # kept for their own weight, and for verdicts that those lack
+MOST_BRANCHES = 160  # played through the engine for one observation
 # As a share of the heaviest weight. Anything lighter is too small to hold a penalty back.
 NEGLIGIBLE = 2e-5
 
@@ -77,13 +79,39 @@ class Beam:
 
 
 def merged(hypotheses: list[Hypothesis]) -> tuple[Hypothesis, ...]:
-    """Merges equal states into the heaviest of them, keeps the best, and normalises."""
+    """Merges equal states into the heaviest of them, keeps the best, and normalises.
+
+    Each verdict keeps the weight of its hypotheses that are dropped. Otherwise many slight doubts
+    of a foul would count as none.
+    """
     distinct: dict[object, Hypothesis] = {}
-    for hypothesis in sorted(hypotheses, key=lambda one: -one.weight):
+    for hypothesis in _heaviest_first(hypotheses):
         if (first := distinct.setdefault(hypothesis.key, hypothesis)) is not hypothesis:
             first.weight += hypothesis.weight
-    kept = heapq.nlargest(MOST_HYPOTHESES, distinct.values(), key=lambda one: one.weight)
-    total = sum(hypothesis.weight for hypothesis in kept)
-    for hypothesis in kept:
-        hypothesis.weight /= total
-    return tuple(kept)
+    ranked = _heaviest_first(distinct.values())
+    best, verdicts = ranked[:MOST_HYPOTHESES], _by_verdict(ranked)
+    kept = _by_verdict(best)
+    left_out = (verdict for verdict in verdicts if verdict not in kept)
+    for verdict in heapq.nlargest(MOST_RIVALS, left_out, key=lambda one: _weight(verdicts[one])):
+        kept[verdict] = verdicts[verdict][:1]
+    total = sum(_weight(verdicts[verdict]) for verdict in kept)
+    for verdict, its_own in kept.items():
+        scale = _weight(verdicts[verdict]) / total / _weight(its_own)
+        for hypothesis in its_own:
+            hypothesis.weight *= scale
+    return tuple(_heaviest_first(chain(*kept.values())))
+
+
+def _by_verdict(hypotheses: list[Hypothesis]) -> dict[object, list[Hypothesis]]:
+    groups = defaultdict(list)
+    for hypothesis in hypotheses:
+        groups[hypothesis.verdict].append(hypothesis)
+    return groups
+
+
+def _weight(hypotheses: list[Hypothesis]) -> float:
+    return sum(hypothesis.weight for hypothesis in hypotheses)
+
+
+def _heaviest_first(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+    return sorted(hypotheses, key=lambda one: -one.weight)

@@ -1,5 +1,6 @@
 """One account of the round, and the explanations by which it branches."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -122,7 +123,7 @@ class Hypothesis(QuickCopy):
     @cached_property
     def deadline(self) -> float:
         due = deadlines.next_deadline(self.state)
-        return float("inf") if due is None else due
+        return math.inf if due is None else due
 
     @cached_property
     def winners(self) -> list[str]:
@@ -133,6 +134,19 @@ class Hypothesis(QuickCopy):
     @property
     def is_won(self) -> bool:
         return self.state.over or self.winners != self.state.winners
+
+    @property
+    def wins_stand_at(self) -> float:
+        """Until then, the table may yet card a winner for a foul that was not called."""
+        winners = set(self.winners) - set(self.state.winners)
+        unpaid = (foul.penalty for foul in self.fouls if not foul.is_charged)
+        times = (foul.at for foul in unpaid if foul.cards and foul.player in winners)
+        return max(times, default=-math.inf) + priors.CARDS_A_WINNER_WITHIN
+
+    @property
+    def showing(self) -> Card | None:
+        """The card that lies on top, whether or not it was refused."""
+        return self.state.refused.printed if self.state.refused else self.state.face_up
 
     @property
     def is_in_play(self) -> bool:
@@ -167,6 +181,12 @@ class Hypothesis(QuickCopy):
         ]
         guessed = self.guessed & set(self.winners)
         return self._state_key, tuple(fouls), self.seating.key, self.is_lost, guessed
+
+    @property
+    def verdict(self) -> object:
+        """What it would have announced."""
+        fouls = frozenset((foul.penalty.player, foul.penalty.foul_key) for foul in self.fouls)
+        return fouls, tuple(self.winners), self.guessed & set(self.winners)
 
     @cached_property
     def _state_key(self) -> object:

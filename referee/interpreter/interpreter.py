@@ -170,6 +170,11 @@ class Interpreter:
         if (has_news or is_due) and not is_up_to_date:
             self._ahead, _ = self._run(self._settled, until)
 
+    def finish(self) -> None:
+        """The recording has ended, so a win no longer waits for the table to card its player."""
+        beam = replace(self._settled, now=self._now)
+        self._tell(*self._reporter.results(beam, is_the_end=True))
+
     @property
     def _now(self) -> float:
         return self._game.round.now

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from referee.domain.cards import Card
-from referee.domain.observations import CardOdds, Heard, Sighting, Spoke, Thumped, likeliest
+from referee.domain.observations import CardOdds, Heard, Landed, Sighting, Spoke, Thumped, likeliest
 from referee.domain.words import Words, contains, to_words
 from referee.engine.duties import Duty, Status, Utterance
 from referee.engine.state import State
@@ -38,6 +38,16 @@ def cards(odds: CardOdds, history: SensorHistory) -> dict[Card | None, float]:
     other += history.misread
     weights: dict[Card | None, float] = {None: other}
     return {card: min(1, p * priors.RUNNER_UP) for card, p in odds.items()} | weights
+
+
+def plays(seen: Landed, history: SensorHistory) -> dict[tuple[Card, ...], float]:
+    """A weight for each reading of a landing. No cards stand for any other play."""
+    lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
+    tops = cards(seen.odds[-1], history)
+    readings = {(*lower, card) if card else (): weight for card, weight in tops.items()}
+    if lower:  # the others may have been uncovered, held or misread
+        readings |= {(card,): max(seen.no_move, priors.ONE_SEEMS_TWO) for card in seen.cards}
+    return readings
 
 
 def room_for_a_move(history: SensorHistory, at: float) -> float:

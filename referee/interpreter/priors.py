@@ -72,6 +72,7 @@ WORDS_LAST = 6.0  # the time for which talk may explain what the hands do
 # ---- The end of a round
 TOUCHES_CARDS_AFTER_A_WIN = 0.1  # a movement that looks like a play or a draw
 PLAY_GOES_ON = 0.003  # a win that looked sure was none
+CARDS_A_WINNER_WITHIN = 4.0  # of a foul that the referee has not called, if the table means to
 CLEARS_THE_PILE = 0.05  # in the middle of a round, to reshuffle
 STILL_THINKING = 0.45  # the round goes on, for each idle second beyond the usual gap
 THINKS_FOR = 5  # how many such seconds are counted
@@ -163,6 +164,9 @@ UNSEEN_PLAY = 0.001  # a card lands unnoticed, beside a top card that still show
 LONG_GAP_IN_PLAIN_VIEW = 2.0  # the most that a long wait multiplies that by, since people think
 UNSEEN_PLAY_A_SECOND = 0.01  # for each second in which the pile is hidden
 HIDDEN_BY_ANY_PLAY = 0.7  # the time that is not counted, since every play hides the pile
+# The least weight of either card alone, if two seem to come together. One filmed play in 3,000
+# surely seems so, and a real pair is taken to be three times as common.
+ONE_SEEMS_TWO = 0.005
 READ_TWICE, SETTLES_WITHIN = 0.5, 0.6  # a card is read on its way down, and again where it lies
 NEXT_SEAT = 0.7  # after an unread card, the next seat is the one to move
 NEXT_SEAT_AGAIN = 0.9  # the same, once somebody has drawn since

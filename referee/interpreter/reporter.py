@@ -1,5 +1,6 @@
 """Keeps the session's round in step with the beam, and announces what has become certain."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -92,12 +93,14 @@ class Reporter:
         if sure < SUSPECTED and not recorded.hand.doubtful:
             yield events.DoubtCount(beam.now, player)
 
-    def results(self, beam: Beam) -> Iterator[Event]:
+    def results(self, beam: Beam, is_the_end: bool = False) -> Iterator[Event]:
+        """Wins and eliminations. At the end of a recording, there is no more to wait for."""
         record, now = self._record(), beam.now
+        waited_to = math.inf if is_the_end else now
         for player in [] if record.over else record.still_in:
             seated = sum(one.weight for one in beam.hypotheses if player in one.state.seats)
             named = _is_named_rightly(beam, player)
-            if _has_surely_won(beam, player) * named >= CERTAIN:
+            if _has_surely_won(beam, player, waited_to) * named >= CERTAIN:
                 yield events.Wins(now, player)
             elif (1 - seated) * named >= CERTAIN:
                 yield events.IsOut(now, player)
@@ -184,8 +187,11 @@ def _has_won(beam: Beam, player: str) -> float:
     return beam.probability(lambda one: player in one.winners)
 
 
-def _has_surely_won(beam: Beam, player: str) -> float:
-    return beam.probability(lambda one: player in one.winners and player not in one.guessed)
+def _has_surely_won(beam: Beam, player: str, at: float) -> float:
+    def is_sure(one: Hypothesis) -> bool:
+        return player in one.winners and player not in one.guessed and one.wins_stand_at <= at
+
+    return beam.probability(is_sure)
 
 
 def _is_named_rightly(beam: Beam, player: str) -> float:

@@ -126,7 +126,8 @@ class Seating:
             return self
         flippers = self.fits(seen) if self.seats else {dealer: 1.0}
         named = favouring(self.players, priors.DEALER_FLIPS, dealer)
-        chair = max(flippers, key=lambda name: flippers[name])
+        # By its bearing alone, the flip would teach a saved seat the dealer's place next to it.
+        chair = max(flippers, key=lambda name: self._weighed({name: flippers[name]}, named)[0])
         seating = self._weighed(flippers, named)[1].after_move(chair, seen)
         return replace(seating, knows_dealer=True, witnesses=((chair, seen),))
 

@@ -64,13 +64,7 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
     if _is_put_back(history, seen, hypothesis):
         yield Explanation(1 / len(state.seats))
     yield Explanation(min(1, nothing), (), "no card was played")
-    lower = tuple(max(odds, key=lambda card: odds[card]) for odds in seen.odds[:-1] if odds)
-    readings = {
-        (*lower, card) if card else (): weight
-        for card, weight in likelihoods.cards(seen.odds[-1], history).items()
-    }
-    if lower and seen.cards:  # the others may only have been uncovered
-        readings[seen.cards[-1:]] = seen.no_move
+    readings = likelihoods.plays(seen, history)
     held = max(0, seen.let_go - seen.at - priors.LAYING_TAKES)
     holding = [partial(Hypothesis.allow_for_a_hold, seconds=held)] * (held > 0)
     for mover, (cards, reading) in product(
@@ -90,10 +84,8 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
 
 def _is_put_back(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> bool:
     """Whether this is the top card again, which somebody has just lifted to look beneath."""
-    state = hypothesis.state
     lifts = history.between(Lifted, seen.at - priors.LOOK_TAKES, seen.at)
-    showing = state.refused.printed if state.refused else state.face_up
-    return showing in seen.cards and any(not hypothesis.move_for(one) for one in lifts)
+    return hypothesis.showing in seen.cards and any(not hypothesis.move_for(one) for one in lifts)
 
 
 def _after_a_win(seen: Landed | Reached) -> tuple[Step, ...]:
@@ -264,8 +256,7 @@ def _as_a_play(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> 
 def rearranged(
     history: SensorHistory, seen: Rearranged, hypothesis: Hypothesis
 ) -> Iterator[Explanation]:
-    state, at = hypothesis.state, seen.at
-    showing = state.refused.printed if state.refused else state.face_up
+    state, at, showing = hypothesis.state, seen.at, hypothesis.showing
     if seen.top and showing and seen.top != showing and not hypothesis.is_won:
         yield Explanation(priors.LOST_AFTER_A_SURPRISE**2, (), "I misread a card")
         yield unseen.lost(priors.LOST_AFTER_A_SURPRISE**2)

@@ -24,6 +24,11 @@ class Swaps:
         odds = sum(self.of(chair).values())
         return odds / (1 + odds)
 
+    def between(self, one: str, other: str) -> float:
+        """The probability that these two have changed chairs."""
+        odds = self.odds.get(frozenset((one, other)), 0)
+        return odds / (1 + odds)
+
     def after_an_arm(self, chair: str, likeness: Mapping[str, float]) -> "Swaps":
         """`likeness` is that of an arm from this chair to each player's."""
         odds = dict(self.odds)

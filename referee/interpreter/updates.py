@@ -36,7 +36,9 @@ def after_news(beam: Beam, news: News, history: SensorHistory) -> Beam:
 
 
 def next_deadline(beam: Beam, history: SensorHistory) -> float:
-    return min(beam.deadline, _next_idle_second(beam, history))
+    wins = (one.wins_stand_at for one in beam.hypotheses if one.is_won)
+    waits = (at for at in wins if at > beam.now)
+    return min(beam.deadline, _next_idle_second(beam, history), *waits)
 
 
 def after_deadline(beam: Beam, due: float, history: SensorHistory) -> Beam:

@@ -148,6 +148,7 @@ class Pipeline:
         """The recording has ended. Deadlines that it did not reach are never ruled."""
         self._flush_the_listener()
         self._release(self._last_input)
+        self.interpreter.finish()
 
     def _flush_the_listener(self) -> None:
         self._listening.submit(self.listener.flush)

@@ -1,5 +1,6 @@
 """What the referee can call at this table so far, and what it needs before it can call more."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -65,7 +66,8 @@ class Readiness:
         game, moved_at = session.round, beam.best.state.moved_at
         if game.over or game.paused or self._asked_after == moved_at:
             return
-        has_stopped = session.now - moved_at > ASKS_WHO_WON_AFTER
+        handled_at, _ = self._interpreter.history.pace(before=math.inf)  # a penalty card, perhaps
+        has_stopped = session.now - max(moved_at, handled_at) > ASKS_WHO_WON_AFTER
         if has_stopped and beam.probability(_may_be_won) > priors.EVEN:
             self._asked_after = moved_at
             if not self._interpreter.quiet:

@@ -40,9 +40,10 @@ class SeatQuestions:
 
     @property
     def on_the_board(self) -> SeatQuestion | None:
-        if not (plays := self._doubtful_plays()):
+        plays, seating = self._plays, self._seating
+        asked = self._just_asked_about(plays)
+        if not (play := self._latest_doubtful([*plays, asked] if asked else plays)):
             return None
-        play, seating = self._just_asked_about(plays) or plays[-1], self._seating
         hint = OUT_OF_ORDER if seating.doubted() or seating.contradiction else ""
         text = f"Who played the {play.cards[-1].symbol}?"
         return SeatQuestion(text, play.at, hint, self._offers_same_seats)
@@ -61,10 +62,10 @@ class SeatQuestions:
         asking_in = session.evening.number, seating.contradiction
         if not is_unsure:
             self._say_who_began()
-        elif self._asked_in != asking_in and (plays := self._doubtful_plays()):
+        elif self._asked_in != asking_in and (play := self._latest_doubtful(self._plays)):
             self._asked_in, self._has_said_who_began = asking_in, True
             session.notify(HOW_TO_ANSWER.format(name=seating.players[0]))
-            self._ask(plays[-1], "I need to know who sits where.")
+            self._ask(play, "I need to know who sits where.")
 
     def meant_by_it(self, plays: list[events.Play]) -> events.Play | None:
         """Which of the plays so far somebody means by "Ann played it".
@@ -72,11 +73,10 @@ class SeatQuestions:
         The wrong one would put every name a chair out. So if it may be any of several, this asks
         about one, and returns None.
         """
-        doubtful = [play for play in self._doubtful_plays() if play in plays]
-        meant = self._just_asked_about(plays)
+        doubtful, meant = self._latest_doubtful(plays), self._just_asked_about(plays)
         was_asked = any(play.at == self._asked_about for play in plays)
-        if not meant and doubtful and (was_asked or doubtful[-1] != plays[-1]):
-            self._ask(doubtful[-1], "I am not sure which card you mean.")
+        if not meant and doubtful and (was_asked or doubtful != plays[-1]):
+            self._ask(doubtful, "I am not sure which card you mean.")
             return None
         self._asked_about = None
         return meant or plays[-1]
@@ -84,6 +84,10 @@ class SeatQuestions:
     @property
     def _seating(self) -> Seating:
         return self._interpreter.beam.best.seating
+
+    @property
+    def _plays(self) -> list[events.Play]:
+        return [past for past in self._session.round.history if isinstance(past, events.Play)]
 
     @property
     def _offers_same_seats(self) -> bool:
@@ -107,16 +111,17 @@ class SeatQuestions:
             self._has_said_who_began = True
             self._session.notify(f"I take that to be {move.player}.")
 
-    def _doubtful_plays(self) -> list[events.Play]:
-        """The cards that came plainly from a chair whose name is in doubt."""
+    def _latest_doubtful(self, plays: list[events.Play]) -> events.Play | None:
+        """The last of these that came plainly from a chair whose name is in doubt."""
         seating, sightings = self._seating, self._interpreter.learning.sightings
         doubted = set(seating.doubted()) - seating.swapped
         if self._interpreter.beam.names_are_right < priors.CERTAIN:
             doubted = set(seating.players) - seating.disputed_chairs
-        return [
+        doubtful = (
             play
-            for play in self._session.round.history
-            if isinstance(play, events.Play) and play.cards and play.player in doubted
+            for play in reversed(plays)
+            if play.cards and play.player in doubted
             if (seen := sightings.get(play.at)) and seen.bearing is not None
             if seating.shares(seen).get(play.player, 0) > priors.LIKELY
-        ]
+        )
+        return next(doubtful, None)

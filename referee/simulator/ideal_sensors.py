@@ -92,6 +92,7 @@ class ScriptReferee:
             interpreter.advance(seen.at)
             interpreter.observe(seen)
         interpreter.advance(self.script.events[-1].at)
+        interpreter.finish()
         return session
 
     def score(self, observations: Iterable[Observation]) -> Score:

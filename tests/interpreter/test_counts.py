@@ -4,7 +4,7 @@ import pytest
 
 from referee.domain import events
 from referee.domain.cards import parse_card
-from referee.domain.observations import Cleared, Landed, Reached
+from referee.domain.observations import Cleared, Landed, Lost, Reached
 
 WHO_WON = "Has somebody won? I cannot tell."
 
@@ -116,9 +116,32 @@ def test_with_no_stock_in_sight_the_next_players_last_card_is_not_taken_for_this
 
 
 def test_a_last_card_on_a_guessed_count_is_never_called(table):
-    game = table(rules="core", options=["say-mao"], hand=1)
+    game = table(rules="core", options=["say-mao", "thank-you"], hand=1)
     game.session.instruct(events.DoubtCount(game.round.now, "Ann"))
-    game.play("Ann", "9H").wait(9)
-    best = game.pipeline.interpreter.beam.best
-    assert best.rests_on_a_guess(best.fouls[-1].penalty)
-    assert game.say("thank you").draw("Ann").penalties == []
+    game.play("Ann", "9H").wait(7).say("thank you").draw("Ann")
+    assert game.penalties == [] and [rule for _, rule, _ in game.suspicions] == ["say-mao"]
+
+
+def goes_out_unheard(table):
+    game = table(rules="core", options=["say-mao"], hand=1)
+    return game.sense(Lost(0, "hearing", "it is muted")).play("Ann", "9H").wait(5)
+
+
+def test_no_win_is_announced_while_the_table_may_yet_card_its_player(table):
+    game = goes_out_unheard(table).sense(Reached(0, seats={"Ann": 1}), after=0.5).draw("Ben")
+    assert "Ann wins." not in game.wait(9).said
+
+
+def test_that_win_is_announced_once_nobody_has(table):
+    assert goes_out_unheard(table).wait(3).round.winners == ["Ann"]
+
+
+def test_that_win_is_announced_if_the_recording_ends_first(table):
+    game = goes_out_unheard(table)
+    game.pipeline.interpreter.finish()
+    assert game.round.winners == ["Ann"]
+
+
+def test_it_does_not_ask_who_won_while_cards_are_being_taken(doubtful):
+    game = doubtful().idle(6).sense(Reached(0, seats={"Cy": 1}), after=0)
+    assert WHO_WON not in game.idle(6).said

@@ -26,6 +26,22 @@ def test_a_wrong_card_costs_one_only_if_it_is_sure(table):
     assert table().play("Ann", "9C", sure=False).wait(8).penalties == []
 
 
+def two_cards_from_ann(table, *cards):
+    odds = tuple({parse_card(card): 1.0} for card in cards)
+    return table().sense(Landed(0, odds, parse_card("5H"), seats={"Ann": 1}, no_move=0.002))
+
+
+@pytest.mark.parametrize("cards", [("6D", "9H"), ("9H", "6D")])
+def test_a_good_card_that_seems_to_come_with_another_costs_nothing(table, cards):
+    game = two_cards_from_ann(table, *cards).say("thank you", 3)
+    assert game.draw("Ann").draw("Ben").penalties == []
+
+
+def test_two_cards_at_once_are_penalised_if_they_are_taken_back(table):
+    game = two_cards_from_ann(table, "6H", "9H").sense(Lifted(0)).draw("Ann")
+    assert game.penalties == [("Ann", "one-at-a-time")]
+
+
 def test_a_sure_reading_is_doubted_on_a_deck_that_is_often_hard_to_read(table):
     def wrong_card_after(doubt):
         game = table(rules="core")

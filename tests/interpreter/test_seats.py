@@ -92,6 +92,17 @@ def test_saved_seats_that_are_wrong_never_blame_a_neighbour(seated, saved, first
     assert blamed(game, SQUARE["Ben"]) in ({"Ben"}, {"?"})
 
 
+def test_a_dealer_who_leans_towards_a_neighbours_saved_seat_does_not_become_them(seated):
+    saved = dict(zip(NAMES, [250, 268, 283, 310, 12, 60, 78, 105], strict=False))
+    seats = saved | {"Hal": 88}
+    game = seated(saved, players=NAMES[:8], flipped_from=seats["Hal"])
+    game = play(game, "Ann Ben Cy Dee", seats)
+    blamed(game, seats["Hal"])
+    game.sense(Reached(0, heading=105, is_handed_over=True)).lay(46, "7H")
+    assert "Gus" not in [player for player, _ in game.penalties]
+    assert movers(game).split()[4] == "Hal"
+
+
 def test_saved_seats_alone_name_nobody_and_with_the_first_player_they_do(seated):
     assert blamed(play(seated(SQUARE, first=None), "Ann Ben"), SQUARE["Cy"]) == {"?"}
     assert blamed(play(seated(SQUARE), "Ann Ben"), SQUARE["Cy"]) == {"Cy"}
