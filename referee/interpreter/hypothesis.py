@@ -64,6 +64,7 @@ class Hypothesis(QuickCopy):
     held: Mapping[Card, str] = field(default_factory=dict)  # cards that were taken back
     drift: Mapping[str, float] = field(default_factory=dict)  # the odds that each count is out
     guessed: frozenset[str] = frozenset()  # players whose guessed counts no phrase has borne out
+    drifted: frozenset[str] = frozenset()  # players whose counts may have been out at their plays
     misses_draws: float = 0.0  # 1 after an unseen draw, and less with each that is seen
     calls_weighed: int = 0  # the latest play whose suit call or offer is decided
     disputed_at: float = -1000.0
@@ -214,10 +215,14 @@ class Hypothesis(QuickCopy):
         return self.holds(penalty) * (self.seating.sureness(penalty.player) if is_named else 1)
 
     def rests_on_a_guess(self, penalty: Penalty) -> bool:
-        """Whether that foul is one here only by a count that was guessed."""
+        """Whether that foul is one here only by a count that was guessed, or may have drifted.
+
+        The table's stopping may bear out a win on such a count, but it also stops to give a card.
+        """
         clauses = (one for one in self.state.ruleset.clauses if one.rule == penalty.rule)
         players = {foul.penalty.player for foul in self.fouls if penalty.is_for(foul.penalty)}
-        return bool(players & self.guessed) and any(one.depends_on_count for one in clauses)
+        is_unproven = bool(players & (self.guessed | self.drifted))
+        return is_unproven and any(one.depends_on_count for one in clauses)
 
     def is_disputed(self, at: float, has_thanks: bool = False) -> bool:
         """Whether the players are dealing with a foul that was not called, or a wrong call."""
@@ -240,11 +245,13 @@ class Hypothesis(QuickCopy):
         dispatch.apply(self.state, event)
 
     def trust_count(self, player: str) -> None:
+        has_drifted = self.drift.get(player, 0) > priors.HAS_DRIFTED
+        self.drifted = self.drifted | {player} if has_drifted else self.drifted - {player}
         self.drift = {**self.drift, player: 0}
 
     def take_as_counted(self, player: str) -> None:
         self.trust_count(player)
-        self.guessed -= {player}
+        self.guessed, self.drifted = self.guessed - {player}, self.drifted - {player}
 
     def doubt_the_win(self) -> None:
         self.guessed |= set(self.winners) - set(self.state.winners)

@@ -81,6 +81,7 @@ OTHER_COUNT = 0.04  # the same, though its count is one out. It is less in propo
 MISCOUNTED = 1e-4  # a reach to the stock took a card too many. The track record adds to it
 MISCOUNTED_IN_DOUBT = 0.005  # for each hand, whenever a move is out of the ordinary
 HANDED_TO_ANOTHER = 0.02  # for each hand, when a card is handed over (fitted)
+HAS_DRIFTED = 0.03  # the odds that a count is out, from which no foul that rests on it is called
 LOOKS_LIKE_A_WIN = 0.05  # the least doubt of a last card, where no phrase can bear a count out
 
 # ---- Seats. Angles are standard deviations, in degrees

@@ -145,3 +145,11 @@ def test_that_win_is_announced_if_the_recording_ends_first(table):
 def test_it_does_not_ask_who_won_while_cards_are_being_taken(doubtful):
     game = doubtful().idle(6).sense(Reached(0, seats={"Cy": 1}), after=0)
     assert WHO_WON not in game.idle(6).said
+
+
+def test_a_table_that_stops_to_give_a_card_proves_no_foul_on_a_count_that_has_drifted(table):
+    game = table(rules="core", options=["say-mao"], hand=1)
+    for _ in range(3):  # each card may have gone to Ann
+        game.sense(Reached(0, seats={"Cy": 1}, no_move=0.99, is_handed_over=True), after=0.5)
+    game.play("Ann", "9H").wait(6).draw("Ann")
+    assert game.penalties == [] and ("Ann", "say-mao") in [one[:2] for one in game.suspicions]
