@@ -244,7 +244,6 @@ class SameSeats(Action):
 
     def do(self, loop: MainLoop) -> None:
         table = loop.current_table()
-        _check_in_play(table)
         with table.undo_stack.deciding("keeping the same seats"):
             table.game.commands.run_command(Command("same-seats"))
 
@@ -260,7 +259,7 @@ class UndoLatest(Action):
         return f"I have undone {stack.undo()}."
 
 
-def _check_in_play(table: Table, player: str = "") -> None:
+def _check_in_play(table: Table, player: str) -> None:
     game = table.game.session.round
     if game.over:
         raise RefereeError("The round is over. Start the next, or take the win back.")

@@ -104,14 +104,17 @@ def eliminate(state: State, player: str) -> None:
 def declare_winner(state: State, player: str) -> None:
     state.winners.append(player)
     state.ledger.new_rulings.append(Won(state.time.now, player))
-    clause = state.ruleset.setting("play_on")
-    few_enough: float = len(state.seats)  # the round ends with this many players left, or fewer
-    if clause:
-        few_enough = clause.amount(clause.does.play_on, state.situation(player))
-    if len(state.seats) - 1 > max(1, few_enough):
+    if goes_on_without(state, player):
         _unseat(state, player)
     else:
         end_round(state)
+
+
+def goes_on_without(state: State, winner: str) -> bool:
+    if not (clause := state.ruleset.setting("play_on")):
+        return False
+    few_enough = clause.amount(clause.does.play_on, state.situation(winner))
+    return len(state.seats) - 1 > max(1, few_enough)
 
 
 def end_round(state: State) -> None:

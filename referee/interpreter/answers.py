@@ -33,8 +33,8 @@ def corrected(
     return 0, replace(seating, offsets=even, swaps=swaps, contradiction=(player, truly))
 
 
-def same_seats(seating: Seating) -> Seating:
-    return replace(seating, swaps=seating.swaps.only_if_shown())
+def same_seats(seating: Seating, is_a_break: bool) -> Seating:
+    return replace(seating, swaps=seating.swaps.only_if_shown(), stays_for_a_round=is_a_break)
 
 
 def _have_all_moved(seating: Seating, chair: str, truly: str) -> bool:

@@ -1,11 +1,15 @@
 """How far a hand's count can be trusted. A camera cannot count the cards in one reach."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from referee.domain import events
+from referee.domain.events import NOBODY
 from referee.domain.observations import Reached
+from referee.domain.rulings import Penalty
 from referee.interpreter import movers, priors
+from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import Explanation, Hypothesis, Step
 from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.track_record import Skill
@@ -70,3 +74,19 @@ def before_a_play(
             fewer / (1 + more + fewer),
             (set_count(hand.count - 1), events.DoubtCount(play.at, player)),
         )
+
+
+def is_sure_for(beam: Beam, foul: Penalty) -> bool:
+    """False if that is a foul only by a count that was guessed, or a hand that may not be empty.
+
+    A stop in play seems to show that a hand is empty, but a table also stops to give a card.
+    """
+    clauses = beam.best.state.ruleset.clauses
+    if not any(one.depends_on_count for one in clauses if one.rule == foul.rule):
+        return True
+    deed = replace(foul, player=NOBODY)
+    guilty = next(one for one in beam.hypotheses if one.holds(deed))
+    player = next(one.penalty.player for one in guilty.fouls if deed.is_for(one.penalty))
+    if player == NOBODY or guilty.known_count(player):
+        return True
+    return beam.probability(lambda one: one.known_count(player) == 0) >= priors.LIKELY

@@ -40,7 +40,8 @@ def players_penalties(
             is_named = foul.penalty.player != NOBODY
             is_asked = bool(hypothesis.state.ruleset.on("penalty")) and is_named
             odds = priors.TAKES_A_CARD[foul.is_known] * (1 if is_asked else priors.WORD_HEARD)
-            if foul.penalty.refused and hypothesis.state.refused:
+            has_lain = heard.at - foul.penalty.at > priors.TAKEN_BACK_WITHIN
+            if foul.penalty.refused and hypothesis.state.refused and has_lain:
                 odds *= priors.DRAWS_BEFORE_TAKING_BACK
             yield Explanation(odds, (partial(Hypothesis.learn_of, penalty=foul.penalty),))
 

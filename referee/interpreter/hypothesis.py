@@ -64,10 +64,10 @@ class Hypothesis(QuickCopy):
     held: Mapping[Card, str] = field(default_factory=dict)  # cards that were taken back
     drift: Mapping[str, float] = field(default_factory=dict)  # the odds that each count is out
     guessed: frozenset[str] = frozenset()  # players whose guessed counts no phrase has borne out
-    drifted: frozenset[str] = frozenset()  # players whose counts may have been out at their plays
     misses_draws: float = 0.0  # 1 after an unseen draw, and less with each that is seen
     calls_weighed: int = 0  # the latest play whose suit call or offer is decided
     disputed_at: float = -1000.0
+    paused_at: float = -1000.0  # the latest time at which play was paused
     odd_move_at: float = -1000.0  # the latest that needed an assumption
     is_lost: bool = False  # no move has been made since it lost track
 
@@ -133,16 +133,23 @@ class Hypothesis(QuickCopy):
         return [*state.winners, *(name for name in counted if deadlines.has_won(state, name))]
 
     @property
+    def new_winners(self) -> list[str]:
+        """Those who have gone out, and still have their seats."""
+        return self.winners[len(self.state.winners) :]
+
+    @property
     def is_won(self) -> bool:
-        return self.state.over or self.winners != self.state.winners
+        return self.state.over or bool(self.new_winners)
 
     @property
     def wins_stand_at(self) -> float:
         """Until then, the table may yet card a winner for a foul that was not called."""
-        winners = set(self.winners) - set(self.state.winners)
         unpaid = (foul.penalty for foul in self.fouls if not foul.is_charged)
-        times = (foul.at for foul in unpaid if foul.cards and foul.player in winners)
-        return max(times, default=-math.inf) + priors.CARDS_A_WINNER_WITHIN
+        times = [foul.at for foul in unpaid if foul.cards and foul.player in self.new_winners]
+        if not times:
+            return -math.inf
+        waits_from = math.inf if self.state.time.paused else max(self.paused_at, *times)
+        return waits_from + priors.CARDS_A_WINNER_WITHIN
 
     @property
     def showing(self) -> Card | None:
@@ -214,16 +221,6 @@ class Hypothesis(QuickCopy):
         is_named = penalty.player != NOBODY
         return self.holds(penalty) * (self.seating.sureness(penalty.player) if is_named else 1)
 
-    def rests_on_a_guess(self, penalty: Penalty) -> bool:
-        """Whether that foul is one here only by a count that was guessed, or may have drifted.
-
-        The table's stopping may bear out a win on such a count, but it also stops to give a card.
-        """
-        clauses = (one for one in self.state.ruleset.clauses if one.rule == penalty.rule)
-        players = {foul.penalty.player for foul in self.fouls if penalty.is_for(foul.penalty)}
-        is_unproven = bool(players & (self.guessed | self.drifted))
-        return is_unproven and any(one.depends_on_count for one in clauses)
-
     def is_disputed(self, at: float, has_thanks: bool = False) -> bool:
         """Whether the players are dealing with a foul that was not called, or a wrong call."""
         return at - self.disputed_at < priors.FOUL_STAYS_OPEN or (has_thanks and not self.fouls)
@@ -241,20 +238,26 @@ class Hypothesis(QuickCopy):
         if isinstance(event, events.Draw):
             self.before_play = None
             self.misses_draws *= priors.MISSED_DRAW_FADES
+        if self.state.time.paused:
+            self.paused_at = event.at
         self.is_lost &= not isinstance(event, events.Draw | events.Play)
         dispatch.apply(self.state, event)
 
     def trust_count(self, player: str) -> None:
-        has_drifted = self.drift.get(player, 0) > priors.HAS_DRIFTED
-        self.drifted = self.drifted | {player} if has_drifted else self.drifted - {player}
         self.drift = {**self.drift, player: 0}
 
     def take_as_counted(self, player: str) -> None:
         self.trust_count(player)
-        self.guessed, self.drifted = self.guessed - {player}, self.drifted - {player}
+        self.guessed -= {player}
+
+    def accept_the_win(self, player: str) -> None:
+        """The table has let any foul of theirs pass. Whether it skips them will test the count."""
+        self.apply(events.Wins(self.now, player))
+        self.fouls = tuple(foul for foul in self.fouls if foul.penalty.player != player)
+        self.guessed -= {player}
 
     def doubt_the_win(self) -> None:
-        self.guessed |= set(self.winners) - set(self.state.winners)
+        self.guessed |= set(self.new_winners)
 
     def note_a_guess(self, player: str) -> None:
         self.guessed |= {player}

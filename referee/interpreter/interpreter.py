@@ -128,11 +128,15 @@ class Interpreter:
         if isinstance(event, events.Play):  # it is judged on the game as the table is shown it
             self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
         had_asked = self.beam.names_are_right < priors.CERTAIN or self.beam.best.seating.doubted()
+        is_the_same_seats = isinstance(event, events.CorrectSeats) and not event.steps
+        is_a_correction = isinstance(event, _CORRECTIONS) and not is_the_same_seats
+        if is_a_correction:
+            self._tell(*self._reporter.unproven_wins(self.beam))
         seating = self._learn_from(event)
         self._tell(event)
         if isinstance(event, events.Retract) and self._was_overtaken(event.decision):
             self._start_from_the_record(priors.LOST_AFTER_A_GAP, seating)
-        elif isinstance(event, _CORRECTIONS):
+        elif is_a_correction:
             # To learn the names of the chairs is no surprise, so it casts no doubt on the game.
             is_an_answer = had_asked and seating and seating.names_are_right >= priors.CERTAIN
             lost = priors.LOST if is_an_answer else priors.LOST_AFTER_A_SURPRISE
@@ -203,8 +207,6 @@ class Interpreter:
                 shown.append((Skill.SEATS, Outcome.WRONG))
             for event in learning.reseating(steps, record) if steps else ():
                 self._tell(event)
-        elif isinstance(decision, events.CorrectSeats) and not decision.steps:
-            seating = answers.same_seats(before)
         # It is known by the time that the session will give it.
         as_recorded = replace(decision, at=round(max(decision.at, self._now), 6))
         learning.decide(as_recorded, shown, before, steps, renamed)

@@ -46,7 +46,9 @@ def plays(seen: Landed, history: SensorHistory) -> dict[tuple[Card, ...], float]
     tops = cards(seen.odds[-1], history)
     readings = {(*lower, card) if card else (): weight for card, weight in tops.items()}
     if lower:  # the others may have been uncovered, held or misread
-        readings |= {(card,): max(seen.no_move, priors.ONE_SEEMS_TWO) for card in seen.cards}
+        alone = max(seen.no_move, priors.ONE_SEEMS_TWO)
+        read = zip(seen.cards, seen.odds, strict=False)
+        readings |= {(card,): alone * odds[card] for card, odds in read}
     return readings
 
 

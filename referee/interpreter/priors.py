@@ -47,7 +47,7 @@ NOTICED_AT_ONCE, FLINCH_TAKES = 0.01, 1.5  # a foul goes back so soon, as any fl
 LETS_IT_STAND = {True: 0.1, False: 0.5}
 GOES_ON_IN_ORDER = 0.3  # after a card out of turn that stands, as if it had been on turn
 TAKES_A_CARD = {True: 0.8, False: 0.2}  # the players give a penalty that the referee has not
-DRAWS_BEFORE_TAKING_BACK = 0.3  # most take the card back first
+DRAWS_BEFORE_TAKING_BACK, TAKEN_BACK_WITHIN = 0.3, 2.5  # most take the card back first, and so soon
 PLAYS_ON = 0.2  # while a card is still owed
 NEVER_COLLECTS = 0.05  # the call was not heard, or not accepted
 DISPUTES = 0.3  # gives no thanks, and leaves the penalty card untaken
@@ -81,7 +81,6 @@ OTHER_COUNT = 0.04  # the same, though its count is one out. It is less in propo
 MISCOUNTED = 1e-4  # a reach to the stock took a card too many. The track record adds to it
 MISCOUNTED_IN_DOUBT = 0.005  # for each hand, whenever a move is out of the ordinary
 HANDED_TO_ANOTHER = 0.02  # for each hand, when a card is handed over (fitted)
-HAS_DRIFTED = 0.03  # the odds that a count is out, from which no foul that rests on it is called
 LOOKS_LIKE_A_WIN = 0.05  # the least doubt of a last card, where no phrase can bear a count out
 
 # ---- Seats. Angles are standard deviations, in degrees

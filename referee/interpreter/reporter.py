@@ -12,6 +12,7 @@ from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Observation
 from referee.domain.rulings import Penalty
 from referee.engine.view import RoundView
+from referee.interpreter import counts
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import BY_THE_TABLE, RECENT, Hypothesis, charge_for
 from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED, UNEARNED
@@ -27,6 +28,7 @@ class Reporter:
         self._moves: deque[tuple[Observation, Event, float]] = deque(maxlen=RECENT)
         # By deed and player, the threshold that was passed.
         self._reported: dict[object, dict[str, float]] = {}
+        self._count_is_sure: dict[object, bool] = {}  # by deed
 
     def forget_moves(self) -> None:
         self._moves.clear()
@@ -98,12 +100,26 @@ class Reporter:
         record, now = self._record(), beam.now
         waited_to = math.inf if is_the_end else now
         for player in [] if record.over else record.still_in:
-            seated = sum(one.weight for one in beam.hypotheses if player in one.state.seats)
+            seated = sum(
+                one.weight for one in beam.hypotheses if player in (*one.state.seats, *one.winners)
+            )
             named = _is_named_rightly(beam, player)
             if _has_surely_won(beam, player, waited_to) * named >= CERTAIN:
                 yield events.Wins(now, player)
             elif (1 - seated) * named >= CERTAIN:
                 yield events.IsOut(now, player)
+
+    def unproven_wins(self, beam: Beam) -> Iterator[Event]:
+        """Doubts the empty hands that a beam which starts from the record would take for wins."""
+
+        def has_gone_out(one: Hypothesis) -> bool:
+            is_empty = any(one.known_count(name) == 0 for name in one.state.seats)
+            return is_empty and one.wins_stand_at <= beam.now
+
+        record = self._record()
+        if not record.over and beam.probability(has_gone_out) < CERTAIN:
+            empty = (name for name in record.still_in if not record.player(name).hand.count)
+            yield from (events.DoubtCount(beam.now, name) for name in empty)
 
     def penalties(self, beam: Beam) -> Iterator[Event]:
         """A foul that is certain but for its player is called on nobody, and assigned later."""
@@ -129,8 +145,7 @@ class Reporter:
     def _weight(self, beam: Beam, foul: Penalty) -> float:
         """The probability that is claimed for a foul."""
         weight, call, history = _is_held(beam, foul), call_for(foul.offence), self._history
-        is_guessed = beam.probability(lambda one: one.rests_on_a_guess(foul)) > SUSPECTED
-        is_earned = not (history.record.lacking(call) or is_guessed)
+        is_earned = self._has_a_sure_count(beam, foul) and not history.record.lacking(call)
         if not history.following.is_enough_for(call):
             # A card that is taken back proves one foul, but not whose it was.
             acted_on = (one.penalty for one in beam.best.fouls if one.is_known)
@@ -142,6 +157,14 @@ class Reporter:
             named = (replace(foul, player=name) for name in self._record().still_in)
             is_earned &= all(_is_held(beam, one) < CERTAIN * weight for one in named)
         return weight if is_earned else min(weight, UNEARNED)
+
+    def _has_a_sure_count(self, beam: Beam, foul: Penalty) -> bool:
+        """Whether any count that the foul rests on was sure when it was made."""
+        key = foul.foul_key
+        if key not in self._count_is_sure or beam.now - foul.at < AT_ONCE:
+            is_sure = counts.is_sure_for(beam, foul)
+            self._count_is_sure[key] = self._count_is_sure.get(key, True) and is_sure
+        return self._count_is_sure[key]
 
     def players_penalties(self, beam: Beam) -> Iterator[Event]:
         """In quiet mode, a suspicion is confirmed once the players have carded it themselves."""

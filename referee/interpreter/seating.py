@@ -32,6 +32,7 @@ class Seating:
     knows_dealer: bool = False  # the flip has been weighed, and a later round's would add nothing
     is_in_use: bool = False  # a move has been named by its bearing, so the start has been weighed
     missed_the_start: bool = False
+    stays_for_a_round: bool = False  # the table has said so, in the break before it
     # A chair, and whose the table says it is, until an answer about another shows who has moved.
     contradiction: tuple[str, str] | None = None
 
@@ -158,15 +159,16 @@ class Seating:
         is_in_order = bool(seats) and are_clockwise([seat.bearing for seat in seats.values()])
         if players != self.players and not (is_kept and is_in_order):
             return Seating.unknown(players)
-        swaps = self.swaps.after_a_break(list(seats)) if self.is_in_use else Swaps()
+        swaps = self.swaps.after_a_break(list(seats), self.stays_for_a_round)
         offsets = favouring(players, self.names_are_right)
         return replace(
             self,
             players=players,
             offsets=offsets,
             seats=seats,
-            swaps=swaps,
+            swaps=swaps if self.is_in_use else Swaps(),
             swapped=frozenset(),
+            stays_for_a_round=False,
             witnesses=(),
         )
 

@@ -18,7 +18,7 @@ from referee.domain.observations import (
     Rearranged,
     Sighting,
 )
-from referee.engine import handovers
+from referee.engine import handovers, turns
 from referee.interpreter import counts, likelihoods, movers, priors, unseen
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis, Step
 from referee.interpreter.movers import Mover
@@ -114,9 +114,11 @@ def _play_prior(hypothesis: Hypothesis, play: events.Play) -> tuple[float, list[
 
 def _moves_now(hypothesis: Hypothesis) -> float:
     """Play mostly waits for a penalty card to be taken, and for a winner's last words."""
-    hands = [hypothesis.state.hands[name] for name in hypothesis.state.seats]
-    is_ending = any(hand.may_win and not hand.count for hand in hands)
-    is_owing = hypothesis.has_unclaimed_penalty or any(hand.owed for hand in hands)
+    state = hypothesis.state
+    hands = {name: state.hands[name] for name in state.seats}
+    going_out = (name for name, hand in hands.items() if hand.may_win and not hand.count)
+    is_ending = any(not turns.goes_on_without(state, name) for name in going_out)
+    is_owing = hypothesis.has_unclaimed_penalty or any(hand.owed for hand in hands.values())
     return priors.TOUCHES_CARDS_AFTER_A_WIN if is_ending else priors.PLAYS_ON if is_owing else 1
 
 

@@ -1,6 +1,7 @@
 """The beam with which an evening starts, and that which starts again from the record."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from referee.domain.events import RULINGS
 from referee.engine.round import Round
@@ -35,6 +36,9 @@ def from_the_record(
     state = record.copy_of_state()
     state.ledger.findings, state.ledger.suspended = [], {RULINGS}
     state.holds_choices = True
+    drift = {} if is_a_new_round else _drift_in(before)
+    if seating:  # the names may have moved, and any count may be the one that has drifted
+        drift = dict.fromkeys(state.seats, max(drift.values(), default=0))
     hypotheses = []
     for one in before.hypotheses:
         seats = one.seating.for_round(record.setup.players) if is_a_new_round else one.seating
@@ -44,9 +48,19 @@ def from_the_record(
                 seating or seats,
                 one.several_decks,
                 one.weight,
-                drift={} if is_a_new_round else one.drift,
+                drift=drift,
                 misses_draws=one.misses_draws,
                 calls_weighed=state.plays,
             )
         )
     return Beam(merged(hypotheses), record.now)
+
+
+def _drift_in(beam: Beam) -> dict[str, float]:
+    """The odds that each count is out, with those of the rival counts that are to be forgotten."""
+
+    def is_out(name: str, one: Hypothesis) -> float:
+        is_a_rival = one.known_count(name) != beam.best.known_count(name)
+        return 1 if is_a_rival or name in one.guessed else one.drift.get(name, 0)
+
+    return {name: beam.probability(partial(is_out, name)) for name in beam.best.state.seats}

@@ -40,9 +40,9 @@ class Swaps:
             odds[pair] = min(priors.MOST_SWAP_ODDS, before * (ratio if is_plain else 1))
         return Swaps(odds)
 
-    def after_a_break(self, players: Sequence[str]) -> "Swaps":
+    def after_a_break(self, players: Sequence[str], nobody_moved: bool) -> "Swaps":
         pairs = [frozenset(pair) for pair in combinations(players, 2)]
-        more = priors.SWAP_BETWEEN_ROUNDS / max(1, len(pairs))
+        more = 0 if nobody_moved else priors.SWAP_BETWEEN_ROUNDS / max(1, len(pairs))
         return Swaps({pair: self.odds.get(pair, 0) + more for pair in pairs})
 
     def with_pair(self, one: str, other: str) -> "Swaps":

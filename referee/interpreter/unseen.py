@@ -9,6 +9,7 @@ from referee.domain.events import NOBODY
 from referee.domain.observations import Heard, Landed, Sighting
 from referee.domain.words import contains
 from referee.engine.state import ForcedDraw, State
+from referee.engine.turns import goes_on_without
 from referee.interpreter import likelihoods, movers, priors
 from referee.interpreter.hypothesis import AS_SEEN, DREW_UNSEEN, Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
@@ -20,6 +21,15 @@ MISHEARD_CALL = "I misheard what was said with the last card"
 
 def lost(probability: float) -> Explanation:
     return Explanation(probability, (Hypothesis.lose_track,), "I have lost track of the game")
+
+
+def wins(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Where the rest play on, they do not wait for a win to be announced."""
+    leaving = [one for one in hypothesis.new_winners if goes_on_without(hypothesis.state, one)]
+    if leaving:
+        yield Explanation(1, (partial(Hypothesis.accept_the_win, player=leaving[0]),))
+    if not (leaving and isinstance(seen, Landed)):  # a reach may be for the winner's penalty
+        yield AS_SEEN
 
 
 def calls(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:

@@ -20,7 +20,17 @@ from referee.domain.observations import (
 from referee.domain.rulings import Penalty, Ruling
 from referee.engine import deadlines
 from referee.engine.clock import round_time
-from referee.interpreter import choices, counts, fouls, hearings, movers, priors, sightings, unseen
+from referee.interpreter import (
+    answers,
+    choices,
+    counts,
+    fouls,
+    hearings,
+    movers,
+    priors,
+    sightings,
+    unseen,
+)
 from referee.interpreter.beam import Beam, Stage
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
@@ -72,7 +82,14 @@ def _next_idle_second(beam: Beam, history: SensorHistory) -> float:
 
 def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]:
     has_begun = best.state.started
-    before_a_move = movers.seats_fit, unseen.unfinished, unseen.calls, unseen.debts, unseen.moves
+    before_a_move = (
+        movers.seats_fit,
+        unseen.wins,
+        unseen.unfinished,
+        unseen.calls,
+        unseen.debts,
+        unseen.moves,
+    )
     match news:
         case Landed() if not has_begun or history.was_cleared(news):
             return [partial(sightings.flipped, history, news)]
@@ -86,6 +103,8 @@ def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]
         case events.SetCount(player=player) | events.Wins(player=player):
             counted = partial(Hypothesis.take_as_counted, player=player)
             return [lambda _: [Explanation(1, (news, counted))]]
+        case events.CorrectSeats(at, 0):
+            return [partial(_same_seats, history.is_bare(at))]
         case Event():
             return [lambda _: [Explanation(1, (news,))]]
         case Ruling():
@@ -126,6 +145,11 @@ def maybe_lost(probability: float, hypothesis: Hypothesis) -> Iterator[Explanati
     yield unseen.lost(probability * can_be_lost)
 
 
+def _same_seats(is_bare: bool, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    is_a_break = is_bare and hypothesis.is_won
+    yield Explanation(1, seating=answers.same_seats(hypothesis.seating, is_a_break))
+
+
 def _view_changed(change: ViewChanged, hypothesis: Hypothesis) -> Iterator[Explanation]:
     fits = priors.PICTURE_FITS_STILL if change.why == "moved" else 1
     yield Explanation(fits, seating=hypothesis.seating.turned(change.turn))
@@ -152,7 +176,7 @@ def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
                 yield Explanation(
                     lost_track.probability, (withdraw, *lost_track.steps), lost_track.assumption
                 )
-        case rulings.Won(at, player):
+        case rulings.Won(at, player) if player not in hypothesis.state.winners:
             yield Explanation(1, (events.Wins(at, player),))
         case rulings.Eliminated(at, player):
             yield Explanation(1, (events.IsOut(at, player),))

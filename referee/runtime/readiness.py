@@ -66,7 +66,9 @@ class Readiness:
         game, moved_at = session.round, beam.best.state.moved_at
         if game.over or game.paused or self._asked_after == moved_at:
             return
-        handled_at, _ = self._interpreter.history.pace(before=math.inf)  # a penalty card, perhaps
+        # A penalty card is part of play, and the next deal is not.
+        history = self._interpreter.history
+        handled_at = moved_at if history.is_bare(session.now) else history.pace(before=math.inf)[0]
         has_stopped = session.now - max(moved_at, handled_at) > ASKS_WHO_WON_AFTER
         if has_stopped and beam.probability(_may_be_won) > priors.EVEN:
             self._asked_after = moved_at

@@ -25,6 +25,7 @@ LAY_OUT = (
     "Lay a king face up where the pile will be, and the stock beside it. Then take your hands away."
 )
 NO_CARD = "I see no card yet. It should be whole, in focus, and a fifteenth of the picture wide."
+HANDS_AWAY = "Something seems to be on the king. Take your hands away, or try another card."
 NO_STOCK = "I cannot make out the stock. I will find it at the first draw."
 
 
@@ -81,6 +82,8 @@ class Calibration:
         middle = pile.zone.centre(small)
         card_width = found.card_width * small.shape[1] / frame.shape[1]
         if self._arms_on_the_card(pile, card_width):
+            if at - max(self._asked_at, self._found_at) > REPEAT_AFTER:
+                self._ask(HANDS_AWAY, at)
             return
         backs = stock.stacks_beside(self._history.latest_view(card_width), middle)
         if backs:

@@ -5,6 +5,8 @@ import pytest
 from referee.domain import events
 from referee.domain.cards import parse_card
 from referee.domain.observations import Cleared, Landed, Lost, Reached
+from referee.storage.table_profile import TableProfile
+from tests.support.table import PLAYERS, RUN
 
 WHO_WON = "Has somebody won? I cannot tell."
 
@@ -147,9 +149,45 @@ def test_it_does_not_ask_who_won_while_cards_are_being_taken(doubtful):
     assert WHO_WON not in game.idle(6).said
 
 
-def test_a_table_that_stops_to_give_a_card_proves_no_foul_on_a_count_that_has_drifted(table):
-    game = table(rules="core", options=["say-mao"], hand=1)
+@pytest.mark.parametrize("hand", [1, 2, 3])
+def test_a_table_that_stops_to_give_a_card_proves_no_foul_on_a_count_that_has_drifted(table, hand):
+    game = table(rules="core", options=["say-mao"], hand=hand)
     for _ in range(3):  # each card may have gone to Ann
         game.sense(Reached(0, seats={"Cy": 1}, no_move=0.99, is_handed_over=True), after=0.5)
-    game.play("Ann", "9H").wait(6).draw("Ann")
+    for move in range(4 * hand - 3):
+        game.play(PLAYERS[move % 4], RUN[move])
+    game.wait(6).draw("Ann")
     assert game.penalties == [] and ("Ann", "say-mao") in [one[:2] for one in game.suspicions]
+
+
+def test_no_win_is_announced_during_a_point_of_order_about_it(table):
+    game = table(rules="core", options=["say-mao"], hand=1, is_proven=False).play("Ann", "9H")
+    game.wait(4).say("point of order").wait(9).say("end point of order").wait(2)
+    assert game.round.winners == [] and game.wait(3).round.winners == ["Ann"]
+
+
+def test_it_asks_who_won_though_the_next_round_is_being_dealt(doubtful):
+    game = doubtful().idle(5).sense(Cleared(0), after=0)
+    for _ in range(4):
+        game.idle(3).sense(Reached(0, seats={"Ben": 1}), after=0)
+    assert game.said == [WHO_WON]
+
+
+@pytest.mark.parametrize("why_not_called", ["muted", "quiet"])
+@pytest.mark.parametrize("gap", [2, 4.5, 6, 9])
+def test_a_win_stands_where_the_rest_play_on_at_once(table, why_not_called, gap):
+    players = (*PLAYERS, "Eve")
+    options, quiet = ["play-on", "say-mao"], why_not_called == "quiet"
+    game = table(
+        rules="core", options=options, players=players, profile=TableProfile(), hand=3, quiet=quiet
+    )
+    for player in players[1:]:
+        game.session.instruct(events.SetCount(game.round.now, player, 7))
+    if not quiet:
+        game.sense(Lost(0, "hearing", "it is muted"))
+    for player, card in zip([*players, *players, "Ann"], RUN, strict=False):
+        game.play(player, card)
+    game.play("Ben", "KD", after=gap)
+    for player, card in zip("Cy Dee Eve Ben Cy".split(), RUN[12:], strict=False):
+        game.play(player, card, after=3)
+    assert (game.wait(3).round.winners, game.penalties) == (["Ann"], [])

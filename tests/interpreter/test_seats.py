@@ -14,15 +14,13 @@ from referee.interpreter.priors import CERTAIN
 from referee.runtime.pipeline import Pipeline
 from referee.storage.table_profile import TableProfile
 from referee.vision.geometry import apart
+from tests.support.table import RUN
 
 NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve", "Finn", "Gus", "Hal", "Ivy")
 SQUARE = {"Ann": 180, "Ben": 270, "Cy": 0, "Dee": 90}
 ONE_CHAIR_OUT = {"Ann": 270, "Ben": 0, "Cy": 90, "Dee": 180}
 UPSIDE_DOWN = {"Ann": 0, "Ben": 90, "Cy": 180, "Dee": 270}
 ARMS = {name: (0.5 * n - 1, 0.4 * n - 0.8, 0.3 * n - 0.3) for n, name in enumerate(SQUARE)}
-# Each matches the one before, from the five of hearts on.
-RUN = [f"{rank}H" for rank in "9 2 3 4 6 7 8 10 J Q K".split()]
-RUN += [f"{rank}D" for rank in "K 2 3 4 6 7 8 9 10 J Q".split()]
 
 
 @pytest.fixture
@@ -409,3 +407,20 @@ def test_three_seats_in_one_place_are_learned_afresh_and_name_nobody(seated):
     play(game, "Ann Ben Cy Dee Ann Ben Cy Dee")
     assert not game.pipeline.interpreter.beam.best.seating.is_crowded
     assert blamed(game, SQUARE["Ann"]) <= {"Ann", "?"}
+
+
+@pytest.mark.parametrize("answer", ["same seats", "ben played it", "that was ben"])
+def test_an_answer_about_the_seats_proves_no_win(seated, answer):
+    game = next_round(play(seated(hand=3), "Ann Ben Cy Dee Ann Ben Cy Dee"), 180)
+    for _ in range(3):  # each card may have gone to Ben
+        game.sense(Reached(0, bearing=0, no_move=0.99, is_handed_over=True), after=0.5)
+    play(game, "Ben Cy Dee Ann Ben Cy Dee Ann Ben").say(f"referee {answer}")
+    assert "Ben wins." not in play(game, "Cy").said
+
+
+def test_the_same_seats_may_be_promised_while_the_cards_are_dealt(seated):
+    game = play(seated(hand=3), "Ann Ben Cy Dee Ann Ben Cy Dee Ann").wait(10).sense(Cleared(0))
+    game.say("referee same seats", 10).pile = [None]
+    play(game.lay(180, "5H", after=5), "Ben Cy")
+    assert game.pipeline.seat_questions.on_the_board is None
+    assert play(next_round(game, 270), "Cy Dee").pipeline.seat_questions.on_the_board

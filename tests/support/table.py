@@ -17,6 +17,9 @@ from referee.vision.watcher import Watcher
 from tests.support.helpers import standing
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")
+# Each matches the one before, from the five of hearts on.
+RUN = [f"{rank}H" for rank in "9 2 3 4 6 7 8 10 J Q K".split()]
+RUN += [f"{rank}D" for rank in "K 2 3 4 6 7 8 9 10 J Q".split()]
 
 
 class Table:

@@ -5,6 +5,7 @@ import pytest
 from referee.devices.recorder import Recorder
 from referee.domain.cards import DECK, parse_card
 from referee.runtime.live_game import card_reader
+from referee.simulator import fidgets
 from referee.simulator.deck import Deck
 from referee.simulator.lens import Lens
 from referee.simulator.motion import Grip
@@ -13,7 +14,7 @@ from referee.simulator.scene import Scene
 from referee.simulator.stage import STOCK, Appearance
 from referee.storage.table_profile import default_profile_file, load_profile
 from referee.vision import picture_check, stock
-from referee.vision.calibration import NO_STOCK, Calibration
+from referee.vision.calibration import HANDS_AWAY, NO_STOCK, Calibration
 from referee.vision.geometry import Box, apart
 from tests.support.helpers import referee, refusal
 from tests.support.pictures import PLAYERS, calibration_scene, photograph
@@ -127,3 +128,13 @@ def test_an_unusual_deck_is_read_once_it_is_taught(reader, tmp_path):
     assert verdicts(reader).count(True) <= 8
     taught = verdicts(card_reader(load_profile(None)))
     assert False not in taught and taught.count(True) >= 14
+
+
+def test_a_hand_that_stays_on_the_king_is_asked_to_leave(reader):
+    scene, said = Scene(PLAYERS, Appearance(size=(960, 540), card_width=90)), []
+    scene.play(0.6, "Ann", parse_card("KH"), grip=Grip.FLAT)
+    fidgets.touch(scene, 1.7, "Ben", 12, 0j)
+    steps = Calibration(PLAYERS, reader, said.append)
+    for frame in Renderer(scene).frames(11):
+        steps.see(frame.picture, frame.at)
+    assert said[-1] == HANDS_AWAY
