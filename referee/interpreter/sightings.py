@@ -43,11 +43,12 @@ def flipped(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Ite
         lost_track = priors.LOST_AFTER_A_SURPRISE * unread
         if (state.moves or is_late) and not isinstance(event, events.Reshuffle):
             lost_track = priors.LOST_AFTER_A_GAP
-        yield Explanation(
-            weight * (1 - lost_track), (event,), words, (seen, event), seating=seating
-        )
+        # A round may have ended unnoticed, and people have changed places since.
+        is_dealt = state.moves and card and isinstance(event, events.SetTop)
+        seats = seating.for_round(seating.players) if is_dealt else seating
+        yield Explanation(weight * (1 - lost_track), (event,), words, (seen, event), seating=seats)
         lost_way = unseen.lost(weight * lost_track)
-        yield replace(lost_way, steps=(event, *lost_way.steps), move=(seen, event), seating=seating)
+        yield replace(lost_way, steps=(event, *lost_way.steps), move=(seen, event), seating=seats)
 
 
 def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iterator[Explanation]:

@@ -424,3 +424,11 @@ def test_the_same_seats_may_be_promised_while_the_cards_are_dealt(seated):
     play(game.lay(180, "5H", after=5), "Ben Cy")
     assert game.pipeline.seat_questions.on_the_board is None
     assert play(next_round(game, 270), "Cy Dee").pipeline.seat_questions.on_the_board
+
+
+@pytest.mark.parametrize(("card", "is_asked"), [("KS", True), (RUN[7], False)])
+def test_people_may_have_moved_if_another_card_is_turned_up_on_a_bare_table(seated, card, is_asked):
+    game = play(seated(), "Ann Ben Cy Dee Ann Ben Cy Dee").sense(Cleared(0))
+    game.pile = [None]
+    game.lay(90, card, after=9).lay(180, "KH")
+    assert bool(game.pipeline.seat_questions.on_the_board) == is_asked
