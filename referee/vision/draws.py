@@ -5,15 +5,16 @@ stock, taps it or squares it takes nothing away, and one that restocks it brings
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from referee.domain.captures import Image
 from referee.vision.comparison import MOVED, difference, square_at
 from referee.vision.frame_history import FrameHistory
+from referee.vision.geometry import apart, bearing
 from referee.vision.odds import Odds, StockSigns
-from referee.vision.paths import ARRIVED, TRAVEL_TAKES, CardPath, Mover, follow, receiver
+from referee.vision.paths import ARRIVED, SAME_ARM, TRAVEL_TAKES, CardPath, Mover, follow, receiver
 from referee.vision.table_view import TableView
 
 # These are card widths from its middle, from the size of a card.
@@ -41,11 +42,21 @@ class Draw:
 class _Visit:
     began: float
     left: float
-    was_touched: bool = False  # by fingertips, and not only crossed by an arm
+    arms: dict[float, float] = field(default_factory=dict)  # bearings, by the time of each touch
+
+    @property
+    def was_touched(self) -> bool:
+        """By fingertips, and not only crossed by an arm."""
+        return bool(self.arms)
 
     @property
     def at(self) -> float:
         return max(self.began, self.left - DRAWING_TAKES)
+
+    def is_another(self, arm: float) -> bool:
+        """Whether a second arm has come, as one does that plays straight after a draw."""
+        has_stayed = self.was_touched and max(self.arms) - min(self.arms) >= LEAST_GAP
+        return has_stayed and all(apart(arm, one) > 2 * SAME_ARM for one in self.arms.values())
 
 
 class Stack:
@@ -100,11 +111,18 @@ class Stack:
         self._is_visited = is_touched or view.cover(self.place, ITS_MIDDLE) > COVERED
         if not self._is_visited:
             return
-        if not (self._visits and (was_visited or view.at - self._visits[-1].left < LEAST_GAP)):
+        arm = self._nearest_arm(view) if is_touched else None
+        goes_on = self._visits and (was_visited or view.at - self._visits[-1].left < LEAST_GAP)
+        if not goes_on or (arm is not None and self._visits[-1].is_another(arm)):
             self._visits.append(_Visit(view.at, view.at))
         visit = self._visits[-1]
         visit.began, visit.left = max(visit.began, view.at - LONGEST_VISIT), view.at
-        visit.was_touched |= is_touched
+        if arm is not None:
+            visit.arms[view.at] = arm
+
+    def _nearest_arm(self, view: TableView) -> float:
+        hand = min(view.hands, key=lambda one: abs(one.place - self.place))
+        return bearing(self.place, view.arm_of(hand).seat)
 
     def _touching(self, visit: _Visit, views: list[TableView]) -> list[TableView]:
         """The views in which fingers were on the stack, or else the middle of the visit."""
