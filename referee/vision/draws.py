@@ -18,7 +18,7 @@ from referee.vision.paths import ARRIVED, SAME_ARM, TRAVEL_TAKES, CardPath, Move
 from referee.vision.table_view import TableView
 
 # These are card widths from its middle, from the size of a card.
-ON_IT, NEAR_IT, ITS_MIDDLE = 0.75, 1.2, 0.45
+ON_IT, ITS_CORNER, NEAR_IT, ITS_MIDDLE = 0.75, 0.9, 1.2, 0.45
 COVERED = 0.35  # the share of its middle under an arm, which may hide the fingers of another
 LEAST_MOTION = 0.02  # the share of the pixels near it that a fingertip changes
 # These are seconds, from the pace of simulated hands.
@@ -106,8 +106,10 @@ class Stack:
         return Draw(visit.at, probability, receiver(went, touching, pile))
 
     def _note_hands(self, view: TableView) -> None:
-        is_touched = view.distance_to_a_hand(self.place) < ON_IT
         was_visited = self._is_visited
+        # A card can be drawn by its corner. A hand that was further on and is there now is leaving.
+        is_leaving = bool(self._visits) and self._visits[-1].was_touched
+        is_touched = view.distance_to_a_hand(self.place) < (ON_IT if is_leaving else ITS_CORNER)
         self._is_visited = is_touched or view.cover(self.place, ITS_MIDDLE) > COVERED
         if not self._is_visited:
             return
