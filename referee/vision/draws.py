@@ -107,9 +107,10 @@ class Stack:
 
     def _note_hands(self, view: TableView) -> None:
         was_visited = self._is_visited
-        # A card can be drawn by its corner. A hand that was further on and is there now is leaving.
-        is_leaving = bool(self._visits) and self._visits[-1].was_touched
-        is_touched = view.distance_to_a_hand(self.place) < (ON_IT if is_leaving else ITS_CORNER)
+        # A card can be drawn by its corner, so fingers there begin a visit. They do not prolong
+        # one, or a hand that only passes would seem to stay.
+        has_begun = bool(self._visits) and self._visits[-1].was_touched
+        is_touched = view.distance_to_a_hand(self.place) < (ON_IT if has_begun else ITS_CORNER)
         self._is_visited = is_touched or view.cover(self.place, ITS_MIDDLE) > COVERED
         if not self._is_visited:
             return

@@ -4,7 +4,7 @@ import pytest
 
 from referee.domain.cards import parse_card
 from referee.domain.observations import Cleared, Landed, Reached, ViewChanged
-from referee.interpreter.priors import A_MOVE
+from referee.interpreter.priors import A_MOVE, LIKELY
 from referee.simulator.deck import Deck
 from referee.simulator.lens import Lens
 from referee.simulator.motion import Grip
@@ -65,6 +65,20 @@ def test_a_draw_goes_to_whoever_gets_the_card(watch, style, giver):
     scene.draw(3.2, "Cy", style=style, giver=giver)
     game = watch(scene, 5.6)
     assert game.moves == ["Cy draws"] and game.of_kind(Reached)[-1].is_handed_over == bool(giver)
+
+
+@pytest.mark.parametrize("player", ["Ann", "Cy"])
+def test_a_draw_is_seen_though_the_next_card_is_slid_over_the_stock_at_once(watch, player):
+    scene = table()
+    scene.draw(3.2, player)
+    scene.play(4, "Ben", C("KH"), style="slide")
+    assert watch(scene, 6).moves == [f"{player} draws", "Ben KH"]
+
+
+def test_a_card_that_is_drawn_by_its_corner_leaves_a_doubt(watch):
+    scene = table(seed=2, untidiness=0.35)
+    scene.draw(3.2, "Cy", grip=Grip.CORNER)
+    assert any(one.at > 3 and one.no_move < LIKELY for one in watch(scene, 4.8).of_kind(Reached))
 
 
 def test_draws_are_seen_at_five_frames_a_second_and_the_picture_is_known_to_be_slow(watch):
