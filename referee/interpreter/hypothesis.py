@@ -11,7 +11,7 @@ from referee.domain.cards import Card
 from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Observation
 from referee.domain.rulings import Eliminated, Penalty
-from referee.engine import deadlines, dispatch, memory, plays
+from referee.engine import deadlines, dispatch, memory, plays, turns
 from referee.engine.copying import QuickCopy
 from referee.engine.duties import Duty, Status
 from referee.engine.state import State
@@ -111,7 +111,9 @@ class Hypothesis(QuickCopy):
                 self.found += (finding,)
         met = (duty for duty in state.duties if duty.status is Status.MET)
         self.met += tuple(duty for duty in met if duty.sequence not in met_before)
-        self.guessed -= {duty.player for duty in self.met if duty.clause.depends_on_count}
+        # Once somebody else has played, the words may be theirs.
+        speakers = {duty.player for duty in self.met if duty.clause.depends_on_count}
+        self.guessed -= speakers & {card.player for card in state.pile[:1]}
 
     @property
     def view(self) -> RoundView:
@@ -136,6 +138,13 @@ class Hypothesis(QuickCopy):
     def new_winners(self) -> list[str]:
         """Those who have gone out, and still have their seats."""
         return self.winners[len(self.state.winners) :]
+
+    @property
+    def going_out(self) -> list[str]:
+        """Those whose empty hands will end the round, once their last words are said."""
+        state = self.state
+        empty = (n for n in state.seats if state.hands[n].may_win and not state.hands[n].count)
+        return [name for name in empty if not turns.goes_on_without(state, name)]
 
     @property
     def is_won(self) -> bool:
@@ -257,7 +266,7 @@ class Hypothesis(QuickCopy):
         self.guessed -= {player}
 
     def doubt_the_win(self) -> None:
-        self.guessed |= set(self.new_winners)
+        self.guessed |= {*self.new_winners, *self.going_out}
 
     def note_a_guess(self, player: str) -> None:
         self.guessed |= {player}

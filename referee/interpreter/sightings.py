@@ -18,7 +18,7 @@ from referee.domain.observations import (
     Rearranged,
     Sighting,
 )
-from referee.engine import handovers, turns
+from referee.engine import handovers
 from referee.interpreter import counts, likelihoods, movers, priors, unseen
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis, Step
 from referee.interpreter.movers import Mover
@@ -68,6 +68,7 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
     readings = likelihoods.plays(seen, history)
     held = max(0, seen.let_go - seen.at - priors.LAYING_TAKES)
     holding = [partial(Hypothesis.allow_for_a_hold, seconds=held)] * (held > 0)
+    doubts = _after_a_win(seen) * bool(hypothesis.going_out)
     for mover, (cards, reading) in product(
         movers.movers(history, seen, hypothesis), readings.items()
     ):
@@ -77,7 +78,7 @@ def landed(history: SensorHistory, seen: Landed, hypothesis: Hypothesis) -> Iter
         weight = reading * mover.weight * prior * _moves_now(hypothesis)
         ways = product(mover.turns, counts.before_a_play(history, hypothesis, play))
         for (turn, turning), (count, counting) in ways:
-            steps = *turning, *counting, *preparing, play, *holding
+            steps = *doubts, *turning, *counting, *preparing, play, *holding
             yield Explanation(
                 weight * turn * count, steps, words, (seen, play), seating=mover.seating
             )
@@ -115,12 +116,11 @@ def _play_prior(hypothesis: Hypothesis, play: events.Play) -> tuple[float, list[
 
 def _moves_now(hypothesis: Hypothesis) -> float:
     """Play mostly waits for a penalty card to be taken, and for a winner's last words."""
-    state = hypothesis.state
-    hands = {name: state.hands[name] for name in state.seats}
-    going_out = (name for name, hand in hands.items() if hand.may_win and not hand.count)
-    is_ending = any(not turns.goes_on_without(state, name) for name in going_out)
-    is_owing = hypothesis.has_unclaimed_penalty or any(hand.owed for hand in hands.values())
-    return priors.TOUCHES_CARDS_AFTER_A_WIN if is_ending else priors.PLAYS_ON if is_owing else 1
+    hands = [hypothesis.state.hands[name] for name in hypothesis.state.seats]
+    is_owing = hypothesis.has_unclaimed_penalty or any(hand.owed for hand in hands)
+    if hypothesis.going_out:
+        return priors.TOUCHES_CARDS_AFTER_A_WIN
+    return priors.PLAYS_ON if is_owing else 1
 
 
 def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> Iterator[Explanation]:

@@ -191,3 +191,10 @@ def test_a_win_stands_where_the_rest_play_on_at_once(table, why_not_called, gap)
     for player, card in zip("Cy Dee Eve Ben Cy".split(), RUN[12:], strict=False):
         game.play(player, card, after=3)
     assert (game.wait(3).round.winners, game.penalties) == (["Ann"], [])
+
+
+def test_the_next_players_last_words_prove_no_win_for_this_one(table):
+    game = table(rules="core", options=["say-mao"], hand=1)
+    game.session.instruct(events.SetCount(game.round.now, "Ben", 3))
+    game.play("Ann", "9H").play("Ben", "2H", after=2).say("mao", 0.4)
+    assert "Ann wins." not in game.wait(12).said
