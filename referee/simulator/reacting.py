@@ -36,6 +36,7 @@ class ReactingTable(ScriptGenerator):
     def apply(self, event: Event) -> list[Ruling]:
         if isinstance(event, events.End):
             self._await_calls(event.at)
+            self._interpreter.finish()
         return super().apply(event)
 
     def _take_back(self, at: float) -> None:
