@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from rapidfuzz import fuzz, process
-
 
 class RefereeError(Exception):
     """A problem that the user can fix. The message names the cause and the remedy."""
@@ -16,6 +14,8 @@ class RefereeError(Exception):
 
 def did_you_mean(word: str, choices: Iterable[str], most: int = 24) -> str:
     """A remedy for an unknown word: its nearest spelling, or else a list of the choices."""
+    from rapidfuzz import fuzz, process  # late, so that an error can be told if it cannot load
+
     known = list(choices)
     if nearest := process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=65):
         return f"Did you mean '{nearest[0]}'?"

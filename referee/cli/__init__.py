@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 
 from referee.errors import RefereeError
+from referee.libraries import cannot_load
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -29,10 +30,7 @@ def main() -> None:
     except RefereeError as error:
         _fail(str(error))
     except ImportError as error:
-        _fail(
-            f"A library cannot load ({error}). Install referee again. On Debian or Ubuntu, "
-            "OpenCV also needs: sudo apt install libgl1 libglib2.0-0"
-        )
+        _fail(str(cannot_load("A library", error)))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 

@@ -5,8 +5,20 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import calibrate, devices, group, hear, judge, play, rules, see, train, transcript
-from referee.cli.options import Lan, NoBrowser, Port
+from referee.cli import (
+    calibrate,
+    devices,
+    doctor,
+    group,
+    hear,
+    judge,
+    play,
+    rules,
+    see,
+    train,
+    transcript,
+)
+from referee.cli.options import Lan, Network, NoBrowser, Port, chosen_network
 from referee.cli.printers import report_mishaps
 from referee.errors import RefereeError
 from referee.storage import files
@@ -23,6 +35,7 @@ app = typer.Typer(
 def console(
     context: typer.Context,
     lan: Lan = False,
+    network: Network = "",
     port: Port = 0,
     no_browser: NoBrowser = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -31,7 +44,8 @@ def console(
     if version:
         print(f"referee {metadata.version('referee')}")
     elif context.invoked_subcommand is None:
-        report_mishaps(play.serve_console(None, lan, port, browser=not no_browser))
+        phones = chosen_network(lan, network)
+        report_mishaps(play.serve_console(None, phones, port, browser=not no_browser))
 
 
 for command in (
@@ -42,7 +56,7 @@ for command in (
     calibrate.calibrate,
     calibrate.teach,
     devices.devices,
-    devices.doctor,
+    doctor.doctor,
     transcript.transcript,
     judge.judge,
     see.see,

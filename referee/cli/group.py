@@ -84,7 +84,7 @@ def export(
     out: Annotated[Path | None, Option(help="Write to this new file. Default: NAME.toml.")] = None,
 ) -> None:
     """Save a group as one file, for a backup or another computer."""
-    file = out or Path(f"{group_id(name)}.toml")
+    file = out or files.toml_named(Path(), group_id(name))
     files.write_new(file, group_files.as_toml(load_group(name)))
     print(printable(f"Saved {file}. Whoever opens it can read the secret rules."))
 

@@ -41,6 +41,9 @@ Microphone = Annotated[str, Option(help="Its name or number.")]
 Speaker = Annotated[str, Option(help="The loudspeaker's name or number.")]
 SpeechModel = Annotated[Path | None, Option(help="The folder of a Vosk model.")]
 Lan = Annotated[bool, Option("--lan", help="Let phones on this network open the console.")]
+Network = Annotated[
+    str, Option(help="As --lan, on the network with this address or adapter. Default: the Wi-Fi.")
+]
 Port = Annotated[
     int,
     Option(min=0, max=65535, help="Of the console. Default: the last one, or any that is free."),
@@ -75,6 +78,11 @@ def chosen_learners(entries: list[str] | None, players: tuple[str, ...]) -> dict
             )
         learners[player_named(name, players)] = Feedback(level or Feedback.CALL)
     return learners
+
+
+def chosen_network(lan: bool, network: str) -> str | None:
+    """Empty for the likeliest, and None if the flags let no phones in."""
+    return network if lan or network else None
 
 
 def chosen_inventor(difficulty: Difficulty, seed: int | None) -> Inventor:

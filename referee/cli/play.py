@@ -92,6 +92,7 @@ def play(
     mute: flag.Mute = False,
     json: flag.Json = False,
     lan: flag.Lan = False,
+    network: flag.Network = "",
     port: flag.Port = 0,
 ) -> None:
     """Referee a game, from the camera and microphone, a video or the keyboard."""
@@ -150,12 +151,13 @@ def play(
     if video:
         _referee_a_video(stored_session, options, printer)
     else:
-        unsaved = serve_console(LiveGame(stored_session, options, [printer]), lan, port)
+        game = LiveGame(stored_session, options, [printer])
+        unsaved = serve_console(game, flag.chosen_network(lan, network), port)
         _finish(stored_session, printer, unsaved)
 
 
 def serve_console(
-    activity: "Activity | None", lan: bool, port: int, browser: bool = False
+    activity: "Activity | None", network: str | None, port: int, browser: bool = False
 ) -> list[StoredSession]:
     """Serves the console until Ctrl-C. Returns the sessions that ended with a mishap."""
     from referee.cli.interrupts import interruption
@@ -165,7 +167,7 @@ def serve_console(
     with (
         interruption() as interrupted,
         contextlib.closing(MainLoop(activity)) as loop,
-        contextlib.closing(Server(loop, lan, port)) as server,
+        contextlib.closing(Server(loop, network, port)) as server,
     ):
         print(server.invitation(), file=sys.stderr)
         if browser:

@@ -51,6 +51,7 @@ def train(
     speech_model: flag.SpeechModel = None,
     mute: flag.Mute = False,
     lan: flag.Lan = False,
+    network: flag.Network = "",
     port: flag.Port = 0,
 ) -> None:
     """Learn Mao against bots, by feedback alone. It needs no camera."""
@@ -74,7 +75,8 @@ def train(
         speech_model,
     )
     if console:
-        report_mishaps(serve_console(practice_game, lan, port, browser=True))
+        phones = flag.chosen_network(lan, network)
+        report_mishaps(serve_console(practice_game, phones, port, browser=True))
         return
     with contextlib.closing(practice_game):
         PracticeTerminal(practice_game).run()

@@ -6,6 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from referee.console.device_lists import DeviceLists
 from referee.devices.camera import Camera
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
@@ -39,18 +40,18 @@ class Devices:
         self.problems: dict[str, str] = {}
         self._clock = Clock()
         self._open: dict[str, Camera | Microphone] = {}
-        for name, kind, wanted in (
-            ("camera", Camera, camera),
-            ("microphone", Microphone, microphone),
-        ):
-            try:
-                self._open[name] = kind(wanted, self._clock)
-            except RefereeError as error:
-                self.problems[name] = error.message
-        self._worked_at = dict.fromkeys(self._open, self._clock())
+        self._worked_at: dict[str, float] = {}
+        self._wanted = {"camera": camera, "microphone": microphone}
+        self._open_missing()
+        self.lists = DeviceLists()
+        self._listed = self.lists.view()
 
     def read(self) -> Frame | None:
         """Returns the newest frame, if there is one since the last call."""
+        self.lists.step()
+        if (listed := self.lists.view()) != self._listed:
+            self._listed = listed
+            self._open_missing()
         now, frame = self._clock(), None
         for name, device in self._open.items():
             for capture in device.read():
@@ -70,6 +71,16 @@ class Devices:
     def close(self) -> None:
         for device in self._open.values():
             device.close()
+        self.lists.close()
+
+    def _open_missing(self) -> None:
+        for name, kind in (("camera", Camera), ("microphone", Microphone)):
+            if name not in self._open:
+                try:
+                    self._open[name] = kind(self._wanted[name], self._clock)
+                    self._worked_at[name] = self._clock()
+                except RefereeError as error:
+                    self.problems[name] = error.message
 
     def _measure(self, sound: Sound, now: float) -> None:
         fallen = self.level - FALLS_BY * (now - self._worked_at["microphone"])
@@ -135,6 +146,7 @@ class Preview:
         calibration = self._calibration
         return {
             "picture": devices.picture is not None,
+            "offered": devices.lists.view(),
             "problems": devices.problems | {"table": self._profile_problem},
             "cards": [card.symbol for card in self._reading.cards],
             "advice": self._advice,

@@ -17,7 +17,7 @@ from referee.console.action import ForPlayers, Slow
 from referee.console.actions import parse_action
 from referee.console.main_loop import Activity, MainLoop
 from referee.console.views import current_view
-from referee.console.worker import Worker
+from referee.devices.processes import Worker
 from referee.errors import RefereeError
 from referee.runtime.live_game import LiveGame
 from referee.transcript.archive import evidence_file
@@ -44,10 +44,13 @@ class Routes:
         self,
         loop: MainLoop,
         access: Access,
-        link: Callable[[], dict[str, str]],
-        let_phones_in: Callable[[bool], None],
+        link: Callable[[bool], dict[str, Any]],
+        let_phones_in: Callable[[str | None], None],
     ) -> None:
-        self._loop, self._access, self._worker = loop, access, Worker()
+        self._loop, self._access = loop, access
+        # A thread would take Python's lock from the camera's thread.
+        self._worker = Worker("Working that out", "Try it again.")
+        self._slow_work: set[asyncio.Task[Any]] = set()
         self._players_link, self._let_phones_in = link, let_phones_in
         self.app = Starlette(
             routes=[
@@ -83,6 +86,12 @@ class Routes:
     async def _on_main_thread(self, work: Callable[..., Any], *arguments: Any) -> Any:
         return await asyncio.wrap_future(self._loop.submit(partial(work, *arguments)))
 
+    async def _in_the_worker(self, work: Callable[[], Any]) -> Any:
+        task = asyncio.create_task(asyncio.to_thread(self._worker.call, work))
+        self._slow_work.add(task)
+        task.add_done_callback(self._slow_work.discard)
+        return await task
+
     async def _static(self, request: Request, _is_host: bool) -> Response:
         name = request.path_params["name"] or "index.html"
         if name not in {file.name for file in STATIC.iterdir()}:
@@ -91,14 +100,18 @@ class Routes:
 
     async def _state(self, request: Request, is_host: bool) -> Response:
         player = request.query_params.get("player", "")
-        return JSONResponse(await self._on_main_thread(current_view, self._loop, is_host, player))
+        view = await self._on_main_thread(current_view, self._loop, is_host, player)
+        # By this, a page tells a request that is slow from one that was lost.
+        return JSONResponse(view | {"working": bool(self._slow_work)})
 
     async def _link(self, request: Request, is_host: bool) -> Response:
         if request.method == "POST":
             if not is_host:
                 return _refusal()
-            await self._on_main_thread(self._let_phones_in, "out" not in request.query_params)
-        return JSONResponse(self._players_link())
+            query = request.query_params
+            network = None if "out" in query else query.get("network", "")
+            await self._on_main_thread(self._let_phones_in, network)
+        return JSONResponse(await self._on_main_thread(self._players_link, is_host))
 
     async def _act(self, request: Request, is_host: bool) -> Response:
         body = b""
@@ -110,7 +123,7 @@ class Routes:
             return _refusal()
         answer = await self._on_main_thread(action.do, self._loop)
         if isinstance(answer, Slow):
-            activity, result = self._loop.activity, await self._worker.run(answer.work)
+            activity, result = self._loop.activity, await self._in_the_worker(answer.work)
             answer = await self._on_main_thread(self._finish, answer, result, activity)
         return JSONResponse({"answer": answer})
 
@@ -153,7 +166,7 @@ class Routes:
         folder = self._loop.folder_of(query.get("evening", ""))
         number = int(query["round"][:6]) if query.get("round", "").isdecimal() else None
         work = partial(past_evenings.transcript, folder, Format(kind), number, "reveal" in query)
-        text = await self._worker.run(work)
+        text = await self._in_the_worker(work)
         if kind == Format.HTML:  # the page brings a stricter policy of its own
             policy = {"Content-Security-Policy": "frame-ancestors 'none'"}
             return Response(text, media_type="text/html", headers=policy)

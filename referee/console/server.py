@@ -1,26 +1,33 @@
 """Serves the console from threads of its own: on loopback, and on the local network if asked."""
 
+import asyncio
 import io
 import socket
 import threading
 import webbrowser
 from contextlib import suppress
+from typing import Any
 
 import segno
 import uvicorn
 
 from referee.console.access import Access
 from referee.console.main_loop import MainLoop
+from referee.console.networks import choose_network, networks
 from referee.console.remembered import Address
 from referee.console.routes import Routes
 from referee.errors import RefereeError
 
 LOOPBACK = "127.0.0.1"
+FIREWALL = "If this computer's firewall asks about Python, allow it, or phones cannot connect."
 
 
 class Server:
-    def __init__(self, loop: MainLoop, lan: bool = False, port: int = 0) -> None:
-        """With no port it takes last time's if it can, so that the phones' address still works."""
+    def __init__(self, loop: MainLoop, network: str | None = None, port: int = 0) -> None:
+        """With no port it takes last time's if it can, so that the phones' address still works.
+
+        `network` is as for `let_phones_in`, for this start alone. None leaves it as last time.
+        """
         self._address = address = Address.load()
         self._access, self._network = Access(address), ""
         self._routes = Routes(loop, self._access, self.link, self.let_phones_in)
@@ -31,12 +38,11 @@ class Server:
         address.save()
         self._access.allow("localhost")
         self._serve(listening)
-        if lan:
-            self._serve_the_network()
+        if network is not None:
+            self._serve_the_network(network)
         elif address.network:
-            with suppress(RefereeError):
-                if address.network == _own_address():  # not on a network that is new to it
-                    self._serve_the_network()
+            with suppress(RefereeError):  # it is on a network that is new to it
+                self._serve_the_network(address.network)
 
     @property
     def host_url(self) -> str:
@@ -46,17 +52,19 @@ class Server:
     def players_url(self) -> str:
         return self._url(self._network or LOOPBACK, self._address.players_token)
 
-    def link(self) -> dict[str, str]:
-        """The players' address, and its QR code if a phone can reach it."""
+    def link(self, is_host: bool) -> dict[str, Any]:
+        """The players' address, its QR code if a phone can reach it, and the host's choices."""
+        labels = {network.address: network.label for network in networks()}
         code = segno.make(self.players_url).svg_data_uri(scale=5, light="#fff")
-        return {"url": self.players_url, "code": code if self._network else ""}
+        link = {"url": self.players_url, "code": code if self._network in labels else ""}
+        return link | ({"network": self._network, "networks": labels} if is_host else {})
 
-    def let_phones_in(self, wanted: bool) -> None:
-        if wanted and not self._network:
-            self._serve_the_network()
-        elif self._network and not wanted:
-            server, _ = self._running.pop(self._network)
-            server.should_exit, self._network = True, ""
+    def let_phones_in(self, network: str | None) -> None:
+        """On the network with this address or adapter, or if it is empty the likeliest, or none."""
+        if network is None:
+            self._leave_the_network()
+        else:
+            self._serve_the_network(network)
         self._address.network = self._network
         self._address.save()
 
@@ -69,6 +77,10 @@ class Server:
         print(f"Players' view:  {self.players_url}", file=text)
         if self._network:
             segno.make(self.players_url).terminal(text, compact=True)
+            print(FIREWALL, file=text)
+            for other in networks():
+                if other.address != self._network:
+                    print(f"For phones on {other.label}, give --network {other.address}", file=text)
         return f"{text.getvalue()}Press Ctrl-C to stop."
 
     def open_in_browser(self) -> None:
@@ -78,17 +90,24 @@ class Server:
     def close(self) -> None:
         for server, _ in self._running.values():
             server.should_exit = server.force_exit = True
+        self._routes.close()
         for _, thread in self._running.values():
             thread.join(2)
-        self._routes.close()
 
     def _url(self, name: str, token: str) -> str:
         return f"http://{name}:{self._access.port}/{token}/"
 
-    def _serve_the_network(self) -> None:
-        network = _own_address()
-        self._serve(_listen(network, self._access.port))
-        self._network = network
+    def _serve_the_network(self, wanted: str) -> None:
+        if (address := choose_network(wanted).address) != self._network:
+            listening = _listen(address, self._access.port)
+            self._leave_the_network()
+            self._serve(listening)
+            self._network = address
+
+    def _leave_the_network(self) -> None:
+        if self._network:
+            server, _ = self._running.pop(self._network)
+            server.should_exit, self._network = True, ""
 
     def _serve(self, listening: socket.socket) -> None:
         self._access.allow(name := listening.getsockname()[0])
@@ -101,9 +120,16 @@ class Server:
                 timeout_graceful_shutdown=1,
             )
         )
-        thread = threading.Thread(target=server.run, args=([listening],), daemon=True)
+        thread = threading.Thread(target=_run, args=(server, listening), daemon=True)
         self._running[name] = server, thread
         thread.start()
+
+
+def _run(server: uvicorn.Server, listening: socket.socket) -> None:
+    # Windows' usual loop closes the socket for good if a phone drops a connection that has not
+    # been accepted yet: python/cpython#93821.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(server.serve([listening]))
 
 
 def _listen_near(usual: int) -> socket.socket:
@@ -122,16 +148,3 @@ def _listen(name: str, port: int) -> socket.socket:
             f"Cannot use port {port}: {error.strerror}. Close the program that has it.",
             "Or choose another with --port.",
         ) from None
-
-
-def _own_address() -> str:
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        try:
-            # This address is reserved for examples. Connecting picks a route and sends nothing.
-            probe.connect(("192.0.2.1", 9))
-            return str(probe.getsockname()[0])
-        except OSError:
-            raise RefereeError(
-                "This computer is on no network. Join the one that the phones are on.",
-                "Or leave out --lan.",
-            ) from None

@@ -8,8 +8,6 @@ from referee.console.action import Action
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Choices, Names, Text
 from referee.demo import demo_options, demo_plan
-from referee.devices.camera_sources import list_cameras
-from referee.devices.soundcard import Direction, device_names
 from referee.engine.new_names import as_one_word, check_new_names
 from referee.engine.setup import Setup, check_each_name, player_named, split_names
 from referee.errors import RefereeError
@@ -50,9 +48,6 @@ class ListChoices(Action):
             | dict.fromkeys(loader.own_names(), "Your own."),
             "hands": {name: one.hand for name, one in shipped.items()},
             "options": {name: loader.catalogue()[name].about for name in loader.option_names()},
-            "cameras": list(list_cameras().values()),
-            "microphones": _sound_devices("input"),
-            "speakers": _sound_devices("output"),
         }
 
 
@@ -217,10 +212,3 @@ class Start(Action, Choices):
             speaker=None if self.mute else self.speaker,
             microphone=self.microphone if self.speak else None,
         )
-
-
-def _sound_devices(direction: Direction) -> list[str]:
-    try:
-        return list(device_names(direction).values())
-    except RefereeError:
-        return []

@@ -1,6 +1,5 @@
 """The camera: read on its own thread, and reopened when it fails."""
 
-import contextlib
 import threading
 from collections import deque
 from collections.abc import Iterator
@@ -15,6 +14,9 @@ from referee.domain.captures import Capture, Frame, Image, Outage
 
 MOST_WAITING = 20  # frames: beyond these the oldest is dropped, so that we never lag far behind
 REOPEN_EVERY = 1.0  # seconds
+# Seconds for which reads may fail: after opening, when many do, and once there has been a frame.
+STARTS_WITHIN, FALTERS_FOR = 3.0, 0.5
+RETRIES_EVERY = 0.03
 
 
 class Camera:
@@ -55,17 +57,27 @@ class Camera:
         """Queues frames until the camera fails, and returns the reason."""
         previous: Image = np.zeros(0)
         changed_at = self._clock()
-        with contextlib.suppress(cv2.error):  # as from a frame that the unplugging cut short
-            while not self._closing.is_set():
-                worked, picture = capture.read()
-                now = self._clock()
-                if not worked:
+        give_up_at = changed_at + STARTS_WITHIN
+        while not self._closing.is_set():
+            picture, now = _read(capture), self._clock()
+            if picture is None:
+                if now > give_up_at:
                     break
-                # Sensor noise makes live frames differ. An unplugged camera may repeat its last.
-                if not np.array_equal(sample := picture[::16, ::16].copy(), previous):
-                    previous, changed_at = sample, now
-                elif now - changed_at > self._source.frozen_after:
-                    return "the camera's picture is frozen. I will keep trying to reopen it"
-                self._is_lost = False
-                self._waiting.append(Frame(now, picture))
+                self._closing.wait(RETRIES_EVERY)
+                continue
+            # Sensor noise makes live frames differ. An unplugged camera may repeat its last.
+            if not np.array_equal(sample := picture[::16, ::16].copy(), previous):
+                previous, changed_at = sample, now
+            elif now - changed_at > self._source.frozen_after:
+                return "the camera's picture is frozen. I will keep trying to reopen it"
+            self._is_lost, give_up_at = False, now + FALTERS_FOR
+            self._waiting.append(Frame(now, picture))
         return "the camera has gone. I will keep trying to reopen it"
+
+
+def _read(capture: cv2.VideoCapture) -> Image | None:
+    try:
+        worked, picture = capture.read()
+    except cv2.error:  # as from a frame that was cut short
+        return None
+    return picture if worked else None

@@ -7,6 +7,7 @@ import cv2
 
 from referee.devices import macos
 from referee.errors import RefereeError, did_you_mean
+from referee.libraries import loading
 
 if TYPE_CHECKING:
     from cv2_enumerate_cameras import CameraInfo
@@ -92,9 +93,11 @@ def open_source(wanted: str) -> tuple[Stream | Webcam, cv2.VideoCapture]:
 
 
 def _plugged_in() -> list["CameraInfo"]:
-    from cv2_enumerate_cameras import enumerate_cameras  # late, since on a Mac it loads Cocoa
+    with loading("The list of cameras"):
+        from cv2_enumerate_cameras import enumerate_cameras  # late, since on a Mac it loads Cocoa
 
-    cameras = enumerate_cameras(_BACKENDS.get(sys.platform, cv2.CAP_ANY))
+        macos.deliver_events()
+        cameras = enumerate_cameras(_BACKENDS.get(sys.platform, cv2.CAP_ANY))
     return sorted(cameras, key=lambda camera: camera.index)
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import soxr
 
-from referee.devices.processes import Worker
-from referee.devices.soundcard import MOST_RESCANS
+from referee.devices import loudspeaker_worker
+from referee.devices.soundcard import SoundWorker
 from referee.devices.synthesis import VOICE_RATE, Speech
 from referee.domain.captures import as_samples
 from referee.errors import RefereeError
@@ -29,9 +29,7 @@ class Loudspeaker:
         """A named one must be there, since the name may be mistyped. The default is waited for."""
         self._name, self._notify, self._is_lost = name, notify, False
         self._rate, self._channels = 48_000.0, 2  # until it is found
-        self._rescans = 0
-        failure = "The loudspeaker's driver failed. Plug it in again."
-        self._worker = Worker("loudspeaker_worker", failure=failure)
+        self._worker = SoundWorker("The loudspeaker's driver")
         try:
             found = self._find()
         except RefereeError as error:
@@ -75,25 +73,24 @@ class Loudspeaker:
     def stop(self, at_once: bool) -> None:
         """Cuts the sound off, or lets it finish."""
         with contextlib.suppress(RefereeError):  # unplugged meanwhile, as the next `start` finds
-            self._worker.ask("stop", at_once, timeout=STOPS_WITHIN)
+            self._worker.call(loudspeaker_worker.stop, at_once, timeout=STOPS_WITHIN)
 
     def close(self) -> None:
         self._worker.close()
 
     def _find(self) -> str:
-        self._rescans += 1
-        if self._rescans % MOST_RESCANS == 0:
-            self._worker.close()  # the request starts a new one
         try:
-            name, self._rate, self._channels = self._worker.ask(
-                "find", self._name, timeout=STARTS_WITHIN
+            name, self._rate, self._channels = self._worker.rescan(
+                loudspeaker_worker.find, self._name
             )
         finally:
             self._looked_at = time.monotonic()
-        return str(name)
+        return name
 
     def _start(self, sound: Speech) -> Playing:
         samples = as_samples(soxr.resample(sound * 32767, VOICE_RATE, self._rate))
         content = np.repeat(samples, self._channels).tobytes()
         request = self._name, content, self._rate, self._channels
-        return Playing(*self._worker.ask("start", *request, timeout=STARTS_WITHIN))
+        return Playing(
+            *self._worker.call(loudspeaker_worker.start, *request, timeout=STARTS_WITHIN)
+        )

@@ -1,4 +1,4 @@
-"""Plays sound, in a process of its own. It does without NumPy, to stay small."""
+"""Plays sound. These functions run in a worker, which does without NumPy."""
 
 import io
 import threading
@@ -6,8 +6,25 @@ import time
 from typing import Any
 
 from referee.devices import soundcard
-from referee.devices.processes import serve
 from referee.errors import RefereeError
+
+
+class Playback:
+    def __init__(self, device: soundcard.Device, sound: bytes, rate: float, channels: int) -> None:
+        self._unplayed, self.finished = io.BytesIO(sound), threading.Event()
+        callbacks = {"callback": self._fill, "finished_callback": self.finished.set}
+        self.stream = soundcard.portaudio().RawOutputStream(
+            rate, 0, device["index"], channels, "int16", **callbacks
+        )
+
+    def _fill(self, buffer: Any, *_: object) -> None:
+        piece = self._unplayed.read(len(buffer))
+        buffer[:] = piece.ljust(len(buffer), b"\0")
+        if not piece:
+            raise soundcard.portaudio().CallbackStop
+
+
+_playing: list[Playback] = []
 
 
 def find(wanted: str) -> tuple[str, float, int]:
@@ -17,34 +34,21 @@ def find(wanted: str) -> tuple[str, float, int]:
     return device["name"], device["default_samplerate"], min(2, device["max_output_channels"])
 
 
-class Player:
-    def start(self, wanted: str, sound: bytes, rate: float, channels: int) -> tuple[float, float]:
-        """Starts to play 16-bit sound. Returns when it began, and the loudspeaker's latency."""
-        sounddevice, device = soundcard.portaudio(), soundcard.find_device(wanted, "output")
-        self._unplayed, self._finished = io.BytesIO(sound), threading.Event()
-        callbacks = {"callback": self._fill, "finished_callback": self._finished.set}
-        try:
-            self._stream = sounddevice.RawOutputStream(
-                rate, 0, device["index"], channels, "int16", **callbacks
-            )
-            began = time.monotonic()
-            self._stream.start()
-        except sounddevice.PortAudioError as error:
-            raise RefereeError(f"Cannot open '{device['name']}': {error.args[0]}.") from None
-        return began, self._stream.latency
-
-    def stop(self, at_once: bool) -> None:
-        if not at_once:
-            self._finished.wait()
-        self._stream.close()
-
-    def _fill(self, buffer: Any, *_: object) -> None:
-        piece = self._unplayed.read(len(buffer))
-        buffer[:] = piece.ljust(len(buffer), b"\0")
-        if not piece:
-            raise soundcard.portaudio().CallbackStop
+def start(wanted: str, sound: bytes, rate: float, channels: int) -> tuple[float, float]:
+    """Starts to play 16-bit sound. Returns when it began, and the loudspeaker's latency."""
+    sounddevice, device = soundcard.portaudio(), soundcard.find_device(wanted, "output")
+    try:
+        playback = Playback(device, sound, rate, channels)
+        began = time.monotonic()
+        playback.stream.start()
+    except sounddevice.PortAudioError as error:
+        raise RefereeError(f"Cannot open '{device['name']}': {error.args[0]}.") from None
+    _playing.append(playback)
+    return began, playback.stream.latency
 
 
-if __name__ == "__main__":
-    player = Player()
-    serve(find, player.start, player.stop)
+def stop(at_once: bool) -> None:
+    playback = _playing.pop()
+    if not at_once:
+        playback.finished.wait()
+    playback.stream.close()

@@ -1,6 +1,7 @@
 """What macOS needs before a camera works: the user's permission, and a turn of the run loop."""
 
 import sys
+import threading
 import time
 
 from referee.errors import RefereeError
@@ -31,8 +32,8 @@ def wait_for_camera_permission() -> None:
 
 
 def deliver_events() -> None:
-    """Call it on the main thread. Until then, macOS lists the cameras as they were."""
-    if sys.platform == "darwin":
+    """Until the main thread calls it, macOS lists the cameras as they were."""
+    if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
         import AVFoundation
 
         now = AVFoundation.NSDate.dateWithTimeIntervalSinceNow_(0)

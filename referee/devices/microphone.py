@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 import soxr
 
+from referee.devices import microphone_worker
 from referee.devices.clock import Clock
-from referee.devices.processes import Worker
+from referee.devices.soundcard import SoundWorker
 from referee.domain.captures import RATE, Capture, Outage, Sound, as_samples
 from referee.errors import RefereeError
 
 MOST_WAITING = 600  # blocks of 50 ms
-REOPEN_AFTER = 1.0  # seconds
-OPENS_WITHIN = 30.0  # seconds
+STALLED_AFTER = 3.0  # seconds
+LOOKS_EVERY = 2.0  # seconds, while there is no microphone
 MOST_DRIFT = 0.3  # seconds between counted and arrival time, beyond which the count restarts
 
 
@@ -30,11 +31,8 @@ class Microphone:
         self._blocks: queue.Queue[tuple[float, Any, bool]] = queue.Queue(MOST_WAITING)
         self._next_at: float | None = None
         self._closed = threading.Event()
-        self._start_worker()
-        try:
-            self._await_opening()
-        except RefereeError as error:
-            self.problem = error.message
+        self._worker = SoundWorker("The microphone's driver")
+        self._open()
         if name and self.problem:
             self._worker.close()
             raise RefereeError(self.problem, "See referee devices, and --microphone.")
@@ -49,40 +47,34 @@ class Microphone:
 
     def close(self) -> None:
         self._closed.set()
-        self._worker.kill()
+        self._worker.close()
 
-    def _start_worker(self) -> None:
-        failure = "The microphone's driver failed. Plug it in again."
-        self._worker = Worker("microphone_worker", self.name, failure=failure)
-
-    def _await_opening(self) -> bool:
-        """Waits for the worker's next try, and returns whether it has opened the microphone."""
-        with self._worker.deadline(OPENS_WITHIN):
-            report = self._worker.receive()
-        if isinstance(report, str):
-            self.problem = report
-        else:  # from now on it is known by name, since numbers change on a replug
-            self.name, self._rate, self._channels = report
+    def _open(self) -> None:
+        try:
+            # From now on it is known by name, since numbers change on a replug.
+            self.name, self._rate, self._channels = self._worker.rescan(
+                microphone_worker.start, self.name
+            )
+        except RefereeError as error:
+            self.problem = error.message
+        else:
             self.problem = ""
-        return not self.problem
 
     def _keep_recording(self) -> None:
-        is_open = not self.problem
         while True:
-            with contextlib.closing(self._worker), contextlib.suppress(RefereeError):  # it ended
-                while not (is_open or self._closed.is_set()):
-                    is_open = self._await_opening()
-                if is_open:
+            if not self.problem:
+                with contextlib.suppress(RefereeError):  # it stalled, and its worker has ended
                     self._record()
-            if self._closed.wait(REOPEN_AFTER):
+            if self._closed.wait(LOOKS_EVERY):
                 return
-            self._start_worker()
-            is_open = False
+            self._open()
 
     def _record(self) -> None:
         resampler = soxr.ResampleStream(self._rate, RATE, 1, quality="MQ")
-        while not self._closed.is_set():
-            recorded_at, data, overflowed = self._worker.receive()
+        while True:
+            recorded_at, data, overflowed = self._worker.call(
+                microphone_worker.next_block, timeout=STALLED_AFTER
+            )
             mono = np.frombuffer(data, np.float32).reshape(-1, self._channels).mean(axis=1)
             age = time.monotonic() - recorded_at + len(mono) / self._rate
             began, samples = self._clock() - age, resampler.resample_chunk(mono)

@@ -37,8 +37,8 @@ class Phrasebook:
         except RefereeError as error:
             if not self._is_failing:
                 self._notify(
-                    f"{error.message} Rulings are shown until it works. If it never does, choose "
-                    "another voice in the system's settings, or install the 'piper' extra."
+                    f"{error.message} Rulings are shown until it works. If it never does, add "
+                    "an English voice in the system's settings, or install the 'piper' extra."
                 )
             self._is_failing = True
             return NOTHING

@@ -1,21 +1,21 @@
-"""Piper in a process of its own, where a crash costs only the voice."""
+"""Speaks with Piper. This runs in a worker, where a crash costs only the voice."""
 
-import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
 
-from referee.devices.processes import serve
-
-
-def main() -> None:
-    from piper import PiperVoice
-
-    voice = PiperVoice.load(sys.argv[1])
-
-    def synthesise(text: str) -> tuple[bytes, int]:
-        sound = b"".join(chunk.audio_int16_bytes for chunk in voice.synthesize(text))
-        return sound, voice.config.sample_rate
-
-    serve(synthesise)
+from referee.libraries import loading
 
 
-if __name__ == "__main__":
-    main()
+def synthesise(model: Path, text: str) -> tuple[bytes, int]:
+    """Returns 16-bit sound and its rate."""
+    voice = _voice(model)
+    sound = b"".join(chunk.audio_int16_bytes for chunk in voice.synthesize(text))
+    return sound, voice.config.sample_rate
+
+
+@cache
+def _voice(model: Path) -> Any:
+    with loading("Piper"):
+        from piper import PiperVoice
+    return PiperVoice.load(str(model))

@@ -1,15 +1,21 @@
-"""Child processes, for work that may crash or hang, and the messages that pass to and from them."""
+"""Child processes, for work that is slow, or that may crash or hang."""
 
 import contextlib
+import multiprocessing
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from typing import Any, NoReturn
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
 
 from referee.errors import RefereeError
+
+Result = TypeVar("Result")
+_ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)  # exit codes, the second on Windows
 
 
 def detached() -> dict[str, Any]:
@@ -20,83 +26,107 @@ def detached() -> dict[str, Any]:
 
 
 class Worker:
-    """One of our modules, run in a process of its own. `failure` is reported if it dies."""
+    """Calls functions, one at a time, in a process of its own.
 
-    def __init__(self, module: str, *arguments: str, failure: str) -> None:
-        self._command = [sys.executable, "-P", "-m", f"referee.devices.{module}", *arguments]
-        self._failure = failure
-        self._process = self._start()
+    The process starts with the first call, and again after it has crashed or hung. A function
+    may keep state in its module from one call to the next.
+    """
 
-    def ask(self, *request: object, timeout: float) -> Any:
-        """Returns the answer of a worker that runs `serve`. One that has ended is started again."""
-        if self._process.poll() is not None:
-            self.close()
-            self._process = self._start()
-        assert self._process.stdin
-        with self.deadline(timeout):
-            with contextlib.suppress(OSError):  # it has ended, as `receive` will find
-                pickle.dump(request, self._process.stdin)
-                self._process.stdin.flush()
-            return self.receive()
+    def __init__(self, name: str, remedy: str = "") -> None:
+        """`name` and `remedy` begin and end the error for a crash or a hang."""
+        self._name, self._remedy = name, remedy
+        self._running: tuple[multiprocessing.process.BaseProcess, Connection] | None = None
+        self._calling, self._starting = threading.Lock(), threading.Lock()
+        self._is_closed = False
 
-    def receive(self) -> Any:
-        """Returns its next message, or raises the error that it sent."""
-        assert self._process.stdout
-        try:
-            error, message = pickle.load(self._process.stdout)
-        except (EOFError, pickle.UnpicklingError):
-            self.kill()
-            raise RefereeError(self._failure) from None
-        if error:
-            raise RefereeError(error)
-        return message
+    def call(
+        self, function: Callable[..., Result], *arguments: object, timeout: float | None = None
+    ) -> Result:
+        """Returns what the function returns. Every kind of failure raises a RefereeError."""
+        with self._calling:
+            process, connection = self._started()
+            try:
+                connection.send((function, arguments))
+                if not connection.poll(timeout):
+                    raise TimeoutError
+                answer = connection.recv()
+            except TimeoutError:
+                answer = _Crash(f"it gave no answer in {timeout:.0f} seconds")
+            except (EOFError, OSError):
+                process.join(1)
+                answer = _Crash(_describe_exit(process.exitcode))
+            if isinstance(answer, _Crash):
+                self.restart()
+                raise RefereeError(f"{self._name} failed: {answer}. {self._remedy}".strip())
+            if isinstance(answer, RefereeError):
+                raise answer
+            result: Result = answer
+            return result
 
-    @contextlib.contextmanager
-    def deadline(self, seconds: float) -> Iterator[None]:
-        """Kills it if the block lasts any longer, which ends a wait for it."""
-        timer = threading.Timer(seconds, self._process.kill)
-        timer.daemon = True
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-
-    def kill(self) -> None:
-        """Any thread may call this."""
-        self._process.kill()
-        self._process.wait()
+    def restart(self) -> None:
+        """Ends the process, and any call that is waiting for it. The next call starts another."""
+        with self._starting:
+            if self._running:
+                process, self._running = self._running[0], None
+                process.kill()
+                process.join()
 
     def close(self) -> None:
-        self.kill()
-        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
-            with contextlib.suppress(OSError):
-                pipe.close()
+        """Any thread may call this."""
+        self._is_closed = True
+        self.restart()
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        # With -P and this, it imports what we do, and not a queue.py in the user's folder.
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        return subprocess.Popen(
-            self._command, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment, **detached()
-        )
+    def _started(self) -> tuple[multiprocessing.process.BaseProcess, Connection]:
+        with self._starting:
+            if self._is_closed:
+                raise RefereeError(f"{self._name} has been closed.")
+            if not (self._running and self._running[0].is_alive()):
+                # Or it would import a queue.py or the like from the user's folder.
+                os.environ["PYTHONSAFEPATH"] = "1"
+                spawn = multiprocessing.get_context("spawn")
+                ours, theirs = spawn.Pipe()
+                process = spawn.Process(target=_serve, args=(theirs,), daemon=True)
+                with theirs:
+                    process.start()
+                self._running = process, ours
+            return self._running
 
 
-def send(message: object = None, error: str = "") -> None:
-    """Sends from a worker to the referee."""
-    pickle.dump((error, message), sys.stdout.buffer)
-    sys.stdout.buffer.flush()
+class _Crash(str):
+    """Why a worker can no longer be trusted."""
 
 
-def serve(*functions: Callable[..., object]) -> NoReturn:
-    """Answers requests, each a function's name and its arguments, until the referee has gone."""
-    by_name = {function.__name__: function for function in functions}
-    try:
+def _describe_exit(code: int | None) -> str:
+    if code in _ILLEGAL_INSTRUCTION:
+        return "a library uses instructions that this processor lacks"
+    return f"it crashed with status {code}"
+
+
+def _serve(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the referee closes it in order
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        for stream in (1, 2):  # or a library's warnings would land in the referee's output
+            os.dup2(nowhere.fileno(), stream)
+    threading.Thread(target=_end_with_the_referee, daemon=True).start()
+    with contextlib.suppress(EOFError, OSError):
         while True:
-            name, *arguments = pickle.load(sys.stdin.buffer)
-            try:
-                send(by_name[name](*arguments))
-            except RefereeError as error:
-                send(error=error.message)
-    finally:
-        os._exit(1)  # an ordinary exit would wait for PortAudio
+            connection.send(_answer(connection))
+    os._exit(0)  # an ordinary exit would wait for PortAudio
+
+
+def _answer(connection: Connection) -> object:
+    request = connection.recv_bytes()
+    try:
+        function, arguments = pickle.loads(request)
+        return function(*arguments)
+    except RefereeError as error:
+        return error
+    except Exception as error:
+        return _Crash(f"{type(error).__name__}: {error}".rstrip(". "))
+
+
+def _end_with_the_referee() -> None:
+    """Even if the referee is killed while a call hangs."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(0)

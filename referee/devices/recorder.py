@@ -3,14 +3,17 @@
 import errno
 import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from referee.devices.processes import detached
 from referee.devices.recordings import as_argument, ffmpeg
 from referee.domain.captures import RATE, Capture, Frame, Sound
 from referee.errors import RefereeError
+from referee.storage import files
 
 FPS = 15
+OUTAGE_AFTER = 1.0  # seconds without a frame
 _NO_SPACE = os.strerror(errno.ENOSPC)  # FFmpeg uses the same words
 
 
@@ -35,10 +38,16 @@ class Recorder:
         self._failure = ""
 
     def capture(self, capture: Capture) -> None:
+        if self._failure:
+            return
         try:
-            if isinstance(capture, Frame) and not self._failure:
+            if self._last and capture.at - self._last.at > OUTAGE_AFTER:
+                # An outage is black, so that a replay sees nothing too. It is written as it goes
+                # on, since all at once it would stall the game.
+                self._show_until(capture.at, bytes(self._last.picture.size))
+            if isinstance(capture, Frame):
                 self._add_frame(capture)
-            elif isinstance(capture, Sound) and not self._failure:
+            elif isinstance(capture, Sound):
                 gap = round((capture.at - self._start) * RATE) - self._samples
                 content = bytes(2 * gap if gap > RATE // 50 else 0) + capture.samples.tobytes()
                 self._sound.write(content)
@@ -70,17 +79,15 @@ class Recorder:
         if self._last and self._last.picture.shape != frame.picture.shape:
             return
         self._encoder = self._encoder or self._start_encoder(frame)
-        assert self._encoder.stdin
-        due = int((frame.at - self._start) * FPS + 0.5)
-        follows_outage = self._last is not None and frame.at - self._last.at > 1
-        while self._frames <= due:
-            # A short gap repeats the last frame. An outage is black, so a replay sees nothing too.
-            shown = frame if self._frames == due or not self._last else self._last
-            lost = follows_outage and self._frames < due
-            pixels = bytes(shown.picture.size) if lost else shown.picture.tobytes()
+        self._show_until(frame.at, (self._last or frame).picture.tobytes())  # over a short gap
+        self._show_until(frame.at + 1 / FPS, frame.picture.tobytes())
+        self._last = frame
+
+    def _show_until(self, at: float, pixels: bytes) -> None:
+        assert self._encoder and self._encoder.stdin
+        while self._frames < int((at - self._start) * FPS + 0.5):
             self._encoder.stdin.write(pixels)
             self._frames += 1
-        self._last = frame
 
     def _start_encoder(self, frame: Frame) -> subprocess.Popen[bytes]:
         height, width = frame.picture.shape[:2]
@@ -124,9 +131,10 @@ def join_parts(file: Path) -> None:
     command = ffmpeg(*sources, *codecs, as_argument(file))
     joining = subprocess.run(command, capture_output=True, check=False, **detached())
     if failure := _failure_of(joining.returncode, joining.stderr):
-        file.unlink(missing_ok=True)
+        files.when_released(file.unlink, missing_ok=True)
         raise RefereeError(
             f"Cannot make {file}: {_explain(failure)}", "Then play it with --video to try again."
         )
-    picture.unlink()
-    sound.unlink()
+    for part in (picture, sound):
+        with suppress(OSError):  # it only takes room
+            files.when_released(part.unlink)

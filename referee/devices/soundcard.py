@@ -1,31 +1,45 @@
 """PortAudio: loading it late, listing its devices afresh, and choosing one.
 
-Only workers open streams. When a device or the sound server dies, PortAudio may crash, deadlock
+Only workers load it. When a device or the sound server dies, PortAudio may crash, deadlock
 or spin for ever, and ending the process is the only way to stop it.
 """
 
 import re
 import sys
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
 
+from referee.devices.processes import Worker
 from referee.errors import RefereeError, did_you_mean
+from referee.libraries import loading
 
 Direction = Literal["input", "output"]
 Device = dict[str, Any]
+Result = TypeVar("Result")
 
+RESCANS_WITHIN = 15.0  # seconds, which allows for a new worker or a Bluetooth link
 MOST_RESCANS = 100  # in one worker's life, since each leaks about 12 kB on Linux
 _MME_NAME_LENGTH = 31  # at which Windows' oldest interface cuts a name
 # What a name gains from its socket: "USB Audio (hw:1,0)" and "Microphone (2- USB Audio)".
 _SOCKET_MARK = re.compile(r" \(hw:\d+,\d+\)|(?<=\()\d+- ")
 
 
+class SoundWorker(Worker):
+    def __init__(self, name: str = "The sound system") -> None:
+        super().__init__(name, "Check the sound settings, or plug the device in again.")
+        self._rescans = 0
+
+    def rescan(self, function: Callable[..., Result], *arguments: object) -> Result:
+        """Calls a function that lists the devices afresh."""
+        self._rescans += 1
+        if self._rescans % MOST_RESCANS == 0:
+            self.restart()
+        return self.call(function, *arguments, timeout=RESCANS_WITHIN)
+
+
 def portaudio() -> Any:
-    try:
+    with loading("PortAudio"):
         import sounddevice
-    except OSError:
-        raise RefereeError(
-            "PortAudio is not installed. On Debian or Ubuntu: sudo apt install libportaudio2"
-        ) from None
     return sounddevice
 
 
@@ -36,9 +50,10 @@ def rescan_devices() -> None:
         portaudio()._initialize()  # noqa: SLF001
 
 
-def device_names(direction: Direction) -> dict[int, str]:
+def device_names() -> dict[Direction, dict[int, str]]:
     rescan_devices()
-    return {device["index"]: device["name"] for device in _offered(direction)}
+    directions: tuple[Direction, ...] = ("input", "output")
+    return {way: {one["index"]: one["name"] for one in _offered(way)} for way in directions}
 
 
 def find_device(wanted: str, direction: Direction) -> Device:

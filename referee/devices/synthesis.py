@@ -6,18 +6,19 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 import wave
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import soxr
 from numpy.typing import NDArray
 
+from referee.devices import piper_worker
 from referee.devices.processes import Worker, detached
 from referee.errors import RefereeError
-from referee.storage import downloads
+from referee.storage import downloads, files
 
 VOICE_RATE = 22_050
 TIMEOUT = 15  # seconds
@@ -32,11 +33,17 @@ _PIPER_FILES = {
     ".onnx": "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
 }
 _SYSTEM_VOICES = {"darwin": ["say"], "win32": ["powershell"]}
+# Several of a Mac's English voices are jokes, and the list begins with them.
+_PLAIN_MAC_VOICES = ("Samantha", "Daniel", "Alex", "Karen", "Moira", "Tessa", "Rishi", "Fred")
 _WINDOWS_VOICE = "; ".join(
     (
         "$ErrorActionPreference = 'Stop'",  # or it carries on after an error, and reports success
         "Add-Type -AssemblyName System.Speech",
         "$voice = New-Object System.Speech.Synthesis.SpeechSynthesizer",
+        "$english = $voice.GetInstalledVoices() | Where-Object Enabled "
+        "| ForEach-Object VoiceInfo | Where-Object Culture -Like 'en*' | Select-Object -First 1",
+        "if ($english -and $voice.Voice.Culture -NotLike 'en*') "
+        "{ $voice.SelectVoice($english.Name) }",
         "$format = New-Object System.Speech.AudioFormat.SpeechAudioFormatInfo "
         f"-ArgumentList {VOICE_RATE}, ([System.Speech.AudioFormat.AudioBitsPerSample]::Sixteen), "
         "([System.Speech.AudioFormat.AudioChannel]::Mono)",
@@ -71,11 +78,11 @@ def without_markup(text: str) -> str:
 
 class Piper:
     def __init__(self, model: Path) -> None:
-        self._worker = Worker("piper_worker", str(model), failure="it crashed or hung")
+        self._model, self._worker = model, Worker("its process")
 
     def __call__(self, text: str) -> Speech:
-        sound, rate = self._worker.ask("synthesise", without_markup(text), timeout=TIMEOUT)
-        return _as_speech(sound, rate)
+        request = self._model, without_markup(text)
+        return _as_speech(*self._worker.call(piper_worker.synthesise, *request, timeout=TIMEOUT))
 
     def close(self) -> None:
         self._worker.close()
@@ -87,9 +94,8 @@ class SystemVoice:
 
     def __call__(self, text: str) -> Speech:
         try:
-            # On Windows, a virus scanner may still hold the file.
-            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-                file = Path(scratch) / "voice.wav"
+            with files.scratch_folder() as scratch:
+                file = scratch / "voice.wav"
                 self._write(without_markup(text), str(file))
                 if file.exists():
                     return read_wav(str(file))
@@ -106,21 +112,41 @@ class SystemVoice:
         raise RefereeError(cause)
 
     def _write(self, text: str, file: str) -> None:
-        arguments = {
-            "say": ["-o", file, f"--data-format=LEI16@{VOICE_RATE}", "-f", "-"],
-            "powershell": ["-NoProfile", "-NonInteractive", "-Command", _WINDOWS_VOICE],
-        }.get(self._program, ["-v", "en-us", "-s", "165", "-w", file, "--stdin"])
+        if self._program == "say":
+            arguments = [
+                *self._mac_voice,
+                "-o",
+                file,
+                f"--data-format=LEI16@{VOICE_RATE}",
+                "-f",
+                "-",
+            ]
+        elif self._program == "powershell":
+            arguments = ["-NoProfile", "-NonInteractive", "-Command", _WINDOWS_VOICE]
+        else:
+            arguments = ["-v", "en-us", "-s", "165", "-w", file, "--stdin"]
         # The text stays off the command line, where it could be taken for a command. PowerShell
         # reads it from a variable, since it would decode its input in the console's code page.
-        subprocess.run(
+        self._run(arguments, text, REFEREE_WAV=file, REFEREE_TEXT=text)
+
+    @cached_property
+    def _mac_voice(self) -> list[str]:
+        """Arguments that choose an English voice. The usual one is in the system's language."""
+        english = re.findall(r"^(.+?) +en[_-]\w+ +#", self._run(["-v", "?"]), re.M)
+        plain = [name for one in _PLAIN_MAC_VOICES for name in english if name.startswith(one)]
+        return ["-v", (plain + english)[0]] if english else []
+
+    def _run(self, arguments: list[str], text: str = "", **variables: str) -> str:
+        output: bytes = subprocess.run(
             [self._program, *arguments],
             input=text.encode(),
-            env=os.environ | {"REFEREE_WAV": file, "REFEREE_TEXT": text},
+            env=os.environ | variables,
             capture_output=True,
             timeout=TIMEOUT,
             check=True,
             **detached(),
-        )
+        ).stdout
+        return output.decode(errors="replace")
 
 
 def read_wav(file: str) -> Speech:

@@ -22,7 +22,7 @@ def groups_folder() -> Path:
 
 
 def group_file(name: str) -> Path:
-    return groups_folder() / f"{group_id(name)}.toml"
+    return files.toml_named(groups_folder(), group_id(name))
 
 
 def group_files() -> list[Path]:

@@ -24,11 +24,11 @@ def shipped_names() -> list[str]:
 
 
 def own_ruleset_file(name: str) -> Path:
-    return files.home() / "rulesets" / f"{name}.toml"
+    return files.toml_named(files.home() / "rulesets", name)
 
 
 def own_names() -> list[str]:
-    return sorted(file.stem for file in own_ruleset_file("any").parent.glob("*.toml"))
+    return sorted(file.stem.lstrip("_") for file in own_ruleset_file("any").parent.glob("*.toml"))
 
 
 @cache

@@ -7,19 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from referee.devices.camera import Camera
+from referee.devices.camera import STARTS_WITHIN, Camera
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
 from referee.devices.phrasebook import Phrasebook
 from referee.devices.voice import Voice
-from referee.domain.captures import Capture, Frame, Outage, Sound
+from referee.domain.captures import RATE, Capture, Frame, Outage, Sound
 from referee.errors import RefereeError
 from referee.runtime.live_game import card_reader
 from referee.speech.audibility import FAINTEST_VOICE
 from referee.speech.levels import frame_levels
-from referee.speech.model import find_model, load_vosk
+from referee.speech.listener import Listener
+from referee.speech.model import load_vosk
 from referee.storage.table_profile import TableProfile, load_profile
 from referee.vision import picture_check
+from referee.vision.watcher import Watcher
 
 LOWEST_FRAME_RATE = 6
 LISTENS_FOR = 5.0  # seconds
@@ -27,7 +29,7 @@ LISTENS_FOR = 5.0  # seconds
 
 def check_profile(file: Path | None) -> str:
     profile = load_profile(file)
-    card_reader(profile)
+    Watcher(profile, card_reader(profile))
     if not profile.seats:
         return "no seats yet. They are learned during the first lap"
     return f"seats for {', '.join(profile.seats)}"
@@ -38,8 +40,9 @@ def check_card_model() -> str:
     return "loaded"
 
 
-def check_speech_model(named: Path | None) -> str:
-    load_vosk(folder := find_model(named))
+def check_speech_model(folder: Path) -> str:
+    listener = Listener(load_vosk(folder))
+    listener.hear_clip(np.zeros(RATE, np.int16))  # a model may load and then fail to run
     return f"Vosk, from {folder}"
 
 
@@ -97,11 +100,14 @@ def speak_a_test(loudspeaker: str) -> str:
 
 
 def _sample(device: Camera | Microphone, seconds: float) -> Iterator[Capture]:
+    """The seconds count from its first capture."""
     with contextlib.closing(device):
-        until = time.monotonic() + seconds
+        until, has_started = time.monotonic() + STARTS_WITHIN, False
         while time.monotonic() < until:
             time.sleep(0.05)
             for capture in device.read():
                 if isinstance(capture, Outage):
                     raise RefereeError(f"{capture.why[0].upper()}{capture.why[1:]}.")
+                if not has_started:
+                    until, has_started = time.monotonic() + seconds, True
                 yield capture

@@ -7,7 +7,7 @@ from pathlib import Path
 from referee.devices.awake import staying_awake
 from referee.devices.clock import Clock
 from referee.devices.feeds import Feed, LiveFeed, RecordedFeed
-from referee.devices.recorder import Recorder, join_parts
+from referee.devices.recorder import join_parts
 from referee.devices.recordings import Video
 from referee.devices.voice import Voice, open_voice
 from referee.domain.captures import Capture, Frame, Image, Played
@@ -17,6 +17,7 @@ from referee.game.session import Entry, RoundBegan, Subscriber, speaking_subscri
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.known_words import known_words
 from referee.runtime.pipeline import Pipeline
+from referee.runtime.session_recording import SessionRecording
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
 from referee.storage.table_profile import TableProfile, default_profile_file, load_profile
@@ -102,7 +103,9 @@ class LiveGame:
             self.pipeline.capture_subscribers.append(evidence.capture)
             session.subscribers.append(evidence)
         if options.record:
-            self._record(profile)
+            recording = SessionRecording(self.stored_session, profile)
+            self.pipeline.capture_subscribers.append(recording.capture)
+            closing.callback(recording.close)
         if options.video:
             listener.audibility.why_silent = "the video's sound has gone silent"
             for spoke in own_voice_in(options.video):
@@ -123,23 +126,6 @@ class LiveGame:
         options = self._options
         is_paced = bool(self._voice) if options.real_time is None else options.real_time
         return is_paced or not options.video
-
-    def _record(self, profile: TableProfile) -> None:
-        start = self.session.now
-        name = f"recording-{start:.1f}.mp4" if start else "recording.mp4"
-        file = self.stored_session.folder / name
-        profile.save(file.with_suffix(".toml"))
-        recorder = Recorder(file, start)
-        self.pipeline.capture_subscribers.append(recorder.capture)
-        self._closing.callback(self._end_recording, recorder)
-
-    def _end_recording(self, recorder: Recorder) -> None:
-        """A failure is reported at the end, so that it hides neither scores nor transcript."""
-        try:
-            recorder.close()
-        except RefereeError as error:
-            self.stored_session.mishaps.append(str(error))
-            self.stored_session.is_whole = False
 
     def _save_profile(self, profile: TableProfile) -> None:
         """Never replaces a profile that the user named, nor their saved one with a video's."""

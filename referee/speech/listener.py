@@ -11,7 +11,7 @@ from referee.domain.cards import DECK
 from referee.domain.observations import Heard, Observation, likeliest
 from referee.domain.words import Words, to_words
 from referee.speech.audibility import TOO_LOUD, Audibility
-from referee.speech.detector import SpeechDetector
+from referee.speech.detector import NoDetector, SpeechDetector
 from referee.speech.levels import RoomLevels
 from referee.speech.own_voice import OwnVoice
 from referee.speech.phrase_check import FAIR_MARGIN
@@ -29,12 +29,13 @@ class Listener:
         self.reported_to = 0.0  # nothing earlier than this will be reported
         self.unknown_words: frozenset[str] = frozenset()
         self.room = RoomLevels()
-        self.audibility = Audibility(self.room, not isinstance(recogniser, NoRecogniser))
+        has_recogniser = not isinstance(recogniser, NoRecogniser)
+        self.audibility = Audibility(self.room, has_recogniser)
         self._recogniser = recogniser
         self._spelling = Spelling(recogniser.knows, {})
         self._next_grammar: list[str] | None = None
-        self._detector, self._segmenter = SpeechDetector(), Segmenter()
-        self._thumps = ThumpDetector()
+        self._detector = SpeechDetector() if has_recogniser else NoDetector()
+        self._segmenter, self._thumps = Segmenter(), ThumpDetector()
         self._partial_block = np.zeros(0, np.int16)
         self._to_be_played: list[Played] = []
         self._own_voice: OwnVoice | None = None

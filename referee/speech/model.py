@@ -1,15 +1,16 @@
 """Finds the speech model, and loads the best recogniser that there is."""
 
 import os
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import cv2
 
 from referee.errors import RefereeError
+from referee.libraries import LibraryError, loading
+from referee.speech.detector import SpeechDetector
 from referee.speech.recogniser import NoRecogniser, Recogniser
 from referee.storage import downloads, files
 
@@ -22,7 +23,7 @@ ADDRESSES = [
 _AVX2 = 11  # OpenCV's CV_CPU_AVX2, which Python has no name for
 
 
-class VoskUnavailableError(RefereeError):
+class NoModelError(RefereeError):
     """Through no mistake of the user's, so the game goes on without it."""
 
 
@@ -35,7 +36,7 @@ def find_model(named: Path | None = None) -> Path:
         try:
             _unpack(downloads.fetch(f"{NAME}.zip", SHA256, ADDRESSES), cached)
         except RefereeError as error:
-            raise VoskUnavailableError(
+            raise NoModelError(
                 f"{error} Mend that and start again, or unzip {ADDRESSES[0]} in {files.cache()}."
             ) from None
     return cached
@@ -45,16 +46,17 @@ def _unpack(archive: Path, folder: Path) -> None:
     """Unzips to a temporary folder first, so that a failure leaves no partial model."""
     try:
         with (
-            tempfile.TemporaryDirectory(dir=folder.parent) as unpacked,
+            files.scratch_folder(folder.parent) as unpacked,
             zipfile.ZipFile(archive) as zipped,
         ):
             zipped.extractall(unpacked)
-            (Path(unpacked) / NAME).rename(folder)
+            files.when_released((unpacked / NAME).rename, folder)
     except OSError as error:
         raise RefereeError(f"Cannot unpack {archive}: {error.strerror}.") from None
     except zipfile.BadZipFile:
         raise RefereeError(f"{archive} is damaged, and must be deleted.") from None
-    archive.unlink()
+    with suppress(OSError):  # it only takes room
+        files.when_released(archive.unlink)
 
 
 def load_vosk(folder: Path) -> Recogniser:
@@ -62,10 +64,8 @@ def load_vosk(folder: Path) -> Recogniser:
     if cv2.checkHardwareSupport(_AVX2):
         os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")
     # Each recogniser is imported late: it loads a native library that the other does not need.
-    try:
+    with loading("Vosk"):
         from referee.speech.vosk_recogniser import VoskRecogniser
-    except (ImportError, OSError) as error:
-        raise VoskUnavailableError(f"Vosk cannot load ({error}). Install referee again.") from None
     with _needing_scratch_space():
         return VoskRecogniser(folder)
 
@@ -73,17 +73,25 @@ def load_vosk(folder: Path) -> Recogniser:
 def load_recogniser(named: Path | None, notify: Callable[[str], None]) -> Recogniser:
     """Vosk, else pocketsphinx, else none. It notifies why it is not Vosk."""
     try:
+        SpeechDetector()  # without which no recogniser is given anything to decode
+    except LibraryError as error:
+        return _no_recogniser(str(error), notify)
+    try:
         return load_vosk(find_model(named))
-    except VoskUnavailableError as error:
+    except (NoModelError, LibraryError) as error:
         why = str(error)
     try:
         from referee.speech.sphinx_recogniser import SphinxRecogniser
     except ImportError:
-        notify(f"{why} Until then I understand no speech, not even commands.")
-        return NoRecogniser()
+        return _no_recogniser(why, notify)
     notify(f"{why} Until then I listen with pocketsphinx, and let more phrases pass.")
     with _needing_scratch_space():
         return SphinxRecogniser()
+
+
+def _no_recogniser(why: str, notify: Callable[[str], None]) -> Recogniser:
+    notify(f"{why} Until then I understand no speech, not even commands.")
+    return NoRecogniser()
 
 
 @contextmanager

@@ -1,8 +1,6 @@
 """The fallback recogniser. Its wheel embeds a model, so it works with no download."""
 
 import io
-import tempfile
-from pathlib import Path
 
 import pocketsphinx
 from pocketsphinx.lm import ArpaBoLM
@@ -12,6 +10,7 @@ from referee.domain.observations import Reading
 from referee.domain.words import to_words
 from referee.speech.decoys import EVERYDAY_WORDS
 from referee.speech.recogniser import Decodings
+from referee.storage import files
 
 
 class SphinxRecogniser:
@@ -31,8 +30,8 @@ class SphinxRecogniser:
         model = ArpaBoLM(io.StringIO("\n".join(phrases * 3 + decoys)), add_start=True)
         model.compute()
         self._grammars += 1
-        with tempfile.TemporaryDirectory() as scratch:
-            model.write_file(file := str(Path(scratch) / "phrases.lm"))
+        with files.scratch_folder() as scratch:
+            model.write_file(file := str(scratch / "phrases.lm"))
             self._decoder.add_lm_file(name := f"phrases-{self._grammars}", file)
         self._decoder.activate_search(name)
 

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from referee.domain.words import to_words
 from referee.errors import RefereeError
 from referee.speech.decoys import EVERYDAY_WORDS
 from referee.speech.recogniser import Decodings
+from referee.storage import files
 
 SETTINGS = {
     "lattice-beam": 6.0,  # the model's 2.0 drops the right phrase from the alternatives in any echo
@@ -98,13 +98,13 @@ def _load(folder: Path) -> Any:
         with (folder / graph).open("rb") as stream:
             if stream.read(4) != _FST_MAGIC:
                 raise problem
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch) / "model"
+    with files.scratch_folder() as scratch:
+        copy = scratch / "model"
         shutil.copytree(folder, copy, copy_function=_link_or_copy)
         # Vosk reads its settings only from the model's folder, so a copy is edited. The last wins.
         settings = copy / "conf/model.conf"
         text = settings.read_text(errors="replace")
-        settings.unlink()
+        files.when_released(settings.unlink)
         settings.write_text(text + "".join(f"\n--{name}={to}" for name, to in SETTINGS.items()))
         try:
             # A relative path, because Vosk on Windows cannot open one with an accent in it.

@@ -3,13 +3,20 @@
 import errno
 import os
 import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import ftfy
 import platformdirs
+import tenacity
 
 from referee.errors import RefereeError
 
+HELD_FOR_AT_MOST = 2.0  # seconds
+# Windows takes these for devices, whatever the folder and the ending.
+_RESERVED_NAME = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.I)
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 # Line endings, accents and terminal colours are tidied. What the user typed is left alone.
 _TIDYING = ftfy.TextFixerConfig(
@@ -31,6 +38,14 @@ def home() -> Path:
 def cache() -> Path:
     """Downloaded models are kept here."""
     return Path(os.environ.get("REFEREE_CACHE") or platformdirs.user_cache_dir("referee", False))
+
+
+def toml_named(folder: Path, name: str) -> Path:
+    """The file for a name that the user chose, in a form that every system allows."""
+    file = folder / f"{name}.toml"
+    if _RESERVED_NAME.fullmatch(name) and not file.is_file():
+        return folder / f"_{name}.toml"
+    return file
 
 
 def straighten(text: str) -> str:
@@ -64,11 +79,29 @@ def write_atomically(file: Path, content: str | bytes) -> None:
                 stream.write(content.encode() if isinstance(content, str) else content)
                 stream.flush()
                 os.fsync(stream.fileno())
-            draft.replace(file)
+            when_released(draft.replace, file)
         finally:
-            draft.unlink(missing_ok=True)
+            when_released(draft.unlink, missing_ok=True)
     except OSError as error:
         raise cannot_write(file, error) from None
+
+
+@tenacity.retry(
+    retry=tenacity.retry_if_exception_type(PermissionError),
+    wait=tenacity.wait_exponential(0.01, max=0.2),
+    stop=tenacity.stop_after_delay(HELD_FOR_AT_MOST),
+    reraise=True,
+)
+def when_released(change: Callable[..., object], *arguments: object, **named: object) -> None:
+    """Moves or deletes a file. On Windows, a virus scanner may hold it for a moment."""
+    change(*arguments, **named)
+
+
+@contextmanager
+def scratch_folder(within: Path | None = None) -> Iterator[Path]:
+    """A temporary folder. A file that is still held at the end is left behind."""
+    with tempfile.TemporaryDirectory(dir=within, ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
 def is_for_lack_of_space(error: OSError) -> bool:

@@ -61,7 +61,7 @@ class Evidence:
         self._kept = {stem: one for stem, one in self._kept.items() if not stem.startswith(prefix)}
         with suppress(OSError):
             for file in self._folder.glob(f"{prefix}*"):
-                file.unlink()
+                files.when_released(file.unlink)
 
     def _keep(self, penalty: Penalty) -> None:
         """A penalty keeps the picture and sound of the suspicion that it follows."""

@@ -63,8 +63,8 @@ def delete_session(folder: Path) -> None:
         with lock.acquire(timeout=0):
             for file in [*folder.glob("evidence/*"), *folder.iterdir()]:
                 if _OWN_FILES.fullmatch(file.relative_to(folder).as_posix()):
-                    file.unlink()
-        Path(lock.lock_file).unlink(missing_ok=True)
+                    files.when_released(file.unlink)
+        files.when_released(Path(lock.lock_file).unlink, missing_ok=True)
     except Timeout:
         raise RefereeError(f"Another referee is using {folder}. Stop it first.") from None
     except OSError as error:

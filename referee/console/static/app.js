@@ -1,5 +1,8 @@
 // What every screen shares: the referee's latest state, requests to it, messages and the sheet.
 
+import { fetchPatiently, fetchPromptly, noteProgress } from "./connection.js";
+import { storedName } from "./own_name.js";
+
 const DOUBLE_TAP = 400; // ms
 
 export const app = {
@@ -7,7 +10,7 @@ export const app = {
   offline: false,
   message: null,
   sheet: null, // a function that describes the open dialog
-  me: localStorage.getItem("player"), // on a phone. Empty for somebody who only watches
+  me: storedName(), // on a phone. Empty for somebody who only watches
 };
 
 export const redraw = () => dispatchEvent(new Event("redraw"));
@@ -27,16 +30,18 @@ let latest = 0;
 export async function refresh() {
   const ticket = ++latest;
   const address = `state?${new URLSearchParams({ player: app.me ?? "" })}`;
-  const state = await fetch(address).then((response) => response.json()).catch(() => null);
+  const state = await fetchPromptly(address).then((response) => response.json()).catch(() => null);
   if (ticket !== latest) return;
+  noteProgress(state);
   Object.assign(app, { offline: !state, state: state ?? app.state });
   redraw();
 }
 
 // Resolves to the response, or to null once the reason for a refusal has been shown.
 export async function request(address, options) {
-  const response = await fetch(address, options).catch(() => null);
+  const response = await fetchPatiently(address, options);
   if (response?.ok) return response;
+  app.offline ||= !response;
   const isJson = response?.headers.get("content-type") === "application/json";
   tell(isJson ? (await response.json()).error : "The referee did not answer. Try again in a moment.", true);
   return null;
@@ -64,12 +69,13 @@ export async function act(action) {
 }
 
 // Something that is asked for when a screen first needs it, and kept until it is forgotten.
+// If the request is lost, it is made again once the referee answers.
 export function fetched(ask) {
   const answers = new Map();
   const get = (key) => {
-    if (!answers.has(key)) {
+    if (!answers.has(key) && !app.offline) {
       answers.set(key, undefined);
-      ask(key).then((answer) => answers.set(key, answer ?? null)).then(redraw);
+      ask(key).then((answer) => (!answer && app.offline ? answers.delete(key) : answers.set(key, answer ?? null))).then(redraw);
     }
     return answers.get(key);
   };

@@ -1,13 +1,14 @@
 // The last step of set-up: what the camera reads, the microphone's level, and a test of the voice.
 
 import { act, app, isUnderWay, refresh, send } from "./app.js";
-import { choose, chosen, offered } from "./choices.js";
+import { choose, chosen } from "./choices.js";
 import { h } from "./dom.js";
 import { marks } from "./layout.js";
 import { askFirst, button, cameraPicture, chip, field, handler, hint, panel, row, select, tick } from "./widgets.js";
 
 let opening = null;
 let isAdjusting = false;
+let offered = { cameras: [], microphones: [], speakers: [] };
 
 function openDevices() {
   const { camera, microphone } = chosen();
@@ -22,7 +23,7 @@ function change(device) {
 }
 
 const problem = (text) => text && h("p.problem", { role: "alert" }, text);
-const devices = (names) => [["", "The usual one"], ...names.map((name) => [name, name])];
+const devices = (names, current) => [...new Set(["", ...names, current])].map((name) => [name, name || "The usual one"]);
 
 function picture(preview, players) {
   const reading = preview.cards.length ? `I read ${preview.cards.join(" ")}.` : "Lay a card face up, and I will show what I read.";
@@ -56,16 +57,17 @@ export function deviceCheck(players) {
   const { preview } = app.state;
   if (!preview && !opening && !app.offline && !document.hidden && !["play", "play group", "resume"].some(isUnderWay)) openDevices();
   const { camera, microphone, speaker, mute } = chosen();
+  offered = preview?.offered ?? offered;
   const onchange = handler((event) => change({ camera: event.target.value.trim() }));
   return h("div.columns.uneven",
     panel("What I see", preview ? [picture(preview, players), preview.picture && adjustments(preview, players)] : hint("Opening the camera…")),
     panel("Camera and sound",
       field("Camera", h("input", { value: camera, onchange, placeholder: "The usual one, or a stream’s address", autocomplete: "off" })),
-      row(offered().cameras.map((name) => chip(name, camera === name, () => change({ camera: name })))),
-      select("Microphone", devices(offered().microphones), microphone, (name) => change({ microphone: name })),
+      row(offered.cameras.map((name) => chip(name, camera === name, () => change({ camera: name })))),
+      select("Microphone", devices(offered.microphones, microphone), microphone, (name) => change({ microphone: name })),
       h("meter", { value: preview?.level ?? 0, ariaLabel: "Microphone level" }),
       problem(preview?.problems.microphone) || hint(preview?.has_heard ? "That is loud enough." : "Say something from your seat."),
-      select("Loudspeaker", devices(offered().speakers), speaker, (name) => choose({ speaker: name })),
+      select("Loudspeaker", devices(offered.speakers, speaker), speaker, (name) => choose({ speaker: name })),
       row(button("Test the voice", () => act({ action: "test voice", speaker }))),
       tick("Show rulings, and do not speak them", mute, (on) => choose({ mute: on }))));
 }

@@ -2,6 +2,7 @@
 
 import { app, closeSheet, go, refresh, tell } from "./app.js";
 import { betweenRounds } from "./between.js";
+import { isWaiting, whenBack } from "./connection.js";
 import { h, patch } from "./dom.js";
 import { eveningScreen } from "./ending.js";
 import { forgetSaved, home, pastEvenings } from "./home.js";
@@ -37,13 +38,18 @@ function noticeChanges({ mode, round, over, host, result }) {
   shown = { mode, round, over };
 }
 
+// While it starts an evening or tests the voice, the referee answers nothing else.
+const offlineNotice = ({ host }) => (host && isWaiting() ? h("p", "Waiting for the referee…")
+  : h("p.error", "The referee is not answering. This page will carry on when it is back.",
+    !host && " Check that you are on the laptop’s Wi-Fi. If the laptop has changed network, scan its code again."));
+
 function draw() {
   if (!app.state) return;
   noticeChanges(app.state);
   const focused = [document.activeElement];
   while (focused.at(-1)?.parentElement) focused.push(focused.at(-1).parentElement);
   const message = h("div.messages", { role: "status" },
-    app.offline && h("p.error", "The referee is not answering. This page will carry on when it is back."),
+    app.offline && offlineNotice(app.state),
     app.message && h("p", { className: app.message.isError && "error" }, app.message.text,
       button("×", () => tell(""), { className: "plain", ariaLabel: "Dismiss" })));
   const main = screen(app.state); // which may open a sheet
@@ -85,3 +91,4 @@ async function poll() {
   await refresh().finally(() => setTimeout(poll, app.state?.mode === "practice" ? POLL_PRACTICE_EVERY : POLL_EVERY));
 }
 poll();
+whenBack(refresh);

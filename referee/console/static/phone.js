@@ -5,6 +5,7 @@ import { newRules, winnerBanner } from "./between.js";
 import { gameBar, latestRuling, pile, playerTiles, rulingPanel } from "./board.js";
 import { h } from "./dom.js";
 import { finalScores, scoreTable } from "./ending.js";
+import { storeName } from "./own_name.js";
 import { settleButton } from "./play.js";
 import { newDraft, ruleEditor } from "./rule_editor.js";
 import { rulesButton } from "./rules.js";
@@ -15,8 +16,7 @@ let draft = null;
 
 function become(name) {
   [app.me, draft] = [name, null];
-  if (name === null) localStorage.removeItem("player");
-  else localStorage.setItem("player", name);
+  storeName(name);
   return refresh();
 }
 

@@ -1,6 +1,7 @@
 // The practice table. Every part has a fixed place, so that nothing moves from under a finger.
 
 import { act, app, openSheet, refresh, send, tell } from "./app.js";
+import { fetchPromptly } from "./connection.js";
 import { h } from "./dom.js";
 import { bubble, flights, isFresh, noteArrivals } from "./practice_motion.js";
 import { notebookSheet, replaySheet, tourSheet } from "./practice_sheets.js";
@@ -28,7 +29,7 @@ function nudge(state) {
 function watch(typing = false) {
   if (app.state?.mode !== "practice" || app.sheet || document.hidden || app.offline) return;
   typing ||= isMidSentence(app.state);
-  fetch("act", { method: "POST", body: JSON.stringify({ action: "watch", typing, speaks: canSpeak() }) }).catch(() => {});
+  fetchPromptly("act", { method: "POST", body: JSON.stringify({ action: "watch", typing, speaks: canSpeak() }) });
 }
 setInterval(watch, WATCH_EVERY);
 

@@ -3,6 +3,8 @@
 import { app, closeSheet, openSheet, redraw } from "./app.js";
 import { h } from "./dom.js";
 
+const PICTURE_LOST_AFTER = 4000; // ms
+
 export const counted = (count, noun) => `${count} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
 export const clock = (at) => `${Math.floor(at / 60)}:${String(Math.floor(at % 60)).padStart(2, "0")}`;
 
@@ -76,8 +78,20 @@ export const closing = (work) => () => {
 export const askFirst = (question, warning, verb, work) => () => openSheet(() =>
   sheet(question, h("p", warning), row(button(verb, closing(work), { className: "danger" }), button("Cancel", closeSheet))));
 
-// The camera's picture. Each one is asked for when the last has arrived.
+// The camera's picture. Each one is asked for when the last has arrived, or seems to be lost.
+let nextPicture;
+function askForPicture(after) {
+  clearTimeout(nextPicture);
+  nextPicture = setTimeout(() => {
+    const images = document.querySelectorAll("img.camera");
+    nextPicture = null;
+    for (const image of images) image.src = `picture.jpg?${Date.now()}`;
+    if (images.length) askForPicture(PICTURE_LOST_AFTER);
+  }, after);
+}
+
 export function cameraPicture() {
-  const next = ({ target }) => setTimeout(() => target.isConnected && (target.src = `picture.jpg?${Date.now()}`), 200);
+  const next = () => askForPicture(200);
+  if (!nextPicture) askForPicture(PICTURE_LOST_AFTER);
   return h("img.camera", { src: "picture.jpg", alt: "The camera's picture", draggable: false, onload: next, onerror: next });
 }
