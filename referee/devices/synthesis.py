@@ -40,10 +40,10 @@ _WINDOWS_VOICE = "; ".join(
         "$ErrorActionPreference = 'Stop'",  # or it carries on after an error, and reports success
         "Add-Type -AssemblyName System.Speech",
         "$voice = New-Object System.Speech.Synthesis.SpeechSynthesizer",
-        "$english = $voice.GetInstalledVoices() | Where-Object Enabled "
-        "| ForEach-Object VoiceInfo | Where-Object Culture -Like 'en*' | Select-Object -First 1",
-        "if ($english -and $voice.Voice.Culture -NotLike 'en*') "
-        "{ $voice.SelectVoice($english.Name) }",
+        # The usual voice is in the system's language. If no English one can be had, it will do.
+        "try { if ($voice.Voice.Culture -NotLike 'en*') { $voice.GetInstalledVoices() "
+        "| Where-Object Enabled | ForEach-Object VoiceInfo | Where-Object Culture -Like 'en*' "
+        "| Select-Object -First 1 | ForEach-Object { $voice.SelectVoice($_.Name) } } } catch {}",
         "$format = New-Object System.Speech.AudioFormat.SpeechAudioFormatInfo "
         f"-ArgumentList {VOICE_RATE}, ([System.Speech.AudioFormat.AudioBitsPerSample]::Sixteen), "
         "([System.Speech.AudioFormat.AudioChannel]::Mono)",

@@ -1,7 +1,7 @@
 """What a wheel's native code needs that neither the wheel nor a freshly installed system has."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import metadata
 from pathlib import Path, PurePosixPath
 
@@ -42,7 +42,11 @@ _KNOWN = {
         "vosk": {*LINUX_PACKAGES},
     },
 }
-_IS_NATIVE = {"Windows": lief.is_pe, "Darwin": lief.is_macho, "Linux": lief.is_elf}
+_IS_NATIVE: dict[str, Callable[[Path], bool]] = {
+    "Windows": lief.is_pe,
+    "Darwin": lief.is_macho,
+    "Linux": lief.is_elf,
+}
 
 
 def faults(folder: Path, target: Target) -> list[str]:
@@ -61,7 +65,7 @@ def _needs(files: list[Path], target: Target) -> Iterator[str]:
     system, shipped = target.system.name, {file.name.lower() for file in files}
     for file in files:
         # Some wheels hold libraries for other systems too.
-        if not (file.is_file() and _IS_NATIVE[system](str(file))):
+        if not (file.is_file() and _IS_NATIVE[system](file)):
             continue
         for library in _libraries_of(file, target):
             is_shipped = PurePosixPath(library).name.lower() in shipped

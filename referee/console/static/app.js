@@ -37,11 +37,13 @@ export async function refresh() {
   redraw();
 }
 
+let unanswered = 0;
+
 // Resolves to the response, or to null once the reason for a refusal has been shown.
 export async function request(address, options) {
   const response = await fetchPatiently(address, options);
   if (response?.ok) return response;
-  app.offline ||= !response;
+  if (!response) unanswered++;
   const isJson = response?.headers.get("content-type") === "application/json";
   tell(isJson ? (await response.json()).error : "The referee did not answer. Try again in a moment.", true);
   return null;
@@ -75,7 +77,8 @@ export function fetched(ask) {
   const get = (key) => {
     if (!answers.has(key) && !app.offline) {
       answers.set(key, undefined);
-      ask(key).then((answer) => (!answer && app.offline ? answers.delete(key) : answers.set(key, answer ?? null))).then(redraw);
+      const before = unanswered;
+      ask(key).then((answer) => (!answer && unanswered > before ? answers.delete(key) : answers.set(key, answer ?? null))).then(redraw);
     }
     return answers.get(key);
   };
