@@ -79,8 +79,8 @@ def test_a_video_that_goes_silent_is_blamed_and_not_a_microphone(tmp_path):
 
 def test_with_no_profile_a_wrong_card_in_the_first_lap_is_called(tmp_path):
     short = convert(tmp_path / "v.mp4", "-t", "13", "-c", "copy")
-    [(player, offence)] = penalties(json_lines(referee("play", *GAME, "--video", short))[-1])
-    assert offence == "wrong-card" and player in ("Cy", "?")
+    called = penalties(json_lines(referee("play", *GAME, "--video", short))[-1])
+    assert called == [("Cy", "wrong-card")]
 
 
 def test_a_phone_video_on_its_side_with_a_varying_frame_rate(tmp_path):

@@ -12,12 +12,18 @@ from tests.support.helpers import PATIENCE, referee, until
 SMALL_PHONE = {"width": 390, "height": 720}
 PARTS = (".discards", ".verdict", ".hand, .afterwards", ".say")
 SHORT_ROUNDS = ("--rules", "baltimore", "--bots", 1, "--hand", 3, "--seed", 3)
-# Stands in for the browser's voices, of which a test machine has none.
+# Stands in for the browser's voices, of which a test machine has none. As in WebKit, they
+# are silent until one has been asked for within a tap.
 A_VOICE = """
 window.spoken = [];
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
 speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
-speechSynthesis.speak = (utterance) => { spoken.push(utterance.text); utterance.onend(); };
+let isAllowed = false;
+speechSynthesis.speak = (utterance) => {
+  isAllowed ||= window.event?.type === "click";
+  if (isAllowed) spoken.push(utterance.text);
+  utterance.onend?.();
+};
 null;
 """
 

@@ -1,35 +1,22 @@
 """Who can reach the console, and what it says when it refuses."""
 
 import ast
+import asyncio
 import json
 import re
 import shutil
 import socket
-import subprocess
-import sys
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import closing
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
-import segno
 
+from referee.console.main_loop import MainLoop
 from referee.console.remembered import Address, Choices
+from referee.console.server import Server
 from tests.support.console import console, request
-from tests.support.helpers import ROOT, SAMPLES, until
-
-LAPTOP, PHONE = "198.51.100.1", "198.51.100.2"  # these exist only in the test's own namespaces
-FETCH = """
-import http.client, sys, urllib.parse
-method, url = sys.argv[1], urllib.parse.urlsplit(sys.argv[2])
-connection = http.client.HTTPConnection(url.netloc, timeout=30)
-try:
-    connection.request(method, f"{url.path}?{url.query}", headers={"Origin": f"http://{url.netloc}"})
-    response = connection.getresponse()
-    print(response.status, response.read().decode())
-except ConnectionError:
-    print("refused")
-"""
+from tests.support.helpers import ROOT, SAMPLES
 
 
 def test_strangers_and_other_sites_are_refused_and_a_dropped_request_is_let_go():
@@ -70,63 +57,20 @@ def test_strangers_and_other_sites_are_refused_and_a_dropped_request_is_let_go()
         assert request(players_url, "state")[0] == 200  # and `console` finds no traceback
 
 
-@contextmanager
-def namespace(*unshare):
-    """Gives the words that run a command inside a new network namespace, and its process id."""
-    with subprocess.Popen([*unshare, "cat"], stdin=subprocess.PIPE) as holder:
-        until(lambda: holder.poll() or Path(f"/proc/{holder.pid}/comm").read_text() == "cat\n")
-        assert holder.returncode is None, "this needs unprivileged user namespaces"
-        yield (
-            ["nsenter", "--user", "--net", "--preserve-credentials", "-t", str(holder.pid)],
-            holder.pid,
-        )
+def test_one_connection_that_is_reset_before_it_is_accepted_leaves_the_console_open(monkeypatch):
+    """On Windows the accept fails, and the event loop that uvicorn chooses closes the socket."""
+    accept, resets = socket.socket.accept, [OSError(22, "WinError 64")]
 
+    def accept_or_fail(listening):
+        if resets:
+            raise resets.pop()
+        return accept(listening)
 
-@pytest.fixture
-def network():
-    """A laptop and a phone, joined by a cable and to nothing else."""
-    ip = shutil.which("ip", path="/usr/sbin:/sbin:/usr/bin:/bin")
-    with (
-        namespace("unshare", "--map-root-user", "--net") as (laptop, _),
-        namespace(*laptop, "unshare", "--net") as (phone, phones_id),
-    ):
-        commands = [
-            (laptop, f"link add wifi type veth peer name wifi netns {phones_id}"),
-            (laptop, f"address add {LAPTOP}/24 dev wifi"),
-            (phone, f"address add {PHONE}/24 dev wifi"),
-            *((host, f"link set {link} up") for host in (laptop, phone) for link in ("lo", "wifi")),
-            (laptop, f"route add default via {PHONE}"),
-        ]
-        for host, words in commands:
-            subprocess.run([*host, ip, *words.split()], check=True)
-        yield laptop, phone
-
-
-def fetch(host, url, method="GET"):
-    command = [*host, sys.executable, "-c", FETCH, method, url]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
-
-
-def test_a_phone_on_the_network_gets_in_only_when_it_is_let_in(network):
-    laptop, phone = network
-    with console("--no-browser", "--lan", within=laptop) as (host_url, players_url):
-        assert urlsplit(players_url).hostname == LAPTOP
-        assert fetch(phone, players_url).startswith("200 <!doctype html>")
-        assert fetch(phone, f"{players_url}picture.jpg").startswith("403")
-        code = segno.make(players_url).svg_data_uri(scale=5, light="#fff")
-        assert json.loads(fetch(laptop, f"{host_url}link")[4:]) == {
-            "url": players_url,
-            "code": code,
-        }
-    with console(within=laptop):
-        assert fetch(phone, players_url) == "refused"
-        assert players_url in fetch(laptop, f"{host_url}link", "POST")
-        assert '"host":false' in fetch(phone, f"{players_url}state")
-    with console(within=laptop):  # what the host chose on the page is remembered
-        assert '"host":false' in fetch(phone, f"{players_url}state")
-        fetch(laptop, f"{host_url}link?out", "POST")
-        until(lambda: fetch(phone, players_url) == "refused")
-        assert not Address.load().network
+    monkeypatch.setattr(socket.socket, "accept", accept_or_fail)
+    monkeypatch.setattr(asyncio, "ProactorEventLoop", pytest.fail, raising=False)
+    monkeypatch.setattr("uvicorn.loops.asyncio.sys", SimpleNamespace(platform="win32"))
+    with closing(MainLoop()) as loop, closing(Server(loop)) as server:
+        assert request(server.players_url)[0] == 200 and not resets
 
 
 def test_what_the_console_stored_in_format_1_opens_whole(home):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from referee.console.preview import Devices
 from referee.devices import macos
 from referee.devices.camera import Camera
 from referee.devices.camera_sources import lasting_name, list_cameras, open_source
@@ -64,6 +65,27 @@ def test_a_replugged_camera_is_found_again_in_any_socket(laptop, wanted, socket)
         laptop.cameras.append(replace(C920, socket=socket))
         assert shades(camera) == {C920.shade}
     assert BUILT_IN not in laptop.opened
+
+
+@pytest.mark.parametrize("empty_reads", [range(1, 2), range(1, 25), range(10, 11)])
+def test_empty_reads_at_the_start_or_one_later_are_waited_out(laptop, empty_reads):
+    laptop.empty_reads, captures = empty_reads, []
+    with closing(Camera("", Clock())) as camera:
+        until(lambda: captures.extend(camera.read()) or len(captures) > 20)
+    assert all(isinstance(one, Frame) for one in captures) and len(laptop.opened) == 1
+
+
+def test_set_up_offers_and_opens_what_is_plugged_in_later(laptop, loudspeakers, monkeypatch):
+    monkeypatch.setattr("referee.console.device_lists.LOOKS_EVERY", 0.05)
+    laptop.cameras.clear()
+    loudspeakers.connect()
+    with closing(Devices("", "")) as devices:
+        assert "No camera was found" in devices.problems["camera"]
+        laptop.cameras.append(C920)
+        loudspeakers.connect("USB Speaker")
+        assert until(devices.read).picture[0, 0, 0] == C920.shade
+        until(lambda: devices.lists.view()["speakers"])
+        assert devices.lists.view()["cameras"] == [C920.name] and "camera" not in devices.problems
 
 
 def test_another_of_the_same_model_does_not_stand_in(laptop):

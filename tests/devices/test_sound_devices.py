@@ -1,10 +1,12 @@
 """Microphones and loudspeakers that come late, go and return."""
 
+import os
 import sys
 from contextlib import closing
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 
 from referee.devices import loudspeaker, soundcard
@@ -93,10 +95,10 @@ def test_the_worker_is_replaced_before_its_rescans_add_up(loudspeakers, monkeypa
     monkeypatch.setattr(loudspeaker, "LOOKS_EVERY", 0)
     loudspeakers.connect(LAPTOP)
     with closing(Loudspeaker("", pytest.fail)) as speaker:
-        first = speaker._worker._process
+        first = speaker._worker.call(os.getpid)
         for _ in range(soundcard.MOST_RESCANS):
             speaker.keep_track()
-        assert first.poll() is not None and beep(speaker)
+        assert not psutil.pid_exists(first) and beep(speaker)
 
 
 def test_a_mistyped_loudspeaker_is_refused(loudspeakers):
@@ -108,6 +110,7 @@ def test_a_mistyped_loudspeaker_is_refused(loudspeakers):
 def test_a_worker_imports_nothing_from_the_users_folder(loudspeakers, tmp_path, monkeypatch):
     (tmp_path / "pickle.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
     monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder])
     loudspeakers.connect(LAPTOP)
     with closing(Loudspeaker("", print)) as speaker:
@@ -119,6 +122,6 @@ def test_windows_offers_each_loudspeaker_once_and_as_it_is_now(loudspeakers, mon
     del sys.modules["sounddevice"]
     monkeypatch.setattr(soundcard, "sys", SimpleNamespace(platform="win32", modules=sys.modules))
     loudspeakers.connect(LAPTOP)
-    assert soundcard.device_names("output") == {0: LAPTOP}
+    assert soundcard.device_names()["output"] == {0: LAPTOP}
     loudspeakers.connect(USB, LAPTOP)
-    assert soundcard.device_names("output") == {0: USB[:31], 1: LAPTOP}
+    assert soundcard.device_names()["output"] == {0: USB[:31], 1: LAPTOP}

@@ -107,7 +107,10 @@ def test_a_card_taken_unheard_does_not_settle_the_direction(table):
 
 def test_a_take_back_that_we_did_not_expect_shows_that_we_are_lost(table):
     game = table(rules="baltimore").play("Ann", "9H").play("Ben", "2H").take_back().draw("Ben")
-    assert game.play("Ann", "3H").penalties == [] and game.suspicions[0][0] == "Ann"
+    assert game.play("Ann", "3H").penalties == [] and game.suspicions[0][:2] == (
+        "Ann",
+        "turn-order",
+    )
 
 
 def test_a_slow_player_is_called_at_once_but_not_one_who_may_have_drawn(table):

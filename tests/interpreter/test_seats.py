@@ -62,7 +62,8 @@ def test_a_penalty_card_before_the_first_turn_is_not_the_first_players(seated, s
 @pytest.mark.parametrize("flipped_from", [90, None])
 def test_saved_seats_that_are_wrong_never_blame_a_neighbour(seated, saved, first, flipped_from):
     game = play(seated(saved, first=first, flipped_from=flipped_from), "Ann Ben Cy Dee Ann")
-    assert blamed(game, SQUARE["Ben"]) in ({"Ben"}, {"?"})
+    # It takes two signs to name anybody: who was to begin, and where the dealer sits.
+    assert blamed(game, SQUARE["Ben"]) == ({"Ben"} if first and flipped_from else {"?"})
 
 
 def test_a_dealer_who_leans_towards_a_neighbours_saved_seat_does_not_become_them(seated):
@@ -72,7 +73,7 @@ def test_a_dealer_who_leans_towards_a_neighbours_saved_seat_does_not_become_them
     game = play(game, "Ann Ben Cy Dee", seats)
     blamed(game, seats["Hal"])
     game.sense(Reached(0, heading=105, is_handed_over=True)).lay(46, "7H")
-    assert "Gus" not in [player for player, _ in game.penalties]
+    assert game.penalties == [("?", "match"), ("?", "turn-order")]
     assert movers(game).split()[4] == "Hal"
 
 
@@ -84,7 +85,9 @@ def test_saved_seats_alone_name_nobody_and_with_the_first_player_they_do(seated)
 @pytest.mark.parametrize("saved", [None, SQUARE])
 def test_the_wrong_player_starting_never_blames_a_neighbour(seated, saved):
     game = play(seated(saved), "Ben Cy Dee Ann Ben")
-    assert game.penalties == [] and blamed(game, SQUARE["Cy"]) in ({"Cy"}, {"?"})
+    assert game.penalties == [] and "who sits where" in game.said[0]
+    assert blamed(game, SQUARE["Cy"]) == {"?"}
+    assert game.say("referee that was cy").penalties == [("Cy", "match")]
 
 
 def test_one_move_is_not_enough_to_name_anybody(seated):
@@ -158,7 +161,9 @@ def test_two_draws_by_an_arm_between_two_neighbours_are_not_a_foul_and_its_penal
 
 def test_a_foul_that_was_called_on_whoever_is_not_penalised_again_by_good_call(seated):
     game = play(seated(flipped_from=None), "Ann Ben Cy Dee Ann").lay(SQUARE["Ben"], "AC")
-    assert game.suspicions and game.say("referee good call").penalties == [("?", "match")]
+    assert game.suspicions == [("Ben", "match", "I misread a card")]
+    assert game.penalties == [("?", "match")]
+    assert game.say("referee good call").penalties == [("?", "match")]
 
 
 def test_the_last_players_arm_is_not_blamed_for_a_card_that_follows_at_once(seated):
@@ -185,7 +190,8 @@ def test_an_arm_that_has_just_been_handed_a_card_is_not_blamed_for_the_next(seat
     game = play(seated(), "Ann Ben Cy Dee Ann")
     game.sense(Reached(0, heading=SQUARE["Ann"] + 15, is_handed_over=True))
     game.lay(SQUARE["Ann"], "7H", after=1.5)
-    assert game.penalties == [] and game.round.suspicions[-1].probability < 0.5
+    assert (game.penalties, game.suspicions) == ([], [("Ann", "turn-order", "that was Ben")])
+    assert game.round.suspicions[0].probability < 0.5
 
 
 def test_three_seats_in_one_place_are_learned_afresh_and_name_nobody(seated):
@@ -193,4 +199,5 @@ def test_three_seats_in_one_place_are_learned_afresh_and_name_nobody(seated):
     game = play(seated(hand=12), "Ann Ben Cy Dee", crowded)
     play(game, "Ann Ben Cy Dee Ann Ben Cy Dee")
     assert not game.pipeline.interpreter.beam.best.seating.is_crowded
-    assert blamed(game, SQUARE["Ann"]) <= {"Ann", "?"}
+    assert blamed(game, SQUARE["Ann"]) == {"?"} and "who sits where" in game.said[0]
+    assert game.say("referee that was ann").penalties == [("Ann", "match")]

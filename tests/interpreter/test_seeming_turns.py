@@ -32,9 +32,10 @@ def test_a_card_that_the_table_has_played_on_from_is_not_called_after_all(table)
     game = table(rules="core").play("Ann", "9H")
     game.pipeline.interpreter.history.following.doubts = 0.21
     game.play("Ben", "KC").play("Cy", "2C", after=1.2)
-    assert game.suspicions and game.penalties == []
+    assert game.penalties == [] and game.suspicions[0][:2] == ("Ben", "match")
 
 
 def test_another_players_look_beneath_a_suspected_card_does_not_prove_it_a_foul(table):
     game = table(rules="core").play("Ann", "9H").play("Ben", "2H").play("Dee", "3H", after=5)
-    assert game.suspicions and game.sense(Lifted(0, seats={"Ann": 1})).penalties == []
+    assert game.suspicions[0][:2] == ("Dee", "turn-order")
+    assert game.sense(Lifted(0, seats={"Ann": 1})).penalties == []

@@ -69,7 +69,7 @@ def test_a_swap_between_rounds_never_blames_the_other_whatever_their_arms(seated
     one, other = rng.sample(players, 2)
     arms[one], arms[other] = arms[other], arms[one]
     chairs = (players * 3)[1 : count + players.index(one) + (count if one == "Ann" else 0)]
-    assert blamed(play(game, chairs, seats, arms), seats[one], arms[one]) <= {"?", other}
+    assert blamed(play(game, chairs, seats, arms), seats[one], arms[one]) in ({"?"}, {other})
 
 
 def test_a_swap_that_the_table_has_owned_to_is_not_asked_about_again(seated):

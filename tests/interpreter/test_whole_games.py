@@ -4,6 +4,7 @@ The oracle is `OracleGame`, which knows its few rules by itself and asks the eng
 """
 
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -100,6 +101,10 @@ def rulings(game):
     return [(penalty.player, penalty.offence) for penalty in game.penalties], game.winners
 
 
+def without_one_move(seen):
+    return [*camera_errors.missed_plays(seen), *camera_errors.missed_draws(seen)]
+
+
 def doubtful(seen, rng):
     """Reported wrongly, by a sense that says that it is unsure."""
     if isinstance(seen, Heard):
@@ -131,17 +136,15 @@ def test_one_dropped_or_doubtful_observation_costs_nobody_a_card(game, rng, is_d
     seen = flawless(game.script)
     if is_dropped:
         lifts = [[one for one in seen if one is not lift] for lift in seen if type(lift) is Lifted]
-        trial = rng.choice(
-            [*camera_errors.missed_plays(seen), *camera_errors.missed_draws(seen), *lifts]
-        )
+        trial = rng.choice([*without_one_move(seen), *lifts])
     else:
         unlucky = rng.choice(seen)
         trial = [doubtful(one, rng) if one is unlucky else one for one in seen]
     penalties, winners = rulings(ScriptReferee(game.script).referee(trial).round)
     left = list(game.fouls)
-    for player, offence in penalties:
-        foul = next(foul for foul in left if foul[1] == offence and player in (foul[0], "?"))
-        left.remove(foul)
+    for penalty in penalties:
+        assert penalty in left
+        left.remove(penalty)
     assert set(winners) <= set(game.winners)
     # A lost count may hide any later foul, but the earlier ones owe nothing to the mistake.
     mistake_at = next(one.at for one in seen if one not in trial)
@@ -149,17 +152,35 @@ def test_one_dropped_or_doubtful_observation_costs_nobody_a_card(game, rng, is_d
     assert penalties[: len(earlier)] == earlier
 
 
-@pytest.mark.parametrize(("seed", "players", "at"), [(0, 2, 26.28), (33, 2, 18.6), (271, 2, 5.8)])
+def test_most_fouls_are_still_called_by_name_in_a_game_with_a_missed_move():
+    fouls = called = 0
+    for seed in range(20):
+        game, rng = OracleGame(seed, 2 + seed % 3), random.Random(seed)
+        trial = rng.choice(without_one_move(flawless(game.script)))
+        penalties, _ = rulings(ScriptReferee(game.script).referee(trial).round)
+        assert not Counter(penalties) - Counter(game.fouls)
+        fouls, called = fouls + len(game.fouls), called + len(penalties)
+    assert fouls > 30 and called > 0.7 * fouls
+
+
+@pytest.mark.parametrize(
+    ("seed", "missed_at", "called", "only_seems"),
+    [
+        (0, 26.28, [("Ann", "missing-phrase"), ("Ben", "missing-phrase")], ("Ben", "wrong-card")),
+        (33, 18.6, [("Ben", "missing-phrase"), ("Ann", "wrong-card")], ("Ann", "out-of-turn")),
+        (271, 5.8, [], ("Ann", "out-of-turn")),
+    ],
+)
 def test_a_penalty_card_after_a_missed_move_is_not_taken_for_proof_of_another_foul(
-    seed, players, at
+    seed, missed_at, called, only_seems
 ):
-    game = OracleGame(seed, players)
-    seen = flawless(game.script)
-    trials = [*camera_errors.missed_plays(seen), *camera_errors.missed_draws(seen)]
-    trial = next(trial for trial in trials if all(one.at != at for one in trial))
+    game = OracleGame(seed, 2)
+    trials = without_one_move(flawless(game.script))
+    trial = next(trial for trial in trials if all(one.at != missed_at for one in trial))
     result = ScriptReferee(game.script).referee(trial).round
-    assert set(rulings(result)[0]) <= set(game.fouls)
-    assert result.penalties or result.suspicions
+    assert only_seems not in game.fouls
+    assert only_seems in [(one.player, one.offence) for one in result.suspicions]
+    assert rulings(result)[0] == called
 
 
 def test_recorded_games_have_their_winners_most_of_their_fouls_and_no_other():

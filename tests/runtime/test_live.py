@@ -47,6 +47,27 @@ def playing(simulated, camera, folder, *rules):
     return Running("play", *game, *files, "--camera", camera.address, "--json")
 
 
+def test_at_a_quiet_table_a_missing_phrase_is_called_unaided(sound_card, tmp_path):
+    simulated = SimulatedGame(
+        script(
+            "2 flip 5H; 4.5 Ann plays 5S; 5 Ann says five of spades;"
+            "8.5 Ben plays 9S; 9 Ben says nine of spades;"
+            "12.5 Cy plays 3S; 13 Cy says three of spades;"
+            "16.5 Ann plays 6S; 17 Ann says six of spades; 22 Ben plays 4S; 32 end"
+        ),
+        APPEARANCE,
+    )
+    with StreamingCamera(simulated.scene) as camera, playing(simulated, camera, tmp_path) as game:
+        game.expect("console")
+        sound_card.play(simulated.soundtrack.samples())
+        camera.start()
+        call = "Ben: failure to say four of spades. One card."
+        game.expect(call)
+        assert until(lambda: journalled(tmp_path, "spoke"))[0]["text"] == call
+        assert game.interrupt() == 0
+        assert penalties(json.loads(game.expect('"summary"'))) == [("Ben", "missing-phrase")]
+
+
 def test_a_game_with_spoken_corrections_gets_no_wrong_penalty(sound_card, recogniser, tmp_path):
     simulated = SimulatedGame(
         script(

@@ -5,7 +5,7 @@ import json
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-from tests.support.helpers import Running
+from tests.support.helpers import PATIENCE, Running
 
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 800}
 
@@ -23,7 +23,7 @@ def console(*arguments, within=()):
 
 def request(url, path="", body=None, **headers):
     parts = urlsplit(url)
-    connection = http.client.HTTPConnection(parts.netloc)
+    connection = http.client.HTTPConnection(parts.netloc, timeout=PATIENCE)
     usual = {"Origin": f"http://{parts.netloc}"} if body else {}
     connection.request(
         "POST" if body else "GET", parts.path + path, body and json.dumps(body), usual | headers

@@ -1,7 +1,8 @@
 """Stands in for `say` and `powershell`, and refuses what their manuals do not allow.
 
 Usage: system_voice.py FOLDER PROGRAM ARGUMENTS. Each call takes its outcome from the next line of
-FOLDER/outcomes.txt, and adds what it was given to FOLDER/said.txt.
+FOLDER/outcomes.txt, and adds what it was given to FOLDER/said.txt. The system's own voice is
+German, so a call that asks for no plain English one is refused too.
 """
 
 import argparse
@@ -11,11 +12,21 @@ import struct
 import sys
 from pathlib import Path
 
+MAC_VOICES = """\
+Anna                de_DE    # Hallo! Ich heiße Anna.
+Bad News            en_US    # Hello! My name is Bad News.
+Daniel (English (UK)) en_GB    # Hello! My name is Daniel.
+"""
+
 
 def say(arguments):
+    if arguments == ("-v", "?"):
+        sys.stdout.buffer.write(MAC_VOICES.encode())
+        sys.exit()
     parser = argparse.ArgumentParser(allow_abbrev=False)
     parser.add_argument("-o", "--output-file", required=True)
     parser.add_argument("-f", "--input-file", choices=["-"])
+    parser.add_argument("-v", choices=["Daniel (English (UK))"], required=True)
     parser.add_argument("--data-format", default="")
     given = parser.parse_args(arguments)
     pcm = re.fullmatch(r"LEI16@(\d+)", given.data_format)
@@ -31,6 +42,7 @@ def powershell(arguments):
     assert '"' not in command  # the command line would lose it
     steps = re.search(
         r"Add-Type -AssemblyName System\.Speech; .*"
+        r"GetInstalledVoices\(\) .* Culture -Like 'en\*' .*\.SelectVoice\(.*"
         r"SpeechAudioFormatInfo -ArgumentList (?P<rate>\d+), .*::Sixteen.*::Mono.*"
         r"\.SetOutputToWaveFile\(\$env:(?P<file>\w+), \$\w+\); .*"
         r"\.Speak\(\$env:(?P<text>\w+)\); .*\.SetOutputToNull\(\)",

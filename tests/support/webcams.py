@@ -33,6 +33,7 @@ class Laptop:
     def __init__(self, monkeypatch, *cameras):
         self.cameras, self.opened = list(cameras), []
         self.while_opening = lambda: None
+        self.empty_reads = ()  # by their number since each opening
         monkeypatch.setitem(sys.modules, *self.native_module())
         spec = importlib.util.find_spec(f"cv2_enumerate_cameras.{self.library_backend}")
         backend = importlib.util.module_from_spec(spec)
@@ -62,6 +63,8 @@ class Capture:
         if not self.isOpened():
             return False, None
         self._count += 1
+        if self._count in self._laptop.empty_reads:
+            return False, None
         return True, np.full((16, 16, 3), (self._camera.shade, self._count % 256, 0), np.uint8)
 
     def set(self, *_):
