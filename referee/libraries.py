@@ -28,14 +28,14 @@ class LibraryError(RefereeError):
 
 @contextmanager
 def loading(library: str) -> Iterator[None]:
-    """For a block that imports a library. One that opens its own native code raises OSError."""
+    """For a block that imports a library. Its native code may fail with other errors."""
     try:
         yield
-    except (ImportError, OSError) as error:
+    except (ImportError, OSError, RuntimeError) as error:
         raise cannot_load(library, error) from None
 
 
-def cannot_load(library: str, error: ImportError | OSError) -> LibraryError:
+def cannot_load(library: str, error: Exception) -> LibraryError:
     # NumPy and others put a page of advice in front of the cause.
     cause = (str(error).strip().splitlines() or [type(error).__name__])[-1].rstrip(".")
     remedy = _REINSTALL if isinstance(error, ModuleNotFoundError) else _remedy(cause)

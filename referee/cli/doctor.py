@@ -11,7 +11,9 @@ from referee.cli import options as flag
 from referee.devices.processes import Worker
 from referee.errors import RefereeError
 from referee.libraries import loading
+from referee.storage import files
 from referee.storage.table_profile import load_profile
+from referee.transcript.journal import new_folder
 from referee.transcript.wording import printable
 
 
@@ -23,8 +25,7 @@ def doctor(
     speech_model: flag.SpeechModel = None,
 ) -> None:
     """Try all that a game needs: libraries, models and devices. Exits 1 if any needs mending."""
-    # A library that does not suit the processor kills its process, which must not be this one.
-    with closing(Worker("It", "Install referee again, or use another computer.")) as worker:
+    with _worker() as worker:
         all_well = _report("Libraries", lambda: worker.call(_load_libraries))
         if all_well:
             checks = _software(worker, table, speech_model)
@@ -34,10 +35,14 @@ def doctor(
     raise Exit(0 if all_well else 1)
 
 
+def _worker() -> closing[Worker]:
+    """A library that does not suit the processor kills its process, which must not be this one."""
+    return closing(Worker("It", "Install referee again, or use another computer."))
+
+
 def _software(
     worker: Worker, table: Path | None, speech_model: Path | None
 ) -> dict[str, Callable[[], str]]:
-    from referee.demo.rehearsal import rehearse
     from referee.runtime import doctor
     from referee.speech.model import find_model
 
@@ -45,7 +50,7 @@ def _software(
         "Card model": lambda: worker.call(doctor.check_card_model),
         "Speech model": lambda: worker.call(doctor.check_speech_model, find_model(speech_model)),
         "Table profile": lambda: worker.call(doctor.check_profile, table),
-        "A game": lambda: worker.call(rehearse, speech_model),
+        "A game": lambda: _check_game(speech_model),
         "Console": _check_console,
     }
 
@@ -81,12 +86,28 @@ def _load_libraries() -> str:
     return "loaded"
 
 
+def _check_game(speech_model: Path | None) -> str:
+    from referee.demo.rehearsal import rehearse
+
+    # After Ctrl-C, its worker must end before its folder can go.
+    with files.scratch_folder(new_folder(files.home())) as folder, _worker() as worker:
+        return worker.call(rehearse, folder, speech_model)
+
+
 def _check_console() -> str:
+    from urllib.request import ProxyHandler, build_opener
+
     from referee.console.main_loop import MainLoop
     from referee.console.networks import networks
     from referee.console.server import Server
 
-    with closing(MainLoop()) as loop, closing(Server(loop)):
-        if found := networks():
-            return f"it starts. Phones can join on {found[0].label}"
-    return "it starts. No phone can join, since this computer is on no network"
+    with closing(MainLoop()) as loop, closing(Server(loop)) as server:
+        try:
+            build_opener(ProxyHandler({})).open(server.host_url, timeout=30).close()
+        except OSError as error:
+            raise RefereeError(
+                f"It does not answer ({error}). Allow Python in the firewall."
+            ) from None
+    if found := networks():
+        return f"it answers. Phones would be sent to {found[0].label}"
+    return "it answers. No phone can join, since this computer is on no network"

@@ -167,8 +167,9 @@ def serve_console(
     with (
         interruption() as interrupted,
         contextlib.closing(MainLoop(activity)) as loop,
-        contextlib.closing(Server(loop, network, port)) as server,
+        contextlib.closing(Server(loop, port)) as server,
     ):
+        server.admit_phones_at_the_start(network)
         print(server.invitation(), file=sys.stderr)
         if browser:
             server.open_in_browser()

@@ -42,16 +42,18 @@ class Devices:
         self._open: dict[str, Camera | Microphone] = {}
         self._worked_at: dict[str, float] = {}
         self._wanted = {"camera": camera, "microphone": microphone}
-        self._open_missing()
+        self._open_if_missing("camera")
+        self._open_if_missing("microphone")
         self.lists = DeviceLists()
         self._listed = self.lists.view()
 
     def read(self) -> Frame | None:
         """Returns the newest frame, if there is one since the last call."""
         self.lists.step()
-        if (listed := self.lists.view()) != self._listed:
-            self._listed = listed
-            self._open_missing()
+        before, self._listed = self._listed, self.lists.view()
+        for name in self._wanted:
+            if self._listed[f"{name}s"] != before[f"{name}s"]:
+                self._open_if_missing(name)
         now, frame = self._clock(), None
         for name, device in self._open.items():
             for capture in device.read():
@@ -73,14 +75,14 @@ class Devices:
             device.close()
         self.lists.close()
 
-    def _open_missing(self) -> None:
-        for name, kind in (("camera", Camera), ("microphone", Microphone)):
-            if name not in self._open:
-                try:
-                    self._open[name] = kind(self._wanted[name], self._clock)
-                    self._worked_at[name] = self._clock()
-                except RefereeError as error:
-                    self.problems[name] = error.message
+    def _open_if_missing(self, name: str) -> None:
+        if name not in self._open:
+            kind = Camera if name == "camera" else Microphone
+            try:
+                self._open[name] = kind(self._wanted[name], self._clock)
+                self._worked_at[name] = self._clock()
+            except RefereeError as error:
+                self.problems[name] = error.message
 
     def _measure(self, sound: Sound, now: float) -> None:
         fallen = self.level - FALLS_BY * (now - self._worked_at["microphone"])

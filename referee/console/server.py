@@ -23,11 +23,8 @@ FIREWALL = "If this computer's firewall asks about Python, allow it, or phones c
 
 
 class Server:
-    def __init__(self, loop: MainLoop, network: str | None = None, port: int = 0) -> None:
-        """With no port it takes last time's if it can, so that the phones' address still works.
-
-        `network` is as for `let_phones_in`, for this start alone. None leaves it as last time.
-        """
+    def __init__(self, loop: MainLoop, port: int = 0) -> None:
+        """With no port it takes last time's if it can, so that the phones' address still works."""
         self._address = address = Address.load()
         self._access, self._network = Access(address), ""
         self._routes = Routes(loop, self._access, self.link, self.let_phones_in)
@@ -38,11 +35,6 @@ class Server:
         address.save()
         self._access.allow("localhost")
         self._serve(listening)
-        if network is not None:
-            self._serve_the_network(network)
-        elif address.network:
-            with suppress(RefereeError):  # it is on a network that is new to it
-                self._serve_the_network(address.network)
 
     @property
     def host_url(self) -> str:
@@ -58,6 +50,14 @@ class Server:
         code = segno.make(self.players_url).svg_data_uri(scale=5, light="#fff")
         link = {"url": self.players_url, "code": code if self._network in labels else ""}
         return link | ({"network": self._network, "networks": labels} if is_host else {})
+
+    def admit_phones_at_the_start(self, network: str | None) -> None:
+        """As `let_phones_in`, for this start alone. None leaves it as the host last chose."""
+        if network is not None:
+            self._serve_the_network(network)
+        elif self._address.network:
+            with suppress(RefereeError):  # it is on a network that is new to it
+                self._serve_the_network(self._address.network)
 
     def let_phones_in(self, network: str | None) -> None:
         """On the network with this address or adapter, or if it is empty the likeliest, or none."""

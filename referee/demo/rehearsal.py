@@ -9,18 +9,16 @@ from referee.devices.awake import staying_awake
 from referee.errors import RefereeError
 from referee.runtime.live_game import LiveGame
 from referee.script import read_script
-from referee.storage import files
-from referee.transcript.journal import new_folder
 from referee.transcript.stored_session import StoredSession
 
 CALLS_WITHIN = 5.0  # seconds after the foul
 
 
-def rehearse(speech_model: Path | None) -> str:
+def rehearse(folder: Path, speech_model: Path | None) -> str:
     """Raises unless the demo's first foul is called, and the session is stored whole."""
     foul = read_script(SCRIPT).judge().penalties[0]
     options = replace(demo_options(mute=True, speech_model=speech_model), record=True)
-    with files.scratch_folder(new_folder(files.home())) as folder, staying_awake():
+    with staying_awake():
         stored_session = StoredSession.new(demo_plan(folder))
         session = stored_session.session
         with closing(LiveGame(stored_session, options, [])) as game:

@@ -18,6 +18,7 @@ from referee.errors import RefereeError
 
 MOST_WAITING = 600  # blocks of 50 ms
 STALLED_AFTER = 3.0  # seconds
+STALE_AFTER = 1.0  # seconds, by when the game has gone on without a block
 LOOKS_EVERY = 2.0  # seconds, while there is no microphone
 MOST_DRIFT = 0.3  # seconds between counted and arrival time, beyond which the count restarts
 
@@ -72,14 +73,14 @@ class Microphone:
     def _record(self) -> None:
         resampler = soxr.ResampleStream(self._rate, RATE, 1, quality="MQ")
         while True:
-            recorded_at, data, overflowed = self._worker.call(
-                microphone_worker.next_block, timeout=STALLED_AFTER
-            )
-            mono = np.frombuffer(data, np.float32).reshape(-1, self._channels).mean(axis=1)
-            age = time.monotonic() - recorded_at + len(mono) / self._rate
-            began, samples = self._clock() - age, resampler.resample_chunk(mono)
-            with contextlib.suppress(queue.Full):
-                self._blocks.put_nowait((began, samples, overflowed))
+            blocks = self._worker.call(microphone_worker.next_blocks, timeout=STALLED_AFTER)
+            for recorded_at, data, overflowed in blocks:
+                if (age := time.monotonic() - recorded_at) > STALE_AFTER:
+                    continue
+                mono = np.frombuffer(data, np.float32).reshape(-1, self._channels).mean(axis=1)
+                began = self._clock() - age - len(mono) / self._rate
+                with contextlib.suppress(queue.Full):
+                    self._blocks.put_nowait((began, resampler.resample_chunk(mono), overflowed))
 
     def _timestamp(self, began: float, samples: Any, overflowed: bool) -> Iterator[Capture]:
         # Counting samples is steadier than their arrival times, until some are lost.

@@ -33,8 +33,9 @@ def start(wanted: str) -> tuple[str, float, int]:
     raise RefereeError(f"Cannot open the microphone '{device['name']}': {cause}. Choose another.")
 
 
-def next_block() -> Block:
-    return _blocks.get()
+def next_blocks() -> list[Block]:
+    """All that have arrived, and at least one."""
+    return [_blocks.get() for _ in range(max(1, _blocks.qsize()))]
 
 
 def _keep(block: Any, _frames: int, _time: object, status: Any) -> None:

@@ -8,9 +8,11 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from referee.errors import RefereeError
 
@@ -40,28 +42,17 @@ class Worker:
         self._is_closed = False
 
     def call(
-        self, function: Callable[..., Result], *arguments: object, timeout: float | None = None
+        self, function: Callable[..., Result], *arguments: object, timeout: float = 3600
     ) -> Result:
         """Returns what the function returns. Every kind of failure raises a RefereeError."""
         with self._calling:
-            process, connection = self._started()
-            try:
-                connection.send((function, arguments))
-                if not connection.poll(timeout):
-                    raise TimeoutError
-                answer = connection.recv()
-            except TimeoutError:
-                answer = _Crash(f"it gave no answer in {timeout:.0f} seconds")
-            except (EOFError, OSError):
-                process.join(1)
-                answer = _Crash(_describe_exit(process.exitcode))
+            answer = self._exchange((function, arguments), timeout)
             if isinstance(answer, _Crash):
                 self.restart()
                 raise RefereeError(f"{self._name} failed: {answer}. {self._remedy}".strip())
-            if isinstance(answer, RefereeError):
-                raise answer
-            result: Result = answer
-            return result
+        if isinstance(answer, RefereeError):
+            raise answer
+        return cast(Result, answer)
 
     def restart(self) -> None:
         """Ends the process, and any call that is waiting for it. The next call starts another."""
@@ -76,6 +67,25 @@ class Worker:
         self._is_closed = True
         self.restart()
 
+    def _exchange(self, request: object, timeout: float) -> object:
+        try:
+            process, connection = self._started()
+        except OSError as error:
+            return _Crash(f"its process cannot start ({error.strerror})")
+        began, deadline = time.monotonic(), threading.Timer(timeout, process.kill)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            connection.send(request)  # which waits too, if the request is long
+            return connection.recv()
+        except (EOFError, OSError):
+            if time.monotonic() - began >= timeout:
+                return _Crash(f"it gave no answer in {timeout:.0f} seconds")
+            process.join(1)
+            return _Crash(_describe_exit(process.exitcode))
+        finally:
+            deadline.cancel()
+
     def _started(self) -> tuple[multiprocessing.process.BaseProcess, Connection]:
         with self._starting:
             if self._is_closed:
@@ -86,7 +96,7 @@ class Worker:
                 spawn = multiprocessing.get_context("spawn")
                 ours, theirs = spawn.Pipe()
                 process = spawn.Process(target=_serve, args=(theirs,), daemon=True)
-                with theirs:
+                with theirs, _ctrl_c_held():
                     process.start()
                 self._running = process, ours
             return self._running
@@ -94,6 +104,20 @@ class Worker:
 
 class _Crash(str):
     """Why a worker can no longer be trusted."""
+
+
+@contextlib.contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A child inherits this, so that Ctrl-C cannot interrupt its imports with a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # whose start would let Ctrl-C through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _describe_exit(code: int | None) -> str:

@@ -38,7 +38,7 @@ class Recorder:
         self._failure = ""
 
     def capture(self, capture: Capture) -> None:
-        if self._failure:
+        if self._failure or capture.at < self._start:
             return
         try:
             if self._last and capture.at - self._last.at > OUTAGE_AFTER:

@@ -32,8 +32,8 @@ def group_files() -> list[Path]:
 def load_group(name: str, remedy: str = "Start it with: referee group new") -> Group:
     file = group_file(name)
     if not file.exists():
-        known = [other.stem for other in group_files()]
-        nearest = f"{did_you_mean(file.stem, known)} " if known else ""
+        known = [files.name_of(other) for other in group_files()]
+        nearest = f"{did_you_mean(group_id(name), known)} " if known else ""
         raise RefereeError(f"There is no group '{name}'. {nearest}".strip(), remedy)
     group = read_group(file)
     # A file that was copied under a new name is a new group, and must not be saved over the old.

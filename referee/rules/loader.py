@@ -28,7 +28,7 @@ def own_ruleset_file(name: str) -> Path:
 
 
 def own_names() -> list[str]:
-    return sorted(file.stem.lstrip("_") for file in own_ruleset_file("any").parent.glob("*.toml"))
+    return sorted(map(files.name_of, own_ruleset_file("any").parent.glob("*.toml")))
 
 
 @cache

@@ -18,15 +18,17 @@ class SessionRecording:
     def __init__(self, stored_session: StoredSession, profile: TableProfile) -> None:
         self._stored_session, self._profile = stored_session, profile
         self._recorder: Recorder | None = self._begin(stored_session.session.now)
-        self._latest_at = math.inf
+        self._latest_at: float | None = None
         self._latest_frame: Frame | None = None
         self._closing = ThreadPoolExecutor(1)  # a long video takes a minute to finish
         self._closed: list[Future[None]] = []
 
     def capture(self, capture: Capture) -> None:
-        if capture.at - self._latest_at > LONGEST_GAP:
+        # Captures are not in order: an outage is stamped with its start, and sound may come late.
+        latest_at = capture.at if self._latest_at is None else self._latest_at
+        if capture.at - latest_at > LONGEST_GAP:
             self._begin_again(math.floor(capture.at * 10) / 10)  # as the file's name will have it
-        self._latest_at = capture.at
+        self._latest_at = max(latest_at, capture.at)
         if isinstance(capture, Frame):
             self._latest_frame = capture
         if self._recorder:

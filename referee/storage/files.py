@@ -48,6 +48,12 @@ def toml_named(folder: Path, name: str) -> Path:
     return file
 
 
+def name_of(file: Path) -> str:
+    """The name from which `toml_named` makes this file."""
+    plain = file.stem.removeprefix("_")
+    return plain if _RESERVED_NAME.fullmatch(plain) else file.stem
+
+
 def straighten(text: str) -> str:
     """Replaces curly quotes with straight ones."""
     return text.translate(_STRAIGHT_QUOTES)

@@ -11,6 +11,14 @@ from tests.support.pictures import calibration_scene
 NO_STORAGE = """Object.defineProperty(window, "localStorage", {
   get() { throw new DOMException("Access is denied", "SecurityError"); },
 });"""
+# The next tap's answer has its headers, and then nothing more.
+LOSE_A_BODY = """const real = fetch;
+window.fetch = async (address, options) => {
+  if (address !== "act") return real(address, options);
+  window.fetch = real;
+  const start = (body) => options.signal.addEventListener("abort", () => body.error());
+  return new Response(new ReadableStream({ start }), await real(address, options));
+}; null"""
 NOT_ANSWERING = "The referee is not answering"
 
 
@@ -38,11 +46,10 @@ def test_a_phone_outlasts_blocked_storage_a_hung_request_and_a_lost_network(brow
         phone = browse(players_url, PHONE, before=NO_STORAGE)
         press(phone, "Ben", "You are Ben. Change")
 
-        hung = hang(phone, "state")
-        expect(phone.get_by_text(NOT_ANSWERING)).to_be_visible()
+        hung = [hang(phone, "state") for _ in range(2)]  # the first may be the tap's own
+        until(lambda: phone.title() and all(hung))
         seat(host_url, "Ann", "Cy")
         expect(control(phone, "Cy")).to_be_visible()
-        assert hung
 
         phone.context.set_offline(True)
         expect(phone.get_by_text("Check that you are on the laptop’s Wi-Fi")).to_be_visible()
@@ -84,3 +91,7 @@ def test_a_lost_screen_picture_or_tap_does_not_stay_lost(browse):
         press(host, "Learn the table first")
         expect(control(host, "Stop learning")).to_be_visible()
         assert all(lost)
+
+        host.evaluate(LOSE_A_BODY)
+        press(host, "Stop learning")
+        expect(host.get_by_text("The referee did not answer")).to_be_visible()

@@ -1,7 +1,9 @@
 """A device that fails is reported, and opened again."""
 
+import time
 from contextlib import closing
 from functools import partial
+from unittest.mock import Mock
 
 import pytest
 
@@ -10,6 +12,7 @@ from referee.devices.camera_sources import Stream
 from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
 from referee.domain.captures import Frame, Outage, Sound
+from referee.errors import RefereeError
 from referee.simulator.simulated_game import SimulatedGame
 from referee.simulator.stage import Appearance
 from tests.support.devices import StreamingCamera
@@ -26,6 +29,16 @@ def test_a_microphone_returns_each_time_that_the_sound_server_dies(sound_card):
             sound_card.unplug()
             sound_card.plug_in()
             until(partial(has_sound_after, microphone, clock()))
+
+
+def test_sound_that_the_game_has_gone_on_without_is_dropped(monkeypatch):
+    """As when the referee alone is stopped for a while, and its worker records on."""
+    now, block = time.monotonic(), bytes(4 * 800)
+    answers = [[(now - 9, block, False), (now + 999, block, False)], RefereeError("It stalled.")]
+    worker = Mock(**{"rescan.return_value": ("USB", 16_000, 1), "call.side_effect": answers})
+    monkeypatch.setattr("referee.devices.microphone.SoundWorker", lambda _: worker)
+    with closing(Microphone("", Clock())) as microphone:
+        assert until(lambda: [*microphone.read()])[0].at > 0
 
 
 def has_sound_after(microphone, at):

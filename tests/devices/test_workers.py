@@ -48,6 +48,20 @@ def test_a_call_that_hangs_is_ended(worker):
     assert not psutil.pid_exists(first)
 
 
+def test_a_long_request_to_a_frozen_worker_is_ended_too(worker):
+    os.kill(worker.call(os.getpid), signal.SIGSTOP)
+    with pytest.raises(RefereeError, match="gave no answer"):
+        worker.call(len, bytes(10_000_000), timeout=0.1)
+
+
+def test_ctrl_c_as_a_worker_starts_prints_no_traceback(worker, capfd):
+    process, _ = worker._started()
+    for _ in range(20):
+        time.sleep(0.005)
+        os.kill(process.pid, signal.SIGINT)
+    assert worker.call(os.getpid) == process.pid and capfd.readouterr().err == ""
+
+
 def test_ctrl_c_is_left_to_the_referee_and_a_closed_worker_stays_closed(worker):
     first = worker.call(os.getpid)
     worker.call(signal.raise_signal, signal.SIGINT)

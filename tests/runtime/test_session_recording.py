@@ -8,7 +8,7 @@ import pytest
 from referee.demo import demo_plan
 from referee.devices.recorder import FPS
 from referee.devices.recordings import Video, read_sound
-from referee.domain.captures import RATE, Frame, Sound
+from referee.domain.captures import RATE, Frame, Outage, Sound, Tick
 from referee.runtime.session_recording import SessionRecording
 from referee.storage.table_profile import TableProfile
 from referee.transcript.journal import delete_session
@@ -25,12 +25,16 @@ def sounds(start, end):
     return [Sound(at, HUM) for at in np.arange(start, end, 0.1)]
 
 
-def record(folder, seen, heard):
+def in_order(*streams):
+    return [*heapq.merge(*streams, key=lambda capture: capture.at)]
+
+
+def record(folder, captures):
     """Returns the most frames that any one capture made it write."""
     stored_session = StoredSession.new(demo_plan(folder))
     stored_session.open([])
     recording, most = SessionRecording(stored_session, TableProfile()), 0
-    for capture in heapq.merge(seen, heard, key=lambda capture: capture.at):
+    for capture in captures:
         before = recording._recorder._frames
         recording.capture(capture)
         most = max(most, recording._recorder._frames - before)
@@ -46,8 +50,9 @@ def lit_at(video):
 
 def test_after_a_sleep_a_new_video_begins_though_the_camera_wakes_late(tmp_path):
     folder = tmp_path / "out"
-    most = record(folder, frames(0, 2) + frames(320, 322), sounds(0, 2) + sounds(300, 322))
-    assert most <= 2 * FPS
+    late = [Outage(2, "hearing", "some sound was lost"), *sounds(2, 3)]
+    waking = [Tick(300.01), *late, Tick(300.06), *in_order(frames(320, 322), sounds(300.1, 322))]
+    assert record(folder, in_order(frames(0, 2), sounds(0, 2)) + waking) <= 2 * FPS
     first, second = folder / "recording.mp4", folder / "recording-300.0.mp4"
     assert {*folder.glob("recording*")} == {
         video.with_suffix(suffix) for video in (first, second) for suffix in (".mp4", ".toml")
@@ -60,7 +65,9 @@ def test_after_a_sleep_a_new_video_begins_though_the_camera_wakes_late(tmp_path)
 
 
 def test_a_long_outage_of_the_camera_is_black_and_is_written_as_it_goes_on(tmp_path):
-    assert record(tmp_path / "out", frames(0, 1) + frames(60, 61), sounds(0, 61)) <= 2 * FPS
+    captures = in_order(frames(0, 1) + frames(60, 61), sounds(0, 61))
+    captures.insert(400, Outage(1, "sight", "the camera has gone"))
+    assert record(tmp_path / "out", captures) <= 2 * FPS
     [video] = tmp_path.glob("out/*.mp4")
     assert lit_at(video) == pytest.approx(
         [one.at for one in frames(0, 1) + frames(60, 61)], abs=0.04

@@ -9,7 +9,7 @@ from referee.errors import RefereeError
 from referee.game.group_files import load_group, save_group
 from referee.rules.loader import load_ruleset, own_names
 from referee.storage.files import read_text, write_atomically
-from tests.support.helpers import referee
+from tests.support.helpers import referee, refusal
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -72,6 +72,7 @@ def test_a_name_that_windows_keeps_for_a_device_can_be_a_group_or_a_ruleset(
     referee("rules", "add", "eights skip", "--to", name, "--extends", "core")
     assert [file.stem for file in tmp_path.rglob("*.toml")] == [f"_{name.lower()}"] * 3
     assert name in referee("group", "list").stdout and own_names() == [name.lower()]
+    assert f"Did you mean '{name.lower()}'?" in refusal("group", "show", f"{name}n")
     assert load_ruleset(name).as_data() != load_ruleset("core").as_data()
 
 

@@ -31,8 +31,18 @@ export function fetchPatiently(address, options = {}) {
   const controller = new AbortController();
   waiting.set(controller, null);
   return fetch(address, { ...options, signal: controller.signal })
+    .then(withItsBody)
     .catch(() => null)
     .finally(() => waiting.delete(controller));
+}
+
+/**
+ * An answer may be lost after its headers. A transcript is not waited for, since it may be long.
+ * @param {Response} response
+ */
+async function withItsBody(response) {
+  const isJson = response.headers.get("content-type") === "application/json";
+  return isJson ? new Response(await response.text(), response) : response;
 }
 
 /**
