@@ -37,7 +37,8 @@ class Microphone:
         if name and self.problem:
             self._worker.close()
             raise RefereeError(self.problem, "See referee devices, and --microphone.")
-        threading.Thread(target=self._keep_recording, daemon=True).start()
+        self._thread = threading.Thread(target=self._keep_recording, daemon=True)
+        self._thread.start()
 
     def read(self) -> Iterator[Capture]:
         """Yields the captures that have arrived since the last call."""
@@ -49,6 +50,7 @@ class Microphone:
     def close(self) -> None:
         self._closed.set()
         self._worker.close()
+        self._thread.join()  # or soxr complains at exit that its resampler was leaked
 
     def _open(self) -> None:
         try:

@@ -130,7 +130,7 @@ class Running:
         self.process.send_signal(signal.SIGINT)
         status = self.process.wait(PATIENCE)
         self._reading.join()
-        assert not any("Traceback" in line for line in self.lines)
+        assert not any("Traceback" in line or "leaked" in line for line in self.lines)
         return status
 
 
