@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.domain.captures import RATE, Capture, Frame, Sound
+from referee.domain.captures import RATE, Capture, Frame, Image, Sound
 from referee.domain.observations import Heard, likeliest
 from referee.domain.rulings import Penalty, Suspicion
 from referee.errors import RefereeError
@@ -26,7 +26,7 @@ PICTURE_EVERY = 0.5
 class Evidence:
     def __init__(self, session: Session, folder: Path, watcher: Watcher) -> None:
         self._session, self._folder, self._watcher = session, folder, watcher
-        self._frames: deque[Frame] = deque(maxlen=12)
+        self._frames: deque[Frame] = deque(maxlen=12)  # in YUV 4:2:0, at half the memory
         self._sounds: deque[Sound] = deque()
         self._heard: deque[Heard] = deque(maxlen=10)
         self._kept: dict[str, dict[str, object]] = {}
@@ -36,7 +36,9 @@ class Evidence:
         if isinstance(capture, Frame):
             self._newest = capture
             if not self._frames or capture.at - self._frames[-1].at >= PICTURE_EVERY:
-                self._frames.append(capture)
+                height, width = (side // 2 * 2 for side in capture.picture.shape[:2])
+                yuv = cv2.cvtColor(capture.picture[:height, :width], cv2.COLOR_BGR2YUV_I420)
+                self._frames.append(Frame(capture.at, yuv))
         elif isinstance(capture, Sound):
             self._sounds.append(capture)
             while capture.at - self._sounds[0].at > 2 * LONGEST_SOUND:
@@ -83,8 +85,10 @@ class Evidence:
         if self._frames:
             # By now the hand has gone and the card shows; a few seconds on, it may be covered.
             later = [frame for frame in self._frames if frame.at >= penalty.at + 1]
-            frame = later[0] if later else self._newest
-            details |= self._save_pictures(stem, frame)
+            picture = self._newest.picture
+            if later:
+                picture = cv2.cvtColor(later[0].picture, cv2.COLOR_YUV2BGR_I420)
+            details |= self._save_pictures(stem, picture)
         end = penalty.at + 0.5
         if sounds := [sound.samples for sound in self._sounds if start <= sound.at <= end]:
             wav = as_wav(np.concatenate(sounds).tobytes())
@@ -92,14 +96,14 @@ class Evidence:
             details["sound"] = f"{stem}.wav"
         return details
 
-    def _save_pictures(self, stem: str, frame: Frame) -> dict[str, str]:
+    def _save_pictures(self, stem: str, picture: Image) -> dict[str, str]:
         """The whole picture may show the cards in a hand, so players get only the pile."""
-        whole = cv2.flip(frame.picture, 1) if self._watcher.mirrored else frame.picture
+        whole = cv2.flip(picture, 1) if self._watcher.mirrored else picture
         pictures = {"picture": (f"{stem}.jpg", whole)}
         if around := self._watcher.around_the_top_card(whole):
             pictures["pile"] = f"{stem}-pile.jpg", whole[around.slices(whole)]
-        for name, picture in pictures.values():
-            files.write_atomically(self._folder / name, as_jpeg(picture))
+        for name, part in pictures.values():
+            files.write_atomically(self._folder / name, as_jpeg(part))
         return {kind: name for kind, (name, _) in pictures.items()}
 
 
