@@ -50,7 +50,6 @@ class Routes:
         self._loop, self._access = loop, access
         # A thread would take Python's lock from the camera's thread.
         self._worker = Worker("Working that out", "Try it again.")
-        self._slow_work: set[asyncio.Task[Any]] = set()
         self._players_link, self._let_phones_in = link, let_phones_in
         self.app = Starlette(
             routes=[
@@ -87,10 +86,7 @@ class Routes:
         return await asyncio.wrap_future(self._loop.submit(partial(work, *arguments)))
 
     async def _in_the_worker(self, work: Callable[[], Any]) -> Any:
-        task = asyncio.create_task(asyncio.to_thread(self._worker.call, work))
-        self._slow_work.add(task)
-        task.add_done_callback(self._slow_work.discard)
-        return await task
+        return await asyncio.to_thread(self._worker.call, work)
 
     async def _static(self, request: Request, _is_host: bool) -> Response:
         name = request.path_params["name"] or "index.html"
@@ -102,7 +98,7 @@ class Routes:
         player = request.query_params.get("player", "")
         view = await self._on_main_thread(current_view, self._loop, is_host, player)
         # By this, a page tells a request that is slow from one that was lost.
-        return JSONResponse(view | {"working": bool(self._slow_work)})
+        return JSONResponse(view | {"working": self._worker.is_busy})
 
     async def _link(self, request: Request, is_host: bool) -> Response:
         if request.method == "POST":
@@ -111,7 +107,7 @@ class Routes:
             query = request.query_params
             network = None if "out" in query else query.get("network", "")
             await self._on_main_thread(self._let_phones_in, network)
-        return JSONResponse(await self._on_main_thread(self._players_link, is_host))
+        return JSONResponse(self._players_link(is_host))
 
     async def _act(self, request: Request, is_host: bool) -> Response:
         body = b""

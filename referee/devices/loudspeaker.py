@@ -9,13 +9,12 @@ import numpy as np
 import soxr
 
 from referee.devices import loudspeaker_worker
-from referee.devices.soundcard import SoundWorker
+from referee.devices.soundcard import ANSWERS_WITHIN, SoundWorker
 from referee.devices.synthesis import VOICE_RATE, Speech
 from referee.domain.captures import as_samples
 from referee.errors import RefereeError
 
 LOOKS_EVERY = 10.0  # seconds
-STARTS_WITHIN = 15.0  # seconds, for a new worker or a Bluetooth link
 STOPS_WITHIN = 3.0  # seconds
 
 
@@ -92,5 +91,5 @@ class Loudspeaker:
         content = np.repeat(samples, self._channels).tobytes()
         request = self._name, content, self._rate, self._channels
         return Playing(
-            *self._worker.call(loudspeaker_worker.start, *request, timeout=STARTS_WITHIN)
+            *self._worker.call(loudspeaker_worker.start, *request, timeout=ANSWERS_WITHIN)
         )

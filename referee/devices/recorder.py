@@ -6,9 +6,11 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from referee.devices.processes import detached
 from referee.devices.recordings import as_argument, ffmpeg
-from referee.domain.captures import RATE, Capture, Frame, Sound
+from referee.domain.captures import RATE, Capture, Frame, Image, Sound
 from referee.errors import RefereeError
 from referee.storage import files
 
@@ -44,7 +46,7 @@ class Recorder:
             if self._last and capture.at - self._last.at > OUTAGE_AFTER:
                 # An outage is black, so that a replay sees nothing too. It is written as it goes
                 # on, since all at once it would stall the game.
-                self._show_until(capture.at, bytes(self._last.picture.size))
+                self._show_until(capture.at, np.zeros(self._last.picture.shape, np.uint8))
             if isinstance(capture, Frame):
                 self._add_frame(capture)
             elif isinstance(capture, Sound):
@@ -79,14 +81,14 @@ class Recorder:
         if self._last and self._last.picture.shape != frame.picture.shape:
             return
         self._encoder = self._encoder or self._start_encoder(frame)
-        self._show_until(frame.at, (self._last or frame).picture.tobytes())  # over a short gap
-        self._show_until(frame.at + 1 / FPS, frame.picture.tobytes())
+        self._show_until(frame.at, (self._last or frame).picture)  # over a short gap
+        self._show_until(frame.at + 1 / FPS, frame.picture)
         self._last = frame
 
-    def _show_until(self, at: float, pixels: bytes) -> None:
+    def _show_until(self, at: float, picture: Image) -> None:
         assert self._encoder and self._encoder.stdin
         while self._frames < int((at - self._start) * FPS + 0.5):
-            self._encoder.stdin.write(pixels)
+            self._encoder.stdin.write(picture.tobytes())
             self._frames += 1
 
     def _start_encoder(self, frame: Frame) -> subprocess.Popen[bytes]:

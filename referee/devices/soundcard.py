@@ -17,7 +17,7 @@ Direction = Literal["input", "output"]
 Device = dict[str, Any]
 Result = TypeVar("Result")
 
-RESCANS_WITHIN = 15.0  # seconds, which allows for a new worker or a Bluetooth link
+ANSWERS_WITHIN = 15.0  # seconds, which allows for a new worker or a Bluetooth link
 MOST_RESCANS = 100  # in one worker's life, since each leaks about 12 kB on Linux
 _MME_NAME_LENGTH = 31  # at which Windows' oldest interface cuts a name
 # What a name gains from its socket: "USB Audio (hw:1,0)" and "Microphone (2- USB Audio)".
@@ -34,7 +34,7 @@ class SoundWorker(Worker):
         self._rescans += 1
         if self._rescans % MOST_RESCANS == 0:
             self.restart()
-        return self.call(function, *arguments, timeout=RESCANS_WITHIN)
+        return self.call(function, *arguments, timeout=ANSWERS_WITHIN)
 
 
 def portaudio() -> Any:
