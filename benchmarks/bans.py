@@ -13,9 +13,9 @@ from referee.domain.observations import Lost
 from referee.domain.rulings import Penalty
 from referee.game.command_parser import CommandParser
 from referee.script import Script, parse_script
-from referee.simulator.ideal_sensors import ScriptReferee, flawless
 from referee.speech.phrase_check import FAIR_MARGIN
 from referee.storage.table_profile import TableProfile
+from simulator.ideal_sensors import ScriptReferee, flawless
 
 RULESETS = ("catalina", "polar-bears")  # between them: questions, swearing, the name and talking
 BANS = {"question", "swearing", "name-of-game", "talking"}

@@ -21,8 +21,8 @@ from referee.game.plan import Plan
 from referee.practice.tutor import Tutor, seating
 from referee.rules.learnable import BASICS, learnable
 from referee.rules.loader import load_ruleset, shipped_names
-from referee.simulator.learner import Learner, inferring, naive, play_round
 from referee.speech.model import load_recogniser
+from simulator.learner import Learner, inferring, naive, play_round
 
 MOST_ROUNDS, MOST_MOVES = 25, 150  # the targets
 INFERRING, EVERY_RULE = "inferring", "naive, with every rule on"

@@ -10,8 +10,8 @@ import numpy as np
 
 from referee.domain.captures import Image
 from referee.domain.cards import JOKER, RANKS, Card
-from referee.simulator.deck import HEIGHT, WIDTH, Deck
-from referee.simulator.stage import DeckArtwork
+from simulator.deck import HEIGHT, WIDTH, Deck
+from simulator.stage import DeckArtwork
 
 GNOME_CARDS = Path("/usr/share/aisleriot/cards")
 

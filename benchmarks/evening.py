@@ -15,11 +15,11 @@ from referee.game.command_parser import Command
 from referee.game.plan import Plan
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.live_game import LiveGame
-from referee.simulator.simulated_game import VOICES, SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
-from referee.simulator.stage import Appearance
 from referee.speech.decoys import EVERYDAY_WORDS
 from referee.transcript.stored_session import StoredSession
+from simulator.simulated_game import VOICES, SimulatedGame
+from simulator.soundtrack import CONDITIONS, Soundtrack, flite
+from simulator.stage import Appearance
 
 GAME = 402  # a short one with no foul. It is won, so that the next flip starts a round
 REMARK_EVERY = 12  # seconds

@@ -24,19 +24,19 @@ from referee.game.session import Entry
 from referee.interpreter.track_record import TrackRecord
 from referee.runtime.pipeline import Pipeline
 from referee.script import Script
-from referee.simulator.ideal_sensors import ScriptReferee, flawless, sensed_session
-from referee.simulator.painting import TABLES
-from referee.simulator.recorded import RecordedGame
-from referee.simulator.scoring import score_penalties
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS
-from referee.simulator.stage import Appearance
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
 from referee.speech.recogniser import Recogniser
 from referee.storage.table_profile import TableProfile
 from referee.vision.reader import CardReader
 from referee.vision.watcher import Watcher
+from simulator.ideal_sensors import ScriptReferee, flawless, sensed_session
+from simulator.painting import TABLES
+from simulator.recorded import RecordedGame
+from simulator.scoring import score_penalties
+from simulator.simulated_game import SimulatedGame
+from simulator.soundtrack import CONDITIONS
+from simulator.stage import Appearance
 
 RECORDED = Path(__file__).parents[1] / "tests/recorded_games"
 IN_TIME = 1.2  # seconds

@@ -26,13 +26,13 @@ from referee.engine.setup import Setup
 from referee.game.session import Entry
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.script import Script
-from referee.simulator.habits import FITTED, KEPT_OUT
-from referee.simulator.scoring import score_penalties
-from referee.simulator.script_generator import LIVELY, ScriptGenerator
-from referee.simulator.simulated_game import GATHERING_TAKES, SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS
-from referee.simulator.variety import FITTED_LENSES, KEPT_OUT_LENSES, any_appearance, any_scene
 from referee.storage.table_profile import TableProfile
+from simulator.habits import FITTED, KEPT_OUT
+from simulator.scoring import score_penalties
+from simulator.script_generator import LIVELY, ScriptGenerator
+from simulator.simulated_game import GATHERING_TAKES, SimulatedGame
+from simulator.soundtrack import CONDITIONS
+from simulator.variety import FITTED_LENSES, KEPT_OUT_LENSES, any_appearance, any_scene
 
 NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve", "Finn", "Gus", "Hal", "Ivy")
 FOULS, MOST_MOVES = 0.14, 40

@@ -14,10 +14,10 @@ from referee.domain.observations import Heard, Spoke
 from referee.game.command_parser import CommandParser
 from referee.rules.loader import load_ruleset
 from referee.rules.vocabulary import vocabulary_of
-from referee.simulator.simulated_game import VOICES
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite, in_blocks
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
+from simulator.simulated_game import VOICES
+from simulator.soundtrack import CONDITIONS, Soundtrack, flite, in_blocks
 
 ANNOUNCEMENTS = (
     "Ben: failure to say have a very nice day. One card. Ben: failure to say last card. One card.",

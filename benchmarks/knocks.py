@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from referee.rules.vocabulary import shipped_phrases
-from referee.simulator.simulated_game import VOICES
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.speech.levels import USUAL_SPEECH
 from referee.speech.thumps import ThumpDetector
+from simulator.simulated_game import VOICES
+from simulator.soundtrack import CONDITIONS, Soundtrack, flite
 
 CARD_AT, PHRASE_AT, ALONE_AT = 0.5, 0.8, 5.5  # seconds
 

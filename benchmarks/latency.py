@@ -26,15 +26,15 @@ from referee.game.session import Entry
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.live_game import LiveGame
 from referee.script import Script, parse_script
-from referee.simulator.scoring import score_penalties
-from referee.simulator.script_generator import CHATTER
-from referee.simulator.simulated_game import VOICES, SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS, flite
 from referee.storage.table_profile import load_profile
 from referee.transcript.stored_session import StoredSession
 from referee.vision.geometry import Box
 from referee.vision.reader import CardReader
 from referee.vision.tracker import MARGIN
+from simulator.scoring import score_penalties
+from simulator.script_generator import CHATTER
+from simulator.simulated_game import VOICES, SimulatedGame
+from simulator.soundtrack import CONDITIONS, flite
 
 FOULS_A_GAME = 10
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")

@@ -26,11 +26,11 @@ from referee.domain.observations import Landed, Lifted, Observation, Rearranged,
 from referee.domain.rulings import Withdrawn
 from referee.game.session import Entry
 from referee.script import Script
-from referee.simulator.reacting import ReactingTable
-from referee.simulator.recorded import RecordedGame
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS, in_blocks
 from referee.storage.table_profile import TableProfile
+from simulator.reacting import ReactingTable
+from simulator.recorded import RecordedGame
+from simulator.simulated_game import SimulatedGame
+from simulator.soundtrack import CONDITIONS, in_blocks
 
 EARLIEST = 0.8  # seconds by which a sighting may precede its move
 _MOVES = events.Flip | events.Play | events.Draw | events.TakeBack

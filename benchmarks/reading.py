@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks.decks import DECKS
 from referee.domain.captures import Image
 from referee.domain.cards import DECK
-from referee.simulator.painting import TABLES, card_corners, paint_card, table_top
 from referee.vision.reader import CardReader
+from simulator.painting import TABLES, card_corners, paint_card, table_top
 
 PILES = 100
 SIZE, CARD = 720, 220  # pixels, as painted

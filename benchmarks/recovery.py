@@ -5,8 +5,8 @@ import random
 from collections import Counter, defaultdict
 
 from benchmarks.scripts import game_number
-from referee.simulator.camera_errors import misread_cards, missed_draws, missed_plays
-from referee.simulator.ideal_sensors import ScriptReferee, flawless
+from simulator.camera_errors import misread_cards, missed_draws, missed_plays
+from simulator.ideal_sensors import ScriptReferee, flawless
 
 
 def main() -> None:

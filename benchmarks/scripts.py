@@ -4,7 +4,7 @@ from referee.engine.setup import Setup
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.ruleset import Ruleset
 from referee.script import Script
-from referee.simulator.script_generator import generate_script
+from simulator.script_generator import generate_script
 
 NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve", "Finn")
 FOULS, MOST_MOVES = 0.14, 45

@@ -26,10 +26,10 @@ from referee.game.session import Entry, Session
 from referee.practice.tutor import Tutor, seating
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.ruleset import make_rule
-from referee.simulator.learner import knowing, naive, play_round
 from referee.transcript.journal import JOURNAL
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.summary import renew_caches
+from simulator.learner import knowing, naive, play_round
 
 SESSIONS, RUNS = 300, 7
 LEARNER, FRIENDS = "Pat", ("Ann", "Ben", "Cy", "Dee", "Eli", "Flo")

@@ -17,12 +17,12 @@ from benchmarks.scripts import game_number
 from referee.devices.recordings import Video
 from referee.domain.captures import RATE, Frame, Sound
 from referee.script import Script, read_script
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS
 from referee.speech.model import find_model
 from referee.storage.table_profile import load_profile
 from referee.vision.geometry import Box
 from referee.vision.reader import CardReader
+from simulator.simulated_game import SimulatedGame
+from simulator.soundtrack import CONDITIONS
 
 GAME = 3
 

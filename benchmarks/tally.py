@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from referee.domain.rulings import Penalty
-from referee.simulator.scoring import score_penalties
+from simulator.scoring import score_penalties
 
 PROBABILITY_BANDS = ((0.99, 1.0), (0.9, 0.99), (0.3, 0.9))
 

@@ -11,8 +11,8 @@ from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
 from referee.domain.captures import Image
-from referee.simulator.deck import crop_to_ink
 from referee.vision.patches import RANK_CLASSES, SUIT_CLASSES
+from simulator.deck import crop_to_ink
 
 RANKS = RANK_CLASSES[:13]
 SUIT_SIGNS = dict(zip(SUIT_CLASSES, "♠♥♦♣", strict=True))

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.simulator.deck import resized, stamp
 from referee.vision.patches import SUIT_CLASSES
+from simulator.deck import resized, stamp
 
 from .artwork import Artwork
 from .faces import HEIGHT, Colour, Face, blank_card, ink_colour, random_colour, write_word

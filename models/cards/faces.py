@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.simulator.deck import PIPS, crop_to_ink, resized, stamp
+from simulator.deck import PIPS, crop_to_ink, resized, stamp
 
 from .artwork import Artwork, Glyphs
 

@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.simulator.camera import Camera, point
-from referee.simulator.motion import Grip
-from referee.simulator.people import Rod
-from referee.simulator.renderer import Renderer, strokes
-from referee.simulator.scene import Scene
-from referee.simulator.stage import PlacedCard
-from referee.simulator.variety import any_appearance
 from referee.vision.comparison import median_picture
 from referee.vision.patches import SEAT_UNIT, TABLE_CARD, TABLE_STRIDE
+from simulator.camera import Camera, point
+from simulator.motion import Grip
+from simulator.people import Rod
+from simulator.renderer import Renderer, strokes
+from simulator.scene import Scene
+from simulator.stage import PlacedCard
+from simulator.variety import any_appearance
 
 from .scenes import DECKS, busy_scene
 

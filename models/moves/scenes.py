@@ -10,11 +10,11 @@ import numpy as np
 from benchmarks.decks import GnomeDeck
 from referee.domain.captures import Image
 from referee.domain.cards import DECK, Card
-from referee.simulator.deck import HEIGHT, WIDTH, Deck
-from referee.simulator.habits import FITTED
-from referee.simulator.scene import Scene
-from referee.simulator.stage import Appearance, DeckArtwork, PlacedCard
-from referee.simulator.variety import any_scene
+from simulator.deck import HEIGHT, WIDTH, Deck
+from simulator.habits import FITTED
+from simulator.scene import Scene
+from simulator.stage import Appearance, DeckArtwork, PlacedCard
+from simulator.variety import any_scene
 
 # The decks that the benchmarks measure on are left out.
 DECKS: Sequence[DeckArtwork] = (

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.domain.cards import Card
-from referee.simulator.renderer import Renderer
-from referee.simulator.stage import TrueMove
-from referee.simulator.variety import any_appearance
 from referee.storage.weights import run
 from referee.vision.odds import PileSigns, Question, Signs, StockSigns
 from referee.vision.reader import CardReader
 from referee.vision.watcher import Watcher
+from simulator.renderer import Renderer
+from simulator.stage import TrueMove
+from simulator.variety import any_appearance
 
 from .scenes import DECKS, busy_scene
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from referee.devices.synthesis import read_wav
 from referee.domain.captures import RATE
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack
 from referee.speech.levels import USUAL_SPEECH, Levels
 from referee.speech.thumps import STEP, sudden_sounds
+from simulator.soundtrack import CONDITIONS, Soundtrack
 
 SECONDS, SOUNDS_PER_CLIP = 4.0, 4
 # Seconds from a thump. An onset within the first is that thump, and one between them is left out.

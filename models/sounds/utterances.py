@@ -17,11 +17,11 @@ from tqdm import tqdm
 from referee.devices.synthesis import Piper, Synthesiser
 from referee.domain.words import contains, to_words
 from referee.rules.vocabulary import shipped_phrases
-from referee.simulator.simulated_game import VOICES
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.speech import phonetics
 from referee.speech.decoys import EVERYDAY_WORDS
 from referee.transcript.evidence import as_wav
+from simulator.simulated_game import VOICES
+from simulator.soundtrack import CONDITIONS, Soundtrack, flite
 
 
 def _split(text: str) -> list[str]:

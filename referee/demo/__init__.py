@@ -1,4 +1,4 @@
-"""A short recorded game, made from game.mao by `python -m referee.simulator`."""
+"""A short recorded game, made from game.mao by `python -m simulator`."""
 
 from pathlib import Path
 

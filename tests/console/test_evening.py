@@ -5,11 +5,11 @@ import re
 from playwright.sync_api import expect
 
 from referee.domain.cards import parse_card
-from referee.simulator.scene import Scene
-from referee.simulator.stage import Appearance
 from referee.storage.table_profile import default_profile_file
 from referee.transcript.archive import read_archive
 from referee.transcript.journal import list_sessions
+from simulator.scene import Scene
+from simulator.stage import Appearance
 from tests.support.console import (
     PHONE,
     console,

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.console.remembered import Choices
-from referee.simulator.soundtrack import flite
 from referee.storage.table_profile import change_profile, default_profile_file, load_profile
+from simulator.soundtrack import flite
 from tests.support.console import (
     PHONE,
     console,

@@ -85,7 +85,7 @@ def test_what_the_console_stored_in_format_1_opens_whole(home):
 
 
 def test_no_error_below_the_command_line_names_a_flag_or_command_to_the_console():
-    terminal_only = ("cli", "simulator", "typed_game.py")
+    terminal_only = ("cli", "typed_game.py")
     sources = [
         file for file in ROOT.glob("referee/**/*.py") if not {*file.parts} & {*terminal_only}
     ]

@@ -13,8 +13,8 @@ from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
 from referee.domain.captures import Frame, Outage, Sound
 from referee.errors import RefereeError
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.stage import Appearance
+from simulator.simulated_game import SimulatedGame
+from simulator.stage import Appearance
 from tests.support.devices import StreamingCamera
 from tests.support.helpers import script, until
 

@@ -15,7 +15,7 @@ from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.rules import loader
 from referee.script import Script, format_script, parse_script
-from referee.simulator.script_generator import generate_script
+from simulator.script_generator import generate_script
 from tests.support.helpers import ROOT, script
 
 NAMES = ("Ann", "Ben", "Cy", "Dee", "Eve")

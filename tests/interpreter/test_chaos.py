@@ -22,7 +22,7 @@ from referee.game.command_parser import Command
 from referee.game.session import RoundBegan
 from referee.rules.loader import shipped_names
 from referee.script.notation import describe_event, parse_event
-from referee.simulator.ideal_sensors import hearing
+from simulator.ideal_sensors import hearing
 from tests.support.table import PLAYERS, Table
 
 WORDS = (

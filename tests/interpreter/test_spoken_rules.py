@@ -18,7 +18,7 @@ from referee.domain.observations import (
     Thumped,
 )
 from referee.domain.words import to_words
-from referee.simulator.ideal_sensors import hearing
+from simulator.ideal_sensors import hearing
 from tests.support.table import PLAYERS
 
 

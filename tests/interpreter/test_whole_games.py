@@ -16,11 +16,11 @@ from referee.domain.events import Event
 from referee.domain.observations import Heard, Landed, Lifted, Reading
 from referee.rules.loader import load_ruleset
 from referee.script import format_script, parse_script
-from referee.simulator import camera_errors
-from referee.simulator.ideal_sensors import ScriptReferee, flawless
-from referee.simulator.reacting import ReactingTable
-from referee.simulator.recorded import RecordedGame
-from referee.simulator.scoring import score_penalties
+from simulator import camera_errors
+from simulator.ideal_sensors import ScriptReferee, flawless
+from simulator.reacting import ReactingTable
+from simulator.recorded import RecordedGame
+from simulator.scoring import score_penalties
 from tests.support.helpers import ROOT, script
 
 NAMES = ("Ann", "Ben", "Cy", "Dee")

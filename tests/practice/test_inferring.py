@@ -2,8 +2,8 @@
 
 from referee.domain.cards import parse_card
 from referee.practice.screen import Happening
-from referee.simulator.inferring.induction import Evidence, Occasions
-from referee.simulator.inferring.memory import Memory
+from simulator.inferring.induction import Evidence, Occasions
+from simulator.inferring.memory import Memory
 
 
 def test_a_suit_said_with_a_refused_card_is_not_called():

@@ -21,12 +21,12 @@ from referee.practice.taps import TapGuard
 from referee.practice.typed_moves import parse_move
 from referee.rules.loader import shipped_names
 from referee.runtime.practice_game import PracticeGame
-from referee.simulator.learner import knowing, naive, play_round
 from referee.transcript import exports
 from referee.transcript.archive import read_archive
 from referee.transcript.narrative import narrate
 from referee.transcript.page import as_page
 from referee.transcript.summary import read_tallies
+from simulator.learner import knowing, naive, play_round
 from tests.support.practice import given, opened, own_penalties, plan, wait_for_the_prompt
 
 

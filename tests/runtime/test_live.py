@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from referee.domain.observations import Heard, Sighting, likeliest
-from referee.simulator.ideal_sensors import ScriptReferee, flawless
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
-from referee.simulator.stage import Appearance
 from referee.speech.listener import Listener
 from referee.speech.phrase_check import FAIR_MARGIN
+from simulator.ideal_sensors import ScriptReferee, flawless
+from simulator.simulated_game import SimulatedGame
+from simulator.soundtrack import CONDITIONS, Soundtrack, flite
+from simulator.stage import Appearance
 from tests.support.devices import StreamingCamera
 from tests.support.helpers import Running, penalties, referee, script, stream, until
 

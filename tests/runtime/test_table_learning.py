@@ -6,10 +6,10 @@ import cv2
 import pytest
 
 from referee.devices.recordings import Video
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.stage import Appearance
 from referee.storage.table_profile import TableProfile, default_profile_file, load_profile
 from referee.vision.geometry import apart
+from simulator.simulated_game import SimulatedGame
+from simulator.stage import Appearance
 from tests.support.helpers import json_lines, penalties, referee, refusal, script
 
 EVENTS = (

@@ -10,7 +10,7 @@ from referee.engine.evening import Evening
 from referee.engine.setup import Setup
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.script import format_script, parse_script
-from referee.simulator.script_generator import generate_script
+from simulator.script_generator import generate_script
 from tests.support.helpers import script, standing
 
 FORCED = 'rule: twos = { when = "card.value == 2", draw = 2 }'

@@ -8,7 +8,7 @@ from referee.domain import events
 from referee.domain.rulings import Penalty
 from referee.engine.setup import Setup
 from referee.rules.loader import load_ruleset, shipped_names
-from referee.simulator.script_generator import generate_script
+from simulator.script_generator import generate_script
 from tests.support.helpers import script, standing
 
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from referee.domain.captures import RATE, Played
 from referee.domain.observations import Background, Heard, Lost, Regained, Spoke, Thumped, likeliest
 from referee.game.command_parser import Command, CommandParser
-from referee.simulator.ideal_sensors import ScriptReferee, flawless
-from referee.simulator.soundtrack import CONDITIONS, Acoustics, Soundtrack, flite, in_blocks
 from referee.speech.audibility import MUTED, TOO_LOUD, TOO_QUIET
 from referee.speech.echo import without_echo
 from referee.speech.listener import Listener
+from simulator.ideal_sensors import ScriptReferee, flawless
+from simulator.soundtrack import CONDITIONS, Acoustics, Soundtrack, flite, in_blocks
 from tests.support.helpers import script, stream
 
 GAME = script("1 flip 5H; 4 Ann plays 5S; 10 Ben plays 9S; 16 Cy plays 9D; 19 end")

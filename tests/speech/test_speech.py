@@ -11,14 +11,14 @@ from referee.errors import RefereeError
 from referee.game.command_parser import Command, CommandParser
 from referee.rules.loader import load_ruleset
 from referee.rules.vocabulary import shipped_phrases, vocabulary_of
-from referee.simulator.ideal_sensors import hearing
-from referee.simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from referee.speech import model, phonetics
 from referee.speech.clips import ClipChecker
 from referee.speech.listener import Listener
 from referee.speech.phrase_check import Verdict, best_words, check_phrase
 from referee.speech.vosk_recogniser import VoskRecogniser
 from referee.transcript.evidence import as_wav
+from simulator.ideal_sensors import hearing
+from simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from tests.support.helpers import json_lines, referee, stream
 
 

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import RATE
-from referee.simulator.renderer import Renderer
+from simulator.renderer import Renderer
 from tests.support.helpers import until
 
 RAW = ["--raw", "--format=s16le", f"--rate={RATE}", "--channels=1", "--latency-msec=60"]

@@ -15,7 +15,7 @@ import pytest
 
 from referee.cli import main
 from referee.script import parse_script
-from referee.simulator.soundtrack import in_blocks
+from simulator.soundtrack import in_blocks
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/samples"

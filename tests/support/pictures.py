@@ -3,10 +3,10 @@
 import numpy as np
 
 from referee.domain.cards import parse_card
-from referee.simulator import fidgets
-from referee.simulator.painting import card_corners, paint_card, table_top
-from referee.simulator.scene import Scene
-from referee.simulator.stage import Appearance
+from simulator import fidgets
+from simulator.painting import card_corners, paint_card, table_top
+from simulator.scene import Scene
+from simulator.stage import Appearance
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")
 

@@ -9,7 +9,7 @@ from referee.game.plan import Plan
 from referee.practice.tutor import Tutor, seating
 from referee.rules.learnable import learnable
 from referee.rules.loader import load_ruleset
-from referee.simulator.learner import play_round
+from simulator.learner import play_round
 
 
 def plan(rules, seed=0, feedback=Feedback.CALL, secret=0):

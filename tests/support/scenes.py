@@ -7,10 +7,10 @@ from referee.domain.observations import (
     Reached,
 )
 from referee.interpreter.seating import Seating
-from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Scene
-from referee.simulator.stage import Appearance
 from referee.vision.watcher import Watcher
+from simulator.renderer import Renderer
+from simulator.scene import Scene
+from simulator.stage import Appearance
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee", "Eve")
 

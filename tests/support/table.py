@@ -11,9 +11,9 @@ from referee.interpreter.track_record import TrackRecord
 from referee.rules.loader import load_ruleset
 from referee.runtime.pipeline import Pipeline
 from referee.script import Script
-from referee.simulator.ideal_sensors import hearing, sensed_session
-from referee.simulator.scene import Scene
 from referee.vision.watcher import Watcher
+from simulator.ideal_sensors import hearing, sensed_session
+from simulator.scene import Scene
 from tests.support.helpers import standing
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")

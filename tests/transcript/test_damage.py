@@ -23,12 +23,12 @@ from referee.rules.loader import load_ruleset
 from referee.rules.vocabulary import vocabulary_of
 from referee.runtime.typed_game import TypedGame
 from referee.script import parse_script
-from referee.simulator.ideal_sensors import flawless
-from referee.simulator.learner import inferring
 from referee.transcript.archive import NoRoundError, read_archive
 from referee.transcript.formats import Format, export
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.summary import read_summary, read_tallies
+from simulator.ideal_sensors import flawless
+from simulator.learner import inferring
 from tests.support import practice
 from tests.support.helpers import SAMPLES, json_lines, penalties, referee, script, standing
 

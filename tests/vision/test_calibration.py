@@ -5,17 +5,17 @@ import pytest
 from referee.devices.recorder import Recorder
 from referee.domain.cards import DECK, parse_card
 from referee.runtime.live_game import card_reader
-from referee.simulator import fidgets
-from referee.simulator.deck import Deck
-from referee.simulator.lens import Lens
-from referee.simulator.motion import Grip
-from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Scene
-from referee.simulator.stage import STOCK, Appearance
 from referee.storage.table_profile import default_profile_file, load_profile
 from referee.vision import picture_check, stock
 from referee.vision.calibration import HANDS_AWAY, NO_STOCK, Calibration
 from referee.vision.geometry import Box, apart
+from simulator import fidgets
+from simulator.deck import Deck
+from simulator.lens import Lens
+from simulator.motion import Grip
+from simulator.renderer import Renderer
+from simulator.scene import Scene
+from simulator.stage import STOCK, Appearance
 from tests.support.helpers import referee, refusal
 from tests.support.pictures import PLAYERS, calibration_scene, photograph
 

@@ -5,11 +5,11 @@ import pytest
 from referee.domain.cards import parse_card
 from referee.domain.observations import Cleared, Landed, Reached, ViewChanged
 from referee.interpreter.priors import A_MOVE, LIKELY
-from referee.simulator.deck import Deck
-from referee.simulator.lens import Lens
-from referee.simulator.motion import Grip
-from referee.simulator.stage import PlacedCard
 from referee.storage.table_profile import Zones
+from simulator.deck import Deck
+from simulator.lens import Lens
+from simulator.motion import Grip
+from simulator.stage import PlacedCard
 from tests.support.scenes import table
 
 C = parse_card

@@ -6,14 +6,14 @@ import pytest
 
 from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.errors import RefereeError
-from referee.simulator.deck import Deck
-from referee.simulator.painting import card_corners, paint_card, table_top
 from referee.vision import indices
 from referee.vision.indices import Detection
 from referee.vision.landmarks import Landmark, LandmarkFinder
 from referee.vision.networks import Network
 from referee.vision.patches import WIDENED
 from referee.vision.reader import SURE
+from simulator.deck import Deck
+from simulator.painting import card_corners, paint_card, table_top
 from tests.support.helpers import json_lines, referee
 from tests.support.pictures import photograph
 

@@ -13,12 +13,12 @@ from referee.domain.observations import (
     Hovered,
     Landed,
 )
-from referee.simulator import fidgets
-from referee.simulator.deck import Deck
-from referee.simulator.painting import TABLES
-from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Scene
-from referee.simulator.stage import STOCK, Appearance
+from simulator import fidgets
+from simulator.deck import Deck
+from simulator.painting import TABLES
+from simulator.renderer import Renderer
+from simulator.scene import Scene
+from simulator.stage import STOCK, Appearance
 from tests.support.scenes import PLAYERS, table
 
 RED_BACKS = Deck(back_colour=(75, 70, 190))

@@ -12,12 +12,12 @@ from referee.domain.observations import (
     Regained,
     ViewChanged,
 )
-from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Scene
-from referee.simulator.stage import Appearance
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.geometry import Box
 from referee.vision.watcher import Watcher
+from simulator.renderer import Renderer
+from simulator.scene import Scene
+from simulator.stage import Appearance
 from tests.support.scenes import PLAYERS, table
 
 C = parse_card

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.domain.cards import Card
-from referee.simulator.motion import Grip, LooseCard, Path, Pose
-from referee.simulator.stage import Stage
+from simulator.motion import Grip, LooseCard, Path, Pose
+from simulator.stage import Stage
 
 
 def touch(

@@ -11,11 +11,11 @@ from referee.domain import events
 from referee.domain.captures import Capture
 from referee.engine.round import Round
 from referee.script import Script
-from referee.simulator.habits import TIDY, Habits
-from referee.simulator.renderer import Renderer
-from referee.simulator.scene import Scene
-from referee.simulator.soundtrack import CONDITIONS, Acoustics, Soundtrack, flite, in_blocks
-from referee.simulator.stage import Appearance
+from simulator.habits import TIDY, Habits
+from simulator.renderer import Renderer
+from simulator.scene import Scene
+from simulator.soundtrack import CONDITIONS, Acoustics, Soundtrack, flite, in_blocks
+from simulator.stage import Appearance
 
 VOICES = ("slt", "rms", "awb", "kal16")
 BETWEEN_KNOCKS, GATHERING_TAKES = 0.28, 3.0  # seconds

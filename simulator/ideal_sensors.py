@@ -23,7 +23,7 @@ from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.track_record import TrackRecord
 from referee.rules.vocabulary import vocabulary_of
 from referee.script import Script
-from referee.simulator.scoring import Score, score_penalties
+from simulator.scoring import Score, score_penalties
 
 
 def flawless(script: Script) -> list[Observation]:

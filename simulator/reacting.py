@@ -14,9 +14,9 @@ from referee.domain.rulings import Penalty, Ruling
 from referee.engine.setup import Setup
 from referee.rules.ruleset import Ruleset
 from referee.script import Script
-from referee.simulator.ideal_sensors import ScriptReferee
-from referee.simulator.scoring import score_penalties
-from referee.simulator.script_generator import ScriptGenerator
+from simulator.ideal_sensors import ScriptReferee
+from simulator.scoring import score_penalties
+from simulator.script_generator import ScriptGenerator
 
 # Takes new events and a time, and returns the observations up to that time, in order.
 Sensing = Callable[[Sequence[Event], float], list[Observation]]

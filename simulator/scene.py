@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from referee.domain.cards import Card
-from referee.simulator.motion import FACE_DOWN, FACE_UP, Grip, LooseCard, Path, Pose
-from referee.simulator.stage import Cards, PlacedCard, Stage, TrueMove
+from simulator.motion import FACE_DOWN, FACE_UP, Grip, LooseCard, Path, Pose
+from simulator.stage import Cards, PlacedCard, Stage, TrueMove
 
 PlayStyle = Literal["lay", "toss", "adjust", "slide", "drop", "two hands", "turn over"]
 DrawStyle = Literal["take", "peek", "drag", "slide over", "hand over", "throw over"]

@@ -9,7 +9,7 @@ from referee.domain.events import Draw, Play
 from referee.engine.duties import KNOCK, SLAP
 from referee.practice.practice_round import Move
 from referee.practice.tutor import Tutor
-from referee.simulator.inferring.player import InferringLearner
+from simulator.inferring.player import InferringLearner
 
 Learner = Callable[[Tutor], Move | None]  # None: to wait
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from referee.domain.cards import DECK, Card
-from referee.simulator import fidgets
-from referee.simulator.motion import Grip
-from referee.simulator.scene import DrawStyle, PlayStyle, Scene
+from simulator import fidgets
+from simulator.motion import Grip
+from simulator.scene import DrawStyle, PlayStyle, Scene
 
 Choice = TypeVar("Choice")
 LINGERS = 0.12  # the share of plays on which a finger stays

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.simulator.deck import Colour
+from simulator.deck import Colour
 
 TABLES: dict[str, Colour] = {
     "wood": (55, 100, 150),

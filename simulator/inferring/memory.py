@@ -9,8 +9,8 @@ from itertools import product, takewhile
 from referee.domain.cards import RANK_WORDS, SUIT_WORDS, Card, suit_named
 from referee.domain.words import to_words
 from referee.practice.screen import Happening
-from referee.simulator.inferring.induction import Facts, Occasions
-from referee.simulator.inferring.turns import Turn, TurnOrder
+from simulator.inferring.induction import Facts, Occasions
+from simulator.inferring.turns import Turn, TurnOrder
 
 A_SUIT, SLAP, KNOCKS = "a suit", "<slap>", "<knocks>"
 _HIGH = ("A", "J", "Q", "K")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.simulator.camera import point
-from referee.simulator.deck import Colour
-from referee.simulator.motion import Grip
+from simulator.camera import point
+from simulator.deck import Colour
+from simulator.motion import Grip
 
 SKINS: tuple[Colour, ...] = (
     (185, 205, 240),

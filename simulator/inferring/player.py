@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from referee.domain.cards import SUIT_WORDS, Card
 from referee.practice.practice_round import Move
 from referee.practice.screen import Sight
-from referee.simulator.inferring.induction import Evidence, Facts
-from referee.simulator.inferring.memory import A_SUIT, KNOCKS, SLAP, Memory
+from simulator.inferring.induction import Evidence, Facts
+from simulator.inferring.memory import A_SUIT, KNOCKS, SLAP, Memory
 
 JUMPS_TO_BELIEVE = 2
 LONGEST_DRAW = 8  # cards, after which they try playing one

@@ -1,12 +1,12 @@
-"""python -m referee.simulator SCRIPT VIDEO [--voices PIPER.onnx ...]"""
+"""python -m simulator SCRIPT VIDEO [--voices PIPER.onnx ...]"""
 
 import argparse
 from pathlib import Path
 
 from referee.devices.synthesis import Piper, Speech
 from referee.script import read_script
-from referee.simulator.simulated_game import SimulatedGame
-from referee.simulator.stage import Appearance
+from simulator.simulated_game import SimulatedGame
+from simulator.stage import Appearance
 
 
 def main() -> None:

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Frame, Image
-from referee.simulator import painting
-from referee.simulator.camera import Camera, point
-from referee.simulator.motion import Grip, Pose
-from referee.simulator.people import Rod
-from referee.simulator.stage import PlacedCard, Stage
+from simulator import painting
+from simulator.camera import Camera, point
+from simulator.motion import Grip, Pose
+from simulator.people import Rod
+from simulator.stage import PlacedCard, Stage
 
 TABLE_RADIUS = 7.2  # card widths
 TABLE_PIXELS = 1100

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.simulator.deck import Colour, Deck
-from referee.simulator.lens import Lens
-from referee.simulator.painting import ANY_TABLE
-from referee.simulator.people import SKINS, Person
-from referee.simulator.scene import Scene
-from referee.simulator.stage import Appearance, DeckArtwork
+from simulator.deck import Colour, Deck
+from simulator.lens import Lens
+from simulator.painting import ANY_TABLE
+from simulator.people import SKINS, Person
+from simulator.scene import Scene
+from simulator.stage import Appearance, DeckArtwork
 
 FITTED_LENSES = (
     *[Lens()] * 3,

@@ -14,13 +14,13 @@ import numpy as np
 
 from referee.domain.captures import Image
 from referee.domain.cards import DECK, Card
-from referee.simulator.camera import Camera
-from referee.simulator.deck import Deck
-from referee.simulator.lens import Lens
-from referee.simulator.motion import Grip, LooseCard, Path, Pose, Reach
-from referee.simulator.people import SHIRTS, SKINS, Person
 from referee.storage.table_profile import TableProfile, Zones
 from referee.vision.geometry import Box, bearing
+from simulator.camera import Camera
+from simulator.deck import Deck
+from simulator.lens import Lens
+from simulator.motion import Grip, LooseCard, Path, Pose, Reach
+from simulator.people import SHIRTS, SKINS, Person
 
 STOCK = -2.1 + 0j
 LIFT = 0.8  # card widths by which a hand rises on its way
