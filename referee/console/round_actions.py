@@ -12,9 +12,9 @@ from referee.console.remembered import Text
 from referee.domain import events
 from referee.domain.cards import parse_card
 from referee.domain.events import Event
+from referee.engine.corrections import latest_move
 from referee.engine.round import Round
 from referee.engine.setup import player_named
-from referee.engine.undoing import latest_move
 from referee.errors import RefereeError
 from referee.game.command_parser import Command
 from referee.transcript.wording import timestamp
@@ -168,7 +168,7 @@ class Correct(Tap):
         return f"the correction at {timestamp(self.move_at).strip()}"
 
     def events(self, game: Round) -> Iterator[Event]:
-        if not (move := latest_move(game.history, self.move_at)):
+        if not (move := (latest_move(game.steps, self.move_at) or (0, None))[1]):
             raise RefereeError("That move is no longer in the round.")
         if self.card:
             yield events.CorrectCard(game.now, parse_card(self.card), self.move_at)

@@ -160,7 +160,7 @@ def charge_as_recorded(state: State, event: Charge) -> None:
     ledger.reserve(penalty)
     if isinstance(event, Suspect):
         _give_or_hold(state, penalty, Cause(doubtful=True))
-    elif penalty.id not in ledger.standing and ledger.may_give(penalty):
+    elif penalty.id not in ledger.standing and ledger.may_give("penalty", penalty):
         _give(state, penalty, _chain_of(state, penalty))
 
 
@@ -178,10 +178,10 @@ def _chain_of(state: State, penalty: Penalty) -> tuple[str, ...]:
 def _give_or_hold(state: State, penalty: Penalty, cause: Cause) -> None:
     ledger = state.ledger
     if cause.doubtful or ledger.holds_back(penalty):
-        if ledger.repeatable is None:
+        if ledger.may_give("suspicion", penalty):
             ledger.suspicions[penalty.id] = penalty
             ledger.new_rulings.append(Suspicion(penalty.at, penalty))
-    elif ledger.may_give(penalty):
+    elif ledger.may_give("penalty", penalty):
         _give(state, penalty, cause.chain)
 
 

@@ -8,13 +8,13 @@ from referee.domain.words import to_words
 from referee.engine import (
     calls,
     consequences,
+    corrections,
     deadlines,
     draws,
     leaving,
     plays,
     sounds,
     turns,
-    undoing,
 )
 from referee.engine.duties import KNOCK, SLAP, Status
 from referee.engine.state import State
@@ -141,10 +141,10 @@ def _apply_table_event(state: State, event: Event) -> list[Event]:
                 duties[0].status = Status.LAPSED
         case events.RefereeSpeaks(_, until):
             deadlines.give_time_back(state, until)
-        case undoing.Gap():
-            undoing.wait(state, event)
+        case corrections.Gap():
+            corrections.wait(state, event)
         case events.Undo():
-            undoing.start_afresh(state)
+            corrections.start_afresh(state)
     return [event]
 
 

@@ -1,6 +1,7 @@
 """The record of a round's rulings, and the ids that stay the same when it is replayed."""
 
 from collections import Counter
+from collections.abc import Set
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -8,6 +9,8 @@ from referee.domain.events import NOBODY, RULINGS
 from referee.domain.rulings import Eliminated, Penalty, Ruling
 
 MOST_PENALTIES = 2000  # in one round: no ruleset can keep the engine busy for ever
+
+Given = tuple[str, int]  # "penalty" or "suspicion", and its id
 
 
 @dataclass
@@ -19,10 +22,7 @@ class Ledger:
     new_rulings: list[Ruling] = field(default_factory=list)  # not yet returned to the caller
     # What would have been ruled, were rulings not suspended.
     findings: list[Penalty | Eliminated] = field(default_factory=list)
-    # While a round is replayed, only these penalties may be given again.
-    repeatable: set[int] | None = None
-    # The same while a decision is retracted, which also finds every suspicion again.
-    allowed: set[int] | None = None
+    allowed: Set[Given] | None = None  # while a round is replayed, only these may be given again
     charged: set[int] = field(default_factory=set)  # every penalty given, even if withdrawn since
     _ids: dict[tuple[float, str, str, int], int] = field(default_factory=dict)
     _repeats: Counter[tuple[float, str, str]] = field(default_factory=Counter)
@@ -50,19 +50,18 @@ class Ledger:
         kinds = {penalty.offence, "all", NOBODY if penalty.player == NOBODY else "all"}
         return penalty.offence != "called" and bool(self.suspended & kinds)
 
-    def may_give(self, penalty: Penalty) -> bool:
-        return all(ids is None or penalty.id in ids for ids in (self.repeatable, self.allowed))
+    @property
+    def given(self) -> frozenset[Given]:
+        penalties = (("penalty", number) for number in self.charged)
+        return frozenset([*penalties, *(("suspicion", number) for number in self.suspicions)])
 
-    def blank(self, allowed: set[int]) -> "Ledger":
-        return Ledger(allowed=allowed, _ids=self._ids)
+    def may_give(self, kind: str, penalty: Penalty) -> bool:
+        return self.allowed is None or (kind, penalty.id) in self.allowed
 
-    def for_replay(self) -> "Ledger":
-        return Ledger(
-            suspicions=dict(self.suspicions),
-            repeatable=set(self.charged),
-            allowed=self.allowed,
-            _ids=self._ids,
-        )
+    def begin_a_replay(self, latest: "Ledger", allowed: Set[Given]) -> None:
+        """A suspicion that was confirmed is the table's ruling, and outlasts any correction."""
+        self._ids, self.allowed = latest._ids, allowed  # noqa: SLF001
+        self.suspicions |= {n: one for n, one in latest.suspicions.items() if n in latest.charged}
 
     def fork(self) -> "Ledger":
         return Ledger(**{name: copy(value) for name, value in vars(self).items()})

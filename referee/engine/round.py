@@ -1,36 +1,30 @@
 """One round of Mao: events in, rulings out. `RoundView` has the questions that it answers.
 
-The past is changed in two ways, and each plays the round again without adding a penalty.
+Each event is a step, and the state is what the steps add up to. An event that changes the past
+edits earlier steps, which are then played again from the nearest snapshot before them:
 
-- A correction edits the history. After "Ann plays 9C" and "correct card 9H", the history holds
-  only "Ann plays 9H", and her penalty for a wrong card is withdrawn.
-- A retraction drops one of the steps, which are the events as they came, corrections among them.
-  Retracting "correct card 9H" brings back both the 9C and its penalty, under the same id.
+- After "Ann plays 9C", the step "correct card 9H" edits her card, and her penalty is withdrawn.
+- Retracting that step drops its edit. The 9C and its penalty are back, under the same id.
+
+No replay adds a penalty that the table has not had.
 """
 
+from collections.abc import Sequence, Set
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.rulings import Paused, Penalty, Resumed, Ruling, Withdrawn, Won
-from referee.engine import deadlines, dispatch, turns, undoing
-from referee.engine.ledger import Ledger
+from referee.engine import corrections, deadlines, dispatch, turns
+from referee.engine.corrections import TURNS, Edits, Step
+from referee.engine.ledger import Given, Ledger
 from referee.engine.setup import Setup, player_named
 from referee.engine.state import State
 from referee.engine.view import RoundView
 from referee.rules.ruleset import Ruleset
 
-RULED_WITHIN = 12.0  # seconds by which the interpreter's ruling may follow the engine's finding
-SAME_TIME = 1.0  # seconds by which the interpreter's clock may differ from the round's
-_MOVES = events.Play | events.Draw | events.CannotDraw
-_BY_SEAT = _MOVES | events.Collect | events.SetTurn | events.Charge
-
-
-@dataclass
-class Step:
-    event: Event
-    settled: list[Event]  # as it is to be applied again: see `dispatch.apply`
+SNAPSHOT_EVERY = 16  # steps
 
 
 class Round(RoundView):
@@ -39,31 +33,28 @@ class Round(RoundView):
     def __init__(self, ruleset: Ruleset, setup: Setup) -> None:
         super().__init__(State(ruleset, setup, Ledger()))
         self.ruleset, self.setup = ruleset, setup
-        self._history: list[Event] = []  # as corrected
-        self._steps: list[Step] = []  # as they came, less those that were retracted
-        self._ever_charged: set[int] = set()  # the ledger forgets those that a correction removes
-        self._anyone_may_start = False
+        self._steps: list[Step] = []
 
     @property
-    def anyone_may_start(self) -> bool:
-        """The first turn has been left to whoever moves, and nobody has yet."""
-        return self._anyone_may_start
-
-    @property
-    def start_is_decided(self) -> bool:
-        """Somebody has been named to start, or has moved, or anyone may start."""
-        deciding = events.AnyoneStarts | events.SetTurn | _MOVES
-        return bool(self.setup.first) or any(isinstance(past, deciding) for past in self._history)
-
-    @property
-    def latest_move(self) -> Event | None:
-        """What an `Undo` would take back."""
-        return undoing.latest_move(self._history)
+    def steps(self) -> Sequence[Step]:
+        return self._steps
 
     @property
     def history(self) -> list[Event]:
         """The round's events, with every correction made."""
-        return list(self._history)
+        return [past for step in self._steps for past in step.applied]
+
+    @property
+    def start_is_decided(self) -> bool:
+        """Somebody has been named to start, or has moved, or anyone may start."""
+        deciding = events.AnyoneStarts | events.SetTurn | TURNS
+        history = (past for step in self._steps for past in step.applied)
+        return bool(self.setup.first) or any(isinstance(past, deciding) for past in history)
+
+    @property
+    def latest_move(self) -> Event | None:
+        """What an `Undo` would take back."""
+        return found[1] if (found := corrections.latest_move(self._steps)) else None
 
     def advance(self, moment: float) -> list[Ruling]:
         """Moves time on, and rules on every deadline before this moment."""
@@ -74,15 +65,20 @@ class Round(RoundView):
         player = getattr(event, "player", NOBODY)
         if player != NOBODY and player not in self.setup.players:
             event = replace(event, **{"player": player_named(player, self.setup.players)})  # type: ignore[arg-type]
-        rulings = self.advance(event.at)
-        if isinstance(event, events.Retract):
-            return rulings + self._retract(event.decision)
-        self._steps.append(step := Step(event, [event]))
-        if isinstance(event, events.Undo):
-            return rulings + self._undo(event)
-        if (amended := self._amended(event)) is not None:
-            return rulings + self._replay(amended)
-        step.settled = self._record(event)
+        rulings, steps = self.advance(event.at), self._steps
+        steps.append(Step(event, before=self._snapshot_for(len(steps))))
+        match event:
+            case events.Retract(_, decision):
+                return rulings + self._retract(decision)
+            case events.Undo():
+                return rulings + self._undo(event)
+            case events.CorrectSeats():
+                edits = corrections.of_the_seats(steps, self.setup.players, event)
+                return rulings + self._replay(edits)
+        if edits := corrections.of_a_move(steps, event):
+            return rulings + self._replay(edits)
+        settled = self._play(event)
+        steps[-1] = Step(event, settled, applied=settled, before=steps[-1].before)
         return rulings + self._take_new_rulings()
 
     def forget(self, penalty: Penalty) -> None:
@@ -94,159 +90,116 @@ class Round(RoundView):
         """A copy on which to try a move out, under other rules if they are given."""
         twin, state = copy(self), self.copy_of_state()
         state.ruleset = ruleset or state.ruleset
-        vars(twin).update(_state=state)
-        for name in ("_history", "_steps", "_ever_charged"):
-            setattr(twin, name, copy(getattr(self, name)))
+        vars(twin).update(_state=state, _steps=list(self._steps))
         return twin
 
     def copy_of_state(self) -> State:
         """For the interpreter, whose hypotheses each play on with a state of their own."""
         return self._state.fork()
 
-    def _record(self, event: Event) -> list[Event]:
-        state = self._state
-        if isinstance(event, events.AnyoneStarts):
-            self._anyone_may_start = not state.moves
-        elif self._anyone_may_start and (starter := _starter(state, event)):
-            self._anyone_may_start = False
-            deadlines.advance(state, event.at)
-            turns.give_turn(state, starter)
-        self._history += (settled := dispatch.apply(state, event))
-        if self._anyone_may_start:
-            state.clock = None
-        return settled
-
-    def _undo(self, undo: events.Undo) -> list[Ruling]:
-        if not (move := undoing.latest_move(self._history, undo.move_at)):
-            return []
-        self._ever_charged |= self.charged
-        undoing.pardon(self._state.ledger, self._history, move)
-        return self._replay(undoing.without(self._history, move, undo))
-
-    def _retract(self, decision: Event) -> list[Ruling]:
-        """Applies every other event again. A penalty may return, but none is new."""
-        if not (places := [n for n, step in enumerate(self._steps) if step.event == decision]):
-            return []
-        earlier, later = self._steps[: places[-1]], self._steps[places[-1] + 1 :]
-        before = self._state
-        self._ever_charged |= self.charged
-        self._start_over([*earlier, *later], before)
-        valid = [step for step in later if not _is_invalidated(step.event, before, self._state)]
-        if len(valid) < len(later):
-            self._start_over([*earlier, *valid], before)
-        back = (p for p in self.penalties if p.id not in before.ledger.standing)
-        again = [replace(penalty, at=self.now, refused=False) for penalty in back]
-        rulings = [*self._changes_since(before), *again]
-        if self.paused != before.time.paused:
-            rulings.append(Paused(self.now) if self.paused else Resumed(self.now))
-        return rulings
-
-    def _start_over(self, steps: list[Step], before: State) -> None:
-        self._state = State(self.ruleset, self.setup, before.ledger.blank(self._ever_charged))
-        self._history, self._anyone_may_start = [], False
-        for step in steps:
-            for event in step.settled:
-                self.apply(event)
-        self.advance(before.time.now)
-        self._steps, self._state.ledger.allowed = steps, None
+    def _snapshot_for(self, place: int) -> State | None:
+        return None if place % SNAPSHOT_EVERY else self._state.fork()
 
     def _take_new_rulings(self) -> list[Ruling]:
         ledger = self._state.ledger
         new_rulings, ledger.new_rulings = ledger.new_rulings, []
         return new_rulings
 
-    def _amended(self, event: Event) -> list[Event] | None:
-        """The history with this correction applied, or None if the event corrects nothing."""
-        if isinstance(event, events.CorrectSeats):
-            return _reseated(self._history, self.setup.players, event)
-        if not isinstance(event, events.CorrectCard | events.CorrectPlayer | events.TakeBack):
-            return None
-        history, moment = list(self._history), getattr(event, "move_at", None)
-        for index, past in reversed(list(enumerate(history))):
-            if moment is not None and past.at != moment:
-                continue
-            match event, past:
-                case events.CorrectCard(_, card), events.Play(_, _, cards):
-                    history[index] = replace(past, cards=(*cards[:-1], card))
-                case events.CorrectCard(_, card), events.Flip() | events.SetTop():
-                    history[index] = replace(past, card=card)
-                case events.CorrectPlayer(), events.Play() | events.Draw() | events.Collect():
-                    history[index] = replace(past, player=event.player)
-                case events.TakeBack(), events.Play(unsure=True):
-                    del history[index]
-                case events.TakeBack(), events.Play() | events.TakeBack() | events.Stands():
-                    return None
-                case _:
-                    continue
-            return history
-        return None
+    def _play(self, event: Event) -> list[Event]:
+        state = self._state
+        if isinstance(event, events.AnyoneStarts):
+            state.anyone_may_start = not state.moves
+        elif state.anyone_may_start and (starter := _starter(state, event)):
+            state.anyone_may_start = False
+            deadlines.advance(state, event.at)
+            turns.give_turn(state, starter)
+        settled = dispatch.apply(state, event)
+        if state.anyone_may_start:
+            state.clock = None
+        return settled
 
-    def _replay(self, history: list[Event]) -> list[Ruling]:
-        """Plays the round again. That may withdraw penalties, and never adds one in the past."""
-        before = self._state
-        self._ever_charged |= self.charged
-        self._play_through(history, before)
-        valid = [past for past in history if not _is_invalidated(past, before, self._state)]
-        if len(valid) < len(history):
-            self._play_through(valid, before)
+    def _undo(self, undo: events.Undo) -> list[Ruling]:
+        steps = self._steps
+        if not (found := corrections.latest_move(steps, undo.move_at)):
+            return []
+        if found == corrections.latest_move(steps):
+            steps[-1] = replace(steps[-1], settled=[undo])  # the table starts afresh from here
+        allowed = self._state.ledger.given - corrections.pardoned(steps, *found, self._state)
+        return self._replay(corrections.of_an_undo(steps, *found, undo), allowed)
+
+    def _retract(self, decision: Event) -> list[Ruling]:
+        steps = self._steps
+        live = (n for n in reversed(range(len(steps))) if not steps[n].is_retracted)
+        if (place := next((n for n in live if steps[n].event == decision), None)) is None:
+            return []
+        steps[place] = replace(steps[place], is_retracted=True)
+        edited = [n for n, step in enumerate(steps) if step.edits and place in dict(step.edits)]
+        for n in edited:
+            others = tuple(edit for edit in steps[n].edits if edit[0] != place)
+            steps[n] = replace(steps[n], edits=others)
+        allowed = self._state.ledger.given | steps[place].removed
+        return self._replay({}, allowed, since=min([place, *edited]))
+
+    def _replay(
+        self, edits: Edits, allowed: Set[Given] | None = None, since: int | None = None
+    ) -> list[Ruling]:
+        """Makes the latest step's edits, and returns the rulings that tell what they changed."""
+        before, steps = self._state, self._steps
+        allowed = before.ledger.given if allowed is None else allowed
+        start = min([*edits, len(steps) - 1] if since is None else [since])
+        self._edit(edits)
+        self._play_from(start, before, allowed)
+        invalid = {
+            place: corrections.strike
+            for place in range(start, len(steps))
+            for past in steps[place].corrected
+            if corrections.is_invalidated(past, before, self._state)
+        }
+        if invalid:
+            self._edit(invalid)
+            self._play_from(start, before, allowed)
+        for place in range(start, len(steps)) if edits else ():
+            match steps[place].corrected, steps[place].applied:
+                # A refused card that the correction has let stand stays, whatever comes later.
+                case [*_, events.Play(unsure=False)], [*_, events.Play(unsure=True)]:
+                    self._edit({place: corrections.setting(unsure=True)})
+        steps[-1] = replace(steps[-1], removed=before.ledger.given - self._state.ledger.given)
         return self._changes_since(before)
 
-    def _changes_since(self, before: State) -> list[Ruling]:
-        ledger, now = self._state.ledger, before.time.now
-        gone = [p for p in before.ledger.standing.values() if p.id not in ledger.standing]
-        won = [Won(now, player) for player in self._state.winners if player not in before.winners]
-        return [*(Withdrawn(now, penalty) for penalty in gone), *won]
+    def _edit(self, edits: Edits) -> None:
+        steps = self._steps
+        for place, edit in edits.items():
+            made = (*steps[place].edits, (len(steps) - 1, edit))
+            steps[place] = replace(steps[place], edits=made)
 
-    def _play_through(self, history: list[Event], before: State) -> None:
-        self._state = State(self.ruleset, self.setup, before.ledger.for_replay())
-        self._history, self._anyone_may_start = [], False
-        for past in history:
-            self._record(past)
+    def _play_from(self, start: int, before: State, allowed: Set[Given]) -> None:
+        steps, start = self._steps, start - start % SNAPSHOT_EVERY
+        snapshot = steps[start].before
+        assert snapshot
+        self._state = snapshot.fork()
+        self._state.ledger.begin_a_replay(before.ledger, allowed)
+        for place in range(start, len(steps)):
+            snapshot = self._snapshot_for(place)
+            applied = [past for event in steps[place].corrected for past in self._play(event)]
+            steps[place] = replace(steps[place], applied=applied, before=snapshot)
         self.advance(before.time.now)
-        self._state.ledger.repeatable = None
+        self._state.ledger.allowed = None
 
-
-def _reseated(
-    history: list[Event], players: tuple[str, ...], by: events.CorrectSeats
-) -> list[Event]:
-    """The history with the names moved along in its moves. Counts and wins stay as they were."""
-    names = {name: players[(seat + by.steps) % len(players)] for seat, name in enumerate(players)}
-    moved, has_begun = list[Event](), False
-    for past in history:
-        if isinstance(past, _BY_SEAT) and past.at >= by.since:
-            past = replace(past, player=names.get(past.player, NOBODY))
-            if isinstance(past, _MOVES) and not has_begun:
-                moved, has_begun = [*moved, events.SetTurn(past.at, past.player)], True
-        moved.append(past)
-    return moved
+    def _changes_since(self, before: State) -> list[Ruling]:
+        was, standing, now = before.ledger.standing, self._state.ledger.standing, self.now
+        changes: list[Ruling] = [Withdrawn(now, was[n]) for n in was if n not in standing]
+        changes += [Won(now, player) for player in self.winners if player not in before.winners]
+        changes += [replace(p, at=now, refused=False) for n, p in standing.items() if n not in was]
+        if self.paused != before.time.paused:
+            changes.append(Paused(now) if self.paused else Resumed(now))
+        return changes
 
 
 def _starter(state: State, event: Event) -> str | None:
     """The player to whom this event gives the first turn. Taking a penalty card does not."""
-    if not isinstance(event, events.SetTurn | _MOVES) or event.player not in state.seats:
+    if not isinstance(event, events.SetTurn | TURNS) or event.player not in state.seats:
         return None
     if isinstance(event, events.SetTurn):
         return event.player
     collects = isinstance(event, events.Draw) and event.count <= state.hands[event.player].owed
     return event.player if state.started and not (state.time.paused or collects) else None
-
-
-def _is_invalidated(past: Event, before: State, after: State) -> bool:
-    """Whether the event is a ruling that the engine found before a correction, but not after."""
-    if isinstance(past, events.Wins):
-        return past.player in before.winners and after.hands[past.player].count > 0
-    if not isinstance(past, events.Charge | events.IsOut):
-        return False
-    was, is_now = _finding_times(past, before), _finding_times(past, after)
-    latest = max((at for at in was if -RULED_WITHIN < at - past.at < SAME_TIME), default=None)
-    return latest is not None and not any(abs(at - latest) < SAME_TIME for at in is_now)
-
-
-def _finding_times(ruling: events.Charge | events.IsOut, state: State) -> list[float]:
-    """When the engine found a foul or an elimination with this ruling's player and rule."""
-    rule = getattr(ruling, "rule", None)
-    return [
-        found.at
-        for found in state.ledger.findings
-        if ruling.player in (found.player, NOBODY) and getattr(found, "rule", None) == rule
-    ]

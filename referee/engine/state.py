@@ -106,7 +106,7 @@ class State(QuickCopy):
         self.dealer = setup.dealer or setup.players[-1]
         self.clockwise = setup.starts_clockwise(customs)
         self.turn = setup.first or self.after(self.dealer)
-        self.started = self.over = False
+        self.started = self.over = self.anyone_may_start = False
         self.winners: list[str] = []
 
         self.pile: tuple[CardView, ...] = ()  # the top card first; it outlasts a reshuffle

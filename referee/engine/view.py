@@ -67,6 +67,11 @@ class RoundView:
         return self._state.turn
 
     @property
+    def anyone_may_start(self) -> bool:
+        """The first turn has been left to whoever moves, and nobody has yet."""
+        return self._state.anyone_may_start
+
+    @property
     def clockwise(self) -> bool:
         return self._state.clockwise
 

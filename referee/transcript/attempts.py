@@ -8,8 +8,9 @@ from referee.bots.ignorance import UNLIKELY, Ignorance, Sign
 from referee.domain import events
 from referee.domain.cards import RANK_WORDS, SUIT_WORDS, Card
 from referee.domain.words import Words, contains, to_words
+from referee.engine.corrections import SAME_TIME
 from referee.engine.duties import KNOCK, SLAP, Duty, Status
-from referee.engine.round import SAME_TIME, Round
+from referee.engine.round import Round
 from referee.rules.bans import without
 from referee.transcript.past_round import PastRound
 

@@ -7,8 +7,8 @@ from referee.domain import events
 from referee.domain.cards import Card
 from referee.domain.events import NOBODY
 from referee.domain.rulings import Penalty
+from referee.engine.corrections import UNDOABLE
 from referee.engine.round import Round
-from referee.engine.undoing import UNDOABLE
 from referee.game.announcements import Feedback, culprit, reason_for
 from referee.game.session import DISPUTED, UNDONE, UPHELD
 from referee.transcript.archive import Archive
