@@ -33,8 +33,7 @@ REQUESTS: dict[str, dict[str, Any] | None] = {
     "inventing a rule": {"action": "invent rule"},
     "a guess": {"action": "guess", "sentence": "eights skip"},
     "ending the round": {"action": "end round"},
-    "starting the next": {"action": "next round", "after": 1},
-    "inventing one on that thread": {"action": "line", "line": "add secret rule"},
+    "starting the next": {"action": "next round", "number": 1},
 }
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.scripts import game_number
 from referee.devices.recordings import Video
 from referee.domain.captures import RATE, Capture, Samples, Sound, as_samples
-from referee.game.command_parser import Command
+from referee.game.commands import Command
 from referee.game.plan import Plan
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.live_game import LiveGame
@@ -73,7 +73,7 @@ def main() -> None:
                     game.pipeline.feed(replace(mixed(capture, talk), at=capture.at + offset))
                 played = time.process_time()
                 wrongful += len(game.session.round.penalties)
-                game.commands.run_command(Command("overrule"))
+                game.commands.obey(Command("overrule"))
                 if number % 10 == 1 or number == rounds - 1:
                     print(
                         f"{offset / 3600:.1f} h, round {game.session.evening.number}: "

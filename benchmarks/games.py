@@ -20,7 +20,7 @@ from referee.domain import events
 from referee.domain.events import Event
 from referee.domain.observations import Observation
 from referee.domain.rulings import Penalty
-from referee.game.session import Entry
+from referee.game.records import Entry
 from referee.interpreter.track_record import TrackRecord
 from referee.runtime.pipeline import Pipeline
 from referee.script import Script

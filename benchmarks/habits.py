@@ -21,9 +21,11 @@ from benchmarks import tally
 from benchmarks.decks import DECKS
 from benchmarks.games import moves_found, referee_of
 from referee.domain.rulings import Assigned, Penalty, Suspicion, Won
-from referee.engine.evening import Evening
 from referee.engine.setup import Setup
-from referee.game.session import Entry
+from referee.game.evening import Evening
+from referee.game.lineup import Lineup
+from referee.game.records import Entry
+from referee.game.session import Session
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.script import Script
 from referee.storage.table_profile import TableProfile
@@ -46,12 +48,12 @@ def rounds_of(number: int, may_swap: bool) -> list[Script]:
     ruleset, players = load_ruleset(names[number % len(names)]), NAMES[: rng.randint(2, 9)]
     decks = 2 if len(players) > 5 or rng.random() < 0.3 else 1
     setup = Setup(players, first="Ann", hand=4 if len(players) > 5 else 5, stated_decks=decks)
-    generator, evening = ScriptGenerator(ruleset, setup, rng, LIVELY), Evening(ruleset, players)
-    first = generator.play(FOULS, MOST_MOVES, DEAL_TAKES)
-    played = evening.start_round(setup)
+    first = ScriptGenerator(ruleset, setup, rng, LIVELY).play(FOULS, MOST_MOVES, DEAL_TAKES)
+    session = Session(Evening(Lineup(ruleset, players)))
+    session.begin_round(setup)
     for event in first.events:
-        played.apply(event)
-    setup, order = evening.next_setup(), list(players)
+        session.apply(event)
+    setup, order = session.evening.next_setup(), list(players)
     if may_swap and rng.random() < SWAPS:
         one, other = rng.sample(range(len(order)), 2)
         order[one], order[other] = order[other], order[one]

@@ -22,7 +22,7 @@ from referee.domain.cards import DECK, Card
 from referee.domain.events import Play
 from referee.domain.rulings import Penalty
 from referee.game.plan import Plan
-from referee.game.session import Entry
+from referee.game.records import Entry
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.live_game import LiveGame
 from referee.script import Script, parse_script

@@ -24,7 +24,7 @@ from referee.domain.cards import Card
 from referee.domain.events import Event
 from referee.domain.observations import Landed, Lifted, Observation, Rearranged, Sighting
 from referee.domain.rulings import Withdrawn
-from referee.game.session import Entry
+from referee.game.records import Entry
 from referee.script import Script
 from referee.storage.table_profile import TableProfile
 from simulator.reacting import ReactingTable

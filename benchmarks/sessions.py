@@ -22,11 +22,13 @@ from referee.domain.words import to_words
 from referee.engine.setup import Setup
 from referee.game.announcements import Feedback
 from referee.game.plan import Plan
-from referee.game.session import Entry, Session
+from referee.game.records import Entry
+from referee.game.session import Session
 from referee.practice.tutor import Tutor, seating
+from referee.rules.added import THE_TABLE, with_added
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.ruleset import make_rule
-from referee.transcript.journal import JOURNAL
+from referee.transcript.folders import JOURNAL
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.summary import renew_caches
 from simulator.learner import knowing, naive, play_round
@@ -63,7 +65,9 @@ def play_an_evening(folder: Path, rng: random.Random, rounds: int) -> None:
         for number in range(rounds):
             if 0 < number < 6:
                 rule = {"when": f"card.value == {rng.randint(2, 10)}", "knock": 1}
-                session.evening.add_rule(f"house-{number}", make_rule(rule), by_custom=False)
+                name, lineup = f"house-{number}", session.evening.lineup
+                placed = with_added(lineup.ruleset, name, make_rule(rule), lineup.added_rules)
+                session.change(lineup.adopting(name, *placed, THE_TABLE))
             if number:
                 session.next_round()
             table = VirtualTable(session.round, rng, session.apply)

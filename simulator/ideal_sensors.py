@@ -16,7 +16,8 @@ from referee.domain.observations import (
     Thumped,
 )
 from referee.domain.words import to_words
-from referee.engine.evening import Evening
+from referee.game.evening import Evening
+from referee.game.lineup import Lineup
 from referee.game.plan import Plan
 from referee.game.session import Session, Subscriber
 from referee.interpreter.interpreter import Interpreter
@@ -62,7 +63,7 @@ def hearing(at: float, text: str) -> Heard:
 
 def sensed_session(script: Script) -> Session:
     """A session with its first round begun, set up as for a table with a camera."""
-    session = Session(Evening(script.ruleset, script.setup.players))
+    session = Session(Evening(Lineup(script.ruleset, script.setup.players)))
     session.begin_round(Plan(script.ruleset, script.setup).with_leeway().setup)
     return session
 

@@ -20,6 +20,7 @@ from referee.cli import (
 )
 from referee.cli.options import Lan, Network, NoBrowser, Port, chosen_network
 from referee.cli.printers import report_mishaps
+from referee.domain.words import printable
 from referee.errors import RefereeError
 from referee.storage import files
 
@@ -69,14 +70,24 @@ app.add_typer(rules.app, name="rules")
 
 def run() -> int:
     """Returns the exit status."""
+    files.keep_home_private()
     try:
         status = int(app(prog_name="referee", standalone_mode=False) or 0)
         print(end="", flush=True)
         return status
     except OSError as error:
-        if not files.is_for_lack_of_space(error):
+        if files.is_for_lack_of_space(error):
+            raise files.cannot_write("the output", error) from None
+        if not error.filename:
             raise
-        raise files.cannot_write("the output", error) from None
+        raise RefereeError(
+            f"Cannot use {error.filename}: {error.strerror}. Check the path."
+        ) from None
+    except UnicodeEncodeError as error:
+        text = printable(error.object[max(0, error.start - 20) : error.end + 20])
+        raise RefereeError(
+            f"'{text}' is not UTF-8. Set the terminal to that, and type it again."
+        ) from None
     except typer.Abort:
         raise KeyboardInterrupt from None
     except typer.TyperException as error:

@@ -10,10 +10,11 @@ from typer import Option
 
 from referee.cli import options as flag
 from referee.cli.printers import warn
+from referee.domain.words import printable
 from referee.engine.setup import Setup, split_names
 from referee.errors import RefereeError
-from referee.storage.table_profile import default_profile_file, load_profile
-from referee.transcript.wording import printable
+from referee.storage import files
+from referee.storage.table_profile import change_profile, default_profile_file, load_profile
 
 if TYPE_CHECKING:
     from referee.domain.captures import Frame
@@ -47,12 +48,13 @@ def calibrate(
                 break
         else:
             raise RefereeError(f"The video ended at this step: {calibration.asked} Film it again.")
-        profile.model_copy(update={"camera": camera, "deck": earlier.deck}).replace_file(file)
+        profile = profile.model_copy(update={"camera": camera, "deck": earlier.deck})
+        kept = profile.replace_file(file)
         if calibration.complaints:
             say("Saved, but mend the picture and calibrate again.")
         else:
             say("All set.")
-    print(printable(f"The table profile is in {file}"))
+    print(printable(f"The table profile is in {file}\n{kept}".strip()))
 
 
 def teach(
@@ -82,10 +84,13 @@ def teach(
                 f"The video ended before the {learning.wanted[0].spoken}. Film it again."
             )
         deck = file.with_suffix(".deck.npz")
+        kept = files.set_aside(deck, ".previous.npz")
         learning.deck.save(deck)
-        profile.model_copy(update={"deck": deck.name}).save(file)
+        change_profile(file, deck=deck.name)
         say("I know this deck now.")
     print(printable(f"Saved. For another deck, teach again or delete the deck line in {file}"))
+    if kept:
+        print(printable(kept))
 
 
 @contextlib.contextmanager

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from contextlib import closing
 
+from referee.domain.words import printable
 from referee.errors import RefereeError
-from referee.transcript.wording import printable
 
 
 def devices() -> None:

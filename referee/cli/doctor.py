@@ -9,12 +9,12 @@ from typer import Exit
 
 from referee.cli import options as flag
 from referee.devices.processes import Worker
+from referee.domain.words import printable
 from referee.errors import RefereeError
 from referee.libraries import loading
 from referee.storage import files
 from referee.storage.table_profile import load_profile
-from referee.transcript.journal import new_folder
-from referee.transcript.wording import printable
+from referee.transcript.folders import new_folder
 
 
 def doctor(

@@ -8,15 +8,15 @@ from typer import Argument, Option, Typer
 
 from referee.cli import options as flag
 from referee.cli.printers import warn
-from referee.domain.words import plural
+from referee.domain.words import plural, printable
 from referee.engine.setup import split_names
 from referee.errors import RefereeError
 from referee.game import group_files
 from referee.game.group import Group, PastEvening, group_id
-from referee.game.group_files import holding, load_group, save_group
+from referee.game.group_files import holding, save_group
 from referee.rules import added
 from referee.storage import files
-from referee.transcript.wording import printable
+from referee.transcript.group_keeper import current_group, remove_rule
 
 app = Typer(help="Groups, which keep their players, rules and scores from week to week.")
 
@@ -42,7 +42,7 @@ def list_() -> None:
     """List the groups."""
     for file in group_files.group_files():
         try:
-            print(printable(load_group(file.stem).greeting()))
+            print(printable(current_group(file.stem).greeting()))
         except RefereeError as error:
             warn(str(error))
     warn(f"Groups are kept in {group_files.groups_folder()}. See one with: referee group show NAME")
@@ -51,7 +51,7 @@ def list_() -> None:
 @app.command()
 def show(name: Name) -> None:
     """Show a group's league table, evenings and authors. It gives no rule away."""
-    group = load_group(name)
+    group = current_group(name)
     evenings = "\n".join(map(_evening_line, group.played))
     parts = [group.greeting(), _league_table(group), added.listing(group.added), evenings]
     print(printable("\n\n".join(filter(None, parts))))
@@ -64,7 +64,7 @@ def rules(
     reveal: Annotated[bool, Option("--reveal", help="Say what each rule is.")] = False,
 ) -> None:
     """List the rules that a group has added, by number, author and date."""
-    group = load_group(name)
+    group = current_group(name)
     credits = group.rules_by(by) if by else group.added
     print(printable(added.listing(credits, group.ruleset if reveal else None)))
 
@@ -75,7 +75,7 @@ def remove(
     number: Annotated[int, Argument(help="The rule's number in: referee group rules")],
 ) -> None:
     """Remove an added rule, without revealing it."""
-    print(printable(group_files.remove_rule(name, number)))
+    print(printable(remove_rule(name, number)))
 
 
 @app.command()
@@ -85,7 +85,7 @@ def export(
 ) -> None:
     """Save a group as one file, for a backup or another computer."""
     file = out or files.toml_named(Path(), group_id(name))
-    files.write_new(file, group_files.as_toml(load_group(name)))
+    files.write_new(file, group_files.as_toml(current_group(name)))
     print(printable(f"Saved {file}. Whoever opens it can read the secret rules."))
 
 
@@ -114,8 +114,8 @@ def _save_as_new(group: Group, replace: bool = False, remedy: str = "Choose anot
     with holding(group.name):
         if file.exists() and not replace:
             raise RefereeError(f"A group has the name '{group.name}' already. {remedy}")
-        if file.exists():
-            files.write_atomically(file.with_suffix(".bak"), file.read_bytes())
+        if kept := files.set_aside(file, ".bak"):
+            warn(kept)
         save_group(group)
     print(printable(f"{group.greeting()}\nPlay with: {play_command(group)}"))
 

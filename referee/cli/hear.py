@@ -10,9 +10,9 @@ from typer import Option
 
 from referee.cli import options as flag
 from referee.cli.printers import print_json, warn
+from referee.domain.words import printable
 from referee.errors import RefereeError
 from referee.storage import files
-from referee.transcript.wording import printable
 
 LARGEST_LIST = 5_000_000  # bytes
 _BEFORE_THE_HEADER = re.compile(r'\A\s*("?sep=.*\n\s*)?', re.I)  # Excel may write a sep= line

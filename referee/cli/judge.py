@@ -8,9 +8,10 @@ from typer import Argument
 from referee.cli import options as flag
 from referee.cli.printers import print_json, summary_of
 from referee.domain.rulings import Ruling, Won
+from referee.domain.words import printable
 from referee.game.announcements import announce
+from referee.game.wording import timestamp
 from referee.script import read_script
-from referee.transcript.wording import printable, timestamp
 
 
 def judge(

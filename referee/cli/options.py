@@ -11,7 +11,7 @@ from referee.cli.printers import warn
 from referee.engine.setup import player_named, split_names
 from referee.errors import RefereeError, did_you_mean
 from referee.game.announcements import Feedback
-from referee.game.changes import Changes
+from referee.game.lineup import Changes
 from referee.rules.loader import load_ruleset
 from referee.rules.ruleset import Ruleset
 

@@ -14,15 +14,16 @@ from referee.cli.group import play_command
 from referee.cli.printers import JsonPrinter, TextPrinter, report_mishaps, warn
 from referee.engine.setup import MOST_DECKS, Setup, is_clockwise, player_named
 from referee.errors import RefereeError
-from referee.game.changes import Changes
 from referee.game.fast_forward import stop_waiting
 from referee.game.group import Group, group_id
-from referee.game.group_files import group_file, load_group
+from referee.game.group_files import group_file
+from referee.game.lineup import Changes
 from referee.game.plan import Plan
 from referee.runtime.known_words import known_words
-from referee.transcript.archive import find_session, latest_evening
-from referee.transcript.resuming import last_evening_of
+from referee.transcript.folders import find_session
+from referee.transcript.group_keeper import current_group
 from referee.transcript.stored_session import StoredSession
+from referee.transcript.summary import latest_evening
 
 if TYPE_CHECKING:
     from referee.console.main_loop import Activity
@@ -117,20 +118,27 @@ def play(
                 f"An evening keeps what it began with, so I ignore {' and '.join(unused)}."
             )
     else:
-        if chosen := _group_for_tonight(group, changes) if group else None:
-            names, ruleset = chosen.players, chosen.ruleset
+
+        def make_plan() -> Plan:
+            if chosen := _group_for_tonight(group, changes) if group else None:
+                names, ruleset = chosen.players, chosen.ruleset
+            else:
+                names = changes.players or _seated_in(table)
+                ruleset = flag.chosen_ruleset(rules or flag.DEFAULT_RULES, add, without, phrase)
+            setup = _seating(names, dealer, first, direction, hand, decks)
+            learners = flag.chosen_learners(learner, setup.players)
+            plan = Plan(ruleset, setup, learners, secret, inventor, out, chosen)
+            return plan.with_leeway(0) if keyboard else plan.with_leeway()
+
+        if group:
+            stored_session = StoredSession.of_a_group(group, make_plan)
         else:
-            names = changes.players or _seated_in(table)
-            ruleset = flag.chosen_ruleset(rules or flag.DEFAULT_RULES, add, without, phrase)
-        setup = _seating(names, dealer, first, direction, hand, decks)
-        learners = flag.chosen_learners(learner, setup.players)
-        plan = Plan(ruleset, setup, learners, secret, inventor, out, chosen)
-        stored_session = StoredSession.new(plan.with_leeway(0) if keyboard else plan.with_leeway())
+            stored_session = StoredSession.new(make_plan())
     session = stored_session.session
     printer = JsonPrinter(session) if json else TextPrinter(session, moves=not keyboard)
     if keyboard:
         session.knows = known_words(lambda: flag.chosen_recogniser(speech_model))
-        _referee_typing(stored_session, printer)
+        _referee_typing(stored_session, printer, quiet)
         return
 
     from referee.runtime.device_options import DeviceOptions
@@ -164,17 +172,19 @@ def serve_console(
     from referee.console.main_loop import MainLoop
     from referee.console.server import Server
 
-    with (
-        interruption() as interrupted,
-        contextlib.closing(MainLoop(activity)) as loop,
-        contextlib.closing(Server(loop, port)) as server,
-    ):
-        server.admit_phones_at_the_start(network)
-        print(server.invitation(), file=sys.stderr)
-        if browser:
-            server.open_in_browser()
-        while not interrupted.is_set():
-            loop.step()
+    with interruption() as interrupted, contextlib.closing(MainLoop(activity)) as loop:
+        try:
+            if not activity:
+                loop.carry_on()  # first, so that an open page goes straight back to its game
+        except RefereeError as error:
+            warn(f"I cannot carry on with the last evening by myself. {error.message}")
+        with contextlib.closing(Server(loop, port)) as server:
+            server.admit_phones_at_the_start(network)
+            print(server.invitation(), file=sys.stderr)
+            if browser:
+                server.open_in_browser()
+            while not interrupted.is_set():
+                loop.step()
     return loop.unsaved
 
 
@@ -184,12 +194,19 @@ def _resumed(
     if out:
         folder = find_session(out)
     else:
-        folder = last_evening_of(load_group(group)) if group else latest_evening()
+        folder = _last_evening_of(current_group(group)) if group else latest_evening()
     stored_session = StoredSession.resumed(folder, changes, secret, inventor)
     keeper = stored_session.keeper
     if group and not (keeper and group_id(keeper.group.name) == group_id(group)):
+        stored_session.close()
         raise RefereeError(f"{folder} is not an evening of {group}. Leave out --group or --resume.")
     return stored_session
+
+
+def _last_evening_of(group: Group) -> Path:
+    if not group.evenings:
+        raise RefereeError(f"{group.name} has had no evening yet. Leave out --resume.")
+    return find_session(Path((group.played or group.evenings)[-1].transcript))
 
 
 def _group_for_tonight(name: str, changes: Changes) -> Group:
@@ -197,7 +214,7 @@ def _group_for_tonight(name: str, changes: Changes) -> Group:
     if changes.players and not group_file(name).exists():
         group = Group.founded(name, changes.players, changes.rules or flag.DEFAULT_RULES)
     else:
-        group = load_group(name, "To start it, give its --players too.")
+        group = current_group(name, "To start it, give its --players too.")
     return group.changed(changes)
 
 
@@ -244,14 +261,14 @@ def _referee_a_video(
     _finish(stored_session, printer)
 
 
-def _referee_typing(stored_session: StoredSession, printer: Printer) -> None:
+def _referee_typing(stored_session: StoredSession, printer: Printer, quiet: bool) -> None:
     from referee.runtime.typed_game import HELP, TypedGame
 
-    stored_session.open([printer])
-    keyboard = TypedGame(stored_session.session)
-    if sys.stdin.isatty():
-        warn(HELP)
     with contextlib.closing(stored_session), contextlib.suppress(KeyboardInterrupt):
+        stored_session.open([printer], quiet=quiet)
+        keyboard = TypedGame(stored_session.session)
+        if sys.stdin.isatty():
+            warn(HELP)
         for line in sys.stdin:
             if line.strip().lower() in ("quit", "exit"):
                 break

@@ -10,12 +10,12 @@ from collections.abc import Iterable
 from prompt_toolkit import PromptSession
 from prompt_toolkit.patch_stdout import patch_stdout
 
+from referee.domain.words import printable
 from referee.errors import RefereeError
 from referee.practice.guessing import judge
 from referee.practice.screen import Happening
 from referee.practice.typed_moves import parse_move
 from referee.runtime.practice_game import STEP, PracticeGame
-from referee.transcript.wording import printable
 
 WELCOME = """\
 This is Mao. Get rid of all your cards to win. The other rules, you may not be told:

@@ -7,14 +7,19 @@ from typing import Any, TextIO
 
 from referee.domain import events
 from referee.domain.rulings import Penalty
+from referee.domain.words import printable
 from referee.engine.round import Round
 from referee.errors import RefereeError
-from referee.game.announcements import Announcement, Notice
-from referee.game.session import ROUND_CANCELLED, Entry, Note, RoundBegan, Session
+from referee.game.announcements import Announcement
+from referee.game.records import Entry, Notice
+from referee.game.session import Session
+from referee.game.status import scores
+from referee.game.wording import describe_correction, describe_move, timestamp
 from referee.script.notation import format_event
 from referee.storage.files import is_for_lack_of_space
 from referee.transcript.stored_session import StoredSession
-from referee.transcript.wording import describe_move, printable, timestamp
+
+_OF_A_MOVE = events.Undo | events.CorrectCard | events.CorrectPlayer | events.CorrectSeats
 
 
 def print_json(**fields: Any) -> None:
@@ -76,16 +81,16 @@ class TextPrinter:
             warn(entry.text)
         elif self._moves and isinstance(entry, events.Event) and (text := describe_move(entry)):
             _show(f"{timestamp(entry.at)}  {text}")
+        elif self._moves and isinstance(entry, _OF_A_MOVE):
+            _show(f"{timestamp(entry.at)}  Correction: {describe_correction(entry)}")
 
     def finish(self) -> None:
-        _show(self._session.evening.scores())
+        _show(scores(self._session.evening))
 
 
 class JsonPrinter:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._rounds = [(session.round, session.hidden)] if session.evening.round else []
-        self._earlier: dict[str, list[Any]] = {"penalties": [], "winners": []}
 
     def __call__(self, entry: Entry) -> None:
         match entry := self._session.as_shown(entry):
@@ -102,16 +107,8 @@ class JsonPrinter:
                 print_json(type="retract", at=at, line=format_event(decision))
             case Announcement() | Notice():
                 print_json(type=type(entry).__name__.lower(), at=entry.at, text=entry.text)
-            case RoundBegan(hidden=hidden):
-                # The round before stays open, since the new one may yet be cancelled.
-                self._earlier = self._summary(self._rounds[:-1])
-                self._rounds = [*self._rounds[-1:], (self._session.round, hidden)]
-            case Note(kind=kind) if kind == ROUND_CANCELLED:
-                self._rounds.pop()
 
     def finish(self) -> None:
-        print_json(type="summary", **self._summary(self._rounds))
-
-    def _summary(self, rounds: list[tuple[Round, frozenset[str]]]) -> dict[str, list[Any]]:
-        summaries = [self._earlier, *(summary_of(*latest) for latest in rounds)]
-        return {key: [item for one in summaries for item in one[key]] for key in self._earlier}
+        rounds = [summary_of(log.game, log.began.hidden) for log in self._session.evening.rounds]
+        whole = {key: [item for one in rounds for item in one[key]] for key in rounds[0]}
+        print_json(type="summary", **whole)

@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer, confirm
 from referee.bots.rule_inventor import Difficulty, invent_rules
 from referee.cli import options as flag
 from referee.cli.printers import warn
-from referee.domain.words import rule_id
+from referee.domain.words import printable, rule_id
 from referee.errors import RefereeError
 from referee.rules import loader
 from referee.rules.check import check_file
@@ -22,7 +22,6 @@ from referee.rules.sentences import NotUnderstoodError, called_rule, name_for, p
 from referee.rules.writing import append_rule, new_file_text, rules_as_toml
 from referee.runtime.known_words import known_words
 from referee.storage import files
-from referee.transcript.wording import printable
 
 app = Typer(help="List, show, check, add and invent rules.")
 

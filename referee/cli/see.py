@@ -19,10 +19,11 @@ from referee.domain.observations import (
     Sighting,
     ViewChanged,
 )
+from referee.domain.words import printable
 from referee.errors import RefereeError
+from referee.game.wording import timestamp
 from referee.storage import files
 from referee.storage.table_profile import TableProfile, load_profile
-from referee.transcript.wording import printable, timestamp
 
 if TYPE_CHECKING:
     from referee.domain.captures import Image

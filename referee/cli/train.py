@@ -11,16 +11,15 @@ from referee.bots.rule_inventor import Difficulty
 from referee.cli import options as flag
 from referee.cli.play import serve_console
 from referee.cli.printers import report_mishaps
+from referee.domain.words import printable
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
-from referee.game.group_files import load_group
 from referee.game.plan import Plan
 from referee.practice.learner_file import last_learner
 from referee.practice.progress import Progress, read_progress
 from referee.rules.learnable import learnable
-from referee.transcript.archive import find_session
-from referee.transcript.journal import list_sessions
-from referee.transcript.wording import printable
+from referee.transcript.folders import find_session, list_sessions
+from referee.transcript.group_keeper import current_group
 
 _BARS = "▁▂▃▄▅▆▇█"
 
@@ -62,7 +61,7 @@ def train(
     if group and (rules or add or without or phrase):
         raise RefereeError("A group has its own rules. Leave out --group, or the flags for rules.")
     name = name.strip() or last_learner()
-    saved = load_group(group) if group else None
+    saved = current_group(group) if group else None
     rules = rules or flag.DEFAULT_RULES
     ruleset = saved.ruleset if saved else flag.chosen_ruleset(rules, add, without, phrase)
     inventor = flag.chosen_inventor(difficulty, seed)

@@ -8,14 +8,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from referee.cli.printers import warn
-from referee.domain.words import plural
+from referee.domain.words import plural, printable
 from referee.errors import RefereeError
 from referee.storage import files
-from referee.transcript.archive import find_session, read_archive
-from referee.transcript.formats import Format, export
-from referee.transcript.journal import list_sessions, sessions_folder
+from referee.transcript.archive import Archive
+from referee.transcript.exports import Format, export
+from referee.transcript.folders import find_session, list_sessions, sessions_folder
 from referee.transcript.summary import read_summary
-from referee.transcript.wording import printable
 
 
 def transcript(
@@ -31,7 +30,7 @@ def transcript(
     if not (session or format_ or out):
         _list()
         return
-    archive = read_archive(find_session(session))
+    archive = Archive(find_session(session))
     if archive.damage:
         warn(archive.damage)
     matching = (kind for kind in Format if out and out.suffix.lower() == f".{kind}")
@@ -60,5 +59,6 @@ def _list() -> None:
             print(printable(f"{folder.name}  cannot be read"))
             continue
         rounds, players = plural(summary.rounds, "round"), ", ".join(summary.players)
-        print(printable(f"{folder.name}  {summary.source:9} {rounds}: {players}"))
+        state = "" if summary.is_closed else " (interrupted)"
+        print(printable(f"{folder.name}  {summary.source:9} {rounds}: {players}{state}"))
     warn(f"Sessions are kept in {sessions_folder()}. Read one with: referee transcript NAME")

@@ -6,25 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from referee.console import (
-    dispute_actions,
-    evening_actions,
-    practice_actions,
-    round_actions,
-    rule_actions,
-    setup_actions,
-)
+from referee.console import evening_actions, practice_actions, rule_actions, setup_actions, taps
 from referee.console.action import Action
 from referee.errors import RefereeError
 
-_MODULES = (
-    dispute_actions,
-    evening_actions,
-    practice_actions,
-    round_actions,
-    rule_actions,
-    setup_actions,
-)
+_MODULES = (evening_actions, practice_actions, rule_actions, setup_actions, taps)
 _KINDS = {
     kind
     for module in _MODULES

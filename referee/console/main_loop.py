@@ -4,39 +4,30 @@ import queue
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.console import past_evenings
 from referee.console.preview import Preview
-from referee.console.remembered import Choices
-from referee.console.round_log import RoundLog
+from referee.console.remembered import Choices, LastTable
 from referee.errors import RefereeError
-from referee.game.undo_stack import UndoStack
 from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
-from referee.transcript.archive import list_evenings
+from referee.transcript.folders import JOURNAL, list_evenings
 from referee.transcript.stored_session import StoredSession
+from referee.transcript.summary import read_summary
+
+CARRIES_ON_WITHIN = 3600.0  # seconds after a crash. Later, the host chooses
 
 Activity = LiveGame | PracticeGame
 Answer = TypeVar("Answer")
 Request = tuple[Callable[[], Any], Future[Any]]
 
 
-@dataclass(frozen=True)
-class Table:
-    """A game at a real table, with what the console keeps about it."""
-
-    game: LiveGame
-    log: RoundLog
-    undo_stack: UndoStack
-
-
 class MainLoop:
     def __init__(self, activity: Activity | None = None) -> None:
         self.activity: Activity | None = None
-        self.table: Table | None = None
         self.preview, self.choices = Preview(), Choices.load()
         self.running = self.is_demo = False
         self.result: past_evenings.Result | None = None  # of the evening that has just ended
@@ -68,19 +59,28 @@ class MainLoop:
 
     def begin(self, activity: Activity, is_demo: bool = False) -> None:
         self.activity, self.running, self.is_demo, self.result = activity, True, is_demo, None
-        if isinstance(activity, LiveGame):
-            undo_stack = UndoStack(activity.session, activity.pipeline.round_changed)
-            self.table = Table(activity, RoundLog(activity.stored_session), undo_stack)
+        if isinstance(activity, LiveGame) and not activity.options.video:
+            # The journal has the modes.
+            options = replace(activity.options, quiet=False, evidence=True)
+            LastTable(folder=activity.stored_session.folder.absolute(), options=options).save()
+
+    def carry_on(self) -> None:
+        """Takes up the last evening, with its devices, if it has just been interrupted."""
+        last = LastTable.load()
+        if last.folder and (journal := last.folder / JOURNAL).is_file():
+            is_recent = time.time() - journal.stat().st_mtime < CARRIES_ON_WITHIN
+            if is_recent and not read_summary(last.folder).is_closed:
+                self.begin(LiveGame(StoredSession.resumed(last.folder), last.options, []))
 
     def current_game(self) -> Activity:
         if not self.activity:
             raise RefereeError("No game is being played. Start one first.")
         return self.activity
 
-    def current_table(self) -> Table:
-        if not self.table:
+    def current_table(self) -> LiveGame:
+        if not isinstance(self.activity, LiveGame):
             raise RefereeError("No game is being played at a table. Start an evening first.")
-        return self.table
+        return self.activity
 
     def current_practice(self) -> PracticeGame:
         if not isinstance(practice_game := self.current_game(), PracticeGame):
@@ -100,11 +100,10 @@ class MainLoop:
 
     def close(self) -> None:
         self.preview.close()
-        activity, table = self.activity, self.table
-        self.activity = self.table = None
+        activity, self.activity = self.activity, None
         if activity:
             activity.close()
             if activity.stored_session.mishaps:
                 self.unsaved.append(activity.stored_session)
-        if table and not self.is_demo:
-            self.result = past_evenings.result_of(table.game.stored_session)
+        if isinstance(activity, LiveGame) and not self.is_demo:
+            self.result = past_evenings.result_of(activity.stored_session)

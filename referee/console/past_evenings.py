@@ -1,17 +1,20 @@
 """Evenings that are over: their list, scores and transcripts."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from referee.console.saved_groups import group_view
-from referee.engine.evening import Evening
 from referee.errors import RefereeError
+from referee.game.evening import Evening, totals
 from referee.game.group import Group
-from referee.transcript.archive import list_evenings, read_archive
-from referee.transcript.formats import Format, export
-from referee.transcript.resuming import group_of
+from referee.game.group_files import load_group
+from referee.transcript.archive import Archive
+from referee.transcript.exports import Format, export
+from referee.transcript.folders import list_evenings, name_of
+from referee.transcript.group_keeper import with_evening
+from referee.transcript.resuming import group_name
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.summary import read_summary
 
@@ -31,10 +34,11 @@ def result_of(stored_session: StoredSession) -> Result:
 
 
 def read_result(folder: Path) -> Result:
-    archive, group = read_archive(folder), None
+    archive, group = Archive(folder), None
     with suppress(RefereeError):  # the home screen reports a group that cannot be read
-        group, _ = group_of(archive) or (None, None)
-    return _result(folder, archive.evening(), group, archive.damage)
+        if name := group_name(archive):
+            group = with_evening(load_group(name), archive.evening, name_of(folder))
+    return _result(folder, archive.evening, group, archive.damage)
 
 
 def _result(folder: Path, evening: Evening, group: Group | None, warning: str) -> Result:
@@ -43,14 +47,11 @@ def _result(folder: Path, evening: Evening, group: Group | None, warning: str) -
 
 
 def scores(evening: Evening) -> list[Data]:
-    """By most wins, and then by fewest penalties."""
-    wins, penalties = evening.wins, evening.penalties
-    ranked = sorted(evening.dealt_in, key=lambda name: (-wins[name], penalties[name]))
-    return [{"player": name, "wins": wins[name], "penalties": penalties[name]} for name in ranked]
+    return [asdict(row) for row in totals(evening.rounds)]
 
 
 def transcript(folder: Path, kind: Format, number: int | None, reveal: bool) -> str:
-    return kind.for_a_file(export(read_archive(folder), kind, number, reveal))
+    return kind.for_a_file(export(Archive(folder), kind, number, reveal))
 
 
 def evenings(most: int | None = None) -> list[Data]:
@@ -67,5 +68,7 @@ def _listed(folder: Path) -> Data:
         "group_name": summary.group,
         "started": summary.started,
         "rounds": summary.rounds,
+        "last_round": summary.last_round,
         "players": summary.players,
+        "interrupted": not summary.is_closed,
     }

@@ -15,7 +15,12 @@ from referee.errors import RefereeError
 from referee.runtime.live_game import card_reader
 from referee.speech.audibility import FAINTEST_VOICE
 from referee.speech.levels import frame_levels
-from referee.storage.table_profile import TableProfile, change_profile, load_profile
+from referee.storage.table_profile import (
+    TableProfile,
+    change_profile,
+    default_profile_file,
+    load_profile,
+)
 from referee.vision import picture_check
 from referee.vision.calibration import Calibration
 from referee.vision.overlay import draw_view
@@ -171,6 +176,8 @@ class Preview:
         if learned := calibration.profile:
             self._calibration, self._guidance = None, "All set."
             try:
+                if self._profile_problem:  # calibrating is the remedy for that
+                    self._guidance += f" {learned.replace_file(default_profile_file())}"
                 change_profile(zones=learned.zones, seats=learned.seats, mirrored=learned.mirrored)
             except RefereeError as error:
                 self._guidance = error.message

@@ -1,6 +1,7 @@
 """What the console keeps from one start to the next: its address, and the host's choices."""
 
 import secrets
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal, Self
@@ -10,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from referee.engine.setup import MOST_DECKS, MOST_PLAYERS, split_names
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
+from referee.runtime.device_options import DeviceOptions
 from referee.storage import files
 
 Text = Annotated[str, Field(max_length=400)]
@@ -37,8 +39,13 @@ class Remembered(BaseModel):
 
     @classmethod
     def load(cls) -> Self:
-        with suppress(OSError, ValueError):
-            return cls.model_validate_json(cls.file().read_bytes())
+        with suppress(OSError, RefereeError):
+            try:
+                return cls.model_validate_json(cls.file().read_bytes())
+            except ValueError:
+                kept = files.set_aside(cls.file(), ".bak")
+                cls().save()
+                print(f"I cannot read {cls.file()}, so it starts afresh. {kept}", file=sys.stderr)
         return cls()
 
     def save(self) -> None:
@@ -53,6 +60,12 @@ class Address(Remembered):
     host_token: Token
     players_token: Token
     network: str = ""  # this computer's address when the host let phones in from the page
+
+
+class LastTable(Remembered):
+    FILE = "last-table.json"
+    folder: Path | None = None  # of its session
+    options: DeviceOptions = DeviceOptions()
 
 
 class PracticeChoices(BaseModel):

@@ -20,8 +20,8 @@ from referee.console.views import current_view
 from referee.devices.processes import Worker
 from referee.errors import RefereeError
 from referee.runtime.live_game import LiveGame
-from referee.transcript.archive import evidence_file
-from referee.transcript.formats import Format
+from referee.transcript.exports import Format
+from referee.transcript.folders import evidence_file
 from referee.vision.overlay import as_jpeg, draw_table
 
 STATIC = Path(__file__).parent / "static"

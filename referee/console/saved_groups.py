@@ -5,8 +5,9 @@ from typing import Any
 
 from referee.errors import RefereeError
 from referee.game.group import Group
-from referee.game.group_files import group_files, load_group
+from referee.game.group_files import group_files
 from referee.rules.added import Credit
+from referee.transcript.group_keeper import current_group
 
 Data = dict[str, Any]
 
@@ -16,7 +17,7 @@ def groups() -> Data:
     found, problems = [], []
     for file in sorted(group_files(), key=lambda file: -file.stat().st_mtime):
         try:
-            found.append(group_view(load_group(file.stem)))
+            found.append(group_view(current_group(file.stem)))
         except RefereeError as error:
             problems.append(error.message)
     return {"groups": found, "problems": problems}

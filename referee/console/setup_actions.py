@@ -11,9 +11,9 @@ from referee.demo import demo_options, demo_plan
 from referee.engine.new_names import as_one_word, check_new_names
 from referee.engine.setup import Setup, check_each_name, player_named, split_names
 from referee.errors import RefereeError
-from referee.game.changes import Changes
 from referee.game.group import Group
-from referee.game.group_files import group_file, load_group, remove_rule
+from referee.game.group_files import group_file
+from referee.game.lineup import Changes
 from referee.game.plan import Plan
 from referee.practice.learner_file import NEWCOMER, last_learner
 from referee.practice.tutor import seating
@@ -30,8 +30,9 @@ from referee.storage.table_profile import (
     default_profile_file,
     load_profile,
 )
-from referee.transcript.archive import latest_evening
+from referee.transcript.group_keeper import current_group, remove_rule
 from referee.transcript.stored_session import StoredSession
+from referee.transcript.summary import latest_evening
 
 
 class ListChoices(Action):
@@ -132,17 +133,20 @@ class AdjustTable(Action):
     def do(self, loop: MainLoop) -> None:
         loop.check_idle()
         parts = {"zones": self.zones, "seats": self.seats, "mirrored": self.mirrored}
-        change_profile(**{name: part for name, part in parts.items() if part is not None})
+        change_profile(
+            None, None, **{name: part for name, part in parts.items() if part is not None}
+        )
         loop.preview.reload_profile()
 
 
 class ForgetTable(Action):
     action: Literal["forget table"]
 
-    def do(self, loop: MainLoop) -> None:
+    def do(self, loop: MainLoop) -> str:
         loop.check_idle()
-        TableProfile().replace_file(default_profile_file())
+        kept = TableProfile().replace_file(default_profile_file())
         loop.preview.reload_profile()
+        return f"The table is forgotten. {kept}"
 
 
 class Start(Action, Choices):
@@ -162,24 +166,29 @@ class Start(Action, Choices):
             loop.preview.close()
             loop.begin(self._practice_game())
         else:
+            try:
+                change_profile(camera=self.camera)
+            except RefereeError as error:
+                raise RefereeError(f"{error.message} Or tap “Forget the table”.") from None
             stored_session = self._stored_session(loop)
-            change_profile(camera=self.camera)
             loop.preview.close()
             options = DeviceOptions(
                 camera=self.camera,
                 microphone=self.microphone,
                 speaker=self.speaker,
                 mute=self.mute,
-                quiet=self.quiet,
+                quiet=self.quiet and self.action != "resume",
                 evidence=self.evidence,
             )
             loop.begin(LiveGame(stored_session, options, []))
 
     def _stored_session(self, loop: MainLoop) -> StoredSession:
-        if self.action != "resume":
-            return StoredSession.new(self._plan())
-        folder = loop.folder_of(self.evening) if self.evening else latest_evening()
-        return StoredSession.resumed(folder)
+        if self.action == "resume":
+            folder = loop.folder_of(self.evening) if self.evening else latest_evening()
+            return StoredSession.resumed(folder)
+        if self.group.strip():
+            return StoredSession.of_a_group(self.group, self._plan)
+        return StoredSession.new(self._plan())
 
     def _plan(self) -> Plan:
         group = self._group() if self.group.strip() else None
@@ -193,7 +202,7 @@ class Start(Action, Choices):
 
     def _group(self) -> Group:
         if self.action == "play group":
-            return load_group(self.group).changed(Changes(self.players))
+            return current_group(self.group).changed(Changes(self.players))
         if group_file(self.group).exists():
             raise RefereeError(
                 f"A group has the name '{self.group}' already. Start its next evening from the "
@@ -204,7 +213,7 @@ class Start(Action, Choices):
 
     def _practice_game(self) -> PracticeGame:
         name = as_one_word(self.practiser) or NEWCOMER
-        group = load_group(self.practice_group) if self.practice_group else None
+        group = current_group(self.practice_group) if self.practice_group else None
         ruleset = group.ruleset if group else loader.load_ruleset(self.rules, self.options)
         return PracticeGame(
             Plan(ruleset, seating(name, 2, None), {name: self.feedback}, self.secret, group=group),

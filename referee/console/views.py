@@ -4,17 +4,22 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from referee.console.main_loop import Activity, MainLoop, Table
+from referee.console.main_loop import MainLoop
 from referee.console.past_evenings import scores
 from referee.console.practice_view import practice_view
 from referee.console.saved_groups import by_author
 from referee.console.timeline import timeline
+from referee.domain import events
+from referee.game.announcements import Announcement
+from referee.game.records import Notice
 from referee.game.session import Session
+from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
 
 Data = dict[str, Any]
 PHONE_GONE_AFTER = 20.0  # seconds
 ANSWER_SHOWN_FOR = 8.0
+MOST_NOTICES = 50
 
 
 def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
@@ -35,15 +40,14 @@ def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
         }
     if isinstance(activity, PracticeGame):
         return view | practice_view(activity)
-    view |= _round(activity) | {"running": loop.running, "demo": loop.is_demo}
-    table = loop.current_table()
-    return view | _table(table, is_host) | (_for_the_host(table) if is_host else {})
+    view |= _round(activity.session) | {"running": loop.running, "demo": loop.is_demo}
+    return view | _table(activity, is_host) | (_for_the_host(activity) if is_host else {})
 
 
-def _round(activity: Activity) -> Data:
-    evening, game = activity.session.evening, activity.session.round
-    present = (name for name in game.setup.players if name in (*evening.players, *game.still_in))
-    hands = {name: game.player(name).hand for name in present}
+def _round(session: Session) -> Data:
+    evening, game = session.evening, session.round
+    present, wins = (*evening.lineup.players, *game.still_in), evening.wins
+    hands = {name: game.player(name).hand for name in game.setup.players if name in present}
     return {
         "round": evening.number,
         "top": game.top_card and game.top_card.symbol,
@@ -58,7 +62,7 @@ def _round(activity: Activity) -> Data:
                 "cards": hand.count - hand.owed,
                 "owed": hand.owed,
                 "doubtful": hand.doubtful,
-                "wins": evening.wins[name],
+                "wins": wins[name],
                 "playing": name in game.still_in,
             }
             for name, hand in hands.items()
@@ -66,17 +70,12 @@ def _round(activity: Activity) -> Data:
     }
 
 
-def _table(table: Table, is_host: bool) -> Data:
-    session, pipeline, keeper = (
-        table.game.session,
-        table.game.pipeline,
-        table.game.stored_session.keeper,
-    )
+def _table(table: LiveGame, is_host: bool) -> Data:
+    session, pipeline, keeper = table.session, table.pipeline, table.stored_session.keeper
     evening, game, senses = session.evening, session.round, pipeline.interpreter.history
     is_counted = senses.watches_stock and not session.doubted_names
     # Whose turn it is gives away every rule that skips or reverses.
     is_open_play = not (session.hidden or game.rules_in_force.customs.secret or game.over)
-    answer = table.log.current.answer
     return {
         "mode": "table",
         "now": game.now,
@@ -85,30 +84,43 @@ def _table(table: Table, is_host: bool) -> Data:
         "cards_each": game.setup.cards_each(game.ruleset.customs),
         "group": keeper and keeper.group.name,
         "scores": scores(evening),
-        "next_players": evening.players,
+        "next_players": evening.lineup.players,
         "next_dealer": evening.next_setup().dealer,
         "rule_maker": evening.rule_adder,
-        "added": by_author(evening.added_rules),
-        "owed_a_rule": evening.owed_a_rule,
+        "added": by_author(evening.lineup.added_rules),
+        "owed_a_rule": evening.lineup.owed_a_rule,
         "custom": game.ruleset.customs.next_round.model_dump(),
         "new_rules": by_author(evening.new_rules),
-        "timeline": timeline(table, is_host),
-        "answer": answer["text"] if answer and game.now - answer["at"] < ANSWER_SHOWN_FOR else "",
+        "timeline": timeline(session, is_host),
+        "answer": _answer(session),
         "faults": dict(pipeline.faults),
-        "quiet": session.muted_rulings,
+        "quiet": "all" in game.suspended,
     }
 
 
-def _for_the_host(table: Table) -> Data:
-    session, decision = table.game.session, table.undo_stack.latest
-    pipeline = table.game.pipeline
+def _answer(session: Session) -> str:
+    """The latest announcement, while it is fresh, unless it is a penalty or has been taken back."""
+    for entry in (record.entry for record in reversed(session.evening.log.records)):
+        if isinstance(entry, events.Undo | events.Retract | events.PlayOn):
+            break
+        if isinstance(entry, Announcement) and entry.about != "notice":
+            is_fresh = session.now - entry.at < ANSWER_SHOWN_FOR
+            return entry.text if is_fresh and not entry.rulings else ""
+    return ""
+
+
+def _for_the_host(table: LiveGame) -> Data:
+    session, pipeline, log = table.session, table.pipeline, table.session.evening.log
+    notices = [record.entry for record in log.records if isinstance(record.entry, Notice)]
     return {
         "calls": [asdict(call) for call in pipeline.readiness.calls],
         "seat_question": (question := pipeline.seat_questions.on_the_board) and asdict(question),
         "believed_turn": session.round.turn,
         "clockwise": session.round.clockwise,
         "callable": _callable_rules(session),
-        "undo": decision and decision.label,
+        "undo": log.undoable and log.undoable.label,
+        "notices": [asdict(notice) for notice in reversed(notices[-MOST_NOTICES:])],
+        "warning": table.stored_session.warnings.get(log.number, ""),
     }
 
 

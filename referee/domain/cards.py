@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from pydantic_core import core_schema
+
 from referee.errors import RefereeError
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -34,6 +36,12 @@ class Card:
 
     def __str__(self) -> str:
         return self.rank + self.suit + (f"/{self.back}" if self.back else "")
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+        """It is stored as it is written."""
+        as_text = core_schema.to_string_ser_schema()
+        return core_schema.no_info_plain_validator_function(parse_card, serialization=as_text)
 
     @property
     def order(self) -> int:

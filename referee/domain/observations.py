@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pydantic_core import core_schema
+
 from referee.domain.cards import Card
 from referee.domain.words import Words
 
@@ -112,6 +114,16 @@ class ViewChanged(Observation):
 class Reading:
     words: Words
     behind: float = 0.0  # how far its log likelihood is below the best reading of either decoding
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+        """It is stored as a pair, with the words in one string."""
+        return core_schema.no_info_plain_validator_function(
+            lambda pair: cls(tuple(pair[0].split()), float(pair[1])),
+            serialization=core_schema.plain_serializer_function_ser_schema(
+                lambda one: [" ".join(one.words), one.behind]
+            ),
+        )
 
 
 @dataclass(frozen=True)

@@ -94,3 +94,11 @@ def nearly_holds(words: Words, form: Words) -> bool:
 
 def rule_id(text: str) -> str:
     return re.sub(r"[\s_–—]+", "-", text.strip().lower())
+
+
+def printable(text: str) -> str:
+    """Blanks out the control characters that a terminal would obey."""
+    kept = (
+        "\n\u200c\u200d"  # the two joiners are part of some emoji, and of Persian and Indic words
+    )
+    return "".join(letter if letter.isprintable() or letter in kept else " " for letter in text)

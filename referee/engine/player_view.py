@@ -21,6 +21,12 @@ class PlayerView:
         return self._state.hands[self.name].copy()
 
     @property
+    def holding(self) -> tuple[int, int]:
+        """Their count, and how many of those cards they have yet to take."""
+        hand = self._state.hands[self.name]
+        return hand.count, hand.owed
+
+    @property
     def is_playing(self) -> bool:
         return not self._state.over and self.name in self._state.seats
 

@@ -149,7 +149,7 @@ class Round(RoundView):
         start = min([*edits, len(steps) - 1] if since is None else [since])
         self._edit(edits)
         self._play_from(start, before, allowed)
-        invalid = {
+        invalid: Edits = {
             place: corrections.strike
             for place in range(start, len(steps))
             for past in steps[place].corrected

@@ -60,7 +60,7 @@ def check_names(names: tuple[str, ...]) -> None:
 
 def check_each_name(names: tuple[str, ...]) -> None:
     for name in names:
-        if not re.fullmatch(r"[^\s,:=#?\x00-\x1f]{1,30}", name):
+        if not re.fullmatch(r"[^\s,:=#?\x00-\x1f\ud800-\udfff]{1,30}", name):
             raise RefereeError(
                 f"'{name[:40]}' will not do as a name. Use up to 30 letters, "
                 "with none of , : = # or ? in it.",

@@ -191,10 +191,11 @@ class State(QuickCopy):
         for duty in self.open_duties():
             duty.status = Status.LAPSED
 
-    def doubt_counts(self) -> None:
-        """Marks every hand size as uncertain, and drops owed cards, which may not be taken."""
+    def doubt_counts(self, keeps_debts: bool = False) -> None:
+        """Marks every hand size as uncertain. Owed cards are dropped, as they may not be taken."""
         for hand in self.hands.values():
-            hand.count, hand.owed, hand.doubtful = max(1, hand.count - hand.owed), 0, True
+            held, hand.owed = max(1, hand.count - hand.owed), hand.owed * keeps_debts
+            hand.count, hand.doubtful = held + hand.owed, True
 
     def hold_clock(self, until: float) -> None:
         self.grace_until = max(self.grace_until, until)

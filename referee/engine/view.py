@@ -12,6 +12,11 @@ from referee.engine.state import Handover, Refusal, State
 from referee.rules.ruleset import Ruleset
 
 
+def is_notable(suspicion: Penalty) -> bool:
+    """Format 1 journals hold every clock that ran out, however good the reason to wait."""
+    return suspicion.offence != "too-slow" or bool(suspicion.rival)
+
+
 class RoundView:
     def __init__(self, state: State) -> None:
         self._state = state
@@ -130,8 +135,7 @@ class RoundView:
     @property
     def open_suspicions(self) -> list[Penalty]:
         """The unconfirmed suspicions that are worth showing to the table."""
-        # Format 1 journals hold every clock that ran out, however good the reason to wait.
-        notable = (p for p in self.suspicions if p.offence != "too-slow" or p.rival)
+        notable = filter(is_notable, self.suspicions)
         return [p for p in notable if p.id not in self._state.ledger.charged]
 
     @property

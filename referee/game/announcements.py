@@ -1,9 +1,12 @@
 """Rulings in the words that the table hears. No wording here states a rule's trigger."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
 
 from referee.domain import rulings
 from referee.domain.events import NOBODY
@@ -43,21 +46,17 @@ class Feedback(StrEnum):
 @dataclass(frozen=True)
 class Announcement:
     at: float
-    parts: tuple[str, ...]  # each is spoken from a prepared recording where there is one
-    aloud: bool = True
-    rulings: tuple[int, ...] = ()  # the penalties that it announces
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.parts)
-
-
-@dataclass(frozen=True)
-class Notice:
-    """Shown, and not spoken."""
-
-    at: float
     text: str
+    rulings: tuple[int, ...] = ()  # the penalties that it announces
+    aloud: bool = True
+    # A notice is about a device, and no part of the game's story.
+    about: Literal["ruling", "notice", "other"] = "other"
+    # The text in pieces, each of which is spoken from a prepared recording where there is one.
+    parts: Annotated[tuple[str, ...], Field(exclude=True)] = field(default=(), compare=False)
+
+    @classmethod
+    def of(cls, at: float, parts: Sequence[str], rulings: tuple[int, ...] = ()) -> Self:
+        return cls(at, " ".join(parts), rulings, parts=tuple(parts))
 
 
 def reason_for(penalty: Penalty, customs: Customs, feedback: Mapping[str, Feedback]) -> str:
@@ -93,7 +92,7 @@ def announce(
         else:
             for ruling in group:
                 if parts := _other_ruling(ruling):
-                    yield Announcement(ruling.at, parts)
+                    yield Announcement.of(ruling.at, parts)
 
 
 def _announce_penalties(
@@ -104,7 +103,7 @@ def _announce_penalties(
     parts.append(cost(sum(p.cards for p in penalties)))
     if any(p.refused for p in penalties):
         parts.append(TAKE_IT_BACK)
-    return Announcement(penalties[-1].at, tuple(parts), rulings=tuple(p.id for p in penalties))
+    return Announcement.of(penalties[-1].at, parts, tuple(p.id for p in penalties))
 
 
 def likely_parts(ruleset: Ruleset, players: tuple[str, ...]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -10,6 +10,7 @@ from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.domain.observations import Heard, likeliest
 from referee.domain.words import Words, fold, forms_of, spell, to_words
 from referee.errors import RefereeError
+from referee.game.commands import Command
 from referee.rules.ruleset import Ruleset
 from referee.speech.phrase_check import is_clear, phrase_odds
 
@@ -37,6 +38,7 @@ WORDINGS = {
     "pause": "pause",
     "resume": "resume",
     "new-round": "new round",
+    "undo": "undo [that]",
 }
 MOST_CARDS = 20
 MOST_TYPED_WORDS = 12
@@ -46,18 +48,9 @@ _ACCUSE_NOBODY = ("overrule", "stop-calling", "say-again", "whose-turn", "settle
 _OVERRULING = [(WAKE_WORD, *form) for form in forms_of(WORDINGS["overrule"])]
 
 
-@dataclass(frozen=True)
-class Command:
-    name: str
-    player: str | None = None
-    card: Card | None = None
-    number: int | None = None
-    rule: str | None = None
-
-
 class CommandParser:
     def __init__(self, ruleset: Ruleset, players: tuple[str, ...]) -> None:
-        self._commands = dict(_every_command(ruleset, players))
+        self._commands = _commands_by_wording(ruleset, players)
         self._seats = {fold(name): seat for seat, name in enumerate(players, 1)}
         self._woken_at = -1000.0
 
@@ -133,6 +126,11 @@ class CommandParser:
 
 def _without_politeness(words: Words) -> Words:
     return tuple(word for word in words if word not in _POLITE)
+
+
+@lru_cache(maxsize=4)  # the keyboard asks at every line
+def _commands_by_wording(ruleset: Ruleset, players: tuple[str, ...]) -> dict[Words, Command]:
+    return dict(_every_command(ruleset, players))
 
 
 def _every_command(ruleset: Ruleset, players: tuple[str, ...]) -> Iterator[tuple[Words, Command]]:

@@ -1,65 +1,165 @@
-"""Typed commands about the evening: rounds, scores, who plays, and changes to the rules."""
+"""The commands about the evening: its rounds, who plays, and the table's own rules."""
 
-import re
-from collections.abc import Callable
+from dataclasses import replace
 
 from referee.domain import events
-from referee.engine.new_names import check_new_name
+from referee.domain.words import plural, rule_id
+from referee.engine.new_names import as_one_word, check_new_name, check_new_names
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
-from referee.game.rule_commands import RuleCommands
-from referee.game.session import Session
-from referee.rules.sentences import NotUnderstoodError
+from referee.game import status
+from referee.game.commands import Commands
+from referee.game.evening import Evening
+from referee.game.lineup import Lineup
+from referee.game.rule_drafts import judge_guess
+from referee.rules import added
+from referee.rules.added import THE_REFEREE, THE_TABLE
 
 
-class EveningCommands:
-    def __init__(self, session: Session, next_round: Callable[[], None]) -> None:
-        self.session, self.next_round = session, next_round
+class EveningCommands(Commands):
+    @property
+    def _lineup(self) -> Lineup:
+        return self.evening.lineup
 
-    def answer(self, line: str) -> str | None:
-        """Carries the line out. None if it is no such command."""
-        line, rules = " ".join(line.split()), RuleCommands(self.session)
-        actions: dict[str, Callable[..., str]] = {
-            r"(?:new|next) round": self._new_round,
-            r"scores?": self.session.evening.scores,
-            r"rules": rules.by_author,
-            r"reveal": rules.reveal,
-            r"join (\S+)(?: after (\S+))?": self._join,
-            r"leave (\S+)": self.leave,
-            r"add (anyway )?(called )?rule(?: by ([^\s:]+))?:? (.+)": self._add_rule,
-            r"add secret rule": rules.add_secret,
-            r"cancel rule": rules.cancel,
-            r"drop (anyway )?rule:? (\S+)": rules.drop,
-            r"guess:? (.+)": rules.guess,
-        }
-        for pattern, action in actions.items():
-            if match := re.fullmatch(pattern, line, re.I):
-                return action(*match.groups())
-        return None
+    def new_round(self) -> None:
+        """A page gives the `number` of the round that it showed, so that a repeat skips none."""
+        if (shown := self.command.number) not in (None, self.evening.number):
+            return
+        if shown and not self.game.over:
+            raise RefereeError("This round is still being played. End it first.")
+        self.decide(f"starting round {self.evening.number + 1}")
+        self.session.next_round()
+        self.follower.round_changed()
 
-    def _new_round(self) -> str:
-        self.next_round()
-        return ""
+    def quiet(self) -> None:
+        self.session.set_modes(quiet=self.command.on)
 
-    def _join(self, name: str, after: str | None) -> str:
-        evening = self.session.evening
-        check_new_name(name, evening.players, evening.ruleset)
-        evening.join(name, after)
-        self.session.evening_changed()
+    def status(self) -> str:
+        return status.status(self.session)
+
+    def scores(self) -> str:
+        return status.scores(self.evening)
+
+    # Who plays
+
+    def seat(self) -> None:
+        players = tuple(map(as_one_word, self.command.players))
+        check_new_names(players, self._lineup.ruleset)
+        self._change("the change of seats", self._lineup.seating(players, self.evening.everyone))
+
+    def join(self) -> str:
+        """The newcomer is `text`, and sits after `player`."""
+        name, players = self.command.text, list(self._lineup.players)
+        check_new_name(name, players, self._lineup.ruleset)
+        after = player_named(self.command.player or players[-1], players)
+        players.insert(players.index(after) + 1, name)
+        self._change(f"{name}'s joining", self._lineup.seating(players, self.evening.everyone))
         return f"{name} plays from the next round."
 
-    def leave(self, name: str) -> str:
-        session = self.session
-        name = player_named(name, session.evening.players)
-        session.evening.leave(name)
-        if name in session.round.setup.players and not session.round.over:
-            session.instruct(events.Leaves(session.now, name))
-        session.evening_changed()
+    def leave(self) -> str:
+        name = player_named(self.command.player or "", self._lineup.players)
+        if len(staying := [one for one in self._lineup.players if one != name]) < 2:
+            raise RefereeError(
+                f"Only {staying[0]} would be left. End the evening, or let somebody join first."
+            )
+        self._change(f"{name}'s leaving", replace(self._lineup, players=tuple(staying)))
+        if name in self.game.setup.players and not self.game.over:
+            self.follower.instruct(events.Leaves(self.now, name))
         return f"{name} has left, and stays in the scores."
 
-    def _add_rule(self, anyway: str | None, called: str | None, by: str | None, text: str) -> str:
-        try:
-            return RuleCommands(self.session).add(text, by or "", bool(called), bool(anyway))
-        except NotUnderstoodError as error:
-            command = f"add {anyway or ''}called rule{f' by {by}' if by else ''}: {text}"
-            raise RefereeError(f"{error} Or keep it for the players to call: {command}") from None
+    # The table's own rules
+
+    def add_rule(self) -> str:
+        lineup, anyway = self._lineup, self.command.anyway
+        author = author_of_a_rule(self.evening, self.command.player, anyway)
+        if not anyway and author == self.evening.rule_adder:
+            lineup = replace(lineup, changes=lineup.changes + 1)
+        elif not anyway:
+            lineup = replace(lineup, owed_a_rule=None)
+        self._adopt(f"{author}'s new rule", lineup, author)
+        return f"From the next round, rule {lineup.next_rule_number}, by {author}:"
+
+    def add_secret_rule(self) -> str:
+        self._adopt("the secret rule", self._lineup, THE_REFEREE)
+        return "A rule that nobody knows is in force from the next round."
+
+    def cancel_rule(self) -> str:
+        """Takes back the latest rule that a player made, and that is not yet in play."""
+        waiting = [
+            name for name, one in self.evening.new_rules.items() if one.author != THE_REFEREE
+        ]
+        if not waiting:
+            raise RefereeError(
+                "No new rule is waiting for the next round.", "Type 'rules' to list all."
+            )
+        lineup, credits = self._lineup.dropping(name := waiting[-1]), dict(self._lineup.credits)
+        changes = 0 if credits.pop(name).author == self.evening.chooser else lineup.changes
+        others = tuple(one for one in lineup.added if one != name)
+        lineup = replace(lineup, added=others, credits=credits, changes=changes)
+        self._change("cancelling the new rule", lineup)
+        return "The new rule is cancelled."
+
+    def drop_rule(self) -> str:
+        """By its `number`, or else by its id."""
+        lineup, number = self._lineup, self.command.number
+        if number is None and self.evening.learners:
+            raise RefereeError(
+                "Rules cannot be dropped by name while somebody is learning them. "
+                "Say 'stop calling that', or give an added rule's number."
+            )
+        name = rule_id(self.command.text)
+        name = name if number is None else added.numbered(number, lineup.added_rules)
+        lineup = lineup.dropping(name)
+        if not self.command.anyway:
+            may_drop = lineup.ruleset.customs.next_round.may_drop
+            is_allowed = may_drop == "any" or (may_drop == "added" and name in lineup.added)
+            if not (is_allowed and self.evening.rule_maker):
+                raise _not_the_custom(self.evening, "drop", is_allowed)
+            lineup = replace(lineup, changes=lineup.changes + 1)
+        self._change(f"removing rule {number}" if number else "removing a rule", lineup)
+        return "That rule is gone from the next round."
+
+    def rules(self) -> str:
+        return added.listing(self._lineup.added_rules)
+
+    def reveal(self) -> str:
+        rules, credits = self._lineup.ruleset.rules, self._lineup.added_rules
+        others = [name for name in rules if name in self.session.hidden and name not in credits]
+        lines = [rules[name].about or name for name in others]
+        if credits:
+            lines.append(added.listing(credits, self._lineup.ruleset))
+        return "\n".join(lines) or "No rule is secret."
+
+    def guess(self) -> str:
+        return judge_guess(self.command.text, self.game.ruleset)
+
+    def _adopt(self, label: str, lineup: Lineup, author: str) -> None:
+        if not (draft := self.command.draft) or draft.before != lineup.ruleset:
+            raise RefereeError("The rules have changed meanwhile. Try that again.")
+        self._change(label, lineup.adopting(draft.name, draft.after, draft.replaced, author))
+
+    def _change(self, label: str, lineup: Lineup) -> None:
+        self.decide(label)
+        self.session.change(lineup)
+
+
+def author_of_a_rule(evening: Evening, named: str | None, anyway: bool) -> str:
+    """Raises unless the table agrees to it, or it is their right by this round or the last."""
+    author = named and player_named(named, evening.everyone)
+    if anyway:
+        return author or THE_TABLE
+    if not (entitled := [one for one in (evening.rule_adder, evening.lineup.owed_a_rule) if one]):
+        raise _not_the_custom(evening, "add", evening.lineup.ruleset.customs.next_round.may_add)
+    if author and author not in entitled:
+        raise _not_the_custom(evening, "add", True)
+    return author or entitled[0]
+
+
+def _not_the_custom(evening: Evening, verb: str, is_ever_allowed: bool) -> RefereeError:
+    customs = evening.lineup.ruleset.customs
+    why = f"one rule is changed after {plural(customs.next_round.wins_needed, 'win')}"
+    why = why if is_ever_allowed else f"it is not the custom to {verb} rules"
+    return RefereeError(
+        f"It is not your turn to {verb} a rule: in {customs.name}, {why}.",
+        f"If the table agrees: {verb} anyway rule …",
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from referee.domain import events
 from referee.engine.duties import Duty
+from referee.game.records import Waited
 from referee.game.session import Session
 
 STEP = 0.01  # seconds
@@ -14,17 +15,19 @@ def close_windows(session: Session, sparing: Callable[[Duty], bool] = lambda _: 
 
     Duties that `sparing` accepts are not waited for, and the turn clock never runs out.
     """
-    game = session.round
+    game, began = session.round, session.now
     awaited = {duty.sequence for duty in game.open_duties() if not sparing(duty)}
     while True:
         waiting = any(duty.sequence in awaited for duty in game.open_duties()) and not game.paused
         unjudged = not game.has_judged_all_speech
         if not (waiting or unjudged) or (due := game.next_deadline) is None:
-            return
+            break
         if due == game.clock_runs_out:
             session.apply(events.RefereeSpeaks(session.now, session.now))  # holds the clock
         else:
             session.advance(due + STEP)
+    if session.now > began:
+        session.publish(Waited(session.now))
 
 
 def stop_waiting(session: Session) -> None:

@@ -8,18 +8,18 @@ from typing import Annotated, Any, Self
 from pydantic import Field, field_validator, model_validator
 
 from referee.domain.words import fold, plural
-from referee.engine.evening import Evening
 from referee.engine.new_names import check_new_names
 from referee.engine.setup import check_names, split_names
 from referee.errors import RefereeError, did_you_mean
-from referee.game.changes import UNDUE_PHRASES, Changes
+from referee.game.lineup import UNDUE_PHRASES, Changes, Lineup
 from referee.rules import loader
 from referee.rules.added import Credit, numbered
 from referee.rules.ruleset import Ruleset
 from referee.rules.schema import MOST_RULES, Customs, Name, Rule
+from referee.rules.sentences import name_for
 from referee.storage.toml_files import TomlTable
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks each evening's `followed-to`
 LONGEST_NAME = 40
 
 Player = Annotated[str, Field(min_length=1, max_length=30)]
@@ -41,6 +41,7 @@ class PastEvening(TomlTable):
     id: Annotated[str, Field(max_length=40)]  # its journal has the same
     date: datetime.date
     transcript: Annotated[str, Field(max_length=1000)] = ""
+    followed_to: Annotated[int, Field(ge=0)] = 0  # the `seq` of its last record that the group has
     rounds: Count = 0
     players: tuple[Player, ...] = ()
     wins: dict[Player, Count] = Field(default={})
@@ -74,13 +75,21 @@ class Group(TomlTable):
         check_names(players)
         ruleset = loader.load_ruleset(rules, [UNDUE_PHRASES])
         check_new_names(players, ruleset)
-        return cls(
-            name=name.strip(), players=players, customs=ruleset.customs, rules=dict(ruleset.rules)
-        )
+        return cls.of(name.strip(), Lineup(ruleset, players))
+
+    @classmethod
+    def of(cls, name: str, lineup: Lineup) -> "Group":
+        ruleset, players, added = lineup.ruleset, lineup.players, lineup.added_rules
+        rules = dict(ruleset.rules)
+        return cls(name=name, players=players, added=added, customs=ruleset.customs, rules=rules)
 
     @property
     def ruleset(self) -> Ruleset:
         return Ruleset(self.customs, self.rules)
+
+    @property
+    def lineup(self) -> Lineup:
+        return Lineup(self.ruleset, self.players, tuple(self.added), self.added)
 
     @property
     def played(self) -> list[PastEvening]:
@@ -102,19 +111,35 @@ class Group(TomlTable):
             raise RefereeError(f"No rule is by {author}. {did_you_mean(author, authors)}")
         return credits
 
-    def next_evening(self) -> Evening:
-        return Evening(self.ruleset, self.players, added=list(self.added), credits=dict(self.added))
+    def evening(self, evening_id: str | None) -> PastEvening | None:
+        return next((past for past in self.evenings if past.id == evening_id), None)
 
     def changed(self, changes: Changes) -> "Group":
-        evening = self.next_evening()
-        evening.dealt_in = tuple(row.player for row in self.league())
-        changes.apply(evening)
-        return self._as_in(evening)
+        return self._with(self.lineup.changed(changes, (row.player for row in self.league())))
 
     def without_rule(self, number: int) -> "Group":
-        evening = self.next_evening()
-        evening.drop_rule(numbered(number, self.added), by_custom=False)
-        return self._as_in(evening)
+        return self._with(self.lineup.dropping(numbered(number, self.added)))
+
+    def following(self, before: Lineup, after: Lineup) -> "Group":
+        """With what an evening changed, and nothing else: the group may have moved on since."""
+        old, new = before.ruleset.rules, after.ruleset.rules
+        rules = {
+            name: one for name, one in self.rules.items() if name in new or one != old.get(name)
+        }
+        added = {name: credit for name, credit in self.added.items() if name in rules}
+        for name, rule in new.items():
+            credit = after.credits.get(name)
+            if (rule, credit) == (old.get(name), before.credits.get(name)):
+                continue
+            if name in added and rules[name] != rule and name not in before.added_rules:
+                name = name_for(name, Ruleset(rules=rules))  # a later evening has taken its name
+            rules[name], taken = rule, {one.number for key, one in added.items() if key != name}
+            if credit:
+                number = max(taken) + 1 if credit.number in taken else credit.number
+                added[name] = credit.model_copy(update={"number": number})
+        is_another = after.ruleset.customs != before.ruleset.customs
+        customs = after.ruleset.customs if is_another else self.customs
+        return self.model_copy(update={"added": added, "customs": customs, "rules": rules})
 
     def league(self) -> list[Standing]:
         """By most wins, and then by fewest penalties. Whoever has ever played is in it."""
@@ -127,20 +152,13 @@ class Group(TomlTable):
                 row.penalties += evening.penalties.get(name, 0)
         return sorted(rows.values(), key=lambda row: (-row.wins, not row.evenings, row.penalties))
 
-    def _as_in(self, evening: Evening) -> "Group":
-        return self.model_copy(
-            update={
-                "players": evening.players,
-                "added": evening.added_rules,
-                "customs": evening.ruleset.customs,
-                "rules": dict(evening.ruleset.rules),
-            }
-        )
+    def _with(self, lineup: Lineup) -> "Group":
+        return Group.of(self.name, lineup).model_copy(update={"evenings": self.evenings})
 
     @model_validator(mode="before")
     @classmethod
     def _has_a_known_format(cls, values: Any) -> Any:
-        if isinstance(values, dict) and str(values.get("format", FORMAT)) != str(FORMAT):
+        if isinstance(values, dict) and str(values.get("format", FORMAT)) not in ("1", str(FORMAT)):
             raise ValueError(
                 f"This group is in format {values['format']}, not {FORMAT}. Update referee."
             )

@@ -1,17 +1,19 @@
-"""Works out what a new rule would do to a ruleset, and changes nothing.
+"""Works out what a new rule would do to a ruleset, or if a guess is right. It changes nothing.
 
 This takes up to several seconds, so the console has it done in another process.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from referee.bots.rule_inventor import Inventor, invent_rule
 from referee.domain.words import rule_id
+from referee.game.lineup import Lineup
 from referee.rules import loader
 from referee.rules.added import Credit, with_added
+from referee.rules.guesses import is_right
 from referee.rules.overlaps import on_the_same_trigger, superseded_by
-from referee.rules.read_back import reading_of, words_of
+from referee.rules.read_back import reading_of, warnings, words_of
 from referee.rules.ruleset import Ruleset
 from referee.rules.schema import Rule
 from referee.rules.sentences import called_rule, name_for, parse_sentence
@@ -27,15 +29,18 @@ class RuleDraft:
     words: Sequence[str] = ()  # that the recogniser must know
     remarks: Sequence[str] = ()  # on the other rules that it touches
 
+    def read_back(self, knows: Callable[[str], bool] | None) -> list[str]:
+        """`knows` tells whether a word can be heard."""
+        return [*self.reading, *warnings(self.words, knows)]
 
-def draft_rule(
-    ruleset: Ruleset, credits: Mapping[str, Credit], number: int, text: str, called: bool
-) -> RuleDraft:
-    """`number` is the one that the rule will get. With `called`, it is kept as it is worded."""
+
+def draft_rule(lineup: Lineup, text: str, called: bool) -> RuleDraft:
+    """With `called`, it is kept as it is worded."""
+    ruleset, credits = lineup.ruleset, lineup.added_rules
     if not called and (shipped := loader.catalogue().get(rule_id(text))):
         name, rule, reading, words = rule_id(text), shipped, [shipped.about], []
     else:
-        name = name_for(f"house {number}", ruleset)  # an id that gives nothing away
+        name = name_for(f"house {lineup.next_rule_number}", ruleset)  # it gives nothing away
         rule = called_rule(text) if called else parse_sentence(text)
         reading, words = reading_of(rule, ruleset), words_of(rule, ruleset)
     after, replaced = with_added(ruleset, name, rule, credits)
@@ -45,11 +50,16 @@ def draft_rule(
     return RuleDraft(name, ruleset, after, replaced, reading, words, remarks)
 
 
-def draft_secret_rule(
-    ruleset: Ruleset, credits: Mapping[str, Credit], inventor: Inventor
-) -> RuleDraft:
-    name, rule = invent_rule(ruleset, inventor)
-    return RuleDraft(name, ruleset, *with_added(ruleset, name, rule, credits))
+def draft_secret_rule(lineup: Lineup, inventor: Inventor) -> RuleDraft:
+    name, rule = invent_rule(ruleset := lineup.ruleset, inventor)
+    return RuleDraft(name, ruleset, *with_added(ruleset, name, rule, lineup.added_rules))
+
+
+def judge_guess(sentence: str, ruleset: Ruleset) -> str:
+    guess = parse_sentence(sentence)
+    if guess.on == "called":
+        return "I cannot judge such a rule. Ask whoever made it."
+    return "Right." if is_right(guess, ruleset) else "Wrong."
 
 
 def _company_of(rule: Rule, ruleset: Ruleset, credits: Mapping[str, Credit]) -> list[str]:

@@ -1,59 +1,36 @@
-"""One evening: events go to the engine, and all that happens goes to the subscribers."""
+"""An evening in progress. Whatever happens is published here, as a record of its log."""
 
-import datetime
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeVar
 
-from referee.bots.rule_inventor import Inventor, invent_rules
+from referee.bots.rule_inventor import Inventor
 from referee.domain import events
 from referee.domain.events import Event
-from referee.domain.observations import Observation
 from referee.domain.rulings import Ruling
-from referee.engine.evening import Evening
 from referee.engine.round import Round
 from referee.engine.setup import Setup
-from referee.game.announcements import Announcement, Feedback, Notice, announce
-from referee.rules.added import THE_REFEREE, Credit
-from referee.rules.loader import catalogue
-from referee.rules.ruleset import Ruleset
+from referee.game import records
+from referee.game.announcements import Announcement, announce
+from referee.game.evening import Evening
+from referee.game.lineup import Lineup
+from referee.game.records import Entry, Record
 
-# Kinds of `Note`
-ROUND_CANCELLED, UNDONE, DISPUTED, UPHELD = "round-cancelled", "undone", "disputed", "upheld"
-HAND, SYLLABUS = "hand", "syllabus"  # in a practice
-
-
-@dataclass(frozen=True)
-class RoundBegan:
-    at: float
-    number: int
-    setup: Setup
-    ruleset: Ruleset
-    hidden: frozenset[str]
-    added: tuple[str, ...]  # the table's own rules
-
-
-@dataclass(frozen=True)
-class EveningChanged:
-    """The players or rules for the next round."""
-
-    at: float
-    evening: Evening
-    only_tonight: bool = False  # a group keeps every other change
-
-
-@dataclass(frozen=True)
-class Note:
-    """A fact that only the journal and the console need, such as where evidence is kept."""
-
-    at: float
-    kind: str
-    details: dict[str, object]
-
-
-Entry = Event | Ruling | Observation | Announcement | Notice | RoundBegan | EveningChanged | Note
 AnEntry = TypeVar("AnEntry", bound=Entry)
 Subscriber = Callable[[Entry], None]
+StepHandler = Callable[[Sequence[Record]], None]
+
+# The interpreter may answer a decision some frames later, as by letting a card stand.
+_ANSWERS = (
+    events.Stands
+    | events.SetTop
+    | events.SetTurn
+    | events.SetDirection
+    | events.SetCount
+    | events.DoubtCount
+)
+_OVERHEARD = events.Say | events.Knock | events.Slap | events.RefereeSpeaks
 
 
 def speaking_subscriber(say: Callable[..., None]) -> Subscriber:
@@ -66,89 +43,116 @@ def speaking_subscriber(say: Callable[..., None]) -> Subscriber:
     return speak
 
 
-@dataclass
 class Session:
-    """`subscribers` are called in order. The journal is first, so it has all that is announced."""
+    """Records come in steps, such as a move with its rulings, or a command with all that it does.
 
-    evening: Evening
-    subscribers: list[Subscriber] = field(default_factory=list)
-    learners: dict[str, Feedback] = field(default_factory=dict)
-    inventor: Inventor = field(default_factory=Inventor)
-    muted_rulings: bool = False  # in quiet mode, rulings are shown and not spoken
-    doubted_names: frozenset[str] = frozenset()  # whose seats are unsure, so their moves are too
-    last_announcement: Announcement | None = None
-    knows: Callable[[str], bool] | None = None  # whether a word can be heard
-    interpret: Callable[[Event], None] | None = None  # in live play, commands' events go here
-    _journalled_credits: dict[str, Credit] = field(default_factory=dict, init=False)
+    A whole step is stored before any subscriber is told of it, so nothing that was announced can
+    be lost, and a crash never leaves half a command.
+    """
+
+    def __init__(self, evening: Evening, inventor: Inventor | None = None) -> None:
+        self.evening, self.inventor = evening, inventor or Inventor()
+        self.store: StepHandler = lambda step: None
+        self.subscribers: list[Subscriber] = []
+        self.afterwards: StepHandler = lambda step: None  # for what need not delay the voice
+        self.doubted_names = frozenset[str]()  # whose seats are unsure, so their moves are too
+        self.knows: Callable[[str], bool] | None = None  # whether a word can be heard
+        self._step: list[Record] | None = None
+        self._deciding = 0  # the `seq` of the command that this step carries out
+        self._awaits_answers = 0  # the latest decision, until the next move
 
     @property
     def round(self) -> Round:
-        assert self.evening.round, "begin a round first"
         return self.evening.round
 
     @property
     def now(self) -> float:
-        return self.evening.round.now if self.evening.round else 0.0
+        return self.round.now if self.evening.rounds else 0.0
+
+    @property
+    def quiet(self) -> bool:
+        return self.evening.modes.quiet
 
     @property
     def hidden(self) -> frozenset[str]:
-        """The rules that not even the transcript may show: the table's, or all for a learner."""
-        ruleset = self.evening.ruleset
-        if self.learners:
-            return ruleset.ids
-        homemade = ruleset.ids - catalogue().keys() if ruleset.customs.secret else set()
-        return frozenset({*self.evening.added, *homemade})
+        return self.evening.hidden_in(self.evening.lineup)
 
-    def publish(self, entry: Entry) -> None:
-        for subscriber in self.subscribers:
-            subscriber(entry)
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """All that is published within is one step."""
+        if self._step is not None:
+            yield
+            return
+        self._step = step = list[Record]()
+        try:
+            yield
+        finally:
+            self._step, self._deciding = None, 0
+            if step:
+                self.store(step)
+                for record in step:
+                    for subscriber in self.subscribers:
+                        subscriber(record.entry)
+                self.afterwards(step)
 
-    def begin_round(self, setup: Setup) -> None:
-        now = self.now
-        self.evening.start_round(setup).advance(now)
-        evening = self.evening
-        added = tuple(evening.added)
-        self.publish(RoundBegan(now, evening.number, setup, evening.ruleset, self.hidden, added))
-        self._publish_credits()
-        if evening.number > 1:
-            self.say(f"Round {evening.number}.", f"{self.round.dealer} deals.")
-        if opening := evening.ruleset.customs.opening:
-            self.say(opening)
+    def publish(self, entry: Entry) -> list[Ruling]:
+        """Returns the engine's rulings, if it is an event. `apply` publishes those too."""
+        with self.step():
+            assert self._step is not None
+            number = entry.number if isinstance(entry, records.RoundBegan) else self.evening.number
+            record = Record(self.evening.seq + 1, entry, number, self._decision_behind(entry))
+            self._step.append(record)
+            return self.evening.add(record)
 
-    def next_round(self) -> None:
-        if not self.round.over:
-            self.apply(events.End(self.now))
-        self.begin_round(self.evening.next_setup())
+    def decide(self, decision: records.Decided | records.Undone) -> None:
+        """The rest of this step is what the decision brings."""
+        self.publish(decision)
+        self._deciding = self.evening.seq
+        self._awaits_answers = self._deciding if isinstance(decision, records.Decided) else 0
 
-    def round_cancelled(self, now: float) -> None:
-        """The evening has been put back to the round before, since the latest never got going."""
-        self.advance(now)
-        self.publish(Note(now, ROUND_CANCELLED, {}))
+    def begin_round(self, setup: Setup, lineup: Lineup | None = None) -> None:
+        evening, lineup = self.evening, lineup or self.evening.lineup
+        number, hidden = evening.number + 1, evening.hidden_in(lineup)
+        with self.step():
+            self._publish_credits(lineup)
+            self.publish(
+                records.RoundBegan(self.now, number, setup, lineup.ruleset, hidden, lineup.added)
+            )
+            self.hold_fouls_if_quiet()
+            if number > 1:
+                self.say(f"Round {number}.", f"{self.round.dealer} deals.")
+            if opening := lineup.ruleset.customs.opening:
+                self.say(opening)
 
-    def evening_changed(self, only_tonight: bool = False) -> None:
-        self._publish_credits()
-        self.publish(EveningChanged(self.now, self.evening, only_tonight))
+    def next_round(self, lineup: Lineup | None = None) -> None:
+        with self.step():
+            if not self.round.over:
+                self.apply(events.End(self.now))
+            self.begin_round(self.evening.next_setup(), lineup)
 
-    def add_secret_rules(self, count: int) -> None:
-        signed = THE_REFEREE, datetime.date.today()
-        for name, rule in invent_rules(self.evening.ruleset, self.inventor, count).items():
-            self.evening.add_rule(name, rule, by_custom=False, signed=signed)
+    def change(self, lineup: Lineup, only_tonight: bool = False) -> None:
+        fields = {name: value for name, value in vars(lineup).items() if name != "credits"}
+        with self.step():
+            self._publish_credits(lineup)
+            self.publish(records.LineupChanged(self.now, **fields, only_tonight=only_tonight))
 
-    def instruct(self, event: Event) -> None:
-        """Applies an event that a command brings about."""
-        (self.interpret or self.apply)(event)
+    def set_modes(self, **modes: bool) -> None:
+        with self.step():
+            self.publish(replace(self.evening.modes, at=self.now, **modes))
+            if "quiet" in modes:
+                self.hold_fouls_if_quiet()
+
+    def hold_fouls_if_quiet(self) -> None:
+        if self.quiet != ("all" in self.round.suspended):
+            self.apply((events.Suspend if self.quiet else events.Restore)(self.now, "all"))
 
     def apply(self, *together: Event) -> list[Ruling]:
         """The rulings on events of one moment are announced as one."""
         earlier, new_rulings = self.advance(together[0].at), []
-        for event in together:
-            event = replace(event, at=round(max(event.at, self.now), 6))
-            self.publish(event)
-            if isinstance(event, events.StopCalling) and event.rule in self.evening.ruleset.rules:
-                self.evening.drop_rule(event.rule, by_custom=False)
-                self.evening_changed(only_tonight=True)
-            new_rulings += self.round.apply(event)
-        return earlier + self._publish_rulings(new_rulings)
+        with self.step():
+            for event in together:
+                new_rulings += self.publish(replace(event, at=round(max(event.at, self.now), 6)))
+            return earlier + self._publish_rulings(new_rulings)
 
     def advance(self, moment: float) -> list[Ruling]:
         return self._publish_rulings(self.round.advance(round(moment, 6)))
@@ -162,25 +166,34 @@ class Session:
             return replace(entry, player=events.NOBODY)
         return entry
 
-    def say(self, *parts: str) -> None:
-        self.publish(Announcement(self.now, parts, aloud=not self.round.rules_in_force.silent))
+    def say(self, *parts: str, is_a_notice: bool = False) -> None:
+        said = replace(Announcement.of(self.now, parts), aloud=not self.round.rules_in_force.silent)
+        self.publish(replace(said, about="notice") if is_a_notice else said)
 
     def notify(self, text: str) -> None:
-        self.publish(Notice(self.now, text))
+        self.publish(records.Notice(self.now, text))
 
-    def _publish_credits(self) -> None:
-        for name, credit in self.evening.credits.items():
-            if self._journalled_credits.get(name) != credit:
-                self._journalled_credits[name] = credit
-                self.publish(Note(self.now, "credit", {"rule": name, "credit": credit.as_data()}))
+    def _decision_behind(self, entry: Entry) -> int:
+        if self._deciding or isinstance(entry, _ANSWERS):
+            return self._deciding or self._awaits_answers
+        if isinstance(entry, Event | Announcement) and not isinstance(entry, _OVERHEARD):
+            self._awaits_answers = 0
+        return 0
+
+    def _publish_credits(self, lineup: Lineup) -> None:
+        for name, credit in lineup.credits.items():
+            if self.evening.credits.get(name) != credit:
+                self.publish(records.Credited(self.now, name, credit))
 
     def _publish_rulings(self, new_rulings: list[Ruling]) -> list[Ruling]:
         if not new_rulings:
             return new_rulings
-        for ruling in new_rulings:
-            self.publish(ruling)
         ruleset = self.round.rules_in_force
-        for announcement in announce(new_rulings, ruleset.customs, self.learners):
-            self.last_announcement = announcement
-            self.publish(replace(announcement, aloud=not (ruleset.silent or self.muted_rulings)))
+        with self.step():
+            for ruling in new_rulings:
+                self.publish(ruling)
+            for call in announce(new_rulings, ruleset.customs, self.evening.learners):
+                self.publish(
+                    replace(call, aloud=not (ruleset.silent or self.quiet), about="ruling")
+                )
         return new_rulings

@@ -1,8 +1,9 @@
-"""How the round stands, in words: the top card, the turn and the hands."""
+"""How things stand, in words: the top card, the turn, the hands and the scores."""
 
 from referee.domain.cards import SUIT_WORDS
 from referee.domain.words import plural
 from referee.engine.round import Round
+from referee.game.evening import Evening, Total, totals
 from referee.game.session import Session
 
 OVER = "The round is over."
@@ -28,6 +29,15 @@ def status(session: Session) -> str:
         table.append("Play is paused.")
     hands = [f"{name}: {_hand(game, name)}" for name in game.setup.players]
     return "\n".join([" ".join([*table, _turn(session)]), *hands])
+
+
+def scores(evening: Evening) -> str:
+    rows = {row.player: row for row in totals(evening.rounds)}
+    return "\n".join(
+        f"{row.player}: rounds won {row.wins}, penalties {row.penalties}"
+        + ("" if row.player in evening.lineup.players else " (left)")
+        for row in (rows.get(name, Total(name)) for name in evening.everyone)
+    )
 
 
 def _top_card(session: Session) -> str:

@@ -287,11 +287,11 @@ class Hypothesis(QuickCopy):
         deadlines.extend(self.state, seconds)
         self.state.hold_clock(self.now + seconds)
 
-    def lose_track(self) -> None:
+    def lose_track(self, keeps_debts: bool) -> None:
         """Forgets the top card, the turn, the direction, the counts and all that is due."""
         self.apply(events.SetTop(self.now, None))
         self.before_play, self.held, self.is_lost = None, {}, True
-        self.doubt_counts()
+        self.state.doubt_counts(keeps_debts)
         self.state.lapse_duties()
 
     def hold_the_clock(self) -> None:

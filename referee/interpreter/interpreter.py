@@ -45,6 +45,9 @@ class Game(Protocol):
     @property
     def round(self) -> Round: ...
 
+    @property
+    def quiet(self) -> bool: ...
+
     def apply(self, *together: Event) -> list[Ruling]: ...
 
     def advance(self, moment: float) -> list[Ruling]: ...
@@ -64,14 +67,13 @@ class Pending:
 
 
 class Interpreter:
-    def __init__(
-        self, game: Game, quiet: bool = False, saved_seats: Mapping[str, float] = {}
-    ) -> None:
-        self.history, self.quiet = SensorHistory(), quiet
+    def __init__(self, game: Game, saved_seats: Mapping[str, float] = {}) -> None:
+        self.history = SensorHistory()
         self._game = game
         self._ahead: Beam | None = None
         self._pending: list[Pending] = []
         self.learning = Learning(self.history)
+        self._learned_in: dict[Round, Learning] = {}  # the last two, as a round may be cancelled
         self._settled = starts.first_beam(game.round, saved_seats)
         self.begin_round()
 
@@ -92,21 +94,15 @@ class Interpreter:
         game = self._game
         self._reporter = Reporter(lambda: game.round, self.history)
         self.learning.weigh()
-        self.learning = Learning(self.history)
-        for kind in sorted(game.round.suspended - {RULINGS}):
+        self.learning = self._learned_in.pop(game.round, None) or Learning(self.history)
+        self._learned_in = dict([*self._learned_in.items()][-1:]) | {game.round: self.learning}
+        for kind in sorted(game.round.suspended - {RULINGS, "all"}):
             game.apply(events.Restore(self._now, kind))
         if RULINGS not in game.round.suspended:
             game.apply(events.Suspend(self._now, RULINGS))
         self._start_from_the_record(priors.LOST_AFTER_A_GAP, is_a_new_round=True)
-        self.set_quiet(self.quiet)
         for item in self._pending:
             self._record_sound(item)
-
-    def set_quiet(self, quiet: bool) -> None:
-        """In quiet mode players penalise each other, and every foul is only a suspicion."""
-        self.quiet = quiet
-        if quiet != ("all" in self._game.round.suspended):
-            self._game.apply((events.Suspend if quiet else events.Restore)(self._now, "all"))
 
     def with_seats(self, seen: Observation) -> Observation:
         """For the journal: how likely each player is to have made a move, by its bearing alone."""
@@ -299,7 +295,7 @@ class Interpreter:
         reporter, waiting = self._reporter, len(self._pending)
         self._correct(*reporter.corrections(beam))
         self._tell(*reporter.penalties(beam))
-        if self.quiet:
+        if self._game.quiet:
             self._tell(*reporter.players_penalties(beam))
         if len(self._pending) > waiting:
             return  # a penalty may take a win away, so the beam must hear of it first

@@ -184,6 +184,7 @@ TURN_LOST = 0.005  # the same of the turn, after an odd move or the same player'
 LOST_AFTER_A_SURPRISE = 0.1  # a correction, or a pile that has changed by itself
 LOST_IF_TYPED_UNSURE = 0.02  # enough for a typed play's fault to be only a suspicion
 LOST_AFTER_A_GAP = 0.9  # play seldom waits for the camera
+STILL_OWED = 0.8  # a card, after a gap or a surprise. High, so that a debt stays on the board
 # When the turn clock runs out, the odds that there was good reason.
 TABLE_BUSY = 3.0  # the pile was being tidied, or a ruling disputed
 TURN_IN_DOUBT = 30.0  # the turn was unknown, or a sense was lost

@@ -91,7 +91,7 @@ class Reporter:
         sure = beam.probability(lambda one: one.known_count(player) == best.count)
         is_wrong = believed < SUSPECTED and best.count != hand.count
         if is_wrong or (not best.owed and (hand.owed or (hand.doubtful and sure > CERTAIN))):
-            yield events.SetCount(beam.now, player, best.count)
+            yield events.SetCount(beam.now, player, best.count - best.owed, best.owed)
         if sure < SUSPECTED and not recorded.hand.doubtful:
             yield events.DoubtCount(beam.now, player)
 

@@ -19,8 +19,9 @@ from referee.rules.situation import SUIT_NAMES
 MISHEARD_CALL = "I misheard what was said with the last card"
 
 
-def lost(probability: float) -> Explanation:
-    return Explanation(probability, (Hypothesis.lose_track,), "I have lost track of the game")
+def lost(probability: float, keeps_debts: bool = False) -> Explanation:
+    step = partial(Hypothesis.lose_track, keeps_debts=keeps_debts)
+    return Explanation(probability, (step,), "I have lost track of the game")
 
 
 def wins(history: SensorHistory, seen: Sighting, hypothesis: Hypothesis) -> Iterator[Explanation]:

@@ -142,7 +142,10 @@ def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]
 def maybe_lost(probability: float, hypothesis: Hypothesis) -> Iterator[Explanation]:
     can_be_lost = hypothesis.state.started and not hypothesis.is_won
     yield Explanation(1 - probability * can_be_lost)
-    yield unseen.lost(probability * can_be_lost)
+    still_owed = priors.STILL_OWED * any(hand.owed for hand in hypothesis.state.hands.values())
+    yield unseen.lost(probability * can_be_lost * (1 - still_owed))
+    if still_owed:
+        yield unseen.lost(probability * can_be_lost * still_owed, keeps_debts=True)
 
 
 def _same_seats(is_bare: bool, hypothesis: Hypothesis) -> Iterator[Explanation]:

@@ -43,23 +43,29 @@ class LearnerFile(BaseModel):
     def read(cls, file: Path) -> Self:
         try:
             return cls.model_validate_json(file.read_bytes())
-        except (OSError, ValidationError):
-            raise RefereeError(
-                f"Cannot read {file}, which holds a learner's notebook and secret rules. "
-                "Update referee, or move that file away to start those afresh."
-            ) from None
+        except OSError as error:
+            cause = str(error.strerror)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = "It is cut short" if "EOF" in first["msg"] else first["msg"]
+            cause = "It is a later release's" if first["loc"] == ("format",) else cause
+        raise RefereeError(
+            f"Cannot read {file}, which holds a learner's notebook and secret rules. {cause}. "
+            "Update referee, restore that file, or move it away to start those afresh."
+        )
 
     def save(self) -> None:
         text = self.model_dump_json(indent=2, by_alias=True, exclude_defaults=True)
-        files.write_atomically(_file_of(self.name), text)
+        files.write_atomically(_file_of(self.name), text, read_back=self.read)
 
 
 @contextmanager
 def changing_course(name: str, key: str) -> Iterator[Course]:
     """It is read afresh, since another practice may have written to the file."""
-    file = LearnerFile.of(name)
-    yield file.courses.setdefault(key, Course())
-    file.save()
+    with files.changing(_file_of(name)):
+        file = LearnerFile.of(name)
+        yield file.courses.setdefault(key, Course())
+        file.save()
 
 
 def last_learner() -> str:

@@ -14,14 +14,14 @@ from referee.domain.words import Words, contains, nearly_holds, to_words
 from referee.engine.duties import Duty
 from referee.errors import RefereeError
 from referee.game.fast_forward import STEP
-from referee.game.session import HAND, Entry, Note, Session
+from referee.game.records import Entry, HandHeld
+from referee.game.session import Session
 from referee.practice.early_sounds import Sound, is_early
 from referee.practice.opponents import Opponents
 from referee.practice.screen import PASSED, PROMPT
 from referee.rules.vocabulary import vocabulary_of
 from referee.speech.phrase_check import Verdict, best_words, check_phrase
 from referee.transcript.attempts import AttemptLog, Tally
-from referee.transcript.stored_rules import identity
 
 MOST_MOVES = 150  # cards laid or drawn, allowed or not
 AFTER_A_PENALTY, AFTER_WORDS, AFTER_A_PAUSE = 3.0, 1.2, 5.0  # seconds before play goes on
@@ -52,13 +52,12 @@ class PracticeRound:
         show_early: Callable[[Sound], None] = lambda sound: None,
     ) -> None:
         self._session, self._game, self._learner = session, session.round, learner
-        self.table = VirtualTable(self._game, rng, self._apply)
+        self.table = VirtualTable(self._game, rng, self._apply_at_the_table)
         self._moved_at: list[float] = []
         self.is_prompted = False
         self._opponents = Opponents(self.table, learner, focus)
         self._hands: dict[float, list[Card]] = {}
         self._attempts = AttemptLog(self._game, [learner], self._hands)
-        self._identities = {name: identity(rule) for name, rule in self._game.ruleset.rules.items()}
         self._typed: list[tuple[float, Words]] = []
         self._heard: list[Heard] = []
         self._early: list[Sound] = []  # shown at once, but judged with the learner's next move
@@ -68,8 +67,6 @@ class PracticeRound:
         self._has_moved = True
 
     def __call__(self, entry: Entry) -> None:
-        if isinstance(entry, events.Event):
-            self._attempts.see(entry)
         if isinstance(entry, events.Play | events.Draw | events.CannotDraw):
             self._moved_at.append(entry.at)
             self._has_moved = True
@@ -92,7 +89,7 @@ class PracticeRound:
 
     @property
     def tally(self) -> Tally:
-        return self._attempts.tally(self._learner, self._identities)
+        return self._attempts.tally(self._learner)
 
     @property
     def own_duties(self) -> list[Duty]:
@@ -105,7 +102,7 @@ class PracticeRound:
 
     def deal(self) -> None:
         for kind in (events.NOBODY, "too-slow"):
-            self._session.apply(events.Suspend(self._session.now, kind))
+            self._apply(events.Suspend(self._session.now, kind))
         self.table.deal(self._soon())
         self._follow_up()
 
@@ -114,14 +111,14 @@ class PracticeRound:
             raise RefereeError("This round is over. Start the next one.")
         if move.card and move.card not in self.hand:
             raise RefereeError(f"You do not hold {move.card.symbol}. Choose a card from your hand.")
-        at, me, apply = self._soon(), self._learner, self._session.apply
+        at, me, apply = self._soon(), self._learner, self._apply
         if move.draw and (seat := self._game.player(me)).has_drawn:
             apply(events.SetTurn(at, seat.passes_to))
             self._announce_a_pass()
             move = replace(move, draw=False)
         if move.card or move.draw:
             self._hands[at] = self.hand
-            self._session.publish(Note(at, HAND, {"cards": list(map(str, self.hand))}))
+            self._session.publish(HandHeld(at, tuple(self.hand)))
         if move.card and not self.table.play(at, me, move.card):
             apply(events.TakeBack(at))
         if move.draw:
@@ -149,7 +146,7 @@ class PracticeRound:
         self._session.publish(heard)
         words = best_words(heard, self.phrases)
         if not (self.is_over or heard.interrupts) and contains(words, self.phrases):
-            self._session.apply(events.Say(now, events.NOBODY, " ".join(words)))
+            self._apply(events.Say(now, events.NOBODY, " ".join(words)))
             self._hold_bots(AFTER_WORDS)
             self._follow_up()
 
@@ -169,11 +166,16 @@ class PracticeRound:
                 return
             self._go_on_to(moment)
 
-    def _apply(self, event: events.Event) -> list[Ruling]:
+    def _apply_at_the_table(self, event: events.Event) -> list[Ruling]:
         if self.moves >= MOST_MOVES and isinstance(event, events.Draw | events.CannotDraw):
             self._end_if_due()  # in the middle of a bot's forced draw
             return []
-        return self._session.apply(event)
+        return self._apply(event)
+
+    def _apply(self, event: events.Event) -> list[Ruling]:
+        earlier = self._session.advance(event.at)
+        self._attempts.see(event := replace(event, at=round(max(event.at, self._game.now), 6)))
+        return earlier + self._session.apply(event)
 
     def _soon(self) -> float:
         return round(self._session.now + STEP, 6)
@@ -208,7 +210,7 @@ class PracticeRound:
         game, session = self._game, self._session
         for duty in self.own_duties:
             if game.closes_at(duty) < moment and self._may_have_been_said(duty):
-                session.apply(events.Waive(session.now, duty.player, duty.clause.rule))
+                self._apply(events.Waive(session.now, duty.player, duty.clause.rule))
         seat = game.player(self._learner)
         could_play_on = seat.has_drawn and self.table.legal_cards(self._learner)
         session.advance(moment)
@@ -218,7 +220,7 @@ class PracticeRound:
         if game.over or (due := self._table_goes_on_at()) is None or round(due, 6) > moment:
             return
         if game.paused:
-            session.apply(events.Resume(moment))
+            self._apply(events.Resume(moment))
             self._quiet_since, self.is_prompted = moment, False
         elif game.turn != self._learner:
             self._opponents.move(moment)
@@ -232,7 +234,7 @@ class PracticeRound:
 
     def _apply_early_sounds(self) -> None:
         while self._early:
-            self._session.apply(replace(self._early.pop(0), at=self._session.now))
+            self._apply(replace(self._early.pop(0), at=self._session.now))
 
     def _announce_a_pass(self) -> None:
         self._session.say(PASSED)
@@ -267,6 +269,6 @@ class PracticeRound:
         game = self._game
         if not game.over and self.moves >= MOST_MOVES:
             self._session.say("That round has gone on long enough.")
-            self._session.apply(events.End(game.now))
+            self._apply(events.End(game.now))
         elif not (game.over or game.player(self._learner).is_playing):
-            self._session.apply(events.End(game.now))
+            self._apply(events.End(game.now))

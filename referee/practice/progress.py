@@ -8,11 +8,10 @@ from pathlib import Path
 from referee.domain.words import fold
 from referee.errors import RefereeError
 from referee.rules.learnable import learnable
-from referee.rules.ruleset import Ruleset
+from referee.rules.ruleset import Ruleset, identity
 from referee.rules.schema import Rule
 from referee.transcript.archive import read_ruleset
 from referee.transcript.attempts import Attempt, Tally
-from referee.transcript.stored_rules import identity
 from referee.transcript.summary import Summary, read_summary, read_tallies
 
 BY_LUCK = 1 / 500  # a run of right choices that is less likely than this shows mastery

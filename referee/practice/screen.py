@@ -8,9 +8,9 @@ from referee.domain import events
 from referee.domain.cards import Card
 from referee.domain.events import NOBODY
 from referee.domain.rulings import Penalty
-from referee.game.announcements import Announcement, Notice
-from referee.game.session import Entry, RoundBegan
-from referee.transcript.wording import describe_move
+from referee.game.announcements import Announcement
+from referee.game.records import Entry, Notice, RoundBegan
+from referee.game.wording import describe_move
 
 PROMPT = ("Everyone looks at you.", "It is your move.")
 PASSED = "Your turn has passed."
@@ -110,7 +110,7 @@ class Screen:
 
     def _shown_as(self, entry: Entry) -> Happening | None:
         match entry:
-            case Announcement(at, parts, is_aloud, rulings):
+            case Announcement(at, _, rulings, is_aloud, parts=parts):
                 aloud = entry.text if is_aloud else ""
                 if rulings:
                     return Happening(

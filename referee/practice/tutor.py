@@ -9,8 +9,9 @@ from referee.domain.words import fold
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.group import group_id
+from referee.game.lineup import Lineup
 from referee.game.plan import Plan
-from referee.game.session import SYLLABUS, Entry, Note
+from referee.game.records import Entry, SyllabusChanged
 from referee.practice.curriculum import next_lesson
 from referee.practice.guessing import Guess
 from referee.practice.learner_file import Course, Discovery, changing_course
@@ -18,7 +19,7 @@ from referee.practice.practice_round import PracticeRound
 from referee.practice.progress import Progress, read_progress
 from referee.practice.screen import Screen, Sight
 from referee.rules.ruleset import Ruleset
-from referee.transcript.journal import list_sessions
+from referee.transcript.folders import list_sessions
 from referee.transcript.stored_session import StoredSession
 
 BOT_NAMES = ("Ada", "Bo", "Cleo", "Dev", "Eve", "Finn", "Gus", "Hal")
@@ -82,22 +83,20 @@ class Tutor:
         with changing_course(self.learner, self._key) as self.course:
             while len(self.course.secrets) < self._secrets_wanted:
                 self._invent_a_secret()
-        self._choose_lesson()
-        details = {"source": "practice", "all_rules": self._every_rule}
-        self.stored_session.details |= details | {"syllabus": self.syllabus.as_data()}
-        self.stored_session.open([self.screen, self._show_the_round])
+        stored = self.stored_session
+        stored.lineup = self._choose_lesson()
+        stored.header = replace(stored.header, syllabus=self.syllabus, all_rules=self._every_rule)
+        stored.open([self.screen, self._show_the_round], "practice")
         self._deal()
 
     def next_round(self, new_secret: bool = False) -> None:
         if new_secret:
             with changing_course(self.learner, self._key) as self.course:
                 self._invent_a_secret()
-        before = self.syllabus
-        self._choose_lesson()
+        before, lineup = self.syllabus, self._choose_lesson()
         if self.syllabus != before:
-            note = Note(self.session.now, SYLLABUS, {"syllabus": self.syllabus.as_data()})
-            self.session.publish(note)
-        self.session.next_round()
+            self.session.publish(SyllabusChanged(self.session.now, self.syllabus))
+        self.session.next_round(lineup)
         self._deal()
 
     def note_down(self, guess: Guess) -> None:
@@ -128,12 +127,11 @@ class Tutor:
         # A group may add a secret rule later, and must not find its name taken.
         self.course.secrets[f"own-secret-{len(self.course.secrets) + 1}"] = rule
 
-    def _choose_lesson(self) -> None:
-        self.syllabus, evening = self._with_secrets(), self.session.evening
-        evening.added = list(self.course.secrets)
-        at_once = self.syllabus.ids if self._every_rule else evening.added
+    def _choose_lesson(self) -> Lineup:
+        self.syllabus, secrets = self._with_secrets(), tuple(self.course.secrets)
+        at_once = self.syllabus.ids if self._every_rule else secrets
         self._lesson = next_lesson(self.syllabus, self.progress, at_once)
-        evening.ruleset = self._lesson.ruleset
+        return Lineup(self._lesson.ruleset, self.session.evening.lineup.players, secrets)
 
     def _show_the_round(self, entry: Entry) -> None:
         if self._progress.today:

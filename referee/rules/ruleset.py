@@ -1,9 +1,11 @@
 """A table's active rules, and the ways to change them."""
 
+import hashlib
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -20,6 +22,7 @@ from referee.rules.expression import (
 )
 from referee.rules.schema import AMOUNT_EFFECTS, MOST_RULES, Clause, Customs, Rule
 from referee.rules.situation import CardView, Memory, Situation
+from referee.storage.toml_files import LENIENT
 
 _SPOKEN_SETTINGS = (
     "say",
@@ -147,6 +150,10 @@ class Ruleset:
         return frozenset(self.rules)
 
     @cached_property
+    def identities(self) -> dict[str, str]:
+        return {name: identity(rule) for name, rule in self.rules.items()}
+
+    @cached_property
     def memories(self) -> frozenset[str]:
         """The names of the values that its rules remember or have players choose."""
         names = (name for c in self.clauses for name in (*c.does.remember, c.does.choose))
@@ -231,10 +238,29 @@ class Ruleset:
             "rules": {n: r.as_data() for n, r in self.rules.items()},
         }
 
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "Ruleset":
-        rules = {name: make_rule(rule) for name, rule in data["rules"].items()}
-        return cls(Customs.model_validate(data["customs"]), rules)
+    @staticmethod
+    def from_data(data: Mapping[str, Any]) -> "Ruleset":
+        """As a journal holds it. Settings that this version does not know are left out."""
+        return _stored_ruleset(json.dumps(data))
+
+
+def identity(rule: Rule) -> str:
+    """A hash of what the rule does. Names will not serve: each evening has its own secret-1."""
+    data = {key: value for key, value in rule.as_data().items() if key != "about"}
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+# Every round of a journal repeats its rules, and checking them is slow.
+@lru_cache(maxsize=64)
+def _stored_ruleset(text: str) -> Ruleset:
+    data = json.loads(text)
+    rules = {name: _stored_rule(json.dumps(rule)) for name, rule in data["rules"].items()}
+    return Ruleset(Customs.model_validate(data["customs"], context=LENIENT), rules)
+
+
+@lru_cache(maxsize=1024)
+def _stored_rule(text: str) -> Rule:
+    return Rule.model_validate(json.loads(text), context=LENIENT)
 
 
 def make_rule(data: Mapping[str, Any]) -> Rule:

@@ -13,14 +13,21 @@ from referee.devices.voice import Voice, open_voice
 from referee.domain.captures import Capture, Frame, Image, Played
 from referee.errors import RefereeError
 from referee.game.announcements import likely_parts
-from referee.game.session import Entry, RoundBegan, Subscriber, speaking_subscriber
+from referee.game.records import Entry, RoundBegan
+from referee.game.session import Subscriber, speaking_subscriber
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.known_words import known_words
 from referee.runtime.pipeline import Pipeline
 from referee.runtime.session_recording import SessionRecording
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
-from referee.storage.table_profile import TableProfile, default_profile_file, load_profile
+from referee.storage import files
+from referee.storage.table_profile import (
+    TableProfile,
+    change_profile,
+    default_profile_file,
+    load_profile,
+)
 from referee.transcript.archive import own_voice_in
 from referee.transcript.evidence import Evidence
 from referee.transcript.stored_session import StoredSession
@@ -44,19 +51,20 @@ class LiveGame:
     ) -> None:
         self.stored_session, self.session = stored_session, stored_session.session
         self.picture: Image | None = None  # the latest frame
-        self._options, self.clock = options, Clock(stored_session.session.now)
+        self.options, self.clock = options, Clock(stored_session.session.now)
         self.spoke_at = 0.0  # when the latest announcement began, by `clock`
         self._voice: Voice | None = None
         self._notices: list[str] = []  # any thread may add one
         self._has_begun = self._has_ended = self._has_saved_profile = False
         with ExitStack() as opened:
             self._closing = opened
+            opened.callback(stored_session.close)
             self._start(subscribers)
             self._closing = opened.pop_all()
         self.commands = self.pipeline.commands
 
     def step(self) -> bool:
-        if not (self._has_begun or self._options.video):
+        if not (self._has_begun or self.options.video):
             self._feed.read()  # what came while the models were loading is stale
             self.pipeline.start_at(self.clock())
         self._has_begun, captures = True, self._feed.read()
@@ -71,7 +79,7 @@ class LiveGame:
         self._closing.close()
 
     def _start(self, subscribers: Iterable[Subscriber]) -> None:
-        options, session, closing = self._options, self.session, self._closing
+        options, session, closing = self.options, self.session, self._closing
         profile = load_profile(options.table)
         self._had_a_profile = default_profile_file().exists()
         watcher = Watcher(profile, card_reader(profile))
@@ -84,21 +92,19 @@ class LiveGame:
         recogniser = load_recogniser(options.speech_model, self._notices.append)
         listener, session.knows = Listener(recogniser), known_words(lambda: recogniser)
 
-        self.stored_session.details["source"] = "video" if options.video else "live"
         speaking: list[Subscriber] = []
         if voice:
             speaking = [speaking_subscriber(voice.say), self._prepare_voice]
-        self.stored_session.open([*speaking, *subscribers])
-        closing.callback(self.stored_session.close)
-        self.pipeline = Pipeline(
-            session, profile, watcher, listener, options.quiet, self._real_time
-        )
+        source = "video" if options.video else "live"
+        self.stored_session.open([*speaking, *subscribers], source, options.quiet, options.evidence)
+        closing.callback(self.stored_session.close)  # before the devices, which may hang
+        self.pipeline = Pipeline(session, profile, watcher, listener, self._real_time)
         self.pipeline.capture_subscribers.append(self._keep_picture)
         self.pipeline.table.save_profile = self._save_profile
         if voice:
             self.pipeline.interrupt_voice = voice.interrupt
         self._prepare_voice(None)
-        if options.evidence:
+        if session.evening.modes.evidence:
             evidence = Evidence(session, self.stored_session.folder, watcher)
             self.pipeline.capture_subscribers.append(evidence.capture)
             session.subscribers.append(evidence)
@@ -114,7 +120,7 @@ class LiveGame:
             closing.enter_context(staying_awake())
 
     def _open_feed(self, profile: TableProfile, watcher: Watcher) -> Feed:
-        options = self._options
+        options = self.options
         if not options.video:
             return LiveFeed(options.camera or profile.camera, options.microphone, self.clock)
         join_parts(options.video)
@@ -123,23 +129,24 @@ class LiveGame:
 
     @property
     def _real_time(self) -> bool:
-        options = self._options
+        options = self.options
         is_paced = bool(self._voice) if options.real_time is None else options.real_time
         return is_paced or not options.video
 
     def _save_profile(self, profile: TableProfile) -> None:
         """Never replaces a profile that the user named, nor their saved one with a video's."""
         file = default_profile_file()
-        if self._options.table or (self._options.video and self._had_a_profile):
+        if self.options.table or (self.options.video and self._had_a_profile):
             file = self.stored_session.folder / "learned-table.toml"
-        save = profile.save if self._has_saved_profile else profile.replace_file
+        learned = {"zones": profile.zones, "seats": profile.seats, "mirrored": profile.mirrored}
         try:
-            save(file)
+            kept = "" if self._has_saved_profile else files.set_aside(file, ".previous.toml")
+            change_profile(file, profile, **learned)
         except RefereeError as error:
             self.session.notify(str(error))
             return
         if not self._has_saved_profile:
-            self.session.notify(f"The table profile is saved in {file}")
+            self.session.notify(f"The table profile is saved in {file}. {kept}".strip())
         self._has_saved_profile = True
 
     def _keep_picture(self, capture: Capture) -> None:
@@ -158,7 +165,7 @@ class LiveGame:
             return
         for played in voice.take_played():
             self.spoke_at = played.spoke.at
-            if not self._options.video:  # a recording cannot hear what is said now
+            if not self.options.video:  # a recording cannot hear what is said now
                 self.pipeline.own_voice(played)
         voice.on_hold = self.pipeline.interpreter.phrase_is_due
 

@@ -5,11 +5,13 @@ so each sense has a buffer that puts them in time order. `observe` then passes t
 interpreter, which applies events to the session through this class.
 """
 
-from collections.abc import Callable, Mapping
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import count
 
 from referee.domain.captures import RATE, Capture, Frame, Outage, Played, Sound, Tick
-from referee.domain.events import Event
+from referee.domain.events import Event, Play
 from referee.domain.observations import (
     Heard,
     Landed,
@@ -24,13 +26,13 @@ from referee.domain.words import to_words
 from referee.engine.round import Round
 from referee.game.command_handler import CommandHandler
 from referee.game.command_parser import CommandParser
+from referee.game.commands import Follower
 from referee.game.session import Session
 from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.seating import Seating
 from referee.rules.vocabulary import vocabulary_of
 from referee.runtime.listener_thread import ListenerThread
 from referee.runtime.readiness import Readiness
-from referee.runtime.reorder_buffer import ReorderBuffer
 from referee.runtime.seat_questions import SeatQuestions
 from referee.runtime.table_learning import TableLearning
 from referee.speech.listener import Listener
@@ -47,17 +49,33 @@ _CONSEQUENCE: dict[Sense, str] = {
 }
 
 
-class Pipeline:
+class ReorderBuffer:
+    """Puts one sense's reports in order of capture time, however late each one arrives."""
+
+    def __init__(self) -> None:
+        self._waiting: list[tuple[float, int, Observation]] = []
+        self._order = count()
+
+    def add(self, observations: Iterable[Observation]) -> None:
+        for observation in observations:
+            heapq.heappush(self._waiting, (observation.at, next(self._order), observation))
+
+    def before(self, moment: float) -> Iterator[Observation]:
+        while self._waiting and self._waiting[0][0] < moment:
+            yield heapq.heappop(self._waiting)[-1]
+
+
+class Pipeline(Follower):
     def __init__(
         self,
         session: Session,
         profile: TableProfile,
         watcher: Watcher,
         listener: Listener,
-        quiet: bool = False,
         real_time: bool = False,
     ) -> None:
-        self.session, self.watcher, self.listener = session, watcher, listener
+        super().__init__(session)
+        self.watcher, self.listener = watcher, listener
         self._listening = ListenerThread(listener, real_time)
         self.table = TableLearning(session, profile, watcher)
         self.capture_subscribers: list[Callable[[Capture], None]] = []
@@ -65,13 +83,10 @@ class Pipeline:
         self.faults: dict[Sense, str] = {}
         self._told_of: Seating | None = None  # the seats, when the players were last told of them
         seats = self.table.profile.seats_of(session.round.setup.players)
-        self.interpreter = Interpreter(self, quiet, seats)
-        self.commands = CommandHandler(session, self.interpreter.instruct)
+        self.interpreter = Interpreter(self, seats)
+        self.commands = CommandHandler(self)
         self.readiness = Readiness(session, self.interpreter, self.faults)
         self.seat_questions = SeatQuestions(session, self.interpreter)
-        self.commands.meant_by_it = self.seat_questions.meant_by_it
-        self.commands.next_round = self.next_round
-        session.interpret = self.interpreter.instruct
         self._buffers = {sense: ReorderBuffer() for sense in _SENSES}
         self.start_at(session.now)
         self._down: set[Sense] = set()  # senses whose device gives nothing
@@ -81,6 +96,10 @@ class Pipeline:
     @property
     def round(self) -> Round:
         return self.session.round
+
+    @property
+    def quiet(self) -> bool:
+        return self.session.quiet
 
     def start_at(self, now: float) -> None:
         """Sets the time, and gives the devices a grace period before they count as stalled."""
@@ -105,9 +124,14 @@ class Pipeline:
         self.interpreter.begin_round()
         self._prepare_round()
 
-    def set_quiet(self, quiet: bool) -> None:
-        self.session.muted_rulings = quiet
-        self.interpreter.set_quiet(quiet)
+    def instruct(self, event: Event) -> None:
+        self.interpreter.instruct(event)
+
+    def add_missed(self, move: Event) -> None:
+        self.interpreter.add_missed(move)
+
+    def meant_by_it(self, plays: list[Play]) -> Play | None:
+        return self.seat_questions.meant_by_it(plays)
 
     def feed(self, capture: Capture) -> None:
         self._now = max(self._now, capture.at)
@@ -161,7 +185,6 @@ class Pipeline:
         """Sets up the table, the command parser and the grammar for this round."""
         ruleset, players = self.round.ruleset, self.round.setup.players
         self.table.begin_round(self.interpreter.beam.best.seating)
-        self.session.muted_rulings = self.interpreter.quiet
         self._parser = CommandParser(ruleset, players)
         vocabulary = vocabulary_of(ruleset, players)
         self._wait_for_the_listener()
@@ -234,7 +257,7 @@ class Pipeline:
             self._listening.submit(self.listener.own_voice_stops, self._now)
         self._tell_what_was_learned()
         if command:
-            self.commands.run_command(command, said_at=seen.at)
+            self.commands.obey(replace(command, said_at=seen.at))
         if isinstance(seen, ViewChanged):
             self.table.view_changed(seen)
         elif isinstance(seen, Lost) and seen.is_sure:
@@ -249,4 +272,4 @@ class Pipeline:
         self.session.notify(f"{lost.why[0].upper()}{lost.why[1:]}.")
         if (lost.sense, lost.why) not in self._spoken_faults:
             self._spoken_faults.add((lost.sense, lost.why))
-            self.session.say(_CONSEQUENCE[lost.sense])
+            self.session.say(_CONSEQUENCE[lost.sense], is_a_notice=True)

@@ -50,8 +50,8 @@ class PracticeGame:
             if self._voice:
                 opened.callback(self._voice.close, finish=False)
             self.tutor.screen.watchers += [self._guard, self._speak]
-            self.tutor.open()
             opened.callback(self.tutor.close)
+            self.tutor.open()
             self._closing = opened.pop_all()
         self._stepped_at = self._watched_until = self._typing_until = self._clock()
 

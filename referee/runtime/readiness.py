@@ -72,7 +72,7 @@ class Readiness:
         has_stopped = session.now - max(moved_at, handled_at) > ASKS_WHO_WON_AFTER
         if has_stopped and beam.probability(_may_be_won) > priors.EVEN:
             self._asked_after = moved_at
-            if not self._interpreter.quiet:
+            if not session.quiet:
                 session.say("Has somebody won? I cannot tell.")
             session.notify(HOW_TO_NAME_A_WINNER.format(name=game.setup.players[0]))
 

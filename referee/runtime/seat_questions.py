@@ -21,10 +21,10 @@ ASKS_AFTER_LAPS = 2  # by when play has settled whatever it can
 
 @dataclass(frozen=True)
 class SeatQuestion:
-    """Whose move this was. Answering it is a `CorrectPlayer`, which settles the seats."""
+    """Whose move this was. Answering it is a correction of that move, which settles the seats."""
 
     text: str
-    move_at: float
+    move: int  # the `seq` of its record
     hint: str
     offers_same_seats: bool  # it asks only because people may have changed places
 
@@ -46,12 +46,13 @@ class SeatQuestions:
             return None
         hint = OUT_OF_ORDER if seating.doubted() or seating.contradiction else ""
         text = f"Who played the {play.cards[-1].symbol}?"
-        return SeatQuestion(text, play.at, hint, self._offers_same_seats)
+        move = next(seq for seq, one in self._session.evening.log.moves() if one is play)
+        return SeatQuestion(text, move, hint, self._offers_same_seats)
 
     def speak_if_needed(self) -> None:
         """Asks aloud once a round, as soon as play alone is not going to settle the seats."""
         session, beam, seating = self._session, self._interpreter.beam, self._seating
-        if self._interpreter.quiet or session.round.over:
+        if session.quiet or session.round.over:
             return
         if seating.swapped and self._told_to_reorder != session.evening.number:
             self._told_to_reorder = session.evening.number

@@ -1,51 +1,70 @@
-"""Refereeing typed lines, with no devices."""
+"""Refereeing typed lines, with no devices. Each line is parsed into a `Command`."""
 
 import re
 from dataclasses import replace
 
 from referee.domain import events
 from referee.domain.events import RULINGS, Event
+from referee.domain.words import to_words
+from referee.engine.corrections import TURNS
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
 from referee.game.command_handler import CommandHandler
+from referee.game.command_parser import WAKE_WORD, CommandParser
+from referee.game.commands import Command, Follower
+from referee.game.evening_commands import author_of_a_rule
 from referee.game.fast_forward import STEP, close_windows
+from referee.game.rule_drafts import draft_rule, draft_secret_rule
 from referee.game.session import Session
 from referee.rules.added import numbered
+from referee.rules.sentences import NotUnderstoodError
 from referee.script import notation
 from referee.script.script_file import HEADERS
-from referee.transcript.wording import describe_move
 
 HELP = """\
 Type one event a line: flip 5H, Ann plays 6H, Ann says last card, Ben draws.
 Type a card's phrases after it. The next move, or an empty line, ends the time for them.
 To look:     status (the top card, turn and counts), scores
-To correct:  undo (the latest move), overrule (the latest penalty), that was Ann,
+To correct:  undo (the latest move or command), overrule (the latest penalty), that was Ann,
              top card is 6H, Ben has 4 cards, it is Ann to play
 To call:     penalty on Ben, warm up, pause, resume, and all else that you can say to the referee
-The evening: new round, add rule …, join Dee, leave Cy, quit"""
-NOT_CALLING = (
-    "I call no fouls until the next round. To have them called sooner, type 'status', "
-    "correct what is wrong, and type 'restore all'."
-)
-_RULING_REQUESTS = events.Withdraw | events.Overrule | events.Call | events.Confirm | events.Assign
-_MOVES = events.Play | events.Draw | events.CannotDraw
+The evening: new round, add rule …, join Dee, leave Cy, quiet on, quiet off, quit"""
+# The commands that cannot be spoken. Each group is a field of `Command`, but for `called`.
+_TYPED_ONLY = {
+    "status": r"status|turn|counts|hands",
+    "scores": r"scores?",
+    "new-round": r"next round",
+    "quiet": r"quiet (?:mode )?(?P<on>on|off)",
+    "join": r"join (?P<text>\S+)(?: after (?P<player>\S+))?",
+    "leave": r"leave (?P<player>\S+)",
+    "rules": r"rules",
+    "reveal": r"reveal",
+    "guess": r"guess:? (?P<text>.+)",
+    "add-rule": (
+        r"add (?P<anyway>anyway )?(?P<called>called )?rule"
+        r"(?: by (?P<player>[^\s:]+))?:? (?P<text>.+)"
+    ),
+    "add-secret-rule": r"add secret rule",
+    "cancel-rule": r"cancel rule",
+    "drop-rule": r"drop (?P<anyway>anyway )?rule:? (?:(?P<number>[0-9]{1,5})|(?P<text>\S+))",
+}
 
 
 class TypedGame:
     """A line may start with its time, as in a script. Without one, nobody is ever too slow."""
 
     def __init__(self, session: Session) -> None:
-        self._session, self._commands = session, CommandHandler(session)
+        self._session, self.commands = session, CommandHandler(Follower(session))
         if RULINGS in session.round.suspended:  # a live game that is resumed by typing
             session.apply(events.Restore(session.now, RULINGS))
-        # The journal was damaged or the game was quiet, so the round may stand otherwise.
-        self._unsure_of = session.round if "all" in session.round.suspended else None
-        if self._unsure_of:
-            session.notify(NOT_CALLING)
 
     def type(self, line: str) -> str:
         """Returns an answer for the typist, if there is one."""
-        session, line = self._session, line.strip()
+        with self._session.step():
+            return self._type(line.strip())
+
+    def _type(self, line: str) -> str:
+        session = self._session
         if not (session.round.start_is_decided or session.round.over):
             session.apply(events.AnyoneStarts(session.now))
         if not line:
@@ -54,27 +73,77 @@ class TypedGame:
         if line.lower() in ("help", "?"):
             return HELP
         if header := re.match(rf"({'|'.join(HEADERS)})\s*:(.*)", line, re.I):
-            self._read_header(header[1].lower(), notation.without_comment(header[2]))
-            return ""
-        if (answer := self._commands.run_evening_command(line)) is not None:
-            return answer
+            return self._read_header(header[1].lower(), notation.without_comment(header[2]))
+        # A player may be called Guess or Join.
+        if not (notation.is_a_players_line(line, self._players) or self._spoken_command_in(line)):
+            for name, pattern in _TYPED_ONLY.items():
+                if match := re.fullmatch(pattern, " ".join(line.split()), re.I):
+                    return self._run(name, match.groupdict(default=""))
         at, line = self._split_off_time(line)
         line = _without_comment(line, is_timed=at is not None)
-        if command := self._commands.spoken_command_in(line):
-            session.advance(at or session.now)
-            self._commands.run_command(command)
-            return ""
-        return self._apply(line, at) if line else ""
+        command = self._spoken_command_in(line)
+        if not command or (at is not None and line.lower() == "undo"):  # that is a script's line
+            return self._apply(line, at) if line else ""
+        session.advance(at or session.now)
+        if command.name == "undo":
+            return self.commands.run(replace(command, source="typing"))
+        self.commands.obey(replace(command, source="typing"))
+        return ""
 
     @property
     def _players(self) -> tuple[str, ...]:
         return self._session.round.setup.players
 
-    def _read_header(self, key: str, value: str) -> None:
+    def _spoken_command_in(self, line: str) -> Command | None:
+        """The spoken command that was typed, by itself or as in "Ann says referee overrule"."""
+        if notation.kind_of(line) is events.Say:
+            line = "".join(line.split(None, 2)[2:])
+            if to_words(line)[:1] != (WAKE_WORD,):
+                return None
+        elif notation.is_a_players_line(line, self._players):
+            return None
+        return CommandParser(self._session.round.ruleset, self._players).command_typed(line)
+
+    def _run(self, name: str, given: dict[str, str]) -> str:
+        command = Command(
+            name,
+            given.get("player"),
+            number=int(given["number"]) if given.get("number") else None,
+            on=given.get("on", "").lower() != "off",
+            text=given.get("text", ""),
+            anyway=bool(given.get("anyway")),
+            source="typing",
+        )
+        if name == "add-rule":
+            return self._add_rule(command, bool(given["called"]))
+        if name == "add-secret-rule":
+            draft = draft_secret_rule(self._session.evening.lineup, self._session.inventor)
+            command = replace(command, draft=draft)
+        return self.commands.run(command)
+
+    def _add_rule(self, command: Command, called: bool) -> str:
+        evening = self._session.evening
+        author_of_a_rule(evening, command.player, command.anyway)
+        try:
+            draft = draft_rule(evening.lineup, command.text, called)
+        except NotUnderstoodError as error:
+            by = f" by {command.player}" if command.player else ""
+            line = f"add {'anyway ' * command.anyway}called rule{by}: {command.text}"
+            raise RefereeError(f"{error} Or keep it for the players to call: {line}") from None
+        lines = [self.commands.run(replace(command, draft=draft))]
+        lines += [*draft.read_back(self._session.knows), *draft.remarks]
+        rule, number = draft.after.rules[draft.name], evening.credits[draft.name].number
+        if any(clause.on == "called" for clause in (rule, *rule.also)):
+            caller, accused, *_ = evening.lineup.players
+            lines.append(f"Call it on the console, or as: {caller} calls {accused} {number}")
+        return "\n".join(lines)
+
+    def _read_header(self, key: str, value: str) -> str:
         """The flags set up the game, so a pasted script can only settle who starts."""
-        session = self._session
-        if key == "first" and session.round.anyone_may_start:
-            session.apply(events.SetTurn(session.now, player_named(value, self._players)))
+        if key != "first" or not self._session.round.anyone_may_start:
+            return ""
+        turn = events.SetTurn(self._session.now, player_named(value, self._players))
+        return self.commands.run(Command("line", event=turn, source="typing"))
 
     def _split_off_time(self, line: str) -> tuple[float | None, str]:
         match = re.fullmatch(r"([0-9][0-9.,]*s?)\s+(.+)", line)
@@ -100,34 +169,30 @@ class TypedGame:
                 close_windows(session)
             event = replace(event, at=round(session.now + STEP, 6))
         if isinstance(event, events.Call) and event.rule.isdecimal() and len(event.rule) < 6:
-            event = replace(event, rule=numbered(int(event.rule), session.evening.credits))
-        if isinstance(event, events.Undo):
-            return self._undo(event)
-        if isinstance(event, _MOVES | events.Leaves):
-            self._check_is_playing(event.player)
-        if isinstance(event, events.Play) and not session.round.started:
-            raise RefereeError("No card has been turned up. Start with a line like: flip 5H")
-        is_unsure = session.round is self._unsure_of and "all" in session.round.suspended
-        if isinstance(event, events.Play) and is_unsure:
-            event = replace(event, unsure=True)
-        new_rulings = session.apply(event)
+            event = replace(event, rule=numbered(int(event.rule), session.evening.lineup.credits))
+        self._check_can_happen(event)
+        if isinstance(event, events.Play) and "all" in session.round.suspended:
+            event = replace(event, unsure=True)  # nobody would be told to take it back
+        reply = self.commands.run(Command("line", event=event, source="typing"))
         if isinstance(event, events.Leaves):
             return f"{event.player} sits out this round. For the evening: leave {event.player}"
-        asks_for_a_ruling = isinstance(event, _RULING_REQUESTS)
-        return "" if new_rulings or not asks_for_a_ruling else "That changed nothing."
+        return reply
 
-    def _undo(self, undo: events.Undo) -> str:
-        if not (move := self._session.round.latest_move):
-            raise RefereeError("There is no move to undo in this round.")
-        self._session.apply(undo)
-        return f"Undone: {describe_move(move) or 'the end of the round.'}"
-
-    def _check_is_playing(self, player: str) -> None:
+    def _check_can_happen(self, event: Event) -> None:
         game = self._session.round
-        if game.over:
-            raise RefereeError("The round is over. Type 'new round', or 'undo' the latest move.")
-        if player not in game.still_in:
-            raise RefereeError(f"{player} is out of this round. Type 'status' to see who is in.")
+        if isinstance(event, events.Undo) and not game.latest_move:
+            raise RefereeError("There is no move to undo in this round.")
+        if isinstance(event, TURNS | events.Leaves):
+            if game.over:
+                raise RefereeError(
+                    "The round is over. Type 'new round', or 'undo' the latest move."
+                )
+            if event.player not in game.still_in:
+                raise RefereeError(
+                    f"{event.player} is out of this round. Type 'status' to see who is in."
+                )
+        if isinstance(event, events.Play) and not game.started:
+            raise RefereeError("No card has been turned up. Start with a line like: flip 5H")
 
     def _is_a_move(self, event: Event) -> bool:
         if isinstance(event, events.Draw):

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 from referee.domain import events
 from referee.domain.cards import Card, parse_card
 from referee.domain.events import NOBODY, RULINGS, Event
-from referee.domain.words import fold, rule_id
+from referee.domain.words import fold, printable, rule_id
 from referee.engine.setup import is_clockwise, player_named
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.schema import OFFENCES
@@ -221,7 +221,7 @@ def _text(name: str, value: Any) -> str:
         case "until" | "move_at" | "since" | "probability":
             return _decimal(value)
         case "text" | "reason":
-            return " ".join(value.split())
+            return " ".join(printable(value).split())
     return str(value)
 
 

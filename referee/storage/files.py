@@ -4,19 +4,21 @@ import errno
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import ftfy
 import platformdirs
 import tenacity
+from filelock import FileLock, Timeout
 
 from referee.errors import RefereeError
 
 HELD_FOR_AT_MOST = 2.0  # seconds
 # Windows takes these for devices, whatever the folder and the ending.
 _RESERVED_NAME = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.I)
+_IN_THE_HOME = re.compile(r"sessions|groups|learners|rulesets|console|\.?table\.[\w.]+")
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 # Line endings, accents and terminal colours are tidied. What the user typed is left alone.
 _TIDYING = ftfy.TextFixerConfig(
@@ -75,8 +77,13 @@ def read_text(file: Path, most_bytes: int) -> str:
     return _PASTE_ARTEFACTS.sub("", ftfy.fix_text(text, _TIDYING).replace("\u00a0", " "))
 
 
-def write_atomically(file: Path, content: str | bytes) -> None:
-    """A crash or a power cut leaves the old file or the new one, never half of each."""
+def write_atomically(
+    file: Path, content: str | bytes, read_back: Callable[[Path], object] | None = None
+) -> None:
+    """A crash or a power cut leaves the old file or the new one, never half of each.
+
+    The old one also stays if `read_back` refuses the new.
+    """
     draft = file.with_name(f".{file.name}.draft")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -85,11 +92,68 @@ def write_atomically(file: Path, content: str | bytes) -> None:
                 stream.write(content.encode() if isinstance(content, str) else content)
                 stream.flush()
                 os.fsync(stream.fileno())
+            if read_back:
+                read_back(draft)
             when_released(draft.replace, file)
         finally:
             when_released(draft.unlink, missing_ok=True)
     except OSError as error:
         raise cannot_write(file, error) from None
+    except RefereeError as error:
+        raise RefereeError(
+            f"{file} was left as it was, since I could not read the new one. {error}"
+        ) from None
+
+
+def set_aside(file: Path, suffix: str) -> str:
+    """Copies a file that is about to be replaced, and says where to. Empty if there is none."""
+    if not file.is_file():
+        return ""
+    write_atomically(copy := file.with_suffix(suffix), file.read_bytes())
+    return f"The one before is kept as {copy}."
+
+
+@contextmanager
+def locked(lock_file: Path, when_busy: str, wait: float = 0) -> Iterator[None]:
+    """Keeps every other referee out. A crash lets go of it too."""
+    lock = FileLock(lock_file, mode=0o600)
+    try:
+        lock.acquire(timeout=wait)
+    except Timeout:
+        raise RefereeError(when_busy) from None
+    except OSError as error:
+        raise cannot_write(f"in {lock_file.parent}", error) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def changing(file: Path) -> AbstractContextManager[None]:
+    """For reading a file and saving it again, with no other referee's change in between."""
+    busy = f"Another referee is changing {file}. Try again."
+    return locked(file.with_name(f".{file.name}.lock"), busy, HELD_FOR_AT_MOST)
+
+
+def keep_private(folder: Path, own: Iterable[Path]) -> None:
+    """Makes these its owner's alone, and the folder too unless it holds anything else."""
+    own = set(own)
+    own |= {file.parent for file in own} - {folder}
+    with suppress(OSError):  # it may be somebody else's, or on a disk that has no owners
+        for path in own | ({folder} if own.issuperset(folder.iterdir()) else set()):
+            if not path.is_symlink() and (mode := path.stat().st_mode) & 0o077:
+                path.chmod(mode & 0o700)
+
+
+def keep_home_private() -> None:
+    """All that is written from now on is private. Earlier releases left their files open."""
+    os.umask(0o077)
+    with suppress(OSError):
+        own = [path for path in home().iterdir() if _IN_THE_HOME.fullmatch(path.name)]
+        is_open = os.name == "posix" and any(path.lstat().st_mode & 0o077 for path in own)
+        keep_private(
+            home(), [*own, *(inner for path in own if is_open for inner in path.rglob("*"))]
+        )
 
 
 @tenacity.retry(

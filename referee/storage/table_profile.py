@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import tomlkit
 from pydantic import AfterValidator, Field, ValidationError, field_validator
 
 from referee.domain.words import fold
-from referee.errors import RefereeError
 from referee.storage import files, toml_files
 from referee.storage.toml_files import TomlTable
 
@@ -57,30 +55,31 @@ class TableProfile(TomlTable):
         return {player: bearings[fold(player)] for player in players if fold(player) in bearings}
 
     def save(self, file: Path) -> None:
-        data: dict[str, Any] = {"format": FORMAT} | self.as_data()
-        files.write_atomically(file, tomlkit.dumps(data))
+        text = toml_files.whole_file("A table profile, for referee.", FORMAT, self)
+        files.write_atomically(file, text, read_back=load_profile)
 
-    def replace_file(self, file: Path) -> None:
-        """Saves the profile, and keeps any old one as a .previous.toml file."""
-        if file.is_file():
-            files.write_atomically(file.with_suffix(".previous.toml"), file.read_bytes())
-        self.save(file)
+    def replace_file(self, file: Path) -> str:
+        """Saves the profile, and says where any old one is kept."""
+        with files.changing(file):
+            kept = files.set_aside(file, ".previous.toml")
+            self.save(file)
+        return kept
 
 
 def default_profile_file() -> Path:
     return files.home() / "table.toml"
 
 
-def change_profile(**changes: Any) -> None:
-    """Changes only these parts of the saved profile. One that cannot be read is set aside."""
-    file = default_profile_file()
-    try:
-        profile = load_profile(None)
-    except RefereeError:
-        TableProfile().model_copy(update=changes).replace_file(file)
-        return
-    if (changed := profile.model_copy(update=changes)) != profile:
-        changed.save(file)
+def change_profile(
+    file: Path | None = None, if_none: TableProfile | None = None, **changes: Any
+) -> None:
+    """Changes only these parts of a saved profile. One that cannot be read is left as it is."""
+    file = file or default_profile_file()
+    with files.changing(file):
+        saved = load_profile(file) if file.exists() else None
+        changed = (saved or if_none or TableProfile()).model_copy(update=changes)
+        if changed != (saved or TableProfile()):
+            changed.save(file)
 
 
 def load_profile(file: Path | None) -> TableProfile:

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 import tomli
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+import tomlkit
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
 
 from referee.domain.words import rule_id
 from referee.errors import RefereeError, did_you_mean
@@ -15,11 +16,29 @@ LARGEST_TOML = 200_000  # bytes
 LONGEST_LINE = 4000
 DEEPEST_NESTING = 12
 _TOO_DEEP = f"nested over {DEEPEST_NESTING} deep. Flatten it."
+LENIENT = {
+    "unknown keys": "ignored"
+}  # a context for validation: a journal may be a later release's
+# A file that the referee writes begins and ends with these, so that a cut shows.
+_OPENING, _ENDING = "# Keep the line at the end, which shows that this file is whole.", "# The end."
+_STRINGS_AND_COMMENTS = re.compile(r"\"(?:[^\"\\]|\\.)*\"|'[^']*'|#.*")
+
+
+def whole_file(heading: str, version: int, table: "TomlTable") -> str:
+    data = {"format": version} | {
+        key: one for key, one in table.as_data().items() if key != "format"
+    }
+    return f"{_OPENING}\n# {heading}\n{tomlkit.dumps(data)}\n{_ENDING}\n"
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     if not text.strip():
         raise RefereeError(f"{source}:1: It is empty. Write its settings, or save it again.")
+    if _OPENING.startswith(text.strip()[: len(_OPENING)]) and f"\n{_ENDING}" not in text:
+        raise RefereeError(
+            f"{source} is cut short: it lacks its last line, '{_ENDING}' Copy or export it again, "
+            "or add that line if nothing else is missing."
+        )
     _check_nesting(text, source)
     with suppress(tomli.TOMLDecodeError, RecursionError):
         return tomli.loads(text)
@@ -41,7 +60,7 @@ def _check_nesting(text: str, source: str) -> None:
         place = f"{source}:{number}"
         if len(line) > LONGEST_LINE:
             raise RefereeError(f"{place}: over {LONGEST_LINE} characters. Shorten the line.")
-        bare = re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", line)
+        bare = _STRINGS_AND_COMMENTS.sub("", line)
         for sign in re.findall(r"[\[\]{}]", bare):
             depth = depth + 1 if sign in "[{" else max(0, depth - 1)
             if depth > DEEPEST_NESTING:
@@ -90,7 +109,7 @@ class TomlTable(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _tidy_keys(cls, values: Any) -> Any:
+    def _tidy_keys(cls, values: Any, info: ValidationInfo) -> Any:
         if not isinstance(values, dict):
             return values
         known = [field.alias or name for name, field in cls.model_fields.items()]
@@ -99,7 +118,7 @@ class TomlTable(BaseModel):
             for key, value in values.items()
         }
         for key in normalised:
-            if key not in known:
+            if key not in known and info.context != LENIENT:
                 raise ValueError(f"'{key}' is not a setting here. {did_you_mean(key, known)}")
         return cls.with_defaults(normalised)
 

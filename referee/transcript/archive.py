@@ -1,67 +1,60 @@
-"""Reads a journal back. Resuming, exporting and measuring progress are all replays of it."""
+"""Reads a journal back into the evening that it records."""
 
-import io
 import json
 import re
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
-from itertools import islice
 from pathlib import Path
 
-from referee.domain.cards import parse_card
+from referee.domain.events import Event
 from referee.domain.observations import Spoke
-from referee.engine.evening import Evening
-from referee.engine.setup import Setup
+from referee.domain.rulings import Ruling
 from referee.errors import RefereeError
-from referee.game.announcements import Feedback
-from referee.game.session import HAND, SYLLABUS
+from referee.game.evening import Evening
+from referee.game.lineup import Lineup
+from referee.game.records import Entry, LineupChanged, Record, RoundBegan, RoundCancelled
+from referee.game.round_log import RoundLog
 from referee.rules.ruleset import Ruleset
-from referee.script.notation import parse_event
-from referee.transcript.journal import EVIDENCE_NAME, JOURNAL, list_sessions, sessions_folder
-from referee.transcript.lines import DAMAGED, DAMAGED_LINE_ERRORS, read_line
-from referee.transcript.mending import mend
-from referee.transcript.past_round import PastRound
-from referee.transcript.records import CRASHED, FORMAT, KNOWN_FORMATS, Record
-from referee.transcript.round_starts import round_numbers
-from referee.transcript.stored_rules import read_rules
-from referee.transcript.stored_rulings import read_ruling
-
-_WATCHED = ("video", "demo")
-# How most lines start. Telling them by that is far quicker than parsing them.
-_TELLS_OF_NO_ROUND = re.compile(rb'\{"type": "(observation|notice|hand)"')
+from referee.transcript.announced import Announced
+from referee.transcript.folders import JOURNAL
+from referee.transcript.lines import UNREADABLE, Line, Lines, as_entry, read_lines
 
 
 class NoRoundError(RefereeError):
     """The journal is empty, or too damaged to be of any use."""
 
 
-@dataclass
 class Archive:
-    folder: Path
-    header: Record
-    rounds: list[PastRound] = field(default_factory=list)
-    added: list[str] = field(default_factory=list)
-    pending: tuple[Ruleset, tuple[str, ...], int] | None = None  # changes for the next round
-    damaged_lines: list[int] = field(default_factory=list)
-    syllabus: Ruleset | None = None  # of a practice session: every rule, taught yet or not
-    syllabus_line: int = 0
+    def __init__(self, folder: Path, moves: bool = True) -> None:
+        """Without `moves` it is quick, and each round has only its players and its rules."""
+        self.folder, self.lines = folder, read_journal(folder)
+        self._first = _first_round(folder, self.lines)
+        self.evening = Evening(Lineup(self._first.ruleset, self._first.setup.players))
+        self.lineup_is_lost = False  # a change of rules or players is on a line that is lost
+        self.rules_lines: dict[Ruleset, int] = {}  # a line on which each ruleset is
+        self._announced: dict[RoundLog, Announced] = {}
+        self._moves, self._lineup_seq, self._ended = moves, 0, 0.0
+        for line in self.lines.sound:
+            self._read(line)
+        if self.lines.ends_in_a_gap:
+            self.evening.log.is_damaged = True
+        self._advance(self._ended, is_the_end=True)
+        self.evening.seq = self.lines.seq
 
     @property
-    def was_watched(self) -> bool:
-        """It is the demo or a video, so nobody played in it here."""
-        return self.header.get("source") in _WATCHED
+    def rounds(self) -> list[RoundLog]:
+        return self.evening.rounds
 
     @property
-    def learners(self) -> dict[str, Feedback]:
-        stored, levels = self.header.get("learners", {}), list(Feedback)
-        return {name: Feedback(level) for name, level in stored.items() if level in levels}
+    def is_in_doubt(self) -> bool:
+        """The round in play may not stand as the table left it."""
+        log = self.evening.log
+        return (log.is_damaged or self._announced[log].has_differed) and not log.game.over
 
     @property
     def damage(self) -> str:
         """A warning that names the damaged lines and rounds. Empty if there are none."""
-        lines = ", ".join(map(str, sorted(self.damaged_lines)[:5]))
-        rounds = ", ".join([str(past.number) for past in self.rounds if past.is_damaged][:5])
+        lines = ", ".join(map(str, sorted(set(self.lines.damaged))[:5]))
+        rounds = ", ".join([str(log.number) for log in self.rounds if log.is_damaged][:5])
         if not (lines or rounds):
             return ""
         where = f"{self.folder / JOURNAL} is damaged{lines and f' at line {lines}'}."
@@ -69,133 +62,99 @@ class Archive:
             return f"{where} Everything else was read."
         return f"{where} Round {rounds} may lack moves, and only its announced penalties stand."
 
-    @property
-    def started(self) -> str:
-        return str(self.header.get("started", ""))[:16].replace("T", " ")
-
-    @property
-    def title(self) -> str:
-        return f"{self.header.get('group', 'Mao')}, {self.started}"
-
-    def round(self, number: int | None) -> PastRound:
+    def round(self, number: int | None) -> RoundLog:
         """The round with this number, or the last one if it is None."""
-        for past in reversed(self.rounds):
-            if number in (past.number, None):
-                return past
+        for log in reversed(self.rounds):
+            if number in (log.number, None):
+                return log
         raise RefereeError(f"There is no round {number}. Choose 1 to {self.rounds[-1].number}.")
 
-    def evening(self) -> Evening:
-        """Rebuilds the evening as it stood at the journal's end."""
-        first = self.rounds[0]
-        evening = Evening(first.ruleset, first.setup.players, added=list(self.added))
-        for past in self.rounds:
-            evening.ruleset, evening.number = past.ruleset, past.number - 1
-            past.replay(evening.start_round(past.setup))
-        evening.owed_a_rule = None  # the replay does not know who has had theirs
-        if self.pending:
-            evening.ruleset, evening.players, evening.changes = self.pending
-        return evening
+    def _read(self, line: Line) -> None:
+        evening, data = self.evening, line.data
+        if line.follows_a_gap and evening.rounds:
+            evening.log.is_damaged = True
+        try:
+            if data["type"] != "round":
+                self._turn_to_round(line)
+            if entry := self._entry_in(line):
+                self._add(Record(line.seq, entry, evening.number, data.get("decision", 0)))
+                if rules := getattr(entry, "ruleset", None) or getattr(entry, "syllabus", None):
+                    self.rules_lines[rules] = line.number
+            self.lineup_is_lost = data.get("lineup", 0) > self._lineup_seq
+        except (*UNREADABLE, RefereeError):
+            self.lines.damaged.append(line.number)
+            if evening.rounds:
+                evening.log.is_damaged = True
+        self._ended = max(self._ended, data["at"])
+
+    def _entry_in(self, line: Line) -> Entry | None:
+        data, rounds = line.data, self.evening.rounds
+        if data["type"] == "observation" and not (self._moves and data.get("what") == "heard"):
+            return None
+        is_a_first_card = data.get("line", "").startswith(("flip ", "set top "))
+        if data["type"] == "event" and not (self._moves or is_a_first_card):
+            return None
+        return as_entry(data, rounds[-1].game.setup.players if rounds else ())
+
+    def _add(self, record: Record) -> None:
+        evening, entry = self.evening, record.entry
+        if evening.rounds:
+            if isinstance(entry, Event | RoundBegan):
+                self._advance(entry.at, is_the_end=isinstance(entry, RoundBegan))
+            if isinstance(entry, Ruling) and entry.at > evening.round.now:
+                self._ended = max(self._ended, round(entry.at + 1e-6, 6))  # a deadline had passed
+            self._announced[evening.log].read(entry)
+        found = evening.add(record)
+        if isinstance(entry, RoundBegan):
+            self._announced[evening.log] = Announced(evening.log)
+        if isinstance(entry, RoundBegan | LineupChanged) and record.seq:
+            self._lineup_seq = record.seq
+        if found:
+            self._announced[evening.log].found(found)
+
+    def _advance(self, moment: float, is_the_end: bool) -> None:
+        if self._moves:
+            self._announced[self.evening.log].advance(moment, is_the_end)
+
+    def _turn_to_round(self, line: Line) -> None:
+        """Each line names its round, so one is kept apart even if its own line is lost."""
+        evening = self.evening
+        number = line.data.get("round", evening.number or int(line.data["type"] == "event"))
+        if number == evening.number + 1 or (line.follows_a_gap and number > evening.number):
+            self._stand_in(number, line)
+        elif line.follows_a_gap and number < evening.number and not evening.log.is_played:
+            self._add(Record(0, RoundCancelled(line.data["at"])))
+            evening.log.is_damaged = True
+
+    def _stand_in(self, number: int, line: Line) -> None:
+        evening, lineup = self.evening, self.evening.lineup
+        setup = evening.next_setup() if evening.rounds else self._first.setup
+        hidden = self._first.hidden | evening.hidden_in(lineup)
+        began = RoundBegan(line.data["at"], number, setup, lineup.ruleset, hidden, lineup.added)
+        self._add(Record(0, began, number))
+        evening.log.is_damaged = True
 
 
-def find_session(named: Path | None) -> Path:
-    """The session that a folder, a journal file or a listed name means. By default, the latest."""
-    if not named:
-        places = list_sessions()[-1:]
-    elif named.name == JOURNAL:
-        places = [named, named.parent, sessions_folder() / named]
-    else:
-        places = [named, sessions_folder() / named]
-    for folder in places:
-        if (folder / JOURNAL).is_file():
-            return folder
-    remedy = "List them with referee transcript." if list_sessions() else "None is saved yet."
-    raise RefereeError(f"There is no session in {named or sessions_folder()}.", remedy)
-
-
-def list_evenings() -> list[Path]:
-    """The sessions played at a table, the latest first. A practice or a video is not one."""
-    latest_first = reversed(list_sessions())
-    return [one for one in latest_first if _source(one) not in ("practice", *_WATCHED)]
-
-
-def latest_evening() -> Path:
-    if evenings := list_evenings():
-        return next(filter(_has_a_card, evenings), evenings[0])
-    raise RefereeError(
-        f"There is no session to carry on in {sessions_folder()}: a practice or a video does not "
-        "count. Start an evening.",
-        "Or give its folder with --out.",
-    )
-
-
-def _has_a_card(folder: Path) -> bool:
-    with suppress(OSError), (folder / JOURNAL).open("rb") as lines:
-        return any(b'"line": "flip ' in line for line in lines)
-    return False
-
-
-def _source(folder: Path) -> object:
-    """None if the first line cannot be read, which does not stop an evening from being resumed."""
-    with suppress(OSError, *DAMAGED_LINE_ERRORS), (folder / JOURNAL).open("rb") as lines:
-        return json.loads(lines.readline())["source"]
-    return None
-
-
-def read_archive(folder: Path, moves: bool = True, unwritten: bytes = b"") -> Archive:
-    """Without `moves` the rounds have their players and rules, but cannot be replayed.
-
-    `unwritten` is the journal's end, where a full disk has kept that in memory.
-    """
+def read_journal(folder: Path) -> Lines:
     try:
-        content = (folder / JOURNAL).read_bytes() + unwritten
+        return read_lines((folder / JOURNAL).read_bytes())
     except OSError as error:
         raise unreadable(folder, error) from None
-    archive = Archive(folder, {})
-    lines = dict(_read_lines(folder, content, moves))
-    starts = (_round_begun_by(one, line) for line, one in lines.items() if one["type"] == "round")
-    if not (first := next(starts, None)):
-        if any(record["type"] == "event" for record in lines.values()):
-            raise NoRoundError(
-                f"{folder / JOURNAL} has lost the line with its players and rules, so it cannot be "
-                "replayed. A text editor shows the moves and announcements that are left."
-            )
-        why = "holds no round that can be read" if content.strip() else "is empty"
-        raise NoRoundError(f"{folder / JOURNAL} {why}, so nothing is left of that session.")
-    first = _with_those_who_left(first, (one for line, one in lines.items() if line < first.line))
-    for (line, record), number in zip(lines.items(), round_numbers([*lines.values()]), strict=True):
-        _turn_to_round(archive, number, record, line, first)
-        try:
-            if moves or record["type"] not in ("event", "ruling"):
-                _add_record(archive, record, line)
-        except DAMAGED_LINE_ERRORS:
-            archive.damaged_lines.append(line)
-            # A torn last line is what a crash leaves. Nothing came of it, so no move is missing.
-            was_last = line > content.count(b"\n") or lines.get(line + 1, {}).get("type") == CRASHED
-            if archive.rounds and not was_last:
-                archive.rounds[-1].is_damaged = True
-    for past in archive.rounds if moves else []:
-        mend(past)
-    return archive
+    except RefereeError as error:
+        raise RefereeError(f"Cannot read {folder}. {error}") from None
 
 
 def read_ruleset(folder: Path, line: int) -> Ruleset:
-    """The rules on one line of a journal, which begins a round or gives a syllabus."""
+    """From one of an archive's `rules_lines`."""
     try:
-        with (folder / JOURNAL).open("rb") as lines:
-            record = json.loads(next(islice(lines, line - 1, None)))
+        data = json.loads((folder / JOURNAL).read_bytes().splitlines()[line - 1])
     except OSError as error:
         raise unreadable(folder, error) from None
-    return read_rules(record["ruleset" if record["type"] == "round" else "syllabus"]).ruleset
+    return Ruleset.from_data(data.get("ruleset") or data["syllabus"])
 
 
 def unreadable(folder: Path, error: OSError) -> RefereeError:
     return RefereeError(f"Cannot read {folder / JOURNAL}: {error.strerror}. Check the path.")
-
-
-def evidence_file(folder: Path, name: str) -> Path | None:
-    """A journal may come from anyone, so it can name no file but its own evidence."""
-    is_evidence = re.fullmatch(EVIDENCE_NAME, name)
-    return folder / name if is_evidence and (folder / name).is_file() else None
 
 
 def own_voice_in(video: Path) -> list[Spoke]:
@@ -203,112 +162,23 @@ def own_voice_in(video: Path) -> list[Spoke]:
     name = re.fullmatch(r"recording(?:-([0-9.]+))?", video.stem)
     if not name or not (video.parent / JOURNAL).is_file():
         return []
-    start = float(name[1] or 0)
-    return [
-        Spoke(record["at"] - start, record["until"] - start, record["text"])
-        for past in read_archive(video.parent).rounds
-        for record in past.records
-        if record.get("what") == "spoke" and record["at"] >= start
-    ]
+    start, spoken = float(name[1] or 0), list[Entry | None]()
+    for line in read_journal(video.parent).sound:
+        with suppress(*UNREADABLE):
+            if line.data.get("what") == "spoke" and line.data["at"] >= start:
+                spoken.append(as_entry(line.data))
+    return [Spoke(s.at - start, s.until - start, s.text) for s in spoken if isinstance(s, Spoke)]
 
 
-def _read_lines(folder: Path, content: bytes, moves: bool) -> Iterator[tuple[int, Record]]:
-    for number, line in enumerate(io.BytesIO(content), 1):
-        if not line.strip() or (not moves and _TELLS_OF_NO_ROUND.match(line)):
-            continue
-        try:
-            if (record := read_line(line)) and record["type"] == "round":
-                _round_begun_by(record, number)  # raises if it is of no use
-        except DAMAGED_LINE_ERRORS:
-            record = {"type": DAMAGED}
-        if record and record.get("format", FORMAT) not in KNOWN_FORMATS:
-            raise RefereeError(
-                f"{folder} is in format {record['format']}, not {FORMAT}. Update referee."
-            )
-        if record:
-            yield number, record
-
-
-def _round_begun_by(record: Record, line: int) -> PastRound:
-    stored, rules = record["setup"], read_rules(record["ruleset"])
-    players, leeway = tuple(stored["players"]), stored.get("leeway", {})
-    known = {one.name: stored[one.name] for one in fields(Setup) if one.name in stored}
-    known["leeway"] = {name: float(leeway[name]) for name in players if name in leeway}
-    known["players"] = players
-    setup, hidden = Setup(**known), frozenset(record["hidden"])
-    past = PastRound(record["number"], record["at"], setup, rules.ruleset, hidden)
-    past.line, past.identities, past.ended = line, rules.identities, past.began
-    return past
-
-
-def _with_those_who_left(first: PastRound, earlier: Iterable[Record]) -> PastRound:
-    """The rounds before the first that can be read may have had players who then left."""
-    for record in earlier:
-        if record.get("what") in ("penalty", "won") and "player" in record:
-            with suppress(*DAMAGED_LINE_ERRORS):  # as it is for a player who has a seat already
-                players = *first.setup.players, record["player"]
-                first = replace(first, setup=replace(first.setup, players=players))
-    return first
-
-
-def _turn_to_round(
-    archive: Archive, number: int, record: Record, line: int, first: PastRound
-) -> None:
-    """Makes this round the last. `first` is the first whose own line can be read."""
-    rounds = archive.rounds
-    while len(rounds) > 1 and rounds[-1].number > number:
-        rounds.pop()
-    if record["type"] == "round":
-        rounds.append(replace(_round_begun_by(record, line), number=number))
-        archive.added, archive.pending = list(map(str, record["added"])), None
-    elif number > (rounds[-1].number if rounds else 0):
-        began = rounds[-1].ended if rounds else 0.0
-        rounds.append(_stand_in(archive, rounds[-1] if rounds else first, number, began))
-        archive.pending = None
-
-
-def _stand_in(archive: Archive, like: PastRound, number: int, began: float) -> PastRound:
-    """For a round whose own line is lost: its neighbour, with the changes that were journalled."""
-    ruleset, players, _ = archive.pending or (like.ruleset, like.setup.players, 0)
-    leeway = {name: extra for name, extra in like.setup.leeway.items() if name in players}
-    setup = replace(like.setup, players=players, dealer=None, first=None, leeway=leeway)
-    hidden = like.hidden.union(archive.added)
-    return PastRound(
-        number, began, setup, ruleset, hidden, ended=began, line=like.line, is_damaged=True
-    )
-
-
-def _add_record(archive: Archive, record: Record, line: int) -> None:
-    """Raises if the record is damaged."""
-    kind = record["type"]
-    if kind == DAMAGED:
-        raise ValueError
-    if kind == "session":
-        Archive(archive.folder, record).learners  # noqa: B018 - raises if they are damaged
-        archive.header = record
-    if "syllabus" in record:
-        archive.syllabus, archive.syllabus_line = read_rules(record["syllabus"]).ruleset, line
-    if kind == "evening":
-        players = Setup(tuple(record["players"])).players
-        ruleset = read_rules(record["ruleset"]).ruleset
-        archive.added = list(map(str, record["added"]))
-        archive.pending = ruleset, players, record["changes"]
-        record = {"type": kind, "at": record["at"], "players": players, "rules": ruleset.ids}
-    if archive.rounds and kind not in ("session", SYLLABUS, "round"):
-        _add_to_round(archive.rounds[-1], record)
-
-
-def _add_to_round(past: PastRound, record: Record) -> None:
-    kind, at = record["type"], float(record["at"])
-    if kind == "event":
-        record["parsed"] = parse_event(at, record["line"], past.setup.players)
-        past.events.append(record["parsed"])
-    elif kind == "ruling":
-        record["parsed"] = read_ruling(record, past)
-    elif kind == HAND:
-        past.hands[at] = list(map(parse_card, record["cards"]))
-    past.records.append(record)
-    # A ruling on a deadline shows that time had gone just past it.
-    is_a_ruling = kind == "ruling" or record.get("rulings")
-    on_a_deadline = bool(is_a_ruling) and not (past.events and past.events[-1].at == at)
-    past.ended = max(past.ended, round(at + 1e-6 * on_a_deadline, 6))
+def _first_round(folder: Path, lines: Lines) -> RoundBegan:
+    for line in (line for line in lines.sound if line.data["type"] == "round"):
+        with suppress(*UNREADABLE, RefereeError):
+            if isinstance(began := as_entry(line.data), RoundBegan):
+                return began
+    if any(line.data["type"] == "event" for line in lines.sound):
+        raise NoRoundError(
+            f"{folder / JOURNAL} is damaged: it has lost the line with its players and rules, so "
+            "it cannot be replayed. A text editor shows the moves and announcements that are left."
+        )
+    why = "holds no round that can be read" if lines.damaged or lines.seq else "is empty"
+    raise NoRoundError(f"{folder / JOURNAL} {why}, so nothing is left of that session.")

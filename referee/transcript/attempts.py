@@ -11,8 +11,9 @@ from referee.domain.words import Words, contains, to_words
 from referee.engine.corrections import SAME_TIME
 from referee.engine.duties import KNOCK, SLAP, Duty, Status
 from referee.engine.round import Round
+from referee.game.records import HandHeld
+from referee.game.round_log import RoundLog
 from referee.rules.bans import without
-from referee.transcript.past_round import PastRound
 
 MOST_LUCK = 0.5  # a choice that is right by luck more often than this shows nothing
 GIVEN_AWAY_AFTER = 5.0  # seconds of silence, which tell anybody whose turn it is
@@ -82,8 +83,9 @@ class AttemptLog:
                 self._sounds.append((at, player, (sound,)))
         self._ignorance.see(event)
 
-    def tally(self, player: str, identities: Mapping[str, str]) -> Tally:
+    def tally(self, player: str) -> Tally:
         self._note_duties()
+        identities = self._game.ruleset.identities
         undue = list(self._undue(player))
         times_undue = Counter(rule for _, rule, _ in undue)
         duties = (one for one in self._at_duties(player) if times_undue[one[1]] < RECITED_AFTER)
@@ -162,16 +164,17 @@ def _of_any_card(words: Sequence[str | None]) -> Words:
     return tuple(_CARD_WORDS.get(word or "", word or "") for word in words)
 
 
-def tallies_of(past: PastRound, people: Sequence[str]) -> dict[str, Tally]:
+def tallies_of(log: RoundLog, people: Sequence[str]) -> dict[str, Tally]:
     """From one replay of the round. A damaged one shows nothing, for or against anybody."""
-    if past.is_damaged:
+    if log.is_damaged or not people:
         return dict.fromkeys(people, Tally())
-    game = Round(past.ruleset, past.setup)
-    log = AttemptLog(game, people, past.hands)
-    game.advance(past.began)
-    for event in past.events if people else []:
-        game.advance(event.at)
-        log.see(event)
-        game.apply(event)
-    game.advance(past.ended)
-    return {name: log.tally(name, past.identities) for name in people}
+    game, entries = Round(log.game.ruleset, log.game.setup), (one.entry for one in log.records)
+    hands = {one.at: one.cards for one in entries if isinstance(one, HandHeld)}
+    attempts = AttemptLog(game, people, hands)
+    game.advance(log.began.at)
+    for step in log.game.steps:
+        game.advance(step.event.at)
+        attempts.see(step.event)
+        game.apply(step.event)
+    game.advance(log.game.now)
+    return {name: attempts.tally(name) for name in people}

@@ -5,6 +5,7 @@ import wave
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,9 +14,10 @@ from referee.domain.captures import RATE, Capture, Frame, Image, Sound
 from referee.domain.observations import Heard, likeliest
 from referee.domain.rulings import Penalty, Suspicion
 from referee.errors import RefereeError
-from referee.game.session import ROUND_CANCELLED, Entry, Note, Session
+from referee.game.records import Entry, EvidenceKept, RoundCancelled
+from referee.game.session import Session
+from referee.game.wording import describe_doubt
 from referee.storage import files
-from referee.transcript.wording import describe_doubt
 from referee.vision.overlay import as_jpeg
 from referee.vision.watcher import Watcher
 
@@ -29,7 +31,7 @@ class Evidence:
         self._frames: deque[Frame] = deque(maxlen=12)  # in YUV 4:2:0, at half the memory
         self._sounds: deque[Sound] = deque()
         self._heard: deque[Heard] = deque(maxlen=10)
-        self._kept: dict[str, dict[str, object]] = {}
+        self._kept: dict[str, dict[str, Any]] = {}
         self._has_failed = False
 
     def capture(self, capture: Capture) -> None:
@@ -47,7 +49,7 @@ class Evidence:
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, Heard):
             self._heard.append(entry)
-        elif isinstance(entry, Note) and entry.kind == ROUND_CANCELLED:
+        elif isinstance(entry, RoundCancelled):
             self._discard(f"evidence/{self._session.evening.number + 1}-")
         elif isinstance(entry, Penalty | Suspicion):
             penalty = entry if isinstance(entry, Penalty) else entry.penalty
@@ -71,17 +73,17 @@ class Evidence:
         if stem not in self._kept and (self._folder / f"{stem}.jpg").exists():
             return  # from before the session was resumed
         self._kept[stem] = self._kept.get(stem) or self._save(stem, penalty)
-        details = {"ruling": penalty.id, "doubt": describe_doubt(penalty), **self._kept[stem]}
-        self._session.publish(Note(penalty.at, "evidence", details))
+        doubt = describe_doubt(penalty)
+        self._session.publish(EvidenceKept(penalty.at, penalty.id, doubt, **self._kept[stem]))
 
-    def _save(self, stem: str, penalty: Penalty) -> dict[str, object]:
+    def _save(self, stem: str, penalty: Penalty) -> dict[str, Any]:
         start = max(min(penalty.since, penalty.at - 2) - 0.5, penalty.at - LONGEST_SOUND)
-        details: dict[str, object] = {}
-        details["heard"] = [
+        details: dict[str, Any] = {}
+        details["heard"] = tuple(
             " ".join(likeliest(heard.open))
             for heard in self._heard
             if heard.until >= start and likeliest(heard.open)
-        ]
+        )
         if self._frames:
             # By now the hand has gone and the card shows; a few seconds on, it may be covered.
             later = [frame for frame in self._frames if frame.at >= penalty.at + 1]

@@ -4,73 +4,97 @@ import csv
 import io
 import re
 from dataclasses import astuple
+from enum import StrEnum
 
 from referee.domain import events
+from referee.domain.words import printable
 from referee.errors import RefereeError
+from referee.game.evening import totals
+from referee.game.round_log import RoundLog
+from referee.game.wording import timestamp
 from referee.script import format_script
 from referee.transcript.archive import Archive
-from referee.transcript.narrative import RoundNarrative, totals
-from referee.transcript.past_round import PastRound
-from referee.transcript.wording import printable, timestamp
+from referee.transcript.story import Story
 
 SUBTITLE_LASTS = 3.0  # seconds
 _MARKDOWN_STYLES = {
     "penalty": "**{}**",
     "withdrawn": "~~{}~~",
     "suspicion": "*{}*",
-    "notice": "*{}*",
     "correction": "*{}*",
+    "rethink": "*{}*",
 }
 
 
-def as_markdown(archive: Archive, narratives: list[RoundNarrative]) -> str:
-    lines = [f"# {_escape_markdown(archive.title)}", ""]
+class Format(StrEnum):
+    MD = "md"
+    HTML = "html"
+    CSV = "csv"
+    SRT = "srt"
+    MAO = "mao"
+
+    def for_a_file(self, text: str) -> str:
+        """Excel takes a CSV file for UTF-8 only if it starts with a byte order mark."""
+        return "\ufeff" + text if self is Format.CSV else text
+
+
+def export(archive: Archive, kind: Format, number: int | None = None, reveal: bool = False) -> str:
+    """With no `number`, a script is of the last round, and the others are of them all."""
+    if kind is Format.MAO:
+        return as_script(archive.round(number), reveal)
+    rounds = archive.rounds if number is None else [archive.round(number)]
+    stories = [Story(archive.evening, log, reveal) for log in rounds]
+    if kind in (Format.CSV, Format.SRT):
+        return as_csv(stories) if kind is Format.CSV else as_subtitles(stories)
+    header = archive.evening.header
+    title = f"{header.group or 'Mao'}, {header.began}"
+    remarks = ["This evening was interrupted."] * (not archive.evening.is_closed)
+    remarks += ["Its journal is damaged, so it may lack some lines."] * bool(archive.damage)
+    if kind is Format.MD:
+        return as_markdown(title, remarks, stories)
+    from referee.transcript.page import as_page  # Jinja is slow to load
+
+    return printable(as_page(title, remarks, stories, archive.folder))
+
+
+def as_markdown(title: str, remarks: list[str], stories: list[Story]) -> str:
+    lines = [f"# {_escape_markdown(title)}", "", *(f"{remark}\n" for remark in remarks)]
     lines += ["| Player | Rounds | Wins | Penalties | Penalty cards |", "| --- " * 5 + "|"]
-    for total in totals(narratives):
+    for total in totals(story.log for story in stories):
         lines.append(f"| {' | '.join(_escape_markdown(str(cell)) for cell in astuple(total))} |")
-    for narrative in narratives:
-        game = narrative.game
-        lines += [
-            "",
-            f"## Round {narrative.number}",
-            "",
-            "| Player | Penalties | Penalty cards | |",
-            "| --- | --- | --- | --- |",
-        ]
-        for player in game.setup.players:
-            penalties = narrative.penalties_of(player)
-            cards, won = sum(penalty.cards for penalty in penalties), player in game.winners
-            result = "won" if won else ""
-            lines.append(f"| {_escape_markdown(player)} | {len(penalties)} | {cards} | {result} |")
+    for story in (story for story in stories if story.is_worth_telling):
+        lines += ["", f"## Round {story.log.number}", ""]
+        lines += ["| Player | Penalties | Penalty cards | |", "| --- | --- | --- | --- |"]
+        for row in totals([story.log]):
+            name, result = (
+                _escape_markdown(row.player),
+                "won" * (row.player in story.log.game.winners),
+            )
+            lines.append(f"| {name} | {row.penalties} | {row.penalty_cards} | {result} |")
         lines.append("")
-        for line in narrative.lines:
-            text = _MARKDOWN_STYLES.get(line.kind, "{}").format(_escape_markdown(line.text))
-            rule = f" ({_escape_markdown(line.rule)})" if line.rule else ""
+        for line in story.lines:
+            text = _MARKDOWN_STYLES.get(line.kind, "{}").format(_escape_markdown(line.in_full))
+            rule = f" ({_escape_markdown(rule)})" if (rule := story.rules_behind(line)) else ""
             lines.append(f"- `{timestamp(line.at).strip()}` {text}{rule}")
-        if narrative.rules:
-            lines += ["", "### Rules", ""]
-            lines += [f"- {_escape_markdown(rule)}" for rule in narrative.rules]
+        if story.rules:
+            lines += ["", "### Rules", "", *(f"- {_escape_markdown(rule)}" for rule in story.rules)]
     return "\n".join(lines) + "\n"
 
 
-def as_csv(narratives: list[RoundNarrative]) -> str:
+def as_csv(stories: list[Story]) -> str:
     content = io.StringIO()
     writer = csv.writer(content, lineterminator="\n")
     writer.writerow(["round", "seconds", "kind", "player", "cards", "text", "rule"])
-    for narrative in narratives:
-        for line in narrative.lines:
-            texts = (line.kind, line.player, " ".join(map(str, line.cards)), line.text, line.rule)
-            writer.writerow([narrative.number, f"{line.at:.2f}", *map(_escape_formulas, texts)])
+    for story in stories:
+        for line in story.lines:
+            cards = " ".join(map(str, line.cards))
+            texts = (line.kind, line.player, cards, line.in_full, story.rules_behind(line))
+            writer.writerow([story.log.number, f"{line.at:.2f}", *map(_escape_formulas, texts)])
     return content.getvalue()
 
 
-def as_subtitles(narratives: list[RoundNarrative]) -> str:
-    lines = [
-        line
-        for narrative in narratives
-        for line in narrative.lines
-        if line.kind not in ("notice", "suspicion")
-    ]
+def as_subtitles(stories: list[Story]) -> str:
+    lines = [line for story in stories for line in story.lines if line.kind != "suspicion"]
     cues = []
     for number, line in enumerate(lines, 1):
         # Video players treat <tags> and {braces} as styling.
@@ -81,14 +105,14 @@ def as_subtitles(narratives: list[RoundNarrative]) -> str:
     return "\n".join(cues)
 
 
-def as_script(past: PastRound, reveal: bool) -> str:
-    if past.hidden and not reveal:
+def as_script(log: RoundLog, reveal: bool) -> str:
+    if log.began.hidden and not reveal:
         raise RefereeError(
             "That round had secret rules, which a script would show.", "Add --reveal."
         )
-    has_ended = past.events and isinstance(past.events[-1], events.End)
-    closing = [] if has_ended else [events.End(past.ended)]
-    return format_script(past.ruleset, past.setup, [*past.events, *closing])
+    game, told = log.game, [step.event for step in log.game.steps]
+    closing = [] if told and isinstance(told[-1], events.End) else [events.End(game.now)]
+    return format_script(game.ruleset, game.setup, [*told, *closing])
 
 
 def _one_line(text: str) -> str:

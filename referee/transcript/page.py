@@ -7,9 +7,11 @@ from pathlib import Path
 
 import jinja2
 
-from referee.transcript.archive import Archive, evidence_file
-from referee.transcript.narrative import RoundNarrative, totals
-from referee.transcript.wording import timestamp
+from referee.game.evening import totals
+from referee.game.round_log import RoundLog
+from referee.game.wording import timestamp
+from referee.transcript.folders import evidence_file
+from referee.transcript.story import Story
 
 SIZE = 100  # of a strip of the plot, each way, before it is stretched to fit
 _MEDIA = {".jpg": "image/jpeg", ".wav": "audio/wav"}
@@ -31,34 +33,37 @@ class Plot:
     strips: list[Strip]
 
 
-def as_page(archive: Archive, narratives: list[RoundNarrative]) -> str:
+def as_page(title: str, remarks: list[str], stories: list[Story], folder: Path) -> str:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     return environment.get_template("page.html").render(
-        title=archive.title,
-        narratives=narratives,
-        totals=totals(narratives),
+        title=title,
+        remarks=remarks,
+        stories=stories,
+        totals=totals,
         plot=_plot,
         timestamp=timestamp,
-        embedded=partial(_embedded, archive.folder),
+        embedded=partial(_embedded, folder),
     )
 
 
-def _plot(narrative: RoundNarrative) -> Plot:
+def _plot(log: RoundLog) -> Plot:
     """A strip for each player, all to one scale, since lines in one frame hide each other."""
-    points = [point for sizes in narrative.hand_sizes.values() for point in sizes]
-    start, most = min(at for at, _ in points), max(size for _, size in points)
-    end = max(start + 1, narrative.game.moved_at + 2, *(at + 1 for at, _ in points))
+    start, most = log.began.at, max(n for _, hands in log.holdings for n, _ in hands.values())
+    end = max(log.game.moved_at + 2, log.holdings[-1][0] + 1)
 
     def across(at: float) -> str:
         return f"{(at - start) / (end - start) * SIZE:.1f}"
 
     strips = []
-    for player, sizes in narrative.hand_sizes.items():
+    for player in log.game.setup.players:
+        sizes = [(at, hands[player][0]) for at, hands in log.holdings]
         steps = "".join(f"H{across(at)}V{SIZE * (1 - size / most):.0f}" for at, size in sizes)
-        marks = "".join(f"M{across(p.at)} 0V{SIZE}" for p in narrative.penalties_of(player))
+        marks = "".join(
+            f"M{across(p.at)} 0V{SIZE}" for p in log.game.penalties if p.player == player
+        )
         strips.append(Strip(player, f"M0 {SIZE}{steps}H{SIZE}V{SIZE}", marks, sizes[-1][1]))
     return Plot(most, start, end, strips)
 

@@ -1,94 +1,87 @@
-"""What carrying on an evening needs besides a replay: its rules' authors, and its group."""
+"""What carrying on an evening needs besides a replay: its next lineup, and news for the host."""
 
-import datetime
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
 
 from referee.domain import events
-from referee.engine.evening import Evening
 from referee.errors import RefereeError
-from referee.game.group import Group, PastEvening
-from referee.game.group_files import group_file, group_files, load_group
-from referee.rules.added import THE_TABLE, Credit
-from referee.transcript.archive import Archive, find_session
-from referee.transcript.stored_rules import credit_in
+from referee.game.evening import Evening
+from referee.game.group import Group
+from referee.game.group_files import group_files, load_group
+from referee.game.lineup import Lineup
+from referee.rules.added import THE_REFEREE, THE_TABLE, Credit
+from referee.transcript import folders
+from referee.transcript.archive import Archive
 
 
-def described(archive: Archive) -> str:
-    """Enough for a host to tell which evening this is."""
-    group = archive.header.get("group")
-    whose = f"{group}'s evening" if group else "the evening"
-    when = f" of {archive.started}" if archive.started else ""
-    players = ", ".join(archive.rounds[-1].setup.players)
-    return f"round {archive.rounds[-1].number} of {whose}{when} ({players})"
+def group_name(archive: Archive) -> str | None:
+    """If the journal has lost its first line, that of the group which lists its folder."""
+    evening = archive.evening
+    for file in [] if evening.header.started else group_files():
+        with suppress(RefereeError):
+            for past in (group := load_group(file.stem)).evenings:
+                if past.transcript == folders.name_of(archive.folder):
+                    evening.header = replace(evening.header, group=group.name, evening=past.id)
+    return evening.header.group
+
+
+def lineup_for(evening: Evening, group: Group | None) -> Lineup:
+    """The rules are the group's, which may have changed them since."""
+    lineup = evening.lineup
+    for name in lineup.added:
+        if name not in lineup.credits and name in lineup.ruleset.rules:  # format 1 has no authors
+            date, number = evening.header.date, lineup.next_rule_number
+            credit = evening.credits.get(name) or Credit(number=number, author=THE_TABLE, date=date)
+            lineup = replace(lineup, credits={**lineup.credits, name: credit})
+    if not group:
+        return lineup
+    added = tuple(dict.fromkeys([*lineup.added, *group.added]))
+    lineup = replace(
+        lineup, ruleset=group.ruleset, added=added, credits={**lineup.credits, **group.added}
+    )
+    for event in (event for log in evening.rounds for event in log.game.history):
+        if isinstance(event, events.StopCalling) and event.rule in lineup.ruleset.rules:
+            lineup = lineup.dropping(event.rule)
+    return lineup
+
+
+def secret_rules_lacking(evening: Evening, wanted: int) -> int:
+    """Those invented that evening count as asked for."""
+    credits = evening.credits.values()
+    invented = sum(one.author == THE_REFEREE and one.date >= evening.header.date for one in credits)
+    return max(0, wanted - invented) if wanted > 0 else wanted
+
+
+def news(evening: Evening, lineup: Lineup) -> Iterator[str]:
+    """Which evening this is, and what will change."""
+    header, players = evening.header, ", ".join(evening.round.setup.players)
+    whose = f"{header.group}'s evening" if header.group else "the evening"
+    when = f" of {header.began}" if header.began else ""
+    yield f"Carrying on with round {evening.number} of {whose}{when} ({players})."
+    if lineup.players != evening.lineup.players:
+        yield f"From the next round, the players are {', '.join(lineup.players)}."
+    if lineup.ruleset != evening.lineup.ruleset:
+        yield "The rules change from the next round."
 
 
 def losses(archive: Archive) -> Iterator[str]:
-    """What a damaged journal may no longer say, and the host must know before play goes on."""
+    """What a damaged journal no longer says, and the host must know before play goes on."""
+    evening = archive.evening
     if archive.damage:
         yield archive.damage
-    if not archive.header:
+    if not evening.header.started:
         yield "The line that names the learners is lost, so everybody will hear the full call."
-    if archive.rounds[-1].is_damaged:
+    if archive.lineup_is_lost:
         yield (
-            "A change of rules or players since that round began may be lost too. "
-            "Check them before the next round."
+            "A change of rules or players is lost, so I have gone quiet. Put them right, and then "
+            "turn quiet mode off."
         )
-
-
-def began_on(archive: Archive) -> datetime.date:
-    with suppress(ValueError):
-        return datetime.date.fromisoformat(archive.started[:10])
-    return datetime.date.today()
-
-
-def last_evening_of(group: Group) -> Path:
-    if not group.evenings:
-        raise RefereeError(f"{group.name} has had no evening yet.", "Leave out --resume.")
-    return find_session(Path((group.played or group.evenings)[-1].transcript))
-
-
-def restore_credits(evening: Evening, archive: Archive) -> None:
-    """A rule whose author is not in the journal, as in format 1, is the table's."""
-    for past in archive.rounds:
-        for record in past.records:
-            evening.credits |= credit_in(record)
-    for name in evening.added:
-        if name not in evening.credits and name in evening.ruleset.rules:
-            number = evening.next_rule_number
-            evening.credits[name] = Credit(number=number, author=THE_TABLE, date=began_on(archive))
-
-
-def group_of(archive: Archive) -> tuple[Group, PastEvening] | None:
-    """The group that has this evening among its own, with its record of the evening."""
-    if not archive.header:
-        return _group_that_lists(archive.folder)
-    name = archive.header.get("group")
-    if not (isinstance(name, str) and group_file(name).exists()):
-        return None
-    group = load_group(name)
-    own = (past for past in group.evenings if past.id == archive.header.get("evening"))
-    return next(((group, past) for past in own), None)
-
-
-def _group_that_lists(folder: Path) -> tuple[Group, PastEvening] | None:
-    """For a journal that has lost its first line, which names the group."""
-    for file in group_files():
-        with suppress(RefereeError):
-            group = load_group(file.stem)
-            for past in group.evenings:
-                if past.transcript in (folder.name, str(folder.absolute())):
-                    return group, past
-    return None
-
-
-def catch_up(evening: Evening, archive: Archive, group: Group) -> None:
-    """Takes the next round's rules from the group, which may have changed them since."""
-    latest = group.next_evening()
-    for past in archive.rounds:
-        for event in past.events:
-            if isinstance(event, events.StopCalling) and event.rule in latest.ruleset.rules:
-                latest.drop_rule(event.rule, by_custom=False)
-    evening.ruleset, evening.credits = latest.ruleset, latest.credits
-    evening.added += [name for name in latest.added if name not in evening.added]
+    elif evening.log.is_damaged:
+        yield "Check the players and the added rules before the next round."
+    is_held = archive.is_in_doubt or ("all" in evening.round.suspended and not evening.round.over)
+    if is_held and not (evening.modes.quiet or archive.lineup_is_lost):
+        yield (
+            "I am unsure how this round stands, so I call no fouls until the next. To have them "
+            "called sooner, correct the top card, turn and counts, and turn quiet mode off."
+        )

@@ -1,63 +1,75 @@
-"""A session together with its folder: begun afresh, or carried on from its journal."""
+"""A session with its folder and its group: begun afresh, or carried on from its journal."""
 
 import datetime
 import secrets
-from collections.abc import Iterable
-from contextlib import ExitStack
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from referee.bots.rule_inventor import Inventor
 from referee.domain import events
-from referee.engine.evening import Evening
 from referee.engine.new_names import check_new_names
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
-from referee.game.changes import Changes
-from referee.game.group import PastEvening
-from referee.game.group_files import holding
-from referee.game.group_keeper import GroupKeeper
+from referee.game.evening import Evening
+from referee.game.group_files import group_file
+from referee.game.lineup import Changes, Lineup
 from referee.game.plan import Plan
+from referee.game.records import Closed, Crashed, SessionBegan
 from referee.game.session import Session, Subscriber
-from referee.rules.added import THE_REFEREE
-from referee.transcript import resuming
-from referee.transcript.archive import Archive, NoRoundError, read_archive
-from referee.transcript.journal import JOURNAL, Journal, new_folder, sessions_folder
-from referee.transcript.rescue import rescue
+from referee.game.wording import timestamp
+from referee.storage import files
+from referee.transcript import folders, resuming
+from referee.transcript.archive import Archive, NoRoundError
+from referee.transcript.group_keeper import GroupKeeper
+from referee.transcript.journal import Journal
 from referee.transcript.summary import renew_caches
-from referee.transcript.wording import timestamp
 
 
 class StoredSession:
-    """Nothing is written until it is opened, so a start that fails leaves no empty session."""
+    """It holds its locks from before it reads anything until it is closed.
 
-    def __init__(self, session: Session, first: Setup | None, folder: Path | None) -> None:
-        self.session = session
-        self.details: dict[str, object] = {"source": "keyboard"}  # for the journal's first line
-        self.notices: list[str] = []  # shown when it is opened
+    Nothing is written until it is opened, so a start that fails leaves no empty session.
+    """
+
+    def __init__(self, session: Session, folder: Path | None) -> None:
+        self.session, self._folder = session, folder
+        self.header = SessionBegan()  # of a new one
         self.keeper: GroupKeeper | None = None
+        self.notices: list[str] = []  # shown when it is opened
+        self.warnings: dict[int, str] = {}  # what a damaged journal has cost, by the round in play
         self.mishaps: list[str] = []  # once it is closed: what could not be saved in its place
         self.is_whole = True  # false if some of its transcript or recording is saved nowhere
-        self._first, self._folder = first, folder
-        self._lacks_moves = False  # of the round in play
-        self._has_changed = False  # since its journal ended
-        self._journal: Journal
-        self._closing = ExitStack()
+        self.lineup = session.evening.lineup  # with which it begins, or carries on
+        self._start: Setup | Archive
+        self.closing = ExitStack()
 
     @classmethod
     def new(cls, plan: Plan) -> "StoredSession":
         check_new_names(plan.setup.players, plan.ruleset)
-        group = plan.group
-        evening = group.next_evening() if group else Evening(plan.ruleset, plan.setup.players)
-        session = Session(evening, learners=dict(plan.learners), inventor=plan.inventor)
-        stored_session = cls(session, plan.setup, plan.out)
-        if group:
-            tonight = PastEvening(id=secrets.token_hex(4), date=datetime.date.today())
-            stored_session.keeper = GroupKeeper(group, session, tonight)
-            stored_session.details |= {"group": group.name, "evening": tonight.id}
-            stored_session.notices.append(group.greeting())
+        lineup = plan.group.lineup if plan.group else Lineup(plan.ruleset, plan.setup.players)
         if plan.secret_rules:
-            session.add_secret_rules(plan.secret_rules)
-        return stored_session
+            lineup = lineup.with_secret_rules(plan.secret_rules, plan.inventor)
+        stored = cls(Session(Evening(lineup), plan.inventor), plan.out)
+        stored._start, stored.header = plan.setup, SessionBegan(learners=plan.learners)
+        return stored
+
+    @classmethod
+    def of_a_group(cls, name: str, make_plan: Callable[[], Plan]) -> "StoredSession":
+        """`make_plan` reads the group, so it is called only once that is locked."""
+        with ExitStack() as held:
+            keeper = held.enter_context(GroupKeeper(name))
+            stored = cls.new(plan := make_plan())
+            assert plan.group
+            stored.keeper, keeper.group = keeper, plan.group
+            stored.header = replace(
+                stored.header, group=plan.group.name, evening=secrets.token_hex(4)
+            )
+            stored.notices.append(plan.group.greeting())
+            stored.closing = held.pop_all()
+        return stored
 
     @classmethod
     def resumed(
@@ -67,121 +79,116 @@ class StoredSession:
         secret_rules: int = 0,
         inventor: Inventor | None = None,
     ) -> "StoredSession":
-        """The changes hold from the next round. Rules invented that evening count as asked for."""
-        try:
-            archive = read_archive(folder)
-        except NoRoundError as error:
-            remedy = "Leave out --resume and --out."
-            raise RefereeError(f"{error} Start a new evening.", remedy) from None
-        if archive.syllabus:
-            raise RefereeError(f"{folder} is a practice.", "Carry on learning with referee train.")
-        evening = archive.evening()
-        session = Session(evening, learners=archive.learners, inventor=inventor or Inventor())
-        stored_session = cls(session, None, folder)
-        stored_session._lacks_moves = archive.rounds[-1].is_damaged and not session.round.over
-        notices = stored_session.notices
-        notices += [f"Carrying on with {resuming.described(archive)}.", *resuming.losses(archive)]
-        resuming.restore_credits(evening, archive)
-        players, ruleset = evening.players, evening.ruleset
-        if found := resuming.group_of(archive):
-            group, tonight = found
-            resuming.catch_up(evening, archive, group)
-            stored_session.keeper = GroupKeeper(group, session, tonight)
-        elif "group" in archive.header:
-            notices.append("No group here has this evening, so only its transcript will be kept.")
-        if changes:
-            changes.apply(evening)
-        invented = sum(
-            credit.author == THE_REFEREE and credit.date >= resuming.began_on(archive)
-            for credit in evening.credits.values()
-        )
-        if secret_rules > invented or secret_rules < 0:
-            session.add_secret_rules(secret_rules - invented)
-        if evening.players != players:
-            notices.append(f"From the next round, the players are {', '.join(evening.players)}.")
-        if evening.ruleset.as_data() != ruleset.as_data():
-            notices.append("The rules change from the next round.")
-        stored_session._has_changed = (players, ruleset) != (evening.players, evening.ruleset)
-        return stored_session
+        """The changes hold from the next round."""
+        with ExitStack() as held:
+            held.enter_context(folders.holding(folder))
+            try:
+                archive = Archive(folder)
+            except NoRoundError as error:
+                remedy = "Leave out --resume and --out."
+                raise RefereeError(f"{error} Start a new evening.", remedy) from None
+            if (evening := archive.evening).syllabus:
+                raise RefereeError(f"{folder} is a practice.", "Carry on with referee train.")
+            stored, group = cls(Session(evening, inventor), folder), None
+            if name := resuming.group_name(archive):
+                stored.keeper = held.enter_context(GroupKeeper(name))
+                if not group_file(name).exists():
+                    stored.notices.append(f"The group {name} is gone, so I have made it again.")
+                group = stored.keeper.take_up(archive)
+            lineup = resuming.lineup_for(evening, group).changed(
+                changes or Changes(), evening.everyone
+            )
+            if more := resuming.secret_rules_lacking(evening, secret_rules):
+                lineup = lineup.with_secret_rules(more, stored.session.inventor)
+            stored.lineup, stored._start = lineup, archive
+            stored.warnings[evening.number] = " ".join(resuming.losses(archive))
+            stored.notices += resuming.news(evening, lineup)
+            stored.closing = held.pop_all()
+        return stored
 
     @property
     def folder(self) -> Path:
         assert self._folder, "open it first"
         return self._folder
 
-    def open(self, subscribers: Iterable[Subscriber]) -> None:
-        session, keeper = self.session, self.keeper
-        with ExitStack() as opened:
-            if keeper:
-                opened.enter_context(holding(keeper.group.name))
-            if self._first:
-                _check_is_unused(self._folder)
-                self._folder = new_folder(self._folder)
-            if self._is_listed:
-                opened.callback(renew_caches, self.folder)
-            self._journal = journal = Journal(self.folder, session)
-            opened.callback(journal.close)
-            session.subscribers = [journal, *subscribers]
-            if keeper:
-                keeper.tonight = keeper.tonight.model_copy(update={"transcript": self._name()})
-                session.subscribers.insert(1, keeper)  # nothing is announced before it is saved
-            if self._first:
-                journal.begin(learners=session.learners, **self.details)
-                session.begin_round(self._first)
-            elif self._has_changed:
-                session.evening_changed()
-            if self._lacks_moves:
-                session.apply(events.Suspend(session.now, "all"))
-            if keeper:
-                keeper.save()
-            for notice in self.notices:
-                session.notify(notice)
-            opened.callback(self._save_at_the_end)
-            self._closing = opened.pop_all()
-
-    def read(self) -> Archive:
-        """All that has happened so far, whether or not the disk had room for it."""
-        return read_archive(self.folder, unwritten=self._journal.unwritten)
+    def open(
+        self,
+        subscribers: Iterable[Subscriber],
+        source: str = "keyboard",
+        quiet: bool = False,
+        evidence: bool = True,
+    ) -> None:
+        """An evening that is carried on stays quiet, or without evidence, if it was."""
+        session, start = self.session, self._start
+        modes = ({"quiet": True} if quiet else {}) | ({} if evidence else {"evidence": False})
+        if isinstance(start, Setup):
+            self._folder = folders.new_folder(self._folder)
+            self.closing.enter_context(folders.holding(self.folder))
+            _check_is_unused(self.folder)
+        files.keep_private(self.folder, folders.own_files(self.folder))
+        check = "" if isinstance(start, Setup) else start.lines.check
+        journal = Journal(self.folder, check, session.notify)
+        self.closing.callback(self._save_at_the_end, journal)
+        session.store, session.subscribers = journal.write, list(subscribers)
+        if self.keeper:
+            self.keeper.follow(session, folders.name_of(self.folder))
+        if isinstance(start, Setup):
+            started = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+            with session.step():
+                session.publish(replace(self.header, started=started, source=source))
+                session.begin_round(start, self.lineup)
+                session.set_modes(**modes)
+        else:
+            self._carry_on(start, modes)
+        for notice in filter(None, [*self.notices, *self.warnings.values()]):
+            session.notify(notice)
 
     def close(self) -> None:
-        self._closing.close()
+        self.closing.close()
 
-    def _save_at_the_end(self) -> None:
-        journal, keeper = self._journal, self.keeper
+    def _carry_on(self, archive: Archive, modes: dict[str, bool]) -> None:
+        session = self.session
+        if archive.lines.is_cut_off:
+            session.publish(Crashed(session.now))
+        with session.step():
+            session.set_modes(**modes | ({"quiet": True} if archive.lineup_is_lost else {}))
+            if self.lineup != session.evening.lineup:
+                session.change(self.lineup)
+            if archive.is_in_doubt and "all" not in session.round.suspended:
+                session.apply(events.Suspend(session.now, "all"))
+
+    def _save_at_the_end(self, journal: Journal) -> None:
+        session, keeper = self.session, self.keeper
+        if not isinstance(sys.exception(), Exception):  # an error interrupts it, as a kill does
+            session.publish(Closed(session.now))
+        session.store = lambda step: None
         journal.close()
-        self.session.subscribers.remove(journal)
         if failure := journal.failure:
             problem = f"Cannot write the transcript in {self.folder}: {failure.cause}."
-            if copy := rescue(journal):
+            if copy := journal.rescue():
                 self._folder = copy
-                advice = "" if self._is_listed else " That is a temporary folder, so move it soon."
+                advice = (
+                    ""
+                    if folders.is_listed(copy)
+                    else " That is a temporary folder, so move it soon."
+                )
                 self.mishaps.append(f"{problem} I saved it in {copy} instead.{advice}")
             else:
                 self.is_whole, since = False, timestamp(failure.since).strip()
                 lost = f"it is lost from {since} on" if failure.since >= 1 else "it is lost"
                 self.mishaps.append(f"{problem} No other place had room, so {lost}.")
-        if keeper:
-            keeper.tonight = keeper.tonight.model_copy(update={"transcript": self._name()})
-            keeper.save()
-            if keeper.problem:
-                self.mishaps.append(f"{keeper.problem} The group lacks the latest of tonight.")
-
-    @property
-    def _is_listed(self) -> bool:
-        return self.folder.absolute().parent == sessions_folder().absolute()
-
-    def _name(self) -> str:
-        """What `referee transcript` takes to find this session."""
-        return self.folder.name if self._is_listed else str(self.folder.absolute())
+        if keeper and (problem := keeper.save(session.evening, folders.name_of(self.folder))):
+            self.mishaps.append(f"{problem} The group lacks the latest of tonight.")
+        if folders.is_listed(self.folder):
+            renew_caches(self.folder)
 
 
-def _check_is_unused(folder: Path | None) -> None:
+def _check_is_unused(folder: Path) -> None:
     """An empty journal, as a full disk leaves, is no session."""
-    if not (folder and (folder / JOURNAL).exists() and (folder / JOURNAL).stat().st_size):
+    if not ((folder / folders.JOURNAL).exists() and (folder / folders.JOURNAL).stat().st_size):
         return
-    try:
-        is_an_evening = not read_archive(folder, moves=False).syllabus
-    except RefereeError:
-        is_an_evening = False
-    or_resume = ", or carry on with --resume" if is_an_evening else ""
+    or_resume = ""
+    with suppress(RefereeError):
+        if not Archive(folder, moves=False).evening.syllabus:
+            or_resume = ", or carry on with --resume"
     raise RefereeError(f"{folder} already holds a session.", f"Choose another --out{or_resume}.")

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from referee.domain.cards import parse_card
 from referee.storage.table_profile import default_profile_file
-from referee.transcript.archive import read_archive
-from referee.transcript.journal import list_sessions
+from referee.transcript.archive import Archive
+from referee.transcript.folders import list_sessions
 from simulator.scene import Scene
 from simulator.stage import Appearance
 from tests.support.console import (
@@ -87,8 +87,8 @@ def test_an_evening_of_two_rounds(browse):
             expect(page.get_by_text("Ann takes the evening")).to_be_visible()
             league = section(page, "The Fridays league").locator("tbody tr")
             expect(league).to_have_text(["Ann110", "Ben111", "Cy100", "Mary-Jo100"])
-        rounds = read_archive(*list_sessions()).rounds
-        assert [past.setup.stated_decks for past in rounds] == [3, 3]
+        rounds = Archive(*list_sessions()).rounds
+        assert [log.game.setup.stated_decks for log in rounds] == [3, 3]
         read_and_delete_the_transcript(host)
 
         press(host, "Next evening of Fridays", "Next")

@@ -33,7 +33,7 @@ def test_strangers_and_other_sites_are_refused_and_a_dropped_request_is_let_go()
             request(host_url, "state", Host="elsewhere.example"),
             request(host_url, "act", stop, Origin="http://elsewhere.example"),
             request(players_url, "act", stop),
-            request(players_url, "act", {"action": "line", "line": "reveal"}),
+            request(players_url, "act", {"action": "undo"}),
             request(players_url, "act", {"action": "reveal"}),
             request(players_url, "act", {"action": "add rule anyway", "sentence": "8s skip"}),
             request(players_url, "link", {"open": True}),

@@ -1,37 +1,32 @@
 """What each of the host's taps does to a round, and that each can be undone."""
 
-import json
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from referee.console import rule_builder
-from referee.console.actions import parse_action
-from referee.console.main_loop import Table
 from referee.domain import events
 from referee.domain.cards import parse_card
+from referee.domain.observations import Lost, Regained
 from referee.errors import RefereeError
-from referee.game.session import RoundBegan
-from referee.game.undo_stack import UndoStack
+from referee.game.records import RoundBegan
+from referee.rules import builder
 from referee.rules.sentences import parse_sentence
 from referee.script import format_script, parse_script
+from tests.support import sessions
 from tests.support.helpers import standing
 from tests.support.table import PLAYERS
 
 
 def taps_on(game):
-    pipeline = game.pipeline
-    live = SimpleNamespace(session=game.session, pipeline=pipeline, commands=pipeline.commands)
-    table = Table(live, None, UndoStack(game.session, pipeline.round_changed))
-    loop = SimpleNamespace(current_table=lambda: table)
+    return sessions.taps_on(game.session, game.pipeline.commands)
 
-    def tap(action, **fields):
-        return parse_action(json.dumps({"action": action, **fields}).encode()).do(loop)
 
-    tap.stack = table.undo_stack
-    return tap
+def undoable(game):
+    return game.session.evening.log.undoable
+
+
+def move_at(game, at):
+    return next((seq for seq, move in game.session.evening.log.moves() if move.at == at), 0)
 
 
 def on_the_board(game):
@@ -55,13 +50,13 @@ TAPS = st.one_of(
         ("count", {"player": player, "by": st.sampled_from([-1, 1])}),
         ("overrule", {"rulings": st.just([1])}),
         ("top", {"card": card}),
-        ("direction", {"clockwise": st.booleans()}),
+        ("direction", {"on": st.booleans()}),
         ("pause", {"on": st.booleans()}),
         ("missed", {"player": player, "card": card | st.just("")}),
-        ("correct", {"move_at": moment, "card": card}),
-        ("correct", {"move_at": moment, "player": player | st.just("")}),
+        ("correct", {"move": moment, "card": card}),
+        ("correct", {"move": moment, "player": player | st.just("")}),
         ("seat", {"players": st.permutations([*PLAYERS, "Mary Jo"])}),
-        ("next round", {"after": st.just(1)}),
+        ("next round", {"number": st.just(1)}),
         *((action, {"player": player}) for action in ("turn", "penalise", "wins", "leave")),
         *((action, {}) for action in ("play on", "end round")),
     ]
@@ -75,26 +70,26 @@ def test_any_taps_can_be_undone_one_by_one_and_a_script_of_them_agrees(table, ta
     game = under_way(table)
     tap, evening, earlier, first = taps_on(game), game.session.evening, [], game.round
     for fields in taps:
-        before = on_the_board(game.round), evening.players, evening.number
-        latest = tap.stack.latest
+        before = on_the_board(game.round), evening.lineup.players, evening.number
+        latest = undoable(game)
         try:
-            tap(**fields)
+            tap(**fields | ({"move": move_at(game, fields["move"])} if "move" in fields else {}))
         except RefereeError:
-            assert (on_the_board(game.round), evening.players, evening.number) == before
-        if tap.stack.latest is not latest:
+            assert (on_the_board(game.round), evening.lineup.players, evening.number) == before
+        if undoable(game) is not latest:
             earlier.append(before)
-        if any(decision.has_lapsed for decision in tap.stack.of_this_round):
-            return
+        if fields["action"] == "missed" and any(one["action"] == "pause" for one in taps):
+            return  # a pause stands once play has gone on
         if evening.number > 1:
             break
     for before in reversed(earlier):
         tap("undo")
-        assert (on_the_board(game.round), evening.players, evening.number) == before
+        assert (on_the_board(game.round), evening.lineup.players, evening.number) == before
     if not any(isinstance(entry, RoundBegan) for entry in game.entries):
         applied = [entry for entry in game.entries if isinstance(entry, events.Event)]
         text = format_script(first.ruleset, first.setup, applied)
         assert on_the_board(parse_script(text).judge()) == on_the_board(first)
-    assert not tap.stack.latest
+    assert not undoable(game)
     # A correction leaves the interpreter wary, until a good card shows that it has the game right.
     assert game.play("Dee", "2D").play("Ann", "3D").calls_a_wrong_card("Ben")
 
@@ -154,6 +149,54 @@ def test_a_missed_card_that_is_entered_costs_nobody_anything(table, moves_since)
     assert game.play("Cy", "10C").play("Dee", "2C").calls_a_wrong_card("Ann")
 
 
+@pytest.mark.parametrize("gap", ["a missed move", "the camera", "a correction"])
+def test_a_card_that_is_owed_stays_owed_through_a_gap_and_may_then_be_taken(table, gap):
+    game = table(rules="baltimore").play("Ann", "4H")
+    tap = taps_on(game)
+    tap("penalise", player="Dee")
+    if gap == "the camera":
+        game.sense(Lost(0, "sight", "it has gone")).sense(Regained(0, "sight"))
+        game.play("Ben", "4D")
+    else:
+        game.pile.append(parse_card("4D"))
+        tap("missed", player="Ben", card="4D")
+        tap("correct", move=move_at(game, 4), card="6H") if gap == "a correction" else None
+    assert game.say("well").wait(1).round.player("Dee").holding == (8, 1)
+    game.draw("Dee").play("Cy", "9D").play("Dee", "10D").play("Ann", "2D")
+    assert (game.round.player("Dee").holding, game.penalties) == ((7, 0), [("Dee", "")])
+
+
+def test_a_card_that_was_taken_during_a_gap_costs_nobody_a_penalty(table):
+    game = table(rules="baltimore").play("Ann", "4H")
+    taps_on(game)("penalise", player="Cy")
+    game.sense(Lost(0, "sight", "it has gone")).sense(Regained(0, "sight"))
+    game.play("Ben", "4D").draw("Cy").play("Dee", "9D").play("Ann", "2D").play("Ben", "3D")
+    assert game.penalties == [("Cy", "")]
+
+
+def test_a_spoken_command_and_a_tap_undo_each_other(table):
+    game = table(rules="baltimore").play("Ann", "9C").say("referee overrule")
+    assert taps_on(game)("undo") == "I have undone the overrule." and game.penalties
+    taps_on(game)("count", player="Ben", by=1)
+    assert game.say("referee undo that").said[-1] == "I have undone the change to Ben's count."
+    assert game.say("referee undo").said[-1] == "There is nothing to undo in this round."
+
+
+def test_two_moves_that_are_tapped_in_at_once_are_told_apart(table):
+    game = table(rules="baltimore")
+    tap = taps_on(game)
+    tap("missed", player="Ann", card="4H")
+    tap("missed", player="Ben", card="4D")
+    tap("correct", move=[*game.session.evening.log.moves()][1][0], card="4C")
+    assert [str(move.cards[0]) for move in game.round.history[2:]] == ["4C", "4D"]
+
+
+@pytest.mark.parametrize("move", [float("nan"), float("inf"), 1.5, -1, None, "x"])
+def test_a_move_that_is_not_one_is_refused(table, move):
+    with pytest.raises(RefereeError, match="move"):
+        taps_on(table())("correct", move=move, card="4C")
+
+
 def test_a_first_card_or_a_pause_stands_once_play_has_gone_on(table):
     game = table()
     tap = taps_on(game)
@@ -162,11 +205,11 @@ def test_a_first_card_or_a_pause_stands_once_play_has_gone_on(table):
     tap("pause", on=False)
     game.play("Ann", "6H").play("Ben", "6D")
     with pytest.raises(RefereeError, match="Play has gone on"):
-        tap("correct", move_at=2)
+        tap("correct", move=move_at(game, 2))
     with pytest.raises(RefereeError, match="Something else has happened"):
         tap("undo", label="ending the pause")
     assert tap("undo") == "I have undone the penalty on Dee."
-    assert not game.round.paused and not tap.stack.latest
+    assert not game.round.paused and not undoable(game)
 
 
 def test_after_a_win_a_tap_is_refused_with_the_reason_and_a_repeat_skips_no_round(table):
@@ -177,8 +220,8 @@ def test_after_a_win_a_tap_is_refused_with_the_reason_and_a_repeat_skips_no_roun
     for action in ("penalise", "turn", "missed", "wins"):
         with pytest.raises(RefereeError, match="The round is over"):
             tap(action, player="Ann")
-    tap("next round", after=1)
-    tap("next round", after=1)
+    tap("next round", number=1)
+    tap("next round", number=1)
     assert game.session.evening.number == 2
     tap("top", card="5H")
     tap("undo")
@@ -189,10 +232,10 @@ def test_after_a_win_a_tap_is_refused_with_the_reason_and_a_repeat_skips_no_roun
 
 
 def test_every_rule_that_can_be_tapped_together_is_one_that_the_referee_judges():
-    triggers, effects = rule_builder.parts().values()
+    triggers, effects = builder.parts().values()
     ends = [triggers[0], *triggers[-6:]]  # the rest differ from the first in one word
     pairs = [*((t, effects[0]) for t in triggers[1:-6]), *((t, e) for t in ends for e in effects)]
     sentences = [f"{t['words']}, {e['words']}" for t, e in pairs if t["card"] or not e["card"]]
-    rules = [parse_sentence(text.replace(rule_builder.PHRASE, "skip, sir")) for text in sentences]
+    rules = [parse_sentence(text.replace(builder.PHRASE, "skip, sir")) for text in sentences]
     assert not [rule.about for rule in rules if rule.on == "called"]
     assert len({rule.model_dump_json(exclude={"about"}) for rule in rules}) == len(rules)

@@ -75,13 +75,13 @@ def test_quiet_mode_records_a_penalty_that_the_players_give(table):
 @pytest.mark.parametrize(("doubt", "penalties"), [("", [("Ann", "match")]), (" unsure", [])])
 def test_a_typed_play_is_judged_as_typed_even_after_a_gap(table, doubt, penalties):
     game = table().sense(Lost(0, "sight", "the camera has gone")).sense(Regained(0, "sight"))
-    game.pipeline.commands.do(f"Ann plays 9C{doubt}")
+    game.type(f"Ann plays 9C{doubt}")
     assert game.penalties == penalties and len(game.suspicions) == 1 - len(penalties)
 
 
 def test_a_typed_suit_call_outranks_the_microphone(table):
     game = table().play("Ann", "JH")
-    game.pipeline.commands.do("Ann says clubs")
+    game.type("Ann says clubs")
     assert game.play("Ben", "9C").round.turn == "Cy" and game.calls_a_wrong_card("Cy")
 
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from referee.engine.evening import Evening
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
+from referee.game.evening import Evening
+from referee.game.lineup import Lineup
 from referee.game.session import Session
 from referee.rules.loader import load_ruleset
 from referee.runtime.typed_game import TypedGame
@@ -13,7 +14,7 @@ from tests.support.helpers import json_lines, penalties, referee, standing
 
 
 def evening(rules, *lines):
-    session = Session(Evening(load_ruleset(rules), ("Ann", "Ben", "Cy")))
+    session = Session(Evening(Lineup(load_ruleset(rules), ("Ann", "Ben", "Cy"))))
     session.begin_round(Setup(("Ann", "Ben", "Cy"), hand=1))
     keyboard = TypedGame(session)
     for line in lines:

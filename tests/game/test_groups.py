@@ -4,10 +4,11 @@ import datetime
 
 import pytest
 
+from referee.errors import RefereeError
 from referee.game.group import Standing
-from referee.game.group_files import group_file, holding, load_group, read_group
-from referee.transcript.archive import read_archive
-from referee.transcript.journal import list_sessions
+from referee.game.group_files import group_file, holding, load_group, read_group, save_group
+from referee.transcript.archive import Archive
+from referee.transcript.folders import list_sessions
 from tests.support.helpers import SAMPLES, json_lines, referee, refusal
 
 ANN_WINS = "flip 5H; Ann plays 6H; Ann says mao; "
@@ -90,7 +91,7 @@ def test_a_group_in_format_1_opens_whole():
 @pytest.mark.parametrize(
     ("old", "new", "remedy"),
     [
-        ("format = 1", "format = 2", "Update referee"),
+        ("format = 1", "format = 3", "Update referee"),
         ("[rules.house-one]", "[rules.x]", "house-one"),
     ],
 )
@@ -129,8 +130,8 @@ def test_the_number_of_decks_holds_for_the_whole_evening(flags, stated, decks):
     evening("flip 5H; new round; flip 6H", "--players", "Ann,Ben", "--rules", "grandmaster", *flags)
     resumed = evening("new round; flip 7H", "--resume", "--decks", 5)
     assert "I ignore --decks" in resumed.stdout
-    rounds = read_archive(*list_sessions()).rounds
-    counts = [(one.setup.stated_decks, one.setup.decks(one.ruleset.customs)) for one in rounds]
+    games = [log.game for log in Archive(*list_sessions()).rounds]
+    counts = [(one.setup.stated_decks, one.setup.decks(one.ruleset.customs)) for one in games]
     assert counts == [(stated, decks)] * 3
 
 
@@ -147,3 +148,96 @@ def test_flags_lose_neither_a_winners_rule_nor_the_one_that_it_replaced():
 def test_an_added_rule_is_called_by_its_number():
     done = first_evening("add anyway rule bow on a king; new round; flip 5H; Cy calls Ben 2")
     assert "Ben: failure to bow. One card." in announced(done)
+
+
+def test_a_group_in_format_2_opens_whole():
+    group = read_group(SAMPLES / "group-2.toml")
+    assert [credit.author for credit in group.added.values()] == ["Ann"]
+    assert group.evenings[0].followed_to and group.league()[0] == Standing("Ann", 1, 1, 0)
+
+
+def test_an_export_that_is_cut_anywhere_is_refused_with_the_cause(tmp_path):
+    lines = (SAMPLES / "group-2.toml").read_text(encoding="utf-8").splitlines(keepends=True)
+    for text in [lines[0][:9], *("".join(lines[:end]) for end in range(1, len(lines)))]:
+        (tmp_path / "g.toml").write_text(text, encoding="utf-8")
+        with pytest.raises(RefereeError, match="is cut short"):
+            read_group(tmp_path / "g.toml")
+
+
+@pytest.mark.parametrize("words", ["boo [[[[[[[[[[[[[", "it's {{{{{{{{{{{{{ \\ # boo", "a \x1b b"])
+def test_a_rule_with_any_signs_in_it_is_saved_and_opens_again(words):
+    done = first_evening(f'add anyway called rule: on a nine say "{words}"')
+    assert "try again" not in done.stdout and len(load_group("Fridays").added) == 2
+
+
+def test_a_group_that_could_not_be_read_back_leaves_the_old_file():
+    first_evening()
+    before = load_group("Fridays")
+    with pytest.raises(RefereeError, match="was left as it was"):
+        save_group(before.model_copy(update={"rules": {}}))
+    assert load_group("Fridays") == before
+
+
+def stale_after(lines):
+    """The group's file stays as it was at the evening's start, as a full disk leaves it."""
+    evening("flip 5H", "--group", "Fridays", "--players", "Ann,Ben,Cy", "--hand", 1)
+    stale = group_file("Fridays").read_bytes()
+    evening(lines, "--resume")
+    whole = load_group("Fridays")
+    group_file("Fridays").write_bytes(stale)
+    return whole
+
+
+@pytest.mark.parametrize("then", [["--resume"], ["--group", "Fridays"]])
+def test_the_journal_outranks_a_stale_file(then):
+    whole = stale_after(f"Ann plays 6H; Ann says mao; ; add rule {SECRET}; join Dee")
+    assert "Rule 1, by Ann" in referee("group", "show", "Fridays").stdout
+    evening("", *then)
+    group = load_group("Fridays")
+    assert (group.rules, group.added, group.league()) == (whole.rules, whole.added, whole.league())
+
+
+def test_a_rule_that_the_group_has_removed_since_stays_removed():
+    first_evening()
+    referee("group", "remove", "Fridays", 1)
+    assert announced(evening("new round; flip 5H; Ben plays 9H; ", "--resume"))[1:] == []
+    assert load_group("Fridays").added == {}
+
+
+def test_a_rule_that_comes_back_late_takes_no_later_rule_s_place(tmp_path):
+    stale_after("add anyway rule by Ann: fours skip")
+    [folder] = list_sessions()
+    folder.rename(tmp_path / "rescued")
+    evening("add anyway rule by Ben: sixes reverse", "--group", "Fridays")
+    evening("", "--resume", "--out", tmp_path / "rescued")
+    lines = referee("group", "rules", "Fridays", "--reveal").stdout.splitlines()
+    assert [(line[:14], line.split(": ")[1]) for line in lines] == [
+        ("Rule 1, by Ben", "sixes reverse"),
+        ("Rule 2, by Ann", "fours skip"),
+    ]
+
+
+def test_an_evening_whose_group_has_gone_makes_it_again_and_says_so():
+    first_evening()
+    before = load_group("Fridays")
+    group_file("Fridays").unlink()
+    assert "made it again" in evening("", "--resume").stdout
+    assert (load_group("Fridays").added, load_group("Fridays").league()) == (
+        before.added,
+        before.league(),
+    )
+
+
+def test_a_group_is_locked_before_it_is_read(monkeypatch):
+    def read_under_the_lock(file):
+        with pytest.raises(RefereeError, match="playing now"), holding("Fridays"):
+            pass
+        reads.append(file)
+        return read_group(file)
+
+    first_evening()
+    reads = []
+    monkeypatch.setattr("referee.game.group_files.read_group", read_under_the_lock)
+    evening("", "--group", "Fridays")
+    referee("group", "remove", "Fridays", 1)
+    assert len(reads) > 2

@@ -18,8 +18,8 @@ from referee.domain.observations import (
     Thumped,
 )
 from referee.engine.round import Round
-from referee.game.command_parser import Command
-from referee.game.session import RoundBegan
+from referee.game.commands import Command
+from referee.game.records import RoundBegan
 from referee.rules.loader import shipped_names
 from referee.script.notation import describe_event, parse_event
 from simulator.ideal_sensors import hearing
@@ -77,7 +77,7 @@ def play_anything(reader, seed):
             clocks = dict.fromkeys(clocks, game.wait(0).now)
         if rng.random() < 0.1:
             name, player, card = (rng.choice(some) for some in (COMMANDS, PLAYERS, DECK))
-            game.pipeline.commands.run_command(Command(name, player, card, 2))
+            game.pipeline.commands.obey(Command(name, player, card, 2))
     return game
 
 

@@ -17,7 +17,7 @@ def doubtful(table):
 
     def doubtful(hand=1, **changes):
         game = table(rules="core", hand=hand, **changes)
-        game.session.instruct(events.DoubtCount(game.round.now, "Ann"))
+        game.pipeline.instruct(events.DoubtCount(game.round.now, "Ann"))
         return game.play("Ann", "9H")
 
     return doubtful
@@ -31,7 +31,7 @@ def test_a_table_that_stops_proves_no_win_on_a_doubtful_count(doubtful):
 def test_it_asks_once_who_won_and_one_answer_settles_it(doubtful, answer):
     game = doubtful().idle(20)
     assert game.said == [WHO_WON]
-    game.pipeline.commands.do(answer)
+    game.type(answer)
     assert game.idle(9).round.winners == ["Ann"] and game.said.count("Ann wins.") == 1
 
 
@@ -84,7 +84,7 @@ def test_undoing_that_name_puts_both_counts_in_doubt(table):
     game = card_fetched_by_dee(table(rules="core", options=["no-questions"], hand=3))
     game.say("referee that was ann").wait(2)
     naming = next(one for one in game.entries if isinstance(one, events.Confirm))
-    game.session.instruct(events.Retract(game.round.now, naming))
+    game.pipeline.instruct(events.Retract(game.round.now, naming))
     doubted = [name for name in game.round.still_in if game.round.player(name).hand.doubtful]
     assert doubted == ["Ann", "Dee"]
 
@@ -119,7 +119,7 @@ def test_with_no_stock_in_sight_the_next_players_last_card_is_not_taken_for_this
 
 def test_a_last_card_on_a_guessed_count_is_never_called(table):
     game = table(rules="core", options=["say-mao", "thank-you"], hand=1)
-    game.session.instruct(events.DoubtCount(game.round.now, "Ann"))
+    game.pipeline.instruct(events.DoubtCount(game.round.now, "Ann"))
     game.play("Ann", "9H").wait(7).say("thank you").draw("Ann")
     assert game.penalties == [] and [rule for _, rule, _ in game.suspicions] == ["say-mao"]
 
@@ -182,7 +182,7 @@ def test_a_win_stands_where_the_rest_play_on_at_once(table, why_not_called, gap)
         rules="core", options=options, players=players, profile=TableProfile(), hand=3, quiet=quiet
     )
     for player in players[1:]:
-        game.session.instruct(events.SetCount(game.round.now, player, 7))
+        game.pipeline.instruct(events.SetCount(game.round.now, player, 7))
     if not quiet:
         game.sense(Lost(0, "hearing", "it is muted"))
     for player, card in zip([*players, *players, "Ann"], RUN, strict=False):
@@ -195,6 +195,6 @@ def test_a_win_stands_where_the_rest_play_on_at_once(table, why_not_called, gap)
 
 def test_the_next_players_last_words_prove_no_win_for_this_one(table):
     game = table(rules="core", options=["say-mao"], hand=1)
-    game.session.instruct(events.SetCount(game.round.now, "Ben", 3))
+    game.pipeline.instruct(events.SetCount(game.round.now, "Ben", 3))
     game.play("Ann", "9H").play("Ben", "2H", after=2).say("mao", 0.4)
     assert "Ann wins." not in game.wait(12).said

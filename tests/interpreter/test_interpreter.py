@@ -17,7 +17,7 @@ from referee.domain.observations import (
     Regained,
 )
 from referee.storage.table_profile import TableProfile
-from referee.transcript.records import to_record
+from referee.transcript.lines import as_data
 from tests.support.table import PLAYERS
 
 
@@ -150,7 +150,7 @@ def test_a_play_out_of_turn_is_only_suspected_if_there_was_time_for_a_draw(table
     assert game.take_back().said == ["Cy: playing out of turn. One card."]
 
     suspicion, penalty = (
-        to_record(e) for e in game.entries if type(e).__name__ in ("Suspicion", "Penalty")
+        as_data(e) for e in game.entries if type(e).__name__ in ("Suspicion", "Penalty")
     )
     assert suspicion["penalty"]["rival"] in ("Ben drew unseen", "Ben played unseen")
     assert suspicion["penalty"]["probability"] < 0.99 <= penalty["probability"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from referee.domain import events
 from referee.domain.observations import Reached, ViewChanged
-from referee.game.command_parser import Command
+from referee.game.commands import Command
 from tests.support.seats import (
     NAMES,
     ONE_CHAIR_OUT,
@@ -42,7 +42,7 @@ def test_a_late_answer_may_be_about_either_of_two_cards_so_it_asks_again(seated)
 def test_that_means_the_card_before_the_words_and_not_one_laid_during_them(seated):
     game = play(seated(flipped_from=None), "Ann Ben")
     began = game.now + 0.5
-    play(game, "Cy").pipeline.commands.run_command(Command("that-was", "Ben"), began)
+    play(game, "Cy").pipeline.commands.obey(Command("that-was", "Ben", said_at=began))
     assert movers(game) == "Ann Ben Cy" and blamed(game, SQUARE["Dee"]) == {"Dee"}
 
 
@@ -62,13 +62,13 @@ def test_correcting_a_moves_player_corrects_the_seats_and_undoing_it_puts_them_b
     game = play(seated(first=None), "Ann Ben Cy Dee")
     first = next(one for one in game.round.history if isinstance(one, events.Play))
     told = len(game.entries)
-    game.session.instruct(events.CorrectPlayer(game.round.now, "Ben", first.at))
+    game.pipeline.instruct(events.CorrectPlayer(game.round.now, "Ben", first.at))
     decisions = [one for one in game.entries[told:] if isinstance(one, events.Event)]
     assert movers(game) == "Ben Cy Dee Ann"
     assert game.pipeline.interpreter.beam.best.seating.bearings["Ben"] == SQUARE["Ann"]
     game.sense(ViewChanged(0, "knocked", 90))
     for decision in decisions:
-        game.session.instruct(events.Retract(game.round.now, decision))
+        game.pipeline.instruct(events.Retract(game.round.now, decision))
     assert movers(game) == "Ann Ben Cy Dee"
     assert game.pipeline.interpreter.beam.best.seating.bearings == ONE_CHAIR_OUT
 
@@ -117,8 +117,9 @@ def test_true_answers_end_the_questions_and_give_no_wrong_name(seated, count, se
     interpreter, questions = game.pipeline.interpreter, game.pipeline.seat_questions
     for _ in range(count + 2):
         if question := questions.on_the_board:
-            name = truth[interpreter.learning.sightings[question.move_at].bearing]
-            game.wait(1).session.instruct(events.CorrectPlayer(game.now, name, question.move_at))
+            move = dict(game.session.evening.log.moves())[question.move]
+            name = truth[interpreter.learning.sightings[move.at].bearing]
+            game.wait(1).pipeline.commands.run(Command("correct", name, move=question.move))
         seating = interpreter.beam.best.seating
         named = [name for name in players if seating.sureness(name) > 0.99]
         assert all(truth[seating.bearings[name]] == name for name in named)

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from referee.domain.observations import Cleared, Reached, ViewChanged
+from referee.game.commands import Command
 from referee.runtime.pipeline import Pipeline
 from referee.storage.table_profile import TableProfile
 from referee.vision.geometry import apart
@@ -130,7 +131,7 @@ def test_a_bumped_camera_keeps_the_names_and_a_new_picture_does_not(seated):
 
 def test_a_newcomer_is_placed_by_their_first_move_and_disturbs_nobody(seated):
     game, seats = play(seated(), "Ann Ben Cy Dee", arms=ARMS), SQUARE | {"Eve": 226}
-    game.session.evening.join("Eve", left_of="Ann")
+    game.pipeline.commands.run(Command("join", "Ann", text="Eve"))
     play(next_round(game, 180), "Eve Ben Cy Dee Ann", seats, ARMS | {"Eve": (2, 2, 2)})
     assert game.pipeline.interpreter.beam.best.seating.bearings == seats
     assert blamed(game, seats["Eve"]) == {"Eve"}

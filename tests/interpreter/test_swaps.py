@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from referee.domain import events
 from referee.domain.observations import Cleared
+from referee.game.commands import Command
 from referee.interpreter.priors import CERTAIN
 from tests.support.seats import (
     ARMS,
@@ -27,7 +28,7 @@ def test_two_who_change_chairs_are_not_blamed_for_each_other(seated):
     assert blamed(game, swapped["Dee"], ARMS["Dee"]) == {"?"}
     question = game.pipeline.seat_questions.on_the_board
     assert "new order" in question.hint
-    game.session.instruct(events.CorrectPlayer(game.round.now, "Dee", question.move_at))
+    game.pipeline.commands.run(Command("correct", "Dee", move=question.move))
     assert game.pipeline.interpreter.beam.best.seating.bearings == SQUARE
 
 
@@ -46,7 +47,7 @@ def test_after_a_break_two_whose_arms_do_not_tell_them_apart_are_asked_about(sea
     assert game.pipeline.seat_questions.on_the_board is None
     assert game.pipeline.interpreter.beam.best.seating.sureness("Ben") > CERTAIN
     answer = next(one for one in game.entries if isinstance(one, events.CorrectSeats))
-    game.session.instruct(events.Retract(game.round.now, answer))
+    game.pipeline.instruct(events.Retract(game.round.now, answer))
     assert game.pipeline.seat_questions.on_the_board.offers_same_seats
 
 

@@ -72,7 +72,7 @@ def test_unsure_readings_switch_a_call_off_and_say_what_would_help(game):
 
 
 def overrule(game):
-    game.session.instruct(decision := events.Withdraw(game.round.now, game.round.penalties[-1].id))
+    game.pipeline.instruct(decision := events.Withdraw(game.round.now, game.round.penalties[-1].id))
     return decision
 
 
@@ -80,7 +80,7 @@ def test_an_overrule_makes_it_warier_unless_it_is_undone(game):
     assert play_on(game, 10).calls_a_wrong_card(game.round.turn)
     decision = overrule(game)
     assert needs(game)[Call.CARDS]
-    game.session.instruct(events.Retract(game.round.now, decision))
+    game.pipeline.instruct(events.Retract(game.round.now, decision))
     assert not needs(game)[Call.CARDS]
 
 
@@ -147,9 +147,9 @@ def test_undoing_two_corrections_leaves_no_trace_of_either(game):
     before = interpreter.history.record
     decisions = [events.CorrectCard(game.round.now, parse_card(card)) for card in ("AH", "KH")]
     for decision in decisions:
-        game.session.instruct(decision)
+        game.pipeline.instruct(decision)
     for decision in reversed(decisions):
-        game.session.instruct(events.Retract(game.round.now, decision))
+        game.pipeline.instruct(events.Retract(game.round.now, decision))
     assert interpreter.history.record == before
 
 

@@ -13,7 +13,7 @@ from referee.practice.practice_round import Move
 from referee.practice.progress import read_progress, shows_mastery
 from referee.rules.learnable import BASICS, learnable
 from referee.rules.loader import load_ruleset
-from referee.transcript.journal import list_sessions
+from referee.transcript.folders import list_sessions
 from simulator.learner import inferring, knowing, naive, play_round
 from tests.support.helpers import SAMPLES, referee, refusal
 from tests.support.practice import mastered, opened, play_rounds

@@ -21,10 +21,8 @@ from referee.practice.taps import TapGuard
 from referee.practice.typed_moves import parse_move
 from referee.rules.loader import shipped_names
 from referee.runtime.practice_game import PracticeGame
-from referee.transcript import exports
-from referee.transcript.archive import read_archive
-from referee.transcript.narrative import narrate
-from referee.transcript.page import as_page
+from referee.transcript.archive import Archive
+from referee.transcript.exports import Format, export
 from referee.transcript.summary import read_tallies
 from simulator.learner import knowing, naive, play_round
 from tests.support.practice import given, opened, own_penalties, plan, wait_for_the_prompt
@@ -199,19 +197,13 @@ def test_nothing_that_a_learner_sees_gives_a_rule_away(capsys, rules, feedback, 
     seen = [json.dumps(current_view(loop, is_host=True))]
     printer.finish()
     loop.close()
-    archive = read_archive(tutor.stored_session.folder)
-    narratives = narrate(archive, reveal=False)
-    seen += [
-        exports.as_markdown(archive, narratives),
-        exports.as_csv(narratives),
-        exports.as_subtitles(narratives),
-        as_page(archive, narratives),
-    ]
+    archive = Archive(tutor.stored_session.folder)
+    seen += [export(archive, kind) for kind in Format if kind is not Format.MAO]
     with pytest.raises(RefereeError, match="--reveal"):
-        exports.as_script(archive.rounds[0], reveal=False)
+        export(archive, Format.MAO, 1)
 
     shown = "\n".join([*seen, capsys.readouterr().out])
-    assert "Pat: " in shown and "corrected" not in shown
+    assert "Pat: " in shown and not re.search("Correction|changes its mind", shown)
     for name, rule in tutor.syllabus.rules.items():
         # An id of one word may also be the rule's own phrase, which bots do say.
         secrets = [

@@ -11,7 +11,7 @@ from referee.devices.recordings import Video, read_sound
 from referee.domain.captures import RATE, Frame, Outage, Sound, Tick
 from referee.runtime.session_recording import SessionRecording
 from referee.storage.table_profile import TableProfile
-from referee.transcript.journal import delete_session
+from referee.transcript.folders import delete_session
 from referee.transcript.stored_session import StoredSession
 
 WHITE, HUM = np.full((48, 64, 3), 255, np.uint8), np.full(RATE // 10, 3000, np.int16)

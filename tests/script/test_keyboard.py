@@ -3,18 +3,18 @@
 import pytest
 
 from referee.domain import events
-from referee.engine.evening import Evening
 from referee.engine.new_names import check_new_names
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
+from referee.game.evening import Evening
+from referee.game.lineup import Lineup
 from referee.game.session import Session
 from referee.rules.loader import load_ruleset
 from referee.runtime.typed_game import TypedGame
 from referee.script import format_script, parse_script
-from referee.transcript.archive import read_archive
-from referee.transcript.exports import as_markdown, as_script
-from referee.transcript.narrative import narrate
+from referee.transcript.archive import Archive
+from referee.transcript.exports import Format, export
 from tests.support.helpers import json_lines, referee, script, standing
 
 
@@ -23,7 +23,8 @@ class Keyboard:
 
     def __init__(self, lines="", players=("Ann", "Ben", "Cy"), first=None):
         self.entries = []
-        self.session = Session(Evening(load_ruleset("catalina"), players), [self.entries.append])
+        self.session = Session(Evening(Lineup(load_ruleset("catalina"), players)))
+        self.session.subscribers.append(self.entries.append)
         self.session.begin_round(Setup(players, first=first))
         self.type = TypedGame(self.session).type
         for line in f"flip 5H; {lines}".split(";"):
@@ -109,7 +110,7 @@ def test_any_name_that_a_stored_round_may_hold_works(name):
     happened = [entry for entry in keyboard.entries if isinstance(entry, events.Event)]
     for one in (game, parse_script(format_script(game.ruleset, game.setup, happened)).judge()):
         assert (standing(one), str(one.top_card), one.player(name).hand.count) == ([], "9H", 2)
-    assert keyboard.session.evening.players == (name, "Ben")
+    assert keyboard.session.evening.lineup.players == (name, "Ben")
 
 
 @pytest.mark.parametrize(
@@ -156,7 +157,7 @@ def test_in_a_script_a_bare_hash_sign_starts_a_comment():
     [
         ("Ann plais 6H", "Did you mean '<player> plays <cards>'"),
         ("dance", "Type 'help'"),
-        ("undo; undo", "no move to undo"),
+        ("undo; undo", "nothing to undo"),
         ("Ben leaves; Ben plays 6H", "Ben is out of this round"),
         ("end; Ann draws", "new round"),
     ],
@@ -164,6 +165,32 @@ def test_in_a_script_a_bare_hash_sign_starts_a_comment():
 def test_a_line_that_cannot_be_followed_says_what_to_do(lines, remedy):
     with pytest.raises(RefereeError, match=remedy):
         Keyboard(lines)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["overrule", "stop calling that", "penalty on Cy", "top card is 9H", "Cy has 2 cards", "pause",
+     "it is Cy to play", "that was Cy", "warm up", "leave Cy", "join Dee", "new round", "Cy leaves",
+     "add anyway rule nines skip", "drop anyway rule thank-you", "withdraw 1", "set turn Ann",
+     "Ann calls Cy flinching", "undo at 0.02"],
+)  # fmt: skip
+def test_undo_takes_a_command_back_and_then_the_move_before_it(command):
+    def state():
+        game = keyboard.round
+        rules = keyboard.session.evening.lineup, game.rules_in_force
+        return keyboard.type("status"), game.penalties, rules, game.copy_of_state().ledger.warm_up
+
+    keyboard = Keyboard("Ann plays 6H; Ben plays 9C")
+    before = state()
+    keyboard.type(command)
+    assert state() != before
+    assert keyboard.type("undo").startswith("I have undone") and state() == before
+    assert keyboard.type("undo") == "Undone: Ben plays 9♣."
+
+
+def test_an_undo_with_a_time_is_a_script_s_and_takes_back_the_move():
+    game = Keyboard("Ann plays 6H; penalty on Cy; 1 undo").round
+    assert (str(game.top_card), standing(game)) == ("5H", [("Cy", "")])
 
 
 def test_an_undo_survives_resuming_and_exporting(tmp_path):
@@ -174,8 +201,8 @@ def test_an_undo_survives_resuming_and_exporting(tmp_path):
     assert "undo" in [line["type"] for line in json_lines(done)]
     done = referee(*play, "--resume", typed="undo\nstatus\n")
     assert "Top card 6♥. Cy to play" in done.stderr and json_lines(done)[-1]["penalties"] == []
-    archive = read_archive(tmp_path / "s")
-    text = as_markdown(archive, narrate(archive, reveal=False))
+    archive = Archive(tmp_path / "s")
+    text = export(archive, Format.MD)
     assert "~~Cy plays 9♣.~~" in text and "` Ben plays 6♥." in text and "\\#1" in text
-    game = parse_script(as_script(archive.round(1), reveal=False)).judge()
+    game = parse_script(export(archive, Format.MAO)).judge()
     assert (standing(game), game.turn) == ([], "Cy")

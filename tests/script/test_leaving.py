@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from referee.domain import events
-from referee.engine.evening import Evening
 from referee.engine.setup import Setup
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.script import format_script, parse_script
 from simulator.script_generator import generate_script
 from tests.support.helpers import script, standing
+from tests.support.sessions import new_session, type_into
 
 FORCED = 'rule: twos = { when = "card.value == 2", draw = 2 }'
 OFFER = 'rule: twos = { when = "card.value == 2", draw = 2, if-said = "take two" }'
@@ -78,10 +78,9 @@ def test_with_two_players_the_round_ends_and_nobody_wins(leaver):
 
 
 def test_the_deal_passes_to_the_left_of_a_dealer_who_left():
-    evening = Evening(load_ruleset("core"), ("Ann", "Ben", "Cy", "Dee"))
-    evening.start_round(Setup(evening.players, dealer="Ben")).apply(events.Leaves(1, "Ben"))
-    evening.players = ("Ann", "Cy", "Dee")
-    assert evening.next_setup().dealer == "Cy"
+    setup = Setup(("Ann", "Ben", "Cy", "Dee"), dealer="Ben")
+    session = type_into(new_session(rules="core", **vars(setup)), ["leave Ben", "new round"])
+    assert session.round.dealer == "Cy"
 
 
 def test_a_correction_or_an_undo_does_not_bring_the_leaver_back():
@@ -92,7 +91,7 @@ def test_a_correction_or_an_undo_does_not_bring_the_leaver_back():
 
 def test_the_camera_follows_a_table_that_somebody_has_left(table):
     game = table().play("Ann", "6H")
-    game.pipeline.commands.do("Ben leaves")
+    game.type("Ben leaves")
     game.play("Cy", "9H").play("Dee", "3H").play("Ann", "4H").play("Cy", "10H")
     assert (game.penalties, game.suspicions) == ([], []) and game.calls_a_wrong_card("Dee")
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from referee.domain.captures import RATE, Played
 from referee.domain.observations import Background, Heard, Lost, Regained, Spoke, Thumped, likeliest
-from referee.game.command_parser import Command, CommandParser
+from referee.game.command_parser import CommandParser
+from referee.game.commands import Command
 from referee.speech.audibility import MUTED, TOO_LOUD, TOO_QUIET
 from referee.speech.echo import without_echo
 from referee.speech.listener import Listener

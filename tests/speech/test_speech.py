@@ -8,7 +8,8 @@ import pytest
 from referee.domain.observations import Heard, Reading, likeliest
 from referee.domain.words import forms_of
 from referee.errors import RefereeError
-from referee.game.command_parser import Command, CommandParser
+from referee.game.command_parser import CommandParser
+from referee.game.commands import Command
 from referee.rules.loader import load_ruleset
 from referee.rules.vocabulary import shipped_phrases, vocabulary_of
 from referee.speech import model, phonetics

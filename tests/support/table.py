@@ -7,10 +7,13 @@ from referee.domain.cards import parse_card
 from referee.domain.observations import Landed, Lifted, Reached
 from referee.engine.setup import Setup
 from referee.game.announcements import Announcement
+from referee.game.command_parser import CommandParser
+from referee.game.commands import Command
 from referee.interpreter.track_record import TrackRecord
 from referee.rules.loader import load_ruleset
 from referee.runtime.pipeline import Pipeline
 from referee.script import Script
+from referee.script.notation import parse_event
 from referee.vision.watcher import Watcher
 from simulator.ideal_sensors import hearing, sensed_session
 from simulator.scene import Scene
@@ -39,14 +42,17 @@ class Table:
         players=PLAYERS,
         flipped_from=None,
         decks=None,
+        session=None,
     ):
         setup = Setup(players, first=first, hand=hand, stated_decks=decks)
         script = Script(load_ruleset(rules, options), setup, ())
         profile = profile or Scene(PLAYERS).profile
-        self.session, self.entries = sensed_session(script), []
+        self.session, self.entries = session or sensed_session(script), []
         self.session.subscribers.append(self.entries.append)
+        if quiet:
+            self.session.set_modes(quiet=True)
         no_sound = Mock(unknown_words=frozenset())
-        self.pipeline = Pipeline(self.session, profile, Watcher(profile, reader), no_sound, quiet)
+        self.pipeline = Pipeline(self.session, profile, Watcher(profile, reader), no_sound)
         if is_proven:
             self.pipeline.interpreter.history.record = TrackRecord.proven()
         self.now, self.pile = 0.0, [None]
@@ -80,6 +86,15 @@ class Table:
 
     def say(self, text, after=0.5, **changes):
         return self.sense(replace(hearing(self.now + after, text), **changes), after)
+
+    def type(self, line):
+        """A spoken command or a script's line, as if it could be typed at this table."""
+        players, commands = self.round.setup.players, self.pipeline.commands
+        if command := CommandParser(self.round.ruleset, players).command_typed(line):
+            commands.obey(command)
+        else:
+            commands.run(Command("line", event=parse_event(self.round.now, line, players)))
+        return self
 
     def wait(self, seconds):
         self.now += seconds

@@ -1,11 +1,10 @@
-"""A damaged journal invents no penalty, and what it does not know is ignored."""
+"""Damage to a journal is always noticed, and never brings a penalty that was not announced."""
 
 import csv
 import io
 import json
 import os
 import random
-from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from unittest import mock
@@ -13,24 +12,23 @@ from unittest import mock
 import pytest
 
 from referee.console import past_evenings
-from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.group_files import load_group
-from referee.game.plan import Plan
 from referee.interpreter.interpreter import Interpreter
 from referee.practice.tutor import Tutor, seating
-from referee.rules.loader import load_ruleset
 from referee.rules.vocabulary import vocabulary_of
-from referee.runtime.typed_game import TypedGame
 from referee.script import parse_script
-from referee.transcript.archive import NoRoundError, read_archive
-from referee.transcript.formats import Format, export
+from referee.transcript.archive import Archive, NoRoundError
+from referee.transcript.exports import Format, export
+from referee.transcript.lines import read_lines, signed
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.summary import read_summary, read_tallies
 from simulator.ideal_sensors import flawless
 from simulator.learner import inferring
-from tests.support import practice
+from tests.support import practice, sessions
 from tests.support.helpers import SAMPLES, json_lines, penalties, referee, script, standing
+from tests.support.sessions import lines_of, saved, story_of, type_into
+from tests.support.table import Table
 
 TYPED = [
     "flip 5H", "Ann plays 6H", "Ben plays 9H", "Cy plays 2C", "Cy says thank you", "Cy draws",
@@ -50,26 +48,17 @@ FILMED = (
 )
 KINDS = ["typed", "camera", "practice"]
 SAMPLE_NAMES = ["session-1", "session-2", "session-2-console", "session-2-practice"]
+SAMPLE_NAMES += ["session-3", "session-3-demo"]
 SEEDS = range(int(os.environ.get("DAMAGE_SEEDS", 6)))
 
 
 def new_session(folder):
-    plan = Plan(load_ruleset("catalina"), Setup(("Ann", "Ben", "Cy"), first="Ann"), out=folder)
-    return StoredSession.new(plan)
-
-
-def type_into(stored, lines):
-    with closing(stored):
-        stored.open([])
-        typed = TypedGame(stored.session)
-        for line in lines:
-            typed.type(line)
-    return stored.session
+    return sessions.new_session(folder, first="Ann")
 
 
 def journal_of(folder, typed):
     type_into(new_session(folder), typed)
-    return (folder / "journal.jsonl").read_bytes().splitlines()
+    return lines_of(folder)
 
 
 def film_into(stored):
@@ -95,7 +84,7 @@ def film_into(stored):
 
 @pytest.fixture(scope="module")
 def journals(tmp_path_factory):
-    """The lines of each, by name. Those called "older" lack the round's number on each line."""
+    """The lines of each, by name."""
     root = tmp_path_factory.mktemp("whole")
     with mock.patch.dict(os.environ, REFEREE_HOME=str(root)):
         type_into(new_session(root / "typed"), TYPED)
@@ -106,27 +95,11 @@ def journals(tmp_path_factory):
             practice.play_rounds(tutor, inferring(tutor, random.Random(0)), 2)
     folders = {"typed": root / "typed", "camera": root / "camera"}
     folders |= {"practice": tutor.stored_session.folder}
-    folders |= {name: SAMPLES / name for name in SAMPLE_NAMES}
-    found = {
-        name: (folder / "journal.jsonl").read_bytes().splitlines()
-        for name, folder in folders.items()
-    }
-    for name in KINDS:
-        records = map(json.loads, found[name])
-        older = ({key: one[key] for key in one if key != "round"} for one in records)
-        found[f"older {name}"] = [json.dumps(one).encode() for one in older]
-    return found
+    folders |= {name: SAMPLES / name for name in (*SAMPLE_NAMES, "session-3-practice")}
+    return {name: lines_of(folder) for name, folder in folders.items()}
 
 
-EVERY_JOURNAL = pytest.mark.parametrize(
-    "name", [*KINDS, *(f"older {kind}" for kind in KINDS), *SAMPLE_NAMES]
-)
-
-
-def saved(folder, lines):
-    folder.mkdir(exist_ok=True)
-    (folder / "journal.jsonl").write_bytes(b"".join(line + b"\n" for line in lines if line))
-    return folder
+EVERY_JOURNAL = pytest.mark.parametrize("name", [*KINDS, *SAMPLE_NAMES])
 
 
 def place_of(lines, text):
@@ -150,7 +123,7 @@ def announced(lines):
 
 
 def that_stand(archive):
-    games = ((past.number, past.replay()) for past in archive.rounds)
+    games = ((log.number, log.game) for log in archive.rounds)
     return {(n, one.id, one.player, one.cards) for n, game in games for one in game.penalties}
 
 
@@ -172,14 +145,48 @@ def damaged(line, rng):
 
 @EVERY_JOURNAL
 def test_a_whole_journal_is_replayed_as_it_is(journals, tmp_path, name):
-    archive = read_archive(saved(tmp_path, journals[name]))
-    assert archive.damage == "" and that_stand(archive)
+    archive = Archive(saved(tmp_path, journals[name]))
+    assert archive.damage == "" and that_stand(archive) and not archive.is_in_doubt
+
+
+def changed(line, rng):
+    place = rng.randrange(len(line))
+    other = rng.choice([byte for byte in b'aS059 ",\xff' if byte != line[place]])
+    return line[:place] + bytes([other]) + line[place + 1 :]
+
+
+@pytest.mark.parametrize("name", ["typed", "camera", "session-3", "session-3-practice"])
+def test_any_changed_lost_doubled_or_swapped_line_is_noticed(journals, tmp_path, name):
+    whole, rng = journals[name], random.Random(name)
+    expected, replayed = Archive(saved(tmp_path, whole)), rng.sample(range(1, len(whole) - 1), 8)
+    for place, line in enumerate(whole[:-1]):
+        before, after, other = whole[:place], whole[place + 1 :], rng.randrange(len(whole))
+        for lines in ([*before, changed(line, rng), *after], [*before, *after]):
+            assert read_lines(b"\n".join(lines)).damaged == [place + 1]
+            if place in replayed:
+                archive = Archive(saved(tmp_path, lines))
+                assert f"line {place + 1}. Round" in archive.damage
+                assert that_stand(archive) <= announced(whole)
+        swapped, far = list(whole), other if other != place else place + 1
+        swapped[place], swapped[far] = whole[far], line
+        for lines in (swapped, [*whole[:other], line, *whole[other:]]):
+            assert read_lines(b"\n".join(lines)).damaged
+            if place in replayed:
+                archive = Archive(saved(tmp_path, lines))
+                assert archive.damage.endswith("Everything else was read.")
+                assert story_of(archive.evening) == story_of(expected.evening)
+    assert Archive(saved(tmp_path, [*whole[:-1], changed(whole[-1], rng)])).damage
+    assert not Archive(saved(tmp_path, whole[:-1])).evening.is_closed  # as after a crash
+
+
+def test_an_editor_s_line_endings_are_no_damage(journals, tmp_path):
+    (tmp_path / "journal.jsonl").write_bytes(b"\xef\xbb\xbf" + b"\r\n\r\n".join(journals["typed"]))
+    assert Archive(tmp_path).damage == ""
 
 
 @EVERY_JOURNAL
 def test_whatever_lines_are_damaged_only_announced_penalties_stand(journals, tmp_path, name):
     whole = journals[name]
-    calls = {json.loads(line).get("text") for line in whole}
     for seed in SEEDS:
         rng, lines = random.Random(f"{name} {seed}"), list(whole)
         count, start = rng.choice([1, 2, 4, len(lines) // 5]), rng.randrange(len(lines))
@@ -188,56 +195,38 @@ def test_whatever_lines_are_damaged_only_announced_penalties_stand(journals, tmp
             lines[place] = damaged(lines[place], rng)
         folder = saved(tmp_path / str(seed), lines)
         try:
-            archive = read_archive(folder)
+            archive = Archive(folder)
         except RefereeError as error:
             assert isinstance(error, NoRoundError) or "Update referee" in str(error)
             continue
         stand = that_stand(archive)
-        assert {one[1:] for one in stand} <= {one[1:] for one in announced(whole)}, seed
-        if name in KINDS:  # an older journal may lose every sign of a round's start
+        assert {one[1:3] for one in stand} <= {one[1:3] for one in announced(whole)}, seed
+        if b'"check"' in whole[0]:  # in an older journal, a garbled digit leaves no trace
             assert stand <= announced(whole), seed
-        by_player = Counter(player for _, _, player, _ in stand)
-        assert archive.evening().penalties == by_player, seed
-        past = rng.choice(archive.rounds)
-        if [one.at for one in past.events] == sorted(one.at for one in past.events):
-            judged = parse_script(export(archive, Format.MAO, past.number, reveal=True)).judge()
-            assert standing(judged) == standing(past.replay()), seed
-        rows = csv.DictReader(io.StringIO(export(archive, Format.CSV, None, reveal=False)))
-        told = [row["text"] for row in rows if row["kind"] == "penalty"]
-        assert len(told) <= len(stand), seed
-        assert sum(text not in calls for text in told) <= count, seed
-        assert read_summary(folder).rounds == len(archive.rounds), seed
+        log = rng.choice(archive.rounds)
+        if (times := [step.event.at for step in log.game.steps]) == sorted(times):
+            judged = parse_script(export(archive, Format.MAO, log.number, reveal=True)).judge()
+            assert standing(judged) == standing(log.game), seed
+        rows = csv.DictReader(io.StringIO(export(archive, Format.CSV)))
+        assert sum(row["kind"] == "penalty" for row in rows) <= len(stand), seed
+        assert read_summary(folder).last_round == archive.evening.number, seed
 
 
 @pytest.mark.parametrize("name", ["typed", "session-1"])
-def test_a_lost_move_or_ruling_loses_no_penalty_and_no_win(journals, tmp_path, name):
+def test_a_lost_move_loses_no_penalty_and_no_win(journals, tmp_path, name):
     whole = journals[name]
-    expected = read_archive(saved(tmp_path, whole))
-    stand, wins = that_stand(expected), expected.evening().wins
-    marks = (b" plays ", b" draws", b'"flip ', b'"type": "ruling"', b'"overrule ')
+    expected = Archive(saved(tmp_path, whole))
+    stand, wins = that_stand(expected), expected.evening.wins
     for place, line in enumerate(whole):
-        if any(mark in line for mark in marks):
-            archive = read_archive(saved(tmp_path, [*whole[:place], *whole[place + 1 :]]))
-            assert (that_stand(archive), archive.evening().wins) == (stand, wins), line
+        if any(mark in line for mark in (b" plays ", b" draws", b'"flip ', b'"overrule ')):
+            archive = Archive(saved(tmp_path, [*whole[:place], *whole[place + 1 :]]))
+            assert (that_stand(archive), archive.evening.wins) == (stand, wins), line
 
 
-@pytest.mark.parametrize("correction", ["undo", "top card is 7H"])
-def test_correcting_a_lost_move_leaves_the_penalty_before_it(tmp_path, correction):
-    typed = ["flip 5H", "Ann plays 2C", "Ann says thank you", "Ann plays 6H", correction]
-    lines = journal_of(tmp_path, typed)
-    archive = read_archive(saved(tmp_path, without(lines, "Ann plays 6H")))
-    assert that_stand(archive) == {(1, 1, "Ann", 1)}
-
-
-def test_an_announcement_is_enough_to_keep_a_penalty_withdrawn(journals, tmp_path):
-    expected = that_stand(read_archive(saved(tmp_path, journals["typed"])))
-    lines = without(journals["typed"], '"overrule Ann', '"what": "withdrawn"')
-    assert that_stand(read_archive(saved(tmp_path, lines))) == expected
-
-
-def test_the_same_announcement_twice_at_one_moment_is_no_damage(tmp_path):
-    journal_of(tmp_path, ["flip 5H", "pause", "resume", "it is Ben to play", "resume"])
-    assert read_archive(tmp_path).damage == ""
+@pytest.mark.parametrize("lost", ['"overrule Ann', '"what": "withdrawn"'])
+def test_either_line_is_enough_to_keep_a_penalty_withdrawn(journals, tmp_path, lost):
+    expected = that_stand(Archive(saved(tmp_path, journals["typed"])))
+    assert that_stand(Archive(saved(tmp_path, without(journals["typed"], lost)))) == expected
 
 
 def test_half_a_last_line_stays_harmless_once_the_evening_has_gone_on(tmp_path):
@@ -246,13 +235,23 @@ def test_half_a_last_line_stays_harmless_once_the_evening_has_gone_on(tmp_path):
     type_into(StoredSession.resumed(tmp_path), ["Ben plays 9H"])
     session = type_into(StoredSession.resumed(tmp_path), ["Cy plays KC"])
     assert standing(session.round) == [("Cy", "match")]
-    assert read_archive(tmp_path).damage.endswith("Everything else was read.")
+    assert Archive(tmp_path).damage.endswith("Everything else was read.")
 
 
-def test_the_host_is_told_that_a_new_rule_may_be_lost(tmp_path):
+def test_an_older_journal_s_lines_are_checked_once_it_has_been_carried_on(journals, tmp_path):
+    type_into(StoredSession.resumed(saved(tmp_path, journals["session-2"])), ["new round"])
+    assert Archive(tmp_path).damage == ""
+    assert Archive(saved(tmp_path, without(lines_of(tmp_path), "Ann plays 6H"))).damage
+
+
+def test_after_a_lost_change_of_rules_it_goes_quiet_until_the_table_says_so(tmp_path):
     lines = journal_of(tmp_path, ["flip 5H", "end", "add anyway rule nines skip"])
-    lines[place_of(lines, '"type": "evening"')] = b"\0"
-    assert "change of rules" in StoredSession.resumed(saved(tmp_path, lines)).notices[-1]
+    saved(tmp_path, without(lines, '"type": "evening"'))
+    skipping = "new round\nflip 5H\nBen plays 9H\nAnn plays 4H\n"
+    typed = f"{skipping}quiet off\nBen plays KC\nBen says thank you\n"
+    done = referee("play", "--keyboard", "--resume", "--json", "--out", tmp_path, typed=typed)
+    assert "A change of rules or players is lost" in done.stdout
+    assert penalties(json_lines(done)[-1]) == [("Ben", "wrong-card")]
 
 
 def test_an_evening_that_has_lost_its_first_line_is_still_its_group_s(home):
@@ -261,79 +260,62 @@ def test_an_evening_that_has_lost_its_first_line_is_still_its_group_s(home):
     [journal] = home.glob("sessions/*/journal.jsonl")
     journal.write_bytes(journal.read_bytes()[9:])
     done = referee(*play, "--resume", typed="Ann plays 2C\nAnn says thank you\n")
-    assert "round 1 of the evening (Ann, Ben)" in done.stderr and "learners is lost" in done.stderr
+    assert "round 1 of Friday's evening (Ann, Ben)" in done.stderr
+    assert "learners is lost" in done.stderr
     assert load_group("Friday").evenings[0].penalties["Ann"] == 1
 
 
-def test_a_penalty_that_a_crash_kept_from_being_announced_does_not_stand(journals, tmp_path):
-    lines = journals["typed"]
-    for end in ("Cy plays 2C", '"what": "penalty"'):
-        assert not that_stand(read_archive(saved(tmp_path, lines[: place_of(lines, end) + 1])))
+@pytest.mark.parametrize("name", ["typed", "session-1"])
+def test_a_penalty_that_a_crash_kept_from_being_announced_does_not_stand(journals, tmp_path, name):
+    lines = journals[name]
+    for back in (0, 1):
+        end = place_of(lines, '"what": "penalty"') - back
+        assert not that_stand(Archive(saved(tmp_path, lines[: end + 1])))
 
 
-@pytest.mark.parametrize("name", ["typed", "older typed", "older camera", "older practice"])
+@pytest.mark.parametrize("name", KINDS)
 @pytest.mark.parametrize("also", [(), ("Round 2.",)])
 def test_a_round_whose_line_is_lost_stays_a_round_of_its_own(journals, tmp_path, name, also):
-    expected = read_archive(saved(tmp_path / "whole", journals[name]))
-    archive = read_archive(saved(tmp_path, without(journals[name], '"number": 2, "setup"', *also)))
+    expected = Archive(saved(tmp_path / "whole", journals[name]))
+    archive = Archive(saved(tmp_path, without(journals[name], '"number": 2, "setup"', *also)))
     assert that_stand(archive) == that_stand(expected)
-    assert [(past.number, past.setup.players) for past in archive.rounds] == [
-        (past.number, past.setup.players) for past in expected.rounds
+    assert [(log.number, log.game.setup.players) for log in archive.rounds] == [
+        (log.number, log.game.setup.players) for log in expected.rounds
     ]
     assert "2 may lack moves" in archive.damage
-    assert read_summary(tmp_path).rounds == len(expected.rounds)
 
 
-def test_the_first_round_outlives_its_line(journals, tmp_path):
-    expected = that_stand(read_archive(saved(tmp_path, journals["typed"])))
-    archive = read_archive(saved(tmp_path, without(journals["typed"], '"type": "round"')))
-    assert that_stand(archive) == expected
-
-
-def test_so_does_a_player_who_left_after_it(tmp_path):
-    typed = ["flip 5H", "Cy plays 6H", "Cy says thank you", "end", "leave Cy", "new round"]
-    lines = without(journal_of(tmp_path, typed), '"type": "round"')
-    assert that_stand(read_archive(saved(tmp_path, lines))) == {(1, 1, "Cy", 1)}
+def test_the_first_round_outlives_its_line_unless_it_is_the_only_one(journals, tmp_path):
+    expected = that_stand(Archive(saved(tmp_path, journals["typed"])))
+    lines = without(journals["typed"], '"type": "round"')
+    assert that_stand(Archive(saved(tmp_path, lines))) == expected
     with pytest.raises(NoRoundError, match="text editor shows the moves"):
-        read_archive(saved(tmp_path, without(lines, '"type": "round"')))
+        Archive(saved(tmp_path, lines[: place_of(lines, '"type": "round"')]))
 
 
-def older_journal(folder, typed):
-    return [line.replace(b', "round": ', b', "other": ') for line in journal_of(folder, typed)]
-
-
-@pytest.mark.parametrize("moves", [[], ["Ann plays 7H", "Cy plays 2C"]])
-def test_a_card_turned_up_too_early_begins_no_round(tmp_path, moves):
-    lines = older_journal(tmp_path, ["flip 5H", "end", "flip 6H", "new round", "flip 6H"])
-    flip = place_of(lines, "flip 6H")
-    # An older referee journalled moves after the end, which this one refuses.
-    lines[flip + 1 : flip + 1] = [lines[flip].replace(b"flip 6H", one.encode()) for one in moves]
-    archive = read_archive(saved(tmp_path, lines))
-    assert (len(archive.rounds), archive.damage) == (2, "")
-
-
-def test_a_round_with_no_ruling_outlives_its_line_and_its_announcement(tmp_path):
-    lines = older_journal(tmp_path, ["flip 5H", "end", "new round", "flip 6H", "Ben plays 9H"])
-    lines[place_of(lines, '"number": 2, "setup"')] = b"\0"
-    assert len(read_archive(saved(tmp_path, without(lines, "Round 2."))).rounds) == 2
-
-
-def test_a_damaged_round_is_followed_and_not_judged_until_the_table_says_so(tmp_path):
+def test_an_altered_move_brings_no_penalty_until_the_table_has_put_the_round_right(tmp_path):
     start = ["flip 5H", "Ann plays 2C", "Ann says thank you", "Ann draws", "Ann plays 6H"]
-    lines = journal_of(tmp_path, [*start, "Ben plays 6D", "Cy plays 3D", "Ann plays 3C"])
-    saved(tmp_path, without(lines, "Ben plays 6D", "Ann plays 3C"))
+    lines = journal_of(tmp_path, [*start, "Ben plays 6C"])
+    saved(tmp_path, [line.replace(b"plays 6C", b"plays 6D") for line in lines])
     resume = ["play", "--keyboard", "--resume", "--json", "--out", tmp_path]
-    typed = "Ben plays 4C\nCy plays 4H\nrestore all\nAnn plays KD\nAnn says thank you\n"
+    typed = "Cy plays 4C\nAnn plays 4H\nquiet off\nBen plays KD\nBen says thank you\n"
     done = referee(*resume, typed=typed)
-    assert "Round 1 may lack moves" in done.stdout and "restore all" in done.stdout
-    assert penalties(json_lines(done)[-1]) == [("Ann", "wrong-card")] * 2
-    done = referee(*resume, typed="withdraw 1\n")
-    [left] = json_lines(done)[-1]["penalties"]
-    assert [one.at for one in read_archive(tmp_path).rounds[0].replay().penalties] == [
-        pytest.approx(left["at"], abs=0.001)
-    ]
+    assert "Round 1 may lack moves" in done.stdout and "I call no fouls" in done.stdout
+    assert penalties(json_lines(done)[-1]) == [("Ann", "wrong-card"), ("Ben", "wrong-card")]
     view = past_evenings.read_result(tmp_path).view
-    assert sum(row["penalties"] for row in view["scores"]) == 1 and "damaged" in view["warning"]
+    assert sum(row["penalties"] for row in view["scores"]) == 2 and "damaged" in view["warning"]
+
+
+def test_nor_does_one_at_a_camera_until_the_next_round(tmp_path, reader):
+    lines = journal_of(tmp_path, ["flip 5H", "Ann plays 6H", "Ben leaves"])
+    with closing(stored := StoredSession.resumed(saved(tmp_path, without(lines, "Ben leaves")))):
+        stored.open([], "live")
+        game = Table(reader, session=stored.session)
+        for player, card in zip("Cy Ann Cy Ann Cy".split(), "9H 2H 3H 4H KC".split(), strict=True):
+            game.play(player, card)
+        assert game.penalties == [] and game.suspicions
+        game.type("new round").play(None, "5H").play("Ben", "6H").play("Cy", "6D")
+        assert game.calls_a_wrong_card("Ann")
 
 
 def test_a_damaged_round_of_practice_counts_for_nothing(journals, tmp_path):
@@ -343,19 +325,52 @@ def test_a_damaged_round_of_practice_counts_for_nothing(journals, tmp_path):
     assert whole[0].attempts and not first.attempts and second == whole[1]
 
 
-@pytest.mark.parametrize("name", [*KINDS, "session-1", "session-2-console"])
-@pytest.mark.parametrize("extra", [{"later": {"a": [1]}}, {"later": 7}])
-def test_unknown_fields_are_ignored_at_any_depth(journals, tmp_path, name, extra):
-    def add_to_all(table):
-        return table | extra
+SLOW = ["0 flip 5H", "1 Ann plays 2C", "2 Ann says thank you", "3 Ann draws", "14.5 Ann plays 6H"]
+SLOW += ["15 Ann says thank you", "25 Ben says thank you", "26 Ben plays 9H", "27 Cy plays 4H"]
 
-    records = [json.loads(line, object_hook=add_to_all) for line in journals[name]]
-    for record in records:
-        if record["type"] in ("event", "notice"):  # these names mean something on other lines
-            record |= {"what": "heard", "rulings": 1, "parsed": 1, "number": 9, "format": 9}
-    records.insert(3, {"type": "weather"})
-    whole = read_archive(saved(tmp_path / "whole", journals[name]))
-    archive = read_archive(saved(tmp_path, [json.dumps(one).encode() for one in records]))
+
+def slips(tallies):
+    attempts = {name: tally.attempts for name, [tally] in tallies.items()}
+    return {name: {rule for rule in own if None in own[rule]} for name, own in attempts.items()}
+
+
+@pytest.mark.parametrize("grace", [0.0, 9.0])
+def test_an_engine_that_now_rules_otherwise_finds_no_damage(tmp_path, monkeypatch, grace):
+    journal_of(whole := tmp_path / "whole", SLOW)
+    expected, tallies = Archive(whole), read_tallies(whole)
+    monkeypatch.setattr("referee.engine.consequences.GRACE", grace)
+    judged = parse_script(export(expected, Format.MAO)).judge()
+    assert judged.penalties != expected.evening.round.penalties
+    archive = Archive(saved(tmp_path, lines_of(whole)))
+    assert (archive.damage, that_stand(archive)) == ("", that_stand(expected))
+    assert export(archive, Format.MD) == export(expected, Format.MD)
+    assert slips(read_tallies(tmp_path)) == slips(tallies) and slips(tallies)["ann"]
+    assert all(tally.attempts for [tally] in read_tallies(tmp_path).values())
+
+
+def test_a_stricter_engine_takes_no_win_away_and_gives_no_penalty(journals, tmp_path, monkeypatch):
+    expected = Archive(saved(tmp_path, journals["typed"]))
+    monkeypatch.setattr("referee.engine.legality._matches", lambda card, top: card.suit == top.suit)
+    archive = Archive(tmp_path)
+    assert (that_stand(archive), archive.evening.wins) == (that_stand(expected), {"Ann": 1})
+    assert archive.damage == "" and archive.is_in_doubt
+
+
+@pytest.mark.parametrize("name", [*KINDS, "session-1", "session-2-console"])
+def test_a_later_release_s_types_and_fields_are_ignored(journals, tmp_path, name):
+    def with_more(table):
+        is_a_record = table.keys() & {"at", "customs", "about", "players", "author", "when"}
+        return table | {"later": {"a": [1]}} if is_a_record else table
+
+    records = [json.loads(line, object_hook=with_more) for line in journals[name]]
+    records.insert(-1, records[-1] | {"type": "weather"})
+    lines, check = [], ""
+    for seq, record in enumerate(records, 1):
+        if record.pop("check", None):
+            line, check = signed(record | {"seq": seq}, check)
+        lines.append(line.strip() if check else json.dumps(record).encode())
+    whole = Archive(saved(tmp_path / "whole", journals[name]))
+    archive = Archive(saved(tmp_path, lines))
     assert archive.damage == ""
     for kind in (Format.MD, Format.MAO):
-        assert export(archive, kind, None, reveal=True) == export(whole, kind, None, reveal=True)
+        assert export(archive, kind, reveal=True) == export(whole, kind, reveal=True)

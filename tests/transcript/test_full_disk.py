@@ -23,10 +23,10 @@ from referee.game.plan import Plan
 from referee.rules.loader import load_ruleset
 from referee.runtime.live_game import LiveGame
 from referee.speech.model import load_recogniser
-from referee.transcript.archive import read_archive
+from referee.transcript.archive import Archive
 from referee.transcript.stored_session import StoredSession
-from tests.console.test_journal import tap
 from tests.support.helpers import COMMAND, SAMPLES, referee, refusal, standing
+from tests.support.sessions import tap
 
 PLAY = ["play", "--keyboard", "--players", "Ann,Ben"]
 TYPED = "flip 5H\nAnn plays 9C\nAnn says thank you\n"
@@ -69,6 +69,7 @@ def test_it_is_reported_once_and_caught_up_with():
     assert sum("game goes on" in getattr(entry, "text", "") for entry in entries) == 1
     lines = (stored.folder / "journal.jsonl").read_text().splitlines()
     assert [json.loads(line).get("text") for line in lines[-21:-1]] == [*map(str, range(20))]
+    assert Archive(stored.folder).damage == ""
     assert stored.mishaps == []
 
 
@@ -82,8 +83,8 @@ def test_quitting_saves_the_transcript_where_there_is_room(tmp_path, home, is_ho
     assert f"No space left on device. I saved it in {folder} instead." in done.stderr
     assert folder.parent == (tmp_path if is_home else home / "sessions")
     assert ("The group lacks" in done.stderr) == is_home
-    archive = read_archive(folder)
-    assert (standing(archive.rounds[0].replay()), archive.damage) == ([("Ann", "match")], "")
+    archive = Archive(folder)
+    assert (standing(archive.rounds[0].game), archive.damage) == ([("Ann", "match")], "")
 
 
 @pytest.mark.parametrize(("size", "lost"), [(0, "it is lost."), (10_000, "lost from 0:4")])
@@ -175,4 +176,4 @@ def test_the_advice_on_a_journal_with_no_round_can_be_followed(home, content):
         assert "No session is saved" in referee("transcript").stderr
         assert "referee transcript" not in refusal("transcript", "--format", "md")
         referee(*PLAY, "--out", folder, typed=TYPED)
-        assert standing(read_archive(folder).rounds[0].replay()) == [("Ann", "match")]
+        assert standing(Archive(folder).rounds[0].game) == [("Ann", "match")]

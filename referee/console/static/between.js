@@ -1,7 +1,7 @@
 // The host's screen between rounds, and at the end of the demo.
 
 import { act } from "./app.js";
-import { gameBar } from "./board.js";
+import { gameBar, warning } from "./board.js";
 import { h } from "./dom.js";
 import { scoreTable } from "./ending.js";
 import { phonesButton } from "./invite.js";
@@ -9,7 +9,7 @@ import { endButton, undoButton } from "./play.js";
 import { lookAway } from "./rule_editor.js";
 import { rulesButton } from "./rules.js";
 import { seating } from "./seating.js";
-import { disputes, timeline } from "./timeline.js";
+import { disputes, notices, timeline } from "./timeline.js";
 import { button, hint, mainButton, panel, row } from "./widgets.js";
 
 export const winnerBanner = ({ winners, round }) => h("p.hero", { role: "status" }, winners.length ? `${winners[0]} wins round ${round}` : `Round ${round} is over`);
@@ -42,9 +42,10 @@ export function betweenRounds(state) {
   return h("main", { key: "between" },
     gameBar(state, phonesButton()),
     winnerBanner(state),
+    warning(state),
     disputes(state),
     h("div.row.centred",
-      mainButton(`Start round ${state.round + 1}`, () => act({ action: "next round", after: state.round })),
+      mainButton(`Start round ${state.round + 1}`, () => act({ action: "next round", number: state.round })),
       state.undo && undoButton(state),
       state.winners.length > 0 && button("That was no win", () => act({ action: "play on" })),
       endButton()),
@@ -53,5 +54,6 @@ export function betweenRounds(state) {
       panel("Scores", scoreTable(state.scores)),
       rulePanel(state),
       panel("Seats, clockwise", seating(state.next_players, (players) => act({ action: "seat", players })))),
-    timeline(state));
+    timeline(state),
+    notices(state));
 }

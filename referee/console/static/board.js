@@ -16,13 +16,15 @@ export const gameBar = (state, ...more) => h("header.bar",
     h("span", { className: state.faults[sense] && "lost" }, state.faults[sense] ? lost : working))),
   more);
 
+export const warning = (state) => state.warning && h("p.problem", { key: "warning" }, state.warning);
+
 export const faults = (state) => Object.entries(state.faults).map(([sense, why]) =>
   h("p.problem", { key: sense }, `${SENSES[sense][1]}: ${why.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}.`));
 
 // It stays until somebody answers, or play settles the seats.
 export function seatQuestion(state) {
   const question = state.seat_question;
-  const answer = ({ name }) => button(name, () => act({ action: "correct", move_at: question.move_at, player: name }));
+  const answer = ({ name }) => button(name, () => act({ action: "correct", move: question.move, player: name }));
   return question && h("section.question", { ariaLabel: "Who sits where" },
     h("p", h("strong", question.text), " Until I know who sits where, I say “whoever”. ", question.hint),
     row(state.players.map(answer),

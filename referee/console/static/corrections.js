@@ -20,7 +20,7 @@ export const whoSheet = (state, title, pick) => sheet(title, people(stillIn(stat
 export const topCardSheet = () => sheet("Which card is on top?", deck((code) => act({ action: "top", card: code })));
 
 export function moveSheet(state, entry) {
-  const correct = (change) => act({ action: "correct", move_at: entry.at, ...change });
+  const correct = (change) => act({ action: "correct", move: entry.move, ...change });
   return sheet(entry.text,
     entry.player && [h("h3", "It was somebody else"), people(state.players, (player) => correct({ player }), entry.player)],
     entry.has_a_card && [h("h3", "It was another card"), deck((code) => correct({ card: code }))],
@@ -29,7 +29,7 @@ export function moveSheet(state, entry) {
 }
 
 export function turnSheet(state) {
-  const way = (label, clockwise) => chip(label, state.turn && state.clockwise === clockwise, closing(() => act({ action: "direction", clockwise })));
+  const way = (label, clockwise) => chip(label, state.turn && state.clockwise === clockwise, closing(() => act({ action: "direction", on: clockwise })));
   return sheet("Whose turn is it?",
     people(stillIn(state), (player) => act({ action: "turn", player }), state.turn),
     h("h3", "Play goes"),

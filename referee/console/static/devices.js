@@ -34,6 +34,7 @@ function picture(preview, players) {
     problem(preview.problems.table),
     h("p.guidance", { role: "status" }, isLive && (preview.calibrating ? preview.guidance : `${preview.guidance} ${reading}`.trim())),
     isLive && preview.advice.map(problem),
+    preview.problems.table && row(button("Forget the table", () => act({ action: "forget table" }))),
     preview.problems.camera && row(button("Try the camera again", openDevices)),
   ];
 }

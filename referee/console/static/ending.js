@@ -25,12 +25,12 @@ export function eveningTitle({ group_name: group, started }) {
 export const scoreTable = (scores) => table(["Player", "Wins", "Penalties"], scores.map((one) => [one.player, one.wins, one.penalties]));
 const leagueTable = (group) => table(["Player", "Evenings", "Wins", "Penalties"], group.league.map((one) => [one.player, one.evenings, one.wins, one.penalties]));
 
-export function finalScores({ scores, group }) {
+export function finalScores({ scores, group, interrupted }) {
   const [best] = scores;
   const leaders = scores.filter((one) => one.wins === best.wins && one.penalties === best.penalties).map((one) => one.player);
   return [
-    h("p.hero", !best.wins ? "No round was won" : `${leaders.join(" and ")} ${leaders.length > 1 ? "share" : "takes"} the evening`),
-    h("div.columns", panel("Final scores", scoreTable(scores)), group && panel(`The ${group.name} league`, leagueTable(group))),
+    h("p.hero", interrupted ? "This evening was interrupted" : !best.wins ? "No round was won" : `${leaders.join(" and ")} ${leaders.length > 1 ? "share" : "takes"} the evening`),
+    h("div.columns", panel(interrupted ? "Scores so far" : "Final scores", scoreTable(scores)), group && panel(`The ${group.name} league`, leagueTable(group))),
   ];
 }
 
@@ -41,7 +41,7 @@ export function groupSheet(name) {
   return sheet(name, group && [leagueTable(group), h("h3", `Rules: ${group.ruleset}`), addedRules(group.added, remove)]);
 }
 
-function transcriptPanel({ name, rounds, group }) {
+function transcriptPanel({ name, rounds, last_round: lastRound, group }) {
   const address = (format) => `transcript.${format}?${new URLSearchParams({ evening: name, round: wanted.round, ...(wanted.reveal && { reveal: 1 }) })}`;
   const download = async (format) => {
     const response = await request(address(format));
@@ -54,7 +54,7 @@ function transcriptPanel({ name, rounds, group }) {
     await act({ action: "delete", evening: name });
     forgetSaved();
   };
-  const numbers = Array.from({ length: rounds }, (_, place) => [place + 1, `Round ${place + 1}`]);
+  const numbers = Array.from({ length: lastRound }, (_, place) => [place + 1, `Round ${place + 1}`]);
   return panel("The transcript",
     row(link("Read it", address("html"), { target: "_blank", className: "main" }),
       button("Delete it", askFirst("Delete this transcript?",

@@ -49,8 +49,8 @@ const groupRow = (group) => h("li", { key: group.name },
 const eveningRow = (evening) => evening.problem
   ? h("li", { key: evening.name }, hint(evening.problem))
   : h("li", { key: evening.name },
-    h("div", h("strong", eveningTitle(evening)), hint(`${evening.players.join(", ")} · ${counted(evening.rounds, "round")}`)),
-    row(carryOn(evening), link("Scores", `#evening/${encodeURIComponent(evening.name)}`, { ariaLabel: `Scores of ${eveningTitle(evening)}` })));
+    h("div", h("strong", eveningTitle(evening)), hint(`${evening.players.join(", ")} · ${counted(evening.rounds, "round")}${evening.interrupted ? " · interrupted" : ""}`)),
+    row(carryOn(evening, evening.interrupted ? mainButton : button), link("Scores", `#evening/${encodeURIComponent(evening.name)}`, { ariaLabel: `Scores of ${eveningTitle(evening)}` })));
 
 const tile = (title, text, onclick, className = "") => button([h("strong", title), h("span", text)], onclick,
   { className: `tile ${className}`, ariaLabel: title });

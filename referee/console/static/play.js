@@ -1,12 +1,12 @@
 // The host's screen during a round.
 
 import { act, openSheet, refresh, send } from "./app.js";
-import { callsButton, faults, gameBar, latestRuling, pile, playerTiles, rulingPanel, seatQuestion } from "./board.js";
+import { callsButton, faults, gameBar, latestRuling, pile, playerTiles, rulingPanel, seatQuestion, warning } from "./board.js";
 import { playerSheet, topCardSheet, turnSheet } from "./corrections.js";
 import { h } from "./dom.js";
 import { phonesButton } from "./invite.js";
 import { rulesButton } from "./rules.js";
-import { disputes, rulingControls, timeline } from "./timeline.js";
+import { disputes, notices, rulingControls, timeline } from "./timeline.js";
 import { askFirst, button, cameraPicture, closing, hint, row, sheet, tick } from "./widgets.js";
 
 const RECENTLY = 20; // seconds
@@ -36,10 +36,10 @@ const moreSheet = (state) => sheet("This evening",
 
 // A suspicion or a notice is worth a line under the board for a while.
 function asides(state) {
-  const recent = (kind) => state.timeline.find((entry) => entry.kind === kind && state.now - entry.at < RECENTLY);
-  const [suspicion, notice] = [recent("suspicion"), recent("notice")];
+  const recent = (entries) => entries.find((entry) => state.now - entry.at < RECENTLY);
+  const [suspicion, notice] = [recent(state.timeline.filter((entry) => entry.kind === "suspicion")), recent(state.notices)];
   return h("div.asides",
-    suspicion && h("div.row", h("span", `Unsure, so no penalty. ${suspicion.text}`), rulingControls(state, suspicion)),
+    suspicion && h("div.row", h("span", suspicion.text), rulingControls(state, suspicion)),
     notice && !state.demo && !Object.keys(state.faults).length && hint(notice.text));
 }
 
@@ -49,6 +49,7 @@ export function playScreen(state) {
     h("div.board",
       gameBar(state, state.demo ? button("Leave the demo", () => act({ action: "stop" })) : button("More", () => openSheet(moreSheet))),
       state.demo && h("p.banner", "This is the demo: a recorded game. Your camera and microphone are off."),
+      warning(state),
       faults(state),
       disputes(state),
       seatQuestion(state),
@@ -64,5 +65,6 @@ export function playScreen(state) {
         button("Correct the turn", () => openSheet(turnSheet)),
         settleButton(),
         callsButton(state))),
-    timeline(state));
+    timeline(state),
+    notices(state));
 }

@@ -1,6 +1,6 @@
 // The table's own rules, by number and author: adding, removing, guessing and revealing.
 
-import { act, isUnderWay, openSheet } from "./app.js";
+import { act, isUnderWay, openSheet, send } from "./app.js";
 import { h } from "./dom.js";
 import { lookAway } from "./rule_editor.js";
 import { askFirst, button, entry, hint, row, sheet } from "./widgets.js";
@@ -15,8 +15,8 @@ const guessBox = () => entry("Guess a rule, in your own words", "Guess", (senten
 
 const revealButton = () => button("Reveal the secret rules",
   askFirst("Reveal the secret rules?", "Whoever can see this screen will know them.", "Reveal them", async () => {
-    const reply = await act({ action: "reveal" });
-    if (reply) openSheet(() => sheet("The secret rules", reply.answer.map((line) => h("p", line))));
+    const reply = await send({ action: "reveal" });
+    if (reply) openSheet(() => sheet("The secret rules", reply.answer.split("\n").map((line) => h("p", line))));
   }));
 
 const rulesSheet = (state) => sheet("The table’s rules",

@@ -33,9 +33,9 @@ function controls(state, entry) {
   const stands = entry.standing?.length > 0;
   if (!state.host) {
     const mayDispute = stands && state.next_players.includes(app.me) && !entry.upheld && !entry.disputed_by.includes(app.me);
-    return mayDispute && button("Dispute", () => act({ action: "dispute", ruling: entry.ruling, player: app.me }));
+    return mayDispute && button("Dispute", () => act({ action: "dispute", rulings: [entry.ruling], player: app.me }));
   }
-  if (entry.kind === "move") return button("Change", () => openSheet((now) => moveSheet(now, entry)), { className: "plain", ariaLabel: `Change: ${entry.text}` });
+  if (entry.move) return button("Change", () => openSheet((now) => moveSheet(now, entry)), { className: "plain", ariaLabel: `Change: ${entry.text}` });
   if (entry.kind === "suspicion") return confirmButton(state, entry, [entry.ruling]);
   return stands && [button("Overrule", () => overrule(entry)), !state.names.includes(entry.player) && confirmButton(state, entry, entry.standing)];
 }
@@ -46,7 +46,7 @@ function entryRow(state, entry) {
   return h("li", { key: entry.key, className: isWithdrawn ? "withdrawn" : entry.kind },
     h("time", clock(entry.at)),
     h("div",
-      h("p.text", entry.kind === "suspicion" && "Unsure, so no penalty. ", entry.text),
+      h("p.text", entry.text),
       disputed && hint(disputed)),
     h("div.row", controls(state, entry)),
     entry.evidence && h("details", h("summary", "Evidence"), evidence(entry.evidence)));
@@ -55,10 +55,14 @@ function entryRow(state, entry) {
 export const timeline = (state) => panel("This round",
   state.timeline.length ? h("ol.timeline", state.timeline.map((entry) => entryRow(state, entry))) : hint("Nothing has happened yet."));
 
+export const notices = (state) => state.notices.length > 0 && h("details.panel", { key: "notices" },
+  h("summary", `The referee’s notices (${state.notices.length})`),
+  h("ol.timeline", state.notices.map((notice) => h("li.notice", h("time", clock(notice.at)), h("p.text", notice.text)))));
+
 export const disputes = (state) => state.timeline.filter(isDisputed).map((entry) =>
   h("section.panel.dispute", { key: entry.key, ariaLabel: "Dispute" },
     h("div.stack",
       h("h2", `${entry.disputed_by.join(" and ")} ${entry.disputed_by.length > 1 ? "dispute" : "disputes"} this`),
       h("p.strong", entry.text),
-      h("div.row", button("Overrule", () => overrule(entry), { className: "main" }), button("Let it stand", () => act({ action: "uphold", ruling: entry.ruling })))),
+      h("div.row", button("Overrule", () => overrule(entry), { className: "main" }), button("Let it stand", () => act({ action: "uphold", rulings: [entry.ruling] })))),
     evidence(entry.evidence)));

@@ -1,0 +1,59 @@
+"""The page's taps on a game at a table, each of which is parsed into a `Command`."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from referee.console.action import Action, ForPlayers
+from referee.console.main_loop import MainLoop
+from referee.console.remembered import Names, Text
+from referee.domain.cards import parse_card
+from referee.game.commands import Command
+
+# Where a command is not simply called what the page calls it.
+_COMMANDS = {"top": "top-card", "penalise": "penalty", "wins": "count", "next round": "new-round"}
+
+
+class Tap(Action):
+    player: Text = ""
+    card: Text = ""
+    rule: Text = ""
+    by: Literal[-1, 0, 1] = 0
+    on: bool = True
+    rulings: Annotated[tuple[int, ...], Field(max_length=100)] = ()
+    move: int | None = None
+    number: int | None = None
+    label: Text = ""  # as the undo button showed it
+    players: Names = ()
+
+    def do(self, loop: MainLoop) -> str:
+        action = self.action  # type: ignore[attr-defined]
+        name = _COMMANDS.get(action, action.replace(" ", "-"))
+        command = Command(
+            "resume" if action == "pause" and not self.on else name,
+            self.player,
+            parse_card(self.card) if self.card else None,
+            0 if action == "wins" else self.number,
+            self.rule,
+            self.by,
+            self.on,
+            self.rulings,
+            self.move,
+            self.label,
+            self.players,
+            anyway=True,  # the host may change the rules whatever the custom
+            source="tap",
+        )
+        return loop.current_table().commands.run(command)
+
+
+class HostsTap(Tap):
+    action: Literal[
+        "overrule", "confirm", "penalise", "uphold", "correct", "missed", "same seats", "top",
+        "count", "turn", "direction", "pause", "wins", "play on", "end round", "next round",
+        "seat", "leave", "drop rule", "reveal", "quiet", "undo",
+    ]  # fmt: skip
+
+
+class PlayersTap(Tap, ForPlayers):
+    action: Literal["settle", "dispute"]

@@ -1,0 +1,196 @@
+"""An evening as its records add up. Live play and a journal that is read back both come here."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from referee.domain.observations import Observation
+from referee.domain.rulings import Ruling
+from referee.engine.round import Round
+from referee.engine.setup import Setup
+from referee.game import records
+from referee.game.announcements import Announcement, Feedback
+from referee.game.lineup import Lineup
+from referee.game.records import Record
+from referee.game.round_log import RoundLog
+from referee.rules.added import Credit
+from referee.rules.loader import catalogue
+
+
+@dataclass(frozen=True)
+class Change:
+    """Of the lineup: by a command, or as a round began."""
+
+    record: Record
+    before: Lineup
+    after: Lineup
+
+
+@dataclass
+class Total:
+    player: str
+    rounds: int = 0
+    wins: int = 0
+    penalties: int = 0
+    penalty_cards: int = 0
+
+
+def totals(rounds: Iterable[RoundLog]) -> list[Total]:
+    """By most wins, and then by fewest penalties. Only the first to go out wins a round."""
+    rows: dict[str, Total] = {}
+    for log in rounds:
+        for player in log.game.setup.players:
+            row = rows.setdefault(player, Total(player))
+            penalties = [one for one in log.game.penalties if one.player == player]
+            row.rounds += log.is_played
+            row.wins += player in log.game.winners[:1]
+            row.penalties += len(penalties)
+            row.penalty_cards += sum(penalty.cards for penalty in penalties)
+    return sorted(rows.values(), key=lambda row: (-row.wins, not row.rounds, row.penalties))
+
+
+class Evening:
+    """Nothing changes it but `add`."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        self.lineup = lineup  # of the next round. The round in play keeps its own
+        self.header, self.modes = records.SessionBegan(), records.Modes()
+        self.rounds: list[RoundLog] = []
+        self.changes: list[Change] = []
+        self.credits: dict[str, Credit] = {}  # the latest for each rule, dropped or not
+        self.syllabus = self.header.syllabus
+        self.last_ruling: Announcement | None = None
+        self.seq = 0  # of the latest record
+        self.is_closed = False
+
+    def add(self, record: Record) -> list[Ruling]:
+        """Returns the engine's rulings, if it is an event."""
+        self.seq, entry = record.seq, record.entry
+        self.is_closed &= isinstance(entry, records.Notice | Observation)
+        match entry:
+            case records.SessionBegan():
+                self.header, self.syllabus = entry, entry.syllabus
+            case records.SyllabusChanged():
+                self.syllabus = entry.syllabus
+            case records.Modes():
+                self.modes = entry
+            case records.Credited():
+                self.credits[entry.rule] = entry.credit
+            case records.LineupChanged():
+                self._change_lineup(record, entry)
+            case records.RoundBegan():
+                self._begin_round(record, entry)
+            case records.RoundCancelled() if len(self.rounds) > 1:
+                self._note_change(record, self.rounds.pop().lineup_before)
+            case Announcement(about="ruling"):
+                self.last_ruling = entry
+            case records.Closed():
+                self.is_closed = True
+        return self.log.add(record) if self.rounds else []
+
+    @property
+    def log(self) -> RoundLog:
+        return self.rounds[-1]
+
+    @property
+    def round(self) -> Round:
+        return self.rounds[-1].game
+
+    @property
+    def number(self) -> int:
+        return self.log.number if self.rounds else 0
+
+    @property
+    def learners(self) -> Mapping[str, Feedback]:
+        return self.header.learners
+
+    @property
+    def wins(self) -> Counter[str]:
+        return Counter(winner for log in self.rounds for winner in log.game.winners[:1])
+
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        """The players, with those who have left back in their seats."""
+        names, seat = list(self.lineup.players), 0
+        for name in self.log.seated if self.rounds else ():
+            if name not in names:
+                names.insert(seat, name)
+            seat = names.index(name) + 1
+        return tuple(names)
+
+    @property
+    def new_rules(self) -> dict[str, Credit]:
+        """The added rules that are not yet in play."""
+        in_play = self.round.ruleset.rules
+        return {name: one for name, one in self.lineup.added_rules.items() if name not in in_play}
+
+    @property
+    def chooser(self) -> str | None:
+        """Who has earned a change of rules with this round, by the tradition's custom."""
+        custom = self.lineup.ruleset.customs.next_round
+        if not (self.rounds and self.round.over):
+            return None
+        if custom.chooser == "dealer":
+            return self.next_setup().dealer
+        winners = self.round.winners
+        return winners[0] if winners and self.wins[winners[0]] % custom.wins_needed == 0 else None
+
+    @property
+    def rule_maker(self) -> str | None:
+        """The chooser, until they have made their change."""
+        if not (chooser := self.chooser):
+            return None
+        # A rule by somebody whose win was then taken back does not use up the real winner's.
+        by_others = {credit.author for credit in self.new_rules.values()} & set(self.everyone)
+        return None if self.lineup.changes > len(by_others - {chooser}) else chooser
+
+    @property
+    def rule_adder(self) -> str | None:
+        """The rule maker, where the custom is to add rules and not only to drop them."""
+        return self.rule_maker if self.lineup.ruleset.customs.next_round.may_add else None
+
+    def hidden_in(self, lineup: Lineup) -> frozenset[str]:
+        """The rules that not even the transcript may show: the table's, or all for a learner."""
+        ruleset = lineup.ruleset
+        if self.learners:
+            return ruleset.ids
+        homemade = ruleset.ids - catalogue().keys() if ruleset.customs.secret else set()
+        return frozenset({*lineup.added, *homemade})
+
+    def next_setup(self) -> Setup:
+        last, winners, players = self.round.setup, self.round.winners, self.lineup.players
+        seat = last.players.index(self.round.dealer)
+        clockwise_from_dealer = [*last.players[seat + 1 :], *last.players[: seat + 1]]
+        winner_deals = self.lineup.ruleset.customs.next_round.dealer == "winner"
+        candidates = (*(winners[:1] if winner_deals else []), *clockwise_from_dealer, *players)
+        dealer = next(name for name in candidates if name in players)
+        usual = min(last.leeway.get(name, 0.0) for name in last.players)
+        leeway = {name: extra for name in players if (extra := last.leeway.get(name, usual))}
+        return replace(last, players=players, dealer=dealer, first=None, leeway=leeway)
+
+    def _change_lineup(self, record: Record, new: records.LineupChanged) -> None:
+        decisions = self.log.decisions if self.rounds else {}
+        if decision := decisions.get(record.decision):
+            decision.lineup = decision.lineup or self.lineup
+        elif not record.decision:  # undoing an earlier change would lose this one
+            for seq in [seq for seq, one in decisions.items() if one.lineup or one.began_the_round]:
+                del decisions[seq]
+        credits = self._credits_for(new.added)
+        lineup = Lineup(new.ruleset, new.players, new.added, credits, new.changes, new.owed_a_rule)
+        self._note_change(record, lineup)
+
+    def _begin_round(self, record: Record, began: records.RoundBegan) -> None:
+        before, credits = self.lineup, self._credits_for(began.added)
+        decision = self.log.decisions.pop(record.decision, None) if self.rounds else None
+        lineup = Lineup(began.ruleset, began.setup.players, began.added, credits)
+        self._note_change(record, replace(lineup, owed_a_rule=self.rule_adder))
+        self.rounds.append(RoundLog(began, before, self.everyone))
+        if decision:
+            self.log.decisions[decision.seq] = replace(decision, began_the_round=True)
+
+    def _note_change(self, record: Record, lineup: Lineup) -> None:
+        self.changes.append(Change(record, self.lineup, lineup))
+        self.lineup = lineup
+
+    def _credits_for(self, added: tuple[str, ...]) -> dict[str, Credit]:
+        return {name: self.credits[name] for name in added if name in self.credits}

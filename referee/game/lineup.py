@@ -1,0 +1,110 @@
+"""The players and the rules of the next round, and each way of changing them."""
+
+import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from referee.bots.rule_inventor import Inventor, invent_rules
+from referee.domain.words import fold, rule_id
+from referee.engine.new_names import check_new_names
+from referee.engine.setup import check_names
+from referee.rules import loader
+from referee.rules.added import THE_REFEREE, Credit, check_none_is_lost, with_added, without_added
+from referee.rules.ruleset import Ruleset
+from referee.rules.schema import Rule
+
+UNDUE_PHRASES = "undue-phrases"  # the option that a group starts with
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What flags ask for. Whatever is left empty, or asked for a second time, stays as it was."""
+
+    players: tuple[str, ...] = ()
+    rules: str = ""
+    add: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    wordings: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    ruleset: Ruleset
+    players: tuple[str, ...]  # clockwise
+    added: tuple[str, ...] = ()  # the table's own rules, which stay secret even once dropped
+    credits: Mapping[str, Credit] = field(default_factory=dict)  # of those
+    changes: int = 0  # to the rules by right of a win, since the round began
+    owed_a_rule: str | None = None  # the last round's rule maker, if this one began without it
+
+    @property
+    def added_rules(self) -> dict[str, Credit]:
+        """Those that have not been dropped."""
+        return {name: one for name, one in self.credits.items() if name in self.ruleset.rules}
+
+    @property
+    def next_rule_number(self) -> int:
+        return max((credit.number for credit in self.credits.values()), default=0) + 1
+
+    def seating(self, players: Sequence[str], known: Iterable[str]) -> Self:
+        """Whoever is `known` keeps their spelling, and with it their score."""
+        check_names(tuple(players))
+        spellings = {fold(name): name for name in known}
+        return replace(self, players=tuple(spellings.get(fold(name), name) for name in players))
+
+    def adopting(self, name: str, ruleset: Ruleset, replaced: dict[str, Rule], author: str) -> Self:
+        """With the ruleset in which `with_added` has placed this rule."""
+        number, today = self.next_rule_number, datetime.date.today()
+        credit = Credit(number=number, author=author, date=today, replaced=replaced)
+        credits = {old: one for old, one in self.credits.items() if old != name} | {name: credit}
+        added = (*(old for old in self.added if old != name), name)
+        return replace(self, ruleset=ruleset, added=added, credits=credits)
+
+    def with_secret_rules(self, count: int, inventor: Inventor) -> Self:
+        lineup = self
+        for name, rule in invent_rules(self.ruleset, inventor, count).items():
+            placed = with_added(lineup.ruleset, name, rule, lineup.added_rules)
+            lineup = lineup.adopting(name, *placed, THE_REFEREE)
+        return lineup
+
+    def dropping(self, name: str) -> Self:
+        self.ruleset.rule(name)  # raises if there is no such rule
+        if credit := self.credits.get(name):
+            return replace(self, ruleset=without_added(self.ruleset, name, credit))
+        return replace(self, ruleset=loader.without_rule(self.ruleset, name))
+
+    def changed(self, changes: Changes, known: Iterable[str]) -> Self:
+        lineup = self
+        if changes.players:
+            check_new_names(changes.players, self.ruleset)
+            lineup = lineup.seating(changes.players, known)
+        if changes.rules and not _is_played_already(changes.rules, self.ruleset):
+            lineup = lineup.moved_to(loader.load_ruleset(changes.rules))
+        for entry in changes.add:
+            ruleset, credits = loader.with_rule(lineup.ruleset, entry), lineup.added_rules
+            check_none_is_lost(credits, credits.keys() - ruleset.rules)
+            lineup = replace(lineup, ruleset=ruleset)
+        for entry in changes.drop:
+            if rule_id(entry) in lineup.added_rules:
+                lineup = lineup.dropping(rule_id(entry))
+            else:
+                lineup = replace(lineup, ruleset=loader.without_rule(lineup.ruleset, entry))
+        for name, wording in changes.wordings.items():
+            lineup = replace(lineup, ruleset=lineup.ruleset.rewording(rule_id(name), wording))
+        return lineup
+
+    def moved_to(self, ruleset: Ruleset) -> Self:
+        """Another ruleset, which takes the added rules over."""
+        if UNDUE_PHRASES in self.ruleset.rules:
+            ruleset = loader.with_rule(ruleset, UNDUE_PHRASES)
+        moved: dict[str, Credit] = {}
+        for name, credit in self.added_rules.items():
+            ruleset, replaced = with_added(ruleset, name, self.ruleset.rules[name], moved)
+            moved[name] = credit.model_copy(update={"replaced": replaced})
+        return replace(self, ruleset=ruleset, credits={**self.credits, **moved})
+
+
+def _is_played_already(name: str, ruleset: Ruleset) -> bool:
+    """A rule file never is, since it may have been edited."""
+    is_shipped = loader.locate(name).parent == loader.SHIPPED
+    return is_shipped and loader.load_ruleset(name).customs.name == ruleset.customs.name

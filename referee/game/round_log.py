@@ -1,0 +1,99 @@
+"""One round's records, and the game and the decisions that they add up to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from referee.domain import events
+from referee.domain.events import Event
+from referee.domain.observations import Heard, Observation, likeliest
+from referee.domain.rulings import Penalty, Ruling, Won
+from referee.engine.corrections import UNDOABLE
+from referee.engine.round import Round
+from referee.game.lineup import Lineup
+from referee.game.records import Decided, Record, RoundBegan, Undone
+
+_CAN_LAPSE = events.Flip | events.Pause | events.Resume
+_SETTINGS = events.SetCount | events.SetTop | events.SetTurn | events.SetDirection
+Holdings = dict[str, tuple[int, int]]  # each player's count, and how many of those are owed
+
+
+@dataclass
+class Decision:
+    """A command that has not been undone, and what it changed."""
+
+    seq: int
+    label: str
+    events: list[Event] = field(default_factory=list)  # its own, and the interpreter's answers
+    lineup: Lineup | None = None  # as it was before, if it was changed
+    began_the_round: bool = False
+
+
+class RoundLog:
+    def __init__(self, began: RoundBegan, lineup_before: Lineup, seated: tuple[str, ...]) -> None:
+        self.began, self.number, self.lineup_before = began, began.number, lineup_before
+        self.seated = seated  # whoever has been dealt in tonight, clockwise
+        self.game = Round(began.ruleset, began.setup)
+        self.game.advance(began.at)
+        self.records: list[Record] = []  # but for the observations
+        self.places: dict[int, int] = {}  # of each event among the game's steps, by its `seq`
+        self.decisions: dict[int, Decision] = {}
+        self.holdings = [(began.at, self._holdings())]  # whenever they changed
+        self.moot: set[int] = set()  # the `seq` of each correction that changed nothing
+        self.sounded_like: dict[int, tuple[float, str]] = {}  # each `Say`, heard with no grammar
+        self.is_played = False  # a card was turned up, or somebody was penalised or won
+        self.is_damaged = False  # some of its lines are lost
+        self._heard: Heard | None = None
+
+    @property
+    def undoable(self) -> Decision | None:
+        """The latest decision that can be taken back."""
+        return next((one for one in reversed(self.decisions.values()) if self._is_open(one)), None)
+
+    def moves(self) -> Iterator[tuple[int, Event]]:
+        """Each with its `seq`, as it now stands. The latest comes first."""
+        steps = self.game.steps
+        for seq in reversed(self.places):
+            moves = [past for past in steps[self.places[seq]].applied if isinstance(past, UNDOABLE)]
+            yield from ((seq, move) for move in moves[-1:])
+
+    def add(self, record: Record) -> list[Ruling]:
+        """Returns the engine's rulings, if it is an event."""
+        entry = record.entry
+        if isinstance(entry, Observation):
+            self._heard = entry if isinstance(entry, Heard) else self._heard
+            return []
+        self.records.append(record)
+        self.is_played |= isinstance(entry, events.Flip | events.SetTop | Penalty | Won)
+        if isinstance(entry, Decided):
+            self.decisions[record.seq] = Decision(record.seq, entry.text)
+        elif isinstance(entry, Undone):
+            self.decisions.pop(entry.undoes, None)
+        return self._apply(record, entry) if isinstance(entry, Event) else []
+
+    def _apply(self, record: Record, event: Event) -> list[Ruling]:
+        game, heard, self._heard = self.game, self._heard, None
+        was_over, self.places[record.seq] = game.over, len(game.steps)
+        rulings = game.apply(event)
+        if decision := self.decisions.get(record.decision):
+            decision.events.append(event)
+        if heard and isinstance(event, events.Say):
+            self.sounded_like[record.seq] = heard.at, " ".join(likeliest(heard.open))
+        if (holdings := self._holdings()) != self.holdings[-1][1]:
+            self.holdings.append((event.at, holdings))
+        elif isinstance(event, events.SetCount) or (was_over and isinstance(event, _SETTINGS)):
+            self.moot.add(record.seq)
+        return rulings
+
+    def _holdings(self) -> Holdings:
+        return {name: self.game.player(name).holding for name in self.game.setup.players}
+
+    def _is_open(self, decision: Decision) -> bool:
+        """Play that has gone on from a round's start, its first card or a pause stands."""
+        game = self.game
+        if decision.began_the_round:
+            return not (game.started or game.charged or game.suspicions)
+        if not (decision.events and isinstance(decision.events[0], _CAN_LAPSE)):
+            return bool(decision.events or decision.lineup)
+        since = takewhile(lambda one: one[0] > decision.seq, self.moves())
+        return not any(isinstance(move, events.Play | events.Draw) for _, move in since)

@@ -1,0 +1,127 @@
+"""Keeps a group's file up to date with its evening. Where the file is behind, the journal wins."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from referee.domain.events import Event
+from referee.domain.rulings import Ruling
+from referee.engine.setup import MOST_PLAYERS
+from referee.errors import RefereeError
+from referee.game.evening import Evening, totals
+from referee.game.group import Group, PastEvening
+from referee.game.group_files import group_file, holding, load_group, save_group
+from referee.game.records import LineupChanged, Record, RoundBegan
+from referee.game.session import Session
+from referee.rules.added import numbered
+from referee.transcript import folders
+from referee.transcript.archive import Archive
+from referee.transcript.summary import read_summary
+
+
+class GroupKeeper:
+    """No other referee can change the group within its `with` block."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self._holding = name, ExitStack()
+        self.group: Group
+        self._problem = ""  # for as long as the group cannot be saved
+
+    def __enter__(self) -> Self:
+        self._holding.enter_context(holding(self.name))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._holding.close()
+
+    def take_up(self, archive: Archive) -> Group:
+        """For an evening that is carried on. A group whose file is gone is made again."""
+        evening, exists = archive.evening, group_file(self.name).exists()
+        group = (
+            current_group(self.name) if exists else Group.of(self.name, evening.changes[0].after)
+        )
+        self.group = with_evening(group, evening, folders.name_of(archive.folder))
+        return self.group
+
+    def follow(self, session: Session, transcript: str) -> None:
+        """Saves it after each step that changes its rules, its players or tonight's scores."""
+
+        def save_if_changed(step: Sequence[Record]) -> None:
+            entries, evening, problem = [one.entry for one in step], session.evening, self._problem
+            is_due = any(isinstance(entry, LineupChanged | RoundBegan) for entry in entries)
+            if not (is_due or problem) and any(isinstance(e, Event | Ruling) for e in entries):
+                past = self.group.evening(evening.header.evening)
+                is_due = not past or past != _as_past(evening, transcript, past.followed_to)
+            if is_due and self.save(evening, transcript) and not problem:
+                session.notify(
+                    f"{self._problem} The game goes on, and I will try again each round."
+                )
+
+        session.afterwards = save_if_changed
+
+    def save(self, evening: Evening, transcript: str) -> str:
+        """Returns why it could not, if so."""
+        self.group = with_evening(self.group, evening, transcript)
+        try:
+            save_group(self.group)
+            self._problem = ""
+        except RefereeError as error:
+            self._problem = str(error)
+        return self._problem
+
+
+def current_group(name: str, remedy: str = "Start it with: referee group new") -> Group:
+    """With whatever a crash or a full disk kept out of its file on its last evening."""
+    group = load_group(name, remedy)
+    for past in group.evenings[-1:]:
+        with suppress(RefereeError):  # its transcript may have been deleted
+            folder = folders.find_session(Path(past.transcript))
+            if past.followed_to and read_summary(folder).seq > past.followed_to:
+                evening = Archive(folder).evening
+                if evening.header.evening == past.id:
+                    return with_evening(group, evening, past.transcript)
+    return group
+
+
+def remove_rule(name: str, number: int) -> str:
+    """Says whose rule it was, and not what."""
+    with holding(name):
+        group = current_group(name)
+        credit = group.added[numbered(number, group.added)]
+        save_group(group.without_rule(number))
+    return f"Removed {credit.label}, from {group.name}."
+
+
+def with_evening(group: Group, evening: Evening, transcript: str) -> Group:
+    """The group with this evening's scores, and those of its changes that it has not yet had."""
+    past = group.evening(evening.header.evening)
+    followed_to = (past.followed_to or evening.seq) if past else 0  # format 1 does not say
+    for change in (one for one in evening.changes if one.record.seq > followed_to):
+        if change is evening.changes[0]:
+            group = group.following(replace(change.after, credits={}), change.after)
+        elif not getattr(change.record.entry, "only_tonight", False):
+            group = group.following(change.before, change.after)
+        # Whoever went home early is expected next week.
+        players = (
+            evening.everyone if len(evening.everyone) <= MOST_PLAYERS else change.after.players
+        )
+        group = group.model_copy(update={"players": players})
+    tonight = _as_past(evening, transcript, evening.seq)
+    by_id = {one.id: one for one in (*group.evenings, tonight)}
+    return group.model_copy(update={"evenings": tuple(by_id.values())})
+
+
+def _as_past(evening: Evening, transcript: str, followed_to: int) -> PastEvening:
+    rows = [row for row in totals(evening.rounds) if row.rounds]
+    return PastEvening.model_construct(
+        id=evening.header.evening,
+        date=evening.header.date,
+        transcript=transcript,
+        followed_to=followed_to,
+        rounds=sum(log.is_played for log in evening.rounds),
+        players=tuple(name for name in evening.everyone if any(name == row.player for row in rows)),
+        wins={row.player: row.wins for row in rows if row.wins},
+        penalties={row.player: row.penalties for row in rows if row.penalties},
+    )

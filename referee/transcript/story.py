@@ -1,0 +1,170 @@
+"""A round as timed lines of text. The console's timeline and every export are made of these."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
+
+from referee.domain import events
+from referee.domain.cards import Card
+from referee.domain.events import NOBODY, Event
+from referee.domain.rulings import Penalty, Suspicion
+from referee.engine.corrections import UNDOABLE
+from referee.engine.view import is_notable
+from referee.game.announcements import Announcement, culprit, reason_for
+from referee.game.evening import Change, Evening
+from referee.game.records import Disputed, EvidenceKept, LineupChanged, Record, Undone, Upheld
+from referee.game.round_log import RoundLog
+from referee.game.wording import describe_correction, describe_doubt, describe_move
+
+
+@dataclass(frozen=True)
+class Line:
+    at: float
+    kind: str  # docs/transcripts.md lists them
+    text: str
+    player: str = ""
+    cards: tuple[Card, ...] = ()
+    note: str = ""  # for a reader with more time than the table has
+    seq: int = 0  # of its record
+    event: Event | None = None  # as it now stands
+    ruling: int = 0  # the id under which it has its evidence and its disputes
+    fouls: tuple[Penalty, ...] = ()  # the penalties that stand, or the suspicion
+    evidence: EvidenceKept | None = None
+    disputed_by: tuple[str, ...] = ()
+    is_upheld: bool = False
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.note}".strip()
+
+
+class Story:
+    def __init__(
+        self, evening: Evening, log: RoundLog, reveal: bool = False, unnamed: Set[str] = frozenset()
+    ) -> None:
+        """The moves of the `unnamed` are told as somebody's, since their seats are unsure."""
+        self._evening, self.log, self._reveal, self._unnamed = evening, log, reveal, unnamed
+        entries = [record.entry for record in log.records]
+        self._evidence = {one.ruling: one for one in entries if isinstance(one, EvidenceKept)}
+        self._disputes = [one for one in entries if isinstance(one, Disputed)]
+        self._upheld = {one.ruling for one in entries if isinstance(one, Upheld)}
+        self._undos = {record.seq for record in log.records if isinstance(record.entry, Undone)}
+        # A penalty is announced a second time if its withdrawal is undone.
+        self._calls = {
+            n: one for one in entries if isinstance(one, Announcement) for n in one.rulings
+        }
+        self._standing = {penalty.id: penalty for penalty in log.game.penalties}
+        self._charged = log.game.charged
+        self._changes = {change.record.seq: change for change in evening.changes}
+        lines = (replace(line, seq=one.seq) for one in log.records for line in self._lines(one))
+        self.lines = sorted(lines, key=lambda line: line.at)
+
+    @property
+    def is_worth_telling(self) -> bool:
+        return self.log.is_played or any(line.kind == "table" for line in self.lines)
+
+    @property
+    def rules(self) -> list[str]:
+        rules = self.log.game.ruleset.rules.items() if self._reveal else ()
+        return [f"{name}: {rule.about or rule.when}" for name, rule in rules]
+
+    def rules_behind(self, line: Line) -> str:
+        return ", ".join(foul.rule for foul in line.fouls if self._reveal)
+
+    def _lines(self, record: Record) -> Iterator[Line]:
+        match entry := record.entry:
+            case Event() if describe_move(entry):
+                yield self._move(record.seq, entry)
+            case events.Undo() | events.Retract() if record.decision in self._undos:
+                pass  # it is told in the words of the undo button
+            case Event() if record.seq not in self.log.moot:
+                yield from self._correction(record, entry)
+            case Announcement(at, text, ()) if entry.about != "notice":
+                yield Line(at, "announcement", text)
+            case Announcement() if entry.rulings:
+                yield self._penalty(entry)
+            case Suspicion(at, foul) if foul.id not in self._charged and is_notable(foul):
+                reason = reason_for(foul, self.log.game.ruleset.customs, self._evening.learners)
+                text = f"Unsure, so no penalty. {culprit(foul)}: {reason}?"
+                line = Line(at, "suspicion", text, _named(foul.player), note=describe_doubt(foul))
+                evidence = self._evidence.get(foul.id)
+                yield replace(line, ruling=foul.id, fouls=(foul,), evidence=evidence)
+            case Undone(at, text):
+                yield Line(at, "correction", f"The host undoes {text}.")
+            case Disputed(at, ruling, player) if ruling in self._calls:
+                yield Line(at, "table", f"{player} disputes “{self._calls[ruling].text}”", player)
+            case Upheld(at, ruling) if ruling in self._calls:
+                yield Line(at, "table", f"The host upholds “{self._calls[ruling].text}”")
+            case LineupChanged(at):
+                yield from (Line(at, "table", text) for text in _told(self._changes[record.seq]))
+
+    def _move(self, seq: int, first: Event) -> Line:
+        step = self.log.game.steps[self.log.places[seq]]
+        stands = [one for one in step.corrected if describe_move(one)]
+        is_struck = not stands and (
+            (isinstance(first, UNDOABLE) and bool(step.settled)) or step.is_retracted
+        )
+        event = stands[-1] if stands else first
+        if isinstance(first, events.Draw):  # the engine parts it into the cards owed and the rest
+            event = replace(first, player=getattr(event, "player", first.player))
+        was, text = describe_move(first), describe_move(event)
+        note = f"At first it was: {was}" if was != text else ""
+        if isinstance(event, events.CardMove) and event.player in self._unnamed:
+            event = replace(event, player=NOBODY)
+        text, player = describe_move(event), _named(getattr(event, "player", NOBODY))
+        if isinstance(event, events.Say):
+            # A long utterance is journalled after the moves that were made during it.
+            at, free = self.log.sounded_like.get(seq, (event.at, ""))
+            if free not in ("", event.text):
+                note = f"With no grammar, it sounded like “{free}”."
+            return Line(at, "speech", text, player, note=note)
+        flipped = (event.card,) if isinstance(event, events.Flip) and event.card else ()
+        cards = getattr(event, "cards", flipped)
+        kind = "withdrawn" if is_struck else "move"
+        return Line(event.at, kind, text, player, cards, note, event=None if is_struck else event)
+
+    def _correction(self, record: Record, event: Event) -> Iterator[Line]:
+        customs = self.log.game.ruleset.customs
+        is_secret = bool(self.log.began.hidden or customs.secret) and not self._reveal
+        if text := describe_correction(event, is_secret):
+            is_unnamed = is_secret and isinstance(event, events.SetTurn)
+            player = "" if is_unnamed else getattr(event, "player", "")
+            if record.decision:
+                yield Line(event.at, "correction", f"Correction: {text}", player)
+            elif not self._evening.syllabus:  # in a practice, that is how a learner passes
+                yield Line(event.at, "rethink", f"The referee changes its mind: {text}", player)
+
+    def _penalty(self, call: Announcement) -> Line:
+        numbers = (n for n in call.rulings if n in self._standing and self._calls[n] is call)
+        fouls, first = tuple(self._standing[number] for number in numbers), call.rulings[0]
+        line = Line(
+            call.at, "withdrawn", call.text, ruling=first, evidence=self._evidence.get(first)
+        )
+        disputed_by = dict.fromkeys(one.player for one in self._disputes if one.ruling == first)
+        line = replace(line, disputed_by=tuple(disputed_by), is_upheld=first in self._upheld)
+        if not fouls:
+            return line
+        text = f"{culprit(fouls[0])}:{call.text.partition(':')[2]}"  # it may have been "whoever"
+        return replace(line, kind="penalty", text=text, player=_named(fouls[0].player), fouls=fouls)
+
+
+def _told(change: Change) -> Iterator[str]:
+    """Who came and went, and who changed the rules. No rule is given away."""
+    before, after = change.before.players, change.after.players
+    yield from (f"{name} leaves the table." for name in before if name not in after)
+    for seat, name in enumerate(after):
+        if name not in before:
+            yield f"{name} joins, and sits after {after[seat - 1]}."
+    if [name for name in before if name in after] != [name for name in after if name in before]:
+        yield f"The players change seats: {', '.join(after)}."
+    old, new = change.before.ruleset.ids, change.after.ruleset.ids
+    credits = {**change.before.credits, **change.after.credits}
+    for credit in (credit for name, credit in credits.items() if name in new - old):
+        yield f"{credit.author.replace('the ', 'The ')} adds rule {credit.number}."
+    for credit in (credit for name, credit in credits.items() if name in old - new):
+        yield f"Rule {credit.number}, by {credit.author}, is removed."
+    if old != new and not credits.keys() & (old ^ new):
+        yield "A rule is added." if new - old else "A rule is dropped."
+
+
+def _named(player: str) -> str:
+    return "" if player == NOBODY else player
