@@ -72,7 +72,8 @@ def test_the_references_are_complete():
 def test_the_architecture_page_names_only_files_that_exist():
     named = set(re.findall(r"`([\w/]+\.py)`", MANUAL[ROOT / "docs/architecture.md"]))
     assert len(named) > 40
-    assert [name for name in named if not any((ROOT / "referee").rglob(name))] == []
+    files = [*ROOT.glob("referee/**/*.py"), *ROOT.glob("simulator/*.py")]
+    assert [name for name in named if not any(file.match(name) for file in files)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

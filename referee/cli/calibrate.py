@@ -86,7 +86,7 @@ def teach(
         deck = file.with_suffix(".deck.npz")
         kept = files.set_aside(deck, ".previous.npz")
         learning.deck.save(deck)
-        change_profile(file, deck=deck.name)
+        change_profile({"deck": deck.name}, file)
         say("I know this deck now.")
     print(printable(f"Saved. For another deck, teach again or delete the deck line in {file}"))
     if kept:

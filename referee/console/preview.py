@@ -178,7 +178,9 @@ class Preview:
             try:
                 if self._profile_problem:  # calibrating is the remedy for that
                     self._guidance += f" {learned.replace_file(default_profile_file())}"
-                change_profile(zones=learned.zones, seats=learned.seats, mirrored=learned.mirrored)
+                change_profile(
+                    {"zones": learned.zones, "seats": learned.seats, "mirrored": learned.mirrored}
+                )
             except RefereeError as error:
                 self._guidance = error.message
             self.reload_profile()

@@ -133,9 +133,7 @@ class AdjustTable(Action):
     def do(self, loop: MainLoop) -> None:
         loop.check_idle()
         parts = {"zones": self.zones, "seats": self.seats, "mirrored": self.mirrored}
-        change_profile(
-            None, None, **{name: part for name, part in parts.items() if part is not None}
-        )
+        change_profile({name: part for name, part in parts.items() if part is not None})
         loop.preview.reload_profile()
 
 
@@ -167,7 +165,7 @@ class Start(Action, Choices):
             loop.begin(self._practice_game())
         else:
             try:
-                change_profile(camera=self.camera)
+                change_profile({"camera": self.camera})
             except RefereeError as error:
                 raise RefereeError(f"{error.message} Or tap “Forget the table”.") from None
             stored_session = self._stored_session(loop)

@@ -94,7 +94,7 @@ class Interpreter:
         game = self._game
         self._reporter = Reporter(lambda: game.round, self.history)
         self.learning.weigh()
-        self.learning = self._learned_in.pop(game.round, None) or Learning(self.history)
+        self.learning = self._learned_in.pop(game.round, Learning(self.history))
         self._learned_in = dict([*self._learned_in.items()][-1:]) | {game.round: self.learning}
         for kind in sorted(game.round.suspended - {RULINGS, "all"}):
             game.apply(events.Restore(self._now, kind))

@@ -73,7 +73,8 @@ class Reporter:
             return
         if changed(lambda game: game.paused):
             yield events.Pause(now) if best.paused else events.Resume(now)
-        if record().refused and changed(lambda game: game.top_card) and not best.refused:
+        is_let_stand = not (best.refused or beam.best.is_lost)
+        if record().refused and is_let_stand and changed(lambda game: game.top_card):
             yield events.Stands(now)
         if best.top_card and changed(lambda game: game.top_card):
             yield events.SetTop(now, best.top_card)

@@ -141,7 +141,7 @@ class LiveGame:
         learned = {"zones": profile.zones, "seats": profile.seats, "mirrored": profile.mirrored}
         try:
             kept = "" if self._has_saved_profile else files.set_aside(file, ".previous.toml")
-            change_profile(file, profile, **learned)
+            change_profile(learned, file, if_none=profile)
         except RefereeError as error:
             self.session.notify(str(error))
             return

@@ -1,5 +1,6 @@
 """The table profile: where the pile, the stock and the seats are in the camera's picture."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -71,7 +72,7 @@ def default_profile_file() -> Path:
 
 
 def change_profile(
-    file: Path | None = None, if_none: TableProfile | None = None, **changes: Any
+    changes: Mapping[str, Any], file: Path | None = None, if_none: TableProfile | None = None
 ) -> None:
     """Changes only these parts of a saved profile. One that cannot be read is left as it is."""
     file = file or default_profile_file()

@@ -1,12 +1,13 @@
 """The chances in a round at which somebody who did not know a rule would probably have slipped."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from referee.bots.ignorance import UNLIKELY, Ignorance, Sign
 from referee.domain import events
 from referee.domain.cards import RANK_WORDS, SUIT_WORDS, Card
+from referee.domain.rulings import Penalty
 from referee.domain.words import Words, contains, to_words
 from referee.engine.corrections import SAME_TIME
 from referee.engine.duties import KNOCK, SLAP, Duty, Status
@@ -62,6 +63,7 @@ class AttemptLog:
     ) -> None:
         """`hands` has what the mover held at each moment, where that is known."""
         self._game, self._people, self._hands = game, people, hands
+        self.unannounced: Set[int] = set()  # penalties that only a later engine has found
         self._ignorance = Ignorance(game)
         self._moves: list[_Move] = []
         self._duties: dict[tuple[float, str, str, Words], Duty] = {}
@@ -106,7 +108,7 @@ class AttemptLog:
             self._moves.append(_Move(at, player, game.plays, is_slow, signs))
 
     def _note_duties(self) -> None:
-        for duty in self._game.recent_duties():
+        for duty in (d for d in self._game.recent_duties() if d.penalty not in self.unannounced):
             self._duties[duty.set_at, duty.player, duty.clause.rule, duty.forms[0]] = duty
 
     def _broken_at(self, player: str, since: float) -> set[str]:
@@ -168,9 +170,10 @@ def tallies_of(log: RoundLog, people: Sequence[str]) -> dict[str, Tally]:
     """From one replay of the round. A damaged one shows nothing, for or against anybody."""
     if log.is_damaged or not people:
         return dict.fromkeys(people, Tally())
-    game, entries = Round(log.game.ruleset, log.game.setup), (one.entry for one in log.records)
+    game, entries = Round(log.game.ruleset, log.game.setup), [one.entry for one in log.records]
     hands = {one.at: one.cards for one in entries if isinstance(one, HandHeld)}
     attempts = AttemptLog(game, people, hands)
+    attempts.unannounced = log.game.charged - {p.id for p in entries if isinstance(p, Penalty)}
     game.advance(log.began.at)
     for step in log.game.steps:
         game.advance(step.event.at)

@@ -155,7 +155,8 @@ def test_a_kill_loses_no_mode_debt_dispute_or_owed_rule_and_does_not_look_like_t
         tap(loop, {"action": "penalise", "player": "Ben"})
         assert not any('"evidence"' in str(line[:20]) for line in lines_of(stored.folder))
         tap(loop, {"action": "add rule", "player": "Ann", "sentence": "fours skip"})
-    assert after | {"notices": []} == before | {"notices": []}
+    of_the_devices = {"notices": [], "calls": []}  # the senses must prove themselves again
+    assert after | of_the_devices == before | of_the_devices
     assert (after["quiet"], after["owed_a_rule"], after["players"][2]["owed"]) == (True, "Ann", 1)
     assert [one["disputed_by"] for one in after["timeline"] if one["kind"] == "penalty"] == [
         ("Cy",)

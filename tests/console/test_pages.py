@@ -90,7 +90,7 @@ def test_set_up_is_remembered_and_shows_what_the_devices_give(browse, sound_card
 
 def test_the_host_puts_a_round_right_and_a_phone_outlasts_a_restart(browse):
     with StreamingCamera(calibration_scene()) as camera:
-        change_profile(camera=camera.address)
+        change_profile({"camera": camera.address})
         game = ["--players", "Ann,<b>Ben,Cy", "--first", "Ann", "--hand", 5]
         with console("play", *game) as (host_url, players_url):
             host, phone = browse(host_url), browse(players_url, PHONE)

@@ -1,11 +1,15 @@
 """A page carries on by itself when its browser or its network lets it down."""
 
+import os
+import re
+
 from playwright.sync_api import expect
 
 from referee.storage.table_profile import change_profile
-from tests.support.console import PHONE, console, control, press, request
+from referee.transcript.folders import JOURNAL, list_sessions
+from tests.support.console import PHONE, console, control, press, request, section, state
 from tests.support.devices import StreamingCamera
-from tests.support.helpers import until
+from tests.support.helpers import Running, until
 from tests.support.pictures import calibration_scene
 
 NO_STORAGE = """Object.defineProperty(window, "localStorage", {
@@ -74,7 +78,7 @@ def test_a_phone_that_wakes_asks_at_once_without_waiting_for_a_timer(browse):
 
 def test_a_lost_screen_picture_or_tap_does_not_stay_lost(browse):
     with StreamingCamera(calibration_scene()) as camera, console() as (host_url, _):
-        change_profile(camera=camera.address)
+        change_profile({"camera": camera.address})
         host = browse(host_url)
         expect(control(host, "New evening")).to_be_visible()
         lost = [hang(host, text) for text in ('"choices"}', "picture.jpg", "calibrate")]
@@ -95,3 +99,32 @@ def test_a_lost_screen_picture_or_tap_does_not_stay_lost(browse):
         host.evaluate(LOSE_A_BODY)
         press(host, "Stop learning")
         expect(host.get_by_text("The referee did not answer")).to_be_visible()
+
+
+def test_after_a_kill_every_page_goes_back_to_the_game_as_it_stood(browse):
+    with StreamingCamera(calibration_scene()) as camera:
+        with Running("play", "--players", "Ann,Ben,Cy", "--camera", camera.address) as killed:
+            host = browse(killed.expect("Host's console").split()[-1])
+            phone = browse(killed.expect("Players' view").split()[-1], PHONE)
+            press(host, "Top card: none. Correct it", "9♣", "Cy", "Give a penalty")
+            press(phone, "Cy", "Dispute")
+            press(host, "Ann has one fewer", "More")
+            host.get_by_label("Stay quiet, and only settle disputes").click()
+            until(lambda: state(host.url)["quiet"])
+        expect(host.get_by_text(NOT_ANSWERING)).to_be_visible()
+
+        with Running("--no-browser") as killed:
+            killed.expect("Players' view")
+            expect(host.get_by_text(NOT_ANSWERING)).to_be_hidden()
+            expect(host.get_by_label("Stay quiet, and only settle disputes")).to_be_checked()
+            press(host, "Close")
+            expect(section(host, "Dispute")).to_contain_text("Cy disputes this")
+            expect(phone.locator(".players li", has_text="Cy")).to_contain_text("owes 1")
+            press(host, "Undo the change to Ann's count")
+            expect(section(phone, "This round")).to_contain_text("The host undoes")
+
+        os.utime(list_sessions()[0] / JOURNAL, (0, 0))  # too long ago to go on unasked
+        with console():
+            expect(host.get_by_text("1 round · interrupted")).to_be_visible()
+            host.get_by_role("link", name=re.compile("^Scores of")).click()
+            expect(host.get_by_text("This evening was interrupted")).to_be_visible()

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from referee.console.main_loop import MainLoop
-from referee.console.remembered import Address, Choices
+from referee.console.remembered import Address, Choices, LastTable
 from referee.console.server import Server
 from tests.support.console import console, request
 from tests.support.helpers import ROOT, SAMPLES
@@ -75,7 +75,7 @@ def test_one_connection_that_is_reset_before_it_is_accepted_leaves_the_console_o
 
 def test_what_the_console_stored_in_format_1_opens_whole(home):
     shutil.copytree(SAMPLES / "console-1", home / "console")
-    for kind in (Address, Choices):
+    for kind in (Address, Choices, LastTable):
         assert (
             kind.load().model_dump(mode="json").items()
             >= json.loads(kind.file().read_text()).items()

@@ -81,7 +81,7 @@ def webkit(tmp_path):
 
 def test_the_host_sets_up_and_a_phone_disputes_a_penalty_and_makes_a_rule(webkit):
     with StreamingCamera(calibration_scene()) as camera, console() as (host_url, players_url):
-        change_profile(camera=camera.address)
+        change_profile({"camera": camera.address})
         host, phone = webkit(host_url, LAPTOP), webkit(players_url, PHONE)
         host.press("New evening")
         host.type("A player’s name", "Ann, Ben")

@@ -200,7 +200,9 @@ def test_the_journal_outranks_a_stale_file(then):
 def test_a_rule_that_the_group_has_removed_since_stays_removed():
     first_evening()
     referee("group", "remove", "Fridays", 1)
-    assert announced(evening("new round; flip 5H; Ben plays 9H; ", "--resume"))[1:] == []
+    assert announced(evening("new round; flip 5H; Ben plays 9H; Ben says mao; ", "--resume"))[
+        1:
+    ] == ["Ben wins."]
     assert load_group("Fridays").added == {}
 
 

@@ -126,14 +126,14 @@ def test_a_wrong_guess_at_the_basics_is_not_understood(sentence):
 
 def test_a_learner_file_of_the_first_format_opens_whole_and_a_damaged_one_is_named(home):
     opened("catalina").close()
-    [file] = (home / "learners").iterdir()
+    [file] = (home / "learners").glob("*.json")
     shutil.copy(SAMPLES / "learner-1.json", file)
     course = LearnerFile.of("PAT").courses["catalina"]
     assert [one.sentence for one in course.notebook] == ["aces skip"]
     assert course.secrets.keys() <= opened("catalina").session.round.ruleset.ids
     assert len(course.secrets) == 1
     file.write_text("{")
-    with pytest.raises(RefereeError, match="move that file away"):
+    with pytest.raises(RefereeError, match=r"cut short.*move it away"):
         LearnerFile.of("Pat")
     assert file.read_text() == "{"
 

@@ -54,16 +54,16 @@ def test_the_user_s_other_files_are_left_as_they_are(home, tmp_path):
 
 
 def test_a_profile_that_is_cut_short_is_refused_and_left_as_it_is():
-    change_profile(seats={"Ann": 200, "Ben": 20})
+    change_profile({"seats": {"Ann": 200, "Ben": 20}})
     file = default_profile_file()
     file.write_text(cut := file.read_text().split("Ben")[0])
     with pytest.raises(RefereeError, match="is cut short"):
-        change_profile(camera="1")
+        change_profile({"camera": "1"})
     assert file.read_text() == cut
 
 
 def test_a_line_typed_below_a_profile_s_last_one_counts():
-    change_profile(seats={"Ann": 200})
+    change_profile({"seats": {"Ann": 200}})
     with default_profile_file().open("a") as file:
         file.write("Ben = 20\n")
     assert load_profile(None).seats == {"Ann": 200, "Ben": 20}

@@ -34,14 +34,16 @@ function picture(preview, players) {
     problem(preview.problems.table),
     h("p.guidance", { role: "status" }, isLive && (preview.calibrating ? preview.guidance : `${preview.guidance} ${reading}`.trim())),
     isLive && preview.advice.map(problem),
-    preview.problems.table && row(button("Forget the table", () => act({ action: "forget table" }))),
+    preview.problems.table && row(forgetButton()),
     preview.problems.camera && row(button("Try the camera again", openDevices)),
   ];
 }
 
+const forgetButton = () => button("Forget the table",
+  askFirst("Forget the table?", "The places of the pile, the stock and the seats will be learned again.", "Forget it", () => act({ action: "forget table" })));
+
 function adjustments(preview, players) {
   const calibrate = () => act({ action: "calibrate", players: preview.calibrating ? [] : players });
-  const forget = askFirst("Forget the table?", "The places of the pile, the stock and the seats will be learned again.", "Forget it", () => act({ action: "forget table" }));
   return [
     hint("You can start now. I find the pile, the stock and the seats in the first lap."),
     row(button(preview.calibrating ? "Stop learning" : "Learn the table first", calibrate),
@@ -49,7 +51,7 @@ function adjustments(preview, players) {
     isAdjusting && [
       hint("Drag a zone, its corner or a name. Or reach it with Tab and use the arrow keys, with Shift to resize."),
       row(tick("The picture is mirrored", preview.profile.mirrored ?? false, (mirrored) => act({ action: "adjust table", mirrored })),
-        button("Forget the table", forget)),
+        forgetButton()),
     ],
   ];
 }
