@@ -1,5 +1,6 @@
 """referee group new, list, show, rules, remove, export and import."""
 
+import itertools
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -114,7 +115,9 @@ def _save_as_new(group: Group, replace: bool = False, remedy: str = "Choose anot
     with holding(group.name):
         if file.exists() and not replace:
             raise RefereeError(f"A group has the name '{group.name}' already. {remedy}")
-        if kept := files.set_aside(file, ".bak"):
+        endings = (f".{n}.bak" if n > 1 else ".bak" for n in itertools.count(1))
+        unused = next(ending for ending in endings if not file.with_suffix(ending).exists())
+        if kept := files.set_aside(file, unused):
             warn(kept)
         save_group(group)
     print(printable(f"{group.greeting()}\nPlay with: {play_command(group)}"))

@@ -6,14 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-@contextmanager
-def interruption() -> Iterator[threading.Event]:
-    """Yields an event that the first Ctrl-C sets. A second Ctrl-C stops at once."""
-    interrupted = threading.Event()
+class Interruption(threading.Event):
+    is_a_shutdown = False  # the system asked for it, and not the user
 
-    def interrupt(*_: object) -> None:
+
+@contextmanager
+def interruption() -> Iterator[Interruption]:
+    """Yields an event that the first Ctrl-C sets. A second Ctrl-C stops at once."""
+    interrupted = Interruption()
+
+    def interrupt(kind: int, _frame: object) -> None:
         if interrupted.is_set():
             raise KeyboardInterrupt
+        interrupted.is_a_shutdown = kind == signal.SIGTERM
         interrupted.set()
 
     before = {kind: signal.signal(kind, interrupt) for kind in (signal.SIGINT, signal.SIGTERM)}

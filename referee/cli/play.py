@@ -11,6 +11,7 @@ from typer import Option
 from referee.bots.rule_inventor import Difficulty, Inventor
 from referee.cli import options as flag
 from referee.cli.group import play_command
+from referee.cli.interrupts import interruption
 from referee.cli.printers import JsonPrinter, TextPrinter, report_mishaps, warn
 from referee.engine.setup import MOST_DECKS, Setup, is_clockwise, player_named
 from referee.errors import RefereeError
@@ -168,7 +169,6 @@ def serve_console(
     activity: "Activity | None", network: str | None, port: int, browser: bool = False
 ) -> list[StoredSession]:
     """Serves the console until Ctrl-C. Returns the sessions that ended with a mishap."""
-    from referee.cli.interrupts import interruption
     from referee.console.main_loop import MainLoop
     from referee.console.server import Server
 
@@ -185,6 +185,8 @@ def serve_console(
                 server.open_in_browser()
             while not interrupted.is_set():
                 loop.step()
+            if loop.activity:
+                loop.activity.stored_session.is_interrupted = interrupted.is_a_shutdown
     return loop.unsaved
 
 
@@ -249,7 +251,6 @@ def _seated_in(table: Path | None) -> tuple[str, ...]:
 def _referee_a_video(
     stored_session: StoredSession, options: "DeviceOptions", printer: Printer
 ) -> None:
-    from referee.cli.interrupts import interruption
     from referee.runtime.live_game import LiveGame
 
     with (
@@ -258,6 +259,7 @@ def _referee_a_video(
     ):
         while not interrupted.is_set() and live_game.step():
             pass
+        stored_session.is_interrupted = interrupted.is_a_shutdown
     _finish(stored_session, printer)
 
 
@@ -272,11 +274,15 @@ def _referee_typing(stored_session: StoredSession, printer: Printer, quiet: bool
         for line in sys.stdin:
             if line.strip().lower() in ("quit", "exit"):
                 break
-            try:
-                if answer := keyboard.type(line.lstrip("\ufeff")):
-                    warn(answer)
-            except RefereeError as error:
-                warn(str(error))
+            with interruption() as interrupted:  # so that no line is left half carried out
+                try:
+                    if answer := keyboard.type(line.lstrip("\ufeff")):
+                        warn(answer)
+                except RefereeError as error:
+                    warn(str(error))
+            if interrupted.is_set():
+                stored_session.is_interrupted = interrupted.is_a_shutdown
+                raise KeyboardInterrupt
         stop_waiting(stored_session.session)
     _finish(stored_session, printer)
 

@@ -12,8 +12,8 @@ from referee.game.group import Group
 from referee.game.group_files import load_group
 from referee.transcript.archive import Archive
 from referee.transcript.exports import Format, export
-from referee.transcript.folders import list_evenings, name_of
-from referee.transcript.group_keeper import with_evening
+from referee.transcript.folders import list_evenings
+from referee.transcript.group_keeper import caught_up
 from referee.transcript.resuming import group_name
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.summary import read_summary
@@ -37,7 +37,7 @@ def read_result(folder: Path) -> Result:
     archive, group = Archive(folder), None
     with suppress(RefereeError):  # the home screen reports a group that cannot be read
         if name := group_name(archive):
-            group = with_evening(load_group(name), archive.evening, name_of(folder))
+            group = caught_up(load_group(name), archive)
     return _result(folder, archive.evening, group, archive.damage)
 
 

@@ -41,8 +41,9 @@ class ListChoices(Action):
     def do(self, loop: MainLoop) -> dict[str, Any]:
         with suppress(RefereeError):  # the preview reports a profile that cannot be read
             loop.choices.camera = loop.choices.camera or load_profile(None).camera
-        if (name := last_learner()) != NEWCOMER:
-            loop.choices.practiser = name
+        with suppress(RefereeError):  # that learner is told when they practise
+            if (name := last_learner()) != NEWCOMER:
+                loop.choices.practiser = name
         shipped = {name: loader.load_ruleset(name).customs for name in loader.shipped_names()}
         return {
             "rulesets": {name: one.about for name, one in shipped.items()}

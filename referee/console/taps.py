@@ -22,7 +22,7 @@ class Tap(Action):
     on: bool = True
     rulings: Annotated[tuple[int, ...], Field(max_length=100)] = ()
     move: int | None = None
-    number: int | None = None
+    number: Annotated[int, Field(ge=0, le=999)] | None = None
     label: Text = ""  # as the undo button showed it
     players: Names = ()
 
@@ -31,16 +31,9 @@ class Tap(Action):
         name = _COMMANDS.get(action, action.replace(" ", "-"))
         command = Command(
             "resume" if action == "pause" and not self.on else name,
-            self.player,
-            parse_card(self.card) if self.card else None,
-            0 if action == "wins" else self.number,
-            self.rule,
-            self.by,
-            self.on,
-            self.rulings,
-            self.move,
-            self.label,
-            self.players,
+            **self.model_dump(exclude={"action", "card", "number"}),
+            card=parse_card(self.card) if self.card else None,
+            number=0 if action == "wins" else self.number,
             anyway=True,  # the host may change the rules whatever the custom
             source="tap",
         )

@@ -28,6 +28,11 @@ class Penalty(Ruling):
         """What tells one foul from another, whoever is blamed and whenever it is ruled."""
         return self.rule, self.offence, self.since
 
+    @property
+    def terms(self) -> tuple[int, str, str, int]:
+        """What the table was told, which no replay may change in silence."""
+        return self.id, self.player, self.rule, self.cards
+
     def is_for(self, foul: "Penalty") -> bool:
         return self.foul_key == foul.foul_key and self.player in (foul.player, NOBODY)
 

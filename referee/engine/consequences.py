@@ -147,7 +147,7 @@ def charge(state: State, event: Charge) -> None:
         if not (is_suspicion or ledger.holds_back(draft)):
             ledger.new_rulings.append(Refused(event.at, event.player))
         return
-    suspected = (p.id for p in ledger.suspicions.values() if p.is_for(draft))
+    suspected = (p.id for p in ledger.suspected.values() if p.is_for(draft))
     number = next(suspected, None) or ledger.id_for(draft.at, draft.player, draft.rule)
     if number not in ledger.charged:
         cause = Cause(chain=_chain_of(state, draft), doubtful=is_suspicion)
@@ -236,7 +236,7 @@ def confirm(state: State, ruling: int, player: str) -> None:
     if standing := ledger.standing.get(ruling):
         if standing.player == NOBODY != player:
             assign(state, standing, player)
-    elif (suspected := ledger.suspicions.get(ruling)) and ruling not in ledger.charged:
+    elif (suspected := ledger.suspected.get(ruling)) and ruling not in ledger.charged:
         on_the_pile = suspected.refused and state.time.now == suspected.at
         _give(state, replace(suspected, at=state.time.now, player=player, refused=on_the_pile))
 

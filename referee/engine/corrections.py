@@ -28,7 +28,11 @@ Edits = dict[int, Edit]  # by the place of the step that each changes
 
 @dataclass(frozen=True)
 class Step:
-    """One event of a round. Its place among the steps never changes."""
+    """One event of a round. Its place among the steps never changes.
+
+    Ann owes a card, and the `event` is that she draws two. It is `settled` as one collected and one
+    drawn. Once "that was Ben" has edited it, both are `corrected` and `applied` as his.
+    """
 
     event: Event  # as it came
     settled: Sequence[Event] = ()  # as it is to be applied again: see `dispatch.apply`
@@ -42,7 +46,7 @@ class Step:
     def corrected(self) -> Sequence[Event]:
         corrected = () if self.is_retracted else self.settled
         for _, edit in self.edits:
-            corrected = corrected and edit(corrected)
+            corrected = edit(corrected) if corrected else ()
         return corrected
 
 
@@ -71,13 +75,13 @@ def of_a_move(steps: Sequence[Step], event: Event) -> Edits:
         for place, past in latest_first(steps, getattr(event, "move_at", None)):
             match event, past:
                 case events.CorrectCard(_, card), events.Play(_, _, cards):
-                    return {place: setting(cards=(*cards[:-1], card))}
+                    return {place: _setting(cards=(*cards[:-1], card))}
                 case events.CorrectCard(_, card), events.Flip() | events.SetTop():
-                    return {place: setting(card=card)}
+                    return {place: _setting(card=card)}
                 case events.CorrectPlayer(), events.Play() | events.Draw() | events.Collect():
                     return {place: partial(_made_by, event.player)}
                 case events.TakeBack(), events.Play(unsure=True):
-                    return {place: strike}
+                    return {place: _strike}
                 case events.TakeBack(), events.Play() | events.TakeBack() | events.Stands():
                     break
     return {}
@@ -111,7 +115,23 @@ def of_an_undo(steps: Sequence[Step], place: int, move: Event, undo: events.Undo
         for past in steps[later].applied:
             recounts = isinstance(past, events.SetCount) and past.player == mover
             if recounts or isinstance(past, _AFTERMATH):
-                edits[later] = strike
+                edits[later] = _strike
+    return edits
+
+
+def of_invalid_rulings(steps: Sequence[Step], start: int, before: State, after: State) -> Edits:
+    """Strikes out the rulings that the engine found before a correction, but not after."""
+    later = range(start, len(steps))
+    return {n: _strike for n in later for e in steps[n].corrected if _is_invalid(e, before, after)}
+
+
+def of_accepted_cards(steps: Sequence[Step], start: int) -> Edits:
+    """A refused card that a correction has let stand stays, whatever comes later."""
+    edits = {}
+    for place in range(start, len(steps)):
+        match steps[place].corrected, steps[place].applied:
+            case [*_, events.Play(unsure=False)], [*_, events.Play(unsure=True)]:
+                edits[place] = _setting(unsure=True)
     return edits
 
 
@@ -129,25 +149,6 @@ def pardoned(steps: Sequence[Step], place: int, move: Event, state: State) -> se
     }
 
 
-def setting(**fields: object) -> Edit:
-    return lambda parts: [*parts[:-1], replace(parts[-1], **fields)]  # type: ignore[arg-type]
-
-
-def strike(_: Sequence[Event]) -> Sequence[Event]:
-    return ()
-
-
-def is_invalidated(past: Event, before: State, after: State) -> bool:
-    """Whether the event is a ruling that the engine found before a correction, but not after."""
-    if isinstance(past, events.Wins):
-        return past.player in before.winners and after.hands[past.player].count > 0
-    if not isinstance(past, events.Charge | events.IsOut):
-        return False
-    was, is_now = _finding_times(past, before), _finding_times(past, after)
-    latest = max((at for at in was if -RULED_WITHIN < at - past.at < SAME_TIME), default=None)
-    return latest is not None and not any(abs(at - latest) < SAME_TIME for at in is_now)
-
-
 def wait(state: State, gap: Gap) -> None:
     """Gives back the time that the undone move took from the player on turn."""
     state.hold_clock(round_time(gap.until + GRACE))
@@ -160,6 +161,24 @@ def start_afresh(state: State) -> None:
     state.heard = []
     if state.clock:
         turns.restart_clock(state, state.clock)
+
+
+def _setting(**fields: object) -> Edit:
+    return lambda parts: [*parts[:-1], replace(parts[-1], **fields)]  # type: ignore[arg-type]
+
+
+def _strike(_: Sequence[Event]) -> Sequence[Event]:
+    return ()
+
+
+def _is_invalid(past: Event, before: State, after: State) -> bool:
+    if isinstance(past, events.Wins):
+        return past.player in before.winners and after.hands[past.player].count > 0
+    if not isinstance(past, events.Charge | events.IsOut):
+        return False
+    was, is_now = _finding_times(past, before), _finding_times(past, after)
+    latest = max((at for at in was if -RULED_WITHIN < at - past.at < SAME_TIME), default=None)
+    return latest is not None and not any(abs(at - latest) < SAME_TIME for at in is_now)
 
 
 def _made_by(player: str, parts: Sequence[Event]) -> Sequence[Event]:

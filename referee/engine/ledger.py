@@ -17,6 +17,8 @@ Given = tuple[str, int]  # "penalty" or "suspicion", and its id
 class Ledger:
     standing: dict[int, Penalty] = field(default_factory=dict)
     suspicions: dict[int, Penalty] = field(default_factory=dict)
+    # Suspicions that became penalties. They are the table's rulings, and outlast any correction.
+    confirmed: dict[int, Penalty] = field(default_factory=dict)
     suspended: set[str] = field(default_factory=set)
     warm_up: bool = False
     new_rulings: list[Ruling] = field(default_factory=list)  # not yet returned to the caller
@@ -36,6 +38,10 @@ class Ledger:
         """Whether fouls go to `findings` for the interpreter to rule on."""
         return RULINGS in self.suspended
 
+    @property
+    def suspected(self) -> dict[int, Penalty]:
+        return self.confirmed | self.suspicions
+
     def id_for(self, at: float, player: str, rule: str) -> int:
         self._repeats[at, player, rule] += 1
         key = (at, player, rule, self._repeats[at, player, rule])
@@ -53,15 +59,14 @@ class Ledger:
     @property
     def given(self) -> frozenset[Given]:
         penalties = (("penalty", number) for number in self.charged)
-        return frozenset([*penalties, *(("suspicion", number) for number in self.suspicions)])
+        return frozenset([*penalties, *(("suspicion", number) for number in self.suspected)])
 
     def may_give(self, kind: str, penalty: Penalty) -> bool:
         return self.allowed is None or (kind, penalty.id) in self.allowed
 
     def begin_a_replay(self, latest: "Ledger", allowed: Set[Given]) -> None:
-        """A suspicion that was confirmed is the table's ruling, and outlasts any correction."""
         self._ids, self.allowed = latest._ids, allowed  # noqa: SLF001
-        self.suspicions |= {n: one for n, one in latest.suspicions.items() if n in latest.charged}
+        self.confirmed = {n: one for n, one in latest.suspected.items() if n in latest.charged}
 
     def fork(self) -> "Ledger":
         return Ledger(**{name: copy(value) for name, value in vars(self).items()})

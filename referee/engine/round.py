@@ -149,20 +149,11 @@ class Round(RoundView):
         start = min([*edits, len(steps) - 1] if since is None else [since])
         self._edit(edits)
         self._play_from(start, before, allowed)
-        invalid: Edits = {
-            place: corrections.strike
-            for place in range(start, len(steps))
-            for past in steps[place].corrected
-            if corrections.is_invalidated(past, before, self._state)
-        }
-        if invalid:
+        if invalid := corrections.of_invalid_rulings(steps, start, before, self._state):
             self._edit(invalid)
             self._play_from(start, before, allowed)
-        for place in range(start, len(steps)) if edits else ():
-            match steps[place].corrected, steps[place].applied:
-                # A refused card that the correction has let stand stays, whatever comes later.
-                case [*_, events.Play(unsure=False)], [*_, events.Play(unsure=True)]:
-                    self._edit({place: corrections.setting(unsure=True)})
+        if edits:
+            self._edit(corrections.of_accepted_cards(steps, start))
         steps[-1] = replace(steps[-1], removed=before.ledger.given - self._state.ledger.given)
         return self._changes_since(before)
 
@@ -186,7 +177,9 @@ class Round(RoundView):
         self._state.ledger.allowed = None
 
     def _changes_since(self, before: State) -> list[Ruling]:
-        was, standing, now = before.ledger.standing, self._state.ledger.standing, self.now
+        """A penalty whose player or cost has changed is withdrawn, and given afresh."""
+        was = {penalty.terms: penalty for penalty in before.ledger.standing.values()}
+        standing, now = {penalty.terms: penalty for penalty in self.penalties}, self.now
         changes: list[Ruling] = [Withdrawn(now, was[n]) for n in was if n not in standing]
         changes += [Won(now, player) for player in self.winners if player not in before.winners]
         changes += [replace(p, at=now, refused=False) for n, p in standing.items() if n not in was]

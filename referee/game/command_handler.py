@@ -39,13 +39,18 @@ class CommandHandler:
         decision = log.undoable
         seq, move = next(log.moves(), (0, None)) if command.source == "typing" else (0, None)
         if move and not (decision and (seq < decision.seq or move in decision.events)):
+            if seq < log.locked_by:
+                raise RefereeError(
+                    "The rules or players have changed since the latest command, so it cannot be "
+                    "undone. Change them back instead."
+                )
             words = describe_move(move) or "the end of the round."
             self._session.decide(Undone(self._session.now, "the latest move", seq))
             self._follower.instruct(events.Undo(self._session.now))
             return f"Undone: {words}"
         if not decision:
             raise RefereeError("There is nothing to undo in this round.")
-        if command.text not in ("", decision.label):  # another screen has acted meanwhile
+        if command.label not in ("", decision.label):  # another screen has acted meanwhile
             raise RefereeError("Something else has happened since. See what Undo says now.")
         self._reverse(decision)
         return f"I have undone {decision.label}."
@@ -60,8 +65,10 @@ class CommandHandler:
         session.decide(undone)
         if decision.lineup:
             session.change(decision.lineup)
-        if decision.began_the_round:
+        if decision.was_quiet is not None:
+            session.set_modes(quiet=decision.was_quiet)
+        elif decision.began_the_round:
             session.hold_fouls_if_quiet()
             self._follower.round_changed()
-        for event in reversed(brought):
-            self._follower.instruct(events.Retract(now, event))
+        if brought:
+            self._follower.instruct(*(events.Retract(now, event) for event in reversed(brought)))

@@ -24,7 +24,8 @@ class Command:
     on: bool = True
     rulings: tuple[int, ...] = ()  # by their ids. Empty: the latest
     move: int | None = None  # the `seq` of its record
-    text: str = ""
+    text: str = ""  # a newcomer's name, a rule or a guess
+    label: str = ""  # of the decision that the undo button showed
     players: tuple[str, ...] = ()
     event: Event | None = None  # a script's line
     draft: RuleDraft | None = None
@@ -39,8 +40,9 @@ class Follower:
     def __init__(self, session: Session) -> None:
         self.session = session
 
-    def instruct(self, event: Event) -> None:
-        self.session.apply(event)
+    def instruct(self, *decided: Event) -> None:
+        for event in decided:
+            self.session.apply(event)
 
     def add_missed(self, move: Event) -> None:
         self.session.apply(move)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from referee.domain.observations import Observation
 from referee.domain.rulings import Ruling
 from referee.engine.round import Round
 from referee.engine.setup import Setup
@@ -66,7 +65,7 @@ class Evening:
     def add(self, record: Record) -> list[Ruling]:
         """Returns the engine's rulings, if it is an event."""
         self.seq, entry = record.seq, record.entry
-        self.is_closed &= isinstance(entry, records.Notice | Observation)
+        self.is_closed = isinstance(entry, records.Closed)
         match entry:
             case records.SessionBegan():
                 self.header, self.syllabus = entry, entry.syllabus
@@ -84,8 +83,6 @@ class Evening:
                 self._note_change(record, self.rounds.pop().lineup_before)
             case Announcement(about="ruling"):
                 self.last_ruling = entry
-            case records.Closed():
-                self.is_closed = True
         return self.log.add(record) if self.rounds else []
 
     @property
@@ -169,12 +166,10 @@ class Evening:
         return replace(last, players=players, dealer=dealer, first=None, leeway=leeway)
 
     def _change_lineup(self, record: Record, new: records.LineupChanged) -> None:
-        decisions = self.log.decisions if self.rounds else {}
-        if decision := decisions.get(record.decision):
+        if self.rounds and not record.decision:
+            self.log.lock_changes_of_lineup()
+        elif self.rounds and (decision := self.log.decisions.get(record.decision)):
             decision.lineup = decision.lineup or self.lineup
-        elif not record.decision:  # undoing an earlier change would lose this one
-            for seq in [seq for seq, one in decisions.items() if one.lineup or one.began_the_round]:
-                del decisions[seq]
         credits = self._credits_for(new.added)
         lineup = Lineup(new.ruleset, new.players, new.added, credits, new.changes, new.owed_a_rule)
         self._note_change(record, lineup)

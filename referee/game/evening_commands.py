@@ -32,7 +32,10 @@ class EveningCommands(Commands):
         self.follower.round_changed()
 
     def quiet(self) -> None:
-        self.session.set_modes(quiet=self.command.on)
+        is_held = "all" in self.game.suspended  # also after damage, which is no quiet mode
+        if self.command.on != self.session.quiet or self.command.on != is_held:
+            self.decide("going quiet" if self.command.on else "ending quiet mode")
+            self.session.set_modes(quiet=self.command.on)
 
     def status(self) -> str:
         return status.status(self.session)

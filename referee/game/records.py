@@ -183,6 +183,14 @@ class Closed:
 
 
 @dataclass(frozen=True)
+class DamageReported:
+    """The table was told of what is lost so far, so that is no news at the next restart."""
+
+    at: float
+    lines_read: int  # any fewer, and more has been lost since
+
+
+@dataclass(frozen=True)
 class Crashed:
     """The lines before this one were cut off in the middle of a step, which does not count."""
 
@@ -192,8 +200,9 @@ class Crashed:
 Entry = (
     SessionBegan | Modes | RoundBegan | RoundCancelled | LineupChanged | Credited | Decided | Undone
     | Event | Ruling | Observation | Announcement | Disputed | Upheld | EvidenceKept | Notice
-    | Waited | HandHeld | SyllabusChanged | Closed | Crashed
+    | Waited | HandHeld | SyllabusChanged | Closed | DamageReported | Crashed
 )  # fmt: skip
+Settings = Modes | LineupChanged  # these outlast their round
 
 
 @dataclass(frozen=True)

@@ -27,13 +27,12 @@ _ASKS_FOR_A_RULING = (
 class RoundCommands(Commands):
     # Rulings
 
-    def overrule(self) -> None:
-        withdrawals = [events.Withdraw(self.now, one.id) for one in self._overruled()]
-        self.decide("the overrule", *withdrawals)
+    def overrule(self, label: str = "the overrule") -> None:
+        self.decide(label, *(events.Withdraw(self.now, one.id) for one in self._overruled()))
 
     def stop_calling(self) -> None:
         rule = self._overruled()[-1].rule
-        self.overrule()
+        self.overrule("“stop calling that”")
         if rule:
             self.session.say("I will not call that again tonight.")
             self._apply(events.StopCalling(self.now, rule))
@@ -69,11 +68,8 @@ class RoundCommands(Commands):
         self.session.say(verdict, f"{culprit(foul)}:", f"{reason}.")
 
     def dispute(self) -> None:
-        player, ruling = (
-            player_named(self.command.player or "", self.evening.everyone),
-            self._ruling,
-        )
-        self._publish_once(Disputed(self.now, ruling, player))
+        player = player_named(self.command.player or "", self.evening.everyone)
+        self._publish_once(Disputed(self.now, self._ruling, player))
 
     def uphold(self) -> None:
         self._publish_once(Upheld(self.now, self._ruling))
@@ -210,7 +206,7 @@ class RoundCommands(Commands):
         assert event
         self.session.advance(event.at)
         is_idle = isinstance(event, _ASKS_FOR_A_RULING) and not self.game.fork().apply(event)
-        if not (is_idle or isinstance(event, _BY_PLAYERS | events.TakeBack | events.Stands)):
+        if not (is_idle or isinstance(event, _BY_PLAYERS | events.TakeBack)):
             self.decide(f"“{describe_event(event)}”")
         self._apply(event)
         return "That changed nothing." if is_idle else ""

@@ -11,7 +11,7 @@ from referee.domain.rulings import Penalty, Ruling, Won
 from referee.engine.corrections import UNDOABLE
 from referee.engine.round import Round
 from referee.game.lineup import Lineup
-from referee.game.records import Decided, Record, RoundBegan, Undone
+from referee.game.records import Decided, Modes, Record, RoundBegan, Undone
 
 _CAN_LAPSE = events.Flip | events.Pause | events.Resume
 _SETTINGS = events.SetCount | events.SetTop | events.SetTurn | events.SetDirection
@@ -26,6 +26,7 @@ class Decision:
     label: str
     events: list[Event] = field(default_factory=list)  # its own, and the interpreter's answers
     lineup: Lineup | None = None  # as it was before, if it was changed
+    was_quiet: bool | None = None  # likewise
     began_the_round: bool = False
 
 
@@ -38,6 +39,7 @@ class RoundLog:
         self.records: list[Record] = []  # but for the observations
         self.places: dict[int, int] = {}  # of each event among the game's steps, by its `seq`
         self.decisions: dict[int, Decision] = {}
+        self.locked_by = 0  # the `seq` of the latest decision that a later change has made final
         self.holdings = [(began.at, self._holdings())]  # whenever they changed
         self.moot: set[int] = set()  # the `seq` of each correction that changed nothing
         self.sounded_like: dict[int, tuple[float, str]] = {}  # each `Say`, heard with no grammar
@@ -59,7 +61,7 @@ class RoundLog:
 
     def add(self, record: Record) -> list[Ruling]:
         """Returns the engine's rulings, if it is an event."""
-        entry = record.entry
+        entry, decision = record.entry, self.decisions.get(record.decision)
         if isinstance(entry, Observation):
             self._heard = entry if isinstance(entry, Heard) else self._heard
             return []
@@ -67,21 +69,34 @@ class RoundLog:
         self.is_played |= isinstance(entry, events.Flip | events.SetTop | Penalty | Won)
         if isinstance(entry, Decided):
             self.decisions[record.seq] = Decision(record.seq, entry.text)
+        elif isinstance(entry, Modes) and decision and not decision.began_the_round:
+            decision.was_quiet = "all" in self.game.suspended
         elif isinstance(entry, Undone):
             self.decisions.pop(entry.undoes, None)
         return self._apply(record, entry) if isinstance(entry, Event) else []
 
+    def lock_changes_of_lineup(self) -> None:
+        """For a change that no command made, which would be lost if an earlier one were undone."""
+        for seq, decision in list(self.decisions.items()):
+            if decision.lineup or decision.began_the_round:
+                del self.decisions[seq]
+                self.locked_by = seq
+
     def _apply(self, record: Record, event: Event) -> list[Ruling]:
         game, heard, self._heard = self.game, self._heard, None
-        was_over, self.places[record.seq] = game.over, len(game.steps)
+        was_over, had_winners = game.over, bool(game.winners)
+        self.places[record.seq] = len(game.steps)
         rulings = game.apply(event)
-        if decision := self.decisions.get(record.decision):
+        decision = self.decisions.get(record.decision)
+        if decision and decision.was_quiet is None and not isinstance(event, events.Retract):
             decision.events.append(event)
         if heard and isinstance(event, events.Say):
             self.sounded_like[record.seq] = heard.at, " ".join(likeliest(heard.open))
         if (holdings := self._holdings()) != self.holdings[-1][1]:
             self.holdings.append((event.at, holdings))
         elif isinstance(event, events.SetCount) or (was_over and isinstance(event, _SETTINGS)):
+            self.moot.add(record.seq)
+        if isinstance(event, events.PlayOn) and not had_winners:
             self.moot.add(record.seq)
         return rulings
 
@@ -94,6 +109,6 @@ class RoundLog:
         if decision.began_the_round:
             return not (game.started or game.charged or game.suspicions)
         if not (decision.events and isinstance(decision.events[0], _CAN_LAPSE)):
-            return bool(decision.events or decision.lineup)
+            return bool(decision.events or decision.lineup) or decision.was_quiet is not None
         since = takewhile(lambda one: one[0] > decision.seq, self.moves())
         return not any(isinstance(move, events.Play | events.Draw) for _, move in since)

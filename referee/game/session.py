@@ -54,12 +54,12 @@ class Session:
         self.evening, self.inventor = evening, inventor or Inventor()
         self.store: StepHandler = lambda step: None
         self.subscribers: list[Subscriber] = []
-        self.afterwards: StepHandler = lambda step: None  # for what need not delay the voice
+        self.after_storing: StepHandler = lambda step: None  # for what need not delay the voice
         self.doubted_names = frozenset[str]()  # whose seats are unsure, so their moves are too
         self.knows: Callable[[str], bool] | None = None  # whether a word can be heard
         self._step: list[Record] | None = None
-        self._deciding = 0  # the `seq` of the command that this step carries out
-        self._awaits_answers = 0  # the latest decision, until the next move
+        self._current_decision = 0  # the `seq` of the command that this step carries out
+        self._answered_decision = 0  # that of the latest to bring an event, until the next move
 
     @property
     def round(self) -> Round:
@@ -87,13 +87,13 @@ class Session:
         try:
             yield
         finally:
-            self._step, self._deciding = None, 0
+            self._step, self._current_decision = None, 0
             if step:
                 self.store(step)
                 for record in step:
                     for subscriber in self.subscribers:
                         subscriber(record.entry)
-                self.afterwards(step)
+                self.after_storing(step)
 
     def publish(self, entry: Entry) -> list[Ruling]:
         """Returns the engine's rulings, if it is an event. `apply` publishes those too."""
@@ -107,8 +107,7 @@ class Session:
     def decide(self, decision: records.Decided | records.Undone) -> None:
         """The rest of this step is what the decision brings."""
         self.publish(decision)
-        self._deciding = self.evening.seq
-        self._awaits_answers = self._deciding if isinstance(decision, records.Decided) else 0
+        self._current_decision = self.evening.seq
 
     def begin_round(self, setup: Setup, lineup: Lineup | None = None) -> None:
         evening, lineup = self.evening, lineup or self.evening.lineup
@@ -118,7 +117,8 @@ class Session:
             self.publish(
                 records.RoundBegan(self.now, number, setup, lineup.ruleset, hidden, lineup.added)
             )
-            self.hold_fouls_if_quiet()
+            if evening.modes != records.Modes(evening.modes.at):
+                self.set_modes()  # so that no round rests on a line of an earlier one
             if number > 1:
                 self.say(f"Round {number}.", f"{self.round.dealer} deals.")
             if opening := lineup.ruleset.customs.opening:
@@ -139,19 +139,20 @@ class Session:
     def set_modes(self, **modes: bool) -> None:
         with self.step():
             self.publish(replace(self.evening.modes, at=self.now, **modes))
-            if "quiet" in modes:
-                self.hold_fouls_if_quiet()
+            if modes.get("quiet") is False and "all" in self.round.suspended:
+                self.apply(events.Restore(self.now, "all"))
+            self.hold_fouls_if_quiet()
 
     def hold_fouls_if_quiet(self) -> None:
-        if self.quiet != ("all" in self.round.suspended):
-            self.apply((events.Suspend if self.quiet else events.Restore)(self.now, "all"))
+        if self.quiet and "all" not in self.round.suspended:
+            self.apply(events.Suspend(self.now, "all"))
 
     def apply(self, *together: Event) -> list[Ruling]:
         """The rulings on events of one moment are announced as one."""
         earlier, new_rulings = self.advance(together[0].at), []
         with self.step():
             for event in together:
-                new_rulings += self.publish(replace(event, at=round(max(event.at, self.now), 6)))
+                new_rulings += self.publish(replace(event, at=self._time_for(event)))
             return earlier + self._publish_rulings(new_rulings)
 
     def advance(self, moment: float) -> list[Ruling]:
@@ -173,11 +174,21 @@ class Session:
     def notify(self, text: str) -> None:
         self.publish(records.Notice(self.now, text))
 
+    def _time_for(self, event: Event) -> float:
+        """No two moves get the same, since a correction names a move by its time."""
+        at = round(max(event.at, self.now), 6)
+        latest = self.round.latest_move if isinstance(event, events.CardMove) else None
+        return round(at + 1e-6, 6) if latest and latest.at == at else at
+
     def _decision_behind(self, entry: Entry) -> int:
-        if self._deciding or isinstance(entry, _ANSWERS):
-            return self._deciding or self._awaits_answers
+        if decision := self._current_decision:
+            if isinstance(entry, Event) and not isinstance(entry, events.Suspend | events.Restore):
+                self._answered_decision = decision if decision in self.evening.log.decisions else 0
+            return decision
+        if isinstance(entry, _ANSWERS):
+            return self._answered_decision
         if isinstance(entry, Event | Announcement) and not isinstance(entry, _OVERHEARD):
-            self._awaits_answers = 0
+            self._answered_decision = 0
         return 0
 
     def _publish_credits(self, lineup: Lineup) -> None:

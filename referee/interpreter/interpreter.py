@@ -119,8 +119,18 @@ class Interpreter:
         else:
             self._record_sound(self._add(Pending(seen)))
 
-    def instruct(self, event: Event) -> None:
-        """Applies a command or a typed move. It overrides what the senses reported."""
+    def instruct(self, *decided: Event) -> None:
+        """Applies a command or a typed move, which overrides what the senses reported.
+
+        Nothing is ruled between its events.
+        """
+        for event in decided:
+            self._obey(event)
+        self._hold_the_clock(self._now)
+        self._settle()
+        self.run_ahead()
+
+    def _obey(self, event: Event) -> None:
         if isinstance(event, events.Play):  # it is judged on the game as the table is shown it
             self._start_from_the_record(priors.LOST_IF_TYPED_UNSURE * event.unsure)
         had_asked = self.beam.names_are_right < priors.CERTAIN or self.beam.best.seating.doubted()
@@ -139,9 +149,6 @@ class Interpreter:
             self._start_from_the_record(lost, seating)
         elif not isinstance(event, _ON_A_RULING | events.Suspend | events.Restore):
             self._add(Pending(replace(event, at=self._now), is_recorded=True))
-        self._hold_the_clock(self._now)
-        self._settle()
-        self.run_ahead()
 
     def add_missed(self, move: Event) -> None:
         """Records a move that went unseen. Nobody knows when it was made, so it is not judged."""

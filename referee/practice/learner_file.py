@@ -70,10 +70,7 @@ def changing_course(name: str, key: str) -> Iterator[Course]:
 
 def last_learner() -> str:
     saved = sorted(_folder().glob("*.json"), key=lambda file: file.stat().st_mtime)
-    try:
-        return LearnerFile.read(saved[-1]).name if saved else NEWCOMER
-    except RefereeError:
-        return NEWCOMER
+    return LearnerFile.read(saved[-1]).name if saved else NEWCOMER
 
 
 def _folder() -> Path:

@@ -124,8 +124,8 @@ class Pipeline(Follower):
         self.interpreter.begin_round()
         self._prepare_round()
 
-    def instruct(self, event: Event) -> None:
-        self.interpreter.instruct(event)
+    def instruct(self, *decided: Event) -> None:
+        self.interpreter.instruct(*decided)
 
     def add_missed(self, move: Event) -> None:
         self.interpreter.add_missed(move)

@@ -128,7 +128,7 @@ class TypedGame:
             draft = draft_rule(evening.lineup, command.text, called)
         except NotUnderstoodError as error:
             by = f" by {command.player}" if command.player else ""
-            line = f"add {'anyway ' * command.anyway}called rule{by}: {command.text}"
+            line = f"add {'anyway ' if command.anyway else ''}called rule{by}: {command.text}"
             raise RefereeError(f"{error} Or keep it for the players to call: {line}") from None
         lines = [self.commands.run(replace(command, draft=draft))]
         lines += [*draft.read_back(self._session.knows), *draft.remarks]

@@ -18,7 +18,6 @@ from referee.script.notation import describe_event, parse_event
 class Announced:
     def __init__(self, log: RoundLog) -> None:
         self._log, self._game = log, log.game
-        self.has_differed = False
         self._written: dict[int, Penalty] = {}  # each stands only once it is announced
         self._standing: dict[int, Penalty] = {}
         self._winners: set[str] = set()
@@ -49,16 +48,17 @@ class Announced:
     def found(self, by_the_engine: Iterable[Ruling]) -> None:
         self._found += by_the_engine
 
-    def advance(self, moment: float, is_the_end: bool = False) -> None:
-        """Call it before each event. The rulings on events of one moment follow them all."""
+    def advance(self, moment: float, is_the_end: bool = False) -> bool:
+        """Call it before each event. Returns whether the engine had to be put right."""
+        steps = len(self._game.steps)
+        # The rulings on events of one moment follow them all.
         is_due = is_the_end or self._has_read_a_ruling or moment > self._game.now
         self.found(self._game.advance(moment))
         if is_due and (self._has_read_a_ruling or self._found):
-            steps = len(self._game.steps)
             self._enforce()
-            self.has_differed |= len(self._game.steps) > steps
             self._written, self._new_winners, self._found = {}, [], []
             self._has_read_a_ruling = False
+        return len(self._game.steps) > steps
 
     def _enforce(self) -> None:
         game, now = self._game, self._game.now
@@ -67,8 +67,8 @@ class Announced:
                 self._standing.pop(ruling.penalty.id, None)
         while game.winners and game.winners[-1] not in self._winners:
             game.apply(events.PlayOn(now))
-        announced = set(map(_gist, self._standing.values()))
-        for penalty in (one for one in game.penalties if _gist(one) not in announced):
+        announced = {penalty.terms for penalty in self._standing.values()}
+        for penalty in (one for one in game.penalties if one.terms not in announced):
             game.forget(penalty)
             if penalty.refused and not any(one.refused for one in self._written.values()):
                 game.apply(events.Stands(now))
@@ -76,10 +76,6 @@ class Announced:
             game.apply(_as_charge(self._standing[number], now))
         for player in (one for one in self._new_winners if one not in game.winners):
             game.apply(events.Wins(now, player))
-
-
-def _gist(penalty: Penalty) -> tuple[int, str, str, int]:
-    return penalty.id, penalty.player, penalty.rule, penalty.cards
 
 
 def _as_charge(penalty: Penalty, at: float = 0.0) -> events.Charge:

@@ -11,7 +11,15 @@ from referee.domain.rulings import Ruling
 from referee.errors import RefereeError
 from referee.game.evening import Evening
 from referee.game.lineup import Lineup
-from referee.game.records import Entry, LineupChanged, Record, RoundBegan, RoundCancelled
+from referee.game.records import (
+    DamageReported,
+    Entry,
+    LineupChanged,
+    Modes,
+    Record,
+    RoundBegan,
+    RoundCancelled,
+)
 from referee.game.round_log import RoundLog
 from referee.rules.ruleset import Ruleset
 from referee.transcript.announced import Announced
@@ -29,14 +37,18 @@ class Archive:
         self.folder, self.lines = folder, read_journal(folder)
         self._first = _first_round(folder, self.lines)
         self.evening = Evening(Lineup(self._first.ruleset, self._first.setup.players))
-        self.lineup_is_lost = False  # a change of rules or players is on a line that is lost
+        # These two are about the round in play, and what the table has not yet been told.
+        self.settings_are_lost = False  # a change of rules, players or modes is on a lost line
+        self._doubted: set[RoundLog] = set()
+        self.settings = 0  # the `seq` of this round's latest such change
+        self.lines_read = 0
         self.rules_lines: dict[Ruleset, int] = {}  # a line on which each ruleset is
         self._announced: dict[RoundLog, Announced] = {}
-        self._moves, self._lineup_seq, self._ended = moves, 0, 0.0
+        self._moves, self._ended = moves, 0.0
         for line in self.lines.sound:
             self._read(line)
         if self.lines.ends_in_a_gap:
-            self.evening.log.is_damaged = True
+            self._note_a_loss()
         self._advance(self._ended, is_the_end=True)
         self.evening.seq = self.lines.seq
 
@@ -47,20 +59,19 @@ class Archive:
     @property
     def is_in_doubt(self) -> bool:
         """The round in play may not stand as the table left it."""
-        log = self.evening.log
-        return (log.is_damaged or self._announced[log].has_differed) and not log.game.over
+        return self.evening.log in self._doubted and not self.evening.round.over
 
     @property
     def damage(self) -> str:
         """A warning that names the damaged lines and rounds. Empty if there are none."""
-        lines = ", ".join(map(str, sorted(set(self.lines.damaged))[:5]))
-        rounds = ", ".join([str(log.number) for log in self.rounds if log.is_damaged][:5])
+        lines = _listed("line", sorted(set(self.lines.damaged)))
+        rounds = _listed("Round", [log.number for log in self.rounds if log.is_damaged])
         if not (lines or rounds):
             return ""
-        where = f"{self.folder / JOURNAL} is damaged{lines and f' at line {lines}'}."
+        where = f"{self.folder / JOURNAL} is damaged{lines and f' at {lines}'}."
         if not rounds:
             return f"{where} Everything else was read."
-        return f"{where} Round {rounds} may lack moves, and only its announced penalties stand."
+        return f"{where} {rounds} may lack moves, and only the announced penalties stand."
 
     def round(self, number: int | None) -> RoundLog:
         """The round with this number, or the last one if it is None."""
@@ -71,8 +82,9 @@ class Archive:
 
     def _read(self, line: Line) -> None:
         evening, data = self.evening, line.data
-        if line.follows_a_gap and evening.rounds:
-            evening.log.is_damaged = True
+        if line.follows_a_gap:
+            self._note_a_loss()
+        self.settings_are_lost |= data.get("settings", 0) > self.settings
         try:
             if data["type"] != "round":
                 self._turn_to_round(line)
@@ -80,12 +92,16 @@ class Archive:
                 self._add(Record(line.seq, entry, evening.number, data.get("decision", 0)))
                 if rules := getattr(entry, "ruleset", None) or getattr(entry, "syllabus", None):
                     self.rules_lines[rules] = line.number
-            self.lineup_is_lost = data.get("lineup", 0) > self._lineup_seq
         except (*UNREADABLE, RefereeError):
             self.lines.damaged.append(line.number)
-            if evening.rounds:
-                evening.log.is_damaged = True
+            self._note_a_loss()
         self._ended = max(self._ended, data["at"])
+        self.lines_read += data["type"] != "crashed"
+
+    def _note_a_loss(self) -> None:
+        for log in self.rounds[-1:]:
+            log.is_damaged = True
+            self._doubted.add(log)
 
     def _entry_in(self, line: Line) -> Entry | None:
         data, rounds = line.data, self.evening.rounds
@@ -99,32 +115,38 @@ class Archive:
     def _add(self, record: Record) -> None:
         evening, entry = self.evening, record.entry
         if evening.rounds:
-            if isinstance(entry, Event | RoundBegan):
-                self._advance(entry.at, is_the_end=isinstance(entry, RoundBegan))
+            if isinstance(entry, Event | RoundBegan | DamageReported):
+                self._advance(entry.at, is_the_end=not isinstance(entry, Event))
             if isinstance(entry, Ruling) and entry.at > evening.round.now:
                 self._ended = max(self._ended, round(entry.at + 1e-6, 6))  # a deadline had passed
             self._announced[evening.log].read(entry)
         found = evening.add(record)
-        if isinstance(entry, RoundBegan):
-            self._announced[evening.log] = Announced(evening.log)
-        if isinstance(entry, RoundBegan | LineupChanged) and record.seq:
-            self._lineup_seq = record.seq
+        match entry:
+            case RoundBegan():
+                self._announced[evening.log], self.settings = Announced(evening.log), 0
+                self.settings_are_lost &= not record.seq  # it says them all, unless it stands in
+            case Modes() | LineupChanged():
+                self.settings = record.seq
+            case DamageReported(lines_read=self.lines_read):
+                self.settings_are_lost = False
+                self._doubted.discard(evening.log)
         if found:
             self._announced[evening.log].found(found)
 
     def _advance(self, moment: float, is_the_end: bool) -> None:
-        if self._moves:
-            self._announced[self.evening.log].advance(moment, is_the_end)
+        if self._moves and self._announced[self.evening.log].advance(moment, is_the_end):
+            self._doubted.add(self.evening.log)
 
     def _turn_to_round(self, line: Line) -> None:
         """Each line names its round, so one is kept apart even if its own line is lost."""
         evening = self.evening
-        number = line.data.get("round", evening.number or int(line.data["type"] == "event"))
+        lacks_a_round = not evening.rounds and line.data["type"] == "event"
+        number = line.data.get("round", 1 if lacks_a_round else evening.number)  # format 1 has none
         if number == evening.number + 1 or (line.follows_a_gap and number > evening.number):
             self._stand_in(number, line)
         elif line.follows_a_gap and number < evening.number and not evening.log.is_played:
             self._add(Record(0, RoundCancelled(line.data["at"])))
-            evening.log.is_damaged = True
+            self._note_a_loss()
 
     def _stand_in(self, number: int, line: Line) -> None:
         evening, lineup = self.evening, self.evening.lineup
@@ -132,7 +154,7 @@ class Archive:
         hidden = self._first.hidden | evening.hidden_in(lineup)
         began = RoundBegan(line.data["at"], number, setup, lineup.ruleset, hidden, lineup.added)
         self._add(Record(0, began, number))
-        evening.log.is_damaged = True
+        self._note_a_loss()
 
 
 def read_journal(folder: Path) -> Lines:
@@ -168,6 +190,11 @@ def own_voice_in(video: Path) -> list[Spoke]:
             if line.data.get("what") == "spoke" and line.data["at"] >= start:
                 spoken.append(as_entry(line.data))
     return [Spoke(s.at - start, s.until - start, s.text) for s in spoken if isinstance(s, Spoke)]
+
+
+def _listed(noun: str, numbers: list[int]) -> str:
+    plural = "s" if len(numbers) > 1 else ""
+    return f"{noun}{plural} {', '.join(map(str, numbers[:5]))}" if numbers else ""
 
 
 def _first_round(folder: Path, lines: Lines) -> RoundBegan:

@@ -48,8 +48,9 @@ def export(archive: Archive, kind: Format, number: int | None = None, reveal: bo
         return as_csv(stories) if kind is Format.CSV else as_subtitles(stories)
     header = archive.evening.header
     title = f"{header.group or 'Mao'}, {header.began}"
-    remarks = ["This evening was interrupted."] * (not archive.evening.is_closed)
-    remarks += ["Its journal is damaged, so it may lack some lines."] * bool(archive.damage)
+    remarks = [] if archive.evening.is_closed else ["This evening was interrupted."]
+    if any(log.is_damaged for log in rounds):
+        remarks.append("Its journal is damaged, so it may lack some lines.")
     if kind is Format.MD:
         return as_markdown(title, remarks, stories)
     from referee.transcript.page import as_page  # Jinja is slow to load
@@ -66,10 +67,8 @@ def as_markdown(title: str, remarks: list[str], stories: list[Story]) -> str:
         lines += ["", f"## Round {story.log.number}", ""]
         lines += ["| Player | Penalties | Penalty cards | |", "| --- | --- | --- | --- |"]
         for row in totals([story.log]):
-            name, result = (
-                _escape_markdown(row.player),
-                "won" * (row.player in story.log.game.winners),
-            )
+            name = _escape_markdown(row.player)
+            result = "won" if row.player in story.log.game.winners else ""
             lines.append(f"| {name} | {row.penalties} | {row.penalty_cards} | {result} |")
         lines.append("")
         for line in story.lines:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
@@ -38,11 +39,11 @@ class GroupKeeper:
 
     def take_up(self, archive: Archive) -> Group:
         """For an evening that is carried on. A group whose file is gone is made again."""
-        evening, exists = archive.evening, group_file(self.name).exists()
-        group = (
-            current_group(self.name) if exists else Group.of(self.name, evening.changes[0].after)
-        )
-        self.group = with_evening(group, evening, folders.name_of(archive.folder))
+        if group_file(self.name).exists():
+            group = current_group(self.name)
+        else:
+            group = Group.of(self.name, archive.evening.changes[0].after)
+        self.group = caught_up(group, archive)
         return self.group
 
     def follow(self, session: Session, transcript: str) -> None:
@@ -54,16 +55,15 @@ class GroupKeeper:
             if not (is_due or problem) and any(isinstance(e, Event | Ruling) for e in entries):
                 past = self.group.evening(evening.header.evening)
                 is_due = not past or past != _as_past(evening, transcript, past.followed_to)
-            if is_due and self.save(evening, transcript) and not problem:
-                session.notify(
-                    f"{self._problem} The game goes on, and I will try again each round."
-                )
+            new_problem = self.save(evening, transcript) if is_due else ""
+            if new_problem and not problem:
+                session.notify(f"{new_problem} The game goes on, and I will try again each round.")
 
-        session.afterwards = save_if_changed
+        session.after_storing = save_if_changed
 
     def save(self, evening: Evening, transcript: str) -> str:
         """Returns why it could not, if so."""
-        self.group = with_evening(self.group, evening, transcript)
+        self.group = _with_evening(self.group, evening, transcript)
         try:
             save_group(self.group)
             self._problem = ""
@@ -73,16 +73,30 @@ class GroupKeeper:
 
 
 def current_group(name: str, remedy: str = "Start it with: referee group new") -> Group:
-    """With whatever a crash or a full disk kept out of its file on its last evening."""
-    group = load_group(name, remedy)
-    for past in group.evenings[-1:]:
-        with suppress(RefereeError):  # its transcript may have been deleted
-            folder = folders.find_session(Path(past.transcript))
-            if past.followed_to and read_summary(folder).seq > past.followed_to:
-                evening = Archive(folder).evening
-                if evening.header.evening == past.id:
-                    return with_evening(group, evening, past.transcript)
+    """With whatever a crash or a full disk kept out of its file."""
+    group, saved_at = load_group(name, remedy), _changed_at(group_file(name))
+    evenings = [one for one in folders.list_sessions() if _journalled_at(one) > saved_at]
+    with suppress(RefereeError):  # its transcript may have been deleted
+        evenings += [folders.find_session(Path(past.transcript)) for past in group.evenings[-1:]]
+    for folder in evenings:
+        with suppress(RefereeError):
+            summary = read_summary(folder)
+            if not summary.group or group_file(summary.group) != group_file(name):
+                continue
+            if past := group.evening(summary.evening):
+                is_behind = 0 < past.followed_to < summary.seq
+            else:
+                is_behind = _is_unsaved(group, Archive(folder, moves=False))
+            if is_behind:
+                group = caught_up(group, Archive(folder))
     return group
+
+
+def caught_up(group: Group, archive: Archive) -> Group:
+    evening = archive.evening
+    if _is_unsaved(group, archive):  # it may have begun with other rules than the group's
+        group = group.following(group.lineup, evening.changes[0].after)
+    return _with_evening(group, evening, folders.name_of(archive.folder))
 
 
 def remove_rule(name: str, number: int) -> str:
@@ -94,12 +108,12 @@ def remove_rule(name: str, number: int) -> str:
     return f"Removed {credit.label}, from {group.name}."
 
 
-def with_evening(group: Group, evening: Evening, transcript: str) -> Group:
+def _with_evening(group: Group, evening: Evening, transcript: str) -> Group:
     """The group with this evening's scores, and those of its changes that it has not yet had."""
     past = group.evening(evening.header.evening)
     followed_to = (past.followed_to or evening.seq) if past else 0  # format 1 does not say
     for change in (one for one in evening.changes if one.record.seq > followed_to):
-        if change is evening.changes[0]:
+        if change is evening.changes[0]:  # it has the rules already, but for those just invented
             group = group.following(replace(change.after, credits={}), change.after)
         elif not getattr(change.record.entry, "only_tonight", False):
             group = group.following(change.before, change.after)
@@ -125,3 +139,20 @@ def _as_past(evening: Evening, transcript: str, followed_to: int) -> PastEvening
         wins={row.player: row.wins for row in rows if row.wins},
         penalties={row.player: row.penalties for row in rows if row.penalties},
     )
+
+
+def _is_unsaved(group: Group, archive: Archive) -> bool:
+    """Whether the evening began after the group's last save, and every save since has failed."""
+    header, saved_at = archive.evening.header, _changed_at(group_file(group.name))
+    if group.evening(header.evening) or not header.started:
+        return False
+    began = datetime.fromisoformat(header.started).timestamp()  # in whole seconds
+    return saved_at < min(began + 1, _journalled_at(archive.folder))
+
+
+def _journalled_at(folder: Path) -> float:
+    return _changed_at(folder / folders.JOURNAL)
+
+
+def _changed_at(file: Path) -> float:
+    return file.stat().st_mtime if file.exists() else 0

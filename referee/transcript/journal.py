@@ -11,13 +11,13 @@ from pathlib import Path
 from referee.domain.observations import Observation
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
-from referee.game.records import Closed, Decided, LineupChanged, Record, Undone
+from referee.game.records import Closed, Decided, Record, RoundBegan, Settings, Undone
 from referee.storage import files
 from referee.transcript.folders import JOURNAL, new_folder
 from referee.transcript.lines import as_data, signed
 
 MOST_UNWRITTEN = 20_000_000  # bytes held for when a full disk has room again
-_FLUSHED = Announcement | Decided | Undone | LineupChanged | Closed
+_FLUSHED = Announcement | Decided | Undone | Settings | Closed
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,13 @@ class Failure:
 
 
 class Journal:
-    def __init__(self, folder: Path, check: str, notify: Callable[[str], None]) -> None:
-        """`check` is that of the last line which the file holds already."""
-        self.folder, self._check, self._notify = folder, check, notify
+    def __init__(
+        self, folder: Path, notify: Callable[[str], None], check: str = "", settings: int = 0
+    ) -> None:
+        """`check` and `settings` carry on from the lines which the file holds already."""
+        self.folder, self._notify, self._check, self._settings = folder, notify, check, settings
         self.failure: Failure | None = None  # for as long as it cannot be written
-        self._unwritten, self._lineup = bytearray(), 0
+        self._unwritten = bytearray()
         try:
             self._file = (folder / JOURNAL).open("a+b", buffering=0)
         except OSError as error:
@@ -46,12 +48,15 @@ class Journal:
         if len(self._unwritten) > MOST_UNWRITTEN and isinstance(step[0].entry, Observation):
             return  # a replay does not need observations, so they are dropped first
         for record in step:
+            if isinstance(record.entry, RoundBegan):
+                self._settings = 0
             place = {"round": record.round, "seq": record.seq, "decision": record.decision}
-            place |= {"lineup": self._lineup, "more": record is not step[-1]}
+            place |= {"settings": self._settings, "more": record is not step[-1]}
             data = as_data(record.entry) | {name: value for name, value in place.items() if value}
             line, self._check = signed(data, self._check)
             self._unwritten += line
-            self._lineup = record.seq if isinstance(record.entry, LineupChanged) else self._lineup
+            if isinstance(record.entry, Settings):
+                self._settings = record.seq
         try:
             while self._unwritten:
                 del self._unwritten[: self._file.write(self._unwritten[:65536])]

@@ -132,14 +132,17 @@ def _checked(content: bytes, lines: Lines) -> Iterator[Line]:
             lines.damaged.append(number)
             unreadable += 1
             continue
+        # Half a line is what a crash leaves. Nothing came of it, so nothing is lost.
+        if unreadable and line.data["type"] == "crashed":
+            lines.damaged.pop()
+            unreadable -= 1
         if line.seq <= last.seq:
             lines.damaged.append(number)
-        # Half a line is what a crash leaves. Nothing came of it, so nothing is lost.
-        line.follows_a_gap = unreadable > (line.data["type"] == "crashed")
+        line.follows_a_gap = unreadable > 0
         last, unreadable = line, 0
         yield line
     lines.is_cut_off = unreadable == 1 and not content.endswith(b"\n")
-    lines.ends_in_a_gap = unreadable > lines.is_cut_off
+    lines.ends_in_a_gap = unreadable > 0 and not lines.is_cut_off
 
 
 def _parsed(number: int, text: bytes, last: Line) -> Line:

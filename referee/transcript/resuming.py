@@ -40,9 +40,10 @@ def lineup_for(evening: Evening, group: Group | None) -> Lineup:
     lineup = replace(
         lineup, ruleset=group.ruleset, added=added, credits={**lineup.credits, **group.added}
     )
-    for event in (event for log in evening.rounds for event in log.game.history):
-        if isinstance(event, events.StopCalling) and event.rule in lineup.ruleset.rules:
-            lineup = lineup.dropping(event.rule)
+    history = (event for log in evening.rounds for event in log.game.history)
+    stopped = {event.rule for event in history if isinstance(event, events.StopCalling)}
+    for rule in sorted((stopped & lineup.ruleset.ids) - evening.lineup.ruleset.ids):
+        lineup = lineup.dropping(rule)
     return lineup
 
 
@@ -72,15 +73,16 @@ def losses(archive: Archive) -> Iterator[str]:
         yield archive.damage
     if not evening.header.started:
         yield "The line that names the learners is lost, so everybody will hear the full call."
-    if archive.lineup_is_lost:
+    if archive.settings_are_lost:
         yield (
-            "A change of rules or players is lost, so I have gone quiet. Put them right, and then "
-            "turn quiet mode off."
+            "A change of rules, players or modes is lost, so I have gone quiet and keep no "
+            "pictures or sound. Put the rules and players right, and then turn quiet mode off."
         )
-    elif evening.log.is_damaged:
+        return
+    if evening.log.is_damaged:
         yield "Check the players and the added rules before the next round."
     is_held = archive.is_in_doubt or ("all" in evening.round.suspended and not evening.round.over)
-    if is_held and not (evening.modes.quiet or archive.lineup_is_lost):
+    if is_held and not evening.modes.quiet:
         yield (
             "I am unsure how this round stands, so I call no fouls until the next. To have them "
             "called sooner, correct the top card, turn and counts, and turn quiet mode off."

@@ -17,7 +17,7 @@ from referee.game.evening import Evening
 from referee.game.group_files import group_file
 from referee.game.lineup import Changes, Lineup
 from referee.game.plan import Plan
-from referee.game.records import Closed, Crashed, SessionBegan
+from referee.game.records import Closed, Crashed, DamageReported, SessionBegan
 from referee.game.session import Session, Subscriber
 from referee.game.wording import timestamp
 from referee.storage import files
@@ -42,6 +42,7 @@ class StoredSession:
         self.warnings: dict[int, str] = {}  # what a damaged journal has cost, by the round in play
         self.mishaps: list[str] = []  # once it is closed: what could not be saved in its place
         self.is_whole = True  # false if some of its transcript or recording is saved nowhere
+        self.is_interrupted = False  # it is being closed, but not by the table's wish
         self.lineup = session.evening.lineup  # with which it begins, or carries on
         self._start: Setup | Archive
         self.closing = ExitStack()
@@ -121,23 +122,9 @@ class StoredSession:
         """An evening that is carried on stays quiet, or without evidence, if it was."""
         session, start = self.session, self._start
         modes = ({"quiet": True} if quiet else {}) | ({} if evidence else {"evidence": False})
+        session.subscribers = list(subscribers)
         if isinstance(start, Setup):
-            self._folder = folders.new_folder(self._folder)
-            self.closing.enter_context(folders.holding(self.folder))
-            _check_is_unused(self.folder)
-        files.keep_private(self.folder, folders.own_files(self.folder))
-        check = "" if isinstance(start, Setup) else start.lines.check
-        journal = Journal(self.folder, check, session.notify)
-        self.closing.callback(self._save_at_the_end, journal)
-        session.store, session.subscribers = journal.write, list(subscribers)
-        if self.keeper:
-            self.keeper.follow(session, folders.name_of(self.folder))
-        if isinstance(start, Setup):
-            started = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
-            with session.step():
-                session.publish(replace(self.header, started=started, source=source))
-                session.begin_round(start, self.lineup)
-                session.set_modes(**modes)
+            self._begin(start, source, modes)
         else:
             self._carry_on(start, modes)
         for notice in filter(None, [*self.notices, *self.warnings.values()]):
@@ -146,20 +133,44 @@ class StoredSession:
     def close(self) -> None:
         self.closing.close()
 
+    def _begin(self, setup: Setup, source: str, modes: dict[str, bool]) -> None:
+        session, self._folder = self.session, folders.new_folder(self._folder)
+        self.closing.enter_context(folders.holding(self.folder))
+        _check_is_unused(self.folder)
+        self._store_in(Journal(self.folder, session.notify))
+        started = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+        with session.step():
+            session.publish(replace(self.header, started=started, source=source))
+            session.begin_round(setup, self.lineup)
+            if modes:
+                session.set_modes(**modes)
+
     def _carry_on(self, archive: Archive, modes: dict[str, bool]) -> None:
         session = self.session
+        self._store_in(Journal(self.folder, session.notify, archive.lines.check, archive.settings))
         if archive.lines.is_cut_off:
             session.publish(Crashed(session.now))
         with session.step():
-            session.set_modes(**modes | ({"quiet": True} if archive.lineup_is_lost else {}))
+            if archive.is_in_doubt or archive.settings_are_lost:
+                session.publish(DamageReported(session.now, archive.lines_read))
+                session.apply(events.Suspend(session.now, "all"))
+            if archive.settings_are_lost:
+                modes = {"quiet": True, "evidence": False}
+            if modes:
+                session.set_modes(**modes)
             if self.lineup != session.evening.lineup:
                 session.change(self.lineup)
-            if archive.is_in_doubt and "all" not in session.round.suspended:
-                session.apply(events.Suspend(session.now, "all"))
+
+    def _store_in(self, journal: Journal) -> None:
+        self.closing.callback(self._save_at_the_end, journal)
+        files.keep_private(self.folder, folders.own_files(self.folder))
+        self.session.store = journal.write
+        if self.keeper:
+            self.keeper.follow(self.session, folders.name_of(self.folder))
 
     def _save_at_the_end(self, journal: Journal) -> None:
         session, keeper = self.session, self.keeper
-        if not isinstance(sys.exception(), Exception):  # an error interrupts it, as a kill does
+        if not (self.is_interrupted or isinstance(sys.exception(), Exception)):
             session.publish(Closed(session.now))
         session.store = lambda step: None
         journal.close()
@@ -167,18 +178,18 @@ class StoredSession:
             problem = f"Cannot write the transcript in {self.folder}: {failure.cause}."
             if copy := journal.rescue():
                 self._folder = copy
-                advice = (
-                    ""
-                    if folders.is_listed(copy)
-                    else " That is a temporary folder, so move it soon."
-                )
+                is_safe = folders.is_listed(copy)
+                advice = "" if is_safe else " That is a temporary folder, so move it soon."
                 self.mishaps.append(f"{problem} I saved it in {copy} instead.{advice}")
             else:
                 self.is_whole, since = False, timestamp(failure.since).strip()
                 lost = f"it is lost from {since} on" if failure.since >= 1 else "it is lost"
                 self.mishaps.append(f"{problem} No other place had room, so {lost}.")
         if keeper and (problem := keeper.save(session.evening, folders.name_of(self.folder))):
-            self.mishaps.append(f"{problem} The group lacks the latest of tonight.")
+            remedy = f"until this evening is carried on from {self.folder}"
+            if folders.is_listed(self.folder):
+                remedy = "but takes it from the transcript"
+            self.mishaps.append(f"{problem} The group lacks the latest of tonight, {remedy}.")
         if folders.is_listed(self.folder):
             renew_caches(self.folder)
 

@@ -37,6 +37,7 @@ class Person:
 class Summary:
     source: str
     group: str
+    evening: str  # its id in that group
     started: str
     rounds: int  # that were played
     last_round: int
@@ -94,6 +95,7 @@ def _summarise(folder: Path) -> Summary:
     return Summary(
         header.source,
         header.group or "",
+        header.evening or "",
         header.began,
         sum(log.is_played for log in rounds),
         evening.number,

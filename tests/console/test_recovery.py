@@ -120,8 +120,10 @@ def test_after_a_kill_every_page_goes_back_to_the_game_as_it_stood(browse):
             press(host, "Close")
             expect(section(host, "Dispute")).to_contain_text("Cy disputes this")
             expect(phone.locator(".players li", has_text="Cy")).to_contain_text("owes 1")
-            press(host, "Undo the change to Ann's count")
+            press(host, "Undo going quiet", "Undo the change to Ann's count")
             expect(section(phone, "This round")).to_contain_text("The host undoes")
+            killed.process.terminate()  # as a shutdown does
+            assert killed.process.wait() == 0
 
         os.utime(list_sessions()[0] / JOURNAL, (0, 0))  # too long ago to go on unasked
         with console():

@@ -197,12 +197,49 @@ def test_the_journal_outranks_a_stale_file(then):
     assert (group.rules, group.added, group.league()) == (whole.rules, whole.added, whole.league())
 
 
+def test_an_evening_on_which_no_save_worked_is_taken_from_its_journal(monkeypatch):
+    def full_disk(group):
+        raise RefereeError("There is no room.")
+
+    first_evening()
+    with monkeypatch.context() as patch:
+        patch.setattr("referee.transcript.group_keeper.save_group", full_disk)
+        evening("flip 5H; add anyway rule fours skip", "--group", "Fridays", "--rules", "dictator")
+    greeting = evening("", "--group", "Fridays").stdout
+    assert "two evenings so far" in greeting and "dictator, two added rules" in greeting
+
+
+def test_a_new_group_takes_nothing_from_an_old_one_of_its_name_or_from_its_original(tmp_path):
+    first_evening()
+    referee("group", "export", "Fridays", "--out", tmp_path / "sent.toml")
+    referee("group", "import", tmp_path / "sent.toml", "--name", "Copy")
+    evening("add anyway rule fours skip", "--resume")
+    assert "Rule 2" not in referee("group", "rules", "Copy").stdout
+    group_file("Fridays").unlink()
+    referee("group", "new", "Fridays", "--players", "Dee,Eli")
+    assert "a new group" in referee("group", "show", "Fridays").stdout
+
+
+def test_a_second_import_keeps_the_first_one_s_backup():
+    first_evening()
+    before = group_file("Fridays").read_text()
+    for _ in range(2):
+        referee("group", "import", SAMPLES / "group-1.toml", "--name", "Fridays", "--replace")
+    assert group_file("Fridays").with_suffix(".bak").read_text() == before
+
+
+def test_a_rule_that_was_stopped_and_added_again_outlasts_a_restart():
+    lines = "flip 5H; Ann plays 5S; ; stop calling that; add anyway rule name-spades"
+    evening(lines, "--group", "Fridays", "--players", "Ann,Ben")
+    evening("", "--resume")
+    assert "name-spades" in load_group("Fridays").rules
+
+
 def test_a_rule_that_the_group_has_removed_since_stays_removed():
     first_evening()
     referee("group", "remove", "Fridays", 1)
-    assert announced(evening("new round; flip 5H; Ben plays 9H; Ben says mao; ", "--resume"))[
-        1:
-    ] == ["Ben wins."]
+    second = evening("new round; flip 5H; Ben plays 9H; Ben says mao; ", "--resume")
+    assert announced(second)[1:] == ["Ben wins."]
     assert load_group("Fridays").added == {}
 
 

@@ -135,6 +135,7 @@ def test_a_learner_file_of_the_first_format_opens_whole_and_a_damaged_one_is_nam
     file.write_text("{")
     with pytest.raises(RefereeError, match=r"cut short.*move it away"):
         LearnerFile.of("Pat")
+    assert "cut short" in refusal("progress")
     assert file.read_text() == "{"
 
 

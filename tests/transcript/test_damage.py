@@ -232,10 +232,11 @@ def test_either_line_is_enough_to_keep_a_penalty_withdrawn(journals, tmp_path, l
 def test_half_a_last_line_stays_harmless_once_the_evening_has_gone_on(tmp_path):
     lines = journal_of(tmp_path, ["flip 5H", "Ann plays 6H"])
     (tmp_path / "journal.jsonl").write_bytes(b"\n".join(lines)[:-9])
+    assert Archive(tmp_path).damage.endswith("Everything else was read.")
     type_into(StoredSession.resumed(tmp_path), ["Ben plays 9H"])
     session = type_into(StoredSession.resumed(tmp_path), ["Cy plays KC"])
     assert standing(session.round) == [("Cy", "match")]
-    assert Archive(tmp_path).damage.endswith("Everything else was read.")
+    assert Archive(tmp_path).damage == ""
 
 
 def test_an_older_journal_s_lines_are_checked_once_it_has_been_carried_on(journals, tmp_path):
@@ -244,14 +245,41 @@ def test_an_older_journal_s_lines_are_checked_once_it_has_been_carried_on(journa
     assert Archive(saved(tmp_path, without(lines_of(tmp_path), "Ann plays 6H"))).damage
 
 
-def test_after_a_lost_change_of_rules_it_goes_quiet_until_the_table_says_so(tmp_path):
-    lines = journal_of(tmp_path, ["flip 5H", "end", "add anyway rule nines skip"])
-    saved(tmp_path, without(lines, '"type": "evening"'))
+@pytest.mark.parametrize("restarts", [0, 1])
+def test_after_a_lost_change_of_rules_it_goes_quiet_until_the_table_says_so(tmp_path, restarts):
+    journal_of(tmp_path, ["flip 5H", "end", "add anyway rule nines skip"])
+    for _ in range(restarts):
+        type_into(StoredSession.resumed(tmp_path), ["quiet on", "quiet off"])
+    saved(tmp_path, without(lines_of(tmp_path), '"type": "evening"'))
     skipping = "new round\nflip 5H\nBen plays 9H\nAnn plays 4H\n"
     typed = f"{skipping}quiet off\nBen plays KC\nBen says thank you\n"
     done = referee("play", "--keyboard", "--resume", "--json", "--out", tmp_path, typed=typed)
-    assert "A change of rules or players is lost" in done.stdout
+    assert "A change of rules, players or modes is lost" in done.stdout
     assert penalties(json_lines(done)[-1]) == [("Ben", "wrong-card")]
+
+
+@pytest.mark.parametrize("later", [[], ["new round", "flip 5H"]])
+def test_a_lost_line_never_ends_quiet_mode_or_brings_evidence_back(tmp_path, later):
+    with closing(stored := new_session(tmp_path)):
+        stored.open([], quiet=True, evidence=False)
+    type_into(StoredSession.resumed(tmp_path), ["flip 5H", *later])
+    saved(tmp_path, without(lines_of(tmp_path), '"type": "modes"'))
+    session = type_into(StoredSession.resumed(tmp_path), ["new round", "flip 5H", "Ann plays 9C"])
+    assert (session.quiet, session.evening.modes.evidence) == (True, False)
+    assert session.round.suspicions and not session.round.penalties
+
+
+def test_fouls_stay_off_or_on_in_a_damaged_round_as_the_table_left_them(tmp_path):
+    lines = journal_of(tmp_path, ["flip 5H", "Ann plays 6H", "Ben plays 6C"])
+    saved(tmp_path, without(lines, "Ben plays 6C"))
+
+    def is_held_after(*typed):
+        return "all" in type_into(StoredSession.resumed(tmp_path), typed).round.suspended
+
+    assert is_held_after("new round", "undo") and is_held_after()
+    assert not is_held_after("quiet off") and not is_held_after()
+    saved(tmp_path, without(lines_of(tmp_path), "Ann plays 6H"))
+    assert is_held_after()
 
 
 def test_an_evening_that_has_lost_its_first_line_is_still_its_group_s(home):

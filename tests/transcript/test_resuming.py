@@ -74,6 +74,9 @@ def any_typed_line(rng, game):
     card = rng.choice([one for one in DECK if one.suit == top.suit or rng.random() < 0.1])
     lines = [*[f"{player} plays {card}"] * 8, f"{player} draws", f"{player} says thank you"]
     lines += ["", "undo", f"set count {player} 1", f"{game.now + 12:.2f} {player} says mao"]
+    if rng.random() < 0.25:
+        lines = ["? says damn", "? says what is that", "stands", "take-back", "cancel rule"]
+        lines += ["add anyway rule tens skip", "drop anyway rule 1", "join Eve", "leave Eve"]
     return "typing", rng.choice(lines) if game.started else f"flip {card}"
 
 
@@ -124,6 +127,29 @@ def test_a_typed_evening_killed_after_any_record_ends_as_it_would_have(tmp_path,
                 give_at_the_keyboard(session, keyboard, *one)
             assert state_of(session.evening) == states[-1], f"killed after line {cut}"
         assert state_of(Archive(folder).evening) == states[-1], f"killed after line {cut}"
+
+
+def typed_at_random(folder, seed):
+    rng = random.Random(seed)
+    with closing(stored := new_session(folder, RULESETS[seed % 5], players=PLAYERS, hand=5)):
+        stored.open([])
+        session, keyboard = stored.session, TypedGame(stored.session)
+        for _ in range(70):
+            is_a_command = rng.random() < 0.45 or session.round.over
+            one = any_command(rng, session) if is_a_command else any_typed_line(rng, session.round)
+            give_at_the_keyboard(session, keyboard, *one)
+    return state_of(session.evening)
+
+
+@pytest.mark.parametrize("seed", range(4 * len(SEEDS)))
+def test_neither_a_snapshot_nor_the_journal_changes_an_evening(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr("referee.engine.round.SNAPSHOT_EVERY", 10**6)
+    from_the_start = typed_at_random(tmp_path / "none", seed)
+    monkeypatch.setattr("referee.engine.round.SNAPSHOT_EVERY", 1)
+    assert typed_at_random(tmp_path / "each", seed) == from_the_start
+    archive = Archive(tmp_path / "each")
+    assert state_of(archive.evening) == from_the_start
+    assert not (archive.damage or archive.is_in_doubt)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -216,7 +216,7 @@ def test_each_kind_of_record_keeps_the_name_and_fields_of_format_1():
 
 def test_format_3_has_every_type_and_each_is_written_as_the_sample_has_it():
     """So a class or a field cannot be renamed by accident."""
-    place = ("round", "seq", "decision", "lineup", "more", "previous", "check")
+    place = ("round", "seq", "decision", "settings", "more", "previous", "check")
     kinds = set()
     for folder in SAMPLES.glob("session-3*"):
         archive = Archive(folder)
