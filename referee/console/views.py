@@ -8,13 +8,13 @@ from referee.console.main_loop import MainLoop
 from referee.console.past_evenings import scores
 from referee.console.practice_view import practice_view
 from referee.console.saved_groups import by_author
-from referee.console.timeline import timeline
 from referee.domain import events
 from referee.game.announcements import Announcement
 from referee.game.records import Notice
 from referee.game.session import Session
 from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
+from referee.transcript.story import Line, Story
 
 Data = dict[str, Any]
 PHONE_GONE_AFTER = 20.0  # seconds
@@ -91,11 +91,43 @@ def _table(table: LiveGame, is_host: bool) -> Data:
         "owed_a_rule": evening.lineup.owed_a_rule,
         "custom": game.ruleset.customs.next_round.model_dump(),
         "new_rules": by_author(evening.new_rules),
-        "timeline": timeline(session, is_host),
+        "timeline": _timeline(session, is_host),
         "answer": _answer(session),
         "faults": dict(pipeline.faults),
         "quiet": "all" in game.suspended,
     }
+
+
+def _timeline(session: Session, is_host: bool) -> list[Data]:
+    """The latest comes first. Each entry has a `key` that stays the same as the round goes on."""
+    confirmable = {foul.id for foul in session.round.confirmable}
+
+    def is_shown(line: Line) -> bool:
+        if line.kind == "suspicion":
+            return is_host and line.ruling in confirmable
+        is_a_sound = line.kind == "speech" or isinstance(line.event, events.Knock | events.Slap)
+        return not is_a_sound and (is_host or line.kind != "rethink")
+
+    story = Story(session.evening, session.evening.log, unnamed=session.doubted_names)
+    return [_timeline_entry(line, is_host) for line in reversed(story.lines) if is_shown(line)]
+
+
+def _timeline_entry(line: Line, is_host: bool) -> Data:
+    entry: Data = {"kind": line.kind, "key": f"{line.seq} {line.text}"}
+    entry |= {"at": line.at, "text": line.text, "player": line.player}
+    if isinstance(line.event, events.Flip | events.CardMove):
+        has_a_card = isinstance(line.event, events.Flip | events.Play)
+        player = getattr(line.event, "player", None)
+        entry |= {"key": line.seq, "move": line.seq, "has_a_card": has_a_card, "player": player}
+    if line.ruling:
+        # The whole picture may show the cards in a hand.
+        shown = ("pile", "sound", "heard", "doubt", *(["picture"] if is_host else []))
+        evidence = line.evidence and {name: getattr(line.evidence, name) for name in shown}
+        entry |= {"key": line.seq, "ruling": line.ruling, "evidence": evidence}
+    if line.ruling and line.kind != "suspicion":
+        entry |= {"kind": "penalty", "standing": [foul.id for foul in line.fouls]}
+        entry |= {"disputed_by": line.disputed_by, "upheld": line.is_upheld}
+    return entry
 
 
 def _answer(session: Session) -> str:

@@ -15,7 +15,7 @@ from dataclasses import replace
 
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
-from referee.domain.rulings import Paused, Penalty, Resumed, Ruling, Withdrawn, Won
+from referee.domain.rulings import Paused, Resumed, Ruling, Withdrawn, Won
 from referee.engine import corrections, deadlines, dispatch, turns
 from referee.engine.corrections import TURNS, Edits, Step
 from referee.engine.ledger import Given, Ledger
@@ -80,11 +80,6 @@ class Round(RoundView):
         settled = self._play(event)
         steps[-1] = Step(event, settled, applied=settled, before=steps[-1].before)
         return rulings + self._take_new_rulings()
-
-    def forget(self, penalty: Penalty) -> None:
-        """Withdraws a penalty, and cancels the hold that it put on the turn clock."""
-        self._state.grace_until = 0
-        self.apply(events.Withdraw(self.now, penalty.id))
 
     def fork(self, ruleset: Ruleset | None = None) -> "Round":
         """A copy on which to try a move out, under other rules if they are given."""
@@ -152,8 +147,9 @@ class Round(RoundView):
         if invalid := corrections.of_invalid_rulings(steps, start, before, self._state):
             self._edit(invalid)
             self._play_from(start, before, allowed)
-        if edits:
-            self._edit(corrections.of_accepted_cards(steps, start))
+        if edits and (accepted := corrections.of_accepted_cards(steps, start)):
+            self._edit(accepted)
+            self._play_from(start, before, allowed)
         steps[-1] = replace(steps[-1], removed=before.ledger.given - self._state.ledger.given)
         return self._changes_since(before)
 

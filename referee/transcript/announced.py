@@ -69,7 +69,7 @@ class Announced:
             game.apply(events.PlayOn(now))
         announced = {penalty.terms for penalty in self._standing.values()}
         for penalty in (one for one in game.penalties if one.terms not in announced):
-            game.forget(penalty)
+            game.apply(events.Withdraw(now, penalty.id))
             if penalty.refused and not any(one.refused for one in self._written.values()):
                 game.apply(events.Stands(now))
         for number in self._standing.keys() - {one.id for one in game.penalties}:

@@ -24,7 +24,7 @@ from referee.game.round_log import RoundLog
 from referee.rules.ruleset import Ruleset
 from referee.transcript.announced import Announced
 from referee.transcript.folders import JOURNAL
-from referee.transcript.lines import UNREADABLE, Line, Lines, as_entry, read_lines
+from referee.transcript.lines import UNREADABLE, JournalLine, Lines, as_entry, read_lines
 
 
 class NoRoundError(RefereeError):
@@ -80,7 +80,7 @@ class Archive:
                 return log
         raise RefereeError(f"There is no round {number}. Choose 1 to {self.rounds[-1].number}.")
 
-    def _read(self, line: Line) -> None:
+    def _read(self, line: JournalLine) -> None:
         evening, data = self.evening, line.data
         if line.follows_a_gap:
             self._note_a_loss()
@@ -103,7 +103,7 @@ class Archive:
             log.is_damaged = True
             self._doubted.add(log)
 
-    def _entry_in(self, line: Line) -> Entry | None:
+    def _entry_in(self, line: JournalLine) -> Entry | None:
         data, rounds = line.data, self.evening.rounds
         if data["type"] == "observation" and not (self._moves and data.get("what") == "heard"):
             return None
@@ -137,7 +137,7 @@ class Archive:
         if self._moves and self._announced[self.evening.log].advance(moment, is_the_end):
             self._doubted.add(self.evening.log)
 
-    def _turn_to_round(self, line: Line) -> None:
+    def _turn_to_round(self, line: JournalLine) -> None:
         """Each line names its round, so one is kept apart even if its own line is lost."""
         evening = self.evening
         lacks_a_round = not evening.rounds and line.data["type"] == "event"
@@ -148,7 +148,7 @@ class Archive:
             self._add(Record(0, RoundCancelled(line.data["at"])))
             self._note_a_loss()
 
-    def _stand_in(self, number: int, line: Line) -> None:
+    def _stand_in(self, number: int, line: JournalLine) -> None:
         evening, lineup = self.evening, self.evening.lineup
         setup = evening.next_setup() if evening.rounds else self._first.setup
         hidden = self._first.hidden | evening.hidden_in(lineup)

@@ -37,7 +37,7 @@ class GroupKeeper:
     def __exit__(self, *_: object) -> None:
         self._holding.close()
 
-    def take_up(self, archive: Archive) -> Group:
+    def load_for(self, archive: Archive) -> Group:
         """For an evening that is carried on. A group whose file is gone is made again."""
         if group_file(self.name).exists():
             group = current_group(self.name)

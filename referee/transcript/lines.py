@@ -79,7 +79,7 @@ def signed(data: Data, previous: str) -> tuple[bytes, str]:
 
 
 @dataclass
-class Line:
+class JournalLine:
     number: int  # in the file
     data: Data
     seq: int
@@ -92,7 +92,9 @@ class Line:
 class Lines:
     """What can be trusted of a journal."""
 
-    sound: list[Line] = field(default_factory=list)  # in their true order, and in whole steps
+    sound: list[JournalLine] = field(
+        default_factory=list
+    )  # in their true order, and in whole steps
     damaged: list[int] = field(default_factory=list)  # where each fault shows, by line number
     ends_in_a_gap: bool = False
     is_cut_off: bool = False  # by a crash, in the middle of a step
@@ -101,7 +103,7 @@ class Lines:
 
 
 def read_lines(content: bytes) -> Lines:
-    lines, step = Lines(), list[Line]()
+    lines, step = Lines(), list[JournalLine]()
     for line in sorted(_checked(content, lines), key=lambda one: one.seq):
         if line.seq <= lines.seq:  # it is doubled
             continue
@@ -120,9 +122,9 @@ def read_lines(content: bytes) -> Lines:
     return lines
 
 
-def _checked(content: bytes, lines: Lines) -> Iterator[Line]:
+def _checked(content: bytes, lines: Lines) -> Iterator[JournalLine]:
     """The lines that pass their own check, in the file's order. The others are noted in `lines`."""
-    last, unreadable = Line(0, {}, 0, "", ""), 0
+    last, unreadable = JournalLine(0, {}, 0, "", ""), 0
     for number, text in enumerate(content.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
         if not (text := text.strip()):
             continue
@@ -145,7 +147,7 @@ def _checked(content: bytes, lines: Lines) -> Iterator[Line]:
     lines.ends_in_a_gap = unreadable > 0 and not lines.is_cut_off
 
 
-def _parsed(number: int, text: bytes, last: Line) -> Line:
+def _parsed(number: int, text: bytes, last: JournalLine) -> JournalLine:
     data = json.loads(text)
     if not (isinstance(data["type"], str) and 0 <= data["at"] <= 10 * LATEST):
         raise ValueError
@@ -156,12 +158,12 @@ def _parsed(number: int, text: bytes, last: Line) -> Line:
     if data["type"] == "session" and data.get("format", 1) > FORMAT:
         raise RefereeError(f"It is in format {data['format']}, not {FORMAT}. Update referee.")
     if is_signed:
-        return Line(number, data, data["seq"], data["previous"], data["check"])
+        return JournalLine(number, data, data["seq"], data["previous"], data["check"])
     seq, check = last.seq + 1, _checksum(last.check.encode() + text)
     # Older formats do not say who made a correction, so each moment counts as one of the table's.
     is_the_same = data["at"] == last.data.get("at") and data["type"] != "undone"
     decision = last.data["decision"] if is_the_same else seq
-    return Line(number, data | {"decision": decision}, seq, last.check, check)
+    return JournalLine(number, data | {"decision": decision}, seq, last.check, check)
 
 
 def _checksum(content: bytes) -> str:

@@ -95,7 +95,7 @@ class StoredSession:
                 stored.keeper = held.enter_context(GroupKeeper(name))
                 if not group_file(name).exists():
                     stored.notices.append(f"The group {name} is gone, so I have made it again.")
-                group = stored.keeper.take_up(archive)
+                group = stored.keeper.load_for(archive)
             lineup = resuming.lineup_for(evening, group).changed(
                 changes or Changes(), evening.everyone
             )
