@@ -1,11 +1,10 @@
 """Keeps a group's file up to date with its evening. Where the file is behind, the journal wins."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Self
 
 from referee.domain.events import Event
 from referee.domain.rulings import Ruling
@@ -23,28 +22,11 @@ from referee.transcript.summary import read_summary
 
 
 class GroupKeeper:
-    """No other referee can change the group within its `with` block."""
+    """Use it only while `holding` the group."""
 
-    def __init__(self, name: str) -> None:
-        self.name, self._holding = name, ExitStack()
-        self.group: Group
+    def __init__(self, group: Group) -> None:
+        self.group = group
         self._problem = ""  # for as long as the group cannot be saved
-
-    def __enter__(self) -> Self:
-        self._holding.enter_context(holding(self.name))
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._holding.close()
-
-    def load_for(self, archive: Archive) -> Group:
-        """For an evening that is carried on. A group whose file is gone is made again."""
-        if group_file(self.name).exists():
-            group = current_group(self.name)
-        else:
-            group = Group.of(self.name, archive.evening.changes[0].after)
-        self.group = caught_up(group, archive)
-        return self.group
 
     def follow(self, session: Session, transcript: str) -> None:
         """Saves it after each step that changes its rules, its players or tonight's scores."""
@@ -90,6 +72,13 @@ def current_group(name: str, remedy: str = "Start it with: referee group new") -
             if is_behind:
                 group = caught_up(group, Archive(folder))
     return group
+
+
+def group_to_resume(name: str, archive: Archive) -> Group:
+    """One whose file is gone is made again."""
+    first = archive.evening.changes[0].after
+    group = current_group(name) if group_file(name).exists() else Group.of(name, first)
+    return caught_up(group, archive)
 
 
 def caught_up(group: Group, archive: Archive) -> Group:

@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from referee.domain.observations import Observation
@@ -20,19 +19,13 @@ MOST_UNWRITTEN = 20_000_000  # bytes held for when a full disk has room again
 _FLUSHED = Announcement | Decided | Undone | Settings | Closed
 
 
-@dataclass(frozen=True)
-class Failure:
-    cause: str
-    since: float
-
-
 class Journal:
     def __init__(
         self, folder: Path, notify: Callable[[str], None], check: str = "", settings: int = 0
     ) -> None:
         """`check` and `settings` carry on from the lines which the file holds already."""
         self.folder, self._notify, self._check, self._settings = folder, notify, check, settings
-        self.failure: Failure | None = None  # for as long as it cannot be written
+        self.failure, self.whole_until = "", 0.0  # why it cannot be written, and since when
         self._unwritten = bytearray()
         try:
             self._file = (folder / JOURNAL).open("a+b", buffering=0)
@@ -44,7 +37,8 @@ class Journal:
                 self._unwritten += b"\n"  # a torn last line stays as it is, on a line of its own
 
     def write(self, step: Sequence[Record]) -> None:
-        was_failing = self.failure
+        if not (was_failing := self.failure):
+            self.whole_until = step[0].entry.at
         if len(self._unwritten) > MOST_UNWRITTEN and isinstance(step[0].entry, Observation):
             return  # a replay does not need observations, so they are dropped first
         for record in step:
@@ -62,9 +56,9 @@ class Journal:
                 del self._unwritten[: self._file.write(self._unwritten[:65536])]
             if any(isinstance(record.entry, _FLUSHED) for record in step):
                 os.fsync(self._file.fileno())
-            self.failure = None
+            self.failure = ""
         except OSError as error:
-            self.failure = self.failure or Failure(str(error.strerror), step[0].entry.at)
+            self.failure = str(error.strerror)
             if not (was_failing or isinstance(step[-1].entry, Closed)):
                 self._notify(
                     f"Cannot write the transcript: {error.strerror}. The game goes on, and I will "

@@ -92,9 +92,7 @@ class JournalLine:
 class Lines:
     """What can be trusted of a journal."""
 
-    sound: list[JournalLine] = field(
-        default_factory=list
-    )  # in their true order, and in whole steps
+    sound: list[JournalLine] = field(default_factory=list)  # in their true order, in whole steps
     damaged: list[int] = field(default_factory=list)  # where each fault shows, by line number
     ends_in_a_gap: bool = False
     is_cut_off: bool = False  # by a crash, in the middle of a step

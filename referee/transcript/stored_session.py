@@ -14,7 +14,7 @@ from referee.engine.new_names import check_new_names
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.evening import Evening
-from referee.game.group_files import group_file
+from referee.game.group_files import group_file, holding
 from referee.game.lineup import Changes, Lineup
 from referee.game.plan import Plan
 from referee.game.records import Closed, Crashed, DamageReported, SessionBegan
@@ -23,7 +23,7 @@ from referee.game.wording import timestamp
 from referee.storage import files
 from referee.transcript import folders, resuming
 from referee.transcript.archive import Archive, NoRoundError
-from referee.transcript.group_keeper import GroupKeeper
+from referee.transcript.group_keeper import GroupKeeper, group_to_resume
 from referee.transcript.journal import Journal
 from referee.transcript.summary import renew_caches
 
@@ -61,10 +61,10 @@ class StoredSession:
     def of_a_group(cls, name: str, make_plan: Callable[[], Plan]) -> "StoredSession":
         """`make_plan` reads the group, so it is called only once that is locked."""
         with ExitStack() as held:
-            keeper = held.enter_context(GroupKeeper(name))
+            held.enter_context(holding(name))
             stored = cls.new(plan := make_plan())
             assert plan.group
-            stored.keeper, keeper.group = keeper, plan.group
+            stored.keeper = GroupKeeper(plan.group)
             stored.header = replace(
                 stored.header, group=plan.group.name, evening=secrets.token_hex(4)
             )
@@ -92,10 +92,10 @@ class StoredSession:
                 raise RefereeError(f"{folder} is a practice.", "Carry on with referee train.")
             stored, group = cls(Session(evening, inventor), folder), None
             if name := resuming.group_name(archive):
-                stored.keeper = held.enter_context(GroupKeeper(name))
+                held.enter_context(holding(name))
                 if not group_file(name).exists():
                     stored.notices.append(f"The group {name} is gone, so I have made it again.")
-                group = stored.keeper.load_for(archive)
+                stored.keeper = GroupKeeper(group := group_to_resume(name, archive))
             lineup = resuming.lineup_for(evening, group).changed(
                 changes or Changes(), evening.everyone
             )
@@ -174,16 +174,16 @@ class StoredSession:
             session.publish(Closed(session.now))
         session.store = lambda step: None
         journal.close()
-        if failure := journal.failure:
-            problem = f"Cannot write the transcript in {self.folder}: {failure.cause}."
+        if journal.failure:
+            problem = f"Cannot write the transcript in {self.folder}: {journal.failure}."
             if copy := journal.rescue():
                 self._folder = copy
                 is_safe = folders.is_listed(copy)
                 advice = "" if is_safe else " That is a temporary folder, so move it soon."
                 self.mishaps.append(f"{problem} I saved it in {copy} instead.{advice}")
             else:
-                self.is_whole, since = False, timestamp(failure.since).strip()
-                lost = f"it is lost from {since} on" if failure.since >= 1 else "it is lost"
+                self.is_whole, since = False, timestamp(journal.whole_until).strip()
+                lost = f"it is lost from {since} on" if journal.whole_until >= 1 else "it is lost"
                 self.mishaps.append(f"{problem} No other place had room, so {lost}.")
         if keeper and (problem := keeper.save(session.evening, folders.name_of(self.folder))):
             remedy = f"until this evening is carried on from {self.folder}"

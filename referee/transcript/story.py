@@ -123,8 +123,7 @@ class Story:
         return Line(event.at, kind, text, player, cards, note, event=None if is_struck else event)
 
     def _correction(self, record: Record, event: Event) -> Iterator[Line]:
-        customs = self.log.game.ruleset.customs
-        is_secret = bool(self.log.began.hidden or customs.secret) and not self._reveal
+        is_secret = not self._reveal
         if text := describe_correction(event, is_secret):
             is_unnamed = is_secret and isinstance(event, events.SetTurn)
             player = "" if is_unnamed else getattr(event, "player", "")

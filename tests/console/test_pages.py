@@ -133,7 +133,7 @@ def correct_the_round(host, phone):
     assert phone.locator(".timeline .penalty").count() == 1
 
     press(host, "Ann", "Played a card", "2♣", "Correct the turn", "Cy")
-    expect(host.get_by_text("The turn is corrected.")).to_be_visible()
+    expect(host.get_by_text("Correction: the turn was not as it seemed.")).to_be_visible()
     request(host.url, "act", {"action": "same seats"})
     press(host, "Undo keeping the same seats")
     press(host, "Cy", "Played a card", "2♥")
@@ -145,7 +145,7 @@ def correct_the_round(host, phone):
     press(host, "Change: Ann plays 2♣.", "3♣")
     expect(section(phone, "This round")).to_contain_text("Ann plays 3♣.")
     press(host, "Change: Ann plays 3♣.", "It never happened")
-    expect(section(phone, "This round")).not_to_contain_text("Ann plays")
+    expect(phone.locator(".timeline .withdrawn")).to_contain_text("Ann plays")
     expect(phone.get_by_role("img", name="2♥")).to_be_visible()
     assert fits(phone) and "Cy to play" not in phone.inner_text("main")
 
