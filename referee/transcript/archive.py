@@ -58,8 +58,8 @@ class Archive:
 
     @property
     def is_in_doubt(self) -> bool:
-        """The round in play may not stand as the table left it."""
-        return self.evening.log in self._doubted and not self.evening.round.over
+        """The latest round may not stand as the table left it."""
+        return self.evening.log in self._doubted
 
     @property
     def damage(self) -> str:

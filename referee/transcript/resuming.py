@@ -81,8 +81,8 @@ def losses(archive: Archive) -> Iterator[str]:
         return
     if evening.log.is_damaged:
         yield "Check the players and the added rules before the next round."
-    is_held = archive.is_in_doubt or ("all" in evening.round.suspended and not evening.round.over)
-    if is_held and not evening.modes.quiet:
+    is_held = archive.is_in_doubt or "all" in evening.round.suspended
+    if is_held and not (evening.modes.quiet or evening.round.over):
         yield (
             "I am unsure how this round stands, so I call no fouls until the next. To have them "
             "called sooner, correct the top card, turn and counts, and turn quiet mode off."

@@ -282,6 +282,13 @@ def test_fouls_stay_off_or_on_in_a_damaged_round_as_the_table_left_them(tmp_path
     assert is_held_after()
 
 
+def test_a_damaged_round_that_goes_on_after_its_win_brings_no_penalty(tmp_path):
+    lines = journal_of(tmp_path, ["flip 5H", "Ann plays 6H", "Ben plays 6C", "Cy has no cards"])
+    saved(tmp_path, without(lines, "Ben plays 6C"))
+    session = type_into(StoredSession.resumed(tmp_path), ["undo", "Cy plays 4C"])
+    assert not (session.round.over or session.round.penalties)
+
+
 def test_an_evening_that_has_lost_its_first_line_is_still_its_group_s(home):
     play = ["play", "--keyboard", "--group", "Friday"]
     referee(*play, "--players", "Ann,Ben", "--first", "Ann", typed="flip 5H\n")
