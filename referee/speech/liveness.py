@@ -22,6 +22,7 @@ NOISE_BLOCKS = 100  # about 10 s, in which even steady talk has a pause
 LAPSE_BLOCKS = 3  # about 0.3 s without proof, in which no phrase fits, are let pass
 BACK_FOR = 2.0  # seconds that fallen noise must be back. Faint speech has a pause sooner
 CARD_SOUND_WINDOW = 0.8  # seconds before a card comes to rest, in which it is heard to land
+CARD_SOUND_LAG = 0.3  # seconds by which its sound may follow its picture
 
 
 class Liveness:
@@ -35,6 +36,8 @@ class Liveness:
         self._needs_a_sound = True
         self._lapse = 0  # blocks since the latest proof
         self._cards_heard: deque[bool] = deque(maxlen=5)
+        self._heard_to = -math.inf
+        self._awaited_card: float | None = None  # seen to land before the sound had got that far
 
     @property
     def may_be_off(self) -> bool:
@@ -57,10 +60,16 @@ class Liveness:
             self._noise = max(self._noise, min(self._levels))
         is_proof = is_sound or level > HISS or bass_excess(block.samples) > ROOM_BASS
         self._lapse = 0 if is_proof else self._lapse + 1
+        self._heard_to, card = block.at, self._awaited_card
+        if card is not None and block.at > card + CARD_SOUND_LAG:
+            self.card_landed(card)
 
     def card_landed(self, at: float) -> None:
         """If recent cards were all heard to land and this one was not, noise is no longer proof."""
         is_heard = self.last_sound_at > at - CARD_SOUND_WINDOW
+        self._awaited_card = at if not is_heard and self._heard_to < at else None
+        if self._awaited_card is not None:  # on a busy computer, the microphone may lag
+            return
         if not is_heard and len(self._cards_heard) > 1 and all(self._cards_heard):
             self._needs_a_sound = True
         self._cards_heard.append(is_heard)

@@ -168,6 +168,20 @@ def test_a_card_that_lands_unheard_where_all_were_heard_casts_doubt_on_the_micro
     assert faults == [True] * 2 + [False] * 5 + [True] * 2
 
 
+@pytest.mark.parametrize("is_heard", [True, False])
+def test_a_card_that_is_seen_before_its_sound_has_come_waits_for_that(listener, is_heard):
+    sound = Soundtrack(9)
+    for at in (2, 4, 6) if is_heard else (2, 4):
+        sound.card(at, gain=3)
+    cards, faults = [(2.5, 2), (4.5, 4), (5.5, 6)], []  # when each is reported, and when it landed
+    for block in in_blocks(sound.samples()):
+        listener.hear(block.samples, block.at)
+        if cards and cards[0][0] < block.at:
+            listener.audibility.card_landed(cards.pop(0)[1])
+        faults += [block.at] if block.at > 5 and listener.audibility.fault else []
+    assert faults == [] if is_heard else faults[0] > 6
+
+
 @pytest.mark.parametrize("ben", [0, 1], ids=["silent", "muted"])
 def test_behind_a_noise_gate_an_earlier_voice_convicts_nobody(listener, ben):
     samples = gated(table_sound(ben=ben).samples())
