@@ -130,6 +130,9 @@ def _run(server: uvicorn.Server, listening: socket.socket) -> None:
     # been accepted yet: python/cpython#93821.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(server.serve([listening]))
+        # One that was accepted at the last moment could start a request as the loop closes.
+        for connection in list(server.server_state.connections):
+            connection.transport.abort()
 
 
 def _listen_near(usual: int) -> socket.socket:
