@@ -15,7 +15,7 @@ _KINDS = {
     kind
     for module in _MODULES
     for kind in vars(module).values()
-    if isinstance(kind, type) and issubclass(kind, Action) and "action" in kind.model_fields
+    if isinstance(kind, type) and issubclass(kind, Action) and not kind.__subclasses__()
 }
 _UNION: Any = Annotated[reduce(or_, _KINDS), Field(discriminator="action")]
 _ANY_ACTION: TypeAdapter[Action] = TypeAdapter(_UNION)

@@ -1,19 +1,19 @@
-"""Evenings that are over: their list, scores and transcripts."""
+"""Evenings that are over: their list, scores, transcripts and groups."""
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from referee.console.saved_groups import group_view
 from referee.errors import RefereeError
 from referee.game.evening import Evening, totals
 from referee.game.group import Group
-from referee.game.group_files import load_group
+from referee.game.group_files import group_files, load_group
+from referee.rules.added import Credit
 from referee.transcript.archive import Archive
 from referee.transcript.exports import Format, export
 from referee.transcript.folders import list_evenings
-from referee.transcript.group_keeper import caught_up
+from referee.transcript.group_keeper import caught_up, current_group
 from referee.transcript.resuming import group_name
 from referee.transcript.stored_session import StoredSession
 from referee.transcript.summary import read_summary
@@ -42,7 +42,7 @@ def read_result(folder: Path) -> Result:
 
 
 def _result(folder: Path, evening: Evening, group: Group | None, warning: str) -> Result:
-    view = _listed(folder) | {"scores": scores(evening), "group": group and group_view(group)}
+    view = _listed(folder) | {"scores": scores(evening), "group": group and _group_view(group)}
     return Result(folder, view | {"warning": warning})
 
 
@@ -71,4 +71,33 @@ def _listed(folder: Path) -> Data:
         "last_round": summary.last_round,
         "players": summary.players,
         "interrupted": not summary.is_closed,
+    }
+
+
+def groups() -> Data:
+    """The group that played last comes first."""
+    found, problems = [], []
+    for file in sorted(group_files(), key=lambda file: -file.stat().st_mtime):
+        try:
+            found.append(_group_view(current_group(file.stem)))
+        except RefereeError as error:
+            problems.append(error.message)
+    return {"groups": found, "problems": problems}
+
+
+def by_author(credits: dict[str, Credit]) -> list[Data]:
+    """It gives no rule away, and not even its id."""
+    shown = {"number", "author", "date"}
+    return [credit.model_dump(mode="json", include=shown) for credit in credits.values()]
+
+
+def _group_view(group: Group) -> Data:
+    return {
+        "name": group.name,
+        "players": group.players,
+        "ruleset": group.customs.name,
+        "hand": group.customs.hand,
+        "evenings": len(group.played),
+        "league": [asdict(row) for row in group.league()],
+        "added": by_author(group.added),
     }

@@ -11,10 +11,11 @@ from referee.domain.cards import parse_card
 from referee.game.commands import Command
 
 # Where a command is not simply called what the page calls it.
-_COMMANDS = {"top": "top-card", "penalise": "penalty", "wins": "count", "next round": "new-round"}
+_COMMANDS = {"top": "top-card", "penalise": "penalty", "next round": "new-round"}
 
 
 class Tap(Action):
+    action: str
     player: Text = ""
     card: Text = ""
     rule: Text = ""
@@ -27,13 +28,12 @@ class Tap(Action):
     players: Names = ()
 
     def do(self, loop: MainLoop) -> str:
-        action = self.action  # type: ignore[attr-defined]
+        action = self.action
         name = _COMMANDS.get(action, action.replace(" ", "-"))
         command = Command(
             "resume" if action == "pause" and not self.on else name,
-            **self.model_dump(exclude={"action", "card", "number"}),
+            **self.model_dump(exclude={"action", "card"}),
             card=parse_card(self.card) if self.card else None,
-            number=0 if action == "wins" else self.number,
             anyway=True,  # the host may change the rules whatever the custom
             source="tap",
         )

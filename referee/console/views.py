@@ -5,9 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from referee.console.main_loop import MainLoop
-from referee.console.past_evenings import scores
+from referee.console.past_evenings import by_author, scores
 from referee.console.practice_view import practice_view
-from referee.console.saved_groups import by_author
 from referee.domain import events
 from referee.game.announcements import Announcement
 from referee.game.records import Notice
