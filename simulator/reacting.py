@@ -77,7 +77,8 @@ class ReactingTable(ScriptGenerator):
         self.missed += score.missed
         self.wrongful += wrongful
         for foul in score.missed:
-            game.forget(foul)
+            game._state.grace_until = 0  # noqa: SLF001  nobody waits for a foul that is not called
+            game.apply(events.Withdraw(game.now, foul.id))
         for call in score.wrongful:
             self._interpreter.instruct(events.Withdraw(until, call.id))
         game.advance(until)

@@ -14,12 +14,11 @@ from referee.game.announcements import Announcement
 from referee.game.records import Entry, Notice
 from referee.game.session import Session
 from referee.game.status import scores
-from referee.game.wording import describe_correction, describe_move, timestamp
+from referee.game.wording import as_shown, timestamp
 from referee.script.notation import format_event
 from referee.storage.files import is_for_lack_of_space
 from referee.transcript.stored_session import StoredSession
-
-_OF_A_MOVE = events.Undo | events.CorrectCard | events.CorrectPlayer | events.CorrectSeats
+from referee.transcript.story import Story
 
 
 def print_json(**fields: Any) -> None:
@@ -74,15 +73,15 @@ class TextPrinter:
         self._session, self._moves = session, moves
 
     def __call__(self, entry: Entry) -> None:
-        entry = self._session.as_shown(entry)
         if isinstance(entry, Announcement):
             _show(f"{timestamp(entry.at)}  >> {entry.text}")
         elif isinstance(entry, Notice):
             warn(entry.text)
-        elif self._moves and isinstance(entry, events.Event) and (text := describe_move(entry)):
-            _show(f"{timestamp(entry.at)}  {text}")
-        elif self._moves and isinstance(entry, _OF_A_MOVE):
-            _show(f"{timestamp(entry.at)}  Correction: {describe_correction(entry)}")
+        elif self._moves and isinstance(entry, events.Event):
+            evening = self._session.evening
+            story = Story(evening, evening.log, unnamed=self._session.doubted_names)
+            for line in story.lines_about(entry):
+                _show(f"{timestamp(entry.at)}  {line.text}")
 
     def finish(self) -> None:
         _show(scores(self._session.evening))
@@ -93,7 +92,9 @@ class JsonPrinter:
         self._session = session
 
     def __call__(self, entry: Entry) -> None:
-        match entry := self._session.as_shown(entry):
+        if isinstance(entry, events.Event):
+            entry = as_shown(entry, self._session.doubted_names)
+        match entry:
             case events.Play(at, player, cards):
                 print_json(type="play", at=at, player=player, cards=[*map(str, cards)])
             case events.Draw(at, player, count) | events.Collect(at, player, count):

@@ -43,6 +43,11 @@ class Step:
     before: State | None = None  # kept every few steps, so that a replay can start nearby
 
     @property
+    def move(self) -> Event | None:
+        """What an `Undo` of this step would take back."""
+        return next((past for past in reversed(self.applied) if isinstance(past, UNDOABLE)), None)
+
+    @property
     def corrected(self) -> Sequence[Event]:
         corrected = () if self.is_retracted else self.settled
         for _, edit in self.edits:
@@ -66,7 +71,8 @@ def latest_first(steps: Sequence[Step], at: float | None = None) -> Iterator[tup
 
 
 def latest_move(steps: Sequence[Step], at: float | None = None) -> tuple[int, Event] | None:
-    return next((one for one in latest_first(steps, at) if isinstance(one[1], UNDOABLE)), None)
+    moves = ((place, steps[place].move) for place in reversed(range(len(steps))))
+    return next(((place, move) for place, move in moves if move and at in (move.at, None)), None)
 
 
 def of_a_move(steps: Sequence[Step], event: Event) -> Edits:
@@ -187,8 +193,7 @@ def _made_by(player: str, parts: Sequence[Event]) -> Sequence[Event]:
 
 
 def _next_move(steps: Sequence[Step], place: int) -> int | None:
-    later = range(place + 1, len(steps))
-    return next((n for n in later if any(isinstance(e, UNDOABLE) for e in steps[n].applied)), None)
+    return next((n for n in range(place + 1, len(steps)) if steps[n].move), None)
 
 
 def _finding_times(ruling: events.Charge | events.IsOut, state: State) -> list[float]:

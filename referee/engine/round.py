@@ -15,7 +15,7 @@ from dataclasses import replace
 
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
-from referee.domain.rulings import Paused, Penalty, Resumed, Ruling, Withdrawn, Won
+from referee.domain.rulings import Paused, Resumed, Ruling, Withdrawn, Won
 from referee.engine import corrections, deadlines, dispatch, turns
 from referee.engine.corrections import TURNS, Edits, Step
 from referee.engine.ledger import Given, Ledger
@@ -80,11 +80,6 @@ class Round(RoundView):
         settled = self._play(event)
         steps[-1] = Step(event, settled, applied=settled, before=steps[-1].before)
         return rulings + self._take_new_rulings()
-
-    def forget(self, penalty: Penalty) -> None:
-        """For a simulated table, whose clock a foul that nobody called must not hold."""
-        self._state.grace_until = 0
-        self.apply(events.Withdraw(self.now, penalty.id))
 
     def fork(self, ruleset: Ruleset | None = None) -> "Round":
         """A copy on which to try a move out, under other rules if they are given."""

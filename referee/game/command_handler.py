@@ -16,12 +16,13 @@ class CommandHandler:
 
     def run(self, command: Command) -> str:
         """Returns the reply for whoever gave it, if there is one."""
-        with self._session.step():
-            if command.name == "undo":
-                return self._undo(command)
-            method = command.name.replace("-", "_")
-            kind = RoundCommands if hasattr(RoundCommands, method) else EveningCommands
-            return getattr(kind(command, self._follower), method)() or ""
+        try:
+            with self._session.step():
+                return self._carry_out(command)
+        except Exception as error:
+            if not isinstance(error, RefereeError):  # a refusal comes before any change
+                self._follower.round_changed()  # it may have heard half of the command
+            raise
 
     def obey(self, command: Command) -> None:
         """For a spoken command, whose reply or refusal is spoken too."""
@@ -32,6 +33,13 @@ class CommandHandler:
                 reply = error.message
             if reply:
                 self._session.say(reply)
+
+    def _carry_out(self, command: Command) -> str:
+        if command.name == "undo":
+            return self._undo(command)
+        method = command.name.replace("-", "_")
+        kind = RoundCommands if hasattr(RoundCommands, method) else EveningCommands
+        return getattr(kind(command, self._follower), method)() or ""
 
     def _undo(self, command: Command) -> str:
         """A typist's moves are their own to take back. A camera's are corrected instead."""

@@ -6,9 +6,22 @@ from typing import Literal
 from referee.domain import events
 from referee.domain.cards import Card
 from referee.domain.events import Event
+from referee.engine.corrections import TURNS
+from referee.errors import RefereeError
 from referee.game.records import Decided
 from referee.game.rule_drafts import RuleDraft
 from referee.game.session import Session
+
+_ABOUT_A_PLAYER = (
+    TURNS
+    | events.Leaves
+    | events.Penalise
+    | events.Call
+    | events.Confirm
+    | events.SetCount
+    | events.SetTurn
+)
+_ABOUT_THE_PLAY = events.WarmUp | events.SetDirection | events.Pause | events.Resume | events.End
 
 
 @dataclass(frozen=True)
@@ -64,8 +77,39 @@ class Commands:
 
     def decide(self, label: str, *brought: Event, confirmation: str = "") -> None:
         """`label` is what the undo button calls it. A tap needs no `confirmation` aloud."""
+        for event in brought:
+            self.check(event)
         self.session.decide(Decided(self.now, label))
         if confirmation and self.command.source != "tap":
             self.session.say(confirmation)
         for event in brought:
             self.follower.instruct(event)
+
+    def check(self, event: Event) -> None:
+        """Raises unless it can happen now, whether it was spoken, typed or tapped."""
+        game = self.game
+        if game.over and isinstance(event, _ABOUT_A_PLAYER | _ABOUT_THE_PLAY):
+            raise RefereeError(
+                "The round is over. Start the next, or take the win back.",
+                "Type 'new round', or 'undo' the latest move.",
+            )
+        if isinstance(event, _ABOUT_A_PLAYER):
+            player = event.accused if isinstance(event, events.Call) else event.player
+            if player not in (*game.still_in, events.NOBODY):
+                raise RefereeError(
+                    f"{player} is out of this round.", "Type 'status' to see who is in."
+                )
+        match event:
+            case events.Play() if not game.started:
+                raise self._no_first_card()
+            case events.Pause() if game.paused:
+                raise RefereeError("Play is paused.")
+            case events.Resume() if not game.paused:
+                raise RefereeError("Play on.")
+            case events.Undo() if not game.latest_move:
+                raise RefereeError("There is no move to undo in this round.")
+
+    def _no_first_card(self) -> RefereeError:
+        typed, tapped = "Start with a line like: flip 5H", "Tap the pile to say which it is."
+        remedy = typed if self.command.source == "typing" else tapped
+        return RefereeError(f"No card has been turned up. {remedy}")

@@ -1,7 +1,8 @@
 """An evening as its records add up. Live play and a journal that is read back both come here."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 
 from referee.domain.rulings import Ruling
@@ -34,22 +35,26 @@ class Total:
     penalty_cards: int = 0
 
 
+def rank(wins: int, played: int, penalties: int) -> tuple[int, bool, int]:
+    """Sorts by most wins, and then by fewest penalties among those who have played."""
+    return -wins, not played, penalties
+
+
 def totals(rounds: Iterable[RoundLog]) -> list[Total]:
-    """By most wins, and then by fewest penalties. Only the first to go out wins a round."""
     rows: dict[str, Total] = {}
     for log in rounds:
         for player in log.game.setup.players:
             row = rows.setdefault(player, Total(player))
             penalties = [one for one in log.game.penalties if one.player == player]
             row.rounds += log.is_played
-            row.wins += player in log.game.winners[:1]
+            row.wins += player == log.winner
             row.penalties += len(penalties)
             row.penalty_cards += sum(penalty.cards for penalty in penalties)
-    return sorted(rows.values(), key=lambda row: (-row.wins, not row.rounds, row.penalties))
+    return sorted(rows.values(), key=lambda row: rank(row.wins, row.rounds, row.penalties))
 
 
 class Evening:
-    """Nothing changes it but `add`."""
+    """Nothing changes it but `add`, or going back to a `checkpoint`."""
 
     def __init__(self, lineup: Lineup) -> None:
         self.lineup = lineup  # of the next round. The round in play keeps its own
@@ -85,6 +90,19 @@ class Evening:
                 self.last_ruling = entry
         return self.log.add(record) if self.rounds else []
 
+    def checkpoint(self) -> Callable[[], None]:
+        """Returns a function that puts all back as it is now. Each part stays the same object."""
+        logs = self.rounds[-2:]  # undoing a round's start goes back to the one before
+        decisions = (decision for log in logs for decision in log.decisions.values())
+        saved = [(part, _fields_of(part)) for part in (self, *logs, *decisions)]
+        saved += [(log.game, vars(log.game.fork())) for log in logs]
+
+        def restore() -> None:
+            for part, fields in saved:
+                vars(part).update(fields)
+
+        return restore
+
     @property
     def log(self) -> RoundLog:
         return self.rounds[-1]
@@ -103,7 +121,7 @@ class Evening:
 
     @property
     def wins(self) -> Counter[str]:
-        return Counter(winner for log in self.rounds for winner in log.game.winners[:1])
+        return Counter(log.winner for log in self.rounds if log.winner)
 
     @property
     def everyone(self) -> tuple[str, ...]:
@@ -129,8 +147,8 @@ class Evening:
             return None
         if custom.chooser == "dealer":
             return self.next_setup().dealer
-        winners = self.round.winners
-        return winners[0] if winners and self.wins[winners[0]] % custom.wins_needed == 0 else None
+        winner = self.log.winner
+        return winner if winner and self.wins[winner] % custom.wins_needed == 0 else None
 
     @property
     def rule_maker(self) -> str | None:
@@ -155,11 +173,11 @@ class Evening:
         return frozenset({*lineup.added, *homemade})
 
     def next_setup(self) -> Setup:
-        last, winners, players = self.round.setup, self.round.winners, self.lineup.players
+        last, players = self.round.setup, self.lineup.players
         seat = last.players.index(self.round.dealer)
         clockwise_from_dealer = [*last.players[seat + 1 :], *last.players[: seat + 1]]
         winner_deals = self.lineup.ruleset.customs.next_round.dealer == "winner"
-        candidates = (*(winners[:1] if winner_deals else []), *clockwise_from_dealer, *players)
+        candidates = (self.log.winner if winner_deals else None, *clockwise_from_dealer, *players)
         dealer = next(name for name in candidates if name in players)
         usual = min(last.leeway.get(name, 0.0) for name in last.players)
         leeway = {name: extra for name in players if (extra := last.leeway.get(name, usual))}
@@ -189,3 +207,10 @@ class Evening:
 
     def _credits_for(self, added: tuple[str, ...]) -> dict[str, Credit]:
         return {name: self.credits[name] for name in added if name in self.credits}
+
+
+def _fields_of(part: object) -> dict[str, object]:
+    return {
+        name: copy(value) if isinstance(value, list | dict | set) else value
+        for name, value in vars(part).items()
+    }

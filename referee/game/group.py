@@ -11,6 +11,7 @@ from referee.domain.words import fold, plural
 from referee.engine.new_names import check_new_names
 from referee.engine.setup import check_names, split_names
 from referee.errors import RefereeError, did_you_mean
+from referee.game.evening import rank
 from referee.game.lineup import UNDUE_PHRASES, Changes, Lineup
 from referee.rules import loader
 from referee.rules.added import Credit, numbered
@@ -142,7 +143,7 @@ class Group(TomlTable):
         return self.model_copy(update={"added": added, "customs": customs, "rules": rules})
 
     def league(self) -> list[Standing]:
-        """By most wins, and then by fewest penalties. Whoever has ever played is in it."""
+        """Whoever has ever played is in it."""
         rows = {fold(name): Standing(name) for name in self.players}
         for evening in self.played:
             for name in dict.fromkeys([*evening.players, *evening.wins, *evening.penalties]):
@@ -150,7 +151,7 @@ class Group(TomlTable):
                 row.evenings += name in evening.players
                 row.wins += evening.wins.get(name, 0)
                 row.penalties += evening.penalties.get(name, 0)
-        return sorted(rows.values(), key=lambda row: (-row.wins, not row.evenings, row.penalties))
+        return sorted(rows.values(), key=lambda row: rank(row.wins, row.evenings, row.penalties))
 
     def _with(self, lineup: Lineup) -> "Group":
         return Group.of(self.name, lineup).model_copy(update={"evenings": self.evenings})

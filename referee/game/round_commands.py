@@ -38,11 +38,12 @@ class RoundCommands(Commands):
             self._apply(events.StopCalling(self.now, rule))
 
     def penalty(self) -> None:
-        game, player = self.game, self._player_in_play()
+        game, player = self.game, self._player
         event: events.Event = events.Penalise(self.now, player)
         if rule := self.command.rule:  # nobody knows who spoke, so it is taken to be the dealer
             caller = game.dealer if player != game.dealer else game.player(player).next_player
             event = events.Call(self.now, caller, player, rule)
+        self.check(event)
         if not game.fork().apply(event):
             raise RefereeError("That cannot be called now.")
         self.decide(f"the penalty on {player}", event)
@@ -50,7 +51,7 @@ class RoundCommands(Commands):
     def confirm(self) -> None:
         """Makes a suspicion a penalty, or names who is to take a penalty on "whoever"."""
         if self.command.rulings:
-            self._confirm(self._player_in_play(), *self.command.rulings)
+            self._confirm(self._player, *self.command.rulings)
         elif suspected := self._latest_suspicion():
             self._confirm(suspected.player, suspected.id)
         else:
@@ -79,7 +80,6 @@ class RoundCommands(Commands):
         self.session.say(*(last.parts or [last.text]) if last else ["I have called nothing yet."])
 
     def warm_up(self) -> None:
-        self._check_in_play()
         words = "Warming up. Fouls cost nothing this round."
         self.decide("the warm-up", events.WarmUp(self.now), confirmation=words)
 
@@ -140,36 +140,42 @@ class RoundCommands(Commands):
 
     def missed(self) -> None:
         """A move that the camera did not see. With no card, it is a draw."""
-        player, card, at = self._player_in_play(), self.command.card, self.now + STEP
-        if not self.game.started:
-            raise RefereeError("No card has been turned up yet. Tap the pile to say which it is.")
-        self.decide(f"{player}'s {'card' if card else 'draw'}")
+        player, card, at = self._player, self.command.card, self.now + STEP
         move = events.Play(at, player, (card,), unsure=True) if card else events.Draw(at, player)
+        self.check(move)
+        if not self.game.started:
+            raise self._no_first_card()
+        self.decide(f"{player}'s {'card' if card else 'draw'}")
         self.follower.add_missed(move)
 
     # How the round stands
 
     def count(self) -> None:
         """A tap goes by a step and not to a number, so that two quick ones count twice."""
-        player, game, number = self._player_in_play(), self.game, self.command.number
-        count, owed = game.player(player).holding
+        player, number = self._player, self.command.number
+        count, owed = self.game.player(player).holding
         held = count - owed + self.command.by if number is None else number
-        words = f"{player} has {plural(held, 'card')}."
+        owed = max(0, min(owed, count - held))  # more cards are first of all those owed
+        self.check(recount := events.SetCount(self.now, player, held, owed))
         if held > 0:
-            owed = max(0, min(owed, count - held))  # more cards are first of all those owed
-            recount = events.SetCount(self.now, player, held, owed)
+            words = f"{player} has {plural(held, 'card')}."
             self.decide(f"the change to {player}'s count", recount, confirmation=words)
         elif number is None:
             raise RefereeError(f"If {player} is out of cards, tap their name and then “Has won”.")
-        elif not game.plays and self.command.source != "tap":  # it is about the last round
+        elif not self.game.plays and self.command.source != "tap":  # it is about the last round
             raise RefereeError("Nobody has played yet in this round.")
         else:
-            self.decide(f"{player}'s win", events.SetCount(self.now, player, 0), confirmation=words)
-            if player not in game.winners:  # the count alone may have seen to it
-                self._apply(events.Wins(self.now, player))
+            self.wins()
+
+    def wins(self) -> None:
+        player = self._player
+        words = f"{player} has {plural(0, 'card')}."
+        self.decide(f"{player}'s win", events.SetCount(self.now, player, 0), confirmation=words)
+        if player not in self.game.winners:  # the count alone may have seen to it
+            self._apply(events.Wins(self.now, player))
 
     def turn(self) -> None:
-        player = self._player_in_play()
+        player = self._player
         turn = events.SetTurn(self.now, player)
         self.decide(f"giving {player} the turn", turn, confirmation=f"{player} to play.")
 
@@ -177,19 +183,12 @@ class RoundCommands(Commands):
         self.session.say(whose_turn(self.session))
 
     def direction(self) -> None:
-        self._check_in_play()
         self.decide("the change of direction", events.SetDirection(self.now, self.command.on))
 
     def pause(self) -> None:
-        self._check_in_play()
-        if self.game.paused:
-            raise RefereeError("Play is paused.")
         self.decide("the pause", events.Pause(self.now))
 
     def resume(self) -> None:
-        self._check_in_play()
-        if not self.game.paused:
-            raise RefereeError("Play on.")
         self.decide("ending the pause", events.Resume(self.now))
 
     def play_on(self) -> None:
@@ -197,13 +196,13 @@ class RoundCommands(Commands):
             self.decide("playing on", events.PlayOn(self.now))
 
     def end_round(self) -> None:
-        self._check_in_play()
         self.decide("ending the round", events.End(self.now))
 
     def line(self) -> str:
         """A line of a script. What a player does is no decision of the table's."""
         event = self.command.event
         assert event
+        self.check(event)
         self.session.advance(event.at)
         is_idle = isinstance(event, _ASKS_FOR_A_RULING) and not self.game.fork().apply(event)
         if not (is_idle or isinstance(event, _BY_PLAYERS | events.TakeBack)):
@@ -221,16 +220,6 @@ class RoundCommands(Commands):
             raise RefereeError("That ruling is from a round that is over.")
         return self.command.rulings[0]
 
-    def _check_in_play(self) -> None:
-        if self.game.over:
-            raise RefereeError("The round is over. Start the next, or take the win back.")
-
-    def _player_in_play(self) -> str:
-        self._check_in_play()
-        if self._player not in self.game.still_in:
-            raise RefereeError(f"{self._player} is not in this round.")
-        return self._player
-
     def _apply(self, event: events.Event) -> None:
         self.follower.instruct(event)
         lineup = self.evening.lineup
@@ -243,7 +232,6 @@ class RoundCommands(Commands):
             self.session.publish(entry)
 
     def _confirm(self, player: str, *rulings: int) -> None:
-        self._check_in_play()
         confirmations = (events.Confirm(self.now, number, player) for number in rulings)
         name = "whoever it was" if player == NOBODY else player
         self.decide(f"the penalty on {name}", *confirmations)

@@ -8,7 +8,6 @@ from referee.domain import events
 from referee.domain.events import Event
 from referee.domain.observations import Heard, Observation, likeliest
 from referee.domain.rulings import Penalty, Ruling, Won
-from referee.engine.corrections import UNDOABLE
 from referee.engine.round import Round
 from referee.game.lineup import Lineup
 from referee.game.records import Decided, Modes, Record, RoundBegan, Undone
@@ -43,9 +42,19 @@ class RoundLog:
         self.holdings = [(began.at, self._holdings())]  # whenever they changed
         self.moot: set[int] = set()  # the `seq` of each correction that changed nothing
         self.sounded_like: dict[int, tuple[float, str]] = {}  # each `Say`, heard with no grammar
-        self.is_played = False  # a card was turned up, or somebody was penalised or won
+        self.is_under_way = False  # somebody has played a card, been penalised or won
         self.is_damaged = False  # some of its lines are lost
         self._heard: Heard | None = None
+
+    @property
+    def is_played(self) -> bool:
+        """Whether it counts as a round. A first card that was undone does not make it one."""
+        return self.is_under_way or self.game.started
+
+    @property
+    def winner(self) -> str | None:
+        """Only the first to go out wins a round."""
+        return next(iter(self.game.winners), None)
 
     @property
     def undoable(self) -> Decision | None:
@@ -55,9 +64,8 @@ class RoundLog:
     def moves(self) -> Iterator[tuple[int, Event]]:
         """Each with its `seq`, as it now stands. The latest comes first."""
         steps = self.game.steps
-        for seq in reversed(self.places):
-            moves = [past for past in steps[self.places[seq]].applied if isinstance(past, UNDOABLE)]
-            yield from ((seq, move) for move in moves[-1:])
+        moves = ((seq, steps[self.places[seq]].move) for seq in reversed(self.places))
+        return ((seq, move) for seq, move in moves if move)
 
     def add(self, record: Record) -> list[Ruling]:
         """Returns the engine's rulings, if it is an event."""
@@ -66,7 +74,7 @@ class RoundLog:
             self._heard = entry if isinstance(entry, Heard) else self._heard
             return []
         self.records.append(record)
-        self.is_played |= isinstance(entry, events.Flip | events.SetTop | Penalty | Won)
+        self.is_under_way |= isinstance(entry, events.Play | Penalty | Won)
         if isinstance(entry, Decided):
             self.decisions[record.seq] = Decision(record.seq, entry.text)
         elif isinstance(entry, Modes) and decision and not decision.began_the_round:

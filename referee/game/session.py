@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
 
 from referee.bots.rule_inventor import Inventor
 from referee.domain import events
@@ -17,7 +16,6 @@ from referee.game.evening import Evening
 from referee.game.lineup import Lineup
 from referee.game.records import Entry, Record
 
-AnEntry = TypeVar("AnEntry", bound=Entry)
 Subscriber = Callable[[Entry], None]
 StepHandler = Callable[[Sequence[Record]], None]
 
@@ -47,7 +45,7 @@ class Session:
     """Records come in steps, such as a move with its rulings, or a command with all that it does.
 
     A whole step is stored before any subscriber is told of it, so nothing that was announced can
-    be lost, and a crash never leaves half a command.
+    be lost, and neither a crash nor an error leaves half a command.
     """
 
     def __init__(self, evening: Evening, inventor: Inventor | None = None) -> None:
@@ -79,30 +77,38 @@ class Session:
 
     @contextmanager
     def step(self) -> Iterator[None]:
-        """All that is published within is one step."""
-        if self._step is not None:
-            yield
-            return
-        self._step = step = list[Record]()
+        """All that is published within is one step. If it raises, none of that has happened."""
+        outer, step = self._step, list[Record]()
+        restore = self.evening.checkpoint()
+        decisions = self._current_decision, self._answered_decision
+        self._step = step
         try:
             yield
+        except BaseException:
+            restore()
+            self._current_decision, self._answered_decision = decisions
+            raise
         finally:
-            self._step, self._current_decision = None, 0
-            if step:
-                self.store(step)
-                for record in step:
-                    for subscriber in self.subscribers:
-                        subscriber(record.entry)
-                self.after_storing(step)
+            self._step = outer
+        if outer is not None:
+            outer += step
+        elif step:
+            self._current_decision = 0
+            self.store(step)
+            for record in step:
+                for subscriber in self.subscribers:
+                    subscriber(record.entry)
+            self.after_storing(step)
 
     def publish(self, entry: Entry) -> list[Ruling]:
         """Returns the engine's rulings, if it is an event. `apply` publishes those too."""
-        with self.step():
-            assert self._step is not None
-            number = entry.number if isinstance(entry, records.RoundBegan) else self.evening.number
-            record = Record(self.evening.seq + 1, entry, number, self._decision_behind(entry))
-            self._step.append(record)
-            return self.evening.add(record)
+        if self._step is None:
+            with self.step():
+                return self.publish(entry)
+        number = entry.number if isinstance(entry, records.RoundBegan) else self.evening.number
+        record = Record(self.evening.seq + 1, entry, number, self._decision_behind(entry))
+        self._step.append(record)
+        return self.evening.add(record)
 
     def decide(self, decision: records.Decided | records.Undone) -> None:
         """The rest of this step is what the decision brings."""
@@ -160,12 +166,6 @@ class Session:
 
     def doubt_names(self, players: frozenset[str]) -> None:
         self.doubted_names = players
-
-    def as_shown(self, entry: AnEntry) -> AnEntry:
-        """A move as the players are told of it, which names nobody while the seats are unsure."""
-        if isinstance(entry, events.CardMove) and entry.player in self.doubted_names:
-            return replace(entry, player=events.NOBODY)
-        return entry
 
     def say(self, *parts: str, is_a_notice: bool = False) -> None:
         said = replace(Announcement.of(self.now, parts), aloud=not self.round.rules_in_force.silent)

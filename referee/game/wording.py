@@ -1,5 +1,8 @@
 """Events in the words of a transcript. None of these words names a rule."""
 
+from collections.abc import Set
+from dataclasses import replace
+
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.rulings import Penalty
@@ -10,6 +13,13 @@ def timestamp(seconds: float) -> str:
     minutes, seconds = divmod(int(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes:2}:{seconds:02}"
+
+
+def as_shown(event: Event, unnamed: Set[str]) -> Event:
+    """The moves of the `unnamed` are told as somebody's, since their seats are unsure."""
+    if isinstance(event, events.CardMove) and event.player in unnamed:
+        return replace(event, player=NOBODY)
+    return event
 
 
 def describe_doubt(penalty: Penalty) -> str:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from referee.domain import events
 from referee.domain.events import RULINGS, Event
 from referee.domain.words import to_words
-from referee.engine.corrections import TURNS
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
 from referee.game.command_handler import CommandHandler
@@ -61,7 +60,11 @@ class TypedGame:
     def type(self, line: str) -> str:
         """Returns an answer for the typist, if there is one."""
         with self._session.step():
-            return self._type(line.strip())
+            try:
+                return self._type(line.strip())
+            except RefereeError as error:  # the time that has passed for the line stays passed
+                refusal = error
+        raise refusal
 
     def _type(self, line: str) -> str:
         session = self._session
@@ -170,29 +173,12 @@ class TypedGame:
             event = replace(event, at=round(session.now + STEP, 6))
         if isinstance(event, events.Call) and event.rule.isdecimal() and len(event.rule) < 6:
             event = replace(event, rule=numbered(int(event.rule), session.evening.lineup.credits))
-        self._check_can_happen(event)
         if isinstance(event, events.Play) and "all" in session.round.suspended:
             event = replace(event, unsure=True)  # nobody would be told to take it back
         reply = self.commands.run(Command("line", event=event, source="typing"))
         if isinstance(event, events.Leaves):
             return f"{event.player} sits out this round. For the evening: leave {event.player}"
         return reply
-
-    def _check_can_happen(self, event: Event) -> None:
-        game = self._session.round
-        if isinstance(event, events.Undo) and not game.latest_move:
-            raise RefereeError("There is no move to undo in this round.")
-        if isinstance(event, TURNS | events.Leaves):
-            if game.over:
-                raise RefereeError(
-                    "The round is over. Type 'new round', or 'undo' the latest move."
-                )
-            if event.player not in game.still_in:
-                raise RefereeError(
-                    f"{event.player} is out of this round. Type 'status' to see who is in."
-                )
-        if isinstance(event, events.Play) and not game.started:
-            raise RefereeError("No card has been turned up. Start with a line like: flip 5H")
 
     def _is_a_move(self, event: Event) -> bool:
         if isinstance(event, events.Draw):

@@ -33,7 +33,7 @@ class NoRoundError(RefereeError):
 
 class Archive:
     def __init__(self, folder: Path, moves: bool = True) -> None:
-        """Without `moves` it is quick, and each round has only its players and its rules."""
+        """Without `moves` it is quick, and each round has only its players, rules and start."""
         self.folder, self.lines = folder, read_journal(folder)
         self._first = _first_round(folder, self.lines)
         self.evening = Evening(Lineup(self._first.ruleset, self._first.setup.players))
@@ -107,8 +107,7 @@ class Archive:
         data, rounds = line.data, self.evening.rounds
         if data["type"] == "observation" and not (self._moves and data.get("what") == "heard"):
             return None
-        is_a_first_card = data.get("line", "").startswith(("flip ", "set top "))
-        if data["type"] == "event" and not (self._moves or is_a_first_card):
+        if data["type"] == "event" and not self._moves and rounds and rounds[-1].is_under_way:
             return None
         return as_entry(data, rounds[-1].game.setup.players if rounds else ())
 

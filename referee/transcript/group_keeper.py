@@ -60,17 +60,15 @@ def current_group(name: str, remedy: str = "Start it with: referee group new") -
     evenings = [one for one in folders.list_sessions() if _journalled_at(one) > saved_at]
     with suppress(RefereeError):  # its transcript may have been deleted
         evenings += [folders.find_session(Path(past.transcript)) for past in group.evenings[-1:]]
-    for folder in evenings:
+    for folder in dict.fromkeys(evenings):
         with suppress(RefereeError):
             summary = read_summary(folder)
             if not summary.group or group_file(summary.group) != group_file(name):
                 continue
-            if past := group.evening(summary.evening):
-                is_behind = 0 < past.followed_to < summary.seq
-            else:
-                is_behind = _is_unsaved(group, Archive(folder, moves=False))
-            if is_behind:
-                group = caught_up(group, Archive(folder))
+            past = group.evening(summary.evening)
+            if not past or 0 < past.followed_to < summary.seq:
+                archive = Archive(folder)
+                group = caught_up(group, archive) if past or _is_unsaved(group, archive) else group
     return group
 
 
@@ -101,15 +99,15 @@ def _with_evening(group: Group, evening: Evening, transcript: str) -> Group:
     """The group with this evening's scores, and those of its changes that it has not yet had."""
     past = group.evening(evening.header.evening)
     followed_to = (past.followed_to or evening.seq) if past else 0  # format 1 does not say
-    for change in (one for one in evening.changes if one.record.seq > followed_to):
+    changes = [one for one in evening.changes if one.record.seq > followed_to]
+    for change in changes:
         if change is evening.changes[0]:  # it has the rules already, but for those just invented
             group = group.following(replace(change.after, credits={}), change.after)
         elif not getattr(change.record.entry, "only_tonight", False):
             group = group.following(change.before, change.after)
-        # Whoever went home early is expected next week.
-        players = (
-            evening.everyone if len(evening.everyone) <= MOST_PLAYERS else change.after.players
-        )
+    if changes and past not in group.evenings[:-1]:  # only its latest evening says who sits where
+        everyone = evening.everyone  # whoever went home early is expected next week
+        players = everyone if len(everyone) <= MOST_PLAYERS else evening.lineup.players
         group = group.model_copy(update={"players": players})
     tonight = _as_past(evening, transcript, evening.seq)
     by_id = {one.id: one for one in (*group.evenings, tonight)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from referee.domain import events
 from referee.domain.cards import Card
@@ -13,7 +14,7 @@ from referee.game.announcements import Announcement, culprit, reason_for
 from referee.game.evening import Change, Evening
 from referee.game.records import Disputed, EvidenceKept, LineupChanged, Record, Undone, Upheld
 from referee.game.round_log import RoundLog
-from referee.game.wording import describe_correction, describe_doubt, describe_move
+from referee.game.wording import as_shown, describe_correction, describe_doubt, describe_move
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,6 @@ class Story:
     def __init__(
         self, evening: Evening, log: RoundLog, reveal: bool = False, unnamed: Set[str] = frozenset()
     ) -> None:
-        """The moves of the `unnamed` are told as somebody's, since their seats are unsure."""
         self._evening, self.log, self._reveal, self._unnamed = evening, log, reveal, unnamed
         entries = [record.entry for record in log.records]
         self._evidence = {one.ruling: one for one in entries if isinstance(one, EvidenceKept)}
@@ -55,8 +55,17 @@ class Story:
         self._standing = {penalty.id: penalty for penalty in log.game.penalties}
         self._charged = log.game.charged
         self._changes = {change.record.seq: change for change in evening.changes}
-        lines = (replace(line, seq=one.seq) for one in log.records for line in self._lines(one))
-        self.lines = sorted(lines, key=lambda line: line.at)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        records = self.log.records
+        lines = (replace(line, seq=one.seq) for one in records for line in self._lines(one))
+        return sorted(lines, key=lambda line: line.at)
+
+    def lines_about(self, event: Event) -> list[Line]:
+        """For telling the story while it happens."""
+        record = next((one for one in reversed(self.log.records) if one.entry is event), None)
+        return list(self._lines(record)) if record else []
 
     @property
     def is_worth_telling(self) -> bool:
@@ -108,8 +117,7 @@ class Story:
             event = replace(first, player=getattr(event, "player", first.player))
         was, text = describe_move(first), describe_move(event)
         note = f"At first it was: {was}" if was != text else ""
-        if isinstance(event, events.CardMove) and event.player in self._unnamed:
-            event = replace(event, player=NOBODY)
+        event = as_shown(event, self._unnamed)
         text, player = describe_move(event), _named(getattr(event, "player", NOBODY))
         if isinstance(event, events.Say):
             # A long utterance is journalled after the moves that were made during it.

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from referee.cli.printers import JsonPrinter
+from referee.cli.printers import JsonPrinter, TextPrinter
 from referee.console import past_evenings
 from referee.console.main_loop import MainLoop
 from referee.console.views import current_view
@@ -169,9 +169,10 @@ def test_an_error_interrupts_the_evening_and_does_not_end_it():
     assert not Archive(stored.folder).evening.is_closed
 
 
-def test_the_story_tells_who_changed_what_and_has_no_notice():
+def test_the_story_tells_who_changed_what_and_has_no_notice(capsys):
     with at_the_console(stored := new_session()) as loop:
         game = loop.current_table()
+        game.session.subscribers.append(TextPrinter(game.session))
         tap(loop, TAPS[0])
         game.pipeline.observe(Lost(1, "sight", "the camera has gone"))
         game.session.apply(events.SetCount(2, "Ann", 5))
@@ -184,6 +185,8 @@ def test_the_story_tells_who_changed_what_and_has_no_notice():
         ("correction", "Correction: Ben holds eight cards."),
     ]
     assert [(one["kind"], one["text"]) for one in host["timeline"]] == story[::-1]
+    printed = [line[7:] for line in capsys.readouterr().out.splitlines() if ">>" not in line]
+    assert printed == [text for _, text in story]
     assert len(phone["timeline"]) == 2 and host["notices"][0]["text"] == "The camera has gone."
 
 
@@ -194,8 +197,15 @@ def test_the_story_tells_who_changed_what_and_has_no_notice():
         ([TAPS[0], {"action": "wins", "player": "Ann"}, {"action": "next round"}], 1, 1),
         ([TAPS[0], {"action": "seat", "players": ["Ann", "Dee"]}, {"action": "next round"}], 1, 0),
         ([], 0, 0),
+        ([TAPS[0], {"action": "undo"}], 0, 0),
     ],
-    ids=["no first card", "no second round", "a newcomer who never played", "no card at all"],
+    ids=[
+        "no first card",
+        "no second round",
+        "a newcomer who never played",
+        "no card at all",
+        "a first card that is undone",
+    ],
 )
 def test_the_final_scores_the_league_the_list_and_the_transcript_agree(taps, rounds, wins):
     referee("play", "--keyboard", "--group", "Fri", "--players", "Ann,Ben")

@@ -256,6 +256,15 @@ def test_a_rule_that_comes_back_late_takes_no_later_rule_s_place(tmp_path):
     ]
 
 
+def test_carrying_an_earlier_evening_on_keeps_whoever_has_joined_since():
+    first_evening()
+    [folder] = list_sessions()
+    evening("join Dee; new round; flip 5H", "--group", "Fridays")
+    evening("new round; flip 5H", "--resume", "--out", folder)
+    group = load_group("Fridays")
+    assert group.players == ("Ann", "Ben", "Cy", "Dee") and group.evenings[0].rounds == 2
+
+
 def test_an_evening_whose_group_has_gone_makes_it_again_and_says_so():
     first_evening()
     before = load_group("Fridays")

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from referee.domain import events
 from referee.domain.observations import Reached, ViewChanged
 from referee.game.commands import Command
+from referee.game.wording import as_shown
 from tests.support.seats import (
     NAMES,
     ONE_CHAIR_OUT,
@@ -24,10 +25,10 @@ def test_it_asks_once_and_one_spoken_answer_settles_every_seat(seated):
     game = play(seated(first=None), "Ann Ben Cy Dee")
     assert game.said == ["I need to know who sits where. Who played the nine of hearts?"]
     assert game.pipeline.seat_questions.on_the_board.text == "Who played the 9♥?"
-    assert game.session.as_shown(game.round.latest_move).player == "?"
+    assert as_shown(game.round.latest_move, game.session.doubted_names).player == "?"
     game.say("referee cy played it")
     assert movers(game) == "Cy Dee Ann Ben" and game.pipeline.seat_questions.on_the_board is None
-    assert game.session.as_shown(game.round.latest_move).player == "Ben"
+    assert as_shown(game.round.latest_move, game.session.doubted_names).player == "Ben"
     assert blamed(play(game, "Ann Ben"), SQUARE["Cy"]) == {"Ann"}
 
 
