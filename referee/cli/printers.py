@@ -11,7 +11,7 @@ from referee.domain.words import printable
 from referee.engine.round import Round
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
-from referee.game.records import Entry, Notice
+from referee.game.records import Entry, Notice, Undone
 from referee.game.session import Session
 from referee.game.status import scores
 from referee.game.wording import as_shown, timestamp
@@ -77,7 +77,7 @@ class TextPrinter:
             _show(f"{timestamp(entry.at)}  >> {entry.text}")
         elif isinstance(entry, Notice):
             warn(entry.text)
-        elif self._moves and isinstance(entry, events.Event):
+        elif self._moves and isinstance(entry, events.Event | Undone):
             evening = self._session.evening
             story = Story(evening, evening.log, unnamed=self._session.doubted_names)
             for line in story.lines_about(entry):

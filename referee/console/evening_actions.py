@@ -20,9 +20,7 @@ from referee.rules import loader
 from referee.runtime.device_options import DeviceOptions
 from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
-from referee.storage.table_profile import (
-    change_profile,
-)
+from referee.storage.table_profile import change_profile
 from referee.transcript.folders import delete_session
 from referee.transcript.group_keeper import current_group, remove_rule
 from referee.transcript.stored_session import StoredSession

@@ -69,7 +69,7 @@ class CommandHandler:
         if decision.began_the_round:
             session.publish(RoundCancelled(now))
             session.advance(now)
-            brought = [event for event in brought if isinstance(event, events.End)]
+            brought = tuple(event for event in brought if isinstance(event, events.End))
         session.decide(undone)
         if decision.lineup:
             session.change(decision.lineup)

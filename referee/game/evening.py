@@ -93,8 +93,7 @@ class Evening:
     def checkpoint(self) -> Callable[[], None]:
         """Returns a function that puts all back as it is now. Each part stays the same object."""
         logs = self.rounds[-2:]  # undoing a round's start goes back to the one before
-        decisions = (decision for log in logs for decision in log.decisions.values())
-        saved = [(part, _fields_of(part)) for part in (self, *logs, *decisions)]
+        saved = [(part, _fields_of(part)) for part in (self, *logs)]
         saved += [(log.game, vars(log.game.fork())) for log in logs]
 
         def restore() -> None:
@@ -187,7 +186,8 @@ class Evening:
         if self.rounds and not record.decision:
             self.log.lock_changes_of_lineup()
         elif self.rounds and (decision := self.log.decisions.get(record.decision)):
-            decision.lineup = decision.lineup or self.lineup
+            before = decision.lineup or self.lineup
+            self.log.decisions[decision.seq] = replace(decision, lineup=before)
         credits = self._credits_for(new.added)
         lineup = Lineup(new.ruleset, new.players, new.added, credits, new.changes, new.owed_a_rule)
         self._note_change(record, lineup)

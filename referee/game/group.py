@@ -94,7 +94,7 @@ class Group(TomlTable):
 
     @property
     def played(self) -> list[PastEvening]:
-        """The evenings on which a card was turned up."""
+        """The evenings that have a round that counts."""
         return [evening for evening in self.evenings if evening.rounds]
 
     def greeting(self) -> str:

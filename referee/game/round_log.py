@@ -1,7 +1,7 @@
 """One round's records, and the game and the decisions that they add up to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from referee.domain import events
@@ -17,13 +17,13 @@ _SETTINGS = events.SetCount | events.SetTop | events.SetTurn | events.SetDirecti
 Holdings = dict[str, tuple[int, int]]  # each player's count, and how many of those are owed
 
 
-@dataclass
+@dataclass(frozen=True)
 class Decision:
     """A command that has not been undone, and what it changed."""
 
     seq: int
     label: str
-    events: list[Event] = field(default_factory=list)  # its own, and the interpreter's answers
+    events: tuple[Event, ...] = ()  # its own, and the interpreter's answers
     lineup: Lineup | None = None  # as it was before, if it was changed
     was_quiet: bool | None = None  # likewise
     began_the_round: bool = False
@@ -78,7 +78,7 @@ class RoundLog:
         if isinstance(entry, Decided):
             self.decisions[record.seq] = Decision(record.seq, entry.text)
         elif isinstance(entry, Modes) and decision and not decision.began_the_round:
-            decision.was_quiet = "all" in self.game.suspended
+            self.decisions[decision.seq] = replace(decision, was_quiet="all" in self.game.suspended)
         elif isinstance(entry, Undone):
             self.decisions.pop(entry.undoes, None)
         return self._apply(record, entry) if isinstance(entry, Event) else []
@@ -97,7 +97,7 @@ class RoundLog:
         rulings = game.apply(event)
         decision = self.decisions.get(record.decision)
         if decision and decision.was_quiet is None and not isinstance(event, events.Retract):
-            decision.events.append(event)
+            self.decisions[decision.seq] = replace(decision, events=(*decision.events, event))
         if heard and isinstance(event, events.Say):
             self.sounded_like[record.seq] = heard.at, " ".join(likeliest(heard.open))
         if (holdings := self._holdings()) != self.holdings[-1][1]:

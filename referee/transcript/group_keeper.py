@@ -105,7 +105,8 @@ def _with_evening(group: Group, evening: Evening, transcript: str) -> Group:
             group = group.following(replace(change.after, credits={}), change.after)
         elif not getattr(change.record.entry, "only_tonight", False):
             group = group.following(change.before, change.after)
-    if changes and past not in group.evenings[:-1]:  # only its latest evening says who sits where
+    later = group.evenings[group.evenings.index(past) + 1 :] if past else ()
+    if changes and not any(one.rounds for one in later):  # the last one played gives the seats
         everyone = evening.everyone  # whoever went home early is expected next week
         players = everyone if len(everyone) <= MOST_PLAYERS else evening.lineup.players
         group = group.model_copy(update={"players": players})

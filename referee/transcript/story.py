@@ -12,7 +12,15 @@ from referee.engine.corrections import UNDOABLE
 from referee.engine.view import is_notable
 from referee.game.announcements import Announcement, culprit, reason_for
 from referee.game.evening import Change, Evening
-from referee.game.records import Disputed, EvidenceKept, LineupChanged, Record, Undone, Upheld
+from referee.game.records import (
+    Disputed,
+    Entry,
+    EvidenceKept,
+    LineupChanged,
+    Record,
+    Undone,
+    Upheld,
+)
 from referee.game.round_log import RoundLog
 from referee.game.wording import as_shown, describe_correction, describe_doubt, describe_move
 
@@ -62,9 +70,9 @@ class Story:
         lines = (replace(line, seq=one.seq) for one in records for line in self._lines(one))
         return sorted(lines, key=lambda line: line.at)
 
-    def lines_about(self, event: Event) -> list[Line]:
+    def lines_about(self, entry: Entry) -> list[Line]:
         """For telling the story while it happens."""
-        record = next((one for one in reversed(self.log.records) if one.entry is event), None)
+        record = next((one for one in reversed(self.log.records) if one.entry is entry), None)
         return list(self._lines(record)) if record else []
 
     @property

@@ -177,17 +177,19 @@ def test_the_story_tells_who_changed_what_and_has_no_notice(capsys):
         game.pipeline.observe(Lost(1, "sight", "the camera has gone"))
         game.session.apply(events.SetCount(2, "Ann", 5))
         tap(loop, {"action": "count", "player": "Ben", "by": 1})
+        tap(loop, {"action": "undo"})
         host, phone = (current_view(loop, is_host) for is_host in (True, False))
     story = story_of(Archive(stored.folder).evening)
     assert story == [
         ("move", "The first card is 5♥."),
         ("rethink", "The referee changes its mind: Ann holds five cards."),
         ("correction", "Correction: Ben holds eight cards."),
+        ("correction", "The host undoes the change to Ben's count."),
     ]
     assert [(one["kind"], one["text"]) for one in host["timeline"]] == story[::-1]
     printed = [line[7:] for line in capsys.readouterr().out.splitlines() if ">>" not in line]
     assert printed == [text for _, text in story]
-    assert len(phone["timeline"]) == 2 and host["notices"][0]["text"] == "The camera has gone."
+    assert len(phone["timeline"]) == 3 and host["notices"][0]["text"] == "The camera has gone."
 
 
 @pytest.mark.parametrize(

@@ -265,6 +265,13 @@ def test_carrying_an_earlier_evening_on_keeps_whoever_has_joined_since():
     assert group.players == ("Ann", "Ben", "Cy", "Dee") and group.evenings[0].rounds == 2
 
 
+def test_an_evening_on_which_nothing_was_played_keeps_no_joiner_out():
+    first_evening()
+    evening("", "--group", "Fridays")
+    evening("join Dee; new round; flip 5H", "--resume")
+    assert load_group("Fridays").players == ("Ann", "Ben", "Cy", "Dee")
+
+
 def test_an_evening_whose_group_has_gone_makes_it_again_and_says_so():
     first_evening()
     before = load_group("Fridays")
