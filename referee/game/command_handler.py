@@ -17,7 +17,7 @@ class CommandHandler:
     def run(self, command: Command) -> str:
         """Returns the reply for whoever gave it, if there is one."""
         try:
-            with self._session.step():
+            with self._session.command():
                 return self._carry_out(command)
         except Exception as error:
             if not isinstance(error, RefereeError):  # a refusal comes before any change

@@ -186,8 +186,7 @@ class Evening:
         if self.rounds and not record.decision:
             self.log.lock_changes_of_lineup()
         elif self.rounds and (decision := self.log.decisions.get(record.decision)):
-            before = decision.lineup or self.lineup
-            self.log.decisions[decision.seq] = replace(decision, lineup=before)
+            self.log.amend(decision, lineup=decision.lineup or self.lineup)
         credits = self._credits_for(new.added)
         lineup = Lineup(new.ruleset, new.players, new.added, credits, new.changes, new.owed_a_rule)
         self._note_change(record, lineup)
@@ -199,7 +198,7 @@ class Evening:
         self._note_change(record, replace(lineup, owed_a_rule=self.rule_adder))
         self.rounds.append(RoundLog(began, before, self.everyone))
         if decision:
-            self.log.decisions[decision.seq] = replace(decision, began_the_round=True)
+            self.log.amend(decision, began_the_round=True)
 
     def _note_change(self, record: Record, lineup: Lineup) -> None:
         self.changes.append(Change(record, self.lineup, lineup))

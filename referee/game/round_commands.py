@@ -143,7 +143,7 @@ class RoundCommands(Commands):
         player, card, at = self._player, self.command.card, self.now + STEP
         move = events.Play(at, player, (card,), unsure=True) if card else events.Draw(at, player)
         self.check(move)
-        if not self.game.started:
+        if not self.game.started:  # a typed draw may come first, but that is a penalty card
             raise self._no_first_card()
         self.decide(f"{player}'s {'card' if card else 'draw'}")
         self.follower.add_missed(move)
@@ -156,10 +156,9 @@ class RoundCommands(Commands):
         count, owed = self.game.player(player).holding
         held = count - owed + self.command.by if number is None else number
         owed = max(0, min(owed, count - held))  # more cards are first of all those owed
-        self.check(recount := events.SetCount(self.now, player, held, owed))
+        self.check(events.SetCount(self.now, player, held))  # its refusal is the one to give
         if held > 0:
-            words = f"{player} has {plural(held, 'card')}."
-            self.decide(f"the change to {player}'s count", recount, confirmation=words)
+            self._set_count(f"the change to {player}'s count", held, owed)
         elif number is None:
             raise RefereeError(f"If {player} is out of cards, tap their name and then “Has won”.")
         elif not self.game.plays and self.command.source != "tap":  # it is about the last round
@@ -169,8 +168,7 @@ class RoundCommands(Commands):
 
     def wins(self) -> None:
         player = self._player
-        words = f"{player} has {plural(0, 'card')}."
-        self.decide(f"{player}'s win", events.SetCount(self.now, player, 0), confirmation=words)
+        self._set_count(f"{player}'s win", 0)
         if player not in self.game.winners:  # the count alone may have seen to it
             self._apply(events.Wins(self.now, player))
 
@@ -225,6 +223,10 @@ class RoundCommands(Commands):
         lineup = self.evening.lineup
         if isinstance(event, events.StopCalling) and event.rule in lineup.ruleset.rules:
             self.session.change(lineup.dropping(event.rule), only_tonight=True)
+
+    def _set_count(self, label: str, held: int, owed: int = 0) -> None:
+        words = f"{self._player} has {plural(held, 'card')}."
+        self.decide(label, events.SetCount(self.now, self._player, held, owed), confirmation=words)
 
     def _publish_once(self, entry: Disputed | Upheld) -> None:
         earlier = (record.entry for record in self.evening.log.records)

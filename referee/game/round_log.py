@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import Any
 
 from referee.domain import events
 from referee.domain.events import Event
@@ -78,10 +79,13 @@ class RoundLog:
         if isinstance(entry, Decided):
             self.decisions[record.seq] = Decision(record.seq, entry.text)
         elif isinstance(entry, Modes) and decision and not decision.began_the_round:
-            self.decisions[decision.seq] = replace(decision, was_quiet="all" in self.game.suspended)
+            self.amend(decision, was_quiet="all" in self.game.suspended)
         elif isinstance(entry, Undone):
             self.decisions.pop(entry.undoes, None)
         return self._apply(record, entry) if isinstance(entry, Event) else []
+
+    def amend(self, decision: Decision, **changes: Any) -> None:
+        self.decisions[decision.seq] = replace(decision, **changes)
 
     def lock_changes_of_lineup(self) -> None:
         """For a change that no command made, which would be lost if an earlier one were undone."""
@@ -97,7 +101,7 @@ class RoundLog:
         rulings = game.apply(event)
         decision = self.decisions.get(record.decision)
         if decision and decision.was_quiet is None and not isinstance(event, events.Retract):
-            self.decisions[decision.seq] = replace(decision, events=(*decision.events, event))
+            self.amend(decision, events=(*decision.events, event))
         if heard and isinstance(event, events.Say):
             self.sounded_like[record.seq] = heard.at, " ".join(likeliest(heard.open))
         if (holdings := self._holdings()) != self.holdings[-1][1]:

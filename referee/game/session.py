@@ -1,7 +1,7 @@
 """An evening in progress. Whatever happens is published here, as a record of its log."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 
 from referee.bots.rule_inventor import Inventor
@@ -77,38 +77,32 @@ class Session:
 
     @contextmanager
     def step(self) -> Iterator[None]:
-        """All that is published within is one step. If it raises, none of that has happened."""
-        outer, step = self._step, list[Record]()
-        restore = self.evening.checkpoint()
-        decisions = self._current_decision, self._answered_decision
-        self._step = step
-        try:
+        """All that is published within is one step, or part of the one that is under way."""
+        if self._step is not None:
             yield
-        except BaseException:
-            restore()
-            self._current_decision, self._answered_decision = decisions
-            raise
+            return
+        self._step = step = list[Record]()
+        try:
+            with self._whole_or_not_at_all(step):
+                yield
         finally:
-            self._step = outer
-        if outer is not None:
-            outer += step
-        elif step:
-            self._current_decision = 0
-            self.store(step)
-            for record in step:
-                for subscriber in self.subscribers:
-                    subscriber(record.entry)
-            self.after_storing(step)
+            self._step = None
+        self._finish(step)
+
+    def command(self) -> AbstractContextManager[None]:
+        """Like `step`, but a refusal leaves the rest of the step that is under way."""
+        return self.step() if self._step is None else self._whole_or_not_at_all(self._step)
 
     def publish(self, entry: Entry) -> list[Ruling]:
         """Returns the engine's rulings, if it is an event. `apply` publishes those too."""
-        if self._step is None:
-            with self.step():
-                return self.publish(entry)
         number = entry.number if isinstance(entry, records.RoundBegan) else self.evening.number
         record = Record(self.evening.seq + 1, entry, number, self._decision_behind(entry))
-        self._step.append(record)
-        return self.evening.add(record)
+        rulings = self.evening.add(record)
+        if self._step is None:
+            self._finish([record])
+        else:
+            self._step.append(record)
+        return rulings
 
     def decide(self, decision: records.Decided | records.Undone) -> None:
         """The rest of this step is what the decision brings."""
@@ -173,6 +167,27 @@ class Session:
 
     def notify(self, text: str) -> None:
         self.publish(records.Notice(self.now, text))
+
+    @contextmanager
+    def _whole_or_not_at_all(self, step: list[Record]) -> Iterator[None]:
+        restore, length = self.evening.checkpoint(), len(step)
+        decisions = self._current_decision, self._answered_decision
+        try:
+            yield
+        except BaseException:
+            restore()
+            del step[length:]
+            self._current_decision, self._answered_decision = decisions
+            raise
+
+    def _finish(self, step: list[Record]) -> None:
+        if step:
+            self._current_decision = 0
+            self.store(step)
+            for record in step:
+                for subscriber in self.subscribers:
+                    subscriber(record.entry)
+            self.after_storing(step)
 
     def _time_for(self, event: Event) -> float:
         """No two moves get the same, since a correction names a move by its time."""

@@ -10,14 +10,14 @@ from referee.errors import RefereeError
 from referee.game.evening import Evening
 from referee.runtime.typed_game import TypedGame
 from referee.transcript.archive import Archive
-from tests.support.sessions import lines_of, new_session, taps_on
-from tests.support.table import PLAYERS, Table
-from tests.transcript.test_resuming import (
+from tests.support.any_evening import (
     any_command,
     any_typed_line,
     give_at_the_keyboard,
     state_of,
 )
+from tests.support.sessions import lines_of, new_session, taps_on
+from tests.support.table import PLAYERS, Table
 
 
 class UnforeseenError(Exception):
