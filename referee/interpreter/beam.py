@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
+from itertools import count
 from typing import TypeVar
 
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
@@ -13,7 +13,8 @@ from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 Stage = Callable[[Hypothesis], Iterable[Explanation]]
 Answer = TypeVar("Answer")
 
-MOST_HYPOTHESES, MOST_RIVALS = 26, 4  # kept for their own weight, and for verdicts that those lack
+MOST_HYPOTHESES = 26  # kept for their own weight
+MOST_RIVALS = 4  # kept for verdicts that those lack, and as many for outlooks
 MOST_BRANCHES = 160  # played through the engine for one observation
 # As a share of the heaviest weight. Anything lighter is too small to hold a penalty back.
 NEGLIGIBLE = 2e-5
@@ -82,31 +83,45 @@ def merged(hypotheses: list[Hypothesis]) -> tuple[Hypothesis, ...]:
     """Merges equal states into the heaviest of them, keeps the best, and normalises.
 
     Each verdict keeps the weight of its hypotheses that are dropped. Otherwise many slight doubts
-    of a foul would count as none.
+    of a foul would count as none. So does each outlook, or a doubt that a phrase is due would be
+    lost while the next players move, before its deadline.
     """
     distinct: dict[object, Hypothesis] = {}
     for hypothesis in _heaviest_first(hypotheses):
         if (first := distinct.setdefault(hypothesis.key, hypothesis)) is not hypothesis:
             first.weight += hypothesis.weight
     ranked = _heaviest_first(distinct.values())
-    best, verdicts = ranked[:MOST_HYPOTHESES], _by_verdict(ranked)
-    kept = _by_verdict(best)
-    left_out = (verdict for verdict in verdicts if verdict not in kept)
-    for verdict in heapq.nlargest(MOST_RIVALS, left_out, key=lambda one: _weight(verdicts[one])):
-        kept[verdict] = verdicts[verdict][:1]
-    total = sum(_weight(verdicts[verdict]) for verdict in kept)
-    for verdict, its_own in kept.items():
-        scale = _weight(verdicts[verdict]) / total / _weight(its_own)
-        for hypothesis in its_own:
-            hypothesis.weight *= scale
-    return tuple(_heaviest_first(chain(*kept.values())))
+    kept = ranked[:MOST_HYPOTHESES]
+    verdicts = _groups(ranked, lambda one: one.verdict)
+    outlooks = _groups(ranked, lambda one: one.outlook)
+    for groups in (verdicts, outlooks):
+        left_out = (group for group in groups if not _among(kept, group))
+        kept += [group[0] for group in heapq.nlargest(MOST_RIVALS, left_out, key=_weight)]
+    shares = [(_among(kept, group), _weight(group)) for group in (*outlooks, *verdicts)]
+    for its_own, weight in shares:
+        _scale(its_own, weight)
+    _scale(kept, 1)
+    return tuple(_heaviest_first(kept))
 
 
-def _by_verdict(hypotheses: list[Hypothesis]) -> dict[object, list[Hypothesis]]:
+def _groups(
+    hypotheses: list[Hypothesis], key: Callable[[Hypothesis], object]
+) -> list[list[Hypothesis]]:
     groups = defaultdict(list)
     for hypothesis in hypotheses:
-        groups[hypothesis.verdict].append(hypothesis)
-    return groups
+        groups[key(hypothesis)].append(hypothesis)
+    return list(groups.values())
+
+
+def _among(kept: list[Hypothesis], group: list[Hypothesis]) -> list[Hypothesis]:
+    ids = set(map(id, kept))
+    return [one for one in group if id(one) in ids]
+
+
+def _scale(hypotheses: list[Hypothesis], to: float) -> None:
+    total = _weight(hypotheses)
+    for hypothesis in hypotheses:
+        hypothesis.weight *= to / total
 
 
 def _weight(hypotheses: list[Hypothesis]) -> float:

@@ -205,6 +205,12 @@ class Hypothesis(QuickCopy):
         fouls = frozenset((foul.penalty.player, foul.penalty.foul_key) for foul in self.fouls)
         return fouls, tuple(self.winners), self.guessed & set(self.winners)
 
+    @property
+    def outlook(self) -> object:
+        """Its verdict, and the duties on which it is about to judge somebody."""
+        due = frozenset((duty.player, duty.clause.rule) for duty in self.state.open_duties())
+        return self.verdict, due
+
     @cached_property
     def _state_key(self) -> object:
         state = self.state
