@@ -156,7 +156,7 @@ class RoundCommands(Commands):
         count, owed = self.game.player(player).holding
         held = count - owed + self.command.by if number is None else number
         owed = max(0, min(owed, count - held))  # more cards are first of all those owed
-        self.check(events.SetCount(self.now, player, held))  # its refusal is the one to give
+        self.check(events.SetCount(self.now, player, held))  # before the refusals below
         if held > 0:
             self._set_count(f"the change to {player}'s count", held, owed)
         elif number is None:

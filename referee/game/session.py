@@ -77,7 +77,10 @@ class Session:
 
     @contextmanager
     def step(self) -> Iterator[None]:
-        """All that is published within is one step, or part of the one that is under way."""
+        """All that is published within is one step. If it raises, none of that has happened.
+
+        Inside another step it only joins that one, and takes nothing back by itself.
+        """
         if self._step is not None:
             yield
             return
@@ -90,11 +93,14 @@ class Session:
         self._finish(step)
 
     def command(self) -> AbstractContextManager[None]:
-        """Like `step`, but a refusal leaves the rest of the step that is under way."""
+        """Like `step`, but inside another step an error takes back the command, and only that."""
         return self.step() if self._step is None else self._whole_or_not_at_all(self._step)
 
     def publish(self, entry: Entry) -> list[Ruling]:
-        """Returns the engine's rulings, if it is an event. `apply` publishes those too."""
+        """Returns the engine's rulings, if it is an event. `apply` publishes those too.
+
+        A record outside any step is only noted, as an observation is, so it needs no checkpoint.
+        """
         number = entry.number if isinstance(entry, records.RoundBegan) else self.evening.number
         record = Record(self.evening.seq + 1, entry, number, self._decision_behind(entry))
         rulings = self.evening.add(record)

@@ -83,39 +83,37 @@ def merged(hypotheses: list[Hypothesis]) -> tuple[Hypothesis, ...]:
     """Merges equal states into the heaviest of them, keeps the best, and normalises.
 
     Each verdict keeps the weight of its hypotheses that are dropped. Otherwise many slight doubts
-    of a foul would count as none. So does each outlook, or a doubt that a phrase is due would be
-    lost while the next players move, before its deadline.
+    of a foul would count as none. Within a verdict, each outlook keeps its share too, or a doubt
+    that a phrase is due would be lost while the next players move.
     """
     distinct: dict[object, Hypothesis] = {}
     for hypothesis in _heaviest_first(hypotheses):
         if (first := distinct.setdefault(hypothesis.key, hypothesis)) is not hypothesis:
             first.weight += hypothesis.weight
     ranked = _heaviest_first(distinct.values())
-    kept = ranked[:MOST_HYPOTHESES]
-    verdicts = _groups(ranked, lambda one: one.verdict)
-    outlooks = _groups(ranked, lambda one: one.outlook)
-    for groups in (verdicts, outlooks):
-        left_out = (group for group in groups if not _among(kept, group))
-        kept += [group[0] for group in heapq.nlargest(MOST_RIVALS, left_out, key=_weight)]
-    shares = [(_among(kept, group), _weight(group)) for group in (*outlooks, *verdicts)]
-    for its_own, weight in shares:
-        _scale(its_own, weight)
+    kept = _pruned(ranked) if len(ranked) > MOST_HYPOTHESES else ranked
     _scale(kept, 1)
     return tuple(_heaviest_first(kept))
 
 
-def _groups(
-    hypotheses: list[Hypothesis], key: Callable[[Hypothesis], object]
-) -> list[list[Hypothesis]]:
+def _pruned(ranked: list[Hypothesis]) -> list[Hypothesis]:
+    kept, weights = ranked[:MOST_HYPOTHESES], {}
+    for by in ("verdict", "outlook"):
+        groups, present = _groups(ranked, by), _groups(kept, by)
+        weights[by] = {key: _weight(group) for key, group in groups.items()}
+        left_out = (group for key, group in groups.items() if key not in present)
+        kept += [group[0] for group in heapq.nlargest(MOST_RIVALS, left_out, key=_weight)]
+    for by in ("outlook", "verdict"):  # verdicts last, so that their weights are exact
+        for key, group in _groups(kept, by).items():
+            _scale(group, weights[by][key])
+    return kept
+
+
+def _groups(hypotheses: list[Hypothesis], by: str) -> dict[object, list[Hypothesis]]:
     groups = defaultdict(list)
     for hypothesis in hypotheses:
-        groups[key(hypothesis)].append(hypothesis)
-    return list(groups.values())
-
-
-def _among(kept: list[Hypothesis], group: list[Hypothesis]) -> list[Hypothesis]:
-    ids = set(map(id, kept))
-    return [one for one in group if id(one) in ids]
+        groups[getattr(hypothesis, by)].append(hypothesis)
+    return groups
 
 
 def _scale(hypotheses: list[Hypothesis], to: float) -> None:

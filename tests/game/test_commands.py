@@ -24,14 +24,14 @@ class UnforeseenError(Exception):
     pass
 
 
-def fail_after(monkeypatch, records):
+def fail_after(monkeypatch, records, error=UnforeseenError):
     """The last of so many records is added, and then it raises."""
     add, added = Evening.add, count(1)
 
     def add_and_fail(evening, record):
         rulings = add(evening, record)
         if next(added) == records:
-            raise UnforeseenError
+            raise error
         return rulings
 
     monkeypatch.setattr(Evening, "add", add_and_fail)
@@ -57,6 +57,21 @@ def test_an_error_after_any_record_of_a_command_leaves_none_of_it(tmp_path, monk
     archive = Archive(tmp_path)
     assert state_of(archive.evening) == state_of(session.evening)
     assert failures > 50 and not (archive.damage or archive.is_in_doubt)
+
+
+@pytest.mark.parametrize("line", ["penalty on Ben", "penalise Ben", "new round"])
+def test_a_command_that_is_refused_half_way_leaves_none_of_it(tmp_path, monkeypatch, line):
+    with closing(stored := new_session(tmp_path, first="Ann")):
+        stored.open([])
+        keyboard = TypedGame(session := stored.session)
+        keyboard.type("flip 5H")
+        history = session.round.history
+        with monkeypatch.context() as patch, suppress(RefereeError):
+            fail_after(patch, 2, RefereeError("Not now."))
+            keyboard.type(line)
+        assert session.round.history == history and len(lines_of(tmp_path)) == session.evening.seq
+    archive = Archive(tmp_path)
+    assert state_of(archive.evening) == state_of(session.evening) and not archive.damage
 
 
 @pytest.mark.parametrize("action", ["next round", "pause", "penalise", "turn", "wins"])

@@ -1,6 +1,7 @@
 """Which hypotheses are kept."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -8,6 +9,15 @@ from hypothesis import strategies as st
 
 from referee.domain.observations import Reached
 from referee.interpreter.beam import MOST_HYPOTHESES, MOST_RIVALS, merged
+from tests.support.table import PLAYERS
+
+
+def variant(hypothesis, count, weight, owing=(), **changes):
+    """With another count for Ben, and its one open duty given to those who are `owing` it."""
+    state = hypothesis.state.fork()
+    state.hands["Ben"].count = count
+    state.duties[:] = [replace(duty, player=name) for duty in state.duties for name in owing]
+    return replace(hypothesis, state=state, weight=weight, **changes)
 
 
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -16,16 +26,29 @@ def test_many_slight_doubts_of_a_foul_keep_their_weight(table, doubts):
     guilty = table().play("Ann", "9C").pipeline.interpreter.beam.best
     assert guilty.fouls
 
-    def with_count(count, weight, fouls):
-        state = guilty.state.fork()
-        state.hands["Ben"].count = count
-        return replace(guilty, state=state, weight=weight, fouls=fouls)
-
-    heavy = [with_count(count, 0.02, guilty.fouls) for count in range(1, 51)]
-    kept = merged([*heavy, *(with_count(n + 1, weight, ()) for n, weight in enumerate(doubts))])
+    heavy = [variant(guilty, count, 0.02) for count in range(1, 51)]
+    light = [variant(guilty, n + 1, weight, fouls=()) for n, weight in enumerate(doubts)]
+    kept = merged([*heavy, *light])
     innocent = sum(one.weight for one in kept if not one.fouls)
     assert innocent == pytest.approx(sum(doubts) / (1 + sum(doubts)))
-    assert len(kept) <= MOST_HYPOTHESES + MOST_RIVALS
+    assert len(kept) <= MOST_HYPOTHESES + 2 * MOST_RIVALS
+
+
+def test_slight_doubts_that_a_phrase_is_due_keep_their_weight(table):
+    best = table(hand=2).play("Ann", "9H").pipeline.interpreter.beam.best
+    heavy = [variant(best, count, 0.019, owing=["Ann"]) for count in range(50)]
+    kept = merged([*heavy, *(variant(best, count, 0.001) for count in range(50))])
+    assert sum(one.weight for one in kept if not one.state.duties) == pytest.approx(0.05)
+
+
+def test_a_doubt_of_a_foul_keeps_its_weight_though_most_of_its_outlooks_are_dropped(table):
+    foul = table().play("Ann", "9C").pipeline.interpreter.beam.best.fouls
+    best = table(hand=2).play("Ann", "9H").pipeline.interpreter.beam.best
+    heavy = [variant(best, count, 0.0198, fouls=foul) for count in range(50)]
+    owing = [*combinations(PLAYERS, 1), *combinations(PLAYERS, 2)]
+    kept = merged([*heavy, *(variant(best, 1, 0.001, names) for names in owing)])
+    innocent = [one.weight for one in kept if not one.fouls]
+    assert len(innocent) < len(owing) and sum(innocent) == pytest.approx(0.01)
 
 
 @pytest.mark.parametrize("room", [1, 2, 4, MOST_HYPOTHESES])
