@@ -84,7 +84,7 @@ def merged(hypotheses: list[Hypothesis]) -> tuple[Hypothesis, ...]:
 
     Each verdict keeps the weight of its hypotheses that are dropped. Otherwise many slight doubts
     of a foul would count as none. Within a verdict, each outlook keeps its share too, or a doubt
-    that a phrase is due would be lost while the next players move.
+    of the turn, or that a phrase is due, would be lost just before it mattered.
     """
     distinct: dict[object, Hypothesis] = {}
     for hypothesis in _heaviest_first(hypotheses):

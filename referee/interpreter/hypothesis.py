@@ -207,9 +207,11 @@ class Hypothesis(QuickCopy):
 
     @property
     def outlook(self) -> object:
-        """Its verdict, and the duties on which it is about to judge somebody."""
-        due = frozenset((duty.player, duty.clause.rule) for duty in self.state.open_duties())
-        return self.verdict, due
+        """Its verdict, and what the next move or deadline will be judged by."""
+        state = self.state
+        due = frozenset((duty.player, duty.clause.rule) for duty in state.open_duties())
+        turn = state.turn, state.clockwise, bool(state.forced), state.time.paused
+        return self.verdict, turn, state.in_force.face, due
 
     @cached_property
     def _state_key(self) -> object:

@@ -7,8 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from referee.domain.cards import DECK
+from referee.domain.events import SetDirection, SetTop, SetTurn
 from referee.domain.observations import Reached
 from referee.interpreter.beam import MOST_HYPOTHESES, MOST_RIVALS, merged
+from referee.interpreter.hypothesis import Explanation
 from tests.support.table import PLAYERS
 
 
@@ -39,6 +42,15 @@ def test_slight_doubts_that_a_phrase_is_due_keep_their_weight(table):
     heavy = [variant(best, count, 0.019, owing=["Ann"]) for count in range(50)]
     kept = merged([*heavy, *(variant(best, count, 0.001) for count in range(50))])
     assert sum(one.weight for one in kept if not one.state.duties) == pytest.approx(0.05)
+
+
+@pytest.mark.parametrize("doubt", [SetTurn(9, "Dee"), SetDirection(9, False), SetTop(9, DECK[0])])
+def test_slight_doubts_of_what_the_next_move_is_judged_by_keep_their_weight(table, doubt):
+    best = table().play("Ann", "9H").pipeline.interpreter.beam.best
+    other = best.after(Explanation(1, (doubt,)))
+    heavy = [variant(best, count, 0.019) for count in range(50)]
+    kept = merged([*heavy, *(variant(other, count, 0.001) for count in range(50))])
+    assert sum(one.weight for one in kept if one.now == doubt.at) == pytest.approx(0.05)
 
 
 def test_a_doubt_of_a_foul_keeps_its_weight_though_most_of_its_outlooks_are_dropped(table):
