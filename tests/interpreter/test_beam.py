@@ -34,7 +34,7 @@ def test_many_slight_doubts_of_a_foul_keep_their_weight(table, doubts):
     kept = merged([*heavy, *light])
     innocent = sum(one.weight for one in kept if not one.fouls)
     assert innocent == pytest.approx(sum(doubts) / (1 + sum(doubts)))
-    assert len(kept) <= MOST_HYPOTHESES + 2 * MOST_RIVALS
+    assert len(kept) <= MOST_HYPOTHESES + MOST_RIVALS
 
 
 def test_slight_doubts_that_a_phrase_is_due_keep_their_weight(table):
@@ -61,6 +61,7 @@ def test_a_doubt_of_a_foul_keeps_its_weight_though_most_of_its_outlooks_are_drop
     kept = merged([*heavy, *(variant(best, 1, 0.001, names) for names in owing)])
     innocent = [one.weight for one in kept if not one.fouls]
     assert len(innocent) < len(owing) and sum(innocent) == pytest.approx(0.01)
+    assert len(kept) <= MOST_HYPOTHESES + 2 * MOST_RIVALS
 
 
 @pytest.mark.parametrize("room", [1, 2, 4, MOST_HYPOTHESES])
