@@ -1,4 +1,4 @@
-"""Decks never trained on: the simulator's, and four from Debian's gnome-cards-data."""
+"""Decks never trained on: the simulator's, and some from Debian's gnome-cards-data."""
 
 import subprocess
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.domain.captures import Image
 from referee.domain.cards import JOKER, RANKS, Card
-from simulator.deck import HEIGHT, WIDTH, Deck
+from simulator.deck import BLACK_DECK, DUTCH, FOUR_COLOUR, FRENCH, GERMAN, HEIGHT, WIDTH, Deck
 from simulator.stage import DeckArtwork
 
 GNOME_CARDS = Path("/usr/share/aisleriot/cards")
@@ -46,4 +46,22 @@ DECKS: dict[str, DeckArtwork] = {
     "dondorf, four corners": GnomeDeck("dondorf"),
     "bellot": GnomeDeck("bellot"),
     "ornamental, jumbo": GnomeDeck("ornamental"),
+}
+OTHER_DECKS: dict[str, DeckArtwork] = {
+    "German, four corners": GERMAN,
+    "French, four corners": FRENCH,
+    "Dutch": DUTCH,
+    "four colours": FOUR_COLOUR,
+    "black": BLACK_DECK,
+    "atlasnye_skat, German in four colours": GnomeDeck("atlasnye_skat"),
+    "Атласные, Russian": GnomeDeck("Атласные"),
+    "tango, jumbo": GnomeDeck("tango"),
+    "simplistic, letters for pictures": GnomeDeck("simplistic"),
+}
+# These have letters or suits that the referee does not know, so "unsure" is a right answer.
+STRANGE_DECKS: dict[str, DeckArtwork] = {
+    "tarocco, F for the jack": GnomeDeck("tarocco"),
+    "guyenne-classic, no index on the courts": GnomeDeck("guyenne-classic"),
+    "swiss-xvii, Swiss suits": GnomeDeck("swiss-xvii"),
+    "unknown letters": Deck(letters="S23456789TGZO"),
 }

@@ -1,19 +1,25 @@
-"""How small a card can be, and how steep the camera, on piles from decks never trained on."""
+"""Reads piles of decks that were never trained on, from several cameras."""
 
+import argparse
 import math
 import random
+from collections import Counter
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from benchmarks.decks import DECKS
+from benchmarks.decks import DECKS, OTHER_DECKS, STRANGE_DECKS
 from referee.domain.captures import Image
-from referee.domain.cards import DECK
+from referee.vision.card_odds import CARDS
 from referee.vision.reader import CardReader
 from simulator.painting import TABLES, card_corners, paint_card, table_top
+from simulator.stage import DeckArtwork
 
-PILES = 100
 SIZE, CARD = 720, 220  # pixels, as painted
+CLAIM = 0.99
+# A card's width in pixels, and degrees off the vertical: a lamp arm, a tripod and a laptop.
+CAMERAS = ((80, 0), (95, 45), (110, 55))
 
 
 def photograph(picture: Image, card_width: int, degrees: int, rng: random.Random) -> Image:
@@ -29,26 +35,56 @@ def photograph(picture: Image, card_width: int, degrees: int, rng: random.Random
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
 
 
-def measure(reader: CardReader, card_width: int, degrees: int) -> str:
-    rng, right, wrong = random.Random(0), 0, 0
-    for number in range(PILES):
-        deck = list(DECKS.values())[number % len(DECKS)]
-        cards = rng.sample(DECK, rng.randint(1, 6))
+def measure(
+    reader: CardReader, decks: Sequence[DeckArtwork], camera: tuple[int, int], piles: int, seed: str
+) -> Counter[str]:
+    rng, tally = random.Random(seed), Counter(piles=piles)
+    for number in range(piles):
+        deck, cards = decks[number % len(decks)], rng.sample(CARDS, rng.randint(1, 6))
         picture = table_top(rng.choice(list(TABLES)), (SIZE, SIZE), np.random.default_rng(number))
         for card in cards:
             centre = complex(rng.gauss(SIZE / 2, 35), rng.gauss(SIZE / 2, 35))
             paint_card(picture, deck.face(card), card_corners(centre, rng.uniform(0, 7), CARD))
-        if top := reader.read(photograph(picture, card_width, degrees, rng)).top:
-            right, wrong = right + (top.card == cards[-1]), wrong + (top.card != cards[-1])
-    return f"{card_width} px wide, {degrees} degrees: {right}/{PILES} right, {wrong} wrong"
+        if top := reader.read(photograph(picture, *camera, rng)).top:
+            verdict = "right" if top.card == cards[-1] else "wrong"
+            tally.update([verdict, *[f"{verdict} claims"] * (top.confidence > CLAIM)])
+    return tally
+
+
+def report(label: str, n: Counter[str]) -> None:
+    print(
+        f"{label}: {n['right']}/{n['piles']} right, {n['wrong']} wrong; "
+        f"{n['wrong claims']} of {n['right claims'] + n['wrong claims']} claims of {CLAIM} wrong",
+        flush=True,
+    )
+
+
+def by_deck(reader: CardReader, piles: int, seed: int) -> None:
+    for group, decks in ("usual", DECKS | OTHER_DECKS), ("strange", STRANGE_DECKS):
+        totals = {camera: Counter[str]() for camera in CAMERAS}
+        for name, deck in decks.items():
+            own = {c: measure(reader, [deck], c, piles, f"{seed} {name} {c}") for c in CAMERAS}
+            report(name, sum(own.values(), Counter()))
+            totals = {camera: totals[camera] + own[camera] for camera in CAMERAS}
+        for (_, degrees), total in totals.items():
+            report(f"All {group} decks, from {degrees} degrees", total)
+
+
+def limits(reader: CardReader, piles: int, seed: int) -> None:
+    cameras = [(width, 0) for width in (130, 100, 80, 70, 60, 50)]
+    for camera in [*cameras, *((130, degrees) for degrees in (30, 40, 50, 60))]:
+        tally = measure(reader, [*DECKS.values()], camera, piles, str(seed))
+        report("{} px wide, {} degrees".format(*camera), tally)
 
 
 def main() -> None:
-    reader = CardReader()
-    for card_width in (130, 100, 80, 70, 60, 50):
-        print(measure(reader, card_width, 0))
-    for degrees in (30, 40, 50, 60):
-        print(measure(reader, 130, degrees))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["decks", "limits"])
+    parser.add_argument("--piles", type=int, default=100, help="for each deck and camera")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    run = by_deck if arguments.what == "decks" else limits
+    run(CardReader(), arguments.piles, arguments.seed)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ cd "$(dirname "$0")/.."
 sudo=$([ "$(id -u)" = 0 ] || echo sudo)
 fonts="dejavu liberation freefont-ttf urw-base35 texgyre roboto-slab roboto-unhinted lato open-sans
     cabin linuxlibertine sil-charis quicksand league-spartan crosextra-caladea crosextra-carlito
-    symbola stix paratype cmu oldstandard comfortaa go ipafont-gothic ipafont-mincho nanum"
+    symbola stix paratype cmu oldstandard comfortaa go ipafont-gothic ipafont-mincho nanum
+    noto-color-emoji"
 $sudo apt-get install -y librsvg2-bin gnome-cards-data $(printf 'fonts-%s ' $fonts)
 python3 -m venv "$work/venv"
 "$work/venv/bin/pip" install -e . torch==2.13.0 onnx pillow fonttools
@@ -26,12 +27,13 @@ run() { OMP_NUM_THREADS=1 "$work/venv/bin/python" -m models.cards "$work" "$@"; 
 train() {
     if [ -n "$start" ]; then run "$1" "$2" --start "$start"; else run "$1" $((3 * $2)); fi
 }
-[ -f "$work/scenes-0.pickle" ] || run scenes 800 --seed 0
-[ -f "$work/scenes-1.pickle" ] || run scenes 11000 --seed 1
-[ -f "$work/scenes-2.pickle" ] || run scenes 9000 --seed 2
-train finder 5000
-train reader 6000
-train cover 7000
+scenes() { [ -f "$work/scenes-$2.pickle" ] || run scenes "$1" --seed "$2"; }
+scenes 1000 0
+for seed in 1 2 3; do scenes 27000 $seed; done
+train finder 7000
+train reader 7000
+train face 9000
+train cover 9000
 train extent 3500
 run score
 cp "$work"/*.onnx models/

@@ -1,18 +1,21 @@
 """The simulator's own cards. The card reader was never trained on this lettering."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.domain.cards import JOKER, RANKS, Card
+from referee.domain.cards import JOKER, RANKS, SUITS, Card
 
 WIDTH, HEIGHT = 250, 350
 Colour = tuple[int, int, int]
 RED: Colour = (40, 35, 205)
 BLACK: Colour = (30, 25, 25)
+WHITE: Colour = (240, 244, 246)
+FOUR_COLOURS = (BLACK, RED, (185, 95, 25), (55, 130, 25))
 
 # Pips as (column, row), each from 0 to 1 across the field that they fill.
 _FOUR = [(x, y) for x in (0.0, 1.0) for y in (0.0, 1.0)]
@@ -36,15 +39,25 @@ PIPS = {
 class Deck:
     four_corners: bool = False
     jumbo: bool = False
-    letters: str = "A23456789TJQK"  # other languages print other letters; T stands for 10
+    letters: Sequence[str] = "A23456789TJQK"  # other languages print other letters; T stands for 10
+    paper: Colour = WHITE
+    inks: tuple[Colour, ...] = (BLACK, RED, RED, BLACK)  # for spades, hearts, diamonds and clubs
     back_colour: Colour = (150, 80, 50)
     back_pattern: int = 0  # a seed. 0 is a fine grid inside a white border
 
     def face(self, card: Card) -> Image:
-        return _face(Deck(self.four_corners, self.jumbo, self.letters), Card(card.rank, card.suit))
+        any_back = replace(self, back_colour=RED, back_pattern=0)  # so that faces are cached once
+        return _face(any_back, Card(card.rank, card.suit))
 
     def back(self) -> Image:
         return _back(self.back_colour, self.back_pattern)
+
+
+FRENCH = Deck(four_corners=True, letters="123456789TVDR")
+GERMAN = Deck(four_corners=True, letters="A23456789TBDK")
+DUTCH = Deck(letters="A23456789TBVH")
+FOUR_COLOUR = Deck(inks=FOUR_COLOURS)
+BLACK_DECK = Deck(paper=(24, 22, 22), inks=(WHITE, RED, RED, WHITE), back_colour=BLACK)
 
 
 @lru_cache(maxsize=16)
@@ -65,13 +78,13 @@ def _back(colour: Colour, pattern: int) -> Image:
 
 @cache
 def _face(deck: Deck, card: Card) -> Image:
-    picture = np.full((HEIGHT, WIDTH, 3), (240, 244, 246), np.uint8)
-    ink, size = RED if card.suit in ("H", "D") else BLACK, 1.6 if deck.jumbo else 1.0
+    picture = np.full((HEIGHT, WIDTH, 3), deck.paper, np.uint8)
+    ink, size = deck.inks[SUITS.index(card.suit or "S")], 1.6 if deck.jumbo else 1.0
     margin = round(12 + 30 * size)
     if card.rank in PIPS:
         _print_pips(picture, card, ink, size, margin)
     else:
-        _court_picture(picture[36:-36, margin + 2 : -margin - 2], card)
+        _court_picture(picture[36:-36, margin + 2 : -margin - 2], card, deck.paper, ink)
     left, right = 10 + 14 * size, WIDTH - 10 - 14 * size
     for _ in range(2):  # the top corners, and the same again after a half turn
         for x in (left, right) if deck.four_corners else (left,):
@@ -96,14 +109,14 @@ def _print_index(
             stamp(picture, resized(_lettering(letter), 18, 21), x, 26 + 25 * place, ink)
         return
     text = deck.letters[RANKS.index(card.rank)].replace("T", "10")
-    width = {"10": 29, "J": 18}.get(text, 24)
+    width = {"10": 29, "Kn": 32, "J": 18}.get(text, 24)
     rank = resized(_lettering(text), width * size, 37 * size)
     suit = resized(_suit_sign(card.suit), 22 * size, 26 * size)
     stamp(picture, rank, x, 14 + 18.5 * size, ink)
     stamp(picture, suit, x, 14 + 55 * size, ink)
 
 
-def _court_picture(field: Image, card: Card) -> None:
+def _court_picture(field: Image, card: Card, paper: Colour, ink: Colour) -> None:
     rng = np.random.default_rng(list(str(card).encode()))
     height, width = field.shape[:2]
     for _ in range(26):
@@ -112,6 +125,16 @@ def _court_picture(field: Image, card: Card) -> None:
         colour = [RED, BLACK, (40, 190, 230), (150, 70, 40)][rng.integers(4)]
         cv2.fillPoly(field, [corners.astype(np.int32)], colour, cv2.LINE_AA)
     cv2.circle(field, (width // 2, height // 6), width // 6, (200, 220, 245), -1, cv2.LINE_AA)
+    if card.suit:
+        side = width // 3
+        field[: side + 8, :side] = paper
+        stamp(
+            field,
+            resized(_suit_sign(card.suit), side * 0.75, side * 0.9),
+            side / 2,
+            side / 2 + 5,
+            ink,
+        )
     field[height // 2 :] = field[: height // 2][::-1, ::-1]
     cv2.rectangle(field, (0, 0), (width - 1, height - 1), (150, 70, 40), 2)
 

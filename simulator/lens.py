@@ -20,6 +20,7 @@ class Lens:
     barrel: float = 0.0  # the share by which the corners are pulled in
     glare: float = 0.0  # how far a lamp's reflection washes out the middle
     shake: float = 0.0  # pixels by which a flimsy stand sways
+    quality: int = 0  # of the JPEG that each frame goes through, which smears small print. 0: none
 
     def moments(self, at: float) -> list[float]:
         """The moments that are averaged into one frame."""
@@ -44,6 +45,9 @@ class Lens:
             shift = self.shake * math.sin(2.1 * at), self.shake * math.sin(1.3 * at)
             matrix = np.column_stack([np.eye(2), shift])
             picture = cv2.warpAffine(picture, matrix, (width, height), None, 1, cv2.BORDER_REFLECT)
+        if self.quality:
+            coded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, self.quality])[1]
+            picture = np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
         return picture
 
 

@@ -195,6 +195,8 @@ class Scene(Stage):
         """Where this player's cards would lie on the pile."""
         spot = self.scatter(self.appearance.untidiness)
         turn = cmath.phase(self.people[player].direction) - math.pi / 2 + self.rng.normal(0, 0.45)
+        if self.appearance.is_squared:
+            turn = self.rng.normal(0, self.appearance.untidiness)
         fan, face = cmath.rect(0.3, turn), self.appearance.deck.face
         return tuple(PlacedCard(face(card), spot + fan * n, turn) for n, card in enumerate(cards))
 

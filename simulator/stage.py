@@ -42,6 +42,7 @@ class Appearance:
     backs: tuple[DeckArtwork, ...] = ()  # of other decks that are mixed in
     stock: complex = STOCK
     untidiness: float = 0.2  # card widths by which a card misses the middle of the pile
+    is_squared: bool = False  # every card is laid the same way round, and not towards its player
     size: tuple[int, int] = (1280, 720)
     card_width: float = 85  # pixels
     tilt: float = 0.0  # degrees off the vertical

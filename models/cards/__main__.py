@@ -1,4 +1,4 @@
-"""python -m models.cards WORK scenes|finder|reader|cover|extent|score [COUNT]"""
+"""python -m models.cards WORK scenes|finder|reader|face|cover|extent|score [COUNT]"""
 
 import argparse
 import pickle
@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from models.exporting import ANY_BATCH, ANY_SIZE, export
-from referee.vision.patches import FACE_PATCH, INDEX_PATCH, SURROUNDINGS_PATCH
+from referee.vision.patches import COVER_PATCH, FACE_PATCH, INDEX_PATCH, SURROUNDINGS_PATCH
 from referee.vision.reader import CardReader
 
 from . import losses, networks
@@ -21,7 +21,8 @@ from .scenes import Scene, draw_scenes
 NETWORKS = {
     "finder": (networks.finder, losses.finder_loss, (losses.CROP, losses.CROP)),
     "reader": (networks.reader, losses.reader_loss, INDEX_PATCH),
-    "cover": (networks.cover, losses.cover_loss, FACE_PATCH),
+    "face": (networks.face, losses.face_loss, FACE_PATCH),
+    "cover": (networks.cover, losses.cover_loss, COVER_PATCH),
     "extent": (networks.extent, losses.extent_loss, SURROUNDINGS_PATCH),
 }
 CHECKPOINT_STEPS = 500

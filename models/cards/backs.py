@@ -10,14 +10,16 @@ from referee.vision.patches import SUIT_CLASSES
 from simulator.deck import resized, stamp
 
 from .artwork import Artwork
-from .faces import HEIGHT, Colour, Face, blank_card, ink_colour, random_colour, write_word
+from .faces import Face
+from .inks import HEIGHT, Colour, blank_card, ink_colour, random_colour
+from .lettering import draw_word
 
 WIDTH = 250
 
 
 def draw_back(art: Artwork) -> Face:
     picture = blank_card(WIDTH)
-    colour = random.choice([random_colour(), ink_colour("H"), (150, 70, 40)])
+    colour = random.choice([random_colour(), ink_colour("H"), ink_colour("S"), (150, 70, 40)])
     if random.random() < 0.15:
         _print_suits(picture, art, colour)
     else:
@@ -30,7 +32,12 @@ def draw_back(art: Artwork) -> Face:
             _dashed_border(picture, edge, colour)
     if random.random() < 0.25:
         picture[150:200, 25:225] = 250
-        write_word(picture, art, 40, 175, 24, random_colour())
+        stamp(picture, draw_word(art, 24), WIDTH / 2, 175, random_colour())
+    elif random.random() < 0.3:
+        logo = resized(random.choice(art.symbols), 100, 100)
+        for y in random.choice([[175], [100, 250]]):
+            cv2.circle(picture, (WIDTH // 2, y), 62, random_colour(), -1)
+            stamp(picture, logo, WIDTH / 2, y, (245, 245, 245))
     return Face(picture)
 
 

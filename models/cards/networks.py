@@ -8,7 +8,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from referee.vision.patches import RANK_CLASSES, SUIT_CLASSES
+from referee.vision.patches import RANK_CLASSES, SIGN_CLASSES, SUIT_CLASSES
 
 
 def layer(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
@@ -31,7 +31,7 @@ def finder() -> nn.Module:
 
 
 def reader() -> nn.Module:
-    """The rank and suit of an upright index."""
+    """The sign and suit of an upright index."""
     return nn.Sequential(
         layer(3, 16),
         layer(16, 32, 2),
@@ -43,12 +43,30 @@ def reader() -> nn.Module:
         nn.Dropout(0.1),
         nn.Linear(64 * 4 * 6, 128),
         nn.ReLU(),
-        nn.Linear(128, len(RANK_CLASSES) + len(SUIT_CLASSES)),
+        nn.Linear(128, len(SIGN_CLASSES) + len(SUIT_CLASSES)),
+    )
+
+
+def face() -> nn.Module:
+    """The rank and suit of a card, from its pips or picture."""
+    return nn.Sequential(
+        layer(3, 24, 2),
+        layer(24, 32, 2),
+        layer(32, 32),
+        layer(32, 48, 2),
+        layer(48, 48),
+        layer(48, 64, 2),
+        layer(64, 64),
+        nn.Flatten(),
+        nn.Dropout(0.1),
+        nn.Linear(64 * 4 * 6, 96),
+        nn.ReLU(),
+        nn.Linear(96, len(RANK_CLASSES) + len(SUIT_CLASSES)),
     )
 
 
 def cover() -> nn.Module:
-    """Whether another card lies on this one, and whether it is held in a fan."""
+    """Whether this card is covered, whether it is held, and the uppermost card's outline."""
     return nn.Sequential(
         layer(3, 16, 2),
         layer(16, 32),
@@ -57,9 +75,9 @@ def cover() -> nn.Module:
         layer(48, 48, 2),
         layer(48, 48, 2),
         nn.Flatten(),
-        nn.Linear(48 * 5 * 6, 64),
+        nn.Linear(48 * 5 * 6, 128),
         nn.ReLU(),
-        nn.Linear(64, 2),
+        nn.Linear(128, 8),
     )
 
 

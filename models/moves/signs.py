@@ -13,6 +13,7 @@ from referee.storage.weights import run
 from referee.vision.odds import PileSigns, Question, Signs, StockSigns
 from referee.vision.reader import CardReader
 from referee.vision.watcher import Watcher
+from simulator.deck import BLACK_DECK
 from simulator.renderer import Renderer
 from simulator.stage import TrueMove
 from simulator.variety import any_appearance
@@ -20,6 +21,7 @@ from simulator.variety import any_appearance
 from .scenes import DECKS, busy_scene
 
 SECONDS = 40
+BLACK = replace(BLACK_DECK, four_corners=True)
 GAPS = ((0.25, 0.6), (0.55, 1.3), (0.55, 1.3), (0.8, 2.0))  # between actions, from frantic to usual
 # On real film the table network sees a moving card less plainly than on the scenes that it was
 # trained on. So each example is used again with the cards on the move made fainter.
@@ -67,13 +69,15 @@ class Truth:
 
 
 def signs_of(seed: int, reader: CardReader) -> list[Row]:
-    rng, look = np.random.default_rng([seed, 4]), any_appearance(seed, DECKS)
+    rng, look = np.random.default_rng([seed, 4]), any_appearance(seed, [*DECKS, BLACK])
     look = replace(
         look,
         size=(1120, 640),
         card_width=look.card_width * rng.choice([1, 1, 1, 0.7]),
         blur=rng.choice([0, 0.7, 0.7, 1.2]),
-        untidiness=look.untidiness * rng.choice([1, 1, 1, 0.15]),
+        is_squared=(is_squared := rng.random() < 0.25),
+        untidiness=look.untidiness * rng.choice([0.1, 0.3] if is_squared else [1, 1, 1, 0.15]),
+        lens=replace(look.lens, quality=int(rng.choice([0, 0, 0, 15, 30]))),
     )
     scene = busy_scene(look, SECONDS, GAPS[seed % len(GAPS)], crowding=rng.uniform(0, 1) ** 4)
     scene.clutter.set(0, ())  # a card that lies apart would be taken for the first flip

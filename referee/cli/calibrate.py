@@ -67,25 +67,25 @@ def teach(
 ) -> None:
     """Learn a deck that is read badly, by dealing through it once."""
     from referee.domain.cards import DECK, JOKER, Card
-    from referee.vision.deck_learning import DeckLearning
+    from referee.vision.teaching import Teaching
 
     profile, file = load_profile(table), table or default_profile_file()
     with (
         _frames(video, camera or profile.camera) as frames,
         _guide(speaker, mute or bool(video)) as say,
     ):
-        learning = DeckLearning(profile, say, [*DECK, *[Card(JOKER)] * jokers])
+        teaching = Teaching(profile, say, [*DECK, *[Card(JOKER)] * jokers])
         for frame in frames:
-            learning.see(frame.picture, frame.at)
-            if learning.deck:
+            teaching.see(frame.picture, frame.at)
+            if teaching.deck:
                 break
         else:
             raise RefereeError(
-                f"The video ended before the {learning.wanted[0].spoken}. Film it again."
+                f"The video ended before the {teaching.wanted[0].spoken}. Film it again."
             )
         deck = file.with_suffix(".deck.npz")
         kept = files.set_aside(deck, ".previous.npz")
-        learning.deck.save(deck)
+        teaching.deck.save(deck)
         change_profile({"deck": deck.name}, file)
         say("I know this deck now.")
     print(printable(f"Saved. For another deck, teach again or delete the deck line in {file}"))

@@ -23,7 +23,7 @@ from referee.domain.words import printable
 from referee.errors import RefereeError
 from referee.game.wording import timestamp
 from referee.storage import files
-from referee.storage.table_profile import TableProfile, load_profile
+from referee.storage.table_profile import TableProfile, learned_deck_file, load_profile
 
 if TYPE_CHECKING:
     from referee.domain.captures import Image
@@ -41,16 +41,20 @@ def see(
         Path | None, Option(help="A folder for copies with what was seen drawn on them.")
     ] = None,
     table: Annotated[
-        Path | None, Option(help="A table profile: a film's zones and seats, or a taught deck.")
+        Path | None,
+        Option(help="A table profile: a film's zones and seats, or what is known of its deck."),
     ] = None,
     json: flag.Json = False,
 ) -> None:
     """Read the top card of a pile, or list the cards that land in a film."""
     from referee.devices.recordings import read_picture
     from referee.runtime.live_game import card_reader
+    from referee.vision.learned_deck import LearnedDeck
 
     profile = load_profile(table) if table else TableProfile()
     reader = card_reader(profile)
+    if table:
+        reader.learned = LearnedDeck.load(learned_deck_file(table))
     for file in pictures:
         if file.suffix.lower() in VIDEO_SUFFIXES:
             if len(pictures) > 1 and not json:

@@ -26,6 +26,7 @@ from referee.storage.table_profile import (
     TableProfile,
     change_profile,
     default_profile_file,
+    learned_deck_file,
     load_profile,
 )
 from referee.transcript.archive import own_voice_in
@@ -101,6 +102,8 @@ class LiveGame:
         self.pipeline = Pipeline(session, profile, watcher, listener, self._real_time)
         self.pipeline.capture_subscribers.append(self._keep_picture)
         self.pipeline.table.save_profile = self._save_profile
+        self.pipeline.deck.load(learned_deck_file(options.table), may_save=not options.video)
+        closing.callback(self.pipeline.deck.save)
         if voice:
             self.pipeline.interrupt_voice = voice.interrupt
         self._prepare_voice(None)

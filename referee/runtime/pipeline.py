@@ -31,6 +31,7 @@ from referee.game.session import Session
 from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.seating import Seating
 from referee.rules.vocabulary import vocabulary_of
+from referee.runtime.deck_in_play import DeckInPlay
 from referee.runtime.listener_thread import ListenerThread
 from referee.runtime.readiness import Readiness
 from referee.runtime.seat_questions import SeatQuestions
@@ -78,6 +79,8 @@ class Pipeline(Follower):
         self.watcher, self.listener = watcher, listener
         self._listening = ListenerThread(listener, real_time)
         self.table = TableLearning(session, profile, watcher)
+        self.deck = DeckInPlay(session, watcher.reader)
+        session.subscribers.append(self.deck)
         self.capture_subscribers: list[Callable[[Capture], None]] = []
         self.interrupt_voice: Callable[[], None] = lambda: None
         self.faults: dict[Sense, str] = {}
@@ -142,6 +145,7 @@ class Pipeline(Follower):
                 self._note_input("sight", at, at)
                 sightings = self.watcher.see(picture, at)
                 self._buffers["sight"].add(sightings)
+                self.deck.note(sightings, self.watcher.tracker)
                 history = self.interpreter.history
                 history.watches_stock = self.watcher.sees_draws
                 history.knows_stock = not self.watcher.guesses_stock

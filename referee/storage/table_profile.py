@@ -71,6 +71,10 @@ def default_profile_file() -> Path:
     return files.home() / "table.toml"
 
 
+def learned_deck_file(profile_file: Path | None) -> Path:
+    return (profile_file or default_profile_file()).with_suffix(".learned.npz")
+
+
 def change_profile(
     changes: Mapping[str, Any], file: Path | None = None, if_none: TableProfile | None = None
 ) -> None:

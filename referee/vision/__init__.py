@@ -3,7 +3,8 @@
 Start at `watcher.py`, which takes each frame, and `tracker.py`, which follows the pile.
 
     index      the rank and suit printed in a card's corner (`indices.py`)
-    face       one card, seen by one index, or "whole" if by two opposite ones (`reader.py`)
+    face       one card, seen by one index, or "whole" if by two opposite ones (`faces.py`)
+    pips       what a face shows between its indices, a court's picture included (`card_odds.py`)
     landmark   an index that lies still in one place (`landmarks.py`)
     detail     a high-pass filtered picture, which lighting hardly changes (`comparison.py`)
     zone       the box in the frame that holds the pile or the stock

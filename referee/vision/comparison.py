@@ -12,6 +12,8 @@ MOVED = 18  # grey levels of difference from the frame before, above a dim room'
 BLACK_LEVEL = 20  # grey levels added before the log, so that grain in the dark is no detail. Judged
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + BLACK_LEVEL)
 INK_SIZE = 9  # pixels: a little wider than a stroke of an index, on a card of the usual size
+RED_SHARE = 0.35  # about as much as a camera sees of green in red ink
+BLACK_PAPER = 0.2  # of the picture's white, for the lightest of a black card's colours. Judged
 _NOISE = 0.012  # log levels: the detail of blank paper, so that two blanks do not correlate
 
 
@@ -30,8 +32,13 @@ def logs(picture: Image) -> Image:
 
 
 def detail_of(picture: Image, size: int = INK_SIZE) -> Image:
-    """A high-pass filter of `size` pixels, on the green plane, which shows red and black ink."""
-    levels = cv2.GaussianBlur(logs(cv2.extractChannel(picture, 1)), (3, 3), 0)
+    """A high-pass filter of `size` pixels.
+
+    The green plane shows red ink on white paper, and a little of the red shows it on black.
+    """
+    green, red = (cv2.extractChannel(picture, plane) for plane in (1, 2))
+    plane = cv2.max(green, cv2.convertScaleAbs(red, alpha=RED_SHARE))
+    levels = cv2.GaussianBlur(logs(plane), (3, 3), 0)
     return cv2.subtract(levels, cv2.blur(levels, (size, size)))
 
 
@@ -65,10 +72,22 @@ def darkest_plane(picture: Image) -> Image:
     return cv2.min(cv2.min(blue, green), red)
 
 
+def lightest_plane(picture: Image) -> Image:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def is_paper(picture: Image, least_whiteness: float, white_percentile: float) -> Image:
+    """Which pixels may be a card's paper, white or black. White is the picture's own."""
+    whiteness = darkest_plane(picture)
+    white = np.percentile(whiteness[::2, ::2], white_percentile)
+    is_black = lightest_plane(picture) < BLACK_PAPER * white
+    return np.asarray((whiteness > least_whiteness * white) | is_black)
+
+
 def difference(first: Image, second: Image) -> Image:
     """The largest change in any colour, for each pixel."""
-    blue, green, red = cv2.split(cv2.absdiff(first, second))
-    return cv2.max(cv2.max(blue, green), red)
+    return lightest_plane(cv2.absdiff(first, second))
 
 
 def median_picture(pictures: Sequence[Image]) -> Image:

@@ -1,6 +1,7 @@
 """Finds the corner indices in a picture, and reads each one."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,13 +11,12 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.domain.cards import DECK, JOKER, Card
-from referee.vision import patches
+from referee.domain.cards import Card
+from referee.vision import card_odds, patches
+from referee.vision.card_odds import CARDS
 from referee.vision.networks import Network
-from referee.vision.patches import FINDER_STRIDE, RANK_CLASSES, SUIT_CLASSES, Point
+from referee.vision.patches import FINDER_STRIDE, SIGN_CLASSES, Point
 from referee.vision.taught_deck import TaughtDeck
-
-CARDS = (*DECK, Card(JOKER))
 
 # The finder's sizes, in pixels. Judged from the indices it is trained on, which are 11 to 66 high.
 UNIT_HEIGHT = 28  # it gives heights as logs of multiples of this
@@ -34,7 +34,7 @@ LEAST_SCORE = 0.2  # from the finder, for a peak to be a detection
 LEAST_INDEX_ODDS = 0.3  # summed over all the cards, for a detection to be an index
 VOTING_CONFIDENCE, VOTING_SCORE = 0.7, 0.7  # for another reading of an index to be averaged in
 LEAST_SHARED_ODDS = 0.02  # that two readings name the same card, if they are of the same ink
-WRONG_INK = 0.1  # the factor on a suit whose colour is not that of the ink
+PLAIN_SIGN = 0.9  # for a number or letter to count as seen
 UPSIDE_DOWN = 0.9  # the factor on a reading that is not the way up that the finder said
 
 # Index heights between two detections. Judged from the geometry of an index.
@@ -42,17 +42,6 @@ VOTING_DISTANCE = 0.15  # nearer, and their readings are averaged
 SAME_PLACE = 0.2  # nearer, and they may be the same ink in two pictures
 LEAST_SPACING = 0.4  # nearer, and only the better one is kept
 ALIGNED = 0.94  # the cosine between the directions of the same ink: within 20 degrees. Judged
-
-# The colour of the ink. Judged from where an index lies in its patch, and from the two inks.
-INK_ROWS, INK_COLUMNS = slice(6, 42), slice(9, 23)  # pixels of the patch
-PIXELS_PER_INK = 6  # the darkest pixel in so many is taken for ink
-LEAST_RED, MOST_BLACK = 0.2, 0.45  # the redness of each ink. Between these it may be either
-
-_IS_RED, _IS_BLACK = (
-    np.array([card.suit in suits for card in CARDS]) for suits in (("H", "D"), ("S", "C"))
-)
-_RANK_OF = [RANK_CLASSES.index(card.rank) for card in DECK]
-_SUIT_OF = [SUIT_CLASSES.index(card.suit) for card in DECK]
 
 
 @dataclass(frozen=True)
@@ -84,6 +73,7 @@ class Index:
 
     detection: Detection
     odds: Image  # for each of CARDS; what is left of 1 is the chance that it is no index
+    sign: str = ""  # the number or letter that it shows, if that is plain
 
     @property
     def card(self) -> Card:
@@ -92,6 +82,11 @@ class Index:
     @cached_property
     def confidence(self) -> float:
         return float(self.odds.max())
+
+    @property
+    def is_an_index(self) -> float:
+        """The chance of that, which may be high for one that is smeared or has a strange letter."""
+        return float(self.odds.sum())
 
     def is_same(self, other: "Index") -> bool:
         """Whether it is the same ink in the same place, even if read a little differently."""
@@ -104,6 +99,13 @@ class IndexReader:
     def __init__(self, taught: TaughtDeck | None = None, weights: Path | None = None) -> None:
         self._finder, self._reader = Network("finder", weights), Network("reader", weights)
         self.taught = taught
+        self._letters = Counter[str]()
+        self._ranks_of_signs = card_odds.ranks_of_signs(self._letters)
+
+    def note_letter(self, sign: str) -> None:
+        """Takes the sign of a card that was played as a clue to the deck's alphabet."""
+        self._letters = self._letters + Counter([sign])  # a new one, since forks share the old
+        self._ranks_of_signs = card_odds.ranks_of_signs(self._letters)
 
     def indices(self, picture: Image, height: float | None = None) -> list[Index]:
         """Knowing the `height` of an index in pixels saves looking at every scale."""
@@ -119,10 +121,10 @@ class IndexReader:
     ) -> list[Index]:
         """Tries a doubtful detection upside down too: direction is the finder's weakest guess."""
         indices = self._read(picture, detections, widened)
-        doubtful = [n for n, index in enumerate(indices) if index.confidence < UPSIDE_DOWN]
+        doubtful = [n for n, index in enumerate(indices) if index.is_an_index < UPSIDE_DOWN]
         turned = self._read(picture, [detections[n].upside_down() for n in doubtful], widened)
         for n, index in zip(doubtful, turned, strict=True):
-            if index.confidence * UPSIDE_DOWN > indices[n].confidence:
+            if index.is_an_index * UPSIDE_DOWN > indices[n].is_an_index:
                 indices[n] = replace(index, odds=index.odds * UPSIDE_DOWN)
         return indices
 
@@ -131,9 +133,11 @@ class IndexReader:
             return []
         cut = [detection.patch(picture) for detection in detections]
         shown = [detection.widened_patch(picture) for detection in detections] if widened else cut
-        odds = _card_odds(self._reader(patches.patch_batch(shown)))
-        odds *= _ink_colour_factor(np.stack(cut))
-        return list(map(Index, detections, self.taught.amend(cut, odds) if self.taught else odds))
+        signs, suits = card_odds.split_output(self._reader(patches.patch_batch(shown)))
+        odds = card_odds.by_card(signs @ self._ranks_of_signs, suits)
+        amended = map(self.taught.amend, cut, odds) if self.taught else odds
+        plain = (SIGN_CLASSES[one.argmax()] if one.max() > PLAIN_SIGN else "" for one in signs)
+        return list(map(Index, detections, amended, plain))
 
     def _detect_at_scale(self, picture: Image, scale: float) -> Iterator[Detection]:
         if scale != 1:
@@ -170,9 +174,11 @@ class IndexReader:
 
 def distinct(indices: list[Index]) -> list[Index]:
     """One index for each place, with its confident readings averaged. Drops what is no index."""
-    plausible = [index for index in indices if index.odds.sum() > LEAST_INDEX_ODDS]
+    plausible = [index for index in indices if index.is_an_index > LEAST_INDEX_ODDS]
     kept: list[Index] = []
-    best_first = sorted(plausible, key=lambda one: -one.confidence * (1 + one.detection.score))
+    best_first = sorted(
+        plausible, key=lambda one: -(one.confidence + one.is_an_index) * (1 + one.detection.score)
+    )
     for index in best_first:
         here = index.detection
         if all(here.distance(other.detection) > LEAST_SPACING for other in kept):
@@ -194,26 +200,3 @@ def _pyramid_scales(picture: Image) -> list[float]:
         scales.append(scale)
         scale /= 2
     return scales
-
-
-def _card_odds(logits: Image) -> Image:
-    ranks = _softmax(logits[:, : len(RANK_CLASSES)])
-    suits = _softmax(logits[:, len(RANK_CLASSES) :])
-    joker = ranks[:, RANK_CLASSES.index(JOKER)]
-    return np.column_stack([ranks[:, _RANK_OF] * suits[:, _SUIT_OF], joker])
-
-
-def _ink_colour_factor(cut: Image) -> Image:
-    """For each patch and card: WRONG_INK if the suit is not the ink's colour, and otherwise 1."""
-    pixels = cut[:, INK_ROWS, INK_COLUMNS].reshape(len(cut), -1, 3).astype(np.float32) + 4
-    pixels /= patches.paper_colour(pixels)[:, None]
-    darkest = np.argsort(pixels[..., 1:2], axis=1)[:, : pixels.shape[1] // PIXELS_PER_INK]
-    _, green, red = np.take_along_axis(pixels, darkest, axis=1).mean(axis=1).T
-    redness = ((red - green) / (1.02 - green))[:, None]  # about 0 for black, over 0.5 for red
-    is_wrong = (_IS_RED & (redness < LEAST_RED)) | (_IS_BLACK & (redness > MOST_BLACK))
-    return np.where(is_wrong, WRONG_INK, 1).astype(np.float32)
-
-
-def _softmax(logits: Image) -> Image:
-    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))

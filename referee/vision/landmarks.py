@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.comparison import correlation, darkest_plane, detail_of, sampled, square_at
+from referee.vision.comparison import correlation, detail_of, is_paper, sampled, square_at
 from referee.vision.indices import Detection, Index, IndexReader, distinct
 
 # Correlations of detail, judged from how far an index may slip and still be in the same place.
@@ -46,7 +46,8 @@ class Landmark:
     """One index, lying in one place."""
 
     index: Index
-    detail: Image = field(repr=False)  # of the whole zone, when it was read
+    picture: Image = field(repr=False)  # of the whole zone, when it was read
+    detail: Image = field(repr=False)  # of that picture
     arrived: float  # when its card first lay on the pile, perhaps a little to one side
     since: float  # when it came to rest just here
     seen_at: float
@@ -82,6 +83,7 @@ class LandmarkFinder:
     def __init__(self, reader: IndexReader) -> None:
         self.index_height: float | None = None  # in pixels, once it is known
         self.still_since = 0.0  # for the whole zone
+        self.has_just_settled = False  # the latest picture is the first in which it is at rest
         self.history: deque[tuple[float, Image]] = deque()  # of the zone's detail
         self._reader = reader
         self._has_reread_at_rest = self._may_be_unread = False
@@ -114,7 +116,9 @@ class LandmarkFinder:
         self.history.append((at, detail))
         while at - self.history[0][0] > REMEMBERED:
             self.history.popleft()
-        if at - self.still_since > REREAD_AFTER and not self._has_reread_at_rest:
+        is_at_rest = at - self.still_since > REREAD_AFTER
+        self.has_just_settled = is_at_rest and not self._has_reread_at_rest
+        if self.has_just_settled:
             # A shadow or a blur may have spoiled the readings made while something moved.
             self._has_reread_at_rest = True
             self.request_reread()
@@ -139,10 +143,10 @@ class LandmarkFinder:
             if _correlation(detection, detail, before) > SLOWED
             if not any(_is_already_read(detection, landmark, detail) for landmark in known)
         ]
-        landmarks = []
+        landmarks, picture = [], picture.copy()  # so that no landmark holds on to a whole frame
         for index in distinct(self._reader.read(picture, detections)):
             since = self._first_seen(index.detection)
-            landmarks.append(Landmark(index, detail, since, since, at))
+            landmarks.append(Landmark(index, picture, detail, since, since, at))
         return landmarks
 
     def request_reread(self) -> None:
@@ -211,9 +215,9 @@ def _is_already_read(detection: Detection, landmark: Landmark, detail: Image) ->
 
 
 def _is_by_paper(picture: Image) -> Image:
-    """For each cell, whether it or a neighbour is white."""
-    whiteness = cv2.dilate(darkest_plane(_cell_middles(picture)), np.ones((3, 3), np.uint8))
-    return np.asarray(whiteness > PAPER_WHITENESS * whiteness.max())
+    """For each cell, whether it or a neighbour is white, or black as some decks are."""
+    paper = is_paper(_cell_middles(picture), PAPER_WHITENESS, 100)
+    return np.asarray(cv2.dilate(paper.astype(np.uint8), np.ones((3, 3), np.uint8)), bool)
 
 
 def _cell_means(values: Image) -> Image:

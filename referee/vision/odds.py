@@ -47,6 +47,9 @@ class PileSigns:
     came_apart: float = 0.0  # for a card beneath another, how long before that one
     went: float = 0.0
     went_to: float = 0.0
+    # The whole card
+    pips_agree: float = 0.0  # the odds that its face alone gives the card that was read
+    middle_is_unchanged: float = 0.0  # a correlation, for the middle of the old top card
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def draw_view(picture: Image, view: FrameReading) -> Image:
         outline = view.top.outline(1.25).astype(np.int32)
         cv2.polylines(drawn, [outline], True, TOP, thickness, cv2.LINE_AA)
     for index in view.indices:
-        on_top = view.top and any(index is own for own in view.top.indices)
+        on_top = view.top and view.top.owns(index)
         colour = TOP if on_top else SURE if index.confidence > 0.9 else DOUBTFUL
         x, y, radius = *map(round, index.detection.centre), round(0.7 * index.detection.height)
         cv2.circle(drawn, (x, y), radius, colour, thickness, cv2.LINE_AA)

@@ -86,6 +86,13 @@ class CardPath:
                 return away[place:]
         return []
 
+    @property
+    def stands_still(self) -> bool:
+        """Whether it leaps to something away from the start that is never seen to move."""
+        away = self.away
+        moves = (abs(step.card.place - away[0].card.place) for step in away)
+        return len(away) > 1 and max(moves) < JITTER * away[0].view.card_width
+
     def distance(self, step: Step) -> float:
         return abs(step.card.place - self.start) / step.view.card_width
 
@@ -98,8 +105,20 @@ class CardPath:
         return round(bearing(pile, self.start + heading / abs(heading) * length), 1)
 
 
+def trace_back(views: Sequence[TableView], end: complex, since: float) -> CardPath:
+    """The way by which a card came. What only lay still, as a resting hand does, has not come."""
+    still: list[complex] = []
+    while (path := follow(views[::-1], end, since, ignored=still)).stands_still:
+        still += [step.card.place for step in path.away]
+    return path
+
+
 def follow(
-    views: Sequence[TableView], start: complex, until: float, before: Sequence[TableView] = ()
+    views: Sequence[TableView],
+    start: complex,
+    until: float,
+    before: Sequence[TableView] = (),
+    ignored: Sequence[complex] = (),
 ) -> CardPath:
     """The best chain of loose cards that leaves `start` by the time `until`, and keeps going.
 
@@ -111,7 +130,7 @@ def follow(
     # A card that lay apart all along, as one does that waits to be picked up, is another card.
     lying = [one.place for view in (views[0], *before) for one in view.loose_cards]
     others = [place for place in lying if abs(place - start) > 2 * SET_OFF * width]
-    others += [one.place for view in before for one in view.stocks]
+    others += [*ignored, *(one.place for view in before for one in view.stocks)]
     chains: list[_Chain] = []
     for view in views:
         origin = _Chain(0, start, view.at if (until - view.at) * forward > 0 else until, ())

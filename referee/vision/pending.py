@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 
 from referee.domain.captures import Image
 from referee.domain.cards import Card
+from referee.vision.faces import LEGIBLE, SURE, Face, belongs, pair_up
 from referee.vision.indices import Index
 from referee.vision.landmarks import Landmark
-from referee.vision.reader import SURE, Face, belongs, pair_up
 
 # Seconds for which a card must lie still with no hand on it. Two frames do if both its indices
 # show. One index is given longer, in which the other is usually read.
 WHOLE_IS_FREE, LONE_IS_FREE = 0.06, 0.45
 KEPT_FOR = 2.5  # seconds, once a landmark is hidden: the next card may have covered it
-LEGIBLE = 0.8  # the confidence that one index needs to stand for a card
 SAME_PLACE, SLID_FROM = 0.3, 1.0  # index heights between two readings of one index
 SLIDE_TAKES = 0.5  # seconds
 
@@ -38,9 +37,10 @@ class PendingLandmarks:
 
     @property
     def covered_indices(self) -> list[Index]:
-        """The legible indices that no longer show."""
+        """The indices that no longer show."""
         visible = self.visible_indices
-        return [one.index for one in self.legible if not any(one.index is own for own in visible)]
+        indices = (landmark.index for landmark in self.landmarks)
+        return [index for index in indices if not any(index is own for own in visible)]
 
     def arrivals(self, seen_since: float) -> dict[Card, float]:
         """When each card first came, of those that were surely read and have shown since then."""
@@ -82,9 +82,8 @@ class PendingLandmarks:
     def is_let_go(self, face: Face | None = None) -> bool:
         """Whether this card, or any, has lain still for long enough with no hand on it."""
         landmarks = [one for one in self.showing if not face or one in self.belonging_to([face])]
-        lone = [landmark for landmark in landmarks if landmark.index.confidence > LEGIBLE]
         paired = self.belonging_to(pair_up([landmark.index for landmark in landmarks]))
-        return any(one.free_for >= LONE_IS_FREE for one in lone) or any(
+        return any(one.free_for >= LONE_IS_FREE for one in landmarks) or any(
             one.free_for >= WHOLE_IS_FREE for one in paired
         )
 

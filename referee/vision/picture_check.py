@@ -6,14 +6,20 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.reader import SPAN, CardReader, Face
+from referee.vision.comparison import lightest_plane
+from referee.vision.faces import SPAN, Face
+from referee.vision.reader import CardReader
 
 SMALLEST_CARD = 70  # pixels across. Rendered cards read at 50, and this allows for real lenses
 # Judged, as the poorest picture in which an index can be read.
 DIMMEST_PAPER = 70  # of 255
+DIMMEST_LIGHT = (
+    85  # the same, for the lightest colour in an index, which on a black card is its ink
+)
 SOFTEST_EDGE = 0.3  # the steepest step in an index, as a share of its contrast
 # Percentiles, judged from how much of a picture each thing takes up.
 INK_PERCENTILE, PAPER_PERCENTILE = 3, 85  # of the grey levels in an index's patch
+LIGHT_PERCENTILE = 97  # of its lightest colours
 EDGE_PERCENTILE = 98  # of the steps between its pixels
 BRIGHTEST_PERCENTILE = 99.5  # of a whole frame, which stands for paper if no card is found
 SAMPLE_STEP = 4  # pixels between the samples for that
@@ -60,14 +66,15 @@ def complaints_about(frame: Image, found: FoundCard | None) -> list[str]:
     if found is None:
         brightest = np.percentile(frame[::SAMPLE_STEP, ::SAMPLE_STEP], BRIGHTEST_PERCENTILE)
         return [TOO_DARK] if brightest < DIMMEST_PAPER else []
-    grey = cv2.cvtColor(found.face.indices[0].detection.patch(frame), cv2.COLOR_BGR2GRAY)
+    patch = found.face.indices[0].detection.patch(frame)
+    grey = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY)
     ink, paper = np.percentile(grey, (INK_PERCENTILE, PAPER_PERCENTILE))
     gradient = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     steepest = np.percentile(gradient, EDGE_PERCENTILE)
     small = found.card_width < SMALLEST_CARD
     faults = {
         TOO_SMALL: small,
-        TOO_DARK: paper < DIMMEST_PAPER,
+        TOO_DARK: np.percentile(lightest_plane(patch), LIGHT_PERCENTILE) < DIMMEST_LIGHT,
         BLURRED: not small and steepest < SOFTEST_EDGE * (paper - ink),
     }
     return [complaint for complaint, applies in faults.items() if applies]

@@ -11,10 +11,10 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.domain.cards import Card
 from referee.vision.comparison import correlation
+from referee.vision.faces import SPAN, SURE, Face, pair_up
 from referee.vision.geometry import Box
 from referee.vision.landmarks import Landmark
 from referee.vision.odds import PileSigns
-from referee.vision.reader import SPAN, SURE, Face, pair_up
 
 PLACED_LAYERS = 6  # cards whose place is remembered. Deeper ones are known only by name
 NAMED_CARDS = 40
@@ -81,7 +81,7 @@ class PileCard:
             return False
         if not (whole := pair_up([self.landmarks[0].index, landmark.index])):
             return False
-        self.face = replace(whole[0], covered=self.face.covered, held=self.face.held)
+        self.face = replace(self.face, indices=whole[0].indices, opposite=whole[0].opposite)
         self.landmarks = [*self.landmarks, landmark]
         self.centre, self.span = self.face.centre, self.face.span
         return True
@@ -136,8 +136,8 @@ class Pile:
         signs = PileSigns(
             is_read=True,
             is_whole=face.whole,
-            doubt=1
-            - face.confidence * min(1, *(math.sqrt(one.detection.score) for one in face.indices)),
+            doubt=1 - face.confidence * math.sqrt(face.clearness),
+            pips_agree=float(face.odds @ face.pips),
             covered=face.covered,
             held=face.held,
             is_in_the_zone=ZONE.holds(face.centre, detail),
@@ -150,7 +150,7 @@ class Pile:
         return replace(
             signs,
             off_the_top=min(3, abs(face.centre - top.centre) / top.span * SPAN),
-            is_like_the_top=face.card == top.card or not top.face,
+            is_like_the_top=not top.face or face.is_like(top.face),
             is_like_the_second=beneath is not None and face.card == beneath.card,
             top_shows_beside=any(not face.surrounds(one, INSIDE_THE_EDGE) for one in old),
             top_is_unchanged=(
@@ -159,6 +159,7 @@ class Pile:
                 else _correlation_within(detail, top.detail, bare, face)
             ),
             pile_is_unmoved=self.shows_in(detail),
+            middle_is_unchanged=top.correlation(detail, top.detail),
             showed_before=any(card.landmarks[0].partly_shows_in(one.detail) for one in self.layers),
         )
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from referee.domain.captures import Image
 from referee.vision.comparison import darkest_plane, square_at
+from referee.vision.faces import SPAN
 from referee.vision.frame_history import FrameHistory
 from referee.vision.indices import Detection, Index
-from referee.vision.paths import TRAVEL_TAKES, CardPath, Mover, carrier, follow
-from referee.vision.reader import SPAN
+from referee.vision.paths import TRAVEL_TAKES, CardPath, Mover, carrier, follow, trace_back
 from referee.vision.table_view import TableView
 
 # Card widths from an index to the middle of its card, rightward and downward as it is read.
@@ -89,11 +89,8 @@ class PileHands:
 
     def arrival(self, place: complex, at: float) -> CardPath:
         """The way by which a card came to this place."""
-        return follow(
-            self._views(at - TRAVEL_TAKES, at + SETTLES_IN)[::-1],
-            self.in_small(place),
-            at - SETTLES_IN,
-        )
+        views = self._views(at - TRAVEL_TAKES, at + SETTLES_IN)
+        return trace_back(views, self.in_small(place), at - SETTLES_IN)
 
     def departure(self, place: complex, at: float) -> CardPath:
         return follow(

@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.comparison import darkest_plane, difference, sampled
+from referee.vision.comparison import difference, is_paper
+from referee.vision.faces import SPAN
 from referee.vision.geometry import Box
 from referee.vision.picture_check import find_card
-from referee.vision.reader import SPAN, CardReader
+from referee.vision.reader import CardReader
 
 # Judged, to find the flip soon at little cost.
 SEARCH_EVERY = 0.19  # seconds
@@ -20,7 +21,6 @@ MOST_HELD = 0.5  # the chance that a card is in somebody's fan, if it is to be t
 
 # Paper that has newly come to rest. Judged, from a white card against a table and a camera's noise.
 WHITE_PERCENTILE = 99.8  # of the picture's whiteness, which is taken for white
-WHITE_STEP = 2  # pixels between the samples for that
 PAPER_WHITENESS = 0.6  # of that white, for a pixel to be paper
 STILL = 10  # grey levels of difference from the last search, at the most
 UNREAD = 30  # grey levels of difference from when it was last read, at the least
@@ -63,9 +63,7 @@ class PileSearch:
         if before is None or self._as_read is None or before.shape != small.shape:
             self._as_read = small.copy()
             return self._read_round_indices(frame, WHOLE, None, MOST_PLACES)
-        whiteness = darkest_plane(small)
-        white = np.percentile(sampled(whiteness, WHITE_STEP), WHITE_PERCENTILE)
-        paper = whiteness > PAPER_WHITENESS * white
+        paper = is_paper(small, PAPER_WHITENESS, WHITE_PERCENTILE)
         still = cv2.blur(difference(small, before), STILL_WINDOW) < STILL
         unread = (paper & still & (difference(small, self._as_read) > UNREAD)).astype(np.uint8)
         joined = cv2.dilate(unread, np.ones(JOIN_WINDOW, np.uint8))

@@ -6,8 +6,9 @@ Each frame is cropped to the pile's zone, and then:
 2. A landmark that the pile has not shown before is pending (`pending.py`) for as long as a hand is
    on its card (`pile_hands.py`), however still that hand is. If the card leaves first, it was
    never played. If the next card comes first, it waits, and is weighed along with that card.
-3. The card that was let go is compared with the pile (`pile.py`), and its way there is traced
-   (`paths.py`). Fitted odds (`weighing.py`) say whether it was laid, uncovered or only moved.
+3. The card that was let go is read whole (`new_cards.py`) and compared with the pile (`pile.py`),
+   and its way there is traced (`paths.py`). Fitted odds (`weighing.py`) say whether it was laid,
+   uncovered or only moved.
 4. If no card was let go, `top_monitor.py` checks whether the old top card shows or has gone.
 
 For example, Ann holds the 7H over the 5H, thinks better of it, and then lays it:
@@ -34,30 +35,28 @@ from referee.domain.observations import (
     Rearranged,
     Sighting,
 )
+from referee.vision.card_odds import CARDS
+from referee.vision.faces import LEGIBLE, SPAN, SURE, Face
 from referee.vision.frame_history import FrameHistory
 from referee.vision.geometry import Box
-from referee.vision.indices import CARDS
 from referee.vision.landmarks import LandmarkFinder
+from referee.vision.new_cards import NewCards
 from referee.vision.odds import SUREST, Odds
 from referee.vision.paths import CardPath
-from referee.vision.pending import LEGIBLE, PendingLandmarks
+from referee.vision.pending import PendingLandmarks
 from referee.vision.pile import ZONE, Pile, PileCard
 from referee.vision.pile_hands import PileHands
-from referee.vision.reader import SPAN, SURE, CardReader, Face
+from referee.vision.reader import CardReader
 from referee.vision.top_monitor import TopCardMonitor, TopChange
 from referee.vision.weighing import EVEN, MAYBE, TOGETHER, Arrival, Weighing
 
 MARGIN = 0.08  # of the zone, since cards land across its edge
 ZONE_WIDTH = 2.7  # card widths across a usual zone, until a card has been measured
 SLIDES_FOR = 0.1  # seconds between touching the pile, which is heard, and lying still
-IN_TURN = 0.35  # seconds between two cards, beyond the usual delay in reading one
-READ_AGAIN_IN = 0.45  # seconds from a card's leaving the hand to its being read where it lies
 AS_BEFORE = 0.9  # the correlation of a top card on which nothing lies
 FIRST_SHOWS, BEYOND_THE_OLD = 0.35, 0.25  # correlations of a card that shows between fingers
-WHOLE_IS_LEGIBLE = 0.5  # the confidence that two indices need to stand for a card
 SPANS_KEPT, USUAL_SPAN = 9, 0.7  # cards, and the quantile of their spans, which a slant shortens
 READINGS, LEAST_READING = 3, 0.001  # that are reported for a card, and the least probability of one
-LONE_IS_RIGHT = 0.98  # how often one index is read rightly, against two, on rendered piles
 Seen = TypeVar("Seen", bound=Sighting)
 
 
@@ -112,6 +111,12 @@ class PileTracker:
         unchanged_at = self._monitor.unchanged_at if self.has_cards else self._now
         return min([unchanged_at, *arrivals]) - SLIDES_FOR
 
+    def top_patches(self) -> list[Image]:
+        """The top card's indices, of those that show in the latest frame."""
+        landmarks = self._pile.layers[-1].landmarks if self.has_cards else []
+        showing = [one for one in landmarks if one.shows_in(self._finder.detail)]
+        return [one.index.detection.patch(self._picture) for one in showing[:2]]
+
     def in_frame(self, place: complex) -> complex:
         return place + self._origin
 
@@ -149,6 +154,10 @@ class PileTracker:
     def _weighing(self) -> Weighing:
         return Weighing(self._pile, self._hands, self._finder.detail, self._odds, bool(self._spans))
 
+    @property
+    def _new_cards(self) -> NewCards:
+        return NewCards(self._reader, self._pending, self._picture)
+
     def _update_pending(self) -> None:
         pile, top = self._pile, self._pile.top
         known = [*pile.landmarks, *self._pending.landmarks]
@@ -157,13 +166,15 @@ class PileTracker:
         ):
             if not pile.recognises(landmark):
                 self._pending.add(landmark)
-        if not self._pending.landmarks:
-            return
         detail = self._finder.detail
+        if not (self._pending.landmarks or self._finder.has_just_settled):
+            return
         is_as_before = top is not None and top.correlation(detail, top.detail) > AS_BEFORE
+        if top and top.face and self._finder.has_just_settled and not is_as_before:
+            self._new_cards.look_for_one_squared_on(top.face, self._finder)
         for vanished in self._pending.review(detail, self._now, is_as_before):
             self._finder.request_reread_at(vanished)
-        if self._pending.legible or len(self._pending.showing) > 1:
+        if self._pending.showing:
             self._pending.note_hands(self._hands.is_touched, self._now)
 
     def _weigh_new_cards(self) -> list[Sighting]:
@@ -172,26 +183,16 @@ class PileTracker:
         if not pending.is_let_go():
             return []
         self._finder.read_again(self._picture, pending.showing)
-        faces = [
-            face
-            for face in self._reader.faces(self._picture, pending.visible_indices)
-            if face.confidence > (WHOLE_IS_LEGIBLE if face.whole else LEGIBLE)
-        ]
-        topmost = max(self._came_last(faces), key=pile.chance_on_top, default=None)
+        read = self._new_cards.showing()
+        faces = [face for face in read if face.is_legible]
+        topmost = self._new_cards.topmost(faces, pile, self._now)
         if faces and not (topmost and pending.is_let_go(topmost)):
             return []
         seen = (
-            self._weigh(topmost, [face for face in faces if face is not topmost]) if topmost else []
+            self._weigh(topmost, [face for face in read if face is not topmost]) if topmost else []
         )
         pile.add_strays(pending.showing if seen else pending.pop_free(topmost))
         return seen
-
-    def _came_last(self, faces: list[Face]) -> list[Face]:
-        """Leaves out any card that came well before a new one, which is above it or soon to be."""
-        pending, pile = self._pending, self._pile
-        arrivals = pending.arrivals(seen_since=self._now - READ_AGAIN_IN)
-        latest = max((at for card, at in arrivals.items() if card not in pile.cards), default=0)
-        return [face for face in faces if arrivals.get(face.card, latest) > latest - IN_TURN]
 
     def _weigh(self, face: Face, others: list[Face]) -> list[Sighting]:
         pile, card = self._pile, self._as_pile_card(face)
@@ -217,8 +218,7 @@ class PileTracker:
         if laid < MAYBE:
             self._dismissed = max(self._dismissed, laid)
             return []
-        others = [*others, *self._reader.faces(self._picture, self._pending.covered_indices)]
-        surest_first = map(self._as_pile_card, sorted(others, key=lambda one: -one.confidence))
+        surest_first = map(self._as_pile_card, self._new_cards.beneath(face, others))
         beneath, dismissed = self._weighing.laid_under(card, surest_first)
         self._dismissed = max(self._dismissed, dismissed)
         return [*self._lay([*beneath, Arrival(card, laid, came)])]
@@ -266,6 +266,7 @@ class PileTracker:
             self._spans = [*self._spans[1 - SPANS_KEPT :], last.span]
             heights = [index.detection.height for index in last.face.indices]
             self._finder.index_height = float(np.mean(heights))
+            self._reader.index_reader.note_letter(last.face.sign)
         return seen
 
     def _with_mover(self, seen: Seen, path: CardPath) -> Seen:
@@ -307,7 +308,9 @@ class PileTracker:
         change = monitor.see(pile, self._finder, self._picture, has_pending)
         since, hidden = monitor.hidden_from, round(self._now - monitor.hidden_from, 2)
         match change:
-            case TopChange.GONE | TopChange.UNDER_PAPER if not self._hands.is_over(top.centre):
+            case TopChange.GONE | TopChange.UNDER_PAPER if not (
+                self._pending.showing or self._hands.is_over(top.centre)
+            ):
                 return self._weigh_an_unread_change(top, is_gone=change is TopChange.GONE)
             case TopChange.CLEARED if not self._hands.is_over(top.centre):
                 kind = Hovered if self._reads_a_card() else Cleared
@@ -344,7 +347,7 @@ class PileTracker:
 
 def _card_odds(face: Face) -> CardOdds:
     """The likeliest cards, given that it is a card."""
-    odds = face.odds / face.odds.sum() * (1 if face.whole else LONE_IS_RIGHT)
+    odds = face.odds / face.odds.sum()
     return {
         CARDS[n]: round(float(odds[n]), 4)
         for n in np.argsort(-odds)[:READINGS]

@@ -41,7 +41,8 @@ class Watcher:
     def __init__(self, profile: TableProfile, reader: CardReader, odds: Odds = fitted) -> None:
         self.reported_to = 0.0  # nothing earlier than this will be reported
         self._history, self._shifts, self._odds = FrameHistory(), CameraShiftDetector(), odds
-        self._locator = PileLocator(profile, reader, self._history, odds)
+        self.reader = reader.fork()
+        self._locator = PileLocator(profile, self.reader, self._history, odds)
         self._look_for_the_stock(Box(*profile.zones.stock) if profile.zones.stock else None)
         self._shape: tuple[int, ...] = ()
         self._pace = Pace()

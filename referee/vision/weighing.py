@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from referee.domain.captures import Image
+from referee.vision.faces import SPAN
 from referee.vision.odds import Odds, PileSigns
 from referee.vision.paths import CardPath
 from referee.vision.pile import Pile, PileCard
 from referee.vision.pile_hands import PileHands
-from referee.vision.reader import SPAN
 
 TOGETHER = 0.2  # seconds within which cards were laid as one play
 LONGEST_APART = 2  # seconds between two cards, beyond which the odds were fitted on no difference

@@ -112,8 +112,8 @@ def test_a_profile_from_a_video_is_found_by_play(tmp_path):
 
 
 def test_an_unusual_deck_is_read_once_it_is_taught(reader, tmp_path):
-    dutch = Deck(letters="123456789TBVH")
-    scene = Scene(PLAYERS, Appearance(size=(800, 450), card_width=115, deck=dutch))
+    odd = Deck(letters="N23456789TFPM")
+    scene = Scene(PLAYERS, Appearance(size=(800, 450), card_width=115, deck=odd))
     for place, card in enumerate(DECK):
         scene.play(1 + 1.6 * place, "Ann", card)
     scene.profile.save(default_profile_file())
@@ -122,12 +122,14 @@ def test_an_unusual_deck_is_read_once_it_is_taught(reader, tmp_path):
 
     def verdicts(card_model):
         cards = [card for card in DECK if card.rank in "AJQK"]
-        tops = [card_model.read(photograph(dutch.face(card), turn=2)).top for card in cards]
+        tops = [card_model.read(photograph(odd.face(card), turn=2)).top for card in cards]
         return [top and top.card == card for top, card in zip(tops, cards, strict=True)]
 
     assert verdicts(reader).count(True) <= 8
     taught = verdicts(card_reader(load_profile(None)))
     assert False not in taught and taught.count(True) >= 14
+    ordinary = card_reader(load_profile(None)).read(photograph(Deck().face(parse_card("7S"))))
+    assert ordinary.top.card == parse_card("7S")
 
 
 def test_a_hand_that_stays_on_the_king_is_asked_to_leave(reader):

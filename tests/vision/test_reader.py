@@ -7,11 +7,11 @@ import pytest
 from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.errors import RefereeError
 from referee.vision import indices
+from referee.vision.faces import SURE
 from referee.vision.indices import Detection
 from referee.vision.landmarks import Landmark, LandmarkFinder
 from referee.vision.networks import Network
 from referee.vision.patches import WIDENED
-from referee.vision.reader import SURE
 from simulator.deck import Deck
 from simulator.painting import card_corners, paint_card, table_top
 from tests.support.helpers import json_lines, referee
@@ -58,9 +58,12 @@ def test_two_indices_that_disagree_give_no_top_card(reader):
     assert reader.read(photograph(face)).top is None
 
 
-def test_a_suit_in_the_wrong_ink_is_not_sure(reader):
-    black_heart = cv2.cvtColor(Deck().face(parse_card("6H"))[..., 1], cv2.COLOR_GRAY2BGR)
-    assert reader.read(photograph(black_heart)).top is None
+@pytest.mark.parametrize("suit", "HD")
+def test_a_red_suit_in_black_ink_is_never_taken_for_a_black_suit(reader, suit):
+    for turn, card in enumerate(card for card in DECK if card.suit == suit):
+        in_black_ink = cv2.cvtColor(Deck().face(card)[..., 1], cv2.COLOR_GRAY2BGR)
+        top = reader.read(photograph(in_black_ink, turn=turn)).top
+        assert top is None or top.card == card
 
 
 def test_a_damaged_model_names_its_remedy(tmp_path):
@@ -90,18 +93,12 @@ def test_a_second_reading_widens_an_index():
     assert shapes == pytest.approx([0.5, 0.5 * WIDENED], abs=0.05)
 
 
-def test_a_second_reading_casts_doubt_on_a_card_misread_on_a_steep_slant(reader):
-    card = parse_card("4H")
-    picture = photograph(Deck().face(card), turn=0)
-    slanted = cv2.resize(picture, None, fx=0.3, fy=1, interpolation=cv2.INTER_AREA)
-    landmarks = [Landmark(index, slanted, 0, 0, 0, 0) for index in reader.read(slanted).indices]
-
-    def is_surely_misread():
-        return any(one.index.card != card and one.index.confidence > SURE for one in landmarks)
-
-    assert is_surely_misread()
-    LandmarkFinder(reader.index_reader).read_again(slanted, landmarks)
-    assert not is_surely_misread()
+def test_a_second_reading_casts_doubt_on_a_first_that_was_sure_and_wrong(reader):
+    first, second = (photograph(Deck().face(parse_card(name))) for name in ("10H", "6H"))
+    landmarks = [Landmark(index, first, first, 0, 0, 0) for index in reader.read(first).top.indices]
+    assert all(one.index.confidence > SURE for one in landmarks)
+    LandmarkFinder(reader.index_reader).read_again(second, landmarks)
+    assert not any(one.index.confidence > SURE for one in landmarks)
 
 
 def test_a_large_picture_is_searched_in_bands_with_the_same_result(reader, monkeypatch):

@@ -107,8 +107,7 @@ def test_a_card_of_which_one_index_ever_shows(watch):
     scene.play(3, "Ben", C("4C"))
     game = watch(scene, 5.5)
     assert game.moves == ["Ben 4C"]
-    lone, whole = (max(game.of_kind(Landed)[n].odds[0].values()) for n in (-1, -2))
-    assert lone < 0.99 < whole
+    assert game.of_kind(Landed)[-1].odds[0][C("4C")] > 0.99  # since its pips agree
 
 
 def test_a_flip_that_cannot_be_read_is_noticed(watch):

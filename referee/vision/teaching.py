@@ -9,10 +9,11 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.domain.cards import DECK, Card
 from referee.storage.table_profile import TableProfile
+from referee.vision.card_odds import CARDS
 from referee.vision.comparison import MOVED, difference, shrink
+from referee.vision.faces import is_diagonal
 from referee.vision.geometry import Box
-from referee.vision.indices import CARDS, Detection, IndexReader
-from referee.vision.reader import is_diagonal
+from referee.vision.indices import Detection, IndexReader
 from referee.vision.taught_deck import TaughtDeck
 
 # Comparing two patches. Judged, to allow for the finder's errors.
@@ -32,7 +33,7 @@ SORT_THE_DECK = (
 )
 
 
-class DeckLearning:
+class Teaching:
     """Show it frames until `deck` is set. It names each card through `say`."""
 
     def __init__(
