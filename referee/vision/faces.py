@@ -18,6 +18,7 @@ from referee.vision.patches import Point
 # Confidences and weights, from 0 to 1. Judged while looking at the reference photographs.
 SURE = 0.9  # the confidence from which a card counts as read
 LEGIBLE, WHOLE_IS_LEGIBLE = 0.8, 0.5  # for one index to stand for a card, and for two
+PIPS_AGREE = 0.5  # the odds that its face gives a card, for that to confirm it
 PIPS_DIFFER = 0.9  # the chance that two faces are of different cards, for that to be plain
 RUNNER_UP = 0.1  # of the odds of its likeliest card, for a face to be possibly another
 CLEAR_SCORE = 0.6  # from the finder. A fainter index may be other print
@@ -92,6 +93,10 @@ class Face:
     def clearness(self) -> float:
         """The finder's score for the fainter of its indices."""
         return min(index.detection.score for index in self.indices)
+
+    @property
+    def is_confirmed(self) -> bool:
+        return bool(self.odds @ self.pips > PIPS_AGREE)
 
     @property
     def is_legible(self) -> bool:

@@ -52,7 +52,8 @@ class NewCards:
         """The other new cards, the surest first. Each is read as it lay before the top came."""
         read = []
         for face in (*showing, *self.reader.faces(self.picture, self.pending.covered_indices)):
-            landmark = max(self.pending.belonging_to([face]), key=lambda one: one.since)
+            own = (one for one in self.pending.landmarks if face.owns(one.index))
+            landmark = max(own, key=lambda one: one.since)
             for then in self.reader.faces(landmark.picture, face.indices):
                 # A smeared index at the pile's edge takes its name from the face that shows.
                 is_the_top = then.card == top.card and then.corners @ top.odds < EVEN

@@ -40,16 +40,15 @@ class PileSigns:
     top_shows_beside: bool = False  # an index of the old top card lies outside this one
     top_is_unchanged: float = 0.0  # a correlation, for what this card leaves bare of it
     pile_is_unmoved: bool = False
-    showed_before: bool = False  # half of its index was there already
+    showed_before: bool = (
+        False  # half of its index was there already, and its face does not name it
+    )
     # Cards on the move
     came: float = 0.0  # how plainly one was seen on its way to the pile
     came_from: float = 0.0
     came_apart: float = 0.0  # for a card beneath another, how long before that one
     went: float = 0.0
     went_to: float = 0.0
-    # The whole card
-    pips_agree: float = 0.0  # the odds that its face alone gives the card that was read
-    middle_is_unchanged: float = 0.0  # a correlation, for the middle of the old top card
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,6 @@ class Pile:
             is_read=True,
             is_whole=face.whole,
             doubt=1 - face.confidence * math.sqrt(face.clearness),
-            pips_agree=float(face.odds @ face.pips),
             covered=face.covered,
             held=face.held,
             is_in_the_zone=ZONE.holds(face.centre, detail),
@@ -146,6 +145,7 @@ class Pile:
             is_new=face.card not in self.cards,
         )
         old = [one.index.detection.centre for one in top.landmarks if one.shows_in(detail)]
+        may_be_old = any(card.landmarks[0].partly_shows_in(one.detail) for one in self.layers)
         bare = top.face.outline(INSIDE_THE_EDGE) if top.face else None
         return replace(
             signs,
@@ -159,8 +159,7 @@ class Pile:
                 else _correlation_within(detail, top.detail, bare, face)
             ),
             pile_is_unmoved=self.shows_in(detail),
-            middle_is_unchanged=top.correlation(detail, top.detail),
-            showed_before=any(card.landmarks[0].partly_shows_in(one.detail) for one in self.layers),
+            showed_before=may_be_old and not face.is_confirmed,
         )
 
     def top_has_gone(self, detail: Image) -> bool:

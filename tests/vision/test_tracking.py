@@ -216,8 +216,13 @@ def test_a_sighting_says_how_long_the_pile_was_hidden(watch):
             frame.picture[140:400, 400:700] = (70, 60, 50)
         return frame.picture
 
-    [hovered] = watch(table(), 6, behind_a_sleeve).of_kind(Hovered)
-    assert (hovered.at, hovered.hidden) == pytest.approx((3, 2), abs=0.2)
+    game = watch(table(), 6, behind_a_sleeve)
+    last_seen = max(at for at in game.wanted if at < 3)
+    seen_again = min(at for at in game.wanted if at >= 5)
+    [hovered] = game.of_kind(Hovered)
+    assert (hovered.at, hovered.at + hovered.hidden) == pytest.approx(
+        (last_seen, seen_again), abs=0.01
+    )
 
 
 def test_a_cleared_table_and_the_deal_for_the_next_round(watch):
