@@ -48,15 +48,15 @@ class NewCards:
         last = (face for face in faces if arrivals.get(face.card, latest) > latest - IN_TURN)
         return max(last, key=pile.chance_on_top, default=None)
 
-    def beneath(self, top: Face, showing: list[Face]) -> list[Face]:
+    def beneath(self, top: Face, showing: list[Face], pile: Pile) -> list[Face]:
         """The other new cards, the surest first. Each is read as it lay before the top came."""
-        read = []
+        read, tops = [], (top.card, pile.top and pile.top.card)
         for face in (*showing, *self.reader.faces(self.picture, self.pending.covered_indices)):
             own = (one for one in self.pending.landmarks if face.owns(one.index))
             landmark = max(own, key=lambda one: one.since)
             for then in self.reader.faces(landmark.picture, face.indices):
                 # A smeared index at the pile's edge takes its name from the face that shows.
-                is_the_top = then.card == top.card and then.corners @ top.odds < EVEN
-                if then.is_legible and not is_the_top:
+                is_a_top = then.card in tops and then.corners @ then.odds < EVEN
+                if then.is_legible and not is_a_top:
                     read.append(replace(face, odds=then.odds, pips=then.pips))
         return sorted(read, key=lambda one: -one.confidence)

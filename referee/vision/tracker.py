@@ -199,7 +199,7 @@ class PileTracker:
         card.arrived, gone_at = self._arrival_time(card), self._monitor.shown_at
         if not pile.top or (self._monitor.is_cleared and not pile.shows_in(card.detail)):
             return self._begin_the_pile(card, others)
-        earlier = [self._as_pile_card(one) for one in self._new_cards.beneath(face, others)]
+        earlier = [self._as_pile_card(one) for one in self._new_cards.beneath(face, others, pile)]
         card.arrived = max([card.arrived, *(self._on_top_until(one, card) for one in earlier)])
         came = self._hands.arrival(card.centre, card.arrived)
         went = self._hands.departure(pile.top.centre, gone_at)
@@ -303,14 +303,15 @@ class PileTracker:
 
     def _on_top_until(self, earlier: PileCard, card: PileCard) -> float:
         """When the earlier card last showed in this one's place. Their indices may look alike."""
+        if not (earlier.face and earlier.face.is_confirmed) or earlier.card == card.card:
+            return 0.0
         then = max(earlier.landmarks, key=lambda landmark: landmark.since).detail
         times = (
             at
             for at, detail in reversed(self._finder.history)
             if card.correlation(then, detail) > AS_BEFORE > card.correlation(card.detail, detail)
         )
-        is_plain = earlier.face is not None and earlier.face.is_confirmed
-        return next(times, 0.0) if is_plain else 0.0
+        return next(times, 0.0)
 
     def _check_the_top(self) -> list[Sighting]:
         pile, monitor, has_pending = self._pile, self._monitor, bool(self._pending.legible)
