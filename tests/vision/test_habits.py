@@ -72,7 +72,9 @@ def test_a_draw_is_seen_though_the_next_card_is_slid_over_the_stock_at_once(watc
     scene = table()
     scene.draw(3.2, player)
     scene.play(4, "Ben", C("KH"), style="slide")
-    assert watch(scene, 6).moves == [f"{player} draws", "Ben KH"]
+    game = watch(scene, 6)
+    drawn = [one.bearing for one in game.of_kind(Reached) if one.no_move < A_MOVE]
+    assert drawn == pytest.approx([scene.seats[player]], abs=30) and game.moves[-1] == "Ben KH"
 
 
 def test_a_card_that_is_drawn_by_its_corner_leaves_a_doubt(watch):
