@@ -8,10 +8,10 @@ import numpy as np
 
 from referee.domain.captures import Image
 from referee.vision.alphabets import ALPHABETS, LETTERED_RANKS
-from referee.vision.patches import SUIT_CLASSES
 from simulator.deck import PIPS, resized, stamp
 
 from .artwork import Artwork, PrintedDeck
+from .figures import figure_of_no_suit, own_figure
 from .inks import HEIGHT, Colour, blank_card, in_black, ink_colour, print_picture, random_colour
 from .lettering import draw_index, draw_joker_index, draw_word
 
@@ -128,16 +128,11 @@ def _court(
 ) -> None:
     """Mostly another suit's figure with this suit's pips, so that the figure tells no suit."""
     is_own = random.random() < 0.2
-    deck = random.choice(art.decks)
-    court = deck.cards[rank + (suit if is_own else random.choice(SUIT_CLASSES))][45:655, 92:408]
-    if not is_own:
-        court = court.copy()
-        for corner in (court, court[::-1], court[:, ::-1], court[::-1, ::-1]):
-            corner[:135, :90] = 255
+    court = own_figure(art, rank + suit) if is_own else figure_of_no_suit(art, rank)
     left = random.choice([left, left, left - 12])
     field = print_picture(card, court, left, random.randint(*((40, 95) if jumbo else (14, 44))))
     (height, width), tall = field.shape[:2], len(field) * random.uniform(0.13, 0.2)
-    if not is_own and random.random() < 0.9:
+    if not is_own and random.random() < 0.8:
         pip, y = resized(pip, min(tall * 0.85, width / 3), tall), tall * random.uniform(0.55, 0.9)
         near = pip.shape[1] * random.uniform(0.55, 0.8)
         for x in random.choice([[near], [near], [width - near], [near, width - near]]):
