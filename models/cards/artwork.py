@@ -12,11 +12,11 @@ from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
 from referee.domain.captures import Image
+from referee.domain.cards import RANKS
 from referee.vision.alphabets import LETTERS, NUMBERS
-from referee.vision.patches import RANK_CLASSES, SUIT_CLASSES
+from referee.vision.patches import SUIT_CLASSES
 from simulator.deck import crop_to_ink
 
-RANKS = RANK_CLASSES[:13]
 SUIT_SIGNS = dict(zip(SUIT_CLASSES, "♠♥♦♣", strict=True))
 # Signs that no known deck has. O is left out, since a camera cannot tell it from Q or D.
 STRANGE_SIGNS = (

@@ -8,10 +8,11 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
+from referee.domain.cards import RANKS
 from referee.vision.patches import SUIT_CLASSES, Outline, Point
 from simulator.deck import stamp
 
-from .artwork import RANKS, Artwork
+from .artwork import Artwork
 from .backs import draw_back
 from .faces import Face, IndexBox, draw_face
 from .inks import HEIGHT, random_colour

@@ -15,12 +15,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.domain.cards import DECK, JOKER, Card
+from referee.domain.cards import DECK, JOKER, RANKS, Card
 from referee.vision import alphabets
 from referee.vision.patches import RANK_CLASSES, SIGN_CLASSES, SUIT_CLASSES
 
 CARDS = (*DECK, Card(JOKER))
-RANKS = RANK_CLASSES[:13]
 COURTS = slice(RANKS.index("J"), len(RANKS))
 
 ONE_ERRS = 0.02  # how often a witness is wrong though it seems sure. Judged, so that one never is

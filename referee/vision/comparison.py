@@ -77,12 +77,10 @@ def lightest_plane(picture: Image) -> Image:
     return cv2.max(cv2.max(blue, green), red)
 
 
-def is_paper(picture: Image, least_whiteness: float, white_percentile: float) -> Image:
-    """Which pixels may be a card's paper, white or black. White is the picture's own."""
-    whiteness = darkest_plane(picture)
-    white = np.percentile(whiteness[::2, ::2], white_percentile)
+def is_paper(picture: Image, white: float, least_whiteness: float) -> Image:
+    """Which pixels may be a card's paper, white or black. `white` is the picture's own."""
     is_black = lightest_plane(picture) < BLACK_PAPER * white
-    return np.asarray((whiteness > least_whiteness * white) | is_black)
+    return np.asarray((darkest_plane(picture) > least_whiteness * white) | is_black)
 
 
 def difference(first: Image, second: Image) -> Image:

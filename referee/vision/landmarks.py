@@ -11,7 +11,14 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.comparison import correlation, detail_of, is_paper, sampled, square_at
+from referee.vision.comparison import (
+    correlation,
+    darkest_plane,
+    detail_of,
+    is_paper,
+    sampled,
+    square_at,
+)
 from referee.vision.indices import Detection, Index, IndexReader, distinct
 
 # Correlations of detail, judged from how far an index may slip and still be in the same place.
@@ -143,6 +150,8 @@ class LandmarkFinder:
             if _correlation(detection, detail, before) > SLOWED
             if not any(_is_already_read(detection, landmark, detail) for landmark in known)
         ]
+        if not detections:
+            return []
         landmarks, picture = [], picture.copy()  # so that no landmark holds on to a whole frame
         for index in distinct(self._reader.read(picture, detections)):
             since = self._first_seen(index.detection)
@@ -216,7 +225,8 @@ def _is_already_read(detection: Detection, landmark: Landmark, detail: Image) ->
 
 def _is_by_paper(picture: Image) -> Image:
     """For each cell, whether it or a neighbour is white, or black as some decks are."""
-    paper = is_paper(_cell_middles(picture), PAPER_WHITENESS, 100)
+    middles = np.ascontiguousarray(_cell_middles(picture))
+    paper = is_paper(middles, darkest_plane(middles).max(), PAPER_WHITENESS)
     return np.asarray(cv2.dilate(paper.astype(np.uint8), np.ones((3, 3), np.uint8)), bool)
 
 

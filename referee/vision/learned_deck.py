@@ -25,6 +25,7 @@ MOST_OF_EACH = 8  # examples of one rank or suit: the latest, so that a new deck
 # Similarities above which an example counts. On rendered decks, few of another rank or suit do.
 SAME_RANK, SAME_SUIT = 0.95, 0.985
 SHARPNESS = 150  # log odds for each unit of similarity beyond those
+MAYBE_A_CARD = 0.3  # below which an index is not worth the matching
 MOST_WEIGHT = 300  # on a card's odds: it names a strange letter, but outvotes no plain one
 
 
@@ -48,7 +49,7 @@ class LearnedDeck:
 
     def sharpen(self, patches: Sequence[Image], odds: Image) -> Image:
         """A card's odds, given the patches of its indices."""
-        if not self.examples:
+        if not self.examples or odds.sum() < MAYBE_A_CARD:
             return odds
         kinds = np.array([NAMES.index(example.name) for example in self.examples])
         of_rank, of_suit = np.max([self._matcher.similarity(patch) for patch in patches], axis=0)

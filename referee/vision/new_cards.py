@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 
 from referee.domain.captures import Image
-from referee.vision.faces import Face
+from referee.domain.cards import Card
+from referee.vision.faces import Face, pair_up
+from referee.vision.indices import Index
 from referee.vision.landmarks import Landmark, LandmarkFinder
 from referee.vision.pending import PendingLandmarks
-from referee.vision.pile import Pile
+from referee.vision.pile import Pile, PileCard
 from referee.vision.reader import CardReader
 from referee.vision.weighing import EVEN
 
@@ -48,15 +50,28 @@ class NewCards:
         last = (face for face in faces if arrivals.get(face.card, latest) > latest - IN_TURN)
         return max(last, key=pile.chance_on_top, default=None)
 
-    def beneath(self, top: Face, showing: list[Face], pile: Pile) -> list[Face]:
+    def beneath(self, top: PileCard, showing: list[Face], pile: Pile) -> list[Face]:
         """The other new cards, the surest first. Each is read as it lay before the top came."""
+        cards = [(face.indices, face.covered) for face in showing if face.corners.sum() > EVEN]
+        cards += [(indices, 1.0) for indices in _by_card(self.pending.covered_indices)]
         read, tops = [], (top.card, pile.top and pile.top.card)
-        for face in (*showing, *self.reader.faces(self.picture, self.pending.covered_indices)):
-            own = (one for one in self.pending.landmarks if face.owns(one.index))
-            landmark = max(own, key=lambda one: one.since)
-            for then in self.reader.faces(landmark.picture, face.indices):
+        for indices, covered in cards:
+            own = (one for one in self.pending.landmarks if any(one.index is i for i in indices))
+            for then in self.reader.faces(max(own, key=lambda one: one.since).picture, indices):
                 # A smeared index at the pile's edge takes its name from the face that shows.
                 is_a_top = then.card in tops and then.corners @ then.odds < EVEN
                 if then.is_legible and not is_a_top:
-                    read.append(replace(face, odds=then.odds, pips=then.pips))
+                    read.append(replace(then, covered=covered))
         return sorted(read, key=lambda one: -one.confidence)
+
+
+def _by_card(indices: list[Index]) -> list[tuple[Index, ...]]:
+    """The best one or two for each card. An unsteady hand gives many readings of one."""
+    best_first = [face.indices for face in pair_up(indices)]
+    lone = [one for one in indices if not any(one is own for pair in best_first for own in pair)]
+    best_first += [(one,) for one in sorted(lone, key=lambda one: -one.confidence)]
+    named: dict[Card, tuple[Index, ...]] = {}
+    for own in best_first:
+        if (surest := max(own, key=lambda one: one.confidence)).is_an_index > EVEN:
+            named.setdefault(surest.card, own)
+    return list(named.values())

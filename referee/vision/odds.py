@@ -40,9 +40,7 @@ class PileSigns:
     top_shows_beside: bool = False  # an index of the old top card lies outside this one
     top_is_unchanged: float = 0.0  # a correlation, for what this card leaves bare of it
     pile_is_unmoved: bool = False
-    showed_before: bool = (
-        False  # half of its index was there already, and its face does not name it
-    )
+    showed_before: bool = False  # half of its index did, and its face does not name it
     # Cards on the move
     came: float = 0.0  # how plainly one was seen on its way to the pile
     came_from: float = 0.0

@@ -8,7 +8,8 @@ from referee.domain.captures import Image
 from referee.vision.comparison import MOVED, difference, square_at
 
 # Judged, from how fast a hand brings a card and what each frame costs.
-BUSY_RATE, IDLE_RATE = 16, 8  # frames per second, at the most
+# Frames per second, at the most. A camera at 15 loses none, though its frames come unevenly.
+BUSY_RATE, IDLE_RATE = 19, 8
 IDLE_AFTER = 0.4  # seconds without motion, in which a card that has landed is confirmed
 NEAR = 2.5  # card widths. Any less, and too much of a card's way to the pile is skipped
 LEAST_MOTION = 0.03  # square card widths: about a fingertip

@@ -106,10 +106,13 @@ class CardPath:
 
 
 def trace_back(views: Sequence[TableView], end: complex, since: float) -> CardPath:
-    """The way by which a card came. What only lay still, as a resting hand does, has not come."""
-    still: list[complex] = []
-    while (path := follow(views[::-1], end, since, ignored=still)).stands_still:
-        still += [step.card.place for step in path.away]
+    """The way by which a card came. A resting hand can pass for a card, but it never sets off."""
+    resting: list[complex] = []
+    while (path := follow(views[::-1], end, since, ignored=resting)).stands_still:
+        places = [step.card.place for step in path.away]
+        if any(view.distance_to_a_hand(places[0]) > IN_THE_HAND for view in (views[0], views[-1])):
+            break  # a card may be held still, and then tossed too fast to show
+        resting += places
     return path
 
 

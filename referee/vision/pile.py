@@ -55,6 +55,11 @@ class PileCard:
         """Whether it was read, and has not been seen since the picture moved."""
         return self.face is not None and not self.landmarks
 
+    @property
+    def detail_when_read(self) -> Image:
+        """Of the zone, when the last of its indices was found."""
+        return max(self.landmarks, key=lambda landmark: landmark.since).detail
+
     def correlation(self, first: Image, second: Image) -> float:
         """The correlation of two pictures, where this card lies."""
         return correlation(first, second, self.centre, MIDDLE * self.span)

@@ -76,7 +76,8 @@ class CardReader:
         """The cards that these indices belong to."""
         whole = pair_up(indices)
         lone = [index for index in indices if not any(belongs(index, face) for face in whole)]
-        faces = self._read_whole(picture, [*whole, *self._lone_faces(picture, lone)], indices)
+        by_corners = [*whole, *self._lone_faces(picture, lone)]
+        faces = [self._read_whole(picture, face, indices) for face in by_corners]
         return [face for face in faces if not any(_is_printed_on(face, one) for one in faces)]
 
     def _lone_faces(self, picture: Image, indices: list[Index]) -> list[Face]:
@@ -92,30 +93,19 @@ class CardReader:
             faces.append(Face((index,), (opposite.real, opposite.imag), index.odds, index.odds))
         return faces
 
-    def _read_whole(
-        self, picture: Image, faces: list[Face], indices: Sequence[Index]
-    ) -> list[Face]:
+    def _read_whole(self, picture: Image, face: Face, indices: Sequence[Index]) -> Face:
         """Sets `covered` and `held`, and weighs the pips or the picture against the indices."""
-        if not faces:
-            return []
         # The cover network knows a hidden corner only as the lower one, so that face is not turned.
-        ends = [
-            (face.opposite, face.corner) if turned and face.whole else (face.corner, face.opposite)
-            for face in faces
-            for turned in (False, True)
-        ]
+        ends = [(face.corner, face.opposite), (face.opposite, face.corner)][: len(face.indices)]
         output = self._cover(patches.patch_batch([patches.cover_patch(picture, *e) for e in ends]))
+        covered, held = (1 / (1 + np.exp(-np.clip(output[:, :2].mean(axis=0), -20, 20)))).tolist()
+        covered = 1.0 if _shows_another(face, indices) else covered
         outlines = [patches.outline_from(o[2:], *e) for o, e in zip(output, ends, strict=True)]
         shown = patches.patch_batch([patches.face_patch(picture, outline) for outline in outlines])
-        by_face = card_odds.of_faces(_mean_of_pairs(self._face(shown)))
-        chances = 1 / (1 + np.exp(-np.clip(_mean_of_pairs(output[:, :2]), -20, 20)))
-        read = []
-        for face, pips, (covered, held) in zip(faces, by_face, chances.tolist(), strict=True):
-            covered = 1.0 if _shows_another(face, indices) else covered
-            corners = self._by_the_corners(picture, face, pips)
-            odds, covered = card_odds.with_the_face(corners, pips, covered)
-            read.append(Face(face.indices, face.opposite, odds, corners, pips, covered, held))
-        return read
+        [pips] = card_odds.of_faces(self._face(shown).mean(axis=0, keepdims=True))
+        corners = self._by_the_corners(picture, face, pips)
+        odds, covered = card_odds.with_the_face(corners, pips, covered)
+        return Face(face.indices, face.opposite, odds, corners, pips, covered, held)
 
     def _by_the_corners(self, picture: Image, face: Face, pips: Image) -> Image:
         """Examples of the deck's own print can make its indices surer than the network can."""
@@ -123,10 +113,6 @@ class CardReader:
             return face.corners
         odds = card_odds.as_one_witness(card_odds.without_stray_lettering(face.corners, pips))
         return self.learned.sharpen([one.detection.patch(picture) for one in face.indices], odds)
-
-
-def _mean_of_pairs(rows: Image) -> Image:
-    return np.asarray((rows[::2] + rows[1::2]) / 2)
 
 
 def _is_read(face: Face) -> bool:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.domain.captures import Image
-from referee.vision.comparison import difference, is_paper
+from referee.vision.comparison import darkest_plane, difference, is_paper, sampled
 from referee.vision.faces import SPAN
 from referee.vision.geometry import Box
 from referee.vision.picture_check import find_card
@@ -63,7 +63,8 @@ class PileSearch:
         if before is None or self._as_read is None or before.shape != small.shape:
             self._as_read = small.copy()
             return self._read_round_indices(frame, WHOLE, None, MOST_PLACES)
-        paper = is_paper(small, PAPER_WHITENESS, WHITE_PERCENTILE)
+        white = float(np.percentile(darkest_plane(sampled(small, 2)), WHITE_PERCENTILE))
+        paper = is_paper(small, white, PAPER_WHITENESS)
         still = cv2.blur(difference(small, before), STILL_WINDOW) < STILL
         unread = (paper & still & (difference(small, self._as_read) > UNREAD)).astype(np.uint8)
         joined = cv2.dilate(unread, np.ones(JOIN_WINDOW, np.uint8))

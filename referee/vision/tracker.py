@@ -35,6 +35,7 @@ from referee.domain.observations import (
     Rearranged,
     Sighting,
 )
+from referee.vision.arrival_times import ArrivalTimes
 from referee.vision.card_odds import CARDS
 from referee.vision.faces import LEGIBLE, SPAN, SURE, Face
 from referee.vision.frame_history import FrameHistory
@@ -54,7 +55,6 @@ MARGIN = 0.08  # of the zone, since cards land across its edge
 ZONE_WIDTH = 2.7  # card widths across a usual zone, until a card has been measured
 SLIDES_FOR = 0.1  # seconds between touching the pile, which is heard, and lying still
 AS_BEFORE = 0.9  # the correlation of a top card on which nothing lies
-FIRST_SHOWS, BEYOND_THE_OLD = 0.35, 0.25  # correlations of a card that shows between fingers
 SPANS_KEPT, USUAL_SPAN = 9, 0.7  # cards, and the quantile of their spans, which a slant shortens
 READINGS, LEAST_READING = 3, 0.001  # that are reported for a card, and the least probability of one
 Seen = TypeVar("Seen", bound=Sighting)
@@ -196,11 +196,9 @@ class PileTracker:
 
     def _weigh(self, face: Face, others: list[Face]) -> list[Sighting]:
         pile, card = self._pile, self._as_pile_card(face)
-        card.arrived, gone_at = self._arrival_time(card), self._monitor.shown_at
+        earlier, gone_at = self._date(card, others), self._monitor.shown_at
         if not pile.top or (self._monitor.is_cleared and not pile.shows_in(card.detail)):
             return self._begin_the_pile(card, others)
-        earlier = [self._as_pile_card(one) for one in self._new_cards.beneath(face, others, pile)]
-        card.arrived = max([card.arrived, *(self._on_top_until(one, card) for one in earlier)])
         came = self._hands.arrival(card.centre, card.arrived)
         went = self._hands.departure(pile.top.centre, gone_at)
         signs = self._weighing.signs(card, came, went)
@@ -289,29 +287,17 @@ class PileTracker:
         arrived = min(landmark.arrived for landmark in landmarks)
         return PileCard(face, landmarks, face.centre, face.span, detail, arrived)
 
-    def _arrival_time(self, card: PileCard) -> float:
-        """When the card first showed. Its middle may show between fingers before an index does."""
-        history = self._finder.history
-        before = self._pile.top.detail if self._pile.top else history[0][1]
-        least = max(FIRST_SHOWS, card.correlation(card.detail, before) + BEYOND_THE_OLD)
-        times = [
-            at
-            for at, detail in history
-            if at >= self._monitor.unchanged_at and card.correlation(card.detail, detail) > least
-        ]
-        return min([card.arrived, *times])
-
-    def _on_top_until(self, earlier: PileCard, card: PileCard) -> float:
-        """When the earlier card last showed in this one's place. Their indices may look alike."""
-        if not (earlier.face and earlier.face.is_confirmed) or earlier.card == card.card:
-            return 0.0
-        then = max(earlier.landmarks, key=lambda landmark: landmark.since).detail
-        times = (
-            at
-            for at, detail in reversed(self._finder.history)
-            if card.correlation(then, detail) > AS_BEFORE > card.correlation(card.detail, detail)
-        )
-        return next(times, 0.0)
+    def _date(self, card: PileCard, others: list[Face]) -> list[PileCard]:
+        """Sets when the card came. Returns the other new cards that may lie beneath it."""
+        top, history = self._pile.top, self._finder.history
+        before = top.detail if top else history[0][1]
+        times = ArrivalTimes(history, before, self._monitor.unchanged_at)
+        card.arrived = times.first_showed(card)
+        earlier = list(map(self._as_pile_card, self._new_cards.beneath(card, others, self._pile)))
+        for one in earlier:
+            if one.face and one.face.is_confirmed and one.card != card.card:
+                card.arrived = times.took_the_place(card, of=one)
+        return [one for one in earlier if not times.was_taken_away(one, until=card.arrived)]
 
     def _check_the_top(self) -> list[Sighting]:
         pile, monitor, has_pending = self._pile, self._monitor, bool(self._pending.legible)
