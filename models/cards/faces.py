@@ -11,7 +11,7 @@ from referee.vision.alphabets import ALPHABETS, LETTERED_RANKS
 from simulator.deck import PIPS, resized, stamp
 
 from .artwork import Artwork, PrintedDeck
-from .figures import figure_of_no_suit, own_figure
+from .figures import draw_wreath, figure_of_no_suit, own_figure
 from .inks import HEIGHT, Colour, blank_card, in_black, ink_colour, print_picture, random_colour
 from .lettering import draw_index, draw_joker_index, draw_word
 
@@ -115,7 +115,7 @@ def _made_up(art: Artwork, rank: str, suit: str, jumbo: bool) -> Face:
     elif rank in "JQK":
         _court(card, art, rank, suit, pip, ink, margin, jumbo)
     elif rank == "A" and not (jumbo and random.random() < 0.6):
-        _ace(card, art, pip, ink)
+        _ace(card, art, pip, ink, is_makers_mark=random.random() < (0.7 if suit == "S" else 0.06))
     else:
         print_pips(card, rank, pip, ink, margin, jumbo)
     four = random.random() < (0.15 if jumbo else 0.33 if alphabet == "English" else 0.7)
@@ -142,8 +142,14 @@ def _court(
         cv2.rectangle(field, (0, 0), (width - 1, height - 1), (70, 60, 60), 2)
 
 
-def _ace(card: Image, art: Artwork, sign: Image, ink: Colour) -> None:
+def _ace(card: Image, art: Artwork, sign: Image, ink: Colour, is_makers_mark: bool) -> None:
+    """A maker's mark is a large, engraved sign, often in a wreath. It is usually the spade."""
     tall = random.choice([50, 60, 70, random.uniform(60, 190), random.uniform(100, 190)])
+    if is_makers_mark:
+        tall = random.uniform(101, 170)
+        if random.random() < 0.65:
+            wreath = draw_wreath(art, min(95, tall * random.uniform(0.55, 0.75)))
+            stamp(card, wreath, card.shape[1] / 2, HEIGHT / 2 + random.uniform(-5, 15), ink)
     pip, middle = resized(sign, tall * 0.85, tall), card.shape[1] / 2
     if tall > 100 and random.random() < 0.8:
         grain = cv2.GaussianBlur(np.random.randn(*pip.shape), (0, 0), random.uniform(1, 5))

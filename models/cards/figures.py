@@ -1,4 +1,4 @@
-"""Draws the picture of a court card: an artist's figure, or one in the manner of a modern deck."""
+"""Draws the pictures on cards: a court's figure, old or modern, and the wreath round an ace."""
 
 import random
 
@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.domain.captures import Image
 from referee.vision.patches import SUIT_CLASSES
+from simulator.deck import resized
 
 from .artwork import Artwork
 from .inks import random_colour
@@ -30,6 +31,25 @@ def figure_of_no_suit(art: Artwork, rank: str) -> Image:
         for corner in (figure, figure[::-1], figure[:, ::-1], figure[::-1, ::-1]):
             corner[:135, :90] = PAPER
     return figure
+
+
+def draw_wreath(art: Artwork, radius: float) -> Image:
+    """An ink mask of leaves in a ring, which may be open at the top and have a ribbon below."""
+    leaf = random.randint(18, 36)
+    middle = round(radius) + leaf
+    mask = np.zeros((2 * middle, 2 * middle), np.uint8)
+    for _ in range(random.randint(10, 40)):
+        angle, reach = (
+            random.uniform(0, np.pi - random.random() / 2),
+            random.uniform(0.75, 1) * radius,
+        )
+        x, y = (round(middle - leaf / 2 + reach * f(angle)) for f in (np.sin, np.cos))
+        part = mask[y : y + leaf, x : x + leaf]
+        np.maximum(part, resized(random.choice(art.symbols), leaf, leaf), out=part)
+    if random.random() < 0.6:
+        size, thick = (round(radius * 0.9),) * 2, random.randint(8, 22)
+        cv2.ellipse(mask, (middle, middle), size, 0, 20, 160, (random.randint(150, 255),), thick)
+    return np.asarray(np.maximum(mask, mask[:, ::-1]))
 
 
 def _shapes() -> Image:

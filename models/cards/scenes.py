@@ -71,12 +71,13 @@ class Placed:
 
 def draw_scenes(art: Artwork, count: int) -> list[Scene]:
     scenes: list[Scene] = []
+    ranks = [*RANKS, *"JQK", "A", "JK"]
     while len(scenes) < count:
         # A pile is mostly of one deck, so a batch of faces is all jumbo or all ordinary.
         jumbo, black = random.random() < 0.27, random.choices([0, 0.4, 1], [86, 5, 9])[0]
         faces = [
-            draw_face(art, rank, random.choice(SUIT_CLASSES), jumbo, random.random() < black)
-            for rank in [*RANKS, *"JQK", "A", "JK"]
+            draw_face(art, rank, suit, jumbo, random.random() < black)
+            for rank, suit in [*((rank, random.choice(SUIT_CLASSES)) for rank in ranks), ("A", "S")]
         ]
         others = [draw_back(art), draw_back(art), draw_other_game(art)]
         scenes += [draw_scene(art, others, faces) for _ in range(10)]
