@@ -114,7 +114,9 @@ def confirmed_in(log: RoundLog, seen: Mapping[float, SeenCard]) -> Iterator[tupl
     corrected = _corrected_by_the_table(log)
 
     def is_known(at: float, card: Card) -> bool:
-        return at in corrected or (at in seen and seen[at].is_plainly(card))
+        if at not in seen:
+            return at in corrected
+        return seen[at].may_be(card) if at in corrected else seen[at].is_plainly(card)
 
     for run in _runs(log.game.history):
         # The last card is no witness, since the table may yet refuse it.

@@ -27,6 +27,7 @@ LEAST_ERROR = 0.002  # spread over all the cards, so that no reading rules one o
 RULED_OUT = 0.02  # of the odds of the corners' best card, below which they deny a card
 LEAST_DOUBT = 0.005  # the reader gives any rival about this much, however plain the print
 PLAIN_FACE = 0.8  # the odds of its likeliest kind, below which a face counts for less
+A_GUESS = 0.35  # the odds of a kind, up to which a face may only be guessing among the suits
 MAYBE_A_JESTER = 0.002  # the odds of a joker from a face, below which its index counts for less
 FIGURE_TELLS = 0.6  # the weight of a court's picture on whether it is a jack, queen or king
 
@@ -57,12 +58,18 @@ def by_card(ranks: Image, suits: Image) -> Image:
 def of_faces(logits: Image) -> Image:
     """Every artist draws a jack differently, so a figure says little more than "a court card"."""
     ranks, suits = split_output(logits)
-    any_court = ranks[:, COURTS].mean(axis=1, keepdims=True)
-    ranks[:, COURTS] = FIGURE_TELLS * ranks[:, COURTS] + (1 - FIGURE_TELLS) * any_court
-    odds = by_card(ranks, suits)
+    is_a_court = ranks[:, COURTS].sum(axis=1, keepdims=True)
     # A face that is in doubt is of an unfamiliar kind, and its guesses are worth little.
-    surest = np.array([np.bincount(_KIND_OF, one).max() for one in odds])
-    return np.asarray(odds * np.minimum(1, surest / PLAIN_FACE)[:, None] ** 2)
+    is_familiar = _plainness(np.maximum(ranks[:, :-1], is_a_court))
+    ranks[:, COURTS] = FIGURE_TELLS * ranks[:, COURTS] + (1 - FIGURE_TELLS) * is_a_court / 3
+    # Some courts have no suit sign in their picture, and are courts all the same.
+    shows_a_suit = _plainness(suits)
+    suits = shows_a_suit * suits + (1 - shows_a_suit) / len(SUIT_CLASSES)
+    return np.asarray(by_card(ranks, suits) * is_familiar)
+
+
+def _plainness(odds: Image) -> Image:
+    return np.asarray(np.minimum(1, odds.max(axis=1, keepdims=True) / PLAIN_FACE) ** 2)
 
 
 def of_both_corners(first: Image, second: Image) -> Image:
@@ -104,7 +111,8 @@ def with_the_face(corners: Image, face: Image, covered: float) -> tuple[Image, f
 def conflict(corners: Image, face: Image) -> float:
     """Near 1 if the face is sure of what the corners deny. Then neither may outvote the other."""
     by_corners, by_face = np.bincount(_KIND_OF, corners), np.bincount(_KIND_OF, face)
-    return float(np.max(by_face * (by_corners < RULED_OUT * by_corners.max())) ** 2)
+    denied = np.max(by_face * (by_corners < RULED_OUT * by_corners.max()))
+    return float(max(0, (denied - A_GUESS) / (1 - A_GUESS)))
 
 
 def _or_any_card(odds: Image) -> Image:

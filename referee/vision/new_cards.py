@@ -24,12 +24,13 @@ class NewCards:
     pending: PendingLandmarks
     picture: Image
 
-    def look_for_one_squared_on(self, top: Face, finder: LandmarkFinder) -> None:
+    def look_for_one_squared_on(self, pile: Pile, finder: LandmarkFinder) -> None:
         """On a squared pile, a new card's indices may pass for the old ones. Its face cannot.
 
         If another face shows in the top card's place, that card's indices are made pending.
         """
-        if self.pending.legible:
+        top = pile.top and pile.top.face
+        if not top or self.pending.legible or pile.top_has_gone(finder.detail):
             return
         picture, since = self.picture.copy(), finder.still_since
         indices = self.reader.index_reader.read(picture, [one.detection for one in top.indices])

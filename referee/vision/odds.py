@@ -40,13 +40,18 @@ class PileSigns:
     top_shows_beside: bool = False  # an index of the old top card lies outside this one
     top_is_unchanged: float = 0.0  # a correlation, for what this card leaves bare of it
     pile_is_unmoved: bool = False
-    showed_before: bool = False  # half of its index did, and its face does not name it
+    showed_before: bool = False  # half of its index was there already
     # Cards on the move
     came: float = 0.0  # how plainly one was seen on its way to the pile
     came_from: float = 0.0
     came_apart: float = 0.0  # for a card beneath another, how long before that one
     went: float = 0.0
     went_to: float = 0.0
+    # What shows in the middle of the card that was read
+    pips_agree: float = 0.0  # the chance that those pips are its own
+    pips_are_the_tops: float = 0.0
+    middle_is_unchanged: float = 0.0  # a correlation with the pile as it was last left
+    middle_is_as_before: float = 0.0  # the same, before its top card came
 
 
 @dataclass(frozen=True)

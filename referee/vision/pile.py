@@ -60,6 +60,14 @@ class PileCard:
         """Of the zone, when the last of its indices was found."""
         return max(self.landmarks, key=lambda landmark: landmark.since).detail
 
+    def is_like(self, other: "PileCard") -> bool:
+        """Whether they may be two readings of one card."""
+        if self.card == other.card or not (self.face and other.face):
+            return self.card == other.card
+        return abs(self.centre - other.centre) < MIDDLE * self.span and self.face.is_like(
+            other.face
+        )
+
     def correlation(self, first: Image, second: Image) -> float:
         """The correlation of two pictures, where this card lies."""
         return correlation(first, second, self.centre, MIDDLE * self.span)
@@ -164,7 +172,11 @@ class Pile:
                 else _correlation_within(detail, top.detail, bare, face)
             ),
             pile_is_unmoved=self.shows_in(detail),
-            showed_before=may_be_old and not face.is_confirmed,
+            showed_before=may_be_old,
+            pips_agree=float(face.pips @ face.odds),
+            pips_are_the_tops=float(face.pips @ top.face.odds) if top.face else 0,
+            middle_is_unchanged=card.correlation(card.detail, top.detail),
+            middle_is_as_before=card.correlation(card.detail, beneath.detail) if beneath else 0,
         )
 
     def top_has_gone(self, detail: Image) -> bool:

@@ -170,8 +170,8 @@ class PileTracker:
         if not (self._pending.landmarks or self._finder.has_just_settled):
             return
         is_as_before = top is not None and top.correlation(detail, top.detail) > AS_BEFORE
-        if top and top.face and self._finder.has_just_settled and not is_as_before:
-            self._new_cards.look_for_one_squared_on(top.face, self._finder)
+        if self._finder.has_just_settled and not is_as_before:
+            self._new_cards.look_for_one_squared_on(pile, self._finder)
         for vanished in self._pending.review(detail, self._now, is_as_before):
             self._finder.request_reread_at(vanished)
         if self._pending.showing:

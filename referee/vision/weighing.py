@@ -67,7 +67,7 @@ class Weighing:
             card.arrived = min(card.arrived, top.arrived)
             is_earlier = top.arrived - card.arrived >= TOGETHER
             is_the_top_again = card.card == top.card and not is_earlier
-            if is_the_top_again or any(card.card == one.card.card for one in laid):
+            if is_the_top_again or any(card.is_like(one.card) for one in laid):
                 continue
             came = self.hands.arrival(card.centre, card.arrived)
             went = self.hands.departure(card.centre, max(one.seen_at for one in card.landmarks))

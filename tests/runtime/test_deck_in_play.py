@@ -84,6 +84,11 @@ def test_a_correction_that_the_pips_deny_was_of_a_card_that_was_missed(table):
     assert table.lays("9H").type("the top card is the four of hearts").learned == set()
 
 
+def test_such_a_correction_does_not_vouch_for_the_card_beneath_it(table):
+    table.lays("9H? 9S").type("the top card is the nine of clubs")
+    assert "9H 9" not in table.lays("4C? 6C?").learned
+
+
 def test_a_reading_that_was_chosen_for_being_legal_is_no_example(table):
     doubtful = Landed(0, ({C("6S"): 0.6, C("9S"): 0.4},), C("9H"), seats={"Ben": 1})
     table.lays("9H").sense(doubtful).play("Cy", "4S").play("Dee", "7S")

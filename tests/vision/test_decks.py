@@ -11,7 +11,7 @@ from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.domain.observations import SURE_OF_A_CARD, Landed
 from referee.storage.table_profile import TableProfile
 from referee.vision import picture_check
-from simulator.deck import BLACK_DECK, DUTCH, FOUR_COLOUR, FRENCH, GERMAN, Deck
+from simulator.deck import BLACK, BLACK_DECK, DUTCH, FOUR_COLOUR, FRENCH, GERMAN, Deck
 from simulator.lens import Lens
 from tests.support.pictures import photograph
 from tests.support.scenes import PLAYERS, table
@@ -78,6 +78,27 @@ def test_a_card_with_no_face_to_read_is_named_but_never_sure(reader):
     face[30:-30, 44:-44] = face[0, 0]
     top = reader.read(photograph(face)).top
     assert top.card == C("8S") and top.confidence < SURE_OF_A_CARD
+
+
+def test_modern_courts_with_no_suit_sign_in_their_pictures_are_mostly_sure(reader):
+    courts, sure = [card for card in DECK if card.rank in "JQK"], 0
+    for card in courts:
+        face = Deck().face(card).copy()
+        face[38:96, 46:99] = face[-96:-38, -99:-46] = face[0, 0]
+        faces = reader.read(photograph(face, turn=DECK.index(card))).faces
+        top = max(faces, key=lambda one: one.top_weight)
+        assert top.card == card and top.pips.sum() > 0.3
+        sure += top.confidence > SURE_OF_A_CARD
+    assert sure > len(courts) / 2
+
+
+def test_an_ace_of_spades_in_a_wreath_is_sure(reader):
+    face = Deck().face(C("AS")).copy()
+    face[95:255, 55:195] = cv2.resize(face[143:207, 97:153], (140, 160))
+    for leaf in np.exp(1j * np.linspace(-1, 4.2, 17)) * 78 + (125 + 180j):
+        cv2.circle(face, (round(leaf.real), round(leaf.imag)), 11, BLACK, 3)
+    top = reader.read(photograph(face)).top
+    assert top.card == C("AS") and top.is_confirmed and top.confidence > SURE_OF_A_CARD
 
 
 def test_the_pips_carry_a_card_whose_indices_are_smeared(reader):
@@ -183,3 +204,12 @@ def test_a_card_is_still_itself_once_it_is_read_by_another_name(reader):
         max(r.read(picture).faces, key=lambda f: f.top_weight) for r in (reader, dutch)
     )
     assert (before.card, after.card) == (C("JH"), C("QH")) and after.is_like(before)
+
+
+@pytest.mark.parametrize("blur", [0, 1.2])
+def test_a_take_back_from_a_squared_pile_is_no_play(watch, blur):
+    scene = table(deck=Deck(four_corners=True), is_squared=True, untidiness=0.03, blur=blur)
+    scene.play(3, "Ben", C("4H"))
+    scene.play(4.2, "Cy", C("JC"))
+    scene.take_back(6, "Cy")
+    assert watch(scene, 8.5).moves == ["Ben 4H", "Cy JC", "Cy lifts"]

@@ -33,6 +33,25 @@ def test_a_card_that_is_long_held_by_its_corner_was_never_played(watch, seed):
     assert len(watch(scene, 10.5).of_kind(Landed)) == 2
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_card_keeps_its_time_though_another_is_held_over_it_before_it_is_let_go(watch, seed):
+    scene = table(seed=seed)
+    scene.play(3, "Ben", C("8H"), finger=1.2)
+    scene.hover(3.9, "Dee", 0.6, C("QS"), 0.5, tremor=0)
+    [landed] = watch(scene, 6.5).of_kind(Landed)[2:]
+    assert landed.cards == (C("8H"),) and landed.at == pytest.approx(3, abs=0.25)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_old_indices_that_peep_out_of_a_nudged_pile_are_no_play(watch, seed):
+    scene = table(seed=seed, untidiness=0.03)
+    for place, card in enumerate(["4H", "QH", "QD"]):
+        scene.play(3 + 1.1 * place, "Ben", C(card))
+    scene.nudge(7, "Cy")
+    scene.nudge(9, "Dee")
+    assert all(one.at < 6 for one in watch(scene, 11).of_kind(Landed) if one.no_move < A_MOVE)
+
+
 def test_a_card_says_when_it_was_let_go(watch):
     scene = table()
     scene.play(3, "Ben", C("KH"), finger=1.5)
@@ -72,9 +91,7 @@ def test_a_draw_is_seen_though_the_next_card_is_slid_over_the_stock_at_once(watc
     scene = table()
     scene.draw(3.2, player)
     scene.play(4, "Ben", C("KH"), style="slide")
-    game = watch(scene, 6)
-    drawn = [one.bearing for one in game.of_kind(Reached) if one.no_move < A_MOVE]
-    assert drawn == pytest.approx([scene.seats[player]], abs=30) and game.moves[-1] == "Ben KH"
+    assert watch(scene, 6).moves == [f"{player} draws", "Ben KH"]
 
 
 def test_a_card_that_is_drawn_by_its_corner_leaves_a_doubt(watch):

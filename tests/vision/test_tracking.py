@@ -13,6 +13,7 @@ from referee.domain.observations import (
     Hovered,
     Landed,
 )
+from referee.vision.pace import Pace
 from simulator import fidgets
 from simulator.deck import Deck
 from simulator.painting import TABLES
@@ -77,6 +78,12 @@ def test_half_of_the_frames_are_skipped_until_a_hand_comes(watch):
     assert game.moves == ["Ben KH"]
     assert sum(4.5 <= at < 6.5 for at in game.wanted) == pytest.approx(15, abs=1)
     assert sum(7.99 < at < 8.39 for at in game.wanted) == 6
+
+
+def test_no_frame_of_a_busy_table_is_skipped_for_coming_a_little_early():
+    pace = Pace()
+    pace.keep_up(1)
+    assert pace.wants(1 + 1 / 15 - 0.01) and not pace.wants(1 + 1 / 30 + 0.01)
 
 
 def test_draws_are_seen_through_the_grain_of_a_dim_room(watch):
