@@ -32,7 +32,7 @@ WINDOWS: dict[Question, tuple[float, float]] = {
     "lifted": (1.0, 1.0),
     "drawn": (0.8, 0.35),
 }
-HIDDEN, PENALTY = 12, 1.0  # each member's width, and the L2 penalty
+HIDDEN, PENALTY = 12, 0.3  # each member's width, and the L2 penalty
 Table = NDArray[Any]
 Row = tuple[Question, tuple[float, ...], bool]
 

@@ -9,7 +9,7 @@ from referee.domain.cards import Card
 from referee.storage.weights import log_odds
 
 Question = Literal["laid", "lifted", "drawn"]
-SUREST = 0.9995  # none of the 1,800 surest examples was wrong, and so few can show no more
+SUREST = 0.9995  # none of the 1,500 surest examples was wrong, and so few can show no more
 
 
 @dataclass(frozen=True)
