@@ -15,6 +15,6 @@ once() { [ -f "$work/$1-$3.pickle" ] || run "$1" "$2" --first "$3"; }
 once examples 950 0 & once examples 950 2000; wait $!
 run table 30000
 cp "$work/table.onnx" models/
-once signs 100 10000 & once signs 100 10200; wait $!
+once signs 125 10000 & once signs 125 10200; wait $!
 run odds
 cp "$work"/*.npz models/

@@ -30,6 +30,11 @@ class ArrivalTimes:
         ]
         return min([card.arrived, *times])
 
+    def came_on_top(self, card: PileCard, of: Sequence[PileCard]) -> float:
+        """Its index may have shown before it came, if that was really one of theirs."""
+        plain = (one for one in of if one.face and one.face.is_confirmed and one.card != card.card)
+        return max([card.arrived, *(self.took_the_place(card, one) for one in plain)])
+
     def took_the_place(self, card: PileCard, of: PileCard) -> float:
         """When its place first looked more like it than like the other card."""
         other = of.detail_when_read

@@ -33,8 +33,9 @@ FIGURE_TELLS = 0.6  # the weight of a court's picture on whether it is a jack, q
 
 RANK_OF = np.array([RANK_CLASSES.index(card.rank) for card in CARDS])
 SUIT_OF = np.array([*(SUIT_CLASSES.index(card.suit) for card in DECK), len(SUIT_CLASSES)])
-# What a face can tell apart: the court cards of a suit are one kind.
-_KIND_OF = np.minimum(RANK_OF, COURTS.start) + len(RANK_CLASSES) * SUIT_OF
+# What a face can tell apart: the court cards are one rank, and those of a suit one kind.
+_FACE_RANK_OF = np.where(COURTS.stop > RANK_OF, np.minimum(RANK_OF, COURTS.start), RANK_OF)
+_KIND_OF = _FACE_RANK_OF + len(RANK_CLASSES) * SUIT_OF
 
 
 def ranks_of_signs(letters_seen: Mapping[str, int]) -> Image:
@@ -58,10 +59,11 @@ def by_card(ranks: Image, suits: Image) -> Image:
 def of_faces(logits: Image) -> Image:
     """Every artist draws a jack differently, so a figure says little more than "a court card"."""
     ranks, suits = split_output(logits)
-    is_a_court = ranks[:, COURTS].sum(axis=1, keepdims=True)
+    courts, of_cards = ranks[:, COURTS], ranks[:, : RANK_CLASSES.index("nothing")]
     # A face that is in doubt is of an unfamiliar kind, and its guesses are worth little.
-    is_familiar = _plainness(np.maximum(ranks[:, :-1], is_a_court))
-    ranks[:, COURTS] = FIGURE_TELLS * ranks[:, COURTS] + (1 - FIGURE_TELLS) * is_a_court / 3
+    is_familiar = _plainness(np.column_stack([of_cards, courts.sum(axis=1)]))
+    any_court = courts.mean(axis=1, keepdims=True)
+    ranks[:, COURTS] = FIGURE_TELLS * courts + (1 - FIGURE_TELLS) * any_court
     # Some courts have no suit sign in their picture, and are courts all the same.
     shows_a_suit = _plainness(suits)
     suits = shows_a_suit * suits + (1 - shows_a_suit) / len(SUIT_CLASSES)
@@ -80,6 +82,12 @@ def of_both_corners(first: Image, second: Image) -> Image:
     first, second = first / first[best], second / second[best]
     joint = np.maximum(first * second, np.minimum(first, second) - LEAST_DOUBT)
     return np.asarray(is_a_card * joint / joint.sum())
+
+
+def of_two_matches(first: Image, second: Image) -> Image:
+    """For indices that were each matched with taught examples, and so err apart."""
+    joint = _or_any_card(first) * _or_any_card(second)
+    return np.asarray(joint / joint.sum())
 
 
 def as_one_witness(odds: Image) -> Image:
@@ -110,8 +118,10 @@ def with_the_face(corners: Image, face: Image, covered: float) -> tuple[Image, f
 
 def conflict(corners: Image, face: Image) -> float:
     """Near 1 if the face is sure of what the corners deny. Then neither may outvote the other."""
-    by_corners, by_face = np.bincount(_KIND_OF, corners), np.bincount(_KIND_OF, face)
-    denied = np.max(by_face * (by_corners < RULED_OUT * by_corners.max()))
+    denied = 0.0
+    for kinds in (_FACE_RANK_OF, _KIND_OF):
+        by_corners, by_face = np.bincount(kinds, corners), np.bincount(kinds, face)
+        denied = max(denied, np.max(by_face * (by_corners < RULED_OUT * by_corners.max())))
     return float(max(0, (denied - A_GUESS) / (1 - A_GUESS)))
 
 

@@ -175,5 +175,6 @@ def belongs(index: Index, face: Face) -> bool:
     """Whether it is one of the face's own indices, of which some decks have four."""
     if face.owns(index):
         return True
-    is_alike = face.whole and index.card == face.card
+    is_another_letter = index.sign and face.sign and index.sign != face.sign
+    is_alike = face.whole and index.card == face.card and not is_another_letter
     return is_alike and face.surrounds(index.detection.centre, ALL_CORNERS)

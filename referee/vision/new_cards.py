@@ -1,13 +1,13 @@
 """Reads the cards that the pending landmarks belong to: the topmost, and any that came under it."""
 
 from dataclasses import dataclass, replace
+from itertools import chain, product
 
 from referee.domain.captures import Image
-from referee.domain.cards import Card
 from referee.vision.faces import Face, pair_up
 from referee.vision.indices import Index
 from referee.vision.landmarks import Landmark, LandmarkFinder
-from referee.vision.pending import PendingLandmarks
+from referee.vision.pending import SLID_FROM, PendingLandmarks
 from referee.vision.pile import Pile, PileCard
 from referee.vision.reader import CardReader
 from referee.vision.weighing import EVEN
@@ -71,8 +71,12 @@ def _by_card(indices: list[Index]) -> list[tuple[Index, ...]]:
     best_first = [face.indices for face in pair_up(indices)]
     lone = [one for one in indices if not any(one is own for pair in best_first for own in pair)]
     best_first += [(one,) for one in sorted(lone, key=lambda one: -one.confidence)]
-    named: dict[Card, tuple[Index, ...]] = {}
+    kept: list[tuple[Index, ...]] = []
     for own in best_first:
-        if (surest := max(own, key=lambda one: one.confidence)).is_an_index > EVEN:
-            named.setdefault(surest.card, own)
-    return list(named.values())
+        is_again = any(
+            one.card == other.card and one.detection.distance(other.detection) < SLID_FROM
+            for one, other in product(own, chain(*kept))
+        )
+        if not is_again and any(one.is_an_index > EVEN for one in own):
+            kept.append(own)
+    return kept

@@ -62,11 +62,10 @@ class PileCard:
 
     def is_like(self, other: "PileCard") -> bool:
         """Whether they may be two readings of one card."""
-        if self.card == other.card or not (self.face and other.face):
-            return self.card == other.card
-        return abs(self.centre - other.centre) < MIDDLE * self.span and self.face.is_like(
-            other.face
-        )
+        if not (self.face and other.face):
+            return False
+        is_near = abs(self.centre - other.centre) < MIDDLE * self.span
+        return (is_near or self.card == other.card) and self.face.is_like(other.face)
 
     def correlation(self, first: Image, second: Image) -> float:
         """The correlation of two pictures, where this card lies."""

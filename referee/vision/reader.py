@@ -110,7 +110,7 @@ class CardReader:
     def _by_the_corners(self, picture: Image, face: Face, pips: Image) -> Image:
         """Examples of the deck's own print can make its indices surer than the network can."""
         if self.index_reader.taught and face.whole:
-            return face.corners
+            return card_odds.of_two_matches(*(one.odds for one in face.indices))
         odds = card_odds.as_one_witness(card_odds.without_stray_lettering(face.corners, pips))
         return self.learned.sharpen([one.detection.patch(picture) for one in face.indices], odds)
 

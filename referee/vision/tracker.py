@@ -158,6 +158,12 @@ class PileTracker:
     def _new_cards(self) -> NewCards:
         return NewCards(self._reader, self._pending, self._picture)
 
+    @property
+    def _arrival_times(self) -> ArrivalTimes:
+        top, history = self._pile.top, self._finder.history
+        before = top.detail if top else history[0][1]
+        return ArrivalTimes(history, before, self._monitor.unchanged_at)
+
     def _update_pending(self) -> None:
         pile, top = self._pile, self._pile.top
         known = [*pile.landmarks, *self._pending.landmarks]
@@ -196,9 +202,11 @@ class PileTracker:
 
     def _weigh(self, face: Face, others: list[Face]) -> list[Sighting]:
         pile, card = self._pile, self._as_pile_card(face)
-        earlier, gone_at = self._date(card, others), self._monitor.shown_at
+        card.arrived, gone_at = self._arrival_times.first_showed(card), self._monitor.shown_at
         if not pile.top or (self._monitor.is_cleared and not pile.shows_in(card.detail)):
             return self._begin_the_pile(card, others)
+        earlier = self._earlier_cards(card, others)
+        card.arrived = self._arrival_times.came_on_top(card, of=earlier)
         came = self._hands.arrival(card.centre, card.arrived)
         went = self._hands.departure(pile.top.centre, gone_at)
         signs = self._weighing.signs(card, came, went)
@@ -287,17 +295,11 @@ class PileTracker:
         arrived = min(landmark.arrived for landmark in landmarks)
         return PileCard(face, landmarks, face.centre, face.span, detail, arrived)
 
-    def _date(self, card: PileCard, others: list[Face]) -> list[PileCard]:
-        """Sets when the card came. Returns the other new cards that may lie beneath it."""
-        top, history = self._pile.top, self._finder.history
-        before = top.detail if top else history[0][1]
-        times = ArrivalTimes(history, before, self._monitor.unchanged_at)
-        card.arrived = times.first_showed(card)
-        earlier = list(map(self._as_pile_card, self._new_cards.beneath(card, others, self._pile)))
-        for one in earlier:
-            if one.face and one.face.is_confirmed and one.card != card.card:
-                card.arrived = times.took_the_place(card, of=one)
-        return [one for one in earlier if not times.was_taken_away(one, until=card.arrived)]
+    def _earlier_cards(self, card: PileCard, others: list[Face]) -> list[PileCard]:
+        """The other new cards, but for those that had left before this one came."""
+        faces, times = self._new_cards.beneath(card, others, self._pile), self._arrival_times
+        cards = map(self._as_pile_card, faces)
+        return [one for one in cards if not times.was_taken_away(one, until=card.arrived)]
 
     def _check_the_top(self) -> list[Sighting]:
         pile, monitor, has_pending = self._pile, self._monitor, bool(self._pending.legible)

@@ -4,13 +4,14 @@ import pytest
 
 from referee.devices.recorder import Recorder
 from referee.domain.cards import DECK, parse_card
+from referee.domain.observations import SURE_OF_A_CARD
 from referee.runtime.live_game import card_reader
 from referee.storage.table_profile import default_profile_file, load_profile
 from referee.vision import picture_check, stock
 from referee.vision.calibration import HANDS_AWAY, NO_STOCK, Calibration
 from referee.vision.geometry import Box, apart
 from simulator import fidgets
-from simulator.deck import Deck
+from simulator.deck import FRENCH, Deck
 from simulator.lens import Lens
 from simulator.motion import Grip
 from simulator.renderer import Renderer
@@ -120,14 +121,18 @@ def test_an_unusual_deck_is_read_once_it_is_taught(reader, tmp_path):
     record_video(scene, 1.5 + 1.6 * len(DECK), tmp_path / "deck.mp4")
     assert "I know this deck now." in referee("teach", "--video", tmp_path / "deck.mp4").stdout
 
-    def verdicts(card_model):
+    def verdicts(card_model, deck):
+        """Whether each lettered card that was read is right, and how many were sure."""
         cards = [card for card in DECK if card.rank in "AJQK"]
-        tops = [card_model.read(photograph(odd.face(card), turn=2)).top for card in cards]
-        return [top and top.card == card for top, card in zip(tops, cards, strict=True)]
+        tops = [card_model.read(photograph(deck.face(card), turn=2)).top for card in cards]
+        read = [(top, card) for top, card in zip(tops, cards, strict=True) if top]
+        sure = [top.confidence > SURE_OF_A_CARD for top, _ in read]
+        return [top.card == card for top, card in read], sum(sure)
 
-    assert verdicts(reader).count(True) <= 8
-    taught = verdicts(card_reader(load_profile(None)))
-    assert False not in taught and taught.count(True) >= 14
+    assert verdicts(reader, odd)[0].count(True) <= 8
+    taught, sure = verdicts(card_reader(load_profile(None)), odd)
+    assert all(taught) and sure >= 14
+    assert all(verdicts(card_reader(load_profile(None)), FRENCH)[0])  # whose R is like that P
     ordinary = card_reader(load_profile(None)).read(photograph(Deck().face(parse_card("7S"))))
     assert ordinary.top.card == parse_card("7S")
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from referee.domain.cards import parse_card
 from referee.vision.alphabets import meanings
-from referee.vision.card_odds import CARDS, as_one_witness, of_both_corners, with_the_face
+from referee.vision.card_odds import CARDS, as_one_witness, conflict, of_both_corners, with_the_face
 from referee.vision.faces import SURE
 
 places = st.integers(0, len(CARDS) - 1)
@@ -48,3 +48,9 @@ def test_the_letters_at_a_table_say_what_a_v_is_and_change_no_other():
     long_french, french, unknown, mixed, dutch = (meanings(seen)["V"]["Q"] for seen in tables)
     assert long_french < 0.03 < 0.09 < french < unknown < 0.4 < mixed < 0.6 < dutch < 0.91
     assert all(meanings(seen)["B"]["J"] == meanings(seen)["D"]["Q"] == 1 for seen in tables)
+
+
+def test_a_court_of_any_suit_conflicts_with_a_number_and_with_no_court():
+    court = np.array([card.rank in ("J", "Q", "K") for card in CARDS]) / 12
+    four, queen = (sure_of(CARDS.index(parse_card(name))) for name in ("4H", "QH"))
+    assert conflict(four, court) > 0.99 and conflict(queen, court) == 0

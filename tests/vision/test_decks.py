@@ -197,6 +197,15 @@ def test_a_v_that_is_taken_for_a_jack_does_not_hide_the_real_jack(watch, seed):
     assert watch(scene, 7).moves[1:] == ["Cy JH"]
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_nor_does_it_when_a_third_card_covers_both_at_once(watch, seed):
+    scene = table(deck=DUTCH, seed=seed)
+    for place, (player, card) in enumerate([("Ben", "QH"), ("Dee", "JH"), ("Cy", "2C")]):
+        scene.play(3 + 0.35 * place, player, C(card), finger=0.3)
+    landed = watch(scene, 5.3).of_kind(Landed)[2:]
+    assert [one.at for one in landed] == pytest.approx([3, 3.35, 3.7], abs=0.15)
+
+
 def test_a_card_is_still_itself_once_it_is_read_by_another_name(reader):
     picture, dutch = photograph(DUTCH.face(C("QH"))), reader.fork()
     dutch.index_reader.note_letter("H")

@@ -49,7 +49,8 @@ def test_old_indices_that_peep_out_of_a_nudged_pile_are_no_play(watch, seed):
         scene.play(3 + 1.1 * place, "Ben", C(card))
     scene.nudge(7, "Cy")
     scene.nudge(9, "Dee")
-    assert all(one.at < 6 for one in watch(scene, 11).of_kind(Landed) if one.no_move < A_MOVE)
+    landed = [one.cards for one in watch(scene, 11).of_kind(Landed)[2:] if one.no_move < A_MOVE]
+    assert landed == [(C("4H"),), (C("QH"),), (C("QD"),)]
 
 
 def test_a_card_says_when_it_was_let_go(watch):
