@@ -11,6 +11,7 @@ from referee.vision.pile import PileCard
 
 # Correlations, judged from how much of a card's middle fingers and shadows leave.
 FIRST_SHOWS, BEYOND_THE_OLD = 0.35, 0.25  # of a card that shows between fingers
+STILL_SHOWS = 0.85  # of a card on which nothing has been laid
 SHOWS_AGAIN = 0.6  # of the old pile, once a card that hid it has been taken away
 
 
@@ -30,21 +31,16 @@ class ArrivalTimes:
         ]
         return min([card.arrived, *times])
 
-    def came_on_top(self, card: PileCard, of: Sequence[PileCard]) -> float:
-        """Its index may have shown before it came, if that was really one of theirs."""
-        plain = (one for one in of if one.face and one.face.is_confirmed and one.card != card.card)
-        return max([card.arrived, *(self.took_the_place(card, one) for one in plain)])
-
-    def took_the_place(self, card: PileCard, of: PileCard) -> float:
-        """When its place first looked more like it than like the other card."""
-        other = of.detail_when_read
-        times = (
-            at
-            for at, detail in self.history
-            if at >= card.arrived
-            if card.correlation(card.detail, detail) >= card.correlation(other, detail)
-        )
-        return next(times, card.arrived)
+    def came_on_top(self, card: PileCard, of: Sequence[Image] = ()) -> float:
+        """Not while the old pile, or one of those pictures, still showed in its place."""
+        arrived, others = card.arrived, [self.before, *of]
+        for at, detail in (one for one in self.history if one[0] >= card.arrived):
+            rival = max(card.correlation(other, detail) for other in others)
+            if card.correlation(card.detail, detail) > max(FIRST_SHOWS, rival):
+                break
+            if rival > STILL_SHOWS:
+                arrived = at
+        return arrived
 
     def was_taken_away(self, card: PileCard, until: float) -> bool:
         """Whether the old pile showed in its place again."""

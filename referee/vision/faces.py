@@ -1,7 +1,7 @@
 """One card as the camera sees it, and which indices belong together as one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -171,10 +171,13 @@ def pair_up(indices: Sequence[Index]) -> list[Face]:
     return faces
 
 
+def letters_differ(indices: Iterable[Index]) -> bool:
+    return len({index.letter for index in indices} - {""}) > 1
+
+
 def belongs(index: Index, face: Face) -> bool:
     """Whether it is one of the face's own indices, of which some decks have four."""
     if face.owns(index):
         return True
-    is_another_letter = index.sign and face.sign and index.sign != face.sign
-    is_alike = face.whole and index.card == face.card and not is_another_letter
+    is_alike = face.whole and index.card == face.card and not letters_differ([index, *face.indices])
     return is_alike and face.surrounds(index.detection.centre, ALL_CORNERS)

@@ -13,6 +13,7 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.domain.cards import Card
 from referee.vision import card_odds, patches
+from referee.vision.alphabets import LETTERS
 from referee.vision.card_odds import CARDS
 from referee.vision.networks import Network
 from referee.vision.patches import FINDER_STRIDE, SIGN_CLASSES, Point
@@ -78,6 +79,11 @@ class Index:
     @property
     def card(self) -> Card:
         return CARDS[int(self.odds.argmax())]
+
+    @property
+    def letter(self) -> str:
+        """Two letters may be taken for the same rank, as a Dutch V and B are, and yet differ."""
+        return self.sign if self.sign in LETTERS else ""
 
     @cached_property
     def confidence(self) -> float:

@@ -1,13 +1,13 @@
 """Reads the cards that the pending landmarks belong to: the topmost, and any that came under it."""
 
 from dataclasses import dataclass, replace
-from itertools import chain, product
 
 from referee.domain.captures import Image
-from referee.vision.faces import Face, pair_up
+from referee.domain.cards import Card
+from referee.vision.faces import CLEAR_SCORE, Face, pair_up
 from referee.vision.indices import Index
 from referee.vision.landmarks import Landmark, LandmarkFinder
-from referee.vision.pending import SLID_FROM, PendingLandmarks
+from referee.vision.pending import PendingLandmarks
 from referee.vision.pile import Pile, PileCard
 from referee.vision.reader import CardReader
 from referee.vision.weighing import EVEN
@@ -53,12 +53,15 @@ class NewCards:
 
     def beneath(self, top: PileCard, showing: list[Face], pile: Pile) -> list[Face]:
         """The other new cards, the surest first. Each is read as it lay before the top came."""
-        cards = [(face.indices, face.covered) for face in showing if face.corners.sum() > EVEN]
+        cards = [(face.indices, face.covered) for face in showing]
         cards += [(indices, 1.0) for indices in _by_card(self.pending.covered_indices)]
         read, tops = [], (top.card, pile.top and pile.top.card)
         for indices, covered in cards:
             own = (one for one in self.pending.landmarks if any(one.index is i for i in indices))
-            for then in self.reader.faces(max(own, key=lambda one: one.since).picture, indices):
+            last = max(own, key=lambda one: one.since)
+            if not any(map(_may_be_an_index, indices)) or top.bears(last):
+                continue
+            for then in self.reader.faces(last.picture, indices):
                 # A smeared index at the pile's edge takes its name from the face that shows.
                 is_a_top = then.card in tops and then.corners @ then.odds < EVEN
                 if then.is_legible and not is_a_top:
@@ -66,17 +69,18 @@ class NewCards:
         return sorted(read, key=lambda one: -one.confidence)
 
 
+def _may_be_an_index(index: Index) -> bool:
+    """One that is smeared past reading is still plain to the finder, and its face may name it."""
+    return index.is_an_index > EVEN or index.detection.score > CLEAR_SCORE
+
+
 def _by_card(indices: list[Index]) -> list[tuple[Index, ...]]:
     """The best one or two for each card. An unsteady hand gives many readings of one."""
     best_first = [face.indices for face in pair_up(indices)]
     lone = [one for one in indices if not any(one is own for pair in best_first for own in pair)]
     best_first += [(one,) for one in sorted(lone, key=lambda one: -one.confidence)]
-    kept: list[tuple[Index, ...]] = []
+    named: dict[tuple[Card, str], tuple[Index, ...]] = {}
     for own in best_first:
-        is_again = any(
-            one.card == other.card and one.detection.distance(other.detection) < SLID_FROM
-            for one, other in product(own, chain(*kept))
-        )
-        if not is_again and any(one.is_an_index > EVEN for one in own):
-            kept.append(own)
-    return kept
+        surest = max(own, key=lambda one: one.confidence)
+        named.setdefault((surest.card, surest.letter), own)
+    return list(named.values())

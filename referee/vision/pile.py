@@ -11,7 +11,7 @@ import numpy as np
 from referee.domain.captures import Image
 from referee.domain.cards import Card
 from referee.vision.comparison import correlation
-from referee.vision.faces import SPAN, SURE, Face, pair_up
+from referee.vision.faces import SPAN, SURE, Face, letters_differ, pair_up
 from referee.vision.geometry import Box
 from referee.vision.landmarks import Landmark
 from referee.vision.odds import PileSigns
@@ -28,7 +28,7 @@ LEAST_TOP_WEIGHT = 0.03  # so that the cover network alone rules no card out
 # Correlations with the pile as it was before the top card came, which suggest a take-back.
 AS_BEFORE, AS_BEFORE_WITH_INDICES, NEARER_TO_BEFORE = 0.8, 0.5, 0.15
 # Outlines, as multiples of the rectangle between a card's indices.
-INSIDE_THE_EDGE, BEYOND_THE_EDGE = 1.15, 1.4
+CLEAR_OF_THE_CORNERS, INSIDE_THE_EDGE, BEYOND_THE_EDGE = 0.8, 1.15, 1.4
 LEAST_BARE = 0.06  # the share of a card that must show for it to be compared
 
 
@@ -64,8 +64,10 @@ class PileCard:
         """Whether they may be two readings of one card."""
         if not (self.face and other.face):
             return False
+        if self.card == other.card:
+            return not letters_differ([*self.face.indices, *other.face.indices])
         is_near = abs(self.centre - other.centre) < MIDDLE * self.span
-        return (is_near or self.card == other.card) and self.face.is_like(other.face)
+        return is_near and self.face.is_like(other.face)
 
     def correlation(self, first: Image, second: Image) -> float:
         """The correlation of two pictures, where this card lies."""
@@ -78,6 +80,12 @@ class PileCard:
             count = sum(landmark.shows_in(detail) for landmark in self.landmarks)
             self._showing = detail, self.landmarks, count
         return count
+
+    def bears(self, landmark: Landmark) -> bool:
+        """Whether it was found within this card, which lay there already. So it is not beneath."""
+        place = landmark.index.detection.centre
+        is_within = self.face is not None and self.face.surrounds(place, CLEAR_OF_THE_CORNERS)
+        return is_within and any(one.shows_in(landmark.detail) for one in self.landmarks)
 
     def keep_if_clearer(self, detail: Image, stillness: float) -> bool:
         """Keeps this picture if the card shows whole and the zone is still, so has no hand."""

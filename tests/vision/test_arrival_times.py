@@ -33,10 +33,14 @@ def test_a_card_that_is_only_like_the_old_top_has_not_left():
 
 
 def test_a_card_whose_index_passed_for_the_one_beneath_is_dated_by_its_middle():
-    times = times_of(OLD, FIRST, FIRST, SECOND, SECOND)
-    assert times.took_the_place(card(SECOND, 1, 4), of=card(FIRST, 1, 2)) == 3
+    times = times_of(OLD, HAND, FIRST, FIRST, SECOND)
+    assert times.came_on_top(card(SECOND, 1, 4), of=[FIRST]) == 3
+
+
+def test_a_card_is_never_dated_before_the_old_top_last_showed_in_its_place():
+    assert times_of(OLD, OLD, OLD, FIRST).came_on_top(card(FIRST, 0, 3)) == 2
 
 
 def test_a_card_that_was_there_first_keeps_its_time():
     times = times_of(OLD, FIRST + HAND, SECOND, FIRST)
-    assert times.took_the_place(card(FIRST, 1, 3), of=card(SECOND, 2, 2)) == 1
+    assert times.came_on_top(card(FIRST, 1, 3), of=[SECOND]) == 1

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.piles import PILES, film
 from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.domain.observations import SURE_OF_A_CARD, Landed
 from referee.storage.table_profile import TableProfile
@@ -222,3 +223,8 @@ def test_a_take_back_from_a_squared_pile_is_no_play(watch, blur):
     scene.play(4.2, "Cy", C("JC"))
     scene.take_back(6, "Cy")
     assert watch(scene, 8.5).moves == ["Ben 4H", "Cy JC", "Cy lifts"]
+
+
+def test_a_part_of_a_card_that_shows_between_fingers_is_no_card_beneath_it(reader):
+    look = replace(PILES["a squared pile"], deck=FRENCH, seed=6)
+    assert film(reader, look) == {"cards": 12, "right": 12}
