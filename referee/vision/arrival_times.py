@@ -31,6 +31,15 @@ class ArrivalTimes:
         ]
         return min([card.arrived, *times])
 
+    def correct(self, top: PileCard, earlier: Sequence[PileCard]) -> None:
+        """Puts the cards' times forward, where an index seemed to show before its card did."""
+        # Unless its pips showed, an earlier card's picture may be one of the top card.
+        plain = (one for one in earlier if one.face and one.face.is_confirmed)
+        pictures = [one.detail_when_read for one in plain if not one.is_like(top)]
+        top.arrived = self.came_on_top(top, of=pictures)
+        for one in earlier:
+            one.arrived = self.came_on_top(one)
+
     def came_on_top(self, card: PileCard, of: Sequence[Image] = ()) -> float:
         """Not while the old pile, or one of those pictures, still showed in its place."""
         arrived, others = card.arrived, [self.before, *of]

@@ -206,10 +206,7 @@ class PileTracker:
         if not pile.top or (self._monitor.is_cleared and not pile.shows_in(card.detail)):
             return self._begin_the_pile(card, others)
         earlier = self._earlier_cards(card, others)
-        pictures = [one.detail_when_read for one in earlier if not one.is_like(card)]
-        card.arrived = self._arrival_times.came_on_top(card, of=pictures)
-        for one in earlier:
-            one.arrived = self._arrival_times.came_on_top(one)
+        self._arrival_times.correct(card, earlier)
         came = self._hands.arrival(card.centre, card.arrived)
         went = self._hands.departure(pile.top.centre, gone_at)
         signs = self._weighing.signs(card, came, went)

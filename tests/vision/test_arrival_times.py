@@ -44,3 +44,11 @@ def test_a_card_is_never_dated_before_the_old_top_last_showed_in_its_place():
 def test_a_card_that_was_there_first_keeps_its_time():
     times = times_of(OLD, FIRST + HAND, SECOND, FIRST)
     assert times.came_on_top(card(FIRST, 1, 3), of=[SECOND]) == 1
+
+
+def test_an_old_index_that_was_read_beside_a_card_under_a_hand_does_not_date_it():
+    held = 0.3 * FIRST + HAND
+    top, peeping = card(FIRST, 1, 3), card(held, 1, 3)
+    peeping.face = SimpleNamespace(is_confirmed=False)
+    times_of(OLD, held, held, FIRST).correct(top, [peeping])
+    assert top.arrived == 1
