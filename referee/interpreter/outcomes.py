@@ -52,13 +52,21 @@ def of_event(event: Event, record: RoundView) -> Outcomes:
             if own and _is_by_ear(own[-1]):
                 yield Skill.WORDS, Outcome.UPHELD
         case events.TakeBack() | events.Stands() | events.Play() if record.refused:
-            verdict = Outcome.UPHELD if isinstance(event, events.TakeBack) else Outcome.REJECTED
-            called = (
-                one for one in record.penalties if one.refused and one.since >= record.moved_at
-            )
-            yield from ((BLAMED[call_for(one.offence)], verdict) for one in called)
+            skills = _behind_the_refusal(record.penalties, record)
+            if isinstance(event, events.TakeBack):
+                # Or a referee that has stopped calling cards could never earn the call again.
+                skills |= _behind_the_refusal(record.suspicions, record) & {Skill.CARDS}
+                yield from ((skill, Outcome.UPHELD) for skill in skills)
+            else:
+                yield from ((skill, Outcome.REJECTED) for skill in skills)
         case events.PlayOn():
             yield Skill.DRAWS, Outcome.WRONG
+
+
+def _behind_the_refusal(fouls: Iterable[Penalty], record: RoundView) -> set[Skill]:
+    """The skills on which those fouls rest that are of the card on the pile."""
+    own = (one for one in fouls if one.refused and one.since >= record.moved_at)
+    return {BLAMED[call_for(one.offence)] for one in own}
 
 
 def of_decision(decision: Event, record: RoundView) -> Outcomes:

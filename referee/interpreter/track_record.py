@@ -31,7 +31,7 @@ class Outcome(Enum):
     CLEAN = auto()  # it was sure, and what it said fitted the game
     UNSURE = auto()
     FOUL = auto()  # it was sure of something that would be a foul
-    UPHELD = auto()  # and then the table acted on the call
+    UPHELD = auto()  # and then the table acted on the call, or took the card back unasked
     REJECTED = auto()  # or else overruled it, or played on regardless
     WRONG = auto()  # it was corrected, by the table or by later play
 

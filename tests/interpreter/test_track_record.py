@@ -71,6 +71,13 @@ def test_unsure_readings_switch_a_call_off_and_say_what_would_help(game):
     assert wrong_card_is_called(play_on(game, 20))
 
 
+def test_suspected_cards_that_the_table_takes_back_earn_the_call_again(game):
+    play_on(play_on(game, 8), 2, sure=False)
+    assert not wrong_card_is_called(game)
+    called = [wrong_card_is_called(play_on(game, 2)) for _ in range(6)]
+    assert called[-3:] == [True] * 3
+
+
 def overrule(game):
     game.pipeline.instruct(decision := events.Withdraw(game.round.now, game.round.penalties[-1].id))
     return decision
