@@ -75,6 +75,7 @@ class Index:
     detection: Detection
     odds: Image  # for each of CARDS; what is left of 1 is the chance that it is no index
     sign: str = ""  # the number or letter that it shows, if that is plain
+    match: float = 0.0  # how far its odds rest on a taught example, from 0 to 1
 
     @property
     def card(self) -> Card:
@@ -141,9 +142,11 @@ class IndexReader:
         shown = [detection.widened_patch(picture) for detection in detections] if widened else cut
         signs, suits = card_odds.split_output(self._reader(patches.patch_batch(shown)))
         odds = card_odds.by_card(signs @ self._ranks_of_signs, suits)
-        amended = map(self.taught.amend, cut, odds) if self.taught else odds
         plain = (SIGN_CLASSES[one.argmax()] if one.max() > PLAIN_SIGN else "" for one in signs)
-        return list(map(Index, detections, amended, plain))
+        if not self.taught:
+            return list(map(Index, detections, odds, plain))
+        amended, matches = zip(*map(self.taught.amend, cut, odds), strict=True)
+        return list(map(Index, detections, amended, plain, matches))
 
     def _detect_at_scale(self, picture: Image, scale: float) -> Iterator[Detection]:
         if scale != 1:

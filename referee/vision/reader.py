@@ -109,10 +109,13 @@ class CardReader:
 
     def _by_the_corners(self, picture: Image, face: Face, pips: Image) -> Image:
         """Examples of the deck's own print can make its indices surer than the network can."""
-        if self.index_reader.taught and face.whole:
-            return card_odds.of_two_matches(*(one.odds for one in face.indices))
         odds = card_odds.as_one_witness(card_odds.without_stray_lettering(face.corners, pips))
-        return self.learned.sharpen([one.detection.patch(picture) for one in face.indices], odds)
+        odds = self.learned.sharpen([one.detection.patch(picture) for one in face.indices], odds)
+        if not face.whole:
+            return odds
+        first, second = face.indices
+        match = max(first.match, second.match)
+        return match * card_odds.of_two_matches(first.odds, second.odds) + (1 - match) * odds
 
 
 def _is_read(face: Face) -> bool:

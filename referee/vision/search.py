@@ -21,6 +21,7 @@ MOST_HELD = 0.5  # the chance that a card is in somebody's fan, if it is to be t
 
 # Paper that has newly come to rest. Judged, from a white card against a table and a camera's noise.
 WHITE_PERCENTILE = 99.8  # of the picture's whiteness, which is taken for white
+WHITE_STEP = 2  # pixels between the samples for that
 PAPER_WHITENESS = 0.6  # of that white, for a pixel to be paper
 STILL = 10  # grey levels of difference from the last search, at the most
 UNREAD = 30  # grey levels of difference from when it was last read, at the least
@@ -63,7 +64,7 @@ class PileSearch:
         if before is None or self._as_read is None or before.shape != small.shape:
             self._as_read = small.copy()
             return self._read_round_indices(frame, WHOLE, None, MOST_PLACES)
-        white = float(np.percentile(darkest_plane(sampled(small, 2)), WHITE_PERCENTILE))
+        white = float(np.percentile(darkest_plane(sampled(small, WHITE_STEP)), WHITE_PERCENTILE))
         paper = is_paper(small, white, PAPER_WHITENESS)
         still = cv2.blur(difference(small, before), STILL_WINDOW) < STILL
         unread = (paper & still & (difference(small, self._as_read) > UNREAD)).astype(np.uint8)

@@ -26,8 +26,8 @@ class TaughtDeck:
     patches: Image
     cards: Image  # for each patch, its place in CARDS
 
-    def amend(self, patch: Image, odds: Image) -> Image:
-        """As far as the patch is like the examples, they override the network's odds."""
+    def amend(self, patch: Image, odds: Image) -> tuple[Image, float]:
+        """The examples override the network's odds as far as the patch is like them: 0 to 1."""
         ranks, suits = (
             best_of_each(similarity, kinds[self.cards], len(CARDS))[kinds]
             for similarity, kinds in zip(
@@ -43,7 +43,7 @@ class TaughtDeck:
         by_suit = np.bincount(SUIT_OF, odds) / (odds.sum() + 1e-12) + SUIT_SMOOTHING
         by_suit[-1] = 1  # a joker has none
         weights = np.exp(score - score.max()) * by_suit[SUIT_OF]
-        return np.asarray(trust * weights / weights.sum() + (1 - trust) * unmatched)
+        return np.asarray(trust * weights / weights.sum() + (1 - trust) * unmatched), float(trust)
 
     @cached_property
     def _examples(self) -> IndexExamples:

@@ -11,7 +11,7 @@ from referee.vision import picture_check, stock
 from referee.vision.calibration import HANDS_AWAY, NO_STOCK, Calibration
 from referee.vision.geometry import Box, apart
 from simulator import fidgets
-from simulator.deck import FRENCH, Deck
+from simulator.deck import DUTCH, FRENCH, Deck
 from simulator.lens import Lens
 from simulator.motion import Grip
 from simulator.renderer import Renderer
@@ -135,6 +135,8 @@ def test_an_unusual_deck_is_read_once_it_is_taught(reader, tmp_path):
     assert all(verdicts(card_reader(load_profile(None)), FRENCH)[0])  # whose R is like that P
     ordinary = card_reader(load_profile(None)).read(photograph(Deck().face(parse_card("7S"))))
     assert ordinary.top.card == parse_card("7S")
+    with_a_v = card_reader(load_profile(None)).read(photograph(DUTCH.face(parse_card("QH"))))
+    assert with_a_v.faces and with_a_v.cards == []
 
 
 def test_a_hand_that_stays_on_the_king_is_asked_to_leave(reader):
