@@ -1,7 +1,6 @@
 """How alike two runs of words sound, from the CMU pronouncing dictionary."""
 
 import gzip
-from bisect import bisect_right
 from functools import cache, lru_cache
 
 from rapidfuzz.distance import Levenshtein
@@ -71,17 +70,14 @@ def _group_number(phoneme: str, groups: tuple[str, ...]) -> int:
 
 @lru_cache(maxsize=4096)
 def _pronunciation(word: str) -> str:
-    entries = _dictionary()
-    entry = entries[bisect_right(entries, word, key=_headword) - 1]
-    return entry[len(word) :] if _headword(entry) == word else " ".join(word.upper())
-
-
-def _headword(entry: str) -> str:
-    return entry.partition(" ")[0]
+    lines, headword = _dictionary(), f"\n{word} "
+    if (start := lines.rfind(headword)) < 0:
+        return " ".join(word.upper())
+    return lines[start + len(headword) : lines.index("\n", start + 1)]
 
 
 @cache
-def _dictionary() -> list[str]:
-    """Lines of a word and its phonemes, in order. A dict would take three times the memory."""
+def _dictionary() -> str:
+    """Lines of a word and its phonemes. Even as a list they would take several times the memory."""
     text = gzip.decompress((weights.FOLDER / "cmudict-en-us.dict.gz").read_bytes()).decode()
-    return sorted(text.replace("'", "").splitlines(), key=_headword)
+    return "\n" + text.replace("'", "")

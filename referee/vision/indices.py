@@ -27,7 +27,7 @@ SMALL_PICTURE = 500  # along the longer side. One no larger is also searched enl
 LEAST_SHORT_SIDE, LEAST_LONG_SIDE = 48, 120  # of the coarsest level of the pyramid
 # Limits on time and memory. Judged.
 MOST_LONG_SIDE = 1400  # pixels, of the finest level of the pyramid
-MOST_PIXELS, BAND_OVERLAP = 330_000, 48  # of one band, and the rows that a cell sees beyond it
+MOST_PIXELS, BAND_OVERLAP = 220_000, 48  # of one band, and the rows that a cell sees beyond it
 MOST_DETECTIONS = 60
 
 # Scores and odds, from 0 to 1. Judged while looking at the reference photographs.
