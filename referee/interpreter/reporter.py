@@ -15,7 +15,7 @@ from referee.engine.view import RoundView
 from referee.interpreter import counts
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import BY_THE_TABLE, RECENT, Hypothesis, charge_for
-from referee.interpreter.priors import AT_ONCE, CERTAIN, LIKELY, SUSPECTED, UNEARNED
+from referee.interpreter.priors import AT_ONCE, CERTAIN, EVEN, LIKELY, SUSPECTED, UNEARNED
 from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.track_record import Call, call_for
 
@@ -39,7 +39,7 @@ class Reporter:
         return frozenset(name for name in players if _is_named_rightly(beam, name) < LIKELY)
 
     def move(self, beam: Beam, seen: Observation) -> Iterator[Event]:
-        move = beam.likeliest(lambda hypothesis: hypothesis.move_for(seen))[0]
+        move = _likeliest_move(beam, seen)
         if move and not self._record().over:
             yield move
             self._moves.append((seen, move, self._record().now))
@@ -201,6 +201,20 @@ class Reporter:
 
     def _unassigned(self) -> list[Penalty]:
         return [p for p in self._record().penalties if p.player == NOBODY]
+
+
+def _likeliest_move(beam: Beam, seen: Observation) -> Event | None:
+    """Settles whether, then who, then what, so that no answer loses by being split several ways."""
+
+    def player(one: Hypothesis) -> str | None:
+        return getattr(one.move_for(seen), "player", None)
+
+    if beam.probability(lambda one: one.move_for(seen) is None) > EVEN:
+        return None
+    moved = Beam(tuple(one for one in beam.hypotheses if one.move_for(seen)), beam.now)
+    mover, _ = moved.likeliest(player)
+    own = Beam(tuple(one for one in moved.hypotheses if player(one) == mover), beam.now)
+    return own.likeliest(lambda one: one.move_for(seen))[0]
 
 
 def _is_held(beam: Beam, foul: Penalty) -> float:
