@@ -6,6 +6,7 @@ from referee.domain import events
 from referee.domain.events import Event
 from referee.domain.observations import Heard, Landed, Observation, Reached, Sighting
 from referee.domain.rulings import Penalty, Ruling
+from referee.engine.round import Round
 from referee.engine.view import RoundView
 from referee.interpreter import priors
 from referee.interpreter.hypothesis import BY_THE_TABLE, DREW_UNSEEN, Hypothesis
@@ -44,7 +45,7 @@ def _is_placed(seen: Sighting, player: str, best: Hypothesis) -> bool:
     return fits.get(player, 0) > priors.PLAINLY_PLACED * sum(fits.values())
 
 
-def of_event(event: Event, record: RoundView) -> Outcomes:
+def of_event(event: Event, record: Round) -> Outcomes:
     """`record` is the session's round before the event."""
     match event:
         case events.Collect(player=player) if record.player(player).hand.owed:
@@ -52,21 +53,26 @@ def of_event(event: Event, record: RoundView) -> Outcomes:
             if own and _is_by_ear(own[-1]):
                 yield Skill.WORDS, Outcome.UPHELD
         case events.TakeBack() | events.Stands() | events.Play() if record.refused:
-            skills = _behind_the_refusal(record.penalties, record)
-            if isinstance(event, events.TakeBack):
-                # Or a referee that has stopped calling cards could never earn the call again.
-                skills |= _behind_the_refusal(record.suspicions, record) & {Skill.CARDS}
-                yield from ((skill, Outcome.UPHELD) for skill in skills)
-            else:
-                yield from ((skill, Outcome.REJECTED) for skill in skills)
+            verdict = Outcome.UPHELD if isinstance(event, events.TakeBack) else Outcome.REJECTED
+            called = (
+                one for one in record.penalties if one.refused and one.since >= record.moved_at
+            )
+            yield from ((BLAMED[call_for(one.offence)], verdict) for one in called)
+        case events.Play() if _was_rightly_suspected(record):
+            # Only now that it is too late to call that card, which must not earn its own call.
+            yield Skill.CARDS, Outcome.UPHELD
         case events.PlayOn():
             yield Skill.DRAWS, Outcome.WRONG
 
 
-def _behind_the_refusal(fouls: Iterable[Penalty], record: RoundView) -> set[Skill]:
-    """The skills on which those fouls rest that are of the card on the pile."""
-    own = (one for one in fouls if one.refused and one.since >= record.moved_at)
-    return {BLAMED[call_for(one.offence)] for one in own}
+def _was_rightly_suspected(record: Round) -> bool:
+    """Whether the latest card was taken back unasked, and suspected of nothing but being wrong."""
+    match [one for one in record.history if isinstance(one, events.Play | events.TakeBack)][-2:]:
+        case [events.Play(at), events.TakeBack()]:
+            suspected = {one.offence for one in record.suspicions if one.refused and one.at >= at}
+            was_called = any(one.refused and one.at >= at for one in record.penalties)
+            return suspected == {"wrong-card"} and not was_called
+    return False
 
 
 def of_decision(decision: Event, record: RoundView) -> Outcomes:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from referee.domain import events
 from referee.domain.cards import parse_card
 from referee.domain.observations import Landed, Lost
+from referee.interpreter.outcomes import of_event
 from referee.interpreter.track_record import Call, Outcome, Skill, TrackRecord
 from tests.support.table import PLAYERS
 
@@ -76,6 +77,18 @@ def test_suspected_cards_that_the_table_takes_back_earn_the_call_again(game):
     assert not wrong_card_is_called(game)
     called = [wrong_card_is_called(play_on(game, 2)) for _ in range(6)]
     assert called[-3:] == [True] * 3
+
+
+def test_a_card_that_is_taken_back_does_not_earn_its_own_call(game):
+    assert game.play("Ann", "4C").take_back().draw("Ann").penalties == []
+    assert game.suspicions[0][:2] == ("Ann", "match")
+
+
+@pytest.mark.parametrize(("player", "is_upheld"), [("Ann", True), ("Cy", False)])
+def test_a_take_back_proves_a_reading_unless_the_turn_explains_it(game, player, is_upheld):
+    game.play(player, "4C").take_back()
+    next_card = events.Play(game.round.now, "Ann", (parse_card("9H"),))
+    assert ((Skill.CARDS, Outcome.UPHELD) in of_event(next_card, game.round)) == is_upheld
 
 
 def overrule(game):
