@@ -42,7 +42,7 @@ def see(
     ] = None,
     table: Annotated[
         Path | None,
-        Option(help="A table profile: a film's zones and seats, or what is known of its deck."),
+        Option(help="A table profile, for a film's zones and seats, and for its deck."),
     ] = None,
     json: flag.Json = False,
 ) -> None:
@@ -51,10 +51,10 @@ def see(
     from referee.runtime.live_game import card_reader
     from referee.vision.learned_deck import LearnedDeck
 
-    profile = load_profile(table) if table else TableProfile()
-    reader = card_reader(profile)
-    if table:
-        reader.learned = LearnedDeck.load(learned_deck_file(table))
+    # A picture is likely to be of the saved table's deck, but not from its camera.
+    saved = load_profile(table)
+    profile, reader = saved if table else TableProfile(), card_reader(saved)
+    reader.learned = LearnedDeck.load(learned_deck_file(table))
     for file in pictures:
         if file.suffix.lower() in VIDEO_SUFFIXES:
             if len(pictures) > 1 and not json:
@@ -75,7 +75,8 @@ def _see_a_picture(
         print_json(file=str(file), top=top, cards=cards)
     else:
         others = f" (showing {' '.join(cards)})" if cards and cards != [top] else ""
-        print(printable(f"{file}: {top or ('unsure' if cards else 'no card')}{others}"))
+        unnamed = "unsure" if cards or any(face.is_legible for face in view.faces) else "no card"
+        print(printable(f"{file}: {top or unnamed}{others}"))
     if overlay:
         drawn = as_jpeg(draw_view(picture, view), width=1600)
         files.write_atomically(overlay / f"{file.stem}.read.jpg", drawn)

@@ -110,12 +110,14 @@ class CardReader:
     def _by_the_corners(self, picture: Image, face: Face, pips: Image) -> Image:
         """Examples of the deck's own print can make its indices surer than the network can."""
         odds = card_odds.as_one_witness(card_odds.without_stray_lettering(face.corners, pips))
-        odds = self.learned.sharpen([one.detection.patch(picture) for one in face.indices], odds)
-        if not face.whole:
-            return odds
+        learned = self.learned.sharpen([one.detection.patch(picture) for one in face.indices], odds)
+        # Play may have shown that what matches a taught example is another deck's card.
+        is_contradicted = learned[odds.argmax()] < odds.max() - card_odds.LEAST_DOUBT
+        if is_contradicted or not face.whole:
+            return learned
         first, second = face.indices
         match = max(first.match, second.match)
-        return match * card_odds.of_two_matches(first.odds, second.odds) + (1 - match) * odds
+        return match * card_odds.of_two_matches(first.odds, second.odds) + (1 - match) * learned
 
 
 def _is_read(face: Face) -> bool:

@@ -1,5 +1,7 @@
 """Learning a table, and an unusual deck."""
 
+import cv2
+import numpy as np
 import pytest
 
 from referee.devices.recorder import Recorder
@@ -9,7 +11,11 @@ from referee.runtime.live_game import card_reader
 from referee.storage.table_profile import default_profile_file, load_profile
 from referee.vision import picture_check, stock
 from referee.vision.calibration import HANDS_AWAY, NO_STOCK, Calibration
+from referee.vision.card_odds import CARDS
 from referee.vision.geometry import Box, apart
+from referee.vision.learned_deck import Example, LearnedDeck
+from referee.vision.reader import CardReader
+from referee.vision.taught_deck import TaughtDeck
 from simulator import fidgets
 from simulator.deck import DUTCH, FRENCH, Deck
 from simulator.lens import Lens
@@ -135,8 +141,23 @@ def test_an_unusual_deck_is_read_once_it_is_taught(reader, tmp_path):
     assert all(verdicts(card_reader(load_profile(None)), FRENCH)[0])  # whose R is like that P
     ordinary = card_reader(load_profile(None)).read(photograph(Deck().face(parse_card("7S"))))
     assert ordinary.top.card == parse_card("7S")
-    with_a_v = card_reader(load_profile(None)).read(photograph(DUTCH.face(parse_card("QH"))))
-    assert with_a_v.faces and with_a_v.cards == []
+    pictures = {"odd.png": odd.face(parse_card("QH")), "v.png": DUTCH.face(parse_card("QH"))}
+    for name, face in pictures.items():
+        cv2.imwrite(str(tmp_path / name), photograph(face))
+    seen = referee("see", *(tmp_path / name for name in pictures)).stdout
+    assert "odd.png: QH" in seen and "v.png: unsure" in seen
+
+
+def test_a_correction_casts_doubt_on_another_deck_s_match_with_a_taught_card(reader):
+    def indices(picture):
+        return [one.detection.patch(picture) for one in reader.read(picture).faces[0].indices]
+
+    queen, jack = parse_card("QH"), photograph(FRENCH.face(parse_card("JH")))
+    patches = indices(photograph(DUTCH.face(queen)))
+    taught = CardReader(TaughtDeck(np.array(patches), np.full(2, CARDS.index(queen))))
+    assert taught.read(jack).faces[0].confidence > SURE_OF_A_CARD
+    taught.learned = LearnedDeck(tuple(Example(patch, "J") for patch in indices(jack)))
+    assert taught.read(jack).faces[0].confidence < SURE_OF_A_CARD
 
 
 def test_a_hand_that_stays_on_the_king_is_asked_to_leave(reader):
