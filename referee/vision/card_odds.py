@@ -29,6 +29,7 @@ LEAST_DOUBT = 0.005  # the reader gives any rival about this much, however plain
 PLAIN_FACE = 0.8  # the odds of its likeliest kind, below which a face counts for less
 A_GUESS = 0.35  # the odds of a kind, up to which a face may only be guessing among the suits
 MAYBE_A_JESTER = 0.002  # the odds of a joker from a face, below which its index counts for less
+MAYBE_UNKNOWN = 0.35  # the share of a court letter's odds of being a number that go to any court
 FIGURE_TELLS = 0.6  # the weight of a court's picture on whether it is a jack, queen or king
 
 RANK_OF = np.array([RANK_CLASSES.index(card.rank) for card in CARDS])
@@ -54,6 +55,19 @@ def by_card(ranks: Image, suits: Image) -> Image:
     """The odds of each of CARDS. What is left of 1 is the chance that it is none of them."""
     with_joker = np.column_stack([suits, np.ones(len(suits))])
     return np.asarray(ranks[:, RANK_OF] * with_joker[:, SUIT_OF])
+
+
+def of_indices(ranks: Image, suits: Image) -> Image:
+    """What reads partly as a court's letter and partly as a number may be an unknown letter.
+
+    Otherwise a picture, by ruling out the number, would make the nearest known letter sure.
+    """
+    numbers, courts = ranks[:, : COURTS.start], ranks[:, COURTS]
+    unknown = MAYBE_UNKNOWN * numbers * courts.sum(axis=1, keepdims=True)
+    any_court = unknown.sum(axis=1, keepdims=True) / courts.shape[1]
+    return by_card(
+        np.hstack([numbers - unknown, courts + any_court, ranks[:, COURTS.stop :]]), suits
+    )
 
 
 def of_faces(logits: Image) -> Image:

@@ -141,7 +141,7 @@ class IndexReader:
         cut = [detection.patch(picture) for detection in detections]
         shown = [detection.widened_patch(picture) for detection in detections] if widened else cut
         signs, suits = card_odds.split_output(self._reader(patches.patch_batch(shown)))
-        odds = card_odds.by_card(signs @ self._ranks_of_signs, suits)
+        odds = card_odds.of_indices(signs @ self._ranks_of_signs, suits)
         plain = (SIGN_CLASSES[one.argmax()] if one.max() > PLAIN_SIGN else "" for one in signs)
         if not self.taught:
             return list(map(Index, detections, odds, plain))

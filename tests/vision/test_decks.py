@@ -11,7 +11,8 @@ from benchmarks.piles import PILES, film
 from referee.domain.cards import DECK, JOKER, Card, parse_card
 from referee.domain.observations import SURE_OF_A_CARD, Landed
 from referee.storage.table_profile import TableProfile
-from referee.vision import picture_check
+from referee.vision import card_odds, picture_check
+from referee.vision.patches import RANK_CLASSES, SUIT_CLASSES
 from simulator.deck import BLACK, BLACK_DECK, DUTCH, FOUR_COLOUR, FRENCH, GERMAN, Deck
 from simulator.lens import Lens
 from tests.support.pictures import photograph
@@ -64,6 +65,15 @@ def test_a_court_card_with_an_unknown_letter_is_never_sure(reader, letters):
     for turn, card in enumerate(card for card in DECK if card.rank in "JQK"):
         faces = reader.read(photograph(deck.face(card), turn=turn)).faces
         assert all(face.confidence < SURE_OF_A_CARD for face in faces), card
+
+
+def test_a_picture_does_not_make_the_nearest_known_letter_sure():
+    ranks, clubs = np.zeros((1, len(RANK_CLASSES))), np.eye(4)[[SUIT_CLASSES.index("C")]]
+    ranks[0, [RANK_CLASSES.index("Q"), RANK_CLASSES.index("10")]] = 0.75, 0.25
+    [index] = card_odds.of_indices(ranks, clubs)
+    picture = np.array([card in map(C, ("JC", "QC", "KC")) for card in card_odds.CARDS]) / 3
+    odds, _ = card_odds.with_the_face(card_odds.of_both_corners(index, index), picture, covered=0)
+    assert card_odds.CARDS[odds.argmax()] == C("QC") and odds.max() < SURE_OF_A_CARD
 
 
 @pytest.mark.parametrize(
