@@ -65,9 +65,8 @@ def of_indices(ranks: Image, suits: Image) -> Image:
     numbers, courts = ranks[:, : COURTS.start], ranks[:, COURTS]
     unknown = MAYBE_UNKNOWN * numbers * courts.sum(axis=1, keepdims=True)
     any_court = unknown.sum(axis=1, keepdims=True) / courts.shape[1]
-    return by_card(
-        np.hstack([numbers - unknown, courts + any_court, ranks[:, COURTS.stop :]]), suits
-    )
+    doubted = np.hstack([numbers - unknown, courts + any_court, ranks[:, COURTS.stop :]])
+    return by_card(doubted, suits)
 
 
 def of_faces(logits: Image) -> Image:
