@@ -60,7 +60,7 @@ class SeenCard:
 class DeckInPlay:
     def __init__(self, session: Session, reader: CardReader) -> None:
         self._session, self._reader = session, reader
-        self._before_tonight = self._saved = self._reader.learned
+        self._settled = self._saved = self._reader.learned
         self._file: Path | None = None
         self._seen: dict[float, SeenCard] = {}  # by the time of each landing
         self._confirmed: dict[int, list[Example]] = {}  # by the number of the round
@@ -68,7 +68,7 @@ class DeckInPlay:
     def load(self, file: Path, may_save: bool) -> None:
         """A file that cannot be read is left as it is, and the game goes on without it."""
         try:
-            self._reader.learned = self._before_tonight = self._saved = LearnedDeck.load(file)
+            self._reader.learned = self._settled = self._saved = LearnedDeck.load(file)
         except RefereeError as error:
             self._session.notify(str(error))
         else:
@@ -105,8 +105,11 @@ class DeckInPlay:
             for at, name in confirmed_in(log, self._seen)
             for patch in self._seen[at].patches
         ]
-        tonight = chain.from_iterable(self._confirmed.values())
-        self._reader.learned = self._before_tonight.with_examples(tonight)
+        # An undo reaches back no further than the round before, so older lessons need no record.
+        for number in [number for number in self._confirmed if number < log.number - 1]:
+            self._settled = self._settled.with_examples(self._confirmed.pop(number))
+        recent = chain.from_iterable(self._confirmed.values())
+        self._reader.learned = self._settled.with_examples(recent)
 
 
 def confirmed_in(log: RoundLog, seen: Mapping[float, SeenCard]) -> Iterator[tuple[float, str]]:
