@@ -80,6 +80,13 @@ def test_a_correction_is_learned_at_once_and_unlearned_if_it_is_undone(table):
     assert table.learned == set()
 
 
+def test_a_lesson_outlasts_many_rounds(table):
+    table.lays("9H?").type("referee the top card is the six of hearts")
+    for _ in range(4):
+        table.type("referee new round").lay(None, "5C").lays("2C")
+    assert table.session.evening.log.number > 3 and {"9H 6", "9H H"} <= table.learned
+
+
 def test_a_correction_that_the_pips_deny_was_of_a_card_that_was_missed(table):
     assert table.lays("9H").type("the top card is the four of hearts").learned == set()
 
