@@ -20,6 +20,7 @@ from referee.cli import (
 )
 from referee.cli.options import Lan, Network, NoBrowser, Port, chosen_network
 from referee.cli.printers import report_mishaps
+from referee.cli.unused_flags import refuse_unused
 from referee.domain.words import printable
 from referee.errors import RefereeError
 from referee.storage import files
@@ -42,6 +43,7 @@ def console(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """A referee for the card game Mao. With no command, it opens the console in your browser."""
+    refuse_unused(context)
     if version:
         print(f"referee {metadata.version('referee')}")
     elif context.invoked_subcommand is None:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from referee.cli import options as flag
 from referee.cli.printers import warn
+from referee.cli.unused_flags import refuse_unused
 from referee.domain.words import printable
 from referee.engine.setup import Setup, split_names
 from referee.errors import RefereeError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def calibrate(
+    context: Context,
     players: Annotated[str, Option(prompt="Who is playing, clockwise", help="As in Ann,Ben,Cy.")],
     out: Annotated[Path | None, Option(help="Default: where play looks for it.")] = None,
     video: flag.Video = None,
@@ -34,6 +36,7 @@ def calibrate(
     from referee.storage.table_profile import TableProfile
     from referee.vision.calibration import Calibration
 
+    refuse_unused(context)
     names, file = Setup(split_names(players)).players, out or default_profile_file()
     try:
         earlier = load_profile(file) if file.exists() else TableProfile()
@@ -58,6 +61,7 @@ def calibrate(
 
 
 def teach(
+    context: Context,
     table: flag.Table = None,
     jokers: Annotated[bool, Option("--jokers", help="End with a joker.")] = False,
     video: flag.Video = None,
@@ -69,6 +73,7 @@ def teach(
     from referee.domain.cards import DECK, JOKER, Card
     from referee.vision.teaching import Teaching
 
+    refuse_unused(context)
     profile, file = load_profile(table), table or default_profile_file()
     with (
         _frames(video, camera or profile.camera) as frames,

@@ -2,19 +2,24 @@
 
 import contextlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from referee.bots.rule_inventor import Difficulty, Inventor
 from referee.cli import options as flag
 from referee.cli.group import play_command
 from referee.cli.interrupts import interruption
 from referee.cli.printers import JsonPrinter, TextPrinter, report_mishaps, warn
+from referee.cli.unused_flags import refuse_unused
+from referee.domain.words import fold
 from referee.engine.setup import MOST_DECKS, Setup, is_clockwise, player_named
 from referee.errors import RefereeError
+from referee.game.announcements import Feedback
+from referee.game.evening import Evening
 from referee.game.fast_forward import stop_waiting
 from referee.game.group import Group, group_id
 from referee.game.group_files import group_file
@@ -34,6 +39,7 @@ Printer = TextPrinter | JsonPrinter
 
 
 def demo(
+    context: Context,
     mute: flag.Mute = False,
     out: flag.Out = None,
     json: flag.Json = False,
@@ -43,6 +49,7 @@ def demo(
     """Referee a short recorded game. It needs no camera or microphone."""
     from referee.demo import demo_options, demo_plan
 
+    refuse_unused(context)
     stored_session = StoredSession.new(demo_plan(out))
     options = demo_options(mute=mute, speaker=speaker, speech_model=speech_model)
     printer = (JsonPrinter if json else TextPrinter)(stored_session.session)
@@ -50,6 +57,7 @@ def demo(
 
 
 def play(
+    context: Context,
     players: flag.Players = "",
     group: Annotated[
         str, Option(help="Keep the players, rules and scores under this name, for next week.")
@@ -75,7 +83,14 @@ def play(
     secret: flag.Secret = 0,
     difficulty: flag.Level = Difficulty.MEDIUM,
     seed: flag.Seed = None,
-    quiet: Annotated[bool, Option("--quiet", help="Only settle disputes, when asked.")] = False,
+    quiet: Annotated[
+        bool,
+        Option(
+            "--quiet",
+            "--players-call",
+            help="The players call the fouls. The referee keeps the book, and settles challenges.",
+        ),
+    ] = False,
     keyboard: Annotated[bool, Option("--keyboard", help="Referee typed lines.")] = False,
     resume: Annotated[
         bool, Option("--resume", help="Carry on the evening in --out, or the last one.")
@@ -98,26 +113,22 @@ def play(
     port: flag.Port = 0,
 ) -> None:
     """Referee a game, from the camera and microphone, a video or the keyboard."""
-    if video and (resume or keyboard):
-        raise RefereeError(
-            "A video is refereed whole, by itself. Leave out --resume and --keyboard."
-        )
+    refuse_unused(context)
     changes = flag.chosen_changes(players, rules, add, without, phrase)
     inventor = flag.chosen_inventor(difficulty, seed)
+    if keyboard and table:  # a typed game has no other use for a profile
+        changes = replace(changes, players=_seated_in(table))
+        if not changes.players:
+            raise RefereeError(f"{table} names no players. Give --players in place of --table.")
     if resume:
         stored_session = _resumed(out, group, changes, secret, inventor)
-        fixed = {
-            "first": first,
-            "dealer": dealer,
-            "direction": direction,
-            "hand": hand,
-            "decks": decks,
-            "learner": learner,
-        }
-        if unused := [f"--{name}" for name, value in fixed.items() if value]:
-            stored_session.notices.append(
-                f"An evening keeps what it began with, so I ignore {' and '.join(unused)}."
-            )
+        try:
+            evening = stored_session.session.evening
+            learners = flag.chosen_learners(learner, (*changes.players, *evening.everyone))
+            _check_began_with(evening, first, dealer, direction, hand, decks, learners)
+        except RefereeError:
+            stored_session.close()
+            raise
     else:
 
         def make_plan() -> Plan:
@@ -139,7 +150,7 @@ def play(
     printer = JsonPrinter(session) if json else TextPrinter(session, moves=not keyboard)
     if keyboard:
         session.knows = known_words(lambda: flag.chosen_recogniser(speech_model))
-        _referee_typing(stored_session, printer, quiet)
+        _referee_typing(stored_session, printer, quiet, not no_evidence)
         return
 
     from referee.runtime.device_options import DeviceOptions
@@ -205,6 +216,35 @@ def _resumed(
     return stored_session
 
 
+def _check_began_with(
+    evening: Evening,
+    first: str,
+    dealer: str,
+    direction: str,
+    hand: int | None,
+    decks: int | None,
+    learners: Mapping[str, Feedback],
+) -> None:
+    """These flags change nothing on resuming, but people repeat their first command line."""
+    opening = evening.rounds[0]
+    setup, customs = opening.began.setup, opening.began.ruleset.customs
+    # With no first player and no direction, it was left to the play to show the way round.
+    clockwise = setup.starts_clockwise(customs) if setup.first else setup.clockwise
+    differs = {
+        "--first": first and fold(first) != fold(setup.first or ""),
+        "--dealer": dealer and fold(dealer) != fold(opening.game.dealer),
+        "--direction": direction and is_clockwise(direction) != clockwise,
+        "--hand": hand not in (None, setup.cards_each(customs)),
+        "--decks": decks not in (None, setup.stated_decks),
+        "--learner": not learners.items() <= evening.learners.items(),
+    }
+    if changed := [name for name in differs if differs[name]]:
+        raise RefereeError(
+            "An evening keeps what it began with, and this one began otherwise. "
+            f"Leave out {' and '.join(changed)}, or start a new evening without --resume."
+        )
+
+
 def _last_evening_of(group: Group) -> Path:
     if not group.evenings:
         raise RefereeError(f"{group.name} has had no evening yet. Leave out --resume.")
@@ -263,11 +303,13 @@ def _referee_a_video(
     _finish(stored_session, printer)
 
 
-def _referee_typing(stored_session: StoredSession, printer: Printer, quiet: bool) -> None:
+def _referee_typing(
+    stored_session: StoredSession, printer: Printer, quiet: bool, evidence: bool
+) -> None:
     from referee.runtime.typed_game import HELP, TypedGame
 
     with contextlib.closing(stored_session), contextlib.suppress(KeyboardInterrupt):
-        stored_session.open([printer], quiet=quiet)
+        stored_session.open([printer], quiet=quiet, evidence=evidence)
         keyboard = TypedGame(stored_session.session)
         if sys.stdin.isatty():
             warn(HELP)

@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer, confirm
+from typer import Argument, Context, Option, Typer, confirm
 
 from referee.bots.rule_inventor import Difficulty, invent_rules
 from referee.cli import options as flag
 from referee.cli.printers import warn
+from referee.cli.unused_flags import refuse_unused
 from referee.domain.words import printable, rule_id
 from referee.errors import RefereeError
 from referee.rules import loader
@@ -78,15 +79,19 @@ def check(
 
 @app.command()
 def add(
+    context: Context,
     sentence: Annotated[list[str], Argument(help='Such as "on a nine, say hello".')],
     to: Annotated[str, Option(help="Your ruleset's name, or a .toml file.")] = HOUSE,
-    extends: Annotated[str, Option(help="What a new ruleset starts from.")] = flag.DEFAULT_RULES,
+    extends: Annotated[
+        str, Option(help=f"What a new ruleset starts from. Default: {flag.DEFAULT_RULES}.")
+    ] = "",
     called: Annotated[
         bool, Option("--called", help="Keep it in your own words, for the players to call.")
     ] = False,
     speech_model: flag.SpeechModel = None,
 ) -> None:
     """Add a rule, typed as a sentence, to a ruleset of your own."""
+    refuse_unused(context)
     text = " ".join(sentence)
     shipped = None if called else loader.catalogue().get(rule_id(text))
     rule = called_rule(text) if called else shipped or _understood(text)
@@ -94,6 +99,9 @@ def add(
     if not is_path and rule_id(to) in loader.shipped_names():
         raise RefereeError(f"Shipped rulesets are not changed. Use --to ours --extends {to}.")
     file = Path(to) if is_path else loader.own_ruleset_file(rule_id(to))
+    if extends and file.exists():
+        _check_extends(file, extends)
+    extends = extends or flag.DEFAULT_RULES
     ruleset = loader.load_ruleset(file if file.exists() else extends)
     replaced = None if shipped else superseded_by(ruleset, rule)
     name = rule_id(text) if shipped else replaced or name_for(text, ruleset)
@@ -126,6 +134,15 @@ def invent(
         warn(f"Saved. Play it with --rules {shlex.quote(str(out))}")
     else:
         print(text, end="")
+
+
+def _check_extends(file: Path, extends: str) -> None:
+    """The flag may be repeated with each rule, but cannot change a ruleset that exists."""
+    parent = loader.read_rule_file(file)[0].extends or "core"
+    if not loader.locate(parent, file.parent).samefile(loader.locate(extends, file.parent)):
+        raise RefereeError(
+            f"{file} extends {parent} already. Leave out --extends, or start another with --to."
+        )
 
 
 def _listing(ruleset: Ruleset) -> str:

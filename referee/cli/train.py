@@ -5,13 +5,14 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from referee.bots.rule_inventor import Difficulty
 from referee.cli import options as flag
 from referee.cli.play import serve_console
 from referee.cli.printers import report_mishaps
-from referee.domain.words import printable
+from referee.cli.unused_flags import refuse_unused
+from referee.domain.words import fold, printable
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
 from referee.game.plan import Plan
@@ -20,11 +21,13 @@ from referee.practice.progress import Progress, read_progress
 from referee.rules.learnable import learnable
 from referee.transcript.folders import find_session, list_sessions
 from referee.transcript.group_keeper import current_group
+from referee.transcript.summary import read_summary
 
 _BARS = "▁▂▃▄▅▆▇█"
 
 
 def train(
+    context: Context,
     name: Annotated[str, Option(help="Progress is kept under it. Default: the last one.")] = "",
     rules: Annotated[
         str, Option(help=f"A ruleset's name, or a rule file. Default: {flag.DEFAULT_RULES}.")
@@ -58,8 +61,7 @@ def train(
     from referee.practice.tutor import seating
     from referee.runtime.practice_game import PracticeGame
 
-    if group and (rules or add or without or phrase):
-        raise RefereeError("A group has its own rules. Leave out --group, or the flags for rules.")
+    refuse_unused(context)
     name = name.strip() or last_learner()
     saved = current_group(group) if group else None
     rules = rules or flag.DEFAULT_RULES
@@ -74,6 +76,8 @@ def train(
         speech_model,
     )
     if console:
+        if speaker:  # the browser's own voice would not come from it
+            practice_game.page_may_speak = False
         phones = flag.chosen_network(lan, network)
         report_mishaps(serve_console(practice_game, phones, port, browser=True))
         return
@@ -93,13 +97,18 @@ def progress(
 ) -> None:
     """Show how far a player has come. It names no rule."""
     name = name or last_learner()
-    folders = dict.fromkeys([*list_sessions(), *map(find_session, sessions or [])])
-    learned = read_progress(name, folders)
+    named = [find_session(session) for session in sessions or []]
+    learned = read_progress(name, dict.fromkeys([*list_sessions(), *named]))
     if not (ruleset := learned.syllabus):
         raise RefereeError(
             f"{name} has not played yet, except perhaps in a video. "
             "Give your name, or start with referee train."
         )
+    for folder in named:
+        if fold(name) not in read_summary(folder).people:
+            raise RefereeError(
+                f"{folder} is a video, or {name} did not play in it. Leave out that --session."
+            )
     print(printable(f"{learned.player}: {learned.headline(ruleset)}."), *_curve(learned), sep="\n")
     for rule in learnable(ruleset) if reveal else []:
         record = learned.record(ruleset.rules[rule])

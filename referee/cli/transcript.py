@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from referee.cli.printers import warn
+from referee.cli.unused_flags import refuse_unused
 from referee.domain.words import plural, printable
 from referee.errors import RefereeError
 from referee.storage import files
@@ -18,6 +19,7 @@ from referee.transcript.summary import read_summary
 
 
 def transcript(
+    context: Context,
     session: Annotated[
         Path | None, Argument(help="Its folder, or its name in the list. Default: the latest.")
     ] = None,
@@ -27,6 +29,7 @@ def transcript(
     out: Annotated[Path | None, Option(help="Write to this new file.")] = None,
 ) -> None:
     """List the sessions, or export one."""
+    refuse_unused(context)
     if not (session or format_ or out):
         _list()
         return

@@ -115,10 +115,10 @@ def test_resuming_passes_over_a_practice_names_the_evening_and_applies_flags_nex
     evening("scores", "--players", "Ed,Flo")
     lines = "new round; flip 5H; Dee plays 2H; Dee says mao; "
     resumed = evening(
-        lines, "--resume", "--players", "Ann,Dee", "--with", "fuzzy-worms", "--hand", 3
+        lines, "--resume", "--players", "Ann,Dee", "--with", "fuzzy-worms", "--hand", 1
     )
     notices = " ".join(one["text"] for one in json_lines(resumed) if one["type"] == "notice")
-    assert "round 1 of Fridays's evening" in notices and "I ignore --hand" in notices
+    assert "round 1 of Fridays's evening" in notices
     assert "Dee: failure to say fuzzy worms. One card." in announced(resumed)
     assert len(load_group("Fridays").evenings) == 1
 
@@ -128,8 +128,8 @@ def test_resuming_passes_over_a_practice_names_the_evening_and_applies_flags_nex
 )
 def test_the_number_of_decks_holds_for_the_whole_evening(flags, stated, decks):
     evening("flip 5H; new round; flip 6H", "--players", "Ann,Ben", "--rules", "grandmaster", *flags)
-    resumed = evening("new round; flip 7H", "--resume", "--decks", 5)
-    assert "I ignore --decks" in resumed.stdout
+    assert "Leave out --decks" in refusal("play", "--keyboard", "--resume", "--decks", 5)
+    evening("new round; flip 7H", "--resume")
     games = [log.game for log in Archive(*list_sessions()).rounds]
     counts = [(one.setup.stated_decks, one.setup.decks(one.ruleset.customs)) for one in games]
     assert counts == [(stated, decks)] * 3
