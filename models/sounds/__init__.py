@@ -1,1 +1,1 @@
-"""Trains the phrase and thump networks, on synthetic sound alone."""
+"""Trains the phrase, thump and words networks."""

@@ -1,4 +1,4 @@
-"""Fits the phrase or thump network on folders of clips from `models.sounds.utterances`."""
+"""Fits a sound network: `phrase` on folders of clips, and the others on a folder of recordings."""
 
 import argparse
 from pathlib import Path
@@ -6,10 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from models.fitting import fit
-from models.sounds import phrases, thumps
+from models.sounds import phrases, thumps, words
 
 # For each network: its examples, the hidden width of each ensemble member, and the L2 penalty.
-NETWORKS = {"phrase": (phrases.examples, 12, 0.5), "thump": (thumps.examples, 12, 0.1)}
+NETWORKS = {
+    "phrase": (phrases.examples, 12, 0.5),
+    "thump": (thumps.examples, 24, 0.03),
+    "words": (words.examples, 8, 1.0),
+}
 
 
 def main() -> None:
@@ -21,7 +25,8 @@ def main() -> None:
     found = (example for folder in arguments.folders for example in examples(folder))
     inputs, labels = map(np.array, zip(*found, strict=True))
     print(f"{len(labels)} examples, {labels.sum()} of them true")
-    fit(inputs, labels, width, penalty, Path(__file__).parents[1] / f"{arguments.network}.npz")
+    file = Path(__file__).parents[1] / f"{arguments.network}.npz"
+    fit(inputs, labels, width, penalty, file, keeps_prior=arguments.network == "words")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
-from referee.domain.cards import SUIT_WORDS
+from referee.domain.cards import SUIT_WORDS, Card
 from referee.engine.duties import KNOCK, SUIT_FORMS, Duty
 from referee.engine.player_view import PlayerView
 
@@ -37,9 +37,13 @@ class Bot:
 
     def play_a_wrong_card(self, at: float) -> bool:
         """Plays an illegal card on purpose. False if it holds none."""
+        card = self.a_wrong_card()
+        return card is not None and not self.table.play(at, self.name, card)
+
+    def a_wrong_card(self) -> Card | None:
         table = self.table
         wrong = [card for card in table.hands[self.name] if not table.is_legal(self.name, card)]
-        return bool(wrong) and not table.play(at, self.name, table.rng.choice(wrong))
+        return table.rng.choice(wrong) if wrong else None
 
     def duties(self) -> list[Duty]:
         return self.in_order(self.table.game.open_duties())

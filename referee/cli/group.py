@@ -126,8 +126,12 @@ def _save_as_new(group: Group, replace: bool = False, remedy: str = "Choose anot
 def _league_table(group: Group) -> str:
     rows = group.league()
     width = max(len("Player"), *(len(row.player) for row in rows))
-    lines = [f"{row.player:{width}}{row.evenings:10}{row.wins:6}{row.penalties:11}" for row in rows]
-    return "\n".join([f"{'Player':{width}}  Evenings  Wins  Penalties", *lines])
+    lines = [
+        f"{row.player:{width}}{row.evenings:10}{row.wins:6}{row.penalties:11}"
+        f"{row.catches:9}{row.bad_calls:11}"
+        for row in rows
+    ]
+    return "\n".join([f"{'Player':{width}}  Evenings  Wins  Penalties  Catches  Bad calls", *lines])
 
 
 def _evening_line(evening: PastEvening) -> str:

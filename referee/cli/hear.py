@@ -36,11 +36,11 @@ def hear(
         raise RefereeError("No clip can be checked without a speech recogniser.")
     checker = ClipChecker(recogniser, shipped_phrases())
     for file, phrase in rows:
-        verdict, text = checker.check(read_sound(file), phrase)
+        verdict, text, is_a_call = checker.check(read_sound(file), phrase)
         if json:
-            print_json(file=str(file), verdict=verdict, text=text)
+            print_json(file=str(file), verdict=verdict, text=text, call=is_a_call)
         else:
-            print(printable(f"{file}: {verdict} (heard “{text}”)"))
+            print(printable(f"{file}: {verdict} (heard {'the call ' * is_a_call}“{text}”)"))
 
 
 def _read_list(file: Path) -> list[tuple[Path, str]]:

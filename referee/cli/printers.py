@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TextIO
 
 from referee.domain import events
@@ -11,7 +12,9 @@ from referee.domain.words import printable
 from referee.engine.round import Round
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
+from referee.game.recap import recap_of
 from referee.game.records import Entry, Notice, Undone
+from referee.game.round_log import RoundLog
 from referee.game.session import Session
 from referee.game.status import scores
 from referee.game.wording import as_shown, timestamp
@@ -71,10 +74,11 @@ def _penalty(penalty: Penalty, hidden: frozenset[str]) -> dict[str, Any]:
 class TextPrinter:
     def __init__(self, session: Session, moves: bool = True) -> None:
         self._session, self._moves = session, moves
+        self._recapped: RoundLog | None = None
 
     def __call__(self, entry: Entry) -> None:
         if isinstance(entry, Announcement):
-            _show(f"{timestamp(entry.at)}  >> {entry.text}")
+            _show(f"{timestamp(entry.at)}  >> {entry.as_said}")
         elif isinstance(entry, Notice):
             warn(entry.text)
         elif self._moves and isinstance(entry, events.Event | Undone):
@@ -82,6 +86,15 @@ class TextPrinter:
             story = Story(evening, evening.log, unnamed=self._session.doubted_names)
             for line in story.lines_about(entry):
                 _show(f"{timestamp(entry.at)}  {line.text}")
+        self._show_the_recap(entry)
+
+    def _show_the_recap(self, entry: Entry) -> None:
+        """Once the last of the step that ended the round has been told."""
+        rounds = self._session.evening.rounds
+        for log in (log for log in rounds[-2:] if log.records and log.records[-1].entry is entry):
+            if log is not self._recapped and (recap := recap_of(log)) and recap.lines:
+                self._recapped = log
+                _show("\n".join(recap.lines))
 
     def finish(self) -> None:
         _show(scores(self._session.evening))
@@ -105,11 +118,15 @@ class JsonPrinter:
             case events.Undo(at, move_at):
                 print_json(type="undo", at=at, move_at=move_at)
             case events.Retract(at, decision):
+                if isinstance(decision, events.Adopt):
+                    decision = replace(decision, settings="{}")  # the rule is its author's secret
                 print_json(type="retract", at=at, line=format_event(decision))
-            case Announcement() | Notice():
-                print_json(type=type(entry).__name__.lower(), at=entry.at, text=entry.text)
+            case Announcement(at):
+                print_json(type="announcement", at=at, text=entry.as_said, aloud=entry.aloud)
+            case Notice(at, text):
+                print_json(type="notice", at=at, text=text)
 
     def finish(self) -> None:
-        rounds = [summary_of(log.game, log.began.hidden) for log in self._session.evening.rounds]
+        rounds = [summary_of(log.game, log.hidden) for log in self._session.evening.rounds]
         whole = {key: [item for one in rounds for item in one[key]] for key in rounds[0]}
         print_json(type="summary", **whole)

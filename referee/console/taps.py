@@ -11,7 +11,12 @@ from referee.domain.cards import parse_card
 from referee.game.commands import Command
 
 # Where a command is not simply called what the page calls it.
-_COMMANDS = {"top": "top-card", "penalise": "penalty", "next round": "new-round"}
+_COMMANDS = {
+    "top": "top-card",
+    "penalise": "penalty",
+    "next round": "new-round",
+    "quiet": "players-call",
+}
 
 
 class Tap(Action):
@@ -19,6 +24,8 @@ class Tap(Action):
     player: Text = ""
     card: Text = ""
     rule: Text = ""
+    caller: Text = ""
+    text: Text = ""
     by: Literal[-1, 0, 1] = 0
     on: bool = True
     rulings: Annotated[tuple[int, ...], Field(max_length=100)] = ()
@@ -44,9 +51,9 @@ class HostsTap(Tap):
     action: Literal[
         "overrule", "confirm", "penalise", "uphold", "correct", "missed", "same seats", "top",
         "count", "turn", "direction", "pause", "wins", "play on", "end round", "next round",
-        "seat", "leave", "drop rule", "reveal", "quiet", "undo",
+        "seat", "leave", "drop rule", "reveal", "quiet", "undo", "grant dispute",
     ]  # fmt: skip
 
 
 class PlayersTap(Tap, ForPlayers):
-    action: Literal["settle", "dispute"]
+    action: Literal["settle", "dispute", "call", "challenge", "learn rule"]

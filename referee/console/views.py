@@ -4,6 +4,7 @@ import time
 from dataclasses import asdict
 from typing import Any
 
+from referee.console import call_views
 from referee.console.main_loop import MainLoop
 from referee.console.past_evenings import by_author, scores
 from referee.console.practice_view import practice_view
@@ -47,9 +48,13 @@ def _round(session: Session) -> Data:
     evening, game = session.evening, session.round
     present, wins = (*evening.lineup.players, *game.still_in), evening.wins
     hands = {name: game.player(name).hand for name in game.setup.players if name in present}
+    top = game.top_card
+    if game.players_call and (refused := game.refused) and refused.player in hands:
+        top = refused.printed  # the screen must not call it for them
+        hands[refused.player].count -= len(refused.cards)
     return {
         "round": evening.number,
-        "top": game.top_card and game.top_card.symbol,
+        "top": top and top.symbol,
         "started": game.started,
         "paused": game.paused,
         "over": game.over,
@@ -75,6 +80,7 @@ def _table(table: LiveGame, is_host: bool) -> Data:
     is_counted = senses.watches_stock and not session.doubted_names
     # Whose turn it is gives away every rule that skips or reverses.
     is_open_play = not (session.hidden or game.rules_in_force.customs.secret or game.over)
+    is_open_play &= not game.players_call
     return {
         "mode": "table",
         "now": game.now,
@@ -93,19 +99,30 @@ def _table(table: LiveGame, is_host: bool) -> Data:
         "timeline": _timeline(session, is_host),
         "answer": _answer(session),
         "faults": dict(pipeline.faults),
-        "quiet": "all" in game.suspended,
+        "quiet": game.holds_fouls,
+        "call": call_views.latest_call(evening.log),
+        "recap": call_views.recap(evening.log),
+        "disputes": [
+            _timeline_entry(line, is_host)
+            | {"round": log.number, "outcome": call_views.outcome(line)}
+            for log, line in call_views.disputed_lines(evening)
+        ],
+        "rules_hold_at_once": evening.changes_hold_at_once,
     }
 
 
 def _timeline(session: Session, is_host: bool) -> list[Data]:
     """The latest comes first. Each entry has a `key` that stays the same as the round goes on."""
     confirmable = {foul.id for foul in session.round.confirmable}
+    may_see_doubts = is_host and not session.round.players_call  # the host plays too
 
     def is_shown(line: Line) -> bool:
         if line.kind == "suspicion":
-            return is_host and line.ruling in confirmable
-        is_a_sound = line.kind == "speech" or isinstance(line.event, events.Knock | events.Slap)
-        return not is_a_sound and (is_host or line.kind != "rethink")
+            return may_see_doubts and line.ruling in confirmable
+        if line.kind == "rethink":
+            return may_see_doubts
+        is_a_sound = isinstance(line.event, events.Knock | events.Slap)
+        return not (is_a_sound or line.kind in ("speech", "talk", "escaped"))
 
     story = Story(session.evening, session.evening.log, unnamed=session.doubted_names)
     return [_timeline_entry(line, is_host) for line in reversed(story.lines) if is_shown(line)]
@@ -136,7 +153,8 @@ def _answer(session: Session) -> str:
             break
         if isinstance(entry, Announcement) and entry.about != "notice":
             is_fresh = session.now - entry.at < ANSWER_SHOWN_FOR
-            return entry.text if is_fresh and not entry.rulings else ""
+            is_shown_elsewhere = entry.rulings or entry.about == "verdict"
+            return entry.text if is_fresh and not is_shown_elsewhere else ""
     return ""
 
 

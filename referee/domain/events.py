@@ -1,11 +1,13 @@
 """Game events: the plain facts that a script holds and the engine judges."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 from referee.domain.cards import Card
 
 NOBODY = "?"  # in place of a name: nobody knows who it was
 RULINGS = "rulings"  # the kind of Suspend that leaves every ruling to the interpreter
+UNCALLED = "uncalled"  # the kind that leaves it to the players to call the fouls
 
 
 @dataclass(frozen=True)
@@ -150,6 +152,32 @@ class Penalise(Event):
     """The table gives one card, for a reason of its own."""
 
     player: str
+    reason: str = ""
+
+
+class Verdict(StrEnum):
+    """On a player's call."""
+
+    GOOD = auto()
+    BAD = auto()
+    LATE = auto()  # it was a foul, but play had moved on
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Settle(Event):
+    """A player's call has been challenged, and this is the referee's answer."""
+
+    verdict: Verdict
+    call_at: float | None = None  # None: the latest
+
+
+@dataclass(frozen=True)
+class Adopt(Event):
+    """A rule holds from now on."""
+
+    rule: str
+    settings: str  # as JSON
 
 
 @dataclass(frozen=True)
@@ -284,6 +312,7 @@ class Suspend(Event):
 
     The kind may also be `all`, or `?` for every penalty whose culprit is unknown. With
     `rulings`, the engine finds fouls but gives no penalty and no win until an event says so.
+    With `uncalled`, a foul is only a suspicion until a player calls it.
     """
 
     kind: str

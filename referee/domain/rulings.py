@@ -22,6 +22,7 @@ class Penalty(Ruling):
     refused: bool = False  # the card must be taken back
     probability: float = 1.0  # of the foul, on the evidence of the senses
     rival: str = ""  # the likeliest other explanation, as in "Ben drew unseen"
+    caller: str = ""  # the player who called it first, who may be NOBODY. Empty: the referee
 
     @property
     def foul_key(self) -> tuple[str, str, float]:
@@ -47,6 +48,7 @@ class Suspicion(Ruling):
 @dataclass(frozen=True)
 class Withdrawn(Ruling):
     penalty: Penalty
+    to_put_back: int = 0  # those of its cards that had been taken
 
 
 @dataclass(frozen=True)

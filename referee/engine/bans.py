@@ -13,6 +13,7 @@ from referee.rules.situation import Situation
 
 JUDGED_AFTER = 2.0  # seconds to wait, since a card laid after a phrase may still require it
 CALL_EXCUSES = 2.0  # seconds either side of calling a penalty, in which talk is free
+OPENING_WITHIN = 1.0  # seconds from the flip to the start of the dealer's speech
 NEARBY = (-2.0, 3.0)  # seconds around a play in which speech counts as being about that card
 
 
@@ -30,6 +31,11 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
     pause = state.ruleset.setting("pause")
     if utterance.situation.paused and pause and pause.does.free_speech:
         return
+    if state.refused and state.ledger.callable and utterance.may_be_from(state.refused.player):
+        return  # nobody has called the card, so its phrases are as good as due
+    for duty in () if at_once else state.duties:
+        if duty.is_a_chorus and duty.covers(utterance):  # another voice may have met it already
+            utterance.take(duty.forms)
     situation = _as_judged(state, utterance)
     fired: set[str] = set()
     # The ban on undue phrases comes last, and yields to any other that the remark has broken.
@@ -81,12 +87,15 @@ def _may_be_due_by_count(state: State, utterance: Utterance) -> bool:
 
 
 def _excused(state: State, utterance: Utterance) -> bool:
-    """Whether it may be a failed attempt at a required phrase, or part of calling a penalty."""
+    """Whether it may be a failed attempt at a required phrase, a call, or the opening speech."""
     attempts_a_phrase = any(
         duty.spoken and utterance.may_be_from(duty.player) and duty.covers(utterance)
         for duty in state.duties
     )
-    return attempts_a_phrase or _is_part_of_a_call(state, utterance)
+    opens_the_game = utterance.may_be_from(state.dealer) and (
+        round(utterance.at - state.flipped_at, 6) <= OPENING_WITHIN
+    )
+    return attempts_a_phrase or opens_the_game or _is_part_of_a_call(state, utterance)
 
 
 def _is_part_of_a_call(state: State, utterance: Utterance) -> bool:

@@ -6,6 +6,7 @@ from referee.domain.words import to_words
 from referee.engine import consequences, targets, turns
 from referee.engine.state import State
 from referee.rules.ruleset import ActiveClause, Ruleset
+from referee.rules.situation import Situation
 
 
 def call(state: State, event: Call) -> None:
@@ -23,10 +24,20 @@ def call(state: State, event: Call) -> None:
         for player in targets.named_by(state, refusal, situation):
             consequences.penalise(state, refusal, player, situation, "called")
     elif called := next((clause for clause in clauses if clause.holds(situation)), None):
-        consequences.penalise(state, called, event.accused, situation, "called")
-        if called.does.eliminate:
-            turns.eliminate(state, event.accused)
-        consequences.fire(state, "call", situation)
+        _penalise(state, called, event.accused, situation)
+
+
+def penalise_by_reason(state: State, player: str, reason: str) -> None:
+    """Calls the rule that has this reason, if there is one, in the referee's own name."""
+    for clause in _meant_by(state.ruleset, reason)[:1]:
+        _penalise(state, clause, player, state.situation(player, rule=clause.rule))
+
+
+def _penalise(state: State, clause: ActiveClause, player: str, situation: Situation) -> None:
+    consequences.penalise(state, clause, player, situation, "called")
+    if clause.does.eliminate:
+        turns.eliminate(state, player)
+    consequences.fire(state, "call", situation)
 
 
 def _meant_by(rules: Ruleset, name: str) -> list[ActiveClause]:
@@ -36,6 +47,6 @@ def _meant_by(rules: Ruleset, name: str) -> list[ActiveClause]:
     return [clause for clause in called if clause.rule == name] or by_reason
 
 
-def table_penalty(state: State, player: str) -> None:
-    now, reason = state.time.now, state.ruleset.customs.reasons.get("called", "called")
+def table_penalty(state: State, player: str, reason: str) -> None:
+    now, reason = state.time.now, reason or state.ruleset.customs.reasons.get("called", "called")
     consequences.rule_on(state, Penalty(now, 0, player, "called", 1, "", reason, now))

@@ -15,6 +15,7 @@ from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import Situation
 
 LONGEST_CHAIN = 2  # of duties that each follow the penalty for missing the one before
+CALL_A_WINNER_WITHIN = 4.0  # seconds from a foul with their last card, where the players call
 
 
 def fire(state: State, trigger: str, situation: Situation, cause: Cause = NO_CAUSE) -> bool:
@@ -177,15 +178,28 @@ def _chain_of(state: State, penalty: Penalty) -> tuple[str, ...]:
 
 def _give_or_hold(state: State, penalty: Penalty, cause: Cause) -> None:
     ledger = state.ledger
-    if cause.doubtful or ledger.holds_back(penalty):
+    is_doubtful = cause.doubtful or ledger.holds_back(penalty)
+    needs_a_call = ledger.players_call and penalty.offence != "called"
+    if is_doubtful or (needs_a_call and not ledger.calls_of(penalty)):
         if ledger.may_give("suspicion", penalty):
             ledger.suspicions[penalty.id] = penalty
             ledger.new_rulings.append(Suspicion(penalty.at, penalty))
+            if not is_doubtful:
+                _wait_for_a_call(state, penalty)
     elif ledger.may_give("penalty", penalty):
         _give(state, penalty, cause.chain)
 
 
+def _wait_for_a_call(state: State, foul: Penalty) -> None:
+    ledger, hand = state.ledger, state.hands.get(foul.player)
+    ledger.uncalled[foul.id] = state.plays
+    ledger.callable = tuple(dict.fromkeys([*ledger.callable, foul.id]))
+    if hand and hand.count <= foul.refused and not ledger.defers:  # no next move will come
+        state.awaits_a_call_until = round_time(state.time.now + CALL_A_WINNER_WITHIN)
+
+
 def _give(state: State, penalty: Penalty, chain: tuple[str, ...] = ()) -> None:
+    penalty = state.ledger.credit(penalty)
     if state.ledger.warm_up:
         penalty = replace(penalty, cards=0)
     state.ledger.charged.add(penalty.id)
@@ -237,15 +251,19 @@ def confirm(state: State, ruling: int, player: str) -> None:
         if standing.player == NOBODY != player:
             assign(state, standing, player)
     elif (suspected := ledger.suspected.get(ruling)) and ruling not in ledger.charged:
-        on_the_pile = suspected.refused and state.time.now == suspected.at
-        _give(state, replace(suspected, at=state.time.now, player=player, refused=on_the_pile))
+        still_lies = bool(state.refused) and ruling in ledger.callable
+        on_the_pile = suspected.refused and (state.time.now == suspected.at or still_lies)
+        penalty = replace(suspected, at=state.time.now, player=player, refused=on_the_pile)
+        _give(state, penalty, _chain_of(state, penalty))
 
 
 def withdraw(state: State, ruling: int) -> None:
     if not (penalty := state.ledger.standing.pop(ruling, None)):
         return
-    state.ledger.new_rulings.append(Withdrawn(state.time.now, penalty))
-    if hand := state.hands.get(penalty.player):
+    hand = state.hands.get(penalty.player)
+    taken = max(0, penalty.cards - hand.owed) if hand and not state.over else 0
+    state.ledger.new_rulings.append(Withdrawn(state.time.now, penalty, taken))
+    if hand:
         hand.count = max(0, hand.count - penalty.cards)
         hand.owed = max(0, hand.owed - penalty.cards)
         hand.penalties = max(0, hand.penalties - 1)

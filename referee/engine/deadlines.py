@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from referee.engine import bans, consequences, sounds, turns
+from referee.engine import bans, consequences, escapes, sounds, turns
 from referee.engine.clock import GRACE, round_time
 from referee.engine.state import State
 
@@ -85,6 +85,8 @@ def has_won(state: State, player: str) -> bool:
     hand = state.hands[player]
     if state.over or hand.count or not hand.may_win or player not in state.seats:
         return False
+    if state.awaits_a_call_until is not None:
+        return False
     return not any(duty.player == player for duty in (*state.open_duties(), *state.undecided))
 
 
@@ -99,6 +101,8 @@ def _pending(state: State) -> Iterator[_Deadline]:
     for duty in state.open_duties():
         miss = partial(consequences.miss, state, duty)
         yield _Deadline(time.when(duty.closes), duty.sequence, miss)
+    if (until := state.awaits_a_call_until) is not None:
+        yield _Deadline(until, 0, partial(escapes.play_moves_on, state, None))
     if pending := state.pending_play:
         yield _Deadline(time.when(pending.until), pending.sequence, partial(turns.pass_turn, state))
     if state.clock and (moment := clock_runs_out(state)) is not None:

@@ -1,16 +1,18 @@
 """Sends each event to the part of the engine that handles it."""
 
+import json
 from dataclasses import replace
 
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
-from referee.domain.words import to_words
 from referee.engine import (
+    accusations,
     calls,
     consequences,
     corrections,
     deadlines,
     draws,
+    escapes,
     leaving,
     plays,
     sounds,
@@ -18,6 +20,7 @@ from referee.engine import (
 )
 from referee.engine.duties import KNOCK, SLAP, Status
 from referee.engine.state import State
+from referee.rules.ruleset import make_rule
 
 
 def apply(state: State, event: Event) -> list[Event]:
@@ -57,11 +60,15 @@ def _apply_player_event(state: State, event: Event) -> list[Event]:
         case events.Flip(_, card):
             plays.flip(state, card)
         case events.Play() if state.started:
+            escapes.play_moves_on(state, event.player)
             return [replace(event, unsure=plays.play(state, event))]
         case events.Draw(at, player, count):
+            if not draws.would_be_a_move(state, player):
+                _card_for_a_foul(state, player)
             collected = min(count, state.hands[player].owed)
             draws.collect(state, player, collected)
             if count > collected and state.started:
+                escapes.play_moves_on(state, player)
                 draws.draw(state, player, count - collected)
             parts = (
                 events.Collect(at, player, collected),
@@ -69,15 +76,17 @@ def _apply_player_event(state: State, event: Event) -> list[Event]:
             )
             return [part for part in parts if part.count]
         case events.Collect(_, player, count):
+            _card_for_a_foul(state, player)
             draws.collect(state, player, count)
         case events.CannotDraw(_, player) if state.started:
+            escapes.play_moves_on(state, player)
             draws.cannot_draw(state, player)
         case events.Say(_, player, text):
-            sounds.hear(state, player, to_words(text))
+            sounds.hear_speech(state, player, text)
         case events.Knock(_, player):
-            sounds.hear(state, player, (KNOCK,))
+            sounds.hear_sound(state, player, KNOCK)
         case events.Slap(_, player):
-            sounds.hear(state, player, (SLAP,))
+            sounds.hear_sound(state, player, SLAP)
         case events.TakeBack():
             state.refused = None
         case events.Stands():
@@ -89,6 +98,13 @@ def _apply_player_event(state: State, event: Event) -> list[Event]:
         case _:
             return []
     return [event]
+
+
+def _card_for_a_foul(state: State, player: str) -> None:
+    """At a real table, it is for the interpreter to say what a card was for."""
+    if not state.ledger.defers:
+        accusations.give_the_card(state, player)
+        escapes.take_a_card_unasked(state, player)
 
 
 def _apply_table_event(state: State, event: Event) -> list[Event]:
@@ -111,8 +127,12 @@ def _apply_table_event(state: State, event: Event) -> list[Event]:
             turns.declare_winner(state, player)
         case events.IsOut(_, player):
             turns.eliminate(state, player)
-        case events.Penalise(_, player):
-            calls.table_penalty(state, player)
+        case events.Penalise(_, player, reason):
+            calls.table_penalty(state, player, reason)
+        case events.Settle():
+            accusations.settle(state, event)
+        case events.Adopt(_, name, settings):
+            state.ruleset = state.ruleset.adding(name, make_rule(json.loads(settings)))
         case events.Pause():
             sounds.pause(state)
         case events.Resume():

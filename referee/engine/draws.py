@@ -50,6 +50,14 @@ def draw(state: State, player: str, cards: int) -> None:
         consequences.fire(state, "surplus-draw", state.situation(player))
 
 
+def would_be_a_move(state: State, player: str) -> bool:
+    """Whether it is their turn to draw, or would be once a refused card of another's stood."""
+    if state.refused and state.ledger.callable:
+        return player != state.refused.player
+    is_part_paid = bool(state.forced and state.forced.paid)
+    return player == state.next_to_move or (is_part_paid and player == state.following)
+
+
 def cannot_draw(state: State, player: str) -> None:
     hand = state.hands[player]
     if consequences.fire(state, "no-cards", state.situation(player)):

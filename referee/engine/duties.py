@@ -111,6 +111,14 @@ class Duty(QuickCopy):
             return "a rank" if self.clause.does.choose == "rank" else "a name"
         return "a suit" if self.forms == SUIT_FORMS else " ".join(self.forms[0]).strip("<>")
 
+    @property
+    def is_a_chorus(self) -> bool:
+        return self.clause.does.who in ("everyone", "others") and self.spoken and not self.options
+
+    def is_in_chorus_with(self, other: "Duty") -> bool:
+        """One microphone cannot count voices, so an unknown one speaks for them all."""
+        return self.is_a_chorus and (self.clause, self.set_at) == (other.clause, other.set_at)
+
     def covers(self, heard: Utterance) -> bool:
         return self.opens <= heard.at and heard.playing_time <= self.closes
 
@@ -134,6 +142,10 @@ def pay_duties(duties: list[Duty], heard: list[Utterance]) -> Iterator[Duty]:
         if not duty.left:
             duty.status, duty.met_by = Status.MET, (utterance.sequence, place.start)
             yield duty
+            for other in duties if utterance.player == NOBODY else ():
+                if other.is_open and other.is_in_chorus_with(duty):
+                    other.status, other.met_by, other.phrase = Status.MET, duty.met_by, duty.phrase
+                    yield other
 
 
 def _longest_then_oldest(match: tuple[Duty, Utterance, range]) -> tuple[int, int, int]:

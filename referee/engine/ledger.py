@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Set
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from referee.domain.events import NOBODY, RULINGS
+from referee.domain.events import NOBODY, RULINGS, UNCALLED
 from referee.domain.rulings import Eliminated, Penalty, Ruling
+from referee.engine.accusation import Accusation
 
 MOST_PENALTIES = 2000  # in one round: no ruleset can keep the engine busy for ever
 
@@ -20,6 +21,10 @@ class Ledger:
     # Suspicions that became penalties. They are the table's rulings, and outlast any correction.
     confirmed: dict[int, Penalty] = field(default_factory=dict)
     suspended: set[str] = field(default_factory=set)
+    accusations: tuple[Accusation, ...] = ()
+    # The suspicions that lack nothing but a player's call, each with the plays made before it.
+    uncalled: dict[int, int] = field(default_factory=dict)
+    callable: tuple[int, ...] = ()  # those of them from which play has not moved on
     warm_up: bool = False
     new_rulings: list[Ruling] = field(default_factory=list)  # not yet returned to the caller
     # What would have been ruled, were rulings not suspended.
@@ -39,6 +44,10 @@ class Ledger:
         return RULINGS in self.suspended
 
     @property
+    def players_call(self) -> bool:
+        return UNCALLED in self.suspended
+
+    @property
     def suspected(self) -> dict[int, Penalty]:
         return self.confirmed | self.suspicions
 
@@ -55,6 +64,24 @@ class Ledger:
         """Whether a suspension makes this penalty only a suspicion."""
         kinds = {penalty.offence, "all", NOBODY if penalty.player == NOBODY else "all"}
         return penalty.offence != "called" and bool(self.suspended & kinds)
+
+    def calls_of(self, penalty: Penalty) -> list[Accusation]:
+        """The players' calls that this penalty would answer, the earliest first."""
+        still_open = (one for one in self.accusations if one.is_open(penalty.at))
+        return [one for one in still_open if one.names(penalty) or one.in_quotes == penalty.reason]
+
+    def credit(self, penalty: Penalty) -> Penalty:
+        """Answers every call of it, and returns it with the first caller."""
+        self.callable = tuple(number for number in self.callable if number != penalty.id)
+        for one in (made := self.calls_of(penalty)):
+            self.replace_accusation(one, replace(one, rulings=(*one.rulings, penalty.id)))
+        if not made:
+            return penalty
+        player = made[0].call.accused if penalty.player == NOBODY else penalty.player
+        return replace(penalty, player=player, caller=made[0].caller)
+
+    def replace_accusation(self, old: Accusation, new: Accusation) -> None:
+        self.accusations = tuple(new if one is old else one for one in self.accusations)
 
     @property
     def given(self) -> frozenset[Given]:

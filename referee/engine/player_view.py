@@ -4,7 +4,7 @@ from typing import Any
 
 from referee.domain.cards import Card
 from referee.domain.words import Words
-from referee.engine import draws
+from referee.engine import accusations, draws
 from referee.engine.legality import identify, judge_play
 from referee.engine.state import Hand, State
 from referee.rules.ruleset import ActiveClause
@@ -34,6 +34,11 @@ class PlayerView:
     def is_to_move(self) -> bool:
         """It is their turn, and they have not yet had its draw."""
         return self._is_on_turn and not self.has_drawn
+
+    @property
+    def is_called(self) -> bool:
+        """A player has called a foul on them, and no card has yet been given for it."""
+        return accusations.awaiting_a_card(self._state, self.name) is not None
 
     @property
     def next_player(self) -> str:

@@ -8,6 +8,7 @@ from referee.domain.cards import Card
 from referee.domain.events import Play
 from referee.domain.rulings import Penalty, Refused
 from referee.engine import consequences, draws, handovers, memory, turns
+from referee.engine.accusation import LaidCard
 from referee.engine.cause import Cause
 from referee.engine.clock import round_time
 from referee.engine.legality import identify, in_force_after, judge_play
@@ -32,7 +33,7 @@ def flip(state: State, card: Card | None) -> None:
         state.pile, state.pile_size = (state.flip,), 1
         state.in_force = in_force_after(state.flip, NO_CARD)
         state.uncertain_plays = 0 if card else UNCERTAIN_PLAYS
-        state.started, state.moved_at = True, state.time.now
+        state.started, state.flipped_at, state.moved_at = True, state.time.now, state.time.now
         turns.set_clock(state)
 
 
@@ -72,6 +73,7 @@ def play(state: State, event: Play) -> bool:
     for clause, situation in faults:
         consequences.penalise(state, clause, player, situation, "wrong-card", doubt, refused=True)
     printed = event.cards[-1] if event.cards else None
+    _note_as_evidence(state, player, printed)
     if allowed or event.unsure:
         state.face_up = printed
         _accept(state, player, cards, jump, doubtful=not allowed)
@@ -83,6 +85,13 @@ def play(state: State, event: Play) -> bool:
     elif not faults:
         state.ledger.new_rulings.append(Refused(now, player))
     return False
+
+
+def _note_as_evidence(state: State, player: str, card: Card | None) -> None:
+    now, after = state.time.now, state.moves[0].player if state.moves else None
+    others = tuple(one for one in state.latest_cards if one.player != player)
+    laid = card and LaidCard(now, player, card, state.face_up, after)
+    state.latest_cards = (*others, laid) if laid else others
 
 
 def let_stand(state: State) -> None:

@@ -4,33 +4,50 @@ from dataclasses import replace
 
 from referee.domain.events import NOBODY
 from referee.domain.rulings import Paused, Resumed
-from referee.domain.words import Words, find_phrases
-from referee.engine import bans, choices, consequences, turns
-from referee.engine.duties import KNOCK, SLAP, SUIT_FORMS, Duty, Status, Utterance, pay_duties
+from referee.domain.words import Words, find_phrases, to_words
+from referee.engine import accusations, bans, choices, consequences, turns
+from referee.engine.duties import KNOCK, SUIT_FORMS, Duty, Status, Utterance, pay_duties
 from referee.engine.state import ForcedDraw, State
 from referee.rules.ruleset import ActiveClause
+from referee.rules.spoken_calls import call_finder
 
 MOST_WORDS = 200  # of one utterance
 
 
-def hear(state: State, player: str, words: Words) -> None:
-    time = state.time
-    utterance = Utterance(
-        player, words[:MOST_WORDS], time.now, time.playing, time.sequence(), state.situation(player)
-    )
-    state.heard.append(utterance)
-    is_sound = words in ((KNOCK,), (SLAP,))
-    utterance.judged = is_sound or not state.started
+def hear_sound(state: State, player: str, sound: str) -> None:
+    utterance = _note(state, player, (sound,))
+    utterance.judged = True
     settle(state)
+    if state.started:
+        _race_or_catch(state, utterance)
+        _stray_sound(state, utterance)
+
+
+def hear_speech(state: State, player: str, text: str) -> None:
+    """The words of a call do nothing of what they name."""
+    utterance = _note(state, player, to_words(text)[:MOST_WORDS])
+    words = utterance.words
+    if call := call_finder(state.ruleset, state.setup.players).find(words):
+        utterance.spend(range(call.start, len(words)))
+    settle(state)
+    if call:
+        accusations.hear(state, player, text, call)
     if not state.started:
         return
     _race_or_catch(state, utterance)
-    if is_sound:
-        _stray_sound(state, utterance)
-        return
     _pass_if_said(state, utterance)
-    _pause_or_resume(state, utterance)
+    _pause_or_resume(state, utterance, words[call.stop :] if call else ())
     bans.judge(state, utterance, at_once=True)
+
+
+def _note(state: State, player: str, words: Words) -> Utterance:
+    time = state.time
+    utterance = Utterance(
+        player, words, time.now, time.playing, time.sequence(), state.situation(player)
+    )
+    utterance.judged = not state.started
+    state.heard.append(utterance)
+    return utterance
 
 
 def settle(state: State) -> None:
@@ -124,14 +141,15 @@ def _pass_if_said(state: State, utterance: Utterance) -> None:
             turns.pass_turn(state)
 
 
-def _pause_or_resume(state: State, utterance: Utterance) -> None:
+def _pause_or_resume(state: State, utterance: Utterance, after_a_call: Words) -> None:
     if not (clause := state.ruleset.setting("pause")):
         return
-    does, time, situation = clause.does, state.time, utterance.situation
-    starts, ends = clause.forms(does.pause, situation), clause.forms(does.resume, situation)
+    time, situation = state.time, utterance.situation
+    starts, ends = clause.pause_words(situation)
+    words = [*utterance.unspent[: len(utterance.words) - len(after_a_call)], *after_a_call]
     looked_at = 0
     # Longest first, so that "end point of order" is never taken for "point of order".
-    for place in list(find_phrases(utterance.unspent, (*ends, *starts))):
+    for place in list(find_phrases(words, (*ends, *starts))):
         if place.start < looked_at:
             continue
         looked_at = place.stop

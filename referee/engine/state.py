@@ -8,6 +8,7 @@ from typing import Any
 
 from referee.domain.cards import Card
 from referee.domain.words import Words
+from referee.engine.accusation import LaidCard
 from referee.engine.clock import Time, TurnClock
 from referee.engine.copying import QuickCopy
 from referee.engine.duties import Duty, Status, Utterance
@@ -115,9 +116,10 @@ class State(QuickCopy):
         self.flip = self.in_force = NO_CARD
         self.uncertain_plays = 0  # plays for which the pile's history is still in doubt
         self.moves: tuple[MoveView, ...] = ()
-        self.moved_at = 0.0
+        self.flipped_at = self.moved_at = 0.0
         self.plays = 0
         self.laid: list[tuple[float, CardView]] = []
+        self.latest_cards: tuple[LaidCard, ...] = ()  # refused or not, as evidence for calls
         self.refused: Refusal | None = None
         self.skips = 0  # of the latest play
         self.forced: ForcedDraw | None = None
@@ -125,6 +127,8 @@ class State(QuickCopy):
         self.suit_call: SuitCall | None = None
         self.offers: list[Offer] = []
         self.unclear_card_at = -math.inf  # when a card was last refused, unread or put right
+        self.turn_in_doubt = 0  # moves that are on turn whoever makes them, after an escape
+        self.awaits_a_call_until: float | None = None  # before a player with a foul may win
         self.to_miss: tuple[str, ...] = ()  # a name for each turn that is yet to be missed
         self.handovers: tuple[Handover, ...] = ()
 

@@ -4,8 +4,10 @@ from collections import Counter
 from copy import copy
 
 from referee.domain.cards import Card
+from referee.domain.events import Verdict
 from referee.domain.rulings import Penalty
-from referee.engine import deadlines
+from referee.engine import accusations, deadlines
+from referee.engine.accusation import Accusation
 from referee.engine.duties import Duty
 from referee.engine.player_view import PlayerView
 from referee.engine.state import Handover, Refusal, State
@@ -148,6 +150,36 @@ class RoundView:
     def charged(self) -> frozenset[int]:
         """The ids of all penalties that were given, whether or not they still stand."""
         return frozenset(self._state.ledger.charged)
+
+    @property
+    def players_call(self) -> bool:
+        return self._state.ledger.players_call
+
+    @property
+    def holds_fouls(self) -> bool:
+        """The referee calls none: the players do, or it is unsure how the round stands."""
+        return self.players_call or "all" in self._state.ledger.suspended
+
+    @property
+    def uncalled(self) -> list[Penalty]:
+        """The sure fouls that no player has called, where it is for them to."""
+        ledger = self._state.ledger
+        called = {one.since for one in self.penalties if one.refused}  # that card went back
+        fouls = (ledger.suspicions[n] for n in ledger.uncalled if n not in ledger.charged)
+        return [foul for foul in fouls if not (foul.refused and foul.since in called)]
+
+    @property
+    def accusations(self) -> tuple[Accusation, ...]:
+        """The calls that players have made aloud."""
+        return self._state.ledger.accusations
+
+    def verdict_on(self, accusation: Accusation) -> Verdict:
+        return accusations.verdict_on(self._state, accusation)
+
+    @property
+    def awaits_a_call(self) -> bool:
+        """Somebody has gone out with a foul, and the players may yet call it."""
+        return self._state.awaits_a_call_until is not None
 
     @property
     def suspended(self) -> frozenset[str]:

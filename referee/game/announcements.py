@@ -1,7 +1,7 @@
 """Rulings in the words that the table hears. No wording here states a rule's trigger."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import groupby
 from typing import Annotated, Literal, Self
@@ -16,6 +16,7 @@ from referee.rules.ruleset import Ruleset
 from referee.rules.schema import Customs
 from referee.rules.vocabulary import phrases_of
 
+About = Literal["ruling", "notice", "verdict", "other"]
 TAKE_IT_BACK = "Take it back."
 _KINDS = {
     "wrong-card": "wrong card",
@@ -50,9 +51,14 @@ class Announcement:
     rulings: tuple[int, ...] = ()  # the penalties that it announces
     aloud: bool = True
     # A notice is about a device, and no part of the game's story.
-    about: Literal["ruling", "notice", "other"] = "other"
+    about: About = "other"
+    shortened: str = ""  # what is said in place of the text, since a player has said the rest
     # The text in pieces, each of which is spoken from a prepared recording where there is one.
     parts: Annotated[tuple[str, ...], Field(exclude=True)] = field(default=(), compare=False)
+
+    @property
+    def as_said(self) -> str:
+        return self.shortened or self.text
 
     @classmethod
     def of(cls, at: float, parts: Sequence[str], rulings: tuple[int, ...] = ()) -> Self:
@@ -64,8 +70,15 @@ def reason_for(penalty: Penalty, customs: Customs, feedback: Mapping[str, Feedba
         case Feedback.PENALTY:
             return "penalty"
         case Feedback.KIND:
-            return _KINDS[penalty.offence]
+            return kind_of(penalty)
+    if penalty.offence == "called" and penalty.reason.startswith("“"):
+        return penalty.reason  # the caller's own words
     return customs.call.replace("{reason}", penalty.reason)
+
+
+def kind_of(penalty: Penalty) -> str:
+    """It gives no rule away."""
+    return _KINDS[penalty.offence]
 
 
 def culprit(penalty: Penalty) -> str:
@@ -98,12 +111,18 @@ def announce(
 def _announce_penalties(
     penalties: list[Penalty], customs: Customs, feedback: Mapping[str, Feedback]
 ) -> Announcement:
-    first, *others = dict.fromkeys(f"{reason_for(p, customs, feedback)}." for p in penalties)
-    parts = [f"{culprit(penalties[0])}:", first, *(text[0].upper() + text[1:] for text in others)]
-    parts.append(cost(sum(p.cards for p in penalties)))
-    if any(p.refused for p in penalties):
-        parts.append(TAKE_IT_BACK)
-    return Announcement.of(penalties[-1].at, parts, tuple(p.id for p in penalties))
+    def parts_for(explained: list[Penalty]) -> tuple[str, ...]:
+        reasons = dict.fromkeys(f"{reason_for(p, customs, feedback)}." for p in explained)
+        first, *others = *reasons, cost(sum(p.cards for p in penalties))
+        sentences = (text[0].upper() + text[1:] for text in others)
+        ending = [TAKE_IT_BACK] * any(p.refused for p in penalties)
+        return f"{culprit(penalties[0])}:", first if reasons else first.lower(), *sentences, *ending
+
+    call = Announcement.of(penalties[-1].at, parts_for(penalties), tuple(p.id for p in penalties))
+    if (parts := parts_for([one for one in penalties if not one.caller])) == call.parts:
+        return call
+    is_news = any(one.offence != "called" or not one.caller for one in penalties)
+    return replace(call, aloud=is_news, shortened=" ".join(parts), parts=parts)
 
 
 def likely_parts(ruleset: Ruleset, players: tuple[str, ...]) -> list[str]:
@@ -124,8 +143,9 @@ def likely_parts(ruleset: Ruleset, players: tuple[str, ...]) -> list[str]:
 
 def _other_ruling(ruling: Ruling) -> tuple[str, ...]:
     match ruling:
-        case rulings.Withdrawn(_, penalty):
-            return (f"{culprit(penalty)}:", "penalty withdrawn.")
+        case rulings.Withdrawn(_, penalty, taken):
+            put_back = f"Put {'the card' if taken == 1 else plural(taken, 'card')} back."
+            return (f"{culprit(penalty)}:", "penalty withdrawn.", *[put_back] * bool(taken))
         case rulings.Assigned(_, penalty):
             return (f"{penalty.player}:", "that card is yours.")
         case rulings.Refused(_, player):

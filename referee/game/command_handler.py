@@ -2,6 +2,7 @@
 
 from referee.domain import events
 from referee.errors import RefereeError
+from referee.game.call_commands import CallCommands
 from referee.game.commands import Command, Follower
 from referee.game.evening_commands import EveningCommands
 from referee.game.records import RoundCancelled, Undone
@@ -38,7 +39,8 @@ class CommandHandler:
         if command.name == "undo":
             return self._undo(command)
         method = command.name.replace("-", "_")
-        kind = RoundCommands if hasattr(RoundCommands, method) else EveningCommands
+        kinds = CallCommands, RoundCommands, EveningCommands
+        kind = next(one for one in kinds if hasattr(one, method))
         return getattr(kind(command, self._follower), method)() or ""
 
     def _undo(self, command: Command) -> str:

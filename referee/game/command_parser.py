@@ -1,7 +1,9 @@
 """Spoken commands: the word "referee", and then nothing but one of these wordings."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -12,6 +14,7 @@ from referee.domain.words import Words, fold, forms_of, spell, to_words
 from referee.errors import RefereeError
 from referee.game.commands import Command
 from referee.rules.ruleset import Ruleset
+from referee.speech import phonetics
 from referee.speech.phrase_check import is_clear, phrase_odds
 
 WAKE_WORD = "referee"
@@ -21,7 +24,8 @@ _POLITE = frozenset("hey okay ok um uh oh please".split())
 
 # Each wording may name a PLAYER, a CARD, a NUMBER or the REASON of a called rule.
 WORDINGS = {
-    "overrule": "overrule | over rule | bad call",
+    "overrule": "overrule | over rule",
+    "challenge": "bad call",
     "penalty": "penalty [on] PLAYER | penalty [on] PLAYER for REASON",
     "that-was": "that was PLAYER",
     "played-it": "PLAYER played it/that",
@@ -33,6 +37,8 @@ WORDINGS = {
     "count": "PLAYER has NUMBER cards/card",
     "stop-calling": "stop calling that",
     "warm-up": "warm up",
+    "players-call": "[the] players call",
+    "referee-calls": "you call",
     "say-again": "say again | say that again",
     "settle": "was that a foul",
     "pause": "pause",
@@ -44,8 +50,16 @@ MOST_CARDS = 20
 MOST_TYPED_WORDS = 12
 _SLOTS = {"PLAYER": "xplayer", "CARD": "xcard", "NUMBER": "xnumber", "REASON": "xrule"}
 # Only these are obeyed when they are said over the referee's own voice.
-_ACCUSE_NOBODY = ("overrule", "stop-calling", "say-again", "whose-turn", "settle", "warm-up")
-_OVERRULING = [(WAKE_WORD, *form) for form in forms_of(WORDINGS["overrule"])]
+_ACCUSE_NOBODY = (
+    "overrule",
+    "challenge",
+    "stop-calling",
+    "say-again",
+    "whose-turn",
+    "settle",
+    "warm-up",
+)
+_OBJECTIONS = ("overrule", "challenge")  # these are made out even under the referee's voice
 
 
 class CommandParser:
@@ -77,12 +91,19 @@ class CommandParser:
             return command
         if WAKE_WORD in likeliest(heard.decoyed):
             self._woken_at = heard.until  # the referee stops speaking, and the command may follow
-            if not command and phrase_odds(_OVERRULING, [heard]) > 1:
-                return Command("overrule")
+            odds = {name: phrase_odds(_addressed(name), [heard]) for name in _OBJECTIONS}
+            if not command and max(odds.values()) > 1:
+                return Command(max(odds, key=lambda name: odds[name]))
         return command if command and command.name in _ACCUSE_NOBODY else None
 
     def command_typed(self, line: str) -> Command | None:
         """The wake word may be left out, and names and cards may be written as in a script."""
+        penalty, *reason = re.split(r"(?i),? for ", line, maxsplit=1)
+        if reason and (command := self.command_typed(penalty)) and command.name == "penalty":
+            return self._as_listed(line) or replace(command, text=reason[0].rstrip(".!"))
+        return self._as_listed(line)
+
+    def _as_listed(self, line: str) -> Command | None:
         typed = line.split()
         if len(typed) > MOST_TYPED_WORDS:
             return None
@@ -121,7 +142,24 @@ class CommandParser:
                 words = ()
             if words in self._commands:
                 return self._commands[words]
+        return self._penalty_for_anything(heard, woken)
+
+    def _penalty_for_anything(self, heard: Heard, woken: bool) -> Command | None:
+        """The grammar knows the names better, and only the open decoding knows the reason."""
+        free = _without_politeness(likeliest(heard.open))
+        near = (one for one in heard.decoyed[:1] if phonetics.is_alike(one.words[:3], free[:3]))
+        for words in (free, *(_without_politeness(one.words) for one in near)):
+            if "for" in words and (woken or words[0] == WAKE_WORD):
+                head = words[words[0] == WAKE_WORD : words.index("for")]
+                command = self._commands.get(head)
+                if command and command.name == "penalty":
+                    reason = free[free.index("for") + 1 :] if "for" in free else ()
+                    return replace(command, text=" ".join(reason))
         return None
+
+
+def _addressed(name: str) -> list[Words]:
+    return [(WAKE_WORD, *form) for form in forms_of(WORDINGS[name])]
 
 
 def _without_politeness(words: Words) -> Words:

@@ -6,6 +6,7 @@ from typing import Literal
 from referee.domain import events
 from referee.domain.cards import Card
 from referee.domain.events import Event
+from referee.engine.accusation import Accusation
 from referee.engine.corrections import TURNS
 from referee.errors import RefereeError
 from referee.game.records import Decided
@@ -26,18 +27,19 @@ _ABOUT_THE_PLAY = events.WarmUp | events.SetDirection | events.Pause | events.Re
 
 @dataclass(frozen=True)
 class Command:
-    """`name` is that of a method of `RoundCommands` or `EveningCommands`, with dashes."""
+    """`name` is that of a method in one of the `*_commands.py` files, with dashes."""
 
     name: str
     player: str | None = None
     card: Card | None = None
     number: int | None = None
     rule: str | None = None
+    caller: str = ""  # of a foul
     by: int = 0  # how far a count goes up or down, in place of a `number`
     on: bool = True
     rulings: tuple[int, ...] = ()  # by their ids. Empty: the latest
     move: int | None = None  # the `seq` of its record
-    text: str = ""  # a newcomer's name, a rule or a guess
+    text: str = ""  # a newcomer's name, a rule, a guess or a penalty's reason
     label: str = ""  # of the decision that the undo button showed
     players: tuple[str, ...] = ()
     event: Event | None = None  # a script's line
@@ -62,6 +64,10 @@ class Follower:
 
     def round_changed(self) -> None:
         pass
+
+    def is_groundless(self, accusation: Accusation) -> bool:
+        """Whether the senses are sure that there was no such foul."""
+        return False
 
     def meant_by_it(self, plays: list[events.Play]) -> events.Play | None:
         return plays[-1]

@@ -11,6 +11,7 @@ from referee.engine.setup import Setup
 from referee.game import records
 from referee.game.announcements import Announcement, Feedback
 from referee.game.lineup import Lineup
+from referee.game.recap import bad_calls, catches
 from referee.game.records import Record
 from referee.game.round_log import RoundLog
 from referee.rules.added import Credit
@@ -33,6 +34,8 @@ class Total:
     wins: int = 0
     penalties: int = 0
     penalty_cards: int = 0
+    catches: int = 0
+    bad_calls: int = 0
 
 
 def rank(wins: int, played: int, penalties: int) -> tuple[int, bool, int]:
@@ -43,6 +46,7 @@ def rank(wins: int, played: int, penalties: int) -> tuple[int, bool, int]:
 def totals(rounds: Iterable[RoundLog]) -> list[Total]:
     rows: dict[str, Total] = {}
     for log in rounds:
+        catchers, bad_callers = catches(log.game), [one.caller for one in bad_calls(log.game)]
         for player in log.game.setup.players:
             row = rows.setdefault(player, Total(player))
             penalties = [one for one in log.game.penalties if one.player == player]
@@ -50,6 +54,8 @@ def totals(rounds: Iterable[RoundLog]) -> list[Total]:
             row.wins += player == log.winner
             row.penalties += len(penalties)
             row.penalty_cards += sum(penalty.cards for penalty in penalties)
+            row.catches += catchers[player]
+            row.bad_calls += bad_callers.count(player)
     return sorted(rows.values(), key=lambda row: rank(row.wins, row.rounds, row.penalties))
 
 
@@ -64,6 +70,7 @@ class Evening:
         self.credits: dict[str, Credit] = {}  # the latest for each rule, dropped or not
         self.syllabus = self.header.syllabus
         self.last_ruling: Announcement | None = None
+        self.learned: set[tuple[str, str]] = set()  # each winner, with the rule they were told
         self.seq = 0  # of the latest record
         self.is_closed = False
 
@@ -88,11 +95,16 @@ class Evening:
                 self._note_change(record, self.rounds.pop().lineup_before)
             case Announcement(about="ruling"):
                 self.last_ruling = entry
+            case records.RuleLearned():
+                self.learned.add((entry.player, entry.rule))
+            case records.Upheld() | records.Overruled() if log := self.earlier(entry.of_round):
+                return log.add(record)
         return self.log.add(record) if self.rounds else []
 
     def checkpoint(self) -> Callable[[], None]:
         """Returns a function that puts all back as it is now. Each part stays the same object."""
         logs = self.rounds[-2:]  # undoing a round's start goes back to the one before
+        logs += [log for log in self.rounds[:-2] if log.open_disputes]
         saved = [(part, _fields_of(part)) for part in (self, *logs)]
         saved += [(log.game, vars(log.game.fork())) for log in logs]
 
@@ -105,6 +117,10 @@ class Evening:
     @property
     def log(self) -> RoundLog:
         return self.rounds[-1]
+
+    def earlier(self, number: int) -> RoundLog | None:
+        """The round with this number, unless it is the latest."""
+        return next((log for log in self.rounds[:-1] if log.number == number), None)
 
     @property
     def round(self) -> Round:
@@ -135,7 +151,7 @@ class Evening:
     @property
     def new_rules(self) -> dict[str, Credit]:
         """The added rules that are not yet in play."""
-        in_play = self.round.ruleset.rules
+        in_play = self.round.rules_in_force.ids | self.round.ruleset.ids
         return {name: one for name, one in self.lineup.added_rules.items() if name not in in_play}
 
     @property
@@ -162,6 +178,12 @@ class Evening:
     def rule_adder(self) -> str | None:
         """The rule maker, where the custom is to add rules and not only to drop them."""
         return self.rule_maker if self.lineup.ruleset.customs.next_round.may_add else None
+
+    @property
+    def changes_hold_at_once(self) -> bool:
+        """Whether a rule that is made or dropped now does not wait for the next round."""
+        game = self.round
+        return game.paused and not game.over and game.ruleset.customs.rules_in_a_pause
 
     def hidden_in(self, lineup: Lineup) -> frozenset[str]:
         """The rules that not even the transcript may show: the table's, or all for a learner."""

@@ -1,5 +1,6 @@
 """The commands about the evening: its rounds, who plays, and the table's own rules."""
 
+import json
 from dataclasses import replace
 
 from referee.domain import events
@@ -11,9 +12,11 @@ from referee.game import status
 from referee.game.commands import Commands
 from referee.game.evening import Evening
 from referee.game.lineup import Lineup
+from referee.game.records import RuleLearned
 from referee.game.rule_drafts import judge_guess
 from referee.rules import added
 from referee.rules.added import THE_REFEREE, THE_TABLE
+from referee.rules.learnable import core_rules
 
 
 class EveningCommands(Commands):
@@ -31,11 +34,18 @@ class EveningCommands(Commands):
         self.session.next_round()
         self.follower.round_changed()
 
-    def quiet(self) -> None:
-        is_held = "all" in self.game.suspended  # also after damage, which is no quiet mode
-        if self.command.on != self.session.quiet or self.command.on != is_held:
-            self.decide("going quiet" if self.command.on else "ending quiet mode")
-            self.session.set_modes(quiet=self.command.on)
+    def players_call(self) -> None:
+        """With `on` false, the referee calls, also if it had stopped for a damaged journal."""
+        is_on = self.command.on
+        if is_on != self.session.quiet or is_on != self.game.holds_fouls:
+            who = "the players" if is_on else "the referee"
+            words = "You call the fouls. I keep the book." if is_on else "I call the fouls."
+            self.decide(f"leaving the calls to {who}", confirmation=words)
+            self.session.set_modes(quiet=is_on)
+
+    def referee_calls(self) -> None:
+        self.command = replace(self.command, on=False)
+        self.players_call()
 
     def status(self) -> str:
         return status.status(self.session)
@@ -73,18 +83,36 @@ class EveningCommands(Commands):
     # The table's own rules
 
     def add_rule(self) -> str:
-        lineup, anyway = self._lineup, self.command.anyway
+        lineup, at_once = self._lineup, self.evening.changes_hold_at_once
+        anyway = self.command.anyway or (at_once and not self._is_owed_a_rule)
         author = author_of_a_rule(self.evening, self.command.player, anyway)
         if not anyway and author == self.evening.rule_adder:
             lineup = replace(lineup, changes=lineup.changes + 1)
         elif not anyway:
             lineup = replace(lineup, owed_a_rule=None)
         self._adopt(f"{author}'s new rule", lineup, author)
-        return f"From the next round, rule {lineup.next_rule_number}, by {author}:"
+        since = "From now on" if at_once else "From the next round"
+        return f"{since}, rule {lineup.next_rule_number}, by {author}:"
+
+    def learn_rule(self) -> str:
+        """In place of making one, the winner is told a rule. Only they may see the reply."""
+        evening, lineup = self.evening, self._lineup
+        winner = evening.rule_adder or lineup.owed_a_rule
+        if not lineup.ruleset.customs.next_round.may_learn:
+            raise RefereeError(f"In {lineup.ruleset.customs.name}, nobody is told a rule.")
+        if not winner or self.command.player not in (winner, None, ""):
+            raise RefereeError("Only a winner who has not made a rule may learn one.")
+        if not (unknown := rules_to_learn(evening, winner)):
+            raise RefereeError(f"{winner} has been told every rule. Make one instead.")
+        name = self.session.inventor.rng.choice(unknown)
+        used = {"changes": lineup.changes + 1} if evening.rule_adder else {"owed_a_rule": None}
+        self.session.change(replace(lineup, **used), only_tonight=True)
+        self.session.publish(RuleLearned(self.now, winner, name))
+        return lineup.ruleset.rules[name].about or name
 
     def add_secret_rule(self) -> str:
         self._adopt("the secret rule", self._lineup, THE_REFEREE)
-        return "A rule that nobody knows is in force from the next round."
+        return f"A rule that nobody knows is in force {self._from_when}."
 
     def cancel_rule(self) -> str:
         """Takes back the latest rule that a player made, and that is not yet in play."""
@@ -113,14 +141,14 @@ class EveningCommands(Commands):
         name = rule_id(self.command.text)
         name = name if number is None else added.numbered(number, lineup.added_rules)
         lineup = lineup.dropping(name)
-        if not self.command.anyway:
+        if not (self.command.anyway or self.evening.changes_hold_at_once):
             may_drop = lineup.ruleset.customs.next_round.may_drop
             is_allowed = may_drop == "any" or (may_drop == "added" and name in lineup.added)
             if not (is_allowed and self.evening.rule_maker):
                 raise _not_the_custom(self.evening, "drop", is_allowed)
             lineup = replace(lineup, changes=lineup.changes + 1)
-        self._change(f"removing rule {number}" if number else "removing a rule", lineup)
-        return "That rule is gone from the next round."
+        self._change_rules(f"removing rule {number}" if number else "removing a rule", lineup)
+        return f"That rule is gone {self._from_when}."
 
     def rules(self) -> str:
         return added.listing(self._lineup.added_rules)
@@ -134,12 +162,32 @@ class EveningCommands(Commands):
         return "\n".join(lines) or "No rule is secret."
 
     def guess(self) -> str:
-        return judge_guess(self.command.text, self.game.ruleset)
+        return judge_guess(self.command.text, self.game.rules_in_force)
 
     def _adopt(self, label: str, lineup: Lineup, author: str) -> None:
         if not (draft := self.command.draft) or draft.before != lineup.ruleset:
             raise RefereeError("The rules have changed meanwhile. Try that again.")
-        self._change(label, lineup.adopting(draft.name, draft.after, draft.replaced, author))
+        self._change_rules(label, lineup.adopting(draft.name, draft.after, draft.replaced, author))
+
+    @property
+    def _is_owed_a_rule(self) -> bool:
+        return bool(owed := self._lineup.owed_a_rule) and self.command.player == owed
+
+    @property
+    def _from_when(self) -> str:
+        return "from now on" if self.evening.changes_hold_at_once else "from the next round"
+
+    def _change_rules(self, label: str, lineup: Lineup) -> None:
+        old, new = self._lineup.ruleset.rules, lineup.ruleset.rules
+        self._change(label, lineup)
+        if self.evening.changes_hold_at_once:
+            gone = (events.StopCalling(self.now, name) for name in old if name not in new)
+            made = (
+                events.Adopt(self.now, name, json.dumps(rule.as_data()))
+                for name, rule in new.items()
+                if rule != old.get(name)
+            )
+            self.follower.instruct(*gone, *made)
 
     def _change(self, label: str, lineup: Lineup) -> None:
         self.decide(label)
@@ -149,13 +197,22 @@ class EveningCommands(Commands):
 def author_of_a_rule(evening: Evening, named: str | None, anyway: bool) -> str:
     """Raises unless the table agrees to it, or it is their right by this round or the last."""
     author = named and player_named(named, evening.everyone)
-    if anyway:
+    if anyway or evening.changes_hold_at_once:
         return author or THE_TABLE
     if not (entitled := [one for one in (evening.rule_adder, evening.lineup.owed_a_rule) if one]):
         raise _not_the_custom(evening, "add", evening.lineup.ruleset.customs.next_round.may_add)
     if author and author not in entitled:
         raise _not_the_custom(evening, "add", True)
     return author or entitled[0]
+
+
+def rules_to_learn(evening: Evening, player: str) -> list[str]:
+    """The added rules that they neither made nor were told, or else the tradition's own."""
+    lineup = evening.lineup
+    added = [name for name, credit in lineup.added_rules.items() if credit.author != player]
+    own = [name for name in lineup.ruleset.rules if name not in {*core_rules(), *lineup.added}]
+    untold = ([n for n in names if (player, n) not in evening.learned] for names in (added, own))
+    return next(filter(None, untold), [])
 
 
 def _not_the_custom(evening: Evening, verb: str, is_ever_allowed: bool) -> RefereeError:

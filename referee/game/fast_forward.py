@@ -19,6 +19,7 @@ def close_windows(session: Session, sparing: Callable[[Duty], bool] = lambda _: 
     awaited = {duty.sequence for duty in game.open_duties() if not sparing(duty)}
     while True:
         waiting = any(duty.sequence in awaited for duty in game.open_duties()) and not game.paused
+        waiting |= game.awaits_a_call and not game.paused
         unjudged = not game.has_judged_all_speech
         if not (waiting or unjudged) or (due := game.next_deadline) is None:
             break

@@ -20,7 +20,7 @@ from referee.rules.schema import MOST_RULES, Customs, Name, Rule
 from referee.rules.sentences import name_for
 from referee.storage.toml_files import TomlTable
 
-FORMAT = 2  # format 1 lacks each evening's `followed-to`
+FORMAT = 2  # format 1 lacks each evening's `followed-to`, `catches` and `bad-calls`
 LONGEST_NAME = 40
 
 Player = Annotated[str, Field(min_length=1, max_length=30)]
@@ -47,6 +47,8 @@ class PastEvening(TomlTable):
     players: tuple[Player, ...] = ()
     wins: dict[Player, Count] = Field(default={})
     penalties: dict[Player, Count] = Field(default={})
+    catches: dict[Player, Count] = Field(default={})
+    bad_calls: dict[Player, Count] = Field(default={})
 
 
 @dataclass
@@ -57,6 +59,8 @@ class Standing:
     evenings: int = 0
     wins: int = 0
     penalties: int = 0
+    catches: int = 0
+    bad_calls: int = 0
 
 
 class Group(TomlTable):
@@ -151,6 +155,8 @@ class Group(TomlTable):
                 row.evenings += name in evening.players
                 row.wins += evening.wins.get(name, 0)
                 row.penalties += evening.penalties.get(name, 0)
+                row.catches += evening.catches.get(name, 0)
+                row.bad_calls += evening.bad_calls.get(name, 0)
         return sorted(rows.values(), key=lambda row: rank(row.wins, row.evenings, row.penalties))
 
     def _with(self, lineup: Lineup) -> "Group":

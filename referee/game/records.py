@@ -57,7 +57,7 @@ class SessionBegan:
 @dataclass(frozen=True)
 class Modes:
     at: float = 0.0
-    quiet: bool = False  # the players penalise each other, and every foul is only a suspicion
+    quiet: bool = False  # the players call the fouls
     evidence: bool = True  # a picture and sound are kept of each ruling
 
 
@@ -127,9 +127,34 @@ class Disputed:
 
 
 @dataclass(frozen=True)
+class PutToHost:
+    """The round has ended with this ruling still in dispute."""
+
+    at: float
+    ruling: int
+
+
+@dataclass(frozen=True)
 class Upheld:
     at: float
     ruling: int
+    of_round: int = 0  # its number, if the next has begun since
+
+
+@dataclass(frozen=True)
+class Overruled:
+    """A disputed penalty is withdrawn, though the next round has begun."""
+
+    at: float
+    ruling: int
+    of_round: int
+
+
+@dataclass(frozen=True)
+class RuleLearned:
+    at: float
+    player: str
+    rule: str
 
 
 @dataclass(frozen=True)
@@ -200,6 +225,7 @@ class Crashed:
 Entry = (
     SessionBegan | Modes | RoundBegan | RoundCancelled | LineupChanged | Credited | Decided | Undone
     | Event | Ruling | Observation | Announcement | Disputed | Upheld | EvidenceKept | Notice
+    | PutToHost | Overruled | RuleLearned
     | Waited | HandHeld | SyllabusChanged | Closed | DamageReported | Crashed
 )  # fmt: skip
 Settings = Modes | LineupChanged  # these outlast their round

@@ -1,7 +1,5 @@
 """The commands that rule on the round in play, or put it right."""
 
-from dataclasses import replace
-
 from referee.domain import events
 from referee.domain.events import NOBODY
 from referee.domain.rulings import Penalty
@@ -12,7 +10,6 @@ from referee.errors import RefereeError
 from referee.game.announcements import culprit, reason_for
 from referee.game.commands import Commands
 from referee.game.fast_forward import STEP
-from referee.game.records import Disputed, Upheld
 from referee.game.status import whose_turn
 from referee.game.wording import timestamp
 from referee.script.notation import describe_event
@@ -39,7 +36,7 @@ class RoundCommands(Commands):
 
     def penalty(self) -> None:
         game, player = self.game, self._player
-        event: events.Event = events.Penalise(self.now, player)
+        event: events.Event = events.Penalise(self.now, player, self.command.text.strip())
         if rule := self.command.rule:  # nobody knows who spoke, so it is taken to be the dealer
             caller = game.dealer if player != game.dealer else game.player(player).next_player
             event = events.Call(self.now, caller, player, rule)
@@ -64,20 +61,17 @@ class RoundCommands(Commands):
         if not (foul := max(recent[::-1], key=lambda p: p.at, default=None)):
             self.session.say("I noticed no foul.")
             return
-        verdict = "Yes." if foul in game.penalties else "It looked like this to me."
+        verdict = (
+            "Yes." if foul in (*game.penalties, *game.uncalled) else "It looked like this to me."
+        )
         reason = reason_for(foul, game.ruleset.customs, self.evening.learners)
         self.session.say(verdict, f"{culprit(foul)}:", f"{reason}.")
 
-    def dispute(self) -> None:
-        player = player_named(self.command.player or "", self.evening.everyone)
-        self._publish_once(Disputed(self.now, self._ruling, player))
-
-    def uphold(self) -> None:
-        self._publish_once(Upheld(self.now, self._ruling))
-
     def say_again(self) -> None:
-        last = self.evening.last_ruling
-        self.session.say(*(last.parts or [last.text]) if last else ["I have called nothing yet."])
+        if not (last := self.evening.last_ruling):
+            self.session.say("I have called nothing yet.")
+        else:
+            self.session.say(*last.parts if last.parts and not last.shortened else [last.text])
 
     def warm_up(self) -> None:
         words = "Warming up. Fouls cost nothing this round."
@@ -212,12 +206,6 @@ class RoundCommands(Commands):
     def _player(self) -> str:
         return player_named(self.command.player or "", self.game.setup.players)
 
-    @property
-    def _ruling(self) -> int:
-        if not self.game.charged & set(self.command.rulings[:1]):
-            raise RefereeError("That ruling is from a round that is over.")
-        return self.command.rulings[0]
-
     def _apply(self, event: events.Event) -> None:
         self.follower.instruct(event)
         lineup = self.evening.lineup
@@ -227,11 +215,6 @@ class RoundCommands(Commands):
     def _set_count(self, label: str, held: int, owed: int = 0) -> None:
         words = f"{self._player} has {plural(held, 'card')}."
         self.decide(label, events.SetCount(self.now, self._player, held, owed), confirmation=words)
-
-    def _publish_once(self, entry: Disputed | Upheld) -> None:
-        earlier = (record.entry for record in self.evening.log.records)
-        if not any(one == replace(entry, at=one.at) for one in earlier):
-            self.session.publish(entry)
 
     def _confirm(self, player: str, *rulings: int) -> None:
         confirmations = (events.Confirm(self.now, number, player) for number in rulings)

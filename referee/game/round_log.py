@@ -9,9 +9,22 @@ from referee.domain import events
 from referee.domain.events import Event
 from referee.domain.observations import Heard, Observation, likeliest
 from referee.domain.rulings import Penalty, Ruling, Won
+from referee.domain.words import to_words
 from referee.engine.round import Round
+from referee.game.announcements import Announcement
 from referee.game.lineup import Lineup
-from referee.game.records import Decided, Modes, Record, RoundBegan, Undone
+from referee.game.records import (
+    Decided,
+    Disputed,
+    Modes,
+    Overruled,
+    PutToHost,
+    Record,
+    RoundBegan,
+    Undone,
+    Upheld,
+)
+from referee.speech.transcription import is_probably_right
 
 _CAN_LAPSE = events.Flip | events.Pause | events.Resume
 _SETTINGS = events.SetCount | events.SetTop | events.SetTurn | events.SetDirection
@@ -43,6 +56,10 @@ class RoundLog:
         self.holdings = [(began.at, self._holdings())]  # whenever they changed
         self.moot: set[int] = set()  # the `seq` of each correction that changed nothing
         self.sounded_like: dict[int, tuple[float, str]] = {}  # each `Say`, heard with no grammar
+        self.unclear: set[int] = set()  # each `Say` whose words are probably not what was said
+        self.disputes: dict[int, tuple[str, ...]] = {}  # who has disputed each ruling
+        self.put_to_the_host: set[int] = set()
+        self.upheld: set[int] = set()
         self.is_under_way = False  # somebody has played a card, been penalised or won
         self.is_damaged = False  # some of its lines are lost
         self._heard: Heard | None = None
@@ -62,6 +79,27 @@ class RoundLog:
         """The latest decision that can be taken back."""
         return next((one for one in reversed(self.decisions.values()) if self._is_open(one)), None)
 
+    @property
+    def hidden(self) -> frozenset[str]:
+        """The rules that not even the transcript may show, with any that came in mid-round."""
+        return self.began.hidden | (self.game.rules_in_force.ids - self.game.ruleset.ids)
+
+    @property
+    def open_disputes(self) -> dict[int, tuple[str, ...]]:
+        """Those whose penalties stand, and on which the host has yet to rule."""
+        standing = {penalty.id for penalty in self.game.penalties} if self.disputes else set()
+        return {
+            ruling: players
+            for ruling, players in self.disputes.items()
+            if ruling not in self.upheld and standing & set(self.announced_with(ruling))
+        }
+
+    def announced_with(self, ruling: int) -> tuple[int, ...]:
+        """It, and the other penalties of its announcement."""
+        entries = (record.entry for record in reversed(self.records))
+        calls = (one.rulings for one in entries if isinstance(one, Announcement))
+        return next((rulings for rulings in calls if ruling in rulings), (ruling,))
+
     def moves(self) -> Iterator[tuple[int, Event]]:
         """Each with its `seq`, as it now stands. The latest comes first."""
         steps = self.game.steps
@@ -79,9 +117,19 @@ class RoundLog:
         if isinstance(entry, Decided):
             self.decisions[record.seq] = Decision(record.seq, entry.text)
         elif isinstance(entry, Modes) and decision and not decision.began_the_round:
-            self.amend(decision, was_quiet="all" in self.game.suspended)
+            self.amend(decision, was_quiet=self.game.holds_fouls)
         elif isinstance(entry, Undone):
             self.decisions.pop(entry.undoes, None)
+        elif isinstance(entry, Disputed):
+            earlier = self.disputes.get(entry.ruling, ())
+            self.disputes[entry.ruling] = tuple(dict.fromkeys([*earlier, entry.player]))
+        elif isinstance(entry, PutToHost):
+            self.put_to_the_host.add(entry.ruling)
+        elif isinstance(entry, Upheld):
+            self.upheld.add(entry.ruling)
+        elif isinstance(entry, Overruled):
+            for ruling in self.announced_with(entry.ruling):
+                self.game.apply(events.Withdraw(self.game.now, ruling))
         return self._apply(record, entry) if isinstance(entry, Event) else []
 
     def amend(self, decision: Decision, **changes: Any) -> None:
@@ -104,6 +152,8 @@ class RoundLog:
             self.amend(decision, events=(*decision.events, event))
         if heard and isinstance(event, events.Say):
             self.sounded_like[record.seq] = heard.at, " ".join(likeliest(heard.open))
+            if not is_probably_right(to_words(event.text), heard):
+                self.unclear.add(record.seq)
         if (holdings := self._holdings()) != self.holdings[-1][1]:
             self.holdings.append((event.at, holdings))
         elif isinstance(event, events.SetCount) or (was_over and isinstance(event, _SETTINGS)):

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from referee.bots.rule_inventor import Inventor
 from referee.domain import events
-from referee.domain.events import Event
+from referee.domain.events import UNCALLED, Event
 from referee.domain.rulings import Ruling
 from referee.engine.round import Round
 from referee.engine.setup import Setup
 from referee.game import records
-from referee.game.announcements import Announcement, announce
+from referee.game.announcements import About, Announcement, announce
 from referee.game.evening import Evening
 from referee.game.lineup import Lineup
 from referee.game.records import Entry, Record
@@ -145,13 +145,14 @@ class Session:
     def set_modes(self, **modes: bool) -> None:
         with self.step():
             self.publish(replace(self.evening.modes, at=self.now, **modes))
-            if modes.get("quiet") is False and "all" in self.round.suspended:
-                self.apply(events.Restore(self.now, "all"))
+            if modes.get("quiet") is False:
+                for kind in sorted(self.round.suspended & {"all", UNCALLED}):
+                    self.apply(events.Restore(self.now, kind))
             self.hold_fouls_if_quiet()
 
     def hold_fouls_if_quiet(self) -> None:
-        if self.quiet and "all" not in self.round.suspended:
-            self.apply(events.Suspend(self.now, "all"))
+        if self.quiet and not self.round.players_call:
+            self.apply(events.Suspend(self.now, UNCALLED))
 
     def apply(self, *together: Event) -> list[Ruling]:
         """The rulings on events of one moment are announced as one."""
@@ -159,7 +160,10 @@ class Session:
         with self.step():
             for event in together:
                 new_rulings += self.publish(replace(event, at=self._time_for(event)))
-            return earlier + self._publish_rulings(new_rulings)
+            is_asked_for = isinstance(together[0], events.Settle)
+            self._publish_rulings(new_rulings, is_asked_for)
+            self._put_disputes_to_the_host()
+            return earlier + new_rulings
 
     def advance(self, moment: float) -> list[Ruling]:
         return self._publish_rulings(self.round.advance(round(moment, 6)))
@@ -167,9 +171,9 @@ class Session:
     def doubt_names(self, players: frozenset[str]) -> None:
         self.doubted_names = players
 
-    def say(self, *parts: str, is_a_notice: bool = False) -> None:
+    def say(self, *parts: str, about: About = "other") -> None:
         said = replace(Announcement.of(self.now, parts), aloud=not self.round.rules_in_force.silent)
-        self.publish(replace(said, about="notice") if is_a_notice else said)
+        self.publish(replace(said, about=about))
 
     def notify(self, text: str) -> None:
         self.publish(records.Notice(self.now, text))
@@ -212,12 +216,22 @@ class Session:
             self._answered_decision = 0
         return 0
 
+    def _put_disputes_to_the_host(self) -> None:
+        """Once the round is over, and once for each."""
+        log = self.evening.log
+        for ruling, players in log.open_disputes.items() if log.game.over else ():
+            if ruling not in log.put_to_the_host:
+                self.publish(records.PutToHost(self.now, ruling))
+                self.say(f"{' and '.join(players)} disputed a penalty.", "Host, does it stand?")
+
     def _publish_credits(self, lineup: Lineup) -> None:
         for name, credit in lineup.credits.items():
             if self.evening.credits.get(name) != credit:
                 self.publish(records.Credited(self.now, name, credit))
 
-    def _publish_rulings(self, new_rulings: list[Ruling]) -> list[Ruling]:
+    def _publish_rulings(
+        self, new_rulings: list[Ruling], is_asked_for: bool = False
+    ) -> list[Ruling]:
         if not new_rulings:
             return new_rulings
         ruleset = self.round.rules_in_force
@@ -225,7 +239,6 @@ class Session:
             for ruling in new_rulings:
                 self.publish(ruling)
             for call in announce(new_rulings, ruleset.customs, self.evening.learners):
-                self.publish(
-                    replace(call, aloud=not (ruleset.silent or self.quiet), about="ruling")
-                )
+                aloud = (is_asked_for or (call.aloud and not self.quiet)) and not ruleset.silent
+                self.publish(replace(call, aloud=aloud, about="ruling"))
         return new_rulings

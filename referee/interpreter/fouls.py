@@ -11,7 +11,7 @@ from referee.domain.words import Words
 from referee.engine.bans import undue_phrases
 from referee.engine.duties import Duty, Status
 from referee.engine.state import State
-from referee.interpreter import likelihoods, offences, priors, slow_play
+from referee.interpreter import likelihoods, offences, players_calls, priors, slow_play
 from referee.interpreter.hypothesis import Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
 from referee.rules.ruleset import ActiveClause
@@ -26,7 +26,8 @@ def findings(history: SensorHistory, hypothesis: Hypothesis) -> Iterator[Explana
 
     A duty that was met adds weight, since hearing its phrase suggests that it was really due.
     """
-    support = math.prod(_support(history, hypothesis, duty) for duty in hypothesis.met)
+    voiced = {duty.met_by if duty.is_a_chorus else duty.sequence: duty for duty in hypothesis.met}
+    support = math.prod(_support(history, hypothesis, duty) for duty in voiced.values())
     found = [f for f in hypothesis.found if not hypothesis.is_won or f.player in hypothesis.winners]
     faults = [_prior(hypothesis, foul) for foul in found if foul.refused]
     if len(faults) > 1:  # faults of one card are not independent
@@ -72,6 +73,7 @@ def _verdicts(history: SensorHistory, hypothesis: Hypothesis, foul: Penalty) -> 
     elif foul.player == NOBODY or foul.offence in _SPOKEN:
         guilty = _forbidden_speech(history, hypothesis, foul)
         innocent, excuse = 1 - guilty, "I misheard"
+    guilty *= players_calls.support_for(foul, hypothesis)
     ways = Explanation(guilty, fouls=(foul,)), Explanation(innocent, (), excuse)
     return [way for way in ways if way.probability]
 
@@ -84,12 +86,24 @@ def _forbidden_speech(history: SensorHistory, hypothesis: Hypothesis, foul: Pena
     heard = next(filter(is_clear, history.between(Heard, foul.since, foul.since)), None)
     if not heard or history.missed("sight", foul.since, foul.at):
         return doubtful
+    if not state.moves and _goes_on_from_the_flip(history, heard, state):
+        return doubtful
     if bans[0].does.forbid_undue:
         found = _undue_phrase(history, state, bans[0], heard)
     else:
         may_be_due, situation = _may_be_due(history, hypothesis, heard), state.situation(NOBODY)
         found = max(offences.probability(ban, heard, situation, may_be_due) for ban in bans)
     return min(found, credible) if history.was_lost("hearing", heard.at, heard.at) else found
+
+
+def _goes_on_from_the_flip(history: SensorHistory, heard: Heard, state: State) -> bool:
+    """The dealer's opening speech is heard in pieces, with a breath between them."""
+    reached = state.flipped_at
+    for one in history.between(Heard, state.flipped_at, heard.at):
+        if one.at - reached > priors.BREATH:
+            return False
+        reached = one.until
+    return True
 
 
 def _undue_phrase(history: SensorHistory, state: State, ban: ActiveClause, heard: Heard) -> float:

@@ -6,10 +6,13 @@ from functools import partial
 
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
-from referee.domain.observations import Heard, Observation, Spoke, Thumped
+from referee.domain.observations import Heard, HeardCall, Observation, Spoke, Thumped
+from referee.domain.words import contains
 from referee.interpreter import likelihoods, priors, unseen
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory, may_be_thanks
+from referee.rules.ruleset import ActiveClause
+from referee.rules.situation import Situation
 from referee.speech.phrase_check import best_words, is_clear
 
 
@@ -46,6 +49,21 @@ def players_penalties(
             yield Explanation(odds, (partial(Hypothesis.learn_of, penalty=foul.penalty),))
 
 
+def _pause_odds(
+    history: SensorHistory, heard: Heard, pause: ActiveClause, situation: Situation
+) -> float:
+    """That it starts a pause, or ends this one. A rarer wording counts only if plainly read."""
+    if isinstance(heard, HeardCall):
+        heard = heard.beside_the_call or heard
+    usual, said = pause.pause_words(situation), best_words(heard, history.vocabulary.phrases)
+    if not situation.paused and contains(said, usual.ends):
+        return 0.0
+    own = pause.forms(pause.does.resume if situation.paused else pause.does.pause, situation)
+    others = usual.ends if situation.paused else usual.starts
+    forms = [form for form in others if form in own or contains(said, [form])]
+    return likelihoods.phrase(forms, [heard], history)
+
+
 def words(history: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """The words are taken as heard, but for those that pause the game or pass the turn."""
     state, at = hypothesis.state, heard.at
@@ -55,8 +73,7 @@ def words(history: SensorHistory, heard: Heard, hypothesis: Hypothesis) -> Itera
     stay, change = (events.Pause, events.Resume) if is_paused else (events.Resume, events.Pause)
     odds = 0.0
     if (pause := state.ruleset.setting("pause")) and state.started:
-        forms = pause.forms(pause.does.resume if is_paused else pause.does.pause, situation)
-        odds = likelihoods.phrase(forms, [heard], history)
+        odds = _pause_odds(history, heard, pause, situation)
         # A pause that ends unheard shows in the next move, so talk need not be taken for its end.
         odds *= (priors.RESUMES if odds > 1 else 0) if is_paused else priors.PAUSES
         assumption = "the pause had ended" if is_paused else "play was paused"

@@ -65,6 +65,7 @@ class Hypothesis(QuickCopy):
     drift: Mapping[str, float] = field(default_factory=dict)  # the odds that each count is out
     guessed: frozenset[str] = frozenset()  # players whose guessed counts no phrase has borne out
     misses_draws: float = 0.0  # 1 after an unseen draw, and less with each that is seen
+    believed_calls: tuple[float, ...] = ()  # the times of the players' latest sure calls
     calls_weighed: int = 0  # the latest play whose suit call or offer is decided
     disputed_at: float = -1000.0
     paused_at: float = -1000.0  # the latest time at which play was paused
@@ -376,5 +377,6 @@ class Hypothesis(QuickCopy):
 
 
 def charge_for(penalty: Penalty, kind: type[events.Charge] = events.Charge) -> events.Charge:
-    details = {name: value for name, value in vars(penalty).items() if name not in ("id", "cards")}
-    return kind(cost=penalty.cards, **details)
+    details = dict(vars(penalty))
+    del details["id"], details["caller"]
+    return kind(cost=details.pop("cards"), **details)

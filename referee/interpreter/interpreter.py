@@ -13,19 +13,22 @@ from functools import partial
 from typing import Protocol
 
 from referee.domain import events
-from referee.domain.events import RULINGS, Event
-from referee.domain.observations import Landed, Observation, Sense, Sighting, ViewChanged
+from referee.domain.events import RULINGS, UNCALLED, Event
+from referee.domain.observations import Heard, Landed, Observation, Sense, Sighting, ViewChanged
 from referee.domain.rulings import Assigned, Eliminated, Penalty, Ruling, Withdrawn, Won
 from referee.engine.round import Round
 from referee.interpreter import answers, hearings, movers, outcomes, priors, starts, updates
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import Hypothesis
 from referee.interpreter.learning import Learning
+from referee.interpreter.players_calls import PlayersCalls
 from referee.interpreter.reporter import Reporter
 from referee.interpreter.seating import Seating
 from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.track_record import Outcome, Skill
 from referee.interpreter.updates import News
+from referee.rules.spoken_calls import call_finder
+from referee.speech.heard_calls import with_any_call
 
 WORTH_RUNNING_AHEAD = 0.25  # seconds
 _CORRECTIONS = (
@@ -36,7 +39,7 @@ _CORRECTIONS = (
     | events.Undo
     | events.Retract
 )
-_ON_A_RULING = events.Confirm | events.Assign | events.Withdraw | events.Overrule
+_ON_A_RULING = events.Confirm | events.Assign | events.Withdraw | events.Overrule | events.Settle
 
 
 class Game(Protocol):
@@ -93,10 +96,11 @@ class Interpreter:
         """Starts a round, or resumes one after a gap in which anything may have happened."""
         game = self._game
         self._reporter = Reporter(lambda: game.round, self.history)
+        self.calls = PlayersCalls(self.history)
         self.learning.weigh()
         self.learning = self._learned_in.pop(game.round, Learning(self.history))
         self._learned_in = dict([*self._learned_in.items()][-1:]) | {game.round: self.learning}
-        for kind in sorted(game.round.suspended - {RULINGS, "all"}):
+        for kind in sorted(game.round.suspended - {RULINGS, UNCALLED, "all"}):
             game.apply(events.Restore(self._now, kind))
         if RULINGS not in game.round.suspended:
             game.apply(events.Suspend(self._now, RULINGS))
@@ -111,13 +115,20 @@ class Interpreter:
         weights = movers.weights(self.history, seen, self.beam.best)
         return replace(seen, seats={name: round(weight, 3) for name, weight in weights.items()})
 
-    def observe(self, seen: Observation, is_command: bool = False) -> None:
-        """Each sense's reports must come in order. `advance` and `run_ahead` then weigh them."""
+    def observe(self, seen: Observation, is_command: bool = False) -> Observation:
+        """Each sense's reports must come in order. `advance` and `run_ahead` then weigh them.
+
+        Returns it as it will be weighed: speech may turn out to be a player's call.
+        """
+        if isinstance(seen, Heard) and not is_command:
+            record = self._game.round
+            seen = with_any_call(seen, call_finder(record.rules_in_force, record.setup.players))
         self.history.add(seen)
         if is_command:
             self._hold_the_clock(seen.at)
         else:
             self._record_sound(self._add(Pending(seen)))
+        return seen
 
     def instruct(self, *decided: Event) -> None:
         """Applies a command or a typed move, which overrides what the senses reported.
@@ -237,7 +248,7 @@ class Interpreter:
         event = isinstance(item.news, Observation) and hearings.event_for(item.news, self.history)
         if event and not self._game.round.over:
             # No later than the sightings, which the record would otherwise have to postdate.
-            self._game.apply(replace(event, at=min(event.at, self.history.reported_to["sight"])))
+            self._tell(replace(event, at=min(event.at, self.history.reported_to["sight"])))
             item.is_recorded = True
 
     def _settle(self) -> None:
@@ -286,6 +297,7 @@ class Interpreter:
         if isinstance(item.news, Sighting) and not item.is_recorded:
             item.is_recorded = True
             self._game.doubt_names(self._reporter.doubted_names(beam))
+            self._tell(*self.calls.table_penalties(beam, self._game.round))
             for move in self._reporter.move(beam, item.news):
                 self._tell(move)
                 self.learning.sightings[self._now] = item.news
@@ -302,6 +314,8 @@ class Interpreter:
         reporter, waiting = self._reporter, len(self._pending)
         self._correct(*reporter.corrections(beam))
         self._tell(*reporter.penalties(beam))
+        self._tell(*self.calls.table_penalties(beam, self._game.round))
+        self.calls.check(beam)
         if self._game.quiet:
             self._tell(*reporter.players_penalties(beam))
         if len(self._pending) > waiting:

@@ -58,6 +58,12 @@ TAKES_BACK_UNJUDGED = 0.08  # a card laid while the top or the turn was unknown,
 HANDS_IT_OVER = 0.05  # somebody else fetches the penalty card, and is taken for its player
 HANDS_OVER_A_DRAW = 0.02  # how often a turn's card is handed over, against a penalty card
 OVERRULED, OBJECTS = 0.03, 0.8  # the table rejects a penalty that was right, and one that was not
+# Players call about half the fouls that they see, and now and then one that never was. The odds
+# that follow would be over 100. They are set far lower, since some tables bluff and guess.
+CALLED_RIGHTLY = 20.0  # a call of a foul that happened, against one of a foul that did not
+CALLED_VAGUELY = 4.0  # the same of a call such as "penalty", which may be for anything
+CARD_FOLLOWS_A_CALL = 0.8  # shared among those whom it may be about
+BREATH = 1.5  # the longest gap within one speech
 # A stray card is a penalty from the players, for a foul that the referee knows nothing of.
 STRAY_WITH_CAUSE = 0.2  # after thanks, or in a dispute
 STRAY_IF_HANDED_OVER = 0.1

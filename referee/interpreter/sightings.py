@@ -19,7 +19,7 @@ from referee.domain.observations import (
     Sighting,
 )
 from referee.engine import handovers
-from referee.interpreter import counts, likelihoods, movers, priors, unseen
+from referee.interpreter import counts, likelihoods, movers, players_calls, priors, unseen
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis, Step
 from referee.interpreter.movers import Mover
 from referee.interpreter.sensor_history import SensorHistory
@@ -173,6 +173,8 @@ def _takings(
         yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
         return
+    for probability, card_for_it in players_calls.cards_for_a_call(hypothesis, player):
+        yield collected(probability, (card_for_it, collect()))
     stray = _carded_by_the_table(history, hypothesis, player, seen) / len(state.seats)
     if is_anybody:
         yield Explanation(stray, (Hypothesis.charge_anybody,), "the table gave somebody a card")

@@ -9,6 +9,7 @@ from referee.domain.events import Event
 from referee.domain.observations import (
     Cleared,
     Heard,
+    HeardCall,
     Landed,
     Lifted,
     Observation,
@@ -27,6 +28,7 @@ from referee.interpreter import (
     fouls,
     hearings,
     movers,
+    players_calls,
     priors,
     sightings,
     unseen,
@@ -94,12 +96,17 @@ def _stages(news: News, history: SensorHistory, best: Hypothesis) -> list[Stage]
         case Landed() if not has_begun or history.was_cleared(news):
             return [partial(sightings.flipped, history, news)]
         case Heard(interrupts=False):
+            is_a_call = isinstance(news, HeardCall) and news.is_sure
             return [
-                partial(stage, history, news)
-                for stage in (hearings.players_penalties, hearings.words)
+                partial(hearings.players_penalties, history, news),
+                partial(hearings.words, history, news),
+                *[partial(players_calls.weigh, news.at)] * is_a_call,
             ]
         case events.Say():
-            return [lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))]]
+            return [
+                lambda _: [Explanation(1, (news, Hypothesis.trust_the_call))],
+                partial(players_calls.weigh, news.at),
+            ]
         case events.SetCount(player=player) | events.Wins(player=player):
             counted = partial(Hypothesis.take_as_counted, player=player)
             return [lambda _: [Explanation(1, (news, counted))]]

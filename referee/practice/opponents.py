@@ -1,5 +1,7 @@
 """The bots of a practice round: when they move, what they play, and how they foul."""
 
+from collections.abc import Callable
+
 from referee.bots.bot import Bot
 from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
@@ -23,7 +25,14 @@ REMARKS = ("Whose turn is it?", OATH, "I love a game of Mao", "Nice one")
 
 
 class Opponents:
-    def __init__(self, table: VirtualTable, learner: str, focus: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        table: VirtualTable,
+        learner: str,
+        focus: tuple[str, ...],
+        lay_a_wrong_card: Callable[[Bot, float], bool],
+    ) -> None:
+        self._lay_a_wrong_card = lay_a_wrong_card
         self._table, self._learner, self._dealer = table, learner, Dealer(table, learner, focus)
         self._bots = {name: Bot(table, name, ", ") for name in table.hands if name != learner}
         clauses = (clause for clause in table.game.ruleset.clauses if clause.rule in focus)
@@ -102,9 +111,8 @@ class Opponents:
 
     def _foul_before_moving(self, bot: Bot, at: float) -> None:
         table = self._table
-        if table.rng.random() < 0.5 and not bot.seat.must_draw and bot.play_a_wrong_card(at):
-            table.apply(events.TakeBack(at))
-        elif self._may_remark:
+        may_lay = table.rng.random() < 0.5 and not bot.seat.must_draw
+        if not (may_lay and self._lay_a_wrong_card(bot, at)) and self._may_remark:
             table.apply(events.Say(at, bot.name, self._remark(bot)))
 
     def _remark(self, bot: Bot) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
 from referee.domain.cards import Card
-from referee.domain.observations import Heard
+from referee.domain.observations import Heard, HeardCall
 from referee.domain.rulings import Penalty, Ruling
 from referee.domain.words import Words, contains, nearly_holds, to_words
 from referee.engine.duties import Duty
@@ -19,7 +19,10 @@ from referee.game.session import Session
 from referee.practice.early_sounds import Sound, is_early
 from referee.practice.opponents import Opponents
 from referee.practice.screen import PASSED, PROMPT
+from referee.practice.table_calls import TableCalls
+from referee.rules.spoken_calls import call_finder
 from referee.rules.vocabulary import vocabulary_of
+from referee.speech.heard_calls import with_any_call
 from referee.speech.phrase_check import Verdict, best_words, check_phrase
 from referee.transcript.attempts import AttemptLog, Tally
 
@@ -55,13 +58,15 @@ class PracticeRound:
         self.table = VirtualTable(self._game, rng, self._apply_at_the_table)
         self._moved_at: list[float] = []
         self.is_prompted = False
-        self._opponents = Opponents(self.table, learner, focus)
+        self._calls = TableCalls(session, self.table, learner)
+        self._opponents = Opponents(self.table, learner, focus, self._calls.lay_a_wrong_card)
         self._hands: dict[float, list[Card]] = {}
         self._attempts = AttemptLog(self._game, [learner], self._hands)
         self._typed: list[tuple[float, Words]] = []
         self._heard: list[Heard] = []
         self._early: list[Sound] = []  # shown at once, but judged with the learner's next move
         self._show_early = show_early
+        self._finder = call_finder(self._game.ruleset, self._game.setup.players)
         self._quiet_since = session.now  # the latest move, pass or penalty
         self._bots_ready_at = session.now
         self._has_moved = True
@@ -112,6 +117,10 @@ class PracticeRound:
         if move.card and move.card not in self.hand:
             raise RefereeError(f"You do not hold {move.card.symbol}. Choose a card from your hand.")
         at, me, apply = self._soon(), self._learner, self._apply
+        if self._calls.open_until is not None and (move.card or move.draw):
+            self._calls.call_the_card(at)  # they were about to play on a card that is not staying
+            self._follow_up()
+            return
         if move.draw and (seat := self._game.player(me)).has_drawn:
             apply(events.SetTurn(at, seat.passes_to))
             self._announce_a_pass()
@@ -128,8 +137,12 @@ class PracticeRound:
         sounds: list[Sound] = [events.Knock(at, me)] * move.knocks
         sounds += [events.Slap(at, me)] * move.slap
         if move.words.strip():
-            self._typed.append((at, to_words(move.words)))
-            sounds.append(events.Say(at, me, " ".join(move.words.split())))
+            said = events.Say(at, me, " ".join(move.words.split()))
+            if self._finder.find(to_words(move.words)):
+                self._calls.learner_calls(said)
+            else:
+                self._typed.append((at, to_words(move.words)))
+                sounds.append(said)
         for sound in sounds:
             if not has_moved and is_early(sound, self._game):
                 self._early.append(sound)
@@ -142,10 +155,15 @@ class PracticeRound:
     def hear(self, heard: Heard) -> None:
         """As at a real table, a word that may have been misheard is no offence."""
         now = self._session.now
-        self._heard.append(heard := replace(heard, at=now, until=now))
-        self._session.publish(heard)
+        self._session.publish(heard := replace(heard, at=now, until=now))
+        self._heard.append(heard := with_any_call(heard, self._finder))
         words = best_words(heard, self.phrases)
-        if not (self.is_over or heard.interrupts) and contains(words, self.phrases):
+        if self.is_over or heard.interrupts:
+            return
+        if isinstance(heard, HeardCall) and heard.is_sure:
+            self._calls.learner_calls(events.Say(now, self._learner, " ".join(words)))
+            self._follow_up()
+        elif contains(words, self.phrases):
             self._apply(events.Say(now, events.NOBODY, " ".join(words)))
             self._hold_bots(AFTER_WORDS)
             self._follow_up()
@@ -196,6 +214,8 @@ class PracticeRound:
     def _table_goes_on_at(self) -> float | None:
         """When a bot will move, a pause will end, or the learner will be prompted or passed."""
         game, seat = self._game, self._game.player(self._learner)
+        if self._calls.open_until is not None:
+            return self._calls.open_until
         if game.paused:
             return self._bots_ready_at + AFTER_A_PAUSE
         if game.turn != self._learner:
@@ -211,6 +231,7 @@ class PracticeRound:
         for duty in self.own_duties:
             if game.closes_at(duty) < moment and self._may_have_been_said(duty):
                 self._apply(events.Waive(session.now, duty.player, duty.clause.rule))
+        self._calls.call_missed_duties(moment)
         seat = game.player(self._learner)
         could_play_on = seat.has_drawn and self.table.legal_cards(self._learner)
         session.advance(moment)
@@ -219,7 +240,9 @@ class PracticeRound:
         self._follow_up()
         if game.over or (due := self._table_goes_on_at()) is None or round(due, 6) > moment:
             return
-        if game.paused:
+        if self._calls.open_until is not None:
+            self._calls.call_the_card(moment)
+        elif game.paused:
             self._apply(events.Resume(moment))
             self._quiet_since, self.is_prompted = moment, False
         elif game.turn != self._learner:
@@ -253,6 +276,7 @@ class PracticeRound:
     def _follow_up(self) -> None:
         """After anything: the bots say their part, and penalty cards are handed out."""
         now = self._session.now
+        self._calls.follow_up(now)
         if self._game.turn != self._learner:  # it may have passed without a move
             self._apply_early_sounds()
         self._opponents.do_duties(now)

@@ -111,7 +111,7 @@ class Screen:
     def _shown_as(self, entry: Entry) -> Happening | None:
         match entry:
             case Announcement(at, _, rulings, is_aloud, parts=parts):
-                aloud = entry.text if is_aloud else ""
+                aloud = entry.as_said if is_aloud else ""
                 if rulings:
                     return Happening(
                         at, "penalty", self._culprits[rulings[0]], entry.text, aloud=aloud

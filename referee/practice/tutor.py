@@ -67,13 +67,17 @@ class Tutor:
 
     @property
     def sight(self) -> Sight:
-        table = self.round.table
+        table, refused = self.round.table, self.session.round.refused
+        pile, counts = list(table.pile), {name: len(hand) for name, hand in table.hands.items()}
+        if refused and refused.printed:  # it lies there until somebody calls it
+            pile.append(refused.printed)
+            counts[refused.player] -= 1
         return Sight(
             self.learner,
             self.session.evening.number,
-            table.pile[-VISIBLE_CARDS:],
+            pile[-VISIBLE_CARDS:],
             self.round.hand,
-            {name: len(hand) for name, hand in table.hands.items()},
+            counts,
             self.screen.happenings,
             self.round.is_prompted,
             self.round.is_over,

@@ -20,6 +20,7 @@ from referee.rules.expression import (
     memories_in,
     names_in,
 )
+from referee.rules.pauses import PauseWords, usual_ways
 from referee.rules.schema import AMOUNT_EFFECTS, MOST_RULES, Clause, Customs, Rule
 from referee.rules.situation import CardView, Memory, Situation
 from referee.storage.toml_files import LENIENT
@@ -72,6 +73,10 @@ class ActiveClause:
             return forms_of(fill(wording, situation))
         except RefereeError:
             return ()  # the filled-in wording is invalid, so no phrase is required
+
+    def pause_words(self, situation: Situation) -> PauseWords:
+        starts, ends = (self.forms(one, situation) for one in (self.does.pause, self.does.resume))
+        return usual_ways(starts, ends)
 
     def remembering(self, situation: Situation) -> Memory:
         """What the table remembers once this clause has set its values."""

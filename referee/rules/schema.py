@@ -105,7 +105,7 @@ Name = Annotated[str, Keyword, Field(max_length=80)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
 Condition = Annotated[str, _checked(compile_expression)]
 Amount = Annotated[str | int | float, BeforeValidator(_amount), _checked(compile_expression)]
-Wording = Annotated[str, BeforeValidator(_joined), Field(max_length=2000), _checked(_check_wording)]
+Wording = Annotated[str, BeforeValidator(_joined), Field(max_length=4000), _checked(_check_wording)]
 Template = Annotated[str, Field(max_length=200), _checked(_check_template)]
 Seconds = Annotated[float, Field(ge=0, le=3600)]
 Direction = Annotated[Literal["clockwise", "counterclockwise"], BeforeValidator(_direction)]
@@ -282,6 +282,7 @@ class NextRound(TomlTable):
     dealer: Annotated[Literal["winner", "rotates"], Keyword] = "winner"
     chooser: Annotated[Literal["winner", "dealer"], Keyword] = "winner"
     may_add: bool = True
+    may_learn: bool = False  # be told a rule, in place of adding one
     may_drop: Annotated[Literal["nothing", "added", "any"], Keyword] = "nothing"
     wins_needed: Annotated[int, Field(ge=1, le=100)] = 1
 
@@ -302,6 +303,7 @@ class Customs(TomlTable):
     call: Annotated[str, Field(max_length=200)] = "{reason}"
     reasons: dict[OffenceName, Annotated[str, Field(max_length=200)]] = {}
     next_round: NextRound = NextRound()
+    rules_in_a_pause: bool = False  # they may be changed in one, with effect at once
     sounds_like: dict[Name, Wording] = Field(default={}, max_length=200)
 
 

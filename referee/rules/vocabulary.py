@@ -13,7 +13,8 @@ from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.samples import SOME_PLAYERS, situations
 from referee.rules.situation import SUIT_NAMES
 
-MOST_PHRASES_OF_A_CLAUSE = 120
+MOST_PHRASES_OF_A_CLAUSE = 200
+MOST_SET_PHRASES = 60  # of a clause. A longer list, as of songs, is full of everyday words
 _ASKED_FOR = ("say", "if_said", "catch", "pass_words", "pause", "resume")
 
 
@@ -24,6 +25,7 @@ class Vocabulary:
     forbidden: tuple[Words, ...] = ()
 
 
+@lru_cache(maxsize=8)
 def vocabulary_of(ruleset: Ruleset, players: tuple[str, ...] = SOME_PLAYERS) -> Vocabulary:
     phrases: list[Words] = []
     of_cards: list[Words] = []
@@ -52,6 +54,9 @@ def phrases_of(
     for setting in _ASKED_FOR:
         if wording := getattr(clause.does, setting):
             phrases += _possible_forms(ruleset, clause, wording, players)
+    starts = clause.does.pause and _possible_forms(ruleset, clause, clause.does.pause, players)
+    for start in (starts or [])[:1]:
+        phrases += [("end", "of", *start), (*start, "over")]  # the commonest of `usual_ways`
     return phrases
 
 
@@ -66,6 +71,8 @@ def phrases_by_clause(
 
     def set_phrases(clause: ActiveClause, wording: str) -> tuple[Words, ...]:
         forms = _possible_forms(ruleset, clause, wording, players)
+        if len(forms) > MOST_SET_PHRASES and "{" not in wording:
+            return ()
         return tuple(form for form in forms if len(form) > 1 or not re.search("[{/]", wording))
 
     return tuple(

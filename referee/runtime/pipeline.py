@@ -8,12 +8,13 @@ interpreter, which applies events to the session through this class.
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 from referee.domain.captures import RATE, Capture, Frame, Outage, Played, Sound, Tick
-from referee.domain.events import Event, Play
+from referee.domain.events import Adopt, Event, Play
 from referee.domain.observations import (
     Heard,
+    HeardCall,
     Landed,
     Lost,
     Observation,
@@ -22,14 +23,17 @@ from referee.domain.observations import (
     ViewChanged,
 )
 from referee.domain.rulings import Ruling
-from referee.domain.words import to_words
+from referee.domain.words import forms_of, to_words
+from referee.engine.accusation import Accusation
 from referee.engine.round import Round
+from referee.game.call_commands import is_a_challenge
 from referee.game.command_handler import CommandHandler
 from referee.game.command_parser import CommandParser
-from referee.game.commands import Follower
+from referee.game.commands import Command, Follower
 from referee.game.session import Session
 from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.seating import Seating
+from referee.rules.call_wordings import LISTENED_FOR
 from referee.rules.vocabulary import vocabulary_of
 from referee.runtime.deck_in_play import DeckInPlay
 from referee.runtime.listener_thread import ListenerThread
@@ -129,6 +133,11 @@ class Pipeline(Follower):
 
     def instruct(self, *decided: Event) -> None:
         self.interpreter.instruct(*decided)
+        if any(isinstance(event, Adopt) for event in decided):
+            self._listen_for_the_rules()
+
+    def is_groundless(self, accusation: Accusation) -> bool:
+        return self.interpreter.calls.is_groundless(accusation)
 
     def add_missed(self, move: Event) -> None:
         self.interpreter.add_missed(move)
@@ -187,23 +196,29 @@ class Pipeline(Follower):
 
     def _prepare_round(self) -> None:
         """Sets up the table, the command parser and the grammar for this round."""
-        ruleset, players = self.round.ruleset, self.round.setup.players
         self.table.begin_round(self.interpreter.beam.best.seating)
-        self._parser = CommandParser(ruleset, players)
-        vocabulary = vocabulary_of(ruleset, players)
-        self._wait_for_the_listener()
-        self.listener.listen_for(
-            [*vocabulary.phrases, *vocabulary.forbidden, *self._parser.grammar],
-            ruleset.customs.sounds_like,
-        )
-        self.interpreter.history.vocabulary = vocabulary
-        self.interpreter.history.unknown_words = self.listener.unknown_words
-        for seat, name in enumerate(players, 1):
+        self._listen_for_the_rules()
+        for seat, name in enumerate(self.round.setup.players, 1):
             if self.listener.unknown_words & set(to_words(name)):
                 self.session.notify(
                     f"I cannot hear the name {name}. "
                     f"When you speak to me, say 'seat {seat}' instead."
                 )
+
+    def _listen_for_the_rules(self) -> None:
+        game = self.round
+        # A rule that the table has stopped may still be obeyed, so its words are kept.
+        rules = {**game.ruleset.rules, **game.rules_in_force.rules}
+        ruleset, players = replace(game.ruleset, rules=rules), game.setup.players
+        self._parser = CommandParser(ruleset, players)
+        vocabulary = vocabulary_of(ruleset, players)
+        self._wait_for_the_listener()
+        listened_for = (vocabulary.phrases, vocabulary.forbidden, self._parser.grammar)
+        self.listener.listen_for(
+            chain(*listened_for, forms_of(LISTENED_FOR)), ruleset.customs.sounds_like
+        )
+        self.interpreter.history.vocabulary = vocabulary
+        self.interpreter.history.unknown_words = self.listener.unknown_words
 
     def _note_input(self, sense: Sense, at: float, until: float) -> None:
         """Records input from a device, and reports any gap before it or recovery from a fault."""
@@ -254,8 +269,10 @@ class Pipeline(Follower):
         self.session.publish(self.interpreter.with_seats(seen))
         addressed = isinstance(seen, Heard) and self._parser.is_addressed(seen)
         command = self._parser.command_in(seen) if isinstance(seen, Heard) else None
-        self.interpreter.observe(seen, is_command=addressed or command is not None)
+        weighed = self.interpreter.observe(seen, is_command=addressed or command is not None)
         self.interpreter.advance(seen.at, sense)
+        if isinstance(weighed, HeardCall) and is_a_challenge(" ".join(weighed.words), self.round):
+            command = Command("challenge")
         if addressed and isinstance(seen, Heard) and seen.interrupts:
             self.interrupt_voice()
             self._listening.submit(self.listener.own_voice_stops, self._now)
@@ -276,4 +293,4 @@ class Pipeline(Follower):
         self.session.notify(f"{lost.why[0].upper()}{lost.why[1:]}.")
         if (lost.sense, lost.why) not in self._spoken_faults:
             self._spoken_faults.add((lost.sense, lost.why))
-            self.session.say(_CONSEQUENCE[lost.sense], is_a_notice=True)
+            self.session.say(_CONSEQUENCE[lost.sense], about="notice")

@@ -7,9 +7,11 @@ from referee.devices.clock import Clock
 from referee.devices.microphone import Microphone
 from referee.domain.captures import Played, Sound
 from referee.domain.observations import Heard, Thumped
+from referee.domain.words import forms_of
 from referee.engine.duties import KNOCK, SLAP
 from referee.practice.practice_round import Move
 from referee.practice.tutor import Tutor
+from referee.rules.call_wordings import LISTENED_FOR
 from referee.speech.listener import Listener
 from referee.speech.model import load_recogniser
 
@@ -40,7 +42,9 @@ class PracticeMicrophone:
         listener, practice = self._listener, tutor.round
         if self._round != tutor.session.evening.number:
             self._round = tutor.session.evening.number
-            listener.listen_for(practice.phrases, tutor.syllabus.customs.sounds_like)
+            listener.listen_for(
+                [*practice.phrases, *forms_of(LISTENED_FOR)], tutor.syllabus.customs.sounds_like
+            )
         for played in own_voice:
             listener.expect_own_voice(played)
         for sound in (one for one in self._microphone.read() if isinstance(one, Sound)):

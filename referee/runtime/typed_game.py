@@ -8,6 +8,7 @@ from referee.domain.events import RULINGS, Event
 from referee.domain.words import to_words
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
+from referee.game.call_commands import is_a_challenge
 from referee.game.command_handler import CommandHandler
 from referee.game.command_parser import WAKE_WORD, CommandParser
 from referee.game.commands import Command, Follower
@@ -26,14 +27,18 @@ Type a card's phrases after it. The next move, or an empty line, ends the time f
 To look:     status (the top card, turn and counts), scores
 To correct:  undo (the latest move or command), overrule (the latest penalty), that was Ann,
              top card is 6H, Ben has 4 cards, it is Ann to play
-To call:     penalty on Ben, warm up, pause, resume, and all else that you can say to the referee
-The evening: new round, add rule …, join Dee, leave Cy, quiet on, quiet off, quit"""
+To call:     Cy says Ben, wrong card; bad call; penalty on Ben for being smug; warm up; pause;
+             resume; and all else that you can say to the referee
+The evening: new round, add rule …, join Dee, leave Cy, players call, referee calls, recap, quit"""
 # The commands that cannot be spoken. Each group is a field of `Command`, but for `called`.
 _TYPED_ONLY = {
     "status": r"status|turn|counts|hands",
     "scores": r"scores?",
     "new-round": r"next round",
-    "quiet": r"quiet (?:mode )?(?P<on>on|off)",
+    "players-call": r"quiet (?:mode )?(?P<on>on|off)",
+    "referee-calls": r"(?:the )?referee calls",
+    "recap": r"recap",
+    "learn-rule": r"learn (?:a )?rule",
     "join": r"join (?P<text>\S+)(?: after (?P<player>\S+))?",
     "leave": r"leave (?P<player>\S+)",
     "rules": r"rules",
@@ -88,6 +93,8 @@ class TypedGame:
         if not command or (at is not None and line.lower() == "undo"):  # that is a script's line
             return self._apply(line, at) if line else ""
         session.advance(at or session.now)
+        if command.name == "challenge" and at is None:
+            close_windows(session, sparing=lambda duty: duty.penalty is not None)
         if command.name == "undo":
             return self.commands.run(replace(command, source="typing"))
         self.commands.obey(replace(command, source="typing"))
@@ -105,7 +112,7 @@ class TypedGame:
                 return None
         elif notation.is_a_players_line(line, self._players):
             return None
-        return CommandParser(self._session.round.ruleset, self._players).command_typed(line)
+        return CommandParser(self._session.round.rules_in_force, self._players).command_typed(line)
 
     def _run(self, name: str, given: dict[str, str]) -> str:
         command = Command(
@@ -175,14 +182,21 @@ class TypedGame:
             event = replace(event, rule=numbered(int(event.rule), session.evening.lineup.credits))
         if isinstance(event, events.Play) and "all" in session.round.suspended:
             event = replace(event, unsure=True)  # nobody would be told to take it back
+        if isinstance(event, events.Draw) and session.round.player(event.player).is_called:
+            event = events.Collect(event.at, event.player, event.count)
         reply = self.commands.run(Command("line", event=event, source="typing"))
+        if isinstance(event, events.Say) and is_a_challenge(event.text, session.round):
+            if at is None:
+                close_windows(session, sparing=lambda duty: duty.penalty is not None)
+            self.commands.obey(Command("challenge", source="typing"))
         if isinstance(event, events.Leaves):
             return f"{event.player} sits out this round. For the evening: leave {event.player}"
         return reply
 
     def _is_a_move(self, event: Event) -> bool:
         if isinstance(event, events.Draw):
-            return not self._session.round.player(event.player).hand.owed
+            seat = self._session.round.player(event.player)
+            return not (seat.hand.owed or seat.is_called)
         return isinstance(event, events.Play | events.End)
 
 

@@ -1,5 +1,6 @@
 """One event as one line of text. Scripts, the keyboard and the journal all use these lines."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import fields
@@ -10,10 +11,11 @@ from rapidfuzz import fuzz, process
 
 from referee.domain import events
 from referee.domain.cards import Card, parse_card
-from referee.domain.events import NOBODY, RULINGS, Event
+from referee.domain.events import NOBODY, RULINGS, UNCALLED, Event
 from referee.domain.words import fold, printable, rule_id
 from referee.engine.setup import is_clockwise, player_named
 from referee.errors import RefereeError, did_you_mean
+from referee.rules.ruleset import make_rule
 from referee.rules.schema import OFFENCES
 
 LATEST = 1_000_000  # seconds
@@ -38,7 +40,9 @@ LINES: dict[type[Event], str] = {
     events.Overrule: "overrule <player>",
     events.Withdraw: "withdraw <ruling>",
     events.Confirm: "confirm <ruling> <player>",
-    events.Penalise: "penalise <player>",
+    events.Penalise: "penalise <player>[ for <reason>]",
+    events.Settle: "verdict <verdict>[ on <call_at>]",
+    events.Adopt: "adopt <rule> <settings>",
     events.Pause: "pause",
     events.Resume: "resume",
     events.StopCalling: "stop calling <rule>",
@@ -72,6 +76,8 @@ LINES: dict[type[Event], str] = {
 }
 _PATTERNS = {
     **dict.fromkeys(("text", "reason"), ".*"),
+    "verdict": "|".join(events.Verdict),
+    "settings": r"\{.*\}",
     **dict.fromkeys(("cards", "card", "rival"), ".+?"),
     **{flag: flag for flag in ("unsure", "refused")},
     "decision": r"[0-9][0-9.]* (?!retract ).+",
@@ -182,20 +188,32 @@ def _value(kind: type[Event], name: str, text: str, players: Sequence[str]) -> A
                     f"'{text[:40]}' is not a {name}. Give a whole number from {least} to {most}."
                 )
             return int(text)
-        case "until" | "move_at":
+        case "until" | "move_at" | "call_at":
             return parse_seconds(text)
+        case "verdict":
+            return events.Verdict(text.lower())
+        case "settings":
+            return _settings(text)
         case "clockwise":
             return is_clockwise(text)
         case "unsure" | "refused":
             return True
         case "probability" | "since":
             return float(text)
-        case "kind" if rule_id(text) in ("all", RULINGS, NOBODY):
+        case "kind" if rule_id(text) in ("all", RULINGS, UNCALLED, NOBODY):
             return rule_id(text)
         case "kind" | "offence" if rule_id(text) not in OFFENCES:
             raise RefereeError(f"'{text}' is not an offence. {did_you_mean(text, OFFENCES)}")
         case "rule" | "kind" | "offence":
             return rule_id(text)
+    return text
+
+
+def _settings(text: str) -> str:
+    try:
+        make_rule(json.loads(text))
+    except json.JSONDecodeError as error:
+        raise RefereeError(f'{error.msg}. Write a rule\'s settings like {{"skip": 1}}.') from None
     return text
 
 
@@ -218,7 +236,7 @@ def _text(name: str, value: Any) -> str:
             return "clockwise" if value else "counterclockwise"
         case "unsure" | "refused":
             return name
-        case "until" | "move_at" | "since" | "probability":
+        case "until" | "move_at" | "call_at" | "since" | "probability":
             return _decimal(value)
         case "text" | "reason":
             return " ".join(printable(value).split())

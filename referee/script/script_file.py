@@ -18,8 +18,8 @@ from referee.rules.ruleset import Ruleset, make_rule
 from referee.script.notation import format_event, parse_event, parse_seconds, without_comment
 from referee.storage import files, toml_files
 
-FORMAT = 2
-KNOWN_FORMATS = ("1", str(FORMAT))  # 2 only adds kinds of event
+FORMAT = 3
+KNOWN_FORMATS = ("1", "2", str(FORMAT))  # each only adds kinds of event
 LARGEST_SCRIPT = 5_000_000  # bytes
 HEADERS = "format rules with without phrase rule players dealer first direction hand leeway".split()
 _REPEATABLE = ("with", "without", "phrase", "rule", "leeway")

@@ -39,15 +39,23 @@ def distance(words: Words, others: Words) -> float:
     return Levenshtein.distance(_encoded(words), _encoded(others)) / _CODE_LENGTH
 
 
+def is_alike(words: Words, others: Words) -> bool:
+    return distance(words, others) <= max(length(words), length(others)) / 3
+
+
 @lru_cache(maxsize=4096)
 def distance_within(words: Words, phrase: Words) -> float:
-    """The distance from the phrase to the closest run of consecutive words."""
+    return closest_run(words, phrase)[0]
+
+
+def closest_run(words: Words, phrase: Words) -> tuple[float, range]:
+    """The distance from the phrase to the closest run of consecutive words, and its place."""
     runs = (
-        words[start:end]
+        (distance(words[start:end], phrase), range(start, end))
         for start in range(len(words))
         for end in range(start + 1, min(len(words), start + len(phrase) + 2) + 1)
     )
-    return min((distance(run, phrase) for run in runs), default=length(phrase))
+    return min(runs, key=lambda run: run[0], default=(length(phrase), range(0)))
 
 
 @lru_cache(maxsize=4096)

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from referee.domain.observations import Heard, Reading, likeliest
+from referee.domain.observations import Heard, HeardCall, Reading, likeliest
 from referee.domain.words import Words, find_phrases
 from referee.speech import phonetics
 from referee.storage.weights import log_odds
@@ -47,7 +47,7 @@ def check_phrase(forms: Sequence[Words], hearings: Iterable[Heard]) -> Verdict:
 
 def phrase_odds(forms: Sequence[Words], hearings: Sequence[Heard]) -> float:
     """The best odds in any one hearing, or two joined across a pause. With no hearings, 0."""
-    spoken = pairwise(filter(has_words, hearings))
+    spoken = pairwise(one for one in hearings if has_words(one) and not isinstance(one, HeardCall))
     pairs = (_joined(one, other) for one, other in spoken if other.at - one.until < LONGEST_PAUSE)
     return max((_odds(tuple(forms), heard) for heard in (*hearings, *pairs)), default=0.0)
 
@@ -66,6 +66,8 @@ def is_clear(heard: Heard) -> bool:
 
 def best_words(heard: Heard, phrases: Sequence[Words]) -> Words:
     """The best transcription: the grammar's if it holds a game phrase, else the open one."""
+    if isinstance(heard, HeardCall):
+        return heard.words
     readings = heard.decoyed
     near = [one.words for one in readings if one.behind <= readings[0].behind + CLOSE_BEHIND]
     only_phrases = [words for words in near if words and is_all_phrases(words, phrases)]
@@ -136,6 +138,8 @@ def _odds(forms: tuple[Words, ...], heard: Heard) -> float:
     slurred = (tuple(word for word in form if word not in _UNSTRESSED) for form in nearest)
     inputs = [evidence(heard, form) for form in {*nearest, *filter(None, slurred)}]
     odds = math.exp(log_odds("phrase", inputs).max())
+    if isinstance(heard, HeardCall) and not heard.is_sure:
+        odds = min(1, odds)
     if is_clear(heard):
         return odds
     # Unclear speech may have been the phrase, unless it is complete and too short for that.

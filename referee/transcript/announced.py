@@ -10,7 +10,7 @@ from dataclasses import replace
 from referee.domain import events, rulings
 from referee.domain.rulings import Penalty, Ruling
 from referee.game.announcements import Announcement
-from referee.game.records import Entry
+from referee.game.records import Entry, Overruled
 from referee.game.round_log import RoundLog
 from referee.script.notation import describe_event, parse_event
 
@@ -39,6 +39,9 @@ class Announced:
                         self._standing[penalty.id] = penalty
             case rulings.Withdrawn(_, penalty):
                 self._standing.pop(penalty.id, None)
+            case Overruled(_, ruling, self._log.number):
+                for number in self._log.announced_with(ruling):
+                    self._standing.pop(number, None)
             case rulings.Assigned(_, penalty) if penalty.id in self._standing:
                 self._standing[penalty.id] = penalty
             case rulings.Won(_, player) if player in self._game.setup.players:
@@ -81,4 +84,5 @@ class Announced:
 def _as_charge(penalty: Penalty, at: float = 0.0) -> events.Charge:
     """The event that gives this very penalty, under its id."""
     details = dict(vars(replace(penalty, at=at)))
+    del details["caller"]  # the engine finds that again
     return events.Charge(cost=details.pop("cards"), ruling=details.pop("id"), **details)

@@ -16,6 +16,7 @@ from referee.game.records import (
     Entry,
     LineupChanged,
     Modes,
+    Overruled,
     Record,
     RoundBegan,
     RoundCancelled,
@@ -119,6 +120,8 @@ class Archive:
             if isinstance(entry, Ruling) and entry.at > evening.round.now:
                 self._ended = max(self._ended, round(entry.at + 1e-6, 6))  # a deadline had passed
             self._announced[evening.log].read(entry)
+            if isinstance(entry, Overruled) and (log := evening.earlier(entry.of_round)):
+                self._announced[log].read(entry)
         found = evening.add(record)
         match entry:
             case RoundBegan():

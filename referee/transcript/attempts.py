@@ -15,6 +15,7 @@ from referee.engine.round import Round
 from referee.game.records import HandHeld
 from referee.game.round_log import RoundLog
 from referee.rules.bans import without
+from referee.rules.spoken_calls import call_finder
 
 MOST_LUCK = 0.5  # a choice that is right by luck more often than this shows nothing
 GIVEN_AWAY_AFTER = 5.0  # seconds of silence, which tell anybody whose turn it is
@@ -79,7 +80,10 @@ class AttemptLog:
                     self._note_move(at, player, None)
             case events.Say(at, player, text):
                 is_alone = player == events.NOBODY and len(self._people) == 1  # among bots
-                self._sounds.append((at, self._people[0] if is_alone else player, to_words(text)))
+                words = to_words(text)
+                call = call_finder(self._game.ruleset, self._game.setup.players).find(words)
+                speaker = self._people[0] if is_alone else player
+                self._sounds.append((at, speaker, words[: call.start] if call else words))
             case events.Knock(at, player) | events.Slap(at, player):
                 sound = KNOCK if isinstance(event, events.Knock) else SLAP
                 self._sounds.append((at, player, (sound,)))
@@ -91,7 +95,7 @@ class AttemptLog:
         undue = list(self._undue(player))
         times_undue = Counter(rule for _, rule, _ in undue)
         duties = (one for one in self._at_duties(player) if times_undue[one[1]] < RECITED_AFTER)
-        found = [*self._at_moves(player), *duties, *undue]
+        found = [*self._at_moves(player), *duties, *undue, *self._at_calls(player)]
         attempts: dict[str, list[Attempt]] = {}
         for _, rule, attempt in sorted(found, key=lambda one: one[:2]):
             if rule in identities:
@@ -141,6 +145,14 @@ class AttemptLog:
                 yield duty.set_at, duty.clause.rule, UNLIKELY
             elif duty.clause.rule in self._broken_at(player, duty.opens):
                 yield duty.set_at, duty.clause.rule, None
+
+    def _at_calls(self, player: str) -> Iterator[tuple[float, str, Attempt]]:
+        """A right call shows the rule, but less so from somebody who calls everything."""
+        game = self._game
+        made = [call for call in game.accusations if call.caller == player]
+        fouls = [one for one in game.penalties if one.caller == player and one.offence != "called"]
+        luck = max(UNLIKELY, 1 - len(fouls) / max(1, len(made)))
+        yield from ((foul.at, foul.rule, luck) for foul in fouls if luck <= MOST_LUCK)
 
     def _undue(self, player: str) -> Iterator[tuple[float, str, Attempt]]:
         """A phrase that was not due is a slip, or saying all of them on every card would do."""

@@ -21,6 +21,7 @@ _MARKDOWN_STYLES = {
     "penalty": "**{}**",
     "withdrawn": "~~{}~~",
     "suspicion": "*{}*",
+    "escaped": "*{}*",
     "correction": "*{}*",
     "rethink": "*{}*",
 }
@@ -60,7 +61,10 @@ def export(archive: Archive, kind: Format, number: int | None = None, reveal: bo
 
 def as_markdown(title: str, remarks: list[str], stories: list[Story]) -> str:
     lines = [f"# {_escape_markdown(title)}", "", *(f"{remark}\n" for remark in remarks)]
-    lines += ["| Player | Rounds | Wins | Penalties | Penalty cards |", "| --- " * 5 + "|"]
+    lines += [
+        "| Player | Rounds | Wins | Penalties | Penalty cards | Catches | Bad calls |",
+        "| --- " * 7 + "|",
+    ]
     for total in totals(story.log for story in stories):
         lines.append(f"| {' | '.join(_escape_markdown(str(cell)) for cell in astuple(total))} |")
     for story in (story for story in stories if story.is_worth_telling):
@@ -75,6 +79,8 @@ def as_markdown(title: str, remarks: list[str], stories: list[Story]) -> str:
             text = _MARKDOWN_STYLES.get(line.kind, "{}").format(_escape_markdown(line.in_full))
             rule = f" ({_escape_markdown(rule)})" if (rule := story.rules_behind(line)) else ""
             lines.append(f"- `{timestamp(line.at).strip()}` {text}{rule}")
+        if story.recap:
+            lines += ["", "### Recap", "", *(f"- {_escape_markdown(one)}" for one in story.recap)]
         if story.rules:
             lines += ["", "### Rules", "", *(f"- {_escape_markdown(rule)}" for rule in story.rules)]
     return "\n".join(lines) + "\n"
@@ -105,7 +111,7 @@ def as_subtitles(stories: list[Story]) -> str:
 
 
 def as_script(log: RoundLog, reveal: bool) -> str:
-    if log.began.hidden and not reveal:
+    if log.hidden and not reveal:
         raise RefereeError(
             "That round had secret rules, which a script would show.", "Add --reveal."
         )

@@ -126,6 +126,8 @@ def _as_past(evening: Evening, transcript: str, followed_to: int) -> PastEvening
         players=tuple(name for name in evening.everyone if any(name == row.player for row in rows)),
         wins={row.player: row.wins for row in rows if row.wins},
         penalties={row.player: row.penalties for row in rows if row.penalties},
+        catches={row.player: row.catches for row in rows if row.catches},
+        bad_calls={row.player: row.bad_calls for row in rows if row.bad_calls},
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby, islice
 
 from referee.domain import events
 from referee.domain.cards import Card
@@ -12,12 +13,15 @@ from referee.engine.corrections import UNDOABLE
 from referee.engine.view import is_notable
 from referee.game.announcements import Announcement, culprit, reason_for
 from referee.game.evening import Change, Evening
+from referee.game.recap import escaped_foul, recap_of
 from referee.game.records import (
     Disputed,
     Entry,
     EvidenceKept,
     LineupChanged,
+    Overruled,
     Record,
+    RuleLearned,
     Undone,
     Upheld,
 )
@@ -53,8 +57,7 @@ class Story:
         self._evening, self.log, self._reveal, self._unnamed = evening, log, reveal, unnamed
         entries = [record.entry for record in log.records]
         self._evidence = {one.ruling: one for one in entries if isinstance(one, EvidenceKept)}
-        self._disputes = [one for one in entries if isinstance(one, Disputed)]
-        self._upheld = {one.ruling for one in entries if isinstance(one, Upheld)}
+        self._uncalled = {foul.id for foul in log.game.uncalled}
         self._undos = {record.seq for record in log.records if isinstance(record.entry, Undone)}
         # A penalty is announced a second time if its withdrawal is undone.
         self._calls = {
@@ -68,7 +71,13 @@ class Story:
     def lines(self) -> list[Line]:
         records = self.log.records
         lines = (replace(line, seq=one.seq) for one in records for line in self._lines(one))
-        return sorted(lines, key=lambda line: line.at)
+        in_order = sorted(lines, key=lambda line: line.at)
+        runs = groupby(in_order, lambda line: line.kind == "talk")
+        return [line for is_talk, run in runs for line in islice(run, 1 if is_talk else None)]
+
+    @property
+    def recap(self) -> list[str]:
+        return recap.lines if (recap := recap_of(self.log)) else []
 
     def lines_about(self, entry: Entry) -> list[Line]:
         """For telling the story while it happens."""
@@ -99,6 +108,10 @@ class Story:
                 yield Line(at, "announcement", text)
             case Announcement() if entry.rulings:
                 yield self._penalty(entry)
+            case Suspicion(at, foul) if foul.id in self._uncalled:
+                reason = foul.reason if self._reveal else escaped_foul(foul, self.log)
+                text = f"Nobody called it. {culprit(foul)}: {reason}."
+                yield Line(at, "escaped", text, _named(foul.player), fouls=(foul,))
             case Suspicion(at, foul) if foul.id not in self._charged and is_notable(foul):
                 reason = reason_for(foul, self.log.game.ruleset.customs, self._evening.learners)
                 text = f"Unsure, so no penalty. {culprit(foul)}: {reason}?"
@@ -111,6 +124,10 @@ class Story:
                 yield Line(at, "table", f"{player} disputes “{self._calls[ruling].text}”", player)
             case Upheld(at, ruling) if ruling in self._calls:
                 yield Line(at, "table", f"The host upholds “{self._calls[ruling].text}”")
+            case Overruled(at, ruling) if ruling in self._calls:
+                yield Line(at, "table", f"The host overrules “{self._calls[ruling].text}”")
+            case RuleLearned(at, player):
+                yield Line(at, "table", f"{player} is told a rule, and makes none.", player)
             case LineupChanged(at):
                 yield from (Line(at, "table", text) for text in _told(self._changes[record.seq]))
 
@@ -130,6 +147,10 @@ class Story:
         if isinstance(event, events.Say):
             # A long utterance is journalled after the moves that were made during it.
             at, free = self.log.sounded_like.get(seq, (event.at, ""))
+            if any(call.at == event.at for call in self.log.game.accusations):
+                return Line(at, "call", text.replace(" says ", " calls ", 1), player)
+            if seq in self.log.unclear:
+                return Line(at, "talk", "There is talk.")
             if free not in ("", event.text):
                 note = f"With no grammar, it sounded like “{free}”."
             return Line(at, "speech", text, player, note=note)
@@ -154,12 +175,16 @@ class Story:
         line = Line(
             call.at, "withdrawn", call.text, ruling=first, evidence=self._evidence.get(first)
         )
-        disputed_by = dict.fromkeys(one.player for one in self._disputes if one.ruling == first)
-        line = replace(line, disputed_by=tuple(disputed_by), is_upheld=first in self._upheld)
+        disputed_by = self.log.disputes.get(first, ())
+        line = replace(line, disputed_by=disputed_by, is_upheld=first in self.log.upheld)
         if not fouls:
             return line
         text = f"{culprit(fouls[0])}:{call.text.partition(':')[2]}"  # it may have been "whoever"
-        return replace(line, kind="penalty", text=text, player=_named(fouls[0].player), fouls=fouls)
+        line = replace(line, kind="penalty", text=text, player=_named(fouls[0].player), fouls=fouls)
+        answered = (one for one in self.log.game.accusations if first in one.rulings)
+        if not (fouls[0].caller and (by := next(answered, None))):
+            return line
+        return replace(line, note=f"Called by {_named(by.caller) or 'a player'}.")
 
 
 def _told(change: Change) -> Iterator[str]:

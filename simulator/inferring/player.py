@@ -3,10 +3,12 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from dataclasses import replace
 
 from referee.domain.cards import SUIT_WORDS, Card
 from referee.practice.practice_round import Move
-from referee.practice.screen import Sight
+from referee.practice.screen import Happening, Sight
 from simulator.inferring.induction import Evidence, Facts
 from simulator.inferring.memory import A_SUIT, KNOCKS, SLAP, Memory
 
@@ -19,14 +21,14 @@ class InferringLearner:
         self._me, self._rng = first.learner, rng
         self._memory = Memory(first.learner, list(first.counts))
         self._round, self._seen = 0, 0
+        self._before_an_odd_card: tuple[Memory, int] | None = None
 
     def choose(self, sight: Sight) -> Move | None:
-        memory = self._memory
         if sight.round != self._round:
-            self._round, self._seen = sight.round, 0
-            memory.begin_round()
-        memory.see(sight.happenings[self._seen :], sight.counts)
-        self._seen = len(sight.happenings)
+            self._round, self._seen, self._before_an_odd_card = sight.round, 0, None
+            self._memory.begin_round()
+        self._take_in(sight)
+        memory = self._memory
         if memory.unanswered and (words := self._acts(memory.unanswered, None, sight).words):
             return Move(words=words)
         cards = [card for card in sight.hand if self._seems_allowed(card)]
@@ -40,6 +42,19 @@ class InferringLearner:
             return None
         wrong = [card for card in sight.hand if card not in cards]
         return self._move(wrong if memory.wants_to_foul and wrong else cards, sight)
+
+    def _take_in(self, sight: Sight) -> None:
+        """A card that does not match may yet be called, and is then thought over again."""
+        if not (new := list(sight.happenings[self._seen :])):
+            return
+        if self._before_an_odd_card and any(one.kind == "back" for one in new):
+            self._memory, self._seen = self._before_an_odd_card
+            new = list(sight.happenings[self._seen :])
+        top, beneath = sight.pile[-1], sight.pile[-2:][0]
+        is_odd = new[-1].kind == "play" and top.rank != beneath.rank and top.suit != beneath.suit
+        self._before_an_odd_card = (deepcopy(self._memory), self._seen) if is_odd else None
+        self._memory.see(list(_with_refusals_at_their_cards(new)), sight.counts)
+        self._seen = len(sight.happenings)
 
     def _move(self, cards: list[Card], sight: Sight) -> Move:
         """Plays any of these, or with none draws."""
@@ -76,6 +91,14 @@ class InferringLearner:
             evidence = Evidence(yes, memory.watched & ~yes & ~memory.tried[wording])
             if memory.occasions.predicts(wording, evidence, facts):
                 yield wording
+
+
+def _with_refusals_at_their_cards(seen: list[Happening]) -> Iterator[Happening]:
+    laid_at = 0.0
+    for one in seen:
+        laid_at = one.at if one.kind == "play" else laid_at
+        is_refusal = one.kind == "penalty" and "Take it back" in one.text
+        yield replace(one, at=laid_at or one.at) if is_refusal else one
 
 
 def _longest_of_each(phrases: Iterable[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import { act } from "./app.js";
 import { gameBar, warning } from "./board.js";
+import { learnButton, recapPanel } from "./calls.js";
 import { h } from "./dom.js";
 import { scoreTable } from "./ending.js";
 import { phonesButton } from "./invite.js";
@@ -28,7 +29,7 @@ function rulePanel(state) {
     newRules(state),
     maker && h("p.strong", hasAPhone ? `${maker}, make your rule on your phone.` : `${maker} may add a secret rule.`),
     hint(!maker && state.new_rules.length ? "Nobody else is told what it is." : custom(state.custom)),
-    row(maker && (hasAPhone ? button : mainButton)("Make it on this screen", () => lookAway(maker)), rulesButton()));
+    row(maker && (hasAPhone ? button : mainButton)("Make it on this screen", () => lookAway(maker)), maker && state.custom.may_learn && learnButton(maker), rulesButton()));
 }
 
 const demoEnd = (state) => h("main", { key: "demo end" },
@@ -50,6 +51,7 @@ export function betweenRounds(state) {
       state.winners.length > 0 && button("That was no win", () => act({ action: "play on" })),
       endButton()),
     h("p.hint.centred", `${state.next_dealer} deals. The round also starts when the pile is cleared and a card is turned up.`),
+    recapPanel(state),
     h("div.columns",
       panel("Scores", scoreTable(state.scores)),
       rulePanel(state),

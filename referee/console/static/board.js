@@ -46,7 +46,7 @@ function headline(state) {
   const ruling = latestRuling(state);
   if (state.paused) return ["Point of order", "Play is paused."];
   if (!state.started && !ruling) return [`${state.dealer} deals`, `Deal ${counted(state.cards_each, "card")} each, and turn one up.`];
-  if (!ruling) return [state.quiet ? "I rule only when asked" : "Play on", "No penalty yet."];
+  if (!ruling) return [state.quiet ? "You call the fouls" : "Play on", "No penalty yet."];
   const isFresh = !(state.now - ruling.at > FRESH_FOR);
   const verdict = !ruling.standing.length ? "Withdrawn" : ruling.upheld ? "Upheld" : ruling.disputed_by.length ? "Disputed" : "Penalty";
   return [`${verdict} · ${clock(ruling.at)}`, ruling.text, !ruling.standing.length ? "withdrawn" : isFresh && "fresh"];

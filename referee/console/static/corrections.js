@@ -2,7 +2,7 @@
 
 import { act, openSheet } from "./app.js";
 import { h } from "./dom.js";
-import { button, card, chip, closing, hint, row, sheet } from "./widgets.js";
+import { button, card, chip, closing, entry, hint, row, sheet } from "./widgets.js";
 
 const RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
@@ -44,6 +44,7 @@ export function playerSheet(state, player) {
   const called = Object.entries(state.callable);
   return sheet(player,
     row(tap("Give a penalty", "penalise"), tap("It is their turn", "turn"), tap("Has won", "wins"), tap("Leaves the table", "leave")),
+    entry("A penalty for…", "Give it", (text) => closing(() => act({ action: "penalise", player, text }))()),
     state.started && [h("h3", "If I missed the latest move. For an earlier one, correct the count"), row(button("Played a card", () => openSheet(whichCard)), tap("Drew a card", "missed"))],
     called.length > 0 && h("details", h("summary", "A penalty that players call (this gives rules away)"),
       row(called.map(([rule, reason]) => tap(reason, "penalise", { rule })))));

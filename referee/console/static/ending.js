@@ -22,8 +22,12 @@ export function eveningTitle({ group_name: group, started }) {
   return group ? `${group}, ${when}` : when;
 }
 
-export const scoreTable = (scores) => table(["Player", "Wins", "Penalties"], scores.map((one) => [one.player, one.wins, one.penalties]));
-const leagueTable = (group) => table(["Player", "Evenings", "Wins", "Penalties"], group.league.map((one) => [one.player, one.evenings, one.wins, one.penalties]));
+const hasCalls = (rows) => rows.some((one) => one.catches || one.bad_calls);
+const withCalls = (rows, headings, cells) => (hasCalls(rows)
+  ? table([...headings, "Catches", "Bad calls"], rows.map((one) => [...cells(one), one.catches, one.bad_calls]))
+  : table(headings, rows.map(cells)));
+export const scoreTable = (scores) => withCalls(scores, ["Player", "Wins", "Penalties"], (one) => [one.player, one.wins, one.penalties]);
+const leagueTable = (group) => withCalls(group.league, ["Player", "Evenings", "Wins", "Penalties"], (one) => [one.player, one.evenings, one.wins, one.penalties]);
 
 export function finalScores({ scores, group, interrupted }) {
   const [best] = scores;

@@ -3,6 +3,7 @@
 import { app, refresh } from "./app.js";
 import { newRules, winnerBanner } from "./between.js";
 import { gameBar, latestRuling, pile, playerTiles, rulingPanel } from "./board.js";
+import { callButton, latestCall, learnButton, ownDisputes, recapPanel } from "./calls.js";
 import { h } from "./dom.js";
 import { finalScores, scoreTable } from "./ending.js";
 import { storeName } from "./own_name.js";
@@ -41,12 +42,14 @@ function ownRule(state) {
   draft ??= newDraft(app.me);
   return panel("Make your secret rule",
     !state.over && hint("This round has begun, so your rule holds from the next."),
-    ruleEditor(draft, () => (draft = null)));
+    ruleEditor(draft, () => (draft = null)),
+    state.custom.may_learn && row(learnButton(app.me)));
 }
 
 const betweenRounds = (state) => [
   !state.demo && state.rule_maker && state.rule_maker !== app.me && h("p.strong.centred", `${state.rule_maker} may add a secret rule.`),
   h("div.centred", newRules(state)),
+  recapPanel(state),
   panel("Scores", scoreTable(state.scores)),
 ];
 
@@ -55,8 +58,9 @@ function inPlay(state) {
   return [
     app.me && !state.next_players.includes(app.me) && hint("You have left the table. The host can seat you again between rounds."),
     h("div.centre", pile(state), rulingPanel(state, rulingControls(state, ruling))),
+    latestCall(state),
     playerTiles(state),
-    h("div.row.tools", settleButton(), rulesButton()),
+    h("div.row.tools", !state.demo && callButton(state), settleButton(), rulesButton()),
   ];
 }
 
@@ -71,6 +75,7 @@ export function phoneScreen(state) {
     h("div.board", { className: state.over && "short" },
       gameBar(state, !state.demo && nameButton()),
       state.over && winnerBanner(state),
+      ownDisputes(state),
       ownRule(state),
       state.over ? betweenRounds(state) : inPlay(state)),
     timeline(state));

@@ -2,12 +2,13 @@
 
 import { act, openSheet, refresh, send } from "./app.js";
 import { callsButton, faults, gameBar, latestRuling, pile, playerTiles, rulingPanel, seatQuestion, warning } from "./board.js";
+import { latestCall, whoCalls } from "./calls.js";
 import { playerSheet, topCardSheet, turnSheet } from "./corrections.js";
 import { h } from "./dom.js";
 import { phonesButton } from "./invite.js";
 import { rulesButton } from "./rules.js";
 import { disputes, notices, rulingControls, timeline } from "./timeline.js";
-import { askFirst, button, cameraPicture, closing, hint, row, sheet, tick } from "./widgets.js";
+import { askFirst, button, cameraPicture, closing, hint, row, sheet } from "./widgets.js";
 
 const RECENTLY = 20; // seconds
 
@@ -28,7 +29,7 @@ function playerControls(player) {
 }
 
 const moreSheet = (state) => sheet("This evening",
-  tick("Stay quiet, and only settle disputes", state.quiet, (on) => act({ action: "quiet", on })),
+  whoCalls(state.quiet, (on) => act({ action: "quiet", on })),
   row(button("Show the camera", () => openSheet(() => sheet("What I see", cameraPicture(), hint("It may show the cards in a hand.")))),
     rulesButton(), phonesButton()),
   row(button("End this round", closing(() => act({ action: "end round" }))), endButton()),
@@ -57,6 +58,7 @@ export function playScreen(state) {
         pile(state, () => openSheet(topCardSheet)),
         rulingPanel(state, rulingControls(state, ruling)),
         state.demo && cameraPicture()),
+      latestCall(state),
       playerTiles(state, playerControls),
       asides(state),
       h("div.row.tools",

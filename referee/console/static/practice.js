@@ -66,6 +66,7 @@ function centre(state) {
       const isTop = place === state.pile.length - 1;
       return h("span", { key: isTop ? `top ${top?.id}` : place, className: isTop && top && isFresh(top) && "landing" }, card(symbol));
     })),
+    button("Foul!", () => act({ action: "move", words: "Foul!" }), { className: "foul", disabled: state.over }),
     bubble(state, state.learner));
 }
 

@@ -1,6 +1,6 @@
 // Making a rule, by tapping or as a sentence. Nothing is added until its reading is confirmed.
 
-import { act, closeSheet, fetched, isUnderWay, openSheet, send, tell } from "./app.js";
+import { act, app, closeSheet, fetched, isUnderWay, openSheet, send, tell } from "./app.js";
 import { h } from "./dom.js";
 import { button, chip, field, handler, hint, mainButton, row, sheet, textBox } from "./widgets.js";
 
@@ -61,7 +61,7 @@ function confirming(draft, done) {
     const reply = await submit(draft);
     if (!reply) return;
     done();
-    tell(`Your rule is in from the next round. ${reply.answer.remarks}`);
+    tell(`Your rule is in from ${app.state.rules_hold_at_once ? "now on" : "the next round"}. ${reply.answer.remarks}`);
   };
   return h("div.stack.reading",
     h("p.strong", reading),

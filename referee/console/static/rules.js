@@ -1,6 +1,6 @@
 // The table's own rules, by number and author: adding, removing, guessing and revealing.
 
-import { act, isUnderWay, openSheet, send } from "./app.js";
+import { act, app, isUnderWay, openSheet, send } from "./app.js";
 import { h } from "./dom.js";
 import { lookAway } from "./rule_editor.js";
 import { askFirst, button, entry, hint, row, sheet } from "./widgets.js";
@@ -23,8 +23,9 @@ const rulesSheet = (state) => sheet("The table’s rules",
   addedRules(state.added, state.host && ((number) => () => act({ action: "drop rule", number }))),
   guessBox(),
   state.host && state.owed_a_rule && row(button(`Make ${state.owed_a_rule}’s rule from the last round`, () => lookAway(state.owed_a_rule))),
+  !state.host && app.me && state.rules_hold_at_once && row(button("Make a rule that holds at once", () => lookAway(app.me))),
   state.host && [
-    h("h3", "If the table agrees, from the next round"),
+    h("h3", `If the table agrees, from ${state.rules_hold_at_once ? "now on" : "the next round"}`),
     row(button("Add a rule", () => lookAway(null)),
       button(isUnderWay("invent rule") ? "Inventing…" : "Invent a secret rule", () => act({ action: "invent rule" })),
       revealButton()),

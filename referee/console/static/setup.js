@@ -1,6 +1,7 @@
 // Setting an evening up, a step at a time.
 
 import { app, go, isUnderWay, send, tell } from "./app.js";
+import { whoCalls } from "./calls.js";
 import { choose, chosen, ofEvening, offered, start } from "./choices.js";
 import { deviceCheck } from "./devices.js";
 import { h } from "./dom.js";
@@ -72,7 +73,7 @@ function rulesStep() {
       secretChoice(ofEvening),
       h("div.field", h("span", "Newcomers, who get more time"), row(chosen().players.map(newcomer))),
       learners().length > 0 && feedbackChoice(ofEvening),
-      tick("Stay quiet, and only settle disputes", chosen().quiet, (quiet) => choose({ quiet })),
+      whoCalls(chosen().quiet, (quiet) => choose({ quiet })),
       tick("Keep a picture and sound of each ruling", chosen().evidence, (evidence) => choose({ evidence }))));
 }
 

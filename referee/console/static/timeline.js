@@ -16,7 +16,6 @@ export function evidence(kept) {
       kept.picture && h("a", { href: kept.picture, target: "_blank" }, "The whole picture, which may show hands")));
 }
 
-const isDisputed = (entry) => entry.standing?.length > 0 && entry.disputed_by.length > 0 && !entry.upheld;
 const overrule = (entry) => act({ action: "overrule", rulings: entry.standing });
 const evidenceButton = (entry) => button("Evidence", () => openSheet(() => sheet(entry.text, evidence(entry.evidence))));
 
@@ -59,10 +58,12 @@ export const notices = (state) => state.notices.length > 0 && h("details.panel",
   h("summary", `The referee’s notices (${state.notices.length})`),
   h("ol.timeline", state.notices.map((notice) => h("li.notice", h("time", clock(notice.at)), h("p.text", notice.text)))));
 
-export const disputes = (state) => state.timeline.filter(isDisputed).map((entry) =>
+export const disputes = (state) => state.disputes.filter((entry) => entry.outcome === "open").map((entry) =>
   h("section.panel.dispute", { key: entry.key, ariaLabel: "Dispute" },
     h("div.stack",
-      h("h2", `${entry.disputed_by.join(" and ")} ${entry.disputed_by.length > 1 ? "dispute" : "disputes"} this`),
+      h("h2", `${entry.disputed_by.join(" and ")} ${entry.disputed_by.length > 1 ? "dispute" : "disputes"} this${entry.round === state.round ? "" : `, from round ${entry.round}`}`),
       h("p.strong", entry.text),
-      h("div.row", button("Overrule", () => overrule(entry), { className: "main" }), button("Let it stand", () => act({ action: "uphold", rulings: [entry.ruling] })))),
+      h("div.row",
+        button("Overrule", () => act({ action: "grant dispute", rulings: entry.standing, number: entry.round }), { className: "main" }),
+        button("Let it stand", () => act({ action: "uphold", rulings: [entry.ruling], number: entry.round })))),
     evidence(entry.evidence)));
