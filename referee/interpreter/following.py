@@ -13,6 +13,7 @@ from referee.domain import events
 from referee.domain.events import Event
 from referee.domain.observations import Landed, Observation, Reached
 from referee.interpreter import priors
+from referee.interpreter.seats import is_the_same_arm
 from referee.interpreter.track_record import Call
 
 _CHANGES_OF_MIND = (
@@ -26,6 +27,7 @@ class Following:
 
     doubts: float = 0.0  # doubtful cards, and changes of mind
     doubtful_draws: float = 0.0
+    doubtful_reach: Reached | None = None  # the latest, or the latest by that arm since
     has_changed_its_mind: bool = False  # since the latest move. That counts once
 
     @property
@@ -49,7 +51,10 @@ class Following:
             self.doubts += priors.LATEST_MOVE * (may_be_a_move and not seen.sure)
         else:
             is_doubtful = may_be_a_move and seen.no_move > 1 - priors.LIKELY
-            self.doubtful_draws += priors.LATEST_MOVE * is_doubtful
+            # An arm that fetches several cards, one by one, is one doubt.
+            is_again = self.doubtful_reach and is_the_same_arm(self.doubtful_reach, seen)
+            self.doubtful_draws += priors.LATEST_MOVE * (is_doubtful and not is_again)
+            self.doubtful_reach = seen if is_doubtful or is_again else self.doubtful_reach
 
     def note_corrections(self, own: Iterable[Event]) -> None:
         """Takes the events by which the referee puts its own record right."""

@@ -86,7 +86,11 @@ def _forbidden_speech(history: SensorHistory, hypothesis: Hypothesis, foul: Pena
     heard = next(filter(is_clear, history.between(Heard, foul.since, foul.since)), None)
     if not heard or history.missed("sight", foul.since, foul.at):
         return doubtful
-    if not state.moves and _goes_on_from_the_flip(history, heard, state):
+    if (
+        bans[0].does.forbid_all_but
+        and not state.moves
+        and _goes_on_from_the_flip(history, heard, state)
+    ):
         return doubtful
     if bans[0].does.forbid_undue:
         found = _undue_phrase(history, state, bans[0], heard)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from referee.domain.cards import Card
 from referee.domain.observations import CardOdds, Heard, Landed, Sighting, Spoke, Thumped, likeliest
@@ -20,6 +21,12 @@ from referee.speech.phrase_check import (
     is_clear,
     phrase_odds,
 )
+
+
+class Window(NamedTuple):
+    opens: float
+    card_at: float
+    closes: float
 
 
 def sharpened(probability: float, power: float) -> float:
@@ -80,7 +87,7 @@ def phrase(
     heard: Sequence[Heard],
     history: SensorHistory,
     deaf: bool = False,
-    due: tuple[float, float] | None = None,
+    due: Window | None = None,
 ) -> float:
     """The odds of these hearings if the phrase was said. `due` is its window, if it has one."""
     if not forms:
@@ -116,15 +123,16 @@ def _is_clatter(heard: Heard) -> bool:
     return is_clear(heard) and not has_words(heard) and heard.voice < priors.FAINT_VOICE_SCORE
 
 
-def _would_cover(remark: Heard, forms: Sequence[Words], due: tuple[float, float] | None) -> float:
+def _would_cover(remark: Heard, forms: Sequence[Words], due: Window | None) -> float:
     """The probability that the phrase began at a moment from which the remark covered it."""
     last_start = remark.until - SHORTEST_PHONEME * min(map(phonetics.length, forms))
     if due is None:
         return last_start > remark.at
-    last_start = min(last_start, due[1])
-    earliest, latest = (due[0] + seconds for seconds in priors.USUALLY_SAID)
-    in_the_usual_time = max(0, min(latest, last_start) - max(earliest, remark.at))
-    return min(1, in_the_usual_time + priors.SAID_AT_ANOTHER_TIME * max(0, last_start - remark.at))
+    first_start, last_start = max(remark.at, due.opens), min(last_start, due.closes)
+    earliest, latest = (due.card_at + seconds for seconds in priors.USUALLY_SAID)
+    in_the_usual_time = max(0, min(latest, last_start) - max(earliest, first_start))
+    at_any_time = priors.SAID_AT_ANOTHER_TIME * max(0, last_start - first_start)
+    return min(1, in_the_usual_time + at_any_time)
 
 
 def phrase_between(
@@ -164,7 +172,7 @@ def duty_done(duty: Duty, state: State, history: SensorHistory) -> float:
         deaf |= bool(heard)
     # Words that met another duty may excuse this one, but must not count as evidence twice.
     is_spent = any(_is_spent(one, duty) for one in state.heard if one.at >= since)
-    odds = phrase(duty.forms, heard, history, deaf, (duty.set_at, until))
+    odds = phrase(duty.forms, heard, history, deaf, Window(since, duty.set_at, until))
     return min(1 if is_spent else priors.MOST_PHRASE_ODDS, odds + history.too_soft(duty.player))
 
 

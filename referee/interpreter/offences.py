@@ -24,6 +24,9 @@ def probability(
     readings = (*heard.decoyed, *heard.open)
     spread = 1 if heard.margin >= priors.VERY_CLEAR_MARGIN else priors.SPREAD_IN_NOISE
     weights = [(one.words, math.exp(-one.behind / spread)) for one in readings]
+    best = max(weights, key=lambda one: one[1])[0]
+    # A breath before the words is often read as one more, which is no other sentence.
+    weights = [(best if words[1:] == best else words, weight) for words, weight in weights]
     share = sum(weight for words, weight in weights if breaks(ban, words, situation))
     share /= sum(weight for _, weight in weights)
     is_innocent = _NO_OFFENCE & {*likeliest(heard.decoyed), *likeliest(heard.open)}

@@ -3,7 +3,7 @@
 Each hypothesis hears the call through its own engine, which notes whom it may be about.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -50,18 +50,32 @@ def support_for(foul: Penalty, hypothesis: Hypothesis) -> float:
     return max((_odds(one) for one in calls if one.at in hypothesis.believed_calls), default=1)
 
 
-def cards_for_a_call(
-    hypothesis: Hypothesis, player: str
-) -> Iterator[tuple[float, Callable[[Hypothesis], None]]]:
+def awaits_a_card(hypothesis: Hypothesis) -> bool:
+    """A player has surely made a call, and nothing has come of it yet."""
+    state = hypothesis.state
+    calls = (accusations.awaiting_a_card(state, player) for player in state.seats)
+    latest = next(filter(None, calls), None) if state.ledger.accusations else None
+    is_fresh = latest is not None and latest.moved_at == state.moved_at
+    return latest is not None and is_fresh and latest.at in hypothesis.believed_calls
+
+
+def card_for_a_call(hypothesis: Hypothesis, player: str) -> Explanation | None:
     """The table gives this player a card for its own reason, or a foul that was not found."""
     state = hypothesis.state
     call = accusations.awaiting_a_card(state, player)
     if not call or accusations.duties_named(state, call):
-        return
-    if not any(call.names(foul.penalty) and not foul.is_charged for foul in hypothesis.fouls):
-        penalty = Penalty(hypothesis.now, 0, player, BY_THE_TABLE, 1, BY_THE_TABLE, "", call.at)
-        penalty = replace(penalty, reason=call.in_quotes)
-        yield priors.CARD_FOLLOWS_A_CALL / len(set(call.suspects)), partial(_give, penalty)
+        return None
+    if any(
+        call.names(foul.penalty) and foul.penalty.offence != BY_THE_TABLE
+        for foul in hypothesis.fouls
+    ):
+        return None
+    penalty = Penalty(
+        hypothesis.now, 0, player, BY_THE_TABLE, 1, BY_THE_TABLE, call.in_quotes, call.at
+    )
+    is_sure = call.at in hypothesis.believed_calls
+    probability = priors.CARD_FOLLOWS_A_CALL if is_sure else priors.STRAY_WITH_CAUSE
+    return Explanation(probability / len(set(call.suspects)), (partial(_give, penalty),))
 
 
 def _odds(call: Accusation) -> float:

@@ -118,6 +118,7 @@ def _moves_now(hypothesis: Hypothesis) -> float:
     """Play mostly waits for a penalty card to be taken, and for a winner's last words."""
     hands = [hypothesis.state.hands[name] for name in hypothesis.state.seats]
     is_owing = hypothesis.has_unclaimed_penalty or any(hand.owed for hand in hands)
+    is_owing |= players_calls.awaits_a_card(hypothesis)
     if hypothesis.going_out:
         return priors.TOUCHES_CARDS_AFTER_A_WIN
     return priors.PLAYS_ON if is_owing else 1
@@ -136,7 +137,8 @@ def reached(history: SensorHistory, seen: Reached, hypothesis: Hypothesis) -> It
     doubts = _after_a_win(seen) * hypothesis.is_won
     yield Explanation(nothing * scale, doubts, "no card was taken" if seen.sure else "")
     if seen.is_handed_over and hypothesis.knows_turn and not (hypothesis.is_won or state.refused):
-        yield unseen.draw(hypothesis, at, priors.NOT_HANDED_OVER * scale / len(seats))
+        drawn = priors.NOT_HANDED_OVER * _moves_now(hypothesis)
+        yield unseen.draw(hypothesis, at, drawn * scale / len(seats))
     for mover in movers.movers(history, seen, hypothesis):
         for way in _takings(history, seen, hypothesis, mover):
             is_due = len(way.steps) == 1 and state.hands[mover.player].owed > 0
@@ -173,10 +175,10 @@ def _takings(
         yield collected(1 - priors.HANDFUL * (owed > 1), (collect(),))
         yield collected(priors.HANDFUL * (owed > 1), (collect(owed),))
         return
-    for probability, card_for_it in players_calls.cards_for_a_call(hypothesis, player):
-        yield collected(probability, (card_for_it, collect()))
     stray = _carded_by_the_table(history, hypothesis, player, seen) / len(state.seats)
-    if is_anybody:
+    if for_a_call := players_calls.card_for_a_call(hypothesis, player):
+        yield collected(for_a_call.probability, (*for_a_call.steps, collect()))
+    elif is_anybody:
         yield Explanation(stray, (Hypothesis.charge_anybody,), "the table gave somebody a card")
     else:
         yield collected(stray, (collect(),), f"the table gave {player} a card")

@@ -80,7 +80,9 @@ class Audibility:
             # A single faint utterance may have been a whisper.
             return TOO_QUIET if len(room.voices) > 1 else UNVERIFIED
         # It takes a clearly better margin to start judging again, so that it does not flicker.
-        if room.is_known and room.margin < FAIR_MARGIN + 2 * (self.fault == TOO_LOUD):
+        is_masked = room.is_known and room.margin < FAIR_MARGIN + 2 * (self.fault == TOO_LOUD)
+        # Whatever is said in a run of talk counts as unclear, so that needs no fault to be safe.
+        if is_masked and (self.fault == TOO_LOUD or not room.is_only_talk):
             return TOO_LOUD
         if self._liveness.is_proven:
             return ""

@@ -1,5 +1,6 @@
 """How loud the room is, and how loud the players are."""
 
+import math
 from collections import deque
 from statistics import median
 
@@ -16,6 +17,7 @@ USUAL_SPEECH = -24.0  # dB, assumed until the players have been heard
 HISTORY = 300  # frames from which the background is estimated
 LULL = 8  # frames in each window that is searched for the quietest moments
 ESTIMATE_EVERY = 15  # frames: a room changes slowly, and the estimate is costly
+LONGEST_TALK = 1400  # frames, which is 45 s. Players stop for longer than a breath by then
 _WINDOW = np.hanning(FRAME) / 32768
 
 
@@ -53,6 +55,12 @@ class RoomLevels:
         self._speech: deque[float] = deque(maxlen=HISTORY)
         self.voices: deque[float] = deque(maxlen=15)  # the levels of recent utterances
         self._frames_since_estimate = 0
+        self._frames_of_talk = math.inf  # since the room was last heard by itself
+
+    @property
+    def is_only_talk(self) -> bool:
+        """Whether it is masked by a run of talk, such as any table has, and not yet by a crowd."""
+        return 0 < self._frames_of_talk < LONGEST_TALK
 
     @property
     def speech(self) -> float:
@@ -86,7 +94,9 @@ class RoomLevels:
         non_speech = levels[speech < 0.2]
         if len(non_speech) >= max(2 * LULL, len(levels) / 5):
             self.masking = median(non_speech.tolist())
+            self._frames_of_talk = 0 if len(levels) == HISTORY else self._frames_of_talk
         else:
+            self._frames_of_talk += ESTIMATE_EVERY
             # Talk is continuous. Uneven lulls mean a crowd, which masks far more than its level.
             unevenness = float(np.ptp(quietest, axis=1).mean())
             self.masking = self.background + min(15.0, 6 * max(0.0, unevenness - 1.5))
