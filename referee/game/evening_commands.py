@@ -105,8 +105,10 @@ class EveningCommands(Commands):
         if not (unknown := rules_to_learn(evening, winner)):
             raise RefereeError(f"{winner} has been told every rule. Make one instead.")
         name = self.session.inventor.rng.choice(unknown)
-        used = {"changes": lineup.changes + 1} if evening.rule_adder else {"owed_a_rule": None}
-        self.session.change(replace(lineup, **used), only_tonight=True)
+        if evening.rule_adder:  # this outnumbers the changes that `rule_maker` puts down to others
+            self.session.change(replace(lineup, changes=len(evening.new_rules) + 1))
+        else:
+            self.session.change(replace(lineup, owed_a_rule=None))
         self.session.publish(RuleLearned(self.now, winner, name))
         return lineup.ruleset.rules[name].about or name
 

@@ -285,6 +285,8 @@ class Interpreter:
             if due < (item.news.at if item else until):
                 beam = updates.after_deadline(beam, due, self.history)
             elif item and not self._starts_a_round(item.news):
+                if isinstance(item.news, Landed):  # what the last move showed counts for this one
+                    self.learning.weigh()
                 beam, taken = updates.after_news(beam, item.news, self.history), taken + 1
                 self._record_move(beam, item)
             else:

@@ -147,7 +147,8 @@ class PlayersCalls:
         call = next((one for one in state.ledger.accusations if one.at == at), None)
         if not (call and call.can_be_checked and call.play and hypothesis.knows_turn):
             return 0
-        if hypothesis.is_unsettled or any(call.names(foul.penalty) for foul in hypothesis.fouls):
+        was_odd = call.moved_at <= hypothesis.odd_move_at <= call.at
+        if was_odd or any(call.names(foul.penalty) for foul in hypothesis.fouls):
             return 0
         if UNSAID in call.call.offences and not self._all_was_said(call, hypothesis):
             return 0

@@ -3,8 +3,7 @@
 from referee.bots.bot import Bot
 from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
-from referee.domain.events import NOBODY, UNCALLED
-from referee.domain.rulings import Penalty
+from referee.domain.events import UNCALLED
 from referee.game.announcements import Feedback
 from referee.game.session import Session
 
@@ -18,6 +17,7 @@ class TableCalls:
         self._session, self._game, self._table, self._learner = session, table.game, table, learner
         self.open_until: float | None = None  # while a bot's wrong card lies uncalled
         self._has_called = False  # the learner, who has yet to be told what came of it
+        self._may_be_for_a_remark = False  # which is judged only some seconds later
 
     def lay_a_wrong_card(self, bot: Bot, at: float) -> bool:
         """False if it holds none. One that looks wrong to anybody may be left to be called."""
@@ -54,6 +54,7 @@ class TableCalls:
             self._let_a_bot_call(game.closes_at(duty), duty.player, reason)
 
     def learner_calls(self, said: events.Say) -> None:
+        self._may_be_for_a_remark = not self._game.has_judged_all_speech
         self._table.apply(said)
         self._has_called = bool(self._game.accusations)
 
@@ -61,26 +62,20 @@ class TableCalls:
         game = self._game
         if self.open_until is not None and not game.uncalled:
             self._take_it_back(now)
-        if self._has_called and game.has_judged_all_speech:
-            call = next(
-                (one for one in game.accusations[::-1] if one.caller == self._learner), None
-            )
-            if not call or call.rulings or game.over:
-                self._has_called = False
-            elif not game.open_duties():
-                self._has_called = False
+        is_judged = game.has_judged_all_speech or not self._may_be_for_a_remark
+        if self._has_called and is_judged and not game.open_duties():
+            self._has_called = False
+            own = [one for one in game.accusations if one.caller == self._learner]
+            if own and not (own[-1].rulings or game.over):
                 self._session.say(NO_FOUL)
 
     def _take_it_back(self, at: float) -> None:
         table, self.open_until = self._table, None
-        for foul in self._still_uncalled():
+        for foul in self._game.uncalled:
             table.apply(events.Confirm(at, foul.id, foul.player))
         if self._game.players_call:
             table.apply(events.Restore(at, UNCALLED))
         table.apply(events.TakeBack(at))
-
-    def _still_uncalled(self) -> list[Penalty]:
-        return [foul for foul in self._game.uncalled if foul.player != NOBODY]
 
     def _let_a_bot_call(self, at: float, accused: str, reason: str) -> None:
         """It tells a learner no more than the referee would, and nothing in silent play."""

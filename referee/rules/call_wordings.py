@@ -158,7 +158,7 @@ LEAD_INS = (
     "/oh/ah/aha/ha/um/uh/er/hey/oi/oops/whoa/wait/sorry/right/okay/ok/well/look/stop/please"
     "/mate/dude/buddy/pal/gotcha/actually/clearly/definitely/totally/completely/here/back/for"
     "/take/have/has/get/gets/got/played/playing/laid/is/are/were/did/why/arent/card/cards"
-    " | that/it was | hang/hold/come on | excuse me | my friend | nice try | i think | im afraid"
+    " | that was | hang/hold/come on | excuse me | my friend | nice try | i think | im afraid"
     " | im calling | i am calling | i call"
     " | im giving | i give | i saw/heard that | thatll be | that will be | caught you"
     " | put down | pick up | thank you | during [the] game/play"

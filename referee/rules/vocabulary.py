@@ -14,7 +14,7 @@ from referee.rules.samples import SOME_PLAYERS, situations
 from referee.rules.situation import SUIT_NAMES
 
 MOST_PHRASES_OF_A_CLAUSE = 200
-MOST_SET_PHRASES = 60  # of a clause. A longer list, as of songs, is full of everyday words
+LONG_LIST, BEST_KNOWN = 60, 24  # wordings of one phrase, such as the titles of songs
 _ASKED_FOR = ("say", "if_said", "catch", "pass_words", "pause", "resume")
 
 
@@ -40,9 +40,17 @@ def vocabulary_of(ruleset: Ruleset, players: tuple[str, ...] = SOME_PLAYERS) -> 
 
 
 def shipped_phrases() -> list[Words]:
-    rulesets = (loader.load_ruleset(name) for name in loader.shipped_names())
-    phrases = (words for rules in rulesets for words in vocabulary_of(rules).phrases)
+    """Of a long list only the first few, or it would outweigh all the other traditions."""
+    phrases: list[Words] = []
+    for ruleset in map(loader.load_ruleset, loader.shipped_names()):
+        for clause in ruleset.clauses:
+            own = phrases_of(ruleset, clause)
+            phrases += own[:BEST_KNOWN] if _is_a_long_list(clause.does.say) else own
     return list(dict.fromkeys(phrases))
+
+
+def _is_a_long_list(wording: str) -> bool:
+    return wording.count("|") >= LONG_LIST
 
 
 def phrases_of(
@@ -71,7 +79,7 @@ def phrases_by_clause(
 
     def set_phrases(clause: ActiveClause, wording: str) -> tuple[Words, ...]:
         forms = _possible_forms(ruleset, clause, wording, players)
-        if len(forms) > MOST_SET_PHRASES and "{" not in wording:
+        if _is_a_long_list(wording):  # it is full of everyday words
             return ()
         return tuple(form for form in forms if len(form) > 1 or not re.search("[{/]", wording))
 

@@ -97,7 +97,7 @@ def test_an_evening_of_two_rounds(browse):
         expect(host.get_by_label("Decks")).to_have_value("3")
 
 
-def set_up(host, camera):
+def set_up(host, camera, cards_each="2", who_calls="The referee"):
     press(host, "New evening")
     enter(host, "A player’s name", "Ann, Cy")
     enter(host, "A player’s name", "Ben")
@@ -105,7 +105,8 @@ def set_up(host, camera):
     expect(host.locator(".seats strong")).to_have_text(["Ann", "Ben", "Cy"])
     press(host, "Next")
     host.get_by_role("button", name="baltimore").click()
-    host.get_by_label("Cards each").select_option("2")
+    host.get_by_label("Cards each").select_option(cards_each)
+    press(host, who_calls)
     expect(host.get_by_label("Decks").locator(":checked")).to_have_text("Work it out")
     host.get_by_label("Decks").select_option("3")
     host.get_by_label("A group name").fill("Fridays")
@@ -154,6 +155,9 @@ def dispute_a_penalty(host, ben, players_url):
     press(host, "Undo the overrule")
     press(dispute, "Let it stand")
     expect(section(ben, "The latest ruling")).to_contain_text("Upheld")
+    expect(section(ben, "Your dispute")).to_contain_text(
+        "The host has decided: the penalty stands."
+    )
     expect(count_of(ben, "Ben")).to_have_text("2")
 
 
@@ -185,7 +189,7 @@ def read_and_delete_the_transcript(host):
         "Markdown": "# Fridays",
         "Spreadsheet": "\ufeffround,",
         "Subtitles": "1\n00:",
-        "Script": "format: 2",
+        "Script": "format: 3",
     }
     for label, opening in formats.items():
         with host.expect_download() as download:

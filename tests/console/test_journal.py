@@ -86,7 +86,8 @@ def test_an_evening_of_taps_is_told_whole_and_carries_on_as_it_stood(tmp_path, c
     printer.finish()
     summary = json.loads(capsys.readouterr().out.splitlines()[-1])
     assert (penalties(summary), summary["winners"]) == ([("Cy", "called")], ["Ben"])
-    assert story_of(Archive(out).evening) == STORY
+    told_aloud = ("announcement", "Cy: the penalty stands.")  # which the samples lack
+    assert story_of(Archive(out).evening) == [*STORY[:10], told_aloud, *STORY[10:]]
     with at_the_console(StoredSession.resumed(out)) as loop:
         after = current_view(loop, is_host=False)
         assert tap(loop, {"action": "undo"}) == "I have undone the change of seats."

@@ -109,18 +109,18 @@ def test_after_a_kill_every_page_goes_back_to_the_game_as_it_stood(browse):
             press(host, "Top card: none. Correct it", "9♣", "Cy", "Give a penalty")
             press(phone, "Cy", "Dispute")
             press(host, "Ann has one fewer", "More")
-            host.get_by_label("Stay quiet, and only settle disputes").click()
+            press(host, "The players")
             until(lambda: state(host.url)["quiet"])
         expect(host.get_by_text(NOT_ANSWERING)).to_be_visible()
 
         with Running("--no-browser") as killed:
             killed.expect("Players' view")
             expect(host.get_by_text(NOT_ANSWERING)).to_be_hidden()
-            expect(host.get_by_label("Stay quiet, and only settle disputes")).to_be_checked()
+            expect(control(host, "The players")).to_have_attribute("aria-pressed", "true")
             press(host, "Close")
             expect(section(host, "Dispute")).to_contain_text("Cy disputes this")
             expect(phone.locator(".players li", has_text="Cy")).to_contain_text("owes 1")
-            press(host, "Undo going quiet", "Undo the change to Ann's count")
+            press(host, "Undo leaving the calls to the players", "Undo the change to Ann's count")
             expect(section(phone, "This round")).to_contain_text("The host undoes")
             killed.process.terminate()  # as a shutdown does
             assert killed.process.wait() == 0

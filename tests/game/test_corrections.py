@@ -9,9 +9,7 @@ from referee.game.announcements import Announcement
 def test_in_quiet_mode_it_speaks_only_when_asked(table):
     game = table(quiet=True).play("Ann", "9C")
     assert (game.penalties, game.said) == ([], [])
-    assert game.say("referee was that a foul").said == [
-        "It looked like this to me. Ann: wrong card."
-    ]
+    assert game.say("referee was that a foul").said == ["Yes. Ann: wrong card."]
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,11 @@ def test_last_weeks_secret_rule_catches_somebody():
     shown = referee("group", "show", "Fridays").stdout
     assert f"Rule 1, by Ann, {datetime.date.today()}" in shown and "banana" not in shown
     rows = [line.split() for line in shown.splitlines()]
-    assert rows[3:6] == [["Ann", "2", "1", "0"], ["Cy", "2", "0", "0"], ["Ben", "2", "0", "1"]]
+    assert [" ".join(row) for row in rows[3:6]] == [
+        "Ann 2 1 0 0 0",
+        "Cy 2 0 0 0 0",
+        "Ben 2 0 1 0 0",
+    ]
 
 
 def test_a_new_group_cards_a_phrase_that_is_not_due():

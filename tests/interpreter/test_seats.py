@@ -53,7 +53,7 @@ def test_a_penalty_card_in_the_first_lap_puts_nobody_a_chair_out(seated):
 
 @pytest.mark.parametrize("saved", [None, ONE_CHAIR_OUT])
 def test_a_penalty_card_before_the_first_turn_is_not_the_first_players(seated, saved):
-    game = seated(saved, options=["no-talking"]).say("i never get anything good").wait(3)
+    game = seated(saved, options=["no-talking"]).say("i never get anything good", 2).wait(3)
     play(game.sense(Reached(0, bearing=SQUARE["Cy"])), "Ann Ben Cy Dee")
     assert game.penalties == [("?", "no-talking")]
 

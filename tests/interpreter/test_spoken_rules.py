@@ -81,7 +81,7 @@ def test_a_draw_out_of_turn_may_be_a_penalty_that_the_table_gave(table):
     game = table().play("Ann", "9H").draw("Dee")
     assert game.penalties == [] and game.suspicions[0][:2] == ("Dee", "turn-order")
     assert game.draw("Dee").said == ["Dee: drawing out of turn. One card."]
-    game = table().play("Ann", "9H").say("flinching my friend").draw("Dee")
+    game = table().play("Ann", "9H").say("that serves you right my friend").draw("Dee")
     assert game.penalties == []
     assert game.suspicions == [("Dee", "turn-order", "the table gave Dee a card")]
 

@@ -96,7 +96,9 @@ def test_no_grammar_crashes_vosk(recogniser, phrases):
     ("text", "command"),
     [
         ("referee, overrule", Command("overrule")),
-        ("referee, bad call", Command("overrule")),
+        ("referee, bad call", Command("challenge")),
+        ("referee, the players call", Command("players-call")),
+        ("referee, penalty on Ben for being rude", Command("penalty", "Ben", text="being rude")),
         ("referee, that was Ben", Command("that-was", "Ben")),
         ("referee, same seats", Command("same-seats")),
         ("referee, penalty on seat three", Command("penalty", "Xyzzq")),

@@ -35,7 +35,9 @@ def any_command(rng, session):
     spoken = ["overrule", "stop calling that", f"penalty on {player}", f"that was {player}", "undo"]
     spoken += [f"top card is the {card.spoken}", f"{player} has two cards", "pause", "resume"]
     spoken += ["undo", "warm up", "good call", "say again", f"it is {player} to play"]
+    spoken += ["bad call", f"penalty on {player} for sulking"]
     taps = [
+        {"action": "call", "player": player, "caller": rng.choice(PLAYERS), "text": "wrong card"},
         *({"action": name, "player": player} for name in ("penalise", "turn", "wins", "leave")),
         *({"action": name, "rulings": [ruling]} for name in ("overrule", "uphold")),
         {"action": "dispute", "player": player, "rulings": [ruling]},

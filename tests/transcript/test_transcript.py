@@ -214,6 +214,13 @@ def test_each_kind_of_record_keeps_the_name_and_fields_of_format_1():
     assert all(names - {"strict"} <= written[kind] for kind, names in released.items())
 
 
+def holds(written, stored):
+    """Fields may be added, at any depth."""
+    if not isinstance(stored, dict):
+        return written == stored
+    return all(name in written and holds(written[name], one) for name, one in stored.items())
+
+
 def test_format_3_has_every_type_and_each_is_written_as_the_sample_has_it():
     """So a class or a field cannot be renamed by accident."""
     place = ("round", "seq", "decision", "settings", "more", "previous", "check")
@@ -224,7 +231,7 @@ def test_format_3_has_every_type_and_each_is_written_as_the_sample_has_it():
         for line in archive.lines.sound:
             entry = as_entry(line.data, ("Ann", "Ben", "Cy", "Ada", "Bo", "Pat"))
             stored = {name: value for name, value in line.data.items() if name not in place}
-            assert json.loads(json.dumps(as_data(entry))).items() >= stored.items()
+            assert holds(json.loads(json.dumps(as_data(entry))), stored)
             kinds |= set(type(entry).__mro__)
     assert set(get_args(Entry)) - kinds == {Crashed}
 

@@ -1,0 +1,60 @@
+"""Calls, and words that are not worth writing down, through the real Vosk."""
+
+import pytest
+
+from referee.domain.observations import Heard, Lost
+from referee.rules.vocabulary import shipped_phrases
+from referee.speech.clips import ClipChecker
+from referee.speech.listener import Listener
+from referee.speech.phrase_check import Verdict, best_words
+from referee.speech.transcription import is_probably_right
+from simulator.soundtrack import CONDITIONS, Soundtrack, flite
+from tests.speech.test_speech import saying
+from tests.support.helpers import stream
+
+TALK = (
+    "we went to the coast last summer and it rained the whole week",
+    "my brother has started a new job in the city and he really likes it",
+    "you should try the soup it is the best thing that she makes",
+)
+
+
+@pytest.fixture(scope="module")
+def checker(recogniser):
+    return ClipChecker(recogniser, shipped_phrases())
+
+
+@pytest.mark.parametrize(
+    ("call", "phrase", "voice"),
+    [
+        ("failure to say mao", "mao", "rms"),
+        ("Ben, you forgot to say last card", "last card", "slt"),
+        ("penalty for not saying have a nice day", "have a nice day", "awb"),
+    ],
+)
+def test_a_call_is_heard_as_one_and_never_as_its_phrase(checker, call, phrase, voice):
+    verdict, _, is_a_call = checker.check(saying(call, voice, "room"), phrase)
+    assert is_a_call and verdict is not Verdict.SAID
+    verdict, _, is_a_call = checker.check(saying(phrase, voice), phrase)
+    assert not is_a_call and verdict is not Verdict.NOT_SAID
+
+
+def test_only_words_that_are_probably_right_are_given(checker):
+    def is_given(samples):
+        heard = checker.hear(samples, [])
+        return any(is_probably_right(best_words(one, shipped_phrases()), one) for one in heard)
+
+    assert is_given(saying("have a nice day")) and is_given(saying("what did you just play"))
+    assert not is_given(saying(TALK[0])[::-1].copy())
+
+
+def test_a_run_of_talk_does_not_switch_hearing_off(recogniser):
+    sound = Soundtrack(32, CONDITIONS["room"])
+    sound.say(2, flite("have a nice day"))
+    for start, voice in enumerate(("rms", "slt", "awb"), 12):
+        at = start
+        for line in TALK + TALK[:1]:
+            at = sound.say(at, flite(line, voice))
+    found = stream(Listener(recogniser), sound.samples())
+    assert min(one.margin for one in found if isinstance(one, Heard)) < 12
+    assert [one.why for one in found if isinstance(one, Lost) and one.is_sure] == []
