@@ -141,7 +141,7 @@ OPENINGS = (
 LISTENED_FOR = (
     "failure to say/name/knock/draw | you forgot to say | you didnt say | you never said"
     " | not saying | penalty for | thats a penalty | take a card | improper procedure"
-    " | wrong card/suit | illegal play | playing out of turn | not your turn | taking too long"
+    " | wrong card/suit | illegal play | playing out of turn | not your turn"
     " | delay of game | asking a question | talking | swearing | bad call"
 )
 # An opening that ends in one of these takes all the rest as its reason.
