@@ -149,7 +149,10 @@ def _listing(ruleset: Ruleset) -> str:
     customs = ruleset.customs
     deal = f"{customs.hand} cards each, {customs.direction}."
     if customs.next_round.may_add:
-        deal += f" The {customs.next_round.chooser} adds a rule."
+        or_learns = ", or is told one" * customs.next_round.may_learn
+        deal += f" The {customs.next_round.chooser} adds a rule{or_learns}."
+    if customs.rules_in_a_pause:
+        deal += " A rule that is made in a pause holds at once."
     lines = [f"{customs.name}: {customs.about}", deal, ""]
     for name, rule in ruleset.rules.items():
         label = f"{name}={rule.number:g}" if rule.number else name

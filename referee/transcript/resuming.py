@@ -75,8 +75,8 @@ def losses(archive: Archive) -> Iterator[str]:
         yield "The line that names the learners is lost, so everybody will hear the full call."
     if archive.settings_are_lost:
         yield (
-            "A change of rules, players or modes is lost, so I have gone quiet and keep no "
-            "pictures or sound. Put the rules and players right, and then turn quiet mode off."
+            "A change of rules, players or modes is lost, so I leave the calls to you and keep no "
+            "pictures or sound. Put the rules and players right, and say “referee, you call”."
         )
         return
     if evening.log.is_damaged:
@@ -85,5 +85,5 @@ def losses(archive: Archive) -> Iterator[str]:
     if is_held and not (evening.modes.quiet or evening.round.over):
         yield (
             "I am unsure how this round stands, so I call no fouls until the next. To have them "
-            "called sooner, correct the top card, turn and counts, and turn quiet mode off."
+            "called sooner, correct the top card, turn and counts, and say “referee, you call”."
         )

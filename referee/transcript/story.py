@@ -148,7 +148,7 @@ class Story:
             # A long utterance is journalled after the moves that were made during it.
             at, free = self.log.sounded_like.get(seq, (event.at, ""))
             if any(call.at == event.at for call in self.log.game.accusations):
-                return Line(at, "call", text.replace(" says ", " calls ", 1), player)
+                return Line(at, "accusation", text.replace(" says ", " calls ", 1), player)
             if seq in self.log.unclear:
                 return Line(at, "talk", "There is talk.")
             if free not in ("", event.text):

@@ -58,9 +58,9 @@ function inPlay(state) {
   return [
     app.me && !state.next_players.includes(app.me) && hint("You have left the table. The host can seat you again between rounds."),
     h("div.centre", pile(state), rulingPanel(state, rulingControls(state, ruling))),
-    latestCall(state),
     playerTiles(state),
     h("div.row.tools", !state.demo && callButton(state), settleButton(), rulesButton()),
+    latestCall(state),
   ];
 }
 
