@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from referee.errors import RefereeError, did_you_mean
 from referee.game.group import FORMAT, Group, group_id
+from referee.rules import loader
 from referee.storage import files, toml_files
 
 LARGEST_GROUP = 2_000_000  # bytes: a weekly evening for a lifetime
@@ -45,9 +46,28 @@ def read_group(file: Path) -> Group:
             "Give a file that referee group export wrote.",
         )
     try:
-        return Group.model_validate(data)
+        group = Group.model_validate(data)
     except ValidationError as error:
         raise toml_files.describe_invalid(error, text, str(file)) from None
+    return _from_format_1(group) if group.format == 1 else group
+
+
+def _from_format_1(group: Group) -> Group:
+    """Its tradition gains two customs, and its list of songs the rest, if it has not changed it."""
+    if group.customs.name not in loader.shipped_names():
+        return group
+    shipped, rules = loader.load_ruleset(group.customs.name), dict(group.rules)
+    for name, rule in shipped.rules.items():
+        if name in rules and rule.say.startswith(f"{rules[name].say} | "):
+            rules[name] = rules[name].model_copy(update={"say": rule.say})
+    may_learn = {"may_learn": shipped.customs.next_round.may_learn}
+    new = {
+        "next_round": group.customs.next_round.model_copy(update=may_learn),
+        "rules_in_a_pause": shipped.customs.rules_in_a_pause,
+        "sounds_like": shipped.customs.sounds_like | group.customs.sounds_like,
+    }
+    customs = group.customs.model_copy(update=new)
+    return group.model_copy(update={"format": FORMAT, "rules": rules, "customs": customs})
 
 
 def as_toml(group: Group) -> str:

@@ -92,6 +92,14 @@ def test_a_group_in_format_1_opens_whole():
     assert announced(second)[0] == "Ben: failure to say banana split. One card."
 
 
+def test_a_beatles_group_in_format_1_gains_the_songs_and_the_custom_for_good():
+    referee("group", "import", SAMPLES / "group-1-beatles.toml")
+    for _ in range(2):
+        done = evening("flip 5H; Ann plays 9H; Ann says Norwegian Wood; ", "--group", "Fab")
+        assert "failure" not in str(announced(done))
+        assert load_group("Fab").customs.next_round.may_learn
+
+
 @pytest.mark.parametrize(
     ("old", "new", "remedy"),
     [
