@@ -47,14 +47,10 @@ def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
 def _round(session: Session) -> Data:
     evening, game = session.evening, session.round
     present, wins = (*evening.lineup.players, *game.still_in), evening.wins
-    hands = {name: game.player(name).hand for name in game.setup.players if name in present}
-    top = game.top_card
-    if game.players_call and (refused := game.refused) and refused.player in hands:
-        top = refused.printed  # the screen must not call it for them
-        hands[refused.player].count -= len(refused.cards)
+    hands = {name: game.player(name).hand_as_seen for name in game.setup.players if name in present}
     return {
         "round": evening.number,
-        "top": top and top.symbol,
+        "top": game.showing and game.showing.symbol,
         "started": game.started,
         "paused": game.paused,
         "over": game.over,

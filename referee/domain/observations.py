@@ -144,7 +144,8 @@ class HeardCall(Heard):
     """Speech that may be a player's call of a foul. The journal has it as it was heard."""
 
     words: Words = ()  # mended where they were misheard. Empty if it only may be a call
-    is_sure: bool = False  # if so, its readings hold only what came before the call
+    is_sure: bool = False
+    is_cut: bool = False  # its readings hold only what came before the call
     beside_the_call: Heard | None = None  # the words that may still pause the game
 
 

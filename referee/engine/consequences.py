@@ -89,9 +89,8 @@ def miss(state: State, duty: Duty) -> None:
         return
     if not duty.cards:
         return
-    offence = clause.does.offence or ("missing-phrase" if duty.spoken else "missing-action")
     cards = max(1, state.pile_size - 1) if clause.does.takes_pile else duty.cards
-    draft = _draft(state, clause, duty.player, duty.situation, offence, duty.wanted)
+    draft = _draft(state, clause, duty.player, duty.situation, duty.offence, duty.wanted)
     rule_on(state, replace(draft, cards=cards, since=duty.opens), Cause(chain=duty.causes))
 
 

@@ -16,6 +16,7 @@ from referee.engine import (
     leaving,
     plays,
     sounds,
+    table_cards,
     turns,
 )
 from referee.engine.duties import KNOCK, SLAP, Status
@@ -60,7 +61,7 @@ def _apply_player_event(state: State, event: Event) -> list[Event]:
         case events.Flip(_, card):
             plays.flip(state, card)
         case events.Play() if state.started:
-            escapes.play_moves_on(state, event.player)
+            _before_a_move(state, event.player)
             return [replace(event, unsure=plays.play(state, event))]
         case events.Draw(at, player, count):
             if not draws.would_be_a_move(state, player):
@@ -68,7 +69,7 @@ def _apply_player_event(state: State, event: Event) -> list[Event]:
             collected = min(count, state.hands[player].owed)
             draws.collect(state, player, collected)
             if count > collected and state.started:
-                escapes.play_moves_on(state, player)
+                _before_a_move(state, player)
                 draws.draw(state, player, count - collected)
             parts = (
                 events.Collect(at, player, collected),
@@ -79,7 +80,7 @@ def _apply_player_event(state: State, event: Event) -> list[Event]:
             _card_for_a_foul(state, player)
             draws.collect(state, player, count)
         case events.CannotDraw(_, player) if state.started:
-            escapes.play_moves_on(state, player)
+            _before_a_move(state, player)
             draws.cannot_draw(state, player)
         case events.Say(_, player, text):
             sounds.hear_speech(state, player, text)
@@ -100,11 +101,17 @@ def _apply_player_event(state: State, event: Event) -> list[Event]:
     return [event]
 
 
+def _before_a_move(state: State, mover: str) -> None:
+    table_cards.take_back_if_told(state, mover)
+    escapes.play_moves_on(state, mover)
+
+
 def _card_for_a_foul(state: State, player: str) -> None:
     """At a real table, it is for the interpreter to say what a card was for."""
     if not state.ledger.defers:
-        accusations.give_the_card(state, player)
-        escapes.take_a_card_unasked(state, player)
+        if not table_cards.awaiting_a_card(state, player):
+            escapes.take_a_card_unasked(state, player)
+        table_cards.give_the_card(state, player)
 
 
 def _apply_table_event(state: State, event: Event) -> list[Event]:

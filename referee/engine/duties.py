@@ -105,6 +105,11 @@ class Duty(QuickCopy):
         return self.forms[0][0] not in (KNOCK, SLAP)
 
     @property
+    def offence(self) -> str:
+        """If it is missed."""
+        return self.clause.does.offence or ("missing-phrase" if self.spoken else "missing-action")
+
+    @property
     def wanted(self) -> str:
         """What was not said or done, as it is announced."""
         if self.options:

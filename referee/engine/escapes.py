@@ -6,6 +6,7 @@ later ones. At a real table, it is the interpreter that follows the play.
 
 from dataclasses import replace
 
+from referee.domain.rulings import Penalty
 from referee.engine import consequences, plays, turns
 from referee.engine.state import State
 
@@ -30,6 +31,8 @@ def play_moves_on(state: State, mover: str | None) -> None:
             state.lapse_duties()
         if state.suit_call:  # it was called when the card was laid, and nobody noted it
             state.in_force = replace(state.in_force, suit=None)
+    for foul in escaped:
+        _forgive_a_short_draw(state, foul)
     if any(foul.offence in _ON_THE_TURN for foul in escaped):
         state.turn_in_doubt = FOLLOWED_MOVES
     if state.turn_in_doubt and mover:
@@ -41,7 +44,14 @@ def take_a_card_unasked(state: State, player: str) -> None:
     ledger = state.ledger
     own = [n for n in ledger.callable if ledger.suspicions[n].player == player]
     if own and not state.hands[player].owed:
-        consequences.confirm(state, own[-1], player)
+        consequences.confirm(state, own[0], player)
+
+
+def _forgive_a_short_draw(state: State, foul: Penalty) -> None:
+    """Nobody will ask for the cards that were not drawn."""
+    is_short = any(clause.rule == foul.rule for clause in state.ruleset.on("short-draw"))
+    if is_short and not foul.refused and (hand := state.hands.get(foul.player)):
+        hand.count, hand.owed = hand.count - hand.owed, 0
 
 
 def _follow(state: State, mover: str) -> None:

@@ -67,8 +67,10 @@ class Ledger:
 
     def calls_of(self, penalty: Penalty) -> list[Accusation]:
         """The players' calls that this penalty would answer, the earliest first."""
+        quoted = [one for one in self.accusations if one.in_quotes == penalty.reason][-1:]
         still_open = (one for one in self.accusations if one.is_open(penalty.at))
-        return [one for one in still_open if one.names(penalty) or one.in_quotes == penalty.reason]
+        named = [one for one in still_open if one.names(penalty) and one not in quoted]
+        return sorted(named + quoted, key=lambda one: one.at)
 
     def credit(self, penalty: Penalty) -> Penalty:
         """Answers every call of it, and returns it with the first caller."""
@@ -77,8 +79,12 @@ class Ledger:
             self.replace_accusation(one, replace(one, rulings=(*one.rulings, penalty.id)))
         if not made:
             return penalty
-        player = made[0].call.accused if penalty.player == NOBODY else penalty.player
-        return replace(penalty, player=player, caller=made[0].caller)
+        first = made[0]
+        player = first.spoken.accused if penalty.player == NOBODY else penalty.player
+        # The referee's words for it would give away a phrase that the caller only guessed at.
+        is_guessed = penalty.offence == "missing-phrase" and penalty.rule not in first.spoken.rules
+        reason = first.in_quotes if is_guessed and self.players_call else penalty.reason
+        return replace(penalty, player=player, caller=first.caller, reason=reason)
 
     def replace_accusation(self, old: Accusation, new: Accusation) -> None:
         self.accusations = tuple(new if one is old else one for one in self.accusations)

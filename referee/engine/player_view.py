@@ -4,7 +4,7 @@ from typing import Any
 
 from referee.domain.cards import Card
 from referee.domain.words import Words
-from referee.engine import accusations, draws
+from referee.engine import draws, table_cards
 from referee.engine.legality import identify, judge_play
 from referee.engine.state import Hand, State
 from referee.rules.ruleset import ActiveClause
@@ -19,6 +19,14 @@ class PlayerView:
     def hand(self) -> Hand:
         """A copy of the counts. The engine never knows which cards they are."""
         return self._state.hands[self.name].copy()
+
+    @property
+    def hand_as_seen(self) -> Hand:
+        """Where the players call, it lacks a refused card that lies on the pile."""
+        hand, refused = self.hand, self._state.refused
+        if refused and refused.player == self.name and self._state.ledger.players_call:
+            hand.count -= len(refused.cards)
+        return hand
 
     @property
     def holding(self) -> tuple[int, int]:
@@ -38,7 +46,7 @@ class PlayerView:
     @property
     def is_called(self) -> bool:
         """A player has called a foul on them, and no card has yet been given for it."""
-        return accusations.awaiting_a_card(self._state, self.name) is not None
+        return table_cards.awaiting_a_card(self._state, self.name) is not None
 
     @property
     def next_player(self) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from referee.domain.events import NOBODY
 from referee.domain.rulings import Paused, Resumed
-from referee.domain.words import Words, find_phrases, to_words
+from referee.domain.words import Words, to_words
 from referee.engine import accusations, bans, choices, consequences, turns
 from referee.engine.duties import KNOCK, SUIT_FORMS, Duty, Status, Utterance, pay_duties
 from referee.engine.state import ForcedDraw, State
@@ -27,7 +27,13 @@ def hear_speech(state: State, player: str, text: str) -> None:
     """The words of a call do nothing of what they name."""
     utterance = _note(state, player, to_words(text)[:MOST_WORDS])
     words = utterance.words
-    if call := call_finder(state.ruleset, state.setup.players).find(words):
+    call = call_finder(state.ruleset, state.setup.players).find(words)
+    is_due = any(duty.player == player and duty.spoken for duty in state.open_duties())
+    if call and is_due and not call.blames_another_for_a_phrase:
+        settle(state)  # "wrong card, thank you" is no call, from the player who owes the thanks
+        call = None if None in utterance.unspent[call.opening.start :] else call
+        state.calls.append((state.time.now, player))
+    if call:
         utterance.spend(range(call.start, len(words)))
     settle(state)
     if call:
@@ -145,15 +151,15 @@ def _pause_or_resume(state: State, utterance: Utterance, after_a_call: Words) ->
     if not (clause := state.ruleset.setting("pause")):
         return
     time, situation = state.time, utterance.situation
-    starts, ends = clause.pause_words(situation)
+    pause_words = clause.pause_words(situation)
     words = [*utterance.unspent[: len(utterance.words) - len(after_a_call)], *after_a_call]
     looked_at = 0
     # Longest first, so that "end point of order" is never taken for "point of order".
-    for place in list(find_phrases(words, (*ends, *starts))):
+    for place in list(pause_words.places_in(words)):
         if place.start < looked_at:
             continue
         looked_at = place.stop
-        ending = utterance.words[place.start : place.stop] in ends
+        ending = utterance.words[place.start : place.stop] in pause_words.ends
         if ending != time.paused:
             continue
         utterance.spend(place)

@@ -117,7 +117,7 @@ class State(QuickCopy):
         self.uncertain_plays = 0  # plays for which the pile's history is still in doubt
         self.moves: tuple[MoveView, ...] = ()
         self.flipped_at = self.moved_at = 0.0
-        self.plays = 0
+        self.plays = self.move_count = 0
         self.laid: list[tuple[float, CardView]] = []
         self.latest_cards: tuple[LaidCard, ...] = ()  # refused or not, as evidence for calls
         self.refused: Refusal | None = None
@@ -127,7 +127,8 @@ class State(QuickCopy):
         self.suit_call: SuitCall | None = None
         self.offers: list[Offer] = []
         self.unclear_card_at = -math.inf  # when a card was last refused, unread or put right
-        self.turn_in_doubt = 0  # moves that are on turn whoever makes them, after an escape
+        self.turn_in_doubt = 0  # moves that are on turn whoever makes them
+        self.may_take_back: str | None = None  # who has been carded for a good play
         self.awaits_a_call_until: float | None = None  # before a player with a foul may win
         self.to_miss: tuple[str, ...] = ()  # a name for each turn that is yet to be missed
         self.handovers: tuple[Handover, ...] = ()
@@ -190,6 +191,13 @@ class State(QuickCopy):
     def next_to_move(self) -> str:
         """The player on turn, or the one after if they have already drawn and may pass."""
         return self.following if self.pending_play else self.turn
+
+    @property
+    def latest_mover(self) -> str | None:
+        """Whether or not their card was refused."""
+        if self.refused:
+            return self.refused.player
+        return self.moves[0].player if self.moves else None
 
     def lapse_duties(self) -> None:
         for duty in self.open_duties():

@@ -59,7 +59,7 @@ def _less_one(names: tuple[str, ...], name: str) -> tuple[str, ...]:
 
 def record_move(state: State, move: MoveView) -> None:
     state.moves = (move, *state.moves[: REMEMBERED - 1])
-    state.moved_at = state.time.now
+    state.moved_at, state.move_count = state.time.now, state.move_count + 1
     state.offers, state.refused = [], None
     for duty in state.open_duties():
         hand = state.hands[duty.player]

@@ -49,6 +49,12 @@ class RoundView:
         return self._state.face_up
 
     @property
+    def showing(self) -> Card | None:
+        """Where the players call, a refused card stays in view. To hide it would be a call."""
+        refused = self._state.refused
+        return refused.printed if refused and self.players_call else self.top_card
+
+    @property
     def refused(self) -> Refusal | None:
         """A play that lies on the pile and must be taken back."""
         return self._state.refused

@@ -71,7 +71,7 @@ def reason_for(penalty: Penalty, customs: Customs, feedback: Mapping[str, Feedba
             return "penalty"
         case Feedback.KIND:
             return kind_of(penalty)
-    if penalty.offence == "called" and penalty.reason.startswith("“"):
+    if penalty.reason.startswith("“"):
         return penalty.reason  # the caller's own words
     return customs.call.replace("{reason}", penalty.reason)
 

@@ -6,7 +6,7 @@ from referee.domain import events
 from referee.domain.events import NOBODY, RULINGS, Verdict
 from referee.domain.words import to_words
 from referee.engine.accusation import Accusation, LaidCard
-from referee.engine.accusations import ON_A_PLAY
+from referee.engine.accusations import BAD_CALL, ON_A_PLAY
 from referee.engine.bans import NEARBY
 from referee.engine.round import Round
 from referee.engine.setup import player_named
@@ -15,12 +15,12 @@ from referee.game.announcements import culprit, reason_for
 from referee.game.commands import Commands
 from referee.game.recap import recap_of
 from referee.game.records import Disputed, Overruled, Upheld
-from referee.game.round_commands import RoundCommands
+from referee.game.round_commands import RECENTLY, RoundCommands
 from referee.game.round_log import RoundLog
 from referee.rules.call_wordings import UNSAID
 from referee.rules.spoken_calls import call_finder
 
-CHALLENGED_WITHIN, SAID_EARLY = 30.0, 0.8  # seconds
+SAID_EARLY = 0.8  # seconds before its card lands at which a phrase may begin
 _VERDICTS = {
     Verdict.GOOD: "Good call.",
     Verdict.BAD: "Bad call.",
@@ -31,11 +31,12 @@ _VERDICTS = {
 
 def call_to_challenge(game: Round) -> Accusation | None:
     """The latest call by a player, unless the referee has given a penalty of its own since."""
-    if not game.accusations or game.now - (call := game.accusations[-1]).at > CHALLENGED_WITHIN:
+    if not game.accusations or game.now - (call := game.accusations[-1]).at > RECENTLY:
         return None
-    own = (one for one in game.penalties if not one.caller)
-    is_superseded = any(one.at > call.at or one.id in call.rulings for one in own)
-    return None if is_superseded and not (game.players_call or call.verdict) else call
+    own = [one for one in game.penalties if not one.caller and one.reason != BAD_CALL]
+    is_superseded = any(one.at >= call.at and one.id not in call.rulings for one in own)
+    only_repeats = any(one.id in call.rulings for one in own) and not game.players_call
+    return None if is_superseded or only_repeats else call
 
 
 def is_a_challenge(text: str, game: Round) -> bool:
@@ -127,7 +128,9 @@ class CallCommands(Commands):
         for foul in fouls:
             reason = reason_for(foul, game.ruleset.customs, self.evening.learners)
             yield from (f"{culprit(foul)}:", f"{reason}.")
-        offences = {foul.offence for foul in fouls} or call.call.offences
+        offences = {foul.offence for foul in fouls} or call.spoken.offences
+        if verdict is Verdict.BAD and not offences & ON_A_PLAY:
+            yield "Nothing that was said breaks a rule."
         if verdict is Verdict.UNKNOWN or not (play := call.play) or not offences & ON_A_PLAY:
             return
         on_what = f" on the {play.beneath.spoken}" if play.beneath else ""

@@ -105,7 +105,7 @@ class EveningCommands(Commands):
         if not (unknown := rules_to_learn(evening, winner)):
             raise RefereeError(f"{winner} has been told every rule. Make one instead.")
         name = self.session.inventor.rng.choice(unknown)
-        if evening.rule_adder:  # this outnumbers the changes that `rule_maker` puts down to others
+        if evening.rule_adder:  # `rule_maker` discounts one change for each new rule by another
             self.session.change(replace(lineup, changes=len(evening.new_rules) + 1))
         else:
             self.session.change(replace(lineup, owed_a_rule=None))

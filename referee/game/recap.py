@@ -33,13 +33,18 @@ def catches(game: RoundView) -> Counter[str]:
 
 
 def bad_calls(game: RoundView) -> list[Accusation]:
-    return [one for one in game.accusations if game.verdict_on(one) is Verdict.BAD]
+    """With no card, name or challenge, words such as "wrong card" may have been only talk."""
+    meant = (one for one in game.accusations if one.rulings or one.verdict or one.is_named)
+    return [one for one in meant if game.verdict_on(one) is Verdict.BAD]
+
+
+def is_secret(foul: Penalty, log: RoundLog) -> bool:
+    return log.game.ruleset.customs.secret or foul.rule in log.hidden
 
 
 def escaped_foul(foul: Penalty, log: RoundLog) -> str:
     """Nobody has announced it, so a secret rule's words are still unknown."""
-    is_secret = log.game.ruleset.customs.secret or foul.rule in log.hidden
-    return kind_of(foul) if is_secret else foul.reason
+    return kind_of(foul) if is_secret(foul, log) else foul.reason
 
 
 def recap_of(log: RoundLog) -> Recap | None:

@@ -3,15 +3,17 @@
 from referee.domain import events
 from referee.domain.events import NOBODY
 from referee.domain.rulings import Penalty
-from referee.domain.words import plural
+from referee.domain.words import plural, to_words
 from referee.engine.corrections import UNDOABLE, latest_first
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
 from referee.game.announcements import culprit, reason_for
 from referee.game.commands import Commands
 from referee.game.fast_forward import STEP
+from referee.game.recap import escaped_foul
 from referee.game.status import whose_turn
 from referee.game.wording import timestamp
+from referee.rules.spoken_calls import call_finder
 from referee.script.notation import describe_event
 
 RECENTLY = 30.0  # seconds within which "that" means a ruling
@@ -43,7 +45,26 @@ class RoundCommands(Commands):
         self.check(event)
         if not game.fork().apply(event):
             raise RefereeError("That cannot be called now.")
-        self.decide(f"the penalty on {player}", event)
+        self.decide(f"the penalty on {player}", *self._for_one_foul(event, player))
+
+    def _for_one_foul(self, penalty: events.Event, player: str) -> list[events.Event]:
+        """If its reason is a foul that the referee knows of, that is not penalised as well."""
+        game, words = self.game, to_words(f"penalty for {self.command.text}")
+        call = call_finder(game.rules_in_force, game.setup.players).find(words)
+        if not (call and call.offences - {"called"}):
+            return [penalty]
+
+        def is_meant(foul: Penalty) -> bool:
+            is_theirs = foul.player in (player, NOBODY) and foul.at >= game.moved_at
+            return is_theirs and foul.offence != "called" and call.names(foul.offence, foul.rule)
+
+        if known := next(filter(is_meant, (*game.confirmable, *game.penalties)), None):
+            if known in game.penalties and known.player == player:
+                raise RefereeError(f"{player} has had a penalty for that.")
+            return [events.Confirm(self.now, known.id, player)]
+        due = (duty for duty in game.open_duties() if duty.player == player)
+        named = (d.clause.rule for d in due if call.names(d.offence, d.clause.rule))
+        return [penalty, *(events.Waive(self.now, player, rule) for rule in named)]
 
     def confirm(self) -> None:
         """Makes a suspicion a penalty, or names who is to take a penalty on "whoever"."""
@@ -65,6 +86,8 @@ class RoundCommands(Commands):
             "Yes." if foul in (*game.penalties, *game.uncalled) else "It looked like this to me."
         )
         reason = reason_for(foul, game.ruleset.customs, self.evening.learners)
+        if game.players_call and foul not in game.penalties:
+            reason = escaped_foul(foul, self.evening.log)
         self.session.say(verdict, f"{culprit(foul)}:", f"{reason}.")
 
     def say_again(self) -> None:

@@ -44,10 +44,11 @@ def _top_card(session: Session) -> str:
     game = session.round
     if not game.started:
         return "No card has been turned up."
-    if not (card := game.top_card):
+    if not (card := game.showing):
         return "The top card is unread."
     suit = game.player(game.turn).situation().in_force.suit
     is_called = suit and suit != SUIT_WORDS.get(card.suit) and not session.hidden
+    is_called = is_called and card == game.top_card
     return f"Top card {card.symbol}{f', and the suit is {suit}' if is_called else ''}."
 
 
@@ -57,6 +58,8 @@ def _turn(session: Session) -> str:
         return whose_turn(session)
     if session.hidden:
         return "The turn is not shown while a rule is secret."
+    if game.players_call:
+        return "The turn is not shown while the players call."
     player = game.player(game.turn)
     duty = "must draw" if player.must_draw else "has drawn" if player.has_drawn else "to play"
     return f"{game.turn} {duty}, going {'clockwise' if game.clockwise else 'counterclockwise'}."
@@ -67,6 +70,6 @@ def _hand(game: Round, name: str) -> str:
         return "won"
     if name not in game.still_in:
         return "out of the round"
-    hand = game.player(name).hand
+    hand = game.player(name).hand_as_seen
     held = f"{'about ' if hand.doubtful else ''}{plural(hand.count - hand.owed, 'card')}"
     return f"{held}, and {plural(hand.owed, 'card')} to take" if hand.owed else held

@@ -7,7 +7,6 @@ from functools import partial
 from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Heard, HeardCall, Observation, Spoke, Thumped
-from referee.domain.words import contains
 from referee.interpreter import likelihoods, priors, unseen
 from referee.interpreter.hypothesis import AS_SEEN, Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory, may_be_thanks
@@ -56,11 +55,12 @@ def _pause_odds(
     if isinstance(heard, HeardCall):
         heard = heard.beside_the_call or heard
     usual, said = pause.pause_words(situation), best_words(heard, history.vocabulary.phrases)
-    if not situation.paused and contains(said, usual.ends):
+    found = [said[place.start : place.stop] for place in usual.places_in(said)]
+    if not situation.paused and set(found) & set(usual.ends):
         return 0.0
     own = pause.forms(pause.does.resume if situation.paused else pause.does.pause, situation)
     others = usual.ends if situation.paused else usual.starts
-    forms = [form for form in others if form in own or contains(said, [form])]
+    forms = [form for form in others if form in own or form in found]
     return likelihoods.phrase(forms, [heard], history)
 
 

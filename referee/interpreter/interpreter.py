@@ -10,6 +10,7 @@ from bisect import insort
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 from typing import Protocol
 
 from referee.domain import events
@@ -315,7 +316,7 @@ class Interpreter:
     def _report(self, beam: Beam, has_had_all_news: bool) -> None:
         reporter, waiting = self._reporter, len(self._pending)
         self._correct(*reporter.corrections(beam))
-        self._tell(*reporter.penalties(beam))
+        self._tell(*filterfalse(self.calls.is_paid_for, reporter.penalties(beam)))
         self._tell(*self.calls.table_penalties(beam, self._game.round))
         self.calls.check(beam)
         if self._game.quiet:

@@ -6,7 +6,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from referee.domain.cards import Card
-from referee.domain.observations import CardOdds, Heard, Landed, Sighting, Spoke, Thumped, likeliest
+from referee.domain.observations import (
+    CardOdds,
+    Heard,
+    HeardCall,
+    Landed,
+    Sighting,
+    Spoke,
+    Thumped,
+    likeliest,
+)
 from referee.domain.words import Words, contains, to_words
 from referee.engine.duties import Duty, Status, Utterance
 from referee.engine.state import State
@@ -167,7 +176,7 @@ def duty_done(duty: Duty, state: State, history: SensorHistory) -> float:
             talk = sum(min(until, one.until) - max(duty.set_at, one.at) for one in heard)
             return priors.SOUND_MISSED + priors.KNOCK_UNDER_WORDS * max(0, talk)
     elif duty.penalty is not None:  # thanks are mumbled, in any number of ways
-        deaf |= any(map(has_words, heard))
+        deaf |= any(has_words(one) or isinstance(one, HeardCall) for one in heard)
     elif duty.any_words:
         deaf |= bool(heard)
     # Words that met another duty may excuse this one, but must not count as evidence twice.

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Heard, HeardCall
 from referee.domain.rulings import Penalty
-from referee.engine import accusations
+from referee.engine import accusations, table_cards
 from referee.engine.accusation import STAYS_OPEN, Accusation
 from referee.engine.duties import Status
 from referee.engine.view import RoundView
@@ -22,7 +23,6 @@ from referee.interpreter.hypothesis import (
     Explanation,
     Foul,
     Hypothesis,
-    charge_for,
 )
 from referee.interpreter.sensor_history import SensorHistory
 from referee.interpreter.track_record import call_for
@@ -38,7 +38,7 @@ def weigh(at: float, hypothesis: Hypothesis) -> Iterator[Explanation]:
     uncalled = (foul for foul in hypothesis.fouls if not foul.is_known)
     if not call:
         yield AS_SEEN
-    elif named := [foul for foul in uncalled if call.names(foul.penalty)][-call.call.fouls :]:
+    elif named := [foul for foul in uncalled if call.names(foul.penalty)][-call.spoken.fouls :]:
         yield Explanation(_odds(call), (partial(_note_as_called, named),))
     else:
         yield Explanation(1, (partial(_note_as_believed, call),))
@@ -53,7 +53,7 @@ def support_for(foul: Penalty, hypothesis: Hypothesis) -> float:
 def awaits_a_card(hypothesis: Hypothesis) -> bool:
     """A player has surely made a call, and nothing has come of it yet."""
     state = hypothesis.state
-    calls = (accusations.awaiting_a_card(state, player) for player in state.seats)
+    calls = (table_cards.awaiting_a_card(state, player) for player in state.seats)
     latest = next(filter(None, calls), None) if state.ledger.accusations else None
     is_fresh = latest is not None and latest.moved_at == state.moved_at
     return latest is not None and is_fresh and latest.at in hypothesis.believed_calls
@@ -62,24 +62,20 @@ def awaits_a_card(hypothesis: Hypothesis) -> bool:
 def card_for_a_call(hypothesis: Hypothesis, player: str) -> Explanation | None:
     """The table gives this player a card for its own reason, or a foul that was not found."""
     state = hypothesis.state
-    call = accusations.awaiting_a_card(state, player)
-    if not call or accusations.duties_named(state, call):
-        return None
-    if any(
-        call.names(foul.penalty) and foul.penalty.offence != BY_THE_TABLE
-        for foul in hypothesis.fouls
-    ):
+    call = table_cards.awaiting_a_card(state, player)
+    found = (foul.penalty for foul in hypothesis.fouls if foul.penalty.offence != BY_THE_TABLE)
+    if not call or any(map(call.names, found)):
         return None
     penalty = Penalty(
         hypothesis.now, 0, player, BY_THE_TABLE, 1, BY_THE_TABLE, call.in_quotes, call.at
     )
     is_sure = call.at in hypothesis.believed_calls
     probability = priors.CARD_FOLLOWS_A_CALL if is_sure else priors.STRAY_WITH_CAUSE
-    return Explanation(probability / len(set(call.suspects)), (partial(_give, penalty),))
+    return Explanation(probability / len(call.suspects), (partial(_give, call, penalty),))
 
 
 def _odds(call: Accusation) -> float:
-    is_vague = not call.call.offences or BY_THE_TABLE in call.call.offences
+    is_vague = not call.spoken.offences or BY_THE_TABLE in call.spoken.offences
     return priors.CALLED_VAGUELY if is_vague else priors.CALLED_RIGHTLY
 
 
@@ -92,9 +88,26 @@ def _note_as_believed(call: Accusation, hypothesis: Hypothesis) -> None:
     hypothesis.believed_calls = (*hypothesis.believed_calls[-2:], call.at)
 
 
-def _give(penalty: Penalty, hypothesis: Hypothesis) -> None:
+def _give(call: Accusation, penalty: Penalty, hypothesis: Hypothesis) -> None:
+    """The table has not waited for a named phrase's time to run out, and one card pays for it."""
+    for duty in accusations.duties_named(hypothesis.state, call):
+        duty.forgiven |= duty.player == penalty.player
     hypothesis.fouls += (Foul(penalty),)
     hypothesis.learn_of(penalty)
+
+
+def has_paid_for(penalty: Penalty, hypothesis: Hypothesis) -> bool:
+    """Whether it is the table's penalty, for a call whose card this hypothesis has counted."""
+    calls = hypothesis.state.ledger.accusations
+    return any(
+        one.in_quotes == penalty.reason and one.at == penalty.since and one.rulings for one in calls
+    )
+
+
+def _carded_for(call_at: float, hypothesis: Hypothesis) -> Penalty | None:
+    ledger = hypothesis.state.ledger
+    rulings = (n for call in ledger.accusations if call.at == call_at for n in call.rulings)
+    return next((ledger.standing[n] for n in rulings if n in ledger.standing), None)
 
 
 class PlayersCalls:
@@ -102,19 +115,51 @@ class PlayersCalls:
 
     def __init__(self, history: SensorHistory) -> None:
         self._history = history
-        self._reported: set[float] = set()  # the calls whose cards are in the record, by time
+        self._booked: list[Accusation] = []  # the calls that are the table's own penalties
         self._groundless: dict[tuple[float, str], bool] = {}  # by time and words
 
     def table_penalties(self, beam: Beam, record: RoundView) -> Iterator[Event]:
-        """Each is on whoever got the card. If that stays unclear, it is on nobody."""
-        given = (foul.penalty for foul in beam.best.fouls if foul.is_charged)
-        for penalty in (one for one in given if one.offence == BY_THE_TABLE and one.reason):
-            is_the_last_chance = beam.now - penalty.at > STAYS_OPEN / 2
-            for one in (penalty, *[replace(penalty, player=NOBODY)] * is_the_last_chance):
-                weight = beam.probability(partial(Hypothesis.holds_by_name, penalty=one))
-                if weight >= priors.LIKELY and not (record.over or one.since in self._reported):
-                    self._reported.add(one.since)
-                    yield charge_for(replace(one, at=beam.now))
+        """For each call that has surely brought a card, and no penalty of the referee's."""
+        for call in () if record.over else beam.best.state.ledger.accusations[-2:]:
+            own = [one for one in record.accusations if one.text == call.text][-1:]
+            is_unanswered = own and not (own[0].rulings or own[0].verdict)
+            is_booked = any(one.at == call.at for one in self._booked)
+            if is_unanswered and not is_booked and (player := self._who_got_the_card(call, beam)):
+                self._booked.append(call)
+                yield events.Charge(
+                    beam.now, player, BY_THE_TABLE, 1, call.at, call.in_quotes, BY_THE_TABLE
+                )
+
+    def is_paid_for(self, charge: Event) -> bool:
+        """A foul whose card the table has given is not penalised again, once it is proven."""
+        if not isinstance(charge, events.Charge):
+            return False
+        foul = Penalty(
+            charge.at, 0, charge.player, charge.offence, 1, charge.rule, "", charge.since
+        )
+        recent = (
+            call
+            for call in self._booked
+            if call.moved_at - priors.PHRASE_FOLLOWS_A_CARD <= foul.since
+        )
+        return any(call.spoken.offences and call.names(foul) for call in recent)
+
+    def _who_got_the_card(self, call: Accusation, beam: Beam) -> str | None:
+        """NOBODY, if it is unclear or may have been a turn's draw. Play is left to show that."""
+        if not (given := _carded_for(call.at, beam.best)):
+            return None
+
+        def is_given_to(player: str, one: Hypothesis) -> float:
+            card = _carded_for(call.at, one)
+            is_named = one.seating.sureness(player) if player != NOBODY else 1
+            return is_named * bool(card and player in (card.player, NOBODY))
+
+        state = beam.best.state
+        has_waited = state.moved_at > given.at or beam.now - given.at > priors.CARD_SETTLES_IN
+        is_plain = given.offence == BY_THE_TABLE and given.player != state.next_to_move
+        players = (given.player, NOBODY) if has_waited else (given.player,) * is_plain
+        likely = (p for p in players if beam.probability(partial(is_given_to, p)) >= priors.LIKELY)
+        return next(likely, None)
 
     def check(self, beam: Beam) -> None:
         """Weighs the latest call for as long as play has not moved on from it."""
@@ -124,7 +169,7 @@ class PlayersCalls:
         ):
             if beam.now - call.at < STAYS_OPEN / 2:
                 weight = beam.probability(partial(self._rules_out, call.at))
-                is_earned = all(map(self._is_earned, call.call.offences))
+                is_earned = all(map(self._is_earned, call.spoken.offences))
                 self._groundless[call.at, call.text] = is_earned and weight >= priors.CERTAIN
 
     def is_groundless(self, call: Accusation) -> bool:
@@ -148,11 +193,13 @@ class PlayersCalls:
         if not (call and call.can_be_checked and call.play and hypothesis.knows_turn):
             return 0
         was_odd = call.moved_at <= hypothesis.odd_move_at <= call.at
-        if was_odd or any(call.names(foul.penalty) for foul in hypothesis.fouls):
+        if was_odd or any(
+            accusations.may_be_meant(state, call, f.penalty) for f in hypothesis.fouls
+        ):
             return 0
-        if UNSAID in call.call.offences and not self._all_was_said(call, hypothesis):
+        if UNSAID in call.spoken.offences and not self._all_was_said(call, hypothesis):
             return 0
-        return hypothesis.seating.sureness(call.play.player) if call.call.accused != NOBODY else 1
+        return hypothesis.seating.sureness(call.play.player) if call.spoken.accused != NOBODY else 1
 
     def _all_was_said(self, call: Accusation, hypothesis: Hypothesis) -> bool:
         """Plainly, and before the call: a hurried phrase after it does not make it a bad one."""
@@ -164,5 +211,5 @@ class PlayersCalls:
         return all(
             duty.status is Status.MET and duty.met_by[0] in said
             for duty in recent
-            if call.call.accused in (duty.player, NOBODY)
+            if call.spoken.accused in (duty.player, NOBODY)
         )

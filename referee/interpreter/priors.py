@@ -63,6 +63,7 @@ OVERRULED, OBJECTS = 0.03, 0.8  # the table rejects a penalty that was right, an
 CALLED_RIGHTLY = 20.0  # a call of a foul that happened, against one of a foul that did not
 CALLED_VAGUELY = 4.0  # the same of a call such as "penalty", which may be for anything
 CARD_FOLLOWS_A_CALL = 0.8  # shared among those whom it may be about
+CARD_SETTLES_IN = 5.0  # the longest wait for play to show whose card that was
 BREATH = 1.5  # the longest gap within one speech
 # A stray card is a penalty from the players, for a foul that the referee knows nothing of.
 STRAY_WITH_CAUSE = 0.2  # after thanks, or in a dispute

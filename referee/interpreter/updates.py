@@ -169,6 +169,8 @@ def _view_changed(change: ViewChanged, hypothesis: Hypothesis) -> Iterator[Expla
 def _announced(ruling: Ruling, hypothesis: Hypothesis) -> Iterator[Explanation]:
     """What the record has ruled is a fact in every hypothesis."""
     match ruling:
+        case Penalty() as penalty if players_calls.has_paid_for(penalty, hypothesis):
+            yield AS_SEEN
         case Penalty() as penalty:
             # A late penalty asks for no thanks, since they may have been given already.
             own = [foul.penalty.at for foul in hypothesis.fouls if penalty.is_for(foul.penalty)]

@@ -11,6 +11,7 @@ class Needs(Enum):
     LEAD = auto()  # it begins the utterance, or follows a name or "you"
     TOPIC = auto()  # that, and what follows is short or about the game
     PHRASE = auto()  # that, and what follows is a phrase that the rules ask for or forbid
+    QUOTE = auto()  # a phrase that the rules ask for comes next, wherever it stands
     NAME = auto()  # it stands alone, but for a name or "you"
     ALONE = auto()  # nothing else of substance is said
     PENALTY = auto()  # it only gives the reason, as in "penalty for stalling"
@@ -32,7 +33,6 @@ _SAID = "said/named/called/announced/declared/thanked/hailed/wished/saluted"
 _DO = "knock/slap/draw/pick/tap"
 _DID_NOT = ("didnt", "did not", "dont", "doesnt", "never")
 _HAS_TO = ("supposed/meant/have/has/had/need/needs/needed/got/going to", "must/gotta")
-_PLAY = "card/cards/play/move/suit/colour/color/rank/number"
 
 
 def _each(starts: tuple[str, ...], ending: str) -> str:
@@ -57,16 +57,23 @@ OPENINGS = (
         Needs.PHRASE,
         f"{UNSAID} {UNDONE}",
         f"{_FORGETS}/missed/missing/skipped/owe/wheres | where is/was | what happened to"
-        " | [i] didnt/never hear/heard | [i] did not hear | [i] heard no | did you say | left out"
-        " | NAME no",
+        " | [i] didnt/never hear/heard | [i] did not hear | [i] heard no | did you say | left out",
+    ),
+    Opening(
+        Needs.QUOTE, UNSAID, "[penalty] no | [should] say | nobody heard/said | think you said"
     ),
     Opening(Needs.PHRASE, SAID, "you [just] said | cant/cannot/dont say | no saying"),
     Opening(Needs.PENALTY, SAID, "for saying"),
     Opening(
         Needs.LEAD,
         "wrong-card",
-        f"wrong/incorrect/illegal/invalid card/cards/suit/rank | illegal/invalid/incorrect {_PLAY}"
-        " | improper card/suit | cant/cannot play/put/lay that/a/an/it | misplay/misplayed",
+        "wrong/incorrect/illegal/invalid card/cards/suit/rank | improper card/suit",
+    ),
+    Opening(
+        Needs.LEAD,
+        f"wrong-card out-of-turn {UNDONE}",
+        "illegal/invalid/incorrect play/move | cant/cannot play/put/lay that/it | misplay/misplayed"
+        " | you cant/cannot play/put/lay a/an",
     ),
     Opening(
         Needs.ALONE,
@@ -75,14 +82,14 @@ OPENINGS = (
         " | doesnt/dont match/go/fit/follow | does not match/go/fit/follow | not a match"
         " | not following suit | not allowed/legal",
     ),
-    Opening(Needs.NOTHING, "out-of-turn", "playing/drawing out of turn"),
+    Opening(Needs.NOTHING, "out-of-turn", "playing/drawing out of turn | turn not yours"),
     Opening(
         Needs.LEAD,
         "out-of-turn",
         "[play/played/went/drew] out of turn | not/isnt/wasnt your/his/her turn/go"
         " | wrong turn/player/direction | playing/played out of order",
     ),
-    Opening(Needs.ALONE, "out-of-turn", "out of order | wait your turn | were/got skipped"),
+    Opening(Needs.ALONE, "out-of-turn", "out of order | wait your turn | you were/got skipped"),
     Opening(
         Needs.LEAD,
         "too-slow",
@@ -146,20 +153,27 @@ LISTENED_FOR = (
 )
 # An opening that ends in one of these takes all the rest as its reason.
 OPEN_ENDED = frozenset(f"for/to/on/{_SAY}/{_SAYING}/{_SAID}".split("/"))
+# With neither these nor a reason, "Ben, take two" may only tell him what his turn is.
+PENALTY_WORDS = frozenset(
+    "penalty penalties penalised penalized foul violation infraction improper".split()
+)
+# A pause is not asked for by words that follow one of these, as in "talking in a point of order".
+WITHIN_A_REASON = OPEN_ENDED | set("a an the my your of in during".split())
 # These end a call whose reason came first, as in "no last card, so that's a penalty".
 CLOSINGS = "penalty [card] | take/draw a/one/another card | pick one/it up | one more card"
 CHALLENGE = "bad/wrong/false call | i challenge [that] [call]"
 YOU = "you/youre/youve/your"
-OF_ONESELF = frozenset("i we im ive they".split())
+OF_ONESELF = frozenset("i we im ive me they".split())
 # What may come before an opening, or after one that must stand alone.
 LEAD_INS = (
     f"{YOU}/he/she/hes/shes/somebody/someone/that/thats/this/it/its/there/heres/a/an/the"
-    "/one/two/three/four/five/another/just/also/still/again/too/now/then/so/and/but/no/nope/not/yes/yep"
+    "/one/two/three/four/five/another/just/also/still/again/too/now/then/so/and/but/no/nope"
+    "/yes/yep"
     "/oh/ah/aha/ha/um/uh/er/hey/oi/oops/whoa/wait/sorry/right/okay/ok/well/look/stop/please"
     "/mate/dude/buddy/pal/gotcha/actually/clearly/definitely/totally/completely/here/back/for"
     "/take/have/has/get/gets/got/played/playing/laid/is/are/were/did/why/arent/card/cards"
-    " | that was | hang/hold/come on | excuse me | my friend | nice try | i think | im afraid"
-    " | im calling | i am calling | i call"
+    " | that was | hang/hold/come on | excuse me | my friend | nice try | i think/believe"
+    " | im afraid | im calling | i am calling | i call"
     " | im giving | i give | i saw/heard that | thatll be | that will be | caught you"
     " | put down | pick up | thank you | during [the] game/play"
 )

@@ -18,6 +18,7 @@ from referee.rules.ruleset import Ruleset
 from referee.rules.vocabulary import phrases_by_clause, vocabulary_of
 
 SHORT_REASON = 2  # words
+_ADDRESSING = forms_of(f"{wordings.YOU}/he/she/failure/penalty/nobody")
 Meaning = tuple[Needs, frozenset[str]]  # of an opening, with its offences
 
 
@@ -30,7 +31,14 @@ class SpokenCall:
     offences: frozenset[str] = frozenset()  # those that it may mean. Empty: any
     rules: frozenset[str] = frozenset()  # those whose phrases it quotes
     fouls: int = 1  # how many it names
+    is_an_order: bool = False  # it only tells them to take cards, and gives no reason
+    is_addressed: bool = False  # by a name, by "you", or in the set form "failure to"
     is_a_challenge: bool = False  # "bad call", which accuses nobody of a foul in play
+
+    @property
+    def blames_another_for_a_phrase(self) -> bool:
+        """If not, a phrase in it may be the speaker's own, as in "oops, forgot to say mao"."""
+        return self.is_addressed and UNSAID in self.offences
 
     def names(self, offence: str, rule: str) -> bool:
         is_another_phrase = offence == UNSAID and self.rules and rule not in self.rules
@@ -62,7 +70,7 @@ class CallFinder:
         if not ((closing := self._closing(words)) or any(self._places(words))):
             return None
         rest = without(words, self.phrases)
-        if closing and any(rest[closing.start : closing.stop]):
+        if closing and rest[closing.start]:
             start = next(place for place, word in enumerate(rest) if word)
             return self._call(words, rest, start, range(start, closing.stop))
         for place in self._openings_in(words, rest):
@@ -73,7 +81,7 @@ class CallFinder:
 
     def _openings_in(self, words: Words, rest: Sequence[str | None]) -> Iterator[range]:
         """Not within a phrase of the rules, since a table may well have to say "too slow"."""
-        return (place for place in self._places(words) if any(rest[place.start : place.stop]))
+        return (place for place in self._places(words) if rest[place.start])
 
     def _closing(self, words: Words) -> range | None:
         """The words that give a card, if they end a complaint about somebody else."""
@@ -106,8 +114,8 @@ class CallFinder:
         lead, reason = words[start : place.start], words[place.stop :]
         addressed = (*self._names, *forms_of(wordings.YOU))
         is_first = not any(without(rest[:start], self._leads))
-        is_of_oneself = bool(wordings.OF_ONESELF & set(words[:start][-2:]))
-        is_led = is_first or (contains(lead, addressed) and not is_of_oneself)
+        is_of_oneself = bool(wordings.OF_ONESELF & set(words[:start][-2:])) and "you" not in words
+        is_led = is_first or contains(words[start : place.start + 1], addressed)
         is_alone = is_led and not any(without(reason, [*self._leads, *self.openings]))
         forbidden = vocabulary_of(self._ruleset, self._players).forbidden
         quotes = None in rest[place.stop :] or contains(reason, forbidden)
@@ -117,10 +125,18 @@ class CallFinder:
             Needs.LEAD: is_led,
             Needs.TOPIC: is_led and (is_on_the_game or len(reason) <= SHORT_REASON),
             Needs.PHRASE: is_led and is_on_the_game,
+            Needs.QUOTE: is_led and self._begins_with_a_phrase(reason),
             Needs.NAME: is_alone and contains((*lead, *reason), addressed),
             Needs.ALONE: is_alone,
             Needs.PENALTY: False,
         }[self.openings[words[place.start : place.stop]][0]]
+
+    def _begins_with_a_phrase(self, words: Words) -> bool:
+        """One that is a duty. A suit or a Beatle after "no" is only a change of mind."""
+        words = words[words[:1] in (("a",), ("the",)) :]
+        asked_for = phrases_by_clause(self._ruleset, self._players)
+        forms = [form for clause, own in asked_for if clause.does.say for form in own]
+        return any(words[: len(form)] == form for form in (*forms, *self._more))
 
     def _call(
         self, words: Words, rest: Sequence[str | None], start: int, opening: range
@@ -136,18 +152,34 @@ class CallFinder:
             for clause, forms in phrases_by_clause(self._ruleset, self._players)
             if contains(reason, forms)
         )
-        rules, is_open_ended = frozenset(quoted), words[end - 1] in wordings.OPEN_ENDED
-        # A name in a quoted phrase is no accusation.
-        names = (words[one.start : one.stop] for one in find_phrases(rest, list(self._names)))
+        rules = frozenset(quoted)
+        accused = self._accused(words, rest, opening)
         return SpokenCall(
             start,
-            len(words) if is_open_ended else end,
+            self._end_of_the_reason(words, end),
             opening,
-            next((self._names[name] for name in names), NOBODY),
+            accused,
             frozenset().union(*kinds),
             rules,
-            max(1, len(kinds), len(rules)),
+            fouls=max(1, len(kinds), len(rules)),
+            is_an_order=not (kinds or wordings.PENALTY_WORDS & set(reason)),
+            is_addressed=accused != NOBODY or contains(reason, _ADDRESSING),
         )
+
+    def _accused(self, words: Words, rest: Sequence[str | None], opening: range) -> str:
+        """The last name before the opening, or else the first after. One in a phrase is neither."""
+        places = list(find_phrases(rest, list(self._names)))
+        before = [place for place in places if place.start < opening.start]
+        chosen = (before[-1:] or places)[:1]
+        return next((self._names[words[one.start : one.stop]] for one in chosen), NOBODY)
+
+    def _end_of_the_reason(self, words: Words, openings_end: int) -> int:
+        """An open-ended reason runs on, but for a last phrase that stands apart from it."""
+        if words[openings_end - 1] not in wordings.OPEN_ENDED:
+            return openings_end
+        last = next((p.start for p in find_phrases(words, self.phrases) if p.stop == len(words)), 0)
+        is_apart = last > openings_end and words[last - 1] not in wordings.WITHIN_A_REASON
+        return last if is_apart else len(words)
 
 
 @lru_cache(maxsize=8)
@@ -179,5 +211,5 @@ def _longest(places: list[range]) -> Iterator[range]:
 
 
 def _is_a_challenge(words: Words, leads: Sequence[Words]) -> bool:
-    challenges = forms_of(wordings.CHALLENGE)
-    return contains(words, challenges) and not any(without(without(words, challenges), leads))
+    place = next(find_phrases(words, forms_of(wordings.CHALLENGE)), None)
+    return place is not None and not any(without(words[: place.start], leads))

@@ -183,7 +183,12 @@ class TypedGame:
         if isinstance(event, events.Play) and "all" in session.round.suspended:
             event = replace(event, unsure=True)  # nobody would be told to take it back
         if isinstance(event, events.Draw) and session.round.player(event.player).is_called:
-            event = events.Collect(event.at, event.player, event.count)
+            # Its first card is the one for the call, even on their turn.
+            self.commands.run(
+                Command("line", event=events.Collect(event.at, event.player), source="typing")
+            )
+            if not (event := replace(event, count=event.count - 1)).count:
+                return ""
         reply = self.commands.run(Command("line", event=event, source="typing"))
         if isinstance(event, events.Say) and is_a_challenge(event.text, session.round):
             if at is None:

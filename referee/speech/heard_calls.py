@@ -1,12 +1,13 @@
 """Tells a player's call from other speech, in readings that may have its words a little wrong.
 
 "Failure to say mao" holds the phrase that it says was missed. So whatever may be a call never shows
-that a phrase was said, and one that is surely a call does not even excuse it.
+that a phrase was said, and a sure call of that phrase does not even excuse it.
 """
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
 
+from referee.domain.events import NOBODY
 from referee.domain.observations import Heard, HeardCall, Reading, likeliest
 from referee.domain.words import Words, contains, forms_of
 from referee.rules.call_wordings import LISTENED_FOR, OF_ONESELF
@@ -32,13 +33,18 @@ def with_any_call(heard: Heard, finder: CallFinder) -> Heard:
     for words, is_likeliest in _readings(heard, finder):
         if not (call := finder.find(words)):
             continue
-        is_long = phonetics.length(words[call.opening.start :]) >= LONG_OPENING
-        if is_sure := is_likeliest and is_long and is_clear(heard):
+        opening = words[call.opening.start : call.opening.stop]
+        is_long = phonetics.length(opening) >= LONG_OPENING - 1 or call.accused != NOBODY
+        is_sure = is_likeliest and is_long and is_clear(heard)
+        # With one microphone, any other call may hold a player's own phrase.
+        if is_cut := is_sure and call.blames_another_for_a_phrase:
             before = (Reading(words[: call.opening.start]),)
             same |= {"decoyed": before, "open": before}
         rest = (Reading(words[: call.start] + words[call.stop :]),)
         beside = replace(heard, decoyed=rest, open=rest) if is_sure else heard
-        return HeardCall(**same, words=words, is_sure=is_sure, beside_the_call=beside)
+        return HeardCall(
+            **same, words=words, is_sure=is_sure, is_cut=is_cut, beside_the_call=beside
+        )
     return (
         HeardCall(**same, beside_the_call=heard)
         if _may_quote_a_phrase(heard, best, finder)
@@ -80,6 +86,5 @@ def _may_quote_a_phrase(heard: Heard, best: Words, finder: CallFinder) -> bool:
     readings = [one.words for one in (*heard.decoyed, *heard.open) if one.behind <= POSSIBLY_BEHIND]
     spare = {*best, *likeliest(heard.open), *likeliest(heard.decoyed)}
     spare -= {word for phrase in finder.phrases for word in phrase}
-    is_denied = contains(best, [("no", *phrase) for phrase in finder.phrases])
-    is_suggested = is_denied or bool(_QUOTING & spare) or any(map(finder.find, readings))
+    is_suggested = bool(_QUOTING & spare) or any(map(finder.find, readings))
     return is_suggested and any(contains(words, finder.phrases) for words in (best, *readings))

@@ -138,7 +138,7 @@ def _odds(forms: tuple[Words, ...], heard: Heard) -> float:
     slurred = (tuple(word for word in form if word not in _UNSTRESSED) for form in nearest)
     inputs = [evidence(heard, form) for form in {*nearest, *filter(None, slurred)}]
     odds = math.exp(log_odds("phrase", inputs).max())
-    if isinstance(heard, HeardCall) and not heard.is_sure:
+    if isinstance(heard, HeardCall) and not heard.is_cut:
         odds = min(1, odds)
     if is_clear(heard):
         return odds

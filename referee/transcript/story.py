@@ -13,7 +13,7 @@ from referee.engine.corrections import UNDOABLE
 from referee.engine.view import is_notable
 from referee.game.announcements import Announcement, culprit, reason_for
 from referee.game.evening import Change, Evening
-from referee.game.recap import escaped_foul, recap_of
+from referee.game.recap import escaped_foul, is_secret, recap_of
 from referee.game.records import (
     Disputed,
     Entry,
@@ -109,11 +109,14 @@ class Story:
             case Announcement() if entry.rulings:
                 yield self._penalty(entry)
             case Suspicion(at, foul) if foul.id in self._uncalled:
-                reason = foul.reason if self._reveal else escaped_foul(foul, self.log)
-                text = f"Nobody called it. {culprit(foul)}: {reason}."
-                yield Line(at, "escaped", text, _named(foul.player), fouls=(foul,))
+                # Its place among the moves would show what sets a secret rule off.
+                if self._reveal or not is_secret(foul, self.log):
+                    text = f"Nobody called it. {culprit(foul)}: {foul.reason}."
+                    yield Line(at, "escaped", text, _named(foul.player), fouls=(foul,))
             case Suspicion(at, foul) if foul.id not in self._charged and is_notable(foul):
                 reason = reason_for(foul, self.log.game.ruleset.customs, self._evening.learners)
+                if self.log.game.players_call and not self._reveal:
+                    reason = escaped_foul(foul, self.log)
                 text = f"Unsure, so no penalty. {culprit(foul)}: {reason}?"
                 line = Line(at, "suspicion", text, _named(foul.player), note=describe_doubt(foul))
                 evidence = self._evidence.get(foul.id)

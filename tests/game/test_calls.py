@@ -94,6 +94,99 @@ def test_the_referee_gives_a_penalty_for_anything(keyboard, start):
     assert keyboard()(f"{start}penalty on Ben for flinching").penalties == [("Ben", "flinching")]
 
 
+@pytest.mark.parametrize(
+    ("rules", "lines"),
+    [
+        ("mau-mau", "Ann plays 7H; Ann says Ben, take two; Ben draws 2; Cy plays 6H"),
+        (
+            "mau-mau",
+            "Ann plays 7H; Ben draws; Ann says Ben, take another card; Ben draws; Cy plays 6H",
+        ),
+        ("baltimore", "Ann plays 6H; Ann says sorry for talking; Ben draws; Cy plays 7H"),
+        ("baltimore", "Ann plays 6H; Ann says oh no, a penalty; Ben draws; Cy plays 7H"),
+        ("baltimore", "Ann plays 6H; Ann says Ben got skipped; Ben draws; Cy plays 7H"),
+        (
+            "evansville",
+            "Ann plays 6H; Ben draws; Cy says take another card; Ben draws; Ben plays 3H",
+        ),
+        (
+            "baltimore",
+            "Ann plays 6H; Ben says Ann, penalty for being smug; Ben plays 7H; Cy plays 8H; "
+            "Dee plays 9H; Ann draws; Ben plays 2H",
+        ),
+        ("catalina", "Ann plays 5S; Ann says oops, forgot to say five of spades; Ben plays 5D"),
+        ("grandmaster", "Ann plays 7H; Ann says two cards for Ben, have a nice day; Ben draws 2"),
+        ("baltimore", "Cy says point of order; Ben says can we resume play"),
+    ],
+)
+def test_words_that_sound_like_a_call_cost_a_lawful_move_nothing(keyboard, rules, lines):
+    game = keyboard(rules)(f"{lines};")
+    assert [one for one in game.penalties if one[1] != "no-questions"] == []
+    assert not any(row.bad_calls for row in totals(game.session.evening.rounds))
+
+
+@pytest.mark.parametrize(
+    ("lines", "players"),
+    [
+        ("Cy says Ben, taking too long; Ben draws 2; Cy plays 7H", "Ben"),
+        ("Cy says Ben, taking too long; Ben draws; Cy plays 7H", "Ben"),
+        ("Cy says Ann, wrong card; Ann draws; Ann plays 5C; Ben plays 7C", "Ann"),
+        (
+            "Ben says Ann, penalty for sulking, two cards; Ann draws; Ann draws; Ben plays 7H",
+            "Ann Ann",
+        ),
+        ("Cy says Ann, wrong card; Ann draws; bad call; Cy draws; Ben plays 7H", "Cy"),
+        (
+            "Cy says point of order; Cy says Ben, penalty for peeking, end point of order; "
+            "Ben draws; Ben plays 7H",
+            "Ben",
+        ),
+    ],
+)
+def test_a_table_that_obeys_its_own_call_is_penalised_for_nothing_more(keyboard, lines, players):
+    game = keyboard("baltimore")(f"Ann plays 6H; {lines};")
+    assert game.penalties == [(player, "") for player in players.split()]
+
+
+@pytest.mark.parametrize("players_call", [False, True])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Ann plays 6H; penalty on Ann for failure to say mao;",
+        "Ann plays 9C; penalty on Ann for wrong card; Ann draws; Ann plays 6H; Ann says mao",
+    ],
+)
+def test_a_penalty_for_a_real_foul_is_not_given_twice(keyboard, players_call, lines):
+    game = keyboard("baltimore", players_call, hand=1)(lines)
+    assert (len(game.penalties), game.uncalled) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Ben plays 9H; Cy says Ben, you can't play that",
+        "Ben plays 9H; Cy says Ben, wrong card",
+        "Ann plays 9C; Cy says hang on Ben, Ann played a wrong card",
+        "Ann plays 5S; Cy says failure to say five of spades; Ann says five of spades; Ann draws",
+        "Ann plays 6H; Ben says Ann, wrong card; penalty on Dee for sulking",
+    ],
+)
+def test_a_caller_who_had_a_point_never_pays(keyboard, lines):
+    game = keyboard("evansville", players_call=True)(f"{lines}; bad call")
+    assert "bad-call" not in dict(game.penalties).values() and "Bad call" not in str(game.aloud)
+
+
+def test_bad_call_overrules_the_referee_again_after_a_verdict(keyboard):
+    lines = "Ann plays 6H; Ben says Ann, wrong card; bad call; Ben plays 9C; bad call"
+    assert keyboard("baltimore")(lines).penalties == []
+
+
+def test_a_short_draw_that_escapes_leaves_no_debt(keyboard):
+    game = keyboard("mau-mau", players_call=True)("Ann plays 7H; Ben draws; Cy plays 3H")
+    game("Dee plays 6H; Ann plays 9H; Ben draws; Cy plays 2H")
+    assert game.uncalled == [("Ben", "must-draw")]
+
+
 def test_where_the_players_call_a_foul_costs_nothing_until_they_do(keyboard):
     game = keyboard("baltimore", players_call=True)("Ann plays 9C")
     assert (game.penalties, game.uncalled) == ([], [("Ann", "match")])
@@ -212,7 +305,8 @@ def test_the_recap_tells_what_escaped_who_caught_most_and_the_bad_calls(keyboard
 
 def test_nothing_gives_away_a_secret_rule_that_nobody_called(keyboard):
     game = keyboard(players_call=True)("add anyway rule on a six say banana; new round; flip 5H")
-    game("Ben plays 6H; Cy plays 5S; Dee plays 5D; end")
+    game("Ben plays 6H; Cy plays 5H; was that a foul; Dee plays 6H; Ann says failure to say pear")
+    assert "banana" not in str(game("bad call; end").aloud)
     assert recap_of(game.session.evening.log).escaped[0].endswith("something was not said.")
     game.stored.close()
     for kind in set(Format) - {Format.MAO}:

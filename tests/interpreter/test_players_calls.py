@@ -27,7 +27,7 @@ def test_a_call_is_no_reason_to_penalise_a_phrase_that_was_said(table):
 
 
 def test_what_may_be_a_call_neither_meets_the_duty_nor_tells_against_it(table):
-    game = table(hand=1).play("Ann", "6H").say("fell your two say mao").wait(3)
+    game = table(hand=1).play("Ann", "6H").say("fell your to say mao").wait(3)
     assert game.penalties == [] and "mao" not in str(game.round.history)
 
 
@@ -49,6 +49,33 @@ def test_the_tables_own_penalty_is_booked_in_its_words_and_moves_no_turn(table):
     ]
     assert (game.suspicions, aloud(game)) == ([], [])
     assert game.round.player("Ben").holding == (7, 0)
+
+
+def test_telling_a_player_to_draw_is_no_penalty(table):
+    game = table().play("Ann", "6H").say("ben draw a card").draw("Ben").say("pass")
+    assert game.play("Cy", "7H").penalties == []
+
+
+@pytest.mark.parametrize("quiet", [False, True])
+def test_a_prompt_call_and_its_card_are_one_penalty(table, quiet):
+    game = table(rules="baltimore", options=["name-spades"], quiet=quiet).play("Ann", "5S")
+    game.say("ann failure to say five of spades", after=1).draw("Ann").play("Ben", "5D").wait(6)
+    assert [player for player, _ in game.penalties] == ["Ann"]
+    assert game.round.player("Ann").holding == (7, 0)
+
+
+@pytest.mark.parametrize("quiet", [False, True])
+def test_a_spoken_penalty_for_a_real_foul_is_not_given_twice(table, quiet):
+    game = table(rules="baltimore", quiet=quiet).play("Ann", "9C")
+    game.say("referee penalty on ann for wrong card").take_back().draw("Ann").wait(3)
+    assert game.penalties == [("Ann", "match")]
+
+
+@pytest.mark.parametrize(
+    "words", ["oops forgot to say five of spades", "wrong card five of spades", "no five of spades"]
+)
+def test_a_call_that_may_be_the_players_own_phrase_brings_no_penalty(table, words):
+    assert table().play("Ann", "5S").say(words, after=2).wait(4).penalties == []
 
 
 def test_a_spoken_penalty_for_anything_takes_its_reason_from_the_open_decoding(table):

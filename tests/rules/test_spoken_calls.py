@@ -38,7 +38,10 @@ def test_table_talk_is_no_call():
         "I forgot to say mao",
         "penalty card",
         "Ben has one card",
-        "no, last card",
+        "last card for me",
+        "that's not a wrong card",
+        "not a bad call",
+        "no, hearts",
         "you didn't say you were coming tonight",
         "are you talking to me",
         "do I take a card",
@@ -47,6 +50,23 @@ def test_table_talk_is_no_call():
 )
 def test_words_that_come_close_are_no_call(text):
     assert call_in(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no mao",
+        "penalty, no mao, Ann",
+        "I don't think you said mao",
+        "I believe you forgot to say mao",
+        "Ann, say mao",
+        "you should say mao",
+        "nobody heard a mao",
+    ],
+)
+def test_a_phrase_that_is_denied_or_demanded_is_not_said(text):
+    call = call_in(text)
+    assert call.rules == {"say-mao"} and "mao" not in to_words(text)[: call.start]
 
 
 def test_a_call_has_its_accused_and_its_rule_and_spares_the_phrase_before_it():
