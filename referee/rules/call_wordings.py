@@ -57,7 +57,8 @@ OPENINGS = (
         Needs.PHRASE,
         f"{UNSAID} {UNDONE}",
         f"{_FORGETS}/missed/missing/skipped/owe/wheres | where is/was | what happened to"
-        " | [i] didnt/never hear/heard | [i] did not hear | [i] heard no | did you say | left out",
+        " | didnt/never tell/give | [i] didnt/never hear/heard | [i] did not hear | [i] heard no"
+        " | did you say | left out",
     ),
     Opening(
         Needs.QUOTE, UNSAID, "[penalty] no | [should] say | nobody heard/said | think you said"
@@ -93,7 +94,7 @@ OPENINGS = (
     Opening(
         Needs.LEAD,
         "too-slow",
-        "taking/took [far/way] too long | delay/delaying [of] [the] game | slow play"
+        "taking/took [far/way] too long | delay/delaying [of] [the] game | slow/late play"
         " | holding up the game",
     ),
     Opening(
@@ -107,8 +108,8 @@ OPENINGS = (
     Opening(
         Needs.ALONE,
         "swearing",
-        "[no] swearing/cursing/profanity | [bad/foul] language | watch/mind your language/mouth"
-        " | swear word | you swore",
+        "[no] swearing/cursing/cussing/profanity | [bad/foul] language"
+        " | watch/mind your language/mouth | swear word | you swore",
     ),
     Opening(
         Needs.LEAD,
@@ -129,7 +130,8 @@ OPENINGS = (
         "",
         "penalty/penalties for/on/to | penalty card/cards for/to | [extra] card/cards for"
         " | take/have/draw one/two/this/these for | pick [one/two] up for | penalised/penalized"
-        " | take/draw a/another penalty | take a/another card | pick up a card",
+        " | take/draw a/another penalty | take a/another card | pick up a card | gets one for"
+        " | [im] penalising/penalizing NAME",
     ),
     Opening(Needs.ALONE, "", "penalty/foul/violation/infraction | thats/heres a penalty card"),
     Opening(
@@ -160,7 +162,10 @@ PENALTY_WORDS = frozenset(
 # A pause is not asked for by words that follow one of these, as in "talking in a point of order".
 WITHIN_A_REASON = OPEN_ENDED | set("a an the my your of in during".split())
 # These end a call whose reason came first, as in "no last card, so that's a penalty".
-CLOSINGS = "penalty [card] | take/draw a/one/another card | pick one/it up | one more card"
+CLOSINGS = (
+    "penalty [card] | take/draw a/one/another card | take one | pick one/it up | one more card"
+    " | so thats another"
+)
 CHALLENGE = "bad/wrong/false call | i challenge [that] [call]"
 YOU = "you/youre/youve/your"
 OF_ONESELF = frozenset("i we im ive me they".split())

@@ -21,7 +21,11 @@ LONG_OPENING = 8  # phonemes. A shorter one is easily something else misheard
 # The share of an opening's phonemes that may differ in the open decoding:
 IF_THE_GRAMMAR_AGREES, BY_SOUND_ALONE = 0.3, 0.17
 MISHEARD_LEAD = 2  # words before an opening, which may be a name that was not recognised
-_QUOTING = frozenset("say said saying forgot failure failed penalty".split())
+# Beside a phrase, any of these may mean that it is only quoted, in a wording that is not known.
+_QUOTING = frozenset(
+    "say said saying forgot failure failed miss missed missing didnt never not without hear heard "
+    "penalty another take".split()
+)
 
 
 def with_any_call(heard: Heard, finder: CallFinder) -> Heard:
@@ -35,6 +39,8 @@ def with_any_call(heard: Heard, finder: CallFinder) -> Heard:
             continue
         opening = words[call.opening.start : call.opening.stop]
         is_long = phonetics.length(opening) >= LONG_OPENING - 1 or call.accused != NOBODY
+        if not (is_likeliest or is_long):
+            continue  # some reading of nearly any word is "talking"
         is_sure = is_likeliest and is_long and is_clear(heard)
         # With one microphone, any other call may hold a player's own phrase.
         if is_cut := is_sure and call.blames_another_for_a_phrase:

@@ -1,13 +1,19 @@
 """Calls, and words that are not worth writing down, through the real Vosk."""
 
+from dataclasses import replace
+
 import pytest
 
-from referee.domain.observations import Heard, Lost
+from referee.domain.observations import Heard, Lost, Reading
+from referee.rules.loader import load_ruleset
+from referee.rules.spoken_calls import call_finder
 from referee.rules.vocabulary import shipped_phrases
 from referee.speech.clips import ClipChecker
+from referee.speech.heard_calls import with_any_call
 from referee.speech.listener import Listener
 from referee.speech.phrase_check import Verdict, best_words
 from referee.speech.transcription import is_probably_right
+from simulator.ideal_sensors import hearing
 from simulator.soundtrack import CONDITIONS, Soundtrack, flite
 from tests.speech.test_speech import saying
 from tests.support.helpers import stream
@@ -58,3 +64,9 @@ def test_a_run_of_talk_does_not_switch_hearing_off(recogniser):
     found = stream(Listener(recogniser), sound.samples())
     assert min(one.margin for one in found if isinstance(one, Heard)) < 12
     assert [one.why for one in found if isinstance(one, Lost) and one.is_sure] == []
+
+
+def test_a_short_call_in_a_poor_reading_is_no_call():
+    readings = (Reading(("okay",)), Reading(("talking",), behind=6.0))
+    heard = replace(hearing(1.0, "okay"), decoyed=readings, open=readings)
+    assert with_any_call(heard, call_finder(load_ruleset("catalina"), ("Ann", "Ben"))) == heard
