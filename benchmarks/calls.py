@@ -1,7 +1,7 @@
 """Players' calls through the real recogniser: are they taken for calls, and is other talk?
 
 `calls.csv` has calls and table talk that were written without sight of the wordings that the
-referee knows. Mend nothing on them: `tests/rules/calls.csv` is for that.
+referee knows. Mend and fit nothing on them: `models/calls/examples.csv` is for that.
 """
 
 import argparse

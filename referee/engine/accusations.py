@@ -114,7 +114,7 @@ def _can_be_checked(state: State, spoken: SpokenCall) -> bool:
     has_own_rules = any(clause.rule not in loader.catalogue() for clause in rules.on("called"))
     if not (state.started and offences) or offences & {UNJUDGED, "too-slow"} or has_own_rules:
         return False
-    if "out-of-turn" in offences and state.turn_in_doubt:
+    if spoken.is_guessed or ("out-of-turn" in offences and state.turn_in_doubt):
         return False
     is_unclear = state.uncertain_plays or any(hand.doubtful for hand in state.hands.values())
     recent = (duty for duty in state.duties if duty.set_at >= state.moved_at)

@@ -64,7 +64,8 @@ def _comes_before_their_turn(state: State, call: Accusation) -> bool:
     """Whether it plainly gives a penalty. "Ben, take two" only tells him what his turn is."""
     spoken, turn = call.spoken, state.next_to_move
     is_drawing = state.moves[:1] and (state.moves[0].kind, state.moves[0].player) == ("draw", turn)
-    if spoken.is_an_order or ((state.forced or is_drawing) and spoken.accused == NOBODY):
+    is_due_anyway = (state.forced or is_drawing) and spoken.accused == NOBODY
+    if spoken.is_an_order or spoken.is_guessed or is_due_anyway:
         return False
     if spoken.offences and spoken.offences <= ON_A_PLAY:
         return any(play.player == turn for play in state.latest_cards[-2:])

@@ -3,21 +3,25 @@
 A call has an *opening*, such as "failure to say" or "wrong card". Names and small words may lead up
 to it, and all that follows is its reason. In "last card, and Ben, you forgot to say mao", the call
 starts at "and", accuses Ben, and names the rule that asks for "mao". Only "last card" is said.
+Words with no known opening are a call if `call_odds.py` finds that very likely.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from referee.domain.events import NOBODY
 from referee.domain.words import Words, contains, find_phrases, forms_of, to_words
 from referee.rules import call_wordings as wordings
 from referee.rules.bans import without
+from referee.rules.call_odds import NAME, PHRASE, offence_odds
 from referee.rules.call_wordings import UNJUDGED, UNSAID, Needs
 from referee.rules.ruleset import Ruleset
 from referee.rules.vocabulary import phrases_by_clause, vocabulary_of
 
 SHORT_REASON = 2  # words
+LIKELY_A_CALL, LIKELY_OFFENCE = 0.9, 0.7
 _ADDRESSING = forms_of(f"{wordings.YOU}/he/she/failure/penalty/nobody")
 Meaning = tuple[Needs, frozenset[str]]  # of an opening, with its offences
 
@@ -32,13 +36,10 @@ class SpokenCall:
     rules: frozenset[str] = frozenset()  # those whose phrases it quotes
     fouls: int = 1  # how many it names
     is_an_order: bool = False  # it only tells them to take cards, and gives no reason
-    is_addressed: bool = False  # by a name, by "you", or in the set form "failure to"
+    # If not, a phrase in it may be the speaker's own, as in "oops, forgot to say mao".
+    blames_another_for_a_phrase: bool = False
     is_a_challenge: bool = False  # "bad call", which accuses nobody of a foul in play
-
-    @property
-    def blames_another_for_a_phrase(self) -> bool:
-        """If not, a phrase in it may be the speaker's own, as in "oops, forgot to say mao"."""
-        return self.is_addressed and UNSAID in self.offences
+    is_guessed: bool = False  # it has no known opening, so it may be talk after all
 
     def names(self, offence: str, rule: str) -> bool:
         is_another_phrase = offence == UNSAID and self.rules and rule not in self.rules
@@ -64,7 +65,44 @@ class CallFinder:
         asked_for = (*vocabulary_of(self._ruleset, self._players).phrases, *self._more)
         return [words for words in asked_for if words not in self._names]
 
+    @cached_property
+    def _duties(self) -> list[Words]:
+        """The phrases that can be missed. A suit or a Beatle is a choice."""
+        asked_for = phrases_by_clause(self._ruleset, self._players)
+        own = [form for clause, forms in asked_for if clause.does.say for form in forms]
+        return [form for form in (*own, *self._more) if form not in self._names]
+
     def find(self, words: Words) -> SpokenCall | None:
+        return self._by_its_opening(words) or self._by_its_odds(words)
+
+    def probability(self, words: Words) -> float:
+        """That the words are a call, by their odds alone."""
+        return sum(offence_odds(self.in_general(words)).values())
+
+    def in_general(self, words: Words) -> Words:
+        """With a placeholder for each name and for each duty's phrase."""
+        rest = without(words, self._duties)
+        names = {place for span in find_phrases(rest, list(self._names)) for place in span}
+        general = (NAME if place in names else word or PHRASE for place, word in enumerate(rest))
+        return tuple(word for word, _ in groupby(general))
+
+    def _by_its_odds(self, words: Words) -> SpokenCall | None:
+        rest = without(words, self.phrases)
+        if not any(rest) or self.probability(words) < LIKELY_A_CALL:
+            return None
+        offences = self._likely_offence(words)
+        is_quoted_first = UNSAID in offences and self._begins_with_a_phrase(words)
+        start = 0 if is_quoted_first else next(place for place, word in enumerate(rest) if word)
+        whole = range(start, len(words))
+        accused, rules = self._accused(words, rest, whole), self._rules_quoted(words[start:])
+        return SpokenCall(start, len(words), whole, accused, offences, rules, is_guessed=True)
+
+    def _likely_offence(self, words: Words) -> frozenset[str]:
+        """One, or none."""
+        odds = offence_odds(self.in_general(words))
+        return frozenset(one for one in odds if odds[one] > LIKELY_OFFENCE * sum(odds.values()))
+
+    def _by_its_opening(self, words: Words) -> SpokenCall | None:
         if _is_a_challenge(words, self._leads):
             return SpokenCall(0, len(words), range(len(words)), is_a_challenge=True)
         if not ((closing := self._closing(words)) or any(self._places(words))):
@@ -132,11 +170,12 @@ class CallFinder:
         }[self.openings[words[place.start : place.stop]][0]]
 
     def _begins_with_a_phrase(self, words: Words) -> bool:
-        """One that is a duty. A suit or a Beatle after "no" is only a change of mind."""
         words = words[words[:1] in (("a",), ("the",)) :]
+        return any(words[: len(form)] == form for form in self._duties)
+
+    def _rules_quoted(self, words: Words) -> frozenset[str]:
         asked_for = phrases_by_clause(self._ruleset, self._players)
-        forms = [form for clause, own in asked_for if clause.does.say for form in own]
-        return any(words[: len(form)] == form for form in (*forms, *self._more))
+        return frozenset(clause.rule for clause, forms in asked_for if contains(words, forms))
 
     def _call(
         self, words: Words, rest: Sequence[str | None], start: int, opening: range
@@ -147,23 +186,21 @@ class CallFinder:
         end = max((place.stop for place in places), default=len(words))
         if not kinds and words[end - 1] == "for" and any(without(words[end:], self._leads)):
             kinds = [frozenset([UNJUDGED])]
-        quoted = (
-            clause.rule
-            for clause, forms in phrases_by_clause(self._ruleset, self._players)
-            if contains(reason, forms)
-        )
-        rules = frozenset(quoted)
+        offences, rules = frozenset[str]().union(*kinds), self._rules_quoted(reason)
         accused = self._accused(words, rest, opening)
+        blames = UNSAID in offences and (accused != NOBODY or contains(reason, _ADDRESSING))
+        if UNJUDGED in offences:  # the table's own words may name a foul that the rules know too
+            offences |= self._likely_offence(reason)
         return SpokenCall(
             start,
             self._end_of_the_reason(words, end),
             opening,
             accused,
-            frozenset().union(*kinds),
+            offences,
             rules,
             fouls=max(1, len(kinds), len(rules)),
             is_an_order=not (kinds or wordings.PENALTY_WORDS & set(reason)),
-            is_addressed=accused != NOBODY or contains(reason, _ADDRESSING),
+            blames_another_for_a_phrase=blames,
         )
 
     def _accused(self, words: Words, rest: Sequence[str | None], opening: range) -> str:

@@ -21,11 +21,7 @@ LONG_OPENING = 8  # phonemes. A shorter one is easily something else misheard
 # The share of an opening's phonemes that may differ in the open decoding:
 IF_THE_GRAMMAR_AGREES, BY_SOUND_ALONE = 0.3, 0.17
 MISHEARD_LEAD = 2  # words before an opening, which may be a name that was not recognised
-# Beside a phrase, any of these may mean that it is only quoted, in a wording that is not known.
-_QUOTING = frozenset(
-    "say said saying forgot failure failed miss missed missing didnt never not without hear heard "
-    "penalty another take".split()
-)
+MAY_BE_A_CALL = 0.3  # the probability from which a phrase in the words may be only quoted
 
 
 def with_any_call(heard: Heard, finder: CallFinder) -> Heard:
@@ -39,9 +35,9 @@ def with_any_call(heard: Heard, finder: CallFinder) -> Heard:
             continue
         opening = words[call.opening.start : call.opening.stop]
         is_long = phonetics.length(opening) >= LONG_OPENING - 1 or call.accused != NOBODY
-        if not (is_likeliest or is_long):
-            continue  # some reading of nearly any word is "talking"
         is_sure = is_likeliest and is_long and is_clear(heard)
+        if not (is_sure if call.is_guessed else is_likeliest or is_long):
+            continue  # some reading of nearly any talk is a call
         # With one microphone, any other call may hold a player's own phrase.
         if is_cut := is_sure and call.blames_another_for_a_phrase:
             before = (Reading(words[: call.opening.start]),)
@@ -65,7 +61,7 @@ def _readings(heard: Heard, finder: CallFinder) -> Iterator[tuple[Words, bool]]:
     free, decoyed = likeliest(heard.open), likeliest(heard.decoyed)
     if OF_ONESELF & set(free[:1]):
         return  # "I forgot to say" sounds much like a call
-    if call := finder.find(decoyed):
+    if (call := finder.find(decoyed)) and not call.is_guessed:
         yield from ((words, True) for words in _mended(free, decoyed, call, IF_THE_GRAMMAR_AGREES))
     for opening in forms_of(LISTENED_FOR):
         if phonetics.length(opening) > LONG_OPENING and (call := finder.find(opening)):
@@ -90,7 +86,7 @@ def _mended(free: Words, model: Words, call: SpokenCall, tolerance: float) -> It
 
 def _may_quote_a_phrase(heard: Heard, best: Words, finder: CallFinder) -> bool:
     readings = [one.words for one in (*heard.decoyed, *heard.open) if one.behind <= POSSIBLY_BEHIND]
-    spare = {*best, *likeliest(heard.open), *likeliest(heard.decoyed)}
-    spare -= {word for phrase in finder.phrases for word in phrase}
-    is_suggested = bool(_QUOTING & spare) or any(map(finder.find, readings))
+    likeliest_words = (best, likeliest(heard.open), likeliest(heard.decoyed))
+    is_suggested = max(map(finder.probability, likeliest_words)) >= MAY_BE_A_CALL
+    is_suggested |= any(map(finder.find, readings))
     return is_suggested and any(contains(words, finder.phrases) for words in (best, *readings))

@@ -15,7 +15,7 @@ FOLDER = _IN_THE_WHEEL if _IN_THE_WHEEL.is_dir() else Path(__file__).parents[2] 
 
 def log_odds(name: str, inputs: ArrayLike) -> NDArray[np.float64]:
     """The named network's output for one row of inputs, or for each of several."""
-    return run(_weights(name), inputs)
+    return run(stored(name), inputs)
 
 
 def run(weights: Mapping[str, NDArray[np.float32]], inputs: ArrayLike) -> NDArray[np.float64]:
@@ -25,9 +25,9 @@ def run(weights: Mapping[str, NDArray[np.float32]], inputs: ArrayLike) -> NDArra
 
 
 @cache
-def _weights(name: str) -> dict[str, NDArray[np.float32]]:
+def stored(name: str) -> dict[str, NDArray[np.float32]]:
     file = FOLDER / f"{name}.npz"
     if not file.is_file():
         raise RefereeError(f"The model {file} is missing. Install referee again.")
-    with np.load(file) as stored:
-        return dict(stored)
+    with np.load(file) as arrays:
+        return dict(arrays)

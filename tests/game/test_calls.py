@@ -116,6 +116,8 @@ def test_the_referee_gives_a_penalty_for_anything(keyboard, start):
         ),
         ("catalina", "Ann plays 5S; Ann says oops, forgot to say five of spades; Ben plays 5D"),
         ("grandmaster", "Ann plays 7H; Ann says two cards for Ben, have a nice day; Ben draws 2"),
+        ("catalina", "Ann plays 5S; Ann says still waiting for that five of spades; Ben plays 5D"),
+        ("baltimore", "Ann plays 6H; Cy says Ben, excessive eye rolling, one card; Ben draws"),
         ("baltimore", "Cy says point of order; Ben says can we resume play"),
     ],
 )

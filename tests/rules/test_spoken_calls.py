@@ -88,3 +88,25 @@ def test_a_house_phrase_is_no_call_however_much_it_sounds_like_one():
     ruleset = load_ruleset("catalina").adding("nines", make_rule({"say": "too slow"}))
     assert call_in("too slow", ruleset) is None
     assert call_in("failure to say too slow", ruleset).rules == {"nines"}
+
+
+@pytest.mark.parametrize(
+    ("text", "accused", "offence"),
+    [
+        (
+            "we are all still waiting to hear your last card, Cy, have another",
+            "Cy",
+            "missing-phrase",
+        ),
+        ("Dee, that is neither a heart nor a nine, have it back", "Dee", "wrong-card"),
+        ("you jumped in ahead of somebody, Ben, one card", "Ben", "out-of-turn"),
+    ],
+)
+def test_a_call_needs_no_known_opening(text, accused, offence):
+    call = call_in(text)
+    assert (call.is_guessed, call.accused, call.offences) == (True, accused, {offence})
+
+
+def test_the_tables_own_words_may_name_a_foul_of_the_rules():
+    assert call_in("that's a card for dithering").offences == {"called", "too-slow"}
+    assert call_in("penalty for being smug").offences == {"called"}

@@ -1,0 +1,1 @@
+"""The examples and the fitting of `calls.npz`."""
