@@ -9,7 +9,7 @@ from scipy.sparse import lil_array
 from sklearn.linear_model import LogisticRegression
 
 from referee.domain.words import Words, to_words
-from referee.rules.call_odds import FEATURES, NO_CALL, features
+from referee.rules.call_odds import FEATURES, NO_CALL, PHRASE, features
 from referee.rules.loader import load_ruleset
 from referee.rules.spoken_calls import CallFinder
 
@@ -17,6 +17,7 @@ FOLDER = Path(__file__).parent
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")
 MISHEARD_COPIES, DROPPED, REPLACED = 3, 0.08, 0.12  # of each example, and shares of its words
 NONSENSE = 1500  # runs of any words, as the recogniser makes of noise and distant talk
+PADDING = 3  # the most words on either side of a phrase that is put into talk
 
 
 def examples() -> list[tuple[Words, str]]:
@@ -35,7 +36,15 @@ def with_mishearings(said: list[tuple[Words, str]], rng: random.Random) -> list[
 
     copies = [(misheard(words), offence) for words, offence in said * MISHEARD_COPIES]
     runs = (tuple(rng.choices(any_word, k=rng.randint(1, 16))) for _ in range(NONSENSE))
-    return said + copies + [(run, NO_CALL) for run in runs]
+    talk = [*(words for words, offence in said if offence == NO_CALL), *runs]
+    # Players pad their phrases, so one among other words is no sign of a call.
+    padded = [with_a_phrase(words, rng) for words in talk if PHRASE not in words]
+    return said + copies + [(words, NO_CALL) for words in (*talk, *padded)]
+
+
+def with_a_phrase(words: Words, rng: random.Random) -> Words:
+    place = rng.randint(0, len(words))
+    return (*words[:place][-PADDING:], PHRASE, *words[place:][:PADDING])
 
 
 def main() -> None:

@@ -36,7 +36,8 @@ def with_any_call(heard: Heard, finder: CallFinder) -> Heard:
         opening = words[call.opening.start : call.opening.stop]
         is_long = phonetics.length(opening) >= LONG_OPENING - 1 or call.accused != NOBODY
         is_sure = is_likeliest and is_long and is_clear(heard)
-        if not (is_sure if call.is_guessed else is_likeliest or is_long):
+        is_first = words in (likeliest(heard.open), likeliest(heard.decoyed))
+        if not (is_sure and is_first if call.is_guessed else is_likeliest or is_long):
             continue  # some reading of nearly any talk is a call
         # With one microphone, any other call may hold a player's own phrase.
         if is_cut := is_sure and call.blames_another_for_a_phrase:
@@ -88,5 +89,5 @@ def _may_quote_a_phrase(heard: Heard, best: Words, finder: CallFinder) -> bool:
     readings = [one.words for one in (*heard.decoyed, *heard.open) if one.behind <= POSSIBLY_BEHIND]
     likeliest_words = (best, likeliest(heard.open), likeliest(heard.decoyed))
     is_suggested = max(map(finder.probability, likeliest_words)) >= MAY_BE_A_CALL
-    is_suggested |= any(map(finder.find, readings))
+    is_suggested |= any(call and not call.is_guessed for call in map(finder.find, readings))
     return is_suggested and any(contains(words, finder.phrases) for words in (best, *readings))

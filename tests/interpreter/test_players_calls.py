@@ -26,7 +26,7 @@ def test_a_call_is_no_reason_to_penalise_a_phrase_that_was_said(table):
     assert game.wait(4).penalties == []
 
 
-@pytest.mark.parametrize("words", ["fell ya to same mao", "for got the mao"])
+@pytest.mark.parametrize("words", ["hear a mao", "whats to come mao have another"])
 def test_what_may_be_a_call_neither_meets_the_duty_nor_tells_against_it(table, words):
     game = table(hand=1).play("Ann", "6H").say(words).wait(3)
     assert game.penalties == [] and "mao" not in str(game.round.history)

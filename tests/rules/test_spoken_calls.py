@@ -46,6 +46,8 @@ def test_table_talk_is_no_call():
         "are you talking to me",
         "do I take a card",
         "my dinner was a failure",
+        "there are five of spades here",
+        "so that is last card for me then",
     ],
 )
 def test_words_that_come_close_are_no_call(text):
