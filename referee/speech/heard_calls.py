@@ -21,7 +21,7 @@ LONG_OPENING = 8  # phonemes. A shorter one is easily something else misheard
 # The share of an opening's phonemes that may differ in the open decoding:
 IF_THE_GRAMMAR_AGREES, BY_SOUND_ALONE = 0.3, 0.17
 MISHEARD_LEAD = 2  # words before an opening, which may be a name that was not recognised
-MAY_BE_A_CALL = 0.3  # the probability from which a phrase in the words may be only quoted
+MAY_BE_A_CALL = 0.1  # the probability from which a phrase in the words may be only quoted
 
 
 def with_any_call(heard: Heard, finder: CallFinder) -> Heard:
@@ -89,5 +89,5 @@ def _may_quote_a_phrase(heard: Heard, best: Words, finder: CallFinder) -> bool:
     readings = [one.words for one in (*heard.decoyed, *heard.open) if one.behind <= POSSIBLY_BEHIND]
     likeliest_words = (best, likeliest(heard.open), likeliest(heard.decoyed))
     is_suggested = max(map(finder.probability, likeliest_words)) >= MAY_BE_A_CALL
-    is_suggested |= any(call and not call.is_guessed for call in map(finder.find, readings))
+    is_suggested |= any(map(finder.find, readings))
     return is_suggested and any(contains(words, finder.phrases) for words in (best, *readings))
