@@ -75,11 +75,14 @@ def film(number: int, rounds: list[Script], is_kept_out: bool) -> list[Entry]:
 def score(number: int, rounds: list[Script], entries: list[Entry]) -> Counter[str]:
     """A penalty or a win that is announced wrongly is wrongful, even if it is withdrawn later."""
     judged = [script.judge() for script in rounds]
-    fouls = [foul for one in judged for foul in one.penalties if foul.offence != "called"]
+    given = [penalty for one in judged for penalty in one.penalties]
+    fouls = [foul for foul in given if foul.offence != "called"]
+    # The table's own penalties need not be booked, but one that is booked must be right.
+    true = fouls + [replace(one, rule="called") for one in given if one.offence == "called"]
     calls = [entry for entry in entries if isinstance(entry, Penalty)]
     named = [entry.penalty for entry in entries if isinstance(entry, Assigned)]
     suspected = [entry.penalty for entry in entries if isinstance(entry, Suspicion)]
-    wrongful = [*score_penalties(fouls, calls).wrongful, *score_penalties(fouls, named).wrongful]
+    wrongful = [*score_penalties(true, calls).wrongful, *score_penalties(true, named).wrongful]
     starts = [script.events[0].at for script in rounds]
     wins = [
         (sum(one.at >= at for at in starts) - 1, one.player)
@@ -98,7 +101,7 @@ def score(number: int, rounds: list[Script], entries: list[Entry]) -> Counter[st
     counts.update(winners=len(true_wins & set(wins)), false_wins=len(set(wins) - true_wins))
     counts.update(f"late {foul.offence}" for foul in late)
     moves = moves_found([event for script in rounds for event in script.events], entries)
-    return counts + moves + tally.claims(fouls, [*calls, *named, *suspected])
+    return counts + moves + tally.claims(true, [*calls, *named, *suspected])
 
 
 def play(arguments: argparse.Namespace, number: int) -> Counter[str]:
