@@ -21,8 +21,7 @@ def play_moves_on(state: State, mover: str | None) -> None:
     ledger.callable, state.awaits_a_call_until = (), None
     if ledger.defers:
         return
-    called = {penalty.since for penalty in ledger.standing.values() if penalty.refused}
-    escaped = [foul for foul in escaped if not (foul.refused and foul.since in called)]
+    escaped = [foul for foul in escaped if not ledger.card_went_back(foul)]
     if refusal and any(foul.refused for foul in escaped):
         if mover == refusal.player:
             return  # they have thought better of it

@@ -65,6 +65,11 @@ class Ledger:
         kinds = {penalty.offence, "all", NOBODY if penalty.player == NOBODY else "all"}
         return penalty.offence != "called" and bool(self.suspended & kinds)
 
+    def card_went_back(self, foul: Penalty) -> bool:
+        """Whether its card was refused for a foul that was called, this one or another."""
+        refused = (one for one in self.standing.values() if one.refused)
+        return foul.refused and any(one.since == foul.since for one in refused)
+
     def calls_of(self, penalty: Penalty) -> list[Accusation]:
         """The players' calls that this penalty would answer, the earliest first."""
         quoted = [one for one in self.accusations if one.in_quotes == penalty.reason][-1:]

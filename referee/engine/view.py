@@ -170,9 +170,8 @@ class RoundView:
     def uncalled(self) -> list[Penalty]:
         """The sure fouls that no player has called, where it is for them to."""
         ledger = self._state.ledger
-        called = {one.since for one in self.penalties if one.refused}  # that card went back
         fouls = (ledger.suspicions[n] for n in ledger.uncalled if n not in ledger.charged)
-        return [foul for foul in fouls if not (foul.refused and foul.since in called)]
+        return [foul for foul in fouls if not ledger.card_went_back(foul)]
 
     @property
     def accusations(self) -> tuple[Accusation, ...]:
