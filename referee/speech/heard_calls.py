@@ -87,7 +87,8 @@ def _mended(free: Words, model: Words, call: SpokenCall, tolerance: float) -> It
 
 def _may_quote_a_phrase(heard: Heard, best: Words, finder: CallFinder) -> bool:
     readings = [one.words for one in (*heard.decoyed, *heard.open) if one.behind <= POSSIBLY_BEHIND]
+    if not any(contains(words, finder.phrases) for words in (best, *readings)):
+        return False
     likeliest_words = (best, likeliest(heard.open), likeliest(heard.decoyed))
     is_suggested = max(map(finder.probability, likeliest_words)) >= MAY_BE_A_CALL
-    is_suggested |= any(map(finder.find, readings))
-    return is_suggested and any(contains(words, finder.phrases) for words in (best, *readings))
+    return is_suggested or any(map(finder.find, readings))
