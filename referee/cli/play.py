@@ -56,6 +56,9 @@ def demo(
     _referee_a_video(stored_session, options, printer)
 
 
+_PLAYERS_STILL_CALL = "The players call the fouls, as last time. “Referee, you call” changes that."
+
+
 def play(
     context: Context,
     players: flag.Players = "",
@@ -144,6 +147,9 @@ def play(
 
         if group:
             stored_session = StoredSession.of_a_group(group, make_plan)
+            if not quiet and (keeper := stored_session.keeper) and keeper.group.players_call:
+                quiet = True
+                stored_session.notices.append(_PLAYERS_STILL_CALL)
         else:
             stored_session = StoredSession.new(make_plan())
     session = stored_session.session

@@ -95,6 +95,7 @@ def _group_view(group: Group) -> Data:
     return {
         "name": group.name,
         "players": group.players,
+        "players_call": group.players_call,
         "ruleset": group.customs.name,
         "hand": group.customs.hand,
         "evenings": len(group.played),

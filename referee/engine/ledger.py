@@ -8,8 +8,10 @@ from dataclasses import dataclass, field, replace
 from referee.domain.events import NOBODY, RULINGS, UNCALLED
 from referee.domain.rulings import Eliminated, Penalty, Ruling
 from referee.engine.accusation import Accusation
+from referee.rules.call_wordings import UNDONE, UNSAID
 
 MOST_PENALTIES = 2000  # in one round: no ruleset can keep the engine busy for ever
+NO_REASON_GIVEN = "a foul that the table saw"
 
 Given = tuple[str, int]  # "penalty" or "suspicion", and its id
 
@@ -82,14 +84,13 @@ class Ledger:
         self.callable = tuple(number for number in self.callable if number != penalty.id)
         for one in (made := self.calls_of(penalty)):
             self.replace_accusation(one, replace(one, rulings=(*one.rulings, penalty.id)))
-        if not made:
+        first = made[0] if made else None
+        if self.players_call and _reason_tells_more(penalty, first):
+            penalty = replace(penalty, reason=first.in_quotes if first else NO_REASON_GIVEN)
+        if not first:
             return penalty
-        first = made[0]
         player = first.spoken.accused if penalty.player == NOBODY else penalty.player
-        # The referee's words for it would give away a phrase that the caller only guessed at.
-        is_guessed = penalty.offence == "missing-phrase" and penalty.rule not in first.spoken.rules
-        reason = first.in_quotes if is_guessed and self.players_call else penalty.reason
-        return replace(penalty, player=player, caller=first.caller, reason=reason)
+        return replace(penalty, player=player, caller=first.caller)
 
     def replace_accusation(self, old: Accusation, new: Accusation) -> None:
         self.accusations = tuple(new if one is old else one for one in self.accusations)
@@ -108,3 +109,9 @@ class Ledger:
 
     def fork(self) -> "Ledger":
         return Ledger(**{name: copy(value) for name, value in vars(self).items()})
+
+
+def _reason_tells_more(penalty: Penalty, call: Accusation | None) -> bool:
+    """Whether the referee's words would give away a phrase or an action that no caller named."""
+    is_quoted = call is not None and penalty.rule in call.spoken.rules
+    return penalty.offence in (UNSAID, UNDONE) and not is_quoted

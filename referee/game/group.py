@@ -20,7 +20,7 @@ from referee.rules.schema import MOST_RULES, Customs, Name, Rule
 from referee.rules.sentences import name_for
 from referee.storage.toml_files import TomlTable
 
-FORMAT = 2  # format 1 lacks each evening's `followed-to`, `catches` and `bad-calls`
+FORMAT = 2  # docs/groups.md says what format 1 lacks
 LONGEST_NAME = 40
 
 Player = Annotated[str, Field(min_length=1, max_length=30)]
@@ -69,6 +69,7 @@ class Group(TomlTable):
     format: int = FORMAT
     name: str
     players: tuple[str, ...]
+    players_call: bool = False  # as they did when they last played
     evenings: tuple[PastEvening, ...] = ()
     added: dict[Name, Credit] = Field(default={})
     customs: Customs
@@ -160,7 +161,8 @@ class Group(TomlTable):
         return sorted(rows.values(), key=lambda row: rank(row.wins, row.evenings, row.penalties))
 
     def _with(self, lineup: Lineup) -> "Group":
-        return Group.of(self.name, lineup).model_copy(update={"evenings": self.evenings})
+        kept = {"evenings": self.evenings, "players_call": self.players_call}
+        return Group.of(self.name, lineup).model_copy(update=kept)
 
     @model_validator(mode="before")
     @classmethod

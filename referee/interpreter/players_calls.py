@@ -124,7 +124,10 @@ class PlayersCalls:
             own = [one for one in record.accusations if one.text == call.text][-1:]
             is_unanswered = own and not (own[0].rulings or own[0].verdict)
             is_booked = any(one.at == call.at for one in self._booked)
-            if is_unanswered and not is_booked and (player := self._who_got_the_card(call, beam)):
+            is_recent = beam.now - call.at < STAYS_OPEN + priors.CARD_SETTLES_IN
+            if is_booked or not (is_unanswered and is_recent):
+                continue
+            if player := self._who_got_the_card(call, beam):
                 self._booked.append(call)
                 yield events.Charge(
                     beam.now, player, BY_THE_TABLE, 1, call.at, call.in_quotes, BY_THE_TABLE
@@ -154,12 +157,15 @@ class PlayersCalls:
             is_named = one.seating.sureness(player) if player != NOBODY else 1
             return is_named * bool(card and player in (card.player, NOBODY))
 
+        on_them, on_anybody = (
+            beam.probability(partial(is_given_to, player)) for player in (given.player, NOBODY)
+        )
         state = beam.best.state
         has_waited = state.moved_at > given.at or beam.now - given.at > priors.CARD_SETTLES_IN
         is_plain = given.offence == BY_THE_TABLE and given.player != state.next_to_move
-        players = (given.player, NOBODY) if has_waited else (given.player,) * is_plain
-        likely = (p for p in players if beam.probability(partial(is_given_to, p)) >= priors.LIKELY)
-        return next(likely, None)
+        if (has_waited or is_plain) and on_them >= max(priors.LIKELY, priors.CERTAIN * on_anybody):
+            return given.player
+        return NOBODY if has_waited and on_anybody >= priors.LIKELY else None
 
     def check(self, beam: Beam) -> None:
         """Weighs the latest call for as long as play has not moved on from it."""

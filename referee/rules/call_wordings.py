@@ -51,6 +51,7 @@ OPENINGS = (
     Opening(Needs.TOPIC, UNSAID, _each(_HAS_TO, _SAY)),
     Opening(Needs.TOPIC, UNSAID, f"never/havent/hasnt/shouldve {_SAID} | should have {_SAID}"),
     Opening(Needs.TOPIC, UNSAID, f"not/without {_SAYING}/{_SAID}"),
+    Opening(Needs.ALONE, UNSAID, _each(("wasnt", "was not/never", "never got"), _SAID)),
     Opening(Needs.LEAD, UNDONE, _each((*_DID_NOT, "no"), "knock/slap")),
     Opening(Needs.LEAD, UNDONE, "not/without/never knocking/slapping/drawing/knocked/slapped"),
     Opening(

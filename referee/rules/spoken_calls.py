@@ -189,6 +189,9 @@ class CallFinder:
         offences, rules = frozenset[str]().union(*kinds), self._rules_quoted(reason)
         accused = self._accused(words, rest, opening)
         blames = UNSAID in offences and (accused != NOBODY or contains(reason, _ADDRESSING))
+        if UNSAID in offences and self._refers_back(words, start, end):
+            start, rules, blames = 0, self._rules_quoted(words), False
+            opening = range(opening.stop)
         if UNJUDGED in offences:  # the table's own words may name a foul that the rules know too
             offences |= self._likely_offence(reason)
         return SpokenCall(
@@ -202,6 +205,11 @@ class CallFinder:
             is_an_order=not (kinds or wordings.PENALTY_WORDS & set(reason)),
             blames_another_for_a_phrase=blames,
         )
+
+    def _refers_back(self, words: Words, start: int, openings_end: int) -> bool:
+        """As "five of spades, Ann, you didn't say it" does. The phrase may be the speaker's own."""
+        is_unnamed = words[openings_end:][:1] in ((), ("it",), ("that",))
+        return is_unnamed and self._begins_with_a_phrase(words[:start])
 
     def _accused(self, words: Words, rest: Sequence[str | None], opening: range) -> str:
         """The last name before the opening, or else the first after. One in a phrase is neither."""

@@ -13,7 +13,7 @@ from referee.errors import RefereeError
 from referee.game.evening import Evening, totals
 from referee.game.group import Group, PastEvening
 from referee.game.group_files import group_file, holding, load_group, save_group
-from referee.game.records import LineupChanged, Record, RoundBegan
+from referee.game.records import LineupChanged, Modes, Record, RoundBegan
 from referee.game.session import Session
 from referee.rules.added import numbered
 from referee.transcript import folders
@@ -33,7 +33,7 @@ class GroupKeeper:
 
         def save_if_changed(step: Sequence[Record]) -> None:
             entries, evening, problem = [one.entry for one in step], session.evening, self._problem
-            is_due = any(isinstance(entry, LineupChanged | RoundBegan) for entry in entries)
+            is_due = any(isinstance(entry, LineupChanged | RoundBegan | Modes) for entry in entries)
             if not (is_due or problem) and any(isinstance(e, Event | Ruling) for e in entries):
                 past = self.group.evening(evening.header.evening)
                 is_due = not past or past != _as_past(evening, transcript, past.followed_to)
@@ -106,7 +106,9 @@ def _with_evening(group: Group, evening: Evening, transcript: str) -> Group:
         elif not getattr(change.record.entry, "only_tonight", False):
             group = group.following(change.before, change.after)
     later = group.evenings[group.evenings.index(past) + 1 :] if past else ()
-    if changes and not any(one.rounds for one in later):  # the last one played gives the seats
+    if is_latest := not any(one.rounds for one in later):
+        group = group.model_copy(update={"players_call": evening.modes.quiet})
+    if changes and is_latest:
         everyone = evening.everyone  # whoever went home early is expected next week
         players = everyone if len(everyone) <= MOST_PLAYERS else evening.lineup.players
         group = group.model_copy(update={"players": players})

@@ -1,65 +1,19 @@
-"""The players' own calls at the keyboard: both ways to play, challenges, the recap and disputes."""
+"""The players' own calls at the keyboard, in both ways to play."""
 
 import random
 import shutil
 
 import pytest
 
-from referee.console.call_views import disputed_lines, outcome
 from referee.domain import events
 from referee.errors import RefereeError
-from referee.game.announcements import Announcement
 from referee.game.evening import totals
-from referee.game.group_files import load_group
-from referee.game.recap import recap_of
-from referee.runtime.typed_game import TypedGame
 from referee.script import parse_script, read_script
 from referee.transcript.archive import Archive
 from referee.transcript.exports import Format, export
-from tests.support.helpers import SAMPLES, json_lines, referee, script, standing
-from tests.support.sessions import new_session, story_of, taps_on
-
-PLAYERS = ("Ann", "Ben", "Cy", "Dee")
-
-
-class Keyboard:
-    def __init__(self, rules="catalina", players_call=False, hand=5):
-        self.stored = new_session(rules=rules, players=PLAYERS, first="Ann", hand=hand)
-        self.session, self.entries, self.reply = self.stored.session, [], ""
-        self.stored.open([self.entries.append], quiet=players_call)
-        self._typed = TypedGame(self.session)
-        self.tap = taps_on(self.session, self._typed.commands)
-        self("flip 5H")
-        self.entries.clear()
-
-    def __call__(self, lines):
-        for line in lines.split(";"):
-            self.reply = self._typed.type(line)
-        return self
-
-    @property
-    def aloud(self):
-        return [e.as_said for e in self.entries if isinstance(e, Announcement) and e.aloud]
-
-    @property
-    def penalties(self):
-        return standing(self.session.round)
-
-    @property
-    def uncalled(self):
-        return [(foul.player, foul.rule) for foul in self.session.round.uncalled]
-
-    @property
-    def story(self):
-        return [text for _, text in story_of(self.session.evening)]
-
-
-@pytest.fixture
-def keyboard():
-    opened = []
-    yield lambda *rules, **how: (opened.append(Keyboard(*rules, **how)), opened[-1])[1]
-    for one in opened:
-        one.stored.close()
+from tests.support.helpers import SAMPLES, json_lines, referee, standing
+from tests.support.keyboard import PLAYERS
+from tests.support.sessions import story_of
 
 
 def test_the_referee_does_not_repeat_a_call_and_one_foul_is_one_card(keyboard):
@@ -163,26 +117,6 @@ def test_a_penalty_for_a_real_foul_is_not_given_twice(keyboard, players_call, li
     assert (len(game.penalties), game.uncalled) == (1, [])
 
 
-@pytest.mark.parametrize(
-    "lines",
-    [
-        "Ben plays 9H; Cy says Ben, you can't play that",
-        "Ben plays 9H; Cy says Ben, wrong card",
-        "Ann plays 9C; Cy says hang on Ben, Ann played a wrong card",
-        "Ann plays 5S; Cy says failure to say five of spades; Ann says five of spades; Ann draws",
-        "Ann plays 6H; Ben says Ann, wrong card; penalty on Dee for sulking",
-    ],
-)
-def test_a_caller_who_had_a_point_never_pays(keyboard, lines):
-    game = keyboard("evansville", players_call=True)(f"{lines}; bad call")
-    assert "bad-call" not in dict(game.penalties).values() and "Bad call" not in str(game.aloud)
-
-
-def test_bad_call_overrules_the_referee_again_after_a_verdict(keyboard):
-    lines = "Ann plays 6H; Ben says Ann, wrong card; bad call; Ben plays 9C; bad call"
-    assert keyboard("baltimore")(lines).penalties == []
-
-
 def test_a_short_draw_that_escapes_leaves_no_debt(keyboard):
     game = keyboard("mau-mau", players_call=True)("Ann plays 7H; Ben draws; Cy plays 3H")
     game("Dee plays 6H; Ann plays 9H; Ben draws; Cy plays 2H")
@@ -226,62 +160,6 @@ def test_a_last_card_can_be_called_before_it_wins(keyboard, card):
     assert len(game.penalties) == 1 and not game.session.round.winners
 
 
-@pytest.mark.parametrize(
-    ("lines", "verdict", "left"),
-    [
-        (
-            "Ann plays 9C; Cy says wrong card",
-            "Good call. Ann: wrong card. Ann played the nine of clubs on the five of hearts.",
-            [("Ann", "match")],
-        ),
-        (
-            "Ann plays 6H; Cy says wrong card; Ann draws",
-            "Bad call. Ann played the six of hearts on the five of hearts.",
-            [],
-        ),
-        (
-            "Ann plays 5S; Ann says five of spades; Cy says failure to name your spade; Ann draws",
-            "Bad call. Ann played the five of spades on the five of hearts. "
-            "I heard “five of spades”.",
-            [],
-        ),
-        (
-            "Ann plays 9C; Ben plays 2C; Cy says Ann, wrong card; Ann draws",
-            "That was a foul, but play had moved on. "
-            "Ann played the nine of clubs on the five of hearts.",
-            [],
-        ),
-        ("Cy says Ben, penalty for smirking; Ben draws", "I could not tell.", [("Ben", "")]),
-    ],
-)
-@pytest.mark.parametrize("challenge", ["bad call", "Ann says that's a bad call!"])
-def test_a_challenge_gets_its_verdict(keyboard, lines, verdict, left, challenge):
-    game = keyboard(players_call=True)(f"{lines}; {challenge}")
-    assert (game.aloud[0], game.penalties) == (verdict, left)
-
-
-def test_where_the_tradition_says_so_the_card_goes_back_to_the_caller(keyboard):
-    lines = "Ann plays 6H; Cy says Ann, wrong card; Ann draws; bad call"
-    game = keyboard("evansville", players_call=True)(lines)
-    assert game.penalties == [("Cy", "bad-call")]
-    assert game.aloud[1] == "Ann: penalty withdrawn. Put the card back."
-    assert game("bad call").penalties == [("Cy", "bad-call")]
-    assert game("undo").penalties == [("Ann", "")]
-
-
-def test_no_call_is_bad_that_may_be_for_a_rule_that_only_players_know(keyboard):
-    game = keyboard(players_call=True)("add anyway called rule: bow on a six; new round; flip 5H")
-    game("Ben plays 6H; Cy says failure to say your majesty; bad call")
-    assert game.aloud[-1] == "I could not tell."
-
-
-def test_bad_call_still_overrules_the_referee_but_only_if_it_is_addressed(keyboard):
-    game = keyboard("baltimore")("Ann plays 9C; Cy says wrong card; Ann says bad call")
-    assert game.penalties == [("Ann", "match")]
-    assert game("Ann says referee, bad call").penalties == []
-    assert game.aloud[-1] == "Ann: penalty withdrawn."
-
-
 def test_who_calls_can_be_changed_at_any_time(keyboard):
     game = keyboard("baltimore")("players call; Ann plays 9C; Ben plays 2C; referee calls")
     assert game("Cy plays 9D").penalties == [("Cy", "match")]
@@ -289,40 +167,28 @@ def test_who_calls_can_be_changed_at_any_time(keyboard):
     assert game("referee, you call").session.quiet is False
 
 
-A_ROUND = (
-    "Ann plays 9C; Ben plays 9S; Cy says failure to name your spade; Ben draws; Cy plays 9D; "
-    "Dee says wrong card; bad call; Dee plays 3D; end"
-)
+def test_a_group_plays_the_way_that_it_ended_last_time():
+    def evening(typed, *flags):
+        flags = ("--keyboard", "--json", "--group", "Fridays", "--players", "Ann,Ben", *flags)
+        done = referee("play", *flags, "--first", "Ann", typed=f"flip 5H\nAnn plays 9C\n{typed}")
+        return len(json_lines(done)[-1]["penalties"])
+
+    assert [evening("", "--players-call"), evening("referee calls"), evening("")] == [0, 0, 1]
 
 
-def test_the_recap_tells_what_escaped_who_caught_most_and_the_bad_calls(keyboard):
-    assert keyboard("evansville", players_call=True)(f"{A_ROUND}; recap").reply.splitlines() == [
-        "Ann got away with it: wrong card.",
-        "Ben got away with it: something was not said.",
-        "Dee got away with it: something was not said, twice.",
-        "Cy caught most: one foul.",
-        "Dee made a bad call: “wrong card”.",
-    ]
+@pytest.mark.parametrize("owed", ["say banana", "knock"])
+@pytest.mark.parametrize("call", ["", "Dee says Ben, penalty;", "Dee says you didn't slap;"])
+def test_a_card_from_the_table_tells_no_more_of_a_rule_than_its_caller_did(keyboard, owed, call):
+    game = keyboard("baltimore", players_call=True)(f"add anyway rule on a six {owed}; new round")
+    game(f"flip 5H; Ben plays 6H; ; {call} Ben draws")
+    assert [player for player, _ in game.penalties] == ["Ben"]
+    assert owed.split()[-1] not in str(game.story)
 
 
-def test_nothing_gives_away_a_secret_rule_that_nobody_called(keyboard):
-    game = keyboard(players_call=True)("add anyway rule on a six say banana; new round; flip 5H")
-    game("Ben plays 6H; Cy plays 5H; was that a foul; Dee plays 6H; Ann says failure to say pear")
-    assert "banana" not in str(game("bad call; end").aloud)
-    assert recap_of(game.session.evening.log).escaped[0].endswith("something was not said.")
-    game.stored.close()
-    for kind in set(Format) - {Format.MAO}:
-        assert "banana" not in export(Archive(game.stored.folder), kind)
-    assert "banana" in export(Archive(game.stored.folder), Format.MD, reveal=True)
-
-
-def test_the_league_counts_catches_and_bad_calls_where_it_knows_the_caller():
-    lines = f"flip 5H; {A_ROUND}; new round; flip 5H; Ann plays 9C; ? says wrong card"
-    flags = ("--keyboard", "--players-call", "--group", "Fridays", "--players", ",".join(PLAYERS))
-    done = referee("play", *flags, typed=lines.replace("; ", "\n"))
-    assert "Cy caught most: one foul." in done.stdout
-    rows = {row.player: (row.catches, row.bad_calls) for row in load_group("Fridays").league()}
-    assert rows == {"Ann": (0, 0), "Ben": (0, 0), "Cy": (1, 0), "Dee": (0, 1)}
+@pytest.mark.parametrize(("speaker", "missed"), [("?", ["Ann"]), ("Cy", ["Ann"]), ("Ann", [])])
+def test_a_phrase_that_a_call_refers_back_to_is_only_quoted(keyboard, speaker, missed):
+    game = keyboard()(f"Ann plays 5S; {speaker} says Five of spades, you didn't say it;")
+    assert [player for player, _ in game.penalties] == missed
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -345,81 +211,6 @@ def test_any_round_of_calls_is_the_same_when_read_back_and_as_a_script(keyboard,
     archive = Archive(game.stored.folder)
     assert story_of(archive.evening) == story_of(game.session.evening) and not archive.is_in_doubt
     assert standing(parse_script(export(archive, Format.MAO)).judge()) == game.penalties
-
-
-@pytest.mark.parametrize(
-    ("answer", "result"), [("uphold", "stands"), ("grant dispute", "withdrawn")]
-)
-def test_a_dispute_outlasts_its_round_until_the_host_ends_it(keyboard, answer, result):
-    game = keyboard("baltimore")("Ann plays 9C")
-    game.tap("dispute", player="Ann", rulings=[1])
-    game("end; new round; flip 5H; new round; new round; flip 5H")
-    assert game.aloud.count("Ann disputed a penalty. Host, does it stand?") == 1
-    assert [outcome(line) for _, line in disputed_lines(game.session.evening)] == ["open"]
-    game.tap(answer, rulings=[1], number=1)
-    assert game.aloud[-1].startswith("Ann: the penalty in round 1 ") and result in game.aloud[-1]
-    game.stored.close()
-    for evening in (game.session.evening, Archive(game.stored.folder).evening):
-        assert not evening.rounds[0].open_disputes
-        assert sum(row.penalties for row in totals(evening.rounds)) == (result == "stands")
-
-
-def test_a_winner_of_beatles_may_learn_a_rule_in_place_of_making_one(keyboard):
-    game = keyboard("beatles", hand=1)("add anyway rule by Ben: on a nine say banana")
-    game("Ann plays 6H; Ann says Norwegian Wood, mao; ; learn rule")
-    assert "banana" in game.reply and not any("banana" in text for text in game.story)
-    for line in ("learn rule", "add rule eights skip"):
-        with pytest.raises(RefereeError, match=r"winner|not your turn"):
-            game(line)
-    with pytest.raises(RefereeError, match="nobody is told a rule"):
-        keyboard(hand=1)("Ann plays 6H; Ann says mao; ; learn rule")
-
-
-def test_in_dictator_a_rule_made_in_a_pause_holds_at_once_and_stays_secret():
-    lines = "flip 5H; Ann says point of order; add rule by Cy: on a nine say banana; "
-    lines += "Ben says point taken; Ann plays 9H; ; Cy plays 9D; Cy says banana"
-    flags = ("--keyboard", "--rules", "dictator", "--players", "Ann,Ben,Cy", "--json")
-    summary = json_lines(referee("play", *flags, typed=lines.replace("; ", "\n")))[-1]
-    assert [(one["player"], one["rule"]) for one in summary["penalties"]] == [("Ann", "")]
-    assert "secret rules" in referee("transcript", "--format", "mao", status=2).stderr
-    exported = referee("transcript", "--format", "mao", "--reveal").stdout
-    assert standing(parse_script(exported).judge()) == [("Ann", "house-one")]
-
-
-def test_elsewhere_a_pause_gives_nobody_the_right_to_a_rule(keyboard):
-    with pytest.raises(RefereeError, match="not your turn"):
-        keyboard()("Ann says point of order; add rule nines skip")
-
-
-SIXES = "0 flip 5H; 1 Ann plays 6H; 2 Cy plays 6C; 3 Ben plays 6D;"
-
-
-@pytest.mark.parametrize("voices", ["?", "? ?", "? Ann Ben Cy", "Ann ? ? ? ?"])
-def test_one_voice_or_several_meet_a_chorus(voices):
-    said = "".join(f"3.5 {voice} says hail satan;" for voice in voices.split())
-    game = script(f"{SIXES} {said} 9 end", "dictator", more="with: satan-chorus, unnecessary-call")
-    assert standing(game.judge()) == []
-
-
-@pytest.mark.parametrize(
-    ("rules", "start", "end"),
-    [
-        ("catalina", "point of order", "end of the point of order"),
-        ("catalina", "P of O", "point taken"),
-        ("catalina", "wrong card, point of order", "point of order is over"),
-        ("band-camp", "coffee break", "coffee break over"),
-        ("band-camp", "coffee break", "end of coffee break"),
-    ],
-)
-def test_the_usual_words_start_and_end_a_pause(rules, start, end):
-    paused = f"0 flip 5H; 1 Cy says {start};"
-    assert script(paused, rules).judge().paused
-    game = script(f"{paused} 5 Cy says {end}; 6 Ann plays 6H; 9 end", rules).judge()
-    assert standing(game) == []
-
-
-def test_a_call_that_names_the_pause_starts_none():
-    assert not script("0 flip 5H; 1 Cy says failure to say point of order").judge().paused
 
 
 def test_the_samples_with_calls_open_whole(tmp_path):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from referee.domain.observations import Reading
+from referee.domain.observations import Reached, Reading
 from referee.domain.words import to_words
 from referee.game.announcements import Announcement
 from simulator.ideal_sensors import hearing
@@ -26,7 +26,10 @@ def test_a_call_is_no_reason_to_penalise_a_phrase_that_was_said(table):
     assert game.wait(4).penalties == []
 
 
-@pytest.mark.parametrize("words", ["hear a mao", "whats to come mao have another"])
+@pytest.mark.parametrize(
+    "words",
+    ["hear a mao", "whats to come mao have another", "fell ya to same mao", "for got the mao"],
+)
 def test_what_may_be_a_call_neither_meets_the_duty_nor_tells_against_it(table, words):
     game = table(hand=1).play("Ann", "6H").say(words).wait(3)
     assert game.penalties == [] and "mao" not in str(game.round.history)
@@ -50,6 +53,13 @@ def test_the_tables_own_penalty_is_booked_in_its_words_and_moves_no_turn(table):
     ]
     assert (game.suspicions, aloud(game)) == ([], [])
     assert game.round.player("Ben").holding == (7, 0)
+
+
+@pytest.mark.parametrize(("sureness", "booked"), [(0.96, "?"), (0.9999, "Cy")])
+def test_the_tables_own_penalty_has_a_name_only_if_that_is_certain(table, sureness, booked):
+    game = table().play("Ann", "9H").say("penalty for being smug")
+    game.sense(Reached(0, seats={"Cy": sureness, "Dee": 1 - sureness})).play("Ben", "2H").wait(2)
+    assert game.penalties == [(booked, "called")]
 
 
 def test_telling_a_player_to_draw_is_no_penalty(table):

@@ -18,7 +18,7 @@ export const topBar = (title, ...more) => h("header.bar", h("a.logo", { href: "#
 export const loading = () => h("main", { key: "loading" }, h("p.hero", "One moment…"));
 
 function nextEveningOf(group) {
-  choose({ group: group.name, returning: true, players: group.players, hand: chosen().group_hands[group.name] ?? null, decks: chosen().group_decks[group.name] ?? null, secret: 0, learner: "" });
+  choose({ group: group.name, returning: true, players: group.players, quiet: group.players_call, hand: chosen().group_hands[group.name] ?? null, decks: chosen().group_decks[group.name] ?? null, secret: 0, learner: "" });
   go("setup/players");
 }
 
