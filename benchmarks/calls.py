@@ -20,7 +20,7 @@ from referee.devices.recordings import read_sound
 from referee.devices.synthesis import VOICE_RATE, Piper, Synthesiser
 from referee.domain.captures import Samples
 from referee.domain.observations import Heard, HeardCall
-from referee.domain.words import contains, to_words
+from referee.domain.words import contains, forms_of, to_words
 from referee.rules.spoken_calls import call_finder
 from referee.script import parse_script
 from referee.speech.heard_calls import with_any_call
@@ -40,14 +40,15 @@ class Table:
         self._listener = pipeline_for(script, TableProfile()).listener
         self._finder = call_finder(script.ruleset, script.setup.players)
 
-    def hear_a_clip(self, samples: Samples) -> list[Heard]:
-        return [with_any_call(one, self._finder) for one in self._listener.hear_clip(samples)]
+    def hear_a_clip(self, samples: Samples, awaited: str) -> list[Heard]:
+        heard = self._listener.hear_clip(samples)
+        return [with_any_call(one, self._finder, forms_of(awaited)) for one in heard]
 
     def hear_a_recording(self, samples: Samples) -> list[Heard]:
         blocks = in_blocks(samples)
         found = [one for block in blocks for one in self._listener.hear(block.samples, block.at)]
         speech = (one for one in (*found, *self._listener.flush()) if isinstance(one, Heard))
-        return [with_any_call(one, self._finder) for one in speech]
+        return [with_any_call(one, self._finder, []) for one in speech]
 
     def meets(self, phrase: str, heard: list[Heard]) -> bool:
         """By the words that the engine is given, or by the phrase check."""
@@ -78,7 +79,7 @@ def main() -> None:
         speech = soxr.resample(voices[voice](row["text"]), 1, rng.uniform(0.92, 1.08))
         sound = Soundtrack(1.6 + len(speech) / VOICE_RATE, CONDITIONS[room], rng.getrandbits(32))
         sound.say(0.7, speech)
-        heard = table.hear_a_clip(sound.samples())
+        heard = table.hear_a_clip(sound.samples(), row["phrase"])
         counts = Counter(clips=1, taken=bool(calls := calls_among(heard)))
         counts.update(sure=any(one.is_sure for one in calls))
         if row["phrase"]:

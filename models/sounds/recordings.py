@@ -3,6 +3,7 @@
 `models/README.md` names the packages, and says how to unpack them into one folder.
 """
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -64,6 +65,13 @@ class Recordings:
         sound = self.any_of("knocks", rng)
         start = max(0, int(np.argmax(abs(sound) > 0.3 * abs(sound).max())) - 20)
         return sound[start : start + VOICE_RATE // 5]
+
+
+def subtitles(folder: Path) -> list[str]:
+    """English sentences, from the game whose actors speak Czech and Dutch."""
+    scripts = sorted(folder.glob("usr/share/games/fillets-ng/script/*/dialogs_en.lua"))
+    lines = (re.findall(r', "([A-Z][A-Za-z ,.?!’]{8,70})"\)', one.read_text()) for one in scripts)
+    return [line.replace("’", "'") for found in lines for line in found]
 
 
 @cache

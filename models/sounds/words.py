@@ -1,6 +1,5 @@
 """What the words network learns from: transcriptions of English, and of sound that is not."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from tqdm import trange
 
-from models.sounds.recordings import Recordings
+from models.sounds.recordings import Recordings, subtitles
 from models.sounds.utterances import TALK
 from referee.devices.synthesis import VOICE_RATE
 from referee.domain.words import to_words
@@ -28,7 +27,7 @@ def examples(folder: Path) -> Iterator[tuple[list[float], bool]]:
     """`folder` holds the recordings, and the English subtitles that go with some of them."""
     recordings, phrases = Recordings(folder), shipped_phrases()
     checker = ClipChecker(load_recogniser(None, print), phrases)
-    kinds = TALK, [" ".join(words) for words in phrases], _subtitles(folder)
+    kinds = TALK, [" ".join(words) for words in phrases], subtitles(folder)
     for seed in trange(CLIPS, disable=None):
         rng = np.random.default_rng(seed)
         text = rng.choice(kinds[rng.choice(3, p=[0.3, 0.3, 0.4])]) if rng.random() < 0.75 else ""
@@ -54,9 +53,3 @@ def _is_right(words: tuple[str, ...], truth: tuple[str, ...]) -> bool:
     """A sentence may be heard in pieces, so any run of its words will do."""
     runs = (truth[start:end] for end in range(len(truth) + 1) for start in range(end))
     return any(Levenshtein.distance(words, run) <= MOST_WRONG * len(words) for run in runs)
-
-
-def _subtitles(folder: Path) -> list[str]:
-    scripts = sorted(folder.glob("usr/share/games/fillets-ng/script/*/dialogs_en.lua"))
-    lines = (re.findall(r', "([A-Z][A-Za-z ,.?!’]{8,70})"\)', one.read_text()) for one in scripts)
-    return [line.replace("’", "'") for found in lines for line in found]

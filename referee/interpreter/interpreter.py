@@ -22,7 +22,7 @@ from referee.interpreter import answers, hearings, movers, outcomes, priors, sta
 from referee.interpreter.beam import Beam
 from referee.interpreter.hypothesis import Hypothesis
 from referee.interpreter.learning import Learning
-from referee.interpreter.players_calls import PlayersCalls
+from referee.interpreter.players_calls import PlayersCalls, awaited_phrases
 from referee.interpreter.reporter import Reporter
 from referee.interpreter.seating import Seating
 from referee.interpreter.sensor_history import SensorHistory
@@ -123,7 +123,8 @@ class Interpreter:
         """
         if isinstance(seen, Heard) and not is_command:
             record = self._game.round
-            seen = with_any_call(seen, call_finder(record.rules_in_force, record.setup.players))
+            finder = call_finder(record.rules_in_force, record.setup.players)
+            seen = with_any_call(seen, finder, awaited_phrases(self.beam, seen.at))
         self.history.add(seen)
         if is_command:
             self._hold_the_clock(seen.at)

@@ -11,6 +11,7 @@ from referee.domain import events
 from referee.domain.events import NOBODY, Event
 from referee.domain.observations import Heard, HeardCall
 from referee.domain.rulings import Penalty
+from referee.domain.words import Words
 from referee.engine import accusations, table_cards
 from referee.engine.accusation import STAYS_OPEN, Accusation
 from referee.engine.duties import Status
@@ -29,6 +30,13 @@ from referee.interpreter.track_record import call_for
 from referee.rules.call_wordings import UNSAID
 
 _CAN_BE_RULED_OUT = frozenset({"wrong-card", "out-of-turn", UNSAID})
+
+
+def awaited_phrases(beam: Beam, at: float) -> list[Words]:
+    """Those that are owed, after the time in which they are usually said. Nobody calls sooner."""
+    duties = (duty for one in beam.hypotheses for duty in one.state.open_duties())
+    late = (duty for duty in duties if duty.spoken and at - duty.set_at > priors.CALLED_AFTER)
+    return list(dict.fromkeys(form for duty in late for form in duty.forms))
 
 
 def weigh(at: float, hypothesis: Hypothesis) -> Iterator[Explanation]:
@@ -75,7 +83,9 @@ def card_for_a_call(hypothesis: Hypothesis, player: str) -> Explanation | None:
 
 
 def _odds(call: Accusation) -> float:
-    is_vague = not call.spoken.offences or BY_THE_TABLE in call.spoken.offences
+    """A call with no known opening may be the phrase itself, misheard."""
+    spoken = call.spoken
+    is_vague = spoken.is_guessed or not spoken.offences or BY_THE_TABLE in spoken.offences
     return priors.CALLED_VAGUELY if is_vague else priors.CALLED_RIGHTLY
 
 

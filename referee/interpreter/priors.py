@@ -62,6 +62,7 @@ OVERRULED, OBJECTS = 0.03, 0.8  # the table rejects a penalty that was right, an
 # that follow would be over 100. They are set far lower, since some tables bluff and guess.
 CALLED_RIGHTLY = 20.0  # a call of a foul that happened, against one of a foul that did not
 CALLED_VAGUELY = 4.0  # the same of a call such as "penalty", which may be for anything
+CALLED_AFTER = 0.8  # the least time from a card to a call of its missing phrase
 CARD_FOLLOWS_A_CALL = 0.8  # shared among those whom it may be about
 CARD_SETTLES_IN = 5.0  # the longest wait for play to show whose card that was
 BREATH = 1.5  # the longest gap within one speech

@@ -156,7 +156,8 @@ class PracticeRound:
         """As at a real table, a word that may have been misheard is no offence."""
         now = self._session.now
         self._session.publish(heard := replace(heard, at=now, until=now))
-        self._heard.append(heard := with_any_call(heard, self._finder))
+        owed = [form for duty in self._session.round.open_duties() for form in duty.forms]
+        self._heard.append(heard := with_any_call(heard, self._finder, owed))
         words = best_words(heard, self.phrases)
         if self.is_over or heard.interrupts:
             return

@@ -21,7 +21,7 @@ from referee.rules.ruleset import Ruleset
 from referee.rules.vocabulary import phrases_by_clause, vocabulary_of
 
 SHORT_REASON = 2  # words
-LIKELY_A_CALL, LIKELY_OFFENCE = 0.9, 0.7
+LIKELY_A_CALL, LIKELY_OFFENCE = 0.85, 0.7
 _ADDRESSING = forms_of(f"{wordings.YOU}/he/she/failure/penalty/nobody")
 Meaning = tuple[Needs, frozenset[str]]  # of an opening, with its offences
 
@@ -73,7 +73,7 @@ class CallFinder:
         return [form for form in (*own, *self._more) if form not in self._names]
 
     def find(self, words: Words) -> SpokenCall | None:
-        return self._by_its_opening(words) or self._by_its_odds(words)
+        return self.by_its_opening(words) or self._by_its_odds(words)
 
     def probability(self, words: Words) -> float:
         """That the words are a call, by their odds alone."""
@@ -88,7 +88,8 @@ class CallFinder:
 
     def _by_its_odds(self, words: Words) -> SpokenCall | None:
         rest = without(words, self.phrases)
-        if not any(rest) or self.probability(words) < LIKELY_A_CALL:
+        is_short = len(words) <= SHORT_REASON  # every call so short is among the openings
+        if is_short or not any(rest) or self.probability(words) < LIKELY_A_CALL:
             return None
         offences = self._likely_offence(words)
         is_quoted_first = UNSAID in offences and self._begins_with_a_phrase(words)
@@ -102,7 +103,7 @@ class CallFinder:
         odds = offence_odds(self.in_general(words))
         return frozenset(one for one in odds if odds[one] > LIKELY_OFFENCE * sum(odds.values()))
 
-    def _by_its_opening(self, words: Words) -> SpokenCall | None:
+    def by_its_opening(self, words: Words) -> SpokenCall | None:
         if _is_a_challenge(words, self._leads):
             return SpokenCall(0, len(words), range(len(words)), is_a_challenge=True)
         if not ((closing := self._closing(words)) or any(self._places(words))):
@@ -189,9 +190,9 @@ class CallFinder:
         offences, rules = frozenset[str]().union(*kinds), self._rules_quoted(reason)
         accused = self._accused(words, rest, opening)
         blames = UNSAID in offences and (accused != NOBODY or contains(reason, _ADDRESSING))
-        if UNSAID in offences and self._refers_back(words, start, end):
-            start, rules, blames = 0, self._rules_quoted(words), False
-            opening = range(opening.stop)
+        # In "mao, Ann, you didn't say it", the phrase may be quoted or the speaker's own.
+        if not rules and (UNSAID in offences or not offences) and contains(words, self._duties):
+            start, blames = 0, False
         if UNJUDGED in offences:  # the table's own words may name a foul that the rules know too
             offences |= self._likely_offence(reason)
         return SpokenCall(
@@ -205,11 +206,6 @@ class CallFinder:
             is_an_order=not (kinds or wordings.PENALTY_WORDS & set(reason)),
             blames_another_for_a_phrase=blames,
         )
-
-    def _refers_back(self, words: Words, start: int, openings_end: int) -> bool:
-        """As "five of spades, Ann, you didn't say it" does. The phrase may be the speaker's own."""
-        is_unnamed = words[openings_end:][:1] in ((), ("it",), ("that",))
-        return is_unnamed and self._begins_with_a_phrase(words[:start])
 
     def _accused(self, words: Words, rest: Sequence[str | None], opening: range) -> str:
         """The last name before the opening, or else the first after. One in a phrase is neither."""

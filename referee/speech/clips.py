@@ -36,7 +36,7 @@ class ClipChecker:
             raise RefereeError(f"'{phrase}' has no words in it. Write the phrase to listen for.")
         as_heard = self.hear(samples, forms)
         finder = CallFinder(load_ruleset("core"), SOME_PLAYERS, self._grammar)
-        heard = [with_any_call(one, finder) for one in as_heard]
+        heard = [with_any_call(one, finder, forms) for one in as_heard]
         verdict = check_phrase(forms, heard)
         has_unknown_word = any(self._listener.unknown_words & set(form) for form in forms)
         may_be_misheard = bool(heard) and has_unknown_word

@@ -4,8 +4,10 @@
 that a phrase was said, and a sure call of that phrase does not even excuse it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
+
+import numpy as np
 
 from referee.domain.events import NOBODY
 from referee.domain.observations import Heard, HeardCall, Reading, likeliest
@@ -13,61 +15,107 @@ from referee.domain.words import Words, contains, forms_of
 from referee.rules.call_wordings import LISTENED_FOR, OF_ONESELF
 from referee.rules.spoken_calls import CallFinder, SpokenCall
 from referee.speech import phonetics
-from referee.speech.phrase_check import CLOSE_BEHIND, best_words, is_all_phrases, is_clear
+from referee.speech.phrase_check import (
+    CLOSE_BEHIND,
+    best_words,
+    is_all_phrases,
+    is_clear,
+    phrase_odds,
+)
 
 # These were set on calls by synthetic voices, against table talk and real speech.
-NEAR_BEHIND, POSSIBLY_BEHIND = 7.0, 15.0  # in log likelihood, as `Reading.behind` is
+NEAR_BEHIND = 7.0  # in log likelihood, as `Reading.behind` is
 LONG_OPENING = 8  # phonemes. A shorter one is easily something else misheard
 # The share of an opening's phonemes that may differ in the open decoding:
 IF_THE_GRAMMAR_AGREES, BY_SOUND_ALONE = 0.3, 0.17
 MISHEARD_LEAD = 2  # words before an opening, which may be a name that was not recognised
-MAY_BE_A_CALL = 0.1  # the probability from which a phrase in the words may be only quoted
+READINGS_WEIGHED = 5  # of each decoding
+# The probabilities from which words with no known opening are taken for a call, break no ban,
+# and do not show that an awaited phrase was said.
+IS_A_CALL, MAY_BE_A_CALL, MAY_QUOTE_A_PHRASE = 0.75, 0.4, 0.05
 
 
-def with_any_call(heard: Heard, finder: CallFinder) -> Heard:
-    """A `HeardCall` in its place, if it is or may be a call."""
+def with_any_call(heard: Heard, finder: CallFinder, awaited: Sequence[Words]) -> Heard:
+    """A `HeardCall` in its place, if it is or may be a call.
+
+    `awaited` are the phrases that are owed, and late enough for somebody to call them.
+    """
     best = best_words(heard, finder.phrases) if heard.open or heard.decoyed else ()
     if not best or is_all_phrases(best, finder.phrases):
         return heard
-    same = {field.name: getattr(heard, field.name) for field in fields(Heard)}
-    for words, is_likeliest in _readings(heard, finder):
-        if not (call := finder.find(words)):
-            continue
-        opening = words[call.opening.start : call.opening.stop]
-        is_long = phonetics.length(opening) >= LONG_OPENING - 1 or call.accused != NOBODY
-        is_sure = is_likeliest and is_long and is_clear(heard)
-        is_first = words in (likeliest(heard.open), likeliest(heard.decoyed))
-        if not (is_sure and is_first if call.is_guessed else is_likeliest or is_long):
-            continue  # some reading of nearly any talk is a call
-        # With one microphone, any other call may hold a player's own phrase.
-        if is_cut := is_sure and call.blames_another_for_a_phrase:
-            before = (Reading(words[: call.opening.start]),)
-            same |= {"decoyed": before, "open": before}
-        rest = (Reading(words[: call.start] + words[call.stop :]),)
-        beside = replace(heard, decoyed=rest, open=rest) if is_sure else heard
-        return HeardCall(
-            **same, words=words, is_sure=is_sure, is_cut=is_cut, beside_the_call=beside
-        )
-    return (
-        HeardCall(**same, beside_the_call=heard)
-        if _may_quote_a_phrase(heard, best, finder)
-        else heard
+    if call := _by_its_opening(heard, finder):
+        return call
+    probability = _probability(heard, finder)
+    if probability >= IS_A_CALL and is_clear(heard):
+        for words in (best, *(one.words for one in _readings_within(NEAR_BEHIND, heard))):
+            if guess := finder.find(words):
+                return _sure_call(heard, words, guess)
+    may_quote = probability >= MAY_QUOTE_A_PHRASE and (
+        contains(best, awaited) or phrase_odds(awaited, [heard]) > 1
     )
+    return _possible_call(heard) if may_quote or probability >= MAY_BE_A_CALL else heard
+
+
+def _by_its_opening(heard: Heard, finder: CallFinder) -> HeardCall | None:
+    """Some reading of nearly any talk has a short opening, so it must be likely or long."""
+    for words, is_likeliest in _readings(heard, finder):
+        if call := finder.by_its_opening(words):
+            opening = words[call.opening.start : call.opening.stop]
+            is_long = phonetics.length(opening) >= LONG_OPENING - 1 or call.accused != NOBODY
+            if is_likeliest and is_long and is_clear(heard):
+                return _sure_call(heard, words, call)
+            if is_likeliest or is_long:
+                return _possible_call(heard, words)
+    return None
+
+
+def _possible_call(heard: Heard, words: Words = ()) -> HeardCall:
+    same = {field.name: getattr(heard, field.name) for field in fields(Heard)}
+    return HeardCall(**same, words=words, beside_the_call=heard)
+
+
+def _sure_call(heard: Heard, words: Words, call: SpokenCall) -> HeardCall:
+    beside = _read_as(heard, words[: call.start] + words[call.stop :])
+    # With one microphone, any other call may hold a player's own phrase.
+    if is_cut := call.blames_another_for_a_phrase:
+        heard = _read_as(heard, words[: call.opening.start])
+    return replace(
+        _possible_call(heard, words), is_sure=True, is_cut=is_cut, beside_the_call=beside
+    )
+
+
+def _read_as(heard: Heard, words: Words) -> Heard:
+    return replace(heard, decoyed=(Reading(words),), open=(Reading(words),))
+
+
+def _probability(heard: Heard, finder: CallFinder) -> float:
+    """That it is a call, by the average log odds of each decoding's best readings."""
+    averages = []
+    for decoding in filter(None, (heard.open, heard.decoyed)):
+        readings = decoding[:READINGS_WEIGHED]
+        odds = np.array([finder.probability(one.words) for one in readings]).clip(1e-6, 1 - 1e-6)
+        weights = [np.exp((readings[0].behind - one.behind) / CLOSE_BEHIND) for one in readings]
+        averages.append(np.average(np.log(odds / (1 - odds)), weights=weights))
+    return float(1 / (1 + np.exp(-np.mean(averages))))
+
+
+def _readings_within(behind: float, heard: Heard) -> list[Reading]:
+    near = (one for one in (*heard.open, *heard.decoyed) if one.behind <= behind)
+    return sorted(near, key=lambda one: one.behind)
 
 
 def _readings(heard: Heard, finder: CallFinder) -> Iterator[tuple[Words, bool]]:
     """What may have been said, the likeliest first, and whether it is among the very likeliest."""
-    readings = sorted((*heard.open, *heard.decoyed), key=lambda one: one.behind)
-    yield from ((one.words, True) for one in readings if one.behind <= CLOSE_BEHIND)
+    yield from ((one.words, True) for one in _readings_within(CLOSE_BEHIND, heard))
     free, decoyed = likeliest(heard.open), likeliest(heard.decoyed)
     if OF_ONESELF & set(free[:1]):
         return  # "I forgot to say" sounds much like a call
-    if (call := finder.find(decoyed)) and not call.is_guessed:
+    if call := finder.by_its_opening(decoyed):
         yield from ((words, True) for words in _mended(free, decoyed, call, IF_THE_GRAMMAR_AGREES))
     for opening in forms_of(LISTENED_FOR):
-        if phonetics.length(opening) > LONG_OPENING and (call := finder.find(opening)):
+        if phonetics.length(opening) > LONG_OPENING and (call := finder.by_its_opening(opening)):
             yield from ((words, False) for words in _mended(free, opening, call, BY_SOUND_ALONE))
-    yield from ((one.words, False) for one in readings if one.behind <= NEAR_BEHIND)
+    yield from ((one.words, False) for one in _readings_within(NEAR_BEHIND, heard))
     if len(free) > MISHEARD_LEAD and phonetics.length(free[:1]) <= LONG_OPENING / 2:
         yield free[1:], False
 
@@ -83,12 +131,3 @@ def _mended(free: Words, model: Words, call: SpokenCall, tolerance: float) -> It
         if place.start <= len(lead) + MISHEARD_LEAD * phonetics.is_alike(free[: place.start], lead):
             yield (*lead, *opening, *free[place.stop :])
         yield (*free[: place.start], *opening, *free[place.stop :])
-
-
-def _may_quote_a_phrase(heard: Heard, best: Words, finder: CallFinder) -> bool:
-    readings = [one.words for one in (*heard.decoyed, *heard.open) if one.behind <= POSSIBLY_BEHIND]
-    if not any(contains(words, finder.phrases) for words in (best, *readings)):
-        return False
-    likeliest_words = (best, likeliest(heard.open), likeliest(heard.decoyed))
-    is_suggested = max(map(finder.probability, likeliest_words)) >= MAY_BE_A_CALL
-    return is_suggested or any(map(finder.find, readings))

@@ -69,4 +69,4 @@ def test_a_run_of_talk_does_not_switch_hearing_off(recogniser):
 def test_a_short_call_in_a_poor_reading_is_no_call():
     readings = (Reading(("okay",)), Reading(("talking",), behind=6.0))
     heard = replace(hearing(1.0, "okay"), decoyed=readings, open=readings)
-    assert with_any_call(heard, call_finder(load_ruleset("catalina"), ("Ann", "Ben"))) == heard
+    assert with_any_call(heard, call_finder(load_ruleset("catalina"), ("Ann", "Ben")), []) == heard
