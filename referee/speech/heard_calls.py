@@ -30,7 +30,7 @@ LONG_OPENING = 8  # phonemes. A shorter one is easily something else misheard
 IF_THE_GRAMMAR_AGREES, BY_SOUND_ALONE = 0.3, 0.17
 MISHEARD_LEAD = 2  # words before an opening, which may be a name that was not recognised
 READINGS_WEIGHED = 5  # of each decoding
-# The probabilities from which words with no known opening are taken for a call, break no ban,
+# The probabilities from which words with no known opening are evidence of a foul, break no ban,
 # and do not show that an awaited phrase was said.
 IS_A_CALL, MAY_BE_A_CALL, MAY_QUOTE_A_PHRASE = 0.75, 0.4, 0.05
 
@@ -46,10 +46,11 @@ def with_any_call(heard: Heard, finder: CallFinder, awaited: Sequence[Words]) ->
     if call := _by_its_opening(heard, finder):
         return call
     probability = _probability(heard, finder)
-    if probability >= IS_A_CALL and is_clear(heard):
+    if probability >= MAY_BE_A_CALL:
         for words in (best, *(one.words for one in _readings_within(NEAR_BEHIND, heard))):
             if guess := finder.find(words):
-                return _sure_call(heard, words, guess)
+                is_sure = probability >= IS_A_CALL and is_clear(heard)
+                return _sure_call(heard, words, guess) if is_sure else _possible_call(heard, words)
     may_quote = probability >= MAY_QUOTE_A_PHRASE and (
         contains(best, awaited) or phrase_odds(awaited, [heard]) > 1
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from referee.domain.observations import Heard, Lost, Reading
+from referee.domain.words import to_words
 from referee.rules.loader import load_ruleset
 from referee.rules.spoken_calls import call_finder
 from referee.rules.vocabulary import shipped_phrases
@@ -70,3 +71,12 @@ def test_a_short_call_in_a_poor_reading_is_no_call():
     readings = (Reading(("okay",)), Reading(("talking",), behind=6.0))
     heard = replace(hearing(1.0, "okay"), decoyed=readings, open=readings)
     assert with_any_call(heard, call_finder(load_ruleset("catalina"), ("Ann", "Ben")), []) == heard
+
+
+def test_a_call_that_one_decoding_misses_is_a_call_but_no_evidence():
+    finder = call_finder(load_ruleset("catalina"), ("Ann", "Ben"))
+    plain = hearing(1.0, "you were meant to finish with mao")
+    split = replace(plain, open=(Reading(to_words("an element of finished with mile")),))
+    calls = [with_any_call(heard, finder, []) for heard in (plain, split)]
+    assert [one.words for one in calls] == [plain.open[0].words] * 2
+    assert [one.is_sure for one in calls] == [True, False]
