@@ -29,7 +29,9 @@ def judge(state: State, utterance: Utterance, at_once: bool = False) -> None:
     """Penalises broken bans. With `at_once`, only the bans that do not wait for `judged_at`."""
     utterance.judged = utterance.judged or not at_once
     pause = state.ruleset.setting("pause")
-    if utterance.situation.paused and pause and pause.does.free_speech:
+    if utterance.is_about_a_foul or (
+        utterance.situation.paused and pause and pause.does.free_speech
+    ):
         return
     if state.refused and state.ledger.callable and utterance.may_be_from(state.refused.player):
         return  # nobody has called the card, so its phrases are as good as due

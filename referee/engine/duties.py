@@ -26,6 +26,7 @@ class Utterance(QuickCopy):
     sequence: int
     situation: Situation  # how things stood when it was spoken
     judged: bool = False
+    is_about_a_foul: bool = False  # it may be a call, in words that are not known for one
     unspent: list[str | None] = field(init=False)  # `words`, with None for each one used up
 
     def __post_init__(self) -> None:

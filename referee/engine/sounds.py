@@ -9,9 +9,10 @@ from referee.engine import accusations, bans, choices, consequences, turns
 from referee.engine.duties import KNOCK, SUIT_FORMS, Duty, Status, Utterance, pay_duties
 from referee.engine.state import ForcedDraw, State
 from referee.rules.ruleset import ActiveClause
-from referee.rules.spoken_calls import call_finder
+from referee.rules.spoken_calls import SpokenCall, call_finder
 
 MOST_WORDS = 200  # of one utterance
+CALL_AFTER_A_FOUL = 0.3  # the probability of a call from which words then break no ban
 
 
 def hear_sound(state: State, player: str, sound: str) -> None:
@@ -27,23 +28,43 @@ def hear_speech(state: State, player: str, text: str) -> None:
     """The words of a call do nothing of what they name."""
     utterance = _note(state, player, to_words(text)[:MOST_WORDS])
     words = utterance.words
-    call = call_finder(state.ruleset, state.setup.players).find(words)
-    is_due = any(duty.player == player and duty.spoken for duty in state.open_duties())
-    if call and is_due and not call.blames_another_for_a_phrase:
-        settle(state)  # "wrong card, thank you" is no call, from the player who owes the thanks
-        call = None if None in utterance.unspent[call.opening.start :] else call
-        state.calls.append((state.time.now, player))
-    if call:
-        utterance.spend(range(call.start, len(words)))
-    settle(state)
-    if call:
-        accusations.hear(state, player, text, call)
+    finder = call_finder(state.ruleset, state.setup.players)
+    if call := finder.find(words):
+        _hear_a_call(state, utterance, text, call)
+    else:
+        settle(state)
+        utterance.is_about_a_foul = (
+            _another_has_erred(state, player) and finder.probability(words) >= CALL_AFTER_A_FOUL
+        )
     if not state.started:
         return
     _race_or_catch(state, utterance)
     _pass_if_said(state, utterance)
     _pause_or_resume(state, utterance, words[call.stop :] if call else ())
     bans.judge(state, utterance, at_once=True)
+
+
+def _hear_a_call(state: State, utterance: Utterance, text: str, call: SpokenCall) -> None:
+    """A known speaker may still use its words for a phrase or a suit of their own."""
+    player, words = utterance.player, utterance.spend(range(call.start, len(utterance.words)))
+    own = None
+    if player != NOBODY and not call.blames_another_for_a_phrase:
+        own = _note(state, player, words)
+        own.judged = True
+    settle(state)
+    if own and None in own.unspent[call.opening.start - call.start :]:
+        state.calls.append((state.time.now, player))  # "wrong card, thank you" was their thanks
+    else:
+        accusations.hear(state, player, text, call)
+
+
+def _another_has_erred(state: State, speaker: str) -> bool:
+    """With the latest card, or in what it asked of them."""
+    unmet = (Status.OPEN, Status.MISSED)
+    culprits = {d.player for d in state.duties if d.status in unmet and d.set_at >= state.moved_at}
+    if state.refused:
+        culprits.add(state.refused.player)
+    return bool(culprits - {speaker})
 
 
 def _note(state: State, player: str, words: Words) -> Utterance:

@@ -61,7 +61,10 @@ class RoundCommands(Commands):
         if known := next(filter(is_meant, (*game.confirmable, *game.penalties)), None):
             if known in game.penalties and known.player == player:
                 raise RefereeError(f"{player} has had a penalty for that.")
-            return [events.Confirm(self.now, known.id, player)]
+            confirm = events.Confirm(self.now, known.id, player)
+            # Where the players call, the book has the caller's words and not the referee's.
+            text = f"{player}, penalty for {self.command.text.strip()}"
+            return [events.Say(self.now, NOBODY, text), confirm] if game.players_call else [confirm]
         due = (duty for duty in game.open_duties() if duty.player == player)
         named = (d.clause.rule for d in due if call.names(d.offence, d.clause.rule))
         return [penalty, *(events.Waive(self.now, player, rule) for rule in named)]

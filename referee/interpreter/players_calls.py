@@ -63,8 +63,9 @@ def awaits_a_card(hypothesis: Hypothesis) -> bool:
     state = hypothesis.state
     calls = (table_cards.awaiting_a_card(state, player) for player in state.seats)
     latest = next(filter(None, calls), None) if state.ledger.accusations else None
-    is_fresh = latest is not None and latest.moved_at == state.moved_at
-    return latest is not None and is_fresh and latest.at in hypothesis.believed_calls
+    if not latest:
+        return False
+    return latest.moved_at == state.moved_at and latest.at in hypothesis.believed_calls
 
 
 def card_for_a_call(hypothesis: Hypothesis, player: str) -> Explanation | None:
@@ -130,7 +131,9 @@ class PlayersCalls:
 
     def table_penalties(self, beam: Beam, record: RoundView) -> Iterator[Event]:
         """For each call that has surely brought a card, and no penalty of the referee's."""
-        for call in () if record.over else beam.best.state.ledger.accusations[-2:]:
+        if record.over:
+            return
+        for call in beam.best.state.ledger.accusations[-2:]:
             own = [one for one in record.accusations if one.text == call.text][-1:]
             is_unanswered = own and not (own[0].rulings or own[0].verdict)
             is_booked = any(one.at == call.at for one in self._booked)
@@ -180,13 +183,13 @@ class PlayersCalls:
     def check(self, beam: Beam) -> None:
         """Weighs the latest call for as long as play has not moved on from it."""
         state = beam.best.state
-        for call in (
-            one for one in state.ledger.accusations[-1:] if one.moved_at == state.moved_at
-        ):
-            if beam.now - call.at < STAYS_OPEN / 2:
-                weight = beam.probability(partial(self._rules_out, call.at))
-                is_earned = all(map(self._is_earned, call.spoken.offences))
-                self._groundless[call.at, call.text] = is_earned and weight >= priors.CERTAIN
+        if not state.ledger.accusations:
+            return
+        call = state.ledger.accusations[-1]
+        if call.moved_at == state.moved_at and beam.now - call.at < STAYS_OPEN / 2:
+            weight = beam.probability(partial(self._rules_out, call.at))
+            is_earned = all(map(self._is_earned, call.spoken.offences))
+            self._groundless[call.at, call.text] = is_earned and weight >= priors.CERTAIN
 
     def is_groundless(self, call: Accusation) -> bool:
         """The record may date a call later than the beam does, since it hears of it at its end."""

@@ -77,6 +77,7 @@ OPENINGS = (
         "illegal/invalid/incorrect play/move | cant/cannot play/put/lay that/it | misplay/misplayed"
         " | you cant/cannot play/put/lay a/an",
     ),
+    Opening(Needs.LEAD, f"wrong-card {UNJUDGED}", "too many cards"),  # laid, or in a hand
     Opening(
         Needs.ALONE,
         "wrong-card",
@@ -138,8 +139,10 @@ OPENINGS = (
     Opening(
         Needs.NAME,
         "",
-        "penalty card/cards | take/draw one/two | have/draw a card | pick [one] up | thats a card",
+        "penalty card/cards | take/draw one/two | have/draw a card | pick [one] up | thats a card"
+        " | card please",
     ),
+    Opening(Needs.NAME, f"{UNSAID} {UNDONE}", f"{_FORGETS}/missed/missing something/anything"),
     Opening(
         Needs.ALONE,
         UNJUDGED,

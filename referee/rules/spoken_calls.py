@@ -21,8 +21,11 @@ from referee.rules.ruleset import Ruleset
 from referee.rules.vocabulary import phrases_by_clause, vocabulary_of
 
 SHORT_REASON = 2  # words
+FEWEST_TO_GUESS = 3  # words. Every shorter call is among the openings
 LIKELY_A_CALL, LIKELY_OFFENCE = 0.85, 0.7
 _ADDRESSING = forms_of(f"{wordings.YOU}/he/she/failure/penalty/nobody")
+_HEARING, _I_SAID_IT = {"hear", "heard"}, forms_of("i [just/already] said | i did say")
+_ARTICLES = {"a", "the", "your"}
 Meaning = tuple[Needs, frozenset[str]]  # of an opening, with its offences
 
 
@@ -88,15 +91,16 @@ class CallFinder:
 
     def _by_its_odds(self, words: Words) -> SpokenCall | None:
         rest = without(words, self.phrases)
-        is_short = len(words) <= SHORT_REASON  # every call so short is among the openings
-        if is_short or not any(rest) or self.probability(words) < LIKELY_A_CALL:
+        may_be_one = len(words) >= FEWEST_TO_GUESS and any(rest) and not contains(words, _I_SAID_IT)
+        if not may_be_one or self.probability(words) < LIKELY_A_CALL:
             return None
         offences = self._likely_offence(words)
         is_quoted_first = UNSAID in offences and self._begins_with_a_phrase(words)
         start = 0 if is_quoted_first else next(place for place, word in enumerate(rest) if word)
         whole = range(start, len(words))
         accused, rules = self._accused(words, rest, whole), self._rules_quoted(words[start:])
-        return SpokenCall(start, len(words), whole, accused, offences, rules, is_guessed=True)
+        stop = self._before_a_last_phrase(words, start)
+        return SpokenCall(start, stop, whole, accused, offences, rules, is_guessed=True)
 
     def _likely_offence(self, words: Words) -> frozenset[str]:
         """One, or none."""
@@ -120,7 +124,13 @@ class CallFinder:
 
     def _openings_in(self, words: Words, rest: Sequence[str | None]) -> Iterator[range]:
         """Not within a phrase of the rules, since a table may well have to say "too slow"."""
-        return (place for place in self._places(words) if rest[place.start])
+        for place in self._places(words):
+            is_unmistakable = self._meaning(words, place)[0] is Needs.NOTHING
+            if rest[place.start] or (is_unmistakable and rest[place.stop - 1]):
+                yield place
+
+    def _meaning(self, words: Words, opening: range) -> Meaning:
+        return self.openings[words[opening.start : opening.stop]]
 
     def _closing(self, words: Words) -> range | None:
         """The words that give a card, if they end a complaint about somebody else."""
@@ -168,7 +178,7 @@ class CallFinder:
             Needs.NAME: is_alone and contains((*lead, *reason), addressed),
             Needs.ALONE: is_alone,
             Needs.PENALTY: False,
-        }[self.openings[words[place.start : place.stop]][0]]
+        }[self._meaning(words, place)[0]]
 
     def _begins_with_a_phrase(self, words: Words) -> bool:
         words = words[words[:1] in (("a",), ("the",)) :]
@@ -182,17 +192,19 @@ class CallFinder:
         self, words: Words, rest: Sequence[str | None], start: int, opening: range
     ) -> SpokenCall:
         places = [place for place in self._openings_in(words, rest) if place.stop > start]
-        named = [self.openings[words[one.start : one.stop]][1] for one in _longest(places)]
+        named = [self._meaning(words, one)[1] for one in _longest(places)]
         kinds, reason = list(dict.fromkeys(filter(None, named))), words[start:]
         end = max((place.stop for place in places), default=len(words))
         if not kinds and words[end - 1] == "for" and any(without(words[end:], self._leads)):
             kinds = [frozenset([UNJUDGED])]
         offences, rules = frozenset[str]().union(*kinds), self._rules_quoted(reason)
         accused = self._accused(words, rest, opening)
-        blames = UNSAID in offences and (accused != NOBODY or contains(reason, _ADDRESSING))
+        is_addressed = accused != NOBODY or contains(words[start:end], _ADDRESSING)
+        blames = UNSAID in offences and is_addressed and self._only_quotes(words, start, places)
         # In "mao, Ann, you didn't say it", the phrase may be quoted or the speaker's own.
-        if not rules and (UNSAID in offences or not offences) and contains(words, self._duties):
-            start, blames = 0, False
+        if UNSAID in offences and not rules and contains(words, self._duties):
+            is_a_protest = contains(words[:start], _I_SAID_IT)
+            start, blames = start if is_a_protest else 0, False
         if UNJUDGED in offences:  # the table's own words may name a foul that the rules know too
             offences |= self._likely_offence(reason)
         return SpokenCall(
@@ -207,6 +219,18 @@ class CallFinder:
             blames_another_for_a_phrase=blames,
         )
 
+    def _only_quotes(self, words: Words, start: int, openings: Sequence[range]) -> bool:
+        """Whether each phrase is what was missed, unlike that in "you didn't hear me, mao"."""
+        after_an_opening = {
+            one.stop for one in openings if words[one.stop - 1] not in _HEARING or "i" in words
+        }
+        phrases = sorted(find_phrases(words, self._duties), key=lambda one: (one.start, -len(one)))
+        for phrase in (one for one in _longest(phrases) if one.start >= start):
+            place = phrase.start - (words[phrase.start - 1] in _ARTICLES)
+            if place not in after_an_opening and words[place - 1] not in ("and", "or"):
+                return False
+        return True
+
     def _accused(self, words: Words, rest: Sequence[str | None], opening: range) -> str:
         """The last name before the opening, or else the first after. One in a phrase is neither."""
         places = list(find_phrases(rest, list(self._names)))
@@ -218,8 +242,11 @@ class CallFinder:
         """An open-ended reason runs on, but for a last phrase that stands apart from it."""
         if words[openings_end - 1] not in wordings.OPEN_ENDED:
             return openings_end
+        return self._before_a_last_phrase(words, openings_end)
+
+    def _before_a_last_phrase(self, words: Words, after: int) -> int:
         last = next((p.start for p in find_phrases(words, self.phrases) if p.stop == len(words)), 0)
-        is_apart = last > openings_end and words[last - 1] not in wordings.WITHIN_A_REASON
+        is_apart = last > after and words[last - 1] not in wordings.WITHIN_A_REASON
         return last if is_apart else len(words)
 
 
@@ -243,7 +270,7 @@ def _openings(ruleset: Ruleset, players: tuple[str, ...]) -> Iterator[tuple[Word
 
 
 def _longest(places: list[range]) -> Iterator[range]:
-    """Leaves out each opening that lies within another."""
+    """Leaves out each place that lies within another."""
     reached = 0
     for place in places:
         if place.stop > reached:

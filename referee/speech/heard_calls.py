@@ -30,15 +30,16 @@ LONG_OPENING = 8  # phonemes. A shorter one is easily something else misheard
 IF_THE_GRAMMAR_AGREES, BY_SOUND_ALONE = 0.3, 0.17
 MISHEARD_LEAD = 2  # words before an opening, which may be a name that was not recognised
 READINGS_WEIGHED = 5  # of each decoding
-# The probabilities from which words with no known opening are evidence of a foul, break no ban,
-# and do not show that an awaited phrase was said.
-IS_A_CALL, MAY_BE_A_CALL, MAY_QUOTE_A_PHRASE = 0.75, 0.4, 0.05
+# For words with no known opening, the probability of a call from which they:
+SURE_CALL = 0.75  # are evidence of its foul
+LIKELY_CALL = 0.4  # break no ban, and are the call that some near reading plainly is
+MAY_QUOTE_A_PHRASE = 0.05  # do not show that an awaited phrase was said
 
 
 def with_any_call(heard: Heard, finder: CallFinder, awaited: Sequence[Words]) -> Heard:
     """A `HeardCall` in its place, if it is or may be a call.
 
-    `awaited` are the phrases that are owed, and late enough for somebody to call them.
+    `awaited` are the phrases that somebody may be calling, since they are owed.
     """
     best = best_words(heard, finder.phrases) if heard.open or heard.decoyed else ()
     if not best or is_all_phrases(best, finder.phrases):
@@ -46,19 +47,21 @@ def with_any_call(heard: Heard, finder: CallFinder, awaited: Sequence[Words]) ->
     if call := _by_its_opening(heard, finder):
         return call
     probability = _probability(heard, finder)
-    if probability >= MAY_BE_A_CALL:
+    if probability >= LIKELY_CALL:
         for words in (best, *(one.words for one in _readings_within(NEAR_BEHIND, heard))):
             if guess := finder.find(words):
-                is_sure = probability >= IS_A_CALL and is_clear(heard)
-                return _sure_call(heard, words, guess) if is_sure else _possible_call(heard, words)
+                is_sure = probability >= SURE_CALL and is_clear(heard)
+                return _sure_call(heard, words, guess) if is_sure else _as_a_call(heard, words)
     may_quote = probability >= MAY_QUOTE_A_PHRASE and (
         contains(best, awaited) or phrase_odds(awaited, [heard]) > 1
     )
-    return _possible_call(heard) if may_quote or probability >= MAY_BE_A_CALL else heard
+    return _as_a_call(heard) if may_quote or probability >= LIKELY_CALL else heard
 
 
 def _by_its_opening(heard: Heard, finder: CallFinder) -> HeardCall | None:
-    """Some reading of nearly any talk has a short opening, so it must be likely or long."""
+    """The call in the first reading that has one. Nearly any talk has a poor reading with a short
+    opening, so that counts only if it is among the likeliest.
+    """
     for words, is_likeliest in _readings(heard, finder):
         if call := finder.by_its_opening(words):
             opening = words[call.opening.start : call.opening.stop]
@@ -66,11 +69,11 @@ def _by_its_opening(heard: Heard, finder: CallFinder) -> HeardCall | None:
             if is_likeliest and is_long and is_clear(heard):
                 return _sure_call(heard, words, call)
             if is_likeliest or is_long:
-                return _possible_call(heard, words)
+                return _as_a_call(heard, words)
     return None
 
 
-def _possible_call(heard: Heard, words: Words = ()) -> HeardCall:
+def _as_a_call(heard: Heard, words: Words = ()) -> HeardCall:
     same = {field.name: getattr(heard, field.name) for field in fields(Heard)}
     return HeardCall(**same, words=words, beside_the_call=heard)
 
@@ -80,9 +83,7 @@ def _sure_call(heard: Heard, words: Words, call: SpokenCall) -> HeardCall:
     # With one microphone, any other call may hold a player's own phrase.
     if is_cut := call.blames_another_for_a_phrase:
         heard = _read_as(heard, words[: call.opening.start])
-    return replace(
-        _possible_call(heard, words), is_sure=True, is_cut=is_cut, beside_the_call=beside
-    )
+    return replace(_as_a_call(heard, words), is_sure=True, is_cut=is_cut, beside_the_call=beside)
 
 
 def _read_as(heard: Heard, words: Words) -> Heard:
@@ -121,14 +122,14 @@ def _readings(heard: Heard, finder: CallFinder) -> Iterator[tuple[Words, bool]]:
         yield free[1:], False
 
 
-def _mended(free: Words, model: Words, call: SpokenCall, tolerance: float) -> Iterator[Words]:
-    """The open decoding, with the model's opening in place of the words that sound like it."""
-    opening = model[call.opening.start : call.opening.stop]
+def _mended(free: Words, wording: Words, call: SpokenCall, tolerance: float) -> Iterator[Words]:
+    """The open decoding, with the wording's opening in place of the words that sound like it."""
+    opening = wording[call.opening.start : call.opening.stop]
     if (sounds := phonetics.length(opening)) < LONG_OPENING - 1:
         return
     distance, place = phonetics.closest_run(free, opening)
     if distance <= tolerance * sounds:
-        lead = model[: call.opening.start]
+        lead = wording[: call.opening.start]
         if place.start <= len(lead) + MISHEARD_LEAD * phonetics.is_alike(free[: place.start], lead):
             yield (*lead, *opening, *free[place.stop :])
         yield (*free[: place.start], *opening, *free[place.stop :])

@@ -191,6 +191,60 @@ def test_a_phrase_that_a_call_refers_back_to_is_only_quoted(keyboard, speaker, m
     assert [player for player, _ in game.penalties] == missed
 
 
+@pytest.mark.parametrize(
+    ("rules", "lines"),
+    [
+        ("catalina", "1.8 Ann says not forgetting five of spades; 2 Ann plays 5S"),
+        ("catalina", "Ann plays 5S; Ann says you missed it, five of spades"),
+        ("catalina", "Ann plays 5S; Ann says don't say I didn't warn you, five of spades"),
+        ("catalina", "Ann plays 5S; ? says I said five of spades, you didn't hear"),
+        ("catalina", "Ann plays JH; Ann says Ben, you can't play that now, clubs; Ben plays 9C"),
+        ("grandmaster", "1.8 Ann says have a nice day, Ben, take two; 2 Ann plays 7H; Ben draws 2"),
+        ("grandmaster", "Ann plays 7H; ? says have a nice day, Ben, take two; Ben draws 2"),
+    ],
+)
+def test_what_sounds_like_a_call_does_not_cost_speakers_their_own_words(keyboard, rules, lines):
+    assert keyboard(rules)(f"{lines};").penalties == []
+
+
+def test_a_caller_may_add_a_phrase_of_their_own(keyboard):
+    game = keyboard(players_call=True)("Ann plays 5S; ; Ben plays 6S")
+    game("Ben says Ann, you forgot to say five of spades, six of spades;")
+    assert "Ben" not in str(game.uncalled + game.penalties)
+
+
+@pytest.mark.parametrize("call", ["Ann went out without a mao", "Ann never said last card"])
+def test_a_call_may_end_by_starting_or_ending_a_pause(keyboard, call):
+    game = keyboard()(f"Ann plays 6H; Cy says {call}, point of order")
+    assert game.session.round.paused
+    assert game(f"Cy says {call}, end of point of order; Ben plays 9H;").penalties == []
+
+
+@pytest.mark.parametrize(
+    "words", ["name your card Ann", "Ann, card please", "aren't you forgetting something, Ann"]
+)
+def test_a_loose_call_of_a_real_foul_is_not_talking(keyboard, words):
+    game = keyboard("polar-bears")(f"Ann plays 5S; Cy says {words};")
+    assert "Cy" not in str(game.penalties) and game.penalties
+
+
+@pytest.mark.parametrize(("card", "words"), [("6H", "name your card Ann"), ("5S", "nice one Ann")])
+def test_other_talk_still_is(keyboard, card, words):
+    game = keyboard("polar-bears")(f"Ann plays {card}; Cy says {words};")
+    assert ("Cy", "no-talking") in game.penalties
+
+
+def test_where_the_players_call_a_penalty_keeps_the_words_that_it_was_given_in(keyboard):
+    game = keyboard(players_call=True)("Ann plays 5S; ; penalty on Ann for not saying the card")
+    assert game.penalties == [("Ann", "name-spades")]
+    assert "Ann: “Ann, penalty for not saying the card”. One card." in game.story
+
+
+def test_too_many_cards_may_be_about_a_hand_so_it_is_never_a_bad_call(keyboard):
+    game = keyboard("evansville", players_call=True)("Ann plays 6H; Cy says Ann has too many cards")
+    assert game("bad call").aloud == ["I could not tell."] and game.penalties == []
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_any_round_of_calls_is_the_same_when_read_back_and_as_a_script(keyboard, seed):
     rng = random.Random(seed)

@@ -93,7 +93,16 @@ def test_a_spoken_penalty_for_a_real_foul_is_not_given_twice(table, quiet):
 
 
 @pytest.mark.parametrize(
-    "words", ["oops forgot to say five of spades", "wrong card five of spades", "no five of spades"]
+    "words",
+    [
+        "oops forgot to say five of spades",
+        "wrong card five of spades",
+        "no five of spades",
+        "in case you didnt hear five of spades",
+        "you didnt hear me five of spades",
+        "have to say five of spades for you",
+        "dee you forgot to say last card five of spades",
+    ],
 )
 def test_a_call_that_may_be_the_players_own_phrase_brings_no_penalty(table, words):
     assert table().play("Ann", "5S").say(words, after=2).wait(4).penalties == []

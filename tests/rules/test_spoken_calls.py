@@ -90,6 +90,8 @@ def test_a_house_phrase_is_no_call_however_much_it_sounds_like_one():
     ruleset = load_ruleset("catalina").adding("nines", make_rule({"say": "too slow"}))
     assert call_in("too slow", ruleset) is None
     assert call_in("failure to say too slow", ruleset).rules == {"nines"}
+    ruleset = load_ruleset("catalina").adding("nines", make_rule({"say": "failure"}))
+    assert call_in("failure to say mao", ruleset).start == 0
 
 
 @pytest.mark.parametrize(
