@@ -27,14 +27,14 @@ def test_a_call_is_no_reason_to_penalise_a_phrase_that_was_said(table):
 
 
 @pytest.mark.parametrize(
-    "words", ["hear a mao", "for got the mao", "mao is what you wanted", "have that ben mao"]
+    "words", ["hear a mao", "for got the mao", "fell ya to same mao", "have that ben mao"]
 )
 def test_what_may_be_a_call_neither_meets_the_duty_nor_tells_against_it(table, words):
     game = table(hand=1).play("Ann", "6H").say(words, after=1.2).wait(3)
     assert game.penalties == [] and "mao" not in str(game.round.history)
 
 
-@pytest.mark.parametrize("words", ["whats to come mao have another", "fell ya to same mao"])
+@pytest.mark.parametrize("words", ["whats to come mao have another", "mao is what you wanted"])
 def test_a_misheard_call_leaves_its_phrase_suspected(table, words):
     game = table(hand=1).play("Ann", "6H").say(words, after=1.2).wait(3)
     assert (game.penalties, [one[:2] for one in game.suspicions]) == ([], [("Ann", "say-mao")])

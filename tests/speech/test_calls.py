@@ -75,8 +75,8 @@ def test_a_short_call_in_a_poor_reading_is_no_call():
 
 def test_a_call_that_one_decoding_misses_is_a_call_but_no_evidence():
     finder = call_finder(load_ruleset("catalina"), ("Ann", "Ben"))
-    plain = hearing(1.0, "you were meant to finish with mao")
-    split = replace(plain, open=(Reading(to_words("an element of finished with mile")),))
+    plain = hearing(1.0, "mao is what you wanted")
+    split = replace(plain, open=(Reading(to_words("now is what he wanted")),))
     calls = [with_any_call(heard, finder, []) for heard in (plain, split)]
     assert [one.words for one in calls] == [plain.open[0].words] * 2
     assert [one.is_sure for one in calls] == [True, False]
