@@ -15,6 +15,8 @@ from referee.interpreter import likelihoods, offences, players_calls, priors, sl
 from referee.interpreter.hypothesis import Explanation, Hypothesis
 from referee.interpreter.sensor_history import SensorHistory
 from referee.rules.ruleset import ActiveClause
+from referee.rules.spoken_calls import call_finder
+from referee.speech.heard_calls import call_probability
 from referee.speech.phrase_check import is_clear
 
 MOST_AT_ONCE = 4  # findings, since each doubles the branches
@@ -97,7 +99,16 @@ def _forbidden_speech(history: SensorHistory, hypothesis: Hypothesis, foul: Pena
     else:
         may_be_due, situation = _may_be_due(history, hypothesis, heard), state.situation(NOBODY)
         found = max(offences.probability(ban, heard, situation, may_be_due) for ban in bans)
-    return min(found, credible) if history.was_lost("hearing", heard.at, heard.at) else found
+    if found > credible and (
+        history.was_lost("hearing", heard.at, heard.at) or _may_be_a_misheard_call(heard, state)
+    ):
+        return credible
+    return found
+
+
+def _may_be_a_misheard_call(heard: Heard, state: State) -> bool:
+    finder = call_finder(state.ruleset, state.setup.players)
+    return call_probability(heard, finder) >= priors.LIKE_A_CALL
 
 
 def _goes_on_from_the_flip(history: SensorHistory, heard: Heard, state: State) -> bool:

@@ -226,5 +226,6 @@ NEARLY_ALL_READINGS = 0.95  # the share of the readings' weight that breaks the 
 SURE_VOICE_SCORE = 0.985  # the speech detector's probability
 WORD_PHONEMES, SENTENCE_PHONEMES = 5, 7  # the least length of a clear word, and of a sentence
 FORBIDDEN_WORD_ODDS = 20.0  # from the phrase check, for a ban on particular words
+LIKE_A_CALL = 0.15  # the probability of a player's call must be below this
 # Below this margin, in dB, the readings' scores are too far apart, and are divided (fitted).
 VERY_CLEAR_MARGIN, SPREAD_IN_NOISE = 28.0, 1.5

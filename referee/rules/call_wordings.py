@@ -171,6 +171,8 @@ CLOSINGS = (
     " | so thats another"
 )
 CHALLENGE = "bad/wrong/false call | i challenge [that] [call]"
+# A phrase with only these around it is the speaker's own. "Oh" is left out: it sounds like "no".
+FILLERS = "okay/ok/alright/right/well/so/and/then/um/uh/er"
 YOU = "you/youre/youve/your"
 OF_ONESELF = frozenset("i we im ive me they".split())
 # What may come before an opening, or after one that must stand alone.

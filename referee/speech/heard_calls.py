@@ -12,7 +12,7 @@ import numpy as np
 from referee.domain.events import NOBODY
 from referee.domain.observations import Heard, HeardCall, Reading, likeliest
 from referee.domain.words import Words, contains, forms_of
-from referee.rules.call_wordings import LISTENED_FOR, OF_ONESELF
+from referee.rules.call_wordings import FILLERS, LISTENED_FOR, OF_ONESELF
 from referee.rules.spoken_calls import CallFinder, SpokenCall
 from referee.speech import phonetics
 from referee.speech.phrase_check import (
@@ -21,6 +21,7 @@ from referee.speech.phrase_check import (
     is_all_phrases,
     is_clear,
     phrase_odds,
+    with_slurred,
 )
 
 # These were set on calls by synthetic voices, against table talk and real speech.
@@ -46,16 +47,30 @@ def with_any_call(heard: Heard, finder: CallFinder, awaited: Sequence[Words]) ->
         return heard
     if call := _by_its_opening(heard, finder):
         return call
-    probability = _probability(heard, finder)
+    probability = call_probability(heard, finder)
     if probability >= LIKELY_CALL:
         for words in (best, *(one.words for one in _readings_within(NEAR_BEHIND, heard))):
             if guess := finder.find(words):
                 is_sure = probability >= SURE_CALL and is_clear(heard)
                 return _sure_call(heard, words, guess) if is_sure else _as_a_call(heard, words)
-    may_quote = probability >= MAY_QUOTE_A_PHRASE and (
-        contains(best, awaited) or phrase_odds(awaited, [heard]) > 1
+        return _as_a_call(heard)
+    may_quote = (
+        probability >= MAY_QUOTE_A_PHRASE
+        and (contains(best, awaited) or phrase_odds(awaited, [heard]) > 1)
+        and not is_all_phrases(best, [*with_slurred(awaited), *forms_of(FILLERS)])
     )
-    return _as_a_call(heard) if may_quote or probability >= LIKELY_CALL else heard
+    return _as_a_call(heard) if may_quote else heard
+
+
+def call_probability(heard: Heard, finder: CallFinder) -> float:
+    """That it is a call, by the average log odds of each decoding's best readings."""
+    averages = []
+    for decoding in filter(None, (heard.open, heard.decoyed)):
+        readings = decoding[:READINGS_WEIGHED]
+        odds = np.array([finder.probability(one.words) for one in readings]).clip(1e-6, 1 - 1e-6)
+        weights = [np.exp((readings[0].behind - one.behind) / CLOSE_BEHIND) for one in readings]
+        averages.append(np.average(np.log(odds / (1 - odds)), weights=weights))
+    return float(1 / (1 + np.exp(-np.mean(averages))))
 
 
 def _by_its_opening(heard: Heard, finder: CallFinder) -> HeardCall | None:
@@ -88,17 +103,6 @@ def _sure_call(heard: Heard, words: Words, call: SpokenCall) -> HeardCall:
 
 def _read_as(heard: Heard, words: Words) -> Heard:
     return replace(heard, decoyed=(Reading(words),), open=(Reading(words),))
-
-
-def _probability(heard: Heard, finder: CallFinder) -> float:
-    """That it is a call, by the average log odds of each decoding's best readings."""
-    averages = []
-    for decoding in filter(None, (heard.open, heard.decoyed)):
-        readings = decoding[:READINGS_WEIGHED]
-        odds = np.array([finder.probability(one.words) for one in readings]).clip(1e-6, 1 - 1e-6)
-        weights = [np.exp((readings[0].behind - one.behind) / CLOSE_BEHIND) for one in readings]
-        averages.append(np.average(np.log(odds / (1 - odds)), weights=weights))
-    return float(1 / (1 + np.exp(-np.mean(averages))))
 
 
 def _readings_within(behind: float, heard: Heard) -> list[Reading]:

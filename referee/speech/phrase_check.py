@@ -87,6 +87,11 @@ def is_all_phrases(words: Words, phrases: Sequence[Words]) -> bool:
     return len({index for span in find_phrases(words, phrases) for index in span}) == len(words)
 
 
+def with_slurred(forms: Sequence[Words]) -> list[Words]:
+    slurred = (tuple(word for word in form if word not in _UNSTRESSED) for form in forms)
+    return list(dict.fromkeys((*forms, *filter(None, slurred))))
+
+
 def evidence(heard: Heard, phrase: Words) -> list[float]:
     """The phrase network's input features. `models/README.md` says how it is trained."""
     decoyed, free = heard.decoyed or (Reading(()),), heard.open or (Reading(()),)
@@ -135,8 +140,7 @@ def _odds(forms: tuple[Words, ...], heard: Heard) -> float:
         ) / phonetics.length(form)
 
     nearest = sorted(forms, key=relative_distance)[:MOST_FORMS]
-    slurred = (tuple(word for word in form if word not in _UNSTRESSED) for form in nearest)
-    inputs = [evidence(heard, form) for form in {*nearest, *filter(None, slurred)}]
+    inputs = [evidence(heard, form) for form in with_slurred(nearest)]
     odds = math.exp(log_odds("phrase", inputs).max())
     if isinstance(heard, HeardCall) and not heard.is_cut:
         odds = min(1, odds)

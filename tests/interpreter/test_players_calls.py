@@ -158,6 +158,14 @@ def test_a_dealers_opening_speech_is_not_talking_however_long(table):
     assert game.say("i never get anything good", after=2).wait(3).penalties == [("?", "no-talking")]
 
 
+@pytest.mark.parametrize(
+    "words", ["that is a powerful feeling smug", "our for breathing too loudly"]
+)
+def test_talk_that_is_a_little_like_a_call_is_only_suspected(table, words):
+    game = table(rules="polar-bears").say(words, after=4).wait(3)
+    assert (game.penalties, [one[:2] for one in game.suspicions]) == ([], [("?", "no-talking")])
+
+
 @pytest.mark.parametrize("voices", [1, 3])
 def test_one_microphone_hears_a_chorus_as_met(table, voices):
     game = table(rules="core", options=["satan-chorus"])

@@ -48,8 +48,9 @@ def test_a_penalty_card_in_the_first_lap_puts_nobody_a_chair_out(seated):
     game = play(seated(), "Ann").say("that is a card for being smug")
     game.sense(Reached(0, bearing=SQUARE["Dee"], is_handed_over=True))
     play(game, "Ben Cy Dee Ann")
-    assert movers(game) == "Ann Ben Cy Dee Ann" and game.penalties == [("Dee", "called")]
-    assert blamed(game, SQUARE["Ben"]) == {"Dee", "Ben"}
+    assert movers(game) == "Ann Ben Cy Dee Ann"
+    assert game.penalties == [("?", "called")]  # Dee's seat was still a guess
+    assert blamed(game, SQUARE["Ben"]) == {"?", "Ben"}
 
 
 @pytest.mark.parametrize("saved", [None, ONE_CHAIR_OUT])
