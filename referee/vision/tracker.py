@@ -70,6 +70,7 @@ class PileTracker:
         self._spans: list[float] = []  # of the last few whole cards
         self._picture: Image = np.zeros((0, 0, 3), np.uint8)  # the latest frame, cropped
         self._origin, self._frame_width = 0j, 1  # where the picture is in the frame, and its width
+        self._has_moved = False  # the zone, since that frame
         self._now = 0.0
         self._dismissed = 0.0  # the likeliest card since the last landing that was not reported
 
@@ -122,12 +123,13 @@ class PileTracker:
 
     def move(self, zone: Box) -> None:
         """Follows a camera shift. The top card will be found again, as a rearrangement."""
-        self.zone, self._picture = zone, self._picture[:0]
+        self.zone, self._has_moved = zone, True
 
     def see(self, frame: Image, at: float) -> list[Sighting]:
         rows, columns = self.zone.grown(MARGIN).slices(frame)
         picture = frame[rows, columns]
-        if picture.shape != self._picture.shape:  # the first frame, or the zone has moved
+        if self._has_moved or picture.shape != self._picture.shape:
+            self._has_moved = False
             self._finder = LandmarkFinder(self._reader.index_reader)
             self._pending, self._spans = PendingLandmarks(), []
             self._pile.forget_places(picture.shape[:2])

@@ -255,3 +255,10 @@ def test_a_card_misread_in_one_frame_is_never_sure(watch):
         landed = watch(true, 5, edit).of_kind(Landed)[2:]
         assert [one.cards for one in landed if one.sure] in ([], [(C("KH"),)])
         assert landed[-1].cards == (C("KH"),)
+
+
+def test_the_top_card_can_be_cut_from_the_frame_in_which_the_zone_moves(watch):
+    tracker = watch(table(), 3).watcher.tracker
+    before = tracker.top_patches()
+    tracker.move(tracker.zone.grown(0.1))
+    assert before and np.array_equal(tracker.top_patches(), before)
