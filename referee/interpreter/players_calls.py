@@ -175,10 +175,12 @@ class PlayersCalls:
         )
         state = beam.best.state
         has_waited = state.moved_at > given.at or beam.now - given.at > priors.CARD_SETTLES_IN
-        is_plain = given.offence == BY_THE_TABLE and given.player != state.next_to_move
-        if (has_waited or is_plain) and on_them >= max(priors.LIKELY, priors.CERTAIN * on_anybody):
+        if not has_waited:  # a hand that only passed the stock may come before the real card
+            is_plain = given.offence == BY_THE_TABLE and given.player != state.next_to_move
+            return given.player if is_plain and on_them >= priors.CERTAIN else None
+        if on_them >= max(priors.LIKELY, priors.CERTAIN * on_anybody):
             return given.player
-        return NOBODY if has_waited and on_anybody >= priors.LIKELY else None
+        return NOBODY if on_anybody >= priors.LIKELY else None
 
     def check(self, beam: Beam) -> None:
         """Weighs the latest call for as long as play has not moved on from it."""

@@ -72,6 +72,12 @@ def test_the_tables_own_penalty_has_a_name_only_if_that_is_certain(table, surene
     assert game.penalties == [(booked, "called")]
 
 
+def test_a_doubtful_reach_is_not_booked_before_the_tables_card_comes(table):
+    game = table().play("Ann", "9H").say("penalty for being smug")
+    game.draw("Cy", no_move=0.08).draw("Dee").play("Ben", "2H").wait(2)
+    assert game.penalties in ([("Dee", "called")], [("?", "called")])
+
+
 def test_telling_a_player_to_draw_is_no_penalty(table):
     game = table().play("Ann", "6H").say("ben draw a card").draw("Ben").say("pass")
     assert game.play("Cy", "7H").penalties == []
