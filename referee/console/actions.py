@@ -6,11 +6,18 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from referee.console import evening_actions, practice_actions, rule_actions, setup_actions, taps
+from referee.console import (
+    evening_actions,
+    practice_actions,
+    rule_actions,
+    setup_actions,
+    taps,
+    tradition_actions,
+)
 from referee.console.action import Action
 from referee.errors import RefereeError
 
-_MODULES = (evening_actions, practice_actions, rule_actions, setup_actions, taps)
+_MODULES = (evening_actions, practice_actions, rule_actions, setup_actions, taps, tradition_actions)
 _KINDS = {
     kind
     for module in _MODULES
