@@ -10,6 +10,7 @@ from referee.console import (
     evening_actions,
     practice_actions,
     rule_actions,
+    secret_actions,
     setup_actions,
     taps,
     tradition_actions,
@@ -17,7 +18,15 @@ from referee.console import (
 from referee.console.action import Action
 from referee.errors import RefereeError
 
-_MODULES = (evening_actions, practice_actions, rule_actions, setup_actions, taps, tradition_actions)
+_MODULES = (
+    evening_actions,
+    practice_actions,
+    rule_actions,
+    secret_actions,
+    setup_actions,
+    taps,
+    tradition_actions,
+)
 _KINDS = {
     kind
     for module in _MODULES

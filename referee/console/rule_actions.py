@@ -1,4 +1,4 @@
-"""Adding and guessing rules, which is slow. Only its author's screen is told a new rule."""
+"""Adding rules, which is slow. Only its author's screen is told a new rule."""
 
 import random
 from dataclasses import replace
@@ -10,7 +10,7 @@ from referee.console.main_loop import MainLoop
 from referee.console.remembered import Text
 from referee.game.commands import Command
 from referee.game.evening_commands import author_of_a_rule
-from referee.game.rule_drafts import RuleDraft, draft_rule, draft_secret_rule, judge_guess
+from referee.game.rule_drafts import RuleDraft, draft_rule, draft_secret_rule
 from referee.rules import builder
 from referee.rules.sentences import NotUnderstoodError
 
@@ -66,15 +66,6 @@ class InventRule(Action):
             partial(draft_secret_rule, table.session.evening.lineup, inventor),
             lambda draft: table.commands.run(Command("add-secret-rule", draft=draft, source="tap")),
         )
-
-
-class Guess(ForPlayers):
-    action: Literal["guess"]
-    sentence: Text
-
-    def do(self, loop: MainLoop) -> Slow:
-        ruleset = loop.current_table().session.round.ruleset
-        return Slow(partial(judge_guess, self.sentence, ruleset), str)
 
 
 def _draft_or_refusal(work: partial[RuleDraft]) -> RuleDraft | str:

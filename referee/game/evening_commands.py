@@ -11,9 +11,9 @@ from referee.errors import RefereeError
 from referee.game import status
 from referee.game.commands import Commands
 from referee.game.evening import Evening
+from referee.game.guessing import judge_guess
 from referee.game.lineup import Lineup
 from referee.game.records import RuleLearned
-from referee.game.rule_drafts import judge_guess
 from referee.rules import added
 from referee.rules.added import THE_REFEREE, THE_TABLE
 from referee.rules.learnable import core_rules

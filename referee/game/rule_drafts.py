@@ -1,4 +1,4 @@
-"""Works out what a new rule would do to a ruleset, or if a guess is right. It changes nothing.
+"""Works out what a new rule would do to a ruleset. It changes nothing.
 
 This takes up to several seconds, so the console has it done in another process.
 """
@@ -11,7 +11,6 @@ from referee.domain.words import rule_id
 from referee.game.lineup import Lineup
 from referee.rules import loader
 from referee.rules.added import Credit, with_added
-from referee.rules.guesses import is_right
 from referee.rules.overlaps import on_the_same_trigger, superseded_by
 from referee.rules.read_back import reading_of, warnings, words_of
 from referee.rules.ruleset import Ruleset
@@ -53,13 +52,6 @@ def draft_rule(lineup: Lineup, text: str, called: bool) -> RuleDraft:
 def draft_secret_rule(lineup: Lineup, inventor: Inventor) -> RuleDraft:
     name, rule = invent_rule(ruleset := lineup.ruleset, inventor)
     return RuleDraft(name, ruleset, *with_added(ruleset, name, rule, lineup.added_rules))
-
-
-def judge_guess(sentence: str, ruleset: Ruleset) -> str:
-    guess = parse_sentence(sentence)
-    if guess.on == "called":
-        return "I cannot judge such a rule. Ask whoever made it."
-    return "Right." if is_right(guess, ruleset) else "Wrong."
 
 
 def _company_of(rule: Rule, ruleset: Ruleset, credits: Mapping[str, Credit]) -> list[str]:
