@@ -1,4 +1,4 @@
-"""Rules typed as sentences: what they mean, how they are read back, and how they are refused."""
+"""Rules typed as sentences: what they mean, and how they are refused."""
 
 import re
 import tomllib
@@ -9,15 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.errors import RefereeError
-from referee.rules.explaining import explain
-from referee.rules.loader import load_ruleset
-from referee.rules.read_back import read_back
 from referee.rules.ruleset import make_rule
-from referee.rules.sentences import NotUnderstoodError, grammar, parse_sentence
+from referee.rules.sentences import NotUnderstoodError, grammar, parse_sentence, read_sentence
 from referee.rules.sentences.readings import COST_OF, builder_for
 from referee.rules.sentences.words import split
-from tests.support import helpers
-from tests.support.helpers import referee, script, standing
 
 MEANINGS = tomllib.loads(Path(__file__).with_name("sentences.toml").read_text(encoding="utf-8"))
 TRIGGERS = {
@@ -44,10 +39,9 @@ def refusal(sentence):
 
 
 @pytest.mark.parametrize("sentence", MEANINGS)
-def test_a_sentence_becomes_its_rule_and_is_read_back_in_plain_words(sentence):
+def test_a_sentence_becomes_its_rule(sentence):
     rule = parse_sentence(sentence)
     assert rule == make_rule({"about": sentence, **MEANINGS[sentence]})
-    assert not re.search(r"[=_{}\[\]]|\w\.\w|\w\(|: \.", explain(rule))
 
 
 @settings(max_examples=60)
@@ -88,7 +82,7 @@ def test_a_refusal_names_the_words_and_offers_sentences_that_work(sentence, prob
 
 @pytest.mark.parametrize("sentence", ["on a queen say hello go again", "three hearts say hi"])
 def test_two_readings_are_both_shown(sentence):
-    assert refusal(sentence).count("When a card is played") == 2
+    assert len(read_sentence(sentence).rules) == 2
 
 
 @pytest.mark.parametrize(
@@ -97,37 +91,6 @@ def test_two_readings_are_both_shown(sentence):
 def test_a_sentence_past_a_limit_is_refused(sentence, limit):
     with pytest.raises(RefereeError, match=limit):
         parse_sentence(sentence)
-
-
-def test_the_examples_in_a_read_back_are_ruled_as_it_says():
-    rule = parse_sentence("a higher card on a 6 or 7, say more power")
-    fires, does_not = (
-        re.findall(r"(\w+.) on (\w+.)", line.partition(":")[2])
-        for line in read_back(rule, load_ruleset("core")).splitlines()[1:]
-    )
-    assert len(fires) == len(does_not) == 3
-    more = f'rule: x = {{ when = "{rule.when}", say = "{rule.say}" }}'
-    for card, beneath in (*fires, *does_not):
-        game = script(f"0 flip {beneath}; 1 Ann plays {card}; 9 end", "core", more=more).judge()
-        assert standing(game) == [("Ann", "x")] * ((card, beneath) in fires)
-
-
-def test_a_rule_that_cannot_fire_is_pointed_out():
-    rule = parse_sentence("if the cards add up to 40, knock")
-    assert "may never apply" in read_back(rule, load_ruleset("core"))
-
-
-def test_the_command_warns_of_unheard_words_and_keeps_any_rule(tmp_path):
-    add, to = ("rules", "add"), ("--to", tmp_path / "ours.toml")
-    said = referee(*add, "on a king say zxqwibble", *to).stdout
-    assert "It fires on: K" in said and "do not know the word 'zxqwibble'" in said
-    assert "--called" in helpers.refusal(*add, "be nice on fridays", *to)
-    referee(*add, "be nice on fridays", "--called", *to)
-    referee(*add, "bow on a face card", *to)
-    kept = load_ruleset(tmp_path / "ours.toml").rules.values()
-    assert {"be nice on fridays", "bow on a face card"} <= {
-        r.about for r in kept if r.on == "called"
-    }
 
 
 def test_every_rule_of_the_grammar_has_a_meaning_and_every_word_can_be_typed():

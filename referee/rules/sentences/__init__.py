@@ -9,6 +9,10 @@ To teach it a new word, add it to words.lark. For a new form, add a line to a .l
 meaning to the module that the file names.
 """
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
 from referee.domain.words import to_words
 from referee.errors import RefereeError
 from referee.rules.ruleset import Ruleset, make_rule
@@ -22,11 +26,40 @@ class NotUnderstoodError(RefereeError):
     """A sentence that the referee cannot judge. It may still be kept for players to call."""
 
 
-def parse_sentence(sentence: str) -> Rule:
+@dataclass(frozen=True)
+class Understanding:
+    """What was made of a sentence."""
+
+    rules: tuple[Rule, ...] = ()  # its readings, the likeliest first
+    doubt: str = ""  # why its author must be asked. Empty only if it is safe to adopt unasked
+    deal: Mapping[str, Any] = field(default_factory=dict)  # hand, decks, direction and jokers
+    # With no reading: the clauses that were understood. Each may lack its trigger or its effects.
+    part: tuple[dict[str, Any], ...] = ()
+    problem: str = ""  # with no reading and no deal: what was not followed, and what would do
+
+
+def read_sentence(sentence: str) -> Understanding:
+    """Raises a RefereeError only if the sentence has no words, or is past a limit."""
     from referee.rules.sentences.understanding import understand  # Lark is slow to load
 
-    about = _tidied(sentence)
-    return understand(about) or called_rule(about)
+    return understand(_tidied(sentence))
+
+
+def parse_sentence(sentence: str) -> Rule:
+    """The one rule that the sentence means beyond doubt."""
+    read = read_sentence(sentence)
+    if read.deal:
+        raise NotUnderstoodError("That is about the deal, which belongs to a whole tradition.")
+    if read.doubt or not read.rules:
+        raise NotUnderstoodError(read.doubt or read.problem)
+    return read.rules[0]
+
+
+def may_be_a_description(words: str) -> bool:
+    """Whether these words may tell what to say, as "new suit" does, and not be the phrase."""
+    from referee.rules.sentences.phrases import is_a_description
+
+    return is_a_description(" ".join(to_words(words)))
 
 
 def called_rule(sentence: str) -> Rule:

@@ -54,6 +54,10 @@ CONSTANTS = {
 }
 
 
+def is_a_description(text: str) -> bool:
+    return bool(_NOT_A_PHRASE.search(text) or re.search(r"\b(total|suit|so far|each)\b", text))
+
+
 def quote(word: Word) -> str | None:
     quoted = re.search(r"""["'].*""", word.typed, re.DOTALL)
     return " ".join(to_words(quoted[0])) or None if quoted else None

@@ -7,11 +7,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from referee.errors import RefereeError
-from referee.rules.explaining import explain
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.samples import spread
 from referee.rules.schema import Rule
-from referee.rules.sentences import NotUnderstoodError, grammar
+from referee.rules.sentences import Understanding, called_rule, grammar
 from referee.rules.sentences.readings import best_meanings
 from referee.rules.sentences.words import QUOTE, Word, split, typed
 
@@ -20,21 +19,20 @@ MOST_OFFERS = 3
 SHORTEST_RESPELT = 4  # letters
 
 
-def understand(sentence: str) -> Rule | None:
-    """None if it is plainly about something that no sensor can judge."""
+def understand(sentence: str) -> Understanding:
     words = split(sentence, grammar.vocabulary())
     if sum(grammar.holds_one_of("NUMBER", f"{word.text} ") for word in words) > MOST_NUMBERS:
         raise RefereeError(f"That has over {MOST_NUMBERS} numbers in it. Make it two rules.")
     rules = _distinct([make_rule({"about": sentence, **data}) for data in best_meanings(words)])
     if len(rules) > 1:
-        ways = " ".join(f"({n}) {explain(rule)}" for n, rule in enumerate(rules[:MOST_OFFERS], 1))
-        raise NotUnderstoodError(
-            f"'{sentence}' can be read in more than one way. {ways} "
+        doubt = (
+            f"'{sentence}' can be read in more than one way. "
             "Reword it, with commas between its parts and any phrase in quotes."
         )
+        return Understanding(tuple(rules[:MOST_OFFERS]), doubt)
     if not (rules or _is_about_a_gesture(words)):
-        raise NotUnderstoodError(_refusal(words))
-    return rules[0] if rules else None
+        return Understanding(problem=_refusal(words))
+    return Understanding((rules[0] if rules else called_rule(sentence),))
 
 
 def _distinct(rules: list[Rule]) -> list[Rule]:
