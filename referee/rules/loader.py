@@ -117,8 +117,12 @@ def without_rule(ruleset: Ruleset, entry: str) -> Ruleset:
 
 def read_rule_file(file: Path) -> tuple[RuleFile, str]:
     text = files.read_text(file, toml_files.LARGEST_TOML)
+    return parse_rule_file(text, file), text
+
+
+def parse_rule_file(text: str, file: Path) -> RuleFile:
     try:
-        return RuleFile.model_validate(toml_files.parse_toml(text, str(file))), text
+        return RuleFile.model_validate(toml_files.parse_toml(text, str(file)))
     except ValidationError as error:
         raise toml_files.describe_invalid(error, text, str(file)) from None
 
@@ -126,8 +130,20 @@ def read_rule_file(file: Path) -> tuple[RuleFile, str]:
 _read_shipped = cache(read_rule_file)
 
 
+def load_text(text: str, file: Path) -> Ruleset:
+    """The ruleset that this file would hold, were the text saved in it."""
+    if len(text.encode()) > toml_files.LARGEST_TOML:
+        limit = f"{toml_files.LARGEST_TOML // 1000} kB"
+        raise RefereeError(f"{file} would be larger than {limit}. Remove some rules first.")
+    return _build(parse_rule_file(text, file), text, file, ())
+
+
 def _load(file: Path, chain: tuple[Path, ...]) -> Ruleset:
     content, text = (_read_shipped if file.parent == SHIPPED else read_rule_file)(file)
+    return _build(content, text, file, chain)
+
+
+def _build(content: RuleFile, text: str, file: Path, chain: tuple[Path, ...]) -> Ruleset:
     key: tuple[str, ...] = ("extends",)
     try:
         is_one_too_many = len(chain) >= LONGEST_CHAIN and file.parent != SHIPPED
