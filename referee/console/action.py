@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -18,6 +18,23 @@ class Action(BaseModel, ABC):
 
 class ForPlayers(Action):
     """The players' view may ask for these, and for nothing else."""
+
+    _phone: str | None = None
+
+    @property
+    def phone(self) -> str | None:
+        """The id of the phone that asked. None if the host did."""
+        return self._phone
+
+    @property
+    def name_field(self) -> str | None:
+        """The one that says who asks. From a phone, it gets the name that the phone holds."""
+        return "player" if "player" in type(self).model_fields else None
+
+    def sent_by(self, phone: str, name: str) -> Self:
+        action = self.model_copy(update={self.name_field: name} if self.name_field else {})
+        action._phone = phone  # noqa: SLF001
+        return action
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Every action that the page may ask for, told apart by its `action` field."""
 
-from functools import reduce
+from collections.abc import Callable
+from functools import partial, reduce
 from operator import or_
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from referee.console import (
     evening_actions,
+    phone_actions,
     practice_actions,
     rule_actions,
     secret_actions,
@@ -15,11 +17,13 @@ from referee.console import (
     taps,
     tradition_actions,
 )
-from referee.console.action import Action
+from referee.console.action import Action, ForPlayers, Slow
+from referee.console.main_loop import MainLoop
 from referee.errors import RefereeError
 
 _MODULES = (
     evening_actions,
+    phone_actions,
     practice_actions,
     rule_actions,
     secret_actions,
@@ -46,3 +50,21 @@ def parse_action(body: bytes) -> Action:
             (part for part in reversed(problem["loc"]) if isinstance(part, str)), "request"
         )
         raise RefereeError(f"That will not do for the {field}. {problem['msg']}.") from None
+
+
+def do_for_a_phone(action: ForPlayers, phone: str, loop: MainLoop) -> Any:
+    """Like `action.do`, under the name that the phone holds, whichever it has given."""
+    if not action.name_field:
+        return action.sent_by(phone, "").do(loop)
+    name = loop.phones.name_of(phone, loop.table)
+
+    def while_it_holds_the_name(work: Callable[[Any], Any], given: Any) -> Any:
+        if not name or loop.phones.name_of(phone, loop.table) != name:
+            raise RefereeError("This phone holds no player's name. Tap yours first.")
+        answer = work(given)
+        loop.phones.note_rules(phone, loop.table)
+        if isinstance(answer, Slow):
+            return Slow(answer.work, partial(while_it_holds_the_name, answer.finish))
+        return answer
+
+    return while_it_holds_the_name(action.sent_by(phone, name).do, loop)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.console import past_evenings
+from referee.console.phones import Phones, Table
 from referee.console.preview import Preview
 from referee.console.remembered import Choices, LastTable
 from referee.errors import RefereeError
@@ -32,10 +33,17 @@ class MainLoop:
         self.running = self.is_demo = False
         self.result: past_evenings.Result | None = None  # of the evening that has just ended
         self.unsaved: list[StoredSession] = []  # those that ended with a mishap
-        self.phones: dict[str, float] = {}  # when each player's was last heard from
+        self.phones = Phones()
         self._requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
         if activity:
             self.begin(activity)
+
+    @property
+    def table(self) -> Table:
+        if not self.activity:
+            return Table(self.choices.players)
+        evening = self.activity.session.evening
+        return Table(evening.everyone, evening if isinstance(self.activity, LiveGame) else None)
 
     def submit(self, work: Callable[[], Answer]) -> Future[Answer]:
         """Queues work for the main thread. Any thread may call this."""

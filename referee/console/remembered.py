@@ -68,6 +68,21 @@ class LastTable(Remembered):
     options: DeviceOptions = DeviceOptions()
 
 
+class KnownPhone(BaseModel):
+    name: Text = ""  # the last that it held
+    holds: bool = False
+    was_freed: bool = False  # by the host, so it must ask for any name
+    asks_for: Text = ""
+    code: int = 0  # which it shows while it asks
+    rules: set[str] = set()  # hashes of those that were made on it, or that the host has let it see
+    seen: float = 0.0  # in seconds since 1970, to the hour
+
+
+class KnownPhones(Remembered):
+    FILE = "phones.json"
+    phones: dict[str, KnownPhone] = {}
+
+
 class PracticeChoices(BaseModel):
     """Those that an evening has too, kept apart so that a practice changes none of its own."""
 

@@ -14,10 +14,11 @@ from starlette.routing import Route
 from referee.console import past_evenings
 from referee.console.access import Access
 from referee.console.action import ForPlayers, Slow
-from referee.console.actions import parse_action
+from referee.console.actions import do_for_a_phone, parse_action
 from referee.console.main_loop import Activity, MainLoop
+from referee.console.phones import phone_id
 from referee.console.views import current_view
-from referee.devices.processes import Worker
+from referee.console.workers import Asker, Workers
 from referee.errors import RefereeError
 from referee.runtime.live_game import LiveGame
 from referee.transcript.exports import Format
@@ -48,8 +49,7 @@ class Routes:
         let_phones_in: Callable[[str | None], None],
     ) -> None:
         self._loop, self._access = loop, access
-        # A thread would take Python's lock from the camera's thread.
-        self._worker = Worker("Working that out", "Try it again.")
+        self._workers = Workers()  # a thread would take Python's lock from the camera's thread
         self._players_link, self._let_phones_in = link, let_phones_in
         self.app = Starlette(
             routes=[
@@ -65,7 +65,7 @@ class Routes:
         )
 
     def close(self) -> None:
-        self._worker.close()
+        self._workers.close()
 
     def _guarded(self, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def guarded(request: Request) -> Response:
@@ -85,8 +85,8 @@ class Routes:
     async def _on_main_thread(self, work: Callable[..., Any], *arguments: Any) -> Any:
         return await asyncio.wrap_future(self._loop.submit(partial(work, *arguments)))
 
-    async def _in_the_worker(self, work: Callable[[], Any]) -> Any:
-        return await asyncio.to_thread(self._worker.call, work)
+    async def _in_a_worker(self, asker: Asker, work: Callable[[], Any]) -> Any:
+        return await asyncio.wrap_future(self._workers.submit(asker, work))
 
     async def _static(self, request: Request, _is_host: bool) -> Response:
         name = request.path_params["name"] or "index.html"
@@ -95,10 +95,10 @@ class Routes:
         return FileResponse(STATIC / name, media_type=_TYPES[Path(name).suffix])
 
     async def _state(self, request: Request, is_host: bool) -> Response:
-        player = request.query_params.get("player", "")
-        view = await self._on_main_thread(current_view, self._loop, is_host, player)
+        asker = _asker(request, is_host)
+        view = await self._on_main_thread(current_view, self._loop, is_host, asker or "")
         # By this, a page tells a request that is slow from one that was lost.
-        return JSONResponse(view | {"working": self._worker.is_busy})
+        return JSONResponse(view | {"working": self._workers.is_working_for(asker)})
 
     async def _link(self, request: Request, is_host: bool) -> Response:
         if request.method == "POST":
@@ -114,12 +114,15 @@ class Routes:
         async for chunk in request.stream():
             if len(body := body + chunk) > LARGEST_REQUEST:
                 raise RefereeError("That is too long. Shorten it.")
-        action = parse_action(body)
-        if not (is_host or isinstance(action, ForPlayers)):
+        action, asker = parse_action(body), _asker(request, is_host)
+        if asker is None:
+            answer = await self._on_main_thread(action.do, self._loop)
+        elif isinstance(action, ForPlayers):
+            answer = await self._on_main_thread(do_for_a_phone, action, asker, self._loop)
+        else:
             return _refusal()
-        answer = await self._on_main_thread(action.do, self._loop)
         if isinstance(answer, Slow):
-            activity, result = self._loop.activity, await self._in_the_worker(answer.work)
+            activity, result = self._loop.activity, await self._in_a_worker(asker, answer.work)
             answer = await self._on_main_thread(self._finish, answer, result, activity)
         return JSONResponse({"answer": answer})
 
@@ -162,11 +165,15 @@ class Routes:
         folder = self._loop.folder_of(query.get("evening", ""))
         number = int(query["round"][:6]) if query.get("round", "").isdecimal() else None
         work = partial(past_evenings.transcript, folder, Format(kind), number, "reveal" in query)
-        text = await self._in_the_worker(work)
+        text = await self._in_a_worker(None, work)
         if kind == Format.HTML:  # the page brings a stricter policy of its own
             policy = {"Content-Security-Policy": "frame-ancestors 'none'"}
             return Response(text, media_type="text/html", headers=policy)
         return Response(text, media_type="text/plain")
+
+
+def _asker(request: Request, is_host: bool) -> Asker:
+    return None if is_host else phone_id(request.headers.get("phone-key", ""))
 
 
 def _refusal() -> Response:

@@ -57,3 +57,7 @@ class HostsTap(Tap):
 
 class PlayersTap(Tap, ForPlayers):
     action: Literal["settle", "dispute", "call", "challenge", "learn rule"]
+
+    @property
+    def name_field(self) -> str:
+        return "caller" if self.action == "call" else "player"

@@ -1,6 +1,5 @@
 """What each view is sent. Whatever the players may not know is left out here, not in the page."""
 
-import time
 from dataclasses import asdict
 from typing import Any
 
@@ -17,19 +16,14 @@ from referee.runtime.practice_game import PracticeGame
 from referee.transcript.story import Line, Story
 
 Data = dict[str, Any]
-PHONE_GONE_AFTER = 20.0  # seconds
-ANSWER_SHOWN_FOR = 8.0
+ANSWER_SHOWN_FOR = 8.0  # seconds
 MOST_NOTICES = 50
 
 
-def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
-    """`player` is who a phone says it is."""
-    activity, now = loop.activity, time.monotonic()
-    names = activity.session.evening.everyone if activity else loop.choices.players
-    if player in names:
-        loop.phones[player] = now
-    phones = [name for name, at in loop.phones.items() if now - at < PHONE_GONE_AFTER]
-    view: Data = {"host": is_host, "names": names, "phones": phones}
+def current_view(loop: MainLoop, is_host: bool, phone: str = "") -> Data:
+    activity = loop.activity
+    loop.phones.hear_from(phone)
+    view: Data = {"host": is_host} | _names(loop, is_host, phone)
     if not activity:
         preview = loop.preview.view() if is_host else None
         return view | {
@@ -42,6 +36,15 @@ def current_view(loop: MainLoop, is_host: bool, player: str = "") -> Data:
         return view | practice_view(activity)
     view |= _round(activity.session) | {"running": loop.running, "demo": loop.is_demo}
     return view | _table(activity, is_host) | (_for_the_host(activity) if is_host else {})
+
+
+def _names(loop: MainLoop, is_host: bool, phone: str) -> Data:
+    table, phones = loop.table, loop.phones
+    asking = {key: {"name": k.asks_for, "code": k.code} for key, k in phones.asking(table).items()}
+    view = {"names": table.names, "held": phones.held(table), "phones": phones.present(table)}
+    if is_host:
+        return view | {"asking": list(asking.values())}
+    return view | {"me": phones.name_of(phone, table), "asks": asking.get(phone)}
 
 
 def _round(session: Session) -> Data:

@@ -41,10 +41,6 @@ class Worker:
         self._calling, self._starting = threading.Lock(), threading.Lock()
         self._is_closed = False
 
-    @property
-    def is_busy(self) -> bool:
-        return self._calling.locked()
-
     def call(
         self, function: Callable[..., Result], *arguments: object, timeout: float = 3600
     ) -> Result:

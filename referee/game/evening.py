@@ -168,16 +168,19 @@ class Evening:
     @property
     def rule_maker(self) -> str | None:
         """The chooser, until they have made their change."""
-        if not (chooser := self.chooser):
-            return None
+        lineup, chooser = self.lineup, self.chooser
         # A rule by somebody whose win was then taken back does not use up the real winner's.
-        by_others = {credit.author for credit in self.new_rules.values()} & set(self.everyone)
-        return None if self.lineup.changes > len(by_others - {chooser}) else chooser
+        return None if lineup.changes and lineup.changed_by in (None, chooser) else chooser
 
     @property
     def rule_adder(self) -> str | None:
         """The rule maker, where the custom is to add rules and not only to drop them."""
         return self.rule_maker if self.lineup.ruleset.customs.next_round.may_add else None
+
+    @property
+    def owed_a_rule(self) -> list[str]:
+        """Who may add one, by this round's win and by the last's."""
+        return [name for name in (self.rule_adder, self.lineup.owed_a_rule) if name]
 
     @property
     def changes_hold_at_once(self) -> bool:
@@ -211,7 +214,7 @@ class Evening:
             self.log.amend(decision, lineup=decision.lineup or self.lineup)
         credits = self._credits_for(new.added)
         lineup = Lineup(new.ruleset, new.players, new.added, credits, new.changes, new.owed_a_rule)
-        self._note_change(record, lineup)
+        self._note_change(record, replace(lineup, changed_by=new.changed_by))
 
     def _begin_round(self, record: Record, began: records.RoundBegan) -> None:
         before, credits = self.lineup, self._credits_for(began.added)

@@ -13,7 +13,9 @@ from referee.game.commands import Commands
 from referee.game.evening import Evening
 from referee.game.guessing import judge_guess
 from referee.game.lineup import Lineup
+from referee.game.own_rules import own_rule
 from referee.game.records import RuleLearned
+from referee.game.rule_drafts import RuleDraft
 from referee.rules import added
 from referee.rules.added import THE_REFEREE, THE_TABLE
 from referee.rules.learnable import core_rules
@@ -83,37 +85,49 @@ class EveningCommands(Commands):
     # The table's own rules
 
     def add_rule(self) -> str:
-        lineup, at_once = self._lineup, self.evening.changes_hold_at_once
-        anyway = self.command.anyway or (at_once and not self._is_owed_a_rule)
-        author = author_of_a_rule(self.evening, self.command.player, anyway)
-        if not anyway and author == self.evening.rule_adder:
-            lineup = replace(lineup, changes=lineup.changes + 1)
-        elif not anyway:
-            lineup = replace(lineup, owed_a_rule=None)
-        self._adopt(f"{author}'s new rule", lineup, author)
-        since = "From now on" if at_once else "From the next round"
-        return f"{since}, rule {lineup.next_rule_number}, by {author}:"
+        """A rule by somebody who is owed one is that rule, even if the table has agreed to it."""
+        author = author_of_a_rule(self.evening, self.command.player, self.command.anyway)
+        lineup, draft = self._with_the_right_used(author), self._draft
+        lineup = lineup.adopting(draft.name, draft.after, draft.replaced, author)
+        self._change_rules(f"{author}'s new rule", lineup)
+        return f"{self._from_when.capitalize()}, {lineup.credits[draft.name].label}:"
+
+    def change_rule(self) -> str:
+        """Never at once, or an author could change it for the card in their hand."""
+        name, draft = self._own_rule, self._draft
+        assert draft.name == name
+        lineup = self._lineup.changing(name, draft.after, draft.replaced)
+        self._change(f"the change to rule {self.command.number}", lineup)
+        return f"From the next round, {lineup.credits[name].label}:"
+
+    def show_own_rules(self) -> None:
+        """Tells the table that the host's screen is about to."""
+        author = player_named(self.command.player or "", self.evening.everyone)
+        self.session.say(f"The host's screen is showing {author}'s rules.")
+
+    def drop_own_rule(self) -> str:
+        self._change(f"removing rule {self.command.number}", self._lineup.dropping(self._own_rule))
+        return "Your rule is gone from the next round."
 
     def learn_rule(self) -> str:
         """In place of making one, the winner is told a rule. Only they may see the reply."""
         evening, lineup = self.evening, self._lineup
-        winner = evening.rule_adder or lineup.owed_a_rule
+        winner = self.command.player or next(iter(evening.owed_a_rule), "")
         if not lineup.ruleset.customs.next_round.may_learn:
             raise RefereeError(f"In {lineup.ruleset.customs.name}, nobody is told a rule.")
-        if not winner or self.command.player not in (winner, None, ""):
+        if winner not in evening.owed_a_rule:
             raise RefereeError("Only a winner who has not made a rule may learn one.")
         if not (unknown := rules_to_learn(evening, winner)):
             raise RefereeError(f"{winner} has been told every rule. Make one instead.")
         name = self.session.inventor.rng.choice(unknown)
-        if evening.rule_adder:  # `rule_maker` discounts one change for each new rule by another
-            self.session.change(replace(lineup, changes=len(evening.new_rules) + 1))
-        else:
-            self.session.change(replace(lineup, owed_a_rule=None))
+        self.session.change(self._with_the_right_used(winner))
         self.session.publish(RuleLearned(self.now, winner, name))
         return lineup.ruleset.rules[name].about or name
 
     def add_secret_rule(self) -> str:
-        self._adopt("the secret rule", self._lineup, THE_REFEREE)
+        draft = self._draft
+        lineup = self._lineup.adopting(draft.name, draft.after, draft.replaced, THE_REFEREE)
+        self._change_rules("the secret rule", lineup)
         return f"A rule that nobody knows is in force {self._from_when}."
 
     def cancel_rule(self) -> str:
@@ -146,9 +160,9 @@ class EveningCommands(Commands):
         if not (self.command.anyway or self.evening.changes_hold_at_once):
             may_drop = lineup.ruleset.customs.next_round.may_drop
             is_allowed = may_drop == "any" or (may_drop == "added" and name in lineup.added)
-            if not (is_allowed and self.evening.rule_maker):
+            if not (is_allowed and (rule_maker := self.evening.rule_maker)):
                 raise _not_the_custom(self.evening, "drop", is_allowed)
-            lineup = replace(lineup, changes=lineup.changes + 1)
+            lineup = lineup.after_the_turn_of(rule_maker)
         self._change_rules(f"removing rule {number}" if number else "removing a rule", lineup)
         return f"That rule is gone {self._from_when}."
 
@@ -166,14 +180,21 @@ class EveningCommands(Commands):
     def guess(self) -> str:
         return judge_guess(self.command.text, self.game.rules_in_force)
 
-    def _adopt(self, label: str, lineup: Lineup, author: str) -> None:
-        if not (draft := self.command.draft) or draft.before != lineup.ruleset:
+    @property
+    def _draft(self) -> RuleDraft:
+        if not (draft := self.command.draft) or draft.before != self._lineup.ruleset:
             raise RefereeError("The rules have changed meanwhile. Try that again.")
-        self._change_rules(label, lineup.adopting(draft.name, draft.after, draft.replaced, author))
+        return draft
 
     @property
-    def _is_owed_a_rule(self) -> bool:
-        return bool(owed := self._lineup.owed_a_rule) and self.command.player == owed
+    def _own_rule(self) -> str:
+        return own_rule(self.evening, self.command.player or "", self.command.number or 0)
+
+    def _with_the_right_used(self, player: str) -> Lineup:
+        lineup = self._lineup
+        if player == self.evening.rule_adder:
+            return lineup.after_the_turn_of(player)
+        return replace(lineup, owed_a_rule=None) if player == lineup.owed_a_rule else lineup
 
     @property
     def _from_when(self) -> str:
@@ -201,7 +222,7 @@ def author_of_a_rule(evening: Evening, named: str | None, anyway: bool) -> str:
     author = named and player_named(named, evening.everyone)
     if anyway or evening.changes_hold_at_once:
         return author or THE_TABLE
-    if not (entitled := [one for one in (evening.rule_adder, evening.lineup.owed_a_rule) if one]):
+    if not (entitled := evening.owed_a_rule):
         raise _not_the_custom(evening, "add", evening.lineup.ruleset.customs.next_round.may_add)
     if author and author not in entitled:
         raise _not_the_custom(evening, "add", True)

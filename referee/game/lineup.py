@@ -36,6 +36,7 @@ class Lineup:
     credits: Mapping[str, Credit] = field(default_factory=dict)  # of those
     changes: int = 0  # to the rules by right of a win, since the round began
     owed_a_rule: str | None = None  # the last round's rule maker, if this one began without it
+    changed_by: str | None = None  # whose right the latest of the `changes` was
 
     @property
     def added_rules(self) -> dict[str, Credit]:
@@ -59,6 +60,17 @@ class Lineup:
         credits = {old: one for old, one in self.credits.items() if old != name} | {name: credit}
         added = (*(old for old in self.added if old != name), name)
         return replace(self, ruleset=ruleset, added=added, credits=credits)
+
+    def changing(self, name: str, ruleset: Ruleset, replaced: dict[str, Rule]) -> Self:
+        """With the ruleset in which this added rule is another. It keeps its number and author."""
+        credit = self.credits[name]
+        gone = {old: rule for old, rule in credit.replaced.items() if old not in ruleset.rules}
+        gone |= {old: rule for old, rule in replaced.items() if old != name}
+        credits = {**self.credits, name: credit.model_copy(update={"replaced": gone})}
+        return replace(self, ruleset=ruleset, credits=credits)
+
+    def after_the_turn_of(self, rule_maker: str) -> Self:
+        return replace(self, changes=self.changes + 1, changed_by=rule_maker)
 
     def with_secret_rules(self, count: int, inventor: Inventor) -> Self:
         lineup = self

@@ -91,6 +91,7 @@ class LineupChanged:
     changes: int
     owed_a_rule: str | None = None
     only_tonight: bool = False  # a group keeps every other change
+    changed_by: str | None = None
 
 
 @dataclass(frozen=True)

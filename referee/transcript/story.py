@@ -205,6 +205,10 @@ def _told(change: Change) -> Iterator[str]:
         yield f"{credit.author.replace('the ', 'The ')} adds rule {credit.number}."
     for credit in (credit for name, credit in credits.items() if name in old - new):
         yield f"Rule {credit.number}, by {credit.author}, is removed."
+    was, now = change.before.ruleset.rules, change.after.ruleset.rules
+    for name, credit in change.after.added_rules.items():
+        if name in old and was[name] != now[name]:
+            yield f"Rule {credit.number}, by {credit.author}, is changed from the next round."
     if old != new and not credits.keys() & (old ^ new):
         yield "A rule is added." if new - old else "A rule is dropped."
 

@@ -48,7 +48,10 @@ def test_a_phone_outlasts_blocked_storage_a_hung_request_and_a_lost_network(brow
     with console() as (host_url, players_url):
         seat(host_url, "Ann", "Ben")
         phone = browse(players_url, PHONE, before=NO_STORAGE)
-        press(phone, "Ben", "You are Ben. Change")
+        press(phone, "Ben")
+        expect(control(phone, "You are Ben. Change")).to_be_visible()
+        phone.reload()
+        press(phone, "You are Ben. Change", "Give the name up")
 
         hung = [hang(phone, "state") for _ in range(2)]  # the first may be the tap's own
         until(lambda: phone.title() and all(hung))

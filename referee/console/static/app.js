@@ -1,16 +1,17 @@
 // What every screen shares: the referee's latest state, requests to it, messages and the sheet.
 
 import { fetchPatiently, fetchPromptly, noteProgress } from "./connection.js";
-import { storedName } from "./own_name.js";
+import { phone } from "./own_name.js";
 
 const DOUBLE_TAP = 400; // ms
+const headers = { "Phone-Key": phone.key };
 
 export const app = {
   state: null,
   offline: false,
   message: null,
   sheet: null, // a function that describes the open dialog
-  me: storedName(), // on a phone. Empty for somebody who only watches
+  me: "", // the name that this phone holds, if any
 };
 
 export const redraw = () => dispatchEvent(new Event("redraw"));
@@ -29,11 +30,10 @@ export function tell(text, isError = false) {
 let latest = 0;
 export async function refresh() {
   const ticket = ++latest;
-  const address = `state?${new URLSearchParams({ player: app.me ?? "" })}`;
-  const state = await fetchPromptly(address).then((response) => response.json()).catch(() => null);
+  const state = await fetchPromptly("state", { headers }).then((response) => response.json()).catch(() => null);
   if (ticket !== latest) return;
   noteProgress(state);
-  Object.assign(app, { offline: !state, state: state ?? app.state });
+  Object.assign(app, { offline: !state, state: state ?? app.state, me: (state ?? app.state)?.me ?? "" });
   redraw();
 }
 
@@ -51,7 +51,7 @@ export async function request(address, options) {
 
 // Resolves to { answer }, or to null.
 export async function send(action) {
-  return (await request("act", { method: "POST", body: JSON.stringify(action) }))?.json() ?? null;
+  return (await request("act", { method: "POST", headers, body: JSON.stringify(action) }))?.json() ?? null;
 }
 
 const underWay = new Set();

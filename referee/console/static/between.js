@@ -6,6 +6,7 @@ import { learnButton, recapPanel } from "./calls.js";
 import { h } from "./dom.js";
 import { scoreTable } from "./ending.js";
 import { phonesButton } from "./invite.js";
+import { freeButton, phonesAsking } from "./names.js";
 import { endButton, undoButton } from "./play.js";
 import { lookAway } from "./rule_editor.js";
 import { rulesButton } from "./rules.js";
@@ -29,7 +30,8 @@ function rulePanel(state) {
     newRules(state),
     maker && h("p.strong", hasAPhone ? `${maker}, make your rule on your phone.` : `${maker} may add a secret rule.`),
     hint(!maker && state.new_rules.length ? "Nobody else is told what it is." : custom(state.custom)),
-    row(maker && (hasAPhone ? button : mainButton)("Make it on this screen", () => lookAway(maker)), maker && state.custom.may_learn && learnButton(maker), rulesButton()));
+    row(maker && (hasAPhone ? button : mainButton)("Make it on this screen", () => lookAway(maker)), maker && state.custom.may_learn && learnButton(maker), rulesButton(),
+      state.held.includes(maker) && freeButton(maker, `${maker} has no phone here`)));
 }
 
 const demoEnd = (state) => h("main", { key: "demo end" },
@@ -45,6 +47,7 @@ export function betweenRounds(state) {
     winnerBanner(state),
     warning(state),
     disputes(state),
+    phonesAsking(state),
     h("div.row.centred",
       mainButton(`Start round ${state.round + 1}`, () => act({ action: "next round", number: state.round })),
       state.undo && undoButton(state),

@@ -8,7 +8,7 @@ import { button, chip, closing, entry, hint, mainButton, panel, row, sheet } fro
 /** @typedef {{ escaped: string[], caught: string[], bad_calls: string[] }} Recap */
 /** @typedef {{ key: string, text: string, round: number, disputed_by: string[], outcome: "open" | "stands" | "withdrawn" }} Dispute */
 /** @typedef {{ name: string, playing: boolean }} Player */
-/** @typedef {{ round: number, over: boolean, started: boolean, players: Player[], call: Call | null, recap: Recap | null, disputes: Dispute[] }} State */
+/** @typedef {{ host: boolean, me?: string, round: number, over: boolean, started: boolean, players: Player[], call: Call | null, recap: Recap | null, disputes: Dispute[] }} State */
 
 // The same in every game, so that the list gives no rule away.
 const REASONS = {
@@ -74,7 +74,7 @@ export const callButton = (state) =>
   button("Call a foul", () => openSheet(whoSheet));
 
 /** @param {State} state */
-export const latestCall = ({ call }) =>
+export const latestCall = ({ call, host, me }) =>
   call &&
   h(
     "section.players-call",
@@ -82,7 +82,7 @@ export const latestCall = ({ call }) =>
     h("p", h("strong", `${call.caller || "Somebody"} called: `), call.words),
     call.verdict
       ? h("p.strong", { role: "status" }, call.verdict)
-      : button("Bad call!", () => act({ action: "challenge" })),
+      : (host || me) && button("Bad call!", () => act({ action: "challenge" })),
   );
 
 /** @param {State} state */

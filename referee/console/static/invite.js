@@ -3,6 +3,7 @@
 import { openSheet, redraw, request } from "./app.js";
 import { fetchPromptly } from "./connection.js";
 import { h } from "./dom.js";
+import { nameHolders, phonesAsking } from "./names.js";
 import { button, hint, mainButton, select, sheet } from "./widgets.js";
 
 const ASK_EVERY = 3000; // ms, since the laptop may join or leave a network
@@ -20,7 +21,7 @@ async function changeAccess(address) {
   if (await request(address, { method: "POST" })) await askForLink();
 }
 
-export function invitation({ phones }) {
+export function invitation(state) {
   if (performance.now() - askedAt > ASK_EVERY) askForLink();
   const { url, code, network, networks = {} } = link;
   const choices = Object.entries(networks);
@@ -32,9 +33,8 @@ export function invitation({ phones }) {
         mainButton("Let phones join", () => changeAccess("link"))],
     (code || !network) && h("a", { href: url, target: "_blank", rel: "noopener" }, code ? url : "Open the players’ view on this computer"),
     code && choices.length > 1 && select("The phones’ network", choices, network, (address) => changeAccess(`link?network=${address}`)),
-    phones.length > 0
-      ? h("p", `On their phones: ${phones.join(", ")}`)
-      : code && hint("If this computer’s firewall asks about Python, allow it. If a phone cannot connect, check the firewall and turn off any VPN. A guest Wi-Fi may keep devices apart."),
+    phonesAsking(state),
+    nameHolders(state) || code && hint("If this computer’s firewall asks about Python, allow it. If a phone cannot connect, check the firewall and turn off any VPN. A guest Wi-Fi may keep devices apart."),
     network && button("Shut phones out", () => changeAccess("link?out")));
 }
 

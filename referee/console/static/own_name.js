@@ -1,23 +1,41 @@
-// Which player a phone belongs to. A browser that blocks cookies refuses its storage too, and then
-// the name lasts until the page is loaded again.
+// What a phone keeps of who it is: the key by which the referee knows it, and whether it only watches.
+// A browser that blocks cookies refuses its storage too. The tab's history then keeps both through
+// a reload, and unlike the address it is not passed on with a link.
 
-const KEY = "player";
+const KEY = "phone";
 
-/** Empty for somebody who only watches, and null until it is chosen. */
-export function storedName() {
+/** @typedef {{ key: string, watches: boolean }} Phone */
+
+/** @returns {Phone | null} */
+function stored() {
   try {
-    return localStorage.getItem(KEY);
+    return JSON.parse(localStorage.getItem(KEY) ?? "null");
   } catch {
     return null;
   }
 }
 
-/** @param {string | null} name */
-export function storeName(name) {
+function newKey() {
+  const numbers = [...crypto.getRandomValues(new Uint32Array(4))];
+  return numbers.map((number) => number.toString(36)).join("-");
+}
+
+/** @type {Phone} */
+export const phone = stored() ?? history.state?.phone ?? { key: newKey(), watches: false };
+
+function store() {
+  history.replaceState({ phone }, "");
   try {
-    if (name === null) localStorage.removeItem(KEY);
-    else localStorage.setItem(KEY, name);
+    localStorage.setItem(KEY, JSON.stringify(phone));
   } catch {
-    // The page still has it.
+    // The history has it.
   }
 }
+
+/** @param {boolean} watches */
+export function setWatching(watches) {
+  phone.watches = watches;
+  store();
+}
+
+store();

@@ -1,35 +1,24 @@
 // A player's own view. What only the host may see or do is refused by the server, not just left out here.
 
-import { app, refresh } from "./app.js";
+import { app } from "./app.js";
 import { newRules, winnerBanner } from "./between.js";
 import { gameBar, latestRuling, pile, playerTiles, rulingPanel } from "./board.js";
 import { callButton, latestCall, learnButton, ownDisputes, recapPanel } from "./calls.js";
 import { h } from "./dom.js";
 import { finalScores, scoreTable } from "./ending.js";
-import { storeName } from "./own_name.js";
+import { choosingAName, nameButton } from "./names.js";
+import { phone } from "./own_name.js";
 import { settleButton } from "./play.js";
 import { newDraft, ruleEditor } from "./rule_editor.js";
 import { rulesButton } from "./rules.js";
 import { rulingControls, timeline } from "./timeline.js";
-import { button, colourOf, hint, panel, row } from "./widgets.js";
+import { button, hint, panel, row } from "./widgets.js";
 
 let draft = null;
 
-function become(name) {
-  [app.me, draft] = [name, null];
-  storeName(name);
-  return refresh();
-}
-
-const nameButton = () => button(app.me || "Watching", () => become(null), { className: "chip", ariaLabel: `You are ${app.me || "watching"}. Change` });
 const plainBar = (...more) => h("header.bar", h("span.logo", "Mao"), h("h1"), more);
 
-const whoAreYou = (state) => h("main.narrow", { key: "who" },
-  plainBar(),
-  h("p.hero", "Who are you?"),
-  h("div.stack.names", state.names.map((name) => button(name, () => become(name), { style: { "--seat": colourOf(name) } }))),
-  hint("If your name is not here, ask the host to add it."),
-  row(button("I am only watching", () => become(""))));
+const whoAreYou = (state) => h("main.narrow", { key: "who" }, plainBar(), choosingAName(state));
 
 const waiting = (state) => h("main.narrow", { key: "waiting" },
   plainBar(state.names.length > 0 && nameButton()),
@@ -59,13 +48,14 @@ function inPlay(state) {
     app.me && !state.next_players.includes(app.me) && hint("You have left the table. The host can seat you again between rounds."),
     h("div.centre", pile(state), rulingPanel(state, rulingControls(state, ruling))),
     playerTiles(state),
-    h("div.row.tools", !state.demo && callButton(state), settleButton(), rulesButton()),
+    h("div.row.tools", !state.demo && callButton(state), app.me && settleButton(), rulesButton()),
     latestCall(state),
   ];
 }
 
 export function phoneScreen(state) {
-  const hasChosen = app.me === "" || state.names.includes(app.me);
+  if (draft?.author !== app.me) draft = null;
+  const hasChosen = app.me || (phone.watches && !state.asks);
   if (!hasChosen && state.names.length && !state.demo && !state.result) return whoAreYou(state);
   if (state.mode === "setup") {
     draft = null;

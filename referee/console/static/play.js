@@ -6,6 +6,7 @@ import { latestCall, whoCalls } from "./calls.js";
 import { playerSheet, topCardSheet, turnSheet } from "./corrections.js";
 import { h } from "./dom.js";
 import { phonesButton } from "./invite.js";
+import { phonesAsking } from "./names.js";
 import { rulesButton } from "./rules.js";
 import { disputes, notices, rulingControls, timeline } from "./timeline.js";
 import { askFirst, button, cameraPicture, closing, hint, row, sheet } from "./widgets.js";
@@ -53,6 +54,7 @@ export function playScreen(state) {
       warning(state),
       faults(state),
       disputes(state),
+      phonesAsking(state),
       seatQuestion(state),
       h("div.centre", { className: state.demo && "with-film" },
         pile(state, () => openSheet(topCardSheet)),
