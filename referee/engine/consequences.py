@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from referee.domain.events import NOBODY, Charge, Suspect
 from referee.domain.rulings import Assigned, Eliminated, Penalty, Refused, Suspicion, Withdrawn
-from referee.engine import handovers, memory, targets, turns
+from referee.engine import going_out, handovers, memory, targets, turns
 from referee.engine.asking import ask_for_a_choice, open_duties
 from referee.engine.cause import NO_CAUSE, Cause
 from referee.engine.clock import GRACE, round_time
@@ -48,8 +48,9 @@ def _player_being_chosen(state: State) -> Duty | None:
 def take_effect(state: State, clause: ActiveClause, situation: Situation, cause: Cause) -> None:
     does, aim = clause.does, (state, clause, situation, cause.skipped)
     is_sure = not memory.rests_on_a_guess(state, clause)
+    let_off = situation.player if going_out.yields(state, clause, situation) else None
     for player in targets.named_by(*aim):
-        if does.penalise:
+        if does.penalise and player != let_off:
             penalise(state, clause, player, situation, "wrong-action", cause)
         if player == NOBODY:
             continue
@@ -65,7 +66,10 @@ def take_effect(state: State, clause: ActiveClause, situation: Situation, cause:
                 turns.eliminate(state, player)
     if gift := int(clause.amount(does.gift, situation)):
         for player in targets.given_cards(*aim):
-            owe(state, player, gift)
+            if player == let_off:
+                state.hands[player].let_off += gift
+            else:
+                owe(state, player, gift)
     if does.miss_turn:
         for player in targets.missing_a_turn(*aim):
             turns.miss_next_turn(state, player)

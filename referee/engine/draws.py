@@ -3,6 +3,7 @@
 from referee.engine import consequences, turns
 from referee.engine.cause import NO_CAUSE, Cause
 from referee.engine.clock import round_time
+from referee.engine.legality import ban_on_drawing, could_play_any_card
 from referee.engine.state import PendingPlay, State
 from referee.rules.situation import MoveView
 
@@ -27,10 +28,13 @@ def draw(state: State, player: str, cards: int) -> None:
     moved = False
     while cards and player == state.turn and not state.pending_play and not state.over:
         situation = state.situation(player, move=MoveView("draw", player))
-        if not state.forced and (bans := list(state.ruleset.firing("draw", situation, "refuse"))):
-            hand.count += cards
-            consequences.penalise(state, bans[0], player, situation, "wrong-action")
-            return
+        if ban := ban_on_drawing(state, player):
+            if could_play_any_card(state):
+                hand.count += cards
+                consequences.penalise(state, ban, player, situation, "wrong-action")
+                return
+            # They may hold no card to play, so the draw must be able to end their turn.
+            consequences.penalise(state, ban, player, situation, "wrong-action")
         cards -= 1
         hand.count += 1
         forced = state.forced is not None
@@ -47,7 +51,9 @@ def draw(state: State, player: str, cards: int) -> None:
         moved = True
     if cards:
         hand.count += cards
-        consequences.fire(state, "surplus-draw", state.situation(player))
+        hand.let_off, is_surplus = max(0, hand.let_off - cards), cards > hand.let_off
+        if is_surplus:
+            consequences.fire(state, "surplus-draw", state.situation(player))
 
 
 def would_be_a_move(state: State, player: str) -> bool:

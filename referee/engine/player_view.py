@@ -5,7 +5,7 @@ from typing import Any
 from referee.domain.cards import Card
 from referee.domain.words import Words
 from referee.engine import draws, table_cards
-from referee.engine.legality import identify, judge_play
+from referee.engine.legality import ban_on_drawing, identify, judge_play
 from referee.engine.state import Hand, State
 from referee.rules.ruleset import ActiveClause
 from referee.rules.situation import CardView, MoveView, Situation
@@ -85,8 +85,7 @@ class PlayerView:
 
     @property
     def may_draw(self) -> bool:
-        refusals = self._state.ruleset.firing("draw", self.situation(), "refuse")
-        return self.must_draw or not any(refusals)
+        return not ban_on_drawing(self._state, self.name)
 
     @property
     def must_draw(self) -> bool:

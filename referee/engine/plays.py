@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from referee.domain.cards import Card
 from referee.domain.events import Play
 from referee.domain.rulings import Penalty, Refused
-from referee.engine import consequences, draws, handovers, memory, turns
+from referee.engine import consequences, draws, going_out, handovers, memory, turns
 from referee.engine.accusation import LaidCard
 from referee.engine.cause import Cause
 from referee.engine.clock import round_time
@@ -150,7 +150,7 @@ def _land(state: State, player: str, card: CardView, place: int, jump: bool) -> 
     hand = state.hands[player]
     hand.count = max(0, hand.count - 1)
     hand.owed = min(hand.owed, hand.count)
-    hand.may_win = True
+    hand.may_win, hand.let_off = True, 0
     state.pile = (card, *state.pile[: REMEMBERED - 1])
     state.pile_size += 1
     state.plays += 1
@@ -221,7 +221,7 @@ def _apply_clause(
         state.offers.append(Offer(player, forms, opens, int(clause.amount(does.draw, situation))))
     if does.clock:
         turns.start_clock(state, clause, situation)
-    if does.no_win:
+    if does.no_win and not going_out.yields(state, clause, situation):
         state.hands[player].may_win = False
     if does.pass_hands:
         handovers.pass_hands(state, to_left=does.pass_hands == "left")

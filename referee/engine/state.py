@@ -31,6 +31,7 @@ class Hand(QuickCopy):
     doubtful: bool = False  # the count may be wrong
     counted: int | None = None  # the count that the rules last looked at
     may_win: bool = True
+    let_off: int = 0  # cards of a gift that yielded. It is no foul to take them even so
     marks: set[str] = field(default_factory=set)  # flags that rules set with `mark`
     penalties: int = 0
     penalties_this_turn: int = 0

@@ -40,6 +40,7 @@ _SPOKEN_SETTINGS = (
 )
 _PHRASE_SETTINGS = ("say", "if-said", "forbid", "pause")
 _COUNT_FACTS = {"hand", "hand_before", "hand_of", "fewest_cards", "most_cards"}
+_CARD_FACTS = {"card", "pile", "run", "twins", "matches", "streak", "count"}
 _HISTORY_FACTS = {
     "beneath", "pile", "run", "twins", "stack", "in_force", "flip", "plays", "direction", "moves",
     "last_move", "streak", "count", "move_streak", "move_count", "jumped", "place",
@@ -120,6 +121,10 @@ class ActiveClause:
         does = self.does
         return bool(does.skip or does.miss_turn or does.reverse or does.again or does.draw)
 
+    @cached_property
+    def depends_on_the_card(self) -> bool:
+        return bool(self.facts & _CARD_FACTS)
+
     @property
     def depends_on_count(self) -> bool:
         return bool(self.facts & _COUNT_FACTS)
@@ -149,6 +154,16 @@ class Ruleset:
     @cached_property
     def silent(self) -> bool:
         return any(clause.silent for rule in self.rules.values() for clause in (rule, *rule.also))
+
+    @cached_property
+    def changes_cards(self) -> bool:
+        """Whether a card may count as another."""
+        ranks = any(clause.does.counts_as or clause.does.shift_rank for clause in self.clauses)
+        return ranks or self.changes_suits
+
+    @cached_property
+    def changes_suits(self) -> bool:
+        return any(clause.does.counts_as_suit for clause in self.clauses)
 
     @cached_property
     def ids(self) -> frozenset[str]:
@@ -202,6 +217,10 @@ class Ruleset:
     def setting(self, name: str) -> ActiveClause | None:
         """The newest table-wide clause that has this setting."""
         return next((c for c in reversed(self.on("table")) if getattr(c.does, name)), None)
+
+    def cost_of_yielding(self, names: frozenset[str]) -> tuple[int, list[int]]:
+        """A key to sort by, where some rules must give way: the fewest, and then the newest."""
+        return len(names), [-place for place, name in enumerate(self.rules) if name in names]
 
     def adding(self, name: str, rule: Rule) -> "Ruleset":
         """A copy with this rule, in place of any other of its name or group."""

@@ -87,7 +87,9 @@ def _read_headers(
     for number, key, value in sorted(headers, key=lambda header: HEADERS.index(header[1])):
         try:
             if HEADERS.index(key) < HEADERS.index("players"):
-                ruleset = _rules_header(ruleset, key, files.straighten(value), folder)
+                # A rule is TOML, whose strings may hold curly quotes.
+                value = value if key == "rule" else files.straighten(value)
+                ruleset = _rules_header(ruleset, key, value, folder)
             else:
                 setup = _seating_header(setup, key, value)
         except RefereeError as error:
