@@ -1,140 +1,154 @@
-"""What the author of a new rule is told: how it was understood, examples, and any warnings."""
+"""What the author of a new rule is shown before they confirm it. It depends on no other rule."""
 
-import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from referee.domain.cards import Card, rank_named, suit_named
+from referee.domain.words import rule_id
+from referee.errors import RefereeError
+from referee.rules import loader
+from referee.rules.builder.forms import Statement
+from referee.rules.builder.to_form import form_of, form_of_clauses
+from referee.rules.builder.to_rule import rule_of
 from referee.rules.check import words_to_hear
-from referee.rules.explaining import explain
-from referee.rules.expression import names_in
-from referee.rules.ruleset import ActiveClause, Ruleset
-from referee.rules.samples import with_memory
-from referee.rules.schema import Rule
-from referee.rules.situation import CardView, Situation
+from referee.rules.examples import Example, examples_of, telling_apart
+from referee.rules.explaining import explain, explain_deal
+from referee.rules.ruleset import Ruleset
+from referee.rules.schema import LONGEST_ABOUT, Rule
+from referee.rules.sentences import called_rule, may_be_a_description, read_sentence
 
-EXAMPLES = 3  # of each kind
-DEEPEST_EXAMPLE = 8  # cards
-_ON_A_CARD = ("play", "play-done")
+Knows = Callable[[str], bool] | None  # whether the recogniser knows a word
 
 
-def read_back(rule: Rule, ruleset: Ruleset, knows: Callable[[str], bool] | None = None) -> str:
-    """`knows` says whether the recogniser knows a word."""
-    return "\n".join([*reading_of(rule, ruleset), *warnings(words_of(rule, ruleset), knows)])
+@dataclass(frozen=True)
+class Reading:
+    words: str
+    rule: Rule | None = None
+    deal: Mapping[str, Any] = field(default_factory=dict)  # customs, by their names
+    shipped_name: str = ""
+    examples: Sequence[Example] = ()
+    warnings: Sequence[str] = ()
+    words_to_hear: Sequence[str] = ()
+
+    def all_warnings(self, knows: Knows) -> list[str]:
+        unknown = (word for word in self.words_to_hear if knows and not knows(word))
+        return [
+            *self.warnings,
+            *(
+                f"I do not know the word '{word}', so I cannot hear whether it is said. "
+                "Use another word, or spell it as it sounds."
+                for word in unknown
+            ),
+        ]
+
+    def lines(self, knows: Knows = None) -> list[str]:
+        examples = (f"  {one.play}: {one.outcome}" for one in self.examples)
+        return [self.words, *examples, *(f"Warning: {one}" for one in self.all_warnings(knows))]
 
 
-def reading_of(rule: Rule, ruleset: Ruleset) -> list[str]:
-    if rule.on == "called":
-        return [f'I cannot judge this, so the players call it: "{rule.about}"']
-    return [explain(rule), *_examples(Ruleset(ruleset.customs, {"new": rule}), ruleset)]
+@dataclass(frozen=True)
+class ReadBack:
+    """One reading to confirm, several to choose from, or else a problem and a form with gaps."""
+
+    readings: Sequence[Reading] = ()
+    doubt: str = ""
+    problem: str = ""
+    form: Sequence[Statement] = ()
+
+    def lines(self, knows: Knows = None) -> list[str]:
+        if len(self.readings) == 1:
+            return [*filter(None, [self.doubt]), *self.readings[0].lines(knows)]
+        lines = [self.doubt]
+        for number, reading in enumerate(self.readings, 1):
+            words, *rest = reading.lines(knows)
+            lines += [f"({number}) {words}", *rest]
+        return lines
 
 
-def words_of(rule: Rule, ruleset: Ruleset) -> list[str]:
-    alone = Ruleset(ruleset.customs, {"new": rule})
-    words = (word for clause in alone.clauses for word in words_to_hear(alone, clause))
-    return list(dict.fromkeys(words))
+def read_back_sentence(sentence: str, called: bool = False) -> ReadBack:
+    """With `called`, it is kept as it is worded."""
+    if called:
+        return ReadBack([reading_of(called_rule(sentence))])
+    if shipped := loader.catalogue().get(name := rule_id(sentence)):
+        return ReadBack([Reading(shipped.about, shipped, shipped_name=name)])
+    found = read_sentence(sentence)
+    if len(found.rules) > 1:
+        # The sentence would not say which was meant, when the rule is revealed.
+        rules = [_about(rule, explain(rule)) for rule in found.rules]
+        pairs = zip(rules, telling_apart(rules), strict=True)
+        readings = [reading_of(rule, examples) for rule, examples in pairs]
+    else:
+        readings = list(map(reading_of, found.rules))
+    if found.deal:
+        readings = [_with_deal(one, found.deal) for one in readings or [Reading("")]]
+    if not readings:
+        return ReadBack(problem=found.problem, form=form_of_clauses(found.part or [{}]))
+    return ReadBack(readings, found.doubt or "That can be read in more than one way." * (len(readings) > 1))
 
 
-def warnings(words: Sequence[str], knows: Callable[[str], bool] | None) -> list[str]:
-    return [
-        f"Warning: I do not know the word '{word}', so I cannot hear whether it is said. "
-        "Use another word, or spell it as it sounds."
-        for word in words
-        if knows and not knows(word)
+def read_back_form(form: Sequence[Statement]) -> ReadBack:
+    rule = rule_of(form)
+    reading = reading_of(rule)
+    described = (text for text in _fixed_phrases(rule) if may_be_a_description(text))
+    notes = [
+        f"Players must say the very words “{text}”. For words that change with the card, tap the "
+        "+ after them."
+        for text in described
     ]
+    return ReadBack([replace(reading, warnings=[*reading.warnings, *notes])])
 
 
-def _examples(alone: Ruleset, others: Ruleset) -> Iterator[str]:
-    first = alone.clauses[0]
-    if first.does.on not in _ON_A_CARD:
-        if not first.does.when and first.does.on in ("draw", "penalty"):
-            yield f"  It fires on: every {first.does.on}\n  Not on:      a card that is played well"
-        return
-    clauses = [
-        clause
-        for clause in alone.clauses
-        if clause.does.on in _ON_A_CARD
-        if clause is first or not clause.does.remember
-    ]
-    with_choices = Ruleset(rules={**others.rules, **alone.rules}) if first.reads else alone
-    cases = _plain_cases(with_memory(with_choices), is_wild=first.does.wild)
-    firing = [case for case in cases if _fires(clauses, case)]
-    if not all(any(map(clause.holds, firing)) for clause in clauses):
-        part = "part of it" if firing else "it"
-        yield f"Warning: {part} fired on none of the plays that I tried, so it may never apply."
-    if not firing:
-        return
-    depth = max(_depth(clauses, case) for case in firing[: 10 * EXAMPLES])
-    facts = frozenset().union(*(names_in(clause.does.when or "true") for clause in clauses))
-    shown = _first_distinct(firing, depth, facts)
-    quiet = [case for case in cases if not _fires(clauses, case) and len(case.pile) >= depth]
-    # A near miss shows more than a play that has nothing in common with the rule.
-    quiet.sort(key=lambda case: -sum(_likeness(case, one, depth) for one in shown.values()))
-    yield f"  It fires on: {'; '.join(shown)}"
-    yield f"  Not on:      {'; '.join(_first_distinct(quiet, depth, facts)) or 'a draw'}"
+def confirmed(read_back: ReadBack, number: int | None) -> Reading:
+    """The reading that its author chose, counting from 1. None will do only if there is no doubt."""
+    if not read_back.readings:
+        raise RefereeError(read_back.problem)
+    if number is None and read_back.doubt:
+        ways = " ".join(f"({n}) {one.words}" for n, one in enumerate(read_back.readings, 1))
+        raise RefereeError(
+            f"{read_back.doubt} {ways} Nothing is added. Reword it, with any phrase in quotes."
+        )
+    if not 1 <= (number := 1 if number is None else number) <= len(read_back.readings):
+        raise RefereeError(f"There is no reading {number}. Choose one of those that were shown.")
+    return read_back.readings[number - 1]
 
 
-def _plain_cases(cases: Sequence[Situation], is_wild: bool) -> list[Situation]:
-    """Samples with ordinary cards. Those that could follow each other in one deck come first."""
-
-    def oddness(case: Situation) -> tuple[bool, int]:
-        cards = case.pile[:DEEPEST_EXAMPLE]
-        misfits = sum(a.rank != b.rank and a.suit != b.suit for a, b in pairwise(cards[1:]))
-        return case.matches == is_wild, misfits + len(cards) - len({one.face for one in cards})
-
-    plain = [case for case in cases if not any(card.joker or card.back for card in case.pile)]
-    return sorted(random.Random(0).sample(plain, len(plain)), key=oddness)
-
-
-def _fires(clauses: Sequence[ActiveClause], case: Situation) -> bool:
-    return any(clause.holds(case) for clause in clauses)
-
-
-def _depth(clauses: Sequence[ActiveClause], case: Situation) -> int:
-    """How many cards it takes to show why the rule fires."""
-    least = 2 if any("beneath" in clause.facts or clause.does.wild for clause in clauses) else 1
-    depths = range(least, DEEPEST_EXAMPLE)
-    enough = (n for n in depths if _fires(clauses, replace(case, pile=case.pile[:n])))
-    return next(enough, DEEPEST_EXAMPLE)
+def reading_of(rule: Rule, examples: Sequence[Example] = ()) -> Reading:
+    if rule.on == "called" and not rule.also:
+        return Reading(f"I cannot judge this, so the players call it: “{rule.about}”", rule)
+    alone, warnings = Ruleset(rules={"new": rule}), []
+    if not examples:
+        found = examples_of(rule)
+        examples, part = found.shown, "Part of it" if found.shown else "It"
+        warnings += [
+            f"{part} applied to none of the plays that I tried, so it may never apply."
+        ] * found.has_an_idle_part
+    heard = dict.fromkeys(word for one in alone.clauses for word in words_to_hear(alone, one))
+    warnings += _never_set(alone)
+    return Reading(explain(rule), rule, examples=examples, warnings=warnings, words_to_hear=[*heard])
 
 
-def _likeness(case: Situation, other: Situation, depth: int) -> bool:
-    pairs = zip(case.pile[:depth], other.pile, strict=False)
-    return sum((a.rank != b.rank) + (a.suit != b.suit) for a, b in pairs) <= max(1, depth - 1)
+def form_for(reading: Reading) -> list[Statement]:
+    """The builder, filled in with it."""
+    return form_of(reading.rule) if reading.rule else form_of_clauses([{}])
 
 
-def _first_distinct(
-    cases: Sequence[Situation], depth: int, facts: frozenset[str]
-) -> dict[str, Situation]:
-    shown: dict[str, Situation] = {}
-    for case in cases:
-        if len(shown) < EXAMPLES:
-            shown.setdefault(_play(case, depth, facts), case)
-    return shown
+def _about(rule: Rule, words: str) -> Rule:
+    has_own_words = any(clause.on == "called" for clause in (rule, *rule.also))
+    return rule if has_own_words else rule.model_copy(update={"about": words[:LONGEST_ABOUT]})
 
 
-def _play(case: Situation, depth: int, facts: frozenset[str]) -> str:
-    """The cards, and whatever else the rule looks at."""
-    last, modes = case.last_move, (name for name in case.remembered if name.startswith("mode"))
-    is_on = any(case.remembered[name] for name in modes)
-    circumstances = {
-        "hand": f"with {case.hand} left",
-        "player": f"by {case.player}",
-        "dealer": f"when {case.dealer} deals",
-        "players": f"among {case.players} players",
-        "plays": f"as card {case.plays}",
-        "direction": f"going {case.direction}",
-        "flip": f"after a first card of {_symbol(case.flip)}",
-        "last_move": f"after {last.player}'s {last.kind}",
-        "jumped": "as a jump-in" if case.jumped else "in turn",
-        "memory": f"while it is switched {'on' if is_on else 'off'}",
-    }
-    if rank := case.remembered.get("rank"):
-        circumstances["memory"] = f"with {rank} chosen"
-    cards = " on ".join(map(_symbol, case.pile[:depth]))
-    return " ".join([cards, *(words for fact, words in circumstances.items() if fact in facts)])
+def _with_deal(reading: Reading, deal: Mapping[str, Any]) -> Reading:
+    return replace(reading, words=f"{reading.words} {explain_deal(deal)}".strip(), deal=deal)
 
 
-def _symbol(card: CardView) -> str:
-    return Card(rank_named(card.rank or "") or "", suit_named(card.suit or "") or "").symbol
+def _fixed_phrases(rule: Rule) -> Iterator[str]:
+    wordings = (clause.say for clause in (rule, *rule.also) if "{" not in clause.say)
+    return (text.strip() for wording in wordings for text in wording.split("|") if text)
+
+
+def _never_set(alone: Ruleset) -> Iterator[str]:
+    for name in sorted(frozenset[str]().union(*(one.reads for one in alone.clauses)) - alone.memories):
+        if name in ("rank", "player"):
+            yield f"It has nobody name a {name}, so there may be no chosen {name}."
+        else:
+            yield f"It never sets “{name}”. Add a step that remembers it."

@@ -16,6 +16,7 @@ FORMAT = 1
 MOST_RULES = 200
 MOST_CLAUSES = 16
 MOST_REMEMBERED = 8  # values that one clause sets
+LONGEST_ABOUT = 400
 
 Offence = Literal[
     "wrong-card", "out-of-turn", "too-slow", "missing-phrase", "missing-action", "wrong-phrase",
@@ -154,6 +155,11 @@ _NOT_AN_EFFECT = {
 }
 
 
+def moments_for(setting: str) -> tuple[str, ...]:
+    """The moments under which a setting means something. Empty if it does under any."""
+    return next((on for on, names in _NEEDS_TRIGGER.items() if setting in names.split()), ())
+
+
 class Clause(TomlTable):
     """A trigger, a condition, and what follows."""
 
@@ -269,7 +275,7 @@ class Clause(TomlTable):
 
 
 class Rule(Clause):
-    about: Annotated[str, Field(max_length=400)] = ""
+    about: Annotated[str, Field(max_length=LONGEST_ABOUT)] = ""
     group: Name = ""
     fallback: bool = False  # it returns whenever its group is left empty
     adds: Names = ()

@@ -1,0 +1,131 @@
+"""Plays that show what a rule does and does not do, and a play on which two readings differ."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from referee.rules.builder.to_form import form_of_clauses
+from referee.rules.builder.wording import in_words
+from referee.rules.outcomes import CHOSEN, ON_A_CARD, Outcome, RuleAlone
+from referee.rules.ruleset import ActiveClause
+from referee.rules.schema import Rule
+from referee.rules.trials import Trial, Trials, facts_of
+
+NOTHING = "nothing special happens"
+MOST_OF_A_KIND = 3  # of plays on which it applies, and of those on which it nearly does
+_NEIGHBOURS = {"next": "{} next", "left": "{} on the left", "right": "{} on the right"}
+
+
+@dataclass(frozen=True)
+class Example:
+    play: str
+    outcome: str
+    trial: Trial
+
+
+@dataclass(frozen=True)
+class Examples:
+    shown: list[Example]
+    has_an_idle_part: bool  # some clause applied in no trial, though the trials vary all that it reads
+
+
+def examples_of(rule: Rule) -> Examples:
+    """In each, every card may be played under this rule, but for one that it is shown to refuse."""
+    alone, trials, facts = RuleAlone(rule), Trials([rule]), facts_of([rule])
+    triggers = {(one.does.on, one.does.when): one for one in alone.clauses if _can_be_shown(one)}
+    wanted = max(1, MOST_OF_A_KIND + 1 - len(triggers))
+    found: dict[tuple[str, str], list[tuple[Trial, Outcome]]] = {key: [] for key in triggers}
+    for trial in trials:
+        waiting = [key for key, so_far in found.items() if _wants_more(so_far, wanted, trial)]
+        if not waiting:
+            break
+        outcomes = {on: alone.outcome(trial, on) for on in {on for on, _ in waiting}}
+        for key in waiting:
+            outcome = outcomes[key[0]]
+            if outcome and _shows(triggers[key], outcome) and _is_new(trial, found[key]):
+                found[key].append((trial, outcome))
+    firing, quiet = dict[str, Example](), dict[str, Example]()
+    for (on, _), cases in found.items():
+        for trial, outcome in _with_one_deck(cases)[:wanted]:
+            example = _example(trial, on, outcome, facts)
+            firing.setdefault(example.play, example)
+            for miss in _near_miss(alone, trials.near(trial), on, facts):
+                quiet.setdefault(miss.play, miss)
+    shown = [*firing.values(), *list(quiet.values())[: MOST_OF_A_KIND - 1]]
+    return Examples(shown, trials.are_complete and not all(found.values()))
+
+
+def telling_apart(rules: Sequence[Rule]) -> list[list[Example]]:
+    """For each rule, its outcome on the same few plays, on one of which any two of them differ."""
+    alone, facts = list(map(RuleAlone, rules)), facts_of(rules)
+    clauses = (clause for one in alone for clause in one.clauses if _can_be_shown(clause))
+    moments = dict.fromkeys("play" if c.does.on in ON_A_CARD else c.does.on for c in clauses)
+    alike, plays = set(combinations(range(len(rules)), 2)), list[list[Example]]()
+    for trial in Trials(rules):
+        if not alike:
+            break
+        for on in moments if len(set(trial.cards)) == len(trial.cards) else ():
+            outcomes = [outcome for one in alone if (outcome := one.outcome(trial, on))]
+            if len(outcomes) == len(rules) and any(outcome.clauses for outcome in outcomes):
+                row = [_example(trial, on, outcome, facts) for outcome in outcomes]
+                if told := {(a, b) for a, b in alike if row[a].outcome != row[b].outcome}:
+                    alike -= told
+                    plays.append(row)
+    return [[row[place] for row in plays] for place in range(len(rules))]
+
+
+def _can_be_shown(clause: ActiveClause) -> bool:
+    """One that only remembers shows in the examples of the clauses that read its value."""
+    is_silent = clause.does.as_data().keys() <= {"on", "when", "remember", "about", "also"}
+    return clause.does.on not in ("called", "table") and not is_silent
+
+
+def _wants_more(so_far: Sequence[tuple[Trial, Outcome]], wanted: int, trial: Trial) -> bool:
+    """No example is longer than it need be, but that of a count shows it counting."""
+    if not so_far:
+        return True
+    first, outcome = so_far[0]
+    longest = len(first.cards) + bool(outcome.situation.remembered or outcome.situation.stack)
+    of_this_length = sum(len(one.cards) == len(trial.cards) for one, _ in so_far)
+    return len(trial.cards) <= longest and (of_this_length < 3 * wanted or len(trial.cards) < longest)
+
+
+def _is_new(trial: Trial, so_far: Sequence[tuple[Trial, Outcome]]) -> bool:
+    same_length = [one for one, _ in so_far if len(one.cards) == len(trial.cards)]
+    return len(same_length) < 3 * MOST_OF_A_KIND and trial not in same_length
+
+
+def _with_one_deck(cases: list[tuple[Trial, Outcome]]) -> list[tuple[Trial, Outcome]]:
+    """Those with no card twice, if there are any. The shortest and the longest come first."""
+    plain = [case for case in cases if len(set(case[0].cards)) == len(case[0].cards)] or cases
+    return [*plain[:1], *plain[:0:-1]]
+
+
+def _shows(clause: ActiveClause, outcome: Outcome) -> bool:
+    """A wild card that would have matched anyway shows nothing."""
+    is_needless = clause.does.wild and outcome.situation.matches
+    trigger = clause.does.on, clause.does.when
+    return not is_needless and any((c.does.on, c.does.when) == trigger for c in outcome.clauses)
+
+
+def _near_miss(
+    alone: RuleAlone, trials: Sequence[Trial], on: str, facts: frozenset[str]
+) -> Iterator[Example]:
+    for trial in trials:
+        outcome = alone.outcome(trial, on)
+        if outcome and not any(map(_can_be_shown, outcome.clauses)):
+            yield _example(trial, on, outcome, facts)
+            return
+
+
+def _example(trial: Trial, on: str, outcome: Outcome, facts: frozenset[str]) -> Example:
+    situation = outcome.situation
+    cards = " on ".join(card.symbol for card in trial.cards) + " (the first card)" * ("flip" in facts)
+    if on not in ON_A_CARD:
+        moment = in_words("moment", form_of_clauses([{"on": on}])[0].moment[0]).capitalize()
+        shown = cards if facts & {"beneath", "pile", "run", "streak"} else trial.cards[0].symbol
+        cards = f"{moment} on {shown}" if facts - {"hand", "excused"} else moment
+    about = [one.words for one in trial.circumstances]
+    about += [f"with {w.format(getattr(situation, n))}" for n, w in _NEIGHBOURS.items() if n in facts]
+    about += [f"with {CHOSEN[kind]} chosen" for kind in CHOSEN if kind in situation.remembered]
+    return Example(", ".join([cards, *about]), outcome.words or NOTHING, trial)
