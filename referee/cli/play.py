@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 
 Printer = TextPrinter | JsonPrinter
 
+CLEAR_THE_SCREEN = "\033[H\033[2J\033[3J"  # and what has scrolled off it
+
 
 def demo(
     context: Context,
@@ -316,7 +318,7 @@ def _referee_typing(
 
     with contextlib.closing(stored_session), contextlib.suppress(KeyboardInterrupt):
         stored_session.open([printer], quiet=quiet, evidence=evidence)
-        keyboard = TypedGame(stored_session.session)
+        keyboard = TypedGame(stored_session.session, can_ask=sys.stdin.isatty())
         if sys.stdin.isatty():
             warn(HELP)
         for line in sys.stdin:
@@ -324,7 +326,11 @@ def _referee_typing(
                 break
             with interruption() as interrupted:  # so that no line is left half carried out
                 try:
-                    if answer := keyboard.type(line.lstrip("\ufeff")):
+                    was_asking = keyboard.new_rules.is_asking
+                    answer = keyboard.type(line.lstrip("\ufeff"))
+                    if was_asking and not keyboard.new_rules.is_asking:
+                        print(CLEAR_THE_SCREEN, end="", file=sys.stderr)  # it shows the rule
+                    if answer:
                         warn(answer)
                 except RefereeError as error:
                     warn(str(error))

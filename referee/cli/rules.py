@@ -9,12 +9,14 @@ from typer import Argument, Context, Option, Typer, confirm
 
 from referee.bots.rule_inventor import Difficulty, invent_rules
 from referee.cli import options as flag
+from referee.cli.adding_rules import add
 from referee.cli.printers import warn
 from referee.cli.unused_flags import refuse_unused
 from referee.domain.words import printable, rule_id
 from referee.errors import RefereeError
 from referee.rules import loader
 from referee.rules.check import check_file
+from referee.rules.options import UNITS, options_by_topic
 from referee.rules.overlaps import on_the_same_trigger, superseded_by
 from referee.rules.read_back import read_back
 from referee.rules.ruleset import Ruleset
@@ -26,7 +28,6 @@ from referee.storage import files
 
 app = Typer(help="List, show, check, add and invent rules.")
 
-HOUSE = "house"
 SPOILER = f"This gives away every rule of {flag.DEFAULT_RULES}, for good. Show them?"
 
 
@@ -36,8 +37,11 @@ def list_(
 ) -> None:
     """List the rulesets. It gives no rule away."""
     if options:
-        for name in loader.option_names():
-            print(f"{name:22}{loader.catalogue()[name].about}")
+        for topic, rules in options_by_topic().items():
+            print(f"# {topic}")
+            for name, rule in rules.items():
+                number = f" {UNITS[name]}: {name}={rule.number:g}" if rule.number else ""
+                print(f"{name:22}{rule.about}{number}")
         return
     for name in loader.shipped_names():
         print(f"{name:14}{loader.load_ruleset(name).customs.about}")
@@ -77,44 +81,7 @@ def check(
         print(printable("\n".join(check_file(file, knows)) or f"{file}: no problem found."))
 
 
-@app.command()
-def add(
-    context: Context,
-    sentence: Annotated[list[str], Argument(help='Such as "on a nine, say hello".')],
-    to: Annotated[str, Option(help="Your ruleset's name, or a .toml file.")] = HOUSE,
-    extends: Annotated[
-        str, Option(help=f"What a new ruleset starts from. Default: {flag.DEFAULT_RULES}.")
-    ] = "",
-    called: Annotated[
-        bool, Option("--called", help="Keep it in your own words, for the players to call.")
-    ] = False,
-    speech_model: flag.SpeechModel = None,
-) -> None:
-    """Add a rule, typed as a sentence, to a ruleset of your own."""
-    refuse_unused(context)
-    text = " ".join(sentence)
-    shipped = None if called else loader.catalogue().get(rule_id(text))
-    rule = called_rule(text) if called else shipped or _understood(text)
-    is_path = Path(to).suffix or len(Path(to).parts) > 1
-    if not is_path and rule_id(to) in loader.shipped_names():
-        raise RefereeError(f"Shipped rulesets are not changed. Use --to ours --extends {to}.")
-    file = Path(to) if is_path else loader.own_ruleset_file(rule_id(to))
-    if extends and file.exists():
-        _check_extends(file, extends)
-    extends = extends or flag.DEFAULT_RULES
-    ruleset = loader.load_ruleset(file if file.exists() else extends)
-    replaced = None if shipped else superseded_by(ruleset, rule)
-    name = rule_id(text) if shipped else replaced or name_for(text, ruleset)
-    alongside = [] if shipped else on_the_same_trigger(ruleset, rule)
-    before, ruleset = ruleset, ruleset.adding(name, rule)
-    append_rule(file, name, rule, extends)
-    knows = known_words(lambda: flag.chosen_recogniser(speech_model))
-    print(printable(rule.about if shipped else read_back(rule, before, knows)))
-    for other in alongside:
-        note = "It replaces" if other == replaced else "This still applies too"
-        print(printable(f"{note}: {before.rules[other].about or other}"))
-    chosen = shlex.quote(to if is_path else rule_id(to))
-    print(printable(f"Saved as '{name}' in {file}. Play it with --rules {chosen}"))
+app.command()(add)
 
 
 @app.command()
@@ -136,15 +103,6 @@ def invent(
         print(text, end="")
 
 
-def _check_extends(file: Path, extends: str) -> None:
-    """The flag may be repeated with each rule, but cannot change a ruleset that exists."""
-    parent = loader.read_rule_file(file)[0].extends or "core"
-    if not loader.locate(parent, file.parent).samefile(loader.locate(extends, file.parent)):
-        raise RefereeError(
-            f"{file} extends {parent} already. Leave out --extends, or start another with --to."
-        )
-
-
 def _listing(ruleset: Ruleset) -> str:
     customs = ruleset.customs
     deal = f"{customs.hand} cards each, {customs.direction}."
@@ -159,11 +117,3 @@ def _listing(ruleset: Ruleset) -> str:
         phrase = f'  Say "{rule.say}".' if rule.say else ""
         lines.append(f"{label:23} {rule.about or rule.when}{phrase}")
     return "\n".join(lines)
-
-
-def _understood(sentence: str) -> Rule:
-    try:
-        return parse_sentence(sentence)
-    except NotUnderstoodError as error:
-        remedy = "Or add --called, to keep it in your words for the players to call."
-        raise RefereeError(f"{error} {remedy}") from None

@@ -34,13 +34,21 @@ class Credit(TomlTable):
 def with_added(
     ruleset: Ruleset, name: str, rule: Rule, credits: Mapping[str, Credit]
 ) -> tuple[Ruleset, dict[str, Rule]]:
-    """The ruleset with this rule, and the rules that it replaced. None of those has a credit."""
-    changed = loader.defining(ruleset, name, rule)
-    if not is_shipped(name) and (old := superseded_by(_without(ruleset, credits), rule)):
+    """The ruleset with this rule, and the rules that it replaced.
+
+    It replaces no added rule, and none makes it fail, or its author would learn of that rule.
+    """
+    if any(rule.group == old.group for n, old in ruleset.rules.items() if n in credits):
+        rule = rule.model_copy(update={"group": ""})
+    own = _without(ruleset, credits)
+    changed = loader.defining(own, name, rule)
+    if not is_shipped(name) and (old := superseded_by(own, rule)):
         changed = _without(changed, [old])
-    gone = [old for old in ruleset.rules if old == name or old not in changed.rules]
-    check_none_is_lost(credits, gone)
-    return changed, {old: ruleset.rules[old] for old in gone}
+    gone = {old: one for old, one in own.rules.items() if old == name or old not in changed.rules}
+    kept = _without(ruleset, gone).rules
+    if len(rules := {**kept, **_without(changed, kept).rules}) > MOST_RULES:
+        raise RefereeError(f"A ruleset holds at most {MOST_RULES} rules. Drop some first.")
+    return Ruleset(ruleset.customs, rules), gone
 
 
 def check_none_is_lost(credits: Mapping[str, Credit], gone: Collection[str]) -> None:

@@ -1,6 +1,7 @@
 """Plays that show what a rule does and does not do, and a play on which two readings differ."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -9,10 +10,13 @@ from referee.rules.builder.wording import in_words
 from referee.rules.outcomes import CHOSEN, ON_A_CARD, Outcome, RuleAlone
 from referee.rules.ruleset import ActiveClause
 from referee.rules.schema import Rule
-from referee.rules.trials import Trial, Trials, facts_of
+from referee.rules.trials import ROUNDS, Trial, Trials, facts_of
 
 NOTHING = "nothing special happens"
 MOST_OF_A_KIND = 3  # of plays on which it applies, and of those on which it nearly does
+TO_CHOOSE_FROM = 8  # plays of one length
+Cases = list[tuple[Trial, Outcome]]
+_DEEPER_CARDS = {"beneath", "pile", "flip", "run", "twins", "streak", "count", "memory"}
 _NEIGHBOURS = {"next": "{} next", "left": "{} on the left", "right": "{} on the right"}
 
 
@@ -34,15 +38,15 @@ def examples_of(rule: Rule) -> Examples:
     alone, trials, facts = RuleAlone(rule), Trials([rule]), facts_of([rule])
     triggers = {(one.does.on, one.does.when): one for one in alone.clauses if _can_be_shown(one)}
     wanted = max(1, MOST_OF_A_KIND + 1 - len(triggers))
-    found: dict[tuple[str, str], list[tuple[Trial, Outcome]]] = {key: [] for key in triggers}
+    found: dict[tuple[str, str], Cases] = {key: [] for key in triggers}
     for trial in trials:
-        waiting = [key for key, so_far in found.items() if _wants_more(so_far, wanted, trial)]
-        if not waiting:
+        if not any(max(_lengths_wanted(one), default=0) >= len(trial.cards) for one in found.values()):
             break
+        waiting = [key for key, so_far in found.items() if len(trial.cards) in _lengths_wanted(so_far)]
         outcomes = {on: alone.outcome(trial, on) for on in {on for on, _ in waiting}}
         for key in waiting:
             outcome = outcomes[key[0]]
-            if outcome and _shows(triggers[key], outcome) and _is_new(trial, found[key]):
+            if outcome and _shows(triggers[key], outcome):
                 found[key].append((trial, outcome))
     firing, quiet = dict[str, Example](), dict[str, Example]()
     for (on, _), cases in found.items():
@@ -80,22 +84,17 @@ def _can_be_shown(clause: ActiveClause) -> bool:
     return clause.does.on not in ("called", "table") and not is_silent
 
 
-def _wants_more(so_far: Sequence[tuple[Trial, Outcome]], wanted: int, trial: Trial) -> bool:
-    """No example is longer than it need be, but that of a count shows it counting."""
+def _lengths_wanted(so_far: Cases) -> Collection[int]:
+    """No example is longer than it need be, but a longer one shows a count going on."""
     if not so_far:
-        return True
+        return ROUNDS
     first, outcome = so_far[0]
-    longest = len(first.cards) + bool(outcome.situation.remembered or outcome.situation.stack)
-    of_this_length = sum(len(one.cards) == len(trial.cards) for one, _ in so_far)
-    return len(trial.cards) <= longest and (of_this_length < 3 * wanted or len(trial.cards) < longest)
+    counts = bool(outcome.situation.remembered or outcome.situation.stack)
+    found = Counter(len(trial.cards) for trial, _ in so_far)
+    return [n for n in range(len(first.cards), len(first.cards) + 1 + counts) if found[n] < TO_CHOOSE_FROM]
 
 
-def _is_new(trial: Trial, so_far: Sequence[tuple[Trial, Outcome]]) -> bool:
-    same_length = [one for one, _ in so_far if len(one.cards) == len(trial.cards)]
-    return len(same_length) < 3 * MOST_OF_A_KIND and trial not in same_length
-
-
-def _with_one_deck(cases: list[tuple[Trial, Outcome]]) -> list[tuple[Trial, Outcome]]:
+def _with_one_deck(cases: Cases) -> Cases:
     """Those with no card twice, if there are any. The shortest and the longest come first."""
     plain = [case for case in cases if len(set(case[0].cards)) == len(case[0].cards)] or cases
     return [*plain[:1], *plain[:0:-1]]
@@ -123,8 +122,8 @@ def _example(trial: Trial, on: str, outcome: Outcome, facts: frozenset[str]) -> 
     cards = " on ".join(card.symbol for card in trial.cards) + " (the first card)" * ("flip" in facts)
     if on not in ON_A_CARD:
         moment = in_words("moment", form_of_clauses([{"on": on}])[0].moment[0]).capitalize()
-        shown = cards if facts & {"beneath", "pile", "run", "streak"} else trial.cards[0].symbol
-        cards = f"{moment} on {shown}" if facts - {"hand", "excused"} else moment
+        shown = cards if facts & _DEEPER_CARDS else trial.cards[0].symbol
+        cards = f"{moment} on {shown}" if facts & {"card", "in_force", *_DEEPER_CARDS} else moment
     about = [one.words for one in trial.circumstances]
     about += [f"with {w.format(getattr(situation, n))}" for n, w in _NEIGHBOURS.items() if n in facts]
     about += [f"with {CHOSEN[kind]} chosen" for kind in CHOSEN if kind in situation.remembered]

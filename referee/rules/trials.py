@@ -48,9 +48,9 @@ def _draws(words: str, *players: str) -> Circumstance:
 # The facts that a rule may look at, and the ways in which they are varied. Ann always moves.
 _CIRCUMSTANCES: dict[str, list[Circumstance]] = {
     "hand fewest_cards most_cards hand_of": _counted(
-        "hand", lambda n: f"leaving {plural(n, 'card')} in the hand", range(21)
+        "hand", lambda n: f"with {plural(n, 'card') if n else 'no card'} left", range(21)
     ),
-    "hand_before": _counted("hand_before", lambda n: f"from {plural(n, 'card')}", range(8)),
+    "hand_before": _counted("hand_before", lambda n: f"having had {n}", range(8)),
     "fewest_cards most_cards hand_of": _counted(
         "hands", lambda n: f"while the others have {plural(n, 'card')} each", range(1, 8)
     ),
@@ -73,9 +73,9 @@ _CIRCUMSTANCES: dict[str, list[Circumstance]] = {
     ],
     "plays": _counted("plays", lambda n: f"as card {n} of the round", range(1, 31)),
     "seconds": _counted("seconds", lambda n: f"after {plural(n, 'second')}", range(1, 21)),
-    "penalties": _counted("penalties", lambda n: f"with penalties so far: {n}", range(8)),
+    "penalties": _counted("penalties", lambda n: f"penalised {plural(n, 'time')}", range(8)),
     "penalties_this_turn": _counted(
-        "penalties_this_turn", lambda n: f"with penalties this turn: {n}", range(4)
+        "penalties_this_turn", lambda n: f"penalised {plural(n, 'time')} this turn", range(4)
     ),
     "jumped": _either("jumped", "as a jump-in", "in turn"),
     "paused": _either("paused", "in a pause", "with no pause"),

@@ -18,6 +18,7 @@ from referee.game.rule_drafts import draft_rule, draft_secret_rule
 from referee.game.session import Session
 from referee.rules.added import numbered
 from referee.rules.sentences import NotUnderstoodError
+from referee.runtime.typed_rules import TypedRules
 from referee.script import notation
 from referee.script.script_file import HEADERS
 
@@ -57,8 +58,10 @@ _TYPED_ONLY = {
 class TypedGame:
     """A line may start with its time, as in a script. Without one, nobody is ever too slow."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, can_ask: bool = False) -> None:
+        """`can_ask` if somebody is there to confirm a new rule."""
         self._session, self.commands = session, CommandHandler(Follower(session))
+        self.new_rules = TypedRules(session, self.commands, can_ask)
         if RULINGS in session.round.suspended:  # a live game that is resumed by typing
             session.apply(events.Restore(session.now, RULINGS))
 
@@ -73,6 +76,8 @@ class TypedGame:
 
     def _type(self, line: str) -> str:
         session = self._session
+        if self.new_rules.is_asking:
+            return self.new_rules.answer(line)
         if not (session.round.start_is_decided or session.round.over):
             session.apply(events.AnyoneStarts(session.now))
         if not line:
@@ -125,28 +130,11 @@ class TypedGame:
             source="typing",
         )
         if name == "add-rule":
-            return self._add_rule(command, bool(given["called"]))
+            return self.new_rules.add(command, bool(given["called"]))
         if name == "add-secret-rule":
             draft = draft_secret_rule(self._session.evening.lineup, self._session.inventor)
             command = replace(command, draft=draft)
         return self.commands.run(command)
-
-    def _add_rule(self, command: Command, called: bool) -> str:
-        evening = self._session.evening
-        author_of_a_rule(evening, command.player, command.anyway)
-        try:
-            draft = draft_rule(evening.lineup, command.text, called)
-        except NotUnderstoodError as error:
-            by = f" by {command.player}" if command.player else ""
-            line = f"add {'anyway ' if command.anyway else ''}called rule{by}: {command.text}"
-            raise RefereeError(f"{error} Or keep it for the players to call: {line}") from None
-        lines = [self.commands.run(replace(command, draft=draft))]
-        lines += [*draft.read_back(self._session.knows), *draft.remarks]
-        rule, number = draft.after.rules[draft.name], evening.credits[draft.name].number
-        if any(clause.on == "called" for clause in (rule, *rule.also)):
-            caller, accused, *_ = evening.lineup.players
-            lines.append(f"Call it on the console, or as: {caller} calls {accused} {number}")
-        return "\n".join(lines)
 
     def _read_header(self, key: str, value: str) -> str:
         """The flags set up the game, so a pasted script can only settle who starts."""
