@@ -82,7 +82,7 @@ def read_back_sentence(sentence: str, called: bool = False) -> ReadBack:
     if found.deal:
         readings = [_with_deal(one, found.deal) for one in readings or [Reading("")]]
     if not readings:
-        return ReadBack(problem=found.problem, form=form_of_clauses(found.part or [{}]))
+        return ReadBack(problem=found.problem, form=form_of_clauses(found.part))
     return ReadBack(readings, found.doubt or "That can be read in more than one way." * (len(readings) > 1))
 
 
@@ -125,11 +125,6 @@ def reading_of(rule: Rule, examples: Sequence[Example] = ()) -> Reading:
     heard = dict.fromkeys(word for one in alone.clauses for word in words_to_hear(alone, one))
     warnings += _never_set(alone)
     return Reading(explain(rule), rule, examples=examples, warnings=warnings, words_to_hear=[*heard])
-
-
-def form_for(reading: Reading) -> list[Statement]:
-    """The builder, filled in with it."""
-    return form_of(reading.rule) if reading.rule else form_of_clauses([{}])
 
 
 def _about(rule: Rule, words: str) -> Rule:
