@@ -52,7 +52,9 @@ def add(
         remedy = "Or add --called, to keep it in your words for the players to call."
         raise RefereeError(f"{read_back.problem} {remedy}")
     knows = known_words(lambda: flag.chosen_recogniser(speech_model))
-    if not (reading := _ask(read_back, knows) if sys.stdin.isatty() else _unasked(read_back, knows)):
+    if not (
+        reading := _ask(read_back, knows) if sys.stdin.isatty() else _unasked(read_back, knows)
+    ):
         print("Nothing is added.")
         return
     saved = "Saved"

@@ -5,24 +5,18 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option, Typer, confirm
+from typer import Argument, Option, Typer, confirm
 
 from referee.bots.rule_inventor import Difficulty, invent_rules
 from referee.cli import options as flag
 from referee.cli.adding_rules import add
 from referee.cli.printers import warn
-from referee.cli.unused_flags import refuse_unused
-from referee.domain.words import printable, rule_id
-from referee.errors import RefereeError
+from referee.domain.words import printable
 from referee.rules import loader
 from referee.rules.check import check_file
 from referee.rules.options import UNITS, options_by_topic
-from referee.rules.overlaps import on_the_same_trigger, superseded_by
-from referee.rules.read_back import read_back
 from referee.rules.ruleset import Ruleset
-from referee.rules.schema import Rule
-from referee.rules.sentences import NotUnderstoodError, called_rule, name_for, parse_sentence
-from referee.rules.writing import append_rule, new_file_text, rules_as_toml
+from referee.rules.writing import new_file_text, rules_as_toml
 from referee.runtime.known_words import known_words
 from referee.storage import files
 

@@ -30,19 +30,25 @@ class Example:
 @dataclass(frozen=True)
 class Examples:
     shown: list[Example]
-    has_an_idle_part: bool  # some clause applied in no trial, though the trials vary all that it reads
+    has_an_idle_part: (
+        bool  # some clause applied in no trial, though the trials vary all that it reads
+    )
 
 
 def examples_of(rule: Rule) -> Examples:
     """In each, every card may be played under this rule, but for one that it is shown to refuse."""
     alone, trials, facts = RuleAlone(rule), Trials([rule]), facts_of([rule])
-    triggers = {(one.does.on, one.does.when): one for one in alone.clauses if _can_be_shown(one)}
+    triggers = {_trigger(clause): clause for clause in alone.clauses if _can_be_shown(clause)}
     wanted = max(1, MOST_OF_A_KIND + 1 - len(triggers))
     found: dict[tuple[str, str], Cases] = {key: [] for key in triggers}
     for trial in trials:
-        if not any(max(_lengths_wanted(one), default=0) >= len(trial.cards) for one in found.values()):
+        if not any(
+            max(_lengths_wanted(one), default=0) >= len(trial.cards) for one in found.values()
+        ):
             break
-        waiting = [key for key, so_far in found.items() if len(trial.cards) in _lengths_wanted(so_far)]
+        waiting = [
+            key for key, so_far in found.items() if len(trial.cards) in _lengths_wanted(so_far)
+        ]
         outcomes = {on: alone.outcome(trial, on) for on in {on for on, _ in waiting}}
         for key in waiting:
             outcome = outcomes[key[0]]
@@ -91,7 +97,11 @@ def _lengths_wanted(so_far: Cases) -> Collection[int]:
     first, outcome = so_far[0]
     counts = bool(outcome.situation.remembered or outcome.situation.stack)
     found = Counter(len(trial.cards) for trial, _ in so_far)
-    return [n for n in range(len(first.cards), len(first.cards) + 1 + counts) if found[n] < TO_CHOOSE_FROM]
+    return [
+        n
+        for n in range(len(first.cards), len(first.cards) + 1 + counts)
+        if found[n] < TO_CHOOSE_FROM
+    ]
 
 
 def _with_one_deck(cases: Cases) -> Cases:
@@ -103,8 +113,11 @@ def _with_one_deck(cases: Cases) -> Cases:
 def _shows(clause: ActiveClause, outcome: Outcome) -> bool:
     """A wild card that would have matched anyway shows nothing."""
     is_needless = clause.does.wild and outcome.situation.matches
-    trigger = clause.does.on, clause.does.when
-    return not is_needless and any((c.does.on, c.does.when) == trigger for c in outcome.clauses)
+    return not is_needless and _trigger(clause) in map(_trigger, outcome.clauses)
+
+
+def _trigger(clause: ActiveClause) -> tuple[str, str]:
+    return clause.does.on, clause.does.when
 
 
 def _near_miss(
@@ -119,12 +132,16 @@ def _near_miss(
 
 def _example(trial: Trial, on: str, outcome: Outcome, facts: frozenset[str]) -> Example:
     situation = outcome.situation
-    cards = " on ".join(card.symbol for card in trial.cards) + " (the first card)" * ("flip" in facts)
+    cards = " on ".join(card.symbol for card in trial.cards) + " (the first card)" * (
+        "flip" in facts
+    )
     if on not in ON_A_CARD:
         moment = in_words("moment", form_of_clauses([{"on": on}])[0].moment[0]).capitalize()
         shown = cards if facts & _DEEPER_CARDS else trial.cards[0].symbol
         cards = f"{moment} on {shown}" if facts & {"card", "in_force", *_DEEPER_CARDS} else moment
     about = [one.words for one in trial.circumstances]
-    about += [f"with {w.format(getattr(situation, n))}" for n, w in _NEIGHBOURS.items() if n in facts]
+    about += [
+        f"with {w.format(getattr(situation, n))}" for n, w in _NEIGHBOURS.items() if n in facts
+    ]
     about += [f"with {CHOSEN[kind]} chosen" for kind in CHOSEN if kind in situation.remembered]
     return Example(", ".join([cards, *about]), outcome.words or NOTHING, trial)

@@ -31,12 +31,10 @@ class Outcome:
         return "; ".join(in_words("effect", part) for part in parts)
 
     def _worked_out(self, clause: ActiveClause) -> dict[str, Any]:
-        data = {"on": "play"} | clause.does.as_data() | {"remember": {}}
+        data: dict[str, Any] = {"on": "play", **clause.does.as_data(), "remember": {}}
         for name in data.keys() & {*AMOUNT_EFFECTS, "cards"}:
-            if not (amount := int(clause.amount(data[name], self.situation))) and name != "cards":
-                del data[name]
-            else:
-                data[name] = amount
+            data[name] = int(clause.amount(data[name], self.situation))
+        data = {name: one for name, one in data.items() if one or name not in AMOUNT_EFFECTS}
         if "say" in data:
             forms = clause.forms(data.pop("say"), self.situation)[:MOST_FORMS_SHOWN]
             data |= {"say": " | ".join(map(" ".join, forms))} if forms else {}
@@ -54,7 +52,7 @@ class RuleAlone:
         )
 
     def outcome(self, trial: Trial, on: str) -> Outcome | None:
-        """None if the round could not have gone that way. `on` is the moment after its last card."""
+        """None if the round could not have gone that way. `on` is the moment at its end."""
         is_a_play = on in ON_A_CARD
         if not (before := self._before(trial, len(trial.cards) - is_a_play)):
             return None
@@ -80,7 +78,8 @@ class RuleAlone:
             landed = self._firing(ON_A_CARD, situation)
             if any(c.does.counts_as or c.does.counts_as_suit for c in landed.clauses):
                 return None  # the next card would have to match what it counts as
-            choices = {c.does.choose: CHOSEN[c.does.choose] for c in landed.clauses if c.does.choose}
+            asked = {clause.does.choose for clause in landed.clauses}
+            choices = {kind: choice for kind, choice in CHOSEN.items() if kind in asked}
             memory, stack = {**landed.situation.remembered, **choices}, landed.situation.stack
         return memory, stack
 

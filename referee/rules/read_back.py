@@ -8,7 +8,7 @@ from referee.domain.words import rule_id
 from referee.errors import RefereeError
 from referee.rules import loader
 from referee.rules.builder.forms import Statement
-from referee.rules.builder.to_form import form_of, form_of_clauses
+from referee.rules.builder.to_form import form_of_clauses
 from referee.rules.builder.to_rule import rule_of
 from referee.rules.check import words_to_hear
 from referee.rules.examples import Example, examples_of, telling_apart
@@ -83,7 +83,9 @@ def read_back_sentence(sentence: str, called: bool = False) -> ReadBack:
         readings = [_with_deal(one, found.deal) for one in readings or [Reading("")]]
     if not readings:
         return ReadBack(problem=found.problem, form=form_of_clauses(found.part))
-    return ReadBack(readings, found.doubt or "That can be read in more than one way." * (len(readings) > 1))
+    return ReadBack(
+        readings, found.doubt or "That can be read in more than one way." * (len(readings) > 1)
+    )
 
 
 def read_back_form(form: Sequence[Statement]) -> ReadBack:
@@ -99,7 +101,7 @@ def read_back_form(form: Sequence[Statement]) -> ReadBack:
 
 
 def confirmed(read_back: ReadBack, number: int | None) -> Reading:
-    """The reading that its author chose, counting from 1. None will do only if there is no doubt."""
+    """The reading that its author chose, counting from 1. In doubt, they must have chosen."""
     if not read_back.readings:
         raise RefereeError(read_back.problem)
     if number is None and read_back.doubt:
@@ -124,7 +126,9 @@ def reading_of(rule: Rule, examples: Sequence[Example] = ()) -> Reading:
         ] * found.has_an_idle_part
     heard = dict.fromkeys(word for one in alone.clauses for word in words_to_hear(alone, one))
     warnings += _never_set(alone)
-    return Reading(explain(rule), rule, examples=examples, warnings=warnings, words_to_hear=[*heard])
+    return Reading(
+        explain(rule), rule, examples=examples, warnings=warnings, words_to_hear=[*heard]
+    )
 
 
 def _about(rule: Rule, words: str) -> Rule:
@@ -142,7 +146,9 @@ def _fixed_phrases(rule: Rule) -> Iterator[str]:
 
 
 def _never_set(alone: Ruleset) -> Iterator[str]:
-    for name in sorted(frozenset[str]().union(*(one.reads for one in alone.clauses)) - alone.memories):
+    for name in sorted(
+        frozenset[str]().union(*(one.reads for one in alone.clauses)) - alone.memories
+    ):
         if name in ("rank", "player"):
             yield f"It has nobody name a {name}, so there may be no chosen {name}."
         else:

@@ -80,11 +80,11 @@ _CIRCUMSTANCES: dict[str, list[Circumstance]] = {
     "jumped": _either("jumped", "as a jump-in", "in turn"),
     "paused": _either("paused", "in a pause", "with no pause"),
 }
+# These follow from the cards and the seats. If a rule reads any other fact, it is not fully tried.
 _FIXED = {
-    "card", "beneath", "pile", "flip", "in_force", "run", "twins", "stack", "move", "player", "next",
-    "left", "right", "seats", "owed", "excused", "matches", "in_turn", "true", "false", "streak",
-    "count", "memory", "even", "odd", "prime", "abs", "min", "max", "rank_of", "repeat", "words",
-    "names",
+    "card", "beneath", "pile", "flip", "in_force", "run", "twins", "stack", "move", "player",
+    "next", "left", "right", "seats", "owed", "true", "false", "streak", "count", "memory", "even",
+    "odd", "prime", "abs", "min", "max", "rank_of", "repeat", "words", "names",
 }  # fmt: skip
 # Each gives long runs of one kind.
 _RELATIONS: tuple[Callable[[Card, Card], bool], ...] = (
@@ -140,7 +140,8 @@ class Trials:
             replace(trial, cards=(*cards[:place], card, *cards[place + 1 :]))
             for place in range(len(cards))
             for card in DECK
-            if card not in cards and (card.rank == cards[place].rank or card.suit == cards[place].suit)
+            if card not in cards
+            and (card.rank == cards[place].rank or card.suit == cards[place].suit)
         ]
         found += [
             replace(trial, circumstances=(*others[:place], way, *others[place + 1 :]))

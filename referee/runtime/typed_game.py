@@ -12,12 +12,10 @@ from referee.game.call_commands import is_a_challenge
 from referee.game.command_handler import CommandHandler
 from referee.game.command_parser import WAKE_WORD, CommandParser
 from referee.game.commands import Command, Follower
-from referee.game.evening_commands import author_of_a_rule
 from referee.game.fast_forward import STEP, close_windows
-from referee.game.rule_drafts import draft_rule, draft_secret_rule
+from referee.game.rule_drafts import draft_secret_rule
 from referee.game.session import Session
 from referee.rules.added import numbered
-from referee.rules.sentences import NotUnderstoodError
 from referee.runtime.typed_rules import TypedRules
 from referee.script import notation
 from referee.script.script_file import HEADERS

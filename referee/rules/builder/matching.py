@@ -78,7 +78,7 @@ def fit(pattern: Pattern, trees: Trees) -> Part | None:
 def _patterns(choice: Choice) -> Iterator[Pattern]:
     places = [n for n, s in enumerate(choice.slots) if is_a_fragment(s.kind) and not s.is_a_list]
     options = (choices_of(choice.slots[place].kind).values() for place in places)
-    for code, *chosen in product(choice.spellings, *options):
+    for code, chosen in product(choice.spellings, product(*options)):
         fills = [f"_{place}" for place in range(len(choice.slots))]
         for place, fragment in zip(places, chosen, strict=True):
             fills[place] = fragment.code[""]

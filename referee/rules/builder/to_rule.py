@@ -31,9 +31,7 @@ def rule_of(form: Sequence[Statement]) -> Rule:
     clauses = [clause for statement in form for clause in _clauses(statement)]
     # A rule is listed and compared by its first clause, so that should be one that is judged.
     first, *others = sorted(clauses, key=lambda clause: clause["on"] == "called")
-    whole = {
-        name: one.pop(name) for one in clauses for name in ("about", "group") if name in one
-    }
+    whole = {name: one.pop(name) for one in clauses for name in ("about", "group") if name in one}
     about = whole.get("about") or form_in_words(form)
     return make_rule(first | whole | {"about": about[:LONGEST_ABOUT], "also": others})
 
@@ -60,7 +58,9 @@ def _clauses(statement: Statement) -> list[Data]:
                 f"“{in_words('effect', part)}” does not go with “when "
                 f"{in_words('moment', statement.moment[0])}”. Change one of them."
             )
-        _place(effect | {"on": moment["on"], "when": _all_of([*tests, effect.get("when")])}, clauses)
+        _place(
+            effect | {"on": moment["on"], "when": _all_of([*tests, effect.get("when")])}, clauses
+        )
     return list(map(_as_written, clauses))
 
 
