@@ -14,7 +14,8 @@ from referee.rules.situation import CardView, Memory, MoveView, Situation, view_
 from referee.rules.trials import SEATS, Trial
 
 ON_A_CARD = ("play", "play-done", "move")
-CHOSEN = {"rank": "nine", "player": "Cy"}  # what a player names, when the rule asks for a choice
+# What a player names, when the rule asks for a choice.
+CHOSEN = {"rank": "nine", "player": "Cy"}
 MOST_FORMS_SHOWN = 3
 _VIEWS = {card: view_of(card) for card in DECK}
 
@@ -78,7 +79,7 @@ class RuleAlone:
             landed = self._firing(ON_A_CARD, situation)
             if any(c.does.counts_as or c.does.counts_as_suit for c in landed.clauses):
                 return None  # the next card would have to match what it counts as
-            asked = {clause.does.choose for clause in landed.clauses}
+            asked: set[str] = {clause.does.choose for clause in landed.clauses}
             choices = {kind: choice for kind, choice in CHOSEN.items() if kind in asked}
             memory, stack = {**landed.situation.remembered, **choices}, landed.situation.stack
         return memory, stack
