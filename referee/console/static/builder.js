@@ -49,7 +49,8 @@ export function goTo(building, place) {
   const next = document.querySelector(".builder .menu") ?? document.querySelector(".builder .gap");
   // A phone shows its keyboard only for a box that is focused during a tap.
   if (next instanceof HTMLInputElement) next.focus();
-  (next ?? document.querySelector(".builder + .row"))?.scrollIntoView({ block: "nearest" });
+  const shown = next?.closest(".section") ?? document.querySelector(".builder + .row");
+  shown?.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -73,7 +74,7 @@ function partView(building, place) {
   const { texts, slots } = choices().layouts[part.choice];
   if (!slots.length) return opener(part.choice, "word");
   const inner = texts.map((text, number) => [
-    text.replace(/[‹›]/g, ""),
+    text.replace(/[‹›“”]/g, ""),
     number < slots.length && slotView(building, place, slots[number], part.slots[number]),
   ]);
   return h(

@@ -97,13 +97,13 @@ function sentenceBox(draft) {
       { onsubmit: submitting(() => readIt(false)) },
       textBox(draft.sentence, change, {
         ariaLabel: "Your rule",
-        placeholder: "On a nine, say purple elephant",
+        placeholder: "On a nine, say hello",
       }),
       h("button", { disabled: draft.isBusy || !draft.sentence.trim() }, "Read"),
     ),
     problem && h("p.problem", problem),
     problem && row(button("Keep it for players to call", () => readIt(true))),
-    hint(form?.length ? "This much I followed. Finish it by tapping." : "Or tap it together."),
+    hint(form?.length ? "This much I followed. Finish it by tapping." : "Write your rule above, or tap it together."),
   ];
 }
 

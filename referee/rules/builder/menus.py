@@ -55,7 +55,9 @@ def _entries(kind: str) -> Iterator[Data]:
     for choice in choices_of(kind).values():
         part = Part(choice=choice.words, slots=list(map(_at_first, choice.slots)))
         if not any((choice.group, part) == (group, other) for group, _, other in shortcuts):
-            yield _entry(kind, choice.group, in_words(kind, part), part)
+            label = in_words(kind, part)
+            is_worked_out = choice.words[0] + choice.words[-1] == "‹›"  # here, those mark a gap
+            yield _entry(kind, choice.group, label[1:-1] if is_worked_out else label, part)
 
 
 def _entry(kind: str, group: str, label: str, part: Part) -> Data:

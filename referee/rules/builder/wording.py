@@ -14,7 +14,7 @@ def form_in_words(form: Sequence[Statement]) -> str:
 
 def in_words(kind: str, part: Part | None) -> str:
     if part is None:
-        return f"‹{table('prompts')[kind].rstrip('?')}›"
+        return f"‹{table('prompts')[kind]}›"
     if kind in TYPED:
         return part.text
     choice = choice_named(kind, part.choice)
