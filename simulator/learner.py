@@ -1,17 +1,20 @@
 """Stand-ins for the newcomer in a practice: inferring the rules, knowing them, or neither."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from referee.bots.bot import Bot
 from referee.bots.ignorance import follows
 from referee.domain.events import Draw, Play
 from referee.engine.duties import KNOCK, SLAP
 from referee.practice.practice_round import Move
+from referee.practice.screen import Happening
 from referee.practice.tutor import Tutor
 from simulator.inferring.player import InferringLearner
 
+NAME = "Pat"
 Learner = Callable[[Tutor], Move | None]  # None: to wait
+Patience = Callable[[Sequence[Happening]], float]  # seconds of silence, given the round so far
 
 
 def play_round(tutor: Tutor, learner: Learner, thinks_for: float = 1.5) -> None:
@@ -56,7 +59,23 @@ def knowing(tutor: Tutor) -> Move | None:
     return move if move != Move() else None
 
 
-def naive(rng: random.Random, patience: float | None = None) -> Learner:
+def fixed(seconds: float) -> Patience:
+    return lambda seen: seconds
+
+
+def erratic(seen: Sequence[Happening]) -> float:
+    """From 2 to 7 s, and new for each silence."""
+    return random.Random(seen[-1].at).uniform(2, 7)
+
+
+def adapting(seen: Sequence[Happening]) -> float:
+    """It grows with each move of the round that came too soon, and shrinks with every move."""
+    own = [one for one in seen if one.player == NAME]
+    too_soon = sum(one.kind == "penalty" and "out of turn" in one.text for one in own)
+    return max(1, 3.3 + too_soon - 0.15 * sum(one.kind in ("play", "draw") for one in own))
+
+
+def naive(rng: random.Random, patience: Patience | None = None) -> Learner:
     """Plays any matching card when prompted, or with `patience` after that long a silence.
 
     Once refused, they try a draw and then any card at all, so that the round goes on.
@@ -68,7 +87,7 @@ def naive(rng: random.Random, patience: float | None = None) -> Learner:
             return None
         if patience and not practice.is_prompted:
             before = len(seen)
-            practice.pass_time(max(0, seen[-1].at + patience - tutor.session.now))
+            practice.pass_time(max(0, seen[-1].at + patience(seen) - tutor.session.now))
             if len(seen) > before or practice.is_over:
                 return None
         elif not practice.is_prompted:

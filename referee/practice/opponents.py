@@ -9,12 +9,13 @@ from referee.domain.words import to_words
 from referee.engine.duties import Duty
 from referee.practice.dealer import Dealer
 from referee.rules.bans import breaks
-from referee.transcript.attempts import GIVEN_AWAY_AFTER
+from referee.transcript.silences import GIVEN_AWAY_AFTER
 
 THINKING = (2.0, 3.2)  # seconds
 AFTER_A_DRAW = 1.2
 # If bots always moved briskly, a silence would tell the learner whose turn it is.
 HESITATION = (GIVEN_AWAY_AFTER, 5.8)
+HESITATION_RATE = 0.15  # for no reason, so that a slow learner can show that they know to wait
 FOUL_RATE = 0.09  # the share of a bot's turns on which it fouls on purpose
 JUMP_RATE = 0.5
 DRAW_RATE = 0.6  # when the cards that it was really dealt do not fit
@@ -52,7 +53,8 @@ class Opponents:
             return AFTER_A_DRAW
         may_jump_in = table.game.turn != self._learner and table.legal_cards(self._learner)
         is_a_test = may_jump_in or not self._turning.isdisjoint(fired)
-        return table.rng.uniform(*(HESITATION if is_a_test else THINKING))
+        hesitates = is_a_test or table.rng.random() < HESITATION_RATE
+        return table.rng.uniform(*(HESITATION if hesitates else THINKING))
 
     def move(self, at: float) -> None:
         """One move by the bot on turn, or by another that jumps in."""

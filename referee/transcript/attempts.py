@@ -16,9 +16,9 @@ from referee.game.records import HandHeld
 from referee.game.round_log import RoundLog
 from referee.rules.bans import without
 from referee.rules.spoken_calls import call_finder
+from referee.transcript.silences import Pace, Silences
 
 MOST_LUCK = 0.5  # a choice that is right by luck more often than this shows nothing
-GIVEN_AWAY_AFTER = 5.0  # seconds of silence, which tell anybody whose turn it is
 EARLY, LATE = 2.0, 10.0  # seconds for which a phrase is mistimed, and not undue
 RECITED_AFTER = 2  # undue phrases in a round. Those that were due then show nothing either
 WITH_A_CARD = 4.0  # seconds. Words that went with a refused card show nothing
@@ -48,7 +48,7 @@ class _Move:
     at: float
     player: str
     plays: int  # the cards accepted before it
-    is_slow: bool
+    pace: Pace | None
     signs: list[Sign]
 
     @property
@@ -66,6 +66,7 @@ class AttemptLog:
         self._game, self._people, self._hands = game, people, hands
         self.unannounced: Set[int] = set()  # penalties that only a later engine has found
         self._ignorance = Ignorance(game)
+        self._silences = {name: Silences(game, name) for name in people}
         self._moves: list[_Move] = []
         self._duties: dict[tuple[float, str, str, Words], Duty] = {}
         self._sounds: list[tuple[float, str, Words]] = []
@@ -88,6 +89,8 @@ class AttemptLog:
                 sound = KNOCK if isinstance(event, events.Knock) else SLAP
                 self._sounds.append((at, player, (sound,)))
         self._ignorance.see(event)
+        for silences in self._silences.values():
+            silences.see(event)
 
     def tally(self, player: str) -> Tally:
         self._note_duties()
@@ -108,8 +111,10 @@ class AttemptLog:
         is_in_play = game.started and not game.paused
         if is_in_play and player in self._people and game.player(player).is_playing:
             signs = self._ignorance.signs(player, card, self._hands.get(at))
-            is_slow = at - game.moved_at >= GIVEN_AWAY_AFTER
-            self._moves.append(_Move(at, player, game.plays, is_slow, signs))
+            seat = game.player(player).on_moving()
+            is_in_turn = seat.is_to_move or seat.has_drawn or bool(card and seat.may_play(card))
+            pace = self._silences[player].pace_at(at, is_in_turn)
+            self._moves.append(_Move(at, player, game.plays, pace, signs))
 
     def _note_duties(self) -> None:
         for duty in (d for d in self._game.recent_duties() if d.penalty not in self.unannounced):
@@ -123,7 +128,9 @@ class AttemptLog:
     def _at_moves(self, player: str) -> Iterator[tuple[float, str, Attempt]]:
         """One attempt for each rule and top card, however many moves were made on that card."""
         by_top_card: dict[int, list[_Move]] = {}
-        for move in (move for move in self._moves if move.player == player):
+        own = [move for move in self._moves if move.player == player]
+        telling = self._silences[player].telling([move.pace for move in own if move.pace])
+        for move in own:
             by_top_card.setdefault(move.plays, []).append(move)
         for moves in by_top_card.values():
             fouls = [move for move in moves if self._broken_at(player, move.at)]
@@ -131,11 +138,11 @@ class AttemptLog:
             yield from ((moves[0].at, rule, None) for rule in slips)
             if any(move.is_a_slip for move in moves):
                 continue  # a second try has had help
-            was_prompted, lucks = False, dict[str, float]()
+            had_a_cue, lucks = False, dict[str, float]()
             for move in moves:
-                was_prompted |= move.is_slow
+                had_a_cue |= move.pace not in telling
                 for sign in move.signs:
-                    if sign.luck and not (sign.needs_no_prompt and was_prompted):
+                    if sign.luck and not (sign.needs_no_prompt and had_a_cue):
                         lucks[sign.rule] = min(sign.luck, lucks.get(sign.rule, 1))
             yield from ((moves[0].at, *kept) for kept in lucks.items() if kept[1] <= MOST_LUCK)
 

@@ -22,7 +22,7 @@ from referee.transcript.attempts import Tally, tallies_of
 from referee.transcript.folders import JOURNAL, WATCHED, list_evenings, sessions_folder
 
 # Raise it with any change to what the caches hold. tests/transcript/test_summary.py has a reminder.
-VERSION = 3
+VERSION = 4
 
 Value = TypeVar("Value")
 

@@ -104,7 +104,8 @@ def test_rules_keep_coming_in_and_progress_is_kept():
 @pytest.mark.parametrize(
     ("lines", "player", "record"),
     [
-        ("1 Ann plays AH; 3 Cy plays 2H", "Cy", [0.5]),
+        ("3 Ann plays AH; 5 Cy plays 2H", "Cy", [0.5]),
+        ("1 Ann plays AH; 3 Cy plays 2H", "Cy", []),  # she may move after any silence of 2 s
         ("1 Ann plays AH; 9 Cy plays 2H", "Cy", []),  # the silence has given it away
         ("1 Ann plays AH; 3 Cy plays 2H", "Ben", []),  # waiting shows nothing
         ("1 Ann plays AH; 3 Ben plays 2H", "Ben", [None]),

@@ -178,7 +178,8 @@ def test_a_replay_has_the_cards_and_words_before_a_penalty(tutor):
     tutor.round.act(Move(tutor.round.hand[0], words="hip hip"))
     tutor.round.pass_time(8)
     [replay] = tutor.screen.replays()
-    assert [one.text for one in replay[-3:]] == [
+    assert replay[-1].kind == "penalty"
+    assert [one.text for one in replay if one.player == "Pat"] == [
         "Pat plays 3♥.",
         "Pat says “hip hip”.",
         "Pat: failure to say three cheers. One card.",
