@@ -12,7 +12,6 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from referee.domain.words import printable
 from referee.errors import RefereeError
-from referee.practice.guessing import judge
 from referee.practice.screen import Happening
 from referee.practice.typed_moves import parse_move
 from referee.runtime.practice_game import STEP, PracticeGame
@@ -105,8 +104,7 @@ class PracticeTerminal:
             case ["guess"]:
                 return "Follow it with a rule, as in: guess on a nine say hello"
             case ["guess", *_]:
-                guess = judge(line.split(None, 1)[1], self._tutor.session.round.ruleset)
-                self._tutor.note_down(guess)
+                guess = self._tutor.note_down(self._tutor.judging(line.split(None, 1)[1])())
                 return f"I read that as: {guess.reading}\n" * bool(guess.reading) + guess.verdict
             case ["notebook"]:
                 found = (f"{one.date}  {one.reading}" for one in self._tutor.course.notebook)

@@ -1,7 +1,5 @@
 """What a learner does in a practice."""
 
-from dataclasses import asdict
-from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -10,7 +8,7 @@ from referee.console.action import ForPlayers, Slow
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Text
 from referee.domain.cards import parse_card
-from referee.practice.guessing import Guess, judge
+from referee.practice.guessing import Guess
 from referee.practice.practice_round import Move
 from referee.runtime.practice_game import PracticeGame
 
@@ -63,10 +61,10 @@ class PracticeGuess(ForPlayers):
         tutor = loop.current_practice().tutor
 
         def finish(guess: Guess) -> dict[str, Any]:
-            tutor.note_down(guess)
-            return asdict(guess)
+            told = tutor.note_down(guess)
+            return {"sentence": told.sentence, "reading": told.reading, "verdict": told.verdict}
 
-        return Slow(partial(judge, self.sentence, tutor.session.round.ruleset), finish)
+        return Slow(tutor.judging(self.sentence), finish)
 
 
 class GiveUp(ForPlayers):

@@ -1,6 +1,7 @@
 """Which rules a learner meets next. A rule that has come in never goes out again."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,6 +13,7 @@ from referee.rules.schema import Rule
 CARD_PLACES = 2  # for new rules that a card sets off
 RARE_PLACES = 1  # for those that wait for a penalty, or the end of a hand
 USUAL_ROUNDS, ROUNDS_IF_SLIPPING = 2, 3  # for which a rule holds a place
+ADDED_AT_ONCE, ROUNDS_FOR_ADDED = 3, 3  # a group's rules come faster, so as not to take longer
 NEWS = "Something is new this round."
 TRY_A_FOUL = "Some things show only when you slip. Try a foul on purpose."
 
@@ -19,32 +21,52 @@ TRY_A_FOUL = "Some things show only when you slip. Try a foul on purpose."
 @dataclass(frozen=True)
 class Lesson:
     ruleset: Ruleset
-    focus: tuple[str, ...]  # the rules in force that are still to be mastered, less the basics
+    focus: tuple[str, ...]  # the rules in force that are still to be taught, less the basics
     hints: tuple[str, ...]  # said before the deal
 
 
-def next_lesson(syllabus: Ruleset, progress: Progress, at_once: Iterable[str] = ()) -> Lesson:
-    """Matching and turns first. The rules in `at_once` are in force from the start."""
-    rules = syllabus.rules
-    unmastered = [name for name in learnable(syllabus) if not progress.has_mastered(rules[name])]
-    later = [name for name in unmastered if name not in {*BASICS, *at_once}]
+def next_lesson(
+    syllabus: Ruleset, progress: Progress, at_once: Collection[str] = (), added: Sequence[str] = ()
+) -> Lesson:
+    """Matching and turns first, then the rules that a group has `added`, then the tradition's.
+
+    The rules in `at_once` are in force from the start.
+    """
+    rules, shown = syllabus.rules, learnable(syllabus)
+    unmastered = [name for name in shown if not progress.has_mastered(rules[name])]
+    # Play cannot show that a ban is known, nor some added rules. They are taught all the same.
+    unseen = [name for name in added if name not in shown]
+    bans = {clause.rule for clause in syllabus.on("speech")} - {*core_rules(), *added, *shown}
+    later = [name for name in (*unmastered, *unseen, *bans) if name not in {*BASICS, *at_once}]
     met = [name for name in later if next(progress.lessons(rules[name]), None) is not None]
-    basics = (rules[name] for name in unmastered if name in BASICS)
-    withheld, new = set(later) - set(met), []
-    if met or not any(_holds_a_place(rule, progress) for rule in basics):
-        for is_rare, places in ((False, CARD_PLACES), (True, RARE_PLACES)):
-            of_a_kind = [name for name in later if _is_rare(rules[name]) == is_rare]
-            places -= sum(_holds_a_place(rules[n], progress) for n in of_a_kind if n in met)
-            # Thanks for a penalty can be practised only while penalties are still common.
-            waiting = sorted(of_a_kind, key=lambda name: rules[name].on != "penalty")
-            new += [name for name in waiting if name in withheld][: max(0, places)]
+    waiting = [name for name in later if name not in met]
+    if not met and any(_holds_a_place(rules[n], progress) for n in unmastered if n in BASICS):
+        new = []
+    elif own := [name for name in added if name in waiting]:
+        new = own[: max(ADDED_AT_ONCE, math.ceil(len(added) / ROUNDS_FOR_ADDED))]
     else:
-        bans = {clause.rule for clause in syllabus.on("speech")}
-        withheld |= bans - {*core_rules(), *at_once}
-    withheld -= set(new)
-    focus = tuple(name for name in unmastered if name not in {*withheld, *BASICS})
-    hints = [NEWS] * bool(new) + [TRY_A_FOUL] * any(_needs_a_foul(rules[n], progress) for n in met)
+        waiting = [name for name in waiting if name not in bans]
+        taken = [rules[n] for n in met if n not in bans and _holds_a_place(rules[n], progress)]
+        new = _for_free_places({name: rules[name] for name in waiting}, taken)
+    withheld = set(waiting) - set(new)
+    fresh = [name for name in unseen if _holds_a_place(rules[name], progress)]
+    focus = tuple(name for name in (*unmastered, *fresh) if name not in {*withheld, *BASICS})
+    # An added rule may wait for a penalty too, but the hint must not tell whether one does.
+    is_too_careful = bool(added and met) and progress.curve[-USUAL_ROUNDS:] == [1] * USUAL_ROUNDS
+    tradition = (rules[name] for name in met if name not in added)
+    needs_a_foul = is_too_careful or any(_needs_a_foul(rule, progress) for rule in tradition)
+    hints = [NEWS] * bool(new) + [TRY_A_FOUL] * needs_a_foul
     return Lesson(without(syllabus, withheld), focus, tuple(hints))
+
+
+def _for_free_places(waiting: Mapping[str, Rule], taken: Sequence[Rule]) -> list[str]:
+    new = []
+    for is_rare, places in ((False, CARD_PLACES), (True, RARE_PLACES)):
+        places -= sum(_is_rare(rule) == is_rare for rule in taken)
+        of_a_kind = [name for name, rule in waiting.items() if _is_rare(rule) == is_rare]
+        # Thanks for a penalty can be practised only while penalties are still common.
+        new += sorted(of_a_kind, key=lambda name: waiting[name].on != "penalty")[: max(0, places)]
+    return new
 
 
 def _is_rare(rule: Rule) -> bool:

@@ -1,71 +1,66 @@
-"""A learner's guess at a rule: how it was read, and whether it is right."""
+"""A learner's guess at a rule: how it was read, and what they are told.
 
-import re
-from dataclasses import dataclass
+The rules that a group's players have added are secret, as at the table: a learner is told of one
+only by a right guess, and has few wrong ones. Of all other rules they may ask what they like.
+"""
 
-from referee.domain.words import to_words
-from referee.errors import RefereeError
-from referee.rules.explaining import explain
-from referee.rules.guesses import is_right, is_true
-from referee.rules.learnable import MATCH, TURN_ORDER
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from referee.rules.guesses import Judgement, judge_sentence
 from referee.rules.ruleset import Ruleset
-from referee.rules.sentences import parse_sentence
 
-_WHO = "((you|we|players|a player|everyone|everybody) )?"
-_MUST = "(must|should|have to|has to|need to|needs to)"
-_MAY = f"({_MUST}|may|can)"
-_MAY_NOT = "((must|may|can|do|should) not|mustnt|cannot|cant|dont|never|no)"
-_MOVE = "(play|plays|playing|move|go|draw)( a card)?"
-_OWN_TURN = "(your|their|our|my) (own )?turn"
-_RANK = "(rank|number|value)s?"
-# A word that is not listed, such as "not" or "both", may turn the meaning round.
-_OF_MATCHING = (
-    f"({_MAY}|{_RANK}|suits?|or|either|match|matches|matching|same|follow|follows|you|your|players?"
-    "|a|an|the|each|every|cards?|one|top|last|previous|pile|play|played|lay|put|down|only|always"
-    "|be|is|has|have|that|which|it|its|of|on|in|by|with|as)"
-)
-# Nobody adds these to a game, so the grammar of sentences lacks them. They are the first lesson.
-_BASICS = {
-    MATCH: (
-        rf"(?=.*(match|same|follow))(?=.*(suit.* or .*{_RANK}|{_RANK} .*\bor .*suit))"
-        f"{_OF_MATCHING}( {_OF_MATCHING})*",
-        "A card must have the suit or the rank of the top card.",
-    ),
-    TURN_ORDER: (
-        f"{_WHO}({_MAY_NOT} {_MOVE} out of turn"
-        f"|({_MUST} )?(takes? (it in )?turns|waits? (for |until it is |until its )?{_OWN_TURN})"
-        f"( to {_MOVE})?"
-        f"|({_MAY} )?(only )?{_MOVE} (only )?(in turns?|(on|in|when it is|when its) {_OWN_TURN}))",
-        "A player may move only on their turn.",
-    ),
-}
+WRONG_GUESSES = 3  # in a round, after which a group's added rules are left out
+NEARLY = 0.8  # of the cases that a guess covers
+RIGHT, KNOWN = "Right. It is in your notebook.", "Right. You have it in your notebook already."
+PART, ALMOST = "True, but not a whole rule. Keep watching.", "Nearly. It has exceptions."
+WRONG = "Wrong. No rule does just that."
+NOT_OF_THE_TRADITION = "No rule of the tradition does just that."
 
 
 @dataclass(frozen=True)
 class Guess:
     sentence: str
     reading: str  # empty if it was not understood
-    is_right: bool
     verdict: str
+    rule: str = ""  # the identity of the rule that it is right about
+    without_secrets: "Guess | None" = None  # if that rule is secret
+
+    @property
+    def is_right(self) -> bool:
+        return bool(self.rule)
 
 
-def judge(sentence: str, in_play: Ruleset) -> Guess:
-    try:
-        rule = parse_sentence(sentence)
-    except RefereeError as error:
-        for name, (pattern, reading) in _BASICS.items():
-            if re.fullmatch(pattern, " ".join(to_words(sentence))):
-                return _judged(sentence, reading, name in in_play.rules)
-        return Guess(sentence, "", False, error.message)
-    if rule.on == "called":
-        return Guess(rule.about, "Something that only players could see.", False, "I cannot judge.")
-    is_whole = is_right(rule, in_play)
-    if not is_whole and is_true(rule, in_play):
-        return Guess(rule.about, explain(rule), False, "True, but not a whole rule. Keep watching.")
-    return _judged(rule.about, explain(rule), is_whole)
+def judge(sentence: str, ruleset: Ruleset, secret: Collection[str] = ()) -> Guess:
+    """It takes up to a few seconds, so the console has it done in another process."""
+    known = {name: rule for name, rule in ruleset.rules.items() if name not in secret}
+    guess = _judged(sentence, replace(ruleset, rules=known))
+    if secret and not guess.is_right and (with_secrets := _judged(sentence, ruleset)).is_right:
+        return replace(with_secrets, without_secrets=guess)
+    return guess
 
 
-def _judged(sentence: str, reading: str, is_right: bool) -> Guess:
-    if is_right:
-        return Guess(sentence, reading, True, "Right. It is in your notebook.")
-    return Guess(sentence, reading, False, "Wrong, for now. No rule of this round does just that.")
+def with_guesses_left(guess: Guess, left: int) -> Guess:
+    """What a learner in a group is told, who had so many wrong guesses left before this one."""
+    if not left:
+        guess = guess.without_secrets or guess
+    if guess.is_right or not guess.reading:
+        return guess
+    verdict = NOT_OF_THE_TRADITION if guess.verdict == WRONG and not left else guess.verdict
+    if left > 1:
+        limit = f"Wrong guesses left this round at the group's added rules: {left - 1}."
+    else:
+        limit = "You can guess at the group's added rules again in the next round."
+    return replace(guess, verdict=f"{verdict} {limit}")
+
+
+def _judged(sentence: str, ruleset: Ruleset) -> Guess:
+    found = judge_sentence(sentence, ruleset)
+    identity = ruleset.identities[found.rule] if found.is_right else ""
+    return Guess(" ".join(sentence.split()), found.reading, _verdict(found), identity)
+
+
+def _verdict(found: Judgement) -> str:
+    if found.problem or found.is_right:
+        return found.problem or RIGHT
+    return PART if found.share_true == 1 else ALMOST if found.share_true >= NEARLY else WRONG

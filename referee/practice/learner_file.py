@@ -21,6 +21,7 @@ class Discovery(BaseModel):
     sentence: str  # as the learner put it
     reading: str
     date: datetime.date
+    rule: str = ""  # its identity. Older files lack it
 
 
 class Course(BaseModel):
@@ -28,6 +29,7 @@ class Course(BaseModel):
 
     secrets: dict[str, Rule] = {}
     notebook: list[Discovery] = []
+    wrong_guesses: int = 0  # in a group, since they last went on to another round
 
 
 class LearnerFile(BaseModel):

@@ -1,8 +1,9 @@
 """One learner's practice: its rounds and their lessons, secret rules, and guesses."""
 
-import datetime
 import random
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from referee.bots.rule_inventor import MOST_RULES, invent_rule
 from referee.domain.words import fold
@@ -13,8 +14,9 @@ from referee.game.lineup import Lineup
 from referee.game.plan import Plan
 from referee.game.records import Entry, SyllabusChanged
 from referee.practice.curriculum import next_lesson
-from referee.practice.guessing import Guess
-from referee.practice.learner_file import Course, Discovery, changing_course
+from referee.practice.guessing import KNOWN, WRONG_GUESSES, Guess, judge, with_guesses_left
+from referee.practice.learner_file import Course, changing_course
+from referee.practice.notebook import with_each_rule_once, write_down
 from referee.practice.practice_round import PracticeRound
 from referee.practice.progress import Progress, read_progress
 from referee.practice.screen import Screen, Sight
@@ -46,6 +48,7 @@ class Tutor:
         self._key = (
             f"group {group_id(plan.group.name)}" if plan.group else plan.ruleset.customs.name
         )
+        self._added = tuple(plan.group.added) if plan.group else ()
         self._secrets_wanted = plan.secret_rules
         if not 0 <= plan.secret_rules <= MOST_RULES:
             raise RefereeError(f"There can be 0 to {MOST_RULES} secret rules. Ask for fewer.")
@@ -87,6 +90,7 @@ class Tutor:
         with changing_course(self.learner, self._key) as self.course:
             while len(self.course.secrets) < self._secrets_wanted:
                 self._invent_a_secret()
+            self.course.notebook = with_each_rule_once(self.course.notebook, self._with_secrets())
         stored = self.stored_session
         stored.lineup = self._choose_lesson()
         stored.header = replace(stored.header, syllabus=self.syllabus, all_rules=self._every_rule)
@@ -94,23 +98,32 @@ class Tutor:
         self._deal()
 
     def next_round(self, new_secret: bool = False) -> None:
-        if new_secret:
+        if new_secret or self.course.wrong_guesses:
             with changing_course(self.learner, self._key) as self.course:
-                self._invent_a_secret()
+                self.course.wrong_guesses = 0
+                if new_secret:
+                    self._invent_a_secret()
         before, lineup = self.syllabus, self._choose_lesson()
         if self.syllabus != before:
             self.session.publish(SyllabusChanged(self.session.now, self.syllabus))
         self.session.next_round(lineup)
         self._deal()
 
-    def note_down(self, guess: Guess) -> None:
-        """A right guess goes in the notebook, once."""
-        found = Discovery(
-            sentence=guess.sentence, reading=guess.reading, date=datetime.date.today()
-        )
+    def judging(self, sentence: str) -> Callable[[], Guess]:
+        """Slow work that changes nothing. A rule counts before it has come into the lesson."""
+        rules = {**self.session.round.ruleset.rules, **self.syllabus.rules}
+        return partial(judge, sentence, replace(self.syllabus, rules=rules), self._added)
+
+    def note_down(self, guess: Guess) -> Guess:
+        """Returns what the learner is to be told."""
         with changing_course(self.learner, self._key) as self.course:
-            if guess.is_right and all(one.reading != found.reading for one in self.course.notebook):
-                self.course.notebook.append(found)
+            if self._added:
+                left = max(0, WRONG_GUESSES - self.course.wrong_guesses)
+                guess = with_guesses_left(guess, left)
+                self.course.wrong_guesses += bool(left and guess.reading and not guess.is_right)
+            if guess.is_right and not write_down(self.course.notebook, guess):
+                guess = replace(guess, verdict=KNOWN)
+        return guess
 
     def give_up_secrets(self) -> list[str]:
         """Reveals the learner's own secret rules, which go from the next round. No other rule."""
@@ -134,7 +147,7 @@ class Tutor:
     def _choose_lesson(self) -> Lineup:
         self.syllabus, secrets = self._with_secrets(), tuple(self.course.secrets)
         at_once = self.syllabus.ids if self._every_rule else secrets
-        self._lesson = next_lesson(self.syllabus, self.progress, at_once)
+        self._lesson = next_lesson(self.syllabus, self.progress, at_once, self._added)
         return Lineup(self._lesson.ruleset, self.session.evening.lineup.players, secrets)
 
     def _show_the_round(self, entry: Entry) -> None:

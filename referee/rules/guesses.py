@@ -1,60 +1,123 @@
 """Judges a guess at a rule by what it would do, however it is worded."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from referee.domain.words import Words
-from referee.rules.ruleset import Ruleset
+from referee.domain.words import Words, to_words
+from referee.rules.explaining import explain
+from referee.rules.familiar import read_familiar
+from referee.rules.familiar.topics import Statement
+from referee.rules.ruleset import Ruleset, identity
 from referee.rules.samples import with_memory
 from referee.rules.schema import AMOUNT_EFFECTS, OTHER_EFFECTS, Rule
+from referee.rules.sentences import read_sentence
+from referee.rules.situation import Situation
 
+ONLY_PLAYERS_SEE = "I cannot judge such a rule, since only players could see it."
+ABOUT_THE_DEAL = "That is about the deal, which is no secret. Guess a rule of play."
 Behaviour = tuple[frozenset[Words], frozenset[object]]  # the phrases that would do, and the effects
 # What a rule remembers shows only in what it later does.
-_SEEN_EFFECTS = tuple(name for name in OTHER_EFFECTS if name != "remember")
+_SEEN_EFFECTS = (*(name for name in OTHER_EFFECTS if name != "remember"), "turn_draw", "answers")
+_SEEN_AT_ALL = ("call_suit", "if_said", "forbid_all_but")
+
+
+@dataclass(frozen=True)
+class Judgement:
+    reading: str = ""  # how the sentence was understood. Empty if it cannot be judged
+    problem: str = ""  # why it cannot
+    rule: str = ""  # the id of the rule that does just what it says
+    share_true: float = 0.0  # if none does: of the cases that it covers, those in which it holds
+
+    @property
+    def is_right(self) -> bool:
+        return bool(self.rule)
+
+
+def judge_sentence(sentence: str, ruleset: Ruleset) -> Judgement:
+    """It is right if any of its readings is."""
+    read, familiar = read_sentence(sentence), read_familiar(sentence)
+    judged: list[tuple[str, Statement | _Guess]] = [(familiar.words, familiar)] if familiar else []
+    judged += [(explain(one), _Guess(one, ruleset)) for one in read.rules if one.on != "called"]
+    for words, guess in judged:
+        for name, rule in ruleset.rules.items():
+            if guess.is_all_of(rule, ruleset):
+                return Judgement(words, rule=name)
+    if judged:
+        words, guess = judged[0]
+        return Judgement(words, share_true=guess.share_true(ruleset))
+    # A rule that no sentence can make, or no sensor judge, is guessed by its author's own words.
+    for name, rule in ruleset.rules.items():
+        if to_words(rule.about) == to_words(sentence):
+            return Judgement(rule.about, rule=name)
+    return Judgement(problem=read.problem or (ABOUT_THE_DEAL if read.deal else ONLY_PLAYERS_SEE))
 
 
 def is_right(guess: Rule, ruleset: Ruleset) -> bool:
     """Whether some rule in force does just what the guess would, on any card."""
-    expected = list(_behaviours(guess, ruleset))
-    if not any(effects for _, effects in expected):
-        return False
-    rules = (rule for rule in ruleset.rules.values() if rule.on != "called")
-    return any(all(map(_agree, _behaviours(rule, ruleset), expected)) for rule in rules)
+    judged = _Guess(guess, ruleset)
+    return guess.on != "called" and any(
+        judged.is_all_of(rule, ruleset) for rule in ruleset.rules.values()
+    )
 
 
-def is_true(guess: Rule, ruleset: Ruleset) -> bool:
-    """Whether the guess does something, and some rule does at least as much wherever it does."""
-    rules = (rule for rule in (guess, *ruleset.rules.values()) if rule.on != "called")
-    is_borne_out = False
-    for guessed, *real in zip(*(_behaviours(rule, ruleset) for rule in rules), strict=True):
-        if guessed[1] and not (is_borne_out := any(_covers(one, guessed) for one in real)):
-            break
-    return is_borne_out
+class _Guess:
+    """A guess in the rule language, which is compared with each rule on sample situations."""
 
+    def __init__(self, rule: Rule, ruleset: Ruleset) -> None:
+        self._identity, self._ruleset = identity(rule), ruleset
+        alone = Ruleset(rules={"rule": rule})
+        # One who says nothing of runs is judged on the first card of a run.
+        self._counts_runs = any(c.does.stack or c.facts & {"run", "stack"} for c in alone.clauses)
+        self._triggers = {clause.does.on for clause in alone.clauses}
+        self._is_a_ban = rule.on == "speech"
+        # Ordinary play is enough, unless the guess is about jokers or cards that do not match.
+        samples = list(enumerate(with_memory(alone)))
+        plain = [(n, one) for n, one in samples if not any(c.joker or c.back for c in one.pile)]
+        ordinary = [(n, one) for n, one in plain if one.matches]
+        is_wild = any(clause.does.wild for clause in alone.clauses)
+        for chosen in (plain if is_wild else ordinary, samples):
+            self._expected = {n: self._behaviour(alone, one) for n, one in chosen}
+            self._fires_on = [n for n, (_, effects) in self._expected.items() if effects]
+            if self._fires_on:
+                break
 
-def _behaviours(rule: Rule, ruleset: Ruleset) -> Iterator[Behaviour]:
-    alone = Ruleset(rules={"rule": rule})
-    for sample in with_memory(alone):
-        # Guesses are judged on ordinary play: no joker or coloured back, and a card that matches.
-        if any(card.joker or card.back for card in sample.pile) or not sample.matches:
-            continue
-        case = replace(sample, active=ruleset.ids, lists=ruleset.word_lists, stack=1)
+    def is_all_of(self, rule: Rule, _: Ruleset) -> bool:
+        if identity(rule) == self._identity:  # it may be too rare for any sample
+            return True
+        pairs = self._pairs(rule, [*self._fires_on, *self._expected])
+        return bool(self._fires_on) and all(self._agree(*pair) for pair in pairs)
+
+    def share_true(self, ruleset: Ruleset) -> float:
+        unexplained = self._fires_on
+        for name in {clause.rule for trigger in self._triggers for clause in ruleset.on(trigger)}:
+            pairs = zip(unexplained, self._pairs(ruleset.rules[name], unexplained), strict=True)
+            unexplained = [number for number, pair in pairs if not _covers(*pair)]
+        return 1 - len(unexplained) / len(self._fires_on) if self._fires_on else 0.0
+
+    def _agree(self, real: Behaviour, guessed: Behaviour) -> bool:
+        """Any one of a duty's phrases will do, but a ban on one word is not a ban on many."""
+        has_the_words = guessed[0] == real[0] if self._is_a_ban else guessed[0] <= real[0]
+        return real[1] == guessed[1] and has_the_words
+
+    def _pairs(self, rule: Rule, numbers: list[int]) -> Iterator[tuple[Behaviour, Behaviour]]:
+        alone = Ruleset(rules={"rule": rule})
+        samples = with_memory(alone)
+        return ((self._behaviour(alone, samples[n]), self._expected[n]) for n in numbers)
+
+    def _behaviour(self, alone: Ruleset, sample: Situation) -> Behaviour:
+        ruleset, stack = self._ruleset, sample.run if self._counts_runs else 1
+        case = replace(sample, active=ruleset.ids, lists=ruleset.word_lists, stack=stack)
         phrases, effects = set[Words](), set[object]()
         for clause in (clause for clause in alone.clauses if clause.holds(case)):
             does = clause.does
-            forms = clause.forms(does.say or does.forbid, case)
+            forms = clause.forms(does.say or does.forbid or does.if_said, case)
             phrases.update(forms)
             values = {name: clause.amount(getattr(does, name), case) for name in AMOUNT_EFFECTS}
             values |= {name: getattr(does, name) for name in _SEEN_EFFECTS}
-            values |= {"words": bool(forms), "call_suit": bool(does.call_suit)}
-            values["if_said"] = bool(does.if_said)
+            values |= {name: bool(getattr(does, name)) for name in _SEEN_AT_ALL}
+            values["words"] = bool(forms)
             effects.update((does.on, does.who, *effect) for effect in values.items() if effect[1])
-        yield frozenset(phrases), frozenset(effects)
-
-
-def _agree(real: Behaviour, guessed: Behaviour) -> bool:
-    """Whether the effects are equal, and the guessed phrase is one that the real rule accepts."""
-    return real[1] == guessed[1] and guessed[0] <= real[0]
+        return frozenset(phrases), frozenset(effects)
 
 
 def _covers(real: Behaviour, guessed: Behaviour) -> bool:

@@ -84,44 +84,9 @@ def test_a_name_a_secret_and_a_right_guess_survive_a_restart():
 def test_two_practices_under_one_name_lose_nothing():
     first, second = opened("catalina"), opened("baltimore", secret=1)
     for tutor in (second, first):
-        tutor.note_down(judge("match the suit or the number", tutor.session.round.ruleset))
+        tutor.note_down(tutor.judging("match the suit or the number")())
     courses = LearnerFile.of("Pat").courses.values()
     assert [(len(one.secrets), len(one.notebook)) for one in courses] == [(0, 1), (1, 1)]
-
-
-@pytest.mark.parametrize(
-    ("rules", "sentence", "verdict"),
-    [
-        ("catalina", "Cards must match suit or rank", "Right"),
-        ("polar-bears", "Cards must match suit or rank", "Wrong"),
-        ("catalina", "you can only play on your turn", "Right"),
-        ("catalina", "you must wait for your turn to play", "Right"),
-        ("catalina", "Don't play out of turn", "Right"),
-        ("catalina", "play a card of the same number or the same suit", "Right"),
-        ("catalina", "you can play a jack on anything", "True, but"),
-        ("catalina", "on the ace of spades, skip", "True, but"),
-        ("catalina", "spades skip", "Wrong"),
-        ("catalina", "fours make the next player draw four", "Wrong"),  # only with a name
-        ("catalina", "flibber jabber", "I did not follow"),
-    ],
-)
-def test_a_guess(rules, sentence, verdict):
-    assert judge(sentence, load_ruleset(rules)).verdict.startswith(verdict)
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "cards must not match suit or rank",
-        "you must not match the suit or rank",
-        "match both the suit and the rank",
-        "you may play out of turn",
-        "you don't have to wait for your turn",
-    ],
-)
-def test_a_wrong_guess_at_the_basics_is_not_understood(sentence):
-    guess = judge(sentence, load_ruleset("catalina"))
-    assert not (guess.is_right or guess.reading)
 
 
 def test_a_learner_file_of_the_first_format_opens_whole_and_a_damaged_one_is_named(home):

@@ -1,9 +1,14 @@
 """Guesses at a hidden rule."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
-from referee.rules.guesses import is_right
+from referee.rules.familiar import read_familiar
+from referee.rules.guesses import is_right, judge_sentence
 from referee.rules.loader import load_ruleset
+from referee.rules.ruleset import make_rule
 from referee.rules.sentences import parse_sentence
 
 
@@ -29,3 +34,55 @@ def test_every_effect_that_a_sentence_can_have_is_told_from_the_others():
     for rule in rules:
         ruleset = load_ruleset("core").adding("x", rule)
         assert [guess for guess in rules if is_right(guess, ruleset)] == [rule]
+
+
+def test_a_familiar_rule_is_known_in_many_wordings_and_not_in_its_opposites():
+    wordings = tomllib.loads(Path(__file__).with_name("familiar_guesses.toml").read_text("utf-8"))
+    for tradition, by_rule in wordings.items():
+        ruleset = load_ruleset(tradition)
+        for meant, sentences in by_rule.items():
+            for sentence in sentences:
+                read, rules = read_familiar(sentence), ruleset.rules.items()
+                found = [name for name, rule in rules if read and read.is_all_of(rule, ruleset)]
+                assert (found or ["no-rule"]) == [meant], sentence
+
+
+@pytest.mark.parametrize(
+    ("rules", "sentence", "rule"),
+    [
+        ("catalina", "if you can't play, draw a card", "overdraw"),
+        ("catalina", "no questions", "no-questions"),
+        ("catalina", "same suit or same number as the one before", "match"),
+        ("catalina", "never say damn", ""),  # one word of many
+        ("catalina", "on a four say banana and the next player draws four", ""),
+        ("dictator", "sevens stack, the next player draws two for each", "sevens-two-each"),
+        ("no-name", "sevens stack, the next player draws two for each", ""),
+        ("dictator", "we take turns going clockwise", ""),
+    ],
+)
+def test_a_sentence_is_judged_against_a_tradition(rules, sentence, rule):
+    judged = judge_sentence(sentence, load_ruleset(rules))
+    assert judged.reading and judged.rule == rule
+
+
+def test_a_reworded_rule_is_not_guessed_by_its_usual_words():
+    ruleset = load_ruleset("catalina").rewording("thank-you", "much obliged")
+    assert not judge_sentence("thank the dealer for a penalty", ruleset).is_right
+    assert judge_sentence("say much obliged when you get a penalty", ruleset).is_right
+
+
+@pytest.mark.parametrize(
+    ("real", "near_miss"),
+    [
+        ({"when": "card.joker", "skip": 1}, {"when": "card.joker", "skip": 2}),
+        ({"when": "plays == 99", "say": "old"}, {"when": "plays == 98", "say": "old"}),
+        (
+            {"when": "card.suit == 'hearts' and beneath.rank == 'king'", "wild": True},
+            {"when": "card.suit == 'hearts' and beneath.rank == 'king' and matches", "wild": True},
+        ),
+    ],
+)
+def test_a_rule_that_ordinary_play_never_shows_can_be_guessed(real, near_miss):
+    ruleset = load_ruleset("core").adding("x", make_rule(real))
+    assert is_right(make_rule(real | {"about": "In other words"}), ruleset)
+    assert not is_right(make_rule(near_miss), ruleset)
