@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from referee.engine.setup import MOST_DECKS, MOST_PLAYERS, split_names
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
+from referee.rules.traditions import Tradition
 from referee.runtime.device_options import DeviceOptions
 from referee.storage import files
 
@@ -49,9 +50,13 @@ class Remembered(BaseModel):
         return cls()
 
     def save(self) -> None:
-        with suppress(OSError, RefereeError):
+        with suppress(RefereeError):
+            self.save_or_raise()
+
+    def save_or_raise(self) -> None:
+        with suppress(OSError):  # writing the file reports it
             self.file().parent.mkdir(0o700, parents=True, exist_ok=True)  # the tokens are secret
-            files.write_atomically(self.file(), self.model_dump_json(indent=2))
+        files.write_atomically(self.file(), self.model_dump_json(indent=2))
 
 
 class Address(Remembered):
@@ -81,6 +86,11 @@ class KnownPhone(BaseModel):
 class KnownPhones(Remembered):
     FILE = "phones.json"
     phones: dict[str, KnownPhone] = {}
+
+
+class UnsavedTradition(Remembered):
+    FILE = "tradition.json"
+    tradition: Tradition | None = None
 
 
 class PracticeChoices(BaseModel):

@@ -6,11 +6,15 @@ from typing import Any, Literal
 from referee.console.action import Action
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Choices, Names, Text
+from referee.domain.words import rule_id
 from referee.engine.new_names import as_one_word, check_new_names
-from referee.engine.setup import Setup, check_each_name
+from referee.engine.setup import MOST_PLAYERS, Setup, check_each_name
 from referee.errors import RefereeError
 from referee.practice.learner_file import NEWCOMER, last_learner
 from referee.rules import loader
+from referee.rules.options import UNITS, options_by_topic
+from referee.rules.schema import Rule
+from referee.rules.traditions import CORE, title_of
 from referee.runtime import doctor
 from referee.storage.table_profile import (
     Bearing,
@@ -31,13 +35,36 @@ class ListChoices(Action):
         with suppress(RefereeError):  # that learner is told when they practise
             if (name := last_learner()) != NEWCOMER:
                 loop.choices.practiser = name
-        shipped = {name: loader.load_ruleset(name).customs for name in loader.shipped_names()}
+        shipped = loader.shipped_names()
+        own = [name for name in loader.own_names() if rule_id(name) not in (*shipped, CORE)]
         return {
-            "rulesets": {name: one.about for name, one in shipped.items()}
-            | dict.fromkeys(loader.own_names(), "Your own."),
-            "hands": {name: one.hand for name, one in shipped.items()},
-            "options": {name: loader.catalogue()[name].about for name in loader.option_names()},
+            "rulesets": [_on_offer(name, is_own=name in own) for name in (*own, *shipped)],
+            "topics": [
+                {"title": topic, "options": [_option(*one) for one in options.items()]}
+                for topic, options in options_by_topic().items()
+            ],
         }
+
+
+def _on_offer(name: str, is_own: bool) -> dict[str, Any]:
+    offer = {"name": name, "title": name, "is_own": is_own}
+    try:
+        ruleset = loader.load_ruleset(loader.own_ruleset_file(name) if is_own else name)
+    except RefereeError:  # choosing it tells the line
+        return offer | {"about": "Its file has a mistake."}
+    customs = ruleset.customs
+    return offer | {
+        "title": title_of(name, ruleset),
+        "about": customs.about or "Your own.",
+        "hand": customs.hand,
+        "decks": customs.decks if customs.players_per_deck >= MOST_PLAYERS else None,
+    }
+
+
+def _option(name: str, rule: Rule) -> dict[str, Any]:
+    return {"name": name, "unit": UNITS.get(name)} | rule.model_dump(
+        include={"about", "group", "number"}
+    )
 
 
 class Remember(Action):

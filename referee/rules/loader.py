@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from referee.domain.words import rule_id
+from referee.domain.words import fold, rule_id
 from referee.errors import RefereeError, did_you_mean
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.schema import Customs, Rule, RuleFile
@@ -25,6 +25,11 @@ def shipped_names() -> list[str]:
 
 def own_ruleset_file(name: str) -> Path:
     return files.toml_named(files.home() / "rulesets", name)
+
+
+def own_id(name: str) -> str:
+    """The name as its file is called. Case, accents and punctuation make no difference."""
+    return "-".join(re.findall(r"[^\W_]+", fold(re.sub("['’]", "", name))))
 
 
 def own_names() -> list[str]:
@@ -69,11 +74,22 @@ def locate(name: str, folder: Path = Path()) -> Path:
     if rule_id(name) == BASE.stem.lstrip("_"):
         return BASE
     try:
-        places = (folder / Path(name).expanduser(), Path(name), own_ruleset_file(rule_id(name)))
+        places = (folder / Path(name).expanduser(), Path(name), *_own_files_called(name))
         return next(place for place in places if place.is_file())
     except (StopIteration, OSError, RuntimeError):
         remedy = did_you_mean(name, shipped_names() + own_names())
         raise RefereeError(f"There is no ruleset or rule file '{name[:200]}'. {remedy}") from None
+
+
+def _own_files_called(name: str) -> list[Path]:
+    """The one that is spelt just so comes first."""
+    names = [own for own in own_names() if own_id(own) == own_id(name)]
+    return [own_ruleset_file(own) for own in sorted(names, key=lambda own: own != name)]
+
+
+def name_in(entry: str) -> str:
+    """The rule of an entry such as `hand-limit=12`."""
+    return rule_id(entry.partition("=")[0]).rstrip("-")
 
 
 def with_rule(ruleset: Ruleset, entry: str) -> Ruleset:

@@ -42,6 +42,7 @@ def test_set_up_is_remembered_and_shows_what_the_devices_give(browse, sound_card
         host.get_by_label("A player’s name").fill("Zed, <b>Ben, Cy, Dee")
         press(host, "Next")
         host.get_by_text("Options, which give rules away").click()
+        host.get_by_text("What cards do").click()
         host.get_by_label("Sevens stack").check()
         until(lambda: Choices.load().options)
         host.reload()

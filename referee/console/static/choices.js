@@ -8,6 +8,8 @@ export const offered = fetched(async () => {
   return reply?.answer;
 });
 
+export const offeredAs = (name) => offered()?.rulesets.find((ruleset) => ruleset.name === name);
+
 const unsaved = [];
 export const chosen = () => Object.assign({}, app.state.choices, ...unsaved);
 

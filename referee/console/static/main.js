@@ -11,11 +11,12 @@ import { playScreen } from "./play.js";
 import { practiceScreen } from "./practice.js";
 import { practiceSetup } from "./practice_setup.js";
 import { resumeScreen, setupScreen } from "./setup.js";
+import { traditionScreen } from "./tradition.js";
 import { button, handler } from "./widgets.js";
 
 const POLL_EVERY = 400; // ms
 const POLL_PRACTICE_EVERY = 120;
-const WITH_NO_GAME = { setup: setupScreen, resume: resumeScreen, past: pastEvenings, evening: eveningScreen, practise: practiceSetup };
+const WITH_NO_GAME = { setup: setupScreen, resume: resumeScreen, past: pastEvenings, evening: eveningScreen, practise: practiceSetup, tradition: traditionScreen };
 
 function screen(state) {
   if (state.mode === "practice") return practiceScreen(state);

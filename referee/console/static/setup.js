@@ -2,12 +2,14 @@
 
 import { app, go, isUnderWay, send, tell } from "./app.js";
 import { whoCalls } from "./calls.js";
-import { choose, chosen, ofEvening, offered, start } from "./choices.js";
+import { choose, chosen, ofEvening, offered, offeredAs, start } from "./choices.js";
 import { deviceCheck } from "./devices.js";
 import { h } from "./dom.js";
 import { carryOn, loading, saved, topBar } from "./home.js";
 import { invitation } from "./invite.js";
 import { seating } from "./seating.js";
+import { ownTraditionButtons } from "./tradition_choice.js";
+import { optionList } from "./tradition_options.js";
 import { chip, counted, field, hint, link, mainButton, panel, row, select, textBox, tick } from "./widgets.js";
 
 const FEEDBACK = [["call", "The full call"], ["kind", "The kind of offence"], ["penalty", "Only “penalty”"]];
@@ -21,13 +23,13 @@ export const feedbackChoice = ({ chosen, choose }) => select("What a newcomer is
 export const secretChoice = ({ chosen, choose }) => select("Secret rules that nobody knows",
   Array.from({ length: 13 }, (_, count) => [count, count || "None"]), chosen().secret, (count) => choose({ secret: Number(count) }));
 
-export function rulesetChoice({ chosen, choose }) {
-  const { rulesets, options } = offered();
-  const ruleset = ([name, about]) => chip([h("strong", name), h("span", about)], chosen().rules === name, () => choose({ rules: name }), { className: "chip ruleset" });
+export function rulesetChoice(choices) {
+  const { chosen, choose } = choices;
+  const ruleset = ({ name, title, about }) => chip([h("strong", title), h("span", about)], chosen().rules === name, () => choose({ rules: name }), { key: name, className: "chip ruleset" });
   return [
-    h("div.rulesets", Object.entries(rulesets).map(ruleset)),
-    h("details", h("summary", `Options, which give rules away (${chosen().options.length} on)`),
-      Object.entries(options).map(([name, about]) => tick(about, chosen().options.includes(name), () => choose({ options: toggled(chosen().options, name) })))),
+    h("div.rulesets", offered().rulesets.map(ruleset)),
+    ownTraditionButtons(choices),
+    optionList(chosen().options, (options) => choose({ options })),
   ];
 }
 
@@ -49,7 +51,7 @@ const playersStep = () => h("div.columns",
   panel("Phones, if you like", invitation(app.state)));
 
 function cardsEach() {
-  const usual = returning()?.hand || offered().hands[chosen().rules];
+  const usual = returning()?.hand || offeredAs(chosen().rules)?.hand;
   const counts = Array.from({ length: 50 }, (_, place) => [place + 1, counted(place + 1, "card")]);
   const change = (count) => choose({ hand: Number(count) || null });
   return select("Cards each", [["", `As the rules say${usual ? ` (${usual})` : ""}`], ...counts], chosen().hand ?? "", change);
@@ -57,7 +59,8 @@ function cardsEach() {
 
 function deckCount() {
   const counts = Array.from({ length: 10 }, (_, place) => [place + 1, counted(place + 1, "deck")]);
-  return select("Decks", [["", "Work it out"], ...counts], chosen().decks ?? "", (count) => choose({ decks: Number(count) || null }));
+  const usual = !returning() && offeredAs(chosen().rules)?.decks;
+  return select("Decks", [["", usual ? `As the rules say (${usual})` : "Work it out"], ...counts], chosen().decks ?? "", (count) => choose({ decks: Number(count) || null }));
 }
 
 function rulesStep() {
