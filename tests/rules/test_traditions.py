@@ -166,9 +166,9 @@ def test_a_file_that_was_written_by_hand_keeps_all_that_is_not_changed(ask):
     expected = BY_HAND
     for old, new in changed.items():
         expected = expected.replace(old, new)
-    assert [line for line in file.read_text().split("\n") if line in expected.split("\n") and line] == [
-        line for line in expected.split("\n") if line
-    ]
+    assert [
+        line for line in file.read_text().split("\n") if line in expected.split("\n") and line
+    ] == [line for line in expected.split("\n") if line]
     assert {"king-reverses", "hand-limit", "house-1"} <= ruleset.ids
     assert ruleset.memories == {"spades"}
 
