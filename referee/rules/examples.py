@@ -111,9 +111,13 @@ def _with_one_deck(cases: Cases) -> Cases:
 
 
 def _shows(clause: ActiveClause, outcome: Outcome) -> bool:
-    """A wild card that would have matched anyway shows nothing."""
+    """A wild card that would have matched anyway shows nothing, nor does an effect on nobody."""
     is_needless = clause.does.wild and outcome.situation.matches
-    return not is_needless and _trigger(clause) in map(_trigger, outcome.clauses)
+    is_for_nobody = not outcome.situation.moves and any(
+        one.does.who == "previous" for one in outcome.clauses
+    )
+    applies = _trigger(clause) in map(_trigger, outcome.clauses)
+    return applies and not (is_needless or is_for_nobody) and bool(outcome.words)
 
 
 def _trigger(clause: ActiveClause) -> tuple[str, str]:

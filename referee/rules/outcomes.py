@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import count, pairwise, starmap
 from typing import Any
 
-from referee.domain.cards import DECK
+from referee.domain.cards import DECK, Card
 from referee.rules.builder.to_form import effects_of
 from referee.rules.builder.wording import in_words
 from referee.rules.loader import load_ruleset
@@ -48,7 +50,11 @@ class RuleAlone:
         self.clauses = rules.clauses
         self._lists = load_ruleset("core").word_lists
         self._looks_at_each_card = any(
-            one.does.remember or one.does.choose or one.does.stack or _changes_what_fits(one)
+            one.does.remember
+            or one.does.choose
+            or one.does.stack
+            or one.does.refuse
+            or _changes_a_card(one)
             for one in rules.clauses
         )
 
@@ -70,14 +76,16 @@ class RuleAlone:
         """What is remembered and stacked after so many of its cards, if they may all be played."""
         memory: Memory = {}
         stack, length = 0, len(trial.cards)
-        if cards == length > 1 and not _fits(*(_VIEWS[card] for card in trial.cards[:2])):
+        if not all(
+            starmap(_fits, pairwise(map(_VIEWS.__getitem__, trial.cards[length - cards :])))
+        ):
             return None
         for depth in range(length - 2, length - cards - 1, -1) if self._looks_at_each_card else ():
             situation = _situation(Trial(trial.cards, ()), depth, memory, stack, is_a_play=True)
             if self._refusals(situation) != []:
                 return None
             landed = self._firing(ON_A_CARD, situation)
-            if any(c.does.counts_as or c.does.counts_as_suit for c in landed.clauses):
+            if any(map(_changes_a_card, landed.clauses)):
                 return None  # the next card would have to match what it counts as
             asked: set[str] = {clause.does.choose for clause in landed.clauses}
             choices = {kind: choice for kind, choice in CHOSEN.items() if kind in asked}
@@ -87,17 +95,17 @@ class RuleAlone:
     def _refusals(self, situation: Situation) -> list[ActiveClause] | None:
         """None if the card does not even match."""
         in_hand = replace(situation, hand=(situation.hand or 0) + 1)
-        if not (situation.matches or any(self._rules.firing("play", in_hand, "wild"))):
+        card = situation.card
+        for does in (c.does for c in self.clauses if _changes_a_card(c) and c.holds(in_hand)):
+            card = CardView(does.counts_as or card.rank, does.counts_as_suit or card.suit)
+        if not (_fits(card, situation.beneath) or any(self._rules.firing("play", in_hand, "wild"))):
             return None
         return list(self._rules.firing("play", replace(in_hand, matches=True), "refuse"))
 
     def _leaves_a_card(self, situation: Situation) -> bool:
         """A rule that would refuse every card yields."""
         beneath = situation.pile[1:]
-        others = (
-            replace(situation, pile=(card, *beneath), matches=_fits(card, beneath[0]))
-            for card in _VIEWS.values()
-        )
+        others = (replace(situation, pile=(card, *beneath)) for card in _VIEWS.values())
         return any(self._refusals(other) == [] for other in others)
 
     def _firing(self, moments: tuple[str, ...], situation: Situation) -> Outcome:
@@ -120,40 +128,49 @@ def _refuses_a_card(clause: ActiveClause) -> bool:
     return clause.does.refuse and clause.does.on == "play"
 
 
-def _changes_what_fits(clause: ActiveClause) -> bool:
-    return bool(clause.does.refuse or clause.does.counts_as or clause.does.counts_as_suit)
+def _changes_a_card(clause: ActiveClause) -> bool:
+    return bool(clause.does.counts_as or clause.does.counts_as_suit)
 
 
 def _fits(card: CardView, beneath: CardView) -> bool:
     return card.rank == beneath.rank or card.suit == beneath.suit
 
 
+@cache
+def _laid_by(card: Card, player: str | None) -> CardView:
+    return view_of(card, player)
+
+
 def _situation(trial: Trial, depth: int, memory: Memory, stack: int, is_a_play: bool) -> Situation:
-    """As things stand when the card at this depth is the top one."""
+    """As things stand when the card at this depth is the top one. The players took turns."""
     facts = trial.facts
-    player, hand = facts.pop("player", SEATS[0]), facts.pop("hand", 5)
-    others = [name for name in SEATS if name != player][: facts.pop("players", 4) - 1]
-    is_clockwise = facts.get("direction", "clockwise") == "clockwise"
-    before, after = (others[-1], others[0]) if is_clockwise else (others[0], others[-1])
-    pile = [_VIEWS[card] for card in trial.cards[depth:]]
-    for place, name in enumerate([player, before] if is_a_play else [before]):
-        if place < len(pile) - 1:
-            pile[place] = CardView(pile[place].rank, pile[place].suit, player=name)
-    laid = (MoveView("play", card.player, card) for card in pile[is_a_play:-1])
+    last, hand = facts.pop("player", SEATS[0]), facts.pop("hand", 5)
+    seats = [last, *(name for name in SEATS if name != last)][: facts.pop("players", 4)]
+    step = 1 if facts.get("direction", "clockwise") == "clockwise" else -1
+
+    def seated(places_after_the_last: int) -> str:
+        return seats[places_after_the_last % len(seats)]
+
+    *laid, flip = trial.cards[depth:]
+    seat = -depth * step
+    players = (seated(seat - turns * step) for turns in count(0 if is_a_play else 1))
+    pile = (*map(_laid_by, laid, players), _VIEWS[flip])
+    plays = (MoveView("play", card.player, card) for card in pile[is_a_play:-1])
+    player = seated(seat)
     usual: dict[str, Any] = {
-        "pile": tuple(pile),
-        "moves": (*facts.pop("moves", ()), *laid),
+        "pile": pile,
+        "moves": (*facts.pop("moves", ()), *plays),
         "move": MoveView("play", player, pile[0]) if is_a_play else MoveView("draw", player),
         "flip": pile[-1],
         "in_force": pile[is_a_play],
-        "plays": len(pile) - 1,
+        "plays": len(laid),
         "player": player,
-        "left": others[0],
-        "right": others[-1],
-        "next": after,
-        "seats": (player, *others),
+        "left": seated(seat + 1),
+        "right": seated(seat - 1),
+        "next": seated(seat + step),
+        "seats": tuple(seats),
         "hand": hand,
-        "hands": dict.fromkeys(others, facts.pop("hands", 5)) | {player: hand},
+        "hands": dict.fromkeys(seats, facts.pop("hands", 5)) | {player: hand},
         "matches": not is_a_play or _fits(pile[0], pile[1]),
     }
     return Situation(**usual | facts, remembered=memory, stack=stack)

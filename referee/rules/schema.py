@@ -263,7 +263,7 @@ class Clause(TomlTable):
         if self.refuse and any(getattr(self, effect) for effect in _NOT_OF_A_REFUSED_CARD):
             raise ValueError("A refused card has no effects. Move them to an [[also]] clause.")
         if self.who == "self" and (self.give_card or self.swap_card):
-            raise ValueError("Players cannot hand a card to themselves. Name another in 'who'.")
+            raise ValueError("Players cannot hand a card to themselves. Choose another player.")
         if self.who == "chosen" and (self.skip or self.draw):
             raise ValueError(
                 "'skip' and 'draw' always fall on the next player. "

@@ -112,7 +112,8 @@ class Trials:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         facts, self._rng = facts_of(rules), random.Random(0)
-        text = " ".join(clause.when for rule in rules for clause in (rule, *rule.also))
+        clauses = [clause for rule in rules for clause in (rule, *rule.also)]
+        text = " ".join(clause.when for clause in clauses)
         numbers = {int(digits) for digits in re.findall(r"\b[0-9]{1,4}\b", text)}
         ranks = [r for n, r in enumerate(RANKS) if f"'{RANK_NAMES[n]}'" in text or n + 1 in numbers]
         suits = [suit for suit, word in SUIT_WORDS.items() if f"'{word}'" in text]
@@ -123,9 +124,13 @@ class Trials:
             if facts & set(names.split())
         ]
         self._followers: dict[tuple[Card, int], tuple[list[Card], list[int]]] = {}
-        self.are_complete = facts <= {*_FIXED, *" ".join(_CIRCUMSTANCES).split()}
+        # A trial has only plain cards, and nothing but plays before its last moment.
+        needs_more = re.search(r"\.(joker|back)\b", text) or any(
+            clause.on != "play" and (clause.remember or clause.choose) for clause in clauses
+        )
+        self.are_complete = facts <= {*_FIXED, *" ".join(_CIRCUMSTANCES).split()} and not needs_more
         # A long rule is slow to try, so it gets fewer rounds.
-        self._share = 1 / max(1, sum(1 + len(rule.also) for rule in rules) / 4)
+        self._share = 1 / max(1, len(clauses) / 4)
 
     def __iter__(self) -> Iterator[Trial]:
         """The shortest come first."""

@@ -23,7 +23,7 @@ TAPPED_RULES = {
     ),
     "a running total": (
         [PLAYED, "♠", "Memory", "the number “total” goes up by ‹a number›", "the value of the card",
-         EFFECT, "say …", "Change the whole piece", "‹a number›", "the number “total”"],
+         EFFECT, "say its suit, a number …", "the remembered “total”"],
         {"when": "card.suit == 'spades'", "remember": {"total": "memory('total') + card.value"},
          "say": "{memory('total')}"},
     ),

@@ -50,7 +50,7 @@ export function goTo(building, place) {
   // A phone shows its keyboard only for a box that is focused during a tap.
   if (next instanceof HTMLInputElement) next.focus();
   const shown = next?.closest(".section") ?? document.querySelector(".builder + .row");
-  shown?.scrollIntoView({ block: "nearest" });
+  shown?.scrollIntoView({ block: next ? "nearest" : "end" });
 }
 
 /**

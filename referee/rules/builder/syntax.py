@@ -169,7 +169,7 @@ class _Writer(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         match node.ops, node.comparators:
-            case [ast.In() | ast.NotIn() as operator], [ast.List([only])]:
+            case [ast.In() | ast.NotIn() as operator], [ast.List([ast.Constant() as only])]:
                 node.ops = [ast.Eq() if isinstance(operator, ast.In) else ast.NotEq()]
                 node.comparators = [only]
         return self.generic_visit(node)

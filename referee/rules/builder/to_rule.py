@@ -32,6 +32,8 @@ def rule_of(form: Sequence[Statement]) -> Rule:
     # A rule is listed and compared by its first clause, so that should be one that is judged.
     first, *others = sorted(clauses, key=lambda clause: clause["on"] == "called")
     whole = {name: one.pop(name) for one in clauses for name in ("about", "group") if name in one}
+    if "about" not in whole and any(clause["on"] == "called" for clause in clauses):
+        raise RefereeError("Say what the players are to judge. Add that to what happens.")
     about = whole.get("about") or form_in_words(form)
     return make_rule(first | whole | {"about": about[:LONGEST_ABOUT], "also": others})
 
