@@ -30,10 +30,8 @@ class Bot:
             table.play(at, self.name, max(cards, key=lambda _: table.rng.random()))
         elif self.seat.has_drawn:
             self.pass_turn(at)
-        elif self.seat.may_draw:
-            table.draw(at, self.name)
         else:
-            table.apply(events.CannotDraw(at, self.name))
+            table.draw(at, self.name)
 
     def play_a_wrong_card(self, at: float) -> bool:
         """Plays an illegal card on purpose. False if it holds none."""

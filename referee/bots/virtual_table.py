@@ -17,7 +17,7 @@ def full_stock(game: Round) -> list[Card]:
         "joker" in c.does.when and c.does.wild and "not card.joker" not in c.does.when
         for c in ruleset.on("play")
     )
-    jokers = [Card(JOKER)] * (max(2, ruleset.customs.jokers) if jokers_are_wild else 0)
+    jokers = [Card(JOKER)] * ((ruleset.customs.jokers or 2) if jokers_are_wild else 0)
     needed = len(game.setup.players) * game.setup.cards_each(ruleset.customs) + 20
     decks = max(game.setup.decks(ruleset.customs), math.ceil(needed / len(DECK)))
     return [*DECK * decks, *jokers]

@@ -22,6 +22,7 @@ TRY_A_FOUL = "Some things show only when you slip. Try a foul on purpose."
 class Lesson:
     ruleset: Ruleset
     focus: tuple[str, ...]  # the rules in force that are still to be taught, less the basics
+    to_show: tuple[str, ...]  # those of them that a group has added, which may be rare
     hints: tuple[str, ...]  # said before the deal
 
 
@@ -56,7 +57,8 @@ def next_lesson(
     tradition = (rules[name] for name in met if name not in added)
     needs_a_foul = is_too_careful or any(_needs_a_foul(rule, progress) for rule in tradition)
     hints = [NEWS] * bool(new) + [TRY_A_FOUL] * needs_a_foul
-    return Lesson(without(syllabus, withheld), focus, tuple(hints))
+    to_show = tuple(name for name in focus if name in added)
+    return Lesson(without(syllabus, withheld), focus, to_show, tuple(hints))
 
 
 def _for_free_places(waiting: Mapping[str, Rule], taken: Sequence[Rule]) -> list[str]:

@@ -51,7 +51,7 @@ class Dealer:
     def card_for(self, bot: str) -> Card | None:
         """The best card for the bot to play, which it now holds. None if no card may be played."""
         table = self._table
-        candidates = [card for card in self._hidden() if table.is_legal(bot, card)]
+        candidates = [card for card in self.hidden() if table.is_legal(bot, card)]
         if not candidates or table.game.player(bot).situation().stack >= TALLEST_STACK:
             candidates = [card for card in candidates if not table.game.player(bot).must_draw]
         worth = {card: self._worth(table.game, bot, card) for card in candidates}
@@ -59,7 +59,7 @@ class Dealer:
             worth, key=lambda card: worth[card] + RANDOM_VALUE * table.rng.random(), default=None
         )
         if best:
-            self._put(best, table.hands[bot])
+            self.put(best, table.hands[bot])
             self._count_the_turn(bot, best)
         return best
 
@@ -67,8 +67,8 @@ class Dealer:
         """Now and then, while that is being learnt, the bot gets a card to jump in with."""
         table = self._table
         if any(c.does.jump_in for c in self._clauses) and table.rng.random() < STACKED_JUMPS:
-            for card in [card for card in self._hidden() if table.is_legal(bot, card)][:1]:
-                self._put(card, table.hands[bot])
+            for card in [card for card in self.hidden() if table.is_legal(bot, card)][:1]:
+                self.put(card, table.hands[bot])
 
     def _worth(self, game: Round, bot: str, card: Card, looks_ahead: bool = True) -> float:
         after = game.fork()
@@ -126,7 +126,7 @@ class Dealer:
 
     def _follow_ups(self, card: Card, seat: PlayerView) -> list[Card]:
         """One card that makes a run of its rank, and one of its suit."""
-        legal = [one for one in self._hidden() if one != card and follows(one, card)]
+        legal = [one for one in self.hidden() if one != card and follows(one, card)]
         by_kind = {one.rank == card.rank: one for one in legal}
         return [one for one in by_kind.values() if seat.may_play(one)]
 
@@ -151,7 +151,7 @@ class Dealer:
             return table.stock[-1]
         seat, hand = table.game.player(player), table.hands[player]
         ranks = Counter(card.rank for card in hand)
-        cards = [card for card in self._hidden() if 2 * ranks[card.rank] < self._copies[card.rank]]
+        cards = [card for card in self.hidden() if 2 * ranks[card.rank] < self._copies[card.rank]]
         has_drawn = seat.situation().last_move == MoveView("draw", player)
         if has_drawn and seat.is_to_move:  # where one draws until one can play, twice is enough
             cards = [card for card in cards if seat.may_play(card)] or cards
@@ -161,15 +161,16 @@ class Dealer:
             cards = [card for card in cards if card in self._useful[rule]]
             self._dealt[rule] += 1
         card = table.rng.choice(cards or table.stock)
-        self._put(card, table.stock)
+        self.put(card, table.stock)
         return card
 
-    def _hidden(self) -> list[Card]:
+    def hidden(self) -> list[Card]:
+        """The cards whose place the learner cannot know."""
         table = self._table
         held = (card for name in table.hands if name != self._learner for card in table.hands[name])
         return list(dict.fromkeys([*table.stock, *held, *table.pile[:-REMEMBERED]]))
 
-    def _put(self, card: Card, place: list[Card]) -> None:
+    def put(self, card: Card, place: list[Card]) -> None:
         """Swaps a hidden card into a bot's hand or the stock."""
         table = self._table
         if card not in place:

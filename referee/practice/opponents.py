@@ -7,7 +7,9 @@ from referee.bots.virtual_table import VirtualTable
 from referee.domain import events
 from referee.domain.words import to_words
 from referee.engine.duties import Duty
+from referee.practice.curriculum import Lesson
 from referee.practice.dealer import Dealer
+from referee.practice.examples import Examples
 from referee.rules.bans import breaks
 from referee.transcript.silences import GIVEN_AWAY_AFTER
 
@@ -30,10 +32,11 @@ class Opponents:
         self,
         table: VirtualTable,
         learner: str,
-        focus: tuple[str, ...],
+        lesson: Lesson,
         lay_a_wrong_card: Callable[[Bot, float], bool],
     ) -> None:
-        self._lay_a_wrong_card = lay_a_wrong_card
+        focus, self._lay_a_wrong_card = lesson.focus, lay_a_wrong_card
+        self._examples = Examples(table, learner, lesson.to_show)
         self._table, self._learner, self._dealer = table, learner, Dealer(table, learner, focus)
         self._bots = {name: Bot(table, name, ", ") for name in table.hands if name != learner}
         clauses = (clause for clause in table.game.ruleset.clauses if clause.rule in focus)
@@ -60,7 +63,7 @@ class Opponents:
         """One move by the bot on turn, or by another that jumps in."""
         table, rng = self._table, self._table.rng
         bot = self._bots[table.game.turn]
-        if self._jump_in(at):
+        if self._jump_in(at) or self._give_an_example(bot, at):
             return
         fouls = self._has_fouled = not self._has_fouled and rng.random() < FOUL_RATE
         if fouls and rng.random() < 0.5:
@@ -76,6 +79,23 @@ class Opponents:
     def do_duties(self, at: float) -> None:
         for bot in self._bots.values():
             bot.do_duties(at, self._forgotten)
+
+    def _give_an_example(self, bot: Bot, at: float) -> bool:
+        """Of a group's added rule. False if the bot has done nothing."""
+        table, examples, dealer = self._table, self._examples, self._dealer
+        if not (table.hands[bot.name] and bot.seat.is_to_move) or self._holds_back(bot):
+            return False
+        if words := examples.banned_words(bot.name):
+            table.apply(events.Say(at, bot.name, words))
+        elif examples.wants_a_foul():
+            return self._lay_a_wrong_card(bot, at)
+        elif card := examples.card_for(bot.name, dealer.hidden()):
+            dealer.put(card, table.hands[bot.name])
+            if not table.play(at, bot.name, card):
+                table.apply(events.TakeBack(at))
+        else:
+            return False
+        return True
 
     def _would_rather_draw(self, bot: Bot) -> bool:
         table, seat = self._table, bot.seat
@@ -96,8 +116,6 @@ class Opponents:
         table, seat = self._table, bot.seat
         if seat.has_drawn:
             bot.pass_turn(at)
-        elif not seat.may_draw:
-            table.apply(events.CannotDraw(at, bot.name))
         else:
             while table.draw(at, bot.name) and seat.has_begun_a_forced_draw:
                 pass

@@ -16,6 +16,7 @@ from referee.errors import RefereeError
 from referee.game.fast_forward import STEP
 from referee.game.records import Entry, HandHeld
 from referee.game.session import Session
+from referee.practice.curriculum import Lesson
 from referee.practice.early_sounds import Sound, is_early
 from referee.practice.opponents import Opponents
 from referee.practice.screen import PASSED, PROMPT
@@ -50,7 +51,7 @@ class PracticeRound:
         self,
         session: Session,
         learner: str,
-        focus: tuple[str, ...],
+        lesson: Lesson,
         rng: random.Random,
         show_early: Callable[[Sound], None] = lambda sound: None,
     ) -> None:
@@ -59,7 +60,7 @@ class PracticeRound:
         self._moved_at: list[float] = []
         self.is_prompted = False
         self._calls = TableCalls(session, self.table, learner)
-        self._opponents = Opponents(self.table, learner, focus, self._calls.lay_a_wrong_card)
+        self._opponents = Opponents(self.table, learner, lesson, self._calls.lay_a_wrong_card)
         self._hands: dict[float, list[Card]] = {}
         self._attempts = AttemptLog(self._game, [learner], self._hands)
         self._typed: list[tuple[float, Words]] = []

@@ -7,7 +7,7 @@ from functools import partial
 
 from referee.bots.rule_inventor import MOST_RULES, invent_rule
 from referee.domain.words import fold
-from referee.engine.setup import Setup
+from referee.engine.setup import MOST_DECKS, Setup
 from referee.errors import RefereeError
 from referee.game.group import group_id
 from referee.game.lineup import Lineup
@@ -41,6 +41,10 @@ class Tutor:
         [self.learner] = plan.learners
         self._tradition, self._inventor, self._every_rule = plan.ruleset, plan.inventor, every_rule
         self._rng = random.Random(plan.inventor.rng.random())
+        if plan.group:  # a rule about identical cards needs as many decks as they play with
+            tables = (plan.setup, Setup(plan.group.players))
+            decks = max(one.decks(plan.ruleset.customs) for one in tables)
+            plan = replace(plan, setup=replace(plan.setup, stated_decks=min(decks, MOST_DECKS)))
         self.stored_session = StoredSession.new(
             replace(plan, group=None, secret_rules=0).with_leeway(0)
         )
@@ -156,7 +160,7 @@ class Tutor:
 
     def _deal(self) -> None:
         self.round = PracticeRound(
-            self.session, self.learner, self._lesson.focus, self._rng, self.screen.show_early
+            self.session, self.learner, self._lesson, self._rng, self.screen.show_early
         )
         self._progress.today.append(self.round.tally)
         if self._lesson.hints:
