@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from referee.console.action import Action
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Choices, Decks, Hand, Text, UnsavedTradition
+from referee.domain.words import contains, forms_of, to_words
 from referee.errors import RefereeError
 from referee.rules import traditions, writing
 from referee.rules.explaining import explain
@@ -199,4 +200,8 @@ def _problem_with_the_name(tradition: Tradition) -> str:
 
 
 def _in_words(rule: Rule) -> str:
-    return rule.about or explain(rule)
+    """A shipped rule's description may only hint at its phrase."""
+    words = rule.about or explain(rule)
+    forms = () if "{" in rule.say else forms_of(rule.say)
+    is_told = not forms or contains(to_words(words), forms)
+    return words if is_told else f"{words} Say “{' '.join(forms[0])}”."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -23,8 +23,14 @@ def shipped_names() -> list[str]:
     return sorted(file.stem for file in SHIPPED.glob("[!_]*.toml"))
 
 
+def own_folder() -> Path:
+    return files.home() / "rulesets"
+
+
 def own_ruleset_file(name: str) -> Path:
-    return files.toml_named(files.home() / "rulesets", name)
+    """The file that has this name, however it is spelt, or else the one that would have it."""
+    alike = [own for own in own_names() if own_id(own) == own_id(name)]
+    return files.toml_named(own_folder(), alike[0] if alike and name not in alike else name)
 
 
 def own_id(name: str) -> str:
@@ -33,7 +39,7 @@ def own_id(name: str) -> str:
 
 
 def own_names() -> list[str]:
-    return sorted(map(files.name_of, own_ruleset_file("any").parent.glob("*.toml")))
+    return sorted(map(files.name_of, own_folder().glob("*.toml")))
 
 
 @cache
@@ -74,17 +80,11 @@ def locate(name: str, folder: Path = Path()) -> Path:
     if rule_id(name) == BASE.stem.lstrip("_"):
         return BASE
     try:
-        places = (folder / Path(name).expanduser(), Path(name), *_own_files_called(name))
+        places = (folder / Path(name).expanduser(), Path(name), own_ruleset_file(name))
         return next(place for place in places if place.is_file())
     except (StopIteration, OSError, RuntimeError):
         remedy = did_you_mean(name, shipped_names() + own_names())
         raise RefereeError(f"There is no ruleset or rule file '{name[:200]}'. {remedy}") from None
-
-
-def _own_files_called(name: str) -> list[Path]:
-    """The one that is spelt just so comes first."""
-    names = [own for own in own_names() if own_id(own) == own_id(name)]
-    return [own_ruleset_file(own) for own in sorted(names, key=lambda own: own != name)]
 
 
 def name_in(entry: str) -> str:
@@ -136,6 +136,7 @@ def read_rule_file(file: Path) -> tuple[RuleFile, str]:
     return parse_rule_file(text, file), text
 
 
+@lru_cache(maxsize=8)  # a file that is being edited is looked at many times for each change
 def parse_rule_file(text: str, file: Path) -> RuleFile:
     try:
         return RuleFile.model_validate(toml_files.parse_toml(text, str(file)))

@@ -153,10 +153,11 @@ class Tradition(BaseModel, frozen=True):
 
     @property
     def _file(self) -> Path:
-        return loader.own_ruleset_file(self.opened or ".unsaved")
+        return loader.own_ruleset_file(self.opened) if self.opened else loader.own_folder() / ".new"
 
     def _with_text(self, text: str) -> Self:
         with _without_the_place(self._file):
+            _check_wordings(text, self._file)
             loader.load_text(text, self._file)
         return self.model_copy(update={"text": text})
 
@@ -219,6 +220,17 @@ def _extends(file: Path, base: Path) -> bool:
         extends = loader.read_rule_file(file)[0].extends or CORE
         return loader.locate(extends, file.parent).resolve() == base.resolve()
     return False
+
+
+def _check_wordings(text: str, file: Path) -> None:
+    """The loader would refuse this too, but would list the tradition's rules in saying so."""
+    if reworded := loader.parse_rule_file(text, file).wordings:
+        ruleset = loader.load_text(writing.with_settings(text, {"wordings": None}), file)
+        if lost := next((name for name in reworded if name not in ruleset.rules), None):
+            raise RefereeError(
+                f"Its file has your own words for the rule {lost}, which this would remove. "
+                "Take that line out of the file's [wordings] first."
+            )
 
 
 def _is_an_option(entry: str) -> bool:

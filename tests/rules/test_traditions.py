@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from referee.bots.virtual_table import full_stock
+from referee.console.main_loop import MainLoop
 from referee.console.remembered import Choices
 from referee.engine.round import Round
 from referee.engine.setup import Setup
@@ -82,6 +83,8 @@ def test_it_is_played_by_its_name_and_by_a_group(ask):
     ask("change tradition", changes={"direction": "counterclockwise"})
     ask("put tradition rule", rule=HELLO)
     assert ask("save tradition") == "zoes-mao"
+    referee("rules", "add", "fuzzy worms", "--to", "Zoë's Mao!")
+    assert loader.own_names() == ["zoes-mao"]
     playing = ("play", "--keyboard", "--json", "--group", "Fridays")
     typed = "flip 5H\nBen plays 9H\n\nAnn plays 6H\n"
     for flags in (("--rules", "Zoë's Mao!", "--players", "Ann,Ben,Cy"), ()):
@@ -90,6 +93,15 @@ def test_it_is_played_by_its_name_and_by_a_group(ask):
         if flags:
             ask("delete tradition", name="zoes-mao")
     assert Setup(("Ann", "Ben")).decks(current_group("Fridays").customs) == 3
+
+
+def test_a_practice_is_dealt_by_it(ask):
+    saved(ask, hand=4, direction="counterclockwise")
+    loop = MainLoop()
+    tap(loop, {"action": "practise", "rules": "ours", "mute": True})
+    game = loop.current_practice().session.round
+    assert (game.player(game.dealer).hand.count, game.clockwise) == (4, False)
+    loop.close()
 
 
 def test_a_custom_that_is_left_to_the_base_again_leaves_nothing_behind(ask):
@@ -176,6 +188,13 @@ def test_a_file_that_was_written_by_hand_keeps_all_that_is_not_changed(ask):
     ask("remove tradition rule", id="tell")
     assert "tell" not in loader.load_ruleset(ask("save tradition")).rules
     assert "# Her own words\n[wordings]" in file.read_text()
+
+
+def test_a_rule_that_the_file_rewords_is_not_switched_off_in_silence(ask):
+    written("ours")
+    ask("open tradition", name="ours")
+    with pytest.raises(RefereeError, match="your own words for the rule say-mao"):
+        ask("change tradition", changes={"off": ["say-mao"]})
 
 
 def test_a_file_that_has_changed_meanwhile_is_not_overwritten(ask):

@@ -9,6 +9,7 @@ export const offered = fetched(async () => {
 });
 
 export const offeredAs = (name) => offered()?.rulesets.find((ruleset) => ruleset.name === name);
+export const titleOf = (name) => offeredAs(name)?.title ?? name;
 
 const unsaved = [];
 export const chosen = () => Object.assign({}, app.state.choices, ...unsaved);

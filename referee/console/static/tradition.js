@@ -1,7 +1,7 @@
 // Setting up a tradition of the table's own: what it starts from, its deal, its rules and its name.
 
 import { go, tell } from "./app.js";
-import { choose, offered, ofPractice } from "./choices.js";
+import { choose, offered, ofPractice, titleOf } from "./choices.js";
 import { h } from "./dom.js";
 import { loading, topBar } from "./home.js";
 import { change, draft, edit } from "./tradition_draft.js";
@@ -54,7 +54,7 @@ function nameBox({ name, name_problem, opened, is_a_copy }) {
     field("Its name", textBox(name, rename, { placeholder: "Such as Ours", maxLength: 40 })),
     name.trim() && name_problem
       ? h("p.problem", name_problem)
-      : is_a_copy && hint(`Under a new name it is a copy, and ${opened} stays as it was.`),
+      : is_a_copy && hint(`Under a new name it is a copy, and ${titleOf(opened)} stays as it was.`),
   ];
 }
 
@@ -114,7 +114,10 @@ function switchList({ base, switches, off }) {
     h(
       "details.options",
       { key: `rules of ${base}` }, // another tradition's rules start folded again
-      h("summary", `Switch off rules of ${base}, which gives them all away (${off.length} off)`),
+      h(
+        "summary",
+        `Switch off rules of ${titleOf(base)}, which gives them all away (${off.length} off)`,
+      ),
       switches.map(switchFor),
     )
   );

@@ -2,6 +2,7 @@
 
 import { tell } from "./app.js";
 import { blankDraft, draftOf, editor } from "./builder_editor.js";
+import { titleOf } from "./choices.js";
 import { h } from "./dom.js";
 import { change, edit } from "./tradition_draft.js";
 import { askFirst, button, row } from "./widgets.js";
@@ -56,7 +57,7 @@ async function adopt(before, id, { rule, deal, words }) {
   hasMadeOne = true;
   if (!rule) tell(words);
   else if (reply.answer.off.length > before.off.length)
-    tell(`It takes the place of a rule of ${before.base}, which is now switched off.`);
+    tell(`It takes the place of a rule of ${titleOf(before.base)}, which is now switched off.`);
 }
 
 /** @param {OwnRule} own */
