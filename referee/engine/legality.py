@@ -18,7 +18,6 @@ from referee.rules.situation import RANK_NAMES, CardView, MoveView, Situation, v
 Fault = tuple[ActiveClause, Situation]
 
 LONGEST_WAIT = 30  # seconds for which a rule may hold every card back, and not be in the way
-_MATCHING = "match"  # the group of the rule that says which cards match
 _OF_THE_TURN = ("not in_turn", "dodging")  # conditions that never stop the turn's own card
 
 
@@ -121,7 +120,7 @@ def _may_freeze(rules: Ruleset, clause: ActiveClause, situation: Situation) -> b
 
 
 def _is_plain_matching(clause: ActiveClause, situation: Situation) -> bool:
-    return clause.group == _MATCHING and not situation.matches
+    return not situation.matches and "matches" in clause.facts
 
 
 def _yielding(state: State) -> frozenset[str]:
