@@ -1,0 +1,99 @@
+"""Nothing is adopted unconfirmed or in doubt, and adding a rule tells nothing of another."""
+
+import pytest
+
+from referee.game.lineup import Lineup
+from referee.game.rule_drafts import draft_rule
+from referee.rules.loader import load_ruleset
+from referee.rules.read_back import read_back_sentence
+from tests.practice.test_terminal import terminal
+from tests.support.helpers import referee, refusal
+from tests.support.keyboard import Keyboard
+
+IN_DOUBT = "on a queen say hello go again"
+CORE = load_ruleset("core").rules
+CLEARED = "\033[2J"
+
+
+def added_to(file):
+    return [rule for name, rule in load_ruleset(file).rules.items() if name not in CORE]
+
+
+@pytest.fixture
+def add(tmp_path):
+    return "rules", "add", "--extends", "core", "--to", str(tmp_path / "ours.toml")
+
+
+def test_with_no_terminal_a_plain_rule_is_added_and_one_in_doubt_is_refused(add, tmp_path):
+    assert "(2) When a card is played" in refusal(*add, IN_DOUBT)
+    assert "--called" in refusal(*add, "be nice on fridays")
+    assert not (tmp_path / "ours.toml").exists()
+    said = referee(*add, "on a king say zxqwibble").stdout
+    assert "the player must say “zxqwibble”" in said and "not know the word 'zxqwibble'" in said
+    referee(*add, "be nice on fridays", "--called")
+    referee(*add, "bow on a face card")
+    assert [(rule.on, rule.about) for rule in added_to(add[-1])] == [
+        ("play", "on a king say zxqwibble"),
+        ("called", "be nice on fridays"),
+        ("called", "bow on a face card"),
+    ]
+
+
+def test_sentences_about_the_deal_change_the_deal(add):
+    for sentence in ("five cards each", "we use three decks", "play goes counterclockwise"):
+        referee(*add, sentence)
+    customs = load_ruleset(add[-1]).customs
+    assert (customs.hand, customs.decks, customs.direction) == (5, 3, "counterclockwise")
+    assert added_to(add[-1]) == []
+
+
+def test_at_a_terminal_the_command_asks_first(add, tmp_path):
+    with terminal(*add, "eights skip") as type_and_read:
+        assert "play skips one player" in type_and_read("", until="Is that your rule?")
+        type_and_read("\n", until="Nothing is added.")
+    assert not (tmp_path / "ours.toml").exists()
+    with terminal(*add, IN_DOUBT) as type_and_read:
+        shown = type_and_read("", until="Which do you mean?")
+        number = 1 if "goes again" in shown.partition("(2)")[0] else 2
+        type_and_read(f"{number}\n", until="Saved")
+    [rule] = added_to(add[-1])
+    assert (rule.say, rule.again) == ("hello", True)
+
+
+def test_at_the_keyboard_a_rule_waits_for_yes_and_then_leaves_the_screen():
+    with terminal("play", "--keyboard", "--players", "Ann,Ben") as type_and_read:
+        type_and_read("add anyway rule on a nine say banana\n", until="Type yes or no")
+        type_and_read("flip 5H\n", until="Type yes or no")
+        assert CLEARED in type_and_read("no\n", until="Nothing is added.")
+        type_and_read("rules\n", until="No rule has been added.")
+        type_and_read("add anyway rule on a nine say banana\n", until="Type yes or no")
+        shown = type_and_read("yes\nrules\n", until="Rule 1, by the table")
+        assert CLEARED in shown and "banana" not in shown.partition(CLEARED)[2]
+
+
+def test_typed_lines_from_a_file_add_nothing_that_is_in_doubt():
+    lines = f"add anyway rule {IN_DOUBT}\nrules\n"
+    said = referee("play", "--keyboard", "--players", "Ann,Ben", typed=lines).stderr
+    assert "Nothing is added." in said and "No rule has been added." in said
+
+
+@pytest.mark.parametrize(
+    "second", ["uno", "last-card-race", "eights reverse", "draw until you can play"]
+)
+@pytest.mark.parametrize("first", ["uno", "eights reverse", "draw until you can play"])
+def test_a_new_rule_never_replaces_or_trips_over_another_players(first, second):
+    lineup = Lineup(load_ruleset("catalina"), ("Ann", "Ben"))
+    for sentence, author in ((first, "Ann"), (second, "Ben")):
+        draft = draft_rule(lineup, read_back_sentence(sentence).readings[0])
+        lineup = lineup.adopting(draft.name, draft.after, draft.replaced, author)
+    assert [credit.author for credit in lineup.added_rules.values()] == ["Ann", "Ben"]
+    for name in lineup.added_rules:
+        assert len(lineup.dropping(name).added_rules) == 1
+
+
+def test_two_players_who_each_keep_a_total_do_not_share_it():
+    game = Keyboard("core")
+    for author in ("Ann", "Ben"):
+        game(f"add anyway rule by {author}: on a heart say the running total")
+    game("new round; flip 5H; Ann plays 3H")
+    assert [duty.forms[0] for duty in game.session.round.open_duties()] == [("three",)] * 2
