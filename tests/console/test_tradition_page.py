@@ -65,7 +65,7 @@ def test_a_tradition_is_set_up_saved_changed_and_deleted(browse):
         host.get_by_text("Your own rules (1)").click()
         host.get_by_role("button", name="Change: ").click()
         write_a_rule(host, "on a nine say goodbye")
-        expect(host.get_by_text("goodbye")).to_be_visible()
+        expect(host.locator(".list")).to_contain_text("goodbye")
         press(host, "Back", "Make your own", "Cancel", "Carry on with Gran’s <b>Mao", "Save")
         expect(control(host, "Start practising")).to_be_visible()
         assert load_ruleset("grans-b-mao").rules["house-1"].say == "goodbye"
