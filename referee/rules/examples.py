@@ -13,7 +13,7 @@ from referee.rules.schema import Rule
 from referee.rules.trials import ROUNDS, Trial, Trials, facts_of
 
 NOTHING = "nothing special happens"
-MOST_OF_A_KIND = 3  # of plays on which it applies, and of those on which it nearly does
+OF_ONE_TRIGGER, NEAR_MISSES = 3, 2  # examples. With more triggers, each gets fewer
 TO_CHOOSE_FROM = 8  # plays of one length
 Cases = list[tuple[Trial, Outcome]]
 _DEEPER_CARDS = {"beneath", "pile", "flip", "run", "twins", "streak", "count", "memory"}
@@ -39,7 +39,7 @@ def examples_of(rule: Rule) -> Examples:
     """In each, every card may be played under this rule, but for one that it is shown to refuse."""
     alone, trials, facts = RuleAlone(rule), Trials([rule]), facts_of([rule])
     triggers = {_trigger(clause): clause for clause in alone.clauses if _can_be_shown(clause)}
-    wanted = max(1, MOST_OF_A_KIND + 1 - len(triggers))
+    wanted = max(1, OF_ONE_TRIGGER + 1 - len(triggers))
     found: dict[tuple[str, str], Cases] = {key: [] for key in triggers}
     for trial in trials:
         if not any(
@@ -59,9 +59,9 @@ def examples_of(rule: Rule) -> Examples:
         for trial, outcome in _with_one_deck(cases)[:wanted]:
             example = _example(trial, on, outcome, facts)
             firing.setdefault(example.play, example)
-            for miss in _near_miss(alone, trials.near(trial), on, facts):
-                quiet.setdefault(miss.play, miss)
-    shown = [*firing.values(), *list(quiet.values())[: MOST_OF_A_KIND - 1]]
+            if len(firing) <= NEAR_MISSES:
+                quiet |= {m.play: m for m in _near_miss(alone, trials.near(trial), on, facts)}
+    shown = [*firing.values(), *quiet.values()]
     return Examples(shown, trials.are_complete and not all(found.values()))
 
 

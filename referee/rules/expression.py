@@ -97,6 +97,14 @@ def memories_in(text: str) -> frozenset[str]:
     return frozenset(filter(None, map(_memory_name, ast.walk(parse_expression(text)))))
 
 
+def texts_in(text: str) -> set[str]:
+    """All that an expression has in quotes."""
+    constants = (
+        node for node in ast.walk(parse_expression(text)) if isinstance(node, ast.Constant)
+    )
+    return {node.value for node in constants if isinstance(node.value, str)}
+
+
 def amount(value: str | float, situation: Situation, least: float = 0, most: float = 1000) -> float:
     """A number from a rule: written out, or an expression. A missing value is 0."""
     result = compile_expression(value)(situation) if isinstance(value, str) else value

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from referee.domain.words import rule_id
+from referee.domain.words import rule_id, to_words
 from referee.errors import RefereeError
 from referee.rules import loader
 from referee.rules.builder.forms import Statement
 from referee.rules.builder.to_form import form_of_clauses
 from referee.rules.builder.to_rule import rule_of
-from referee.rules.check import words_to_hear
 from referee.rules.examples import Example, examples_of, telling_apart
 from referee.rules.explaining import explain, explain_deal
+from referee.rules.expression import PLACEHOLDER, memories_in, texts_in
 from referee.rules.ruleset import Ruleset
 from referee.rules.schema import LONGEST_ABOUT, Rule
 from referee.rules.sentences import called_rule, may_be_a_description, read_sentence
@@ -124,11 +124,18 @@ def reading_of(rule: Rule, examples: Sequence[Example] = ()) -> Reading:
         warnings += [
             f"{part} applied to none of the plays that I tried, so it may never apply."
         ] * found.has_an_idle_part
-    heard = dict.fromkeys(word for one in alone.clauses for word in words_to_hear(alone, one))
     warnings += _never_set(alone)
-    return Reading(
-        explain(rule), rule, examples=examples, warnings=warnings, words_to_hear=[*heard]
-    )
+    heard = list(dict.fromkeys(_own_words(rule)))
+    return Reading(explain(rule), rule, examples=examples, warnings=warnings, words_to_hear=heard)
+
+
+def _own_words(rule: Rule) -> Iterator[str]:
+    """Those that its author wrote, and not the ranks, numbers and names that are filled in."""
+    for does in (rule, *rule.also):
+        wording = " ".join((does.say, does.if_said, does.catch, does.forbid, does.pause))
+        yield from to_words(PLACEHOLDER.sub(" ", wording))
+        for expression in PLACEHOLDER.findall(wording):
+            yield from to_words(" ".join(sorted(texts_in(expression) - memories_in(expression))))
 
 
 def _about(rule: Rule, words: str) -> Rule:

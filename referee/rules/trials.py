@@ -14,6 +14,7 @@ from referee.rules.situation import RANK_NAMES, MoveView
 
 SEATS = ("Ann", "Ben", "Cy", "Dominic", "Elizabeth", "Flo")
 # How many rounds are tried of each length, in cards. The first card is only turned up.
+FULL_EFFORT = 400  # see `_effort`. A slower rule gets fewer, so that none takes over half a second
 ROUNDS = {2: 2500, 3: 1500, 4: 1000, 5: 500, 6: 300, 7: 200, 8: 100}
 
 
@@ -107,6 +108,14 @@ def facts_of(rules: Sequence[Rule]) -> frozenset[str]:
     return frozenset().union(*(names_in(text) for text in texts if text and isinstance(text, str)))
 
 
+def _effort(rule: Rule) -> int:
+    """Roughly how long a trial takes. A rule that remembers or refuses is tried on each card."""
+    clauses = (rule, *rule.also)
+    texts = [str(text) for one in clauses for text in (one.when, *one.remember.values())]
+    length = sum(20 + len(text) * (3 if re.search("streak|count", text) else 1) for text in texts)
+    return length * (4 if any(one.remember or one.choose or one.refuse for one in clauses) else 1)
+
+
 class Trials:
     """They lean toward the cards and numbers that the rules name, so that rare cases come up."""
 
@@ -129,8 +138,7 @@ class Trials:
             clause.on != "play" and (clause.remember or clause.choose) for clause in clauses
         )
         self.are_complete = facts <= {*_FIXED, *" ".join(_CIRCUMSTANCES).split()} and not needs_more
-        # A long rule is slow to try, so it gets fewer rounds.
-        self._share = 1 / max(1, len(clauses) / 4)
+        self._share = min(1, FULL_EFFORT / sum(map(_effort, rules)))
 
     def __iter__(self) -> Iterator[Trial]:
         """The shortest come first."""
