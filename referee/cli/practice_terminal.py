@@ -30,6 +30,7 @@ Other commands: guess on a nine say hello, notebook, replay, reveal, help, quit.
 BY_THE_CLOCK = "The others move by themselves, and wait while you type. Press Enter to begin."
 IN_STEP = "Enter an empty line to let the others move."
 ROUND_OVER = "Enter for another round, secret for one with a new secret rule, replay, or quit"
+INVENTING = "Inventing a secret rule…"
 _QUIT = ("q", "quit", "exit")
 
 
@@ -83,9 +84,9 @@ class PracticeTerminal:
         )
         cards = " ".join(card.symbol for card in sight.hand)
         note = "Paused. Enter to go on " if self._is_reading else "Your move " * sight.is_prompted
-        return printable(
-            f"\nPile: {sight.pile[-1].symbol}   ({', '.join(others)})\nYou hold {cards}\n{note}> "
-        )
+        table = f"{sight.pile[-1].symbol}   ({', '.join(others)})"
+        stock = "" if sight.can_draw else "   No card is left to draw: d passes."
+        return printable(f"\nPile: {table}{stock}\nYou hold {cards}\n{note}> ")
 
     def _take(self, line: str) -> None:
         try:
@@ -123,7 +124,8 @@ class PracticeTerminal:
         if self._tutor.round.is_over:
             if line.lower() not in ("", "secret"):
                 return "The round is over."
-            self._tutor.next_round(new_secret=bool(line))
+            _show(INVENTING * bool(line))
+            self._tutor.next_round(self._tutor.inventing()()[1] if line else None)
         elif self._is_by_the_clock:
             return (line and self._game.tap(parse_move(line))) or ""
         elif line:
@@ -145,4 +147,4 @@ def _narrate(happenings: Iterable[Happening]) -> None:
 
 def _show(text: str) -> None:
     if text:
-        print(textwrap.indent(printable(text), "  "))
+        print(textwrap.indent(printable(text), "  "), flush=True)

@@ -13,6 +13,7 @@ from referee.cli.play import serve_console
 from referee.cli.printers import report_mishaps
 from referee.cli.unused_flags import refuse_unused
 from referee.domain.words import fold, printable
+from referee.engine.new_names import as_one_word
 from referee.errors import RefereeError
 from referee.game.announcements import Feedback
 from referee.game.plan import Plan
@@ -62,7 +63,7 @@ def train(
     from referee.runtime.practice_game import PracticeGame
 
     refuse_unused(context)
-    name = name.strip() or last_learner()
+    name = as_one_word(name) or last_learner()
     saved = current_group(group) if group else None
     rules = rules or flag.DEFAULT_RULES
     ruleset = saved.ruleset if saved else flag.chosen_ruleset(rules, add, without, phrase)
@@ -96,7 +97,7 @@ def progress(
     reveal: Annotated[bool, Option("--reveal", help="For the host: each rule by name.")] = False,
 ) -> None:
     """Show how far a player has come. It names no rule."""
-    name = name or last_learner()
+    name = as_one_word(name) or last_learner()
     named = [find_session(session) for session in sessions or []]
     learned = read_progress(name, dict.fromkeys([*list_sessions(), *named]))
     if not (ruleset := learned.syllabus):

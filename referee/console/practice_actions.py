@@ -10,6 +10,7 @@ from referee.console.remembered import Text
 from referee.domain.cards import parse_card
 from referee.practice.guessing import Guess
 from referee.practice.practice_round import Move
+from referee.rules.schema import Rule
 from referee.runtime.practice_game import PracticeGame
 
 
@@ -48,9 +49,18 @@ class AnotherRound(ForPlayers):
     action: Literal["again"]
     new_secret: bool = False
 
-    def do(self, loop: MainLoop) -> None:
-        if (tutor := loop.current_practice().tutor).round.is_over:  # or it is a second tap
-            tutor.next_round(self.new_secret)
+    def do(self, loop: MainLoop) -> Slow | None:
+        tutor = loop.current_practice().tutor
+
+        def deal(secret: Rule | None) -> None:
+            # Otherwise it is a second tap, or the practice has ended while the rule was invented.
+            if tutor.round.is_over and loop.current_practice().tutor is tutor:
+                tutor.next_round(secret)
+
+        if self.new_secret and tutor.round.is_over:
+            return Slow(tutor.inventing(), lambda named: deal(named[1]))
+        deal(None)
+        return None
 
 
 class PracticeGuess(ForPlayers):

@@ -13,6 +13,7 @@ FEED_LENGTH = 60
 def practice_view(practice_game: PracticeGame) -> Data:
     tutor = practice_game.tutor
     sight, feed = tutor.sight, _feed(tutor.screen.happenings)
+    ruling = tutor.screen.latest_ruling()
     heard = (one.words for one in sight.happenings if one.player != sight.learner)
     return {
         "mode": "practice",
@@ -22,10 +23,12 @@ def practice_view(practice_game: PracticeGame) -> Data:
         "first_time": tutor.is_first_time and sight.round == 1,
         "seats": [{"name": name, "cards": cards} for name, cards in sight.counts.items()],
         "pile": [card.symbol for card in sight.pile],
+        "stock": sight.stock,
+        "can_draw": sight.can_draw,
         "hand": [{"card": str(card), "symbol": card.symbol} for card in sight.hand],
         "prompted": sight.is_prompted,
         "feed": feed[-FEED_LENGTH:],
-        "ruling": next((one for one in feed[::-1] if one["kind"] in ("penalty", "call")), None),
+        "ruling": next((one for one in feed[::-1] if sight.happenings[one["id"]] is ruling), None),
         "heard": sorted({phrase for words in heard for phrase in words.split(", ") if phrase}),
         "replays": [_feed(one) for one in tutor.screen.replays()] if sight.is_over else [],
         "listens": practice_game.listens,

@@ -20,6 +20,7 @@ Kind = Literal[
     "back",
     "draw",
     "take",
+    "pass",
     "say",
     "knock",
     "slap",
@@ -34,6 +35,7 @@ _KINDS: dict[type, Kind] = {
     events.TakeBack: "back",
     events.Draw: "draw",
     events.Collect: "take",
+    events.CannotDraw: "pass",
     events.Say: "say",
     events.Knock: "knock",
     events.Slap: "slap",
@@ -59,6 +61,8 @@ class Sight:
     learner: str
     round: int
     pile: Sequence[Card]  # the few that show. The top one is last
+    stock: int
+    can_draw: bool  # from the stock, or once the pile has been reshuffled
     hand: Sequence[Card]
     counts: dict[str, int]  # the cards that each player holds, in the order of the seats
     happenings: Sequence[Happening]
@@ -89,6 +93,19 @@ class Screen:
         """Shows now, and not again, what the session will be told later."""
         self._shown_early.append(event)
         self._show(event)
+
+    def latest_ruling(self) -> Happening | None:
+        """A penalty stays. Whatever else the referee says goes when it may no longer be so."""
+        since: list[Happening] = []
+        for one in reversed(self.happenings):
+            if one.kind == "penalty":
+                return one
+            if one.kind == "call":
+                moves = (later for later in since if later.kind in ("play", "draw", "pass"))
+                has_lapsed = any(one.text == PASSED or m.player == self._learner for m in moves)
+                return None if has_lapsed or any(s.kind == "prompt" for s in since) else one
+            since.append(one)
+        return None
 
     def replays(self) -> list[list[Happening]]:
         """What led up to each of the learner's penalties. Each ends with the penalty."""

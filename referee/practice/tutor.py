@@ -21,6 +21,7 @@ from referee.practice.practice_round import PracticeRound
 from referee.practice.progress import Progress, read_progress
 from referee.practice.screen import Screen, Sight
 from referee.rules.ruleset import Ruleset
+from referee.rules.schema import Rule
 from referee.transcript.folders import list_sessions
 from referee.transcript.stored_session import StoredSession
 
@@ -83,6 +84,8 @@ class Tutor:
             self.learner,
             self.session.evening.number,
             pile[-VISIBLE_CARDS:],
+            len(table.stock),
+            len(table.stock) + len(table.pile) > 1,
             self.round.hand,
             counts,
             self.screen.happenings,
@@ -93,7 +96,7 @@ class Tutor:
     def open(self) -> None:
         with changing_course(self.learner, self._key) as self.course:
             while len(self.course.secrets) < self._secrets_wanted:
-                self._invent_a_secret()
+                self._keep_secret(self.inventing()()[1])
             self.course.notebook = with_each_rule_once(self.course.notebook, self._with_secrets())
         stored = self.stored_session
         stored.lineup = self._choose_lesson()
@@ -101,12 +104,19 @@ class Tutor:
         stored.open([self.screen, self._show_the_round], "practice")
         self._deal()
 
-    def next_round(self, new_secret: bool = False) -> None:
+    def inventing(self) -> Callable[[], tuple[str, Rule]]:
+        """Slow work that changes nothing. It gives a new secret rule, with a name."""
+        if len(self.course.secrets) >= MOST_RULES:
+            raise RefereeError(f"You have {MOST_RULES} secret rules already. Reveal those first.")
+        inventor = replace(self._inventor, rng=random.Random(self._inventor.rng.random()))
+        return partial(invent_rule, self._with_secrets(), inventor)
+
+    def next_round(self, new_secret: Rule | None = None) -> None:
         if new_secret or self.course.wrong_guesses:
             with changing_course(self.learner, self._key) as self.course:
                 self.course.wrong_guesses = 0
                 if new_secret:
-                    self._invent_a_secret()
+                    self._keep_secret(new_secret)
         before, lineup = self.syllabus, self._choose_lesson()
         if self.syllabus != before:
             self.session.publish(SyllabusChanged(self.session.now, self.syllabus))
@@ -141,10 +151,7 @@ class Tutor:
     def _with_secrets(self) -> Ruleset:
         return replace(self._tradition, rules={**self._tradition.rules, **self.course.secrets})
 
-    def _invent_a_secret(self) -> None:
-        if len(self.course.secrets) >= MOST_RULES:
-            raise RefereeError(f"You have {MOST_RULES} secret rules already. Reveal those first.")
-        _, rule = invent_rule(self._with_secrets(), self._inventor)
+    def _keep_secret(self, rule: Rule) -> None:
         # A group may add a secret rule later, and must not find its name taken.
         self.course.secrets[f"own-secret-{len(self.course.secrets) + 1}"] = rule
 

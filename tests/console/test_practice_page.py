@@ -4,10 +4,15 @@ import re
 
 from playwright.sync_api import expect
 
+from referee.console.practice_view import practice_view
 from referee.console.remembered import Choices
 from referee.practice.learner_file import changing_course
+from referee.practice.practice_round import Move
+from referee.runtime.practice_game import PracticeGame
+from simulator.learner import knowing, play_round
 from tests.support.console import console, control, enter, press, section, state
 from tests.support.helpers import PATIENCE, referee, until
+from tests.support.practice import plan
 
 SMALL_PHONE = {"width": 390, "height": 720}
 PARTS = (".discards", ".verdict", ".hand, .afterwards", ".say")
@@ -81,7 +86,7 @@ def test_a_newcomer_plays_two_rounds_on_a_phone_and_finds_it_all_again(browse, m
         press(page, "Notebook")
         enter(page, "Guess a rule", "nines skip")
         expect(page.locator(".guess")).to_contain_text(
-            re.compile("it is a nine.*Wrong"), timeout=1000 * PATIENCE
+            re.compile("as: .*nine.*Wrong"), timeout=1000 * PATIENCE
         )
         enter(page, "Guess a rule", "match the suit or the rank")
         expect(page.locator(".discoveries li")).to_have_count(1, timeout=1000 * PATIENCE)
@@ -101,7 +106,7 @@ def test_a_newcomer_plays_two_rounds_on_a_phone_and_finds_it_all_again(browse, m
         expect(page.locator("dialog")).to_contain_text("You have 1 secret rule")
         enter(page, "Guess a rule", "wait for your turn")
         expect(page.locator(".guess")).to_contain_text("Right", timeout=1000 * PATIENCE)
-        press(page, "Close", "End practice")
+        press(page, "Close", "End practice", "End it")
 
         for newcomer in ("Sam", "Tom"):  # in the same tab, and each named in a terminal last
             expect(control(page, "New evening")).to_be_visible()
@@ -111,5 +116,39 @@ def test_a_newcomer_plays_two_rounds_on_a_phone_and_finds_it_all_again(browse, m
             expect(page.get_by_label("Your name")).to_have_value(newcomer)
             press(page, "Start practising", "Play", "Notebook")
             expect(page.locator(".guess")).to_contain_text("Such as")
-            press(page, "Close", "End practice")
+            press(page, "Close", "End practice", "End it")
         assert (Choices.load().practice.rules, Choices.load().rules) == ("baltimore", "catalina")
+
+
+def test_the_page_shows_an_empty_stock_the_penalty_of_a_replay_and_work(browse, monkeypatch):
+    """The page is the real one, and its state is that of a crowded round played beforehand."""
+    practice_game = PracticeGame(plan("evansville"), every_rule=True)
+    tutor = practice_game.tutor
+    for _ in range(12):
+        tutor.round.act(Move(draw=True))
+    play_round(tutor, knowing)
+    del tutor.round.table.stock[:], tutor.round.table.pile[:-1]
+    crowded = practice_view(practice_game) | {"first_time": False}
+    practice_game.close()
+    longest = max(crowded["replays"], key=len)
+    crowded["replays"] = [longest]
+    monkeypatch.setenv("BROWSER", "true")
+    with console("train", "--console", "--name", "Sam", "--mute") as (url, _):
+        page, held = browse(url, SMALL_PHONE), []
+        press(page, "Play")
+        expect(page.locator(".stock .card.back")).to_be_visible()
+        page.route("**/state*", lambda route: route.fulfill(json=state(url) | crowded))
+        expect(control(page, "Pass").locator(".card.empty")).to_be_visible()
+
+        press(page, re.compile("Replay your penalties"))
+        assert len(longest) > 20
+        expect(page.locator(".replay .penalty")).to_have_text(longest[-1]["text"])
+        for part in (page.locator(".replay .penalty"), control(page, "Next")):
+            expect(part).to_be_in_viewport(ratio=1)
+
+        press(page, "Close", "End practice", "Cancel")
+        assert state(url)["mode"] == "practice"
+        page.route("**/act", held.append)  # the answer is slow to come
+        press(page, "Another, with a new secret rule")
+        expect(page.locator(".afterwards")).to_contain_text("Inventing a rule…")
+        page.unroute_all(behavior="ignoreErrors")

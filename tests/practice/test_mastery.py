@@ -14,7 +14,7 @@ from referee.practice.progress import read_progress, shows_mastery
 from referee.rules.learnable import BASICS, learnable
 from referee.rules.loader import load_ruleset
 from referee.transcript.folders import list_sessions
-from simulator.learner import inferring, knowing, naive, play_round
+from simulator.learner import adapting, erratic, fixed, inferring, knowing, naive, play_round
 from tests.support.helpers import SAMPLES, referee, refusal
 from tests.support.practice import mastered, opened, play_rounds
 
@@ -44,6 +44,24 @@ def test_matching_and_waiting_for_prompts_masters_nothing_else(rules):
     tutor = opened(rules, every_rule=True)
     play_rounds(tutor, naive(random.Random(0)), 4)
     assert mastered(tutor) == {"match"}
+
+
+@pytest.mark.parametrize("patience", [fixed(3.3), fixed(4.8), erratic, adapting])
+def test_moving_on_a_silence_masters_no_rule_about_turns(patience):
+    tutor = opened("mau-mau")
+    learner = naive(random.Random(0), patience)
+    for _ in range(4):
+        play_round(tutor, learner, thinks_for=0)
+        assert mastered(tutor) <= {"match"}
+        tutor.next_round()
+
+
+def test_a_slow_learner_who_knows_whose_turn_it_is_masters_that():
+    tutor = opened("baltimore")
+    for _ in range(4):
+        play_round(tutor, knowing, thinks_for=4)
+        tutor.next_round()
+    assert "turn-order" in mastered(tutor)
 
 
 def test_naming_every_card_does_not_master_naming_spades():

@@ -17,6 +17,7 @@ from referee.errors import RefereeError
 from referee.game.announcements import Feedback
 from referee.practice import opponents
 from referee.practice.practice_round import Move
+from referee.practice.screen import PASSED
 from referee.practice.taps import TapGuard
 from referee.practice.typed_moves import parse_move
 from referee.rules.loader import shipped_names
@@ -229,3 +230,18 @@ def test_a_typed_move():
     assert parse_move("draw a card") == Move(draw=True)
     with pytest.raises(RefereeError, match="not a card"):
         parse_move("4x")
+
+
+def test_that_a_turn_has_passed_is_shown_only_until_somebody_moves(tutor):
+    tutor.round.act(Move(draw=True))
+    tutor.round.act(Move(draw=True))
+    assert tutor.screen.latest_ruling().text == PASSED
+    tutor.round.wait()
+    assert (ruling := tutor.screen.latest_ruling()) is None or ruling.text != PASSED
+
+
+def test_a_draw_with_no_card_left_is_shown(tutor):
+    del tutor.round.table.stock[:], tutor.round.table.pile[:-1]
+    assert not tutor.sight.can_draw
+    tutor.round.act(Move(draw=True))
+    assert "Pat cannot draw." in [one.text for one in tutor.screen.happenings]

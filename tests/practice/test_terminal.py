@@ -81,6 +81,12 @@ def test_a_name_a_secret_and_a_right_guess_survive_a_restart():
     assert secret.about in shown and "You have no secret rule" in shown
 
 
+def test_a_name_may_have_a_space_in_it():
+    referee("train", "--name", "Mary Ann", "--mute", typed="d\n")
+    for name in ("Mary Ann", "mary-ann"):
+        assert "Mary-Ann: 0 of" in referee("progress", name).stdout
+
+
 def test_two_practices_under_one_name_lose_nothing():
     first, second = opened("catalina"), opened("baltimore", secret=1)
     for tutor in (second, first):

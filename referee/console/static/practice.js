@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { bubble, flights, isFresh, noteArrivals } from "./practice_motion.js";
 import { notebookSheet, replaySheet, tourSheet } from "./practice_sheets.js";
 import { canSpeak } from "./practice_voice.js";
-import { button, card, colourOf, counted, handler, mainButton } from "./widgets.js";
+import { askFirst, button, card, colourOf, counted, handler, mainButton } from "./widgets.js";
 
 const WATCH_EVERY = 400; // ms
 const RULING_FRESH_FOR = 6000;
@@ -59,9 +59,10 @@ function opponents(state) {
 
 function centre(state) {
   const top = state.feed.findLast((one) => one.kind === "play" && !one.refused);
+  const drawLabel = state.can_draw ? "Draw" : "Pass"; // an empty stock is refilled from the pile
   return h("div.felt",
-    h("button.stock", { type: "button", "data-repeats": "", disabled: state.over, ariaLabel: "Draw", onclick: handler(() => move({ draw: true })) },
-      card(null, null, { ariaHidden: "true" }), h("span", "Draw")),
+    h("button.stock", { type: "button", "data-repeats": "", disabled: state.over, ariaLabel: drawLabel, onclick: handler(() => move({ draw: true })) },
+      card(null, null, { ariaHidden: "true", className: state.stock ? "back" : "empty" }), h("span", drawLabel)),
     h("div.discards", { role: "group", ariaLabel: "The pile" }, state.pile.map((symbol, place) => {
       const isTop = place === state.pile.length - 1;
       return h("span", { key: isTop ? `top ${top?.id}` : place, className: isTop && top && isFresh(top) && "landing" }, card(symbol));
@@ -70,9 +71,9 @@ function centre(state) {
     bubble(state, state.learner));
 }
 
-function ruling({ ruling, learner, listens }) {
+function ruling({ ruling, learner, listens, can_draw }) {
   const isOwn = ruling?.player === learner;
-  const text = ruling?.text ?? `Tap a card to play it, or Draw. ${listens ? "Speak" : "Type below to speak"}.`;
+  const text = ruling?.text ?? `Tap a card to play it, or ${can_draw ? "Draw" : "Pass"}. ${listens ? "Speak" : "Type below to speak"}.`;
   const classes = [ruling && isFresh(ruling, RULING_FRESH_FOR) && (isOwn ? "own" : "fresh"), text.length > 80 && "long"];
   return h("section.verdict", { ariaLabel: "The latest ruling", ariaLive: "polite", className: classes.filter(Boolean).join(" ") },
     h("p", { key: ruling?.id }, text));
@@ -81,10 +82,19 @@ function ruling({ ruling, learner, listens }) {
 const hand = (state) => h("section.hand", { ariaLabel: "Your hand", "data-seat": state.learner, className: handSize(state.hand.length) },
   state.hand.map((held) => card(held.symbol, () => move({ card: held.card }))));
 
-const roundOver = (state) => h("section.afterwards", { ariaLabel: "The round is over", "data-seat": state.learner, inert: isFresh(state.feed.at(-1), JUST_ENDED_FOR) },
+let isInventing = false;
+async function withANewSecret() {
+  isInventing = true;
+  await act({ action: "again", new_secret: true });
+  isInventing = false;
+}
+
+const endPractice = askFirst("End the practice?", "Your progress and your notebook are kept.", "End it", () => act({ action: "stop" }));
+
+const roundOver = (state) => h("section.afterwards", { ariaLabel: "The round is over", "data-seat": state.learner, inert: isFresh(state.feed.at(-1), JUST_ENDED_FOR) || isInventing },
   mainButton("Another round", () => act({ action: "again" })),
   button(`Replay your penalties (${state.replays.length})`, () => openSheet(replaySheet()), { disabled: !state.replays.length }),
-  button("Another, with a new secret rule", () => act({ action: "again", new_secret: true })));
+  button(isInventing ? "Inventing a rule…" : "Another, with a new secret rule", withANewSecret));
 
 function sayBox(state) {
   const onsubmit = handler((event) => {
@@ -123,7 +133,7 @@ export function practiceScreen(state) {
       h("div", h("h1", `${state.learner}, round ${state.round}`), h("p.hint.headline", state.headline)),
       button("Notebook", () => openSheet(notebookSheet())),
       button("?", () => openSheet(tourSheet), { className: "icon", ariaLabel: "How to play" }),
-      state.host && button("×", () => act({ action: "stop" }), { className: "icon", ariaLabel: "End practice" })),
+      state.host && button("×", endPractice, { className: "icon", ariaLabel: "End practice" })),
     opponents(state),
     centre(state),
     ruling(state),

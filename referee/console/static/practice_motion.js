@@ -8,7 +8,7 @@ import { card } from "./widgets.js";
 const IN_FLIGHT_FOR = 2500; // ms
 const BUBBLE_FOR = 3500;
 const BETWEEN_DRAWS = 160;
-const SOUNDS = { knock: "*knock*", slap: "*slap*" };
+const SOUNDS = { knock: "*knock*", slap: "*slap*", pass: "*cannot draw*" };
 
 const arrivals = new Map(); // by id: when this page first had it, and its route
 let round = null;

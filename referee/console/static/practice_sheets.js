@@ -4,6 +4,9 @@ import { act, closeSheet, isUnderWay, openSheet } from "./app.js";
 import { h } from "./dom.js";
 import { askFirst, button, card, colourOf, counted, entry, hint, mainButton, row, sheet } from "./widgets.js";
 
+const LINE_EVERY = 0.45; // seconds
+const LONGEST_REPLAY = 2.5;
+
 const step = (title, text) => h("li", h("strong", title), ` ${text}`);
 
 export const tourSheet = (state) => sheet("How to play",
@@ -28,7 +31,7 @@ const notebook = (state, guess, tryGuess) => sheet("Your notebook",
   entry("Guess a rule", isUnderWay("practice guess") ? "Reading…" : "Guess", tryGuess),
   h("div.guess", { role: "status" }, guess
     ? [guess.reading && h("p", `I read “${guess.sentence}” as: `, h("strong", guess.reading)), h("p", { className: guess.reading && "strong" }, guess.verdict)]
-    : hint("Such as: on a nine, say hello. A wrong guess costs nothing.")),
+    : hint("Such as: on a nine, say hello. A wrong guess costs no card.")),
   h("h3", "Rules that you have discovered"),
   state.notebook.length
     ? h("ul.list.discoveries", state.notebook.map((one) => h("li", h("span", one.reading), hint(one.date))))
@@ -53,10 +56,14 @@ export function notebookSheet() {
 export function replaySheet() {
   let [shown, viewing] = [0, 0];
   const show = (place) => () => ([shown, viewing] = [place, viewing + 1]);
-  const line = (one, place) => h("li", { className: one.kind === "penalty" && "penalty", style: { "--place": place, "--seat": one.player ? colourOf(one.player) : "none" } },
-    one.card && card(one.card), h("span", one.text));
+  const line = (one, place, lines) => {
+    const pace = Math.min(LINE_EVERY, LONGEST_REPLAY / lines.length);
+    const className = place === lines.length - 1 ? "penalty" : one.kind === "penalty" && "earlier";
+    return h("li", { className, style: { "--delay": `${place * pace}s`, "--seat": one.player ? colourOf(one.player) : "none" } },
+      one.card && card(one.card), h("span", one.text));
+  };
   return ({ replays }) => sheet(`Penalty ${shown + 1} of ${replays.length}`,
-    h("ol.replay", { key: viewing }, replays[shown]?.map(line)),
+    h("div.replay-window", { key: viewing, tabIndex: 0 }, h("ol.replay", replays[shown]?.map(line))),
     row(button("Previous", show(shown - 1), { disabled: shown === 0 }),
       button("Again", show(shown)),
       button("Next", show(shown + 1), { disabled: shown >= replays.length - 1 })));
