@@ -7,11 +7,10 @@ only by a right guess, and has few wrong ones. Of all other rules they may ask w
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from referee.rules.guesses import Judgement, judge_sentence
+from referee.rules.guesses import NEARLY, Judgement, judge_sentence
 from referee.rules.ruleset import Ruleset
 
 WRONG_GUESSES = 3  # in a round, after which a group's added rules are left out
-NEARLY = 0.8  # of the cases that a guess covers
 RIGHT, KNOWN = "Right. It is in your notebook.", "Right. You have it in your notebook already."
 PART, ALMOST = "True, but not a whole rule. Keep watching.", "Nearly. It has exceptions."
 WRONG = "Wrong. No rule does just that."

@@ -15,6 +15,7 @@ from referee.rules.situation import Situation
 
 ONLY_PLAYERS_SEE = "I cannot judge such a rule, since only players could see it."
 ABOUT_THE_DEAL = "That is about the deal, which is no secret. Guess a rule of play."
+NEARLY = 0.8  # the share of its cases in which a guess must hold, to be near the truth
 Behaviour = tuple[frozenset[Words], frozenset[object]]  # the phrases that would do, and the effects
 # What a rule remembers shows only in what it later does.
 _SEEN_EFFECTS = (*(name for name in OTHER_EFFECTS if name != "remember"), "turn_draw", "answers")
@@ -43,8 +44,8 @@ def judge_sentence(sentence: str, ruleset: Ruleset) -> Judgement:
             if guess.is_all_of(rule, ruleset):
                 return Judgement(words, rule=name)
     if judged:
-        words, guess = judged[0]
-        return Judgement(words, share_true=guess.share_true(ruleset))
+        each = (Judgement(words, share_true=guess.share_true(ruleset)) for words, guess in judged)
+        return max(each, key=lambda one: one.share_true >= NEARLY)
     # A rule that no sentence can make, or no sensor judge, is guessed by its author's own words.
     for name, rule in ruleset.rules.items():
         if to_words(rule.about) == to_words(sentence):

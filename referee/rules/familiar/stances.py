@@ -13,7 +13,7 @@ class Stance(StrEnum):
     NEED_NOT = "need not"
 
 
-_MODALS = ("NOT", "MUST", "MAY", "NEEDLESS", "ONLY")
+_MODALS = ("NOT", "MUST", "MAY", "NEEDLESS", "ONLY", "FREELY")
 _PUNISHED = "(MUST )?(PENALTY |DRAW (ONE )?)"
 _OR_ELSE = f"(?P<act>.+?)(OR |ELSE ){_PUNISHED}"
 _COSTS = (
@@ -40,6 +40,8 @@ def _plainly(terms: str) -> Iterator[tuple[Stance, str]]:
     modals = [term for term in terms.split() if term in _MODALS]
     act = "".join(f"{term} " for term in terms.split() if term not in _MODALS)
     match modals.count("NOT") + modals.count("NEEDLESS"), "ONLY" in modals:
+        case negations, _ if "FREELY" in modals:
+            yield from [(Stance.MAY, act)] * (not negations)
         case 0, True:
             yield Stance.ONLY, act
         case 0, False:

@@ -18,6 +18,9 @@ _UNABLE = (
 # Runs of terms that act as one. A NOT that is left after these belongs to the whole sentence.
 _COMPOUNDS = (
     ("(GET |DRAW )(ONE |CARD )?PENALTY (CARD )?|GET (ONE )?CARD |PENALTY CARD ", "PENALTY "),
+    ("(?<=IF PENALTY )GET $", ""),
+    ("SAME NEITHER |NEITHER (SAME )?(?=SUIT |RANK )", "MISMATCH "),
+    ("DIFFERENT (SUIT|RANK) UNLESS SAME (?!\\1)(SUIT|RANK) ", "MISMATCH SUIT OR RANK "),
     ("DRAW (ONE |MANY |FOUR )?(TOP |CARD |STOCK )+", r"DRAW \1"),
     (f"(IF |^){_UNABLE}(?=((MUST|MAY|NOT|NEEDLESS|ONLY) )*(DRAW|PASS) )", "STUCK "),
     (f"DRAW (ONE |MANY )?((?:ONLY )?)IF {_UNABLE}$", r"\2DRAW \1STUCK "),

@@ -66,6 +66,10 @@ def _going(direction: str) -> Test:
     return lambda rule, ruleset: _TURNS(rule, ruleset) and ruleset.customs.direction == direction
 
 
+def _strict_turns(rule: Rule, ruleset: Ruleset) -> bool:
+    return _TURNS(rule, ruleset) and not any(one.does.jump_in for one in ruleset.clauses)
+
+
 def _one_draw(rule: Rule, ruleset: Ruleset) -> bool:
     goes_on = any(_DRAW_UNTIL(one, ruleset) for one in ruleset.rules.values())
     return rule.on == "surplus-draw" and rule.penalise and not goes_on
@@ -106,7 +110,7 @@ TOPICS = (
     # Matching
     Topic(
         "play a card with the suit or the rank of the top card",
-        f"(IF )?({_ALIKE}{_EITHER}(SAME )*{_OR_DRAW}|{_EITHER})",
+        f"(IF )?{_ALIKE}{_EITHER}(SAME )*{_OR_DRAW}",
         _OF_CARDS,
         _affirmed(_MATCHING),
         {MAY: _any_matching},
@@ -151,6 +155,8 @@ TOPICS = (
         f"(?=.*COLOUR ){_ALIKE}((SUIT |RANK |COLOUR )(SAME |OR |AND )*)+",
         _OF_CARDS,
     ),
+    Topic("play a card of another suit or rank", f"DIFFERENT {_EITHER}", _OF_CARDS),
+    Topic("play any card", "PLAY CARD (PLAY )?(CARD )?|CARD PLAY CARD "),
     Topic("play a card that matches", "SAME ", _OF_CARDS, in_part=_affirmed(_any_matching)),
     Topic(
         "play a card that does not match",
@@ -167,6 +173,7 @@ TOPICS = (
         {MAY: _TURNS},
     ),
     Topic("move out of turn", "(OR DRAW |DRAW OR )?OFFTURN ", _OF_TURNS, {MAY_NOT: _TURNS}),
+    Topic("jump in", "JUMP (OFFTURN )?", _OF_TURNS, {MAY_NOT: _strict_turns}),
     Topic("draw out of turn", "DRAW OFFTURN ", "IF", in_part={MAY_NOT: _TURNS}),
     *(
         Topic(
@@ -205,6 +212,8 @@ TOPICS = (
         in_part={MUST: _DRAW_UNTIL, MAY: _DRAW_UNTIL},
     ),
     Topic("draw several cards when they cannot play", "STUCK DRAW MANY |DRAW MANY STUCK "),
+    Topic("draw on every turn", "DRAW ATONCE "),
+    Topic("draw a card", "DRAW "),
     Topic("pass without drawing when they cannot play", "STUCK PASS "),
     Topic("draw one card on a turn", "DRAW ONE (ATONCE |TURN )?", whole=_affirmed(_one_draw)),
     Topic("draw several cards on a turn", "DRAW MANY (ATONCE |TURN )?", whole={MAY_NOT: _one_draw}),
@@ -262,10 +271,11 @@ TOPICS = (
         "PLAY",
         {MUST: _TALKING},
     ),
+    Topic("say “Mao” when they go out", "MAO (IF |PLAY )*WIN ", "SAY", {ONLY: _NAMING}),
     Topic("say “Mao”", "(MAO )+((UNLESS |UNTIL )(IF |PLAY )*WIN )?", "SAY", {MAY_NOT: _NAMING}),
     Topic(
         "say “thank you” for a penalty",
-        "(THANK )+IF (PENALTY )+|THANK DEALER (IF )?(PENALTY )+"
+        "(THANK )+IF PENALTY |THANK DEALER (IF )?PENALTY "
         "|(IF )?(DEALER )?PENALTY (THANK )+(DEALER )?",
         "SAY",
         {MUST: _thanks},
