@@ -18,7 +18,7 @@ _UNABLE = (
 # Runs of terms that act as one. A NOT that is left after these belongs to the whole sentence.
 _COMPOUNDS = (
     ("(GET |DRAW )(ONE |CARD )?PENALTY (CARD )?|GET (ONE )?CARD |PENALTY CARD ", "PENALTY "),
-    ("(?<=IF PENALTY )GET $", ""),
+    ("(?<=PENALTY )GET (?=$|MUST |SAY |THANK )", ""),
     ("SAME NEITHER |NEITHER (SAME )?(?=SUIT |RANK )", "MISMATCH "),
     ("DIFFERENT (SUIT|RANK) UNLESS SAME (?!\\1)(SUIT|RANK) ", "MISMATCH SUIT OR RANK "),
     ("DRAW (ONE |MANY |FOUR )?(TOP |CARD |STOCK )+", r"DRAW \1"),

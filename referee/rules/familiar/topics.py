@@ -101,7 +101,7 @@ _SONG = _having(when="card.suit == 'hearts'", reason="failure to name a Beatles 
 
 _OF_CARDS, _OF_TURNS, _OF_SPEECH = "PLAY CARD TOP NEXT TURN", "PLAY CARD IF", "SAY CARD"
 _ALIKE = "(?=.*SAME )(SAME )*"
-_EITHER = "(SUIT (SAME )*OR (SAME )*RANK |RANK (SAME )*OR (SAME )*SUIT )"
+_EITHER = "(SUIT (SAME )*(OR|ELSE) (SAME )*RANK |RANK (SAME )*(OR|ELSE) (SAME )*SUIT )"
 _OR_DRAW = "((OR |ELSE |(AND )?STUCK )DRAW (ONE )?)?"
 _WHEN_DUE = "(UNLESSDUE )?"
 _IN_A_PAUSE = "UNLESS (IF )?PAUSE "
@@ -147,7 +147,7 @@ TOPICS = (
     ),
     Topic(
         "play a card with both the suit and the rank of the top card",
-        f"{_ALIKE}{_EITHER.replace('OR', 'AND')}(SAME )*",
+        f"{_ALIKE}{_EITHER.replace('OR|ELSE', 'AND')}(SAME )*",
         _OF_CARDS,
     ),
     Topic(
