@@ -2,10 +2,11 @@
 
 import itertools
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option, Typer, confirm
 
 from referee.cli import options as flag
 from referee.cli.printers import warn
@@ -76,6 +77,11 @@ def remove(
     number: Annotated[int, Argument(help="The rule's number in: referee group rules")],
 ) -> None:
     """Remove an added rule, without revealing it."""
+    if sys.stdin.isatty():
+        group = current_group(name)
+        credit = group.added[added.numbered(number, group.added)]
+        if not confirm(printable(f"Remove {credit.label}? {group.name} loses it for good.")):
+            return
     print(printable(remove_rule(name, number)))
 
 
@@ -86,7 +92,7 @@ def export(
 ) -> None:
     """Save a group as one file, for a backup or another computer."""
     file = out or files.toml_named(Path(), group_id(name))
-    files.write_new(file, group_files.as_toml(current_group(name)))
+    files.write_new(file, group_files.as_toml(current_group(name).without_paths()))
     print(printable(f"Saved {file}. Whoever opens it can read the secret rules."))
 
 
@@ -137,4 +143,5 @@ def _league_table(group: Group) -> str:
 def _evening_line(evening: PastEvening) -> str:
     wins = ", ".join(f"{name} {count}" for name, count in evening.wins.items()) or "none"
     rounds = plural(evening.rounds, "round")
-    return f"{evening.date}  {rounds}. Wins: {wins}. Transcript: {evening.transcript}"
+    transcript = evening.transcript and f" Transcript: {evening.transcript}"
+    return f"{evening.date}  {rounds}. Wins: {wins}.{transcript}"

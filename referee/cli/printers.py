@@ -13,7 +13,7 @@ from referee.engine.round import Round
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
 from referee.game.recap import recap_of
-from referee.game.records import Entry, Notice, Undone
+from referee.game.records import Entry, Guessed, Notice, Undone
 from referee.game.round_log import RoundLog
 from referee.game.session import Session
 from referee.game.status import scores
@@ -81,7 +81,7 @@ class TextPrinter:
             _show(f"{timestamp(entry.at)}  >> {entry.as_said}")
         elif isinstance(entry, Notice):
             warn(entry.text)
-        elif self._moves and isinstance(entry, events.Event | Undone):
+        elif self._moves and isinstance(entry, events.Event | Undone | Guessed):
             evening = self._session.evening
             story = Story(evening, evening.log, unnamed=self._session.doubted_names)
             for line in story.lines_about(entry):
@@ -98,6 +98,16 @@ class TextPrinter:
 
     def finish(self) -> None:
         _show(scores(self._session.evening))
+
+
+def _without_secrets(event: events.Event, log: RoundLog) -> events.Event:
+    """A rule's id may be that of a shipped rule, and so tell all of it."""
+    if getattr(event, "rule", None) not in log.secret_rules:
+        return event
+    blanks: dict[str, Any] = {"rule": "secret"}
+    if isinstance(event, events.Adopt):
+        blanks["settings"] = "{}"
+    return replace(event, **blanks)
 
 
 class JsonPrinter:
@@ -118,8 +128,7 @@ class JsonPrinter:
             case events.Undo(at, move_at):
                 print_json(type="undo", at=at, move_at=move_at)
             case events.Retract(at, decision):
-                if isinstance(decision, events.Adopt):
-                    decision = replace(decision, settings="{}")  # the rule is its author's secret
+                decision = _without_secrets(decision, self._session.evening.log)
                 print_json(type="retract", at=at, line=format_event(decision))
             case Announcement(at):
                 print_json(type="announcement", at=at, text=entry.as_said, aloud=entry.aloud)

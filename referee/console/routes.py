@@ -17,6 +17,7 @@ from referee.console.action import ForPlayers, Slow
 from referee.console.actions import do_for_a_phone, parse_action
 from referee.console.main_loop import Activity, MainLoop
 from referee.console.phones import phone_id
+from referee.console.timeline_views import evidence_offered
 from referee.console.views import current_view
 from referee.console.workers import Asker, Workers
 from referee.errors import RefereeError
@@ -148,12 +149,11 @@ class Routes:
         return draw_table(game.picture, game.pipeline.watcher, seats, [])
 
     async def _evidence(self, request: Request, is_host: bool) -> Response:
-        name = f"evidence/{request.path_params['name']}"
-        view = await self._on_main_thread(current_view, self._loop, is_host)
-        offered = [entry.get("evidence") or {} for entry in view.get("timeline", [])]
-        if not any(name in one.values() for one in offered):
+        name, table = f"evidence/{request.path_params['name']}", self._loop.activity
+        if not isinstance(table, LiveGame):
             return _missing()
-        file = evidence_file(self._loop.current_game().stored_session.folder, name)
+        offered = await self._on_main_thread(evidence_offered, table.session, is_host)
+        file = name in offered and evidence_file(table.stored_session.folder, offered[name])
         return FileResponse(file) if file else _missing()
 
     async def _transcript(self, request: Request, is_host: bool) -> Response:

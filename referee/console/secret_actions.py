@@ -1,5 +1,6 @@
 """What a player may find out about the secret rules: their own, and another's by guessing."""
 
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -9,18 +10,27 @@ from referee.console.action import ForPlayers, Slow
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Text
 from referee.game.commands import Command
-from referee.game.guessing import judge_guess
-from referee.game.own_rules import rules_by
+from referee.game.guessing import check_may_guess, judge_guess, rules_to_guess
+from referee.game.own_rules import caught_by, rules_by
 from referee.rules.explaining import explain
+from referee.rules.guesses import Judgement
 
 
 class Guess(ForPlayers):
     action: Literal["guess"]
+    player: Text = ""
     sentence: Text
 
     def do(self, loop: MainLoop) -> Slow:
-        ruleset = loop.current_table().session.round.ruleset
-        return Slow(partial(judge_guess, self.sentence, ruleset), str)
+        table = loop.current_table()
+        check_may_guess(table.session.evening, self.player)
+
+        def finish(judgement: Judgement) -> str:
+            command = Command("guess", self.player, judgement=judgement, source="tap")
+            return table.commands.run(command)
+
+        rulesets = rules_to_guess(table.session.evening)
+        return Slow(partial(judge_guess, self.sentence, rulesets), finish)
 
 
 class OwnRules(ForPlayers):
@@ -34,9 +44,14 @@ class OwnRules(ForPlayers):
         if self.phone is None:
             table.commands.run(Command("show-own-rules", self.player, source="tap"))
         evening = table.session.evening
-        rules = evening.lineup.ruleset.rules
+        rules, catches = evening.lineup.ruleset.rules, list(caught_by(evening, self.player))
         return [
-            {"number": credit.number, "words": explain(rules[name]), "rule": rules[name].as_data()}
+            {
+                "number": credit.number,
+                "words": explain(rules[name]),
+                "rule": rules[name].as_data(),
+                "caught": [asdict(one) for one in catches if one.number == credit.number],
+            }
             for name, credit in rules_by(evening, self.player).items()
         ]
 

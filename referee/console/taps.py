@@ -56,8 +56,20 @@ class HostsTap(Tap):
 
 
 class PlayersTap(Tap, ForPlayers):
-    action: Literal["settle", "dispute", "call", "challenge", "learn rule"]
+    action: Literal["settle", "call", "challenge", "learn rule"]
 
     @property
     def name_field(self) -> str:
         return "caller" if self.action == "call" else "player"
+
+
+class Dispute(ForPlayers):
+    action: Literal["dispute"]
+    player: Text = ""
+    rulings: tuple[int]  # as a phone is told it: 1 for the round's first penalty
+
+    def do(self, loop: MainLoop) -> str:
+        table = loop.current_table()
+        announced = dict(enumerate(table.session.evening.log.announced, 1))
+        ruling = announced.get(self.rulings[0], 0)
+        return table.commands.run(Command("dispute", self.player, rulings=(ruling,), source="tap"))

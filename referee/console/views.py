@@ -3,21 +3,23 @@
 from dataclasses import asdict
 from typing import Any
 
-from referee.console import call_views
+from referee.console import call_views, timeline_views
 from referee.console.main_loop import MainLoop
 from referee.console.past_evenings import by_author, scores
 from referee.console.practice_view import practice_view
 from referee.domain import events
 from referee.game.announcements import Announcement
+from referee.game.guessing import guesses_left
+from referee.game.own_rules import caught_by
 from referee.game.records import Notice
+from referee.game.secrecy import cards_held, top_card
 from referee.game.session import Session
 from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
-from referee.transcript.story import Line, Story
 
 Data = dict[str, Any]
 ANSWER_SHOWN_FOR = 8.0  # seconds
-MOST_NOTICES = 50
+MOST_NOTICES = MOST_CATCHES = 50
 
 
 def current_view(loop: MainLoop, is_host: bool, phone: str = "") -> Data:
@@ -35,7 +37,8 @@ def current_view(loop: MainLoop, is_host: bool, phone: str = "") -> Data:
     if isinstance(activity, PracticeGame):
         return view | practice_view(activity)
     view |= _round(activity.session) | {"running": loop.running, "demo": loop.is_demo}
-    return view | _table(activity, is_host) | (_for_the_host(activity) if is_host else {})
+    view |= _table(activity, is_host)
+    return view | (_for_the_host(activity) if is_host else _for_a_player(activity, view["me"]))
 
 
 def _names(loop: MainLoop, is_host: bool, phone: str) -> Data:
@@ -50,10 +53,10 @@ def _names(loop: MainLoop, is_host: bool, phone: str) -> Data:
 def _round(session: Session) -> Data:
     evening, game = session.evening, session.round
     present, wins = (*evening.lineup.players, *game.still_in), evening.wins
-    hands = {name: game.player(name).hand_as_seen for name in game.setup.players if name in present}
+    hands = {name: game.player(name).hand for name in game.setup.players if name in present}
     return {
         "round": evening.number,
-        "top": game.showing and game.showing.symbol,
+        "top": (top := top_card(evening.log)) and top.symbol,
         "started": game.started,
         "paused": game.paused,
         "over": game.over,
@@ -62,7 +65,7 @@ def _round(session: Session) -> Data:
         "players": [
             {
                 "name": name,
-                "cards": hand.count - hand.owed,
+                "cards": cards_held(name, evening.log),
                 "owed": hand.owed,
                 "doubtful": hand.doubtful,
                 "wins": wins[name],
@@ -95,54 +98,16 @@ def _table(table: LiveGame, is_host: bool) -> Data:
         "owed_a_rule": evening.lineup.owed_a_rule,
         "custom": game.ruleset.customs.next_round.model_dump(),
         "new_rules": by_author(evening.new_rules),
-        "timeline": _timeline(session, is_host),
+        "timeline": timeline_views.timeline(session, is_host),
         "answer": _answer(session),
         "faults": dict(pipeline.faults),
         "quiet": game.holds_fouls,
         "call": call_views.latest_call(evening.log),
         "recap": call_views.recap(evening.log),
-        "disputes": [
-            _timeline_entry(line, is_host)
-            | {"round": log.number, "outcome": call_views.outcome(line)}
-            for log, line in call_views.disputed_lines(evening)
-        ],
+        "disputes": timeline_views.disputes(evening, is_host),
+        "guesses_left": {name: guesses_left(evening, name) for name in evening.everyone},
         "rules_hold_at_once": evening.changes_hold_at_once,
     }
-
-
-def _timeline(session: Session, is_host: bool) -> list[Data]:
-    """The latest comes first. Each entry has a `key` that stays the same as the round goes on."""
-    confirmable = {foul.id for foul in session.round.confirmable}
-    may_see_doubts = is_host and not session.round.players_call  # the host plays too
-
-    def is_shown(line: Line) -> bool:
-        if line.kind == "suspicion":
-            return may_see_doubts and line.ruling in confirmable
-        if line.kind == "rethink":
-            return may_see_doubts
-        is_a_sound = isinstance(line.event, events.Knock | events.Slap)
-        return not (is_a_sound or line.kind in ("speech", "talk", "escaped"))
-
-    story = Story(session.evening, session.evening.log, unnamed=session.doubted_names)
-    return [_timeline_entry(line, is_host) for line in reversed(story.lines) if is_shown(line)]
-
-
-def _timeline_entry(line: Line, is_host: bool) -> Data:
-    entry: Data = {"kind": line.kind, "key": f"{line.seq} {line.text}"}
-    entry |= {"at": line.at, "text": line.text, "player": line.player}
-    if isinstance(line.event, events.Flip | events.CardMove):
-        has_a_card = isinstance(line.event, events.Flip | events.Play)
-        player = getattr(line.event, "player", None)
-        entry |= {"key": line.seq, "move": line.seq, "has_a_card": has_a_card, "player": player}
-    if line.ruling:
-        # The whole picture may show the cards in a hand.
-        shown = ("pile", "sound", "heard", "doubt", *(["picture"] if is_host else []))
-        evidence = line.evidence and {name: getattr(line.evidence, name) for name in shown}
-        entry |= {"key": line.seq, "ruling": line.ruling, "evidence": evidence}
-    if line.ruling and line.kind != "suspicion":
-        entry |= {"kind": "penalty", "standing": [foul.id for foul in line.fouls]}
-        entry |= {"disputed_by": line.disputed_by, "upheld": line.is_upheld}
-    return entry
 
 
 def _answer(session: Session) -> str:
@@ -157,14 +122,19 @@ def _answer(session: Session) -> str:
     return ""
 
 
+def _for_a_player(table: LiveGame, player: str) -> Data:
+    catches = caught_by(table.session.evening, player)
+    return {"caught": [asdict(one) for one in catches][-MOST_CATCHES:]}
+
+
 def _for_the_host(table: LiveGame) -> Data:
     session, pipeline, log = table.session, table.pipeline, table.session.evening.log
     notices = [record.entry for record in log.records if isinstance(record.entry, Notice)]
     return {
         "calls": [asdict(call) for call in pipeline.readiness.calls],
         "seat_question": (question := pipeline.seat_questions.on_the_board) and asdict(question),
-        "believed_turn": session.round.turn,
-        "clockwise": session.round.clockwise,
+        "believed_turn": None if log.secret_rules else session.round.turn,
+        "clockwise": None if log.secret_rules else session.round.clockwise,
         "callable": _callable_rules(session),
         "undo": log.undoable and log.undoable.label,
         "notices": [asdict(notice) for notice in reversed(notices[-MOST_NOTICES:])],
@@ -173,7 +143,9 @@ def _for_the_host(table: LiveGame) -> Data:
 
 
 def _callable_rules(session: Session) -> dict[str, str]:
-    """The host plays too, so an added rule goes by its number and author."""
-    labels = {name: f"for {credit.label}" for name, credit in session.evening.credits.items()}
-    called = session.round.rules_in_force.on("called")
-    return {one.rule: labels.get(one.rule) or one.does.reason or one.rule for one in called}
+    """The host plays too, so every added rule is listed by its number, whatever its kind."""
+    rules, credits = session.round.rules_in_force, session.evening.credits
+    added = {name: credits[name] for name in session.evening.log.secret_rules & credits.keys()}
+    called = {c.rule: c.does.reason or c.rule for c in rules.on("called") if c.rule not in added}
+    in_force = sorted((added[name] for name in added.keys() & rules.ids), key=lambda c: c.number)
+    return called | {str(credit.number): f"for {credit.label}" for credit in in_force}

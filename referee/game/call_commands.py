@@ -17,6 +17,7 @@ from referee.game.recap import recap_of
 from referee.game.records import Disputed, Overruled, Upheld
 from referee.game.round_commands import RECENTLY, RoundCommands
 from referee.game.round_log import RoundLog
+from referee.game.secrecy import open_calls
 from referee.rules.call_wordings import UNSAID
 from referee.rules.spoken_calls import call_finder
 
@@ -27,11 +28,16 @@ _VERDICTS = {
     Verdict.LATE: "That was a foul, but play had moved on.",
     Verdict.UNKNOWN: "I could not tell.",
 }
+_NOT_FOR_ME_TO_SAY = (
+    "I know of no foul that can be called now.",
+    "While a rule is secret, the table decides.",
+)
 
 
-def call_to_challenge(game: Round) -> Accusation | None:
+def call_to_challenge(log: RoundLog) -> Accusation | None:
     """The latest call by a player, unless the referee has given a penalty of its own since."""
-    if not game.accusations or game.now - (call := game.accusations[-1]).at > RECENTLY:
+    game, calls = log.game, open_calls(log)
+    if not calls or game.now - (call := calls[-1]).at > RECENTLY:
         return None
     own = [one for one in game.penalties if not one.caller and one.reason != BAD_CALL]
     is_superseded = any(one.at >= call.at and one.id not in call.rulings for one in own)
@@ -40,9 +46,21 @@ def call_to_challenge(game: Round) -> Accusation | None:
 
 
 def is_a_challenge(text: str, game: Round) -> bool:
-    """With no "referee" before it, "bad call" is heeded only about a call by a player."""
     call = call_finder(game.rules_in_force, game.setup.players).find(to_words(text))
-    latest = call_to_challenge(game) if call and call.is_a_challenge else None
+    latest = game.accusations[-1] if call and call.is_a_challenge and game.accusations else None
+    if not latest or game.now - latest.at > RECENTLY or latest.verdict or game.over:
+        return False
+    own = [one for one in game.penalties if not one.caller and one.reason != BAD_CALL]
+    is_superseded = any(one.at >= latest.at and one.id not in latest.rulings for one in own)
+    only_repeats = any(one.id in latest.rulings for one in own) and not game.players_call
+    return not (is_superseded or only_repeats)
+
+
+def challenges_a_call(text: str, log: RoundLog) -> bool:
+    """With no "referee" before it, "bad call" is heeded only about a call by a player."""
+    game = log.game
+    call = call_finder(game.rules_in_force, game.setup.players).find(to_words(text))
+    latest = call_to_challenge(log) if call and call.is_a_challenge else None
     return latest is not None and not (latest.verdict or game.over)
 
 
@@ -61,12 +79,16 @@ class CallCommands(Commands):
 
     def challenge(self) -> None:
         game = self.game
-        if not (call := call_to_challenge(game)):
+        if not (call := call_to_challenge(self.evening.log)):
             if game.players_call or self.command.source == "tap":
                 raise RefereeError("I could not tell. I noted no call.")
             RoundCommands(self.command, self.follower).overrule()
             return
         verdict = game.verdict_on(call)
+        if self.evening.log.secret_rules and verdict is not Verdict.GOOD:
+            # Any other answer would tell whether such a rule was broken, or what kind it is.
+            self.session.say(*_NOT_FOR_ME_TO_SAY, about="verdict")
+            return
         if verdict is Verdict.UNKNOWN and self.follower.is_groundless(call):
             verdict = Verdict.BAD
         words = _VERDICTS[verdict], *self._evidence(call, verdict)

@@ -12,6 +12,7 @@ from referee.errors import RefereeError
 from referee.game.records import Decided
 from referee.game.rule_drafts import RuleDraft
 from referee.game.session import Session
+from referee.rules.guesses import Judgement
 
 _ABOUT_A_PLAYER = (
     TURNS
@@ -44,6 +45,7 @@ class Command:
     players: tuple[str, ...] = ()
     event: Event | None = None  # a script's line
     draft: RuleDraft | None = None
+    judgement: Judgement | None = None  # of a guess, if that has been worked out already
     anyway: bool = False  # the table agrees to it, whatever the custom
     said_at: float = float("inf")  # play goes on while it is said, and "that" came before
     source: Literal["speech", "typing", "tap"] = "speech"

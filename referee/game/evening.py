@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
+from typing import Any
 
 from referee.domain.rulings import Ruling
 from referee.engine.round import Round
@@ -16,6 +17,8 @@ from referee.game.records import Record
 from referee.game.round_log import RoundLog
 from referee.rules.added import Credit
 from referee.rules.loader import catalogue
+
+_CHOSEN_AT_SET_UP = {"hand": "hand", "decks": "stated_decks", "direction": "clockwise"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ def rank(wins: int, played: int, penalties: int) -> tuple[int, bool, int]:
 def totals(rounds: Iterable[RoundLog]) -> list[Total]:
     rows: dict[str, Total] = {}
     for log in rounds:
-        catchers, bad_callers = catches(log.game), [one.caller for one in bad_calls(log.game)]
+        catchers, bad_callers = catches(log.game), [one.caller for one in bad_calls(log)]
         for player in log.game.setup.players:
             row = rows.setdefault(player, Total(player))
             penalties = [one for one in log.game.penalties if one.player == player]
@@ -71,6 +74,7 @@ class Evening:
         self.syllabus = self.header.syllabus
         self.last_ruling: Announcement | None = None
         self.learned: set[tuple[str, str]] = set()  # each winner, with the rule they were told
+        self.guesses: dict[int, tuple[str, ...]] = {}  # who made each, by the round's number
         self.seq = 0  # of the latest record
         self.is_closed = False
 
@@ -97,6 +101,8 @@ class Evening:
                 self.last_ruling = entry
             case records.RuleLearned():
                 self.learned.add((entry.player, entry.rule))
+            case records.Guessed():
+                self.guesses[self.number] = (*self.guesses.get(self.number, ()), entry.player)
             case records.Upheld() | records.Overruled() if log := self.earlier(entry.of_round):
                 return log.add(record)
         return self.log.add(record) if self.rounds else []
@@ -205,7 +211,11 @@ class Evening:
         dealer = next(name for name in candidates if name in players)
         usual = min(last.leeway.get(name, 0.0) for name in last.players)
         leeway = {name: extra for name in players if (extra := last.leeway.get(name, usual))}
-        return replace(last, players=players, dealer=dealer, first=None, leeway=leeway)
+        outranked = (_CHOSEN_AT_SET_UP.get(custom) for custom in self.lineup.new_deal)
+        as_the_custom: dict[str, Any] = dict.fromkeys(filter(None, outranked))
+        return replace(
+            last, players=players, dealer=dealer, first=None, leeway=leeway, **as_the_custom
+        )
 
     def _change_lineup(self, record: Record, new: records.LineupChanged) -> None:
         if self.rounds and not record.decision:
@@ -214,14 +224,14 @@ class Evening:
             self.log.amend(decision, lineup=decision.lineup or self.lineup)
         credits = self._credits_for(new.added)
         lineup = Lineup(new.ruleset, new.players, new.added, credits, new.changes, new.owed_a_rule)
-        self._note_change(record, replace(lineup, changed_by=new.changed_by))
+        self._note_change(record, replace(lineup, changed_by=new.changed_by, new_deal=new.new_deal))
 
     def _begin_round(self, record: Record, began: records.RoundBegan) -> None:
         before, credits = self.lineup, self._credits_for(began.added)
         decision = self.log.decisions.pop(record.decision, None) if self.rounds else None
         lineup = Lineup(began.ruleset, began.setup.players, began.added, credits)
         self._note_change(record, replace(lineup, owed_a_rule=self.rule_adder))
-        self.rounds.append(RoundLog(began, before, self.everyone))
+        self.rounds.append(RoundLog(began, lineup, before, self.everyone))
         if decision:
             self.log.amend(decision, began_the_round=True)
 

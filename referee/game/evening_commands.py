@@ -8,17 +8,20 @@ from referee.domain.words import plural, rule_id
 from referee.engine.new_names import as_one_word, check_new_name, check_new_names
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
-from referee.game import status
+from referee.game import guessing, status
 from referee.game.commands import Commands
 from referee.game.evening import Evening
-from referee.game.guessing import judge_guess
 from referee.game.lineup import Lineup
 from referee.game.own_rules import own_rule
-from referee.game.records import RuleLearned
+from referee.game.records import Guessed, RuleLearned
 from referee.game.rule_drafts import RuleDraft
 from referee.rules import added
 from referee.rules.added import THE_REFEREE, THE_TABLE
+from referee.rules.explaining import explain_deal
 from referee.rules.learnable import core_rules
+from referee.rules.loader import without_rule
+
+_DEAL = ("hand", "decks", "jokers", "direction")
 
 
 class EveningCommands(Commands):
@@ -88,8 +91,18 @@ class EveningCommands(Commands):
         """A rule by somebody who is owed one is that rule, even if the table has agreed to it."""
         author = author_of_a_rule(self.evening, self.command.player, self.command.anyway)
         lineup, draft = self._with_the_right_used(author), self._draft
-        lineup = lineup.adopting(draft.name, draft.after, draft.replaced, author)
+        was, now = draft.before.customs, draft.after.customs
+        deal = {
+            name: getattr(now, name) for name in _DEAL if getattr(now, name) != getattr(was, name)
+        }
+        lineup = replace(lineup, ruleset=draft.after, new_deal=(*lineup.new_deal, *deal))
+        if draft.name:
+            lineup = lineup.adopting(draft.name, draft.after, draft.replaced, author)
         self._change_rules(f"{author}'s new rule", lineup)
+        if deal:  # it can be no secret
+            self.session.say(f"The deal is changed by {author}.", explain_deal(deal))
+        if not draft.name:
+            return f"From the next round, a new deal, by {author}:"
         return f"{self._from_when.capitalize()}, {lineup.credits[draft.name].label}:"
 
     def change_rule(self) -> str:
@@ -156,10 +169,15 @@ class EveningCommands(Commands):
             )
         name = rule_id(self.command.text)
         name = name if number is None else added.numbered(number, lineup.added_rules)
-        lineup = lineup.dropping(name)
+        is_added = name in lineup.added_rules and not (number is None and added.is_shipped(name))
+        if is_added:
+            lineup = lineup.dropping(name)
+        else:
+            lineup.tradition.rule(name)  # raises if there is no such rule
+            lineup = lineup.built_on(without_rule(lineup.tradition, name))
         if not (self.command.anyway or self.evening.changes_hold_at_once):
             may_drop = lineup.ruleset.customs.next_round.may_drop
-            is_allowed = may_drop == "any" or (may_drop == "added" and name in lineup.added)
+            is_allowed = may_drop == "any" or (may_drop == "added" and is_added)
             if not (is_allowed and (rule_maker := self.evening.rule_maker)):
                 raise _not_the_custom(self.evening, "drop", is_allowed)
             lineup = lineup.after_the_turn_of(rule_maker)
@@ -175,10 +193,22 @@ class EveningCommands(Commands):
         lines = [rules[name].about or name for name in others]
         if credits:
             lines.append(added.listing(credits, self._lineup.ruleset))
+        if lines:
+            self.session.say("The secret rules are being shown on the host's screen.")
         return "\n".join(lines) or "No rule is secret."
 
     def guess(self) -> str:
-        return judge_guess(self.command.text, self.game.rules_in_force)
+        """Only the guesser may see the reply. One that cannot be judged is not counted."""
+        evening, command = self.evening, self.command
+        player = player_named(command.player, evening.everyone) if command.player else ""
+        guessing.check_may_guess(evening, player)
+        judgement = command.judgement or guessing.judge_guess(
+            command.text, guessing.rules_to_guess(evening)
+        )
+        if judgement.problem:
+            raise RefereeError(f"{judgement.problem} That has used no guess.")
+        self.session.publish(Guessed(self.now, player))
+        return guessing.answer_to(judgement, guessing.guesses_left(evening, player))
 
     @property
     def _draft(self) -> RuleDraft:

@@ -126,6 +126,14 @@ class Group(TomlTable):
     def without_rule(self, number: int) -> "Group":
         return self._with(self.lineup.dropping(numbered(number, self.added)))
 
+    def without_paths(self) -> "Group":
+        """For sending on. A transcript that is kept in the usual place has only a name."""
+        evenings = tuple(
+            past.model_copy(update={"transcript": ""} if {*past.transcript} & {*"/\\"} else {})
+            for past in self.evenings
+        )
+        return self.model_copy(update={"evenings": evenings})
+
     def following(self, before: Lineup, after: Lineup) -> "Group":
         """With what an evening changed, and nothing else: the group may have moved on since."""
         old, new = before.ruleset.rules, after.ruleset.rules

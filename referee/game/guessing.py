@@ -1,12 +1,44 @@
-"""Guesses at a real table."""
+"""Guesses at a real table. Each player has a few a round, so that nobody can try every rule."""
 
-from referee.rules.guesses import is_right
+from collections.abc import Sequence
+
+from referee.errors import RefereeError
+from referee.game.evening import Evening
+from referee.rules.guesses import Judgement, judge_sentence
 from referee.rules.ruleset import Ruleset
-from referee.rules.sentences import parse_sentence
+
+GUESSES_EACH = 3  # in a round, with the time after it
 
 
-def judge_guess(sentence: str, ruleset: Ruleset) -> str:
-    guess = parse_sentence(sentence)
-    if guess.on == "called":
-        return "I cannot judge such a rule. Ask whoever made it."
-    return "Right." if is_right(guess, ruleset) else "Wrong."
+def guesses_left(evening: Evening, player: str) -> int:
+    """With no name, as at the keyboard, a guess comes out of all that the table has."""
+    made = evening.guesses.get(evening.number, ())
+    at_the_table = GUESSES_EACH * len(evening.everyone) - len(made)
+    return min(at_the_table, GUESSES_EACH - made.count(player)) if player else at_the_table
+
+
+def check_may_guess(evening: Evening, player: str) -> None:
+    if guesses_left(evening, player) < 1:
+        raise RefereeError(
+            f"{player or 'The table'} has no guess left in this round. Guess again in the next."
+        )
+
+
+def rules_to_guess(evening: Evening) -> list[Ruleset]:
+    """The next round's, which has any new rule, and those of the round in play."""
+    game, coming = evening.round, evening.lineup.ruleset
+    return [coming] if game.over or game.rules_in_force == coming else [coming, game.rules_in_force]
+
+
+def judge_guess(sentence: str, rulesets: Sequence[Ruleset]) -> Judgement:
+    """It changes nothing, and may take seconds, so the console has it done in another process."""
+    judgements = [judge_sentence(sentence, ruleset) for ruleset in rulesets]
+    return max(judgements, key=lambda one: one.is_right)
+
+
+def answer_to(judgement: Judgement, left: int) -> str:
+    return (
+        f"{'Right' if judgement.is_right else 'Wrong'}.\n"
+        f"I read your guess as: {judgement.reading}\n"
+        f"Guesses left in this round: {left}."
+    )

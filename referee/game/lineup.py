@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Self
 
 from referee.bots.rule_inventor import Inventor, invent_rules
@@ -10,7 +11,7 @@ from referee.domain.words import fold, rule_id
 from referee.engine.new_names import check_new_names
 from referee.engine.setup import check_names
 from referee.rules import loader
-from referee.rules.added import THE_REFEREE, Credit, check_none_is_lost, with_added, without_added
+from referee.rules.added import THE_REFEREE, Credit, is_shipped, with_added, without_added
 from referee.rules.ruleset import Ruleset
 from referee.rules.schema import Rule
 
@@ -37,11 +38,17 @@ class Lineup:
     changes: int = 0  # to the rules by right of a win, since the round began
     owed_a_rule: str | None = None  # the last round's rule maker, if this one began without it
     changed_by: str | None = None  # whose right the latest of the `changes` was
+    new_deal: tuple[str, ...] = ()  # the customs that now outrank what was chosen at set-up
 
     @property
     def added_rules(self) -> dict[str, Credit]:
         """Those that have not been dropped."""
         return {name: one for name, one in self.credits.items() if name in self.ruleset.rules}
+
+    @property
+    def tradition(self) -> Ruleset:
+        """As it would be without the added rules, so that nothing done to it can tell of them."""
+        return reduce(Lineup.dropping, reversed(self.added_rules), self).ruleset
 
     @property
     def next_rule_number(self) -> int:
@@ -92,23 +99,31 @@ class Lineup:
             lineup = lineup.seating(changes.players, known)
         if changes.rules and not _is_played_already(changes.rules, self.ruleset):
             lineup = lineup.moved_to(loader.load_ruleset(changes.rules))
+        if not (changes.add or changes.drop or changes.wordings):
+            return lineup
+        # A secret rule may have a shipped one's id, so only a made-up id can name it.
+        own = {name for name in lineup.added_rules if not is_shipped(name)}
+        wordings = {rule_id(name): wording for name, wording in changes.wordings.items()}
+        for name in own & wordings.keys():
+            lineup = replace(lineup, ruleset=lineup.ruleset.rewording(name, wordings.pop(name)))
+        for name in own & {*map(rule_id, changes.drop)}:
+            lineup = lineup.dropping(name)
+        ruleset = lineup.tradition
         for entry in changes.add:
-            ruleset, credits = loader.with_rule(lineup.ruleset, entry), lineup.added_rules
-            check_none_is_lost(credits, credits.keys() - ruleset.rules)
-            lineup = replace(lineup, ruleset=ruleset)
-        for entry in changes.drop:
-            if rule_id(entry) in lineup.added_rules:
-                lineup = lineup.dropping(rule_id(entry))
-            else:
-                lineup = replace(lineup, ruleset=loader.without_rule(lineup.ruleset, entry))
-        for name, wording in changes.wordings.items():
-            lineup = replace(lineup, ruleset=lineup.ruleset.rewording(rule_id(name), wording))
-        return lineup
+            ruleset = loader.with_rule(ruleset, entry)
+        for entry in (one for one in changes.drop if rule_id(one) not in own):
+            ruleset = loader.without_rule(ruleset, entry)
+        for name, wording in wordings.items():
+            ruleset = ruleset.rewording(name, wording)
+        return lineup.built_on(ruleset)
 
     def moved_to(self, ruleset: Ruleset) -> Self:
-        """Another ruleset, which takes the added rules over."""
-        if UNDUE_PHRASES in self.ruleset.rules:
+        if UNDUE_PHRASES in self.tradition.rules:
             ruleset = loader.with_rule(ruleset, UNDUE_PHRASES)
+        return self.built_on(ruleset)
+
+    def built_on(self, ruleset: Ruleset) -> Self:
+        """Another ruleset, which takes the added rules over."""
         moved: dict[str, Credit] = {}
         for name, credit in self.added_rules.items():
             ruleset, replaced = with_added(ruleset, name, self.ruleset.rules[name], moved)

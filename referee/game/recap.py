@@ -10,6 +10,7 @@ from referee.engine.accusation import Accusation
 from referee.engine.view import RoundView
 from referee.game.announcements import kind_of
 from referee.game.round_log import RoundLog
+from referee.game.secrecy import may_be_told, open_calls
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,11 @@ def catches(game: RoundView) -> Counter[str]:
     return Counter(callers[one.id] for one in fouls if one.caller and one.id in callers)
 
 
-def bad_calls(game: RoundView) -> list[Accusation]:
+def bad_calls(log: RoundLog) -> list[Accusation]:
     """With no card, name or challenge, words such as "wrong card" may have been only talk."""
+    game = log.game
+    if log.secret_rules:  # the calls that were not found bad would show where those were broken
+        return [one for one in game.accusations if one.verdict is Verdict.BAD]
     meant = (one for one in game.accusations if one.rulings or one.verdict or one.is_named)
     return [one for one in meant if game.verdict_on(one) is Verdict.BAD]
 
@@ -43,25 +47,28 @@ def is_secret(foul: Penalty, log: RoundLog) -> bool:
 
 
 def escaped_foul(foul: Penalty, log: RoundLog) -> str:
-    """Nobody has announced it, so a secret rule's words are still unknown."""
+    """Nobody has announced it, so its words may still be unknown."""
     return kind_of(foul) if is_secret(foul, log) else foul.reason
 
 
 def recap_of(log: RoundLog) -> Recap | None:
     """None unless the round is over, and the players had a part in calling it."""
     game = log.game
-    if not (
-        game.over and log.is_played and (game.players_call or game.uncalled or game.accusations)
-    ):
+    if not (game.over and log.is_played):
         return None
-    fouls = Counter((_who(foul.player), escaped_foul(foul, log)) for foul in game.uncalled)
+    uncalled = [foul for foul in game.uncalled if may_be_told(foul, log)]
+    if not (game.players_call or uncalled or open_calls(log)):
+        return None
+    fouls = Counter((_who(foul.player), escaped_foul(foul, log)) for foul in uncalled)
     escaped = [
         f"{player} got away with it: {foul}{_times(count)}."
         for (player, foul), count in sorted(fouls.items())
     ]
-    if game.players_call and not escaped:
+    if game.players_call and log.secret_rules:
+        escaped.append("I keep quiet about secret rules, and about whose turn it was.")
+    elif game.players_call and not escaped:
         escaped = ["Nobody got away with anything that I was sure of."]
-    wrong = [f"{_who(one.caller)} made a bad call: {one.in_quotes}." for one in bad_calls(game)]
+    wrong = [f"{_who(one.caller)} made a bad call: {one.in_quotes}." for one in bad_calls(log)]
     return Recap(escaped, _caught(catches(game)), wrong)
 
 

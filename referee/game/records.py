@@ -92,6 +92,7 @@ class LineupChanged:
     owed_a_rule: str | None = None
     only_tonight: bool = False  # a group keeps every other change
     changed_by: str | None = None
+    new_deal: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,14 @@ class RuleLearned:
     at: float
     player: str
     rule: str
+
+
+@dataclass(frozen=True)
+class Guessed:
+    """Neither its words nor its outcome is kept."""
+
+    at: float
+    player: str = ""  # empty if it was typed with no name
 
 
 @dataclass(frozen=True)
@@ -226,7 +235,7 @@ class Crashed:
 Entry = (
     SessionBegan | Modes | RoundBegan | RoundCancelled | LineupChanged | Credited | Decided | Undone
     | Event | Ruling | Observation | Announcement | Disputed | Upheld | EvidenceKept | Notice
-    | PutToHost | Overruled | RuleLearned
+    | PutToHost | Overruled | RuleLearned | Guessed
     | Waited | HandHeld | SyllabusChanged | Closed | DamageReported | Crashed
 )  # fmt: skip
 Settings = Modes | LineupChanged  # these outlast their round

@@ -11,8 +11,11 @@ from referee.game.announcements import culprit, reason_for
 from referee.game.commands import Commands
 from referee.game.fast_forward import STEP
 from referee.game.recap import escaped_foul
+from referee.game.secrecy import may_be_told
 from referee.game.status import whose_turn
 from referee.game.wording import timestamp
+from referee.rules.added import numbered
+from referee.rules.sentences import UNNAMED_FAULT
 from referee.rules.spoken_calls import call_finder
 from referee.script.notation import describe_event
 
@@ -41,11 +44,32 @@ class RoundCommands(Commands):
         event: events.Event = events.Penalise(self.now, player, self.command.text.strip())
         if rule := self.command.rule:  # nobody knows who spoke, so it is taken to be the dealer
             caller = game.dealer if player != game.dealer else game.player(player).next_player
+            if rule.isdecimal():
+                rule = numbered(int(rule[:6]), self.evening.lineup.credits)
             event = events.Call(self.now, caller, player, rule)
         self.check(event)
-        if not game.fork().apply(event):
+        if isinstance(event, events.Call) and event.rule in self.evening.log.secret_rules:
+            self._penalty_by_a_secret_rule(event)
+        elif game.fork().apply(event):
+            self.decide(f"the penalty on {player}", *self._for_one_foul(event, player))
+        else:
             raise RefereeError("That cannot be called now.")
-        self.decide(f"the penalty on {player}", *self._for_one_foul(event, player))
+
+    def _penalty_by_a_secret_rule(self, call: events.Call) -> None:
+        """It is always given, since a refusal would tell what kind of rule it is."""
+        game, player = self.game, call.accused
+        suspected = [
+            foul
+            for foul in game.confirmable
+            if foul.rule == call.rule and foul.player in (player, NOBODY)
+            if call.at - foul.at < RECENTLY
+        ]
+        event: events.Event = call
+        if suspected:
+            event = events.Confirm(call.at, suspected[-1].id, player)
+        elif not game.fork().apply(call):
+            event = events.Penalise(call.at, player, UNNAMED_FAULT)
+        self.decide(f"the penalty on {player}", event)
 
     def _for_one_foul(self, penalty: events.Event, player: str) -> list[events.Event]:
         """If its reason is a foul that the referee knows of, that is not penalised as well."""
@@ -81,16 +105,20 @@ class RoundCommands(Commands):
     def settle(self) -> None:
         """Answers with the latest penalty or suspicion."""
         game = self.game
-        recent = [p for p in (*game.open_suspicions, *game.penalties) if game.now - p.at < RECENTLY]
+        log = self.evening.log
+        # How much the referee doubts depends on every rule, so with a secret one it must be sure.
+        unannounced = game.uncalled if log.secret_rules else game.open_suspicions
+        fouls = (*(one for one in unannounced if may_be_told(one, log)), *game.penalties)
+        recent = [p for p in fouls if game.now - p.at < RECENTLY]
         if not (foul := max(recent[::-1], key=lambda p: p.at, default=None)):
-            self.session.say("I noticed no foul.")
+            self.session.say(f"I noticed no foul{' that I may speak of' * bool(log.secret_rules)}.")
             return
         verdict = (
             "Yes." if foul in (*game.penalties, *game.uncalled) else "It looked like this to me."
         )
         reason = reason_for(foul, game.ruleset.customs, self.evening.learners)
         if game.players_call and foul not in game.penalties:
-            reason = escaped_foul(foul, self.evening.log)
+            reason = escaped_foul(foul, log)
         self.session.say(verdict, f"{culprit(foul)}:", f"{reason}.")
 
     def say_again(self) -> None:
@@ -222,6 +250,9 @@ class RoundCommands(Commands):
         assert event
         self.check(event)
         self.session.advance(event.at)
+        if isinstance(event, events.Call) and event.rule in self.evening.log.secret_rules:
+            self._penalty_by_a_secret_rule(event)
+            return ""
         is_idle = isinstance(event, _ASKS_FOR_A_RULING) and not self.game.fork().apply(event)
         if not (is_idle or isinstance(event, _BY_PLAYERS | events.TakeBack)):
             self.decide(f"“{describe_event(event)}”")
@@ -260,5 +291,5 @@ class RoundCommands(Commands):
         return [play for play in plays if play.at <= self.command.said_at]
 
     def _latest_suspicion(self) -> Penalty | None:
-        pending = self.game.confirmable
+        pending = [one for one in self.game.confirmable if may_be_told(one, self.evening.log)]
         return pending[-1] if pending and self.now - pending[-1].at < RECENTLY else None

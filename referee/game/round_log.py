@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
@@ -13,6 +14,7 @@ from referee.domain.words import to_words
 from referee.engine.round import Round
 from referee.game.announcements import Announcement
 from referee.game.lineup import Lineup
+from referee.game.open_round import OpenRound
 from referee.game.records import (
     Decided,
     Disputed,
@@ -24,6 +26,7 @@ from referee.game.records import (
     Undone,
     Upheld,
 )
+from referee.rules.loader import catalogue
 from referee.speech.transcription import is_probably_right
 
 _CAN_LAPSE = events.Flip | events.Pause | events.Resume
@@ -44,11 +47,16 @@ class Decision:
 
 
 class RoundLog:
-    def __init__(self, began: RoundBegan, lineup_before: Lineup, seated: tuple[str, ...]) -> None:
+    def __init__(
+        self, began: RoundBegan, lineup: Lineup, lineup_before: Lineup, seated: tuple[str, ...]
+    ) -> None:
+        self.lineup = lineup  # as the round began
         self.began, self.number, self.lineup_before = began, began.number, lineup_before
         self.seated = seated  # whoever has been dealt in tonight, clockwise
         self.game = Round(began.ruleset, began.setup)
         self.game.advance(began.at)
+        self.secret_rules = _secret_rules(began)  # the table's own, which only their authors know
+        self.fired: list[tuple[float, set[str]]] = []  # each play, with the secret rules it set off
         self.records: list[Record] = []  # but for the observations
         self.places: dict[int, int] = {}  # of each event among the game's steps, by its `seq`
         self.decisions: dict[int, Decision] = {}
@@ -57,6 +65,7 @@ class RoundLog:
         self.moot: set[int] = set()  # the `seq` of each correction that changed nothing
         self.sounded_like: dict[int, tuple[float, str]] = {}  # each `Say`, heard with no grammar
         self.unclear: set[int] = set()  # each `Say` whose words are probably not what was said
+        self.announced: list[int] = []  # the id of each penalty, as the table first heard of it
         self.disputes: dict[int, tuple[str, ...]] = {}  # who has disputed each ruling
         self.put_to_the_host: set[int] = set()
         self.upheld: set[int] = set()
@@ -82,7 +91,14 @@ class RoundLog:
     @property
     def hidden(self) -> frozenset[str]:
         """The rules that not even the transcript may show, with any that came in mid-round."""
-        return self.began.hidden | (self.game.rules_in_force.ids - self.game.ruleset.ids)
+        return self.began.hidden | self.secret_rules
+
+    @cached_property
+    def without_secrets(self) -> OpenRound:
+        tradition, added = self.lineup.tradition, self.lineup.added_rules
+        homemade = self.secret_rules - added.keys()
+        rules = {name: rule for name, rule in tradition.rules.items() if name not in homemade}
+        return OpenRound(self.game, replace(tradition, rules=rules))
 
     @property
     def open_disputes(self) -> dict[int, tuple[str, ...]]:
@@ -120,6 +136,8 @@ class RoundLog:
             self.amend(decision, was_quiet=self.game.holds_fouls)
         elif isinstance(entry, Undone):
             self.decisions.pop(entry.undoes, None)
+        elif isinstance(entry, Announcement):
+            self.announced += (one for one in entry.rulings if one not in self.announced)
         elif isinstance(entry, Disputed):
             earlier = self.disputes.get(entry.ruling, ())
             self.disputes[entry.ruling] = tuple(dict.fromkeys([*earlier, entry.player]))
@@ -146,7 +164,11 @@ class RoundLog:
         game, heard, self._heard = self.game, self._heard, None
         was_over, had_winners = game.over, bool(game.winners)
         self.places[record.seq] = len(game.steps)
-        rulings = game.apply(event)
+        fired_before, rulings = game.times_fired, game.apply(event)
+        if isinstance(event, events.Adopt) and event.rule not in game.ruleset.rules:
+            self.secret_rules |= {event.rule}
+        if isinstance(event, events.Play) and self.secret_rules:
+            self.fired.append((event.at, set(game.times_fired - fired_before) & self.secret_rules))
         decision = self.decisions.get(record.decision)
         if decision and decision.was_quiet is None and not isinstance(event, events.Retract):
             self.amend(decision, events=(*decision.events, event))
@@ -174,3 +196,10 @@ class RoundLog:
             return bool(decision.events or decision.lineup) or decision.was_quiet is not None
         since = takewhile(lambda one: one[0] > decision.seq, self.moves())
         return not any(isinstance(move, events.Play | events.Draw) for _, move in since)
+
+
+def _secret_rules(began: RoundBegan) -> frozenset[str]:
+    """For a learner every rule is hidden, but the table still knows the shipped ones."""
+    rules = began.ruleset.rules
+    own = {name for name in rules if name in began.added or name in began.hidden - {*catalogue()}}
+    return frozenset(own.union(*(rules[name].adds for name in own)))

@@ -2,8 +2,9 @@
 
 from referee.domain.cards import SUIT_WORDS
 from referee.domain.words import plural
-from referee.engine.round import Round
 from referee.game.evening import Evening, Total, totals
+from referee.game.round_log import RoundLog
+from referee.game.secrecy import cards_held, top_card
 from referee.game.session import Session
 
 OVER = "The round is over."
@@ -27,7 +28,7 @@ def status(session: Session) -> str:
     table = [f"Round {session.evening.number}, dealt by {game.dealer}.", _top_card(session)]
     if game.paused and not game.over:
         table.append("Play is paused.")
-    hands = [f"{name}: {_hand(game, name)}" for name in game.setup.players]
+    hands = [f"{name}: {_hand(session.evening.log, name)}" for name in game.setup.players]
     return "\n".join([" ".join([*table, _turn(session)]), *hands])
 
 
@@ -44,7 +45,7 @@ def _top_card(session: Session) -> str:
     game = session.round
     if not game.started:
         return "No card has been turned up."
-    if not (card := game.showing):
+    if not (card := top_card(session.evening.log)):
         return "The top card is unread."
     suit = game.player(game.turn).situation().in_force.suit
     is_called = suit and suit != SUIT_WORDS.get(card.suit) and not session.hidden
@@ -65,11 +66,12 @@ def _turn(session: Session) -> str:
     return f"{game.turn} {duty}, going {'clockwise' if game.clockwise else 'counterclockwise'}."
 
 
-def _hand(game: Round, name: str) -> str:
+def _hand(log: RoundLog, name: str) -> str:
+    game = log.game
     if name in game.winners:
         return "won"
     if name not in game.still_in:
         return "out of the round"
-    hand = game.player(name).hand_as_seen
-    held = f"{'about ' if hand.doubtful else ''}{plural(hand.count - hand.owed, 'card')}"
+    hand = game.player(name).hand
+    held = f"{'about ' if hand.doubtful else ''}{plural(cards_held(name, log), 'card')}"
     return f"{held}, and {plural(hand.owed, 'card')} to take" if hand.owed else held

@@ -26,7 +26,7 @@ from referee.domain.rulings import Ruling
 from referee.domain.words import forms_of, to_words
 from referee.engine.accusation import Accusation
 from referee.engine.round import Round
-from referee.game.call_commands import is_a_challenge
+from referee.game.call_commands import challenges_a_call
 from referee.game.command_handler import CommandHandler
 from referee.game.command_parser import CommandParser
 from referee.game.commands import Command, Follower
@@ -271,7 +271,8 @@ class Pipeline(Follower):
         command = self._parser.command_in(seen) if isinstance(seen, Heard) else None
         weighed = self.interpreter.observe(seen, is_command=addressed or command is not None)
         self.interpreter.advance(seen.at, sense)
-        if isinstance(weighed, HeardCall) and is_a_challenge(" ".join(weighed.words), self.round):
+        log = self.session.evening.log
+        if isinstance(weighed, HeardCall) and challenges_a_call(" ".join(weighed.words), log):
             command = Command("challenge")
         if addressed and isinstance(seen, Heard) and seen.interrupts:
             self.interrupt_voice()

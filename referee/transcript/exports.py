@@ -10,11 +10,10 @@ from referee.domain import events
 from referee.domain.words import printable
 from referee.errors import RefereeError
 from referee.game.evening import totals
-from referee.game.round_log import RoundLog
 from referee.game.wording import timestamp
 from referee.script import format_script
 from referee.transcript.archive import Archive
-from referee.transcript.story import Story
+from referee.transcript.story import Line, Story
 
 SUBTITLE_LASTS = 3.0  # seconds
 _MARKDOWN_STYLES = {
@@ -42,7 +41,7 @@ class Format(StrEnum):
 def export(archive: Archive, kind: Format, number: int | None = None, reveal: bool = False) -> str:
     """With no `number`, a script is of the last round, and the others are of them all."""
     if kind is Format.MAO:
-        return as_script(archive.round(number), reveal)
+        return as_script(Story(archive.evening, archive.round(number), reveal), reveal)
     rounds = archive.rounds if number is None else [archive.round(number)]
     stories = [Story(archive.evening, log, reveal) for log in rounds]
     if kind in (Format.CSV, Format.SRT):
@@ -95,11 +94,17 @@ def as_csv(stories: list[Story]) -> str:
             cards = " ".join(map(str, line.cards))
             texts = (line.kind, line.player, cards, line.in_full, story.rules_behind(line))
             writer.writerow([story.log.number, f"{line.at:.2f}", *map(_escape_formulas, texts)])
+        end = max((line.at for line in story.lines), default=story.log.began.at)
+        for rule in map(_escape_formulas, story.added_rules):
+            writer.writerow([story.log.number, f"{end:.2f}", "rule", "", "", rule, ""])
     return content.getvalue()
 
 
 def as_subtitles(stories: list[Story]) -> str:
     lines = [line for story in stories for line in story.lines if line.kind != "suspicion"]
+    end = max((line.at for line in lines), default=0)
+    rules = dict.fromkeys(rule for story in stories for rule in story.added_rules)
+    lines += [Line(end + n * SUBTITLE_LASTS, "rule", rule) for n, rule in enumerate(rules, 1)]
     cues = []
     for number, line in enumerate(lines, 1):
         # Video players treat <tags> and {braces} as styling.
@@ -110,14 +115,15 @@ def as_subtitles(stories: list[Story]) -> str:
     return "\n".join(cues)
 
 
-def as_script(log: RoundLog, reveal: bool) -> str:
-    if log.hidden and not reveal:
+def as_script(story: Story, reveal: bool) -> str:
+    if (log := story.log).hidden and not reveal:
         raise RefereeError(
             "That round had secret rules, which a script would show.", "Add --reveal."
         )
     game, told = log.game, [step.event for step in log.game.steps]
     closing = [] if told and isinstance(told[-1], events.End) else [events.End(game.now)]
-    return format_script(game.ruleset, game.setup, [*told, *closing])
+    comments = "".join(f"# {_one_line(rule)}\n" for rule in story.added_rules)
+    return format_script(game.ruleset, game.setup, [*told, *closing]) + comments
 
 
 def _one_line(text: str) -> str:

@@ -58,8 +58,9 @@ def current_group(name: str, remedy: str = "Start it with: referee group new") -
     """With whatever a crash or a full disk kept out of its file."""
     group, saved_at = load_group(name, remedy), _changed_at(group_file(name))
     evenings = [one for one in folders.list_sessions() if _journalled_at(one) > saved_at]
+    latest = [past for past in group.evenings[-1:] if past.transcript]
     with suppress(RefereeError):  # its transcript may have been deleted
-        evenings += [folders.find_session(Path(past.transcript)) for past in group.evenings[-1:]]
+        evenings += [folders.find_session(Path(past.transcript)) for past in latest]
     for folder in dict.fromkeys(evenings):
         with suppress(RefereeError):
             summary = read_summary(folder)

@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import jinja2
@@ -34,11 +34,7 @@ class Plot:
 
 
 def as_page(title: str, remarks: list[str], stories: list[Story], folder: Path) -> str:
-    loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    environment = jinja2.Environment(
-        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.get_template("page.html").render(
+    return _template().render(
         title=title,
         remarks=remarks,
         stories=stories,
@@ -47,6 +43,15 @@ def as_page(title: str, remarks: list[str], stories: list[Story], folder: Path) 
         timestamp=timestamp,
         embedded=partial(_embedded, folder),
     )
+
+
+@cache
+def _template() -> jinja2.Template:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.get_template("page.html")
 
 
 def _plot(log: RoundLog) -> Plot:

@@ -18,6 +18,7 @@ from referee.game.records import (
     Disputed,
     Entry,
     EvidenceKept,
+    Guessed,
     LineupChanged,
     Overruled,
     Record,
@@ -26,7 +27,10 @@ from referee.game.records import (
     Upheld,
 )
 from referee.game.round_log import RoundLog
+from referee.game.secrecy import is_prompted, may_be_told, open_calls
 from referee.game.wording import as_shown, describe_correction, describe_doubt, describe_move
+from referee.rules.explaining import explain
+from referee.rules.ruleset import identity
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class Story:
             n: one for one in entries if isinstance(one, Announcement) for n in one.rulings
         }
         self._standing = {penalty.id: penalty for penalty in log.game.penalties}
+        self._calls_by_players = log.game.accusations if reveal else open_calls(log)
         self._charged = log.game.charged
         self._changes = {change.record.seq: change for change in evening.changes}
 
@@ -89,9 +94,32 @@ class Story:
         return self.log.is_played or any(line.kind == "table" for line in self.lines)
 
     @property
+    def may_show_counts(self) -> bool:
+        """Move by move, they would show each card that a secret rule refused with no call."""
+        return self._reveal or not self.log.secret_rules
+
+    @property
     def rules(self) -> list[str]:
+        """Those of the tradition, and then the added ones."""
         rules = self.log.game.ruleset.rules.items() if self._reveal else ()
-        return [f"{name}: {rule.about or rule.when}" for name, rule in rules]
+        added = self.log.lineup.added_rules
+        own = [f"{name}: {rule.about or rule.when}" for name, rule in rules if name not in added]
+        return [*own, *self.added_rules]
+
+    @property
+    def added_rules(self) -> list[str]:
+        """Those that the round began with, and each that was made or changed in it or after it."""
+        if not self._reveal:
+            return []
+        changes = (self._changes[one.seq] for one in self.log.records if one.seq in self._changes)
+        lines: dict[tuple[int, str], str] = {}
+        for lineup in (self.log.lineup, *(change.after for change in changes)):
+            when = "" if lineup is self.log.lineup else ", new"
+            for name, credit in lineup.added_rules.items():
+                words = (rule := lineup.ruleset.rules[name]).about or explain(rule)
+                line = f"Rule {credit.number}, by {credit.author}{when} ({name}): {words}"
+                lines.setdefault((credit.number, identity(rule)), line)
+        return list(lines.values())
 
     def rules_behind(self, line: Line) -> str:
         return ", ".join(foul.rule for foul in line.fouls if self._reveal)
@@ -108,8 +136,10 @@ class Story:
                 yield Line(at, "announcement", text)
             case Announcement() if entry.rulings:
                 yield self._penalty(entry)
+            case Suspicion(_, foul) if not (self._reveal or may_be_told(foul, self.log)):
+                pass
             case Suspicion(at, foul) if foul.id in self._uncalled:
-                # Its place among the moves would show what sets a secret rule off.
+                # Its place among the moves would show what sets a hidden rule off.
                 if self._reveal or not is_secret(foul, self.log):
                     text = f"Nobody called it. {culprit(foul)}: {foul.reason}."
                     yield Line(at, "escaped", text, _named(foul.player), fouls=(foul,))
@@ -131,6 +161,8 @@ class Story:
                 yield Line(at, "table", f"The host overrules “{self._calls[ruling].text}”")
             case RuleLearned(at, player):
                 yield Line(at, "table", f"{player} is told a rule, and makes none.", player)
+            case Guessed(at, player):
+                yield Line(at, "table", f"{player or 'Somebody'} guesses at a rule.", player)
             case LineupChanged(at):
                 yield from (Line(at, "table", text) for text in _told(self._changes[record.seq]))
 
@@ -150,9 +182,10 @@ class Story:
         if isinstance(event, events.Say):
             # A long utterance is journalled after the moves that were made during it.
             at, free = self.log.sounded_like.get(seq, (event.at, ""))
-            if any(call.at == event.at for call in self.log.game.accusations):
+            if any(call.at == event.at for call in self._calls_by_players):
                 return Line(at, "accusation", text.replace(" says ", " calls ", 1), player)
-            if seq in self.log.unclear:
+            was_heard = seq in self.log.sounded_like and not self._reveal
+            if seq in self.log.unclear or (was_heard and is_prompted(event, free, self.log)):
                 return Line(at, "talk", "There is talk.")
             if free not in ("", event.text):
                 note = f"With no grammar, it sounded like “{free}”."
@@ -169,6 +202,8 @@ class Story:
             player = "" if is_unnamed else getattr(event, "player", "")
             if record.decision:
                 yield Line(event.at, "correction", f"Correction: {text}", player)
+            elif is_secret and self.log.secret_rules:
+                pass  # it would show where the table has played on against one of those
             elif not self._evening.syllabus:  # in a practice, that is how a learner passes
                 yield Line(event.at, "rethink", f"The referee changes its mind: {text}", player)
 

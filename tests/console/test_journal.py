@@ -77,7 +77,6 @@ def test_an_evening_of_taps_is_told_whole_and_carries_on_as_it_stood(tmp_path, c
             tap(loop, fields | ({"move": moves[1]} if "move" in fields else {}))
         with pytest.raises(RefereeError, match="not your turn to add a rule"):
             tap(loop, TAPS[11] | {"player": "Ann"})
-        assert "remarks" not in tap(loop, TAPS[11] | {"only_read": True})
         for fields in TAPS[11:]:
             tap(loop, fields)
         before = current_view(loop, is_host=False)

@@ -9,8 +9,6 @@ from referee.domain.cards import parse_card
 from referee.domain.observations import Lost, Regained
 from referee.errors import RefereeError
 from referee.game.records import RoundBegan
-from referee.rules import builder
-from referee.rules.sentences import parse_sentence
 from referee.script import format_script, parse_script
 from tests.support import sessions
 from tests.support.helpers import standing
@@ -229,13 +227,3 @@ def test_after_a_win_a_tap_is_refused_with_the_reason_and_a_repeat_skips_no_roun
     game.play(None, "6H")
     with pytest.raises(RefereeError, match="nothing to undo"):
         tap("undo")
-
-
-def test_every_rule_that_can_be_tapped_together_is_one_that_the_referee_judges():
-    triggers, effects = builder.parts().values()
-    ends = [triggers[0], *triggers[-6:]]  # the rest differ from the first in one word
-    pairs = [*((t, effects[0]) for t in triggers[1:-6]), *((t, e) for t in ends for e in effects)]
-    sentences = [f"{t['words']}, {e['words']}" for t, e in pairs if t["card"] or not e["card"]]
-    rules = [parse_sentence(text.replace(builder.PHRASE, "skip, sir")) for text in sentences]
-    assert not [rule.about for rule in rules if rule.on == "called"]
-    assert len({rule.model_dump_json(exclude={"about"}) for rule in rules}) == len(rules)

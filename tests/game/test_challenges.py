@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.console.call_views import disputed_lines, outcome
+from referee.console.timeline_views import disputes
 from referee.game.evening import totals
 from referee.transcript.archive import Archive
 
@@ -52,8 +52,8 @@ def test_where_the_tradition_says_so_the_card_goes_back_to_the_caller(keyboard):
 
 def test_no_call_is_bad_that_may_be_for_a_rule_that_only_players_know(keyboard):
     game = keyboard(players_call=True)("add anyway called rule: bow on a six; new round; flip 5H")
-    game("Ben plays 6H; Cy says failure to say your majesty; bad call")
-    assert game.aloud[-1] == "I could not tell."
+    game("Ben plays 6H; Cy says failure to say your majesty; Ben draws; bad call")
+    assert game.aloud[-1].endswith("the table decides.") and game.penalties == [("Ben", "")]
 
 
 def test_bad_call_still_overrules_the_referee_but_only_if_it_is_addressed(keyboard):
@@ -91,7 +91,7 @@ def test_a_dispute_outlasts_its_round_until_the_host_ends_it(keyboard, answer, r
     game.tap("dispute", player="Ann", rulings=[1])
     game("end; new round; flip 5H; new round; new round; flip 5H")
     assert game.aloud.count("Ann disputed a penalty. Host, does it stand?") == 1
-    assert [outcome(line) for _, line in disputed_lines(game.session.evening)] == ["open"]
+    assert [one["outcome"] for one in disputes(game.session.evening, is_host=True)] == ["open"]
     game.tap(answer, rulings=[1], number=1)
     assert game.aloud[-1].startswith("Ann: the penalty in round 1 ") and result in game.aloud[-1]
     game.stored.close()

@@ -5,12 +5,16 @@ import pytest
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
+from referee.game.commands import Command
 from referee.game.evening import Evening
 from referee.game.lineup import Lineup
+from referee.game.rule_drafts import draft_rule
 from referee.game.session import Session
 from referee.rules.loader import load_ruleset
+from referee.rules.read_back import Reading
 from referee.runtime.typed_game import TypedGame
 from tests.support.helpers import json_lines, penalties, referee, standing
+from tests.support.sessions import story_of
 
 
 def evening(rules, *lines):
@@ -27,7 +31,7 @@ ANN_WINS = ("flip 5H", "Ann plays 6H", "Ann says mao", "")
 
 def test_the_winner_scores_and_adds_one_rule_for_the_next_round():
     session, keyboard = evening("grandmaster", *ANN_WINS)
-    assert "skipped" in keyboard.type("add rule nines skip")
+    assert "skips one player" in keyboard.type("add rule nines skip")
     with pytest.raises(RefereeError, match="anyway"):
         keyboard.type("add rule tens reverse")
     keyboard.type("new round")
@@ -98,3 +102,25 @@ def test_the_keyboard_needs_no_device_and_survives_a_bad_line():
     done = referee("play", "--keyboard", *options, typed=typed)
     assert "Cannot read 'nonsense'" in done.stderr
     assert penalties(json_lines(done)[-1]) == [("Ann", "missing-phrase")]
+
+
+@pytest.mark.parametrize("others", [[], ["add anyway rule by Cy: sixes skip"]])
+@pytest.mark.parametrize("own", ["add rule nines skip", "add anyway rule by Ann: nines skip"])
+def test_a_winner_makes_one_rule_however_it_is_added_and_whatever_the_others_add(own, others):
+    session, keyboard = evening("catalina", *ANN_WINS, *others)
+    assert session.evening.rule_maker == "Ann"
+    for line in (own, "add anyway rule by Ben: fives skip"):
+        keyboard.type(line)
+        with pytest.raises(RefereeError, match="not your turn"):
+            keyboard.type("add rule tens reverse")
+
+
+def test_a_winners_change_of_the_deal_is_told_and_outranks_the_set_up():
+    session, keyboard = evening("catalina", *ANN_WINS)
+    draft = draft_rule(session.evening.lineup, Reading("", deal={"hand": 5}))
+    keyboard.commands.run(Command("add-rule", draft=draft))
+    assert story_of(session.evening)[-1][1].startswith("The deal is changed by Ann.")
+    assert not (session.evening.rule_maker or session.evening.lineup.credits)
+    for line in ("new round", "flip 5H", "new round"):
+        keyboard.type(line)
+        assert session.round.player("Ann").hand.count == 5

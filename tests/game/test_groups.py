@@ -30,7 +30,7 @@ def announced(done):
 
 
 def test_last_weeks_secret_rule_catches_somebody():
-    assert "It fires on: 9" in first_evening().stderr
+    assert "banana split" in first_evening().stderr
     second = evening("flip 5H; Ben plays 9H; ; Ben says thank you", "--group", "fridays")
     assert announced(second) == ["Ben: failure to say banana split. One card."]
     assert len(list_sessions()) == 2
@@ -61,7 +61,7 @@ def test_rules_are_listed_by_author_revealed_only_on_request_and_removed():
 
 def test_a_rule_on_another_winners_trigger_replaces_nothing():
     first = first_evening("add anyway rule by Ben: a 9 on a heart, say rubber chicken")
-    assert "Rule 1, by Ann, has the same trigger. Both apply." in first.stderr
+    assert "Ann" not in first.stderr.partition("rule 2, by Ben")[2]
     second = evening("flip 5H; Cy plays 9H; Cy says rubber chicken; ", "--group", "Fridays")
     assert announced(second)[0] == "Cy: failure to say banana split. One card."
 
@@ -149,9 +149,9 @@ def test_the_number_of_decks_holds_for_the_whole_evening(flags, stated, decks):
 
 def test_flags_lose_neither_a_winners_rule_nor_the_one_that_it_replaced():
     first_evening("add anyway rule by Ben: uno; add anyway rule by Cy: aces skip two")
-    assert "rule 2, by Ben" in refusal(
-        "play", "--keyboard", "--group", "Fridays", "--with", "last-card"
-    )
+    assert "by Ben" not in evening("", "--group", "Fridays", "--with", "last-card").stderr
+    evening("", "--group", "Fridays", "--without", "uno")  # by its name, which is Ben's secret
+    assert "uno" not in refusal("play", "--keyboard", "--group", "Fridays", "--without", "unu")
     assert "ace-skips" not in load_group("Fridays").rules
     evening("", "--group", "Fridays", "--without", "house-three")
     assert {"uno", "ace-skips"} <= load_group("Fridays").rules.keys()

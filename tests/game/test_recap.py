@@ -27,7 +27,8 @@ def test_nothing_gives_away_a_secret_rule_that_nobody_called(keyboard):
     game = keyboard(players_call=True)("add anyway rule on a six say banana; new round; flip 5H")
     game("Ben plays 6H; Cy plays 5H; was that a foul; Dee plays 6H; Ann says failure to say pear")
     assert "banana" not in str(game("bad call; end").aloud)
-    assert recap_of(game.session.evening.log).escaped[0].endswith("something was not said.")
+    assert game.uncalled[0] == ("Ben", "house-one")
+    assert "Ben" not in str(recap_of(game.session.evening.log))
     game.stored.close()
     for kind in set(Format) - {Format.MAO}:
         assert "banana" not in export(Archive(game.stored.folder), kind)

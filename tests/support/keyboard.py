@@ -14,7 +14,8 @@ class Keyboard:
         self.session, self.entries, self.reply = self.stored.session, [], ""
         self.stored.open([self.entries.append], quiet=players_call)
         self._typed = TypedGame(self.session)
-        self.tap = taps_on(self.session, self._typed.commands)
+        self.commands = self._typed.commands
+        self.tap = taps_on(self.session, self.commands)
         self("flip 5H")
         self.entries.clear()
 

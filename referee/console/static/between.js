@@ -52,7 +52,7 @@ export function betweenRounds(state) {
       mainButton(`Start round ${state.round + 1}`, () => act({ action: "next round", number: state.round })),
       state.undo && undoButton(state),
       state.winners.length > 0 && button("That was no win", () => act({ action: "play on" })),
-      endButton()),
+      endButton(state)),
     h("p.hint.centred", `${state.next_dealer} deals. The round also starts when the pile is cleared and a card is turned up.`),
     recapPanel(state),
     h("div.columns",

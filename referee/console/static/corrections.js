@@ -34,7 +34,7 @@ export function turnSheet(state) {
     people(stillIn(state), (player) => act({ action: "turn", player }), state.turn),
     h("h3", "Play goes"),
     row(way("Clockwise", true), way("Counterclockwise", false)),
-    !state.turn && h("details", h("summary", "What I believe (this may give rules away)"),
+    !state.turn && state.believed_turn && h("details", h("summary", "What I believe (this may give rules away)"),
       `${state.believed_turn} to play, going ${state.clockwise ? "clockwise" : "counterclockwise"}.`));
 }
 
@@ -46,6 +46,6 @@ export function playerSheet(state, player) {
     row(tap("Give a penalty", "penalise"), tap("It is their turn", "turn"), tap("Has won", "wins"), tap("Leaves the table", "leave")),
     entry("A penalty for…", "Give it", (text) => closing(() => act({ action: "penalise", player, text }))()),
     state.started && [h("h3", "If I missed the latest move. For an earlier one, correct the count"), row(button("Played a card", () => openSheet(whichCard)), tap("Drew a card", "missed"))],
-    called.length > 0 && h("details", h("summary", "A penalty that players call (this gives rules away)"),
+    called.length > 0 && h("details", h("summary", "A penalty for a rule (the list may give the tradition’s away)"),
       row(called.map(([rule, reason]) => tap(reason, "penalise", { rule })))));
 }

@@ -8,6 +8,7 @@ import { h } from "./dom.js";
 import { finalScores, scoreTable } from "./ending.js";
 import { choosingAName, nameButton } from "./names.js";
 import { phone } from "./own_name.js";
+import { latestCatch, ownRulesButton } from "./own_rules.js";
 import { settleButton } from "./play.js";
 import { newDraft, ruleEditor } from "./rule_editor.js";
 import { rulesButton } from "./rules.js";
@@ -38,6 +39,7 @@ function ownRule(state) {
 const betweenRounds = (state) => [
   !state.demo && state.rule_maker && state.rule_maker !== app.me && h("p.strong.centred", `${state.rule_maker} may add a secret rule.`),
   h("div.centred", newRules(state)),
+  !state.demo && h("div.row.tools", rulesButton(), ownRulesButton(state)),
   recapPanel(state),
   panel("Scores", scoreTable(state.scores)),
 ];
@@ -48,7 +50,8 @@ function inPlay(state) {
     app.me && !state.next_players.includes(app.me) && hint("You have left the table. The host can seat you again between rounds."),
     h("div.centre", pile(state), rulingPanel(state, rulingControls(state, ruling))),
     playerTiles(state),
-    h("div.row.tools", !state.demo && callButton(state), app.me && settleButton(), rulesButton()),
+    h("div.row.tools", !state.demo && callButton(state), app.me && settleButton(), rulesButton(), ownRulesButton(state)),
+    latestCatch(state),
     latestCall(state),
   ];
 }

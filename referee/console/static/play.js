@@ -15,8 +15,12 @@ const RECENTLY = 20; // seconds
 
 export const undoButton = (state) => button(state.undo ? `Undo ${state.undo}` : "Undo", () => act({ action: "undo", label: state.undo }), { disabled: !state.undo });
 export const settleButton = () => button("Was that a foul?", () => act({ action: "settle" }));
-export const endButton = () => button("End the evening",
-  askFirst("End the evening?", "The scores and the transcript are kept, and you can carry on later.", "End it", () => act({ action: "stop" })));
+export function endButton(state) {
+  const owed = [...new Set([state.rule_maker, state.owed_a_rule].filter(Boolean))];
+  const unmade = owed.length ? `${owed.join(" and ")} ${owed.length > 1 ? "have" : "has"} yet to make a rule, and can make it only if this evening is carried on. ` : "";
+  return button("End the evening",
+    askFirst("End the evening?", `${unmade}The scores and the transcript are kept, and you can carry on later.`, "End it", () => act({ action: "stop" })));
+}
 
 function playerControls(player) {
   if (!player.playing) return [h("strong", player.name)];
@@ -33,7 +37,7 @@ const moreSheet = (state) => sheet("This evening",
   whoCalls(state.quiet, (on) => act({ action: "quiet", on })),
   row(button("Show the camera", () => openSheet(() => sheet("What I see", cameraPicture(), hint("It may show the cards in a hand.")))),
     rulesButton(), phonesButton()),
-  row(button("End this round", closing(() => act({ action: "end round" }))), endButton()),
+  row(button("End this round", closing(() => act({ action: "end round" }))), endButton(state)),
   hint("Tap a name to give a penalty, add a missed move or declare a win. Tap the pile to correct its top card."));
 
 // A suspicion or a notice is worth a line under the board for a while.

@@ -1,0 +1,127 @@
+"""What an author may do with their rule, what the others may guess, and what stays unsaid."""
+
+import pytest
+
+from referee.domain.observations import Reading
+from referee.errors import RefereeError
+from referee.transcript.story import Story
+from tests.support.phones import HOST, Console
+from tests.support.sessions import story_of
+
+NINE = "card.rank == 'nine'"
+PHRASE, SKIP = {"when": NINE, "say": "purple elephant"}, {"when": NINE, "skip": 1}
+
+
+@pytest.fixture
+def with_anns_rule(table):
+    """Ann and Ben have phones, and it is Ann to play on the five of hearts."""
+
+    def begin(rule, **how):
+        console = Console(table(rules="baltimore", **how))
+        console.add_rule("Ann", rule)
+        console.next_round()
+        console.act(HOST, "turn", player="Ann")
+        console.claim("ben's", "Ben")
+        console.claim("ann's", "Ann")
+        console.admit("ann's")
+        return console
+
+    return begin
+
+
+def told(console):
+    return [line["text"] for line in console.view("ben's")["timeline"]]
+
+
+def test_an_author_changes_or_drops_their_rule_from_the_next_round(with_anns_rule):
+    console = with_anns_rule(PHRASE)
+    refusals = [console.reply("ben's", "drop own rule", number=n)["error"] for n in (1, 2)]
+    assert refusals[0].replace("1", "2") == refusals[1]
+    console.act("ann's", "add rule", number=1, sentence="on a nine say green giraffe")
+    assert told(console)[0] == "Rule 1, by Ann, is changed from the next round."
+    assert "giraffe" in console.act("ann's", "own rules")[0]["words"]
+    assert "purple elephant" in console.table.play("Ann", "9H").wait(5).said[-1]
+    console.next_round()
+    console.act("ann's", "drop own rule", number=1)
+    console.act(HOST, "turn", player="Ann")
+    assert "green giraffe" in console.table.play("Ann", "9H").wait(5).said[-1]
+    assert console.view("ben's")["added"] == []
+
+
+def test_the_table_is_told_whenever_the_hosts_screen_shows_a_rule(with_anns_rule):
+    console = with_anns_rule(PHRASE)
+    before = told(console)
+    assert console.act("ann's", "own rules") and told(console) == before
+    assert console.act(HOST, "own rules", player="Ann")
+    assert "elephant" in console.act(HOST, "reveal")
+    assert told(console)[:2] == [
+        "The secret rules are being shown on the host's screen.",
+        "The host's screen is showing Ann's rules.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rule", "how", "caught"),
+    [
+        (PHRASE, {}, ("Ann", "penalised")),
+        (PHRASE, {"quiet": True}, ("Ann", "uncalled")),
+        (PHRASE, {"is_proven": False}, ("Ann", "suspected")),
+        (SKIP, {"is_proven": False}, ("Ben", "suspected")),
+    ],
+)
+def test_only_its_author_is_told_whom_a_rule_has_caught(with_anns_rule, rule, how, caught):
+    console = with_anns_rule(rule, **how)
+    console.table.play("Ann", "9H").wait(5).play("Ben", "6H", after=0.5)
+    assert [(one["player"], one["outcome"]) for one in console.view("ann's")["caught"]] == [caught]
+    assert console.view("ben's")["caught"] == []
+    assert "suspicion" not in [line["kind"] for line in console.view(HOST)["timeline"]]
+
+
+def test_a_suspicion_is_shown_only_if_the_tradition_alone_would_have_it(with_anns_rule):
+    console = with_anns_rule({"when": NINE, "counts-as-suit": "clubs"}, is_proven=False)
+    console.table.play("Ann", "9H").wait(1).play("Ben", "3D").wait(1)
+    suspected = [one.player for one in console.table.round.suspicions if one.rule == "match"]
+    assert suspected == ["Ann", "Ben"]
+    view = console.view(HOST)
+    shown = [line["player"] for line in view["timeline"] if "wrong card" in line["text"]]
+    assert (shown, view["top"]) == (["Ben"], "3♦")
+
+
+@pytest.mark.parametrize("rule", [PHRASE, SKIP, {"on": "called", "reason": "not bowing"}])
+def test_the_host_can_give_a_penalty_by_any_rules_number(with_anns_rule, rule):
+    console = with_anns_rule(rule, is_proven=False)
+    console.table.play("Ann", "9H").wait(5)
+    assert console.view(HOST)["callable"]["1"] == "for rule 1, by Ann"
+    console.act(HOST, "penalise", player="Ann", rule="1")
+    [penalty] = console.table.round.penalties
+    assert penalty.player == "Ann" and ("elephant" in penalty.reason) == (rule is PHRASE)
+
+
+@pytest.mark.parametrize(
+    ("heard", "is_told"), [("purple elephant", True), ("purple elegant", False)]
+)
+def test_the_transcript_has_a_secret_phrase_only_if_it_was_plainly_said(
+    with_anns_rule, heard, is_told
+):
+    table = with_anns_rule(PHRASE).table
+    readings = Reading(tuple(heard.split())), Reading(("purple", "elephant"), 1)
+    table.say("purple elephant", open=readings, until=table.now + 1.5).wait(2)
+    evening = table.session.evening
+    assert ("elephant" in str(story_of(evening))) == is_told
+    assert "elephant" in str([line.text for line in Story(evening, evening.log, True).lines])
+
+
+def test_each_player_has_three_guesses_a_round_and_the_table_sees_only_that(with_anns_rule):
+    console = with_anns_rule(SKIP)
+    assert "used no guess" in console.reply("ben's", "guess", sentence="blah blah")["error"]
+    verdict, reading, left = console.act("ben's", "guess", sentence="tens skip").splitlines()
+    assert (verdict, "ten" in reading, left[-2:]) == ("Wrong.", True, "2.")
+    assert console.act("ben's", "guess", sentence="nines skip").startswith("Right.")
+    at_once = [console.begin("ben's", "guess", sentence="sixes skip") for _ in range(2)]
+    at_once[0].finish(judgement := at_once[0].work())
+    with pytest.raises(RefereeError, match="Ben has no guess left"):
+        at_once[1].finish(judgement)
+    assert told(console)[:3] == ["Ben guesses at a rule."] * 3
+    assert console.view(HOST)["guesses_left"] == {"Ann": 3, "Ben": 0, "Cy": 3, "Dee": 3}
+    console.next_round()
+    assert console.view(HOST)["guesses_left"]["Ben"] == 3
