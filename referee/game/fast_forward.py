@@ -8,6 +8,7 @@ from referee.game.records import Waited
 from referee.game.session import Session
 
 STEP = 0.01  # seconds
+AFTER_A_CARD = 4.0  # seconds, which outlast the usual window for a phrase or a knock
 
 
 def close_windows(session: Session, sparing: Callable[[Duty], bool] = lambda _: False) -> None:
@@ -23,12 +24,23 @@ def close_windows(session: Session, sparing: Callable[[Duty], bool] = lambda _: 
         unjudged = not game.has_judged_all_speech
         if not (waiting or unjudged) or (due := game.next_deadline) is None:
             break
-        if due == game.clock_runs_out:
-            session.apply(events.RefereeSpeaks(session.now, session.now))  # holds the clock
-        else:
-            session.advance(due + STEP)
+        _pass_deadline(session, due)
+    # If only a card with a duty took time, the clock would show which cards have a secret one.
+    is_in_secret = game.players_call and session.evening.log.secret_rules
+    if is_in_secret and isinstance(move := game.latest_move, events.Play) and not game.paused:
+        until = move.at + AFTER_A_CARD
+        while (due := game.next_deadline) is not None and due < until:
+            _pass_deadline(session, due)
+        session.advance(max(until, session.now))
     if session.now > began:
         session.publish(Waited(session.now))
+
+
+def _pass_deadline(session: Session, due: float) -> None:
+    if due == session.round.clock_runs_out:
+        session.apply(events.RefereeSpeaks(session.now, session.now))  # holds the clock
+    else:
+        session.advance(due + STEP)
 
 
 def stop_waiting(session: Session) -> None:

@@ -42,3 +42,12 @@ def test_the_league_counts_catches_and_bad_calls_where_it_knows_the_caller():
     assert "Cy caught most: one foul." in done.stdout
     rows = {row.player: (row.catches, row.bad_calls) for row in load_group("Fridays").league()}
     assert rows == {"Ann": (0, 0), "Ben": (0, 0), "Cy": (1, 0), "Dee": (0, 1)}
+
+
+def test_a_typed_games_clock_does_not_show_which_card_had_a_secret_duty(keyboard):
+    def times(rule):
+        game = keyboard(players_call=True)(f"add anyway rule {rule}; new round; flip 5H")
+        game("Ben plays 9H; Cy plays 6H; Dee plays 3H")
+        return [move.at for _, move in game.session.evening.log.moves()]
+
+    assert times("on a nine say banana") == times("on a six knock")
