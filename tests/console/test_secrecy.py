@@ -166,9 +166,10 @@ class AtTheKeyboard:
         call = f"{player} says {other}, penalty for {rng.choice(REASONS)}"
         asides = [[f"{player} says {rng.choice(WORDS)}"], [call, "bad call"], ["good call"]]
         if rng.random() < 0.1:
-            self.type(rng.choice(["status", "drop rule holy-cow", "drop anyway rule holy"]))
+            self.type(rng.choice(["drop rule holy-cow", "drop anyway rule holy"]))
         for line in rng.choice(asides) if rng.random() < 0.4 else [self.a_play()]:
             self.type(f"{self.now} {line}")
+        self.type("status")
 
     def a_play(self):
         return "{} plays {}".format(*next(self.plays))
@@ -222,3 +223,23 @@ def test_all_that_is_told_is_the_same_under_two_secret_rules_until_one_rules(kin
         secret_fouls += sum(f.rule in log.secret_rules for log in logs for f in log.game.suspicions)
     # Or there would have been nothing to keep secret.
     assert sum(steps) > STEPS * len(steps) / 3 and secret_fouls > len(steps) / 2
+
+
+@pytest.mark.parametrize(
+    "probe",
+    [
+        "Cy plays 6H; Dee says Ben, failure to say purple elephant; bad call",  # too late
+        "Cy plays 6H; Dee says Ben, wrong card; bad call",
+        "Cy plays 6H; Dee says no purple elephant; referee bad call",
+        "; was that a foul; status; end; recap",
+    ],
+)
+def test_no_probe_tells_any_of_the_rules_on_a_nine_from_another(probe, tmp_path):
+    told = []
+    for rule in (one for one in RULES if NINE in str(one) and "draw" not in one):
+        with closing(AtTheKeyboard(None, rule, 0)) as table:
+            for line in f"it is Ben to play; Ben plays 9H; {probe}".split(";"):
+                table.type(line)
+        if not table.session.round.penalties:
+            told.append((table.told(), exports(table.session.evening, tmp_path)))
+    assert len(told) > 5 and all(one == told[0] for one in told)
