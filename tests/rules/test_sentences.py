@@ -1,7 +1,8 @@
-"""Rules typed as sentences: what they mean, and how they are refused."""
+"""Rules typed as sentences: what they mean, when they are in doubt, and how they are refused."""
 
 import re
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.errors import RefereeError
-from referee.rules.ruleset import make_rule
-from referee.rules.sentences import NotUnderstoodError, grammar, parse_sentence, read_sentence
-from referee.rules.sentences.readings import COST_OF, builder_for
-from referee.rules.sentences.words import split
+from referee.rules.ruleset import Ruleset, make_rule
+from referee.rules.samples import with_memory
+from referee.rules.sentences import (
+    NotUnderstoodError,
+    may_be_a_description,
+    parse_sentence,
+    read_sentence,
+)
+from referee.rules.sentences.fragments import EXAMPLE
+from tests.support.helpers import ROOT
+from tests.support.reference_rules import REFERENCE_RULES
 
 MEANINGS = tomllib.loads(Path(__file__).with_name("sentences.toml").read_text(encoding="utf-8"))
 TRIGGERS = {
@@ -30,12 +38,38 @@ EFFECTS = {
     "you go again": {"again": True},
     "slap the pile": {"slap": 1},
 }
+NINE = "card.rank == 'nine'"
+# Settings that do not change what a player must do, or that a reference leaves at their default
+UNCOMPARED = {"on", "when", "who", "also", "about", "reason", "window", "remember", "cards"}
 
 
-def refusal(sentence):
-    with pytest.raises(NotUnderstoodError) as raised:
-        parse_sentence(sentence)
-    return str(raised.value)
+def conduct(rule):
+    """What the rule asks in each of many situations, however it is written."""
+    ruleset, asked = Ruleset(rules={"rule": rule}), []
+    clauses = [(clause, clause.does.as_data()) for clause in ruleset.clauses]
+    for case in with_memory(ruleset)[::2]:
+        if len(case.pile) > 3 and not any(card.joker for card in case.pile):
+            cases = {"speech": replace(case, in_force=case.card)} if rule.on == "speech" else {}
+            asked.append(
+                {
+                    demand_of(one, key, data[key], case)
+                    for one, data in clauses
+                    if one.holds(cases.get(one.does.on, case))
+                    for key in data.keys() - UNCOMPARED
+                }
+            )
+    return asked
+
+
+def demand_of(clause, key, value, case):
+    is_a_wording = key in ("say", "forbid", "forbid-all-but")
+    who = "player" if key == "choose" else clause.does.who
+    value = clause.forms(value, case)[:1] if is_a_wording else value
+    return clause.does.on, who, clause.does.cards, key, value
+
+
+def data_of(read):
+    return [{k: v for k, v in rule.as_data().items() if k != "about"} for rule in read.rules]
 
 
 @pytest.mark.parametrize("sentence", MEANINGS)
@@ -58,47 +92,169 @@ def test_any_trigger_goes_with_any_effects(shape, trigger, effects, joint):
     assert parse_sentence(sentence).as_data() == expected
 
 
+def test_no_reference_rule_is_misread_and_nine_in_ten_are_understood():
+    reads = {sentence: read_sentence(sentence) for sentence in REFERENCE_RULES}
+    sure = {text: read.rules[0] for text, read in reads.items() if read.rules and not read.doubt}
+    misread = [
+        text for text, rule in sure.items() if conduct(rule) != conduct(REFERENCE_RULES[text])
+    ]
+    assert misread == []
+    assert len(sure) >= 0.9 * len(reads)
+
+
 @pytest.mark.parametrize(
-    ("sentence", "problem", "offer"),
+    "phrase",
     [
-        ("eights skip on tuesdays", "'on tuesdays'", "eights skip"),
-        ("eigths revrse", "'eigths revrse'", "eights reverse"),
-        ("eights do not skip", "'do not'", "eights skip"),
-        ("king -> all hail", "'all hail'", 'king, say "all hail"'),
-        ("on a five say thank you, sir", "'sir'", 'on a five say "thank you, sir"'),
-        ("on an ace, say ace loudly", "'loudly'", "on an ace, say ace"),
-        ("on a 6 say hi unless it rains", "'unless it rains'", "on a 6 say hi"),
-        ("on a 6 say hello backwards", "'backwards'", "on a 6 say hello"),
-        ("kings", "half a rule", "kings, say hello"),
-        ("go again", "half a rule", "on a nine, go again"),
+        "the king is gone", "thats the badger", "last card", "card deleted", "i have orange juice",
+        "your majesty", "what a shame", "its a trap", "one card left", "nice suit", "high five",
+        "rock and roll", "me too", "im fine", "knock knock", "draw two", "thank you very much",
+        "the ace of spades", "sorry dealer", "slip", "lucky number seven", "off with their heads",
+    ],
+)  # fmt: skip
+def test_a_plain_phrase_is_taken_as_it_is_typed(phrase):
+    assert parse_sentence(f"on a nine say {phrase}").say == phrase
+    assert not may_be_a_description(phrase)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "the total so far", "new suit", "the total of all the spades played so far", "your age",
+        "the magic word", "whose turn it is", "it", "a rude word", "the suit you want", "the time",
+        "the same as the last player", "what the next card is", "daves name", "number", "its twin",
+        "hello once for each player", "the highest card in your hand", "the first thing you see",
+    ],
+)  # fmt: skip
+def test_a_description_is_never_silently_made_the_phrase(words):
+    read = read_sentence(f"on a spade say {words}")
+    assert may_be_a_description(words)
+    assert read.doubt or all(rule.say != words for rule in read.rules)
+    assert parse_sentence(f'on a spade say "{words}"').say == words
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "hello backwards", "ace loudly", "sorry like you mean it", "hello go again", "hi and wait",
+        "hello lol", "thank you, sir", "cheers, mate", "hi or lose a turn", "hi unless it rains",
+    ],
+)  # fmt: skip
+def test_a_phrase_with_no_clear_end_is_not_adopted(words):
+    with pytest.raises(NotUnderstoodError):
+        parse_sentence(f"on a nine say {words}")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "key", "readings"),
+    [
+        ("when the suit changes say new suit", "say", ["{card.suit}", "new suit"]),
+        ("spades are called shovels now", "say", ["{card.rank} of shovels", "shovels"]),
+        ("on a queen say hello go again", "say", ["hello", "hello go again"]),
+        ("after a nine, knock", "when", [NINE, "beneath.rank == 'nine'"]),
+        ("knock on your last card", "when", ["hand == 1", "hand == 0"]),
+        ("play a queen and pick up 2", "draw", [2, None]),
+        ("on a nine give the next player a card", "gift", [1, None]),
+        ("kings skap", "skip", [1, None]),
     ],
 )
-def test_a_refusal_names_the_words_and_offers_sentences_that_work(sentence, problem, offer):
-    message = refusal(sentence)
-    offers = re.findall("‘(.*?)’", message)
-    assert problem in message and offer in offers
-    assert all(parse_sentence(one).on != "called" for one in offers)
-
-
-@pytest.mark.parametrize("sentence", ["on a queen say hello go again", "three hearts say hi"])
-def test_two_readings_are_both_shown(sentence):
-    assert len(read_sentence(sentence).rules) == 2
+def test_two_natural_readings_are_both_given(sentence, key, readings):
+    read = read_sentence(sentence)
+    assert read.doubt
+    assert sorted(repr(data.get(key)) for data in data_of(read)) == sorted(map(repr, readings))
 
 
 @pytest.mark.parametrize(
-    ("sentence", "limit"), [("kings skip " * 30, "300 characters"), ("2 " * 21, "20 numbers")]
-)
-def test_a_sentence_past_a_limit_is_refused(sentence, limit):
-    with pytest.raises(RefereeError, match=limit):
+    "sentence",
+    [
+        "eights skip on tuesdays", "eights skip, except for dave", "eights do not skip",
+        "fridays: eights skip", "eights skip, thats optional", "nights skip",
+        "eights sometimes skip", "on a 3 whisper hello", "kings knock, that number is wild",
+        "on a king sway gently", "on a 5 the next player picks the suit", "black jacks are 7",
+        "2s draw 2 unless they have a king", "if you have a king say hi",
+        "if you cant play, draw a card",
+        "kings knock and thank you", "on a queen point at someone and they draw 2",
+        "2s draw 2, jokers draw 5, and they stack", "eights are sticky and skip",
+    ],
+)  # fmt: skip
+def test_words_that_could_change_the_rule_are_never_passed_over(sentence):
+    with pytest.raises(NotUnderstoodError):
         parse_sentence(sentence)
 
 
-def test_every_rule_of_the_grammar_has_a_meaning_and_every_word_can_be_typed():
-    for rule in grammar.compiled()[1]:
-        passes_its_child_up = rule.options.expand1 and not rule.alias
-        if not (passes_its_child_up or rule.origin.name.startswith("_")):
-            assert callable(builder_for(str(rule.alias or rule.origin.name)))
-    assert all(map(builder_for, COST_OF))
-    known = grammar.vocabulary()
-    lost = {word for word in known if [one.text for one in split(word, known)] != [word]}
-    assert lost == {"a"}  # which `split` puts in only where it matters
+@pytest.mark.parametrize(
+    ("sentence", "deal"),
+    [
+        ("five cards each", {"hand": 5}),
+        ("everyone starts with 9 cards", {"hand": 9}),
+        ("hand size is six", {"hand": 6}),
+        ("we use three decks", {"decks": 3}),
+        ("shuffle 2 packs together", {"decks": 2}),
+        ("play goes counterclockwise", {"direction": "counterclockwise"}),
+        ("we go anti-clockwise", {"direction": "counterclockwise"}),
+        ("play passes to the left", {"direction": "clockwise"}),
+        ("take the jokers out", {"jokers": 0}),
+        ("deal 5 each and use 2 packs with 4 jokers", {"hand": 5, "decks": 2, "jokers": 4}),
+    ],
+)
+def test_a_sentence_about_the_deal_gives_customs(sentence, deal):
+    read = read_sentence(sentence)
+    assert (read.deal, read.rules, read.problem) == (deal, (), "")
+
+
+def test_a_deal_out_of_range_is_told_the_range():
+    assert "from 1 to 50 cards" in read_sentence("60 cards each").problem
+
+
+@pytest.mark.parametrize(
+    ("sentence", "problem", "part"),
+    [
+        ("nines", "half a rule", {"on": "play", "when": NINE}),
+        ("nines are purple", "'are purple'", {"on": "play", "when": NINE}),
+        ("go again", "half a rule", {"again": True}),
+        ("when it rains, knock twice", "'when it rains'", {"knock": 2}),
+        ("nines skip on tuesdays", "'on tuesdays'", {"on": "play", "when": NINE, "skip": 1}),
+        ("nines sometimes skip", "'sometimes'", {"on": "play", "when": NINE, "skip": 1}),
+    ],
+)
+def test_a_half_understood_sentence_gives_its_half_and_names_the_rest(sentence, problem, part):
+    read = read_sentence(sentence)
+    assert problem in read.problem and read.part == (part,) and not read.rules
+
+
+@pytest.mark.parametrize(
+    ("sentence", "offers"),
+    [
+        ("nines skip on tuesdays", {"nines skip": {"skip": 1}}),
+        ("nine -> all hail", {'nine, say "all hail"': {"say": "all hail"}}),
+        ("nines", {"nines, say hello": {"say": "hello"}}),
+        ("go again", {"on a nine, go again": {"again": True}}),
+        (
+            "on a nine say thank you, sir",
+            {
+                'on a nine say "thank you, sir"': {"say": "thank you sir"},
+                "on a nine say thank you": {"say": "thank you"},
+            },
+        ),
+    ],
+)
+def test_each_sentence_that_a_refusal_offers_means_what_it_says(sentence, offers):
+    assert re.findall("‘(.*?)’", read_sentence(sentence).problem) == list(offers)
+    for offer, effect in offers.items():
+        assert parse_sentence(offer) == make_rule({"about": offer, "when": NINE, **effect})
+
+
+def test_each_sentence_in_the_manual_has_its_meaning_in_the_table():
+    manual = (ROOT / "docs/sentences.md").read_text(encoding="utf-8")
+    shown = {*re.findall(r'rules add "(.+?)"', manual), EXAMPLE}
+    rows = re.findall(r"^\|[^|]+\| (`.+`) \|$", manual, re.MULTILINE)
+    shown |= {sentence for row in rows for sentence in re.findall("`(.+?)`", row)}
+    assert len(shown) > 50
+    assert shown - MEANINGS.keys() - REFERENCE_RULES.keys() == set()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "problem"), [("kings skip " * 30, "300 characters"), ("?!", "no words")]
+)
+def test_a_sentence_past_the_limit_or_with_no_words_is_refused(sentence, problem):
+    with pytest.raises(RefereeError, match=problem):
+        read_sentence(sentence)

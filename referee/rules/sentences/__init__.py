@@ -1,12 +1,17 @@
-"""Rules typed as a sentence. What is not wholly understood is refused, never guessed.
+"""Rules typed as a sentence. What is in doubt is asked about, and never guessed.
 
-`words.py` reduces the sentence to plain words, and `grammar.py` parses them with the .lark files.
-`readings.py` then works up the tree. Each rule of the grammar has a function or a constant of the
-same name that gives its meaning, or None for nonsense such as "a red black card". The cheapest
-meaning wins, and `understanding.py` says what went wrong if there is none.
+`words.py` splits the sentence into tokens, and `spelling.py` lists the words that each may be.
+`lattice.py` adds the ways to pass over words that mean nothing. `chart.py` then matches the rules
+in the .grammar files. Each rule has a builder of the same name (see `meanings.py`) that gives its
+meaning, or None for nonsense such as "a red black card". Every liberty has a cost, and the
+cheapest meaning wins. If two tie, or the winner carries a doubt, `understanding.py` says so. If
+there is none, `fragments.py` finds what was understood.
 
-To teach it a new word, add it to words.lark. For a new form, add a line to a .lark file, and its
-meaning to the module that the file names.
+In "ur 7s skpi lol", "ur" is passed over (4), "skpi" is mended (3) and "lol" is passed over (1).
+"Sevens" is a kind of card and "skip" an effect, so the one reading costs 8.
+
+To teach it a new word, add it to words.grammar. For a new form, add a line to a .grammar file, and
+its builder to the module that the file names.
 """
 
 from collections.abc import Mapping
@@ -17,6 +22,7 @@ from referee.domain.words import to_words
 from referee.errors import RefereeError
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.schema import Rule
+from referee.rules.sentences.descriptions import may_describe
 
 LONGEST_SENTENCE = 300
 UNNAMED_FAULT = "breaking a house rule"
@@ -40,7 +46,7 @@ class Understanding:
 
 def read_sentence(sentence: str) -> Understanding:
     """Raises a RefereeError only if the sentence has no words, or is past a limit."""
-    from referee.rules.sentences.understanding import understand  # Lark is slow to load
+    from referee.rules.sentences.understanding import understand  # it imports this module
 
     return understand(_tidied(sentence))
 
@@ -57,9 +63,7 @@ def parse_sentence(sentence: str) -> Rule:
 
 def may_be_a_description(words: str) -> bool:
     """Whether these words may tell what to say, as "new suit" does, and not be the phrase."""
-    from referee.rules.sentences.phrases import is_a_description
-
-    return is_a_description(" ".join(to_words(words)))
+    return may_describe(" ".join(to_words(words)))
 
 
 def called_rule(sentence: str) -> Rule:

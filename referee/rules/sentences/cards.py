@@ -1,12 +1,22 @@
-"""The meanings of the rules in cards.lark: conditions on one card."""
+"""The meanings of the rules in cards.grammar: conditions on one card."""
 
 import re
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from referee.domain.cards import RANK_WORDS, rank_named
 from referee.rules.sentences.conditions import all_of, negation, one_of
+from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.words import NUMBERS, Word
-from referee.rules.situation import RANK_NAMES
+from referee.rules.situation import RANK_NAMES, SUIT_NAMES
+
+_NICKNAMES = {
+    "one eye jacks": "jacks spades hearts", "one eye jack": "jack spades hearts",
+    "one eye king": "king diamonds", "suicide king": "king hearts", "suicide kings": "kings hearts",
+    "lady": "queens", "black maria": "queen spades", "curse of scotland": "nine diamonds",
+    "beer card": "seven diamonds", "cowboy": "kings", "bullet": "aces", "snowman": "eight",
+    "snowmen": "eights", "death card": "ace spades",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,7 @@ CONSTANTS = {
     "court": _kind("card.court", "court"),
     "number_card": _kind("card.value <= 10", "court"),
     "square": _kind("card.value in [1, 4, 9]", "parity"),
+    "fibonacci": _kind("card.value in [1, 2, 3, 5, 8, 13]", "parity"),
     "chosen_rank": _kind("card.rank == memory('rank')", "rank"),
 }
 
@@ -42,7 +53,9 @@ def any_of(first: Kind, second: Kind) -> Kind | None:
     return Kind((test,), first.facets | second.facets, is_one_rank=first.is_one_rank)
 
 
-listed_kinds = any_of
+def listed_kinds(first: Kind, second: Kind) -> Kind | None:
+    """The second may only explain the first, as in "a cowboy (king)"."""
+    return first if first.tests and first.tests == second.tests else any_of(first, second)
 
 
 def other_than(kind: Kind, exception: Kind) -> Kind | None:
@@ -64,6 +77,15 @@ def narrowed(first: Kind, second: Kind) -> Kind | None:
 
 
 rank_and_suit = narrowed
+
+
+def nicknamed(word: Word) -> Kind | None:
+    kinds = [
+        suit(Word(name[:-1])) if name in SUIT_NAMES else rank(Word(name))
+        for name in _NICKNAMES[word.text].split()
+    ]
+    suits = [kind for kind in kinds if "suit" in kind.facets]
+    return narrowed(kinds[0], reduce(more_suits, suits)) if suits else kinds[0]
 
 
 def rank(word: Word) -> Kind:
@@ -99,8 +121,8 @@ def parity(word: Word) -> Kind:
     return _kind(f"{word.text.split()[0]}(card.value)", "parity", is_noun=False)
 
 
-def multiple(factor: int) -> Kind:
-    return _kind(f"card.value % {factor} == 0", "multiple", is_noun=False)
+def multiple(factor: int) -> Kind | None:
+    return _kind(f"card.value % {factor} == 0", "multiple", is_noun=False) if factor else None
 
 
 def over(value: int) -> Kind:
@@ -119,6 +141,9 @@ def at_most(value: int) -> Kind:
     return _limit(f"card.value <= {value}")
 
 
+up_to = at_most
+
+
 def between(low: int, high: int) -> Kind | None:
     return _limit(f"{low} <= card.value <= {high}") if low < high else None
 
@@ -131,5 +156,6 @@ def rank_value(word: Word) -> int:
     return RANK_NAMES.index(word.text) + 1
 
 
-def number(word: Word) -> int:
-    return NUMBERS[word.text]
+def number(word: Word) -> Reading:
+    """ "A four" is more likely a card."""
+    return Reading(NUMBERS[word.text], 2 * (word.tokens[0].plain in ("a", "an")))

@@ -1,100 +1,155 @@
 """Turns a trigger and its effects into the clauses of a rule. None means that they do not fit."""
 
 import re
-import zlib
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from referee.rules.sentences.comparisons import LAST_OF_A_RANK
-from referee.rules.sentences.conditions import all_of, can_go_deeper, deeper, negation
-from referee.rules.sentences.effects import EARLIEST, LENGTH_OF_THE_RUN, TO_BE_CHOSEN, Effect
-from referee.rules.sentences.phrases import RUNNING_COUNT, RUNNING_TOTAL
-from referee.rules.sentences.triggers import GOING_OUT, Trigger
-from referee.rules.situation import RANK_NAMES
-
-Clause = dict[str, Any]
+from referee.rules.sentences import remembering
+from referee.rules.sentences.conditions import (
+    a_card_earlier,
+    all_of,
+    breach_of,
+    deeper,
+    is_about_the_card,
+    negation,
+    of_the_top_card,
+)
+from referee.rules.sentences.duties import EARLIEST
+from referee.rules.sentences.effects import (
+    DUTIES,
+    LENGTH_OF_THE_RUN,
+    THAT_MANY,
+    TO_BE_CHOSEN,
+    Effect,
+)
+from referee.rules.sentences.remembering import Clause
+from referee.rules.sentences.triggers import GOING_OUT, Trigger, when
 
 TIME_AFTER_A_PENALTY = 6  # seconds
-_DUTIES = {"say", "say-anything", "knock", "slap"}
-# These may be asked of, or done to, any player. All else is about the card or the table.
-_PERSONAL = _DUTIES | {"gift", "give-card", "swap-card", "penalise", "eliminate", "choose"}
+# These may be asked of, or done to, any player.
+_PERSONAL = DUTIES | {
+    "gift",
+    "give-card",
+    "swap-card",
+    "penalise",
+    "eliminate",
+    "choose",
+    "miss-turn",
+}
+# All else is about the card or the table, and only some may have a subject other than "you".
+_OF_OTHERS = {
+    "next": {"draw", "skip", "stack", "clock"},
+    "everyone": {"pass-hands", "pass-card", "clock", "reverse", "jump-in", "together"},
+    TO_BE_CHOSEN: {"jump-in", "together"},  # "anyone"
+}
 _BEFORE_IT_LANDS = {"refuse", "wild", "jump-in", "together"}  # when the card is still in the hand
-_OF_SOME_CARDS = {"counts-as", "counts-as-suit", "refuse", "no-win"}  # nonsense for every card
+# These are nonsense for every card.
+_OF_SOME_CARDS = {"counts-as", "counts-as-suit", "refuse", "no-win", "eliminate", "penalise"}
 _MUST_AGREE = ("on", "when", "who", "window", "cards", "takes-pile")
 
 
 def clauses_of(trigger: Trigger, effects: Sequence[Effect]) -> list[Clause] | None:
     clauses: list[Clause] = []
     for effect in effects:
-        if (clause := _clause(trigger, effect)) is None:
+        if not all(kind.test in trigger.test for kind in effect.takes_for_granted):
             return None
-        if fitting := next((other for other in clauses if _can_merge(other, clause)), None):
-            fitting |= clause
-        else:
-            clauses.append(clause)
+        is_on_the_next_card = effect.settings.keys() & {"next-card", "next-card-is-wild"}
+        new = (
+            _on_the_next_card(trigger, effect)
+            if is_on_the_next_card
+            else [_clause(trigger, effect)]
+        )
+        for clause in new:
+            if clause is None:
+                return None
+            if fitting := next((other for other in clauses if _can_merge(other, clause)), None):
+                fitting |= clause
+            else:
+                clauses.append(clause)
     return clauses if all(map(_settle_draws, clauses)) else None
 
 
-def remembering_last_cards(clauses: list[Clause]) -> Iterator[Clause]:
-    """The clauses that "the last king" needs."""
-    for rank in RANK_NAMES:
-        if any(LAST_OF_A_RANK.format(rank) in str(one) for c in clauses for one in c.values()):
-            yield {"when": f"card.rank == '{rank}'", "remember": {f"last-{rank}": "card"}}
-
-
-def name_of_a_value(kind: str, test: str) -> str:
-    """Rules with other triggers must not share it."""
-    return f"{kind}-{zlib.crc32(test.encode()):08x}"
-
-
 def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
-    settings, test = dict(effect.settings), trigger.test
-    if reason := settings.get("called"):
-        return {"on": "called", "reason": reason}
-    if required := settings.get("next-card"):
-        when = all_of([deeper(test), negation(required)])
-        fits = trigger.on == "play" and can_go_deeper(test)
-        return {"on": "play", "when": when, "refuse": True} if fits else None
+    settings, test = dict(effect.settings), all_of([*trigger.tests, *effect.tests])
+    if reason := settings.pop("called", ""):
+        return {"on": "called", "reason": reason, **settings}
     if "turn-draw" in settings:
-        return (
-            {"on": "table", "group": "draw", **settings} if trigger == Trigger(on="draw") else None
-        )
+        fits = trigger.on == "draw" and not test
+        return {"on": "table", "group": "draw", **settings} if fits else None
     if "forbid" in settings or "forbid-all-but" in settings:
-        return _ban(trigger, settings)
+        return _ban(trigger, settings) if effect.who in (None, "everyone", "player") else None
+    if settings.pop("refuse-a-draw", False):
+        fits = trigger.on == "play" and bool(test)
+        return {"on": "draw", "when": of_the_top_card(test), "refuse": True} if fits else None
+    if settings.pop("does-not-win", False):
+        return {"on": "play", "when": test, "no-win": True} if GOING_OUT in trigger.tests else None
+    is_own_draw = "draw" in settings and trigger.on == "draw" and effect.who in (None, "player")
+    if (settings.pop("in-all", False) or trigger.is_yet_to_draw) and is_own_draw:
+        if not isinstance(settings["draw"], int) or settings["draw"] < 2:
+            return None
+        settings["draw"] -= 1  # the turn's own draw is one of them
     if (aimed := _aimed(trigger, settings, effect.who)) is None:
         return None
+    if trigger.on != "play":
+        test = of_the_top_card(test)
     if settings.keys() & _BEFORE_IT_LANDS:
         test = test.replace(GOING_OUT, "hand == 1")
-    if settings.keys() & _OF_SOME_CARDS and not test:
+    if settings.keys() & _OF_SOME_CARDS and not test and trigger.on == "play":
         return None
     if "together" in settings and "beneath" not in test:
         test = all_of([test, deeper(test)])
     if "no-win" in settings:
         test = all_of([GOING_OUT, test])
-    if "eliminate" in settings:
-        test = re.sub(r"^hand == (?!0)", "hand >= ", test)  # a hand can grow by several at once
-    if trigger.on == "penalty" and settings.keys() & _DUTIES:
+    if "eliminate" in settings:  # a hand can grow by several at once
+        test = re.sub(r"^(hand|penalties) == (?!0)", r"\1 >= ", test)
+    if trigger.on == "penalty" and settings.keys() & DUTIES:
         aimed.setdefault("window", [EARLIEST, TIME_AFTER_A_PENALTY])
-    return {"on": _moment(trigger, aimed), "when": test, **_counting(test, aimed)}
+    counted = _counting(test, aimed)
+    return counted and {"on": _moment(trigger, aimed), "when": test, **counted}
+
+
+def _on_the_next_card(trigger: Trigger, effect: Effect) -> list[Clause | None]:
+    """A trigger such as "while a king is on top" is about that card's moment already."""
+    if trigger.on == "draw" and not trigger.tests and effect.who in (None, "next"):
+        trigger = when("last_move.kind == 'draw'")
+    is_a_play = is_about_the_card(trigger.test)
+    if trigger.on != "play" or not trigger.tests or effect.who not in (None, "player", "next"):
+        return [None]
+    if effect.who == ("player" if is_a_play else "next") and trigger.has_a_subject:
+        return [None]
+    earlier = a_card_earlier(trigger.tests) if is_a_play else trigger.test
+    if earlier is None:
+        return [None]
+    if not (required := effect.settings.get("next-card")):
+        return [{"on": "play", "when": all_of([earlier, *effect.tests]), "wild": True}]
+    if "memory('rank')" not in required:
+        return [{"on": "play", "when": all_of([earlier, negation(required)]), "refuse": True}]
+    # A rank that was asked for need not match. The demand lapses once somebody has drawn.
+    unmet = all_of([earlier, "last_move.kind == 'play'", breach_of(required)])
+    return [
+        {"on": "play", "when": unmet, "refuse": True},
+        {"on": "play", "when": all_of([earlier, required]), "wild": True},
+    ]
 
 
 def _ban(trigger: Trigger, settings: Clause) -> Clause | None:
     """It holds while the trigger's card is on top."""
     if trigger.on not in ("play", "table"):
         return None
+    test = of_the_top_card(trigger.test)
     if "forbid" in settings:
-        return {"on": "speech", "when": trigger.test, **settings}
-    when = all_of([trigger.test, "not excused"])
-    return {"on": "speech", "when": when, "offence": "talking", **settings}
+        return {"on": "speech", "when": test, **settings}
+    return {"on": "speech", "when": all_of([test, "not excused"]), "reason": "talking", **settings}
 
 
 def _moment(trigger: Trigger, settings: Clause) -> str:
     """A rule on the size of a hand looks once at a whole play, however many cards it has."""
-    is_about_the_hand = trigger.tests and all(re.match(r"hand\b", one) for one in trigger.tests)
+    is_about_the_hand = trigger.tests and all(
+        re.search(r"\bhand\b", one) and not is_about_the_card(one) for one in trigger.tests
+    )
     if trigger.on == "play" and is_about_the_hand:
         if "eliminate" in settings:
             return "count"
-        if settings.keys() & _DUTIES:
+        if settings.keys() & DUTIES:
             return "play-done"
     return "turn" if trigger.on in ("table", "move") and "clock" in settings else trigger.on
 
@@ -102,36 +157,51 @@ def _moment(trigger: Trigger, settings: Clause) -> str:
 def _aimed(trigger: Trigger, settings: Clause, who: str | None) -> Clause | None:
     """What "draws two" or "misses a turn" comes to depends on who does."""
     is_on_a_play = trigger.on == "play"
-    if who is None and "draw" in settings and (trigger.has_a_subject or not is_on_a_play):
+    is_own = trigger.has_a_subject or not is_on_a_play
+    if who is None and is_own and settings.keys() & {"draw", "miss-turn", "gift"}:
         who = "player"
-    falls_on_the_next = is_on_a_play and who in (None, "next")
-    if "draw" in settings and not falls_on_the_next:
+    if is_on_a_play and who in (None, "next"):
+        if settings.pop("miss-turn", False):
+            settings["skip"] = 1
+    elif "draw" in settings:
         settings["gift"] = settings.pop("draw")
-    if "skip" in settings and not falls_on_the_next:
-        if settings.pop("skip") != 1 or who in ("everyone", "others"):
+    elif "skip" in settings and not (is_on_a_play and who == "player"):
+        if settings.pop("skip") != 1:
             return None
         settings["miss-turn"] = True
+    if "miss-turn" in settings and who in ("everyone", "others"):
+        return None
     if "pass-card" in settings and who == "player":
         return {"give-card": True, "who": settings["pass-card"]}
     if settings.keys() & {"gift", "miss-turn"} and who == "player":
         return settings | {"who": "self"} if is_on_a_play else settings
-    if who in (None, "player") or not settings.keys() & {*_PERSONAL, "miss-turn"}:
+    if who in (None, "player"):
         return settings
+    if not settings.keys() & _PERSONAL:
+        return settings if settings.keys() & _OF_OTHERS.get(who or "", set()) else None
     if who == TO_BE_CHOSEN:
         return None if "choose" in settings else settings | {"choose": "player", "who": "chosen"}
     return settings | {"who": who}
 
 
-def _counting(test: str, settings: Clause) -> Clause:
+def _counting(test: str, settings: Clause) -> Clause | None:
     """Fills in the numbers that depend on the trigger."""
-    for name in ("knock", "slap"):
-        if settings.get(name) == LENGTH_OF_THE_RUN:
-            settings[name] = f"streak({test})"
-    for kind, source, step in (("total", RUNNING_TOTAL, "card.value"), ("count", RUNNING_COUNT, 1)):
-        if source in settings.get("say", ""):
-            name = name_of_a_value(kind, test)
-            settings["say"] = settings["say"].replace(source, f"memory('{name}')")
-            settings["remember"] = {name: f"memory('{name}') + {step}"}
+    run = re.search(r"streak\((?:[^()]|\([^()]*\))*\)(?= >= )", test)
+    is_one_card = not re.search(r"\b(beneath|pile|hand|streak|count|plays|penalties)\b", test)
+    total = remembering.value_for("total", test)
+    numbers = {
+        LENGTH_OF_THE_RUN: run[0] if run and "beneath" not in run[0] else f"streak({test})",
+        THAT_MANY: "card.value" if is_one_card else "",
+        remembering.RUNNING_TOTAL: total,
+        remembering.SOME_TOTAL: total if is_one_card else "",
+        remembering.RUNNING_COUNT: remembering.value_for("count", test),
+    }
+    for name, value in settings.items():
+        for mark, number in numbers.items():
+            if isinstance(value, str) and mark in value:
+                if not number:
+                    return None
+                settings[name] = value = value.replace(mark, number)
     return settings
 
 

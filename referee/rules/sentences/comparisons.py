@@ -1,15 +1,16 @@
-"""The meanings of the rules in triggers.lark that compare cards and numbers."""
+"""The meanings of the rules in triggers.grammar that compare cards and numbers."""
 
 import re
 from dataclasses import replace
+from itertools import combinations
 
+from referee.rules.sentences import phrases, remembering
 from referee.rules.sentences.cards import Kind, at_most
-from referee.rules.sentences.conditions import about, deeper, negation
-from referee.rules.sentences.triggers import Trigger, when
+from referee.rules.sentences.conditions import about, card_at, deeper, negation, one_of
+from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, when
 from referee.rules.sentences.words import Word
 
 Size = int | Kind  # a number, or limits on one
-LAST_OF_A_RANK = "memory('last-{}')"
 _SUM = "card.value + beneath.value"
 # Each is a pattern in a test, and what it becomes.
 _WRAPPED = (
@@ -17,7 +18,7 @@ _WRAPPED = (
     (r"card.value == beneath.value - (\d+)", r"(beneath.value - card.value) % 13 == \1"),
     (r"(abs\(card.value - beneath.value\)) == 1\b", r"\1 in [1, 12]"),
 )
-_ACES_HIGH = ((r"([\w\[\]]+\.value)", r"(14 if \1 == 1 else \1)"),)
+_ACES_HIGH = ((r"((?:card|beneath|pile\[\d+\])\.value)", r"(14 if \1 == 1 else \1)"),)
 
 CONSTANTS = {
     "the_card_beneath": "beneath",
@@ -25,16 +26,21 @@ CONSTANTS = {
     "the_card_before_last": "pile[2]",
     "pair": when("card.rank == beneath.rank"),
     "sandwich": when("card.rank == pile[2].rank", "card.rank != beneath.rank"),
+    "colour_alternates": when("card.colour != beneath.colour"),
+    "parity_alternates": when("even(card.value) != even(beneath.value)"),
     "goes_up": when("card.value > beneath.value"),
     "goes_down": when("card.value < beneath.value"),
-    "one_higher": when("card.value == beneath.value + 1"),
-    "one_lower": when("card.value == beneath.value - 1"),
     "card_value": "card.value",
     "hand_size": "hand",
     "player_count": "players",
     "letters_in_name": "letters(player)",
     "total": _SUM,
-    "total_of_three": f"{_SUM} + pile[2].value",
+    "total_beneath": "beneath.value + pile[2].value",
+    "penalty_count": "penalties",
+    "all_four_suits": when(
+        *map(" != ".join, combinations([deeper("card.suit", depth) for depth in range(4)], 2))
+    ),
+    "as_usual": (),
     "between_the_last_two": when(
         "beneath.value < card.value < pile[2].value or pile[2].value < card.value < beneath.value"
     ),
@@ -49,11 +55,11 @@ def qualified(trigger: Trigger, changes: tuple[tuple[str, str], ...]) -> Trigger
     tests = trigger.tests
     for pattern, replacement in changes:
         tests = tuple(re.sub(pattern, replacement, test) for test in tests)
-    return replace(trigger, tests=tests) if tests != trigger.tests else None
+    return replace(trigger, tests=tests) if tests != trigger.tests or not changes else None
 
 
-def the_last_of_a_rank(rank: Word) -> str:
-    return LAST_OF_A_RANK.format(rank.text)
+def the_last_of_a_kind(kind: Kind) -> str | None:
+    return remembering.value_for("last", kind.test) if kind.tests else None
 
 
 def aspects(*words: Word) -> tuple[str, ...]:
@@ -68,6 +74,26 @@ def same(aspects: tuple[str, ...], other: str | None = None) -> Trigger:
 
 def different(aspects: tuple[str, ...], other: str | None = None) -> Trigger:
     return when(*(f"{one} != {about(other or 'beneath', one)}" for one in aspects))
+
+
+def same_in_either(first: tuple[str, ...], second: tuple[str, ...], other: str | None) -> Trigger:
+    return when(one_of([same(first, other).test, same(second, other).test]))
+
+
+def same_but_not(alike: tuple[str, ...], unlike: tuple[str, ...]) -> Trigger:
+    return when(*same(alike).tests, *different(unlike).tests)
+
+
+def as_the_flip(aspects: tuple[str, ...]) -> Trigger:
+    return same(aspects, "flip")
+
+
+def matches_in(other: str, aspects: tuple[str, ...]) -> Trigger:
+    return same(aspects, other)
+
+
+def sandwich_by(aspects: tuple[str, ...]) -> Trigger:
+    return when(*same(aspects, "pile[2]").tests, *different(aspects).tests)
 
 
 def identical(other: str | None) -> Trigger:
@@ -86,6 +112,9 @@ def moved(origin: Kind | None, target: Kind) -> Trigger | None:
     return Trigger((*target.tests, deeper(before)), card=target, has_beneath=True)
 
 
+moved_from = moved
+
+
 def kind_to_kind(origin: Kind, target: Kind) -> Trigger | None:
     return moved(origin, target) if origin.facets & target.facets else None
 
@@ -96,6 +125,30 @@ def higher(size: Size | None, other: str | None) -> Trigger:
 
 def lower(size: Size | None, other: str | None) -> Trigger:
     return _step(size, other or "beneath", "-", "<")
+
+
+def one_higher(other: str | None) -> Trigger:
+    return higher(1, other)
+
+
+def one_lower(other: str | None) -> Trigger:
+    return lower(1, other)
+
+
+def above(other: str) -> Trigger:
+    return higher(None, other)
+
+
+def below(other: str) -> Trigger:
+    return lower(None, other)
+
+
+def no_lower(other: str | None) -> Trigger:
+    return _step(None, other or "beneath", "+", ">=")
+
+
+def no_higher(other: str | None) -> Trigger:
+    return _step(None, other or "beneath", "-", "<=")
 
 
 def _step(size: Size | None, other: str, sign: str, comparison: str) -> Trigger:
@@ -146,12 +199,12 @@ def card_equals(quantity: str) -> Trigger | None:
     return equals("card.value", quantity)
 
 
-def exceeds(quantity: str, other: str) -> Trigger:
-    return when(f"{quantity} > {other}")
+def exceeds(quantity: str, other: str) -> Trigger | None:
+    return when(f"{quantity} > {other}") if quantity != other else None
 
 
-def falls_short(quantity: str, other: str) -> Trigger:
-    return when(f"{quantity} < {other}")
+def falls_short(quantity: str, other: str) -> Trigger | None:
+    return when(f"{quantity} < {other}") if quantity != other else None
 
 
 def measures(quantity: str, size: Size) -> Trigger:
@@ -164,6 +217,44 @@ def cards_make(size: Size) -> Trigger:
     return measures(_SUM, size)
 
 
+def more_cards_than(who: str) -> Trigger | None:
+    return _hand_against(who, ">", "most_cards()")
+
+
+def fewer_cards_than(who: str) -> Trigger | None:
+    return _hand_against(who, "<", "fewest_cards()")
+
+
+def as_many_cards_as(who: str) -> Trigger | None:
+    return _hand_against(who, "==", "")
+
+
+def _hand_against(who: str, comparison: str, of_all: str) -> Trigger | None:
+    if who in ("everyone", "others") and of_all:
+        return when(f"hand == {of_all}")
+    other = hand_size_of(who)
+    return when(f"hand {comparison} {other}") if other else None
+
+
+def another_holds(who: str, cards: Size) -> Trigger | None:
+    hand = hand_size_of(who)
+    return measures(hand, cards) if hand else None
+
+
+def hand_size_of(who: str) -> str | None:
+    name = phrases.expression_for(who)
+    return f"hand_of({name})" if name and who != "player" else None
+
+
+def streak_of(kind: Kind) -> str | None:
+    return f"streak({kind.test})" if kind.tests else None
+
+
+def total_of_several(cards: int) -> str | None:
+    values = (f"{card_at(depth)}.value" for depth in range(cards))
+    return " + ".join(values) if 2 <= cards <= LONGEST_SEQUENCE else None
+
+
 def value_of(card: str) -> str:
     return f"{card}.value"
 
@@ -174,6 +265,18 @@ def multiplied(first: int | str, second: int | str) -> str:
 
 def doubled(quantity: str) -> str:
     return multiplied(2, quantity)
+
+
+def squared(quantity: str) -> str:
+    return multiplied(quantity, quantity)
+
+
+def more_than(number: int, quantity: str) -> str:
+    return added(quantity, number)
+
+
+def less_than(number: int, quantity: str) -> str:
+    return subtracted(quantity, number)
 
 
 def added(quantity: str, number: int) -> str:

@@ -3,9 +3,12 @@
 import ast
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _A_CARD = re.compile(r"\b(?:card|beneath)\b|pile\[([0-9]+)\]")
 _LOOKS_BACK = re.compile(r"\b(?:streak|count|hand|plays|last_move|memory)\b")
+_PAIRS = ((ast.Eq, ast.NotEq), (ast.Lt, ast.GtE), (ast.Gt, ast.LtE), (ast.In, ast.NotIn))
+_OPPOSITES: dict[type, type[ast.cmpop]] = dict((*_PAIRS, *(pair[::-1] for pair in _PAIRS)))
 
 
 def all_of(tests: Iterable[str]) -> str:
@@ -19,6 +22,7 @@ def one_of(tests: Iterable[str]) -> str:
     return " or ".join(dict.fromkeys(tests))
 
 
+@lru_cache(maxsize=1024)
 def negation(test: str) -> str:
     match ast.parse(test or "true", mode="eval").body:
         case ast.UnaryOp(ast.Not(), denied):
@@ -35,8 +39,39 @@ def deeper(test: str, cards: int = 1) -> str:
     return _A_CARD.sub(lambda card: card_at(_depth(card) + cards), test)
 
 
-def can_go_deeper(test: str) -> bool:
-    return not _LOOKS_BACK.search(test)
+def a_card_earlier(tests: Iterable[str]) -> str | None:
+    """That the tests held for the card beneath. None if that can no longer be told."""
+    earlier = []
+    for test in tests:
+        if run := re.fullmatch(r"streak\((.*)\) >= ([0-9]+)", test):
+            earlier += [deeper(run[1], depth + 1) for depth in range(int(run[2]))]
+        elif _LOOKS_BACK.search(test):
+            return None
+        else:
+            earlier.append(deeper(test))
+    return all_of(earlier)
+
+
+def is_about_the_card(test: str) -> bool:
+    return bool(re.search(r"\bcard\b", test))
+
+
+def of_the_top_card(test: str) -> str:
+    """Where no card is being laid, the one on top is `card` and not `beneath`."""
+    return test if is_about_the_card(test) else deeper(test, -1)
+
+
+def breach_of(demand: str) -> str:
+    """The opposite of a demand. A card that cannot be compared, as a joker, does not breach it."""
+    tree = ast.parse(demand, mode="eval").body
+    parts = tree.values if isinstance(tree, ast.BoolOp) else [tree]
+    breaches = []
+    for part in parts:
+        if not (isinstance(part, ast.Compare) and len(part.ops) == 1):
+            return negation(demand)
+        part.ops = [_OPPOSITES[type(part.ops[0])]()]
+        breaches.append(ast.unparse(part))
+    return all_of(breaches) if _is_a_choice(demand) else one_of(breaches)
 
 
 def about(subject: str, test: str) -> str:
@@ -54,6 +89,7 @@ def _depth(card: re.Match[str]) -> int:
     return int(card[1] or card[0] == "beneath")
 
 
+@lru_cache(maxsize=1024)
 def _is_a_choice(test: str) -> bool:
     tree = ast.parse(test, mode="eval").body
     return isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.Or)

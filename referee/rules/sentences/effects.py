@@ -1,22 +1,25 @@
-"""The meanings of the rules in effects.lark: settings, and the player whom they are about."""
+"""The meanings of the rules in effects.grammar: settings, and the player whom they are about."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.domain.cards import rank_named
-from referee.domain.words import to_words
-from referee.rules.sentences import UNNAMED_FAULT, phrases
+from referee.rules.sentences import cards, descriptions, phrases
 from referee.rules.sentences.cards import Kind
+from referee.rules.sentences.conditions import deeper, negation
+from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import Trigger
-from referee.rules.sentences.words import Word, typed
+from referee.rules.sentences.words import NUMBERS, Token, Word, plain_words, typed
 from referee.rules.situation import RANK_NAMES
 
 Amount = int | str
+DUTIES = frozenset({"say", "say-anything", "knock", "slap"})
 TO_BE_CHOSEN = "a player to choose"  # one who is named when the card is played
-LENGTH_OF_THE_RUN = "length of the run"
-MOST_REPEATS = 5
-_TOLD_FROM_A_PHRASE = {"skip", "reverse", "again", "draw", "knock", "slap"}
-EARLIEST = -2  # seconds before its card from which a duty may be met
+# Amounts that depend on the trigger
+LENGTH_OF_THE_RUN, THAT_MANY = "<length of the run>", "<that many>"
+NO_COMMA = 3  # the cost of one effect straight after another
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,20 @@ class Effect:
     settings: dict[str, Any]
     who: str | None = None  # None if the words name nobody
     is_subject: bool = False  # and so "and says ouch" is about the same player
+    tests: tuple[str, ...] = ()  # that must hold as well as the trigger
+    takes_for_granted: tuple[Kind, ...] = ()  # "another seven" fits only a rule about sevens
+
+    def having(self, **settings: Any) -> "Effect":
+        return replace(self, settings=self.settings | does(**settings).settings)
+
+
+Effects = tuple[Effect, ...]
 
 
 def does(**settings: Any) -> Effect:
     return Effect({name.replace("_", "-"): value for name, value in settings.items()})
 
 
-NAME_THE_CARD = does(say=phrases.CONSTANTS["the_whole_card"])
-COUNT_ALOUD = does(say=phrases.CONSTANTS["running_count"])
 CONSTANTS = {
     "the_player": "player",
     "next_player": "next",
@@ -45,9 +54,12 @@ CONSTANTS = {
     "fullest_hand": "most-cards",
     "emptiest_hand": "fewest-cards",
     "a_player_to_choose": TO_BE_CHOSEN,
+    "one_who_is_picked": TO_BE_CHOSEN,
     "chosen_player": "chosen",
-    "length_of_the_run": LENGTH_OF_THE_RUN,
+    "that_many": THAT_MANY,
     "reverse": does(reverse=True),
+    "miss_a_turn": does(miss_turn=True),
+    "skip_two": does(skip=2),
     "skip_half": does(skip="players // 2"),
     "again": does(again=True),
     "answer": does(answers=True),
@@ -61,37 +73,99 @@ CONSTANTS = {
     "jump_in": does(jump_in=True),
     "together": does(together=True),
     "refuse": does(refuse=True),
+    "refuse_a_draw": does(refuse_a_draw=True),
     "no_win": does(no_win=True),
+    "does_not_win": does(does_not_win=True),
     "eliminate": does(eliminate=True),
     "end_the_turn": does(turn_draw="ends-turn"),
-    "silence": does(forbid_all_but="{words('noises')} | {words('free-phrases')}"),
-    "say_anything": does(say_anything=True),
-    "name_the_card": NAME_THE_CARD,
-    "count_aloud": COUNT_ALOUD,
 }
 
 
-def one_effect(effect: Effect) -> tuple[Effect, ...]:
+def one_effect(effect: Effect) -> Effects:
     return (effect,)
 
 
-def more_effects(earlier: tuple[Effect, ...], effect: Effect) -> tuple[Effect, ...]:
-    if effect.settings in (one.settings for one in earlier if effect.who in (one.who, "player")):
-        return earlier  # it is said twice, and is not to be done twice
-    if earlier[-1].is_subject and not effect.who:
+def more_effects(earlier: Effects, effect: Effect) -> Effects | None:
+    is_pointed_out = re.search(
+        r"\b(some\w+|player|person)\b", earlier[-1].settings.get("called", "")
+    )
+    if is_pointed_out and not effect.who:
+        return None  # it may be for a player whom only a gesture picks
+    if earlier[-1].is_subject and not effect.who and earlier[-1].who != "player":
         effect = replace(effect, who=earlier[-1].who, is_subject=True)
+    if any(_says_again(effect, one) for one in earlier):
+        return earlier  # it is said twice, and is not to be done twice
+    is_chosen = earlier[-1].settings == {"choose": "player"}
+    if (
+        is_chosen
+        and effect.who in (None, "chosen")
+        and effect.settings.keys() & {"draw", "miss-turn"}
+    ):
+        return *earlier[:-1], replace(effect, who=TO_BE_CHOSEN, is_subject=True)
     return *earlier, effect
 
 
-def stacking(earlier: tuple[Effect, ...], *_rank: Word) -> tuple[Effect, ...]:
-    return more_effects(earlier, does(stack=True))
+def _says_again(later: Effect, earlier: Effect) -> bool:
+    if earlier.settings == {"skip": 1} and later.settings == {"miss-turn": True}:
+        return later.who in (None, "next")
+    is_same_player = later.who == earlier.who or not later.settings.keys() & {
+        *DUTIES,
+        "draw",
+        "gift",
+    }
+    return later.settings == earlier.settings and (
+        is_same_player or not (later.who and earlier.who)
+    )
 
 
-def after_a_phrase(earlier: tuple[Effect, ...], effect: Effect) -> tuple[Effect, ...] | None:
-    """With no comma, "say hello go again" has two readings that tie, and so it is refused."""
-    is_plain = effect.is_subject or effect.settings.keys() & _TOLD_FROM_A_PHRASE
-    may_be_its_end = "say" in earlier[-1].settings and is_plain and effect not in (draw(), knock(1))
-    return more_effects(earlier, effect) if may_be_its_end else None
+def with_no_comma(earlier: Effects, effect: Effect, *, tokens: Sequence[Token]) -> Reading | None:
+    """ "Say hello go again" may be one phrase, but "say hello next player draws two" is not."""
+    if (
+        effect.who == TO_BE_CHOSEN
+        or "called" in effect.settings
+        or "called" in earlier[-1].settings
+    ):
+        return None
+    effects, words = more_effects(earlier, effect), plain_words(tokens)
+    if "say" not in earlier[-1].settings:
+        return Reading(effects, NO_COMMA) if effects != earlier else None
+    if effect.settings.keys() & {"eliminate", "refuse", "counts-as", "counts-as-suit", "say"}:
+        return (
+            Reading(effects, NO_COMMA) if effect.is_subject and "say" in effect.settings else None
+        )
+    if not descriptions.may_run_on(" ".join(words[1:])):
+        return None
+    is_clear = effect.is_subject and effect.who != "player"
+    return Reading(effects, NO_COMMA, "" if is_clear else phrases.may_run_on(typed(tokens)))
+
+
+def stacking(earlier: Effects, *ranks: Kind) -> Effects | None:
+    draws = any("draw" in one.settings for one in earlier)
+    return more_effects(earlier, stack(*ranks)) if draws else None
+
+
+def cancelling_too(earlier: Effects) -> Effects | None:
+    return earlier if "answers" in earlier[-1].settings else None
+
+
+def naming_them(earlier: Effects) -> Effects | None:
+    return earlier if earlier[-1].who == TO_BE_CHOSEN else None
+
+
+def not_calling(earlier: Effects) -> Effects | None:
+    """As in "jacks are wild, but you cannot change the suit"."""
+    *others, last = earlier
+    return (*others, does(wild=True)) if "wild" in last.settings else None
+
+
+def demanding(earlier: Effects, who: str = "next") -> Effects | None:
+    """As in "ask for a number, and the next player must play it"."""
+    if who != "next":
+        return None
+    if "call-suit" in earlier[-1].settings:
+        return earlier
+    demand = does(next_card=cards.CONSTANTS["chosen_rank"].test)
+    return (*earlier, demand) if earlier[-1].settings.get("choose") == "rank" else None
 
 
 def done_by(who: str | None, effect: Effect) -> Effect | None:
@@ -108,8 +182,10 @@ def skip(players: Amount = 1) -> Effect:
     return does(skip=players)
 
 
-def skip_somebody(who: str = "next") -> Effect:
-    """To "skip a player" is to skip the next one."""
+def skip_somebody(who: str = "next") -> Effect | None:
+    """To "skip a player" is to skip the next one. To skip everyone is to go again."""
+    if who in ("everyone", "others"):
+        return None
     return replace(skip(), who="next" if who == "player" else who)
 
 
@@ -117,8 +193,16 @@ def draw(cards: Amount = 1) -> Effect:
     return does(draw=cards)
 
 
-def draw_for_each(cards: Amount, *_rank: Word) -> Effect:
-    return does(draw=cards, stack=True)
+def draw_oneself(cards: Amount) -> Effect:
+    return replace(draw(cards), who="player")
+
+
+def draw_instead(cards: Amount) -> Effect:
+    return does(draw=cards, in_all=True)
+
+
+def draw_for_each(cards: Amount, *ranks: Kind) -> Effect:
+    return replace(does(draw=cards, stack=True), takes_for_granted=ranks)
 
 
 def draw_as_a_noun(word: Word) -> Effect | None:
@@ -146,11 +230,39 @@ def penalty(cards: Amount | None) -> Effect:
 
 
 def must_follow(required: Trigger) -> Effect | None:
-    return does(next_card=required.test) if required.on == "play" and required.tests else None
+    fits = required.on == "play" and required.tests and not required.has_beneath
+    return does(next_card=required.test) if fits else None
+
+
+def next_must_not(banned: Trigger) -> Effect | None:
+    return must_follow(banned) and does(next_card=negation(banned.test))
+
+
+def must_not_follow(who: str, banned: Trigger) -> Effect | None:
+    effect = next_must_not(banned)
+    return effect and done_by(who, effect)
+
+
+def may_follow(who: str | None, kind: Kind) -> Effect | None:
+    return done_by(who, replace(does(next_card_is_wild=True), tests=kind.tests))
+
+
+def wild_except(beneath: Kind | None) -> Effect | None:
+    """With no kind, as in "except each other"."""
+    test = deeper(negation(beneath.test)) if beneath else "card.rank != beneath.rank"
+    return replace(does(wild=True), tests=(test,))
 
 
 def counts_as(rank: Kind) -> Effect:
     return does(counts_as=rank.test.split("'")[1])
+
+
+def is_a_rank(rank: Kind, *, tokens: Sequence[Token]) -> Reading:
+    """ "Jokers are fives" gives them a rank, but "jokers are five" may be cards to draw."""
+    words = plain_words(tokens)
+    is_a_number = words[-1] in NUMBERS and not {"a", "an"} & set(words)
+    doubt = f"I cannot tell if '{words[-1]}' is a rank or a number of cards." * is_a_number
+    return Reading(counts_as(rank), doubt=doubt)
 
 
 def is_worth(value: int) -> Effect | None:
@@ -161,8 +273,16 @@ def counts_as_suit(suit: Kind) -> Effect:
     return does(counts_as_suit=suit.test.split("'")[1])
 
 
-def stack(*_rank: Word) -> Effect:
-    return does(stack=True)
+def counts_higher(ranks: int) -> Effect:
+    return does(shift_rank=ranks)
+
+
+def counts_lower(ranks: int) -> Effect:
+    return does(shift_rank=-ranks)
+
+
+def stack(*ranks: Kind) -> Effect:
+    return replace(does(stack=True), takes_for_granted=ranks)
 
 
 def pass_hands(side: Word) -> Effect:
@@ -183,67 +303,3 @@ def give_card(who: str) -> Effect:
 
 def swap_card(who: str) -> Effect:
     return replace(does(swap_card=True), who=who)
-
-
-def forbid(wording: str) -> Effect | None:
-    return does(forbid=wording) if "{" not in wording else None
-
-
-def say(wording: str) -> Effect:
-    if wording == "{hand}":  # a player may leave out the cards that they have yet to take
-        wording += " | {hand - owed}"
-    return does(say=wording)
-
-
-def say_repeatedly(wording: str, times: int) -> Effect | None:
-    fits = 1 <= times <= MOST_REPEATS and "|" not in wording
-    return say(" ".join([wording] * times)) if fits else None
-
-
-def knock(times: Amount | None) -> Effect:
-    return does(knock=times or 1)
-
-
-def slap(times: Amount | None) -> Effect:
-    return does(slap=times or 1)
-
-
-def addressed(duty: Effect, who: str) -> Effect | None:
-    """No microphone can tell to whom words are said."""
-    return duty if "say" in duty.settings and who != "player" else None
-
-
-def within(duty: Effect, seconds: int) -> Effect:
-    return _with(duty, window=[EARLIEST, seconds])
-
-
-def beforehand(duty: Effect) -> Effect:
-    return within(duty, 0)
-
-
-def or_take(duty: Effect, cards: Amount) -> Effect:
-    return _with(duty, cards=cards)
-
-
-def or_take_the_pile(duty: Effect) -> Effect:
-    return _with(duty, takes_pile=True)
-
-
-def _with(effect: Effect, **settings: Any) -> Effect:
-    return replace(effect, settings=effect.settings | does(**settings).settings)
-
-
-def gesture(verb: Word, *rest: Word) -> Effect | None:
-    """Its reason is announced, so it has the deed and not the trigger."""
-    if any(word.text in ("and", "then", "if", "when", "whenever", "say") for word in rest):
-        return None
-    return does(called=" ".join(["failure to", verb.text, *to_words(typed(rest))]))
-
-
-def naming(*words: Word) -> Effect | None:
-    """As in "name a Beatle"."""
-    return gesture(Word("name", ""), *words[1:])
-
-
-def manner(*_words: Word) -> Effect:
-    return does(called=UNNAMED_FAULT)

@@ -1,77 +1,113 @@
-"""Parses words with the grammar in the .lark files, into a tree that holds every reading."""
+"""Reads the .grammar files, which are in EBNF.
+
+    rule: "some words" other_rule? (this | that)* [absent_or_not] TERMINAL -> builder
+
+A line's meaning comes from the builder after its arrow, or else from the one with the rule's name.
+`?rule` needs none where a line has a single part with a meaning. `_rule` hands its parts to the
+rule that uses it. A `TERMINAL` is only words, and its builder is told which, unless it is `_NAMED`
+like this. A rule may begin with itself, but only directly.
+"""
 
 import re
 from functools import cache
+from itertools import product
 from pathlib import Path
 
-from lark import Lark, ParseTree, UnexpectedInput
-from lark.grammar import Rule
-from lark.lexer import PatternRE, TerminalDef
-from lark.load_grammar import Grammar, load_grammar
+from referee.rules.sentences.patterns import Choice, Form, Pattern, Repeat, Series, Terminal, Words
 
-STARTS = ["sentence", "fragment"]
+_DEFINITION = re.compile(r"^(\??)(\w+):(.*(?:\n +\|.*)*)", re.MULTILINE)
+_SYMBOL = re.compile(r'"[^"]+"|\w+|->|\S')
 
 
-def parse(text: str, start: str) -> ParseTree | None:
-    """`text` is the grammar's own words, each followed by a space."""
-    present = [terminal for terminal in compiled()[0] if _occurs(terminal, text)]
-    usable = _rules_that_can_match({terminal.name for terminal in present})
-    if not any(rule.origin.name == start for rule in usable):
-        return None
-    try:
-        return Lark(_Part(present, usable), start=start, ambiguity="explicit").parse(text)
-    except UnexpectedInput:
-        return None
+@cache
+def patterns() -> dict[str, Pattern]:
+    """Every rule and terminal, by name."""
+    rules = {name: Choice() for name in _definitions() if not name.isupper()}
+    named: dict[str, Pattern] = {name: rules.get(name) or terminal(name) for name in _definitions()}
+    for name, rule in rules.items():
+        mark, text = _definitions()[name]
+        for items, alias in _Reader(text, rules).lines():
+            builder, extends = "" if name.startswith("_") else alias or name, items[0] is rule
+            form = Form(Series(items[extends:]), builder, bool(mark and not alias))
+            (rule.extensions if extends else rule.forms).append(form)
+    return named
 
 
-def holds_one_of(name: str, text: str) -> bool:
-    """Whether the text has any of this terminal's words."""
-    return any(_occurs(terminal, text) for terminal in compiled()[0] if terminal.name == name)
+@cache
+def terminal(name: str) -> Terminal:
+    lines = _Reader(_definitions()[name][1], {}).lines()
+    options = [words for items, _ in lines for words in _options(Series(items))]
+    return Terminal(options, is_kept=not name.startswith("_"))
 
 
 @cache
 def vocabulary() -> frozenset[str]:
-    return frozenset(" ".join(re.findall(r'"([a-z ]+)"', re.sub("//.*", "", _source()))).split())
+    text = " ".join(text for _, text in _definitions().values())
+    return frozenset(" ".join(re.findall(r'"([^"]+)"', text)).split())
 
 
 @cache
-def compiled() -> tuple[list[TerminalDef], list[Rule]]:
-    grammar, _ = load_grammar(_source(), "sentences", [], False)  # type: ignore[no-untyped-call]
-    terminals, rules, _ = grammar.compile(STARTS, set())
-    for terminal in terminals:  # so that each matches whole words
-        terminal.pattern = PatternRE(f"(?:{terminal.pattern.to_regexp()}) ")
-    return terminals, rules
+def _definitions() -> dict[str, tuple[str, str]]:
+    files = sorted(Path(__file__).parent.glob("*.grammar"))
+    source = "\n".join(file.read_text("utf-8") for file in files)
+    found = _DEFINITION.findall(source)
+    definitions = {name: (mark, text) for mark, name, text in found}
+    assert len(definitions) == len(found), "The grammar defines a name twice."
+    return definitions
 
 
-def _source() -> str:
-    files = sorted(Path(__file__).parent.glob("*.lark"))
-    return "\n".join(file.read_text("utf-8") for file in files)
+class _Reader:
+    def __init__(self, text: str, rules: dict[str, Choice]) -> None:
+        self._symbols: list[str] = ["", *reversed(_SYMBOL.findall(text))]  # the next one is last
+        self._rules = rules
 
+    def lines(self) -> list[tuple[list[Pattern], str]]:
+        """Up to a closing bracket or the end: each alternative, and any name after its arrow."""
+        lines = []
+        while True:
+            items = []
+            while self._symbols[-1] not in ("", "|", ")", "]", "->"):
+                items.append(self._item())
+            lines.append((items, self._symbols.pop() if self._takes("->") else ""))
+            if self._symbols.pop() != "|":
+                return lines
 
-def _occurs(terminal: TerminalDef, text: str) -> bool:
-    return bool(re.search(f" {terminal.pattern.value}", f" {text}"))
+    def _item(self) -> Pattern:
+        symbol = self._symbols.pop()
+        if symbol == "[":
+            return Repeat(self._group(), may_be_empty=True, holds_its_place=True)
+        if symbol == "(":
+            item = self._group()
+        elif symbol.startswith('"'):
+            item = _literal(symbol)
+        else:
+            item = terminal(symbol) if symbol.isupper() else self._rules[symbol]
+        sign = next((sign for sign in "?*+" if self._takes(sign)), "")
+        return Repeat(item, may_be_empty=sign != "+", may_repeat=sign != "?") if sign else item
 
+    def _group(self) -> Pattern:
+        lines = [items for items, _ in self.lines()]
+        words = [items[0] for items in lines if len(items) == 1]
+        plain = [one for one in words if isinstance(one, Terminal) and not one.is_kept]
+        if len(plain) == len(lines):  # one terminal is far quicker to match than a choice
+            return Terminal([option for one in plain for option in one.options])
+        return Choice([Form(Series(items)) for items in lines])
 
-def _rules_that_can_match(matched: set[str]) -> list[Rule]:
-    """Leaving out the rules whose words are absent makes parsing many times faster."""
-    while True:
-        usable = [rule for rule, symbols in _symbols_by_rule() if symbols <= matched]
-        if not (more := {rule.origin.name for rule in usable} - matched):
-            return usable
-        matched = matched | more
+    def _takes(self, symbol: str) -> bool:
+        return self._symbols[-1] == symbol and bool(self._symbols.pop())
 
 
 @cache
-def _symbols_by_rule() -> list[tuple[Rule, set[str]]]:
-    return [(rule, {symbol.name for symbol in rule.expansion}) for rule in compiled()[1]]
+def _literal(quoted: str) -> Terminal:
+    return Terminal([tuple(quoted.strip('"').split())])
 
 
-class _Part(Grammar):
-    """Some of the compiled grammar's terminals and rules."""
-
-    def __init__(self, terminals: list[TerminalDef], rules: list[Rule]) -> None:
-        super().__init__([], [], [])
-        self._terminals, self._rules = terminals, rules
-
-    def compile(self, *_: object) -> tuple[list[TerminalDef], list[Rule], list[str]]:
-        return self._terminals, self._rules, []
+def _options(pattern: Pattern) -> list[Words]:
+    """Every run of words that a pattern within a terminal matches."""
+    if isinstance(pattern, Terminal):
+        return pattern.options
+    if isinstance(pattern, Repeat):
+        return [(), *_options(pattern.item)]
+    if isinstance(pattern, Series):
+        return [sum(parts, ()) for parts in product(*map(_options, pattern.items))]
+    return [words for form in pattern.forms for words in _options(form.pattern)]

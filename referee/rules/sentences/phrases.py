@@ -1,38 +1,44 @@
-"""The meanings of the rules in effects.lark that give what is to be said, as a wording."""
+"""The meanings of the rules in effects.grammar that give what is to be said, as a wording."""
 
 import re
+from collections.abc import Sequence
 
 from referee.domain.words import to_words
-from referee.rules.sentences.words import Word, typed
-from referee.rules.situation import RANK_NAMES
+from referee.rules.sentences import descriptions, grammar, remembering
+from referee.rules.sentences.cards import Kind
+from referee.rules.sentences.readings import Reading
+from referee.rules.sentences.words import Token, Word, plain_words, typed
+from referee.rules.situation import RANK_NAMES, SUIT_NAMES
 
-RUNNING_TOTAL, RUNNING_COUNT = "memory('total')", "memory('count')"
+DOUBTFUL = 20  # added to the cost of a phrase that may be something else
+WITH_AN_AND = 10
+LONGEST_LABEL = 4  # words
 _WHOLE_CARD = "{card.rank} of {card.suit}"
-# Without quotes, these make the words a condition or a description, and no phrase.
-_NOT_A_PHRASE = re.compile(
-    "|".join(
-        [
-            # A condition, or a further thing to do
-            r"\b(unless|except|if|when|whenever|otherwise|then|but|until|says?|must)\b",
-            r"\b(before|after|while|within|without) (an?|the|you|it|\w+ing)\b",
-            r"\b(each|every) (time|card|turn)\b",
-            rf"\b(on|onto|for) (an?|any|each|every) ({'|'.join(RANK_NAMES)}|\w+ card)\b",
-            r"\b(on|onto) (the |an? )?(red|black|spade|heart|diamond|club|jack|queen|king)s?\b",
-            r" is$",
-            # A way of saying it
-            r"\b(instead|aloud|loud|loudly|quietly|softly|quickly|slowly|(in|with|like) an?)\b",
-            r" (twice|times|backwards)$|\bas many\b",
-            # A description of what to say
-            r"\b(the|its|your|their|an?|cards|next|previous|last) "
-            r"(suit|rank|value|number|colou?r|players?|persons?|name)\b",
-            r"^(any|anything|some|something|nothing|which|whose|its \w+$|their|how (many|much))\b",
-            r"^(what|who) (you|they|it|card|is next|goes next|played|the)\b",
-            r"^your (?!majesty|highness|honou?r|grace|turn|go$|move)",
-            r"^(an? \w+$|(the|an?) (new|next|previous|last|same|top|other|opposite|cards?|word)\b)",
-        ]
-    )
+_ONLY_EVER_SAID = ("last card", "last one")
+_OPENS_A_DESCRIPTION = {"the", "its", "your", "ur", "yer", "their", "a", "an", "any", "how"}
+_OPENS_A_REMARK = {
+    "my",
+    "that",
+    "thats",
+    "this",
+    "it",
+    "is",
+    "whats",
+    "there",
+    "theres",
+    "so",
+    "oh",
+}
+_OPENS_A_COST = re.compile(
+    r"(else|you|u|ur|youre|its|it|they|get|take|draw|pick|lose|miss|face|be|pay|have|go|do"
+    r"|whatever|something|\w+ cards?)\b"
 )
-_NAMES = {
+_A_NOISE = re.compile(
+    r"(\w*(aa|ee|oo|yy|hh)\w?|woof|meow|quack|oink|ouch|ow|bang|ding|honk|yay"
+    r"|(?P<echo>\w+) (?P=echo))\b"
+)
+_OPENS_A_GREETING = re.compile(r"(thank|thanks|hello|hi|yes|oh|i|sorry|good|all hail|well done)\b")
+_PLAYERS = {
     "player": "player",
     "next": "next",
     "previous": "last_move.player",
@@ -43,36 +49,96 @@ _NAMES = {
 
 CONSTANTS = {
     "the_whole_card": _WHOLE_CARD,
-    "the_whole_card_beneath": _WHOLE_CARD.replace("card", "beneath"),
     "opposite_colour": "{'black' if card.colour == 'red' else 'red'}",
     "any_colour": "red/black",
     "any_rank": "/".join(RANK_NAMES),
+    "any_number": "/".join(("one", *RANK_NAMES[1:10])),
+    "any_suit": "/".join(form for suit in SUIT_NAMES for form in (suit, suit[:-1])),
+    "any_name": "{names()}",
+    "name_of_the_game": "mao",
     "own_name": "{player}",
+    "next_name": "{next}",
+    "own_value": "{card.value}",
+    "next_rank": "{rank_of(card.value + 1)}",
     "the_direction": "{direction}",
-    "running_total": f"{{{RUNNING_TOTAL}}}",
-    "running_count": f"{{{RUNNING_COUNT}}}",
+    "running_total": f"{{{remembering.RUNNING_TOTAL}}}",
+    "running_count": f"{{{remembering.RUNNING_COUNT}}}",
+    "the_total": f"{{{remembering.SOME_TOTAL}}}",
 }
 
 
-def is_a_description(text: str) -> bool:
-    return bool(_NOT_A_PHRASE.search(text) or re.search(r"\b(total|suit|so far|each)\b", text))
-
-
 def quote(word: Word) -> str | None:
-    quoted = re.search(r"""["'].*""", word.typed, re.DOTALL)
+    quoted = re.search(r"""["'].*""", word.tokens[-1].typed, re.DOTALL)
     return " ".join(to_words(quoted[0])) or None if quoted else None
 
 
-def phrase(*words: Word) -> str | None:
-    text = " ".join(to_words(typed(words)))
-    has_parts = any(word.text in ("and", "or") for word in words)
-    return None if has_parts or _NOT_A_PHRASE.search(text) else text or None
+def phrase(word: Word) -> str | Reading | None:
+    text = " ".join(plain_words(word.tokens))
+    if not text or descriptions.holds_part_of_a_rule(text):
+        return None
+    if descriptions.may_describe(text):
+        return Reading(text, DOUBTFUL, _may_describe(word.tokens))
+    if descriptions.may_run_on(text):
+        return Reading(text, DOUBTFUL, may_run_on(text))
+    if not any("and" in token.forms for token in word.tokens[1:]):
+        return text
+    # "Rock and roll" is a phrase, but "hello and wait" may end in something else to do.
+    is_a_deed = word.tokens[-1].forms and not word.tokens[-1].is_mended
+    return Reading(text, DOUBTFUL, may_run_on(text)) if is_a_deed else Reading(text, WITH_AN_AND)
 
 
-def two_words(first: Word, second: Word) -> str | None:
-    """As in "rock and roll". With more words, the rest may be something else to do."""
-    parts = phrase(first), phrase(second)
-    return f"{parts[0]} and {parts[1]}" if all(parts) else None
+def one_word(word: Word) -> str | None:
+    """Any one word can be banned."""
+    words = plain_words(word.tokens)
+    return words[0] if len(words) == 1 else None
+
+
+def banned_class(wording: str, *, tokens: Sequence[Token]) -> Reading:
+    """ "No saying numbers" bans them all, but "no saying number" may ban that word."""
+    words = plain_words(tokens)
+    is_plain = len(words) > 1 or words[-1].endswith("s")
+    return Reading(wording, doubt="" if is_plain else _may_describe(tokens))
+
+
+def label(word: Word) -> str | None:
+    """A few words that are no part of the game, such as "evil" or "the boss"."""
+    words = plain_words(word.tokens)
+    is_of_the_game = any(
+        grammar.terminal("_OF_THE_GAME").first & one.forms.keys() for one in word.tokens
+    )
+    return None if is_of_the_game or len(words) > LONGEST_LABEL else "label"
+
+
+def noise(word: Word) -> str | Reading | None:
+    """ "Go moo" asks for a sound, but "go outside" does not."""
+    text = " ".join(plain_words(word.tokens))
+    return phrase(word) if _A_NOISE.match(text) or _OPENS_A_GREETING.match(text) else None
+
+
+def described(fact: str, *, tokens: Sequence[Token]) -> str | Reading | None:
+    """ "The new suit" describes what to say, but "new suit" may be the words themselves."""
+    words = plain_words(tokens)
+    if not words or " ".join(words) in _ONLY_EVER_SAID:
+        return None
+    if len(words) <= 2:
+        is_plain = words[0] in _OPENS_A_DESCRIPTION and not any(one.is_mended for one in tokens)
+    else:
+        is_plain = words[0] not in _OPENS_A_REMARK and words[:2] not in (
+            ("its", "a"),
+            ("its", "my"),
+        )
+    return fact if is_plain else Reading(fact, doubt=_may_describe(tokens))
+
+
+def _may_describe(tokens: Sequence[Token]) -> str:
+    return (
+        f"'{typed(tokens)}' may describe what to say, or may be the very words. "
+        "If they are the words, put them in quotes."
+    )
+
+
+def may_run_on(text: str) -> str:
+    return f"I cannot tell where the words to say end in '{text}'. Put them in quotes."
 
 
 def alternatives(*wordings: str) -> str:
@@ -80,6 +146,11 @@ def alternatives(*wordings: str) -> str:
 
 
 word_list = alternatives
+
+
+def or_instead(first: str, second: str) -> str | None:
+    """In "say hello or lose a turn", the rest is no phrase."""
+    return None if _OPENS_A_COST.match(second) else alternatives(first, second)
 
 
 def joined(first: str, second: str) -> str:
@@ -90,22 +161,42 @@ def spoken_number(quantity: str) -> str:
     return f"{{{quantity}}}"
 
 
+def own_value_plus(number: int) -> str:
+    return spoken_number(f"card.value + {number}")
+
+
+def own_value_minus(number: int) -> str:
+    return spoken_number(f"card.value - {number}")
+
+
+def the_whole_of(card: str) -> str:
+    return _WHOLE_CARD.replace("card", card)
+
+
 def feature_of(*parts: str | Word) -> str:
     """The card and the feature come in either order."""
     card = next(part for part in parts if isinstance(part, str))
     feature = next(part.text for part in parts if isinstance(part, Word))
-    if feature.endswith("name"):
-        return _WHOLE_CARD.replace("card", card)
-    return f"{{{card}.{feature}}}"
+    return the_whole_of(card) if feature.endswith("name") else f"{{{card}.{feature}}}"
 
 
 def feature_of_the_card(feature: Word) -> str:
     return feature_of("card", feature)
 
 
-def feature_of_the_card_beneath(feature: Word) -> str:
-    return feature_of("beneath", feature)
+def feature_of_the_card_beneath(feature: Word) -> str | None:
+    return None if feature.text.endswith("name") else feature_of("beneath", feature)
+
+
+def expression_for(who: str) -> str | None:
+    return _PLAYERS.get(who)
 
 
 def name_of(who: str) -> str | None:
-    return f"{{{_NAMES[who]}}}" if who in _NAMES else None
+    return f"{{{_PLAYERS[who]}}}" if who in _PLAYERS else None
+
+
+def total_of_a_kind(kind: Kind, *, tokens: Sequence[Token]) -> str | None:
+    """ "The total of the cards" is that of the top two."""
+    is_running = any(one.forms.keys() & {"all", "play", "far", "run"} for one in tokens)
+    return f"{{{remembering.value_for('total', kind.test)}}}" if kind.tests or is_running else None

@@ -1,17 +1,19 @@
-"""The meanings of the rules in triggers.lark about cards in a row."""
+"""The meanings of the rules in triggers.grammar about cards in a row."""
 
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
 
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.comparisons import different, same
 from referee.rules.sentences.conditions import deeper, negation
 from referee.rules.sentences.triggers import Trigger, both, the_card, when
 from referee.rules.sentences.words import ORDINALS, Word
+from referee.rules.situation import RANK_NAMES
 
 LONGEST_RUN = 10
 MOST_WITHOUT_IN_A_ROW = 4  # "three hearts" may be a run, but "seven hearts" is a card
 _ONE_UP, _SAME_RANK = "card.value == beneath.value + 1", "card.rank == beneath.rank"
+_ONE_DOWN = "card.value == beneath.value - 1"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ CONSTANTS = {
     "twice": 2,
     "thrice": 3,
     "three_of_a_kind": Run(_SAME_RANK, 2),
+    "four_of_a_kind": Run(_SAME_RANK, 3),
+    "counting_down": _ONE_DOWN,
     "of_a_kind": _SAME_RANK,
     "rising": "card.value > beneath.value",
     "falling": "card.value < beneath.value",
@@ -67,6 +71,26 @@ def patterned(cards: int, pattern: str) -> Run | None:
 def pattern_repeated(pattern: str, times: int) -> Run | None:
     """The same suit three times is three cards, but going up three times takes four."""
     return patterned(times + (" == " not in pattern), pattern)
+
+
+def pattern_for(pattern: str, cards: int) -> Run | None:
+    return patterned(cards, pattern) if " == " in pattern else None
+
+
+def as_in_the_example(trigger: Trigger, kinds: tuple[Kind, ...]) -> Trigger | None:
+    is_an_example = all(kind.is_one_rank for kind in kinds) and "beneath" in trigger.test
+    return trigger if is_an_example else None
+
+
+def as_strict_as_the_example(trigger: Trigger, kinds: tuple[Kind, ...]) -> Trigger | None:
+    """ "Going up, like 4 5 6" may mean by ones."""
+    if not as_in_the_example(trigger, kinds):
+        return None
+    values = [RANK_NAMES.index(kind.test.split("'")[1]) for kind in kinds if " == '" in kind.test]
+    steps = {later - earlier for earlier, later in pairwise(values)}
+    loose, strict = ("rising", _ONE_UP) if steps == {1} else ("falling", _ONE_DOWN)
+    tests = tuple(test.replace(str(CONSTANTS[loose]), strict) for test in trigger.tests)
+    return replace(trigger, tests=tests) if steps in ({1}, {-1}) else None
 
 
 def straight(cards: int) -> Run | None:

@@ -1,18 +1,27 @@
-"""The meanings of the rules in statements.lark, up to the data of a whole rule."""
+"""The meanings of the rules in statements.grammar that join one trigger to its effects."""
 
+import re
 from dataclasses import dataclass, replace
-from typing import Any
 
-from referee.errors import RefereeError
-from referee.rules.ruleset import make_rule
-from referee.rules.sentences import cards, comparisons, effects, triggers
+from referee.rules.sentences import comparisons, duties, phrases, triggers
 from referee.rules.sentences.cards import Kind
-from referee.rules.sentences.clauses import clauses_of, name_of_a_value, remembering_last_cards
-from referee.rules.sentences.conditions import negation
-from referee.rules.sentences.effects import Effect, does
-from referee.rules.sentences.triggers import Trigger, both, laid_on, on_top_of, the_card, when
+from referee.rules.sentences.clauses import clauses_of
+from referee.rules.sentences.conditions import deeper, negation
+from referee.rules.sentences.effects import (
+    DUTIES,
+    LENGTH_OF_THE_RUN,
+    Amount,
+    Effect,
+    Effects,
+    does,
+    more_effects,
+)
+from referee.rules.sentences.readings import Reading
+from referee.rules.sentences.triggers import Trigger, both, on_top_of, the_card, when
+from referee.rules.sentences.words import Word
 
-Effects = tuple[Effect, ...]
+LONGEST_BARE_PHRASE = 2  # words
+_SAID_WITH_ONE_CARD_LEFT = ("last card", "one card", "one card left", "uno")
 
 
 @dataclass(frozen=True)
@@ -24,30 +33,24 @@ class Statement:
 
 Statements = tuple[Statement, ...]
 
-CONSTANTS = {
-    "draw_until_playable": Statement(when(on="draw"), (does(turn_draw="until-play"),)),
-}
-
-
-def sentence(statements: Statements) -> dict[str, Any] | None:
-    clauses = []
-    for one in statements:
-        if one.trigger.refers_back and not one.trigger.tests:
-            return None
-        clauses += clauses_of(one.trigger, one.effects) or []
-    clauses += remembering_last_cards(clauses)
-    # A rule is listed and compared by its first clause, so that should be one that is judged.
-    first, *others = sorted(clauses, key=lambda clause: clause.get("on") == "called")
-    data = first | ({"also": others} if others else {})
-    try:
-        make_rule(data)
-    except RefereeError:
-        return None
-    return data
-
 
 def statement(trigger: Trigger | None, effects: Effects) -> Statement | None:
-    return Statement(trigger, effects) if trigger and clauses_of(trigger, effects) else None
+    fits = trigger and _is_timely(trigger, effects) and clauses_of(trigger, effects)
+    return Statement(trigger, effects) if trigger and fits else None
+
+
+def _is_timely(trigger: Trigger, effects: Effects) -> bool:
+    """Some phrases tell whether "on your last card" is as it goes down, or before."""
+    said = effects[0].settings.get("say", "")
+    if trigger.is_a_stretch:
+        is_a_duty = effects[0].settings.keys() & DUTIES
+        return bool(is_a_duty) and not re.search(r"\b(ma[ou]|win|won|out|bye|good\w*)\b", said)
+    return not (trigger.tests == (triggers.GOING_OUT,) and said in _SAID_WITH_ONE_CARD_LEFT)
+
+
+def labelled(trigger: Trigger, _label: str, effects: Effects) -> Statement | None:
+    """In "sevens are sticky, go again", the effects say what the label means."""
+    return statement(trigger, effects)
 
 
 def effects_first(effects: Effects, trigger: Trigger) -> Statement | None:
@@ -55,7 +58,13 @@ def effects_first(effects: Effects, trigger: Trigger) -> Statement | None:
 
 
 def effects_around(first: Effects, trigger: Trigger, rest: Effects) -> Statement | None:
-    return statement(trigger, (*first, *rest))
+    joined = more_effects(first, rest[0])
+    return statement(trigger, (*joined, *rest[1:])) if joined else None
+
+
+def just_before(effects: Effects, trigger: Trigger) -> Statement | None:
+    are_duties = all(effect.settings.keys() & DUTIES for effect in effects)
+    return statement(trigger, tuple(map(duties.beforehand, effects))) if are_duties else None
 
 
 def if_it_changes(kind: Kind, change: Trigger, effects: Effects) -> Statement | None:
@@ -64,8 +73,8 @@ def if_it_changes(kind: Kind, change: Trigger, effects: Effects) -> Statement | 
 
 
 def at_all_times(effects: Effects) -> Statement | None:
-    lasting = {"forbid", "forbid-all-but", "clock"}
-    is_lasting = all(effect.settings.keys() <= lasting for effect in effects)
+    lasting = {"forbid", "forbid-all-but", "clock", "called"}
+    is_lasting = all(effect.settings.keys() & lasting for effect in effects)
     return statement(when(on="table"), effects) if is_lasting else None
 
 
@@ -77,6 +86,8 @@ def only_if(earlier: Statement, condition: Trigger) -> Statement | None:
     trigger = (
         replace(earlier.trigger, on="play") if earlier.trigger.on == "table" else earlier.trigger
     )
+    if not (condition.tests or condition.on != "play"):
+        return None
     narrower = statement(both(trigger, condition), earlier.effects)
     return narrower and replace(narrower, proviso=condition.test)
 
@@ -84,6 +95,10 @@ def only_if(earlier: Statement, condition: Trigger) -> Statement | None:
 def unless(earlier: Statement, exception: Trigger) -> Statement | None:
     fits = exception.tests and exception.on == "play"
     return only_if(earlier, when(negation(exception.test))) if fits else None
+
+
+def unless_on(earlier: Statement, beneath: Kind) -> Statement | None:
+    return unless(earlier, when(deeper(beneath.test))) if earlier.trigger.card else None
 
 
 def with_an_aside(earlier: Statement, aside: tuple[tuple[str, str], ...]) -> Statement | None:
@@ -99,190 +114,148 @@ def and_vice_versa(earlier: Statement) -> Statement | None:
 
 
 def just_the_phrase(trigger: Trigger, wording: str) -> Statement | None:
-    return statement(trigger, (effects.say(wording),))
+    return statement(trigger, (duties.say(wording),))
+
+
+def just_the_words(trigger: Trigger, words: str) -> Statement | None:
+    """With no quotes and no "say" before them, only a few words are plainly a phrase."""
+    is_short = len(words.split()) <= LONGEST_BARE_PHRASE and not re.match(
+        "(you|u|any|every)", words
+    )
+    return just_the_phrase(trigger, words) if is_short else None
 
 
 def with_so_many_cards(count: int, effects: Effects) -> Statement | None:
     return statement(triggers.holding(count), effects)
 
 
-def cancels(kind: Kind, beneath: Kind) -> Statement | None:
-    return _plainly(laid_on(the_card(kind), beneath), answers=True)
+def on_the_next_card(word: Word, kind: Kind, effects: Effects) -> Reading | None:
+    """ "After a ten, knock" may be for whoever plays on the ten.
+
+    It surely is if it works with the card's own value, which on a ten would never vary.
+    """
+    is_own = all(one.who in (None, "player") and one.settings.keys() & DUTIES for one in effects)
+    later = statement(on_top_of(kind), effects) if is_own and kind.tests else None
+    wanted = " ".join(str(value) for one in effects for value in one.settings.values())
+    if re.fullmatch(r"card.rank == '\w+'", kind.test) and re.search(
+        r"card\.(value|rank)(?!} of)", wanted
+    ):
+        return Reading(later, -1 if word.text != "on" else 0)
+    return Reading(later) if word.text != "on" else None
 
 
-def alone(one: Statement) -> Statements:
-    return (one,)
+def next_card_last(effects: Effects, word: Word, kind: Kind) -> Reading | None:
+    return on_the_next_card(word, kind, effects)
 
 
-def several(earlier: Statements, later: Statements) -> Statements | None:
-    *others, last = earlier
-    first, *rest = later
-    if _narrows(first.trigger, last.trigger):
-        tests = tuple(test for test in last.trigger.tests if test != last.proviso)
-        inherited = Statement(replace(last.trigger, tests=tests), first.effects)
-        narrower = only_if(inherited, first.trigger)
-        return (*earlier, narrower, *rest) if narrower else None
-    if first.trigger.test.startswith(f"streak({last.trigger.test})") and _both_speak(last, first):
-        # In "on a 7 say one thing, on a second 7 say another", the second says only the other.
-        last = unless(last, first.trigger) or last
-    return *others, last, *later
+def next_draws(kind: Kind, count: Amount) -> Statement | None:
+    """ "Twos make you draw two" is said from the next player's side as often as not."""
+    return statement(the_card(kind), (does(draw=count),))
 
 
-def _narrows(later: Trigger, earlier: Trigger) -> bool:
-    """In "kings skip, and if it is red say hello", the second rule is about kings too."""
-    is_a_rank = earlier.card and "rank" in earlier.card.facets and not earlier.refers_back
-    return (
-        later.refers_back and bool(is_a_rank) and not (later.card and "rank" in later.card.facets)
-    )
+def too_slow(seconds: int, price: Amount) -> Statement | None:
+    priced = duties.costing((does(clock=seconds),), price)
+    return at_all_times(priced) if priced else None
 
 
-def _both_speak(first: Statement, second: Statement) -> bool:
-    return "say" in first.effects[-1].settings and "say" in second.effects[0].settings
+def must_be_covered(kind: Kind) -> Statement | None:
+    return statement(the_card(kind), (does(again=True),))
 
 
-def run_together(earlier: Statements, later: Statements) -> Statements | None:
-    """With no comma, the end of a phrase could pass for a rule."""
-    ends_in_a_phrase = "say" in earlier[-1].effects[-1].settings
-    is_clear = _both_speak(earlier[-1], later[0]) or not ends_in_a_phrase
-    return several(earlier, later) if is_clear else None
+def when_skipped(kind: Kind | None, duty: Effect) -> Statement | None:
+    return statement(the_card(kind or Kind()), (replace(duty, who="skipped"),))
 
 
-def and_another_phrase(earlier: Statements, wording: str, trigger: Trigger) -> Statements | None:
-    """As in "say hello on a king and goodbye on a queen"."""
-    last = earlier[-1].effects[-1]
-    same_duty = statement(trigger, (replace(last, settings={"say": wording}),))
-    return (*earlier, same_duty) if same_duty and "say" in last.settings else None
+def skips_as_well(kind: Kind | None, duty: Effect) -> Statement | None:
+    """The card may skip already, under another rule."""
+    effects = does(skip=1), replace(duty, who="skipped")
+    return statement(the_card(kind), effects) if kind else None
 
 
-def for_the_chosen_rank(earlier: Statements, effects: Effects) -> Statements | None:
-    has_chosen = earlier[-1].effects[-1].settings.get("choose") == "rank"
-    later = statement(the_card(cards.CONSTANTS["chosen_rank"]), effects)
-    return (*earlier, later) if later and has_chosen else None
+def skipped_last(duty: Effect, kind: Kind | None) -> Statement | None:
+    return when_skipped(kind, duty)
 
 
-def otherwise(usual: Statement, effects: Effects) -> Statements | None:
-    if not (denied := usual.proviso or usual.trigger.test):
+def forgotten(duty: Effect, trigger: Trigger, price: Amount) -> Statement | None:
+    priced = duties.costing((duty,), price)
+    return statement(trigger, priced) if priced else None
+
+
+def forgotten_later(trigger: Trigger, duty: Effect, price: Amount) -> Statement | None:
+    return forgotten(duty, trigger, price)
+
+
+def price_first(price: Amount, duty: Effect, trigger: Trigger) -> Statement | None:
+    return forgotten(duty, trigger, price)
+
+
+def customary_call(duty: Effect) -> Statement | None:
+    """A phrase that says by itself when it is due."""
+    is_customary = duty.settings.get("say") in _SAID_WITH_ONE_CARD_LEFT
+    return statement(triggers.holding(1), (duty,)) if is_customary else None
+
+
+def forgotten_call(duty: Effect, price: Amount) -> Statement | None:
+    return customary_call(duty) and forgotten(duty, triggers.holding(1), price)
+
+
+def renamed(kind: Kind, name: str) -> Reading | None:
+    """The words give a name, but not when it must be said."""
+    name = re.sub(r" (now|from now on|instead)\b", "", name)
+    said = statement(the_card(kind), (duties.say(name),)) if kind.tests else None
+    doubt = f"I cannot tell when '{name}' must be said, or how."
+    return Reading((said,), doubt=doubt) if said else None
+
+
+def said_instead(name: str, kind: Kind) -> Reading | None:
+    return renamed(kind, name)
+
+
+def said_instead_in_full(name: str, kind: Kind) -> Reading | None:
+    return renamed_in_full(kind, name)
+
+
+def renamed_in_full(kind: Kind, name: str) -> Reading | None:
+    wordings = {"suit": f"{{card.rank}} of {name}", "rank": f"{name} of {{card.suit}}"}
+    wording = wordings.get(" ".join(kind.facets))
+    in_full, plainly = wording and renamed(kind, wording), renamed(kind, name)
+    if not (in_full and plainly):
         return None
-    kept = [test for test in usual.trigger.tests if usual.proviso and test not in denied]
-    other = statement(replace(usual.trigger, tests=(*kept, negation(denied))), effects)
-    return (usual, other) if other else None
+    return Reading(in_full.meaning, -1 if "suit" in kind.facets else 1, plainly.doubt)
 
 
-def otherwise_say(usual: Statement, wording: str) -> Statements | None:
-    last = usual.effects[-1]
-    is_a_phrase = "say" in last.settings
-    return otherwise(usual, (replace(last, settings={"say": wording}),)) if is_a_phrase else None
-
-
-def interchangeable(first: Kind, second: Kind) -> Statements | None:
-    one_way = laid_on(the_card(first), second)
-    both_ways = allowed(one_way and triggers.both_ways(one_way))
-    return (both_ways,) if both_ways else None
-
-
-def mode(start: Trigger, body: Statement, end: Trigger | None = None) -> Statements | None:
-    """The body holds from the card after `start`. With no `end`, it holds for the round."""
-    if {start.on, end.on if end else "play"} != {"play"} or not start.tests:
-        return None
-    name = name_of_a_value("mode", start.test)
-    is_on = f"memory('{name}')"
-    if end and end.test in ("", start.test):  # "until the next one"
-        switches = [Statement(start, (does(remember={name: negation(is_on)}),))]
-        end = start
-    else:
-        settings = ((start, 1), (end, 0))
-        switches = [Statement(one, (does(remember={name: on}),)) for one, on in settings if one]
-    # "Everyone must say it" means each player in their turn.
-    own = tuple(replace(e, who=None) if e.who == "everyone" else e for e in body.effects)
-    lasting = when(is_on, *([negation(end.test)] if end and body.trigger.on == "play" else []))
-    during = only_if(replace(body, effects=own), lasting)
-    return (during, *switches) if during else None
-
-
-def mode_last(body: Statement, start: Trigger, end: Trigger | None = None) -> Statements | None:
-    return mode(start, body, end)
+def gesture_first(gesture: Word, *_rest: Word | None) -> Statement | None:
+    """The referee cannot tell when such a rule applies, so it judges none of it."""
+    is_sure = not any(token.is_mended for token in gesture.tokens)
+    is_only_a_gesture = gesture.text not in ("eat", "show", "fold", "point", "cross", "raise")
+    return at_all_times((duties.manner(),)) if is_sure and is_only_a_gesture else None
 
 
 def name_each(trigger: Trigger) -> Statement | None:
-    return statement(trigger, (effects.NAME_THE_CARD,)) if trigger.card else None
+    return statement(trigger, (duties.NAME_THE_CARD,)) if trigger.card else None
 
 
 def count_each(trigger: Trigger) -> Statement | None:
-    return statement(trigger, (effects.COUNT_ALOUD,))
+    return statement(trigger, (duties.COUNT_ALOUD,))
+
+
+def count_of_each(kind: Kind, *named: Kind) -> Statement | None:
+    return count_each(the_card(kind)) if all(one.tests == kind.tests for one in named) else None
+
+
+def total_each(kind: Kind, *named: Kind) -> Statement | None:
+    is_alike = all(one.tests == kind.tests for one in named)
+    return say_of_each(phrases.CONSTANTS["running_total"], the_card(kind)) if is_alike else None
+
+
+def say_for_each(wording: str, trigger: Trigger) -> Statement | None:
+    duty = duties.say_repeatedly(wording, LENGTH_OF_THE_RUN)
+    return statement(trigger, (duty,)) if duty else None
 
 
 def knock_for_each(trigger: Trigger) -> Statement | None:
-    return statement(trigger, (effects.knock(effects.LENGTH_OF_THE_RUN),))
+    return statement(trigger, (duties.knock(LENGTH_OF_THE_RUN),))
 
 
 def say_of_each(wording: str, trigger: Trigger) -> Statement | None:
-    return statement(trigger, (effects.say(wording),))
-
-
-def banned(trigger: Trigger | None) -> Statement | None:
-    return _plainly(trigger, refuse=True)
-
-
-def not_on(kind: Kind, beneath: Kind) -> Statement | None:
-    return banned(laid_on(the_card(kind), beneath))
-
-
-def not_so(kind: Kind, relation: Trigger) -> Statement | None:
-    return banned(both(the_card(kind), relation))
-
-
-def not_under(beneath: Kind, trigger: Trigger) -> Statement | None:
-    return banned(both(trigger, on_top_of(beneath)))
-
-
-def only_on(kind: Kind, beneath: Kind) -> Statement | None:
-    other = cards.negated(beneath)
-    return not_on(kind, other) if other else None
-
-
-def only_under(beneath: Kind, allowed: Trigger) -> Statement | None:
-    return not_under(beneath, when(negation(allowed.test))) if allowed.tests else None
-
-
-def only_these_on(allowed: Trigger, beneath: Kind) -> Statement | None:
-    return only_under(beneath, allowed)
-
-
-def treated_as(kind: Kind, effect: Effect) -> Statement | None:
-    return statement(the_card(kind), (effect,))
-
-
-def no_win_on(card: Trigger | Kind) -> Statement | None:
-    return _plainly(when(*card.tests), no_win=True)
-
-
-def win_only_on(card: Trigger | Kind) -> Statement | None:
-    return no_win_on(when(negation(card.test))) if card.tests else None
-
-
-def allowed(trigger: Trigger | None) -> Statement | None:
-    """It must say on what: "you can play kings" allows nothing new."""
-    is_new = trigger and (trigger.has_beneath or "beneath" in trigger.test)
-    return _plainly(trigger, wild=True) if is_new else None
-
-
-def allowed_on(kind: Kind, beneath: Kind) -> Statement | None:
-    return allowed(laid_on(the_card(kind), beneath))
-
-
-def may_jump_in(trigger: Trigger) -> Statement | None:
-    return _plainly(trigger, jump_in=True)
-
-
-def may_lay_together(trigger: Trigger) -> Statement | None:
-    return _plainly(trigger, together=True)
-
-
-def forbidden_word(wording: str) -> Statement | None:
-    ban = effects.forbid(wording)
-    return at_all_times((ban,)) if ban else None
-
-
-def _plainly(trigger: Trigger | None, **settings: bool) -> Statement | None:
-    fits = trigger and trigger.tests and trigger.on == "play"
-    return statement(trigger, (does(**settings),)) if fits else None
+    return statement(trigger, (duties.say(wording),))

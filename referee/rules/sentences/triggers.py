@@ -1,20 +1,24 @@
-"""The meanings of the rules in triggers.lark that join parts, or name a card or a moment."""
+"""The meanings of the rules in triggers.grammar that join parts, or name a card or a moment."""
 
+import re
 from dataclasses import dataclass, replace
 
-from referee.rules.sentences.cards import Kind
+from referee.rules.sentences.cards import Kind, narrowed, parity
 from referee.rules.sentences.conditions import (
     about,
     all_of,
+    breach_of,
     card_at,
     deeper,
     negation,
     one_of,
     swapped,
 )
+from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.words import Word
 
 LONGEST_SEQUENCE = 6
+SMALL_HAND = 4  # cards
 GOING_OUT = "hand == 0"
 
 
@@ -26,6 +30,8 @@ class Trigger:
     has_beneath: bool = False
     has_a_subject: bool = False  # as in "you play", after which "draw two" is meant for that player
     refers_back: bool = False  # it begins with "it"
+    is_yet_to_draw: bool = False  # as in "if you cannot play", so "draw two" is two in all
+    is_a_stretch: bool = False  # "on your last card" may mean with one left, if no more is said
 
     @property
     def test(self) -> str:
@@ -36,16 +42,26 @@ def when(*tests: str, on: str = "play") -> Trigger:
     return Trigger(tests, on)
 
 
+_OFFENCES = {
+    "turn": "out-of-turn", "wrong": "wrong-card", "talk": "talking", "swear": "swearing",
+    "slow": "too-slow",
+}  # fmt: skip
 _HAS_DRAWN = "last_move.kind == 'draw'"
 CONSTANTS = {
     "played": Trigger(),
     "somebody_plays": Trigger(has_a_subject=True),
-    "dealer_plays": when("player == dealer"),
+    "not_out": when("hand > 0"),
+    "after_anothers_draw": when(_HAS_DRAWN, "last_move.player != player"),
+    "on_the_dealers_card": when("beneath.player == dealer"),
+    "no_stock": when(on="no-cards"),
     "one_left": when("hand == 1"),
+    "near_the_end": Trigger(("hand == 1",), is_a_stretch=True),
+    "everyone_draws": when("move_streak(move.kind == 'draw') >= players - 1", on="draw"),
     "going_out": when(GOING_OUT),
     "fewest_cards": when("hand == fewest_cards()"),
     "most_cards": when("hand == most_cards()"),
     "drawing": when(on="draw"),
+    "unable_to_play": Trigger(on="draw", is_yet_to_draw=True),
     "drawing_next": when(_HAS_DRAWN, "last_move.player != player", on="draw"),
     "after_drawing": when(_HAS_DRAWN, "last_move.player == player"),
     "penalised": when(on="penalty"),
@@ -57,15 +73,19 @@ CONSTANTS = {
 
 
 def both(first: Trigger, second: Trigger) -> Trigger | None:
+    if first.is_a_stretch or second.is_a_stretch:
+        return None
     moments = {first.on, second.on} - {"play"}
     card = first.card or second.card
     if len(moments) > 1 or (moments and card) or (first.has_beneath and second.has_beneath):
         return None
     if first.card and second.card:
         is_another_card = second.card.is_noun and first.card.tests
-        if is_another_card or first.card.facets & second.card.facets:
+        if is_another_card or not narrowed(first.card, second.card):
             return None
         card = second.card if second.card.tests else first.card
+    if _contradict(first.tests, second.tests):
+        return None
     return Trigger(
         (*first.tests, *second.tests),
         moments.pop() if moments else "play",
@@ -73,10 +93,26 @@ def both(first: Trigger, second: Trigger) -> Trigger | None:
         first.has_beneath or second.has_beneath,
         first.has_a_subject or second.has_a_subject,
         first.refers_back,
+        first.is_yet_to_draw or second.is_yet_to_draw,
     )
 
 
 in_order_to = both
+
+
+def _contradict(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """As "a king" and "a queen" would, if both were said of one card."""
+    fixed = [re.fullmatch(r"([\w.]+) == ('\w+'|\d+)", test) for test in {*first, *second}]
+    subjects = [found[1] for found in fixed if found]
+    return len(set(subjects)) < len(subjects) or any(negation(test) in first for test in second)
+
+
+def by_somebody(trigger: Trigger) -> Trigger:
+    return replace(trigger, has_a_subject=True)
+
+
+def by_the_dealer(trigger: Trigger) -> Trigger | None:
+    return both(when("player == dealer"), by_somebody(trigger))
 
 
 def either(first: Trigger, second: Trigger) -> Trigger | None:
@@ -95,8 +131,32 @@ def the_card(kind: Kind) -> Trigger:
     return Trigger(kind.tests, card=kind)
 
 
+your_card_is = the_card
+
+
 def on_top_of(kind: Kind) -> Trigger:
     return Trigger(tuple(map(deeper, kind.tests)), has_beneath=True)
+
+
+def covers(kind: Kind) -> Trigger | None:
+    return on_top_of(kind) if kind.tests else None
+
+
+is_showing = covers
+
+
+def comes_on_top(kind: Kind) -> Trigger | None:
+    """ "When a king is on top" may also mean as it lands."""
+    return Trigger(kind.tests, card=kind) if kind.tests else None
+
+
+def laid_on_one_that_is(trigger: Trigger, relation: Trigger) -> Trigger | None:
+    """In "a seven on a higher card", it is the card beneath that is higher."""
+    is_mutual = [bool(re.search(r"^abs|^\S+ [=!]= \S+$", test)) for test in relation.tests]
+    tests = (
+        one if same else swapped(one) for one, same in zip(relation.tests, is_mutual, strict=True)
+    )
+    return None if relation.card else both(trigger, when(*tests))
 
 
 def laid_on(trigger: Trigger, kind: Kind) -> Trigger | None:
@@ -106,6 +166,15 @@ def laid_on(trigger: Trigger, kind: Kind) -> Trigger | None:
 
 def kind_on_kind(kind: Kind, beneath: Kind) -> Trigger | None:
     return laid_on(the_card(kind), beneath)
+
+
+def kind_over_kind(kind: Kind, beneath: Kind) -> Trigger | None:
+    return kind_on_kind(kind, beneath) if kind.facets & beneath.facets else None
+
+
+def side_by_side(first: Kind, second: Kind) -> Trigger | None:
+    one_way = kind_on_kind(first, second) if first.tests and second.tests else None
+    return one_way and both_ways(one_way)
 
 
 def covered_by(beneath: Kind, kind: Kind) -> Trigger | None:
@@ -120,8 +189,42 @@ def laid_on_its_like(trigger: Trigger) -> Trigger | None:
     return laid_on(trigger, trigger.card) if trigger.card and trigger.card.tests else None
 
 
-def other_card_is(card: str, kind: Kind) -> Trigger:
-    return when(*(about(card, test) for test in kind.tests))
+def other_card_is(card: str, kind: Kind) -> Trigger | None:
+    return when(*(about(card, test) for test in kind.tests)) if kind.tests else None
+
+
+def other_card_is_not(card: str, kind: Kind) -> Trigger | None:
+    return when(about(card, negation(kind.test))) if kind.tests else None
+
+
+def it_is_not(kind: Kind) -> Trigger | None:
+    return it_is(replace(kind, tests=(negation(kind.test),))) if kind.tests else None
+
+
+def copies(kind: Kind) -> Trigger:
+    return Trigger(
+        ("card.rank == beneath.rank", "card.suit == beneath.suit", *kind.tests), card=kind
+    )
+
+
+def between_two(middle: Kind, outer: Kind) -> Trigger | None:
+    # "Not a jack" would be true of a card that is not there.
+    first = breach_of(negation(outer.test)) if outer.test.startswith("not ") else outer.test
+    tests = (deeper(middle.test), first, deeper(first, 2))
+    return Trigger(tests, card=outer, has_beneath=True) if outer.tests else None
+
+
+def sandwiches(middle: Kind) -> Trigger | None:
+    """Cards that are alike, with this between them."""
+    return both(on_top_of(middle), when("card.rank == pile[2].rank")) if middle.tests else None
+
+
+def sandwich_of(outer: Kind) -> Trigger | None:
+    return between_two(replace(outer, tests=(negation(outer.test),)), outer)
+
+
+def sandwich_filled_with(middle: Kind) -> Trigger | None:
+    return sandwiches(middle)
 
 
 def it_is(what: Kind | Trigger) -> Trigger:
@@ -133,19 +236,24 @@ def going_out_on(kind: Kind) -> Trigger:
     return Trigger((GOING_OUT, *kind.tests), card=kind)
 
 
-def every_nth(nth: int, kind: Kind) -> Trigger:
-    return when(*kind.tests, f"{_so_far(kind)} % {nth} == 0")
+def every_nth(nth: int, kind: Kind) -> Trigger | None:
+    is_a_count = nth > 1
+    return when(*kind.tests, f"{count_of(kind)} % {nth} == 0") if is_a_count else None
 
 
 def nth_of_the_round(nth: int, kind: Kind) -> Trigger:
-    return when(*kind.tests, f"{_so_far(kind)} == {nth}")
+    return when(*kind.tests, f"{count_of(kind)} == {nth}")
 
 
 def first_of_the_round(kind: Kind) -> Trigger:
     return nth_of_the_round(1, kind)
 
 
-def _so_far(kind: Kind) -> str:
+def last_of_four(rank: Kind) -> Trigger:
+    return nth_of_the_round(4, rank)
+
+
+def count_of(kind: Kind) -> str:
     return f"count({kind.test})" if kind.tests else "plays"
 
 
@@ -157,10 +265,12 @@ def colours(*words: Word) -> tuple[Kind, ...] | None:
     return sequence(*(Kind((f"card.colour == '{word.text}'",)) for word in words))
 
 
-def in_sequence(*parts: Word | tuple[Kind, ...]) -> Trigger:
+def parities(*words: Word) -> tuple[Kind, ...] | None:
+    return sequence(*map(parity, words))
+
+
+def in_sequence(kinds: tuple[Kind, ...]) -> Trigger:
     """The last kind is the card that has just been played."""
-    kinds = parts[-1]
-    assert isinstance(kinds, tuple)
     tests = (deeper(kind.test, depth) for depth, kind in enumerate(reversed(kinds)))
     return Trigger(tuple(tests), card=kinds[-1], has_beneath=True)
 
@@ -177,8 +287,43 @@ def holding(cards: int | Kind) -> Trigger:
     return when(f"hand == {cards}" if isinstance(cards, int) else about("hand", cards.test))
 
 
-def draws_in_a_row(count: int) -> Trigger:
-    return when(f"move_streak(move.kind == 'draw') >= {count - 1}", on="draw")
+holding_just = holding
+
+
+def reaching(cards: int) -> Trigger:
+    """A small hand is reached by playing, but a large one by taking cards."""
+    return holding(cards) if cards <= SMALL_HAND else when(f"hand == {cards}", on="count")
+
+
+def drawing_up_to(cards: int) -> Trigger:
+    return when(f"hand == {cards}", on="draw")
+
+
+def growing_to(cards: int, before: int) -> Reading | None:
+    doubt = "I take it that the hand grows by a draw, and not by a penalty."
+    return Reading(drawing_up_to(cards), doubt=doubt) if cards == before + 1 else None
+
+
+def draws_in_a_row(count: int) -> Trigger | None:
+    test = f"move_streak(move.kind == 'draw') >= {count - 1}"
+    return when(test, on="draw") if count > 1 else None
+
+
+def penalised_for(fault: Word) -> Trigger:
+    offence = next(name for word, name in _OFFENCES.items() if word in fault.text.split())
+    return when(f"offence == '{offence}'", on="penalty")
+
+
+def penalised_so_often(times: int) -> Trigger:
+    return when(f"penalties == {times}", on="penalty")
+
+
+def every_nth_penalty(nth: int) -> Trigger:
+    return when(f"penalties % {nth} == 0", on="penalty")
+
+
+def soon_after(seconds: int) -> Trigger:
+    return when(f"seconds < {seconds}")
 
 
 def penalised_again(times: int) -> Trigger:

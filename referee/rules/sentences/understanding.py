@@ -1,103 +1,94 @@
-"""Takes a sentence's one meaning, or says which words stood in the way and what would do."""
+"""Takes a sentence's one meaning, or its several, or says which words stood in the way."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+import re
+from collections.abc import Sequence
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
-from referee.errors import RefereeError
+from referee.domain.words import to_words
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.samples import spread
-from referee.rules.schema import Rule
-from referee.rules.sentences import Understanding, called_rule, grammar
-from referee.rules.sentences.readings import best_meanings
-from referee.rules.sentences.words import QUOTE, Word, split, typed
+from referee.rules.schema import Customs, Rule
+from referee.rules.sentences import Understanding, fragments
+from referee.rules.sentences.chart import Budget, Chart, OutOfStepsError
+from referee.rules.sentences.phrases import DOUBTFUL
+from referee.rules.sentences.readings import Reading
 
-MOST_NUMBERS = 20  # each can be a rank or a count, so the readings multiply
-MOST_OFFERS = 3
-SHORTEST_RESPELT = 4  # letters
+MOST_STEPS = 250_000  # to read the whole sentence
+MOST_RULES = 3  # readings that the author is asked about
+MOST_COMPARED, MOST_REWORDED = 4, 2  # readings, and conditions in each, that are tried on samples
+NEAR = 2  # how much dearer than a doubted reading another may be, and still be offered
+_TWO_WAYS = (
+    "That can be read in more than one way. "
+    "Reword it, with commas between its parts and any phrase in quotes."
+)
 
 
 def understand(sentence: str) -> Understanding:
-    words = split(sentence, grammar.vocabulary())
-    if sum(grammar.holds_one_of("NUMBER", f"{word.text} ") for word in words) > MOST_NUMBERS:
-        raise RefereeError(f"That has over {MOST_NUMBERS} numbers in it. Make it two rules.")
-    rules = _distinct([make_rule({"about": sentence, **data}) for data in best_meanings(words)])
-    if len(rules) > 1:
-        doubt = (
-            f"'{sentence}' can be read in more than one way. "
-            "Reword it, with commas between its parts and any phrase in quotes."
-        )
-        return Understanding(tuple(rules[:MOST_OFFERS]), doubt)
-    if not (rules or _is_about_a_gesture(words)):
-        return Understanding(problem=_refusal(words))
-    return Understanding((rules[0] if rules else called_rule(sentence),))
+    chart = Chart(sentence, Budget(MOST_STEPS))
+    try:
+        if deals := chart.readings("deal"):
+            return _checked(deals[0].meaning)
+        readings = chart.readings("sentence")
+    except OutOfStepsError:
+        return fragments.too_tangled(chart)
+    if not readings:
+        return fragments.half_understood(sentence, chart)
+    best = readings[0]
+    tied = [one for one in readings if one.cost == best.cost]
+    # If a longer phrase is plain as well, the likeliest reading may have cut it short.
+    tied += [one for one in readings if not one.doubt and _has_more_to_say(one, best)]
+    doubt = next((one.doubt for one in tied if one.doubt), "")
+    near = [one for one in readings if _is_rival(one, best, sentence)]
+    rules = _distinct(sentence, [*tied, *near] if doubt else tied)
+    return Understanding(tuple(rules[:MOST_RULES]), doubt or _TWO_WAYS * (len(rules) > 1))
 
 
-def _distinct(rules: list[Rule]) -> list[Rule]:
+def _is_rival(reading: Reading, best: Reading, sentence: str) -> bool:
+    """Whether it is for the same cards, and is as likely or takes the phrase word for word."""
+    phrase = reading.meaning.get("say") or reading.meaning.get("forbid", "")
+    is_literal = bool(phrase) and phrase in " ".join(to_words(sentence))
+    is_alike = all(reading.meaning.get(key) == best.meaning.get(key) for key in ("on", "when"))
+    return is_alike and reading.cost <= best.cost + (2 * DOUBTFUL if is_literal else NEAR)
+
+
+def _has_more_to_say(reading: Reading, best: Reading) -> bool:
+    longer, shorter = (one.meaning.get("say", "") for one in (reading, best))
+    is_plain = not re.search("[{|]", longer) and set(longer.split()) != set(shorter.split())
+    is_alike = reading.meaning.get("when") == best.meaning.get("when")
+    return bool(shorter) and is_plain and is_alike and longer.startswith(f"{shorter} ")
+
+
+def _checked(deal: dict[str, int | str]) -> Understanding:
+    for name, value in deal.items():
+        limits = Customs.model_json_schema()["properties"][name]
+        if isinstance(value, int) and not limits["minimum"] <= value <= limits["maximum"]:
+            things = "cards in a hand" if name == "hand" else name
+            problem = f"There may be from {limits['minimum']} to {limits['maximum']} {things}."
+            return Understanding(problem=problem)
+    return Understanding(deal=deal)
+
+
+def _distinct(sentence: str, readings: Sequence[Reading]) -> list[Rule]:
     """One rule for each behaviour, since two readings may word the same condition differently."""
-    if len(rules) < 2:
-        return rules
-
-    def behaviour(rule: Rule) -> str:
-        clauses = Ruleset(rules={"": rule}).clauses
-        settings = [clause.does.model_dump(exclude={"when", "also"}) for clause in clauses]
-        return repr([settings, *([one.holds(case) for case in spread()] for one in clauses)])
-
-    return list({behaviour(rule): rule for rule in reversed(rules)}.values())
+    meanings = list({repr(one.meaning): one.meaning for one in readings}.values())
+    rules: list[Rule] = []
+    for meaning in meanings[:MOST_COMPARED]:
+        rule = make_rule({"about": sentence, **meaning})
+        if not any(_rule_alike(rule, earlier) for earlier in rules):
+            rules.append(rule)
+    return rules
 
 
-def _is_about_a_gesture(words: Sequence[Word]) -> bool:
-    """What follows "say" is left out, since any words may be a phrase."""
-    text = "".join(f"{word.text} " for word in takewhile(lambda one: not _means_say(one), words))
-    text = text.replace("point of order", "")
-    return any(grammar.holds_one_of(kind, text) for kind in ("GESTURE", "GESTURE_NOUN"))
-
-
-def _means_say(word: Word) -> bool:
-    return grammar.holds_one_of("_SAY", f"{word.text} ")
-
-
-def _refusal(words: Sequence[Word]) -> str:
-    """The words that were not followed lie between the longest start and end that make sense."""
-    count = len(words)
-    start = next((n for n in range(count, 0, -1) if best_meanings(words[:n], "fragment")), 0)
-    end = next((n for n in range(start, count) if best_meanings(words[n:], "fragment")), count)
-    before, stray, after = typed(words[:start]), typed(words[start:end]), typed(words[end:])
-    if stray:
-        problem = f"I did not follow '{stray}'."
-    elif after:
-        problem = f"I cannot put '{before}' and '{after}' together."
-    else:
-        problem = f"'{before}' is half a rule. Say both when it applies and what happens."
-    nearest = [*_mended(words), *filter(None, [f"{before} {after}".strip(), before, after])]
-    if not stray:
-        nearest += [f"{before}, say hello", f"on a nine, {before}"] * (not after)
-    elif not (after or any(map(_means_say, words))):
-        nearest.append(f'{before}, say "{stray}"')
-    if offers := _understood(nearest)[:MOST_OFFERS]:
-        return f"{problem} The nearest that I can follow: {' or '.join(f'‘{o}’' for o in offers)}."
-    return f"{problem} Try the shape of ‘a heart on a 7, say hello’, with any phrase in quotes."
-
-
-def _mended(words: Sequence[Word]) -> Iterator[str]:
-    """The sentence with its slips in typing put right, and with its phrase in quotes."""
-    said_at = next((n for n, word in enumerate(words, 1) if _means_say(word)), len(words))
-    rule, phrase = words[:said_at], words[said_at:]
-    yield "".join([*map(_respelt, rule), *(word.typed for word in phrase)]).strip()
-    if phrase and all(word.text != QUOTE for word in phrase):
-        yield f'{typed(rule)} "{typed(phrase)}"'
-
-
-def _respelt(word: Word) -> str:
-    known = sorted(grammar.vocabulary())
-    nearest = process.extractOne(word.text, known, scorer=OSA.distance, score_cutoff=1)
-    if word.text in known or len(word.text) < SHORTEST_RESPELT or not nearest:
-        return word.typed
-    return word.typed.lower().replace(word.text, nearest[0])
-
-
-def _understood(sentences: Sequence[str]) -> list[str]:
-    vocabulary = grammar.vocabulary()
-    return [one for one in dict.fromkeys(sentences) if best_meanings(split(one, vocabulary))]
+def _rule_alike(first: Rule, second: Rule) -> bool:
+    ours, theirs = (Ruleset(rules={"": rule}) for rule in (first, second))
+    if len(ours.clauses) != len(theirs.clauses):
+        return False
+    pairs = list(zip(ours.clauses, theirs.clauses, strict=True))
+    if any(
+        a.does.model_dump(exclude={"when", "also"}) != b.does.model_dump(exclude={"when", "also"})
+        for a, b in pairs
+    ):
+        return False
+    reworded = [(a, b) for a, b in pairs if a.does.when != b.does.when]
+    if len(reworded) > MOST_REWORDED or (reworded and ours.memories):
+        return False
+    return all(a.holds(case) == b.holds(case) for a, b in reworded for case in spread())

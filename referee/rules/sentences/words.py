@@ -1,72 +1,99 @@
-"""Splits a sentence into the plain words that the grammar is written in."""
+"""Splits a sentence into tokens, each with the words of the grammar that it may stand for."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from referee.domain.cards import RANK_WORDS, SUIT_WORDS, rank_named, suit_named
 from referee.domain.words import spell, to_words
+from referee.rules.sentences import spelling
 from referee.storage.files import straighten
 
-QUOTE = "<quote>"
-NUMBERS = {spell(number): number for number in range(70)}
-ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+QUOTE, ARTICLE, COMMA = "<quote>", "<article>", ","
+NUMBERS = {spell(number): number for number in range(200)}
+_NTH = "first second third fourth fifth sixth seventh eighth ninth".split()
+ORDINALS = [
+    *_NTH,
+    *"tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth".split(),
+    *("eighteenth", "nineteenth"),
+    *(
+        ordinal
+        for tens in ("twenty", "thirty", "forty", "fifty")
+        for ordinal in (f"{tens[:-1]}ieth", *(f"{tens} {nth}" for nth in _NTH))
+    ),
+]
 
 _PIECE = re.compile(
     r"""(?P<quote>"[^"]+"|(?<!\w)'.+?'(?!\w))
     |(?P<card>\b(?:(?:10|[2-9JQKA])[♠♥♦♣]|(?:10|[2-9JQK])[HDChdc]\b|[JQK]S\b|A[HDC]\b))
     |(?P<ranks>\b(?:10|[2-9JQKjqk])'?[sS]\b|\bA's\b)
     |(?P<rank>\b[JQKjqk]\b|\bA\b(?!\s+(?!or\b|of\b|and\b|on\b)[\w"'♠♥♦♣]))
-    |(?P<ordinal>\b(?:10|[1-9])(?:st|nd|rd|th)\b)
-    |(?P<range>(?<=[0-9])[-–](?=[0-9]))
+    |(?P<ordinal>\b(?:[1-5][0-9]|[1-9])(?:st|nd|rd|th)\b)
+    |(?P<range>(?<=[0-9JQK])[-–](?=[0-9JQK]))
+    |(?P<shorthand>\bw/o?|\b(?:e\.g|i\.e)\b\.?|\bb4\b)
     |(?P<word>[0-9]+|[^\W\d_]+(?:'[^\W\d_]+)?)
-    |(?P<pause>[-=]+>|[,;:.!?()—→]|\s[-–]\s)
-    |(?P<sign>[+&/=<>♠♥♦♣])""",
+    |(?P<pause>[-=]+>|[,;:.!?()—→…]|\s[-–]+\s)
+    |(?P<sign>[+&/=<>@×♠♥♦♣]|(?<=\s)-(?=[0-9]))""",
     re.VERBOSE,
 )
-_SIGNS = {"+": "plus", "&": "and", "/": "or", "=": "equal", "<": "under", ">": "over"}
-_SPELLINGS = {
-    "youre": "you is", "theyre": "they is", "youve": "you have", "thats": "that is",
-    "theres": "there is", "whos": "who is", "cant": "can not", "cannot": "can not",
-    "dont": "do not", "doesnt": "do not", "isnt": "is not", "arent": "is not",
-    "mustnt": "must not", "shouldnt": "should not", "has": "have", "had": "have", "u": "you",
-    "color": "colour", "colors": "colour", "deuce": "two", "deuces": "twos", "knave": "jack",
-    "knaves": "jacks", "sec": "second", "secs": "second", "x": "time", "wildcard": "wild",
-    "wildcards": "wild",
-} | dict.fromkeys("are am be was were been being".split(), "is")  # fmt: skip
-_ARTICLES = ("a", "an", "the")
-_FILLERS = (*_ARTICLES, "exactly", "also", "immediately", "directly", "simply", "ever")
-_ENDINGS = (("s", ""), ("es", ""), ("d", ""), ("ed", ""), ("ing", ""), ("ing", "e"), ("ies", "y"))
+_SIGNS = {
+    "+": "plus", "&": "and", "/": "or", "=": "equal", "<": "under", ">": "over", "@": "at",
+    "×": "time", "-": "minus",
+}  # fmt: skip
+_SHORTHAND = {"w/": "with", "w/o": "without", "e.g": "eg", "i.e": "ie", "b4": "before"}
+_CHOOSING = (
+    "name say call pick choose select of for shout announce demand request nominate declare".split()
+)
+_CHOICES = ("suit", "rank", "number", "value", "colour", "new")
+
+
+@dataclass(frozen=True)
+class Token:
+    plain: str  # in lower case, with no apostrophe and with numbers in words
+    typed: str  # with the space before it. Empty for the rest of a contraction
+    forms: Mapping[str, int]  # each word that it may stand for, and what that costs
+    is_implied: bool = False  # it may not be meant, as the "is" in "its"
+    is_mended: bool = False  # all its forms are guesses at a slip in typing
 
 
 @dataclass(frozen=True)
 class Word:
+    """What a terminal matched."""
+
     text: str  # as the grammar has it
-    typed: str  # as it was typed, with the space and any article before it
+    tokens: tuple[Token, ...] = ()
 
 
-def split(sentence: str, vocabulary: Collection[str]) -> list[Word]:
-    sentence, words, end, dropped = straighten(sentence), list[Word](), 0, ""
+def split(sentence: str) -> list[Token]:
+    sentence, tokens, end = straighten(sentence), list[Token](), 0
     for piece in _PIECE.finditer(sentence):
-        for text in _plain(piece).split():
-            text = stem(text, vocabulary)
-            before = words[-1].text if words else ","
-            if text in _FILLERS or text == before == ",":
-                dropped = text
+        for plain in _plain(piece).split():
+            if plain == COMMA and (not tokens or tokens[-1].plain == COMMA):
                 continue
-            if article := _article(before, dropped, text):
-                words.append(Word(article, ""))
-            words.append(Word(text, sentence[end : piece.end()]))
-            end, dropped = piece.end(), ""
-    return words[:-1] if words and words[-1].text == "," else words
+            tokens += _tokens(plain, sentence[end : piece.end()])
+            end = piece.end()
+    return _with_articles_that_matter(
+        tokens[: -1 if tokens and tokens[-1].plain == COMMA else None]
+    )
 
 
-def stem(word: str, vocabulary: Collection[str]) -> str:
-    return next((one for one in (word, *_stems(word)) if one in vocabulary), word)
+def typed(tokens: Iterable[Token]) -> str:
+    return "".join(token.typed for token in tokens).strip(" ,;:.->—→()")
 
 
-def typed(words: Collection[Word]) -> str:
-    return "".join(word.typed for word in words).strip(" ,;:.->—→")
+def plain_words(tokens: Iterable[Token]) -> tuple[str, ...]:
+    return to_words(typed(tokens))
+
+
+def _tokens(plain: str, as_typed: str) -> list[Token]:
+    first, *rest = spelling.expanded(plain)
+    forms = spelling.forms_of(first)
+    mended = {} if forms else spelling.mendings(first)
+    tokens = [Token(plain, as_typed, forms or mended, is_mended=bool(mended))]
+    tokens += [Token(word, "", {word: 0}) for word in rest]
+    if implied := spelling.implied_after(plain):
+        tokens.append(Token(implied[0], "", dict.fromkeys(implied, 0), is_implied=True))
+    return tokens
 
 
 def _plain(piece: re.Match[str]) -> str:
@@ -85,11 +112,13 @@ def _plain(piece: re.Match[str]) -> str:
             return ORDINALS[int(text[:-2]) - 1]
         case "range":
             return "to"
+        case "shorthand":
+            return _SHORTHAND[text.rstrip(".")]
         case "pause":
-            return ","
+            return COMMA
         case "sign":
             return _SIGNS.get(text) or _suit(text)
-    return " ".join(_SPELLINGS.get(word, word) for word in to_words(text))
+    return " ".join(to_words(text))
 
 
 def _rank(text: str) -> str:
@@ -100,20 +129,19 @@ def _suit(text: str) -> str:
     return SUIT_WORDS[suit_named(text) or ""]
 
 
-def _article(before: str, dropped: str, word: str) -> str:
-    """The few articles that matter: "name a suit" is a choice, and "name the suit" is not.
+def _with_articles_that_matter(tokens: Sequence[Token]) -> list[Token]:
+    """Most articles can be passed over, but "name a suit" is a choice and "name the suit" is not.
 
     And in "a red seven or an eight", the eight need not be red.
     """
-    is_a_choice = word in ("suit", "rank", "number", "value", "colour", "new") or before == "name"
-    if dropped in ("a", "an") and is_a_choice:
-        return "any" * (before in ("name", "say", "call", "pick", "choose", "select", "of"))
-    return "a" * (dropped in _ARTICLES and before in ("or", "and") and word in RANK_WORDS.values())
-
-
-def _stems(word: str) -> Iterator[str]:
-    for ending, replacement in _ENDINGS:
-        if word.endswith(ending) and len(root := word.removesuffix(ending)) > 1:
-            yield root + replacement
-            if root[-1] == root[-2]:  # as in "skipped"
-                yield root[:-1]
+    marked = list(tokens)
+    for at in range(1, len(tokens) - 1):
+        before, token, after = tokens[at - 1 : at + 2]
+        if token.plain not in ("a", "an", "the"):
+            continue
+        is_a_choice = before.forms.keys() & _CHOOSING and after.forms.keys() & _CHOICES
+        if token.plain != "the" and (is_a_choice or "name" in before.forms):
+            marked[at] = replace(token, forms={"any": 0})
+        elif before.forms.keys() & {"or", "and"} and after.plain in RANK_WORDS.values():
+            marked[at] = replace(token, forms={ARTICLE: 0})
+    return marked

@@ -1,0 +1,226 @@
+"""The meanings of the rules in statements.grammar that forbid, demand or allow something."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from referee.rules.sentences import cards, comparisons, duties, triggers
+from referee.rules.sentences.cards import Kind
+from referee.rules.sentences.conditions import all_of, breach_of, deeper, negation, one_of
+from referee.rules.sentences.effects import Amount, Effect, does
+from referee.rules.sentences.statements import (
+    Statement,
+    Statements,
+    at_all_times,
+    only_if,
+    statement,
+)
+from referee.rules.sentences.triggers import Trigger, both, laid_on, on_top_of, the_card, when
+from referee.rules.sentences.words import Token, plain_words
+
+_PLAYED_JUST_BEFORE = "last_move.player == (right if direction == 'clockwise' else left)"
+
+CONSTANTS = {
+    "silence": does(forbid_all_but="{words('noises')} | {words('free-phrases')}"),
+    "swearing": does(forbid="{words('swear')}", offence="swearing"),
+    "using_names": does(forbid="{names()}"),
+    "draw_until_playable": Statement(when(on="draw"), (does(turn_draw="until-play"),)),
+    "draw_ends_the_turn": Statement(when(on="draw"), (does(turn_draw="ends-turn"),)),
+    "may_play_the_draw": Statement(when(on="draw"), (does(turn_draw="may-play"),)),
+    "may_lay_a_run": Statement(
+        when("card.suit == beneath.suit", "abs(card.value - beneath.value) == 1"),
+        (does(together=True),),
+    ),
+}
+
+
+def banned(trigger: Trigger | None) -> Statement | None:
+    return _plainly(trigger, refuse=True)
+
+
+def not_on(trigger: Trigger, beneath: Kind) -> Statement | None:
+    return banned(laid_on(trigger, beneath))
+
+
+def not_so(kind: Kind, relation: Trigger) -> Statement | None:
+    return banned(both(the_card(kind), relation))
+
+
+def not_under(beneath: Kind, trigger: Trigger) -> Statement | None:
+    return banned(both(trigger, on_top_of(beneath)))
+
+
+def only_on(kind: Kind, beneath: Kind) -> Statement | None:
+    other = cards.negated(beneath)
+    return not_on(the_card(kind), other) if other else None
+
+
+def only_when(kind: Kind, condition: Trigger) -> Statement | None:
+    fits = kind.tests and condition.tests and condition.on == "play"
+    return not_so(kind, when(negation(condition.test))) if fits else None
+
+
+def must_be_so(kind: Kind, relation: Trigger) -> Statement | None:
+    return not_so(kind, when(breach_of(relation.test))) if kind.tests else None
+
+
+def only_these_may(kind: Kind, relation: Trigger) -> Statement | None:
+    other = cards.negated(kind)
+    return not_so(other, relation) if other else None
+
+
+def only_with(relation: Trigger, kind: Kind) -> Statement | None:
+    return only_these_may(kind, relation)
+
+
+def none_on(kind: Kind, beneath: Kind) -> Statement | None:
+    return not_on(the_card(kind), beneath)
+
+
+def not_the_dealer(trigger: Trigger) -> Statement | None:
+    return banned(triggers.by_the_dealer(trigger))
+
+
+def until_played(ban: Statement, count: int | None, kind: Kind) -> Statement | None:
+    """The card that is being judged would count itself, so it must be of another kind."""
+    is_a_ban = all(effect.settings.keys() & {"refuse", "no-win"} for effect in ban.effects)
+    is_another_kind = bool(kind.tests) and kind.test not in ban.trigger.test
+    too_few = when(f"{triggers.count_of(kind)} < {count or 1}")
+    return only_if(ban, too_few) if is_a_ban and is_another_kind and ban.trigger.card else None
+
+
+def only_the_dealer(kind: Kind) -> Statement | None:
+    return not_so(kind, when("player != dealer")) if kind.tests else None
+
+
+def always(demand: Trigger) -> Statement | None:
+    """It must say how each card is to follow the last, and no more."""
+    compares = demand.tests and all("beneath" in test for test in demand.tests)
+    fits = compares and not demand.has_beneath and "streak" not in demand.test
+    return banned(replace(demand, tests=(breach_of(demand.test),))) if fits else None
+
+
+def always_changes(aspects: tuple[str, ...]) -> Statement | None:
+    return always(comparisons.different(aspects))
+
+
+def only_under(beneath: Kind, allowed: Trigger) -> Statement | None:
+    return not_under(beneath, when(negation(allowed.test))) if allowed.tests else None
+
+
+def only_these_on(allowed: Trigger, beneath: Kind) -> Statement | None:
+    return only_under(beneath, allowed)
+
+
+def treated_as(kind: Kind, effect: Effect) -> Statement | None:
+    return statement(the_card(kind), (effect,))
+
+
+def no_win_on(card: Trigger | Kind) -> Statement | None:
+    return _plainly(when(*card.tests), no_win=True)
+
+
+def win_only_on(card: Trigger | Kind) -> Statement | None:
+    return no_win_on(when(negation(card.test))) if card.tests else None
+
+
+def allowed(trigger: Trigger | None) -> Statement | None:
+    """It must say on what: "you can play kings" allows nothing new."""
+    is_new = trigger and (trigger.has_beneath or "beneath" in trigger.test)
+    return _plainly(trigger, wild=True) if is_new else None
+
+
+def allowed_on(trigger: Trigger, beneath: Kind) -> Statement | None:
+    return allowed(laid_on(trigger, beneath)) if beneath.tests else None
+
+
+def anything_goes_on(beneath: Kind) -> Statement | None:
+    return allowed_on(Trigger(), beneath)
+
+
+def goes_on_any(kind: Kind, beneath: Kind) -> Statement | None:
+    return allowed_on(the_card(kind), beneath)
+
+
+def may_jump_in(trigger: Trigger) -> Statement | None:
+    return _plainly(trigger, jump_in=True)
+
+
+def may_lay_together(trigger: Trigger) -> Statement | None:
+    return _plainly(trigger, together=True)
+
+
+def holder_may_jump_in(kind: Kind) -> Statement | None:
+    return may_jump_in(the_card(kind))
+
+
+def passes_a_skip_on(kind: Kind, *answers: Kind) -> Statement | None:
+    is_alike = all(answer.tests == kind.tests for answer in answers)
+    return (
+        may_jump_in(when(*kind.tests, deeper(kind.test), _PLAYED_JUST_BEFORE)) if is_alike else None
+    )
+
+
+def interchangeable(first: Kind, second: Kind) -> Statements | None:
+    one_way = laid_on(the_card(first), second)
+    both_ways = allowed(one_way and triggers.both_ways(one_way))
+    return (both_ways,) if both_ways else None
+
+
+def order_of_suits(*suits: Kind) -> Statements | None:
+    """Each suit goes on the one before it whatever their ranks, and nothing else does."""
+    steps = (all_of([deeper(a.test), b.test]) for a, b in pairwise([*suits, suits[0]]))
+    in_order = one_of(steps)
+    wild, ban = allowed(when(in_order)), banned(when(negation(in_order)))
+    return (wild, ban) if wild and ban and len({suit.test for suit in suits}) == 4 else None
+
+
+def cancels(trigger: Trigger, beneath: Kind) -> Statement | None:
+    return _plainly(laid_on(trigger, beneath), answers=True) if beneath.tests else None
+
+
+def cancelled_by(beneath: Kind, trigger: Trigger) -> Statement | None:
+    return cancels(trigger, beneath)
+
+
+def cancels_any(trigger: Trigger) -> Statement | None:
+    return _plainly(trigger, answers=True)
+
+
+def forbid(wording: str) -> Effect:
+    return does(forbid=wording)
+
+
+def questions() -> Effect:
+    """As the shipped rule has them."""
+    from referee.rules.loader import catalogue  # it reads every shipped ruleset
+
+    data = catalogue()["no-questions"].as_data()
+    return Effect({key: data[key] for key in ("forbid", "opening-after", "unless", "offence")})
+
+
+def forbidden_speech(ban: Effect) -> Statement | None:
+    return at_all_times((ban,))
+
+
+def forbidden_words(wording: str) -> Statement | None:
+    return forbidden_speech(forbid(wording))
+
+
+def priced_speech(
+    ban: Effect, trigger: Trigger | None, price: Amount, *, tokens: Sequence[Token]
+) -> Statement | None:
+    """ "Say sorry and it's a card" bans the word, but "say sorry before you draw" does not."""
+    words = plain_words(tokens)
+    is_an_order = "say" in words[:2] and words[0] != "if" and not {"and", "n"} & set(words)
+    return None if is_an_order else price_of_speech(price, ban, trigger)
+
+
+def price_of_speech(price: Amount, ban: Effect, trigger: Trigger | None) -> Statement | None:
+    priced = duties.costing((ban,), price)
+    return statement(trigger or when(on="table"), priced) if priced else None
+
+
+def _plainly(trigger: Trigger | None, **settings: bool) -> Statement | None:
+    fits = trigger and trigger.tests and trigger.on == "play"
+    return statement(trigger, (does(**settings),)) if fits else None

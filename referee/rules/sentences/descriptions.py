@@ -1,0 +1,98 @@
+"""Tells a phrase from words that may describe one, or that may run on into the rest of a rule.
+
+The tests are on the grammar of the words, and not on a list of cases. Words describe when they
+pick out one of the game's changing things, as "the total", "new suit" and "whose turn it is" do.
+"""
+
+import re
+
+from referee.rules.situation import RANK_NAMES
+
+LONGEST_PLAIN_PHRASE = 8  # words
+
+
+def _any_of(words: str) -> str:
+    return f"(?:{'|'.join(words.split())})"
+
+
+_RANK = _any_of(" ".join(RANK_NAMES))
+_NUMBER = _any_of("one two three four five six seven eight nine ten")
+_DETERMINER = _any_of(
+    "the an? its your ur yer their there his her that this each every any some whose which what "
+    "whatever another someones somebodys anyones everyones"
+)
+# Things that differ from play to play
+_VARIABLE = _any_of(
+    "suite?s? ranks? values? numbers? colou?rs? totals? sum count names? difference product "
+    "direction score tally amount"
+)
+_SAYABLE = _any_of(
+    f"{_VARIABLE} cards? players? persons? letters? words? initials? digits? opposite answer time "
+    "date age phrase password alphabet thing rule"
+)
+_RELATIVE = _any_of(
+    "new old next last previous prev same other opposite current running top bottom first second "
+    "cards? players? dealers whole full own random different matching combined higher lower"
+)
+_AN_EXCLAMATION_AFTER_YOUR = _any_of(
+    "majesty highness honou?r grace lordship ladyship excellency turn go move welcome out up fired"
+)
+_ANYONE = _any_of("whoever someone somebody everyone everybody dealer left right next table")
+_AN_EFFECT = _any_of("skips? skipped reverses? knocks? slaps? draws? picks?.up penalty wild")
+_DESCRIBES = [
+    rf"\b{_DETERMINER} (\w+ ){{0,2}}{_SAYABLE}\b",
+    rf"\b{_RELATIVE} ({_VARIABLE}|players?|persons?)\b",
+    r"\b(next|previous|top|bottom) cards?\b|\bnames?$",
+    rf"^{_VARIABLE}$|\b{_VARIABLE} (of|on|in|so|you|u|that|it|plus|minus|times|and|then)\b",
+    # They stand for other words.
+    r"^(it|that|this|them|so|both|who|what|where|whos|(it|that|this|them) (out|again|back))$",
+    r"^(an?|any|anything|some|something|nothing|which|whichever|whose|either|their|his|her)\b",
+    r"^(one of|all (of|the|your)|how (many|much)|whatever \w+|each|every)\b",
+    r"\b(x|so and so|blank)\b",
+    r"^(whats?|whos?|where) (you|u|ur|they|it|card|is|was|goes|went|comes|has|had|on|next|under)",
+    rf"^(your|ur) (?!{_AN_EXCLAMATION_AFTER_YOUR}\b|an? |the )",
+    r"^its (?!me$|over$|on$|time$|mine$|\w+ing$)\w+$",
+    rf"^the (?!{_RANK} of (spades|hearts|clubs|diamonds)$).*\b(of|you|u|your|that|which|from)\b",
+    rf"^the ({_RELATIVE}|highest|lowest|biggest|smallest)\b",
+    # They count or measure.
+    r"\b(so far|as many|for (each|every)|per|played|followed by|in a row)\b",
+    rf"\b(plus|minus|times|double|half) {_DETERMINER} \w+",
+]
+_RUNS_ON = [
+    # A way of saying it, or a time
+    r"\b(^like|instead|aloud|loudly|quietly|softly|quickly|slowly|politely|(in|with|like) an?)\b",
+    r" (once|twice|thrice|backwards?|in reverse|first|beforehand|after\w*|before|while|only|is)$",
+    rf"\b({_NUMBER}|many) times\b| (to|at) ((the|your|ur) )?{_ANYONE}\b",
+    r" (loud|like (you|u|the)|as (you|u)|with (your|ur|feeling)|to (win|avoid|get|end|finish))\b",
+    r" (straight away|right away|immediately|asap|as well|no exceptions?)$",
+    r" (from now on|(each|every) (time|card|turn)|in (under|less than)|seconds?\b.)",
+    # More of the rule
+    rf"\b(on|onto|for|after) ((an?|any|each|every) ({_RANK}|\w+ card)|{_RANK}e?s)\b",
+    r"\b(on|onto) (the |an? )?(red|black|spade|heart|diamond|club|jack|queen|king)s?\b",
+    rf"\b(before|after|while|within|without) ({_NUMBER}|an?|the|you|u|it|\w+ing)\b",
+    rf" ({_AN_EFFECT}|(?<!we )(go|play)s? again)\b",
+    rf" ({_NUMBER} cards?|(miss|misses|lose|loses) (an?|your|their)|(takes?|gets?) {_NUMBER})\b",
+    rf" (eg|ie|etc|(so|like) (an? )?({_NUMBER}|{_RANK}))\b",
+    r" (then|but|(and|n) \w+ \w+|and$|because|cos|cuz)\b",
+]
+# With no quotes, these always begin another part of the rule.
+_PART_OF_A_RULE = re.compile(
+    r"\b(unless|except|if|when|whenever|otherwise|until|says?|must|ha(ve|s) to|gotta|or)\b"
+    r"| (an?|the)$|^(then|and)\b"
+)
+
+
+def may_describe(text: str) -> bool:
+    """`text` is plain words, with one space between them."""
+    return any(re.search(pattern, text) for pattern in _DESCRIBES)
+
+
+def may_run_on(text: str) -> bool:
+    words = text.split()
+    is_an_echo = len(set(words)) == 1  # as in "knock knock"
+    is_long = len(words) > LONGEST_PLAIN_PHRASE
+    return not is_an_echo and (is_long or any(re.search(pattern, text) for pattern in _RUNS_ON))
+
+
+def holds_part_of_a_rule(text: str) -> bool:
+    return " " in text and bool(_PART_OF_A_RULE.search(text))

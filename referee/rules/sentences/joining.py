@@ -1,0 +1,201 @@
+"""The meanings of the rules in statements.grammar that join statements into a whole rule."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from referee.errors import RefereeError
+from referee.rules.ruleset import make_rule
+from referee.rules.sentences import cards, duties
+from referee.rules.sentences.cards import Kind
+from referee.rules.sentences.clauses import clauses_of
+from referee.rules.sentences.conditions import negation
+from referee.rules.sentences.effects import (
+    Amount,
+    Effects,
+    does,
+)
+from referee.rules.sentences.readings import Reading
+from referee.rules.sentences.remembering import Clause, name_of_a_value, with_values_kept
+from referee.rules.sentences.statements import Statement, Statements, only_if, statement, unless
+from referee.rules.sentences.triggers import Trigger, the_card, when
+
+_OVERRIDDEN = {"say", "skip", "draw", "knock", "slap"}  # by the same effect of a narrower trigger
+_SPEECH_BANS = {"forbid", "forbid-all-but"}
+
+
+def clauses_in(statements: Statements) -> list[Clause]:
+    clauses = [
+        clause for one in statements for clause in clauses_of(one.trigger, one.effects) or []
+    ]
+    # A rule is listed and compared by its first clause, so that should be one that is judged.
+    return sorted(with_values_kept(clauses), key=lambda clause: clause.get("on") == "called")
+
+
+def sentence(statements: Statements) -> dict[str, Any] | None:
+    if any(one.trigger.refers_back and not one.trigger.tests for one in statements):
+        return None
+    first, *others = clauses = clauses_in(statements)
+    if "memory('rank')" in str(clauses) and all(one.get("choose") != "rank" for one in clauses):
+        return None  # "that number" was never chosen
+    data = first | ({"also": others} if others else {})
+    try:
+        make_rule(data)
+    except RefereeError:
+        return None
+    return data
+
+
+def alone(one: Statement) -> Statements:
+    return (one,)
+
+
+def several(earlier: Statements, later: Statements) -> Statements | Reading | None:
+    *others, last = earlier
+    first, *rest = later
+    if (
+        _names_a_card(last)
+        and not _names_a_card(first)
+        and first.trigger.on in ("play", "table")
+        and first.effects[0].settings.keys() & {"refuse", "forbid", "forbid-all-but", "clock"}
+    ):
+        doubt = "I cannot tell if the second part holds always, or only for that card."
+        return Reading((*earlier, *later), 2, doubt)
+    if _narrows(first.trigger, last.trigger):
+        tests = tuple(test for test in last.trigger.tests if test != last.proviso)
+        inherited = Statement(replace(last.trigger, tests=tests), first.effects)
+        narrower = only_if(inherited, first.trigger)
+        return (*earlier, narrower, *rest) if narrower else None
+    if "stack" in first.effects[-1].settings and last.effects[-1].settings.keys() == {"draw"}:
+        return Reading((*earlier, *later), doubt="I cannot tell which of these cards stack.")
+    is_a_run = first.trigger.test.startswith(f"streak({last.trigger.test})")
+    is_narrower = is_a_run or set(last.trigger.tests) < set(first.trigger.tests)
+    if (
+        is_narrower
+        and last.effects[-1].settings.keys() & first.effects[0].settings.keys() & _OVERRIDDEN
+    ):
+        # In "on a 7 say one thing, on a second 7 say another", the second says only the other.
+        last = unless(last, first.trigger) or last
+    return *others, last, *later
+
+
+def _names_a_card(one: Statement) -> bool:
+    return bool(re.search(r"== '|in \[|\.court|\.joker", one.trigger.test))
+
+
+def _narrows(later: Trigger, earlier: Trigger) -> bool:
+    """In "kings skip, and if it is red say hello", the second rule is about kings too."""
+    is_a_rank = earlier.card and "rank" in earlier.card.facets and not earlier.refers_back
+    return (
+        later.refers_back and bool(is_a_rank) and not (later.card and "rank" in later.card.facets)
+    )
+
+
+def _both_speak(first: Statement, second: Statement) -> bool:
+    return "say" in first.effects[-1].settings and "say" in second.effects[0].settings
+
+
+def run_together(earlier: Statements, later: Statements) -> Statements | Reading | None:
+    """With no comma, the end of a phrase could pass for a rule."""
+    ends_in_a_phrase = "say" in earlier[-1].effects[-1].settings
+    is_clear = _both_speak(earlier[-1], later[0]) or not ends_in_a_phrase
+    may_end_in_a_card = earlier[-1].effects[-1].settings.keys() & {
+        "refuse",
+        "wild",
+        "no-win",
+        "answers",
+    }
+    return several(earlier, later) if is_clear and not may_end_in_a_card else None
+
+
+def and_another_phrase(earlier: Statements, wording: str, trigger: Trigger) -> Statements | None:
+    """As in "say hello on a king and goodbye on a queen"."""
+    last = earlier[-1].effects[-1]
+    same_duty = statement(trigger, (replace(last, settings={"say": wording}),))
+    return (*earlier, same_duty) if same_duty and "say" in last.settings else None
+
+
+def and_a_phrase_last(earlier: Statements, trigger: Trigger, wording: str) -> Statements | None:
+    return and_another_phrase(earlier, wording, trigger)
+
+
+def for_the_chosen_rank(earlier: Statements, effects: Effects) -> Statements | None:
+    has_chosen = earlier[-1].effects[-1].settings.get("choose") == "rank"
+    later = statement(the_card(cards.CONSTANTS["chosen_rank"]), effects)
+    return (*earlier, later) if later and has_chosen else None
+
+
+def bans_the_chosen_rank(earlier: Statements) -> Statements | None:
+    return for_the_chosen_rank(earlier, (does(refuse=True),))
+
+
+def until_chosen_again(earlier: Statements, kind: Kind) -> Statements | None:
+    """A choice lasts until the next one in any case."""
+    has_chosen = any("choose" in effect.settings for effect in earlier[0].effects)
+    return earlier if has_chosen and earlier[0].trigger.tests == kind.tests else None
+
+
+def restated(earlier: Statements) -> Statements | None:
+    is_a_ban = earlier[-1].effects[-1].settings.keys() & {"refuse", "no-win", "forbid", "next-card"}
+    return earlier if is_a_ban else None
+
+
+def otherwise(usual: Statement, effects: Effects) -> Statements | None:
+    if not (denied := usual.proviso or usual.trigger.test):
+        return None
+    kept = [test for test in usual.trigger.tests if usual.proviso and test not in denied]
+    other = statement(replace(usual.trigger, tests=(*kept, negation(denied))), effects)
+    return (usual, other) if other else None
+
+
+def otherwise_say(usual: Statement, wording: str) -> Statements | None:
+    last = usual.effects[-1]
+    is_a_phrase = "say" in last.settings
+    return otherwise(usual, (replace(last, settings={"say": wording}),)) if is_a_phrase else None
+
+
+def or_else_say(usual: Statement, wording: str, condition: Trigger) -> Statements | None:
+    """As in "say north, or south if play is clockwise"."""
+    if len(usual.effects) > 1 or "say" not in usual.effects[0].settings:
+        return None
+    other = replace(usual, effects=(usual.effects[0].having(say=wording),))
+    first, second = unless(usual, condition), only_if(other, condition)
+    return (first, second) if first and second else None
+
+
+def mode(start: Trigger, body: Statement, end: Trigger | None = None) -> Statements | None:
+    """The body holds from the card after `start`. With no `end`, it holds for the round."""
+    if {start.on, end.on if end else "play"} != {"play"} or not start.tests:
+        return None
+    name = name_of_a_value("mode", start.test)
+    is_on = f"memory('{name}')"
+    if end and end.test in ("", start.test):  # "until the next one"
+        switches = [Statement(start, (does(remember={name: negation(is_on)}),))]
+        end = start
+    else:
+        settings = ((start, 1), (end, 0))
+        switches = [Statement(one, (does(remember={name: on}),)) for one, on in settings if one]
+    # "Everyone must say it" means each player in their turn.
+    own = tuple(replace(e, who=None) if e.who == "everyone" else e for e in body.effects)
+    is_on_a_card = body.trigger.on == "play" and not own[0].settings.keys() & _SPEECH_BANS
+    lasting = when(is_on, *([negation(end.test)] if end and is_on_a_card else []))
+    during = only_if(replace(body, effects=own), lasting)
+    return (during, *switches) if during else None
+
+
+def mode_last(body: Statement, start: Trigger, end: Trigger | None = None) -> Statements | None:
+    return mode(start, body, end)
+
+
+def at_a_cost(earlier: Statements, price: Amount) -> Statements | None:
+    priced = tuple(
+        replace(one, effects=duties.costing(one.effects, price) or one.effects) for one in earlier
+    )
+    return priced if priced != earlier else None
+
+
+def and_so_do(earlier: Statements, kind: Kind) -> Statements | None:
+    last = earlier[-1]
+    is_on_a_card = last.trigger.card and last.trigger.tests == last.trigger.card.tests
+    alike = statement(the_card(kind), last.effects) if is_on_a_card and kind.tests else None
+    return (*earlier, alike) if alike else None

@@ -1,0 +1,157 @@
+"""The ways to step through a sentence's tokens, passing over those that mean nothing.
+
+Only what asides.grammar lists may be passed over, and each at a cost, so a reading that uses a word
+beats one that leaves it out. A place is twice the number of tokens before it, plus one unless an
+unquoted phrase ends there. Little may be passed over next to a phrase, since it may be part of it.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from referee.rules.sentences import grammar
+from referee.rules.sentences.patterns import TEXT, Trie
+from referee.rules.sentences.words import COMMA, QUOTE, Token
+
+Steps = dict[str, list[tuple[int, int]]]  # for each word: the place after it, and the cost
+
+LONGEST_TEXT, LONGEST_VERDICT = 14, 5  # tokens
+MOST_PASSED = 14  # the cost of all that is passed over in one place
+LOOSE_COMMA, EXAMPLE, REMARK = 2, 8, 9  # costs
+_COSTS = {"_ARTICLE": 0, "_FILLER": 1, "_CHAT": 1, "_ADDRESS": 1, "_GLUE": 4}
+SHORTEST_MENDED_FILLER = 6  # letters
+
+
+def place_before(token: int) -> int:
+    return 2 * token + 1
+
+
+class Lattice:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.tokens = tokens
+        self.steps = cache(self._steps)
+        self._reach = cache(self._reachable)
+        self._gaps = cache(lambda at: list(self._gaps_at(at)))
+
+    def cost_to_end(self, place: int) -> int | None:
+        return self._reach(place).get(len(self.tokens))
+
+    def can_pass(self, start: int, end: int) -> bool:
+        return end in self._reach(place_before(start))
+
+    def begins(self, terminal: str, at: int) -> bool:
+        return any(self._ends(terminal, at))
+
+    def texts(self, place: int) -> Iterator[int]:
+        """The places at which words taken as they were typed may end."""
+        at = start = self._past_implied(place // 2)
+        while at < min(len(self.tokens), start + LONGEST_TEXT) and self.tokens[start].typed:
+            if self.tokens[at].plain in (COMMA, QUOTE):
+                break
+            at += 1
+            if at == len(self.tokens) or self.tokens[at].typed:
+                yield 2 * at
+
+    def _past_implied(self, at: int) -> int:
+        return at + (at < len(self.tokens) and self.tokens[at].is_implied)
+
+    def _steps(self, place: int) -> Steps:
+        steps: Steps = {TEXT: []}
+        for at, passed in self._reach(place).items():
+            for word, cost in self.tokens[at].forms.items() if at < len(self.tokens) else ():
+                steps.setdefault(word, []).append((place_before(at + 1), passed + cost))
+        return steps
+
+    def _reachable(self, place: int) -> dict[int, int]:
+        """The tokens that may come next, with the cost of passing over those before them."""
+        start, follows_a_phrase = place // 2, place % 2 == 0
+        may_open_a_phrase = start > 0 and self.begins("_SAY", start - 1)
+        costs = {start: 0}
+        for at in range(start, len(self.tokens)):
+            for end, cost, kind in self._gaps(at) if at in costs else ():
+                has_paused = any(one.plain == COMMA for one in self.tokens[start:at])
+                if follows_a_phrase and kind not in _AFTER_A_PHRASE[has_paused]:
+                    continue
+                if may_open_a_phrase and kind != "_ARTICLE":
+                    continue
+                # "Say hello lol" has two readings that tie.
+                cost = costs[at] + (0 if follows_a_phrase and kind == "_CHAT" else cost)
+                if cost <= min(MOST_PASSED, costs.get(end, cost)):
+                    costs[end] = cost
+        return costs
+
+    def _gaps_at(self, at: int) -> Iterator[tuple[int, int, str]]:
+        """What can be passed over from this token: its end, its cost and its kind."""
+        if self.tokens[at].is_implied:
+            yield at + 1, 0, "_ARTICLE"
+        if self.tokens[at].plain == COMMA:
+            yield at + 1, LOOSE_COMMA, COMMA
+        for kind, cost in _COSTS.items():
+            ends = self._ends(kind, at)
+            if kind == "_ADDRESS":
+                ends = (end for end in ends if self._stands_apart(at, end))
+            yield from ((end, cost, kind) for end in ends)
+        is_a_list = self.tokens[at].plain == COMMA and self.tokens[-1].plain == "etc"
+        for start in (*self._ends("_FOR_EXAMPLE", at), *[at + 1] * is_a_list):
+            yield from ((end, EXAMPLE, "example") for end in self._example_ends(at, start))
+        opens = at == 0 or self.tokens[at - 1].plain == COMMA
+        if self.begins("_BECAUSE", at):
+            yield from ((end, REMARK, "reason") for end in self._remark_ends(at, LONGEST_TEXT))
+        elif opens and self.begins("_PERSONAL", at):
+            yield from ((end, REMARK, "remark") for end in self._remark_ends(at, LONGEST_TEXT))
+        elif self.begins("_VERDICT", at):
+            yield from ((end, REMARK, "remark") for end in self._remark_ends(at, LONGEST_VERDICT))
+        elif opens and at + 1 < len(self.tokens) and self.tokens[at + 1].plain == "style":
+            yield from ((end, REMARK, "remark") for end in self._remark_ends(at, 2))
+        elif at == 0:  # the rule's name, as in "the badger rule:"
+            ends = self._remark_ends(at, LONGEST_VERDICT)
+            yield from (
+                (end, REMARK, "name") for end in ends if self.tokens[end - 1].plain == "rule"
+            )
+
+    def _remark_ends(self, start: int, longest: int) -> Iterator[int]:
+        for end in range(start + 1, min(start + longest, len(self.tokens)) + 1):
+            if self.begins("_OF_THE_GAME", end - 1):
+                return
+            if end == len(self.tokens) or self.tokens[end].plain in (COMMA, "so"):
+                yield end
+                return
+
+    def _stands_apart(self, start: int, end: int) -> bool:
+        """In "knock and thank you", the thanks are part of the rule."""
+        closes = end == len(self.tokens) or self.tokens[end].plain == COMMA
+        is_joined = start and self.tokens[start - 1].forms.keys() & {"and", "then", "or", "plus"}
+        return start == 0 or (closes and not is_joined) or self.begins("_ADDRESS", end)
+
+    def _example_ends(self, opening: int, start: int) -> Iterator[int]:
+        """An example names cards or numbers, and brings in no other word."""
+        earlier, has_a_card = {token.plain for token in self.tokens[:opening]}, False
+        for at in range(start, min(len(self.tokens), start + LONGEST_TEXT)):
+            token = self.tokens[at]
+            is_a_card = self.begins("_IN_AN_EXAMPLE", at)
+            is_new = token.plain not in earlier and not self.begins("_IN_PASSING", at)
+            if is_new and not (is_a_card or token.is_implied):
+                return
+            has_a_card = has_a_card or is_a_card
+            is_last = at + 1 == len(self.tokens)
+            if has_a_card and (is_last or self.begins("_AFTER_AN_EXAMPLE", at + 1)):
+                yield at + 1
+
+    def _ends(self, name: str, at: int, trie: Trie | None = None) -> Iterator[int]:
+        """Where this terminal's words end, if they start here."""
+        trie = grammar.terminal(name).trie if trie is None else trie
+        if "" in trie:
+            yield at
+        if at < len(self.tokens):
+            token = self.tokens[at]
+            if token.is_implied and trie is not grammar.terminal(name).trie:
+                yield from self._ends(name, at + 1, trie)
+            for word, cost in token.forms.items():
+                if word in trie and (not cost or len(word) >= SHORTEST_MENDED_FILLER):
+                    yield from self._ends(name, at + 1, trie[word])
+
+
+# What may be passed over after an unquoted phrase: directly, and after a comma.
+_AFTER_A_PHRASE = (
+    {"_ARTICLE", COMMA, "_CHAT", "reason", "example"},
+    {"_ARTICLE", COMMA, "_CHAT", "reason", "_FILLER", "example"},
+)

@@ -1,0 +1,68 @@
+"""Finds the builder that gives each rule of the grammar its meaning, and what the rule costs."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from referee.rules.sentences import (
+    bans,
+    cards,
+    comparisons,
+    deal,
+    duties,
+    effects,
+    joining,
+    phrases,
+    runs,
+    statements,
+    triggers,
+)
+
+# What it costs to use a rule of the grammar, if anything. The cheapest reading wins.
+_COSTS = {
+    # Free text is dearest, so that "go again" is read as an effect wherever it can be.
+    12: "noise",
+    10: "naming one_word phrase say_the_words",
+    9: "gesture gesture_first",
+    # Loose forms yield to any other reading: "6 8 or 9" is a list, but "two 8s" is a run.
+    6: "labelled",
+    5: "may_follow must_not_follow",
+    4: "customary_call holding_just priced_speech renamed renamed_in_full run_together",
+    3: "either in_a_row ranks_with_no_comma up_to",
+    2: "always always_changes bare_run effects_around kind_over_kind kind_to_kind listed_kinds "
+    "nth_in_a_row rank_and_suit spoken_number the_total",
+    # Fewer and larger parts are better.
+    1: "after_drawing allowed any_of at_a_cost banned between_two both card_equals "
+    "comes_on_top counts_as counts_as_suit done_with feature_of_the_card is_a_rank "
+    "is_showing laid_on laid_on_a_run moved only_if only_when or_else_say pass_card unless "
+    "unless_on your_card_is",
+    # These are told by a word that a looser rule would pass over.
+    -1: "addressed demanding for_the_chosen_rank if_it_changes in_order_to must_be_so must_call "
+    "nicknamed not_calling one_who_is_picked penalised penalised_so_often reaching "
+    "say_with_more stacking whispered wild_except",
+    -2: "fined",
+    # A list of words costs little more than one.
+    -9: "word_list",
+}
+COST_OF = {rule: cost for cost, rules in _COSTS.items() for rule in rules.split()}
+_MODULES: tuple[Any, ...] = (
+    bans, cards, comparisons, deal, duties, effects, joining, phrases, runs, statements, triggers,
+)  # fmt: skip
+
+
+@cache
+def builder_for(rule: str) -> Callable[..., Any]:
+    """The constant or function with this rule's name. A function returns None for nonsense."""
+    tables = (getattr(module, "CONSTANTS", {}) for module in _MODULES)
+    if constants := next((table for table in tables if rule in table), None):
+        return lambda: constants[rule]
+    functions = (getattr(module, rule, None) for module in _MODULES)
+    builder: Callable[..., Any] = next(one for one in functions if callable(one))
+    return builder
+
+
+@cache
+def wants_tokens(rule: str) -> bool:
+    """Such a builder is also given the tokens that its rule covers."""
+    return "tokens" in inspect.signature(builder_for(rule)).parameters
