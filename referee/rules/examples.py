@@ -56,7 +56,7 @@ def examples_of(rule: Rule) -> Examples:
                 found[key].append((trial, outcome))
     firing, quiet = dict[str, Example](), dict[str, Example]()
     for (on, _), cases in found.items():
-        for trial, outcome in _with_one_deck(cases)[:wanted]:
+        for trial, outcome in _most_telling(cases)[:wanted]:
             example = _example(trial, on, outcome, facts)
             firing.setdefault(example.play, example)
             if len(firing) <= NEAR_MISSES:
@@ -104,10 +104,13 @@ def _lengths_wanted(so_far: Cases) -> Collection[int]:
     ]
 
 
-def _with_one_deck(cases: Cases) -> Cases:
-    """Those with no card twice, if there are any. The shortest and the longest come first."""
+def _most_telling(cases: Cases) -> Cases:
+    """The shortest, the longest and those of a new rank come first. If possible, no card twice."""
     plain = [case for case in cases if len(set(case[0].cards)) == len(case[0].cards)] or cases
-    return [*plain[:1], *plain[:0:-1]]
+    plain = [*plain[:1], *plain[:0:-1]]
+    ranks = [trial.cards[0].rank for trial, _ in plain]
+    places = sorted(range(len(plain)), key=lambda place: ranks[:place].count(ranks[place]))
+    return [plain[place] for place in places]
 
 
 def _shows(clause: ActiveClause, outcome: Outcome) -> bool:

@@ -128,7 +128,7 @@ def test_the_engine_names_no_rule_or_ruleset():
 
 def test_a_sentence_is_saved_and_then_played(home):
     shown = referee("rules", "add", "eights skip", "--extends", "baltimore").stdout
-    assert "it is an eight" in shown and "skipped" in shown
+    assert "the card is an eight" in shown and "skips one" in shown
     assert "house" in referee("rules", "list").stdout
     assert "eights skip" in referee("rules", "show", "house").stdout
     moves = "0 flip 5H\n1 A plays 8H\n2 B plays 2H"
