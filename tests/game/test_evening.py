@@ -5,13 +5,10 @@ import pytest
 from referee.engine.setup import Setup
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
-from referee.game.commands import Command
 from referee.game.evening import Evening
 from referee.game.lineup import Lineup
-from referee.game.rule_drafts import draft_rule
 from referee.game.session import Session
 from referee.rules.loader import load_ruleset
-from referee.rules.read_back import Reading
 from referee.runtime.typed_game import TypedGame
 from tests.support.helpers import json_lines, penalties, referee, standing
 from tests.support.sessions import story_of
@@ -116,9 +113,7 @@ def test_a_winner_makes_one_rule_however_it_is_added_and_whatever_the_others_add
 
 
 def test_a_winners_change_of_the_deal_is_told_and_outranks_the_set_up():
-    session, keyboard = evening("catalina", *ANN_WINS)
-    draft = draft_rule(session.evening.lineup, Reading("", deal={"hand": 5}))
-    keyboard.commands.run(Command("add-rule", draft=draft))
+    session, keyboard = evening("catalina", *ANN_WINS, "add rule five cards each")
     assert story_of(session.evening)[-1][1].startswith("The deal is changed by Ann.")
     assert not (session.evening.rule_maker or session.evening.lineup.credits)
     for line in ("new round", "flip 5H", "new round"):
