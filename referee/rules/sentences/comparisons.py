@@ -143,6 +143,14 @@ def below(other: str) -> Trigger:
     return lower(None, other)
 
 
+def above_by(other: str, size: Size) -> Trigger:
+    return higher(size, other)
+
+
+def below_by(other: str, size: Size) -> Trigger:
+    return lower(size, other)
+
+
 def no_lower(other: str | None) -> Trigger:
     return _step(None, other or "beneath", "+", ">=")
 

@@ -91,6 +91,8 @@ def more_effects(earlier: Effects, effect: Effect) -> Effects | None:
     )
     if is_pointed_out and not effect.who:
         return None  # it may be for a player whom only a gesture picks
+    if earlier[-1].who in ("everyone", "others") and effect.who == "previous":
+        return None  # "everyone slaps, and the last player draws" is a race
     if earlier[-1].is_subject and not effect.who and earlier[-1].who != "player":
         effect = replace(effect, who=earlier[-1].who, is_subject=True)
     if any(_says_again(effect, one) for one in earlier):
@@ -172,6 +174,11 @@ def done_by(who: str | None, effect: Effect) -> Effect | None:
     if who is None or (who == "player" and effect.who):  # as in "you skip the next player"
         return effect
     return None if effect.who else replace(effect, who=who, is_subject=True)
+
+
+def done_to(effect: Effect, who: str) -> Effect | None:
+    """As in "two cards for the next player"."""
+    return done_by(who, effect) if effect.settings.keys() & {"draw", "penalise"} else None
 
 
 def neighbour(side: Word) -> str:

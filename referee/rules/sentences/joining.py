@@ -14,6 +14,7 @@ from referee.rules.sentences.effects import (
     Amount,
     Effects,
     does,
+    more_effects,
 )
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.remembering import Clause, name_of_a_value, with_values_kept
@@ -192,6 +193,15 @@ def at_a_cost(earlier: Statements, price: Amount) -> Statements | None:
         replace(one, effects=duties.costing(one.effects, price) or one.effects) for one in earlier
     )
     return priced if priced != earlier else None
+
+
+def and_also(earlier: Statements, effects: Effects) -> Statements | None:
+    """As in "name your spades and knock". What follows a ban is about something else."""
+    *others, last = earlier
+    is_a_ban = last.effects[-1].settings.keys() & {"refuse", "no-win", "remember", *_SPEECH_BANS}
+    joined = None if is_a_ban or not last.trigger.card else more_effects(last.effects, effects[0])
+    longer = joined and statement(last.trigger, (*joined, *effects[1:]))
+    return (*others, longer) if longer else None
 
 
 def and_so_do(earlier: Statements, kind: Kind) -> Statements | None:

@@ -26,7 +26,7 @@ _COSTS = {
     10: "naming one_word phrase say_the_words",
     9: "gesture gesture_first",
     # Loose forms yield to any other reading: "6 8 or 9" is a list, but "two 8s" is a run.
-    6: "labelled",
+    6: "and_also for_these_only labelled",
     5: "may_follow must_not_follow",
     4: "customary_call holding_just priced_speech renamed renamed_in_full run_together",
     3: "either in_a_row ranks_with_no_comma up_to",

@@ -57,6 +57,21 @@ def effects_first(effects: Effects, trigger: Trigger) -> Statement | None:
     return statement(trigger, effects)
 
 
+def only_then(trigger: Trigger, effects: Effects, condition: Trigger) -> Statement | None:
+    usual = statement(trigger, effects)
+    return usual and only_if(usual, condition)
+
+
+def for_these_only(kind: Kind, effects: Effects) -> Statement | None:
+    """"Only kings skip" says no more than "kings skip", but "only kings may …" is a ban."""
+    allows = any(effect.settings.keys() & {"wild", "call-suit", "next-card"} for effect in effects)
+    return None if allows else statement(the_card(kind), effects)
+
+
+def wild_kind(kind: Kind) -> Statement | None:
+    return statement(the_card(kind), (does(wild=True, call_suit="player"),)) if kind.tests else None
+
+
 def effects_around(first: Effects, trigger: Trigger, rest: Effects) -> Statement | None:
     joined = more_effects(first, rest[0])
     return statement(trigger, (*joined, *rest[1:])) if joined else None
@@ -93,7 +108,8 @@ def only_if(earlier: Statement, condition: Trigger) -> Statement | None:
 
 
 def unless(earlier: Statement, exception: Trigger) -> Statement | None:
-    fits = exception.tests and exception.on == "play"
+    could_apply = both(when(*earlier.trigger.tests), when(*exception.tests))
+    fits = exception.tests and exception.on == "play" and could_apply
     return only_if(earlier, when(negation(exception.test))) if fits else None
 
 
@@ -117,12 +133,12 @@ def just_the_phrase(trigger: Trigger, wording: str) -> Statement | None:
     return statement(trigger, (duties.say(wording),))
 
 
-def just_the_words(trigger: Trigger, words: str) -> Statement | None:
+def just_the_words(trigger: Trigger, words: str, who: str | None = None) -> Statement | None:
     """With no quotes and no "say" before them, only a few words are plainly a phrase."""
     is_short = len(words.split()) <= LONGEST_BARE_PHRASE and not re.match(
         "(you|u|any|every)", words
     )
-    return just_the_phrase(trigger, words) if is_short else None
+    return statement(trigger, (replace(duties.say(words), who=who),)) if is_short else None
 
 
 def with_so_many_cards(count: int, effects: Effects) -> Statement | None:
@@ -138,7 +154,7 @@ def on_the_next_card(word: Word, kind: Kind, effects: Effects) -> Reading | None
     later = statement(on_top_of(kind), effects) if is_own and kind.tests else None
     wanted = " ".join(str(value) for one in effects for value in one.settings.values())
     if re.fullmatch(r"card.rank == '\w+'", kind.test) and re.search(
-        r"card\.(value|rank)(?!} of)", wanted
+        r"card\.(value|rank)(?!} of| ==)", wanted
     ):
         return Reading(later, -1 if word.text != "on" else 0)
     return Reading(later) if word.text != "on" else None

@@ -1,6 +1,7 @@
 """The meanings of the rules in triggers.grammar that join parts, or name a card or a moment."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee.rules.sentences.cards import Kind, narrowed, parity
@@ -15,7 +16,7 @@ from referee.rules.sentences.conditions import (
     swapped,
 )
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.words import Word
+from referee.rules.sentences.words import Token, Word, plain_words
 
 LONGEST_SEQUENCE = 6
 SMALL_HAND = 4  # cards
@@ -121,6 +122,14 @@ def either(first: Trigger, second: Trigger) -> Trigger | None:
     if first.on != second.on or not (first.tests and second.tests):
         return None
     return replace(first, tests=(one_of([first.test, second.test]),))
+
+
+def either_plural(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -> Trigger | None:
+    """"Kings and pairs" is either, but "a king and the same suit" is both."""
+    words = plain_words(tokens)
+    last_words = (words[words.index("and") - 1], words[-1]) if "and" in words[1:] else ("",)
+    are_plural = all(word.endswith("s") for word in last_words)
+    return either(first, second) if are_plural and not (first.card and second.card) else None
 
 
 def both_ways(trigger: Trigger) -> Trigger | None:
@@ -245,8 +254,10 @@ def nth_of_the_round(nth: int, kind: Kind) -> Trigger:
     return when(*kind.tests, f"{count_of(kind)} == {nth}")
 
 
-def first_of_the_round(kind: Kind) -> Trigger:
-    return nth_of_the_round(1, kind)
+def first_of_the_round(kind: Kind, *, tokens: Sequence[Token]) -> Trigger | None:
+    """"Your first card" is not the round's."""
+    is_own = any(token.forms.keys() & {"your", "their"} for token in tokens)
+    return None if is_own else nth_of_the_round(1, kind)
 
 
 def last_of_four(rank: Kind) -> Trigger:
