@@ -25,6 +25,7 @@ class Kind:
     facets: frozenset[str] = frozenset()  # what they are about. A card has only one rank or suit
     is_noun: bool = True  # "hearts and kings" is either, but "a king and red" is both
     is_one_rank: bool = False  # as in "eight", but not "eights"
+    is_another: bool = False  # "another king" needs a card to be other than
 
     @property
     def test(self) -> str:
@@ -56,6 +57,10 @@ def any_of(first: Kind, second: Kind) -> Kind | None:
 def listed_kinds(first: Kind, second: Kind) -> Kind | None:
     """The second may only explain the first, as in "a cowboy (king)"."""
     return first if first.tests and first.tests == second.tests else any_of(first, second)
+
+
+def another(kind: Kind) -> Kind:
+    return replace(kind, is_another=True)
 
 
 def other_than(kind: Kind, exception: Kind) -> Kind | None:

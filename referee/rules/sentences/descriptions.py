@@ -49,13 +49,13 @@ _DESCRIBES = [
     r"^(an?|any|anything|some|something|nothing|which|whichever|whose|either|their|his|her)\b",
     r"^(one of|all (of|the|your)|how (many|much)|whatever \w+|each|every)\b",
     r"\b(x|so and so|blank)\b",
-    r"^(whats?|whos?|where) (you|u|ur|they|it|card|is|was|goes|went|comes|has|had|on|next|under)",
+    r"^(whats?|whos?|where) (you|u|ur|they|it|card|is|was|goes|went|has|had|on|next|under\w*)\b",
     rf"^(your|ur) (?!{_AN_EXCLAMATION_AFTER_YOUR}\b|an? |the )",
     r"^its (?!me$|over$|on$|time$|mine$|\w+ing$)\w+$",
     rf"^the (?!{_RANK} of (spades|hearts|clubs|diamonds)$).*\b(of|you|u|your|that|which|from)\b",
     rf"^the ({_RELATIVE}|highest|lowest|biggest|smallest)\b",
     # They count or measure.
-    r"\b(so far|as many|for (each|every)|per|played|followed by|in a row)\b",
+    r"\b(so far|as many|for (each|every)|per|(?<!well )played|followed by|in a row)\b",
     rf"\b(plus|minus|times|double|half) {_DETERMINER} \w+",
 ]
 _RUNS_ON = [
@@ -69,7 +69,7 @@ _RUNS_ON = [
     # More of the rule
     rf"\b(on|onto|for|after) ((an?|any|each|every) ({_RANK}|\w+ card)|{_RANK}e?s)\b",
     r"\b(on|onto) (the |an? )?(red|black|spade|heart|diamond|club|jack|queen|king)s?\b",
-    rf"\b(before|after|while|within|without) ({_NUMBER}|an?|the|you|u|it|\w+ing)\b",
+    rf" (before|after|while|within|without) ({_NUMBER}|an?|the|you|u|it|\w+ing)\b",
     rf" ({_AN_EFFECT}|(?<!we )(go|play)s? again)\b",
     rf" ({_NUMBER} cards?|(miss|misses|lose|loses) (an?|your|their)|(takes?|gets?) {_NUMBER})\b",
     rf" (eg|ie|etc|(so|like) (an? )?({_NUMBER}|{_RANK}))\b",

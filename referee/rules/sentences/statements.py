@@ -63,7 +63,7 @@ def only_then(trigger: Trigger, effects: Effects, condition: Trigger) -> Stateme
 
 
 def for_these_only(kind: Kind, effects: Effects) -> Statement | None:
-    """"Only kings skip" says no more than "kings skip", but "only kings may …" is a ban."""
+    """ "Only kings skip" says no more than "kings skip", but "only kings may …" is a ban."""
     allows = any(effect.settings.keys() & {"wild", "call-suit", "next-card"} for effect in effects)
     return None if allows else statement(the_card(kind), effects)
 

@@ -125,7 +125,7 @@ def either(first: Trigger, second: Trigger) -> Trigger | None:
 
 
 def either_plural(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -> Trigger | None:
-    """"Kings and pairs" is either, but "a king and the same suit" is both."""
+    """ "Kings and pairs" is either, but "a king and the same suit" is both."""
     words = plain_words(tokens)
     last_words = (words[words.index("and") - 1], words[-1]) if "and" in words[1:] else ("",)
     are_plural = all(word.endswith("s") for word in last_words)
@@ -140,7 +140,12 @@ def the_card(kind: Kind) -> Trigger:
     return Trigger(kind.tests, card=kind)
 
 
-your_card_is = the_card
+def a_card(kind: Kind) -> Trigger | None:
+    """ "Any other card" may mean those that an earlier part left out."""
+    return None if kind.is_another else the_card(kind)
+
+
+your_card_is = a_card
 
 
 def on_top_of(kind: Kind) -> Trigger:
@@ -170,6 +175,8 @@ def laid_on_one_that_is(trigger: Trigger, relation: Trigger) -> Trigger | None:
 
 def laid_on(trigger: Trigger, kind: Kind) -> Trigger | None:
     """A draw lays nothing, so the card that it is made on is still the top one."""
+    if kind.is_another and not kind.tests and trigger.card and trigger.card.tests:
+        kind = Kind((negation(trigger.card.test),))  # as in "a heart on any other card"
     return both(trigger, on_top_of(kind) if trigger.on == "play" else when(*kind.tests))
 
 
@@ -255,7 +262,7 @@ def nth_of_the_round(nth: int, kind: Kind) -> Trigger:
 
 
 def first_of_the_round(kind: Kind, *, tokens: Sequence[Token]) -> Trigger | None:
-    """"Your first card" is not the round's."""
+    """ "Your first card" is not the round's."""
     is_own = any(token.forms.keys() & {"your", "their"} for token in tokens)
     return None if is_own else nth_of_the_round(1, kind)
 

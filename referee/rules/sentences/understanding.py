@@ -34,8 +34,8 @@ def understand(sentence: str) -> Understanding:
         return fragments.half_understood(sentence, chart)
     best = readings[0]
     tied = [one for one in readings if one.cost == best.cost]
-    # If a longer phrase is plain as well, the likeliest reading may have cut it short.
-    tied += [one for one in readings if not one.doubt and _has_more_to_say(one, best)]
+    # A reading whose phrase is plain is never ruled out by its cost alone.
+    tied += [one for one in readings if not one.doubt and _takes_more_as_said(one, best)]
     doubt = next((one.doubt for one in tied if one.doubt), "")
     near = [one for one in readings if _is_rival(one, best, sentence)]
     rules = _distinct(sentence, [*tied, *near] if doubt else tied)
@@ -50,11 +50,19 @@ def _is_rival(reading: Reading, best: Reading, sentence: str) -> bool:
     return is_alike and reading.cost <= best.cost + (2 * DOUBTFUL if is_literal else NEAR)
 
 
-def _has_more_to_say(reading: Reading, best: Reading) -> bool:
-    longer, shorter = (one.meaning.get("say", "") for one in (reading, best))
-    is_plain = not re.search("[{|]", longer) and set(longer.split()) != set(shorter.split())
-    is_alike = reading.meaning.get("when") == best.meaning.get("when")
-    return bool(shorter) and is_plain and is_alike and longer.startswith(f"{shorter} ")
+def _takes_more_as_said(reading: Reading, best: Reading) -> bool:
+    """Whether its phrase has words that the best reading cut off, or took for a description."""
+    phrase, best_phrase = (one.meaning.get("say", "") for one in (reading, best))
+    if (
+        not phrase
+        or re.search("[{|]", phrase)
+        or reading.meaning.get("when") != best.meaning.get("when")
+    ):
+        return False
+    is_longer = phrase.startswith(f"{best_phrase} ") and set(phrase.split()) != set(
+        best_phrase.split()
+    )
+    return bool(best_phrase) and (is_longer or "{" in best_phrase)
 
 
 def _checked(deal: dict[str, int | str]) -> Understanding:
