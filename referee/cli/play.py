@@ -326,10 +326,10 @@ def _referee_typing(
                 break
             with interruption() as interrupted:  # so that no line is left half carried out
                 try:
-                    was_asking = keyboard.new_rules.is_asking
+                    asked = keyboard.rules.question
                     answer = keyboard.type(line.lstrip("\ufeff"))
-                    if was_asking and not keyboard.new_rules.is_asking:
-                        print(CLEAR_THE_SCREEN, end="", file=sys.stderr)  # it shows the rule
+                    if asked and asked.shows_a_rule and not keyboard.rules.question:
+                        print(CLEAR_THE_SCREEN, end="", file=sys.stderr)
                     if answer:
                         warn(answer)
                 except RefereeError as error:

@@ -86,8 +86,7 @@ class NewRule(AsWritten, Action):
 
         def finish(draft: RuleDraft) -> str:
             command = Command(name, self.player, number=self.number, draft=draft, anyway=anyway)
-            reply = table.commands.run(replace(command, source="tap"))
-            return f"{reply.rstrip(':.')}."
+            return table.commands.run(replace(command, source="tap"))
 
         return Slow(partial(self.draft, evening.lineup, old), finish)
 

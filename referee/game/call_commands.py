@@ -8,7 +8,6 @@ from referee.domain.words import to_words
 from referee.engine.accusation import Accusation, LaidCard
 from referee.engine.accusations import BAD_CALL, ON_A_PLAY
 from referee.engine.bans import NEARBY
-from referee.engine.round import Round
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
 from referee.game.announcements import culprit, reason_for
@@ -43,17 +42,6 @@ def call_to_challenge(log: RoundLog) -> Accusation | None:
     is_superseded = any(one.at >= call.at and one.id not in call.rulings for one in own)
     only_repeats = any(one.id in call.rulings for one in own) and not game.players_call
     return None if is_superseded or only_repeats else call
-
-
-def is_a_challenge(text: str, game: Round) -> bool:
-    call = call_finder(game.rules_in_force, game.setup.players).find(to_words(text))
-    latest = game.accusations[-1] if call and call.is_a_challenge and game.accusations else None
-    if not latest or game.now - latest.at > RECENTLY or latest.verdict or game.over:
-        return False
-    own = [one for one in game.penalties if not one.caller and one.reason != BAD_CALL]
-    is_superseded = any(one.at >= latest.at and one.id not in latest.rulings for one in own)
-    only_repeats = any(one.id in latest.rulings for one in own) and not game.players_call
-    return not (is_superseded or only_repeats)
 
 
 def challenges_a_call(text: str, log: RoundLog) -> bool:

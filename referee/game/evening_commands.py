@@ -21,8 +21,6 @@ from referee.rules.explaining import explain_deal
 from referee.rules.learnable import core_rules
 from referee.rules.loader import without_rule
 
-_DEAL = ("hand", "decks", "jokers", "direction")
-
 
 class EveningCommands(Commands):
     @property
@@ -91,19 +89,15 @@ class EveningCommands(Commands):
         """A rule by somebody who is owed one is that rule, even if the table has agreed to it."""
         author = author_of_a_rule(self.evening, self.command.player, self.command.anyway)
         lineup, draft = self._with_the_right_used(author), self._draft
-        was, now = draft.before.customs, draft.after.customs
-        deal = {
-            name: getattr(now, name) for name in _DEAL if getattr(now, name) != getattr(was, name)
-        }
-        lineup = replace(lineup, ruleset=draft.after, new_deal=(*lineup.new_deal, *deal))
+        lineup = replace(lineup, ruleset=draft.after, new_deal=(*lineup.new_deal, *draft.deal))
         if draft.name:
             lineup = lineup.adopting(draft.name, draft.after, draft.replaced, author)
         self._change_rules(f"{author}'s new rule", lineup)
-        if deal:  # it can be no secret
-            self.session.say(f"The deal is changed by {author}.", explain_deal(deal))
+        if draft.deal:  # it can be no secret
+            self.session.say(f"The deal is changed by {author}.", explain_deal(draft.deal))
         if not draft.name:
-            return f"From the next round, a new deal, by {author}:"
-        return f"{self._from_when.capitalize()}, {lineup.credits[draft.name].label}:"
+            return "That is the deal from the next round."
+        return f"{self._from_when.capitalize()}, {lineup.credits[draft.name].label}, is in play."
 
     def change_rule(self) -> str:
         """Never at once, or an author could change it for the card in their hand."""
@@ -111,7 +105,7 @@ class EveningCommands(Commands):
         assert draft.name == name
         lineup = self._lineup.changing(name, draft.after, draft.replaced)
         self._change(f"the change to rule {self.command.number}", lineup)
-        return f"From the next round, {lineup.credits[name].label}:"
+        return f"From the next round, {lineup.credits[name].label}, is changed."
 
     def show_own_rules(self) -> None:
         """Tells the table that the host's screen is about to."""

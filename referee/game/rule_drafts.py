@@ -4,7 +4,7 @@ This can take a second, so the console has it done in another process.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from referee.bots.rule_inventor import Inventor, invent_rule
@@ -26,6 +26,7 @@ class RuleDraft:
     before: Ruleset
     after: Ruleset
     replaced: dict[str, Rule]
+    deal: Mapping[str, Any] = field(default_factory=dict)  # the customs that it sets
 
 
 def draft_rule(lineup: Lineup, reading: Reading, in_place_of: str = "") -> RuleDraft:
@@ -33,10 +34,10 @@ def draft_rule(lineup: Lineup, reading: Reading, in_place_of: str = "") -> RuleD
     others = lineup.dropping(in_place_of) if in_place_of else lineup
     ruleset = _with_deal(others.ruleset, reading.deal)
     if not reading.rule:
-        return RuleDraft("", lineup.ruleset, ruleset, {})
+        return RuleDraft("", lineup.ruleset, ruleset, {}, reading.deal)
     name = in_place_of or _name_for(reading, lineup)
     placed = with_added(ruleset, name, with_own_names(reading.rule, name), others.added_rules)
-    return RuleDraft(name, lineup.ruleset, *placed)
+    return RuleDraft(name, lineup.ruleset, *placed, reading.deal)
 
 
 def draft_secret_rule(lineup: Lineup, inventor: Inventor) -> RuleDraft:

@@ -51,14 +51,6 @@ def with_added(
     return Ruleset(ruleset.customs, rules), gone
 
 
-def check_none_is_lost(credits: Mapping[str, Credit], gone: Collection[str]) -> None:
-    if clash := next((credits[old] for old in gone if old in credits), None):
-        raise RefereeError(
-            f"That would replace {clash.label}. If the table agrees, remove it first.",
-            f"Use referee group remove, or in a game type: drop anyway rule {clash.number}",
-        )
-
-
 def without_added(ruleset: Ruleset, name: str, credit: Credit) -> Ruleset:
     ruleset = loader.without_rule(ruleset, name)
     groups = {rule.group for rule in ruleset.rules.values() if rule.group and not rule.fallback}

@@ -8,7 +8,7 @@ from referee.domain.events import RULINGS, Event
 from referee.domain.words import to_words
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
-from referee.game.call_commands import is_a_challenge
+from referee.game.call_commands import challenges_a_call
 from referee.game.command_handler import CommandHandler
 from referee.game.command_parser import WAKE_WORD, CommandParser
 from referee.game.commands import Command, Follower
@@ -42,7 +42,7 @@ _TYPED_ONLY = {
     "leave": r"leave (?P<player>\S+)",
     "rules": r"rules",
     "reveal": r"reveal",
-    "guess": r"guess:? (?P<text>.+)",
+    "guess": r"guess(?: by (?P<player>[^\s:]+))?:? (?P<text>.+)",
     "add-rule": (
         r"add (?P<anyway>anyway )?(?P<called>called )?rule"
         r"(?: by (?P<player>[^\s:]+))?:? (?P<text>.+)"
@@ -57,9 +57,9 @@ class TypedGame:
     """A line may start with its time, as in a script. Without one, nobody is ever too slow."""
 
     def __init__(self, session: Session, can_ask: bool = False) -> None:
-        """`can_ask` if somebody is there to confirm a new rule."""
+        """`can_ask` if somebody is there to confirm a change of rules."""
         self._session, self.commands = session, CommandHandler(Follower(session))
-        self.new_rules = TypedRules(session, self.commands, can_ask)
+        self.rules = TypedRules(session, self.commands, can_ask)
         if RULINGS in session.round.suspended:  # a live game that is resumed by typing
             session.apply(events.Restore(session.now, RULINGS))
 
@@ -74,8 +74,8 @@ class TypedGame:
 
     def _type(self, line: str) -> str:
         session = self._session
-        if self.new_rules.is_asking:
-            return self.new_rules.answer(line)
+        if self.rules.question:
+            return self.rules.answer(line)
         if not (session.round.start_is_decided or session.round.over):
             session.apply(events.AnyoneStarts(session.now))
         if not line:
@@ -128,7 +128,9 @@ class TypedGame:
             source="typing",
         )
         if name == "add-rule":
-            return self.new_rules.add(command, bool(given["called"]))
+            return self.rules.add(command, bool(given["called"]))
+        if name == "drop-rule":
+            return self.rules.drop(command)
         if name == "add-secret-rule":
             draft = draft_secret_rule(self._session.evening.lineup, self._session.inventor)
             command = replace(command, draft=draft)
@@ -176,7 +178,7 @@ class TypedGame:
             if not (event := replace(event, count=event.count - 1)).count:
                 return ""
         reply = self.commands.run(Command("line", event=event, source="typing"))
-        if isinstance(event, events.Say) and is_a_challenge(event.text, session.round):
+        if isinstance(event, events.Say) and challenges_a_call(event.text, session.evening.log):
             if at is None:
                 close_windows(session, sparing=lambda duty: duty.penalty is not None)
             self.commands.obey(Command("challenge", source="typing"))

@@ -164,9 +164,9 @@ def dispute_a_penalty(host, ben, players_url):
 def make_a_rule(host, ann, ben):
     expect(host.get_by_text("Ann, make your rule on your phone.")).to_be_visible()
     expect(ben.get_by_text("Ann may add a secret rule.")).to_be_visible()
-    press(ann, "a queen", "say something")
-    enter(ann, "The words", "purple elephant")
-    expect(ann.locator(".reading")).to_contain_text(re.compile("purple elephant.*It fires on: Q"))
+    press(ann, "a card is played", "Q", "say …")
+    enter(ann, "the words", "purple elephant")
+    expect(ann.locator(".reading")).to_contain_text(re.compile("purple elephant.*Q. on "))
     assert "is in" not in host.inner_text("main")
     press(ann, "That is my rule")
     for page in (host, ann, ben):

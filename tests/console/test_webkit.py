@@ -101,7 +101,6 @@ def test_the_host_sets_up_and_a_phone_disputes_a_penalty_and_makes_a_rule(webkit
         host.press("Overrule")
         assert host.shows("Ben: penalty withdrawn.")
         host.press("Ben", "Has won")
-        phone.press("Write it")
         phone.type("Your rule", "on a nine say banana split")
         phone.press("That is my rule")
         assert host.shows("Rule 1, by Ben")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from referee.errors import RefereeError
 from referee.game.lineup import Lineup
 from referee.game.rule_drafts import draft_rule
 from referee.rules.loader import load_ruleset
@@ -64,11 +65,14 @@ def test_at_the_keyboard_a_rule_waits_for_yes_and_then_leaves_the_screen():
     with terminal("play", "--keyboard", "--players", "Ann,Ben") as type_and_read:
         type_and_read("add anyway rule on a nine say banana\n", until="Type yes or no")
         type_and_read("flip 5H\n", until="Type yes or no")
-        assert CLEARED in type_and_read("no\n", until="Nothing is added.")
+        assert CLEARED in type_and_read("no\n", until="The rules are as they were.")
         type_and_read("rules\n", until="No rule has been added.")
         type_and_read("add anyway rule on a nine say banana\n", until="Type yes or no")
         shown = type_and_read("yes\nrules\n", until="Rule 1, by the table")
         assert CLEARED in shown and "banana" not in shown.partition(CLEARED)[2]
+        type_and_read("drop anyway rule 1\n", until="Remove rule 1 for good?")
+        type_and_read("no\nrules\n", until="Rule 1, by the table")
+        type_and_read("drop anyway rule 1\nyes\nrules\n", until="No rule has been added.")
 
 
 def test_typed_lines_from_a_file_add_nothing_that_is_in_doubt():
@@ -97,3 +101,15 @@ def test_two_players_who_each_keep_a_total_do_not_share_it():
         game(f"add anyway rule by {author}: on a heart say the running total")
     game("new round; flip 5H; Ann plays 3H")
     assert [duty.forms[0] for duty in game.session.round.open_duties()] == [("three",)] * 2
+
+
+def test_a_winners_deal_outranks_the_set_ups_even_if_it_is_the_traditions_own():
+    game = Keyboard("core", hand=3)("add anyway rule seven cards each; new round")
+    assert game.session.round.player("Ann").hand.count == 7
+
+
+def test_a_typed_guess_may_be_one_players():
+    game = Keyboard()("add anyway rule nines skip" + "; guess by Ben: eights reverse" * 3)
+    with pytest.raises(RefereeError, match="Ben has no guess left"):
+        game("guess by Ben: nines skip")
+    assert game("guess by Cy: nines skip").reply.startswith("Right.")

@@ -5,6 +5,5 @@ from tests.support.console import enter, press
 
 def make_rule(page, sentence):
     """In the editor that is open on the page, from the sentence to the confirmation."""
-    press(page, "Write it")
     enter(page, "Your rule", sentence)
     press(page, "That is my rule")

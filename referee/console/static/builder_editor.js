@@ -103,7 +103,11 @@ function sentenceBox(draft) {
     ),
     problem && h("p.problem", problem),
     problem && row(button("Keep it for players to call", () => readIt(true))),
-    hint(form?.length ? "This much I followed. Finish it by tapping." : "Write your rule above, or tap it together."),
+    hint(
+      form?.length
+        ? "This much I followed. Finish it by tapping."
+        : "Write your rule above, or tap it together.",
+    ),
   ];
 }
 
