@@ -122,6 +122,7 @@ def test_a_plain_phrase_is_taken_as_it_is_typed(phrase):
         "the total so far", "new suit", "the total of all the spades played so far", "your age",
         "the magic word", "whose turn it is", "it", "a rude word", "the suit you want", "the time",
         "the same as the last player", "what the next card is", "daves name", "number", "its twin",
+        "what its changed to", "both suits", "the usual", "that many hos", "todays date",
         "hello once for each player", "the highest card in your hand", "the first thing you see",
     ],
 )  # fmt: skip
@@ -173,6 +174,8 @@ def test_two_natural_readings_are_both_given(sentence, key, readings):
         "2s draw 2 unless they have a king", "if you have a king say hi",
         "if you cant play, draw a card",
         "kings knock and thank you", "on a queen point at someone and they draw 2",
+        "if you play another king say hi", "on a 6 everyone slaps, last one picks up",
+        "nobody can play a face card as their first card", "say seven plus the last card on a 9",
         "2s draw 2, jokers draw 5, and they stack", "eights are sticky and skip",
     ],
 )  # fmt: skip

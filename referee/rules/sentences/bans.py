@@ -8,6 +8,7 @@ from referee.rules.sentences import cards, comparisons, duties, triggers
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import all_of, breach_of, deeper, negation, one_of
 from referee.rules.sentences.effects import Amount, Effect, does
+from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.statements import (
     Statement,
     Statements,
@@ -18,6 +19,7 @@ from referee.rules.sentences.statements import (
 from referee.rules.sentences.triggers import Trigger, both, laid_on, on_top_of, the_card, when
 from referee.rules.sentences.words import Token, plain_words
 
+_MATCHING = {"card.suit == beneath.suit", "card.rank == beneath.rank"}
 _PLAYED_JUST_BEFORE = "last_move.player == (right if direction == 'clockwise' else left)"
 
 CONSTANTS = {
@@ -60,8 +62,10 @@ def only_when(kind: Kind, condition: Trigger) -> Statement | None:
     return not_so(kind, when(negation(condition.test))) if fits else None
 
 
-def must_be_so(kind: Kind, relation: Trigger) -> Statement | None:
-    return not_so(kind, when(breach_of(relation.test))) if kind.tests else None
+def must_be_so(kind: Kind, relation: Trigger) -> Reading | None:
+    """ "Jacks must follow suit" is about jacks, but "jacks must change suit" may be a call."""
+    ban = not_so(kind, when(breach_of(relation.test))) if kind.tests else None
+    return Reading(ban, 0 if relation.test == "card.suit != beneath.suit" else -1)
 
 
 def only_these_may(kind: Kind, relation: Trigger) -> Statement | None:
@@ -96,7 +100,8 @@ def only_the_dealer(kind: Kind) -> Statement | None:
 def always(demand: Trigger) -> Statement | None:
     """It must say how each card is to follow the last, and no more."""
     compares = demand.tests and all("beneath" in test for test in demand.tests)
-    fits = compares and not demand.has_beneath and "streak" not in demand.test
+    is_matching = set(demand.test.split(" or ")) == _MATCHING  # which every game has already
+    fits = compares and not is_matching and not demand.has_beneath and "streak" not in demand.test
     return banned(replace(demand, tests=(breach_of(demand.test),))) if fits else None
 
 

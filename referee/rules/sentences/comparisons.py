@@ -1,14 +1,16 @@
 """The meanings of the rules in triggers.grammar that compare cards and numbers."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
 from referee.rules.sentences import phrases, remembering
 from referee.rules.sentences.cards import Kind, at_most
 from referee.rules.sentences.conditions import about, card_at, deeper, negation, one_of
+from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, when
-from referee.rules.sentences.words import Word
+from referee.rules.sentences.words import Token, Word, typed
 
 Size = int | Kind  # a number, or limits on one
 _SUM = "card.value + beneath.value"
@@ -58,8 +60,11 @@ def qualified(trigger: Trigger, changes: tuple[tuple[str, str], ...]) -> Trigger
     return replace(trigger, tests=tests) if tests != trigger.tests or not changes else None
 
 
-def the_last_of_a_kind(kind: Kind) -> str | None:
-    return remembering.value_for("last", kind.test) if kind.tests else None
+def the_last_of_a_kind(kind: Kind, *, tokens: Sequence[Token]) -> Reading | None:
+    doubt = f"I cannot tell if '{typed(tokens)}' is one card or several."
+    may_be_a_count = tokens[-1].plain in ("two", "three")
+    last = remembering.value_for("last", kind.test)
+    return Reading(last, 2 * may_be_a_count, doubt * may_be_a_count) if kind.tests else None
 
 
 def aspects(*words: Word) -> tuple[str, ...]:
@@ -86,6 +91,10 @@ def same_but_not(alike: tuple[str, ...], unlike: tuple[str, ...]) -> Trigger:
 
 def as_the_flip(aspects: tuple[str, ...]) -> Trigger:
     return same(aspects, "flip")
+
+
+def same_as_several(aspects: tuple[str, ...], cards: int) -> Trigger:
+    return when(f"streak({same(aspects).test}) >= {cards}")
 
 
 def matches_in(other: str, aspects: tuple[str, ...]) -> Trigger:

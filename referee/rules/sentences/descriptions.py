@@ -37,6 +37,7 @@ _RELATIVE = _any_of(
 _AN_EXCLAMATION_AFTER_YOUR = _any_of(
     "majesty highness honou?r grace lordship ladyship excellency turn go move welcome out up fired"
 )
+_AN_EXCLAMATION_AFTER_WHAT = _any_of("an? now up there ho the.he(ck|ll) dares knows cares your")
 _ANYONE = _any_of("whoever someone somebody everyone everybody dealer left right next table")
 _AN_EFFECT = _any_of("skips? skipped reverses? knocks? slaps? draws? picks?.up penalty wild")
 _DESCRIBES = [
@@ -47,12 +48,13 @@ _DESCRIBES = [
     # They stand for other words.
     r"^(it|that|this|them|so|both|who|what|where|whos|(it|that|this|them) (out|again|back))$",
     r"^(an?|any|anything|some|something|nothing|which|whichever|whose|either|their|his|her)\b",
-    r"^(one of|all (of|the|your)|how (many|much)|whatever \w+|each|every)\b",
+    r"^(one of|all (of|the|your)|whatever \w+|each|every|everything$|both|them both)\b",
+    rf"\b(how|that) (many|much)\b|^the \w+$|^\w+s (date|age|surname)$|^{_SAYABLE} left\b",
     r"\b(x|so and so|blank)\b",
-    r"^(whats?|whos?|where) (you|u|ur|they|it|card|is|was|goes|went|has|had|on|next|under\w*)\b",
+    rf"^(whats?|whos?|where) (?!{_AN_EXCLAMATION_AFTER_WHAT}\b)",
     rf"^(your|ur) (?!{_AN_EXCLAMATION_AFTER_YOUR}\b|an? |the )",
     r"^its (?!me$|over$|on$|time$|mine$|\w+ing$)\w+$",
-    rf"^the (?!{_RANK} of (spades|hearts|clubs|diamonds)$).*\b(of|you|u|your|that|which|from)\b",
+    rf"^the (?!{_RANK} of (spade|heart|club|diamond)s$).*\b(of|you|u|your|that|which|from)\b",
     rf"^the ({_RELATIVE}|highest|lowest|biggest|smallest)\b",
     # They count or measure.
     r"\b(so far|as many|for (each|every)|per|(?<!well )played|followed by|in a row)\b",
@@ -78,7 +80,7 @@ _RUNS_ON = [
 # With no quotes, these always begin another part of the rule.
 _PART_OF_A_RULE = re.compile(
     r"\b(unless|except|if|when|whenever|otherwise|until|says?|must|ha(ve|s) to|gotta|or)\b"
-    r"| (an?|the)$|^(then|and)\b"
+    r"|\b(an?|the)$|^(then|and)\b"
 )
 
 
@@ -95,4 +97,4 @@ def may_run_on(text: str) -> bool:
 
 
 def holds_part_of_a_rule(text: str) -> bool:
-    return " " in text and bool(_PART_OF_A_RULE.search(text))
+    return (" " in text or text in ("a", "an", "the")) and bool(_PART_OF_A_RULE.search(text))

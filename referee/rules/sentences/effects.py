@@ -67,7 +67,6 @@ CONSTANTS = {
     "wild_and_call": does(wild=True, call_suit="player"),
     "call_suit": does(call_suit="player"),
     "anyone_calls": does(call_suit="anyone"),
-    "must_call": does(call_suit="player", must_call=True),
     "choose_rank": does(choose="rank"),
     "choose_player": does(choose="player"),
     "jump_in": does(jump_in=True),
@@ -178,7 +177,7 @@ def done_by(who: str | None, effect: Effect) -> Effect | None:
 
 def done_to(effect: Effect, who: str) -> Effect | None:
     """As in "two cards for the next player"."""
-    return done_by(who, effect) if effect.settings.keys() & {"draw", "penalise"} else None
+    return done_by(who, effect) if "draw" in effect.settings else None
 
 
 def neighbour(side: Word) -> str:
@@ -234,6 +233,16 @@ def clock(seconds: int) -> Effect:
 
 def penalty(cards: Amount | None) -> Effect:
     return does(penalise=True) if cards in (None, 1) else does(penalise=True, cards=cards)
+
+
+so_many_to_draw, so_many_as_a_penalty = draw, penalty
+
+
+def must_call(*, tokens: Sequence[Token]) -> Reading:
+    may_be_a_demand = any(token.forms.keys() & {"change", "switch"} for token in tokens)
+    doubt = "I cannot tell if the suit is changed by calling one, or by playing one."
+    effect = does(call_suit="player", must_call=True)
+    return Reading(effect, int(may_be_a_demand), doubt * may_be_a_demand)
 
 
 def must_follow(required: Trigger) -> Effect | None:

@@ -44,6 +44,8 @@ class Lattice:
     def texts(self, place: int) -> Iterator[int]:
         """The places at which words taken as they were typed may end."""
         at = start = self._past_implied(place // 2)
+        if start and any(end > start for end in self._ends("_SAY", start - 1)):
+            return  # the "out" of "shout out" begins no phrase
         while at < min(len(self.tokens), start + LONGEST_TEXT) and self.tokens[start].typed:
             if self.tokens[at].plain in (COMMA, QUOTE):
                 break
@@ -89,6 +91,8 @@ class Lattice:
             ends = self._ends(kind, at)
             if kind == "_ADDRESS":
                 ends = (end for end in ends if self._stands_apart(at, end))
+            if self.tokens[at].forms.keys() & {"your", "their"}:  # "are" is meant only with "you"
+                ends = map(self._past_implied, ends)
             yield from ((end, cost, kind) for end in ends)
         is_a_list = self.tokens[at].plain == COMMA and self.tokens[-1].plain == "etc"
         for start in (*self._ends("_FOR_EXAMPLE", at), *[at + 1] * is_a_list):

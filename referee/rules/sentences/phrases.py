@@ -7,7 +7,7 @@ from referee.domain.words import to_words
 from referee.rules.sentences import descriptions, grammar, remembering
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.words import Token, Word, plain_words, typed
+from referee.rules.sentences.words import NUMBERS, Token, Word, plain_words, typed
 from referee.rules.situation import RANK_NAMES, SUIT_NAMES
 
 DOUBTFUL = 20  # added to the cost of a phrase that may be something else
@@ -76,7 +76,8 @@ def phrase(word: Word) -> str | Reading | None:
     text = " ".join(plain_words(word.tokens))
     if not text or descriptions.holds_part_of_a_rule(text):
         return None
-    if descriptions.may_describe(text):
+    mended = (min(one.forms) if one.is_mended else one.plain for one in word.tokens if one.typed)
+    if descriptions.may_describe(text) or descriptions.may_describe(" ".join(mended)):
         return Reading(text, DOUBTFUL, _may_describe(word.tokens))
     if descriptions.may_run_on(text):
         return Reading(text, DOUBTFUL, may_run_on(text))
@@ -153,8 +154,10 @@ def or_instead(first: str, second: str) -> str | None:
     return None if _OPENS_A_COST.match(second) else alternatives(first, second)
 
 
-def joined(first: str, second: str) -> str:
-    return f"{first} {second}"
+def joined(first: str, second: str) -> str | None:
+    """ "Seven plus the last card" is a sum, and not one thing after another."""
+    is_a_sum = first.split()[-1] in (*NUMBERS, "more", "less") and "{" in second
+    return None if is_a_sum else f"{first} {second}"
 
 
 def spoken_number(quantity: str) -> str:

@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.comparisons import different, same
 from referee.rules.sentences.conditions import deeper, negation
+from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import Trigger, both, the_card, when
 from referee.rules.sentences.words import ORDINALS, Word
 from referee.rules.situation import RANK_NAMES
@@ -91,6 +92,10 @@ def as_strict_as_the_example(trigger: Trigger, kinds: tuple[Kind, ...]) -> Trigg
     loose, strict = ("rising", _ONE_UP) if steps == {1} else ("falling", _ONE_DOWN)
     tests = tuple(test.replace(str(CONSTANTS[loose]), strict) for test in trigger.tests)
     return replace(trigger, tests=tests) if steps in ({1}, {-1}) else None
+
+
+def run_of_the_same(aspects: tuple[str, ...]) -> Reading:
+    return Reading(patterned(2, alike(aspects)), doubt="I take a run to be two cards or more.")
 
 
 def straight(cards: int) -> Run | None:

@@ -44,7 +44,7 @@ def _is_timely(trigger: Trigger, effects: Effects) -> bool:
     said = effects[0].settings.get("say", "")
     if trigger.is_a_stretch:
         is_a_duty = effects[0].settings.keys() & DUTIES
-        return bool(is_a_duty) and not re.search(r"\b(ma[ou]|win|won|out|bye|good\w*)\b", said)
+        return bool(is_a_duty) and not re.search(r"\b(mao|mau mau|win|won|out|bye|good\w*)\b", said)
     return not (trigger.tests == (triggers.GOING_OUT,) and said in _SAID_WITH_ONE_CARD_LEFT)
 
 
@@ -153,9 +153,10 @@ def on_the_next_card(word: Word, kind: Kind, effects: Effects) -> Reading | None
     is_own = all(one.who in (None, "player") and one.settings.keys() & DUTIES for one in effects)
     later = statement(on_top_of(kind), effects) if is_own and kind.tests else None
     wanted = " ".join(str(value) for one in effects for value in one.settings.values())
-    if re.fullmatch(r"card.rank == '\w+'", kind.test) and re.search(
-        r"card\.(value|rank)(?!} of| ==)", wanted
-    ):
+    uses_the_value = (
+        re.search(r"card\.(value|rank)(?!} of| ==)", wanted) and "beneath" not in wanted
+    )
+    if uses_the_value and re.fullmatch(r"card.rank == '\w+'", kind.test):
         return Reading(later, -1 if word.text != "on" else 0)
     return Reading(later) if word.text != "on" else None
 

@@ -57,6 +57,8 @@ CONSTANTS = {
     "no_stock": when(on="no-cards"),
     "one_left": when("hand == 1"),
     "near_the_end": Trigger(("hand == 1",), is_a_stretch=True),
+    "one_left_perhaps": Trigger(("hand == 1",), is_a_stretch=True),
+    "going_out_perhaps": when(GOING_OUT),
     "everyone_draws": when("move_streak(move.kind == 'draw') >= players - 1", on="draw"),
     "going_out": when(GOING_OUT),
     "fewest_cards": when("hand == fewest_cards()"),
@@ -96,6 +98,12 @@ def both(first: Trigger, second: Trigger) -> Trigger | None:
         first.refers_back,
         first.is_yet_to_draw or second.is_yet_to_draw,
     )
+
+
+def both_parts(first: Trigger, second: Trigger) -> Reading:
+    """ "Two reds" is more likely a run than a red two."""
+    may_count = bool(first.card and first.card.is_one_rank and second.card and second.card.tests)
+    return Reading(both(first, second), 2 * may_count)
 
 
 in_order_to = both

@@ -46,23 +46,25 @@ def _is_rival(reading: Reading, best: Reading, sentence: str) -> bool:
     """Whether it is for the same cards, and is as likely or takes the phrase word for word."""
     phrase = reading.meaning.get("say") or reading.meaning.get("forbid", "")
     is_literal = bool(phrase) and phrase in " ".join(to_words(sentence))
-    is_alike = all(reading.meaning.get(key) == best.meaning.get(key) for key in ("on", "when"))
-    return is_alike and reading.cost <= best.cost + (2 * DOUBTFUL if is_literal else NEAR)
+    most = best.cost + (2 * DOUBTFUL if is_literal else NEAR)
+    return _is_for_the_same_cards(reading, best) and reading.cost <= most
 
 
 def _takes_more_as_said(reading: Reading, best: Reading) -> bool:
     """Whether its phrase has words that the best reading cut off, or took for a description."""
-    phrase, best_phrase = (one.meaning.get("say", "") for one in (reading, best))
-    if (
-        not phrase
-        or re.search("[{|]", phrase)
-        or reading.meaning.get("when") != best.meaning.get("when")
-    ):
-        return False
-    is_longer = phrase.startswith(f"{best_phrase} ") and set(phrase.split()) != set(
-        best_phrase.split()
+    phrase, other = (one.meaning.get("say", "") for one in (reading, best))
+    is_literal = phrase and other and not re.search("[{|]", phrase)
+    is_longer = phrase.startswith(f"{other} ") and set(phrase.split()) != set(other.split())
+    return (
+        bool(is_literal) and _is_for_the_same_cards(reading, best) and (is_longer or "{" in other)
     )
-    return bool(best_phrase) and (is_longer or "{" in best_phrase)
+
+
+def _is_for_the_same_cards(reading: Reading, best: Reading) -> bool:
+    is_no_longer = len(reading.meaning.get("also", ())) <= len(best.meaning.get("also", ()))
+    return is_no_longer and all(
+        reading.meaning.get(k) == best.meaning.get(k) for k in ("on", "when")
+    )
 
 
 def _checked(deal: dict[str, int | str]) -> Understanding:
