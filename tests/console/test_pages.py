@@ -106,6 +106,10 @@ def test_the_host_puts_a_round_right_and_a_phone_outlasts_a_restart(browse):
 
             add_rules_unseen(host)
             assert "banana" not in str(state(host_url)) + str(state(players_url))
+            # Cy's rule was made on the host's screen, so the phone with that name may not be Cy's.
+            expect(phone.get_by_text("Show the host this number")).to_be_visible()
+            press(host, "Yes, let it in")
+            expect(control(phone, "You are Cy. Change")).to_be_visible()
 
         expect(phone.get_by_text("The referee is not answering")).to_be_visible()
         with console() as addresses:
