@@ -137,6 +137,7 @@ def test_a_description_is_never_silently_made_the_phrase(words):
     "words",
     [
         "hello backwards", "ace loudly", "sorry like you mean it", "hello go again", "hi and wait",
+        "plan a", "happy because i am",
         "hello lol", "thank you, sir", "cheers, mate", "hi or lose a turn", "hi unless it rains",
     ],
 )  # fmt: skip
@@ -202,6 +203,11 @@ def test_words_that_could_change_the_rule_are_never_passed_over(sentence):
 def test_a_sentence_about_the_deal_gives_customs(sentence, deal):
     read = read_sentence(sentence)
     assert (read.deal, read.rules, read.problem) == (deal, (), "")
+
+
+@pytest.mark.parametrize("sentence", ["4 players", "play a joker", "you have 3 cards"])
+def test_half_a_rule_is_not_taken_for_the_deal(sentence):
+    assert not read_sentence(sentence).deal
 
 
 def test_a_deal_out_of_range_is_told_the_range():

@@ -139,6 +139,11 @@ def allowed_on(trigger: Trigger, beneath: Kind) -> Statement | None:
     return allowed(laid_on(trigger, beneath)) if beneath.tests else None
 
 
+def allowed_twice(trigger: Trigger, beneath: Kind, kind: Kind, other: Kind) -> Statement | None:
+    first, second = laid_on(trigger, beneath), triggers.kind_on_kind(kind, other)
+    return allowed(first and second and triggers.either(first, second))
+
+
 def anything_goes_on(beneath: Kind) -> Statement | None:
     return allowed_on(Trigger(), beneath)
 

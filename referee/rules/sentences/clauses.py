@@ -80,6 +80,8 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
     if settings.pop("refuse-a-draw", False):
         fits = trigger.on == "play" and bool(test)
         return {"on": "draw", "when": of_the_top_card(test), "refuse": True} if fits else None
+    if settings == {"refuse": True} and GOING_OUT in trigger.tests:
+        settings = {"does-not-win": True}
     if settings.pop("does-not-win", False):
         return {"on": "play", "when": test, "no-win": True} if GOING_OUT in trigger.tests else None
     is_own_draw = "draw" in settings and trigger.on == "draw" and effect.who in (None, "player")

@@ -71,6 +71,7 @@ _RUNS_ON = [
     # More of the rule
     rf"\b(on|onto|for|after) ((an?|any|each|every) ({_RANK}|\w+ card)|{_RANK}e?s)\b",
     r"\b(on|onto) (the |an? )?(red|black|spade|heart|diamond|club|jack|queen|king)s?\b",
+    r" (on|for) (odd|even|red|black|spade|heart|diamond|club)s?\b",
     rf" (before|after|while|within|without) ({_NUMBER}|an?|the|you|u|it|\w+ing)\b",
     rf" ({_AN_EFFECT}|(?<!we )(go|play)s? again)\b",
     rf" ({_NUMBER} cards?|(miss|misses|lose|loses) (an?|your|their)|(takes?|gets?) {_NUMBER})\b",

@@ -66,6 +66,7 @@ CONSTANTS = {
     "wild": does(wild=True),
     "wild_and_call": does(wild=True, call_suit="player"),
     "call_suit": does(call_suit="player"),
+    "name_the_suit": does(call_suit="player"),
     "anyone_calls": does(call_suit="anyone"),
     "choose_rank": does(choose="rank"),
     "choose_player": does(choose="player"),
@@ -92,6 +93,8 @@ def more_effects(earlier: Effects, effect: Effect) -> Effects | None:
         return None  # it may be for a player whom only a gesture picks
     if earlier[-1].who in ("everyone", "others") and effect.who == "previous":
         return None  # "everyone slaps, and the last player draws" is a race
+    if "wild" in earlier[-1].settings and effect.settings == {"say": "{card.suit}"}:
+        effect = replace(effect, settings={"call-suit": "player"})  # "and you name the suit"
     if earlier[-1].is_subject and not effect.who and earlier[-1].who != "player":
         effect = replace(effect, who=earlier[-1].who, is_subject=True)
     if any(_says_again(effect, one) for one in earlier):

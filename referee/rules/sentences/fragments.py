@@ -55,7 +55,7 @@ def half_understood(sentence: str, chart: Chart) -> Understanding:
             "That seems to be about something that I cannot judge, so the players would have to."
         )
         return Understanding((called_rule(sentence),), doubt)
-    problem = _problem(chart, found, strays)
+    problem = _problem(chart, found, strays) if chart.tokens else f"I did not follow '{sentence}'."
     if offers := _understood(_nearest(chart, found, strays)):
         remedy = f"The nearest that I can follow: {' or '.join(f'‘{one}’' for one in offers)}."
     else:

@@ -19,6 +19,11 @@ MOST_PASSED = 14  # the cost of all that is passed over in one place
 LOOSE_COMMA, EXAMPLE, REMARK = 2, 8, 9  # costs
 _COSTS = {"_ARTICLE": 0, "_FILLER": 1, "_CHAT": 1, "_ADDRESS": 1, "_GLUE": 4}
 SHORTEST_MENDED_FILLER = 6  # letters
+# What may be passed over after an unquoted phrase: directly, and after a comma.
+_AFTER_A_PHRASE = (
+    {"_ARTICLE", COMMA, "_CHAT", "example"},
+    {"_ARTICLE", COMMA, "_CHAT", "example", "_FILLER", "reason"},
+)
 
 
 def place_before(token: int) -> int:
@@ -33,7 +38,8 @@ class Lattice:
         self._gaps = cache(lambda at: list(self._gaps_at(at)))
 
     def cost_to_end(self, place: int) -> int | None:
-        return self._reach(place).get(len(self.tokens))
+        is_cut_short = place == 2 * len(self.tokens) - 2 and self.begins("_ARTICLE", place // 2)
+        return None if is_cut_short else self._reach(place).get(len(self.tokens))  # as in "plan a"
 
     def can_pass(self, start: int, end: int) -> bool:
         return end in self._reach(place_before(start))
@@ -152,10 +158,3 @@ class Lattice:
             for word, cost in token.forms.items():
                 if word in trie and (not cost or len(word) >= SHORTEST_MENDED_FILLER):
                     yield from self._ends(name, at + 1, trie[word])
-
-
-# What may be passed over after an unquoted phrase: directly, and after a comma.
-_AFTER_A_PHRASE = (
-    {"_ARTICLE", COMMA, "_CHAT", "reason", "example"},
-    {"_ARTICLE", COMMA, "_CHAT", "reason", "_FILLER", "example"},
-)

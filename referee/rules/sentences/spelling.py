@@ -42,9 +42,9 @@ _SPELLINGS = _table("""
     came: come; gave given: give; held: hold; stuck: stick; forgot forgotten: forget; kept: keep
     dealt: deal; ate: eat; swore: swear; spoke spoken: speak; sat: sit; began: begin; sent: send
     told: tell; ran: run; beaten: beat; did does done: do; wat wot: what; wen: when; cw: clockwise
-    evry: every; wud: would; shud: should; sumone sm1: someone; neighbor neighbors: neighbour
+    evry: every; wud: would; shud: should; sumone: someone; neighbor neighbors: neighbour
     penalize penalized: penalise; whose: who; diamon: diamond; anybody: anyone; somebody: someone
-    everybody: everyone; incl: include; backwards: backward; crd: card; ne1: anyone; widout: without
+    everybody: everyone; incl: include; backwards: backward; crd: card; widout: without
 """)
 _MIX_UPS = _table(
     "then: than; than: then; too: to; of: off; there: their; loose looses: lose; aloud: allow"

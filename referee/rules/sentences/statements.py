@@ -35,8 +35,10 @@ Statements = tuple[Statement, ...]
 
 
 def statement(trigger: Trigger | None, effects: Effects) -> Statement | None:
-    fits = trigger and _is_timely(trigger, effects) and clauses_of(trigger, effects)
-    return Statement(trigger, effects) if trigger and fits else None
+    if not trigger or (trigger.card and trigger.card.is_another and not trigger.has_beneath):
+        return None  # "another king" may be the second, and "other cards" those not yet named
+    fits = _is_timely(trigger, effects) and clauses_of(trigger, effects)
+    return Statement(trigger, effects) if fits else None
 
 
 def _is_timely(trigger: Trigger, effects: Effects) -> bool:
@@ -95,6 +97,9 @@ def at_all_times(effects: Effects) -> Statement | None:
 
 def on_every_card(effects: Effects) -> Statement | None:
     return statement(Trigger(), effects)
+
+
+every_time = on_every_card
 
 
 def only_if(earlier: Statement, condition: Trigger) -> Statement | None:
@@ -168,6 +173,15 @@ def next_card_last(effects: Effects, word: Word, kind: Kind) -> Reading | None:
 def next_draws(kind: Kind, count: Amount) -> Statement | None:
     """ "Twos make you draw two" is said from the next player's side as often as not."""
     return statement(the_card(kind), (does(draw=count),))
+
+
+def next_misses(kind: Kind) -> Statement | None:
+    return statement(the_card(kind), (does(skip=1),))
+
+
+def permitted(trigger: Trigger, effect: Effect) -> Statement | None:
+    """ "Jacks let you name the suit" is a choice, and no duty."""
+    return statement(trigger, (effect,))
 
 
 def too_slow(seconds: int, price: Amount) -> Statement | None:

@@ -148,12 +148,7 @@ def the_card(kind: Kind) -> Trigger:
     return Trigger(kind.tests, card=kind)
 
 
-def a_card(kind: Kind) -> Trigger | None:
-    """ "Any other card" may mean those that an earlier part left out."""
-    return None if kind.is_another else the_card(kind)
-
-
-your_card_is = a_card
+your_card_is = the_card
 
 
 def on_top_of(kind: Kind) -> Trigger:

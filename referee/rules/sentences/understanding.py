@@ -81,9 +81,9 @@ def _distinct(sentence: str, readings: Sequence[Reading]) -> list[Rule]:
     """One rule for each behaviour, since two readings may word the same condition differently."""
     meanings = list({repr(one.meaning): one.meaning for one in readings}.values())
     rules: list[Rule] = []
-    for meaning in meanings[:MOST_COMPARED]:
+    for number, meaning in enumerate(meanings[: MOST_COMPARED + 1]):
         rule = make_rule({"about": sentence, **meaning})
-        if not any(_rule_alike(rule, earlier) for earlier in rules):
+        if number == MOST_COMPARED or not any(_rule_alike(rule, earlier) for earlier in rules):
             rules.append(rule)
     return rules
 

@@ -30,7 +30,7 @@ _PIECE = re.compile(
     |(?P<rank>\b[JQKjqk]\b|\bA\b(?!\s+(?!or\b|of\b|and\b|on\b)[\w"'♠♥♦♣]))
     |(?P<ordinal>\b(?:[1-5][0-9]|[1-9])(?:st|nd|rd|th)\b)
     |(?P<range>(?<=[0-9JQK])[-–](?=[0-9JQK]))
-    |(?P<shorthand>\bw/o?|\b(?:e\.g|i\.e)\b\.?|\bb4\b)
+    |(?P<shorthand>\bw/o?|\b(?:e\.g|i\.e)\b\.?|\bb4\b|\b(?:every|some|sum|any|no)1\b)
     |(?P<word>[0-9]+|[^\W\d_]+(?:'[^\W\d_]+)?)
     |(?P<pause>[-=]+>|[,;:.!?()—→…]|\s[-–]+\s)
     |(?P<sign>[+&/=<>@×♠♥♦♣]|(?<=\s)-(?=[0-9]))""",
@@ -113,7 +113,9 @@ def _plain(piece: re.Match[str]) -> str:
         case "range":
             return "to"
         case "shorthand":
-            return _SHORTHAND[text.rstrip(".")]
+            return _SHORTHAND.get(text.rstrip(".")) or text.replace("sum", "some").replace(
+                "1", "one"
+            )
         case "pause":
             return COMMA
         case "sign":
