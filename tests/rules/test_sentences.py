@@ -252,6 +252,17 @@ def test_each_sentence_that_a_refusal_offers_means_what_it_says(sentence, offers
         assert parse_sentence(offer) == make_rule({"about": offer, "when": NINE, **effect})
 
 
+def test_each_sentence_that_a_screen_suggests_means_what_it_says():
+    files = [*(ROOT / "referee").rglob("*.py"), *(ROOT / "referee/console/static").glob("*.js")]
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
+    suggested = set(
+        re.findall(r'(?:uch as:? "?|placeholder: "|guess )([Oo]n a \w+,? [\w ]+)', text)
+    )
+    assert suggested
+    for sentence in suggested:
+        assert data_of(read_sentence(sentence)) == [{"when": NINE, "say": "hello"}], sentence
+
+
 def test_each_sentence_in_the_manual_has_its_meaning_in_the_table():
     manual = (ROOT / "docs/sentences.md").read_text(encoding="utf-8")
     shown = {*re.findall(r'rules add "(.+?)"', manual), EXAMPLE}

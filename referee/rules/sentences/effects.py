@@ -278,7 +278,7 @@ def counts_as(rank: Kind) -> Effect:
 
 def is_a_rank(rank: Kind, *, tokens: Sequence[Token]) -> Reading:
     """ "Jokers are fives" gives them a rank, but "jokers are five" may be cards to draw."""
-    words = plain_words(tokens)
+    words = [token.plain for token in tokens]
     is_a_number = words[-1] in NUMBERS and not {"a", "an"} & set(words)
     doubt = f"I cannot tell if '{words[-1]}' is a rank or a number of cards." * is_a_number
     return Reading(counts_as(rank), doubt=doubt)

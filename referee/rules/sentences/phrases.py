@@ -97,7 +97,7 @@ def one_word(word: Word) -> str | None:
 def banned_class(wording: str, *, tokens: Sequence[Token]) -> Reading:
     """ "No saying numbers" bans them all, but "no saying number" may ban that word."""
     words = plain_words(tokens)
-    is_plain = len(words) > 1 or words[-1].endswith("s")
+    is_plain = len(words) > 1 or "".join(words).endswith("s")
     return Reading(wording, doubt="" if is_plain else _may_describe(tokens))
 
 

@@ -1,5 +1,6 @@
 """The meanings of the rules in triggers.grammar about cards in a row."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
@@ -87,7 +88,8 @@ def as_strict_as_the_example(trigger: Trigger, kinds: tuple[Kind, ...]) -> Trigg
     """ "Going up, like 4 5 6" may mean by ones."""
     if not as_in_the_example(trigger, kinds):
         return None
-    values = [RANK_NAMES.index(kind.test.split("'")[1]) for kind in kinds if " == '" in kind.test]
+    ranks = re.findall(r"rank == '(\w+)'", " ".join(kind.test for kind in kinds))
+    values = [RANK_NAMES.index(rank) for rank in ranks]
     steps = {later - earlier for earlier, later in pairwise(values)}
     loose, strict = ("rising", _ONE_UP) if steps == {1} else ("falling", _ONE_DOWN)
     tests = tuple(test.replace(str(CONSTANTS[loose]), strict) for test in trigger.tests)
