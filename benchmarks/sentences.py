@@ -23,7 +23,10 @@ REPEATED = (
     "like 2 ", "if ", "kigns ", "xqzv ", '"a" ', "number times 2 ", "2 then ", "draw 2 ", "99999 ",
 )  # fmt: skip
 ENDINGS = (" skip", " say hello", " on tuesdays")
-COLD = "from referee.rules.sentences import read_sentence; import sys; read_sentence(sys.argv[1])"
+COLD = """import sys, time
+from referee.rules.sentences import read_sentence
+read_sentence(sys.argv[1])
+print(time.process_time())"""
 TRIED_COLD = 5
 _STAND_INS = {TEXT: "good day", QUOTE: '"hello"', ARTICLE: "a"}
 
@@ -77,11 +80,11 @@ def cpu_seconds(sentence: str) -> float:
     return time.process_time() - start
 
 
-def cold_seconds(sentence: str) -> float:
-    """In a new process, with Python's start and every import."""
+def cold_seconds(sentence: str) -> tuple[float, float]:
+    """CPU and clock time in a new process, with Python's start and every import."""
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", COLD, sentence], check=True)
-    return time.perf_counter() - start
+    done = subprocess.run([sys.executable, "-c", COLD, sentence], check=True, capture_output=True)
+    return float(done.stdout), time.perf_counter() - start
 
 
 def main() -> None:
@@ -98,13 +101,14 @@ def main() -> None:
         "sentences run together": [joined_sentences(rng, usual) for _ in times],
     }
     read_sentence("kings skip")  # loads the grammar
-    print(f"{'':26}{'count':>6}{'median CPU':>12}{'most CPU':>10}{'most, cold':>12}")
     for kind, sentences in kinds.items():
         timed = sorted((cpu_seconds(sentence), sentence) for sentence in sentences)
         median = statistics.median(seconds for seconds, _ in timed)
-        cold = max(cold_seconds(sentence) for _, sentence in timed[-TRIED_COLD:])
+        cold = [cold_seconds(sentence) for _, sentence in timed[-TRIED_COLD:]]
+        cpu, clock = (max(column) for column in zip(*cold, strict=True))
         most, slowest = timed[-1]
-        print(f"{kind:26}{len(timed):6}{median:10.3f} s{most:8.2f} s{cold:10.2f} s  {slowest[:40]}")
+        print(f"{kind} ({len(timed)}): median {median:.3f} s of CPU, at most {most:.2f} s")
+        print(f"  cold: {cpu:.2f} s of CPU, {clock:.2f} s by the clock. Slowest: {slowest[:40]}")
 
 
 if __name__ == "__main__":
