@@ -38,7 +38,9 @@ def judge_sentence(sentence: str, ruleset: Ruleset) -> Judgement:
     """It is right if any of its readings is."""
     read, familiar = read_sentence(sentence), read_familiar(sentence)
     judged: list[tuple[str, Statement | _Guess]] = [(familiar.words, familiar)] if familiar else []
-    judged += [(explain(one), _Guess(one, ruleset)) for one in read.rules if one.on != "called"]
+    # A familiar reading outranks its opposite: "swearing is fine" is no fine for swearing.
+    readings = (one for one in read.rules if not (familiar and familiar.denies(one, ruleset)))
+    judged += [(explain(one), _Guess(one, ruleset)) for one in readings if one.on != "called"]
     for words, guess in judged:
         for name, rule in ruleset.rules.items():
             if guess.is_all_of(rule, ruleset):

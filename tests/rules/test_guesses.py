@@ -53,6 +53,8 @@ def test_a_familiar_rule_is_known_in_many_wordings_and_not_in_its_opposites():
         ("catalina", "if you can't play, draw a card", "overdraw"),
         ("catalina", "no questions", "no-questions"),
         ("catalina", "same suit or same number as the one before", "match"),
+        ("catalina", "swearing is fine", ""),
+        ("catalina", "asking questions is totally fine", ""),
         ("catalina", "never say damn", ""),  # one word of many
         ("catalina", "on a four say banana and the next player draws four", ""),
         ("dictator", "sevens stack, the next player draws two for each", "sevens-two-each"),

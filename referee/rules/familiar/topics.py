@@ -39,6 +39,11 @@ class Statement:
     def is_all_of(self, rule: Rule, ruleset: Ruleset) -> bool:
         return self.stance in self.topic.whole and self.topic.whole[self.stance](rule, ruleset)
 
+    def denies(self, rule: Rule, ruleset: Ruleset) -> bool:
+        """Whether the rule is the one that another stance on the topic describes."""
+        is_on_the_topic = any(test(rule, ruleset) for test in self.topic.whole.values())
+        return is_on_the_topic and not self.is_all_of(rule, ruleset)
+
     def share_true(self, ruleset: Ruleset) -> float:
         test = self.topic.in_part.get(self.stance)
         return float(any(test and test(rule, ruleset) for rule in ruleset.rules.values()))
