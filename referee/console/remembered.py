@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal, Self
@@ -128,3 +129,9 @@ class Choices(Remembered):
     camera: Text = ""
     microphone: Text = ""
     speaker: Text = ""
+
+    def forget_the_deal(self, group: str, customs: Collection[str]) -> None:
+        """A winner has changed these, so the group's next set-up must not choose the old again."""
+        for custom, chosen in (("hand", self.group_hands), ("decks", self.group_decks)):
+            if custom in customs and chosen.pop(group, None):
+                self.save()

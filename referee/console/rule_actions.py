@@ -86,7 +86,10 @@ class NewRule(AsWritten, Action):
 
         def finish(draft: RuleDraft) -> str:
             command = Command(name, self.player, number=self.number, draft=draft, anyway=anyway)
-            return table.commands.run(replace(command, source="tap"))
+            reply = table.commands.run(replace(command, source="tap"))
+            if draft.deal and evening.header.group:
+                loop.choices.forget_the_deal(evening.header.group, draft.deal)
+            return reply
 
         return Slow(partial(self.draft, evening.lineup, old), finish)
 

@@ -49,7 +49,8 @@ class OwnRules(ForPlayers):
             {
                 "number": credit.number,
                 "words": explain(rules[name]),
-                "rule": rules[name].as_data(),
+                # Whether it has kept its group depends on the other rules.
+                "rule": rules[name].model_copy(update={"group": ""}).as_data(),
                 "caught": [asdict(one) for one in catches if one.number == credit.number],
             }
             for name, credit in rules_by(evening, self.player).items()

@@ -41,7 +41,8 @@ def ask_for_a_choice(
         choosers = [situation.player or NOBODY]
     else:
         choosers = targets.named_by(state, clause, situation, cause.skipped)
-    memory.store(state, kind, None)
+    for name in clause.choice_names:
+        memory.store(state, name, None)
     for player in choosers:
         if allowed := _options_for(state, kind, player):
             _open(state, clause, player, situation, cause, tuple(allowed), options=allowed)

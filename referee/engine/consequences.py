@@ -85,7 +85,7 @@ def miss(state: State, duty: Duty) -> None:
     duty.status = Status.MISSED
     hand, clause = state.hands[duty.player], duty.clause
     if duty.options and state.ledger.defers:  # the table may have heard it, or may yet
-        state.doubted |= {clause.does.choose}
+        state.doubted |= clause.choice_names
         state.undecided += (duty,) * state.holds_choices
     if duty.forgiven:
         if clause.depends_on_count and hand.doubtful:

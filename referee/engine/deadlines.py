@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from referee.engine import bans, consequences, escapes, sounds, turns
+from referee.engine.cause import Cause
 from referee.engine.clock import GRACE, round_time
 from referee.engine.state import State
 
@@ -48,7 +49,8 @@ def apply_follow_ups(state: State) -> None:
         for player in list(state.seats):
             hand = state.hands[player]
             if hand.count != hand.counted:
-                consequences.fire(state, "count", state.situation(player))
+                situation = state.situation(player, hand_before=hand.counted)
+                consequences.fire(state, "count", situation, _cause_of_a_count(state, player))
                 hand.counted = hand.count
     turns.pass_if_missed(state)
     for player in list(state.seats):
@@ -59,6 +61,16 @@ def apply_follow_ups(state: State) -> None:
             sounds.settle(state)
             if has_won(state, player):
                 turns.declare_winner(state, player)
+
+
+def _cause_of_a_count(state: State, player: str) -> Cause:
+    """The deal asks nothing of anybody. Nor does a card for a count's rule, or it would not end."""
+    asking = tuple(one.rule for one in state.ruleset.on("count") if not one.does.eliminate)
+    latest = next(reversed(state.ledger.standing.values()), None)
+    is_for_one = (
+        latest and (latest.player, latest.at) == (player, state.time.now) and latest.rule in asking
+    )
+    return Cause(chain=asking if is_for_one or state.hands[player].counted is None else ())
 
 
 def give_time_back(state: State, until: float) -> None:

@@ -13,7 +13,7 @@ from referee.domain.cards import DECK, JOKER, Card
 from referee.engine import memory
 from referee.engine.state import State
 from referee.rules.ruleset import ActiveClause, Ruleset
-from referee.rules.situation import RANK_NAMES, CardView, MoveView, Situation, view_of
+from referee.rules.situation import CardView, MoveView, Situation, view_of
 
 Fault = tuple[ActiveClause, Situation]
 
@@ -29,21 +29,12 @@ class Verdict:
 
 
 def identify(state: State, card: Card | None, player: str | None) -> CardView:
-    """The card as it counts under the rules: a joker may be a seven, a red-backed queen a jack."""
+    """The card as it counts under the rules."""
     view = view_of(card, player)
     if not state.ruleset.changes_cards:
         return view
     situation = state.situation(player or state.dealer, pile=(view, *state.pile))
-    for clause in state.ruleset.firing("play", situation, "counts_as"):
-        view = replace(view, rank=clause.does.counts_as, copies=clause.does.copies)
-    for clause in state.ruleset.firing("play", situation, "shift_rank"):
-        if view.value:
-            shift = int(clause.amount(clause.does.shift_rank, situation, -13))
-            view = replace(view, rank=RANK_NAMES[(view.value - 1 + shift) % 13])
-    for clause in state.ruleset.firing("play", situation, "counts_as_suit"):
-        if card:
-            view = replace(view, suit=clause.does.counts_as_suit, printed_suit=situation.card.suit)
-    return view
+    return state.ruleset.identify(situation)
 
 
 def in_force_after(card: CardView, before: CardView) -> CardView:

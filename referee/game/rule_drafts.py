@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from referee.bots.rule_inventor import Inventor, invent_rule
+from referee.errors import RefereeError
 from referee.game.lineup import Lineup
 from referee.rules import loader
 from referee.rules.added import with_added
+from referee.rules.expression import texts_in
 from referee.rules.memories import with_own_names
 from referee.rules.options import PLAIN_JOKER
 from referee.rules.read_back import Reading
@@ -35,7 +37,9 @@ def draft_rule(lineup: Lineup, reading: Reading, in_place_of: str = "") -> RuleD
     ruleset = _with_deal(others.ruleset, reading.deal)
     if not reading.rule:
         return RuleDraft("", lineup.ruleset, ruleset, {}, reading.deal)
-    name = in_place_of or _name_for(reading, lineup)
+    _check_it_names_no_added_rule(reading.rule)
+    # Not even a shipped rule keeps its id, which would give it away.
+    name = in_place_of or name_for(f"house {lineup.next_rule_number}", lineup.ruleset)
     placed = with_added(ruleset, name, with_own_names(reading.rule, name), others.added_rules)
     return RuleDraft(name, lineup.ruleset, *placed, reading.deal)
 
@@ -45,11 +49,12 @@ def draft_secret_rule(lineup: Lineup, inventor: Inventor) -> RuleDraft:
     return RuleDraft(name, ruleset, *with_added(ruleset, name, rule, lineup.added_rules))
 
 
-def _name_for(reading: Reading, lineup: Lineup) -> str:
-    """A shipped rule keeps its id, by which other shipped rules know it, unless that is taken."""
-    if reading.shipped_name and reading.shipped_name not in lineup.added_rules:
-        return reading.shipped_name
-    return name_for(f"house {lineup.next_rule_number}", lineup.ruleset)
+def _check_it_names_no_added_rule(rule: Rule) -> None:
+    """Whether or not there is such a rule, or it could be switched off or asked about."""
+    for clause in (rule, *rule.also):
+        named = [*clause.replaces, *texts_in(clause.when or "true")]
+        if any(name.startswith(("house-", "secret-")) for name in named):
+            raise RefereeError("A rule cannot name another added rule. Name a shipped one.")
 
 
 def _with_deal(ruleset: Ruleset, deal: Mapping[str, Any]) -> Ruleset:

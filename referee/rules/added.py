@@ -9,7 +9,7 @@ from pydantic import Field
 from referee.errors import RefereeError
 from referee.rules import loader
 from referee.rules.overlaps import superseded_by
-from referee.rules.ruleset import Ruleset
+from referee.rules.ruleset import Ruleset, identity
 from referee.rules.schema import MOST_RULES, Name, Rule
 from referee.storage.toml_files import TomlTable
 
@@ -42,7 +42,8 @@ def with_added(
         rule = rule.model_copy(update={"group": ""})
     own = _without(ruleset, credits)
     changed = loader.defining(own, name, rule)
-    if not is_shipped(name) and (old := superseded_by(own, rule)):
+    same = (old for old, one in own.identities.items() if one == identity(rule) and old != name)
+    if not is_shipped(name) and (old := next(same, None) or superseded_by(own, rule)):
         changed = _without(changed, [old])
     gone = {old: one for old, one in own.rules.items() if old == name or old not in changed.rules}
     kept = _without(ruleset, gone).rules

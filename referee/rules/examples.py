@@ -33,6 +33,7 @@ class Examples:
     has_an_idle_part: (
         bool  # some clause applied in no trial, though the trials vary all that it reads
     )
+    applies_to_every_card: bool
 
 
 def examples_of(rule: Rule) -> Examples:
@@ -62,7 +63,10 @@ def examples_of(rule: Rule) -> Examples:
             if len(firing) <= NEAR_MISSES:
                 quiet |= {m.play: m for m in _near_miss(alone, trials.near(trial), on, facts)}
     shown = [*firing.values(), *quiet.values()]
-    return Examples(shown, trials.are_complete and not all(found.values()))
+    is_on_a_card = any(on in ON_A_CARD and cases for (on, _), cases in found.items())
+    return Examples(
+        shown, trials.are_complete and not all(found.values()), is_on_a_card and not quiet
+    )
 
 
 def telling_apart(rules: Sequence[Rule]) -> list[list[Example]]:

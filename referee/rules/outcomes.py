@@ -13,12 +13,14 @@ from referee.rules.loader import load_ruleset
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.schema import AMOUNT_EFFECTS, Rule
 from referee.rules.situation import CardView, Memory, MoveView, Situation, view_of
-from referee.rules.trials import SEATS, Trial
+from referee.rules.trials import SEATS, Trial, facts_of
 
 ON_A_CARD = ("play", "play-done", "move")
 # What a player names, when the rule asks for a choice.
 CHOSEN = {"rank": "nine", "player": "Cy"}
 MOST_FORMS_SHOWN = 3
+MOST_SEARCHES = 150
+_OF_THE_TURN = {"player", "next", "left", "right", "direction", "dealer", "last_move", "moves"}
 _VIEWS = {card: view_of(card) for card in DECK}
 
 
@@ -49,70 +51,84 @@ class RuleAlone:
         self._rules = rules = Ruleset(rules={"new": rule})
         self.clauses = rules.clauses
         self._lists = load_ruleset("core").word_lists
+        self._looks_at_players = bool(facts_of([rule]) & _OF_THE_TURN) or ".player" in str(rule)
         self._looks_at_each_card = any(
-            one.does.remember
-            or one.does.choose
-            or one.does.stack
-            or one.does.refuse
-            or _changes_a_card(one)
+            _leaves_a_trace(one) or (one.changes_the_turn and self._looks_at_players)
             for one in rules.clauses
         )
+        self._any_card_fits: dict[object, bool] = {}
 
     def outcome(self, trial: Trial, on: str) -> Outcome | None:
         """None if the round could not have gone that way. `on` is the moment at its end."""
         is_a_play = on in ON_A_CARD
         if not (before := self._before(trial, len(trial.cards) - is_a_play)):
             return None
+        situation = replace(_situation(trial, 0, *before, is_a_play), lists=self._lists)
         if not is_a_play:
-            situation = _situation(trial, 0, *before, is_a_play=False)
-            return self._firing((on,), replace(situation, lists=self._lists))
-        situation = _situation(trial, 0, *before, is_a_play=True)
-        refusals = self._refusals(situation)
-        if refusals is None or (refusals and not self._leaves_a_card(situation)):
+            return self._firing((on,), situation)
+        refusals = self._refusals(situation := self._identified(situation))
+        if refusals is None or (refusals and not self._leaves_a_card(trial, situation)):
             return None
         return Outcome(situation, refusals) if refusals else self._firing(ON_A_CARD, situation)
 
     def _before(self, trial: Trial, cards: int) -> tuple[Memory, int] | None:
-        """What is remembered and stacked after so many of its cards, if they may all be played."""
+        """What is remembered and stacked after so many of its cards, if they may all be played.
+
+        None too if one of them counted as another or changed the turn, which would not show.
+        """
         memory: Memory = {}
         stack, length = 0, len(trial.cards)
-        if not all(
-            starmap(_fits, pairwise(map(_VIEWS.__getitem__, trial.cards[length - cards :])))
-        ):
+        earlier = [_VIEWS[card] for card in trial.cards[length - cards :]]
+        if not all(starmap(_fits, pairwise(earlier))):
             return None
-        for depth in range(length - 2, length - cards - 1, -1) if self._looks_at_each_card else ():
-            situation = _situation(Trial(trial.cards, ()), depth, memory, stack, is_a_play=True)
-            if self._refusals(situation) != []:
+        for depth in range(length - 1, length - cards - 1, -1) if self._looks_at_each_card else ():
+            is_a_play = depth < length - 1
+            situation = self._identified(_situation(trial, depth, memory, stack, is_a_play))
+            if situation.card.as_printed or (is_a_play and self._refusals(situation) != []):
                 return None
-            landed = self._firing(ON_A_CARD, situation)
-            if any(map(_changes_a_card, landed.clauses)):
-                return None  # the next card would have to match what it counts as
-            asked: set[str] = {clause.does.choose for clause in landed.clauses}
-            choices = {kind: choice for kind, choice in CHOSEN.items() if kind in asked}
-            memory, stack = {**landed.situation.remembered, **choices}, landed.situation.stack
+            landed = self._firing(ON_A_CARD * is_a_play, situation)
+            if self._looks_at_players and any(one.changes_the_turn for one in landed.clauses):
+                return None
+            memory, stack = landed.situation.remembered, landed.situation.stack
         return memory, stack
+
+    def _identified(self, situation: Situation) -> Situation:
+        if not self._rules.changes_cards:
+            return situation
+        card = self._rules.identify(situation)
+        matches = _fits(card, situation.beneath)
+        return replace(situation, pile=(card, *situation.pile[1:]), matches=matches)
 
     def _refusals(self, situation: Situation) -> list[ActiveClause] | None:
         """None if the card does not even match."""
-        in_hand = replace(situation, hand=(situation.hand or 0) + 1)
-        card = situation.card
-        for does in (c.does for c in self.clauses if _changes_a_card(c) and c.holds(in_hand)):
-            card = CardView(does.counts_as or card.rank, does.counts_as_suit or card.suit)
-        if not (_fits(card, situation.beneath) or any(self._rules.firing("play", in_hand, "wild"))):
+        in_hand = replace(situation, hand=(situation.hand or 0) + 1, matches=True)
+        fits = _fits(situation.card, situation.beneath)
+        if not (fits or any(self._rules.firing("play", in_hand, "wild"))):
             return None
-        return list(self._rules.firing("play", replace(in_hand, matches=True), "refuse"))
+        return list(self._rules.firing("play", in_hand, "refuse"))
 
-    def _leaves_a_card(self, situation: Situation) -> bool:
-        """A rule that would refuse every card yields."""
-        beneath = situation.pile[1:]
-        others = (replace(situation, pile=(card, *beneath)) for card in _VIEWS.values())
-        return any(self._refusals(other) == [] for other in others)
+    def _leaves_a_card(self, trial: Trial, situation: Situation) -> bool:
+        """A rule that would refuse every card yields. The search is slow, so few are made."""
+        key = trial.cards[1:], str(trial.circumstances)
+        if key not in self._any_card_fits and len(self._any_card_fits) < MOST_SEARCHES:
+            others = (
+                replace(situation, pile=(one, *situation.pile[1:])) for one in _VIEWS.values()
+            )
+            self._any_card_fits[key] = any(
+                self._refusals(self._identified(o)) == [] for o in others
+            )
+        return self._any_card_fits.get(key, False)
 
     def _firing(self, moments: tuple[str, ...], situation: Situation) -> Outcome:
         clauses = [c for c in self._holding(moments, situation) if not _refuses_a_card(c)]
         situation.stack = (situation.stack + 1) * any(one.does.stack for one in clauses)
-        for clause in (clause for clause in clauses if clause.does.remember):
+        for clause in (one for one in clauses if one.does.remember or one.does.choose):
+            kind: str = clause.does.choose
+            choice = {kind: CHOSEN[kind]} if kind else {}
+            situation = replace(situation, remembered={**situation.remembered, **choice})
             situation = replace(situation, remembered=clause.remembering(situation))
+        if "play" in moments:
+            situation.next = _next_to_move(situation, clauses)
         return Outcome(situation, clauses)
 
     def _holding(self, moments: tuple[str, ...], situation: Situation) -> Iterator[ActiveClause]:
@@ -124,12 +140,24 @@ class RuleAlone:
                 yield clause
 
 
+def _next_to_move(situation: Situation, clauses: list[ActiveClause]) -> str | None:
+    if any(one.does.again for one in clauses):
+        return situation.player
+    reverses = sum(one.does.reverse for one in clauses) + (situation.direction != "clockwise")
+    steps = 1 + sum(int(one.amount(one.does.skip, situation)) for one in clauses)
+    seat = situation.seats.index(situation.player) + (-steps if reverses % 2 else steps)
+    return situation.seats[seat % len(situation.seats)]
+
+
+def _leaves_a_trace(clause: ActiveClause) -> bool:
+    does = clause.does
+    return bool(
+        does.remember or does.choose or does.stack or does.refuse or clause.changes_the_card
+    )
+
+
 def _refuses_a_card(clause: ActiveClause) -> bool:
     return clause.does.refuse and clause.does.on == "play"
-
-
-def _changes_a_card(clause: ActiveClause) -> bool:
-    return bool(clause.does.counts_as or clause.does.counts_as_suit)
 
 
 def _fits(card: CardView, beneath: CardView) -> bool:
@@ -144,6 +172,11 @@ def _laid_by(card: Card, player: str | None) -> CardView:
 def _situation(trial: Trial, depth: int, memory: Memory, stack: int, is_a_play: bool) -> Situation:
     """As things stand when the card at this depth is the top one. The players took turns."""
     facts = trial.facts
+    if depth:  # the rest are circumstances of the last card alone
+        facts = {
+            name: facts[name]
+            for name in facts.keys() & {"player", "players", "direction", "dealer"}
+        }
     last, hand = facts.pop("player", SEATS[0]), facts.pop("hand", 5)
     seats = [last, *(name for name in SEATS if name != last)][: facts.pop("players", 4)]
     step = 1 if facts.get("direction", "clockwise") == "clockwise" else -1

@@ -124,6 +124,8 @@ def reading_of(rule: Rule, examples: Sequence[Example] = ()) -> Reading:
         warnings += [
             f"{part} applied to none of the plays that I tried, so it may never apply."
         ] * found.has_an_idle_part
+        if found.applies_to_every_card and any(c.does.gift or c.does.no_win for c in alone.clauses):
+            warnings.append("It applies to every card, so the round may never end.")
     warnings += _never_set(alone)
     heard = list(dict.fromkeys(_own_words(rule)))
     return Reading(explain(rule), rule, examples=examples, warnings=warnings, words_to_hear=heard)

@@ -22,7 +22,7 @@ from referee.rules.expression import (
 )
 from referee.rules.pauses import PauseWords, usual_ways
 from referee.rules.schema import AMOUNT_EFFECTS, MOST_RULES, Clause, Customs, Rule
-from referee.rules.situation import CardView, Memory, Situation
+from referee.rules.situation import RANK_NAMES, CardView, Memory, Situation
 from referee.storage.toml_files import LENIENT
 
 _SPOKEN_SETTINGS = (
@@ -58,10 +58,9 @@ class ActiveClause:
 
     def holds(self, situation: Situation) -> bool:
         situation.number = self.number
-        if self.does.counts_as_suit and situation.card.printed_suit:
-            # The clause that changed the card's suit still applies to it, for its other effects.
-            as_printed = (situation.card.in_printed_suit, *situation.pile[1:])
-            situation = replace(situation, pile=as_printed)
+        if self.changes_the_card and situation.card.as_printed:
+            # The clause that changed the card still applies to it, for its other effects.
+            situation = replace(situation, pile=(situation.card.as_printed, *situation.pile[1:]))
         return not self.does.when or bool(compile_expression(self.does.when)(situation))
 
     def amount(self, value: str | float, situation: Situation, least: float = 0) -> float:
@@ -115,6 +114,28 @@ class ActiveClause:
         texts = (does.when, does.knock, does.slap, *PLACEHOLDER.findall(does.say))
         expressions = [text for text in texts if text and isinstance(text, str)]
         return frozenset().union(*map(names_in, expressions))
+
+    @cached_property
+    def changes_the_card(self) -> bool:
+        return bool(self.does.counts_as or self.does.counts_as_suit or self.does.shift_rank)
+
+    @cached_property
+    def choice_names(self) -> frozenset[str]:
+        """Where the choice that it asks for is kept, and copied to."""
+        kind, values = self.does.choose, self.does.remember.items()
+        return frozenset([kind, *(name for name, one in values if one == f"memory('{kind}')")])
+
+    def as_it_counts(self, card: CardView, situation: Situation) -> CardView:
+        """The card with the rank or the suit that this clause gives it."""
+        does, printed = self.does, card.as_printed or card
+        if does.counts_as:
+            card = replace(card, rank=does.counts_as, copies=does.copies)
+        if does.shift_rank and card.value:
+            shift = int(self.amount(does.shift_rank, situation, -13))
+            card = replace(card, rank=RANK_NAMES[(card.value - 1 + shift) % 13])
+        if does.counts_as_suit and printed:
+            card = replace(card, suit=does.counts_as_suit)
+        return replace(card, as_printed=printed)
 
     @property
     def changes_the_turn(self) -> bool:
@@ -213,6 +234,15 @@ class Ruleset:
     ) -> Iterator[ActiveClause]:
         """The clauses on this trigger that have the setting, and whose condition holds."""
         return (c for c in self.on(trigger) if getattr(c.does, setting) and c.holds(situation))
+
+    def identify(self, situation: Situation) -> CardView:
+        """Its card as it counts: a joker may be a seven, and a red-backed queen a jack."""
+        card, changing = situation.card, (c for c in self.on("play") if c.changes_the_card)
+        # A rank is raised after the card has been given one.
+        for clause in sorted(changing, key=lambda one: not one.does.counts_as):
+            if clause.holds(situation):
+                card = clause.as_it_counts(card, situation)
+        return card
 
     def setting(self, name: str) -> ActiveClause | None:
         """The newest table-wide clause that has this setting."""

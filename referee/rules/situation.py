@@ -1,7 +1,7 @@
 """Everything that a rule's condition can see. docs/rules.md explains each name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from referee.domain.cards import JOKER, RANK_WORDS, RANKS, SUIT_WORDS, Card
 
@@ -19,7 +19,7 @@ class CardView:
     joker: bool = False
     player: str | None = None  # None for the flipped card
     copies: int = 1  # how many cards it counts as, in a run or a stack
-    printed_suit: str | None = None  # only if it counts as another suit
+    as_printed: "CardView | None" = None  # only if it counts as another card
 
     def __bool__(self) -> bool:
         return bool(self.rank or self.joker)
@@ -39,10 +39,6 @@ class CardView:
     @property
     def face(self) -> tuple[str | None, str | None, bool]:
         return self.rank, self.suit, self.joker
-
-    @property
-    def in_printed_suit(self) -> "CardView":
-        return replace(self, suit=self.printed_suit) if self.printed_suit else self
 
 
 NO_CARD = CardView()

@@ -3,15 +3,19 @@
 import pytest
 
 from referee.errors import RefereeError
+from referee.game.commands import Command
 from referee.game.lineup import Lineup
 from referee.game.rule_drafts import draft_rule
 from referee.rules.loader import load_ruleset
-from referee.rules.read_back import read_back_sentence
+from referee.rules.read_back import Reading, read_back_sentence, reading_of
+from referee.rules.ruleset import make_rule
 from tests.practice.test_terminal import terminal
 from tests.support.helpers import referee, refusal
 from tests.support.keyboard import Keyboard
 
 IN_DOUBT = "on a queen say hello go again"
+ASKS_ON_A_SIX = {"when": "card.rank == 'six'", "choose": "rank"}
+ASKS = {"when": "card.rank == 'queen'", "choose": "rank"}
 CORE = load_ruleset("core").rules
 CLEARED = "\033[2J"
 
@@ -113,3 +117,54 @@ def test_a_typed_guess_may_be_one_players():
     with pytest.raises(RefereeError, match="Ben has no guess left"):
         game("guess by Ben: nines skip")
     assert game("guess by Cy: nines skip").reply.startswith("Right.")
+
+
+def with_rules(*rules, tradition="core"):
+    """A round with each rule, as a rule file has it, added by the next player in turn."""
+    game = Keyboard(tradition)
+    for author, data in zip(("Ann", "Ben"), rules, strict=False):
+        draft = draft_rule(game.session.evening.lineup, Reading("", make_rule(data)))
+        game.commands.run(Command("add-rule", author, draft=draft, anyway=True))
+    return game("new round; flip 5H")
+
+
+def test_one_players_marks_and_choices_set_off_no_rule_of_anothers():
+    game = with_rules(
+        {"when": "card.rank == 'six'", "who": "next", "mark": "it", "also": [ASKS_ON_A_SIX]},
+        {"when": "'it' in marks or card.rank == memory('rank')", "refuse": True, "also": [ASKS]},
+    )
+    assert game("Ann plays 6H; Ann says nine; Ben plays 9H").penalties == []
+    game("Cy plays QH; Cy says two; Dee plays 2H")
+    assert game.penalties == [("Dee", "house-two")]
+    game("Dee plays QD; ; Ann plays 2D")  # a choice that is missed leaves none in force
+    assert [player for player, _ in game.penalties] == ["Dee", "Dee"]
+
+
+@pytest.mark.parametrize(
+    "data", [{"when": "'house-one' in active", "knock": 1}, {"replaces": ["secret-1"]}]
+)
+def test_a_rule_cannot_name_an_added_rule_whether_or_not_there_is_one(data):
+    with pytest.raises(RefereeError, match="cannot name another added rule"):
+        with_rules(data)
+
+
+@pytest.mark.parametrize("name", ["no-swearing", "match"])
+def test_a_rule_that_the_tradition_has_is_added_and_dropped_without_harm(name):
+    game = Keyboard("catalina")
+    before = game.session.evening.lineup.ruleset
+    after = game(f"add anyway rule by Ann: {name}").session.evening.lineup.ruleset
+    assert sorted(after.identities.values()) == sorted(before.identities.values())
+    lineup = game("drop anyway rule 1").session.evening.lineup
+    assert not lineup.added_rules and lineup.ruleset.rules == before.rules
+
+
+def test_a_rule_on_the_size_of_a_hand_is_set_off_neither_by_the_deal_nor_by_its_own_penalty():
+    game = with_rules({"on": "count", "say": "hello"})("Ann plays 6H; ; ; ")
+    assert game.penalties == [("Ann", "house-one")]
+    game = with_rules({"on": "count", "when": "hand_before == 5 and hand == 6", "knock": 1})
+    assert game("Ann draws; ; Ben plays 6H; ").penalties == [("Ann", "house-one")]
+
+
+def test_a_rule_that_gives_a_card_for_every_card_is_warned_of():
+    assert "may never end" in reading_of(make_rule({"who": "next", "gift": 1})).warnings[0]
+    assert not reading_of(make_rule({"when": "card.court", "gift": 1})).warnings

@@ -19,13 +19,28 @@ ON_CARDS = {
     for sentence, rule in REFERENCE_RULES.items()
     if rule.on in ON_A_CARD and not re.search("last_move|letters|choose", str(rule.as_data()))
 }
+for name, effects in {
+    "a skip and a name": {"skip": 1, "say": "{next}"},
+    "a reverse and a name": {"reverse": True, "say": "{next}"},
+    "again and a name": {"again": True, "say": "{next}"},
+    "a reverse and its direction": {"reverse": True, "say": "{direction}"},
+    "another rank and a phrase": {"counts-as": "five", "say": "hello"},
+    "another rank and its phrase": {
+        "counts-as": "five",
+        "also": [{"when": "card.rank == 'five'", "say": "hi"}],
+    },
+    "a raised rank": {"shift-rank": 2, "say": "{card.rank}"},
+}.items():
+    ON_CARDS[name] = make_rule({"when": "card.rank == 'nine'", **effects})
 
 
 def played(rule, trial):
     """The round after the trial's cards, and who laid the last."""
     ruleset = load_ruleset("core").adding("new", rule)
-    game = Round(ruleset, Setup(PLAYERS, first="Ann", hand=30))
     flip, *cards = reversed(trial.cards)
+    clockwise = trial.facts.get("direction", "clockwise") == "clockwise"
+    first = PLAYERS[(1 - len(cards)) * (1 if clockwise else -1) % 4]  # so that Ann lays the last
+    game = Round(ruleset, Setup(PLAYERS, first=first, clockwise=clockwise, hand=30))
     game.apply(events.Flip(0, flip))
     for at, card in enumerate(cards, 1):
         assert not game.refused
@@ -50,7 +65,7 @@ def test_each_example_is_ruled_as_it_says_with_the_very_words(sentence):
         due = {" ".join(form) for duty in fresh for form in duty.forms}
         assert due == set(re.findall("“(.*?)”", example.outcome)), example
         if example.outcome == NOTHING and not game.over:
-            assert game.turn == PLAYERS[(PLAYERS.index(player) + 1) % 4], example
+            assert game.turn == game.player(player).next_player, example
 
 
 def test_an_example_of_one_part_passes_the_other():

@@ -15,6 +15,7 @@ class Keyboard:
         self.stored.open([self.entries.append], quiet=players_call)
         self._typed = TypedGame(self.session)
         self.commands = self._typed.commands
+        self.commands = self._typed.commands
         self.tap = taps_on(self.session, self.commands)
         self("flip 5H")
         self.entries.clear()

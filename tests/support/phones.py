@@ -20,9 +20,8 @@ HOST = None
 
 def add_rule(session, commands, author, rule):
     """`rule` is a shipped rule's name, or a rule file's data."""
-    is_shipped = isinstance(rule, str)
-    made = catalogue()[rule] if is_shipped else make_rule(rule | {"about": str(rule)})
-    reading = Reading(words="", rule=made, shipped_name=rule if is_shipped else "")
+    made = catalogue()[rule] if isinstance(rule, str) else make_rule(rule | {"about": str(rule)})
+    reading = Reading(words="", rule=made)
     draft = draft_rule(session.evening.lineup, reading)
     commands.run(Command("add-rule", author, draft=draft, anyway=True))
 

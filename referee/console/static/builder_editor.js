@@ -167,6 +167,7 @@ function confirming(draft, { readings, doubt, written }, adopt, label) {
   return [
     doubt && h("p.banner", doubt, readings.length > 1 && " Which do you mean?"),
     readings.map(offer),
+    hint("If the tradition does the same kind of thing on the same cards, yours takes its place."),
   ];
 }
 

@@ -103,10 +103,11 @@ def _pieces_in_words(tree: ast.expr) -> Iterator[str]:
             yield "|" * (name == "otherwise")
         case ast.Constant(str(text)) | ast.Call(ast.Name("as_written"), [ast.Constant(str(text))]):
             yield text
-        case ast.Call(ast.Name("maybe"), [text_tree]):
-            yield f"[{ast.literal_eval(text_tree)}]"
-        case ast.Call(ast.Name("one_of"), [texts]):
-            yield "/".join(text.replace(" ", "-") for text in ast.literal_eval(texts))
+        case ast.Call(ast.Name("maybe"), [ast.Constant(str(text))]):
+            yield f"[{text}]"
+        case ast.Call(ast.Name("one_of"), [ast.List(texts)]):
+            choices = (" ".join(_pieces_in_words(text)) for text in texts)
+            yield "/".join(choice.replace(" ", "-") for choice in choices)
         case _:
             yield f"{{{as_expression(tree)}}}"
 

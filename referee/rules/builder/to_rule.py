@@ -118,10 +118,11 @@ def _code(kind: str, part: Part | None) -> str:
 
 def _fills(kind: str, part: Part) -> list[str]:
     slots = choice_named(kind, part.choice).slots
-    if len(slots) != len(part.slots):
+    lengths = zip(slots, map(len, part.slots), strict=False)
+    if len(slots) != len(part.slots) or any(n > 1 and not slot.is_a_list for slot, n in lengths):
         raise _unfinished()
     return [
-        "" if slot.is_optional else _listed(slot.kind, parts if slot.is_a_list else parts[:1])
+        "" if slot.is_optional else _listed(slot.kind, parts)
         for slot, parts in zip(slots, part.slots, strict=True)
     ]
 
