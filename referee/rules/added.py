@@ -62,6 +62,7 @@ def without_added(ruleset: Ruleset, name: str, credit: Credit) -> Ruleset:
 
 
 def is_shipped(name: str) -> bool:
+    """A stored group may have an added rule under a shipped rule's id."""
     return name in loader.catalogue()
 
 

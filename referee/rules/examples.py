@@ -36,9 +36,12 @@ class Examples:
     applies_to_every_card: bool
 
 
-def examples_of(rule: Rule) -> Examples:
-    """In each, every card may be played under this rule, but for one that it is shown to refuse."""
-    alone, trials, facts = RuleAlone(rule), Trials([rule]), facts_of([rule])
+def examples_of(rule: Rule, readings: int = 1) -> Examples:
+    """Every card in them may be played under this rule, but for one that it is shown to refuse.
+
+    The search is shared among so many `readings`.
+    """
+    alone, trials, facts = RuleAlone(rule), Trials([rule] * readings), facts_of([rule])
     triggers = {_trigger(clause): clause for clause in alone.clauses if _can_be_shown(clause)}
     wanted = max(1, OF_ONE_TRIGGER + 1 - len(triggers))
     found: dict[tuple[str, str], Cases] = {key: [] for key in triggers}
@@ -154,5 +157,6 @@ def _example(trial: Trial, on: str, outcome: Outcome, facts: frozenset[str]) -> 
     about += [
         f"with {w.format(getattr(situation, n))}" for n, w in _NEIGHBOURS.items() if n in facts
     ]
-    about += [f"with {CHOSEN[kind]} chosen" for kind in CHOSEN if kind in situation.remembered]
+    chosen = (CHOSEN.keys() & situation.remembered) - {one.does.choose for one in outcome.clauses}
+    about += [f"with {CHOSEN[kind]} chosen" for kind in sorted(chosen)]
     return Example(", ".join([cards, *about]), outcome.words or NOTHING, trial)

@@ -76,7 +76,7 @@ def read_back_sentence(sentence: str, called: bool = False) -> ReadBack:
         # The sentence would not say which was meant, when the rule is revealed.
         rules = [_about(rule, explain(rule)) for rule in found.rules]
         pairs = zip(rules, telling_apart(rules), strict=True)
-        readings = [reading_of(rule, examples) for rule, examples in pairs]
+        readings = [reading_of(rule, examples, len(rules)) for rule, examples in pairs]
     else:
         readings = list(map(reading_of, found.rules))
     if found.deal:
@@ -114,12 +114,12 @@ def confirmed(read_back: ReadBack, number: int | None) -> Reading:
     return read_back.readings[number - 1]
 
 
-def reading_of(rule: Rule, examples: Sequence[Example] = ()) -> Reading:
+def reading_of(rule: Rule, examples: Sequence[Example] = (), among: int = 1) -> Reading:
     if rule.on == "called" and not rule.also:
         return Reading(f"I cannot judge this, so the players call it: “{rule.about}”", rule)
     alone, warnings = Ruleset(rules={"new": rule}), []
     if not examples:
-        found = examples_of(rule)
+        found = examples_of(rule, among)
         examples, part = found.shown, "Part of it" if found.shown else "It"
         warnings += [
             f"{part} applied to none of the plays that I tried, so it may never apply."

@@ -154,7 +154,8 @@ def test_flags_lose_neither_a_winners_rule_nor_the_one_that_it_replaced():
     assert "uno" not in refusal("play", "--keyboard", "--group", "Fridays", "--without", "unu")
     assert "ace-skips" not in load_group("Fridays").rules
     evening("", "--group", "Fridays", "--without", "house-three")
-    assert {"uno", "ace-skips"} <= load_group("Fridays").rules.keys()
+    rules = load_group("Fridays").rules
+    assert rules["house-two"].say == "uno" and "ace-skips" in rules
 
 
 def test_an_added_rule_is_called_by_its_number():

@@ -1,12 +1,7 @@
 """Practice in the terminal, what a learner keeps, and what must not be given away."""
 
-import os
-import pty
 import re
-import select
 import shutil
-import subprocess
-from contextlib import contextmanager
 
 import pytest
 
@@ -17,34 +12,9 @@ from referee.practice.learner_file import LearnerFile
 from referee.rules.guesses import is_right
 from referee.rules.loader import load_ruleset, shipped_names
 from referee.rules.sentences import parse_sentence
-from tests.support.helpers import COMMAND, PATIENCE, ROOT, SAMPLES, Running, referee, refusal
+from tests.support.helpers import ROOT, SAMPLES, Running, referee, refusal
 from tests.support.practice import opened
-
-
-@contextmanager
-def terminal(*arguments):
-    """Gives a function that types, and then returns what is shown up to some text."""
-    screen, keyboard = pty.openpty()
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), keyboard)
-    process = subprocess.Popen(
-        [*COMMAND, *arguments], env=os.environ | {"TERM": "xterm"}, **streams
-    )
-
-    def type_and_read(keys, until):
-        os.write(screen, keys.encode())
-        shown = b""
-        while until.encode() not in shown:
-            assert select.select([screen], [], [], PATIENCE)[0], shown
-            shown += os.read(screen, 4096)
-        return shown.decode(errors="replace")
-
-    try:
-        yield type_and_read
-    finally:
-        process.kill()
-        process.wait()
-        os.close(screen)
-        os.close(keyboard)
+from tests.support.terminal import terminal
 
 
 def test_in_a_terminal_the_bots_move_by_themselves():

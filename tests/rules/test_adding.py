@@ -9,9 +9,9 @@ from referee.game.rule_drafts import draft_rule
 from referee.rules.loader import load_ruleset
 from referee.rules.read_back import Reading, read_back_sentence, reading_of
 from referee.rules.ruleset import make_rule
-from tests.practice.test_terminal import terminal
 from tests.support.helpers import referee, refusal
 from tests.support.keyboard import Keyboard
+from tests.support.terminal import terminal
 
 IN_DOUBT = "on a queen say hello go again"
 ASKS_ON_A_SIX = {"when": "card.rank == 'six'", "choose": "rank"}
