@@ -42,52 +42,60 @@ def examples_of(rule: Rule, readings: int = 1) -> Examples:
     The search is shared among so many `readings`.
     """
     alone, trials, facts = RuleAlone(rule), Trials([rule] * readings), facts_of([rule])
-    triggers = {_trigger(clause): clause for clause in alone.clauses if _can_be_shown(clause)}
-    wanted = max(1, OF_ONE_TRIGGER + 1 - len(triggers))
-    found: dict[tuple[str, str], Cases] = {key: [] for key in triggers}
-    for trial in trials:
-        if not any(
-            max(_lengths_wanted(one), default=0) >= len(trial.cards) for one in found.values()
-        ):
-            break
-        waiting = [
-            key for key, so_far in found.items() if len(trial.cards) in _lengths_wanted(so_far)
-        ]
-        outcomes = {on: alone.outcome(trial, on) for on in {on for on, _ in waiting}}
-        for key in waiting:
-            outcome = outcomes[key[0]]
-            if outcome and _shows(triggers[key], outcome):
-                found[key].append((trial, outcome))
-    firing, quiet = dict[str, Example](), dict[str, Example]()
+    found, quiet = _search(alone, trials)
+    firing, misses = dict[str, Example](), dict[str, Example]()
     for (on, _), cases in found.items():
-        for trial, outcome in _most_telling(cases)[:wanted]:
+        for trial, outcome in _most_telling(cases)[: max(1, OF_ONE_TRIGGER + 1 - len(found))]:
             example = _example(trial, on, outcome, facts)
             firing.setdefault(example.play, example)
             if len(firing) <= NEAR_MISSES:
-                quiet |= {m.play: m for m in _near_miss(alone, trials.near(trial), on, facts)}
-    shown = [*firing.values(), *quiet.values()]
+                near = [*trials.near(trial), *quiet]
+                misses |= {miss.play: miss for miss in _near_miss(alone, near, on, facts)}
+    has_an_idle_part = trials.are_complete and not all(found.values())
     is_on_a_card = any(on in ON_A_CARD and cases for (on, _), cases in found.items())
     return Examples(
-        shown, trials.are_complete and not all(found.values()), is_on_a_card and not quiet
+        [*firing.values(), *misses.values()], has_an_idle_part, is_on_a_card and not misses
     )
 
 
+def _search(alone: RuleAlone, trials: Trials) -> tuple[dict[tuple[str, str], Cases], list[Trial]]:
+    """For each trigger, some trials that show it. And one in which nothing happens, if any does."""
+    triggers = {_trigger(clause): clause for clause in alone.clauses if _can_be_shown(clause)}
+    found, quiet = {key: Cases() for key in triggers}, list[Trial]()
+    for trial in trials:
+        wanted = {key: _lengths_wanted(so_far) for key, so_far in found.items()}
+        if all(length < len(trial.cards) for lengths in wanted.values() for length in lengths):
+            break
+        waiting = [key for key, lengths in wanted.items() if len(trial.cards) in lengths]
+        outcomes = {on: alone.outcome(trial, on) for on in {on for on, _ in waiting}}
+        for key in waiting:
+            if (outcome := outcomes[key[0]]) and _shows(triggers[key], outcome):
+                found[key].append((trial, outcome))
+            elif outcome and not (quiet or any(map(_can_be_shown, outcome.clauses))):
+                quiet.append(trial)
+    return found, quiet
+
+
 def telling_apart(rules: Sequence[Rule]) -> list[list[Example]]:
-    """For each rule, its outcome on the same few plays, on one of which any two of them differ."""
+    """Each rule's outcome on the same few plays. Any two differ on one, and each applies on one."""
     alone, facts = list(map(RuleAlone, rules)), facts_of(rules)
     clauses = (clause for one in alone for clause in one.clauses if _can_be_shown(clause))
     moments = dict.fromkeys("play" if c.does.on in ON_A_CARD else c.does.on for c in clauses)
-    alike, plays = set(combinations(range(len(rules)), 2)), list[list[Example]]()
+    # The last place stands for no rule at all.
+    alike, plays = set(combinations(range(len(rules) + 1), 2)), list[list[Example]]()
     for trial in Trials(rules):
         if not alike:
             break
         for on in moments if len(set(trial.cards)) == len(trial.cards) else ():
             outcomes = [outcome for one in alone if (outcome := one.outcome(trial, on))]
-            if len(outcomes) == len(rules) and any(outcome.clauses for outcome in outcomes):
-                row = [_example(trial, on, outcome, facts) for outcome in outcomes]
-                if told := {(a, b) for a, b in alike if row[a].outcome != row[b].outcome}:
-                    alike -= told
-                    plays.append(row)
+            words = (
+                [*(outcome.words for outcome in outcomes), ""]
+                if len(outcomes) == len(rules)
+                else []
+            )
+            if words and (told := {(a, b) for a, b in alike if words[a] != words[b]}):
+                alike -= told
+                plays.append([_example(trial, on, outcome, facts) for outcome in outcomes])
     return [[row[place] for row in plays] for place in range(len(rules))]
 
 
@@ -112,12 +120,15 @@ def _lengths_wanted(so_far: Cases) -> Collection[int]:
 
 
 def _most_telling(cases: Cases) -> Cases:
-    """The shortest, the longest and those of a new rank come first. If possible, no card twice."""
+    """The shortest, and then those with a new outcome or rank. If possible, with no card twice."""
     plain = [case for case in cases if len(set(case[0].cards)) == len(case[0].cards)] or cases
     plain = [*plain[:1], *plain[:0:-1]]
-    ranks = [trial.cards[0].rank for trial, _ in plain]
-    places = sorted(range(len(plain)), key=lambda place: ranks[:place].count(ranks[place]))
-    return [plain[place] for place in places]
+    words, ranks = [one.words for _, one in plain], [trial.cards[0].rank for trial, _ in plain]
+
+    def repeats(place: int) -> tuple[int, int]:
+        return words[:place].count(words[place]), ranks[:place].count(ranks[place])
+
+    return [plain[place] for place in sorted(range(len(plain)), key=repeats)]
 
 
 def _shows(clause: ActiveClause, outcome: Outcome) -> bool:

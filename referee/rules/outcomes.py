@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import count, pairwise, starmap
 from typing import Any
 
@@ -29,7 +29,7 @@ class Outcome:
     situation: Situation  # with what is remembered once the card has landed
     clauses: list[ActiveClause]  # that apply
 
-    @property
+    @cached_property
     def words(self) -> str:
         """With every amount and phrase worked out. Empty if nothing that can be seen happens."""
         parts = (part for one in self.clauses for part in effects_of(self._worked_out(one)))

@@ -122,11 +122,15 @@ def reading_of(rule: Rule, examples: Sequence[Example] = (), among: int = 1) -> 
         found = examples_of(rule, among)
         examples, part = found.shown, "Part of it" if found.shown else "It"
         warnings += [
-            f"{part} applied to none of the plays that I tried, so it may never apply."
+            f"{part} applied to none of the plays that I tried, so it may never apply. "
+            "All the conditions of a case must hold at once."
         ] * found.has_an_idle_part
         if found.applies_to_every_card and any(c.does.gift or c.does.no_win for c in alone.clauses):
             warnings.append("It applies to every card, so the round may never end.")
     warnings += _never_set(alone)
+    does = [clause.does for clause in alone.clauses]
+    if any(one.who == "skipped" for one in does) and not any(one.skip for one in does):
+        warnings.append("It skips nobody itself, so there may be nobody who is skipped.")
     heard = list(dict.fromkeys(_own_words(rule)))
     return Reading(explain(rule), rule, examples=examples, warnings=warnings, words_to_hear=heard)
 

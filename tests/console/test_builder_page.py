@@ -64,7 +64,8 @@ def test_a_sentence_fills_the_builder_in_and_one_with_two_readings_is_asked_abou
         win()
         enter(page, "Your rule", "on a red queen do the usual thing")
         expect(page.get_by_text("This much I followed")).to_be_visible()
-        tap_out(page, ["reverse"])
+        tap_out(page, ["go again", "Undo", "reverse", "Start again", "Undo"])
+        page.reload()
         press(page, "Read it back")
         expected = {"when": "card.colour == 'red' and card.rank == 'queen'", "reverse": True}
         assert confirmed(page) == make_rule(expected)

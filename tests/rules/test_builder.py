@@ -76,7 +76,7 @@ def behaviour(rule, every=4):
                 if name in ("gift", "miss-turn") and (who, clause.does.on) == ("player", "play"):
                     who = "next"
                 who = who.replace("self", "player") if name in PERSONAL else ""
-                done.add((clause.does.on, who, name, repr(value)))
+                done.add((clause.does.on, who, name, repr(value).lower()))
         found.append(done)
     return found
 
@@ -202,9 +202,24 @@ def test_an_effect_that_does_not_suit_its_moment_is_refused_in_the_builders_word
         ({"say": "the total so far"}, "the very words “the total so far”"),
         ({"say": "{memory('total')}"}, "never sets “total”"),
         ({"who": "chosen", "gift": 1}, "nobody name a player"),
+        ({"who": "skipped", "gift": 1}, "skips nobody"),
         ({"when": "card.value + beneath.value == 40", "knock": 1}, "may never apply"),
     ],
 )
 def test_a_form_that_may_not_do_what_was_meant_is_warned_of(data, warning):
     [reading] = read_back_form(form_of(make_rule(data))).readings
     assert any(warning in one for one in reading.warnings)
+
+
+def test_a_list_of_banned_words_bans_each():
+    [statement] = form_of(make_rule({"forbid": "sorry"}))
+    statement.effects[0].slots[0][0].slots[0][0].text = "sorry, oh please,"
+    assert rule_of([statement]).forbid == "sorry | oh please"
+
+
+@pytest.mark.parametrize("typed", ["500", "-3", "2.5", "0", "lots", "nan"])
+def test_a_number_of_cards_that_cannot_be_drawn_is_refused(typed):
+    [statement] = form_of(make_rule({"draw": 7}))
+    statement.effects[0].slots[0][0].slots[0][0].text = typed
+    with pytest.raises(RefereeError, match=r"Type (a whole number|one in digits)"):
+        rule_of([statement])

@@ -97,3 +97,10 @@ def test_readings_are_told_apart_by_a_play_on_which_they_differ():
         for example in own:
             due = [" ".join(d.forms[0]) for d in played(rule, example.trial)[0].open_duties()]
             assert due == re.findall("“(.*?)”", example.outcome)
+
+
+def test_examples_show_a_stack_growing_and_a_play_that_is_no_run():
+    stacking = make_rule({"when": "card.rank == 'two'", "draw": "2 * stack", "stack": True})
+    assert any("draws 4 cards" in one.outcome for one in examples_of(stacking).shown)
+    run = make_rule({"when": "streak(card.colour == 'red') >= 3", "knock": 1})
+    assert examples_of(run).shown[-1].outcome == NOTHING

@@ -31,7 +31,8 @@ function rulePanel(state) {
     maker && h("p.strong", hasAPhone ? `${maker}, make your rule on your phone.` : `${maker} may add a secret rule.`),
     hint(!maker && state.new_rules.length ? "Nobody else is told what it is." : custom(state.custom)),
     row(maker && (hasAPhone ? button : mainButton)("Make it on this screen", () => lookAway(maker)), maker && state.custom.may_learn && learnButton(maker), rulesButton(),
-      state.held.includes(maker) && freeButton(maker, `${maker} has no phone here`)));
+      state.held.includes(maker) && freeButton(maker, `${maker} has no phone here`)),
+    hasAPhone && hint(`If it is made on this screen, ${maker}’s phone must then be let in again.`));
 }
 
 const demoEnd = (state) => h("main", { key: "demo end" },

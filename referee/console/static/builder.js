@@ -23,6 +23,7 @@ import { button, chip, row, textBox } from "./widgets.js";
  * @property {Statement[]} form
  * @property {Place | null} open The place whose menu is shown. With none, it is the first gap's.
  * @property {string} group The part of that menu that is shown.
+ * @property {string[]} past The form before each change, as JSON.
  */
 
 const TITLES = { moment: "When", tests: "If", effects: "Then" };
@@ -31,6 +32,9 @@ const MOST_STATEMENTS = 16;
 
 /** @param {Place} place */
 const isTyped = (place) => choices().typed.includes(place.kind);
+
+/** @param {Place} place */
+const isALine = ({ parts, statement, section }) => parts === statement[section];
 
 /** @param {Building} building */
 function openPlace({ form, open }) {
@@ -52,6 +56,16 @@ export function goTo(building, place) {
   const shown = next?.closest(".section") ?? document.querySelector(".builder + .row");
   shown?.scrollIntoView({ block: next ? "nearest" : "end" });
 }
+
+/**
+ * A tap's change to the form, which can be undone.
+ * @param {Building} building
+ * @param {() => unknown} work
+ */
+const changing = (building, work) => () => {
+  building.past.push(JSON.stringify(building.form));
+  work();
+};
 
 /**
  * @param {Building} building
@@ -81,7 +95,10 @@ function partView(building, place) {
     "span.part",
     { className: isOpen && "open" },
     inner,
-    opener("✎", "whole", { ariaLabel: `Change the whole ${kind.replace("_", " ")}` }),
+    // The outermost has a word, so that it is not taken for the pencil of its last part.
+    opener(isALine(place) ? "✎ all" : "✎", "whole", {
+      ariaLabel: `Change the whole ${kind.replace("_", " ")}`,
+    }),
   );
 }
 
@@ -113,10 +130,10 @@ function typedPart({ parts, index, kind }, prompt) {
  * @param {Parts} parts
  */
 function slotView(building, outer, slot, parts) {
-  const add = () => {
+  const add = changing(building, () => {
     parts.push(null);
     goTo(building, placesIn(outer, slot, parts)[parts.length - 1]);
-  };
+  });
   const label = slot.is_optional ? "+ detail" : `+ ${slot.joiner || "words"}`;
   return [
     placesIn(outer, slot, parts).map((place) => [
@@ -139,14 +156,17 @@ function menu(building, place) {
   const tab = (group) => chip(group, group === shown, () => Object.assign(building, { group }));
   /** @param {import("./builder_form.js").Entry} entry */
   const option = (entry) =>
-    button(entry.label, () => {
-      choose(place, entry);
-      goTo(building, null);
-    });
-  const remove = () => {
+    button(
+      entry.label,
+      changing(building, () => {
+        choose(place, entry);
+        goTo(building, null);
+      }),
+    );
+  const remove = changing(building, () => {
     place.parts.splice(place.index, 1);
     goTo(building, null);
-  };
+  });
   return h(
     "div.menu",
     { key: "menu", role: "group", ariaLabel: "Choices" },
@@ -163,10 +183,10 @@ function menu(building, place) {
  */
 function sectionView(building, statement, section) {
   const [parts, open] = [statement[section], openPlace(building)];
-  const add = () => {
+  const add = changing(building, () => {
     parts.push(null);
     goTo(building, placesOf(statement, section)[parts.length - 1]);
-  };
+  });
   const isOpen = open?.statement === statement && open.section === section;
   const mayAdd = section !== "moment" && parts.every(Boolean);
   return h(
@@ -194,6 +214,9 @@ export function builder(building) {
     building.form = changed;
     goTo(building, null);
   };
+  /** @param {Statement[]} changed */
+  const changeTo = (changed) => changing(building, () => become(changed));
+  const undo = () => become(JSON.parse(building.past.pop() ?? ""));
   /** @param {Statement} statement */
   const statementView = (statement) =>
     h(
@@ -204,7 +227,7 @@ export function builder(building) {
           sectionView(building, statement, section),
       ),
       form.length > 1 &&
-        button("Remove this case", () => become(form.filter((one) => one !== statement)), {
+        button("Remove this case", changeTo(form.filter((one) => one !== statement)), {
           className: "plain",
         }),
     );
@@ -212,7 +235,12 @@ export function builder(building) {
   return h(
     "div.builder",
     form.map(statementView),
-    mayAdd &&
-      button("+ Another case", () => become([...form, blankStatement()]), { className: "more" }),
+    row(
+      mayAdd &&
+        button("+ Another case", changeTo([...form, blankStatement()]), { className: "more" }),
+      building.past.length > 0 && button("Undo", undo, { className: "more" }),
+      form[0].moment[0] &&
+        button("Start again", changeTo([blankStatement()]), { className: "more" }),
+    ),
   );
 }

@@ -25,6 +25,7 @@ export const blankDraft = () => ({
   form: [blankStatement()],
   open: null,
   group: "",
+  past: [],
   sentence: "",
   readBack: null,
   isBusy: false,
@@ -35,6 +36,15 @@ export function draftOf(rule) {
   const draft = blankDraft();
   fillIn(draft, rule);
   return draft;
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Statement[]} form
+ */
+function replaceForm(draft, form) {
+  if (draft.form[0].moment[0]) draft.past.push(JSON.stringify(draft.form));
+  Object.assign(draft, { form, open: null });
 }
 
 /**
@@ -58,7 +68,8 @@ async function busyWith(draft, work) {
  */
 async function fillIn(draft, rule) {
   await busyWith(draft, async () => {
-    draft.form = (await send({ action: "rule form", rule }))?.answer ?? draft.form;
+    const reply = await send({ action: "rule form", rule });
+    if (reply) replaceForm(draft, reply.answer);
     draft.readBack = null;
   });
   goTo(draft, null);
@@ -72,7 +83,7 @@ async function read(draft, written) {
   await busyWith(draft, async () => {
     const answer = (await send({ action: "read rule", ...written }))?.answer;
     draft.readBack = answer ? { ...answer, written } : null;
-    if (answer?.form.length) Object.assign(draft, { form: answer.form, open: null });
+    if (answer?.form.length) replaceForm(draft, answer.form);
   });
   requestAnimationFrame(() => document.querySelector(".editor")?.scrollIntoView());
 }

@@ -10,12 +10,13 @@ import { choosingAName, nameButton } from "./names.js";
 import { phone } from "./own_name.js";
 import { latestCatch, ownRulesButton } from "./own_rules.js";
 import { settleButton } from "./play.js";
+import { keptOverAReload } from "./reloads.js";
 import { newDraft, ruleEditor } from "./rule_editor.js";
 import { rulesButton } from "./rules.js";
 import { rulingControls, timeline } from "./timeline.js";
 import { button, hint, panel, row } from "./widgets.js";
 
-let draft = null;
+let draft = keptOverAReload("own rule", () => draft);
 
 const plainBar = (...more) => h("header.bar", h("span.logo", "Mao"), h("h1"), more);
 

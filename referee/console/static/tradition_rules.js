@@ -4,6 +4,7 @@ import { tell } from "./app.js";
 import { blankDraft, draftOf, editor } from "./builder_editor.js";
 import { titleOf } from "./choices.js";
 import { h } from "./dom.js";
+import { keptOverAReload } from "./reloads.js";
 import { change, edit } from "./tradition_draft.js";
 import { askFirst, button, row } from "./widgets.js";
 
@@ -17,26 +18,8 @@ const KEY = "rule of a tradition";
  * The rule in the editor. Its id is empty if it is a new one.
  * @type {Making | null}
  */
-let making = recall();
+let making = keptOverAReload(KEY, () => making);
 let hasMadeOne = false;
-
-/** A rule that is half made outlasts a reload, unless the browser refuses its storage. */
-function recall() {
-  try {
-    const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
-    return kept && { id: kept.id, draft: { ...kept.draft, isBusy: false } };
-  } catch {
-    return null;
-  }
-}
-
-addEventListener("pagehide", () => {
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify(making));
-  } catch {
-    // All but this one rule is with the referee.
-  }
-});
 
 export const isMakingARule = () => making !== null;
 

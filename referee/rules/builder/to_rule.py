@@ -24,6 +24,9 @@ from referee.rules.schema import LONGEST_ABOUT, Rule, moments_for
 from referee.storage.files import straighten
 
 Data = dict[str, Any]  # a clause, as a rule file has it
+LARGEST_COUNT = 60
+_COUNTS = {"knock", "slap", "skip", "draw", "gift", "cards", "caught-cards", "clock"}
+_BANS = ("forbid", "forbid-all-but", "unless")  # in these, words with commas are a list
 _MAY_BE_AIMED_AT_THE_NEXT = {"gift", "miss-turn", "give-card", "swap-card"}
 
 
@@ -102,10 +105,21 @@ def _settings(kind: str, part: Part | None) -> Data:
     fills, settings = _fills(kind, part), Data.fromkeys(detail_settings(choice))
     for name, code in choice.code.items():
         settings[name] = syntax.as_value(name, syntax.parsed(code.format(*fills)))
+    for name in settings.keys() & _COUNTS:
+        _check_count(name, settings[name])
+    for name in _BANS:
+        if (words := settings.get(name)) and "{" not in words:
+            settings[name] = " | ".join(filter(None, map(str.strip, words.split(","))))
     for slot, details in zip(choice.slots, part.slots, strict=True):
         for detail in details if slot.is_optional else ():
             settings |= _settings(slot.kind, detail)
     return settings
+
+
+def _check_count(setting: str, value: object) -> None:
+    least = 0 if setting == "cards" else 1  # a slip may be free
+    if isinstance(value, int | float) and value not in range(least, LARGEST_COUNT + 1):
+        raise RefereeError(f"{value} will not do. Type a whole number, {least} to {LARGEST_COUNT}.")
 
 
 def _code(kind: str, part: Part | None) -> str:
