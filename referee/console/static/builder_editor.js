@@ -189,6 +189,8 @@ function confirming(draft, { readings, doubt, written }, adopt, label) {
  */
 export function editor(draft, adopt, label = "That is my rule") {
   const { readBack } = draft;
+  const isBeingFilledIn = draft.isBusy && !draft.sentence && !draft.form[0].moment[0];
+  if (isBeingFilledIn) return hint("One moment…");
   return h(
     "div.stack.editor",
     readBack?.readings.length
