@@ -19,6 +19,7 @@ from referee.rules.sentences import (
     read_sentence,
 )
 from referee.rules.sentences.fragments import EXAMPLE
+from referee.script import parse_script
 from tests.support.helpers import ROOT
 from tests.support.reference_rules import REFERENCE_RULES
 
@@ -109,6 +110,7 @@ def test_no_reference_rule_is_misread_and_nine_in_ten_are_understood():
         "your majesty", "what a shame", "its a trap", "one card left", "nice suit", "high five",
         "rock and roll", "me too", "im fine", "knock knock", "draw two", "thank you very much",
         "the ace of spades", "sorry dealer", "slip", "lucky number seven", "off with their heads",
+        "trick or treat", "double or nothing", "who goes there", "who do we appreciate",
     ],
 )  # fmt: skip
 def test_a_plain_phrase_is_taken_as_it_is_typed(phrase):
@@ -124,6 +126,7 @@ def test_a_plain_phrase_is_taken_as_it_is_typed(phrase):
         "the same as the last player", "what the next card is", "daves name", "number", "its twin",
         "what its changed to", "both suits", "the usual", "that many hos", "todays date",
         "hello once for each player", "the highest card in your hand", "the first thing you see",
+        "half of it", "it on each one",
     ],
 )  # fmt: skip
 def test_a_description_is_never_silently_made_the_phrase(words):
@@ -139,6 +142,7 @@ def test_a_description_is_never_silently_made_the_phrase(words):
         "hello backwards", "ace loudly", "sorry like you mean it", "hello go again", "hi and wait",
         "plan a", "happy because i am",
         "hello lol", "thank you, sir", "cheers, mate", "hi or lose a turn", "hi unless it rains",
+        "hi or knock", "shine bright like a diamond",
     ],
 )  # fmt: skip
 def test_a_phrase_with_no_clear_end_is_not_adopted(words):
@@ -156,6 +160,9 @@ def test_a_phrase_with_no_clear_end_is_not_adopted(words):
         ("knock on your last card", "when", ["hand == 1", "hand == 0"]),
         ("play a queen and pick up 2", "draw", [2, None]),
         ("on a nine give the next player a card", "gift", [1, None]),
+        ("on a nine say heads or tails", "say", ["heads | tails", "heads or tails"]),
+        ("no saying um, er", "forbid", ["um", "um | er"]),
+        ("an ace can be played any time", "wild", [True, None]),
         ("kings skap", "skip", [1, None]),
     ],
 )
@@ -178,11 +185,47 @@ def test_two_natural_readings_are_both_given(sentence, key, readings):
         "if you play another king say hi", "on a 6 everyone slaps, last one picks up",
         "nobody can play a face card as their first card", "say seven plus the last card on a 9",
         "2s draw 2, jokers draw 5, and they stack", "eights are sticky and skip",
+        "when play reverses everyone knocks", "for every 7 add another very",
+        "once the queen of spades is out, everyone has to knock on every card",
+        "you can answer a 2 with a 2 and the next person gets 4", "say mao too early and take 3",
+        "4s skip, unless they put down a 4 too", "someone plays an 8, you miss a go",
+        "on a 7 you say hello and they say thank you", "you can play three of a kind in one go",
+        "the third king reverses", "first red after a king say hi",
     ],
 )  # fmt: skip
 def test_words_that_could_change_the_rule_are_never_passed_over(sentence):
     with pytest.raises(NotUnderstoodError):
         parse_sentence(sentence)
+
+
+@pytest.mark.parametrize("deed", ["swearing", "saying mao", "talking", "a king", "questions"])
+@pytest.mark.parametrize("verdict", ["fine", "ok", "allowed", "not banned", "totally fine"])
+def test_a_permission_is_never_read_as_a_ban_or_a_penalty(deed, verdict):
+    assert not read_sentence(f"{deed} is {verdict}").rules
+
+
+@pytest.mark.parametrize("deed", ["knock on a 5", "say hi on a 5", "play a king on a queen"])
+@pytest.mark.parametrize("opening", ["you dont have to", "no need to", "you never need to"])
+def test_what_need_not_be_done_is_neither_asked_for_nor_banned(opening, deed):
+    assert not read_sentence(f"{opening} {deed}").rules
+
+
+@pytest.mark.parametrize(
+    ("sentence", "moves", "penalised"),
+    [
+        ("nobody can open the round with an ace", ["Ann plays AS"], ["Ann"]),
+        ("nobody can open the round with an ace", ["Ann plays 2S", "Ben plays AS"], []),
+        ("if you draw when you have 3 cards, knock", ["Ann draws"], ["Ann"]),
+        ("if you draw when you have 4 cards, knock", ["Ann draws"], []),
+        ("draw and end up with 4 cards, knock", ["Ann draws"], ["Ann"]),
+    ],
+)
+def test_a_count_is_taken_at_the_moment_that_the_words_mean(sentence, moves, penalised):
+    lines = [f"{10 * number} {move}" for number, move in enumerate(moves, 1)]
+    heading = ["rules: core", "players: Ann, Ben, Cy", "hand: 3", "0 flip 5S"]
+    script = parse_script("\n".join([*heading, *lines, "60 end"]))
+    game = replace(script, ruleset=script.ruleset.adding("new", parse_sentence(sentence))).judge()
+    assert [penalty.player for penalty in game.penalties] == penalised
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """The meanings of the rules in statements.grammar that forbid, demand or allow something."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.rules.sentences import cards, comparisons, duties, triggers
+from referee.rules.sentences import cards, comparisons, duties, runs, triggers
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import all_of, breach_of, deeper, negation, one_of
 from referee.rules.sentences.effects import Amount, Effect, does
@@ -22,8 +23,9 @@ from referee.rules.sentences.words import Token, plain_words
 _MATCHING = {"card.suit == beneath.suit", "card.rank == beneath.rank"}
 _PLAYED_JUST_BEFORE = "last_move.player == (right if direction == 'clockwise' else left)"
 
+SILENCE = does(forbid_all_but="{words('noises')} | {words('free-phrases')}")
 CONSTANTS = {
-    "silence": does(forbid_all_but="{words('noises')} | {words('free-phrases')}"),
+    "silence": SILENCE,
     "swearing": does(forbid="{words('swear')}", offence="swearing"),
     "using_names": does(forbid="{names()}"),
     "draw_until_playable": Statement(when(on="draw"), (does(turn_draw="until-play"),)),
@@ -52,14 +54,32 @@ def not_under(beneath: Kind, trigger: Trigger) -> Statement | None:
     return banned(both(trigger, on_top_of(beneath)))
 
 
+def no_longer_than(run: runs.Run) -> Statement | None:
+    return banned(runs.run_is_reached(replace(run, times=run.times + 1)))
+
+
 def only_on(kind: Kind, beneath: Kind) -> Statement | None:
     other = cards.negated(beneath)
     return not_on(the_card(kind), other) if other else None
 
 
+def only_on_one_that_is(kind: Kind, relation: Trigger) -> Statement | None:
+    required = triggers.laid_on_one_that_is(Trigger(), relation)
+    return not_so(kind, when(breach_of(required.test))) if required and kind.tests else None
+
+
+def talk_only_when(condition: Trigger) -> Statement | None:
+    fits = condition.tests and condition.on == "play" and "hand" not in condition.test
+    return statement(when(negation(condition.test)), (SILENCE,)) if fits else None
+
+
 def only_when(kind: Kind, condition: Trigger) -> Statement | None:
     fits = kind.tests and condition.tests and condition.on == "play"
     return not_so(kind, when(negation(condition.test))) if fits else None
+
+
+def only_last(kind: Kind) -> Statement | None:
+    return not_so(kind, when("hand > 1")) if kind.tests else None
 
 
 def must_be_so(kind: Kind, relation: Trigger) -> Reading | None:
@@ -97,6 +117,10 @@ def only_the_dealer(kind: Kind) -> Statement | None:
     return not_so(kind, when("player != dealer")) if kind.tests else None
 
 
+def only_the_dealer_says(wording: str) -> Statement | None:
+    return statement(when("player != dealer", on="table"), (forbid(wording),))
+
+
 def always(demand: Trigger) -> Statement | None:
     """It must say how each card is to follow the last, and no more."""
     compares = demand.tests and all("beneath" in test for test in demand.tests)
@@ -131,8 +155,19 @@ def win_only_on(card: Trigger | Kind) -> Statement | None:
 
 def allowed(trigger: Trigger | None) -> Statement | None:
     """It must say on what: "you can play kings" allows nothing new."""
-    is_new = trigger and (trigger.has_beneath or "beneath" in trigger.test)
-    return _plainly(trigger, wild=True) if is_new else None
+    if not trigger or not (trigger.has_beneath or "beneath" in trigger.test):
+        return None
+    alike = (test for test in trigger.tests if re.fullmatch(r"card.(rank|suit) == '\w+'", test))
+    matches_anyway = any(deeper(test) in trigger.tests for test in alike)
+    return None if matches_anyway else _plainly(trigger, wild=True)
+
+
+def on_anything(kind: Kind) -> Statement | None:
+    return _plainly(the_card(kind), wild=True)
+
+
+def allowed_anyway(trigger: Trigger) -> Statement | None:
+    return _plainly(trigger, wild=True)
 
 
 def allowed_on(trigger: Trigger, beneath: Kind) -> Statement | None:
@@ -146,6 +181,11 @@ def allowed_twice(trigger: Trigger, beneath: Kind, kind: Kind, other: Kind) -> S
 
 def anything_goes_on(beneath: Kind) -> Statement | None:
     return allowed_on(Trigger(), beneath)
+
+
+def wild_both_ways(kind: Kind, beneath: Kind) -> Statements | None:
+    first, second = statement(the_card(kind), (does(wild=True),)), anything_goes_on(beneath)
+    return (first, second) if first and second and kind.tests else None
 
 
 def goes_on_any(kind: Kind, beneath: Kind) -> Statement | None:
@@ -175,6 +215,11 @@ def interchangeable(first: Kind, second: Kind) -> Statements | None:
     one_way = laid_on(the_card(first), second)
     both_ways = allowed(one_way and triggers.both_ways(one_way))
     return (both_ways,) if both_ways else None
+
+
+def go_on_each_other(kind: Kind) -> Statements | None:
+    one = allowed(triggers.both_are(kind))
+    return (one,) if one else None
 
 
 def order_of_suits(*suits: Kind) -> Statements | None:

@@ -36,13 +36,15 @@ def _kind(test: str, facet: str, is_noun: bool = True) -> Kind:
     return Kind((test,), frozenset([facet]), is_noun)
 
 
+SQUARE = _kind("card.value in [1, 4, 9]", "parity")
+FIBONACCI = _kind("card.value in [1, 2, 3, 5, 8, 13]", "parity")
 CONSTANTS = {
     "any_card": Kind(),
     "joker": _kind("card.joker", "rank"),
     "court": _kind("card.court", "court"),
     "number_card": _kind("card.value <= 10", "court"),
-    "square": _kind("card.value in [1, 4, 9]", "parity"),
-    "fibonacci": _kind("card.value in [1, 2, 3, 5, 8, 13]", "parity"),
+    "square": SQUARE,
+    "fibonacci": FIBONACCI,
     "chosen_rank": _kind("card.rank == memory('rank')", "rank"),
 }
 
@@ -57,6 +59,11 @@ def any_of(first: Kind, second: Kind) -> Kind | None:
 def listed_kinds(first: Kind, second: Kind) -> Kind | None:
     """The second may only explain the first, as in "a cowboy (king)"."""
     return first if first.tests and first.tests == second.tests else any_of(first, second)
+
+
+def both_of(kind: Kind) -> Kind | None:
+    """A deck has two red queens."""
+    return kind if kind.facets == {"colour", "rank"} else None
 
 
 def another(kind: Kind) -> Kind:
@@ -82,6 +89,11 @@ def narrowed(first: Kind, second: Kind) -> Kind | None:
 
 
 rank_and_suit = narrowed
+
+
+def described_card(adjective: Kind, noun: Kind) -> Reading:
+    """ "Under four cards" and "three or more reds" are at least as likely to count cards."""
+    return Reading(narrowed(adjective, noun), 4 * (adjective.facets == {"limit"}))
 
 
 def nicknamed(word: Word) -> Kind | None:

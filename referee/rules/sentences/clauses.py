@@ -22,7 +22,7 @@ from referee.rules.sentences.effects import (
     Effect,
 )
 from referee.rules.sentences.remembering import Clause
-from referee.rules.sentences.triggers import GOING_OUT, Trigger, when
+from referee.rules.sentences.triggers import GOING_OUT, HAND_BEFORE_A_DRAW, Trigger, when
 
 TIME_AFTER_A_PENALTY = 6  # seconds
 # These may be asked of, or done to, any player.
@@ -44,6 +44,7 @@ _OF_OTHERS = {
 _BEFORE_IT_LANDS = {"refuse", "wild", "jump-in", "together"}  # when the card is still in the hand
 # These are nonsense for every card.
 _OF_SOME_CARDS = {"counts-as", "counts-as-suit", "refuse", "no-win", "eliminate", "penalise"}
+_OTHER_RANK = "card.rank != beneath.rank"
 _MUST_AGREE = ("on", "when", "who", "window", "cards", "takes-pile")
 
 
@@ -56,7 +57,7 @@ def clauses_of(trigger: Trigger, effects: Sequence[Effect]) -> list[Clause] | No
         new = (
             _on_the_next_card(trigger, effect)
             if is_on_the_next_card
-            else [_clause(trigger, effect)]
+            else [_clause(trigger, effect), *_not_on_its_like(trigger, effect)]
         )
         for clause in new:
             if clause is None:
@@ -94,9 +95,14 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
     if trigger.on != "play":
         test = of_the_top_card(test)
     if settings.keys() & _BEFORE_IT_LANDS:
-        test = test.replace(GOING_OUT, "hand == 1")
+        test = test.replace(GOING_OUT, "hand == 1").replace(HAND_BEFORE_A_DRAW, "hand")
+        test = re.sub(r"\bplays\b", "(plays + 1)", test)
     if settings.keys() & _OF_SOME_CARDS and not test and trigger.on == "play":
         return None
+    if "refuse" in settings and not test:
+        return None
+    if "together" in settings and re.search(r"streak\(.*\) >= (?!1\b)", test):
+        return None  # the run's second card would be refused before it got so far
     if "together" in settings and "beneath" not in test:
         test = all_of([test, deeper(test)])
     if "no-win" in settings:
@@ -107,6 +113,16 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
         aimed.setdefault("window", [EARLIEST, TIME_AFTER_A_PENALTY])
     counted = _counting(test, aimed)
     return counted and {"on": _moment(trigger, aimed), "when": test, **counted}
+
+
+def _not_on_its_like(trigger: Trigger, effect: Effect) -> list[Clause | None]:
+    """A jack matches a jack, so "jacks go on anything but a jack" must be a ban as well."""
+    if "wild" not in effect.settings or not (trigger.card and "rank" in trigger.card.facets):
+        return []
+    own = trigger.card.test
+    on_its_like = {negation(deeper(own)): deeper(own), _OTHER_RANK: "card.rank == beneath.rank"}
+    excepted = (on_its_like[one] for one in (*trigger.tests, *effect.tests) if one in on_its_like)
+    return [{"on": "play", "when": all_of([own, test]), "refuse": True} for test in excepted]
 
 
 def _on_the_next_card(trigger: Trigger, effect: Effect) -> list[Clause | None]:

@@ -6,14 +6,19 @@ from dataclasses import replace
 from itertools import combinations
 
 from referee.rules.sentences import phrases, remembering
-from referee.rules.sentences.cards import Kind, at_most
+from referee.rules.sentences.cards import FIBONACCI, SQUARE, Kind, at_most
 from referee.rules.sentences.conditions import about, card_at, deeper, negation, one_of
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, when
-from referee.rules.sentences.words import Token, Word, typed
+from referee.rules.sentences.words import NUMBERS, Token, Word, typed
 
 Size = int | Kind  # a number, or limits on one
 _SUM = "card.value + beneath.value"
+# Sums and products go past the highest card.
+_PAST_A_KING = {
+    SQUARE.test: f"card.value in {[n * n for n in range(1, 14)]}",
+    FIBONACCI.test: "card.value in [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]",
+}
 # Each is a pattern in a test, and what it becomes.
 _WRAPPED = (
     (r"card.value == beneath.value \+ (\d+)", r"(card.value - beneath.value) % 13 == \1"),
@@ -27,7 +32,10 @@ CONSTANTS = {
     "the_flip": "flip",
     "the_card_before_last": "pile[2]",
     "pair": when("card.rank == beneath.rank"),
-    "sandwich": when("card.rank == pile[2].rank", "card.rank != beneath.rank"),
+    "sandwich": when("card.rank == pile[2].rank"),
+    "two_pairs": when(
+        "card.rank == beneath.rank", "pile[2].rank == pile[3].rank", "card.rank != pile[2].rank"
+    ),
     "colour_alternates": when("card.colour != beneath.colour"),
     "parity_alternates": when("even(card.value) != even(beneath.value)"),
     "goes_up": when("card.value > beneath.value"),
@@ -49,6 +57,8 @@ CONSTANTS = {
     "wrapping_round": _WRAPPED,
     "aces_high": _ACES_HIGH,
     "difference": "abs(card.value - beneath.value)",
+    "card_minus_beneath": "card.value - beneath.value",
+    "beneath_minus_card": "beneath.value - card.value",
     "product": "card.value * beneath.value",
 }
 
@@ -97,12 +107,21 @@ def same_as_several(aspects: tuple[str, ...], cards: int) -> Trigger:
     return when(f"streak({same(aspects).test}) >= {cards}")
 
 
+def back_to(aspects: tuple[str, ...], other: str) -> Trigger | None:
+    tests = (*same(aspects, other).tests, *different(aspects).tests)
+    return when(*tests) if other != "beneath" else None
+
+
 def matches_in(other: str, aspects: tuple[str, ...]) -> Trigger:
     return same(aspects, other)
 
 
 def sandwich_by(aspects: tuple[str, ...]) -> Trigger:
     return when(*same(aspects, "pile[2]").tests, *different(aspects).tests)
+
+
+def pairs_with(other: str) -> Trigger:
+    return same(("card.rank",), other)
 
 
 def identical(other: str | None) -> Trigger:
@@ -126,6 +145,16 @@ moved_from = moved
 
 def kind_to_kind(origin: Kind, target: Kind) -> Trigger | None:
     return moved(origin, target) if origin.facets & target.facets else None
+
+
+def step_size(word: Word) -> int | None:
+    """ "Down four" is a step, but in "put down a four" it is a card."""
+    return None if any(one.plain in ("a", "an") for one in word.tokens) else NUMBERS[word.text]
+
+
+def either_amount(*sizes: Size) -> Kind:
+    tests = (f"card.value == {size}" if isinstance(size, int) else size.test for size in sizes)
+    return Kind((one_of(tests),))
 
 
 def higher(size: Size | None, other: str | None) -> Trigger:
@@ -200,8 +229,24 @@ def half(other: str | None) -> Trigger:
     return when(f"2 * card.value == {other or 'beneath'}.value")
 
 
+def double_or_half(other: str) -> Trigger:
+    return when(one_of([double(other).test, half(other).test]))
+
+
+def over_double(other: str) -> Trigger:
+    return when(f"card.value > 2 * {other}.value")
+
+
+def under_half(other: str) -> Trigger:
+    return when(f"2 * card.value < {other}.value")
+
+
 def multiple_of(other: str) -> Trigger:
     return when(f"card.value % {other}.value == 0")
+
+
+def is_a_multiple(other: str) -> Trigger:
+    return factor_of(other)
 
 
 def factor_of(other: str | None) -> Trigger:
@@ -216,6 +261,14 @@ def card_equals(quantity: str) -> Trigger | None:
     return equals("card.value", quantity)
 
 
+def card_exceeds(quantity: str) -> Trigger | None:
+    return exceeds("card.value", quantity)
+
+
+def card_falls_short(quantity: str) -> Trigger | None:
+    return falls_short("card.value", quantity)
+
+
 def exceeds(quantity: str, other: str) -> Trigger | None:
     return when(f"{quantity} > {other}") if quantity != other else None
 
@@ -227,11 +280,21 @@ def falls_short(quantity: str, other: str) -> Trigger | None:
 def measures(quantity: str, size: Size) -> Trigger:
     if isinstance(size, int):
         return when(f"{quantity} == {size}")
-    return when(about(_bracketed(quantity) if "%" in size.test else quantity, size.test))
+    test = _PAST_A_KING.get(size.test, size.test)
+    return when(about(_bracketed(quantity) if "%" in test else quantity, test))
 
 
 def cards_make(size: Size) -> Trigger:
     return measures(_SUM, size)
+
+
+def several_make(cards: int, size: Size) -> Trigger | None:
+    total = total_of_several(cards)
+    return measures(total, size) if total else None
+
+
+def three_make(size: Size) -> Trigger | None:
+    return several_make(3, size)
 
 
 def more_cards_than(who: str) -> Trigger | None:

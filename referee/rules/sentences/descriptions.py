@@ -38,6 +38,7 @@ _AN_EXCLAMATION_AFTER_YOUR = _any_of(
     "majesty highness honou?r grace lordship ladyship excellency turn go move welcome out up fired"
 )
 _AN_EXCLAMATION_AFTER_WHAT = _any_of("an? now up there ho the.he(ck|ll) dares knows cares your")
+_A_DIRECT_QUESTION = "(?:do|did|are|can|will|would|shall|have|am) (?:we|you|u|i)"
 _ANYONE = _any_of("whoever someone somebody everyone everybody dealer left right next table")
 _AN_EFFECT = _any_of("skips? skipped reverses? knocks? slaps? draws? picks?.up penalty wild")
 _DESCRIBES = [
@@ -47,16 +48,18 @@ _DESCRIBES = [
     rf"^{_VARIABLE}$|\b{_VARIABLE} (of|on|in|so|you|u|that|it|plus|minus|times|and|then)\b",
     # They stand for other words.
     r"^(it|that|this|them|so|both|who|what|where|whos|(it|that|this|them) (out|again|back))$",
+    r"^(it|that|this|them) (on|for|when|each|every|as|to|with|at|after|before|back)\b",
     r"^(an?|any|anything|some|something|nothing|which|whichever|whose|either|their|his|her)\b",
     r"^(one of|all (of|the|your)|whatever \w+|each|every|everything$|both|them both)\b",
     rf"\b(how|that) (many|much)\b|^the \w+$|^\w+s (date|age|surname)$|^{_SAYABLE} left\b",
     r"\b(x|so and so|blank)\b",
-    rf"^(whats?|whos?|where) (?!{_AN_EXCLAMATION_AFTER_WHAT}\b)",
+    rf"^(whats?|whos?|where) (?!({_AN_EXCLAMATION_AFTER_WHAT}|{_A_DIRECT_QUESTION})\b)",
     rf"^(your|ur) (?!{_AN_EXCLAMATION_AFTER_YOUR}\b|an? |the )",
     r"^its (?!me$|over$|on$|time$|mine$|\w+ing$)\w+$",
     rf"^the (?!{_RANK} of (spade|heart|club|diamond)s$).*\b(of|you|u|your|that|which|from)\b",
     rf"^the ({_RELATIVE}|highest|lowest|biggest|smallest)\b",
     # They count or measure.
+    r"\b(half|twice|triple|square|opposite|plus|minus|times|of|than) (it|that|yours)$",
     r"\b(so far|as many|for (each|every)|per|(?<!well )played|followed by|in a row)\b",
     rf"\b(plus|minus|times|double|half) {_DETERMINER} \w+",
 ]
@@ -68,7 +71,10 @@ _RUNS_ON = [
     r" (loud|like (you|u|the)|as (you|u)|with (your|ur|feeling)|to (win|avoid|get|end|finish))\b",
     r" (straight away|right away|immediately|asap|as well|no exceptions?)$",
     r" (from now on|(each|every) (time|card|turn)|in (under|less than)|seconds?\b.)",
+    r" (at|for|of|with|to|from)$| too (early|soon|late|often)\b| (at )?any time\b",
     # More of the rule
+    r" (gets|costs|means|earns|gives)( (you|u))?$",
+    rf" (is|its|gets|costs|means) ((you|u) )?(an? )?{_NUMBER}$",
     rf"\b(on|onto|for|after) ((an?|any|each|every) ({_RANK}|\w+ card)|{_RANK}e?s)\b",
     r"\b(on|onto) (the |an? )?(red|black|spade|heart|diamond|club|jack|queen|king)s?\b",
     r" (on|for) (odd|even|red|black|spade|heart|diamond|club)s?\b",
@@ -83,11 +89,37 @@ _PART_OF_A_RULE = re.compile(
     r"\b(unless|except|if|when|whenever|otherwise|until|says?|must|ha(ve|s) to|gotta|or)\b"
     r"|\b(an?|the)$|^(then|and)\b"
 )
+# Sayings in which "or" offers no choice of words, and those in which it may
+_SAYINGS = (
+    "trick or treat", "double or nothing", "double or quits", "all or nothing", "now or never",
+    "do or die", "deal or no deal", "sink or swim", "more or less", "sooner or later",
+    "take it or leave it", "dead or alive", "ready or not", "to be or not to be", "hit or miss",
+    "make or break", "fight or flight", "rain or shine", "your money or your life", "ride or die",
+    "believe it or not", "like it or not", "go big or go home", "go hard or go home",
+    "use it or lose it", "give or take", "friend or foe", "put up or shut up", "death or glory",
+    "my way or the highway", "be there or be square",
+    "who goes there", "whos there", "who is there", "whos your daddy",
+    "who let the dogs out", "whos the boss", "what goes around comes around", "you dont say",
+    "say cheese", "simon says", "as if", "never say never", "what goes up must come down",
+)  # fmt: skip
+_SAYINGS_OR_CHOICES = (
+    "heads or tails", "truth or dare", "stick or twist", "higher or lower", "red or black",
+    "odd or even", "odds or evens", "yes or no", "win or lose", "in or out", "this or that",
+    "left or right", "true or false", "hit or stand", "naughty or nice", "cash or card",
+)  # fmt: skip
+
+
+def is_a_saying(text: str) -> bool:
+    return text in _SAYINGS
+
+
+def may_be_a_saying(text: str) -> bool:
+    return text in _SAYINGS_OR_CHOICES
 
 
 def may_describe(text: str) -> bool:
     """`text` is plain words, with one space between them."""
-    return any(re.search(pattern, text) for pattern in _DESCRIBES)
+    return not is_a_saying(text) and any(re.search(pattern, text) for pattern in _DESCRIBES)
 
 
 def may_run_on(text: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.domain.cards import rank_named
-from referee.rules.sentences import cards, descriptions, phrases
+from referee.rules.sentences import cards, comparisons, descriptions, phrases
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import deeper, negation
 from referee.rules.sentences.readings import Reading
@@ -16,6 +16,7 @@ from referee.rules.situation import RANK_NAMES
 
 Amount = int | str
 DUTIES = frozenset({"say", "say-anything", "knock", "slap"})
+BANS = frozenset({"refuse", "no-win", "forbid", "forbid-all-but"})
 TO_BE_CHOSEN = "a player to choose"  # one who is named when the card is played
 # Amounts that depend on the trigger
 LENGTH_OF_THE_RUN, THAT_MANY = "<length of the run>", "<that many>"
@@ -59,6 +60,7 @@ CONSTANTS = {
     "that_many": THAT_MANY,
     "reverse": does(reverse=True),
     "miss_a_turn": does(miss_turn=True),
+    "miss_ones_own_turn": replace(does(miss_turn=True), who="player"),
     "skip_two": does(skip=2),
     "skip_half": does(skip="players // 2"),
     "again": does(again=True),
@@ -77,6 +79,7 @@ CONSTANTS = {
     "no_win": does(no_win=True),
     "does_not_win": does(does_not_win=True),
     "eliminate": does(eliminate=True),
+    "eliminate_the_player": replace(does(eliminate=True), who="player"),
     "end_the_turn": does(turn_draw="ends-turn"),
 }
 
@@ -97,6 +100,11 @@ def more_effects(earlier: Effects, effect: Effect) -> Effects | None:
         effect = replace(effect, settings={"call-suit": "player"})  # "and you name the suit"
     if earlier[-1].is_subject and not effect.who and earlier[-1].who != "player":
         effect = replace(effect, who=earlier[-1].who, is_subject=True)
+    is_own_draw = "draw" in effect.settings and effect.who in (None, "player")
+    if is_own_draw and earlier[-1].settings.keys() & BANS:
+        return None  # it is what breaking the ban costs
+    if "jump-in" in earlier[-1].settings and effect.settings.keys() & DUTIES:
+        effect = replace(effect, tests=("jumped",))
     if any(_says_again(effect, one) for one in earlier):
         return earlier  # it is said twice, and is not to be done twice
     is_chosen = earlier[-1].settings == {"choose": "player"}
@@ -126,6 +134,7 @@ def with_no_comma(earlier: Effects, effect: Effect, *, tokens: Sequence[Token]) 
     """ "Say hello go again" may be one phrase, but "say hello next player draws two" is not."""
     if (
         effect.who == TO_BE_CHOSEN
+        or "refuse" in effect.settings
         or "called" in effect.settings
         or "called" in earlier[-1].settings
     ):
@@ -133,7 +142,7 @@ def with_no_comma(earlier: Effects, effect: Effect, *, tokens: Sequence[Token]) 
     effects, words = more_effects(earlier, effect), plain_words(tokens)
     if "say" not in earlier[-1].settings:
         return Reading(effects, NO_COMMA) if effects != earlier else None
-    if effect.settings.keys() & {"eliminate", "refuse", "counts-as", "counts-as-suit", "say"}:
+    if effect.settings.keys() & {"eliminate", "counts-as", "counts-as-suit", "say"}:
         return (
             Reading(effects, NO_COMMA) if effect.is_subject and "say" in effect.settings else None
         )
@@ -152,8 +161,26 @@ def cancelling_too(earlier: Effects) -> Effects | None:
     return earlier if "answers" in earlier[-1].settings else None
 
 
+def the_player_too(earlier: Effects) -> Effects | None:
+    return earlier if earlier[-1].who == "everyone" else None
+
+
+def but_not_the_player(earlier: Effects) -> Effects | None:
+    *rest, last = earlier
+    return (*rest, replace(last, who="others")) if last.who == "everyone" else None
+
+
 def naming_them(earlier: Effects) -> Effects | None:
     return earlier if earlier[-1].who == TO_BE_CHOSEN else None
+
+
+def next_plays(who: str, required: Trigger) -> Effect | None:
+    """As in "tens make the next player play lower"."""
+    return must_follow(required) if who == "next" else None
+
+
+def hits(who: str, cards: Amount) -> Effect | None:
+    return done_by(who, draw(cards))
 
 
 def not_calling(earlier: Effects) -> Effects | None:
@@ -175,6 +202,8 @@ def demanding(earlier: Effects, who: str = "next") -> Effects | None:
 def done_by(who: str | None, effect: Effect) -> Effect | None:
     if who is None or (who == "player" and effect.who):  # as in "you skip the next player"
         return effect
+    if effect.settings.keys() & {"counts-as", "counts-as-suit", "shift-rank"}:
+        return None  # only a card can
     return None if effect.who else replace(effect, who=who, is_subject=True)
 
 
@@ -196,6 +225,11 @@ def skip_somebody(who: str = "next") -> Effect | None:
     if who in ("everyone", "others"):
         return None
     return replace(skip(), who="next" if who == "player" else who)
+
+
+def skip_their_turn(who: str) -> Effect | None:
+    """To "skip your turn" is to miss it."""
+    return None if who == "player" else skip_somebody(who)
 
 
 def draw(cards: Amount = 1) -> Effect:
@@ -253,6 +287,15 @@ def must_follow(required: Trigger) -> Effect | None:
     return does(next_card=required.test) if fits else None
 
 
+def only_these_follow(required: Trigger) -> Reading:
+    """As in "after a ten, only even cards"."""
+    return Reading(must_follow(required), 2)
+
+
+def must_stay(aspects: tuple[str, ...]) -> Effect | None:
+    return must_follow(comparisons.same(aspects))
+
+
 def next_must_not(banned: Trigger) -> Effect | None:
     return must_follow(banned) and does(next_card=negation(banned.test))
 
@@ -264,6 +307,10 @@ def must_not_follow(who: str, banned: Trigger) -> Effect | None:
 
 def may_follow(who: str | None, kind: Kind) -> Effect | None:
     return done_by(who, replace(does(next_card_is_wild=True), tests=kind.tests))
+
+
+def anything_may_follow(who: str | None) -> Effect | None:
+    return may_follow(who, Kind())
 
 
 def wild_except(beneath: Kind | None) -> Effect | None:

@@ -1,27 +1,32 @@
 """The meanings of the rules in statements.grammar that join statements into a whole rule."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from referee.errors import RefereeError
 from referee.rules.ruleset import make_rule
-from referee.rules.sentences import cards, duties
+from referee.rules.sentences import bans, cards, duties
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.clauses import clauses_of
 from referee.rules.sentences.conditions import negation
 from referee.rules.sentences.effects import (
+    BANS,
+    DUTIES,
     Amount,
     Effects,
     does,
     more_effects,
 )
+from referee.rules.sentences.phrases import DOUBTFUL
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.remembering import Clause, name_of_a_value, with_values_kept
 from referee.rules.sentences.statements import Statement, Statements, only_if, statement, unless
 from referee.rules.sentences.triggers import Trigger, the_card, when
+from referee.rules.sentences.words import Token, plain_words
 
 _OVERRIDDEN = {"say", "skip", "draw", "knock", "slap"}  # by the same effect of a narrower trigger
+_EVERY = {"every", "each", "any", "all", "always", "anything", "everything", "whenever", "whatever"}
 _SPEECH_BANS = {"forbid", "forbid-all-but"}
 
 
@@ -33,7 +38,7 @@ def clauses_in(statements: Statements) -> list[Clause]:
     return sorted(with_values_kept(clauses), key=lambda clause: clause.get("on") == "called")
 
 
-def sentence(statements: Statements) -> dict[str, Any] | None:
+def sentence(statements: Statements, *, tokens: Sequence[Token]) -> Reading | None:
     if any(one.trigger.refers_back and not one.trigger.tests for one in statements):
         return None
     first, *others = clauses = clauses_in(statements)
@@ -44,7 +49,35 @@ def sentence(statements: Statements) -> dict[str, Any] | None:
         make_rule(data)
     except RefereeError:
         return None
-    return data
+    if _is_for_every_card_unsaid(statements, tokens):
+        return Reading(data, DOUBTFUL, "I cannot tell if that is meant for every card.")
+    if _may_be_for_another(statements, tokens):
+        return Reading(data, doubt="I cannot tell which player is meant. Try 'the next player'.")
+    return Reading(data)
+
+
+def _may_be_for_another(statements: Statements, tokens: Sequence[Token]) -> bool:
+    """The words change person, as in "someone plays an eight and you miss a turn"."""
+    effects = [effect for one in statements for effect in one.effects]
+    if any(effect.who not in (None, "player") for effect in effects):
+        return False
+    words = " ".join(plain_words(tokens))
+    own = [one for one in effects if one.settings.keys() & {"draw", "miss-turn"}]
+    is_done_to_you = bool(own) and statements[0].trigger.has_a_subject
+    are_two_duties = sum(bool(effect.settings.keys() & DUTIES) for effect in effects) > 1
+    return bool(
+        (is_done_to_you and re.search(r"\bsome(one|body) (play|put|lay|drop).* (you|u) ", words))
+        or (are_two_duties and re.search(r"\b(you|u) .* they (?!are|go|come|get)", words))
+    )
+
+
+def _is_for_every_card_unsaid(statements: Statements, tokens: Sequence[Token]) -> bool:
+    """As "play reverses" would be, in "when play reverses everyone knocks"."""
+    bare = [one for one in statements if one.trigger.on == "play" and not one.trigger.tests]
+    effects = [effect for one in bare for effect in one.effects if effect.who != "skipped"]
+    are_duties = len(statements) == 1 and all(one.settings.keys() & DUTIES for one in effects)
+    is_said = any(token.forms.keys() & _EVERY for token in tokens)
+    return bool(effects) and not (are_duties or is_said)
 
 
 def alone(one: Statement) -> Statements:
@@ -62,6 +95,8 @@ def several(earlier: Statements, later: Statements) -> Statements | Reading | No
     ):
         doubt = "I cannot tell if the second part holds always, or only for that card."
         return Reading((*earlier, *later), 2, doubt)
+    if first.trigger.is_a_stretch and first.trigger.tests == last.trigger.tests:
+        return None  # after "second last card", "last card" is the other one
     if _narrows(first.trigger, last.trigger):
         tests = tuple(test for test in last.trigger.tests if test != last.proviso)
         inherited = Statement(replace(last.trigger, tests=tests), first.effects)
@@ -116,6 +151,21 @@ def and_another_phrase(earlier: Statements, wording: str, trigger: Trigger) -> S
     return (*earlier, same_duty) if same_duty and "say" in last.settings else None
 
 
+def and_another_time(earlier: Statements, times: Amount, trigger: Trigger) -> Statements | None:
+    """As in "knock once for red and twice for black"."""
+    last = earlier[-1].effects[-1]
+    counted = dict.fromkeys(last.settings.keys() & {"knock", "slap"}, times)
+    same_duty = statement(trigger, (replace(last, settings=counted),)) if counted else None
+    return (*earlier, same_duty) if same_duty else None
+
+
+def and_cancelled_by(earlier: Statements, trigger: Trigger) -> Statements | None:
+    """As in "black jacks draw five, and a red jack cancels it"."""
+    draws = any("draw" in effect.settings for effect in earlier[-1].effects)
+    later = bans.cancels_any(trigger) if draws else None
+    return (*earlier, later) if later else None
+
+
 def and_a_phrase_last(earlier: Statements, trigger: Trigger, wording: str) -> Statements | None:
     return and_another_phrase(earlier, wording, trigger)
 
@@ -138,7 +188,8 @@ def until_chosen_again(earlier: Statements, kind: Kind) -> Statements | None:
 
 def restated(earlier: Statements) -> Statements | None:
     is_a_ban = earlier[-1].effects[-1].settings.keys() & {"refuse", "no-win", "forbid", "next-card"}
-    return earlier if is_a_ban else None
+    ends_the_turn = earlier[-1].effects[-1].settings.get("turn-draw") == "ends-turn"
+    return earlier if is_a_ban or ends_the_turn else None
 
 
 def otherwise(usual: Statement, effects: Effects) -> Statements | None:
@@ -195,10 +246,15 @@ def at_a_cost(earlier: Statements, price: Amount) -> Statements | None:
     return priced if priced != earlier else None
 
 
+def priced_ban(earlier: Statements, price: Amount) -> Statements | None:
+    """As in "no jack on a jack, take two cards"."""
+    return at_a_cost(earlier, price) if earlier[-1].effects[-1].settings.keys() & BANS else None
+
+
 def and_also(earlier: Statements, effects: Effects) -> Statements | None:
     """As in "name your spades and knock". What follows a ban is about something else."""
     *others, last = earlier
-    is_a_ban = last.effects[-1].settings.keys() & {"refuse", "no-win", "remember", *_SPEECH_BANS}
+    is_a_ban = last.effects[-1].settings.keys() & {"remember", *BANS}
     joined = None if is_a_ban or not last.trigger.card else more_effects(last.effects, effects[0])
     longer = joined and statement(last.trigger, (*joined, *effects[1:]))
     return (*others, longer) if longer else None

@@ -14,7 +14,7 @@ from referee.rules.sentences.words import COMMA, QUOTE, Token
 
 Steps = dict[str, list[tuple[int, int]]]  # for each word: the place after it, and the cost
 
-LONGEST_TEXT, LONGEST_VERDICT = 14, 5  # tokens
+LONGEST_TEXT, LONGEST_VERDICT, LONGEST_SIMILE = 14, 5, 3  # tokens
 MOST_PASSED = 14  # the cost of all that is passed over in one place
 LOOSE_COMMA, EXAMPLE, REMARK = 2, 8, 9  # costs
 _COSTS = {"_ARTICLE": 0, "_FILLER": 1, "_CHAT": 1, "_ADDRESS": 1, "_GLUE": 4}
@@ -38,8 +38,10 @@ class Lattice:
         self._gaps = cache(lambda at: list(self._gaps_at(at)))
 
     def cost_to_end(self, place: int) -> int | None:
-        is_cut_short = place == 2 * len(self.tokens) - 2 and self.begins("_ARTICLE", place // 2)
-        return None if is_cut_short else self._reach(place).get(len(self.tokens))  # as in "plan a"
+        """Some words are meant if they come last, as in "say plan a" and "add another very"."""
+        end = len(self.tokens)
+        is_cut_short = place // 2 < end and self.begins("_UNFINISHED", end - 1)
+        return None if is_cut_short else self._reach(place).get(end)
 
     def can_pass(self, start: int, end: int) -> bool:
         return end in self._reach(place_before(start))
@@ -76,8 +78,7 @@ class Lattice:
         costs = {start: 0}
         for at in range(start, len(self.tokens)):
             for end, cost, kind in self._gaps(at) if at in costs else ():
-                has_paused = any(one.plain == COMMA for one in self.tokens[start:at])
-                if follows_a_phrase and kind not in _AFTER_A_PHRASE[has_paused]:
+                if follows_a_phrase and self._may_be_more_of_it(start, at, end, kind):
                     continue
                 if may_open_a_phrase and kind != "_ARTICLE":
                     continue
@@ -86,6 +87,14 @@ class Lattice:
                 if cost <= min(MOST_PASSED, costs.get(end, cost)):
                     costs[end] = cost
         return costs
+
+    def _may_be_more_of_it(self, phrase_end: int, start: int, end: int, kind: str) -> bool:
+        """A gap may belong to a phrase, as in "shine like a diamond" and "yes, yep or aye"."""
+        has_paused = any(one.plain == COMMA for one in self.tokens[phrase_end:start])
+        is_a_simile = kind == "example" and end - start <= LONGEST_SIMILE and not has_paused
+        is_listed = end < len(self.tokens) and self.tokens[end].plain in ("or", "nor")
+        is_listed = is_listed and kind in ("_FILLER", "_CHAT")
+        return kind not in _AFTER_A_PHRASE[has_paused] or is_a_simile or is_listed
 
     def _gaps_at(self, at: int) -> Iterator[tuple[int, int, str]]:
         """What can be passed over from this token: its end, its cost and its kind."""

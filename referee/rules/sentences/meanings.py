@@ -26,22 +26,24 @@ _COSTS = {
     10: "naming one_word phrase say_the_words",
     9: "gesture gesture_first",
     # Loose forms yield to any other reading: "6 8 or 9" is a list, but "two 8s" is a run.
-    6: "every_time and_also for_these_only labelled",
-    5: "may_follow must_not_follow",
+    6: "and_also every_time for_these_only labelled three_deep",
+    5: "may_follow must_not_follow next_plays",
     4: "customary_call holding_just priced_speech renamed renamed_in_full run_together",
-    3: "so_many_to_draw so_many_as_a_penalty either in_a_row ranks_with_no_comma up_to",
-    2: "always always_changes bare_run effects_around kind_over_kind kind_to_kind listed_kinds "
-    "nth_in_a_row rank_and_suit spoken_number the_total",
+    3: "either in_a_row ranks_with_no_comma so_many_as_a_penalty so_many_to_draw up_to",
+    2: "always always_changes bare_run effects_around go_on_each_other kind_over_kind "
+    "kind_to_kind listed_kinds nth_in_a_row nth_so_far rank_and_suit so_many_players "
+    "spoken_number the_total",
     # Fewer and larger parts are better.
     1: "after_drawing allowed any_of at_a_cost banned between_two both_parts card_equals "
     "comes_on_top counts_as counts_as_suit done_with feature_of_the_card going_out_perhaps "
-    "is_a_rank is_showing laid_on laid_on_a_run moved name_the_suit number_card one_left_perhaps "
-    "only_if only_when or_else_say pass_card unless unless_on your_card_is",
+    "is_a_rank is_showing laid_on laid_on_a_run moved name_the_suit number_card on_anything "
+    "one_left_perhaps only_if or_else_say pair pass_card unless unless_on your_card_is",
     # These are told by a word that a looser rule would pass over.
-    -1: "addressed demanding for_the_chosen_rank if_it_changes in_order_to must_call "
-    "nicknamed not_calling one_who_is_picked penalised penalised_so_often reaching "
-    "say_with_more stacking whispered wild_except",
-    -2: "permitted fined",
+    -1: "addressed both_of demanding for_the_chosen_rank if_it_changes in_order_to must_call "
+    "nicknamed not_calling one_who_is_picked only_when penalised penalised_so_often reaching "
+    "say_with_more stacking two_pairs until_then whispered wild_except",
+    -2: "drawing_next fined first_after_a_run permitted",
+    -3: "announce_the_last_card",
     # A list of words costs little more than one.
     -9: "word_list",
 }

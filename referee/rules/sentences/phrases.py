@@ -15,6 +15,7 @@ WITH_AN_AND = 10
 LONGEST_LABEL = 4  # words
 _WHOLE_CARD = "{card.rank} of {card.suit}"
 _ONLY_EVER_SAID = ("last card", "last one")
+_JOINS_A_LIST = ("or", "nor", "and", "n", "the", "word", "words", "phrase")
 _OPENS_A_DESCRIPTION = {"the", "its", "your", "ur", "yer", "their", "a", "an", "any", "how"}
 _OPENS_A_REMARK = {
     "my",
@@ -31,7 +32,7 @@ _OPENS_A_REMARK = {
 }
 _OPENS_A_COST = re.compile(
     r"(else|you|u|ur|youre|its|it|they|get|take|draw|pick|lose|miss|face|be|pay|have|go|do"
-    r"|whatever|something|\w+ cards?)\b"
+    r"|knock|slap|tap|skip|reverse|whatever|something|\w+ cards?)\b"
 )
 _A_NOISE = re.compile(
     r"(\w*(aa|ee|oo|yy|hh)\w?|woof|meow|quack|oink|ouch|ow|bang|ding|honk|yay"
@@ -58,6 +59,8 @@ CONSTANTS = {
     "name_of_the_game": "mao",
     "own_name": "{player}",
     "next_name": "{next}",
+    "the_sum": "{card.value + beneath.value}",
+    "the_product": "{card.value * beneath.value}",
     "own_value": "{card.value}",
     "next_rank": "{rank_of(card.value + 1)}",
     "the_direction": "{direction}",
@@ -74,6 +77,10 @@ def quote(word: Word) -> str | None:
 
 def phrase(word: Word) -> str | Reading | None:
     text = " ".join(plain_words(word.tokens))
+    if descriptions.is_a_saying(text):
+        return text
+    if descriptions.may_be_a_saying(text):
+        return Reading(text, DOUBTFUL, _may_be_a_choice(text))
     if not text or descriptions.holds_part_of_a_rule(text):
         return None
     mended = (min(one.forms) if one.is_mended else one.plain for one in word.tokens if one.typed)
@@ -138,6 +145,10 @@ def _may_describe(tokens: Sequence[Token]) -> str:
     )
 
 
+def _may_be_a_choice(text: str) -> str:
+    return f"I cannot tell if '{text}' is one phrase or a choice of two. Put each in quotes."
+
+
 def may_run_on(text: str) -> str:
     return f"I cannot tell where the words to say end in '{text}'. Put them in quotes."
 
@@ -146,11 +157,19 @@ def alternatives(*wordings: str) -> str:
     return " | ".join(wordings)
 
 
-word_list = alternatives
+def word_list(*wordings: str, tokens: Sequence[Token]) -> str | None:
+    """Words that mean nothing elsewhere, such as "um", may be on a list."""
+    listed = {*" ".join(wordings).split(), *_JOINS_A_LIST}
+    return alternatives(*wordings) if listed.issuperset(plain_words(tokens)) else None
 
 
-def or_instead(first: str, second: str) -> str | None:
+longer_list = word_list
+
+
+def or_instead(first: str, second: str) -> str | Reading | None:
     """In "say hello or lose a turn", the rest is no phrase."""
+    if descriptions.may_be_a_saying(whole := f"{first} or {second}"):
+        return Reading(alternatives(first, second), doubt=_may_be_a_choice(whole))
     return None if _OPENS_A_COST.match(second) else alternatives(first, second)
 
 

@@ -133,6 +133,14 @@ def all_different(cards: int, aspects: tuple[str, ...]) -> Trigger | None:
     return when(*map(" != ".join, pairs)) if 2 <= cards <= 4 and len(aspects) == 1 else None
 
 
+def first_after_a_run(kind: Kind, run: Run) -> Trigger | None:
+    return after_a_run(run, kind)
+
+
+def unchanged_for(aspects: tuple[str, ...], cards: int) -> Run | None:
+    return patterned(cards, alike(aspects))
+
+
 def after_a_run(run: Run, kind: Kind) -> Trigger | None:
     return laid_on_a_run(the_card(kind), run)
 

@@ -1,6 +1,7 @@
 """The meanings of the rules in statements.grammar that join one trigger to its effects."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee.rules.sentences import comparisons, duties, phrases, triggers
@@ -13,12 +14,14 @@ from referee.rules.sentences.effects import (
     Amount,
     Effect,
     Effects,
+    counts_as,
     does,
+    draw_instead,
     more_effects,
 )
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import Trigger, both, on_top_of, the_card, when
-from referee.rules.sentences.words import Word
+from referee.rules.sentences.words import Token, Word
 
 LONGEST_BARE_PHRASE = 2  # words
 _SAID_WITH_ONE_CARD_LEFT = ("last card", "one card", "one card left", "uno")
@@ -37,6 +40,9 @@ Statements = tuple[Statement, ...]
 def statement(trigger: Trigger | None, effects: Effects) -> Statement | None:
     if not trigger or (trigger.card and trigger.card.is_another and not trigger.has_beneath):
         return None  # "another king" may be the second, and "other cards" those not yet named
+    is_out = any("eliminate" in one.settings and not one.who for one in effects)
+    if is_out and trigger.card and not trigger.has_a_subject:
+        return None  # in "the queen is out", it is the card that is out
     fits = _is_timely(trigger, effects) and clauses_of(trigger, effects)
     return Statement(trigger, effects) if fits else None
 
@@ -55,8 +61,12 @@ def labelled(trigger: Trigger, _label: str, effects: Effects) -> Statement | Non
     return statement(trigger, effects)
 
 
-def effects_first(effects: Effects, trigger: Trigger) -> Statement | None:
-    return statement(trigger, effects)
+def effects_first(
+    effects: Effects, trigger: Trigger, *, tokens: Sequence[Token]
+) -> Statement | None:
+    """ "Saying mao when …" opens a ban, and asks nothing of anybody."""
+    is_a_noun = tokens[0].plain.endswith("ing") and "say" in effects[0].settings
+    return None if is_a_noun else statement(trigger, effects)
 
 
 def only_then(trigger: Trigger, effects: Effects, condition: Trigger) -> Statement | None:
@@ -82,6 +92,19 @@ def effects_around(first: Effects, trigger: Trigger, rest: Effects) -> Statement
 def just_before(effects: Effects, trigger: Trigger) -> Statement | None:
     are_duties = all(effect.settings.keys() & DUTIES for effect in effects)
     return statement(trigger, tuple(map(duties.beforehand, effects))) if are_duties else None
+
+
+def before_that(trigger: Trigger, effects: Effects) -> Statement | None:
+    return just_before(effects, trigger)
+
+
+def required(trigger: Trigger, duty: Effect) -> Statement | None:
+    """As in "to play a king, you must say please"."""
+    return statement(trigger, (duty,))
+
+
+def required_first(duty: Effect, trigger: Trigger) -> Statement | None:
+    return required(trigger, duty)
 
 
 def if_it_changes(kind: Kind, change: Trigger, effects: Effects) -> Statement | None:
@@ -118,6 +141,30 @@ def unless(earlier: Statement, exception: Trigger) -> Statement | None:
     return only_if(earlier, when(negation(exception.test))) if fits else None
 
 
+def all_but(exception: Trigger, effects: Effects) -> Statement | None:
+    """As in "unless it is a heart, say boo"."""
+    are_duties = all(effect.settings.keys() & DUTIES for effect in effects)
+    usual = on_every_card(effects) if are_duties else None
+    return usual and unless(usual, exception)
+
+
+def all_but_first(effects: Effects, exception: Trigger) -> Statement | None:
+    return all_but(exception, effects)
+
+
+def until_then(ban: Statement, condition: Trigger) -> Statement | None:
+    """As in "no kings until you are down to three cards"."""
+    is_a_ban = all("refuse" in effect.settings for effect in ban.effects)
+    reached = re.sub(r"^hand == ", "hand <= ", condition.test)
+    fits = is_a_ban and condition.on == "play" and re.fullmatch(r"hand <=? \d+", reached)
+    return unless(ban, when(reached)) if fits else None
+
+
+def until_out(ban: Statement) -> Statement | None:
+    is_on_words = all("forbid" in effect.settings for effect in ban.effects)
+    return only_if(ban, when("hand > 0")) if is_on_words else None
+
+
 def unless_on(earlier: Statement, beneath: Kind) -> Statement | None:
     return unless(earlier, when(deeper(beneath.test))) if earlier.trigger.card else None
 
@@ -138,6 +185,11 @@ def just_the_phrase(trigger: Trigger, wording: str) -> Statement | None:
     return statement(trigger, (duties.say(wording),))
 
 
+def perhaps_the_phrase(trigger: Trigger, words: str) -> Reading:
+    doubt = f"I cannot tell if '{words}' is something to say."
+    return Reading(just_the_phrase(trigger, words), phrases.DOUBTFUL, doubt)
+
+
 def just_the_words(trigger: Trigger, words: str, who: str | None = None) -> Statement | None:
     """With no quotes and no "say" before them, only a few words are plainly a phrase."""
     is_short = len(words.split()) <= LONGEST_BARE_PHRASE and not re.match(
@@ -150,10 +202,13 @@ def with_so_many_cards(count: int, effects: Effects) -> Statement | None:
     return statement(triggers.holding(count), effects)
 
 
-def on_the_next_card(word: Word, kind: Kind, effects: Effects) -> Reading | None:
+def on_the_next_card(
+    word: Word, kind: Kind, effects: Effects, *, tokens: Sequence[Token]
+) -> Reading | None:
     """ "After a ten, knock" may be for whoever plays on the ten.
 
-    It surely is if it works with the card's own value, which on a ten would never vary.
+    It surely is if it works with the card's own value, which on a ten would never vary, or
+    with "your" card.
     """
     is_own = all(one.who in (None, "player") and one.settings.keys() & DUTIES for one in effects)
     later = statement(on_top_of(kind), effects) if is_own and kind.tests else None
@@ -161,18 +216,39 @@ def on_the_next_card(word: Word, kind: Kind, effects: Effects) -> Reading | None
     uses_the_value = (
         re.search(r"card\.(value|rank)(?!} of| ==)", wanted) and "beneath" not in wanted
     )
+    if word.text != "on" and "{card." in wanted and any("your" in one.forms for one in tokens):
+        return Reading(later, -1)
     if uses_the_value and re.fullmatch(r"card.rank == '\w+'", kind.test):
         return Reading(later, -1 if word.text != "on" else 0)
     return Reading(later) if word.text != "on" else None
 
 
-def next_card_last(effects: Effects, word: Word, kind: Kind) -> Reading | None:
-    return on_the_next_card(word, kind, effects)
+def next_card_last(
+    effects: Effects, word: Word, kind: Kind, *, tokens: Sequence[Token]
+) -> Reading | None:
+    return on_the_next_card(word, kind, effects, tokens=tokens)
+
+
+def for_the_next_player(kind: Kind, effects: Effects) -> Statement | None:
+    """As in "the player after a five is skipped"."""
+    theirs = tuple(replace(effect, who="next") for effect in effects)
+    is_theirs = all(not one.who and one.settings.keys() & {"draw", "miss-turn"} for one in effects)
+    return statement(the_card(kind), theirs) if is_theirs else None
 
 
 def next_draws(kind: Kind, count: Amount) -> Statement | None:
     """ "Twos make you draw two" is said from the next player's side as often as not."""
     return statement(the_card(kind), (does(draw=count),))
+
+
+def draws_more(count: Amount) -> Statement | None:
+    return statement(when(on="draw"), (draw_instead(count),))
+
+
+def swapped_ranks(first: Kind, second: Kind) -> Statements | None:
+    one = statement(the_card(first), (counts_as(second),))
+    other = statement(the_card(second), (counts_as(first),))
+    return (one, other) if one and other and first.tests != second.tests else None
 
 
 def next_misses(kind: Kind) -> Statement | None:
@@ -187,6 +263,11 @@ def permitted(trigger: Trigger, effect: Effect) -> Statement | None:
 def too_slow(seconds: int, price: Amount) -> Statement | None:
     priced = duties.costing((does(clock=seconds),), price)
     return at_all_times(priced) if priced else None
+
+
+def to_win(effects: Effects) -> Statement | None:
+    are_duties = all(effect.settings.keys() & DUTIES for effect in effects)
+    return statement(when(triggers.GOING_OUT), effects) if are_duties else None
 
 
 def must_be_covered(kind: Kind) -> Statement | None:
@@ -224,6 +305,10 @@ def customary_call(duty: Effect) -> Statement | None:
     """A phrase that says by itself when it is due."""
     is_customary = duty.settings.get("say") in _SAID_WITH_ONE_CARD_LEFT
     return statement(triggers.holding(1), (duty,)) if is_customary else None
+
+
+def announce_the_last_card() -> Statement | None:
+    return customary_call(duties.say("last card"))
 
 
 def forgotten_call(duty: Effect, price: Amount) -> Statement | None:

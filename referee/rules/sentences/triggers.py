@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from referee.rules.sentences.cards import Kind, narrowed, parity
+from referee.rules.sentences.cards import Kind, narrowed, negated, parity
 from referee.rules.sentences.conditions import (
     about,
     all_of,
@@ -21,6 +21,7 @@ from referee.rules.sentences.words import Token, Word, plain_words
 LONGEST_SEQUENCE = 6
 SMALL_HAND = 4  # cards
 GOING_OUT = "hand == 0"
+HAND_BEFORE_A_DRAW = "hand - 1"
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,15 @@ def both(first: Trigger, second: Trigger) -> Trigger | None:
         card = second.card if second.card.tests else first.card
     if _contradict(first.tests, second.tests):
         return None
+    if second.has_beneath and re.search(r"\bcount\(.*\) == 1$", first.test):
+        return None  # "the first red after a king" need not be the round's first
+    tests = (
+        _before_the_draw(test) if "draw" in moments and part.on == "play" else test
+        for part in (first, second)
+        for test in part.tests
+    )
     return Trigger(
-        (*first.tests, *second.tests),
+        tuple(tests),
         moments.pop() if moments else "play",
         card,
         first.has_beneath or second.has_beneath,
@@ -98,6 +106,11 @@ def both(first: Trigger, second: Trigger) -> Trigger | None:
         first.refers_back,
         first.is_yet_to_draw or second.is_yet_to_draw,
     )
+
+
+def _before_the_draw(test: str) -> str:
+    """ "Drawing with one card left" leaves two."""
+    return re.sub(r"\bhand\b(?! - 1)", HAND_BEFORE_A_DRAW, test)
 
 
 def both_parts(first: Trigger, second: Trigger) -> Reading:
@@ -187,6 +200,25 @@ def kind_on_kind(kind: Kind, beneath: Kind) -> Trigger | None:
     return laid_on(the_card(kind), beneath)
 
 
+def three_deep(*kinds: Kind) -> Trigger | None:
+    """As in "a six on a six on a six"."""
+    return in_sequence(kinds[::-1]) if sequence(*kinds) else None
+
+
+def just_under(beneath: Kind, kind: Kind) -> Trigger | None:
+    """As in "a seven under a king". "A red under a five" is more likely a small card."""
+    return kind_on_kind(kind, beneath) if kind.facets & beneath.facets else None
+
+
+def cards_after(count: int, kind: Kind) -> Trigger | None:
+    card = cards_ago(count)
+    return other_card_is(card, kind) if card else None
+
+
+def with_one_between(outer: Kind, middle: Kind) -> Trigger | None:
+    return between_two(middle, outer)
+
+
 def kind_over_kind(kind: Kind, beneath: Kind) -> Trigger | None:
     return kind_on_kind(kind, beneath) if kind.facets & beneath.facets else None
 
@@ -200,8 +232,27 @@ def covered_by(beneath: Kind, kind: Kind) -> Trigger | None:
     return kind_on_kind(kind, beneath)
 
 
+def covered_by_its_like(kind: Kind, relation: Trigger) -> Trigger | None:
+    """As in "top a face card with a bigger one"."""
+    alike = both_are(kind)
+    return alike and both(alike, relation)
+
+
 def both_are(kind: Kind) -> Trigger | None:
     return kind_on_kind(kind, kind) if kind.tests else None
+
+
+def neither_is(kind: Kind) -> Trigger | None:
+    return both_are(replace(kind, tests=(negation(kind.test),))) if kind.tests else None
+
+
+def two_beneath_are(kind: Kind) -> Trigger | None:
+    tests = (deeper(kind.test), deeper(kind.test, 2))
+    return Trigger(tests, has_beneath=True) if kind.tests else None
+
+
+def so_many_players(players: int) -> Trigger:
+    return when(f"players == {players}")
 
 
 def laid_on_its_like(trigger: Trigger) -> Trigger | None:
@@ -218,6 +269,11 @@ def other_card_is_not(card: str, kind: Kind) -> Trigger | None:
 
 def it_is_not(kind: Kind) -> Trigger | None:
     return it_is(replace(kind, tests=(negation(kind.test),))) if kind.tests else None
+
+
+def anything_else(kind: Kind) -> Trigger | None:
+    other = negated(kind)
+    return the_card(other) if other else None
 
 
 def copies(kind: Kind) -> Trigger:
@@ -264,10 +320,19 @@ def nth_of_the_round(nth: int, kind: Kind) -> Trigger:
     return when(*kind.tests, f"{count_of(kind)} == {nth}")
 
 
+def nth_so_far(nth: int, kind: Kind, *, tokens: Sequence[Token]) -> Trigger | None:
+    """ "A third king" is the third in a row, but "the third king" may be the round's."""
+    return nth_of_the_round(nth, kind) if tokens[0].plain != "a" and nth > 2 else None
+
+
 def first_of_the_round(kind: Kind, *, tokens: Sequence[Token]) -> Trigger | None:
     """ "Your first card" is not the round's."""
     is_own = any(token.forms.keys() & {"your", "their"} for token in tokens)
     return None if is_own else nth_of_the_round(1, kind)
+
+
+def opening_with(kind: Kind) -> Trigger:
+    return Trigger((*kind.tests, "plays == 1"), card=kind)
 
 
 def last_of_four(rank: Kind) -> Trigger:
@@ -313,16 +378,31 @@ holding_just = holding
 
 def reaching(cards: int) -> Trigger:
     """A small hand is reached by playing, but a large one by taking cards."""
-    return holding(cards) if cards <= SMALL_HAND else when(f"hand == {cards}", on="count")
+    if cards <= SMALL_HAND:
+        return holding(cards)
+    return when(f"hand >= {cards}", f"hand_before < {cards}", on="count")
 
 
 def drawing_up_to(cards: int) -> Trigger:
     return when(f"hand == {cards}", on="draw")
 
 
-def growing_to(cards: int, before: int) -> Reading | None:
-    doubt = "I take it that the hand grows by a draw, and not by a penalty."
-    return Reading(drawing_up_to(cards), doubt=doubt) if cards == before + 1 else None
+def drawing_and_holding(cards: int) -> Reading:
+    """It ties with the reading in which that is the hand before the draw."""
+    return Reading(drawing_up_to(cards), 1)
+
+
+def growing_to(cards: int, before: int | None = None) -> Trigger | None:
+    earlier = f"hand_before == {before}" if before is not None else f"hand_before < {cards}"
+    return when(f"hand == {cards}", earlier, on="count") if cards > (before or 0) else None
+
+
+def going_between(before: int, cards: int) -> Trigger | None:
+    return holding(cards) if cards == before - 1 else growing_to(cards, before)
+
+
+def shrinking_to(cards: int, before: int) -> Trigger | None:
+    return going_between(before, cards) if cards < before else None
 
 
 def draws_in_a_row(count: int) -> Trigger | None:

@@ -7,7 +7,7 @@ from referee.domain.words import to_words
 from referee.rules.ruleset import Ruleset, make_rule
 from referee.rules.samples import spread
 from referee.rules.schema import Customs, Rule
-from referee.rules.sentences import Understanding, fragments
+from referee.rules.sentences import Understanding, fragments, grammar
 from referee.rules.sentences.chart import Budget, Chart, OutOfStepsError
 from referee.rules.sentences.phrases import DOUBTFUL
 from referee.rules.sentences.readings import Reading
@@ -36,6 +36,7 @@ def understand(sentence: str) -> Understanding:
     tied = [one for one in readings if one.cost == best.cost]
     # A reading whose phrase is plain is never ruled out by its cost alone.
     tied += [one for one in readings if not one.doubt and _takes_more_as_said(one, best)]
+    tied += [one for one in readings if not one.doubt and _bans_more(one, best)]
     doubt = next((one.doubt for one in tied if one.doubt), "")
     near = [one for one in readings if _is_rival(one, best, sentence)]
     rules = _distinct(sentence, [*tied, *near] if doubt else tied)
@@ -58,6 +59,15 @@ def _takes_more_as_said(reading: Reading, best: Reading) -> bool:
     return (
         bool(is_literal) and _is_for_the_same_cards(reading, best) and (is_longer or "{" in other)
     )
+
+
+def _bans_more(reading: Reading, best: Reading) -> bool:
+    """Whether it bans a word that the best reading passed over, as in "no saying um, er"."""
+    words, fewer = (one.meaning.get("forbid", "").split(" | ") for one in (reading, best))
+    more = set(words) - set(fewer)
+    is_otherwise_alike = reading.meaning | {"forbid": ""} == best.meaning | {"forbid": ""}
+    are_passable = more <= grammar.terminal("_FILLER").first | grammar.terminal("_CHAT").first
+    return is_otherwise_alike and set(fewer) < set(words) and are_passable
 
 
 def _is_for_the_same_cards(reading: Reading, best: Reading) -> bool:

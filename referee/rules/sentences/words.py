@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from referee.domain.cards import RANK_WORDS, SUIT_WORDS, rank_named, suit_named
 from referee.domain.words import spell, to_words
@@ -44,6 +45,7 @@ _SHORTHAND = {"w/": "with", "w/o": "without", "e.g": "eg", "i.e": "ie", "b4": "b
 _CHOOSING = (
     "name say call pick choose select of for shout announce demand request nominate declare".split()
 )
+_OKAY = ("ok", "okay", "alright", "legal")
 _CHOICES = ("suit", "rank", "number", "value", "colour", "new")
 
 
@@ -72,9 +74,8 @@ def split(sentence: str) -> list[Token]:
                 continue
             tokens += _tokens(plain, sentence[end : piece.end()])
             end = piece.end()
-    return _with_articles_that_matter(
-        tokens[: -1 if tokens and tokens[-1].plain == COMMA else None]
-    )
+    tokens = tokens[: -1 if tokens and tokens[-1].plain == COMMA else None]
+    return _with_articles_that_matter(_with_permissions(tokens))
 
 
 def typed(tokens: Iterable[Token]) -> str:
@@ -129,6 +130,17 @@ def _rank(text: str) -> str:
 
 def _suit(text: str) -> str:
     return SUIT_WORDS[suit_named(text) or ""]
+
+
+def _with_permissions(tokens: Sequence[Token]) -> list[Token]:
+    """What "is fine" or "is ok" is allowed, though "a fine" is a penalty and "ok so" is nothing."""
+    marked = list(tokens)
+    for at, (before, token) in enumerate(pairwise(tokens), 1):
+        is_a_noun = before.plain in ("a", "the", "card", "cards", *NUMBERS)
+        is_a_verdict = before.forms.keys() & {"is", "not"}
+        if (token.plain == "fine" and not is_a_noun) or (token.plain in _OKAY and is_a_verdict):
+            marked[at] = replace(token, forms={"allow": 0})
+    return marked
 
 
 def _with_articles_that_matter(tokens: Sequence[Token]) -> list[Token]:
