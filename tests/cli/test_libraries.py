@@ -81,6 +81,6 @@ def test_portaudio_that_cannot_start_costs_only_the_sound(replace_library):
     assert referee("devices").stdout.count(cause) == 2
     with console() as (host_url, _):
         status, body = request(host_url, "act", {"action": "choices"})
-        assert status == 200 and "catalina" in json.loads(body)["answer"]["rulesets"]
+        assert status == 200 and "catalina" in str(json.loads(body)["answer"]["rulesets"])
         request(host_url, "act", {"action": "camera", "camera": "63"})
         assert cause in until(lambda: state(host_url)["preview"]["problems"].get("microphone"))

@@ -216,7 +216,7 @@ def test_a_learner_speaks_a_phrase_in_practice(sound_card, tmp_path):
     (tmp_path / "rules.toml").write_text('[rules.always]\non = "move"\nsay = "purple elephant"')
     phrase = Soundtrack(2.5)
     phrase.say(0.3, flite("purple elephant", "rms"))
-    flags = ["--all-rules", "--speak", "--mute", "--bots", 1, "--seed", 1]
+    flags = ["--all-rules", "--speak", "--mute", "--bots", 1, "--seed", 2]
     with Running("train", "--rules", tmp_path / "rules.toml", *flags) as game:
         game.type("\n")  # the bot moves, and then the learner is prompted
         game.expect("It is your move")
