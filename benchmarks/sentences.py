@@ -11,7 +11,8 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.rules.sentences import LONGEST_SENTENCE, grammar, read_sentence
+from referee.rules.read_back import read_back_sentence
+from referee.rules.sentences import LONGEST_SENTENCE, grammar
 from referee.rules.sentences.patterns import TEXT, Pattern, Repeat, Series, Terminal
 from referee.rules.sentences.words import ARTICLE, QUOTE
 
@@ -24,8 +25,8 @@ REPEATED = (
 )  # fmt: skip
 ENDINGS = (" skip", " say hello", " on tuesdays")
 COLD = """import sys, time
-from referee.rules.sentences import read_sentence
-read_sentence(sys.argv[1])
+from referee.rules.read_back import read_back_sentence
+read_back_sentence(sys.argv[1])
 print(time.process_time())"""
 TRIED_COLD = 5
 _STAND_INS = {TEXT: "good day", QUOTE: '"hello"', ARTICLE: "a"}
@@ -76,7 +77,7 @@ def joined_sentences(rng: random.Random, usual: list[str]) -> str:
 
 def cpu_seconds(sentence: str) -> float:
     start = time.process_time()
-    read_sentence(sentence)
+    read_back_sentence(sentence)
     return time.process_time() - start
 
 
@@ -100,7 +101,7 @@ def main() -> None:
         "walks through the grammar": [grammatical_words(rng) for _ in times],
         "sentences run together": [joined_sentences(rng, usual) for _ in times],
     }
-    read_sentence("kings skip")  # loads the grammar
+    read_back_sentence("kings skip")  # loads the grammar
     for kind, sentences in kinds.items():
         timed = sorted((cpu_seconds(sentence), sentence) for sentence in sentences)
         median = statistics.median(seconds for seconds, _ in timed)

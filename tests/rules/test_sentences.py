@@ -142,7 +142,7 @@ def test_a_description_is_never_silently_made_the_phrase(words):
         "hello backwards", "ace loudly", "sorry like you mean it", "hello go again", "hi and wait",
         "plan a", "happy because i am",
         "hello lol", "thank you, sir", "cheers, mate", "hi or lose a turn", "hi unless it rains",
-        "hi or knock", "shine bright like a diamond",
+        "hi or knock", "quack louder each time", "cheers or drink", "shine bright like a diamond",
     ],
 )  # fmt: skip
 def test_a_phrase_with_no_clear_end_is_not_adopted(words):
@@ -190,7 +190,8 @@ def test_two_natural_readings_are_both_given(sentence, key, readings):
         "you can answer a 2 with a 2 and the next person gets 4", "say mao too early and take 3",
         "4s skip, unless they put down a 4 too", "someone plays an 8, you miss a go",
         "on a 7 you say hello and they say thank you", "you can play three of a kind in one go",
-        "the third king reverses", "first red after a king say hi",
+        "the third king reverses", "three cards that go up by a prime say hi",
+        "first red after a king say hi",
     ],
 )  # fmt: skip
 def test_words_that_could_change_the_rule_are_never_passed_over(sentence):
@@ -251,6 +252,16 @@ def test_a_sentence_about_the_deal_gives_customs(sentence, deal):
 @pytest.mark.parametrize("sentence", ["4 players", "play a joker", "you have 3 cards"])
 def test_half_a_rule_is_not_taken_for_the_deal(sentence):
     assert not read_sentence(sentence).deal
+
+
+@pytest.mark.parametrize("sentence", ["five cards each, eights skip", "8s skip and use two decks"])
+def test_a_deal_and_a_rule_in_one_sentence_are_asked_for_separately(sentence):
+    read = read_sentence(sentence)
+    assert "sentence of its own" in read.problem and not (read.rules or read.deal)
+
+
+def test_a_number_too_large_to_read_is_named_as_the_problem():
+    assert "too large" in read_sentence("on a 9 the next player draws 9999").problem
 
 
 def test_a_deal_out_of_range_is_told_the_range():

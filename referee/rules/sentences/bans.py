@@ -235,7 +235,7 @@ def cancels(trigger: Trigger, beneath: Kind) -> Statement | None:
 
 
 def cancelled_by(beneath: Kind, trigger: Trigger) -> Statement | None:
-    return cancels(trigger, beneath)
+    return cancels(triggers.after(beneath, trigger), beneath)
 
 
 def cancels_any(trigger: Trigger) -> Statement | None:

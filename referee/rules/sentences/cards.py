@@ -26,6 +26,7 @@ class Kind:
     is_noun: bool = True  # "hearts and kings" is either, but "a king and red" is both
     is_one_rank: bool = False  # as in "eight", but not "eights"
     is_another: bool = False  # "another king" needs a card to be other than
+    is_like_the_last: bool = False  # after "a red king", "a black one" is a king too
 
     @property
     def test(self) -> str:
@@ -59,6 +60,19 @@ def any_of(first: Kind, second: Kind) -> Kind | None:
 def listed_kinds(first: Kind, second: Kind) -> Kind | None:
     """The second may only explain the first, as in "a cowboy (king)"."""
     return first if first.tests and first.tests == second.tests else any_of(first, second)
+
+
+def such_a_one(adjective: Kind) -> Kind:
+    return replace(adjective, is_like_the_last=True)
+
+
+def filled_in(kind: Kind, earlier: Kind | None) -> Kind:
+    """What "a black one" is, after the earlier kind."""
+    if not (kind.is_like_the_last and earlier):
+        return kind
+    ranks = (test for test in earlier.tests if re.search(r"\.(rank|court|joker)\b", test))
+    facets = kind.facets | earlier.facets & {"rank", "court"}
+    return Kind((*kind.tests, *ranks), facets)
 
 
 def both_of(kind: Kind) -> Kind | None:

@@ -14,6 +14,10 @@ def more_customs(earlier: Deal, later: Deal) -> Deal | None:
     return None if earlier.keys() & later.keys() else earlier | later
 
 
+def deal_and_rule(*parts: dict[str, Any]) -> tuple[dict[str, Any], ...]:
+    return parts
+
+
 def hand_of(cards: int) -> Deal:
     return {"hand": cards}
 

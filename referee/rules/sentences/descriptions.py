@@ -71,7 +71,8 @@ _RUNS_ON = [
     r" (loud|like (you|u|the)|as (you|u)|with (your|ur|feeling)|to (win|avoid|get|end|finish))\b",
     r" (straight away|right away|immediately|asap|as well|no exceptions?)$",
     r" (from now on|(each|every) (time|card|turn)|in (under|less than)|seconds?\b.)",
-    r" (at|for|of|with|to|from)$| too (early|soon|late|often)\b| (at )?any time\b",
+    r" (louder|quieter|faster|slower|during|in (your|ur) hand)\b| (?!lovely|family)\w{4,}ly$",
+    r" (at|for|of|with|to|from|any|every|each)$| too (early|soon|late|often)\b| (at )?any time\b",
     # More of the rule
     r" (gets|costs|means|earns|gives)( (you|u))?$",
     rf" (is|its|gets|costs|means) ((you|u) )?(an? )?{_NUMBER}$",
@@ -89,6 +90,17 @@ _PART_OF_A_RULE = re.compile(
     r"\b(unless|except|if|when|whenever|otherwise|until|says?|must|ha(ve|s) to|gotta|or)\b"
     r"|\b(an?|the)$|^(then|and)\b"
 )
+_CLASSES_OF_WORDS = [
+    set(words.split())
+    for words in (
+        "i me my mine myself you your yours he him his she her it we us our they them their",
+        "yes no maybe yeah yep yup nope nah ok okay",
+        "um uh er erm like",
+        "who what when where why how which",
+        "spades hearts diamonds clubs spade heart diamond club red black",
+        "jack queen king ace joker",
+    )
+]
 # Sayings in which "or" offers no choice of words, and those in which it may
 _SAYINGS = (
     "trick or treat", "double or nothing", "double or quits", "all or nothing", "now or never",
@@ -115,6 +127,11 @@ def is_a_saying(text: str) -> bool:
 
 def may_be_a_saying(text: str) -> bool:
     return text in _SAYINGS_OR_CHOICES
+
+
+def is_a_list(text: str) -> bool:
+    """Words of one class make no phrase together, as in "no saying i me my or mine"."""
+    return any(one.issuperset(text.split()) for one in _CLASSES_OF_WORDS)
 
 
 def may_describe(text: str) -> bool:

@@ -157,6 +157,13 @@ def gesture(verb: Word, *rest: Word | None) -> Effect | Reading | None:
     return effect
 
 
+def or_a_forfeit(earlier: Effects, forfeit: Effect) -> Reading | None:
+    """As in "say cheers or drink"."""
+    doubt = phrases.may_be_a_forfeit(forfeit.settings["called"].removeprefix("failure to "))
+    is_a_duty = earlier[-1].settings.keys() & DUTIES
+    return Reading((*earlier, forfeit), doubt=doubt) if is_a_duty else None
+
+
 def naming(_name: Word, what: Word) -> Effect | Reading | None:
     """As in "name a Beatle"."""
     return gesture(Word("name a"), what)

@@ -111,6 +111,8 @@ def _problem(chart: Chart, found: Sequence[Fragment], strays: Sequence[list[int]
         words = [typed(chart.tokens[at] for at in gap) for gap in strays]
         return f"I did not follow {_listed(words, 'or')}."
     parts = [typed(chart.tokens[one.start : one.end]) for one in found]
+    if not all(parts):  # a long number, which is several words to the grammar
+        return f"I did not follow the number in '{typed(chart.tokens)}'. It may be too large."
     if len(parts) > 1:
         return f"I cannot put {_listed(parts, 'and')} together."
     return f"'{typed(chart.tokens)}' is half a rule. Say both when it applies and what happens."

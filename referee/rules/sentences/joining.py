@@ -22,7 +22,7 @@ from referee.rules.sentences.phrases import DOUBTFUL
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.remembering import Clause, name_of_a_value, with_values_kept
 from referee.rules.sentences.statements import Statement, Statements, only_if, statement, unless
-from referee.rules.sentences.triggers import Trigger, the_card, when
+from referee.rules.sentences.triggers import Trigger, after, the_card, when
 from referee.rules.sentences.words import Token, plain_words
 
 _OVERRIDDEN = {"say", "skip", "draw", "knock", "slap"}  # by the same effect of a narrower trigger
@@ -52,7 +52,7 @@ def sentence(statements: Statements, *, tokens: Sequence[Token]) -> Reading | No
     if _is_for_every_card_unsaid(statements, tokens):
         return Reading(data, DOUBTFUL, "I cannot tell if that is meant for every card.")
     if _may_be_for_another(statements, tokens):
-        return Reading(data, doubt="I cannot tell which player is meant. Try 'the next player'.")
+        return Reading(data, doubt="I cannot tell if that is the card's player or the next.")
     return Reading(data)
 
 
@@ -87,6 +87,8 @@ def alone(one: Statement) -> Statements:
 def several(earlier: Statements, later: Statements) -> Statements | Reading | None:
     *others, last = earlier
     first, *rest = later
+    first = replace(first, trigger=after(last.trigger.card, first.trigger))
+    later = (first, *rest)
     if (
         _names_a_card(last)
         and not _names_a_card(first)
@@ -147,6 +149,7 @@ def run_together(earlier: Statements, later: Statements) -> Statements | Reading
 def and_another_phrase(earlier: Statements, wording: str, trigger: Trigger) -> Statements | None:
     """As in "say hello on a king and goodbye on a queen"."""
     last = earlier[-1].effects[-1]
+    trigger = after(earlier[-1].trigger.card, trigger)
     same_duty = statement(trigger, (replace(last, settings={"say": wording}),))
     return (*earlier, same_duty) if same_duty and "say" in last.settings else None
 
@@ -155,6 +158,7 @@ def and_another_time(earlier: Statements, times: Amount, trigger: Trigger) -> St
     """As in "knock once for red and twice for black"."""
     last = earlier[-1].effects[-1]
     counted = dict.fromkeys(last.settings.keys() & {"knock", "slap"}, times)
+    trigger = after(earlier[-1].trigger.card, trigger)
     same_duty = statement(trigger, (replace(last, settings=counted),)) if counted else None
     return (*earlier, same_duty) if same_duty else None
 
@@ -162,7 +166,7 @@ def and_another_time(earlier: Statements, times: Amount, trigger: Trigger) -> St
 def and_cancelled_by(earlier: Statements, trigger: Trigger) -> Statements | None:
     """As in "black jacks draw five, and a red jack cancels it"."""
     draws = any("draw" in effect.settings for effect in earlier[-1].effects)
-    later = bans.cancels_any(trigger) if draws else None
+    later = bans.cancels_any(after(earlier[-1].trigger.card, trigger)) if draws else None
     return (*earlier, later) if later else None
 
 
@@ -195,6 +199,9 @@ def restated(earlier: Statements) -> Statements | None:
 def otherwise(usual: Statement, effects: Effects) -> Statements | None:
     if not (denied := usual.proviso or usual.trigger.test):
         return None
+    is_a_price = effects[0].settings.keys() & {"draw", "penalise"} and not effects[1:]
+    if is_a_price and usual.effects[-1].settings.keys() & DUTIES:
+        return None  # as in "knock, otherwise draw two"
     kept = [test for test in usual.trigger.tests if usual.proviso and test not in denied]
     other = statement(replace(usual.trigger, tests=(*kept, negation(denied))), effects)
     return (usual, other) if other else None
@@ -263,5 +270,6 @@ def and_also(earlier: Statements, effects: Effects) -> Statements | None:
 def and_so_do(earlier: Statements, kind: Kind) -> Statements | None:
     last = earlier[-1]
     is_on_a_card = last.trigger.card and last.trigger.tests == last.trigger.card.tests
+    kind = cards.filled_in(kind, last.trigger.card)
     alike = statement(the_card(kind), last.effects) if is_on_a_card and kind.tests else None
     return (*earlier, alike) if alike else None

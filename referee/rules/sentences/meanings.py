@@ -24,7 +24,7 @@ _COSTS = {
     # Free text is dearest, so that "go again" is read as an effect wherever it can be.
     12: "noise",
     10: "naming one_word phrase say_the_words",
-    9: "gesture gesture_first",
+    9: "gesture gesture_first words_of_a_class",
     # Loose forms yield to any other reading: "6 8 or 9" is a list, but "two 8s" is a run.
     6: "and_also every_time for_these_only labelled three_deep",
     5: "may_follow must_not_follow next_plays",
@@ -42,7 +42,7 @@ _COSTS = {
     -1: "addressed both_of demanding for_the_chosen_rank if_it_changes in_order_to must_call "
     "nicknamed not_calling one_who_is_picked only_when penalised penalised_so_often reaching "
     "say_with_more stacking two_pairs until_then whispered wild_except",
-    -2: "drawing_next fined first_after_a_run permitted",
+    -2: "drawing_next fined first_after_a_run no_win_on permitted win_only_on",
     -3: "announce_the_last_card",
     # A list of words costs little more than one.
     -9: "word_list",

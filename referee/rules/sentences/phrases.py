@@ -101,6 +101,12 @@ def one_word(word: Word) -> str | None:
     return words[0] if len(words) == 1 else None
 
 
+def words_of_a_class(word: Word) -> str | None:
+    words = plain_words(word.tokens)
+    is_a_list = len(set(words)) > 1 and descriptions.is_a_list(" ".join(words))
+    return alternatives(*words) if is_a_list else None
+
+
 def banned_class(wording: str, *, tokens: Sequence[Token]) -> Reading:
     """ "No saying numbers" bans them all, but "no saying number" may ban that word."""
     words = plain_words(tokens)
@@ -139,18 +145,19 @@ def described(fact: str, *, tokens: Sequence[Token]) -> str | Reading | None:
 
 
 def _may_describe(tokens: Sequence[Token]) -> str:
-    return (
-        f"'{typed(tokens)}' may describe what to say, or may be the very words. "
-        "If they are the words, put them in quotes."
-    )
+    return f"'{typed(tokens)}' may describe what to say, or may be the very words."
 
 
 def _may_be_a_choice(text: str) -> str:
-    return f"I cannot tell if '{text}' is one phrase or a choice of two. Put each in quotes."
+    return f"I cannot tell if '{text}' is one phrase or a choice of two."
+
+
+def may_be_a_forfeit(text: str) -> str:
+    return f"I cannot tell if '{text}' may be said instead, or is a forfeit for players to call."
 
 
 def may_run_on(text: str) -> str:
-    return f"I cannot tell where the words to say end in '{text}'. Put them in quotes."
+    return f"I cannot tell where the words to say end in '{text}'."
 
 
 def alternatives(*wordings: str) -> str:
@@ -170,6 +177,8 @@ def or_instead(first: str, second: str) -> str | Reading | None:
     """In "say hello or lose a turn", the rest is no phrase."""
     if descriptions.may_be_a_saying(whole := f"{first} or {second}"):
         return Reading(alternatives(first, second), doubt=_may_be_a_choice(whole))
+    if second.split()[0] in grammar.terminal("GESTURE").first:
+        return Reading(alternatives(first, second), doubt=may_be_a_forfeit(second))
     return None if _OPENS_A_COST.match(second) else alternatives(first, second)
 
 
@@ -185,6 +194,10 @@ def spoken_number(quantity: str) -> str:
 
 def own_value_plus(number: int) -> str:
     return spoken_number(f"card.value + {number}")
+
+
+def own_value_times(number: int) -> str:
+    return spoken_number(f"card.value * {number}")
 
 
 def own_value_minus(number: int) -> str:

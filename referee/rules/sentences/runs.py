@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 from referee.rules.sentences.cards import Kind
-from referee.rules.sentences.comparisons import different, same
+from referee.rules.sentences.comparisons import different, higher, lower, same
 from referee.rules.sentences.conditions import deeper, negation
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import Trigger, both, the_card, when
@@ -114,6 +114,14 @@ def changes_repeated(change: Trigger, changes: int) -> Run | None:
 
 def alike(aspects: tuple[str, ...]) -> str:
     return same(aspects).test
+
+
+def rising_by(step: int) -> str:
+    return higher(step, None).test
+
+
+def falling_by(step: int) -> str:
+    return lower(step, None).test
 
 
 def alternating(aspects: tuple[str, ...]) -> str:

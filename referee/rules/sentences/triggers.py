@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from referee.rules.sentences.cards import Kind, narrowed, negated, parity
+from referee.rules.sentences.cards import Kind, filled_in, narrowed, negated, parity
 from referee.rules.sentences.conditions import (
     about,
     all_of,
@@ -52,6 +53,7 @@ _HAS_DRAWN = "last_move.kind == 'draw'"
 CONSTANTS = {
     "played": Trigger(),
     "somebody_plays": Trigger(has_a_subject=True),
+    "at_any_time": when(on="table"),
     "not_out": when("hand > 0"),
     "after_anothers_draw": when(_HAS_DRAWN, "last_move.player != player"),
     "on_the_dealers_card": when("beneath.player == dealer"),
@@ -113,8 +115,13 @@ def _before_the_draw(test: str) -> str:
     return re.sub(r"\bhand\b(?! - 1)", HAND_BEFORE_A_DRAW, test)
 
 
-def both_parts(first: Trigger, second: Trigger) -> Reading:
-    """ "Two reds" is more likely a run than a red two."""
+def both_parts(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -> Reading | None:
+    """ "Two reds" is more likely a run than a red two. "Three cards" and "by two" name no rank."""
+    for word, following in pairwise(token.plain for token in tokens):
+        is_a_count = following == "cards" and f"rank == '{word}'" in first.test
+        is_a_step = word == "by" and second.card and "beneath.value" in first.test
+        if is_a_count or is_a_step:
+            return None
     may_count = bool(first.card and first.card.is_one_rank and second.card and second.card.tests)
     return Reading(both(first, second), 2 * may_count)
 
@@ -164,6 +171,14 @@ def the_card(kind: Kind) -> Trigger:
 your_card_is = the_card
 
 
+def after(earlier: Kind | None, trigger: Trigger) -> Trigger:
+    """The trigger, with any "one" in it standing for the earlier kind of card."""
+    if not (trigger.card and trigger.card.is_like_the_last and earlier):
+        return trigger
+    card = filled_in(trigger.card, earlier)
+    return replace(trigger, tests=tuple(dict.fromkeys((*trigger.tests, *card.tests))), card=card)
+
+
 def on_top_of(kind: Kind) -> Trigger:
     return Trigger(tuple(map(deeper, kind.tests)), has_beneath=True)
 
@@ -191,6 +206,7 @@ def laid_on_one_that_is(trigger: Trigger, relation: Trigger) -> Trigger | None:
 
 def laid_on(trigger: Trigger, kind: Kind) -> Trigger | None:
     """A draw lays nothing, so the card that it is made on is still the top one."""
+    kind = filled_in(kind, trigger.card)
     if kind.is_another and not kind.tests and trigger.card and trigger.card.tests:
         kind = Kind((negation(trigger.card.test),))  # as in "a heart on any other card"
     return both(trigger, on_top_of(kind) if trigger.on == "play" else when(*kind.tests))
@@ -229,7 +245,7 @@ def side_by_side(first: Kind, second: Kind) -> Trigger | None:
 
 
 def covered_by(beneath: Kind, kind: Kind) -> Trigger | None:
-    return kind_on_kind(kind, beneath)
+    return kind_on_kind(filled_in(kind, beneath), beneath)
 
 
 def covered_by_its_like(kind: Kind, relation: Trigger) -> Trigger | None:
@@ -283,6 +299,7 @@ def copies(kind: Kind) -> Trigger:
 
 
 def between_two(middle: Kind, outer: Kind) -> Trigger | None:
+    outer = filled_in(outer, middle)
     # "Not a jack" would be true of a card that is not there.
     first = breach_of(negation(outer.test)) if outer.test.startswith("not ") else outer.test
     tests = (deeper(middle.test), first, deeper(first, 2))

@@ -16,10 +16,8 @@ MOST_STEPS = 250_000  # to read the whole sentence
 MOST_RULES = 3  # readings that the author is asked about
 MOST_COMPARED, MOST_REWORDED = 4, 2  # readings, and conditions in each, that are tried on samples
 NEAR = 2  # how much dearer than a doubted reading another may be, and still be offered
-_TWO_WAYS = (
-    "That can be read in more than one way. "
-    "Reword it, with commas between its parts and any phrase in quotes."
-)
+_TWO_WAYS = "That can be read in more than one way."
+_DEAL_AND_RULE = "That sets the deal and makes a rule. Give each in a sentence of its own."
 
 
 def understand(sentence: str) -> Understanding:
@@ -28,6 +26,9 @@ def understand(sentence: str) -> Understanding:
         if deals := chart.readings("deal"):
             return _checked(deals[0].meaning)
         readings = chart.readings("sentence")
+        is_a_price = readings and "cards" in readings[0].meaning  # "no swearing, two cards each"
+        if not is_a_price and chart.readings("deal_and_rule"):
+            return Understanding(problem=_DEAL_AND_RULE)
     except OutOfStepsError:
         return fragments.too_tangled(chart)
     if not readings:
