@@ -88,12 +88,10 @@ def telling_apart(rules: Sequence[Rule]) -> list[list[Example]]:
             break
         for on in moments if len(set(trial.cards)) == len(trial.cards) else ():
             outcomes = [outcome for one in alone if (outcome := one.outcome(trial, on))]
-            words = (
-                [*(outcome.words for outcome in outcomes), ""]
-                if len(outcomes) == len(rules)
-                else []
-            )
-            if words and (told := {(a, b) for a, b in alike if words[a] != words[b]}):
+            if len(outcomes) < len(rules):
+                continue
+            words = [*(outcome.words for outcome in outcomes), ""]
+            if told := {(a, b) for a, b in alike if words[a] != words[b]}:
                 alike -= told
                 plays.append([_example(trial, on, outcome, facts) for outcome in outcomes])
     return [[row[place] for row in plays] for place in range(len(rules))]

@@ -1,8 +1,9 @@
 """What one rule, with nothing but matching beside it, makes of a trial."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import count, pairwise, starmap
 from typing import Any
 
@@ -32,11 +33,11 @@ class Outcome:
     @cached_property
     def words(self) -> str:
         """With every amount and phrase worked out. Empty if nothing that can be seen happens."""
-        parts = (part for one in self.clauses for part in effects_of(self._worked_out(one)))
-        return "; ".join(in_words("effect", part) for part in parts)
+        each = (_effects_in_words(json.dumps(self._worked_out(one))) for one in self.clauses)
+        return "; ".join(filter(None, each))
 
     def _worked_out(self, clause: ActiveClause) -> dict[str, Any]:
-        data: dict[str, Any] = {"on": "play", **clause.does.as_data(), "remember": {}}
+        data: dict[str, Any] = {"on": "play", **clause.data, "remember": {}}
         for name in data.keys() & {*AMOUNT_EFFECTS, "cards"}:
             data[name] = int(clause.amount(data[name], self.situation))
         data = {name: one for name, one in data.items() if one or name not in AMOUNT_EFFECTS}
@@ -44,6 +45,11 @@ class Outcome:
             forms = clause.forms(data.pop("say"), self.situation)[:MOST_FORMS_SHOWN]
             data |= {"say": " | ".join(map(" ".join, forms))} if forms else {}
         return data
+
+
+@lru_cache(maxsize=4096)  # thousands of trials have the same few outcomes
+def _effects_in_words(clause_as_json: str) -> str:
+    return "; ".join(in_words("effect", part) for part in effects_of(json.loads(clause_as_json)))
 
 
 class RuleAlone:
@@ -101,7 +107,7 @@ class RuleAlone:
 
     def _refusals(self, situation: Situation) -> list[ActiveClause] | None:
         """None if the card does not even match."""
-        in_hand = replace(situation, hand=(situation.hand or 0) + 1, matches=True)
+        in_hand = replace(_before_it_lands(situation), matches=True)
         fits = _fits(situation.card, situation.beneath)
         if not (fits or any(self._rules.firing("play", in_hand, "wild"))):
             return None
@@ -134,10 +140,15 @@ class RuleAlone:
     def _holding(self, moments: tuple[str, ...], situation: Situation) -> Iterator[ActiveClause]:
         for clause in (clause for clause in self.clauses if clause.does.on in moments):
             does, case = clause.does, situation
-            if does.wild or does.jump_in or does.together:  # asked before the card leaves the hand
-                case = replace(situation, hand=(situation.hand or 0) + 1)
+            if does.wild or does.jump_in or does.together:
+                case = _before_it_lands(situation)
             if clause.holds(case):
                 yield clause
+
+
+def _before_it_lands(situation: Situation) -> Situation:
+    """Whether a card may be played is asked while it is still in the hand."""
+    return replace(situation, hand=(situation.hand or 0) + 1, plays=situation.plays - 1)
 
 
 def _next_to_move(situation: Situation, clauses: list[ActiveClause]) -> str | None:

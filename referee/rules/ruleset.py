@@ -116,6 +116,10 @@ class ActiveClause:
         return frozenset().union(*map(names_in, expressions))
 
     @cached_property
+    def data(self) -> Mapping[str, Any]:
+        return self.does.as_data()
+
+    @cached_property
     def changes_the_card(self) -> bool:
         return bool(self.does.counts_as or self.does.counts_as_suit or self.does.shift_rank)
 

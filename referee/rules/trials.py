@@ -111,7 +111,7 @@ def facts_of(rules: Sequence[Rule]) -> frozenset[str]:
 def _effort(rule: Rule) -> int:
     """Roughly how long a trial takes. A rule that remembers or refuses is tried on each card."""
     clauses = (rule, *rule.also)
-    texts = [str(text) for one in clauses for text in (one.when, *one.remember.values())]
+    texts = [str(text) for one in clauses for text in (one.when, one.say, *one.remember.values())]
     length = sum(20 + len(text) * (3 if re.search("streak|count", text) else 1) for text in texts)
     return length * (4 if any(one.remember or one.choose or one.refuse for one in clauses) else 1)
 

@@ -104,3 +104,9 @@ def test_examples_show_a_stack_growing_and_a_play_that_is_no_run():
     assert any("draws 4 cards" in one.outcome for one in examples_of(stacking).shown)
     run = make_rule({"when": "streak(card.colour == 'red') >= 3", "knock": 1})
     assert examples_of(run).shown[-1].outcome == NOTHING
+
+
+def test_a_refusal_of_the_first_play_is_shown_on_the_first_play():
+    rule = make_rule({"when": "plays == 0 and card.rank == 'ace'", "refuse": True})
+    example = examples_of(rule).shown[0]
+    assert "as card 1 of the round" in example.play and played(rule, example.trial)[0].refused
