@@ -332,3 +332,9 @@ def test_each_sentence_in_the_manual_has_its_meaning_in_the_table():
 def test_a_sentence_past_the_limit_or_with_no_words_is_refused(sentence, problem):
     with pytest.raises(RefereeError, match=problem):
         read_sentence(sentence)
+
+
+@pytest.mark.parametrize("remark", ["its annoying", "were too british", "i hate it"])
+def test_a_remark_after_a_ban_is_never_silently_banned_too(remark):
+    read = read_sentence(f"no saying sorry, {remark}")
+    assert read.doubt or [rule.forbid for rule in read.rules] == ["sorry"]

@@ -16,6 +16,7 @@ EARLIEST = -2  # seconds before its card from which a duty may be met
 THE_PILE = "the pile"  # as a price
 _OF_THE_GAME = re.compile(
     r"\b(cards?|turns?|direction|play|order|suit|pile|round|deck|skip|knock)\b"
+    rf"|\b({'|'.join(RANK_NAMES)}|spade|heart|diamond|club)e?s (are|is)\b"
 )
 _NAMES_A_TRIGGER = re.compile(
     rf"\b(on|for|after) (an? |any |every )?({'|'.join(RANK_NAMES)}|spade|heart|diamond|club"

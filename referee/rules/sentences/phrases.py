@@ -7,7 +7,7 @@ from referee.domain.words import to_words
 from referee.rules.sentences import descriptions, grammar, remembering
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.words import NUMBERS, Token, Word, plain_words, typed
+from referee.rules.sentences.words import NUMBERS, QUOTE, Token, Word, plain_words, typed
 from referee.rules.situation import RANK_NAMES, SUIT_NAMES
 
 DOUBTFUL = 20  # added to the cost of a phrase that may be something else
@@ -170,7 +170,18 @@ def word_list(*wordings: str, tokens: Sequence[Token]) -> str | None:
     return alternatives(*wordings) if listed.issuperset(plain_words(tokens)) else None
 
 
-longer_list = word_list
+def longer_list(earlier: str, last: str, tokens: Sequence[Token]) -> str | Reading | None:
+    """With no "or" before them, several words after a comma may be a remark on the rule."""
+    listed = word_list(earlier, last, tokens=tokens)
+    is_plain = " " not in last or any(word in ("or", "nor") for word in plain_words(tokens))
+    if is_plain or not listed or any(QUOTE in token.forms for token in tokens):
+        return listed
+    return Reading(listed, doubt=f"'{last}' may be banned too, or may be only a remark.")
+
+
+def banned_phrase(wording: str) -> str:
+    """In "nobody may say sorry any more", the last words belong to the ban."""
+    return re.sub(r" (any ?more|at all|ever|from now on|tonight)$", "", wording)
 
 
 def or_instead(first: str, second: str) -> str | Reading | None:
