@@ -16,6 +16,7 @@ from referee.rules.sentences import (
     phrases,
     runs,
     statements,
+    tallies,
     triggers,
 )
 
@@ -49,7 +50,8 @@ _COSTS = {
 }
 COST_OF = {rule: cost for cost, rules in _COSTS.items() for rule in rules.split()}
 _MODULES: tuple[Any, ...] = (
-    bans, cards, comparisons, deal, duties, effects, joining, phrases, runs, statements, triggers,
+    bans, cards, comparisons, deal, duties, effects, joining, phrases, runs, statements, tallies,
+    triggers,
 )  # fmt: skip
 
 

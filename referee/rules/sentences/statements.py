@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from referee.rules.sentences import comparisons, duties, phrases, triggers
+from referee.rules.sentences import comparisons, duties, phrases, tallies, triggers
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.clauses import clauses_of
 from referee.rules.sentences.conditions import deeper, negation
@@ -199,7 +199,7 @@ def just_the_words(trigger: Trigger, words: str, who: str | None = None) -> Stat
 
 
 def with_so_many_cards(count: int, effects: Effects) -> Statement | None:
-    return statement(triggers.holding(count), effects)
+    return statement(tallies.holding(count), effects)
 
 
 def on_the_next_card(
@@ -304,7 +304,7 @@ def price_first(price: Amount, duty: Effect, trigger: Trigger) -> Statement | No
 def customary_call(duty: Effect) -> Statement | None:
     """A phrase that says by itself when it is due."""
     is_customary = duty.settings.get("say") in _SAID_WITH_ONE_CARD_LEFT
-    return statement(triggers.holding(1), (duty,)) if is_customary else None
+    return statement(tallies.holding(1), (duty,)) if is_customary else None
 
 
 def announce_the_last_card() -> Statement | None:
@@ -312,7 +312,7 @@ def announce_the_last_card() -> Statement | None:
 
 
 def forgotten_call(duty: Effect, price: Amount) -> Statement | None:
-    return customary_call(duty) and forgotten(duty, triggers.holding(1), price)
+    return customary_call(duty) and forgotten(duty, tallies.holding(1), price)
 
 
 def renamed(kind: Kind, name: str) -> Reading | None:

@@ -1,4 +1,4 @@
-"""The meanings of the rules in triggers.grammar that join parts, or name a card or a moment."""
+"""The meanings of the rules in triggers.grammar that join parts, or name cards on the pile."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,6 @@ from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.words import Token, Word, plain_words
 
 LONGEST_SEQUENCE = 6
-SMALL_HAND = 4  # cards
 GOING_OUT = "hand == 0"
 HAND_BEFORE_A_DRAW = "hand - 1"
 
@@ -45,10 +44,6 @@ def when(*tests: str, on: str = "play") -> Trigger:
     return Trigger(tests, on)
 
 
-_OFFENCES = {
-    "turn": "out-of-turn", "wrong": "wrong-card", "talk": "talking", "swear": "swearing",
-    "slow": "too-slow",
-}  # fmt: skip
 _HAS_DRAWN = "last_move.kind == 'draw'"
 CONSTANTS = {
     "played": Trigger(),
@@ -192,7 +187,7 @@ is_showing = covers
 
 def comes_on_top(kind: Kind) -> Trigger | None:
     """ "When a king is on top" may also mean as it lands."""
-    return Trigger(kind.tests, card=kind) if kind.tests else None
+    return the_card(kind) if kind.tests else None
 
 
 def laid_on_one_that_is(trigger: Trigger, relation: Trigger) -> Trigger | None:
@@ -315,8 +310,7 @@ def sandwich_of(outer: Kind) -> Trigger | None:
     return between_two(replace(outer, tests=(negation(outer.test),)), outer)
 
 
-def sandwich_filled_with(middle: Kind) -> Trigger | None:
-    return sandwiches(middle)
+sandwich_filled_with = sandwiches
 
 
 def it_is(what: Kind | Trigger) -> Trigger:
@@ -384,68 +378,6 @@ in_a_row = in_sequence
 def going(direction: Word) -> Trigger:
     test = "direction == 'clockwise'"
     return when(test if direction.text == "clockwise" else negation(test))
-
-
-def holding(cards: int | Kind) -> Trigger:
-    return when(f"hand == {cards}" if isinstance(cards, int) else about("hand", cards.test))
-
-
-holding_just = holding
-
-
-def reaching(cards: int) -> Trigger:
-    """A small hand is reached by playing, but a large one by taking cards."""
-    if cards <= SMALL_HAND:
-        return holding(cards)
-    return when(f"hand >= {cards}", f"hand_before < {cards}", on="count")
-
-
-def drawing_up_to(cards: int) -> Trigger:
-    return when(f"hand == {cards}", on="draw")
-
-
-def drawing_and_holding(cards: int) -> Reading:
-    """It ties with the reading in which that is the hand before the draw."""
-    return Reading(drawing_up_to(cards), 1)
-
-
-def growing_to(cards: int, before: int | None = None) -> Trigger | None:
-    earlier = f"hand_before == {before}" if before is not None else f"hand_before < {cards}"
-    return when(f"hand == {cards}", earlier, on="count") if cards > (before or 0) else None
-
-
-def going_between(before: int, cards: int) -> Trigger | None:
-    return holding(cards) if cards == before - 1 else growing_to(cards, before)
-
-
-def shrinking_to(cards: int, before: int) -> Trigger | None:
-    return going_between(before, cards) if cards < before else None
-
-
-def draws_in_a_row(count: int) -> Trigger | None:
-    test = f"move_streak(move.kind == 'draw') >= {count - 1}"
-    return when(test, on="draw") if count > 1 else None
-
-
-def penalised_for(fault: Word) -> Trigger:
-    offence = next(name for word, name in _OFFENCES.items() if word in fault.text.split())
-    return when(f"offence == '{offence}'", on="penalty")
-
-
-def penalised_so_often(times: int) -> Trigger:
-    return when(f"penalties == {times}", on="penalty")
-
-
-def every_nth_penalty(nth: int) -> Trigger:
-    return when(f"penalties % {nth} == 0", on="penalty")
-
-
-def soon_after(seconds: int) -> Trigger:
-    return when(f"seconds < {seconds}")
-
-
-def penalised_again(times: int) -> Trigger:
-    return when(f"penalties_this_turn == {times}", on="penalty")
 
 
 def cards_ago(count: int) -> str | None:
