@@ -33,15 +33,15 @@ class RuleDraft:
 
 def draft_rule(lineup: Lineup, reading: Reading, in_place_of: str = "") -> RuleDraft:
     """`in_place_of` is the id of an added rule that its author is changing."""
-    others = lineup.dropping(in_place_of) if in_place_of else lineup
-    ruleset = _with_deal(others.ruleset, reading.deal)
+    before = lineup.ruleset
     if not reading.rule:
-        return RuleDraft("", lineup.ruleset, ruleset, {}, reading.deal)
+        return RuleDraft("", before, _with_deal(before, reading.deal), {}, reading.deal)
     _check_it_names_no_added_rule(reading.rule)
     # Not even a shipped rule keeps its id, which would give it away.
-    name = in_place_of or name_for(f"house {lineup.next_rule_number}", lineup.ruleset)
-    placed = with_added(ruleset, name, with_own_names(reading.rule, name), others.added_rules)
-    return RuleDraft(name, lineup.ruleset, *placed, reading.deal)
+    name = in_place_of or name_for(f"house {lineup.next_rule_number}", before)
+    others = lineup.dropping(in_place_of) if in_place_of else lineup
+    rule = with_own_names(reading.rule, name)
+    return RuleDraft(name, before, *with_added(others.ruleset, name, rule, others.added_rules))
 
 
 def draft_secret_rule(lineup: Lineup, inventor: Inventor) -> RuleDraft:

@@ -24,7 +24,7 @@ Knows = Callable[[str], bool] | None  # whether the recogniser knows a word
 class Reading:
     words: str
     rule: Rule | None = None
-    deal: Mapping[str, Any] = field(default_factory=dict)  # customs, by their names
+    deal: Mapping[str, Any] = field(default_factory=dict)  # customs, if it is no rule
     shipped_name: str = ""
     examples: Sequence[Example] = ()
     warnings: Sequence[str] = ()
@@ -72,6 +72,8 @@ def read_back_sentence(sentence: str, called: bool = False) -> ReadBack:
     if shipped := loader.catalogue().get(name := rule_id(sentence)):
         return ReadBack([Reading(shipped.about, shipped, shipped_name=name)])
     found = read_sentence(sentence)
+    if found.deal:
+        return ReadBack([Reading(explain_deal(found.deal), deal=found.deal)])
     if len(found.rules) > 1:
         # The sentence would not say which was meant, when the rule is revealed.
         rules = [_about(rule, explain(rule)) for rule in found.rules]
@@ -79,8 +81,6 @@ def read_back_sentence(sentence: str, called: bool = False) -> ReadBack:
         readings = [reading_of(rule, examples, len(rules)) for rule, examples in pairs]
     else:
         readings = list(map(reading_of, found.rules))
-    if found.deal:
-        readings = [_with_deal(one, found.deal) for one in readings or [Reading("")]]
     if not readings:
         return ReadBack(problem=found.problem, form=form_of_clauses(found.part))
     return ReadBack(
@@ -147,10 +147,6 @@ def _own_words(rule: Rule) -> Iterator[str]:
 def _about(rule: Rule, words: str) -> Rule:
     has_own_words = any(clause.on == "called" for clause in (rule, *rule.also))
     return rule if has_own_words else rule.model_copy(update={"about": words[:LONGEST_ABOUT]})
-
-
-def _with_deal(reading: Reading, deal: Mapping[str, Any]) -> Reading:
-    return replace(reading, words=f"{reading.words} {explain_deal(deal)}".strip(), deal=deal)
 
 
 def _fixed_phrases(rule: Rule) -> Iterator[str]:

@@ -183,8 +183,7 @@ class Ruleset:
     @cached_property
     def changes_cards(self) -> bool:
         """Whether a card may count as another."""
-        ranks = any(clause.does.counts_as or clause.does.shift_rank for clause in self.clauses)
-        return ranks or self.changes_suits
+        return any(clause.changes_the_card for clause in self.clauses)
 
     @cached_property
     def changes_suits(self) -> bool:

@@ -36,7 +36,6 @@ export function closeTheEditor() {
 async function adopt(before, id, { rule, deal, words }) {
   const reply = await (rule ? edit({ action: "put tradition rule", id, rule }) : change(deal));
   if (!reply) return;
-  if (rule && Object.keys(deal).length) await change(deal);
   making = null;
   hasMadeOne = true;
   if (!rule) tell(words);
