@@ -11,9 +11,10 @@ from typer import Argument, Option, Typer, confirm
 from referee.cli import options as flag
 from referee.cli.printers import warn
 from referee.domain.words import plural, printable
-from referee.engine.setup import split_names
+from referee.engine.setup import Setup, split_names
 from referee.errors import RefereeError
 from referee.game import group_files
+from referee.game.evening import deal_of
 from referee.game.group import Group, PastEvening, group_id
 from referee.game.group_files import holding, save_group
 from referee.rules import added
@@ -36,6 +37,7 @@ def new(
 ) -> None:
     """Start a group. So does referee play, given --group and --players."""
     group = Group.founded(name, split_names(players), rules)
+    deal_of(Setup(group.players), group.customs).check(at_terminal="Change the ruleset's deal.")
     _save_as_new(group.changed(flag.chosen_changes("", "", add, without, phrase)))
 
 

@@ -145,6 +145,7 @@ def play(
             setup = _seating(names, dealer, first, direction, hand, decks)
             learners = flag.chosen_learners(learner, setup.players)
             plan = Plan(ruleset, setup, learners, secret, inventor, out, chosen)
+            plan.check_deal()
             return plan.with_leeway(0) if keyboard else plan.with_leeway()
 
         if group:

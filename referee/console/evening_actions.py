@@ -76,7 +76,9 @@ class Start(Action, Choices):
             player_named(name, setup.players): self.feedback for name in split_names(self.learner)
         }
         ruleset = group.ruleset if group else loader.load_ruleset(self.rules, self.options)
-        return Plan(ruleset, setup, learners, self.secret, group=group).with_leeway()
+        plan = Plan(ruleset, setup, learners, self.secret, group=group)
+        plan.check_deal()
+        return plan.with_leeway()
 
     def _group(self) -> Group:
         if self.action == "play group":

@@ -16,7 +16,9 @@ from referee.game.recap import bad_calls, catches
 from referee.game.records import Record
 from referee.game.round_log import RoundLog
 from referee.rules.added import Credit
+from referee.rules.deals import Deal
 from referee.rules.loader import catalogue
+from referee.rules.schema import Customs
 
 _CHOSEN_AT_SET_UP = {"hand": "hand", "decks": "stated_decks", "direction": "clockwise"}
 
@@ -60,6 +62,10 @@ def totals(rounds: Iterable[RoundLog]) -> list[Total]:
             row.catches += catchers[player]
             row.bad_calls += bad_callers.count(player)
     return sorted(rows.values(), key=lambda row: rank(row.wins, row.rounds, row.penalties))
+
+
+def deal_of(setup: Setup, customs: Customs) -> Deal:
+    return Deal.of(customs, len(setup.players), setup.cards_each(customs), setup.stated_decks)
 
 
 class Evening:
@@ -202,20 +208,26 @@ class Evening:
         homemade = ruleset.ids - catalogue().keys() if ruleset.customs.secret else set()
         return frozenset({*lineup.added, *homemade})
 
-    def next_setup(self) -> Setup:
-        last, players = self.round.setup, self.lineup.players
+    def next_setup(self, lineup: Lineup | None = None) -> Setup:
+        lineup = lineup or self.lineup
+        last, players = self.round.setup, lineup.players
         seat = last.players.index(self.round.dealer)
         clockwise_from_dealer = [*last.players[seat + 1 :], *last.players[: seat + 1]]
-        winner_deals = self.lineup.ruleset.customs.next_round.dealer == "winner"
+        winner_deals = lineup.ruleset.customs.next_round.dealer == "winner"
         candidates = (self.log.winner if winner_deals else None, *clockwise_from_dealer, *players)
         dealer = next(name for name in candidates if name in players)
         usual = min(last.leeway.get(name, 0.0) for name in last.players)
         leeway = {name: extra for name in players if (extra := last.leeway.get(name, usual))}
-        outranked = (_CHOSEN_AT_SET_UP.get(custom) for custom in self.lineup.new_deal)
+        outranked = (_CHOSEN_AT_SET_UP.get(custom) for custom in lineup.new_deal)
         as_the_custom: dict[str, Any] = dict.fromkeys(filter(None, outranked))
         return replace(
             last, players=players, dealer=dealer, first=None, leeway=leeway, **as_the_custom
         )
+
+    def check_deal(self, lineup: Lineup, before: Lineup) -> None:
+        """Raises if this change of lineup would leave too few cards for the next round."""
+        new, old = (deal_of(self.next_setup(one), one.ruleset.customs) for one in (lineup, before))
+        new.check(old)
 
     def _change_lineup(self, record: Record, new: records.LineupChanged) -> None:
         if self.rounds and not record.decision:

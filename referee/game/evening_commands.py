@@ -1,6 +1,7 @@
 """The commands about the evening: its rounds, who plays, and the table's own rules."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.domain import events
@@ -9,6 +10,7 @@ from referee.engine.new_names import as_one_word, check_new_name, check_new_name
 from referee.engine.setup import player_named
 from referee.errors import RefereeError
 from referee.game import guessing, status
+from referee.game.cancelling import without_the_latest_rule
 from referee.game.commands import Commands
 from referee.game.evening import Evening
 from referee.game.lineup import Lineup
@@ -61,7 +63,7 @@ class EveningCommands(Commands):
     def seat(self) -> None:
         players = tuple(map(as_one_word, self.command.players))
         check_new_names(players, self._lineup.ruleset)
-        self._change("the change of seats", self._lineup.seating(players, self.evening.everyone))
+        self._seat("the change of seats", players)
 
     def join(self) -> str:
         """The newcomer is `text`, and sits after `player`."""
@@ -69,7 +71,7 @@ class EveningCommands(Commands):
         check_new_name(name, players, self._lineup.ruleset)
         after = player_named(self.command.player or players[-1], players)
         players.insert(players.index(after) + 1, name)
-        self._change(f"{name}'s joining", self._lineup.seating(players, self.evening.everyone))
+        self._seat(f"{name}'s joining", players)
         return f"{name} plays from the next round."
 
     def leave(self) -> str:
@@ -90,6 +92,7 @@ class EveningCommands(Commands):
         author = author_of_a_rule(self.evening, self.command.player, self.command.anyway)
         lineup, draft = self._with_the_right_used(author), self._draft
         lineup = replace(lineup, ruleset=draft.after, new_deal=(*lineup.new_deal, *draft.deal))
+        self.evening.check_deal(lineup, self._lineup)
         if draft.name:
             lineup = lineup.adopting(draft.name, draft.after, draft.replaced, author)
         self._change_rules(f"{author}'s new rule", lineup)
@@ -138,20 +141,13 @@ class EveningCommands(Commands):
         return f"A rule that nobody knows is in force {self._from_when}."
 
     def cancel_rule(self) -> str:
-        """Takes back the latest rule that a player made, and that is not yet in play."""
-        waiting = [
-            name for name, one in self.evening.new_rules.items() if one.author != THE_REFEREE
-        ]
-        if not waiting:
-            raise RefereeError(
-                "No new rule is waiting for the next round.", "Type 'rules' to list all."
-            )
-        lineup, credits = self._lineup.dropping(name := waiting[-1]), dict(self._lineup.credits)
-        changes = 0 if credits.pop(name).author == self.evening.chooser else lineup.changes
-        others = tuple(one for one in lineup.added if one != name)
-        lineup = replace(lineup, added=others, credits=credits, changes=changes)
+        lineup = without_the_latest_rule(self.evening)
+        was_a_deal = lineup.new_deal != self._lineup.new_deal
+        self.evening.check_deal(lineup, self._lineup)
         self._change("cancelling the new rule", lineup)
-        return "The new rule is cancelled."
+        if was_a_deal:  # the table was told of it
+            self.session.say("The change of deal is cancelled.")
+        return "The deal is as it was." if was_a_deal else "The new rule is cancelled."
 
     def drop_rule(self) -> str:
         """By its `number`, or else by its id."""
@@ -223,6 +219,11 @@ class EveningCommands(Commands):
     @property
     def _from_when(self) -> str:
         return "from now on" if self.evening.changes_hold_at_once else "from the next round"
+
+    def _seat(self, label: str, players: Sequence[str]) -> None:
+        lineup = self._lineup.seating(players, self.evening.everyone)
+        self.evening.check_deal(lineup, self._lineup)
+        self._change(label, lineup)
 
     def _change_rules(self, label: str, lineup: Lineup) -> None:
         old, new = self._lineup.ruleset.rules, lineup.ruleset.rules

@@ -7,7 +7,9 @@ from pathlib import Path
 from referee.bots.rule_inventor import Inventor
 from referee.engine.setup import Setup
 from referee.game.announcements import Feedback
+from referee.game.evening import deal_of
 from referee.game.group import Group
+from referee.game.group_files import group_file, load_group
 from referee.rules.ruleset import Ruleset
 
 SENSING_LEEWAY = 0.3  # seconds: a camera knows no better than this when a card landed
@@ -25,6 +27,14 @@ class Plan:
     inventor: Inventor = field(default_factory=Inventor)
     out: Path | None = None
     group: Group | None = None  # if so, `ruleset` is the group's
+
+    def check_deal(self) -> None:
+        """For a real table. A practice has as many cards as it needs."""
+        before = None
+        if self.group and group_file(self.group.name).exists():
+            stored = load_group(self.group.name)
+            before = deal_of(Setup(stored.players), stored.customs)
+        deal_of(self.setup, self.ruleset.customs).check(before, "Change --hand or --decks.")
 
     def with_leeway(self, usual: float = SENSING_LEEWAY) -> "Plan":
         extra = {

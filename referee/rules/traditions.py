@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from referee.domain.words import rule_id
 from referee.errors import RefereeError
 from referee.rules import loader, writing
+from referee.rules.deals import check_for_any_table
 from referee.rules.memories import with_own_names
 from referee.rules.overlaps import superseded_by
 from referee.rules.ruleset import Ruleset, make_rule
@@ -147,7 +148,7 @@ class Tradition(BaseModel, frozen=True):
         if name != self.opened or title != title_of(name, self.ruleset):
             text = writing.with_settings(text, {"name": title})
         with _without_the_place(file):
-            loader.load_text(text, file)
+            check_for_any_table(loader.load_text(text, file).customs)
         files.write_atomically(file, text)
         return name
 

@@ -15,6 +15,7 @@ from tomlkit.items import InlineTable
 from referee.domain.words import rule_id
 from referee.errors import RefereeError
 from referee.rules import loader
+from referee.rules.deals import FIXED_FROM, check_for_any_table
 from referee.rules.options import PLAIN_JOKER
 from referee.rules.ruleset import Ruleset
 from referee.rules.schema import FORMAT, Rule
@@ -23,7 +24,7 @@ from referee.storage import files
 
 # A large table is usually dealt fewer cards from more decks. These settings stop that, so that
 # a number which was asked for holds.
-WHATEVER_THE_TABLE = {"hand": ("small-hand", 0), "decks": ("players-per-deck", 20)}
+WHATEVER_THE_TABLE = {"hand": ("small-hand", 0), "decks": ("players-per-deck", FIXED_FROM)}
 _HEADING = re.compile(r"^(?:\s*(?:format|extends)\s*=.*\n)+", re.M | re.I)
 
 
@@ -42,7 +43,12 @@ def append_rule(file: Path, name: str, rule: Rule, extends: str) -> None:
 
 def set_customs(file: Path, deal: Mapping[str, Any], extends: str) -> None:
     """`deal` has any of hand, decks, jokers and direction. Starts the file as `append_rule`."""
-    _change_file(file, extends, lambda text: with_deal(text, deal, file))
+
+    def dealt(text: str) -> str:
+        check_for_any_table(loader.load_text(text := with_deal(text, deal, file), file).customs)
+        return text
+
+    _change_file(file, extends, dealt)
 
 
 def with_settings(text: str, settings: Mapping[str, Any]) -> str:

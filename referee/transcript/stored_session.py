@@ -96,9 +96,9 @@ class StoredSession:
                 if not group_file(name).exists():
                     stored.notices.append(f"The group {name} is gone, so I have made it again.")
                 stored.keeper = GroupKeeper(group := group_to_resume(name, archive))
-            lineup = resuming.lineup_for(evening, group).changed(
-                changes or Changes(), evening.everyone
-            )
+            as_stored = resuming.lineup_for(evening, group)
+            lineup = as_stored.changed(changes or Changes(), evening.everyone)
+            evening.check_deal(lineup, as_stored)
             if more := resuming.secret_rules_lacking(evening, secret_rules):
                 lineup = lineup.with_secret_rules(more, stored.session.inventor)
             stored.lineup, stored._start = lineup, archive
