@@ -198,7 +198,7 @@ class EveningCommands(Commands):
         if judgement.problem:
             raise RefereeError(f"{judgement.problem} That has used no guess.")
         self.session.publish(Guessed(self.now, player))
-        return guessing.answer_to(judgement, guessing.guesses_left(evening, player))
+        return guessing.answer_to(judgement, evening, player)
 
     @property
     def _draft(self) -> RuleDraft:

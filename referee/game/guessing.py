@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from referee.errors import RefereeError
 from referee.game.evening import Evening
+from referee.rules.added import Credit
 from referee.rules.guesses import Judgement, judge_sentence
 from referee.rules.ruleset import Ruleset
 
@@ -36,9 +37,17 @@ def judge_guess(sentence: str, rulesets: Sequence[Ruleset]) -> Judgement:
     return max(judgements, key=lambda one: one.is_right)
 
 
-def answer_to(judgement: Judgement, left: int) -> str:
+def answer_to(judgement: Judgement, evening: Evening, player: str) -> str:
+    credits = evening.log.lineup.added_rules | evening.lineup.added_rules
+    found = [credits[name] for name in judgement.rules if name in credits]
     return (
-        f"{'Right' if judgement.is_right else 'Wrong'}.\n"
+        f"{right_about(found) if judgement.is_right else 'Wrong.'}\n"
         f"I read your guess as: {judgement.reading}\n"
-        f"Guesses left in this round: {left}."
+        f"Guesses left in this round: {guesses_left(evening, player)}."
     )
+
+
+def right_about(added: Sequence[Credit]) -> str:
+    """Two players may have made the same rule. A tradition's has no number."""
+    labels = ", and ".join(credit.label for credit in added)
+    return f"Right. That is {labels}." if added else "Right."

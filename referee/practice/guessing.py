@@ -55,7 +55,7 @@ def with_guesses_left(guess: Guess, left: int) -> Guess:
 
 def _judged(sentence: str, ruleset: Ruleset) -> Guess:
     found = judge_sentence(sentence, ruleset)
-    identity = ruleset.identities[found.rule] if found.is_right else ""
+    identity = ruleset.identities[found.rules[0]] if found.is_right else ""
     return Guess(" ".join(sentence.split()), found.reading, _verdict(found), identity)
 
 

@@ -26,12 +26,12 @@ _SEEN_AT_ALL = ("call_suit", "if_said", "forbid_all_but")
 class Judgement:
     reading: str = ""  # how the sentence was understood. Empty if it cannot be judged
     problem: str = ""  # why it cannot
-    rule: str = ""  # the id of the rule that does just what it says
+    rules: tuple[str, ...] = ()  # the id of each rule that does just what it says
     share_true: float = 0.0  # if none does: of the cases that it covers, those in which it holds
 
     @property
     def is_right(self) -> bool:
-        return bool(self.rule)
+        return bool(self.rules)
 
 
 def judge_sentence(sentence: str, ruleset: Ruleset) -> Judgement:
@@ -42,16 +42,15 @@ def judge_sentence(sentence: str, ruleset: Ruleset) -> Judgement:
     readings = (one for one in read.rules if not (familiar and familiar.denies(one, ruleset)))
     judged += [(explain(one), _Guess(one, ruleset)) for one in readings if one.on != "called"]
     for words, guess in judged:
-        for name, rule in ruleset.rules.items():
-            if guess.is_all_of(rule, ruleset):
-                return Judgement(words, rule=name)
+        if names := [name for name, one in ruleset.rules.items() if guess.is_all_of(one, ruleset)]:
+            return Judgement(words, rules=tuple(names))
     if judged:
         each = (Judgement(words, share_true=guess.share_true(ruleset)) for words, guess in judged)
         return max(each, key=lambda one: one.share_true >= NEARLY)
     # A rule that no sentence can make, or no sensor judge, is guessed by its author's own words.
     for name, rule in ruleset.rules.items():
         if to_words(rule.about) == to_words(sentence):
-            return Judgement(rule.about, rule=name)
+            return Judgement(rule.about, rules=(name,))
     return Judgement(problem=read.problem or (ABOUT_THE_DEAL if read.deal else ONLY_PLAYERS_SEE))
 
 

@@ -119,6 +119,18 @@ def test_a_typed_guess_may_be_one_players():
     assert game("guess by Cy: nines skip").reply.startswith("Right.")
 
 
+def test_a_right_guess_is_told_the_number_and_author_of_each_rule_that_it_fits():
+    game = Keyboard()
+    for author, sentence in ("Ben", "tens skip"), ("Ann", "nines skip"), ("Dee", "on a 9, skip"):
+        game(f"add anyway rule by {author}: {sentence}")
+    guesses = ["a ten skips", "a nine skips", "aces skip"]
+    assert [game(f"guess {one}").reply.splitlines()[0] for one in guesses] == [
+        "Right. That is rule 1, by Ben.",
+        "Right. That is rule 2, by Ann, and rule 3, by Dee.",
+        "Right.",
+    ]
+
+
 def with_rules(*rules, tradition="core"):
     """A round with each rule, as a rule file has it, added by the next player in turn."""
     game = Keyboard(tradition)

@@ -64,7 +64,7 @@ def test_a_familiar_rule_is_known_in_many_wordings_and_not_in_its_opposites():
 )
 def test_a_sentence_is_judged_against_a_tradition(rules, sentence, rule):
     judged = judge_sentence(sentence, load_ruleset(rules))
-    assert judged.reading and judged.rule == rule
+    assert judged.reading and "".join(judged.rules) == rule
 
 
 def test_a_reworded_rule_is_not_guessed_by_its_usual_words():

@@ -69,7 +69,7 @@ def test_guesses_are_counted_through_a_restart_and_kept_without_their_words():
     stored = StoredSession.resumed(two_wins())
     stored.open([])
     keyboard = TypedGame(stored.session)
-    assert keyboard.type("guess on a ten say green giraffe").startswith("Right.\n")
+    assert keyboard.type("guess on a ten say green giraffe").startswith("Right. That is rule")
     for _ in range(8):
         assert keyboard.type("guess sixes say zebra").startswith("Wrong.\n")
     stored.close()
