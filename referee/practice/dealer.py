@@ -75,7 +75,10 @@ class Dealer:
         after.apply(events.Play(game.now, bot, (card,)))
         fired, seat = after.times_fired - game.times_fired, after.player(self._learner)
         is_forced = not after.over and after.player(after.turn).must_draw
-        worth = self._chances_for(seat, card)
+        if any(one.whole_hands for one in after.handovers[len(game.handovers) :]):
+            worth = -TEST_VALUE * self._has_been_dealt_a_test()  # it would take that card away
+        else:
+            worth = self._chances_for(seat, card)
         worth += FORCED_DRAW_VALUE * is_forced * len(self._table.hands[after.turn])
         for clause in self._clauses:
             if clause.does.answers:  # it shows only against a forced draw
@@ -123,6 +126,10 @@ class Dealer:
             clauses = (clause for card in tempting for clause in seat.clauses_for(card))
             worth += TEST_VALUE * any(c.does.refuse and c.rule in self._focus for c in clauses)
         return worth
+
+    def _has_been_dealt_a_test(self) -> bool:
+        hand = set(self._table.hands[self._learner])
+        return any(hand.intersection(useful) for useful in self._useful.values())
 
     def _follow_ups(self, card: Card, seat: PlayerView) -> list[Card]:
         """One card that makes a run of its rank, and one of its suit."""

@@ -39,6 +39,12 @@ def test_a_learner_who_sees_only_the_screen_masters_a_tradition():
     pytest.fail(f"only {mastered(tutor)} were mastered")
 
 
+def test_the_bots_do_not_pass_on_the_hand_that_was_stacked_for_the_learner():
+    tutor = opened("no-name")
+    play_rounds(tutor, knowing, 10)
+    assert "pass-hands" in mastered(tutor)
+
+
 @pytest.mark.parametrize("rules", ["mau-mau", "catalina"])
 def test_matching_and_waiting_for_prompts_masters_nothing_else(rules):
     tutor = opened(rules, every_rule=True)
