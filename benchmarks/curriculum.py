@@ -37,7 +37,8 @@ from simulator.learner import (
 
 MOST_ROUNDS, MOST_MOVES = 25, 150  # the targets
 INFERRING, KNOWING, SLOW, EVERY_RULE = "inferring", "knowing", "knowing, slow", "naive, all rules"
-CAN_MASTER = (INFERRING, KNOWING, SLOW)
+JUMPING = "knowing, jumps in"
+CAN_MASTER = (INFERRING, KNOWING, SLOW, JUMPING)
 # These play any matching card once the table has been silent for so long.
 TIMERS = {f"{seconds} s": fixed(seconds) for seconds in (1.5, 2.5, 3.3, 4.8)}
 TIMERS |= {"erratic": erratic, "adapting": adapting}
@@ -46,6 +47,7 @@ LEARNERS: dict[str, Callable[[Tutor, random.Random], Learner]] = {
     INFERRING: inferring,
     KNOWING: lambda *_: knowing,
     SLOW: lambda *_: knowing,
+    JUMPING: lambda *_: partial(knowing, jumps_in=True),
     "naive": lambda _, rng: naive(rng),
     EVERY_RULE: lambda _, rng: naive(rng),
     **{name: partial(lambda timer, _, rng: naive(rng, timer), one) for name, one in TIMERS.items()},
@@ -65,7 +67,7 @@ class Course:
     def misses(self) -> set[str]:
         if self.kind == INFERRING:
             return self.unmastered
-        if self.kind in (KNOWING, SLOW):  # they never slip, and so never owe thanks for a penalty
+        if self.kind in CAN_MASTER:  # they never slip, and so never owe thanks for a penalty
             rules = load_ruleset(self.tradition).rules
             return {name for name in self.unmastered if rules[name].on != "penalty"}
         return self.ever_mastered - {MATCH}

@@ -38,13 +38,14 @@ def inferring(tutor: Tutor, rng: random.Random) -> Learner:
     return lambda tutor: learner.choose(tutor.sight)
 
 
-def knowing(tutor: Tutor) -> Move | None:
-    """Asks the engine what is allowed and what is due."""
+def knowing(tutor: Tutor, jumps_in: bool = False) -> Move | None:
+    """Asks the engine what is allowed and what is due. Unless it `jumps_in`, it waits its turn."""
     if tutor.round.is_over:
         return None
     table, me = tutor.round.table, tutor.learner
     seat, ahead = table.game.player(me), table.game.fork()
-    is_free = table.game.turn == me and not tutor.round.own_duties and not table.game.paused
+    may_move = jumps_in or table.game.turn == me
+    is_free = may_move and not tutor.round.own_duties and not table.game.paused
     card = next(iter(table.legal_cards(me)), None) if is_free else None
     draw = is_free and not card and seat.is_to_move
     if card or draw:
