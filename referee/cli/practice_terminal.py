@@ -108,7 +108,7 @@ class PracticeTerminal:
                 guess = self._tutor.note_down(self._tutor.judging(line.split(None, 1)[1])())
                 return f"I read that as: {guess.reading}\n" * bool(guess.reading) + guess.verdict
             case ["notebook"]:
-                found = (f"{one.date}  {one.reading}" for one in self._tutor.course.notebook)
+                found = (f"{one.date}  {one.reading}" for one in self._tutor.notebook)
                 return "\n".join(found) or "Your notebook is empty. A right guess goes in it."
             case ["replay"]:
                 replays = (

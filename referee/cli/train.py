@@ -100,7 +100,7 @@ def progress(
     name = as_one_word(name) or last_learner()
     named = [find_session(session) for session in sessions or []]
     learned = read_progress(name, dict.fromkeys([*list_sessions(), *named]))
-    if not (ruleset := learned.syllabus):
+    if not (lineup := learned.last_lineup()):
         raise RefereeError(
             f"{name} has not played yet, except perhaps in a video. "
             "Give your name, or start with referee train."
@@ -110,6 +110,7 @@ def progress(
             raise RefereeError(
                 f"{folder} is a video, or {name} did not play in it. Leave out that --session."
             )
+    ruleset = lineup.ruleset if reveal else lineup.tradition
     print(printable(f"{learned.player}: {learned.headline(ruleset)}."), *_curve(learned), sep="\n")
     for rule in learnable(ruleset) if reveal else []:
         record = learned.record(ruleset.rules[rule])

@@ -1,6 +1,7 @@
 """What a learner does in a practice."""
 
-from typing import Annotated, Any, Literal
+from dataclasses import asdict
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,7 +9,6 @@ from referee.console.action import ForPlayers, Slow
 from referee.console.main_loop import MainLoop
 from referee.console.remembered import Text
 from referee.domain.cards import parse_card
-from referee.practice.guessing import Guess
 from referee.practice.practice_round import Move
 from referee.rules.schema import Rule
 from referee.runtime.practice_game import PracticeGame
@@ -69,12 +69,7 @@ class PracticeGuess(ForPlayers):
 
     def do(self, loop: MainLoop) -> Slow:
         tutor = loop.current_practice().tutor
-
-        def finish(guess: Guess) -> dict[str, Any]:
-            told = tutor.note_down(guess)
-            return {"sentence": told.sentence, "reading": told.reading, "verdict": told.verdict}
-
-        return Slow(tutor.judging(self.sentence), finish)
+        return Slow(tutor.judging(self.sentence), lambda guess: asdict(tutor.note_down(guess)))
 
 
 class GiveUp(ForPlayers):

@@ -35,9 +35,7 @@ def practice_view(practice_game: PracticeGame) -> Data:
         "may_speak": practice_game.page_may_speak,
         "headline": tutor.headline,
         "curve": tutor.progress.curve[-30:],
-        "notebook": [
-            {"reading": one.reading, "date": str(one.date)} for one in tutor.course.notebook
-        ],
+        "notebook": [{"reading": one.reading, "date": str(one.date)} for one in tutor.notebook],
         "secrets": len(tutor.course.secrets),
     }
 

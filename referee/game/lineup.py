@@ -1,7 +1,7 @@
 """The players and the rules of the next round, and each way of changing them."""
 
 import datetime
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Self
@@ -48,11 +48,16 @@ class Lineup:
     @property
     def tradition(self) -> Ruleset:
         """As it would be without the added rules, so that nothing done to it can tell of them."""
-        return reduce(Lineup.dropping, reversed(self.added_rules), self).ruleset
+        return self.as_known_by_guessing(())
 
     @property
     def next_rule_number(self) -> int:
         return max((credit.number for credit in self.credits.values()), default=0) + 1
+
+    def as_known_by_guessing(self, guessed: Collection[str]) -> Ruleset:
+        """With only these of the added rules. What the others replaced is back."""
+        unknown = [name for name in self.added_rules if name not in guessed]
+        return reduce(Lineup.dropping, reversed(unknown), self).ruleset
 
     def seating(self, players: Sequence[str], known: Iterable[str]) -> Self:
         """Whoever is `known` keeps their spelling, and with it their score."""

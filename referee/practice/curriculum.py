@@ -22,7 +22,8 @@ TRY_A_FOUL = "Some things show only when you slip. Try a foul on purpose."
 class Lesson:
     ruleset: Ruleset
     focus: tuple[str, ...]  # the rules in force that are still to be taught, less the basics
-    to_show: tuple[str, ...]  # those of them that a group has added, which may be rare
+    added: tuple[str, ...]  # by a group
+    to_show: tuple[str, ...]  # those of them in the focus. They may be rare
     hints: tuple[str, ...]  # said before the deal
 
 
@@ -31,44 +32,53 @@ def next_lesson(
 ) -> Lesson:
     """Matching and turns first, then the rules that a group has `added`, then the tradition's.
 
-    The rules in `at_once` are in force from the start.
+    The rules in `at_once` are in force from the start. The hints, and when each rule comes in, do
+    not depend on what an added rule does, since that is secret.
     """
     rules, shown = syllabus.rules, learnable(syllabus)
     unmastered = [name for name in shown if not progress.has_mastered(rules[name])]
-    # Play cannot show that a ban is known, nor some added rules. They are taught all the same.
-    unseen = [name for name in added if name not in shown]
+    # Play cannot show that a ban is known. The tradition's come in all at once.
     bans = {clause.rule for clause in syllabus.on("speech")} - {*core_rules(), *added, *shown}
-    later = [name for name in (*unmastered, *unseen, *bans) if name not in {*BASICS, *at_once}]
-    met = [name for name in later if next(progress.lessons(rules[name]), None) is not None]
+    to_teach = dict.fromkeys([*added, *unmastered, *bans])
+    later = [name for name in to_teach if name not in {*BASICS, *at_once}]
+    met = [name for name in later if _lessons_so_far(rules[name], progress)]
     waiting = [name for name in later if name not in met]
+    fresh = [name for name in added if _lessons_so_far(rules[name], progress) < USUAL_ROUNDS]
+    tradition = {name: rules[name] for name in met if name not in {*added, *bans}}
     if not met and any(_holds_a_place(rules[n], progress) for n in unmastered if n in BASICS):
         new = []
     elif own := [name for name in added if name in waiting]:
         new = own[: max(ADDED_AT_ONCE, math.ceil(len(added) / ROUNDS_FOR_ADDED))]
     else:
         waiting = [name for name in waiting if name not in bans]
-        taken = [rules[n] for n in met if n not in bans and _holds_a_place(rules[n], progress)]
+        taken = [_is_rare(rule) for rule in tradition.values() if _holds_a_place(rule, progress)]
+        taken += [False] * len(fresh)
         new = _for_free_places({name: rules[name] for name in waiting}, taken)
     withheld = set(waiting) - set(new)
-    fresh = [name for name in unseen if _holds_a_place(rules[name], progress)]
-    focus = tuple(name for name in (*unmastered, *fresh) if name not in {*withheld, *BASICS})
-    # An added rule may wait for a penalty too, but the hint must not tell whether one does.
+    # An added rule that play cannot show to be known is taught all the same, for a while.
+    taught = (*unmastered, *(name for name in fresh if name not in shown))
+    focus = tuple(name for name in taught if name not in {*withheld, *BASICS})
     is_too_careful = bool(added and met) and progress.curve[-USUAL_ROUNDS:] == [1] * USUAL_ROUNDS
-    tradition = (rules[name] for name in met if name not in added)
-    needs_a_foul = is_too_careful or any(_needs_a_foul(rule, progress) for rule in tradition)
+    needs_a_foul = is_too_careful or any(_needs_a_foul(one, progress) for one in tradition.values())
     hints = [NEWS] * bool(new) + [TRY_A_FOUL] * needs_a_foul
     to_show = tuple(name for name in focus if name in added)
-    return Lesson(without(syllabus, withheld), focus, to_show, tuple(hints))
+    return Lesson(without(syllabus, withheld), focus, tuple(added), to_show, tuple(hints))
 
 
-def _for_free_places(waiting: Mapping[str, Rule], taken: Sequence[Rule]) -> list[str]:
+def _for_free_places(waiting: Mapping[str, Rule], taken: Sequence[bool]) -> list[str]:
+    """`taken` tells of each place that is held whether it is one for a rare rule."""
     new = []
     for is_rare, places in ((False, CARD_PLACES), (True, RARE_PLACES)):
-        places -= sum(_is_rare(rule) == is_rare for rule in taken)
+        places -= taken.count(is_rare)
         of_a_kind = [name for name, rule in waiting.items() if _is_rare(rule) == is_rare]
         # Thanks for a penalty can be practised only while penalties are still common.
         new += sorted(of_a_kind, key=lambda name: waiting[name].on != "penalty")[: max(0, places)]
     return new
+
+
+def _lessons_so_far(rule: Rule, progress: Progress) -> int:
+    """It stops counting once there have been the usual number."""
+    return len(list(islice(progress.lessons(rule), USUAL_ROUNDS)))
 
 
 def _is_rare(rule: Rule) -> bool:

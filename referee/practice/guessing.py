@@ -4,14 +4,15 @@ The rules that a group's players have added are secret, as at the table: a learn
 only by a right guess, and has few wrong ones. Of all other rules they may ask what they like.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from referee.rules.guesses import NEARLY, Judgement, judge_sentence
 from referee.rules.ruleset import Ruleset
+from referee.rules.schema import Rule
 
 WRONG_GUESSES = 3  # in a round, after which a group's added rules are left out
-RIGHT, KNOWN = "Right. It is in your notebook.", "Right. You have it in your notebook already."
+NOTED, KNOWN = "It is in your notebook.", "You have it in your notebook already."
 PART, ALMOST = "True, but not a whole rule. Keep watching.", "Nearly. It has exceptions."
 WRONG = "Wrong. No rule does just that."
 NOT_OF_THE_TRADITION = "No rule of the tradition does just that."
@@ -20,46 +21,35 @@ NOT_OF_THE_TRADITION = "No rule of the tradition does just that."
 @dataclass(frozen=True)
 class Guess:
     sentence: str
+    openly: Judgement  # against the rules that are no secret
+    in_full: Judgement  # against them all
+    rules: Mapping[str, Rule]  # those that either found. The round may have changed since
+
+
+@dataclass(frozen=True)
+class Reply:
+    sentence: str
     reading: str  # empty if it was not understood
     verdict: str
-    rule: str = ""  # the identity of the rule that it is right about
-    without_secrets: "Guess | None" = None  # if that rule is secret
-
-    @property
-    def is_right(self) -> bool:
-        return bool(self.rule)
 
 
 def judge(sentence: str, ruleset: Ruleset, secret: Collection[str] = ()) -> Guess:
     """It takes up to a few seconds, so the console has it done in another process."""
     known = {name: rule for name, rule in ruleset.rules.items() if name not in secret}
-    guess = _judged(sentence, replace(ruleset, rules=known))
-    if secret and not guess.is_right and (with_secrets := _judged(sentence, ruleset)).is_right:
-        return replace(with_secrets, without_secrets=guess)
-    return guess
+    openly = judge_sentence(sentence, replace(ruleset, rules=known))
+    in_full = judge_sentence(sentence, ruleset) if secret else openly
+    found = {name: ruleset.rules[name] for name in (*openly.rules, *in_full.rules)}
+    return Guess(" ".join(sentence.split()), openly, in_full, found)
 
 
-def with_guesses_left(guess: Guess, left: int) -> Guess:
-    """What a learner in a group is told, who had so many wrong guesses left before this one."""
-    if not left:
-        guess = guess.without_secrets or guess
-    if guess.is_right or not guess.reading:
-        return guess
-    verdict = NOT_OF_THE_TRADITION if guess.verdict == WRONG and not left else guess.verdict
+def why_not(found: Judgement, left: int | None = None) -> str:
+    """`left`: the wrong guesses that a learner in a group had before this one."""
+    if found.problem:
+        return found.problem
+    verdict = PART if found.share_true == 1 else ALMOST if found.share_true >= NEARLY else WRONG
+    if left is None:
+        return verdict
     if left > 1:
-        limit = f"Wrong guesses left this round at the group's added rules: {left - 1}."
-    else:
-        limit = "You can guess at the group's added rules again in the next round."
-    return replace(guess, verdict=f"{verdict} {limit}")
-
-
-def _judged(sentence: str, ruleset: Ruleset) -> Guess:
-    found = judge_sentence(sentence, ruleset)
-    identity = ruleset.identities[found.rules[0]] if found.is_right else ""
-    return Guess(" ".join(sentence.split()), found.reading, _verdict(found), identity)
-
-
-def _verdict(found: Judgement) -> str:
-    if found.problem or found.is_right:
-        return found.problem or RIGHT
-    return PART if found.share_true == 1 else ALMOST if found.share_true >= NEARLY else WRONG
+        return f"{verdict} Wrong guesses left this round at the group's added rules: {left - 1}."
+    verdict = NOT_OF_THE_TRADITION if verdict == WRONG and not left else verdict
+    return f"{verdict} You can guess at the group's added rules again in the next round."

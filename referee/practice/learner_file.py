@@ -21,7 +21,7 @@ class Discovery(BaseModel):
     sentence: str  # as the learner put it
     reading: str
     date: datetime.date
-    rule: str = ""  # its identity. Older files lack it
+    rule: str = ""  # its `key_of`. Older files lack it
 
 
 class Course(BaseModel):

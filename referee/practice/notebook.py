@@ -1,32 +1,40 @@
 """A learner's right guesses: one for each rule, however it was worded."""
 
 import datetime
+import hashlib
 from contextlib import suppress
 
 from referee.errors import RefereeError
-from referee.practice.guessing import Guess, judge
 from referee.practice.learner_file import Discovery
-from referee.rules.ruleset import Ruleset
+from referee.rules.guesses import judge_sentence
+from referee.rules.ruleset import Ruleset, identity
+from referee.rules.schema import Rule
 
 
-def write_down(notebook: list[Discovery], guess: Guess) -> bool:
+def key_of(rule: Rule) -> str:
+    """Two rules that only players can call may differ in nothing but their words."""
+    if rule.on != "called":
+        return identity(rule)
+    return hashlib.sha256(f"{identity(rule)} {rule.about}".encode()).hexdigest()[:16]
+
+
+def write_down(notebook: list[Discovery], rule: Rule, sentence: str, reading: str) -> bool:
     """False if the notebook has that rule already."""
-    if any(one.rule == guess.rule for one in notebook):
+    key, today = key_of(rule), datetime.date.today()
+    if any(one.rule == key for one in notebook):
         return False
-    today = datetime.date.today()
-    notebook.append(
-        Discovery(sentence=guess.sentence, reading=guess.reading, date=today, rule=guess.rule)
-    )
+    notebook.append(Discovery(sentence=sentence, reading=reading, date=today, rule=key))
     return True
 
 
 def with_each_rule_once(notebook: list[Discovery], ruleset: Ruleset) -> list[Discovery]:
-    """An entry that does not name its rule is judged again. If it fits none now, it is kept."""
+    """An entry that does not name one rule is judged again. If it fits none now, it is kept."""
+    vague = {"", *(identity(rule) for rule in ruleset.rules.values() if rule.on == "called")}
     kept: list[Discovery] = []
     for one in notebook:
-        if not one.rule:
-            with suppress(RefereeError):
-                one = one.model_copy(update={"rule": judge(one.sentence, ruleset).rule})
-        if not one.rule or all(one.rule != earlier.rule for earlier in kept):
+        with suppress(RefereeError):
+            if one.rule in vague and (found := judge_sentence(one.sentence, ruleset).rules):
+                one = one.model_copy(update={"rule": key_of(ruleset.rules[found[0]])})
+        if one.rule in vague or all(one.rule != earlier.rule for earlier in kept):
             kept.append(one)
     return kept

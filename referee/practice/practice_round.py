@@ -62,7 +62,9 @@ class PracticeRound:
         self._calls = TableCalls(session, self.table, learner)
         self._opponents = Opponents(self.table, learner, lesson, self._calls.lay_a_wrong_card)
         self._hands: dict[float, list[Card]] = {}
-        self._attempts = AttemptLog(self._game, [learner], self._hands)
+        self._attempts = AttemptLog(
+            self._game, [learner], self._hands, session.evening.lineup.added
+        )
         self._typed: list[tuple[float, Words]] = []
         self._heard: list[Heard] = []
         self._early: list[Sound] = []  # shown at once, but judged with the learner's next move

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from referee.domain.words import fold
 from referee.errors import RefereeError
+from referee.game.lineup import Lineup
 from referee.rules.learnable import learnable
 from referee.rules.ruleset import Ruleset, identity
 from referee.rules.schema import Rule
-from referee.transcript.archive import read_ruleset
+from referee.transcript.archive import Archive
 from referee.transcript.attempts import Attempt, Tally
 from referee.transcript.summary import Summary, read_summary, read_tallies
 
@@ -26,21 +27,27 @@ class Progress:
     def __init__(self, player: str, sessions: dict[Path, Summary]) -> None:
         """`sessions` are those in which they played, the oldest first."""
         self.player = player
-        self.syllabus: Ruleset | None = None  # what they last played, or were being taught
         self.today: list[Tally] = []  # the rounds of a practice that is still going on
         self._sessions = sessions
         self._tallies: dict[Path, list[Tally]] = {}
-        if latest := next(reversed(sessions), None):
-            person = sessions[latest].people[fold(player)]
-            self.player, self.syllabus = person.name, read_ruleset(latest, person.rules_line)
+        if latest := next(reversed(sessions.values()), None):
+            self.player = latest.people[fold(player)]
+
+    def last_lineup(self) -> Lineup | None:
+        """What they last played, or were being taught. None if they have never played."""
+        if not self._sessions:
+            return None
+        evening = Archive(next(reversed(self._sessions)), moves=False).evening
+        if evening.syllabus:
+            return Lineup(evening.syllabus, evening.lineup.players)
+        lineups = (log.lineup for log in reversed(evening.rounds))
+        return next((one for one in lineups if self.player in one.players), evening.lineup)
 
     @property
     def curve(self) -> list[float]:
         """For each of the latest rounds, the share of chances kept. The oldest comes first."""
-        shares = (
-            tally.share_kept for tally in self._latest_first(self._sessions) if tally.attempts
-        )
-        return list(islice(shares, CURVE_LENGTH))[::-1]
+        shares = (tally.share_kept for tally in self._latest_first(self._sessions))
+        return list(islice((one for one in shares if one is not None), CURVE_LENGTH))[::-1]
 
     def record(self, rule: Rule) -> list[Attempt]:
         """The oldest comes first."""
@@ -50,6 +57,7 @@ class Progress:
         return shows_mastery(self._attempts_latest_first(rule))
 
     def headline(self, ruleset: Ruleset) -> str:
+        """A player is shown it, so the ruleset must hold no rule that is secret from them."""
         names = learnable(ruleset)
         mastered = sum(self.has_mastered(ruleset.rules[name]) for name in names)
         return f"{mastered} of {len(names)} {'rule' if len(names) == 1 else 'rules'} mastered"

@@ -1,7 +1,7 @@
 """One learner's practice: its rounds and their lessons, secret rules, and guesses."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -10,12 +10,14 @@ from referee.domain.words import fold
 from referee.engine.setup import MOST_DECKS, Setup
 from referee.errors import RefereeError
 from referee.game.group import group_id
+from referee.game.guessing import right_about
 from referee.game.lineup import Lineup
 from referee.game.plan import Plan
 from referee.game.records import Entry, SyllabusChanged
 from referee.practice.curriculum import next_lesson
-from referee.practice.guessing import KNOWN, WRONG_GUESSES, Guess, judge, with_guesses_left
-from referee.practice.learner_file import Course, changing_course
+from referee.practice.group_rules import GroupRules
+from referee.practice.guessing import KNOWN, NOTED, WRONG_GUESSES, Guess, Reply, judge, why_not
+from referee.practice.learner_file import Course, Discovery, changing_course
 from referee.practice.notebook import with_each_rule_once, write_down
 from referee.practice.practice_round import PracticeRound
 from referee.practice.progress import Progress, read_progress
@@ -40,7 +42,9 @@ class Tutor:
     def __init__(self, plan: Plan, every_rule: bool = False) -> None:
         """The plan's one learner plays, once it is opened. A group lends only its rules."""
         [self.learner] = plan.learners
-        self._tradition, self._inventor, self._every_rule = plan.ruleset, plan.inventor, every_rule
+        self._inventor, self._every_rule = plan.inventor, every_rule
+        lineup = plan.group.lineup if plan.group else Lineup(plan.ruleset, plan.setup.players)
+        self._rules = GroupRules(lineup)
         self._rng = random.Random(plan.inventor.rng.random())
         if plan.group:  # a rule about identical cards needs as many decks as they play with
             tables = (plan.setup, Setup(plan.group.players))
@@ -53,7 +57,6 @@ class Tutor:
         self._key = (
             f"group {group_id(plan.group.name)}" if plan.group else plan.ruleset.customs.name
         )
-        self._added = tuple(plan.group.added) if plan.group else ()
         self._secrets_wanted = plan.secret_rules
         if not 0 <= plan.secret_rules <= MOST_RULES:
             raise RefereeError(f"There can be 0 to {MOST_RULES} secret rules. Ask for fewer.")
@@ -71,7 +74,17 @@ class Tutor:
 
     @property
     def headline(self) -> str:
-        return self.progress.headline(self.syllabus)
+        known, added = self.session.evening.syllabus, self._rules.added
+        assert known
+        if not added:
+            return self.progress.headline(known)
+        guessed = len(self._rules.guessed(self.course.notebook))
+        noun = "rule" if len(added) == 1 else "rules"
+        return f"{self.progress.headline(known)}, {guessed} of {len(added)} added {noun} guessed"
+
+    @property
+    def notebook(self) -> list[Discovery]:
+        return [self._rules.labelled(entry) for entry in self.course.notebook]
 
     @property
     def sight(self) -> Sight:
@@ -100,7 +113,9 @@ class Tutor:
             self.course.notebook = with_each_rule_once(self.course.notebook, self._with_secrets())
         stored = self.stored_session
         stored.lineup = self._choose_lesson()
-        stored.header = replace(stored.header, syllabus=self.syllabus, all_rules=self._every_rule)
+        stored.header = replace(
+            stored.header, syllabus=self._known_syllabus(), all_rules=self._every_rule
+        )
         stored.open([self.screen, self._show_the_round], "practice")
         self._deal()
 
@@ -117,27 +132,32 @@ class Tutor:
                 self.course.wrong_guesses = 0
                 if new_secret:
                     self._keep_secret(new_secret)
-        before, lineup = self.syllabus, self._choose_lesson()
-        if self.syllabus != before:
-            self.session.publish(SyllabusChanged(self.session.now, self.syllabus))
+        lineup = self._choose_lesson()
+        self._record_what_is_known()
         self.session.next_round(lineup)
         self._deal()
 
     def judging(self, sentence: str) -> Callable[[], Guess]:
         """Slow work that changes nothing. A rule counts before it has come into the lesson."""
-        rules = {**self.session.round.ruleset.rules, **self.syllabus.rules}
-        return partial(judge, sentence, replace(self.syllabus, rules=rules), self._added)
+        rules = {**self._rules.ruleset.rules, **self._secrets}
+        return partial(
+            judge, sentence, _extended(self.session.round.ruleset, rules), self._rules.added
+        )
 
-    def note_down(self, guess: Guess) -> Guess:
-        """Returns what the learner is to be told."""
+    def note_down(self, guess: Guess) -> Reply:
         with changing_course(self.learner, self._key) as self.course:
-            if self._added:
-                left = max(0, WRONG_GUESSES - self.course.wrong_guesses)
-                guess = with_guesses_left(guess, left)
-                self.course.wrong_guesses += bool(left and guess.reading and not guess.is_right)
-            if guess.is_right and not write_down(self.course.notebook, guess):
-                guess = replace(guess, verdict=KNOWN)
-        return guess
+            left = max(0, WRONG_GUESSES - self.course.wrong_guesses) if self._rules.added else None
+            found = guess.in_full if left and guess.in_full.is_right else guess.openly
+            if not found.is_right:
+                self.course.wrong_guesses += bool(left and found.reading)
+                return Reply(guess.sentence, found.reading, why_not(found, left))
+            is_new = [
+                write_down(self.course.notebook, guess.rules[name], guess.sentence, found.reading)
+                for name in found.rules
+            ]
+        self._record_what_is_known()
+        right = right_about(self._rules.credits_of(found.rules))
+        return Reply(guess.sentence, found.reading, f"{right} {NOTED if any(is_new) else KNOWN}")
 
     def give_up_secrets(self) -> list[str]:
         """Reveals the learner's own secret rules, which go from the next round. No other rule."""
@@ -149,17 +169,27 @@ class Tutor:
         self.stored_session.close()
 
     def _with_secrets(self) -> Ruleset:
-        return replace(self._tradition, rules={**self._tradition.rules, **self.course.secrets})
+        return _extended(self._rules.ruleset, self.course.secrets)
 
     def _keep_secret(self, rule: Rule) -> None:
         # A group may add a secret rule later, and must not find its name taken.
         self.course.secrets[f"own-secret-{len(self.course.secrets) + 1}"] = rule
 
     def _choose_lesson(self) -> Lineup:
-        self.syllabus, secrets = self._with_secrets(), tuple(self.course.secrets)
-        at_once = self.syllabus.ids if self._every_rule else secrets
-        self._lesson = next_lesson(self.syllabus, self.progress, at_once, self._added)
-        return Lineup(self._lesson.ruleset, self.session.evening.lineup.players, secrets)
+        self._secrets = dict(self.course.secrets)  # one that is given up stays for its round
+        self.syllabus, added = self._with_secrets(), self._rules.added
+        at_once = self.syllabus.ids if self._every_rule else self._secrets
+        self._lesson = next_lesson(self.syllabus, self.progress, at_once, added)
+        players = self.session.evening.lineup.players
+        return Lineup(self._lesson.ruleset, players, (*added, *self._secrets))
+
+    def _known_syllabus(self) -> Ruleset:
+        return _extended(self._rules.as_known(self.course.notebook), self._secrets)
+
+    def _record_what_is_known(self) -> None:
+        """The journal's syllabus is what all totals are of, so it holds no unguessed added rule."""
+        if (known := self._known_syllabus()) != self.session.evening.syllabus:
+            self.session.publish(SyllabusChanged(self.session.now, known))
 
     def _show_the_round(self, entry: Entry) -> None:
         if self._progress.today:
@@ -173,3 +203,7 @@ class Tutor:
         if self._lesson.hints:
             self.session.say(*self._lesson.hints)
         self.round.deal()
+
+
+def _extended(ruleset: Ruleset, rules: Mapping[str, Rule]) -> Ruleset:
+    return replace(ruleset, rules={**ruleset.rules, **rules})

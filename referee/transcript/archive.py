@@ -1,6 +1,5 @@
 """Reads a journal back into the evening that it records."""
 
-import json
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +21,6 @@ from referee.game.records import (
     RoundCancelled,
 )
 from referee.game.round_log import RoundLog
-from referee.rules.ruleset import Ruleset
 from referee.transcript.announced import Announced
 from referee.transcript.folders import JOURNAL
 from referee.transcript.lines import UNREADABLE, JournalLine, Lines, as_entry, read_lines
@@ -43,7 +41,6 @@ class Archive:
         self._doubted: set[RoundLog] = set()
         self.settings = 0  # the `seq` of this round's latest such change
         self.lines_read = 0
-        self.rules_lines: dict[Ruleset, int] = {}  # a line on which each ruleset is
         self._announced: dict[RoundLog, Announced] = {}
         self._moves, self._ended = moves, 0.0
         for line in self.lines.sound:
@@ -91,8 +88,6 @@ class Archive:
                 self._turn_to_round(line)
             if entry := self._entry_in(line):
                 self._add(Record(line.seq, entry, evening.number, data.get("decision", 0)))
-                if rules := getattr(entry, "ruleset", None) or getattr(entry, "syllabus", None):
-                    self.rules_lines[rules] = line.number
         except (*UNREADABLE, RefereeError):
             self.lines.damaged.append(line.number)
             self._note_a_loss()
@@ -166,15 +161,6 @@ def read_journal(folder: Path) -> Lines:
         raise unreadable(folder, error) from None
     except RefereeError as error:
         raise RefereeError(f"Cannot read {folder}. {error}") from None
-
-
-def read_ruleset(folder: Path, line: int) -> Ruleset:
-    """From one of an archive's `rules_lines`."""
-    try:
-        data = json.loads((folder / JOURNAL).read_bytes().splitlines()[line - 1])
-    except OSError as error:
-        raise unreadable(folder, error) from None
-    return Ruleset.from_data(data.get("ruleset") or data["syllabus"])
 
 
 def unreadable(folder: Path, error: OSError) -> RefereeError:

@@ -36,11 +36,14 @@ class Tally:
     in_force: frozenset[str] = frozenset()
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # the oldest first
     has_moved: bool = False
+    untold: frozenset[str] = frozenset()  # the secret rules for which they had no penalty
 
     @property
-    def share_kept(self) -> float:
-        every = [attempt for attempts in self.attempts.values() for attempt in attempts]
-        return 1 - every.count(None) / len(every)
+    def share_kept(self) -> float | None:
+        """A player is shown it, so it must not tell when a secret rule gave them a chance."""
+        told = (attempts for rule, attempts in self.attempts.items() if rule not in self.untold)
+        every = [attempt for attempts in told for attempt in attempts]
+        return 1 - every.count(None) / len(every) if every else None
 
 
 @dataclass(frozen=True)
@@ -60,10 +63,14 @@ class AttemptLog:
     """It must be shown every event of the round, each just before it is applied."""
 
     def __init__(
-        self, game: Round, people: Sequence[str], hands: Mapping[float, Sequence[Card]]
+        self,
+        game: Round,
+        people: Sequence[str],
+        hands: Mapping[float, Sequence[Card]],
+        secret: Sequence[str],
     ) -> None:
         """`hands` has what the mover held at each moment, where that is known."""
-        self._game, self._people, self._hands = game, people, hands
+        self._game, self._people, self._hands, self._secret = game, people, hands, secret
         self.unannounced: Set[int] = set()  # penalties that only a later engine has found
         self._ignorance = Ignorance(game)
         self._silences = {name: Silences(game, name) for name in people}
@@ -97,14 +104,17 @@ class AttemptLog:
         identities = self._game.ruleset.identities
         undue = list(self._undue(player))
         times_undue = Counter(rule for _, rule, _ in undue)
-        duties = (one for one in self._at_duties(player) if times_undue[one[1]] < RECITED_AFTER)
-        found = [*self._at_moves(player), *duties, *undue, *self._at_calls(player)]
+        moves, duties = list(self._at_moves(player)), list(self._at_duties(player))
+        penalised = {rule for _, rule, attempt in (*moves, *duties) if attempt is None}
+        untold = (identities[rule] for rule in {*self._secret} & identities.keys() - penalised)
+        unrecited = (one for one in duties if times_undue[one[1]] < RECITED_AFTER)
+        found = [*moves, *unrecited, *undue, *self._at_calls(player)]
         attempts: dict[str, list[Attempt]] = {}
         for _, rule, attempt in sorted(found, key=lambda one: one[:2]):
             if rule in identities:
                 attempts.setdefault(identities[rule], []).append(attempt)
-        has_moved = any(move.player == player for move in self._moves)
-        return Tally(frozenset(identities.values()), attempts, has_moved or bool(attempts))
+        has_moved = bool(attempts) or any(move.player == player for move in self._moves)
+        return Tally(frozenset(identities.values()), attempts, has_moved, frozenset(untold))
 
     def _note_move(self, at: float, player: str, card: Card | None) -> None:
         game = self._game
@@ -191,7 +201,7 @@ def tallies_of(log: RoundLog, people: Sequence[str]) -> dict[str, Tally]:
         return dict.fromkeys(people, Tally())
     game, entries = Round(log.game.ruleset, log.game.setup), [one.entry for one in log.records]
     hands = {one.at: one.cards for one in entries if isinstance(one, HandHeld)}
-    attempts = AttemptLog(game, people, hands)
+    attempts = AttemptLog(game, people, hands, log.began.added)
     attempts.unannounced = log.game.charged - {p.id for p in entries if isinstance(p, Penalty)}
     game.advance(log.began.at)
     for step in log.game.steps:

@@ -22,15 +22,9 @@ from referee.transcript.attempts import Tally, tallies_of
 from referee.transcript.folders import JOURNAL, WATCHED, list_evenings, sessions_folder
 
 # Raise it with any change to what the caches hold. tests/transcript/test_summary.py has a reminder.
-VERSION = 4
+VERSION = 5
 
 Value = TypeVar("Value")
-
-
-@dataclass(frozen=True)
-class Person:
-    name: str  # as last spelt
-    rules_line: int  # the journal's line with what they last played, or were being taught
 
 
 @dataclass(frozen=True)
@@ -44,7 +38,7 @@ class Summary:
     is_closed: bool  # or else it was interrupted, or is still going on
     seq: int  # of the last record
     players: tuple[str, ...]  # of the last round
-    people: dict[str, Person]  # by folded name. Bots, and those in a video, are left out
+    people: dict[str, str]  # as last spelt, by folded name. No bot, and nobody in a video
     is_a_lesson: bool  # a practice in which the curriculum chose the rules
     rules: frozenset[str]  # the identity of every rule that was ever in force
 
@@ -87,11 +81,7 @@ def latest_evening() -> Path:
 def _summarise(folder: Path) -> Summary:
     archive = Archive(folder, moves=False)
     evening, header, rounds = archive.evening, archive.evening.header, archive.rounds
-    people = {
-        fold(name): Person(name, archive.rules_lines[evening.syllabus or log.game.ruleset])
-        for log in rounds
-        for name in _people(evening, log)
-    }
+    people = {fold(name): name for log in rounds for name in _people(evening, log)}
     return Summary(
         header.source,
         header.group or "",

@@ -4,13 +4,15 @@ import json
 
 import pytest
 
-from referee.practice.guessing import KNOWN, RIGHT, WRONG_GUESSES, judge
+from referee.practice.guessing import WRONG_GUESSES, why_not
+from referee.rules.guesses import judge_sentence
 from referee.rules.loader import load_ruleset
 from referee.rules.sentences import parse_sentence
 from simulator.learner import knowing, play_round
 from tests.support.practice import opened, opened_in_a_group
 
 HELLO = "on a red card, say hello"
+RIGHT, KNOWN = "Right. It is in your notebook.", "Right. You have it in your notebook already."
 
 
 def told(tutor, sentence):
@@ -38,7 +40,8 @@ def told(tutor, sentence):
     ],
 )
 def test_a_guess(rules, sentence, verdict):
-    assert judge(sentence, load_ruleset(rules)).verdict.startswith(verdict)
+    found = judge_sentence(sentence, load_ruleset(rules))
+    assert ("Right" if found.is_right else why_not(found)).startswith(verdict)
 
 
 def test_the_notebook_holds_a_rule_once():
@@ -65,7 +68,10 @@ def test_an_exact_guess_at_a_groups_rule_is_right_before_it_has_come_in():
     rules = [HELLO, "never say banana", "on a king everyone must touch their nose"]
     tutor = opened_in_a_group("baltimore", map(parse_sentence, rules))
     assert "house-1" not in tutor.session.round.ruleset.ids
-    assert [told(tutor, one).verdict for one in rules] == [RIGHT] * 3
+    assert [told(tutor, one).verdict for one in rules] == [
+        f"Right. That is rule {number}, by Ann. It is in your notebook." for number in (1, 2, 3)
+    ]
+    assert tutor.notebook[1].reading.startswith("Rule 2, by Ann. When anybody speaks")
 
 
 def test_only_a_right_guess_tells_anything_of_a_groups_rule(home, monkeypatch):
@@ -77,7 +83,7 @@ def test_only_a_right_guess_tells_anything_of_a_groups_rule(home, monkeypatch):
         tutor = opened_in_a_group("baltimore", [parse_sentence(secret)])
         answers.append([told(tutor, one) for one in probes])
     assert answers[0] == answers[1]
-    assert [one.sentence for one in answers[0] if one.is_right] == ["no questions"]
+    assert [one.sentence for one in answers[0] if one.verdict == RIGHT] == ["no questions"]
 
 
 def test_wrong_guesses_at_a_groups_rules_return_with_a_round_and_not_with_a_restart():
@@ -89,4 +95,4 @@ def test_wrong_guesses_at_a_groups_rules_return_with_a_round_and_not_with_a_rest
     assert "again in the next round" in told(tutor, HELLO).verdict
     play_round(tutor, knowing)
     tutor.next_round()
-    assert told(tutor, HELLO).verdict == RIGHT
+    assert told(tutor, HELLO).verdict.startswith("Right.")

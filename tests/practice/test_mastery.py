@@ -173,4 +173,4 @@ def test_a_practice_with_no_hands_in_its_journal_still_counts(tmp_path):
     folder = shutil.copytree(SAMPLES / "session-2-practice", tmp_path / "old")
     progress = read_progress("Newcomer", [folder])
     assert progress.record(CATALINA["turn-order"]).count(None) >= 1
-    assert progress.headline(progress.syllabus) == "0 of 12 rules mastered"
+    assert progress.headline(progress.last_lineup().ruleset) == "0 of 12 rules mastered"

@@ -7,11 +7,9 @@ import pytest
 
 from referee.cli import practice_terminal
 from referee.errors import RefereeError
-from referee.practice.guessing import judge
 from referee.practice.learner_file import LearnerFile
-from referee.rules.guesses import is_right
+from referee.rules.guesses import judge_sentence
 from referee.rules.loader import load_ruleset, shipped_names
-from referee.rules.sentences import parse_sentence
 from tests.support.helpers import ROOT, SAMPLES, Running, referee, refusal
 from tests.support.practice import opened
 from tests.support.terminal import terminal
@@ -88,7 +86,7 @@ def test_a_groups_rules_are_practised_unrevealed_and_the_group_is_left_alone(hom
     before = file.read_text()
     typed = "\n" * 4 + "reveal\n"
     shown = referee("train", "--group", "Fridays", "--all-rules", "--mute", typed=typed).stdout
-    assert " of 4 rules mastered" in shown and "red card" not in shown
+    assert " of 3 rules mastered, 0 of 1 added" in shown and "red card" not in shown
     assert file.read_text() == before
     assert "its own rules" in refusal("train", "--group", "Fridays", "--rules", "knock")
 
@@ -111,5 +109,5 @@ def test_no_example_that_a_newcomer_meets_is_a_real_rule():
     ]
     assert len(examples) >= 5
     for ruleset in map(load_ruleset, shipped_names()):
-        assert not any(is_right(parse_sentence(example), ruleset) for example in set(examples))
-    assert judge("eights skip", load_ruleset("evansville")).is_right
+        assert not any(judge_sentence(example, ruleset).is_right for example in set(examples))
+    assert judge_sentence("eights skip", load_ruleset("evansville")).is_right

@@ -28,7 +28,7 @@ def opened(rules, seed=0, every_rule=False, secret=0):
     return tutor
 
 
-def opened_in_a_group(tradition, rules, seed=0):
+def opened_in_a_group(tradition, rules, seed=0, every_rule=False):
     """Ann has added each of the rules, as house-1 and so on."""
     usual = plan(tradition, seed)
     added = {f"house-{number}": rule for number, rule in enumerate(rules, 1)}
@@ -38,7 +38,7 @@ def opened_in_a_group(tradition, rules, seed=0):
     }
     ruleset = replace(usual.ruleset, rules={**usual.ruleset.rules, **added})
     group = Group.of("Fridays", Lineup(ruleset, ("Ann", "Ben"), tuple(added), credits))
-    tutor = Tutor(replace(usual, ruleset=ruleset, group=group))
+    tutor = Tutor(replace(usual, ruleset=ruleset, group=group), every_rule)
     tutor.open()
     return tutor
 

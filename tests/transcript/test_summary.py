@@ -50,4 +50,4 @@ def test_the_version_is_raised_with_any_change_to_what_is_cached(tmp_path):
         fields = vars(summary.read_summary(folder))
         worked_out.append(fields | {"rules": sorted(fields["rules"])})
     digest = hashlib.sha256(repr(worked_out).encode()).hexdigest()[:8]
-    assert (summary.VERSION, digest) == (4, "1e28073c")
+    assert (summary.VERSION, digest) == (5, "6398bb98")

@@ -1,0 +1,36 @@
+"""The rules that a learner practises, and how much they may be told of those a group has added."""
+
+from collections.abc import Iterable, Sequence
+
+from referee.game.lineup import Lineup
+from referee.practice.learner_file import Discovery
+from referee.practice.notebook import key_of
+from referee.rules.added import Credit
+from referee.rules.ruleset import Ruleset
+
+
+class GroupRules:
+    """With no group, the lineup has a tradition and nothing is added."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        self._lineup, self._credits = lineup, lineup.added_rules
+        self.added = tuple(self._credits)
+        self.ruleset = lineup.ruleset
+        self._keys = {name: key_of(lineup.ruleset.rules[name]) for name in self.added}
+
+    def credits_of(self, names: Iterable[str]) -> list[Credit]:
+        return [self._credits[name] for name in names if name in self._credits]
+
+    def guessed(self, notebook: Sequence[Discovery]) -> list[str]:
+        found = {one.rule for one in notebook}
+        return [name for name, key in self._keys.items() if key in found]
+
+    def as_known(self, notebook: Sequence[Discovery]) -> Ruleset:
+        """Whether an added rule can be mastered is part of its secret, until it is guessed."""
+        return self._lineup.as_known_by_guessing(self.guessed(notebook))
+
+    def labelled(self, entry: Discovery) -> Discovery:
+        """If it is about an added rule, its reading starts with the number and the author."""
+        credits = self.credits_of(self.guessed([entry]))
+        labels = "".join(f"Rule {one.number}, by {one.author}. " for one in credits)
+        return entry.model_copy(update={"reading": labels + entry.reading})
