@@ -103,10 +103,10 @@ def test_no_total_tells_what_kind_of_rule_was_added_until_it_is_guessed(home, mo
         before.add((tutor.headline, at_the_table, referee("progress", "Pat").stdout))
         tutor.note_down(tutor.judging(sentence)())
         after.append(tutor.headline)
-    total = "0 of 12 rules mastered"
+    total = "0 of 11 rules mastered"
     assert before == {(f"{total}, 0 of 1 added rule guessed", *[f"Pat: {total}.\n"] * 2)}
     assert after == [
-        f"0 of {count} rules mastered, 1 of 1 added rule guessed" for count in (13, 12, 12)
+        f"0 of {count} rules mastered, 1 of 1 added rule guessed" for count in (12, 11, 11)
     ]
 
 
