@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from referee.domain.words import Words, to_words
+from referee.rules.called_words import gist_of, is_worded_as
 from referee.rules.explaining import explain
 from referee.rules.familiar import read_familiar
 from referee.rules.familiar.topics import Statement
@@ -13,7 +14,9 @@ from referee.rules.schema import AMOUNT_EFFECTS, OTHER_EFFECTS, Rule
 from referee.rules.sentences import read_sentence
 from referee.rules.situation import Situation
 
-ONLY_PLAYERS_SEE = "I cannot judge such a rule, since only players could see it."
+ONLY_PLAYERS_SEE = (
+    "Only players could see that, so I go by its words, and no rule has those. Try other words."
+)
 ABOUT_THE_DEAL = "That is about the deal, which is no secret. Guess a rule of play."
 NEARLY = 0.8  # the share of its cases in which a guess must hold, to be near the truth
 Behaviour = tuple[frozenset[Words], frozenset[object]]  # the phrases that would do, and the effects
@@ -37,32 +40,28 @@ class Judgement:
 def judge_sentence(sentence: str, ruleset: Ruleset) -> Judgement:
     """It is right if any of its readings is."""
     read, familiar = read_sentence(sentence), read_familiar(sentence)
-    judged: list[tuple[str, Statement | _Guess]] = [(familiar.words, familiar)] if familiar else []
+    judged: list[tuple[str, Statement | RuleGuess]] = (
+        [(familiar.words, familiar)] if familiar else []
+    )
     # A familiar reading outranks its opposite: "swearing is fine" is no fine for swearing.
     readings = (one for one in read.rules if not (familiar and familiar.denies(one, ruleset)))
-    judged += [(explain(one), _Guess(one, ruleset)) for one in readings if one.on != "called"]
+    judged += [(explain(one), RuleGuess(one, ruleset)) for one in readings if one.on != "called"]
     for words, guess in judged:
         if names := [name for name, one in ruleset.rules.items() if guess.is_all_of(one, ruleset)]:
             return Judgement(words, rules=tuple(names))
+    if names := [name for name, one in ruleset.rules.items() if is_worded_as(sentence, one)]:
+        return Judgement(ruleset.rules[names[0]].about, rules=tuple(names))
     if judged:
         each = (Judgement(words, share_true=guess.share_true(ruleset)) for words, guess in judged)
         return max(each, key=lambda one: one.share_true >= NEARLY)
-    # A rule that no sentence can make, or no sensor judge, is guessed by its author's own words.
+    # A rule that no sentence can make is guessed by its author's own words.
     for name, rule in ruleset.rules.items():
         if to_words(rule.about) == to_words(sentence):
             return Judgement(rule.about, rules=(name,))
     return Judgement(problem=read.problem or (ABOUT_THE_DEAL if read.deal else ONLY_PLAYERS_SEE))
 
 
-def is_right(guess: Rule, ruleset: Ruleset) -> bool:
-    """Whether some rule in force does just what the guess would, on any card."""
-    judged = _Guess(guess, ruleset)
-    return guess.on != "called" and any(
-        judged.is_all_of(rule, ruleset) for rule in ruleset.rules.values()
-    )
-
-
-class _Guess:
+class RuleGuess:
     """A guess in the rule language, which is compared with each rule on sample situations."""
 
     def __init__(self, rule: Rule, ruleset: Ruleset) -> None:
@@ -72,6 +71,7 @@ class _Guess:
         self._counts_runs = any(c.does.stack or c.facts & {"run", "stack"} for c in alone.clauses)
         self._triggers = {clause.does.on for clause in alone.clauses}
         self._is_a_ban = rule.on == "speech"
+        self._gestures = _gestures_of(rule)
         # Ordinary play is enough, unless the guess is about jokers or cards that do not match.
         samples = list(enumerate(with_memory(alone)))
         plain = [(n, one) for n, one in samples if not any(c.joker or c.back for c in one.pile)]
@@ -86,6 +86,8 @@ class _Guess:
     def is_all_of(self, rule: Rule, _: Ruleset) -> bool:
         if identity(rule) == self._identity:  # it may be too rare for any sample
             return True
+        if not self._gestures <= _gestures_of(rule):
+            return False
         pairs = self._pairs(rule, [*self._fires_on, *self._expected])
         return bool(self._fires_on) and all(self._agree(*pair) for pair in pairs)
 
@@ -120,6 +122,10 @@ class _Guess:
             values["words"] = bool(forms)
             effects.update((does.on, does.who, *effect) for effect in values.items() if effect[1])
         return frozenset(phrases), frozenset(effects)
+
+
+def _gestures_of(rule: Rule) -> set[object]:
+    return {gist_of(clause.reason) for clause in (rule, *rule.also) if clause.on == "called"}
 
 
 def _covers(real: Behaviour, guessed: Behaviour) -> bool:

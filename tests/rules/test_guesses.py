@@ -6,10 +6,15 @@ from pathlib import Path
 import pytest
 
 from referee.rules.familiar import read_familiar
-from referee.rules.guesses import is_right, judge_sentence
+from referee.rules.guesses import RuleGuess, judge_sentence
 from referee.rules.loader import load_ruleset
 from referee.rules.ruleset import make_rule
-from referee.rules.sentences import parse_sentence
+from referee.rules.sentences import called_rule, parse_sentence
+
+
+def is_right(guess, ruleset):
+    judged = RuleGuess(guess, ruleset)
+    return any(judged.is_all_of(rule, ruleset) for rule in ruleset.rules.values())
 
 
 @pytest.mark.parametrize(
@@ -88,3 +93,36 @@ def test_a_rule_that_ordinary_play_never_shows_can_be_guessed(real, near_miss):
     ruleset = load_ruleset("core").adding("x", make_rule(real))
     assert is_right(make_rule(real | {"about": "In other words"}), ruleset)
     assert not is_right(make_rule(near_miss), ruleset)
+
+
+@pytest.mark.parametrize(
+    ("rule", "right", "wrong"),
+    [
+        (
+            "touch your nose on a king",
+            "whoever plays a king touches their nose; kings: you have to touch your nose",
+            "touch your nose on a queen; touch your ear on a king; touch your nose; "
+            "don't touch your nose on a king; touch your nose if it's not a king; "
+            "on a king you don't have to touch your nose; on a king you may touch your nose; "
+            "on a king everyone touches their nose; touch your nose on a red king",
+        ),
+        (
+            "no pointing",
+            "don't point; pointing isn't allowed; you're not allowed to point; pointing is a foul",
+            "pointing is allowed; you must point; no pointing after a king; no laughing",
+        ),
+        ("clap for a jack on a queen", "on a jack on a queen, clap", "clap for a queen on a jack"),
+        ("bow on a face card", "picture cards: bow", "bow on a card; bow on a red card"),
+        ("on a nine say hello", "say hello when you play a 9", "on a nine say goodbye"),
+    ],
+)
+def test_a_rule_that_players_call_is_guessed_in_other_words(rule, right, wrong):
+    ruleset = load_ruleset("core").adding("x", called_rule(rule))
+    guesses = f"{right}; {wrong}".split("; ")
+    assert [one for one in guesses if judge_sentence(one, ruleset).is_right] == right.split("; ")
+
+
+def test_a_guess_with_the_right_phrase_and_the_wrong_gesture_is_wrong():
+    ruleset = load_ruleset("core").adding("x", parse_sentence("on a king salute and say yes sir"))
+    assert judge_sentence("salute and say yes sir on a king", ruleset).is_right
+    assert not judge_sentence("on a king bow and say yes sir", ruleset).is_right
