@@ -23,7 +23,7 @@ watch what the others do, try things, and learn from the penalties.
 HELP = """\
 Type a card to play it, as in 9H, or d to draw. Type anything else to say it: by itself, or
 after a card, as in 9H hello. Put say before words that look like a card or a command: ah plays
-an ace, and say ah does not. You can also knock or slap.
+an ace, and say ah does not. You can also knock or slap, and type any other gesture.
 If another player fouls, call it before they do, as in: wrong card, or failure to say hello.
 Other commands: guess on a nine say hello, notebook, replay, reveal, help, quit.
 """

@@ -67,6 +67,8 @@ class Examples:
             return None
         now, cards = table.game.player(bot).situation(), table.rng.sample(hidden, len(hidden))
         legal = [card for card in cards if table.is_legal(bot, card)]
+        if table.game.player(bot).next_player == self._learner:  # only a bot is slow on purpose
+            unshown = [one for one in unshown if not one[1].does.clock]
         for place, clause in unshown:
             for card in cards:
                 is_fit = (card in legal) != clause.does.refuse

@@ -1,8 +1,11 @@
 """The rules that a learner practises, and how much they may be told of those a group has added."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from referee.domain.words import forms_of
 from referee.game.lineup import Lineup
+from referee.practice.gestures import acted_out
 from referee.practice.learner_file import Discovery
 from referee.practice.notebook import key_of
 from referee.rules.added import Credit
@@ -13,10 +16,14 @@ class GroupRules:
     """With no group, the lineup has a tradition and nothing is added."""
 
     def __init__(self, lineup: Lineup) -> None:
-        self._lineup, self._credits = lineup, lineup.added_rules
+        rules, self._credits = lineup.ruleset.rules, lineup.added_rules
         self.added = tuple(self._credits)
-        self.ruleset = lineup.ruleset
-        self._keys = {name: key_of(lineup.ruleset.rules[name]) for name in self.added}
+        self._keys = {name: key_of(rules[name]) for name in self.added}
+        acted = {name: rule for name in self.added if (rule := acted_out(rules[name]))}
+        self.gestures = {" ".join(form) for rule in acted.values() for form in forms_of(rule.say)}
+        self.as_written = lineup.ruleset  # which is what a guess is about
+        self.as_played = replace(lineup.ruleset, rules={**rules, **acted})
+        self._lineup = replace(lineup, ruleset=self.as_played)
 
     def credits_of(self, names: Iterable[str]) -> list[Credit]:
         return [self._credits[name] for name in names if name in self._credits]

@@ -21,6 +21,7 @@ from referee.practice.early_sounds import Sound, is_early
 from referee.practice.opponents import Opponents
 from referee.practice.screen import PASSED, PROMPT
 from referee.practice.table_calls import TableCalls
+from referee.practice.time_limits import TOO_SLOW, TimeLimits
 from referee.rules.spoken_calls import call_finder
 from referee.rules.vocabulary import vocabulary_of
 from referee.speech.heard_calls import with_any_call
@@ -61,6 +62,7 @@ class PracticeRound:
         self.is_prompted = False
         self._calls = TableCalls(session, self.table, learner)
         self._opponents = Opponents(self.table, learner, lesson, self._calls.lay_a_wrong_card)
+        self._limits = TimeLimits(self.table, learner, lesson)
         self._hands: dict[float, list[Card]] = {}
         self._attempts = AttemptLog(
             self._game, [learner], self._hands, session.evening.lineup.added
@@ -109,7 +111,7 @@ class PracticeRound:
         return vocabulary_of(self._game.ruleset, self._game.setup.players).phrases
 
     def deal(self) -> None:
-        for kind in (events.NOBODY, "too-slow"):
+        for kind in (events.NOBODY, TOO_SLOW):
             self._apply(events.Suspend(self._session.now, kind))
         self.table.deal(self._soon())
         self._follow_up()
@@ -209,7 +211,8 @@ class PracticeRound:
         game = self._game
         if game.over:
             return None
-        moments = [] if (table_goes_on := self._table_goes_on_at()) is None else [table_goes_on]
+        due = self._table_goes_on_at(), self._limits.penalty_due_at()
+        moments = [moment for moment in due if moment is not None]
         is_pending = game.open_duties() or game.player(game.turn).has_drawn
         if (is_pending or not game.has_judged_all_speech) and game.next_deadline is not None:
             moments.append(game.next_deadline + STEP)
@@ -223,7 +226,7 @@ class PracticeRound:
         if game.paused:
             return self._bots_ready_at + AFTER_A_PAUSE
         if game.turn != self._learner:
-            moment = self._bots_ready_at
+            moment = self._limits.bot_moves_at(self._bots_ready_at)
         elif self.is_prompted or (seat.has_drawn and self.table.legal_cards(self._learner)):
             return None
         else:
@@ -238,6 +241,7 @@ class PracticeRound:
         self._calls.call_missed_duties(moment)
         seat = game.player(self._learner)
         could_play_on = seat.has_drawn and self.table.legal_cards(self._learner)
+        self._limits.penalise_by(moment)
         session.advance(moment)
         if could_play_on and not seat.has_drawn:
             self._announce_a_pass()

@@ -1,6 +1,6 @@
 """All that a learner sees and hears of a round. The page and the terminal show nothing else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -73,7 +73,9 @@ class Sight:
 class Screen:
     """A subscriber to the session."""
 
-    def __init__(self, learner: str) -> None:
+    def __init__(self, learner: str, gestures: Collection[str] = ()) -> None:
+        """`gestures` are the phrases that stand for something done."""
+        self._gestures = gestures
         self.happenings: list[Happening] = []  # of this round
         self.watchers: list[Callable[[Happening], None]] = []
         self._learner, self._culprits = learner, dict[int, str]()
@@ -143,8 +145,19 @@ class Screen:
                 card = entry.cards[0] if isinstance(entry, events.Play) else None
                 if isinstance(entry, events.Say) and player == NOBODY:  # by the microphone
                     player, entry = self._learner, replace(entry, player=self._learner)
+                if isinstance(entry, events.Say) and player != self._learner:
+                    return self._said_by_a_bot(entry)
                 words = getattr(entry, "text", "")
-                aloud = "" if player == self._learner else words
                 card = getattr(entry, "card", card)
-                return Happening(at, kind, player, describe_move(entry), card, words, aloud)
+                return Happening(at, kind, player, describe_move(entry), card, words)
         return None
+
+    def _said_by_a_bot(self, said: events.Say) -> Happening:
+        """A gesture stands between stars, and no voice says it."""
+        phrases = said.text.split(", ")
+        spoken = ", ".join(one for one in phrases if one not in self._gestures)
+        gestures = [f"*{one}*" for one in phrases if one in self._gestures]
+        told = [describe_move(replace(said, text=spoken))] * bool(spoken)
+        told += [f"{said.player} does this: {one}." for one in gestures]
+        words = ", ".join(filter(None, [spoken, *gestures]))
+        return Happening(said.at, "say", said.player, " ".join(told), words=words, aloud=spoken)

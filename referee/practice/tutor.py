@@ -53,7 +53,8 @@ class Tutor:
         self.stored_session = StoredSession.new(
             replace(plan, group=None, secret_rules=0).with_leeway(0)
         )
-        self.session, self.screen = self.stored_session.session, Screen(self.learner)
+        self.session = self.stored_session.session
+        self.screen = Screen(self.learner, self._rules.gestures)
         self._key = (
             f"group {group_id(plan.group.name)}" if plan.group else plan.ruleset.customs.name
         )
@@ -110,7 +111,8 @@ class Tutor:
         with changing_course(self.learner, self._key) as self.course:
             while len(self.course.secrets) < self._secrets_wanted:
                 self._keep_secret(self.inventing()()[1])
-            self.course.notebook = with_each_rule_once(self.course.notebook, self._with_secrets())
+            as_written = _extended(self._rules.as_written, self.course.secrets)
+            self.course.notebook = with_each_rule_once(self.course.notebook, as_written)
         stored = self.stored_session
         stored.lineup = self._choose_lesson()
         stored.header = replace(
@@ -139,7 +141,7 @@ class Tutor:
 
     def judging(self, sentence: str) -> Callable[[], Guess]:
         """Slow work that changes nothing. A rule counts before it has come into the lesson."""
-        rules = {**self._rules.ruleset.rules, **self._secrets}
+        rules = {**self._rules.as_written.rules, **self._secrets}
         return partial(
             judge, sentence, _extended(self.session.round.ruleset, rules), self._rules.added
         )
@@ -169,7 +171,7 @@ class Tutor:
         self.stored_session.close()
 
     def _with_secrets(self) -> Ruleset:
-        return _extended(self._rules.ruleset, self.course.secrets)
+        return _extended(self._rules.as_played, self.course.secrets)
 
     def _keep_secret(self, rule: Rule) -> None:
         # A group may add a secret rule later, and must not find its name taken.

@@ -5,18 +5,27 @@ from dataclasses import replace
 
 import pytest
 
+from referee.domain.events import SetTop
 from referee.game.group import Group
 from referee.game.group_files import save_group
 from referee.game.rule_drafts import draft_rule
 from referee.practice.curriculum import NEWS, ROUNDS_FOR_ADDED, TRY_A_FOUL
+from referee.practice.practice_round import Move
 from referee.practice.tutor import Tutor
 from referee.rules.learnable import BASICS, learnable
 from referee.rules.read_back import read_back_sentence
 from referee.rules.ruleset import make_rule
+from referee.rules.sentences import parse_sentence
 from referee.transcript.attempts import Tally
 from simulator.learner import knowing, naive, play_round
 from tests.support.helpers import referee
-from tests.support.practice import opened_in_a_group, plan
+from tests.support.practice import (
+    given,
+    opened_in_a_group,
+    own_penalties,
+    plan,
+    wait_for_the_prompt,
+)
 
 
 def play_the_basics(tutor):
@@ -132,3 +141,46 @@ def test_the_curve_takes_in_a_secret_rule_only_once_it_has_penalised():
     play_round(tutor, naive(random.Random(0)))
     assert None in tutor.round.tally.attempts[key] and not tutor.round.tally.untold
     assert Tally(attempts={"a": [0.1, None], "b": [0.1]}, untold=frozenset("b")).share_kept == 0.5
+
+
+def slow_players(tutor):
+    return [one.player for one in tutor.session.round.penalties if one.offence == "too-slow"]
+
+
+@pytest.mark.parametrize(
+    "sentence", ["you have two seconds to play", "after a king the next player has 3 seconds"]
+)
+def test_one_bot_runs_over_an_added_time_limit_and_nobody_else_does(sentence):
+    tutor = opened_in_a_group("catalina", [parse_sentence(sentence)])
+    play_the_basics(tutor)
+    play_round(tutor, knowing)
+    assert slow_players(tutor) in (["Ada"], ["Bo"])
+    excused = [one for one in tutor.session.round.suspicions if one.rule == "house-1"]
+    wrong_cards = [one for one in tutor.screen.happenings if one.kind == "back"]
+    assert len(excused) <= len(wrong_cards)  # those lie for a while, for the learner to call
+
+
+@pytest.mark.parametrize(
+    ("rules", "times"), [([{"on": "turn", "clock": 15, "repeats": True}], 1), ([], 0)]
+)
+def test_a_learner_who_sits_still_is_too_slow_once_and_only_by_an_added_rule(rules, times):
+    tutor = opened_in_a_group("catalina", map(make_rule, rules), every_rule=True)
+    wait_for_the_prompt(tutor)
+    tutor.round.pass_time(300)
+    assert slow_players(tutor).count("Pat") == times and tutor.round.is_prompted
+
+
+def test_a_gesture_is_acted_out_by_the_bots_and_typed_by_the_learner():
+    rules = ["on a red card the player touches their nose", "no pointing", "no smiling"]
+    tutor = opened_in_a_group("baltimore", map(parse_sentence, rules), every_rule=True)
+    for card, words in ("5H", "I touch my nose"), ("6H", ""):
+        wait_for_the_prompt(tutor)
+        tutor.session.apply(SetTop(tutor.session.now, given(tutor, card)))
+        tutor.round.act(Move(given(tutor, card), words=words))
+        tutor.round.pass_time(7)
+        assert own_penalties(tutor) == ([] if words else ["house-1"])
+    shown = " ".join(one.text for one in tutor.screen.happenings)
+    assert "does this: *touch your nose*." in shown and "“touch your nose”" not in shown
+    for guess in ("touch your nose on a red card", "don't point", "smiling is banned"):
+        tutor.note_down(tutor.judging(guess)())
+    assert tutor.headline.endswith("of 4 rules mastered, 3 of 3 added rules guessed")

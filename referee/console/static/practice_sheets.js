@@ -16,7 +16,7 @@ export const tourSheet = (state) => sheet("How to play",
     step("Tap a card", "to play it, or tap Draw. If you keep the table waiting, it tells you."),
     state.listens
       ? step("Speak", "just before your card or just after it. You can also type.")
-      : step("Type to speak,", "and press Say, just before your card or just after it. The table waits while you type."),
+      : step("Type to speak,", "or to make a gesture, and press Say, just before your card or just after it. The table waits while you type."),
     step("Get it wrong.", "A penalty puts a card in your hand, and is how you learn."),
     step("Tap Foul", "if another player gets it wrong, or call it in your own words."),
     step("Guess a rule", "in your notebook, once you think that you have one.")),
