@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from referee.domain.words import Words, to_words
 from referee.rules.called_words import gist_of, is_worded_as
 from referee.rules.explaining import explain
-from referee.rules.familiar import read_familiar
-from referee.rules.familiar.topics import Statement
+from referee.rules.familiar import FamiliarGuess, read_familiar
 from referee.rules.ruleset import Ruleset, identity
 from referee.rules.samples import with_memory
 from referee.rules.schema import AMOUNT_EFFECTS, OTHER_EFFECTS, Rule
@@ -40,7 +39,7 @@ class Judgement:
 def judge_sentence(sentence: str, ruleset: Ruleset) -> Judgement:
     """It is right if any of its readings is."""
     read, familiar = read_sentence(sentence), read_familiar(sentence)
-    judged: list[tuple[str, Statement | RuleGuess]] = (
+    judged: list[tuple[str, FamiliarGuess | RuleGuess]] = (
         [(familiar.words, familiar)] if familiar else []
     )
     # A familiar reading outranks its opposite: "swearing is fine" is no fine for swearing.
@@ -71,7 +70,7 @@ class RuleGuess:
         self._counts_runs = any(c.does.stack or c.facts & {"run", "stack"} for c in alone.clauses)
         self._triggers = {clause.does.on for clause in alone.clauses}
         self._is_a_ban = rule.on == "speech"
-        self._gestures = _gestures_of(rule)
+        self._details = _details_of(rule)
         # Ordinary play is enough, unless the guess is about jokers or cards that do not match.
         samples = list(enumerate(with_memory(alone)))
         plain = [(n, one) for n, one in samples if not any(c.joker or c.back for c in one.pile)]
@@ -86,7 +85,7 @@ class RuleGuess:
     def is_all_of(self, rule: Rule, _: Ruleset) -> bool:
         if identity(rule) == self._identity:  # it may be too rare for any sample
             return True
-        if not self._gestures <= _gestures_of(rule):
+        if not self._details <= _details_of(rule):
             return False
         pairs = self._pairs(rule, [*self._fires_on, *self._expected])
         return bool(self._fires_on) and all(self._agree(*pair) for pair in pairs)
@@ -124,8 +123,11 @@ class RuleGuess:
         return frozenset(phrases), frozenset(effects)
 
 
-def _gestures_of(rule: Rule) -> set[object]:
-    return {gist_of(clause.reason) for clause in (rule, *rule.also) if clause.on == "called"}
+def _details_of(rule: Rule) -> set[object]:
+    """Its gestures and unusual costs. A guess may leave them out, but not get them wrong."""
+    clauses = (rule, *rule.also)
+    gestures = (gist_of(clause.reason) for clause in clauses if clause.on == "called")
+    return {*gestures, *(clause.cards for clause in clauses if clause.cards != 1)}
 
 
 def _covers(real: Behaviour, guessed: Behaviour) -> bool:

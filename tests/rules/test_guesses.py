@@ -60,6 +60,10 @@ def test_a_familiar_rule_is_known_in_many_wordings_and_not_in_its_opposites():
         ("catalina", "same suit or same number as the one before", "match"),
         ("catalina", "swearing is fine", ""),
         ("catalina", "asking questions is totally fine", ""),
+        ("catalina", "the person who penalised you says thank you", ""),
+        ("catalina", "say thank you before you get a penalty", ""),
+        ("catalina", "take two cards if you swear", ""),
+        ("catalina", "no swearing, no talking", ""),
         ("catalina", "never say damn", ""),  # one word of many
         ("catalina", "on a four say banana and the next player draws four", ""),
         ("dictator", "sevens stack, the next player draws two for each", "sevens-two-each"),

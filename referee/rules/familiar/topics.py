@@ -21,6 +21,7 @@ class Topic:
     ignoring: str = ""  # terms that add nothing here
     whole: Mapping[Stance, Test] = field(default_factory=dict)
     in_part: Mapping[Stance, Test] = field(default_factory=dict)
+    mistaken_for: Test | None = None  # a rule that the grammar may read into it
 
     def is_about(self, act: str) -> bool:
         terms = "".join(f"{term} " for term in act.split() if term not in self.ignoring.split())
@@ -41,12 +42,13 @@ class Statement:
 
     def denies(self, rule: Rule, ruleset: Ruleset) -> bool:
         """Whether the rule is the one that another stance on the topic describes."""
-        is_on_the_topic = any(test(rule, ruleset) for test in self.topic.whole.values())
+        tests = filter(None, [*self.topic.whole.values(), self.topic.mistaken_for])
+        is_on_the_topic = any(test(rule, ruleset) for test in tests)
         return is_on_the_topic and not self.is_all_of(rule, ruleset)
 
-    def share_true(self, ruleset: Ruleset) -> float:
+    def is_part_of(self, rule: Rule, ruleset: Ruleset) -> bool:
         test = self.topic.in_part.get(self.stance)
-        return float(any(test and test(rule, ruleset) for rule in ruleset.rules.values()))
+        return bool(test and test(rule, ruleset))
 
 
 def _having(**settings: object) -> Test:
@@ -104,7 +106,7 @@ _TALKING = _having(on="speech", offence="talking", when="not excused")
 _NAMING = _having(on="speech", forbid="mao")
 _SONG = _having(when="card.suit == 'hearts'", reason="failure to name a Beatles song")
 
-_OF_CARDS, _OF_TURNS, _OF_SPEECH = "PLAY CARD TOP NEXT TURN", "PLAY CARD IF", "SAY CARD"
+_OF_CARDS, _OF_TURNS, _OF_SPEECH = "PLAY CARD TOP NEXT TURN HAND", "PLAY CARD IF", "SAY CARD"
 _ALIKE = "(?=.*SAME )(SAME )*"
 _EITHER = "(SUIT (SAME )*(OR|ELSE) (SAME )*RANK |RANK (SAME )*(OR|ELSE) (SAME )*SUIT )"
 _OR_DRAW = "((OR |ELSE |(AND )?STUCK )DRAW (ONE )?)?"
@@ -191,17 +193,17 @@ TOPICS = (
     ),
     Topic(
         "play one card at a time",
-        "(PLAY |TURN )*(ONE (CARD )?(PLAY )*ATONCE |(CARD (PLAY )?)ONE ATONCE "
+        "(PLAY |TURN )*(ONE (CARD )?(PLAY )*ATONCE |CARD (PLAY )*ONE ATONCE "
         "|ONE CARD (PLAY |TURN )*)(PLAY )*",
         whole=_affirmed(_SINGLY),
     ),
     Topic(
         "play several cards at once",
         "MANY (CARD (ATONCE |TURN )?|ATONCE )",
-        "PLAY",
+        "PLAY HAND",
         {MAY_NOT: _SINGLY},
     ),
-    Topic("take too long over a move", "SLOW (TURN )?", _OF_TURNS, {MAY_NOT: _CLOCK}),
+    Topic("take too long over a move", "(TURN )?SLOW (TURN )?", _OF_TURNS, {MAY_NOT: _CLOCK}),
     Topic(
         "move within a time limit",
         "(TURN |ATONCE )?FAST (TURN |ATONCE )?",
@@ -242,7 +244,10 @@ TOPICS = (
     ),
     # Speech
     Topic(
-        "ask a question", "(QUESTION )+(DEALER )?(QUESTION )?", _OF_SPEECH, {MAY_NOT: _QUESTIONS}
+        "ask a question",
+        "(QUESTION )+(DEALER |OTHERS )?(QUESTION )?",
+        _OF_SPEECH,
+        {MAY_NOT: _QUESTIONS},
     ),
     Topic(
         "ask a question outside a point of order",
@@ -277,14 +282,25 @@ TOPICS = (
         {MUST: _TALKING},
     ),
     Topic("say “Mao” when they go out", "MAO (IF |PLAY )*WIN ", "SAY", {ONLY: _NAMING}),
-    Topic("say “Mao”", "(MAO )+((UNLESS |UNTIL )(IF |PLAY )*WIN )?", "SAY", {MAY_NOT: _NAMING}),
+    Topic(
+        "say “Mao”",
+        "(MAO )+((UNLESS |UNTIL )(IF |PLAY )*WIN |BEFOREWIN )?",
+        "SAY",
+        {MAY_NOT: _NAMING},
+    ),
     Topic(
         "say “thank you” for a penalty",
-        "(THANK )+IF PENALTY |THANK DEALER (IF )?PENALTY "
-        "|(IF )?(DEALER )?PENALTY (THANK )+(DEALER )?",
-        "SAY",
+        "(THANK )+IF PENALTY |THANK DEALER (IF )?PENALTY |(IF )?PENALTY (THANK )+(DEALER )?",
+        "SAY REPLY",
         {MUST: _thanks},
     ),
+    Topic(
+        "be thanked by whoever gives them a penalty",
+        "DEALER (PENALTY THANK |THANK (IF )?PENALTY )|(IF )?PENALTY DEALER THANK ",
+        "SAY",
+        mistaken_for=_thanks,
+    ),
+    Topic("say “thank you” before a penalty", "THANK TOP PENALTY ", "SAY", mistaken_for=_thanks),
     Topic("say “thank you”", "THANK (DEALER )?", "SAY", in_part={MUST: _thanks}),
     Topic(
         "say “point of order” to pause the game",
