@@ -1,7 +1,6 @@
 """One round of a learner against bots, on a clock that the caller moves."""
 
 import random
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,9 +18,10 @@ from referee.game.session import Session
 from referee.practice.curriculum import Lesson
 from referee.practice.early_sounds import Sound, is_early
 from referee.practice.opponents import Opponents
-from referee.practice.screen import PASSED, PROMPT
+from referee.practice.screen import PASSED, PROMPT, Screen
 from referee.practice.table_calls import TableCalls
 from referee.practice.time_limits import TOO_SLOW, TimeLimits
+from referee.rules.learnable import without
 from referee.rules.spoken_calls import call_finder
 from referee.rules.vocabulary import vocabulary_of
 from referee.speech.heard_calls import with_any_call
@@ -54,9 +54,10 @@ class PracticeRound:
         learner: str,
         lesson: Lesson,
         rng: random.Random,
-        show_early: Callable[[Sound], None] = lambda sound: None,
+        screen: Screen,
     ) -> None:
         self._session, self._game, self._learner = session, session.round, learner
+        self._screen, self._secret = screen, session.evening.lineup.added
         self.table = VirtualTable(self._game, rng, self._apply_at_the_table)
         self._moved_at: list[float] = []
         self.is_prompted = False
@@ -64,13 +65,10 @@ class PracticeRound:
         self._opponents = Opponents(self.table, learner, lesson, self._calls.lay_a_wrong_card)
         self._limits = TimeLimits(self.table, learner, lesson)
         self._hands: dict[float, list[Card]] = {}
-        self._attempts = AttemptLog(
-            self._game, [learner], self._hands, session.evening.lineup.added
-        )
+        self._attempts = AttemptLog(self._game, [learner], self._hands, self._secret)
         self._typed: list[tuple[float, Words]] = []
         self._heard: list[Heard] = []
         self._early: list[Sound] = []  # shown at once, but judged with the learner's next move
-        self._show_early = show_early
         self._finder = call_finder(self._game.ruleset, self._game.setup.players)
         self._quiet_since = session.now  # the latest move, pass or penalty
         self._bots_ready_at = session.now
@@ -151,7 +149,7 @@ class PracticeRound:
         for sound in sounds:
             if not has_moved and is_early(sound, self._game):
                 self._early.append(sound)
-                self._show_early(sound)
+                self._screen.show_early(sound)
             else:
                 apply(sound)
         self._hold_bots(AFTER_WORDS)
@@ -170,7 +168,10 @@ class PracticeRound:
             self._calls.learner_calls(events.Say(now, self._learner, " ".join(words)))
             self._follow_up()
         elif contains(words, self.phrases):
-            self._apply(events.Say(now, events.NOBODY, " ".join(words)))
+            said = events.Say(now, events.NOBODY, " ".join(words))
+            if self._would_tell_a_secret(words):
+                self._screen.leave_out(said)
+            self._apply(said)
             self._hold_bots(AFTER_WORDS)
             self._follow_up()
 
@@ -189,6 +190,18 @@ class PracticeRound:
             if (moment := self._next_moment()) is None:
                 return
             self._go_on_to(moment)
+
+    def _would_tell_a_secret(self, words: Words) -> bool:
+        """Only a rule's phrases are shown as heard, so showing one would confirm it."""
+        ruleset, players = self._game.ruleset, self._game.setup.players
+        tradition = without(ruleset, {*self._secret} & ruleset.ids)
+        secret = {*self.phrases} - {*vocabulary_of(tradition, players).phrases}
+        for one in self._screen.happenings:
+            if one.player != self._learner:
+                secret = {
+                    phrase for phrase in secret if not contains(to_words(one.words), [phrase])
+                }
+        return contains(words, list(secret))
 
     def _apply_at_the_table(self, event: events.Event) -> list[Ruling]:
         if self.moves >= MOST_MOVES and isinstance(event, events.Draw | events.CannotDraw):

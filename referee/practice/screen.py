@@ -96,6 +96,10 @@ class Screen:
         self._shown_early.append(event)
         self._show(event)
 
+    def leave_out(self, event: events.Event) -> None:
+        """Of what the session is about to be told."""
+        self._shown_early.insert(0, event)
+
     def latest_ruling(self) -> Happening | None:
         """A penalty stays. Whatever else the referee says goes when it may no longer be so."""
         since: list[Happening] = []

@@ -198,9 +198,7 @@ class Tutor:
             self.round(entry)
 
     def _deal(self) -> None:
-        self.round = PracticeRound(
-            self.session, self.learner, self._lesson, self._rng, self.screen.show_early
-        )
+        self.round = PracticeRound(self.session, self.learner, self._lesson, self._rng, self.screen)
         self._progress.today.append(self.round.tally)
         if self._lesson.hints:
             self.session.say(*self._lesson.hints)

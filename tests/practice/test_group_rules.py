@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from referee.domain.events import SetTop
+from referee.domain.observations import Heard, Reading
 from referee.game.group import Group
 from referee.game.group_files import save_group
 from referee.game.rule_drafts import draft_rule
@@ -184,3 +185,17 @@ def test_a_gesture_is_acted_out_by_the_bots_and_typed_by_the_learner():
     for guess in ("touch your nose on a red card", "don't point", "smiling is banned"):
         tutor.note_down(tutor.judging(guess)())
     assert tutor.headline.endswith("of 4 rules mastered, 3 of 3 added rules guessed")
+
+
+def test_the_microphone_confirms_no_secret_phrase_before_somebody_else_has_said_it():
+    tutor = opened_in_a_group("catalina", [make_rule({"say": "banana"})], every_rule=True)
+
+    def is_shown(*words):
+        readings, before = (Reading(words, 0),), len(tutor.screen.happenings)
+        tutor.round.hear(Heard(0, 0, readings, readings))
+        return [one.words for one in tutor.screen.happenings[before:]] == [" ".join(words)]
+
+    assert is_shown("last", "card") and not is_shown("banana")
+    while not any("banana" in one.words for one in tutor.screen.happenings):
+        tutor.round.wait()
+    assert is_shown("banana")
