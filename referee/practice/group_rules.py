@@ -39,5 +39,5 @@ class GroupRules:
     def labelled(self, entry: Discovery) -> Discovery:
         """If it is about an added rule, its reading starts with the number and the author."""
         credits = self.credits_of(self.guessed([entry]))
-        labels = "".join(f"Rule {one.number}, by {one.author}. " for one in credits)
+        labels = "".join(f"Rule {one.number}, by {one.author}: " for one in credits)
         return entry.model_copy(update={"reading": labels + entry.reading})

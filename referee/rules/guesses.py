@@ -14,7 +14,7 @@ from referee.rules.sentences import read_sentence
 from referee.rules.situation import Situation
 
 ONLY_PLAYERS_SEE = (
-    "Only players could see that, so I go by its words, and no rule has those. Try other words."
+    "I can judge a gesture or manners only by the words, and no rule is worded so. Try others."
 )
 ABOUT_THE_DEAL = "That is about the deal, which is no secret. Guess a rule of play."
 NEARLY = 0.8  # the share of its cases in which a guess must hold, to be near the truth

@@ -41,7 +41,7 @@ def test_set_up_is_remembered_and_shows_what_the_devices_give(browse, sound_card
         expect(host.get_by_text("penalised for the name of the game")).to_be_visible()
         host.get_by_label("A player’s name").fill("Zed, <b>Ben, Cy, Dee")
         press(host, "Next")
-        host.get_by_text("Options, which give rules away").click()
+        host.get_by_text("Optional rules (").click()
         host.get_by_text("What cards do").click()
         host.get_by_label("Sevens stack").check()
         until(lambda: Choices.load().options)

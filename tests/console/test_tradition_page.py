@@ -26,7 +26,7 @@ def test_a_tradition_is_set_up_saved_changed_and_deleted(browse):
         host.get_by_label("Decks").select_option("2")
         host.get_by_label("Direction").select_option("counterclockwise")
 
-        host.get_by_text("Options, which give rules away (1 on)").click()
+        host.get_by_text("Optional rules (1 on)").click()
         host.get_by_text("Last cards and winning").click()
         host.get_by_label("before anyone else does").check()
         expect(host.get_by_label("say “uno”")).not_to_be_checked()

@@ -71,7 +71,7 @@ def test_an_exact_guess_at_a_groups_rule_is_right_before_it_has_come_in():
     assert [told(tutor, one).verdict for one in rules] == [
         f"Right. That is rule {number}, by Ann. It is in your notebook." for number in (1, 2, 3)
     ]
-    assert tutor.notebook[1].reading.startswith("Rule 2, by Ann. When anybody speaks")
+    assert tutor.notebook[1].reading.startswith("Rule 2, by Ann: When anybody speaks")
 
 
 def test_only_a_right_guess_tells_anything_of_a_groups_rule(home, monkeypatch):

@@ -130,7 +130,7 @@ export function practiceScreen(state) {
   noteArrivals(state);
   return h("main.practice", { key: "practice" },
     h("header",
-      h("div", h("h1", `${state.learner}, round ${state.round}`), h("p.hint.headline", state.headline)),
+      h("div", h("h1", h("span", state.learner), `, round ${state.round}`), h("p.hint.headline", state.headline)),
       button("Notebook", () => openSheet(notebookSheet())),
       button("?", () => openSheet(tourSheet), { className: "icon", ariaLabel: "How to play" }),
       state.host && button("×", endPractice, { className: "icon", ariaLabel: "End practice" })),

@@ -27,7 +27,7 @@ export function practiceSetup() {
           h("div.stack", feedbackChoice(ofPractice), secretChoice(ofPractice),
             tick("Every rule at once", chosen().all_rules, (all_rules) => choose({ all_rules }))))),
       panel("Which Mao?",
-        groups.length > 0 && row(groupChip("A tradition", ""), groups.map((name) => groupChip(`${name}’s rules`, name))),
+        groups.length > 0 && row(groupChip("A tradition", ""), groups.map((name) => groupChip(`Group: ${name}`, name))),
         group ? hint(`You will meet the rules that ${group} plays by. None is revealed.`) : rulesetChoice(ofPractice))),
     h("footer.row", link("Back", "#"),
       mainButton(isUnderWay("practise") ? "Starting…" : "Start practising", () => start("practise", { ...practice, practice_group: group }))));

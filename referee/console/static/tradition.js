@@ -94,9 +94,9 @@ function dealChoices(tradition) {
     ),
     enoughFor &&
       enoughFor < 6 &&
-      hint(`That is cards for ${counted(enoughFor, "player")} at most.`),
+      hint(`There are cards enough for only ${counted(enoughFor, "player")}.`),
     tradition.has_dead_jokers &&
-      hint("No rule lets a joker be played. Tick one under Options, Jokers, or leave them out."),
+      hint("No rule lets a joker be played. Tick an optional rule for jokers, or leave them out."),
   ];
 }
 
@@ -116,7 +116,7 @@ function switchList({ base, switches, off }) {
       { key: `rules of ${base}` }, // another tradition's rules start folded again
       h(
         "summary",
-        `Switch off rules of ${titleOf(base)}, which gives them all away (${off.length} off)`,
+        `Switch off rules of ${titleOf(base)} (${off.length} off). Spoiler: this lists them all`,
       ),
       switches.map(switchFor),
     )

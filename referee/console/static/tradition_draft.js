@@ -1,6 +1,6 @@
 // The tradition that is being set up. The referee keeps it, so a reload or a restart loses nothing.
 
-import { fetched, redraw, send } from "./app.js";
+import { fetched, redraw, send, tell } from "./app.js";
 
 /** @typedef {{ hand: number | null, decks: number | null, jokers: number | null, direction: string | null }} Deal */
 /** @typedef {{ id: string, words: string, rule: Record<string, unknown> }} OwnRule */
@@ -43,6 +43,7 @@ export function edit(action) {
     const reply = await send(action);
     // Once it is saved, the answer is only its name.
     if (reply) answered = typeof reply.answer === "object" ? reply.answer : null;
+    if (reply) tell(""); // an earlier refusal no longer holds
     unanswered.shift();
     redraw();
     return reply;

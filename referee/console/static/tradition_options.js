@@ -66,7 +66,7 @@ function topicList({ title, options }, entries, change) {
 export const optionList = (entries, change) =>
   h(
     "details.options",
-    h("summary", `Options, which give rules away (${entries.length} on)`),
+    h("summary", `Optional rules (${entries.length} on). Spoiler: newcomers, look away`),
     hint("If the tradition has its own version of an option, the option takes its place."),
     offered().topics.map((/** @type {Topic} */ topic) => topicList(topic, entries, change)),
   );
