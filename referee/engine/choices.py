@@ -14,7 +14,8 @@ def heard(state: State, duty: Duty) -> None:
 
 
 def decide(state: State, duty: Duty, choice: str) -> None:
-    memory.store(state, duty.clause.does.choose, choice)
+    for name in duty.clause.choice_names:
+        memory.store(state, name, choice)
     situation = memory.remember(state, duty.clause, duty.situation)
     cause = Cause(penalty=duty.penalty, chain=duty.causes, doubtful=duty.forgiven)
     for clause in duty.for_the_chosen:

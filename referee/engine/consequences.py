@@ -34,15 +34,15 @@ def carry_out(
         ask_for_a_choice(state, clause, situation, cause)
     elif does.on != "play":  # a card's values are stored as it lands
         situation = memory.remember(state, clause, situation)
-    if does.who == "chosen" and (choice := _player_being_chosen(state)):
+    if does.who == "chosen" and (choice := _player_being_chosen(state, clause)):
         choice.for_the_chosen += (clause,)
     elif not (does.who == "chosen" and does.choose == "player"):
         take_effect(state, clause, situation, cause)
 
 
-def _player_being_chosen(state: State) -> Duty | None:
+def _player_being_chosen(state: State, clause: ActiveClause) -> Duty | None:
     fresh = (duty for duty in state.open_duties() if duty.set_at == state.time.now)
-    return next((d for d in fresh if d.options and d.clause.does.choose == "player"), None)
+    return next((d for d in fresh if d.options and clause.chosen in d.clause.choice_names), None)
 
 
 def take_effect(state: State, clause: ActiveClause, situation: Situation, cause: Cause) -> None:

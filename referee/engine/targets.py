@@ -31,7 +31,7 @@ def named_by(
             is_on_a_card = clause.does.on in ("play", "play-done")
             named = state.turn if is_on_a_card else state.next_other_than(player)
         case "chosen":
-            named = situation.remembered.get("player")
+            named = situation.remembered.get(clause.chosen)
         case who:
             named = getattr(situation, who)
     return [name for name in seats if name == named]

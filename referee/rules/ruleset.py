@@ -55,6 +55,8 @@ class ActiveClause:
     group: str
     number: float | None
     does: Clause
+    # Where `who = "chosen"` is remembered. A rule that asks for a player has a name of its own.
+    chosen: str = "player"
 
     def holds(self, situation: Situation) -> bool:
         situation.number = self.number
@@ -101,7 +103,7 @@ class ActiveClause:
         wordings = " ".join((does.say, does.if_said, does.forbid, does.forbid_all_but))
         names = _memories_among([does.when, *amounts, *PLACEHOLDER.findall(wordings)])
         is_for_an_earlier_choice = does.who == "chosen" and does.choose != "player"
-        return names | {"player"} if is_for_an_earlier_choice else names
+        return names | {self.chosen} if is_for_an_earlier_choice else names
 
     @cached_property
     def reads_to_remember(self) -> frozenset[str]:
@@ -127,7 +129,8 @@ class ActiveClause:
     def choice_names(self) -> frozenset[str]:
         """Where the choice that it asks for is kept, and copied to."""
         kind, values = self.does.choose, self.does.remember.items()
-        return frozenset([kind, *(name for name, one in values if one == f"memory('{kind}')")])
+        copies = (name for name, one in values if one == f"memory('{kind}')")
+        return frozenset([kind, *copies, *[self.chosen] * (kind == "player")])
 
     def as_it_counts(self, card: CardView, situation: Situation) -> CardView:
         """The card with the rank or the suit that this clause gives it."""
@@ -200,7 +203,7 @@ class Ruleset:
     @cached_property
     def memories(self) -> frozenset[str]:
         """The names of the values that its rules remember or have players choose."""
-        names = (name for c in self.clauses for name in (*c.does.remember, c.does.choose))
+        names = (name for c in self.clauses for name in (*c.does.remember, *c.choice_names))
         return frozenset(filter(None, names))
 
     @cached_property
@@ -218,10 +221,12 @@ class Ruleset:
         active = []
         for name, rule in self.rules.items():
             exempt = not self.silent or any(clause.silent for clause in (rule, *rule.also))
+            asks = any(clause.choose == "player" for clause in (rule, *rule.also))
+            chosen = f"player for {name}" if asks else "player"
             for clause in (rule, *rule.also):
                 if exempt or not clause.if_said:
                     does = clause if exempt else clause.model_copy(update=unspoken)
-                    active.append(ActiveClause(name, rule.group, rule.number, does))
+                    active.append(ActiveClause(name, rule.group, rule.number, does, chosen))
         return tuple(active)
 
     @cached_property

@@ -152,6 +152,17 @@ def test_one_players_marks_and_choices_set_off_no_rule_of_anothers():
     assert [player for player, _ in game.penalties] == ["Dee", "Dee"]
 
 
+def test_a_player_chosen_for_one_rule_is_not_the_target_of_another():
+    for_the_chosen = {"when": "card.rank == 'queen'", "who": "chosen", "gift": 2}
+    game = with_rules(
+        {"when": "card.rank == 'six'", "choose": "player", "also": [for_the_chosen]},
+        {"when": "card.rank == 'nine'", "choose": "player", "who": "chosen", "gift": 1},
+    )
+    game("Ann plays 6H; Ann says Dee; Ben plays 9H; Ben says Ann; Cy plays QH")
+    owed = {name: game.session.round.player(name).hand.owed for name in ("Ann", "Dee")}
+    assert (owed, game.penalties) == ({"Ann": 1, "Dee": 2}, [])
+
+
 @pytest.mark.parametrize(
     "data", [{"when": "'house-one' in active", "knock": 1}, {"replaces": ["secret-1"]}]
 )
