@@ -13,7 +13,14 @@ from referee.rules.builder.wording import in_words
 from referee.rules.loader import load_ruleset
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.schema import AMOUNT_EFFECTS, Rule
-from referee.rules.situation import CardView, Memory, MoveView, Situation, view_of
+from referee.rules.situation import (
+    CardView,
+    Memory,
+    MoveView,
+    Situation,
+    shares_rank_or_suit,
+    view_of,
+)
 from referee.rules.trials import SEATS, Trial, facts_of
 
 ON_A_CARD = ("play", "play-done", "move")
@@ -85,7 +92,7 @@ class RuleAlone:
         memory: Memory = {}
         stack, length = 0, len(trial.cards)
         earlier = [_VIEWS[card] for card in trial.cards[length - cards :]]
-        if not all(starmap(_fits, pairwise(earlier))):
+        if not all(starmap(shares_rank_or_suit, pairwise(earlier))):
             return None
         for depth in range(length - 1, length - cards - 1, -1) if self._looks_at_each_card else ():
             is_a_play = depth < length - 1
@@ -102,13 +109,13 @@ class RuleAlone:
         if not self._rules.changes_cards:
             return situation
         card = self._rules.identify(situation)
-        matches = _fits(card, situation.beneath)
+        matches = shares_rank_or_suit(card, situation.beneath)
         return replace(situation, pile=(card, *situation.pile[1:]), matches=matches)
 
     def _refusals(self, situation: Situation) -> list[ActiveClause] | None:
         """None if the card does not even match."""
         in_hand = replace(_before_it_lands(situation), matches=True)
-        fits = _fits(situation.card, situation.beneath)
+        fits = shares_rank_or_suit(situation.card, situation.beneath)
         if not (fits or any(self._rules.firing("play", in_hand, "wild"))):
             return None
         return list(self._rules.firing("play", in_hand, "refuse"))
@@ -171,10 +178,6 @@ def _refuses_a_card(clause: ActiveClause) -> bool:
     return clause.does.refuse and clause.does.on == "play"
 
 
-def _fits(card: CardView, beneath: CardView) -> bool:
-    return card.rank == beneath.rank or card.suit == beneath.suit
-
-
 @cache
 def _laid_by(card: Card, player: str | None) -> CardView:
     return view_of(card, player)
@@ -215,6 +218,6 @@ def _situation(trial: Trial, depth: int, memory: Memory, stack: int, is_a_play: 
         "seats": tuple(seats),
         "hand": hand,
         "hands": dict.fromkeys(seats, facts.pop("hands", 5)) | {player: hand},
-        "matches": not is_a_play or _fits(pile[0], pile[1]),
+        "matches": not is_a_play or shares_rank_or_suit(pile[0], pile[1]),
     }
     return Situation(**usual | facts, remembered=memory, stack=stack)

@@ -125,7 +125,8 @@ def reading_of(rule: Rule, examples: Sequence[Example] = (), among: int = 1) -> 
             f"{part} applied to none of the plays that I tried, so it may never apply. "
             "All the conditions of a case must hold at once."
         ] * found.has_an_idle_part
-        if found.applies_to_every_card and any(c.does.gift or c.does.no_win for c in alone.clauses):
+        prolongs = any(c.does.gift or c.does.draw or c.does.no_win for c in alone.clauses)
+        if found.applies_to_every_card and prolongs:
             warnings.append("It applies to every card, so the round may never end.")
     warnings += _never_set(alone)
     does = [clause.does for clause in alone.clauses]

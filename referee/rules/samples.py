@@ -10,7 +10,14 @@ from referee.domain.cards import DECK, JOKER, Card
 from referee.rules.choices import options
 from referee.rules.ruleset import ActiveClause, Ruleset
 from referee.rules.schema import OFFENCES
-from referee.rules.situation import CardView, Memory, MoveView, Situation, view_of
+from referee.rules.situation import (
+    CardView,
+    Memory,
+    MoveView,
+    Situation,
+    shares_rank_or_suit,
+    view_of,
+)
 
 SOME_PLAYERS = ("Ann", "Ben", "Cy", "Dominic")
 SAMPLES_A_ROUND = 120  # after which all that was remembered is forgotten
@@ -19,8 +26,8 @@ _CARDS = (*DECK, Card(JOKER), Card("Q", "H", "red"), Card("4", "S", "blue"))
 # Each pile is built so that neighbouring cards share one relation, to give long runs of every kind.
 _RELATIONS: tuple[Callable[[CardView, CardView], object], ...] = (
     lambda card, top: True,
-    lambda card, top: card.rank == top.rank or card.suit == top.suit,
-    lambda card, top: card.rank == top.rank or card.suit == top.suit,
+    shares_rank_or_suit,
+    shares_rank_or_suit,
     lambda card, top: card.rank == top.rank,
     lambda card, top: card.suit == top.suit,
     lambda card, top: card.face == top.face,
@@ -139,7 +146,7 @@ def _random_situation(
         in_turn=maybe(),
         jumped=maybe(),
         place=rng.choice([1, 1, 2, 3]),
-        matches=pile[0].rank == pile[1].rank or pile[0].suit == pile[1].suit,
+        matches=shares_rank_or_suit(pile[0], pile[1]),
         dodging=maybe(),
         early=maybe(),
         excused=maybe(),

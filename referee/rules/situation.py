@@ -41,6 +41,10 @@ class CardView:
         return self.rank, self.suit, self.joker
 
 
+def shares_rank_or_suit(card: Card | CardView, other: Card | CardView) -> bool:
+    return card.rank == other.rank or card.suit == other.suit
+
+
 NO_CARD = CardView()
 Memory = Mapping[str, str | float | CardView]  # the values that the table remembers, by name
 

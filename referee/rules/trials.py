@@ -10,7 +10,7 @@ from referee.domain.cards import DECK, RANKS, SUIT_WORDS, Card
 from referee.domain.words import plural
 from referee.rules.expression import PLACEHOLDER, names_in
 from referee.rules.schema import AMOUNT_EFFECTS, Rule
-from referee.rules.situation import RANK_NAMES, MoveView
+from referee.rules.situation import RANK_NAMES, MoveView, shares_rank_or_suit
 
 SEATS = ("Ann", "Ben", "Cy", "Dominic", "Elizabeth", "Flo")
 # How many rounds are tried of each length, in cards. The first card is only turned up.
@@ -153,8 +153,7 @@ class Trials:
             replace(trial, cards=(*cards[:place], card, *cards[place + 1 :]))
             for place in range(len(cards))
             for card in DECK
-            if card not in cards
-            and (card.rank == cards[place].rank or card.suit == cards[place].suit)
+            if card not in cards and shares_rank_or_suit(card, cards[place])
         ]
         found += [
             replace(trial, circumstances=(*others[:place], way, *others[place + 1 :]))
@@ -176,7 +175,7 @@ class Trials:
 
     def _following(self, top: Card, relation: int) -> tuple[list[Card], list[int]]:
         if (top, relation) not in self._followers:
-            fitting = [card for card in DECK if card.rank == top.rank or card.suit == top.suit]
+            fitting = [card for card in DECK if shares_rank_or_suit(card, top)]
             cards = [card for card in fitting if _RELATIONS[relation](card, top)] or fitting
             self._followers[top, relation] = cards, [self._weights[card] for card in cards]
         return self._followers[top, relation]
