@@ -9,10 +9,10 @@ from referee.console.past_evenings import by_author, scores
 from referee.console.practice_view import practice_view
 from referee.domain import events
 from referee.game.announcements import Announcement
+from referee.game.as_seen import hand_as_seen, top_card
 from referee.game.guessing import guesses_left
 from referee.game.own_rules import caught_by
 from referee.game.records import Notice
-from referee.game.secrecy import cards_held, top_card
 from referee.game.session import Session
 from referee.runtime.live_game import LiveGame
 from referee.runtime.practice_game import PracticeGame
@@ -53,7 +53,6 @@ def _names(loop: MainLoop, is_host: bool, phone: str) -> Data:
 def _round(session: Session) -> Data:
     evening, game = session.evening, session.round
     present, wins = (*evening.lineup.players, *game.still_in), evening.wins
-    hands = {name: game.player(name).hand for name in game.setup.players if name in present}
     return {
         "round": evening.number,
         "top": (top := top_card(evening.log)) and top.symbol,
@@ -63,15 +62,10 @@ def _round(session: Session) -> Data:
         "winners": game.winners,
         "dealer": game.dealer,
         "players": [
-            {
-                "name": name,
-                "cards": cards_held(name, evening.log),
-                "owed": hand.owed,
-                "doubtful": hand.doubtful,
-                "wins": wins[name],
-                "playing": name in game.still_in,
-            }
-            for name, hand in hands.items()
+            {"name": name, "wins": wins[name], "playing": name in game.still_in}
+            | asdict(hand_as_seen(name, evening.log))
+            for name in game.setup.players
+            if name in present
         ],
     }
 
@@ -132,6 +126,7 @@ def _for_the_host(table: LiveGame) -> Data:
     notices = [record.entry for record in log.records if isinstance(record.entry, Notice)]
     return {
         "calls": [asdict(call) for call in pipeline.readiness.calls],
+        "has_a_secret": bool(log.secret_rules),
         "seat_question": (question := pipeline.seat_questions.on_the_board) and asdict(question),
         "believed_turn": None if log.secret_rules else session.round.turn,
         "clockwise": None if log.secret_rules else session.round.clockwise,

@@ -1,8 +1,7 @@
 """A round as it would have been judged without its secret rules.
 
-A foul's own rule does not show whether it gives a secret away: whoever ignores a secret skip breaks
-only the rule of turns. So a foul is open, and may be spoken of unannounced, only if it is also
-found here. All that this knows, the table has seen and heard for itself.
+A foul's own rule does not show whether a secret one caused it: whoever ignores a secret skip breaks
+only the rule of turns. It was the skip that caught them only if the foul is not found here.
 """
 
 from dataclasses import replace
@@ -28,7 +27,7 @@ class OpenRound:
         if foul.rule not in self.ruleset.rules:
             return False
         if any(clause.rule == foul.rule for clause in self.ruleset.on("penalty")):
-            return True  # it comes of a penalty, which was announced
+            return True  # penalties are left out here, so what follows one would not be found
         self._catch_up()
         leeway = SENSED_WITHIN if foul.rival else 0
         return any(

@@ -10,7 +10,7 @@ from referee.engine.accusation import Accusation
 from referee.engine.view import RoundView
 from referee.game.announcements import kind_of
 from referee.game.round_log import RoundLog
-from referee.game.secrecy import may_be_told, open_calls
+from referee.game.secrecy import open_calls
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def recap_of(log: RoundLog) -> Recap | None:
     game = log.game
     if not (game.over and log.is_played):
         return None
-    uncalled = [foul for foul in game.uncalled if may_be_told(foul, log)]
+    uncalled = game.uncalled if log.may_tell_of_fouls else []
     if not (game.players_call or uncalled or open_calls(log)):
         return None
     fouls = Counter((_who(foul.player), escaped_foul(foul, log)) for foul in uncalled)
@@ -64,8 +64,8 @@ def recap_of(log: RoundLog) -> Recap | None:
         f"{player} got away with it: {foul}{_times(count)}."
         for (player, foul), count in sorted(fouls.items())
     ]
-    if game.players_call and log.secret_rules:
-        escaped.append("I keep quiet about secret rules, and about whose turn it was.")
+    if game.players_call and not log.may_tell_of_fouls:
+        escaped.append("While a rule is secret, I do not tell what nobody caught.")
     elif game.players_call and not escaped:
         escaped = ["Nobody got away with anything that I was sure of."]
     wrong = [f"{_who(one.caller)} made a bad call: {one.in_quotes}." for one in bad_calls(log)]

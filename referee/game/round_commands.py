@@ -11,7 +11,6 @@ from referee.game.announcements import culprit, reason_for
 from referee.game.commands import Commands
 from referee.game.fast_forward import STEP
 from referee.game.recap import escaped_foul
-from referee.game.secrecy import may_be_told
 from referee.game.status import whose_turn
 from referee.game.wording import timestamp
 from referee.rules.added import numbered
@@ -24,6 +23,7 @@ _BY_PLAYERS = UNDOABLE | events.Say | events.Knock | events.Slap | events.Reshuf
 _ASKS_FOR_A_RULING = (
     events.Withdraw | events.Overrule | events.Call | events.Confirm | events.Assign
 )
+_ONLY_IF_CALLED = "While a rule is secret, I may not say. If you saw a foul, call it."
 
 
 class RoundCommands(Commands):
@@ -106,12 +106,10 @@ class RoundCommands(Commands):
         """Answers with the latest penalty or suspicion."""
         game = self.game
         log = self.evening.log
-        # How much the referee doubts depends on every rule, so with a secret one it must be sure.
-        unannounced = game.uncalled if log.secret_rules else game.open_suspicions
-        fouls = (*(one for one in unannounced if may_be_told(one, log)), *game.penalties)
+        fouls = (*(game.open_suspicions if log.may_tell_of_fouls else ()), *game.penalties)
         recent = [p for p in fouls if game.now - p.at < RECENTLY]
         if not (foul := max(recent[::-1], key=lambda p: p.at, default=None)):
-            self.session.say(f"I noticed no foul{' that I may speak of' * bool(log.secret_rules)}.")
+            self.session.say("I noticed no foul." if log.may_tell_of_fouls else _ONLY_IF_CALLED)
             return
         verdict = (
             "Yes." if foul in (*game.penalties, *game.uncalled) else "It looked like this to me."
@@ -291,5 +289,5 @@ class RoundCommands(Commands):
         return [play for play in plays if play.at <= self.command.said_at]
 
     def _latest_suspicion(self) -> Penalty | None:
-        pending = [one for one in self.game.confirmable if may_be_told(one, self.evening.log)]
+        pending = self.game.confirmable if self.evening.log.may_tell_of_fouls else []
         return pending[-1] if pending and self.now - pending[-1].at < RECENTLY else None

@@ -7,8 +7,9 @@ from itertools import takewhile
 from typing import Any
 
 from referee.domain import events
+from referee.domain.cards import Card
 from referee.domain.events import Event
-from referee.domain.observations import Heard, Observation, likeliest
+from referee.domain.observations import Heard, Landed, Observation, likeliest
 from referee.domain.rulings import Penalty, Ruling, Won
 from referee.domain.words import to_words
 from referee.engine.round import Round
@@ -31,6 +32,7 @@ from referee.speech.transcription import is_probably_right
 
 _CAN_LAPSE = events.Flip | events.Pause | events.Resume
 _SETTINGS = events.SetCount | events.SetTop | events.SetTurn | events.SetDirection
+_LAYS_A_CARD = events.Flip | events.Play | events.SetTop
 Holdings = dict[str, tuple[int, int]]  # each player's count, and how many of those are owed
 
 
@@ -65,6 +67,7 @@ class RoundLog:
         self.moot: set[int] = set()  # the `seq` of each correction that changed nothing
         self.sounded_like: dict[int, tuple[float, str]] = {}  # each `Say`, heard with no grammar
         self.unclear: set[int] = set()  # each `Say` whose words are probably not what was said
+        self.readings: dict[int, tuple[Card, ...]] = {}  # each card laid, by the camera alone
         self.announced: list[int] = []  # the id of each penalty, as the table first heard of it
         self.disputes: dict[int, tuple[str, ...]] = {}  # who has disputed each ruling
         self.put_to_the_host: set[int] = set()
@@ -72,6 +75,7 @@ class RoundLog:
         self.is_under_way = False  # somebody has played a card, been penalised or won
         self.is_damaged = False  # some of its lines are lost
         self._heard: Heard | None = None
+        self._landings: list[Landed] = []  # the latest may be ahead of the moves
 
     @property
     def is_played(self) -> bool:
@@ -92,6 +96,15 @@ class RoundLog:
     def hidden(self) -> frozenset[str]:
         """The rules that not even the transcript may show, with any that came in mid-round."""
         return self.began.hidden | self.secret_rules
+
+    @property
+    def may_tell_of_fouls(self) -> bool:
+        """Of those that were only suspected, or that nobody called.
+
+        Not even the tradition's own are safe: a card that a secret rule refuses owes no phrase, so
+        a missed phrase that was not told of would give that rule away.
+        """
+        return not self.secret_rules
 
     @cached_property
     def without_secrets(self) -> OpenRound:
@@ -127,6 +140,7 @@ class RoundLog:
         entry, decision = record.entry, self.decisions.get(record.decision)
         if isinstance(entry, Observation):
             self._heard = entry if isinstance(entry, Heard) else self._heard
+            self._landings += [entry] if isinstance(entry, Landed) else []
             return []
         self.records.append(record)
         self.is_under_way |= isinstance(entry, events.Play | Penalty | Won)
@@ -172,17 +186,33 @@ class RoundLog:
         decision = self.decisions.get(record.decision)
         if decision and decision.was_quiet is None and not isinstance(event, events.Retract):
             self.amend(decision, events=(*decision.events, event))
+        self._note_the_reading(record, event)
         if heard and isinstance(event, events.Say):
             self.sounded_like[record.seq] = heard.at, " ".join(likeliest(heard.open))
             if not is_probably_right(to_words(event.text), heard):
                 self.unclear.add(record.seq)
+        # With a secret rule, even a count that was right is told, or it could be found by trial.
+        is_an_open_count = isinstance(event, events.SetCount) and not self.secret_rules
         if (holdings := self._holdings()) != self.holdings[-1][1]:
             self.holdings.append((event.at, holdings))
-        elif isinstance(event, events.SetCount) or (was_over and isinstance(event, _SETTINGS)):
+        elif is_an_open_count or (was_over and isinstance(event, _SETTINGS)):
             self.moot.add(record.seq)
         if isinstance(event, events.PlayOn) and not had_winners:
             self.moot.add(record.seq)
         return rulings
+
+    def _note_the_reading(self, record: Record, event: Event) -> None:
+        seen = [one for one in self._landings if one.at <= event.at]
+        if isinstance(event, events.CorrectCard) and record.decision:
+            steps = self.game.steps
+            self.readings = {
+                seq: cards
+                for seq, cards in self.readings.items()
+                if len(steps) - 1 not in dict(steps[self.places[seq]].edits)
+            }
+        elif isinstance(event, _LAYS_A_CARD) and seen and not record.decision:
+            self.readings[record.seq] = seen[-1].cards
+            del self._landings[: len(seen)]
 
     def _holdings(self) -> Holdings:
         return {name: self.game.player(name).holding for name in self.game.setup.players}

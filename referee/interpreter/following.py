@@ -7,7 +7,7 @@ those, no claim about cards, turns or their phrases is taken at its face value.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.domain import events
 from referee.domain.events import Event
@@ -25,18 +25,24 @@ _CHANGES_OF_MIND = (
 class Following:
     """The doubts are moving averages, in which each move has a weight of `priors.LATEST_MOVE`."""
 
-    doubts: float = 0.0  # doubtful cards, and changes of mind
+    doubts: float = 0.0  # doubtful cards
+    changes_of_mind: float = 0.0
     doubtful_draws: float = 0.0
     doubtful_reach: Reached | None = None  # the latest, or the latest by that arm since
     has_changed_its_mind: bool = False  # since the latest move. That counts once
 
     @property
     def trouble(self) -> float:
-        return self.doubts + self.doubtful_draws
+        return self.doubts + self.changes_of_mind + self.doubtful_draws
+
+    @property
+    def of_the_camera(self) -> "Following":
+        """Without the changes of mind, which also come when the table breaks a secret rule."""
+        return replace(self, changes_of_mind=0)
 
     def is_enough_for(self, call: Call) -> bool:
         """A card is wrong whoever has drawn, and speech is judged whatever has been played."""
-        trouble = self.doubts if call is Call.CARDS else self.trouble
+        trouble = self.doubts + self.changes_of_mind if call is Call.CARDS else self.trouble
         return call is Call.SPEECH or trouble < priors.MOST_TROUBLE
 
     def note_sighting(self, seen: Observation) -> None:
@@ -44,6 +50,7 @@ class Following:
             return
         if seen.no_move < priors.A_MOVE:
             self.doubts *= 1 - priors.LATEST_MOVE
+            self.changes_of_mind *= 1 - priors.LATEST_MOVE
             self.doubtful_draws *= 1 - priors.LATEST_MOVE
             self.has_changed_its_mind = False
         may_be_a_move = seen.no_move < priors.LIKELY
@@ -59,4 +66,5 @@ class Following:
     def note_corrections(self, own: Iterable[Event]) -> None:
         """Takes the events by which the referee puts its own record right."""
         if any(isinstance(one, _CHANGES_OF_MIND) for one in own) and not self.has_changed_its_mind:
-            self.doubts, self.has_changed_its_mind = self.doubts + priors.LATEST_MOVE, True
+            self.changes_of_mind += priors.LATEST_MOVE
+            self.has_changed_its_mind = True

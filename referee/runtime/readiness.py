@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from referee.domain.observations import Sense
 from referee.game.session import Session
 from referee.interpreter import priors
+from referee.interpreter.following import Following
 from referee.interpreter.hypothesis import Hypothesis
 from referee.interpreter.interpreter import Interpreter
 from referee.interpreter.track_record import NEEDS, Call, Skill
@@ -50,12 +51,14 @@ class Readiness:
 
     @property
     def calls(self) -> list[CallStatus]:
-        return [CallStatus(call, self._needs(call)) for call in Call]
+        """While a rule is secret, only those that the senses alone have switched off."""
+        calls = [CallStatus(call, self._needs(call)) for call in Call]
+        return [call for call in calls if call.needs or not self._has_a_secret]
 
     def say_if_lost(self) -> None:
         """Once a round, so that the table knows why it has gone quiet."""
         session = self._session
-        is_lost = self._interpreter.history.following.trouble > priors.LOST_TRACK
+        is_lost = self._following.trouble > priors.LOST_TRACK
         if is_lost and self._said_lost != session.evening.number and not session.round.over:
             self._said_lost = session.evening.number
             session.say(I_AM_LOST, _TO_BE_FOLLOWED)
@@ -76,19 +79,29 @@ class Readiness:
                 session.say("Has somebody won? I cannot tell.")
             session.notify(HOW_TO_NAME_A_WINNER.format(name=game.setup.players[0]))
 
+    @property
+    def _has_a_secret(self) -> bool:
+        """The track record falls with each foul, so it would show those that nobody announced."""
+        return bool(self._session.evening.log.secret_rules)
+
+    @property
+    def _following(self) -> Following:
+        following = self._interpreter.history.following
+        return following.of_the_camera if self._has_a_secret else following
+
     def _needs(self, call: Call) -> str:
         history = self._interpreter.history
         senses = {"hearing" if skill is Skill.WORDS else "sight" for skill in NEEDS[call]}
         if lost := [_LOST[sense] for sense in self._faults if sense in senses]:
             return lost[0]
-        lacking = history.record.lacking(call)
+        lacking = [] if self._has_a_secret else history.record.lacking(call)
         if poor := [skill for skill in lacking if skill in history.record.faulted]:
             return _ADVICE[poor[0]]
         if lacking:
             return _UNTRIED[lacking[0]]
         if Skill.DRAWS in NEEDS[call] and not history.knows_stock:
             return _NO_STOCK
-        is_followed = history.following.is_enough_for(call)
+        is_followed = self._following.is_enough_for(call)
         return "" if is_followed else f"I have been unsure of recent moves. {_TO_BE_FOLLOWED}"
 
 

@@ -12,6 +12,7 @@ from referee.domain.rulings import Penalty, Suspicion
 from referee.engine.corrections import UNDOABLE
 from referee.engine.view import is_notable
 from referee.game.announcements import Announcement, culprit, reason_for
+from referee.game.as_seen import move_as_seen
 from referee.game.evening import Change, Evening
 from referee.game.recap import escaped_foul, is_secret, recap_of
 from referee.game.records import (
@@ -27,7 +28,7 @@ from referee.game.records import (
     Upheld,
 )
 from referee.game.round_log import RoundLog
-from referee.game.secrecy import is_prompted, may_be_told, open_calls
+from referee.game.secrecy import is_prompted, open_calls
 from referee.game.wording import as_shown, describe_correction, describe_doubt, describe_move
 from referee.rules.explaining import explain
 from referee.rules.ruleset import identity
@@ -59,8 +60,14 @@ class Story:
         self, evening: Evening, log: RoundLog, reveal: bool = False, unnamed: Set[str] = frozenset()
     ) -> None:
         self._evening, self.log, self._reveal, self._unnamed = evening, log, reveal, unnamed
+        self._may_tell_of_doubts = reveal or log.may_tell_of_fouls
         entries = [record.entry for record in log.records]
-        self._evidence = {one.ruling: one for one in entries if isinstance(one, EvidenceKept)}
+        self._evidence = {
+            # A rival explanation, such as "or that was Ben", says whose turn it was.
+            one.ruling: one if self._may_tell_of_doubts else replace(one, doubt="")
+            for one in entries
+            if isinstance(one, EvidenceKept)
+        }
         self._uncalled = {foul.id for foul in log.game.uncalled}
         self._undos = {record.seq for record in log.records if isinstance(record.entry, Undone)}
         # A penalty is announced a second time if its withdrawal is undone.
@@ -136,7 +143,7 @@ class Story:
                 yield Line(at, "announcement", text)
             case Announcement() if entry.rulings:
                 yield self._penalty(entry)
-            case Suspicion(_, foul) if not (self._reveal or may_be_told(foul, self.log)):
+            case Suspicion() if not self._may_tell_of_doubts:
                 pass
             case Suspicion(at, foul) if foul.id in self._uncalled:
                 # Its place among the moves would show what sets a hidden rule off.
@@ -175,6 +182,8 @@ class Story:
         event = stands[-1] if stands else first
         if isinstance(first, events.Draw):  # the engine parts it into the cards owed and the rest
             event = replace(first, player=getattr(event, "player", first.player))
+        if not self._reveal:
+            first, event = (move_as_seen(seq, one, self.log) for one in (first, event))
         was, text = describe_move(first), describe_move(event)
         note = f"At first it was: {was}" if was != text else ""
         event = as_shown(event, self._unnamed)
@@ -202,8 +211,8 @@ class Story:
             player = "" if is_unnamed else getattr(event, "player", "")
             if record.decision:
                 yield Line(event.at, "correction", f"Correction: {text}", player)
-            elif is_secret and self.log.secret_rules:
-                pass  # it would show where the table has played on against one of those
+            elif not self._may_tell_of_doubts:
+                pass  # it would show where the table has played on against a secret rule
             elif not self._evening.syllabus:  # in a practice, that is how a learner passes
                 yield Line(event.at, "rethink", f"The referee changes its mind: {text}", player)
 

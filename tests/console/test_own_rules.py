@@ -4,9 +4,11 @@ import pytest
 
 from referee.domain.observations import Reading
 from referee.errors import RefereeError
+from referee.game.records import EvidenceKept
 from referee.transcript.story import Story
 from tests.support.phones import HOST, Console
 from tests.support.sessions import story_of
+from tests.support.table import PLAYERS
 
 NINE = "card.rank == 'nine'"
 PHRASE, SKIP = {"when": NINE, "say": "purple elephant"}, {"when": NINE, "skip": 1}
@@ -77,14 +79,52 @@ def test_only_its_author_is_told_whom_a_rule_has_caught(with_anns_rule, rule, ho
     assert "suspicion" not in [line["kind"] for line in console.view(HOST)["timeline"]]
 
 
-def test_a_suspicion_is_shown_only_if_the_tradition_alone_would_have_it(with_anns_rule):
+def test_no_suspicion_is_told_and_a_refused_card_shows_on_the_pile(with_anns_rule):
     console = with_anns_rule({"when": NINE, "counts-as-suit": "clubs"}, is_proven=False)
     console.table.play("Ann", "9H").wait(1).play("Ben", "3D").wait(1)
     suspected = [one.player for one in console.table.round.suspicions if one.rule == "match"]
     assert suspected == ["Ann", "Ben"]
+    console.act("ben's", "settle")
     view = console.view(HOST)
-    shown = [line["player"] for line in view["timeline"] if "wrong card" in line["text"]]
-    assert (shown, view["top"]) == (["Ben"], "3♦")
+    assert "wrong card" not in str(view) and view["top"] == "3♦"
+
+
+def test_an_unclear_card_is_shown_as_the_camera_read_it_until_the_host_corrects_it(with_anns_rule):
+    console = with_anns_rule({"when": NINE, "refuse": True})
+    console.table.play("Ann", "9H", sure=False).wait(1)
+    assert console.table.round.top_card is None  # likelier another card than a foul
+    view = console.view(HOST)
+    assert (view["top"], told(console)[0]) == ("9♥", "Ann plays 9♥.")
+    console.act(HOST, "correct", move=view["timeline"][0]["move"], card="6H")
+    assert console.view("ben's")["top"] == "6♥" and "Ann plays 6♥." in told(console)
+
+
+def test_a_cameras_counts_are_kept_but_not_shown_and_cards_owed_are(with_anns_rule):
+    console = with_anns_rule(PHRASE, hand=7)
+    console.table.play("Ann", "6H").play("Ben", "3D")
+    hands = {one["name"]: (one["cards"], one["owed"]) for one in console.view(HOST)["players"]}
+    assert (hands["Ann"], hands["Ben"], console.view(HOST)["top"]) == ((None, 0), (None, 1), "6♥")
+    for number, word in [(6, "six"), (4, "four")]:  # the first is right, which must not show
+        console.act(HOST, "count", player="Ann", number=number)
+        assert f"Correction: Ann holds {word} cards." in told(console)
+    assert console.table.round.player("Ann").hand.count == 4
+
+
+def test_the_host_is_told_what_a_poor_picture_has_switched_off_and_no_more(with_anns_rule):
+    console = with_anns_rule(SKIP, is_proven=False)
+    assert console.view(HOST)["calls"] == []
+    for player, card in zip(PLAYERS, ["6H", "3H", "4H"], strict=False):
+        console.table.play(player, card, sure=False)
+    assert "Wrong cards" in [one["kind"] for one in console.view(HOST)["calls"]]
+
+
+def test_the_evidence_for_a_penalty_has_no_rival_explanation(with_anns_rule):
+    table = with_anns_rule(SKIP).table
+    [penalty] = table.play("Ann", "3D").round.penalties
+    table.session.publish(EvidenceKept(table.now, penalty.id, "99.5% likely, or that was Ben."))
+    evening = table.session.evening
+    doubts = [Story(evening, evening.log, reveal).lines[-1].evidence.doubt for reveal in (0, 1)]
+    assert doubts == ["", "99.5% likely, or that was Ben."]
 
 
 @pytest.mark.parametrize("rule", [PHRASE, SKIP, {"on": "called", "reason": "not bowing"}])
@@ -98,7 +138,7 @@ def test_the_host_can_give_a_penalty_by_any_rules_number(with_anns_rule, rule):
 
 
 @pytest.mark.parametrize(
-    ("heard", "is_told"), [("purple elephant", True), ("purple elegant", False)]
+    ("heard", "is_told"), [("purple elephant", True), ("purple elephants", False)]
 )
 def test_the_transcript_has_a_secret_phrase_only_if_it_was_plainly_said(
     with_anns_rule, heard, is_told
@@ -107,6 +147,7 @@ def test_the_transcript_has_a_secret_phrase_only_if_it_was_plainly_said(
     readings = Reading(tuple(heard.split())), Reading(("purple", "elephant"), 1)
     table.say("purple elephant", open=readings, until=table.now + 1.5).wait(2)
     evening = table.session.evening
+    assert not evening.log.unclear  # or it would be left out for that
     assert ("elephant" in str(story_of(evening))) == is_told
     assert "elephant" in str([line.text for line in Story(evening, evening.log, True).lines])
 

@@ -1,20 +1,16 @@
 """Two tables play alike, but Ann's secret rule differs. Until one rules, nobody else can tell.
 
-A rule has ruled once the tables differ in their announced penalties, or once play goes on
-from a card that only one of them refuses. The camera's doubts are settled with the help of every
-rule, so a difference in what the referee takes to have happened ends the comparison too.
+A rule has ruled once the tables differ in their announced penalties, or in the cards that are owed.
 """
 
 import io
 import random
-import re
 from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import replace
 
 import pytest
 
 from referee.cli.printers import JsonPrinter, TextPrinter
-from referee.domain import events
 from referee.domain.cards import DECK
 from referee.errors import RefereeError
 from referee.transcript.exports import as_csv, as_markdown, as_subtitles
@@ -44,6 +40,8 @@ RULES = [
     {"on": "called", "reason": "breaking a house rule"},
     {"when": RED, "remember": {"reds": "memory('reds') + 1"}, "say": "{memory('reds')}"},
     {"when": NINE, "choose": "rank"},
+    {"when": NINE, "wild": True},
+    {"when": RED, "jump-in": True},
     *("holy-cow", "fuzzy-worms", "no-sports-talk", "showing-hand", "neighbour-call", "annoying"),
 ]
 WORDS = ["purple elephant", "no purple elephant", "badger", "banana", "football", "well then"]
@@ -89,28 +87,22 @@ def announced(log):
     return [replace(one, id=0, probability=1, rival="") for one in game.penalties], game.winners
 
 
-def inferred(log):
-    kinds = events.CardMove | events.CorrectCard | events.SetCount | events.DoubtCount
-    kinds |= events.Stands
-    return [record.entry for record in log.records if isinstance(record.entry, kinds)]
-
-
-def refused(log):
-    return [(one.since, one.player) for one in log.game.suspicions if one.refused]
+def owed(log):
+    return [log.game.player(name).hand.owed for name in PLAYERS]
 
 
 def exports(evening, folder):
     stories = [Story(evening, log) for log in evening.rounds]
     pages = as_markdown("", [], stories), as_page("", [], stories, folder)
     texts = *pages, as_csv(stories), as_subtitles(stories)
-    return [re.sub(r"[\d.]+% likely", "", text).splitlines() for text in texts]
+    return "\n".join(texts).splitlines()
 
 
 def without_ids(view):
     """The host's taps name records by their ids. No screen shows one."""
     ids = dict.fromkeys(("key", "move", "ruling", "standing"))
     lines = {name: [line | ids for line in view[name]] for name in ("timeline", "disputes")}
-    return view | lines | {"calls": None}
+    return view | lines
 
 
 class AtTheConsole:
@@ -201,13 +193,11 @@ def steps_in_secret(tables, folder):
     for step in range(STEPS + 1):
         for one in tables:
             one.step() if step < STEPS else one.end()
-        if differ(announced) or differ(inferred):
+        if differ(announced) or differ(owed):
             break
         assert first.told() == second.told()
-        if step % 4 == 0 or differ(refused):  # each holds all that came before
+        if step % 4 == 0:  # each holds all that came before
             assert exports(first.session.evening, folder) == exports(second.session.evening, folder)
-        if differ(refused):  # which the table has not been told, but the next move would show
-            break
     return step
 
 

@@ -1,5 +1,7 @@
 """Keeping a rule secret, on a host's screen and two phones, in Chromium."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.console import PHONE, console, control, enter, fits, press, request, section
@@ -47,3 +49,22 @@ def test_a_winner_takes_her_name_late_and_only_she_sees_her_rule(browse):
         expect(section(ann, "This round")).to_contain_text("Rule 1, by Ann, is removed.")
         press(host.get_by_role("listitem").filter(has_text="Ben is on a phone"), "Free the name")
         expect(ben.get_by_text("Who are you?")).to_be_visible()
+
+
+def test_the_host_sets_a_count_that_no_screen_shows(browse):
+    flags = "play", "--players", "Ann,Ben,Cy", "--mute", "--camera"
+    with StreamingCamera(calibration_scene()) as camera, console(*flags, camera.address) as urls:
+        host, phone = browse(urls[0]), browse(urls[1], PHONE)
+        press(phone, "Ben")
+        request(
+            urls[0], "act", {"action": "add rule anyway", "player": "Ann", "sentence": "nines skip"}
+        )
+        request(urls[0], "act", {"action": "next round"})
+        request(urls[0], "act", {"action": "top", "card": "5H"})
+        for page in (host, phone):
+            expect(page.get_by_role("list", name="Players")).to_have_text("AnnBenCy")
+        press(host, "Cy")
+        host.get_by_label("Cards in hand").select_option("4")
+        expect(section(phone, "This round")).to_contain_text("Cy holds four cards")
+        host.get_by_role("button", name=re.compile("What I call|Not calling")).click()
+        expect(host.locator("dialog")).to_contain_text("While a rule is secret")

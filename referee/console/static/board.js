@@ -34,12 +34,14 @@ export function seatQuestion(state) {
 const callsSheet = (state) => sheet("What I call at this table",
   h("ul.calls", state.calls.map((call) => h("li", { key: call.kind, className: call.needs ? "off" : "on" },
     h("strong", `${call.kind}: ${call.needs ? "off" : "on"}`), call.needs && hint(call.needs)))),
-  hint("I call a kind of foul only while my record at this table bears it out. Until then it is a suspicion, which costs nothing."));
+  hint("I call a kind of foul only while my record at this table bears it out. Until then it is a suspicion, which costs nothing."),
+  state.has_a_secret && hint("While a rule is secret, I list only the kinds that a poor picture or sound has switched off. To list the rest could give away a foul that I only suspect."));
 
 export function callsButton(state) {
   const on = state.calls.filter((call) => !call.needs).length;
   const label = on === state.calls.length ? "Calling everything" : `Calling ${on} of ${state.calls.length} kinds`;
-  return button(label, () => openSheet(callsSheet));
+  const inSecret = state.calls.length ? `Not calling ${counted(state.calls.length, "kind")}` : "What I call";
+  return button(state.has_a_secret ? inSecret : label, () => openSheet(callsSheet));
 }
 
 function headline(state) {
@@ -69,7 +71,7 @@ export function playerTiles(state, controls = (player) => [h("strong", player.na
     const notes = [classes["on-turn"] && "to play", !player.playing && (state.winners.includes(player.name) ? "has won" : "is out"), "★".repeat(player.wins)];
     return h("li", { key: player.name, className: Object.keys(classes).filter((one) => classes[one]).join(" "), style: { "--seat": colourOf(player.name) } },
       name,
-      h("div.counter", fewer, h("span.count", { title: isUnsure ? "I am not sure of this count" : "Cards in hand" }, `${player.cards}${isUnsure ? "?" : ""}`), more),
+      player.cards !== null && h("div.counter", fewer, h("span.count", { title: isUnsure ? "I am not sure of this count" : "Cards in hand" }, `${player.cards}${isUnsure ? "?" : ""}`), more),
       h("p.notes", notes.filter(Boolean).join(" "), player.owed > 0 && h("span.owed", `owes ${player.owed}`)));
   }));
 }

@@ -2,7 +2,7 @@
 
 import { act, openSheet } from "./app.js";
 import { h } from "./dom.js";
-import { button, card, chip, closing, entry, hint, row, sheet } from "./widgets.js";
+import { button, card, chip, closing, counted, entry, hint, row, select, sheet } from "./widgets.js";
 
 const RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
@@ -45,6 +45,10 @@ export function playerSheet(state, player) {
   return sheet(player,
     row(tap("Give a penalty", "penalise"), tap("It is their turn", "turn"), tap("Has won", "wins"), tap("Leaves the table", "leave")),
     entry("A penalty for…", "Give it", (text) => closing(() => act({ action: "penalise", player, text }))()),
+    state.players.some((one) => one.cards === null) && [
+      select("Cards in hand", [["", "Correct the count…"], ...Array.from({ length: 50 }, (_, place) => [place + 1, counted(place + 1, "card")])], "",
+        (number) => closing(() => act({ action: "count", player, number: Number(number) }))()),
+      hint("I keep count, but while a rule is secret I do not show it: a change in it could give the rule away.")],
     state.started && [h("h3", "If I missed the latest move. For an earlier one, correct the count"), row(button("Played a card", () => openSheet(whichCard)), tap("Drew a card", "missed"))],
     called.length > 0 && h("details", h("summary", "A penalty for a rule (the list may give the tradition’s away)"),
       row(called.map(([rule, reason]) => tap(reason, "penalise", { rule })))));
