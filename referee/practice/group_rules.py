@@ -29,8 +29,9 @@ class GroupRules:
         return [self._credits[name] for name in names if name in self._credits]
 
     def guessed(self, notebook: Sequence[Discovery]) -> list[str]:
-        found = {one.rule for one in notebook}
-        return [name for name, key in self._keys.items() if key in found]
+        """A later rule that repeats one in the notebook is a secret like any other."""
+        found = {(one.rule, number) for one in notebook for number in one.numbers}
+        return [n for n, one in self._credits.items() if (self._keys[n], one.number) in found]
 
     def as_known(self, notebook: Sequence[Discovery]) -> Ruleset:
         """Whether an added rule can be mastered is part of its secret, until it is guessed."""

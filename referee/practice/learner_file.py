@@ -22,6 +22,7 @@ class Discovery(BaseModel):
     reading: str
     date: datetime.date
     rule: str = ""  # its `key_of`. Older files lack it
+    numbers: list[int] = []  # of the group's added rules that the guess was told it fits
 
 
 class Course(BaseModel):

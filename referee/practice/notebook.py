@@ -2,10 +2,12 @@
 
 import datetime
 import hashlib
+from collections.abc import Iterable
 from contextlib import suppress
 
 from referee.errors import RefereeError
 from referee.practice.learner_file import Discovery
+from referee.rules.added import Credit
 from referee.rules.guesses import judge_sentence
 from referee.rules.ruleset import Ruleset, identity
 from referee.rules.schema import Rule
@@ -18,13 +20,17 @@ def key_of(rule: Rule) -> str:
     return hashlib.sha256(f"{identity(rule)} {rule.about}".encode()).hexdigest()[:16]
 
 
-def write_down(notebook: list[Discovery], rule: Rule, sentence: str, reading: str) -> bool:
-    """False if the notebook has that rule already."""
-    key, today = key_of(rule), datetime.date.today()
-    if any(one.rule == key for one in notebook):
-        return False
-    notebook.append(Discovery(sentence=sentence, reading=reading, date=today, rule=key))
-    return True
+def write_down(
+    notebook: list[Discovery], rule: Rule, sentence: str, reading: str, credits: Iterable[Credit]
+) -> bool:
+    """False if the notebook has that rule already. It may still gain a number."""
+    new = Discovery(
+        sentence=sentence, reading=reading, date=datetime.date.today(), rule=key_of(rule)
+    )
+    if (entry := next((one for one in notebook if one.rule == new.rule), new)) is new:
+        notebook.append(new)
+    entry.numbers = sorted({*entry.numbers, *(credit.number for credit in credits)})
+    return entry is new
 
 
 def with_each_rule_once(notebook: list[Discovery], ruleset: Ruleset) -> list[Discovery]:

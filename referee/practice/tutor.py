@@ -153,13 +153,13 @@ class Tutor:
             if not found.is_right:
                 self.course.wrong_guesses += bool(left and found.reading)
                 return Reply(guess.sentence, found.reading, why_not(found, left))
-            is_new = [
-                write_down(self.course.notebook, guess.rules[name], guess.sentence, found.reading)
-                for name in found.rules
-            ]
+            notebook, is_new = self.course.notebook, False
+            for name in found.rules:
+                rule, credits = guess.rules[name], self._rules.credits_of([name])
+                is_new |= write_down(notebook, rule, guess.sentence, found.reading, credits)
         self._record_what_is_known()
         right = right_about(self._rules.credits_of(found.rules))
-        return Reply(guess.sentence, found.reading, f"{right} {NOTED if any(is_new) else KNOWN}")
+        return Reply(guess.sentence, found.reading, f"{right} {NOTED if is_new else KNOWN}")
 
     def give_up_secrets(self) -> list[str]:
         """Reveals the learner's own secret rules, which go from the next round. No other rule."""

@@ -96,3 +96,13 @@ def test_wrong_guesses_at_a_groups_rules_return_with_a_round_and_not_with_a_rest
     play_round(tutor, knowing)
     tutor.next_round()
     assert told(tutor, HELLO).verdict.startswith("Right.")
+
+
+def test_a_later_rule_that_repeats_a_guessed_one_is_not_given_away():
+    tutor = opened_in_a_group("baltimore", [parse_sentence(HELLO)])
+    told(tutor, HELLO)
+    tutor.close()
+    tutor = opened_in_a_group("baltimore", [parse_sentence(HELLO)] * 2)
+    assert "1 of 2 added" in tutor.headline and "Rule 2" not in tutor.notebook[0].reading
+    assert "rule 1, by Ann, and rule 2, by Ann" in told(tutor, HELLO).verdict
+    assert "2 of 2 added" in tutor.headline and len(tutor.notebook) == 1
