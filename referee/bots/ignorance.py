@@ -15,6 +15,7 @@ from referee.engine.player_view import PlayerView
 from referee.engine.round import Round
 from referee.rules import learnable
 from referee.rules.learnable import BASICS, MATCH, TURN_ORDER
+from referee.rules.situation import shares_rank_or_suit
 
 # How likely somebody who does not know a rule is to get it right anyway.
 UNLIKELY = 0.1  # the least that is ever assumed
@@ -33,7 +34,7 @@ class Sign:
 
 def follows(card: Card, top: Card | None) -> bool:
     """Whether it matches as anybody would expect."""
-    return top is None or card.rank == top.rank or card.suit == top.suit
+    return top is None or shares_rank_or_suit(card, top)
 
 
 class Ignorance:

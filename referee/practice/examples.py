@@ -14,7 +14,7 @@ from referee.bots.virtual_table import VirtualTable, full_stock
 from referee.domain.cards import Card
 from referee.rules.bans import breaks
 from referee.rules.ruleset import ActiveClause
-from referee.rules.situation import CardView, MoveView, Situation, view_of
+from referee.rules.situation import CardView, MoveView, Situation, shares_rank_or_suit, view_of
 
 WANTED = 2  # examples of each clause in a round, beside those that come by chance
 MOST_SEARCHES = 12  # for each clause in a round. Some can never be shown, and searching is slow
@@ -132,7 +132,7 @@ class Examples:
             now,
             pile=(laid, *now.pile),
             in_force=top,
-            matches=laid.rank == top.rank or laid.suit == top.suit,
+            matches=shares_rank_or_suit(laid, top),
             moves=(now.move, *now.moves) if now.move else now.moves,
             move=MoveView("play", player, laid),
             player=player,
