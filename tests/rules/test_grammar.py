@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.sentences import grammatical_words, joined_sentences, random_words, usual_sentences
 from referee.rules.sentences import grammar, read_sentence
-from referee.rules.sentences.meanings import COST_OF, builder_for, wants_tokens
+from referee.rules.sentences.meanings import builder_for, wants_tokens
 from referee.rules.sentences.patterns import Choice, Repeat, Series, Terminal
 from referee.rules.sentences.words import split
 
@@ -48,16 +48,15 @@ def calls_to_read(sentence):
 
 
 def test_every_line_of_the_grammar_has_a_builder_that_takes_its_parts():
-    used = set()
     for rule in RULES:
         for form in (one for one in (*rule.forms, *rule.extensions) if one.builder):
-            used.add(form.builder)
             for count in part_counts(form.pattern):
                 count += form in rule.extensions
+                assert all(part < count for part in form.order), form.builder
+                count = len(form.order) or count
                 if not (form.passes_one_up and count == 1):
                     tokens = {"tokens": ()} if wants_tokens(form.builder) else {}
                     inspect.signature(builder_for(form.builder)).bind(*[None] * count, **tokens)
-    assert COST_OF.keys() <= used
 
 
 def test_every_word_of_the_grammar_can_be_typed():

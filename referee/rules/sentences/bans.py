@@ -1,4 +1,4 @@
-"""The meanings of the rules in statements.grammar that forbid, demand or allow something."""
+"""The meanings of the rules in bans.grammar that forbid, demand or allow something."""
 
 import re
 from collections.abc import Sequence
@@ -93,10 +93,6 @@ def only_these_may(kind: Kind, relation: Trigger) -> Statement | None:
     return not_so(other, relation) if other else None
 
 
-def only_with(relation: Trigger, kind: Kind) -> Statement | None:
-    return only_these_may(kind, relation)
-
-
 def none_on(kind: Kind, beneath: Kind) -> Statement | None:
     return not_on(the_card(kind), beneath)
 
@@ -135,10 +131,6 @@ def always_changes(aspects: tuple[str, ...]) -> Statement | None:
 
 def only_under(beneath: Kind, allowed: Trigger) -> Statement | None:
     return not_under(beneath, when(negation(allowed.test))) if allowed.tests else None
-
-
-def only_these_on(allowed: Trigger, beneath: Kind) -> Statement | None:
-    return only_under(beneath, allowed)
 
 
 def treated_as(kind: Kind, effect: Effect) -> Statement | None:

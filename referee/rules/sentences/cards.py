@@ -102,9 +102,6 @@ def narrowed(first: Kind, second: Kind) -> Kind | None:
     return Kind((*first.tests, *second.tests), facets, first.is_noun or second.is_noun, is_one_rank)
 
 
-rank_and_suit = narrowed
-
-
 def described_card(adjective: Kind, noun: Kind) -> Reading:
     """ "Under four cards" and "three or more reds" are at least as likely to count cards."""
     return Reading(narrowed(adjective, noun), 4 * (adjective.facets == {"limit"}))
@@ -126,9 +123,6 @@ def rank(word: Word) -> Kind:
 
 def more_ranks(earlier: Kind, last: Kind) -> Kind:
     return _one_list("rank", earlier, last)
-
-
-ranks_with_no_comma = more_ranks
 
 
 def suit(word: Word) -> Kind:
@@ -170,9 +164,6 @@ def at_least(value: int) -> Kind:
 
 def at_most(value: int) -> Kind:
     return _limit(f"card.value <= {value}")
-
-
-up_to = at_most
 
 
 def between(low: int, high: int) -> Kind | None:

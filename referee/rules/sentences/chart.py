@@ -10,7 +10,7 @@ from typing import Any
 
 from referee.rules.sentences import grammar
 from referee.rules.sentences.lattice import Lattice, place_before
-from referee.rules.sentences.meanings import COST_OF, builder_for, wants_tokens
+from referee.rules.sentences.meanings import builder_for, wants_tokens
 from referee.rules.sentences.patterns import TEXT, Choice, Form, Pattern, Repeat, Series, Terminal
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.words import Token, Word, split
@@ -137,12 +137,13 @@ class Chart:
         def add(form: Form, matches: Matches) -> None:
             for (end, parts, doubt), cost in matches.items():
                 if form.builder and not (form.passes_one_up and len(parts) == 1):
+                    parts = tuple(parts[n] for n in form.order) or parts
                     if not (built := self._build(form.builder, parts, start, end)):
                         continue
                     parts, cost, doubt = built[:1], cost + built[1], doubt or built[2]
                 if end not in by_end:
                     heappush(ends, end)
-                _keep(by_end.setdefault(end, {}), (end, parts, doubt), cost)
+                _keep(by_end.setdefault(end, {}), (end, parts, doubt), cost + form.cost)
 
         next_words = self.lattice.steps(start).keys()
         self.budget.spend(len(choice.forms) // 3)
@@ -169,11 +170,9 @@ class Chart:
             more = {"tokens": self.tokens[slice(*stretch)]} if stretch else {}
             built = builder_for(name)(*(self._meanings[part] for part in parts), **more)
             reading = built if isinstance(built, Reading) else Reading(built)
-            cost = reading.cost + COST_OF.get(name, 0)
-            is_nonsense = reading.meaning is None
-            self._built[key] = (
-                None if is_nonsense else (self._number(reading.meaning), cost, reading.doubt)
-            )
+            self._built[key] = None
+            if reading.meaning is not None:
+                self._built[key] = self._number(reading.meaning), reading.cost, reading.doubt
         return self._built[key]
 
     def _number(self, meaning: Any) -> int:

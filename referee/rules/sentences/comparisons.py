@@ -1,4 +1,4 @@
-"""The meanings of the rules in triggers.grammar that compare cards and numbers."""
+"""The meanings of the rules in comparisons.grammar that compare cards and numbers."""
 
 import re
 from collections.abc import Sequence
@@ -112,10 +112,6 @@ def back_to(aspects: tuple[str, ...], other: str) -> Trigger | None:
     return when(*tests) if other != "beneath" else None
 
 
-def matches_in(other: str, aspects: tuple[str, ...]) -> Trigger:
-    return same(aspects, other)
-
-
 def sandwich_by(aspects: tuple[str, ...]) -> Trigger:
     return when(*same(aspects, "pile[2]").tests, *different(aspects).tests)
 
@@ -138,9 +134,6 @@ def moved(origin: Kind | None, target: Kind) -> Trigger | None:
         return None
     before = origin.test if origin else negation(target.test)
     return Trigger((*target.tests, deeper(before)), card=target, has_beneath=True)
-
-
-moved_from = moved
 
 
 def kind_to_kind(origin: Kind, target: Kind) -> Trigger | None:
@@ -179,14 +172,6 @@ def above(other: str) -> Trigger:
 
 def below(other: str) -> Trigger:
     return lower(None, other)
-
-
-def above_by(other: str, size: Size) -> Trigger:
-    return higher(size, other)
-
-
-def below_by(other: str, size: Size) -> Trigger:
-    return lower(size, other)
 
 
 def no_lower(other: str | None) -> Trigger:
@@ -243,10 +228,6 @@ def under_half(other: str) -> Trigger:
 
 def multiple_of(other: str) -> Trigger:
     return when(f"card.value % {other}.value == 0")
-
-
-def is_a_multiple(other: str) -> Trigger:
-    return factor_of(other)
 
 
 def factor_of(other: str | None) -> Trigger:
@@ -349,14 +330,6 @@ def doubled(quantity: str) -> str:
 
 def squared(quantity: str) -> str:
     return multiplied(quantity, quantity)
-
-
-def more_than(number: int, quantity: str) -> str:
-    return added(quantity, number)
-
-
-def less_than(number: int, quantity: str) -> str:
-    return subtracted(quantity, number)
 
 
 def added(quantity: str, number: int) -> str:

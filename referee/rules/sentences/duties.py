@@ -1,4 +1,4 @@
-"""The meanings of the rules in effects.grammar about things to say and do, and their costs."""
+"""The meanings of the rules in duties.grammar about things to say and do, and their costs."""
 
 import re
 from collections.abc import Sequence
@@ -40,11 +40,6 @@ def say(wording: str) -> Effect:
     if wording == "{hand}":  # a player may leave out the cards that they have yet to take
         wording += " | {hand - owed}"
     return does(say=wording)
-
-
-def whispered(wording: str) -> Effect:
-    """It ties with the gesture, since a microphone may not catch it."""
-    return say(wording)
 
 
 def make_a_sound(sound: Word) -> Effect:
@@ -118,10 +113,6 @@ def penalty_size(cards: Amount | None) -> Amount:
     return cards or 1
 
 
-def fined(price: Amount) -> Amount:
-    return price
-
-
 def costing(effects: Effects, price: Amount) -> Effects | None:
     """The price is for each thing that a player can fail to do, or do wrongly."""
 
@@ -170,12 +161,5 @@ def naming(_name: Word, what: Word) -> Effect | Reading | None:
     return gesture(Word("name a"), what)
 
 
-def manner(*_words: Word | None) -> Effect:
+def manner(*_parts: object) -> Effect:
     return does(called=UNNAMED_FAULT)
-
-
-done_with = manner
-
-
-def forbidden_gesture(_gesture: Effect) -> Effect:
-    return manner()

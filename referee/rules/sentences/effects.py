@@ -55,7 +55,6 @@ CONSTANTS = {
     "fullest_hand": "most-cards",
     "emptiest_hand": "fewest-cards",
     "a_player_to_choose": TO_BE_CHOSEN,
-    "one_who_is_picked": TO_BE_CHOSEN,
     "chosen_player": "chosen",
     "that_many": THAT_MANY,
     "reverse": does(reverse=True),
@@ -68,7 +67,6 @@ CONSTANTS = {
     "wild": does(wild=True),
     "wild_and_call": does(wild=True, call_suit="player"),
     "call_suit": does(call_suit="player"),
-    "name_the_suit": does(call_suit="player"),
     "anyone_calls": does(call_suit="anyone"),
     "choose_rank": does(choose="rank"),
     "choose_player": does(choose="player"),
@@ -270,9 +268,6 @@ def clock(seconds: int) -> Effect:
 
 def penalty(cards: Amount | None) -> Effect:
     return does(penalise=True) if cards in (None, 1) else does(penalise=True, cards=cards)
-
-
-so_many_to_draw, so_many_as_a_penalty = draw, penalty
 
 
 def must_call(*, tokens: Sequence[Token]) -> Reading:

@@ -1,11 +1,19 @@
 """Reads the .grammar files, which are in EBNF.
 
-    rule: "some words" other_rule? (this | that)* [absent_or_not] TERMINAL -> builder
+    rule: "some words" other_rule? (this | that)* [absent_or_not] TERMINAL -> builder(2, 1) +3
 
 A line's meaning comes from the builder after its arrow, or else from the one with the rule's name.
+It is given the meanings of the line's parts in turn, or those that the brackets list.
 `?rule` needs none where a line has a single part with a meaning. `_rule` hands its parts to the
 rule that uses it. A `TERMINAL` is only words, and its builder is told which, unless it is `_NAMED`
 like this. A rule may begin with itself, but only directly.
+
+The signed number is the line's cost, and the cheapest reading of a sentence wins:
+
+    +9 to +12  free text, so that "go again" is read as an effect wherever it can be
+    +2 to +6   a loose form that yields to any other: "6 8 or 9" is a list, but "two 8s" is a run
+    +1         a joint, since fewer and larger parts are better
+    -1 to -3   a form that is told by a word which a looser one would pass over
 """
 
 import re
@@ -16,7 +24,8 @@ from pathlib import Path
 from referee.rules.sentences.patterns import Choice, Form, Pattern, Repeat, Series, Terminal, Words
 
 _DEFINITION = re.compile(r"^(\??)(\w+):(.*(?:\n +\|.*)*)", re.MULTILINE)
-_SYMBOL = re.compile(r'"[^"]+"|\w+|->|\S')
+_SYMBOL = re.compile(r'"[^"]+"|\w+|->[^|\n]*|\S')
+_ARROW = re.compile(r"(?:->)? *(\w*)(?:\(([\d, ]+)\))? *([+-]\d+)?")
 
 
 @cache
@@ -26,11 +35,20 @@ def patterns() -> dict[str, Pattern]:
     named: dict[str, Pattern] = {name: rules.get(name) or terminal(name) for name in _definitions()}
     for name, rule in rules.items():
         mark, text = _definitions()[name]
-        for items, alias in _Reader(text, rules).lines():
-            builder, extends = "" if name.startswith("_") else alias or name, items[0] is rule
-            form = Form(Series(items[extends:]), builder, bool(mark and not alias))
+        for items, arrow in _Reader(text, rules).lines():
+            extends = items[0] is rule
+            form = _form(Series(items[extends:]), name, bool(mark), arrow)
             (rule.extensions if extends else rule.forms).append(form)
     return named
+
+
+def _form(pattern: Series, rule: str, passes_one_up: bool, arrow: str) -> Form:
+    found = _ARROW.fullmatch(arrow)
+    assert found, f"A line of '{rule}' ends in '{arrow}'."
+    alias, numbers, cost = found.groups("")
+    builder = "" if rule.startswith("_") else alias or rule
+    order = tuple(int(number) - 1 for number in re.findall(r"\d", numbers))
+    return Form(pattern, builder, passes_one_up and not alias, order, int(cost or 0))
 
 
 @cache
@@ -62,13 +80,13 @@ class _Reader:
         self._rules = rules
 
     def lines(self) -> list[tuple[list[Pattern], str]]:
-        """Up to a closing bracket or the end: each alternative, and any name after its arrow."""
+        """Up to a closing bracket or the end: each alternative, and any arrow that ends it."""
         lines = []
         while True:
             items = []
-            while self._symbols[-1] not in ("", "|", ")", "]", "->"):
+            while self._symbols[-1][:1] not in ("", "|", ")", "]", "-"):
                 items.append(self._item())
-            lines.append((items, self._symbols.pop() if self._takes("->") else ""))
+            lines.append((items, self._symbols.pop() if self._symbols[-1][:1] == "-" else ""))
             if self._symbols.pop() != "|":
                 return lines
 

@@ -170,10 +170,6 @@ def and_cancelled_by(earlier: Statements, trigger: Trigger) -> Statements | None
     return (*earlier, later) if later else None
 
 
-def and_a_phrase_last(earlier: Statements, trigger: Trigger, wording: str) -> Statements | None:
-    return and_another_phrase(earlier, wording, trigger)
-
-
 def for_the_chosen_rank(earlier: Statements, effects: Effects) -> Statements | None:
     has_chosen = earlier[-1].effects[-1].settings.get("choose") == "rank"
     later = statement(the_card(cards.CONSTANTS["chosen_rank"]), effects)
@@ -240,10 +236,6 @@ def mode(start: Trigger, body: Statement, end: Trigger | None = None) -> Stateme
     lasting = when(is_on, *([negation(end.test)] if end and is_on_a_card else []))
     during = only_if(replace(body, effects=own), lasting)
     return (during, *switches) if during else None
-
-
-def mode_last(body: Statement, start: Trigger, end: Trigger | None = None) -> Statements | None:
-    return mode(start, body, end)
 
 
 def at_a_cost(earlier: Statements, price: Amount) -> Statements | None:

@@ -64,6 +64,8 @@ class Form:
     pattern: Series
     builder: str = ""  # with none, what its parts mean is passed up
     passes_one_up: bool = False  # the builder is used only if there is not exactly one part
+    order: tuple[int, ...] = ()  # the parts that the builder takes, if not all of them in turn
+    cost: int = 0
 
 
 @dataclass(eq=False)

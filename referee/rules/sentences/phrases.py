@@ -1,4 +1,4 @@
-"""The meanings of the rules in effects.grammar that give what is to be said, as a wording."""
+"""The meanings of the rules in phrases.grammar that give what is to be said, as a wording."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The meanings of the rules in triggers.grammar about cards in a row."""
+"""The meanings of the rules in runs.grammar about cards in a row."""
 
 import re
 from dataclasses import dataclass, replace
@@ -59,13 +59,6 @@ def bare_run(cards: int, kind: Kind) -> Run | None:
     return run_of_a_kind(cards, kind) if is_a_count else None
 
 
-nth_in_a_row = run_of_a_kind
-
-
-def kind_repeated(kind: Kind, cards: int) -> Run | None:
-    return run_of_a_kind(cards, kind)
-
-
 def patterned(cards: int, pattern: str) -> Run | None:
     return Run(pattern, cards - 1) if 2 <= cards <= LONGEST_RUN else None
 
@@ -108,10 +101,6 @@ def run_of_changes(changes: int, change: Trigger) -> Run | None:
     return Run(change.test, changes) if 2 <= changes <= LONGEST_RUN else None
 
 
-def changes_repeated(change: Trigger, changes: int) -> Run | None:
-    return run_of_changes(changes, change)
-
-
 def alike(aspects: tuple[str, ...]) -> str:
     return same(aspects).test
 
@@ -139,10 +128,6 @@ def run_is_broken(run: Run) -> Trigger:
 def all_different(cards: int, aspects: tuple[str, ...]) -> Trigger | None:
     pairs = combinations([deeper(aspects[0], depth) for depth in range(cards)], 2)
     return when(*map(" != ".join, pairs)) if 2 <= cards <= 4 and len(aspects) == 1 else None
-
-
-def first_after_a_run(kind: Kind, run: Run) -> Trigger | None:
-    return after_a_run(run, kind)
 
 
 def unchanged_for(aspects: tuple[str, ...], cards: int) -> Run | None:

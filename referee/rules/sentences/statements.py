@@ -56,11 +56,6 @@ def _is_timely(trigger: Trigger, effects: Effects) -> bool:
     return not (trigger.tests == (triggers.GOING_OUT,) and said in _SAID_WITH_ONE_CARD_LEFT)
 
 
-def labelled(trigger: Trigger, _label: str, effects: Effects) -> Statement | None:
-    """In "sevens are sticky, go again", the effects say what the label means."""
-    return statement(trigger, effects)
-
-
 def effects_first(
     effects: Effects, trigger: Trigger, *, tokens: Sequence[Token]
 ) -> Statement | None:
@@ -94,17 +89,9 @@ def just_before(effects: Effects, trigger: Trigger) -> Statement | None:
     return statement(trigger, tuple(map(duties.beforehand, effects))) if are_duties else None
 
 
-def before_that(trigger: Trigger, effects: Effects) -> Statement | None:
-    return just_before(effects, trigger)
-
-
 def required(trigger: Trigger, duty: Effect) -> Statement | None:
     """As in "to play a king, you must say please"."""
     return statement(trigger, (duty,))
-
-
-def required_first(duty: Effect, trigger: Trigger) -> Statement | None:
-    return required(trigger, duty)
 
 
 def if_it_changes(kind: Kind, change: Trigger, effects: Effects) -> Statement | None:
@@ -120,9 +107,6 @@ def at_all_times(effects: Effects) -> Statement | None:
 
 def on_every_card(effects: Effects) -> Statement | None:
     return statement(Trigger(), effects)
-
-
-every_time = on_every_card
 
 
 def only_if(earlier: Statement, condition: Trigger) -> Statement | None:
@@ -148,10 +132,6 @@ def all_but(exception: Trigger, effects: Effects) -> Statement | None:
     return usual and unless(usual, exception)
 
 
-def all_but_first(effects: Effects, exception: Trigger) -> Statement | None:
-    return all_but(exception, effects)
-
-
 def until_then(ban: Statement, condition: Trigger) -> Statement | None:
     """As in "no kings until you are down to three cards"."""
     is_a_ban = all("refuse" in effect.settings for effect in ban.effects)
@@ -171,10 +151,6 @@ def unless_on(earlier: Statement, beneath: Kind) -> Statement | None:
 
 def with_an_aside(earlier: Statement, aside: tuple[tuple[str, str], ...]) -> Statement | None:
     return statement(comparisons.qualified(earlier.trigger, aside), earlier.effects)
-
-
-def aside_first(aside: tuple[tuple[str, str], ...], later: Statement) -> Statement | None:
-    return with_an_aside(later, aside)
 
 
 def and_vice_versa(earlier: Statement) -> Statement | None:
@@ -223,12 +199,6 @@ def on_the_next_card(
     return Reading(later) if word.text != "on" else None
 
 
-def next_card_last(
-    effects: Effects, word: Word, kind: Kind, *, tokens: Sequence[Token]
-) -> Reading | None:
-    return on_the_next_card(word, kind, effects, tokens=tokens)
-
-
 def for_the_next_player(kind: Kind, effects: Effects) -> Statement | None:
     """As in "the player after a five is skipped"."""
     theirs = tuple(replace(effect, who="next") for effect in effects)
@@ -255,11 +225,6 @@ def next_misses(kind: Kind) -> Statement | None:
     return statement(the_card(kind), (does(skip=1),))
 
 
-def permitted(trigger: Trigger, effect: Effect) -> Statement | None:
-    """ "Jacks let you name the suit" is a choice, and no duty."""
-    return statement(trigger, (effect,))
-
-
 def too_slow(seconds: int, price: Amount) -> Statement | None:
     priced = duties.costing((does(clock=seconds),), price)
     return at_all_times(priced) if priced else None
@@ -284,21 +249,9 @@ def skips_as_well(kind: Kind | None, duty: Effect) -> Statement | None:
     return statement(the_card(kind), effects) if kind else None
 
 
-def skipped_last(duty: Effect, kind: Kind | None) -> Statement | None:
-    return when_skipped(kind, duty)
-
-
 def forgotten(duty: Effect, trigger: Trigger, price: Amount) -> Statement | None:
     priced = duties.costing((duty,), price)
     return statement(trigger, priced) if priced else None
-
-
-def forgotten_later(trigger: Trigger, duty: Effect, price: Amount) -> Statement | None:
-    return forgotten(duty, trigger, price)
-
-
-def price_first(price: Amount, duty: Effect, trigger: Trigger) -> Statement | None:
-    return forgotten(duty, trigger, price)
 
 
 def customary_call(duty: Effect) -> Statement | None:
@@ -321,14 +274,6 @@ def renamed(kind: Kind, name: str) -> Reading | None:
     said = statement(the_card(kind), (duties.say(name),)) if kind.tests else None
     doubt = f"I cannot tell when '{name}' must be said, or how."
     return Reading((said,), doubt=doubt) if said else None
-
-
-def said_instead(name: str, kind: Kind) -> Reading | None:
-    return renamed(kind, name)
-
-
-def said_instead_in_full(name: str, kind: Kind) -> Reading | None:
-    return renamed_in_full(kind, name)
 
 
 def renamed_in_full(kind: Kind, name: str) -> Reading | None:

@@ -1,4 +1,4 @@
-"""The meanings of the rules in triggers.grammar that count a hand, draws, penalties or seconds."""
+"""The meanings of the rules in tallies.grammar that count a hand, draws, penalties or seconds."""
 
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import about
@@ -15,9 +15,6 @@ _OFFENCES = {
 
 def holding(cards: int | Kind) -> Trigger:
     return when(f"hand == {cards}" if isinstance(cards, int) else about("hand", cards.test))
-
-
-holding_just = holding
 
 
 def reaching(cards: int) -> Trigger:

@@ -55,8 +55,6 @@ CONSTANTS = {
     "no_stock": when(on="no-cards"),
     "one_left": when("hand == 1"),
     "near_the_end": Trigger(("hand == 1",), is_a_stretch=True),
-    "one_left_perhaps": Trigger(("hand == 1",), is_a_stretch=True),
-    "going_out_perhaps": when(GOING_OUT),
     "everyone_draws": when("move_streak(move.kind == 'draw') >= players - 1", on="draw"),
     "going_out": when(GOING_OUT),
     "fewest_cards": when("hand == fewest_cards()"),
@@ -121,9 +119,6 @@ def both_parts(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -> R
     return Reading(both(first, second), 2 * may_count)
 
 
-in_order_to = both
-
-
 def _contradict(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     """As "a king" and "a queen" would, if both were said of one card."""
     fixed = [re.fullmatch(r"([\w.]+) == ('\w+'|\d+)", test) for test in {*first, *second}]
@@ -163,9 +158,6 @@ def the_card(kind: Kind) -> Trigger:
     return Trigger(kind.tests, card=kind)
 
 
-your_card_is = the_card
-
-
 def after(earlier: Kind | None, trigger: Trigger) -> Trigger:
     """The trigger, with any "one" in it standing for the earlier kind of card."""
     if not (trigger.card and trigger.card.is_like_the_last and earlier):
@@ -180,9 +172,6 @@ def on_top_of(kind: Kind) -> Trigger:
 
 def covers(kind: Kind) -> Trigger | None:
     return on_top_of(kind) if kind.tests else None
-
-
-is_showing = covers
 
 
 def comes_on_top(kind: Kind) -> Trigger | None:
@@ -224,10 +213,6 @@ def just_under(beneath: Kind, kind: Kind) -> Trigger | None:
 def cards_after(count: int, kind: Kind) -> Trigger | None:
     card = cards_ago(count)
     return other_card_is(card, kind) if card else None
-
-
-def with_one_between(outer: Kind, middle: Kind) -> Trigger | None:
-    return between_two(middle, outer)
 
 
 def kind_over_kind(kind: Kind, beneath: Kind) -> Trigger | None:
@@ -310,9 +295,6 @@ def sandwich_of(outer: Kind) -> Trigger | None:
     return between_two(replace(outer, tests=(negation(outer.test),)), outer)
 
 
-sandwich_filled_with = sandwiches
-
-
 def it_is(what: Kind | Trigger) -> Trigger:
     card = replace(what, is_noun=False) if isinstance(what, Kind) else None
     return Trigger(what.tests, card=card, refers_back=True)
@@ -370,9 +352,6 @@ def in_sequence(kinds: tuple[Kind, ...]) -> Trigger:
     """The last kind is the card that has just been played."""
     tests = (deeper(kind.test, depth) for depth, kind in enumerate(reversed(kinds)))
     return Trigger(tuple(tests), card=kinds[-1], has_beneath=True)
-
-
-in_a_row = in_sequence
 
 
 def going(direction: Word) -> Trigger:
