@@ -18,7 +18,7 @@ from referee.rules.sentences.statements import (
     statement,
 )
 from referee.rules.sentences.triggers import Trigger, both, laid_on, on_top_of, the_card, when
-from referee.rules.sentences.words import Token, plain_words
+from referee.rules.sentences.words import Token, Word, plain_words
 
 _MATCHING = {"card.suit == beneath.suit", "card.rank == beneath.rank"}
 _PLAYED_JUST_BEFORE = "last_move.player == (right if direction == 'clockwise' else left)"
@@ -31,6 +31,7 @@ CONSTANTS = {
     "draw_until_playable": Statement(when(on="draw"), (does(turn_draw="until-play"),)),
     "draw_ends_the_turn": Statement(when(on="draw"), (does(turn_draw="ends-turn"),)),
     "may_play_the_draw": Statement(when(on="draw"), (does(turn_draw="may-play"),)),
+    "may_lay_a_set": Statement(when("card.rank == beneath.rank"), (does(together=True),)),
     "may_lay_a_run": Statement(
         when("card.suit == beneath.suit", "abs(card.value - beneath.value) == 1"),
         (does(together=True),),
@@ -56,6 +57,23 @@ def not_under(beneath: Kind, trigger: Trigger) -> Statement | None:
 
 def no_longer_than(run: runs.Run) -> Statement | None:
     return banned(runs.run_is_reached(replace(run, times=run.times + 1)))
+
+
+def must_end_a_run(run: runs.Run, demand: Trigger) -> Statement | None:
+    """As in "after three of a suit you must change suit"."""
+    return banned(runs.laid_on_a_run(when(breach_of(demand.test)), run))
+
+
+def no_run(run: runs.Run) -> Statement | None:
+    return banned(runs.run_is_reached(run))
+
+
+def never_side_by_side(first: Kind, second: Kind) -> Statement | None:
+    return banned(triggers.side_by_side(first, second))
+
+
+def not_so_early(trigger: Trigger, plays: int) -> Statement | None:
+    return banned(both(trigger, when(f"plays <= {plays}")))
 
 
 def only_on(kind: Kind, beneath: Kind) -> Statement | None:
@@ -117,12 +135,29 @@ def only_the_dealer_says(wording: str) -> Statement | None:
     return statement(when("player != dealer", on="table"), (forbid(wording),))
 
 
+def only_the_winner_says(wording: str) -> Statement | None:
+    return statement(when("hand > 0"), (forbid(wording),))
+
+
+def in_silence() -> Statement | None:
+    return forbidden_speech(SILENCE)
+
+
 def always(demand: Trigger) -> Statement | None:
     """It must say how each card is to follow the last, and no more."""
     compares = demand.tests and all("beneath" in test for test in demand.tests)
     is_matching = set(demand.test.split(" or ")) == _MATCHING  # which every game has already
     fits = compares and not is_matching and not demand.has_beneath and "streak" not in demand.test
     return banned(replace(demand, tests=(breach_of(demand.test),))) if fits else None
+
+
+def colours_alternate(first: Word, second: Word, *_more: Word) -> Statement | None:
+    return always_changes(("card.colour",)) if first.text != second.text else None
+
+
+def unchanged_at_most(aspects: tuple[str, ...], cards: int) -> Statement | None:
+    run = runs.unchanged_for(aspects, cards)
+    return no_longer_than(run) if run else None
 
 
 def always_changes(aspects: tuple[str, ...]) -> Statement | None:
@@ -149,9 +184,15 @@ def allowed(trigger: Trigger | None) -> Statement | None:
     """It must say on what: "you can play kings" allows nothing new."""
     if not trigger or not (trigger.has_beneath or "beneath" in trigger.test):
         return None
+    if triggers.GOING_OUT in trigger.tests or "streak(" in trigger.test:
+        return None  # "you can play three in a row" may be about laying them together
     alike = (test for test in trigger.tests if re.fullmatch(r"card.(rank|suit) == '\w+'", test))
     matches_anyway = any(deeper(test) in trigger.tests for test in alike)
     return None if matches_anyway else _plainly(trigger, wild=True)
+
+
+def matching_by(aspects: tuple[str, ...]) -> Statement | None:
+    return allowed(comparisons.same(aspects))
 
 
 def on_anything(kind: Kind) -> Statement | None:
@@ -254,13 +295,19 @@ def forbidden_words(wording: str) -> Statement | None:
     return forbidden_speech(forbid(wording))
 
 
+def forbidden_courtesies(*words: Word) -> Statement | None:
+    return forbidden_words(" | ".join(word.text for word in words))
+
+
 def priced_speech(
     ban: Effect, trigger: Trigger | None, price: Amount, *, tokens: Sequence[Token]
 ) -> Statement | None:
     """ "Say sorry and it's a card" bans the word, but "say sorry before you draw" does not."""
     words = plain_words(tokens)
-    is_an_order = "say" in words[:2] and words[0] != "if" and not {"and", "n"} & set(words)
-    return None if is_an_order else price_of_speech(price, ban, trigger)
+    has_a_bare_verb = {"say", "call", "shout", "yell", "announce"}.intersection(words[:2])
+    is_an_order = has_a_bare_verb and words[0] != "if" and not {"and", "n"} & set(words)
+    may_pay = ban.settings.get("forbid", "").endswith(("| you", "| u", "| its"))
+    return None if is_an_order or may_pay else price_of_speech(price, ban, trigger)
 
 
 def price_of_speech(price: Amount, ban: Effect, trigger: Trigger | None) -> Statement | None:

@@ -1,13 +1,14 @@
 """The meanings of the rules in cards.grammar: conditions on one card."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
 from referee.domain.cards import RANK_WORDS, rank_named
 from referee.rules.sentences.conditions import all_of, negation, one_of
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.words import NUMBERS, Word
+from referee.rules.sentences.words import NUMBERS, Token, Word
 from referee.rules.situation import RANK_NAMES, SUIT_NAMES
 
 _NICKNAMES = {
@@ -53,6 +54,8 @@ CONSTANTS = {
 def any_of(first: Kind, second: Kind) -> Kind | None:
     if not (first.tests and second.tests) or first.tests == second.tests:
         return None
+    if first.facets == second.facets == {"rank"} and _names_in(first) & _names_in(second):
+        return None  # "jack king or king jack" is no list
     test = one_of([first.test, second.test])
     return Kind((test,), first.facets | second.facets, is_one_rank=first.is_one_rank)
 
@@ -102,27 +105,38 @@ def narrowed(first: Kind, second: Kind) -> Kind | None:
     return Kind((*first.tests, *second.tests), facets, first.is_noun or second.is_noun, is_one_rank)
 
 
-def described_card(adjective: Kind, noun: Kind) -> Reading:
+def described_card(adjective: Kind, noun: Kind, *, tokens: Sequence[Token]) -> Reading | None:
     """ "Under four cards" and "three or more reds" are at least as likely to count cards."""
-    return Reading(narrowed(adjective, noun), 4 * (adjective.facets == {"limit"}))
+    may_count = adjective.facets == {"limit"}
+    if may_count and any(token.is_a_count for token in tokens):
+        return None
+    return Reading(narrowed(adjective, noun), 4 * may_count)
 
 
 def nicknamed(word: Word) -> Kind | None:
     kinds = [
-        suit(Word(name[:-1])) if name in SUIT_NAMES else rank(Word(name))
+        suit(Word(name[:-1])) if name in SUIT_NAMES else _rank(name)
         for name in _NICKNAMES[word.text].split()
     ]
     suits = [kind for kind in kinds if "suit" in kind.facets]
     return narrowed(kinds[0], reduce(more_suits, suits)) if suits else kinds[0]
 
 
-def rank(word: Word) -> Kind:
-    name = RANK_WORDS[rank_named(word.text) or ""]
-    return replace(_kind(f"card.rank == '{name}'", "rank"), is_one_rank=word.text == name)
+def rank(word: Word) -> Kind | None:
+    return None if word.tokens[-1].is_a_count else _rank(word.text)
 
 
-def more_ranks(earlier: Kind, last: Kind) -> Kind:
-    return _one_list("rank", earlier, last)
+def _rank(text: str) -> Kind:
+    name = RANK_WORDS[rank_named(text) or ""]
+    return replace(_kind(f"card.rank == '{name}'", "rank"), is_one_rank=text == name)
+
+
+def more_ranks(earlier: Kind, last: Kind) -> Kind | None:
+    return None if _names_in(earlier) & _names_in(last) else _one_list("rank", earlier, last)
+
+
+def _names_in(kind: Kind) -> set[str]:
+    return set(re.findall(r"'\w+'", kind.test))
 
 
 def suit(word: Word) -> Kind:
@@ -179,5 +193,8 @@ def rank_value(word: Word) -> int:
 
 
 def number(word: Word) -> Reading:
-    """ "A four" is more likely a card."""
-    return Reading(NUMBERS[word.text], 2 * (word.tokens[0].plain in ("a", "an")))
+    """ "A four" is more likely a card, and so is "the one"."""
+    words = [token.plain for token in word.tokens]
+    return Reading(
+        NUMBERS[word.text], 3 * (words[0] in ("a", "an") or words[-2:] == ["the", "one"])
+    )

@@ -41,9 +41,9 @@ class Budget:
 
 
 class Chart:
-    def __init__(self, sentence: str, budget: Budget) -> None:
+    def __init__(self, sentence: str, budget: Budget, is_lenient: bool = False) -> None:
         self.tokens: list[Token] = split(sentence)
-        self.lattice, self.budget = Lattice(self.tokens), budget
+        self.lattice, self.budget = Lattice(self.tokens, is_lenient), budget
         self._known: dict[tuple[Pattern, int], Matches] = {}
         self._built: dict[tuple[Any, ...], tuple[int, int, str] | None] = {}
         self._meanings: list[Any] = [None]

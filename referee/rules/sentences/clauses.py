@@ -16,6 +16,7 @@ from referee.rules.sentences.conditions import (
 from referee.rules.sentences.duties import EARLIEST
 from referee.rules.sentences.effects import (
     DUTIES,
+    LAST_PLAYER,
     LENGTH_OF_THE_RUN,
     THAT_MANY,
     TO_BE_CHOSEN,
@@ -51,7 +52,12 @@ _MUST_AGREE = ("on", "when", "who", "window", "cards", "takes-pile")
 def clauses_of(trigger: Trigger, effects: Sequence[Effect]) -> list[Clause] | None:
     clauses: list[Clause] = []
     for effect in effects:
-        if not all(kind.test in trigger.test for kind in effect.takes_for_granted):
+        if not all(
+            test in trigger.test for kind in effect.takes_for_granted for test in kind.tests
+        ):
+            return None
+        is_a_plain_card = trigger.card and trigger.tests == trigger.card.tests
+        if effect.is_for_a_fault and is_a_plain_card and not trigger.has_a_subject:
             return None
         is_on_the_next_card = effect.settings.keys() & {"next-card", "next-card-is-wild"}
         new = (
@@ -78,13 +84,18 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
         return {"on": "table", "group": "draw", **settings} if fits else None
     if "forbid" in settings or "forbid-all-but" in settings:
         return _ban(trigger, settings) if effect.who in (None, "everyone", "player") else None
+    is_played = trigger.card and (trigger.has_a_subject or trigger.has_beneath)
+    if is_played and settings.pop("refuse-a-draw", False):
+        settings["answers"] = True  # as in "play a three and you do not pick up"
     if settings.pop("refuse-a-draw", False):
         fits = trigger.on == "play" and bool(test)
         return {"on": "draw", "when": of_the_top_card(test), "refuse": True} if fits else None
     if settings == {"refuse": True} and GOING_OUT in trigger.tests:
         settings = {"does-not-win": True}
     if settings.pop("does-not-win", False):
-        return {"on": "play", "when": test, "no-win": True} if GOING_OUT in trigger.tests else None
+        if GOING_OUT not in trigger.tests:
+            return None
+        return {"on": "play", "when": test, "no-win": True, **settings}
     is_own_draw = "draw" in settings and trigger.on == "draw" and effect.who in (None, "player")
     if (settings.pop("in-all", False) or trigger.is_yet_to_draw) and is_own_draw:
         if not isinstance(settings["draw"], int) or settings["draw"] < 2:
@@ -92,7 +103,7 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
         settings["draw"] -= 1  # the turn's own draw is one of them
     if (aimed := _aimed(trigger, settings, effect.who)) is None:
         return None
-    if trigger.on != "play":
+    if trigger.on != "play" or "clock" in settings:
         test = of_the_top_card(test)
     if settings.keys() & _BEFORE_IT_LANDS:
         test = test.replace(GOING_OUT, "hand == 1").replace(HAND_BEFORE_A_DRAW, "hand")
@@ -105,7 +116,7 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
         return None  # the run's second card would be refused before it got so far
     if "together" in settings and "beneath" not in test:
         test = all_of([test, deeper(test)])
-    if "no-win" in settings:
+    if "no-win" in settings and GOING_OUT not in trigger.tests:
         test = all_of([GOING_OUT, test])
     if "eliminate" in settings:  # a hand can grow by several at once
         test = re.sub(r"^(hand|penalties) == (?!0)", r"\1 >= ", test)
@@ -174,6 +185,8 @@ def _moment(trigger: Trigger, settings: Clause) -> str:
 
 def _aimed(trigger: Trigger, settings: Clause, who: str | None) -> Clause | None:
     """What "draws two" or "misses a turn" comes to depends on who does."""
+    if who == LAST_PLAYER:
+        who = "player" if "streak(" in trigger.test else "previous"
     is_on_a_play = trigger.on == "play"
     is_own = trigger.has_a_subject or not is_on_a_play
     if who is None and is_own and settings.keys() & {"draw", "miss-turn", "gift"}:

@@ -9,10 +9,11 @@ from referee.rules.sentences import phrases, remembering
 from referee.rules.sentences.cards import FIBONACCI, SQUARE, Kind, at_most
 from referee.rules.sentences.conditions import about, card_at, deeper, negation, one_of
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, when
+from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, both, when
 from referee.rules.sentences.words import NUMBERS, Token, Word, typed
 
 Size = int | Kind  # a number, or limits on one
+Operation = tuple[str, int | str]  # a sign and its second operand
 _SUM = "card.value + beneath.value"
 # Sums and products go past the highest card.
 _PAST_A_KING = {
@@ -32,6 +33,10 @@ CONSTANTS = {
     "the_flip": "flip",
     "the_card_before_last": "pile[2]",
     "pair": when("card.rank == beneath.rank"),
+    "next_in_suit": when("card.suit == beneath.suit", "card.value == beneath.value + 1"),
+    "card_is_the_hand": when("card.value == hand"),
+    "same_suit": when("card.suit == beneath.suit"),
+    "same_rank_only": when("card.rank == beneath.rank", "card.suit != beneath.suit"),
     "sandwich": when("card.rank == pile[2].rank"),
     "two_pairs": when(
         "card.rank == beneath.rank", "pile[2].rank == pile[3].rank", "card.rank != pile[2].rank"
@@ -57,8 +62,9 @@ CONSTANTS = {
     "wrapping_round": _WRAPPED,
     "aces_high": _ACES_HIGH,
     "difference": "abs(card.value - beneath.value)",
-    "card_minus_beneath": "card.value - beneath.value",
-    "beneath_minus_card": "beneath.value - card.value",
+    "by_two": ("*", 2),
+    "by_a_half": ("//", 2),
+    "by_itself": ("*", ""),
     "product": "card.value * beneath.value",
 }
 
@@ -91,12 +97,21 @@ def different(aspects: tuple[str, ...], other: str | None = None) -> Trigger:
     return when(*(f"{one} != {about(other or 'beneath', one)}" for one in aspects))
 
 
+def laid_on_another(trigger: Trigger, aspects: tuple[str, ...]) -> Trigger | None:
+    return both(trigger, different(aspects))
+
+
 def same_in_either(first: tuple[str, ...], second: tuple[str, ...], other: str | None) -> Trigger:
     return when(one_of([same(first, other).test, same(second, other).test]))
 
 
 def same_but_not(alike: tuple[str, ...], unlike: tuple[str, ...]) -> Trigger:
     return when(*same(alike).tests, *different(unlike).tests)
+
+
+def same_as_only(aspects: tuple[str, ...], alike: str, unlike: str) -> Trigger | None:
+    tests = (*same(aspects, alike).tests, *different(aspects, unlike).tests)
+    return when(*tests) if alike != unlike else None
 
 
 def as_the_flip(aspects: tuple[str, ...]) -> Trigger:
@@ -113,7 +128,9 @@ def back_to(aspects: tuple[str, ...], other: str) -> Trigger | None:
 
 
 def sandwich_by(aspects: tuple[str, ...]) -> Trigger:
-    return when(*same(aspects, "pile[2]").tests, *different(aspects).tests)
+    """Three of a kind is a sandwich too, but three of a suit is only the usual way to play."""
+    filling = () if aspects == ("card.rank",) else different(aspects).tests
+    return when(*same(aspects, "pile[2]").tests, *filling)
 
 
 def pairs_with(other: str) -> Trigger:
@@ -136,13 +153,18 @@ def moved(origin: Kind | None, target: Kind) -> Trigger | None:
     return Trigger((*target.tests, deeper(before)), card=target, has_beneath=True)
 
 
+def taking_over(target: Kind) -> Trigger | None:
+    return moved(None, target)
+
+
 def kind_to_kind(origin: Kind, target: Kind) -> Trigger | None:
     return moved(origin, target) if origin.facets & target.facets else None
 
 
 def step_size(word: Word) -> int | None:
-    """ "Down four" is a step, but in "put down a four" it is a card."""
-    return None if any(one.plain in ("a", "an") for one in word.tokens) else NUMBERS[word.text]
+    """ "Down four" is a step, but "put down a four" and "the one below" name cards."""
+    names_a_card = any(one.plain in ("a", "an", "the") for one in word.tokens)
+    return None if names_a_card else NUMBERS[word.text]
 
 
 def either_amount(*sizes: Size) -> Kind:
@@ -198,6 +220,11 @@ def either_way(size: Size, *rest: Word | str | None) -> Trigger:
     return apart(size, other if isinstance(other, str) else None)
 
 
+def skipping_ranks(ranks: int, way: Word | None) -> Trigger:
+    step = apart if not way else higher if "up" in way.text else lower
+    return step(ranks + 1, None)
+
+
 def close_to(most: int, other: str | None) -> Trigger:
     return apart(at_most(most), other)
 
@@ -235,7 +262,8 @@ def factor_of(other: str | None) -> Trigger:
 
 
 def equals(quantity: str, other: str | int) -> Trigger | None:
-    return when(f"{quantity} == {other}") if quantity != other else None
+    fits = quantity != other and "//" not in f"{quantity}{other}"  # half of 7 is not 3
+    return when(f"{quantity} == {other}") if fits else None
 
 
 def card_equals(quantity: str) -> Trigger | None:
@@ -328,8 +356,27 @@ def doubled(quantity: str) -> str:
     return multiplied(2, quantity)
 
 
-def squared(quantity: str) -> str:
-    return multiplied(quantity, quantity)
+def halved(quantity: str) -> str:
+    return f"{_bracketed(quantity)} // 2"
+
+
+def plus(operand: int | str) -> Operation:
+    return "+", operand
+
+
+def minus(operand: int | str) -> Operation:
+    return "-", operand
+
+
+def by_a_factor(operand: int | str) -> Operation:
+    return "*", operand
+
+
+def worked_on(quantity: str, operation: Operation) -> str | None:
+    sign, operand = operation
+    if sign in "+-":
+        return f"{quantity} {sign} {operand}" if operand != quantity else None
+    return f"{_bracketed(quantity)} {sign} {_bracketed(quantity) if operand == '' else operand}"
 
 
 def added(quantity: str, number: int) -> str:

@@ -85,6 +85,13 @@ def swapped(test: str) -> str:
     return re.sub(r"\b(card|beneath)\b", lambda card: card_at(card[0] == "card"), test)
 
 
+def is_mutual(test: str) -> bool:
+    """Whether it plainly holds whichever of the two cards is on top."""
+    first, _, second = test.partition(" or ")
+    is_alike = re.fullmatch(r"abs\([^()]+\) \S+ \d+|card(\.\w+) [=!]= beneath\1", test)
+    return bool(is_alike) or second == swapped(first) or test.startswith("even(card.value) !=")
+
+
 def _depth(card: re.Match[str]) -> int:
     return int(card[1] or card[0] == "beneath")
 

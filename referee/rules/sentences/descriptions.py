@@ -87,8 +87,13 @@ _RUNS_ON = [
 ]
 # With no quotes, these always begin another part of the rule.
 _PART_OF_A_RULE = re.compile(
-    r"\b(unless|except|if|when|whenever|otherwise|until|says?|must|ha(ve|s) to|gotta|or)\b"
+    r"\b(unless|except|if|when|whenever|otherwise|until|(?<!a )while|whilst|as long as)\b"
+    r"|\b(says?|must|ha(ve|s) to|gotta|or)\b"
     r"|\b(an?|the)$|^(then|and)\b"
+)
+_CIRCUMSTANCE = re.compile(
+    r" (early|soon|late|here|again|now|today|wrong|twice|(out of|by|at|with) \w+( left)?)$"
+    r"|^(you|u|youve|youre|ur|they|it|its) \w+ \w+"
 )
 _CLASSES_OF_WORDS = [
     set(words.split())
@@ -144,6 +149,11 @@ def may_run_on(text: str) -> bool:
     is_an_echo = len(set(words)) == 1  # as in "knock knock"
     is_long = len(words) > LONGEST_PLAIN_PHRASE
     return not is_an_echo and (is_long or any(re.search(pattern, text) for pattern in _RUNS_ON))
+
+
+def may_be_a_circumstance(text: str) -> bool:
+    """Whether banned words may end in when they are banned, as "mao early" does."""
+    return bool(_CIRCUMSTANCE.search(text))
 
 
 def holds_part_of_a_rule(text: str) -> bool:

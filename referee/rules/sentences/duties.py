@@ -8,7 +8,7 @@ from referee.rules.sentences import UNNAMED_FAULT, descriptions, phrases
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.effects import DUTIES, LENGTH_OF_THE_RUN, Amount, Effect, Effects, does
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.words import Word, plain_words
+from referee.rules.sentences.words import Token, Word, plain_words
 from referee.rules.situation import RANK_NAMES
 
 MOST_REPEATS = 5
@@ -16,13 +16,17 @@ EARLIEST = -2  # seconds before its card from which a duty may be met
 THE_PILE = "the pile"  # as a price
 _OF_THE_GAME = re.compile(
     r"\b(cards?|turns?|direction|play|order|suit|pile|round|deck|skip|knock)\b"
-    rf"|\b({'|'.join(RANK_NAMES)}|spade|heart|diamond|club)e?s (are|is)\b"
+    r"|\b(rank|must|saying|while|talking)\b"
+    r"|\b(touch|point|cross|show|reveal) (an? |the |any )?"
+    r"(ace|jack|queen|king|joker|spade|heart|club|diamond)"
+    rf"|\b({'|'.join(RANK_NAMES)}|spade|heart|diamond|club)e?s( are| is|$)\b"
 )
 _NAMES_A_TRIGGER = re.compile(
     rf"\b(on|for|after) (an? |any |every )?({'|'.join(RANK_NAMES)}|spade|heart|diamond|club"
     r"|red|black|face)"
 )
 _BEGINS_ANOTHER_PART = {"and", "n", "then", "if", "when", "whenever", "say", "says", "unless"}
+_OPENS_A_TOPIC = {"a", "an", "any", "some", "something", "your", "ur", "their", "the", "one"}
 
 NAME_THE_CARD = does(say=phrases.CONSTANTS["the_whole_card"])
 COUNT_ALOUD = does(say=phrases.CONSTANTS["running_count"])
@@ -32,6 +36,7 @@ CONSTANTS = {
     "say_anything": does(say_anything=True),
     "knock_twice": does(knock=2),
     "name_the_card": NAME_THE_CARD,
+    "last_card_call": does(say="last card"),
     "count_aloud": COUNT_ALOUD,
 }
 
@@ -40,6 +45,11 @@ def say(wording: str) -> Effect:
     if wording == "{hand}":  # a player may leave out the cards that they have yet to take
         wording += " | {hand - owed}"
     return does(say=wording)
+
+
+def say_a_name(who: str) -> Effect | None:
+    wording = phrases.name_of(who) if who != "player" else None
+    return say(wording) if wording else None
 
 
 def make_a_sound(sound: Word) -> Effect:
@@ -62,7 +72,7 @@ def say_repeatedly(wording: str, times: Amount) -> Effect | None:
     return say(" ".join([wording] * times)) if fits else None
 
 
-def say_with_more(wording: str, more: str, *ranks: Kind) -> Effect | Reading | None:
+def say_with_more(wording: str, more: str, *ranks: Kind) -> Reading | None:
     """As in "have a nice day, with one more very for each seven"."""
     if not (_is_plain(wording) and _is_plain(more)):
         return None
@@ -72,7 +82,7 @@ def say_with_more(wording: str, more: str, *ranks: Kind) -> Effect | Reading | N
     )
     at = place.end() if place else len(wording)
     effect = replace(say(f"{wording[:at]} {extra}{wording[at:]}"), takes_for_granted=ranks)
-    return effect if place else Reading(effect, doubt=f"I cannot tell where each '{more}' goes.")
+    return Reading(effect, doubt="" if place else f"I cannot tell where each '{more}' goes.")
 
 
 def _is_plain(wording: str) -> bool:
@@ -85,6 +95,10 @@ def _repeated(wording: str, times: str) -> str:
 
 def knock(times: Amount | None) -> Effect:
     return does(knock=times or 1)
+
+
+def once_more_each_time(duty: Effect) -> Effect | None:
+    return knock(LENGTH_OF_THE_RUN) if duty == knock(1) else None
 
 
 def slap(times: Amount | None) -> Effect:
@@ -113,6 +127,11 @@ def penalty_size(cards: Amount | None) -> Amount:
     return cards or 1
 
 
+def a_card_drawn(*, tokens: Sequence[Token]) -> int | None:
+    """In "no saying draw or drawing", the last word is no price."""
+    return None if plain_words(tokens)[0].endswith("ing") else 1
+
+
 def costing(effects: Effects, price: Amount) -> Effects | None:
     """The price is for each thing that a player can fail to do, or do wrongly."""
 
@@ -121,7 +140,7 @@ def costing(effects: Effects, price: Amount) -> Effects | None:
             return effect
         if price == THE_PILE:
             return effect.having(takes_pile=True) if effect.settings.keys() & DUTIES else effect
-        if "no-win" in effect.settings:
+        if effect.settings.keys() & {"no-win", "does-not-win"}:
             return effect.having(penalise=True, cards=price)
         can_fail = {*DUTIES, "forbid", "forbid-all-but", "refuse", "clock", "must-call", "called"}
         return effect.having(cards=price) if effect.settings.keys() & can_fail else effect
@@ -136,6 +155,8 @@ def gesture(verb: Word, *rest: Word | None) -> Effect | Reading | None:
     if _BEGINS_ANOTHER_PART & set(after):
         return None
     deed = " ".join([verb.text, *after])
+    if verb.text in ("say", "shout") and after[0] not in _OPENS_A_TOPIC:
+        return None  # "say a bird" asks for any, but "say early bird" is a phrase
     if _NAMES_A_TRIGGER.search(deed):
         return None
     effect = does(called=f"failure to {deed}")

@@ -16,8 +16,9 @@ from referee.rules.situation import RANK_NAMES
 
 Amount = int | str
 DUTIES = frozenset({"say", "say-anything", "knock", "slap"})
-BANS = frozenset({"refuse", "no-win", "forbid", "forbid-all-but"})
+BANS = frozenset({"refuse", "no-win", "does-not-win", "forbid", "forbid-all-but"})
 TO_BE_CHOSEN = "a player to choose"  # one who is named when the card is played
+LAST_PLAYER = "last"  # who ends a run, or else the one before
 # Amounts that depend on the trigger
 LENGTH_OF_THE_RUN, THAT_MANY = "<length of the run>", "<that many>"
 NO_COMMA = 3  # the cost of one effect straight after another
@@ -32,6 +33,7 @@ class Effect:
     is_subject: bool = False  # and so "and says ouch" is about the same player
     tests: tuple[str, ...] = ()  # that must hold as well as the trigger
     takes_for_granted: tuple[Kind, ...] = ()  # "another seven" fits only a rule about sevens
+    is_for_a_fault: bool = False  # "a joker is five cards" is no penalty, but "jack on jack" may be
 
     def having(self, **settings: Any) -> "Effect":
         return replace(self, settings=self.settings | does(**settings).settings)
@@ -48,6 +50,7 @@ CONSTANTS = {
     "the_player": "player",
     "next_player": "next",
     "previous_player": "previous",
+    "last_player": LAST_PLAYER,
     "dealer": "dealer",
     "everyone": "everyone",
     "others": "others",
@@ -92,7 +95,7 @@ def more_effects(earlier: Effects, effect: Effect) -> Effects | None:
     )
     if is_pointed_out and not effect.who:
         return None  # it may be for a player whom only a gesture picks
-    if earlier[-1].who in ("everyone", "others") and effect.who == "previous":
+    if earlier[-1].who in ("everyone", "others") and effect.who in ("previous", LAST_PLAYER):
         return None  # "everyone slaps, and the last player draws" is a race
     if "wild" in earlier[-1].settings and effect.settings == {"say": "{card.suit}"}:
         effect = replace(effect, settings={"call-suit": "player"})  # "and you name the suit"
@@ -103,6 +106,13 @@ def more_effects(earlier: Effects, effect: Effect) -> Effects | None:
         return None  # it is what breaking the ban costs
     if "jump-in" in earlier[-1].settings and effect.settings.keys() & DUTIES:
         effect = replace(effect, tests=("jumped",))
+    is_for_the_next = earlier[-1].who == "next" and effect.who in (None, "next")
+    if (
+        is_for_the_next
+        and earlier[-1].settings.keys() == {"gift"}
+        and "miss-turn" in effect.settings
+    ):
+        return *earlier[:-1], replace(earlier[-1], settings={"draw": earlier[-1].settings["gift"]})
     if any(_says_again(effect, one) for one in earlier):
         return earlier  # it is said twice, and is not to be done twice
     is_chosen = earlier[-1].settings == {"choose": "player"}
@@ -150,9 +160,15 @@ def with_no_comma(earlier: Effects, effect: Effect, *, tokens: Sequence[Token]) 
     return Reading(effects, NO_COMMA, "" if is_clear else phrases.may_run_on(typed(tokens)))
 
 
-def stacking(earlier: Effects, *ranks: Kind) -> Effects | None:
-    draws = any("draw" in one.settings for one in earlier)
-    return more_effects(earlier, stack(*ranks)) if draws else None
+def stacking(earlier: Effects, *parts: Kind | Word) -> Effects | None:
+    """The parts are the ranks that pass the draw on, and what it then comes to."""
+    draws = [one.settings["draw"] for one in earlier if "draw" in one.settings]
+    totals = (NUMBERS[one.text] for one in parts if isinstance(one, Word))
+    if not all(one.tests for one in parts if isinstance(one, Kind)):
+        return None
+    if not draws or any(total != 2 * draws[0] for total in totals):
+        return None
+    return more_effects(earlier, stack(*(one for one in parts if isinstance(one, Kind))))
 
 
 def cancelling_too(earlier: Effects) -> Effects | None:
@@ -191,10 +207,14 @@ def demanding(earlier: Effects, who: str = "next") -> Effects | None:
     """As in "ask for a number, and the next player must play it"."""
     if who != "next":
         return None
-    if "call-suit" in earlier[-1].settings:
-        return earlier
     demand = does(next_card=cards.CONSTANTS["chosen_rank"].test)
+    if "call-suit" in earlier[-1].settings or earlier[-1] == demand:
+        return earlier
     return (*earlier, demand) if earlier[-1].settings.get("choose") == "rank" else None
+
+
+def demand_a_rank() -> Effects | None:
+    return demanding((does(choose="rank"),))
 
 
 def done_by(who: str | None, effect: Effect) -> Effect | None:
@@ -203,6 +223,10 @@ def done_by(who: str | None, effect: Effect) -> Effect | None:
     if effect.settings.keys() & {"counts-as", "counts-as-suit", "shift-rank"}:
         return None  # only a card can
     return None if effect.who else replace(effect, who=who, is_subject=True)
+
+
+def by_everyone(duty: Effect) -> Effect | None:
+    return done_by("everyone", duty)
 
 
 def done_to(effect: Effect, who: str) -> Effect | None:
@@ -266,8 +290,16 @@ def clock(seconds: int) -> Effect:
     return does(clock=seconds)
 
 
+def clock_for(who: str, seconds: int) -> Effect | None:
+    return done_by(who, clock(seconds))
+
+
 def penalty(cards: Amount | None) -> Effect:
     return does(penalise=True) if cards in (None, 1) else does(penalise=True, cards=cards)
+
+
+def bare_penalty(cards: int) -> Effect:
+    return replace(penalty(cards), is_for_a_fault=True)
 
 
 def must_call(*, tokens: Sequence[Token]) -> Reading:
@@ -304,7 +336,7 @@ def may_follow(who: str | None, kind: Kind) -> Effect | None:
     return done_by(who, replace(does(next_card_is_wild=True), tests=kind.tests))
 
 
-def anything_may_follow(who: str | None) -> Effect | None:
+def anything_may_follow(who: str | None = None) -> Effect | None:
     return may_follow(who, Kind())
 
 
@@ -312,6 +344,12 @@ def wild_except(beneath: Kind | None) -> Effect | None:
     """With no kind, as in "except each other"."""
     test = deeper(negation(beneath.test)) if beneath else "card.rank != beneath.rank"
     return replace(does(wild=True), tests=(test,))
+
+
+def not_on_top_of(beneath: Kind | None) -> Effect | None:
+    """As in "jacks change the suit, but cannot go on another jack"."""
+    test = deeper(beneath.test) if beneath else "card.rank == beneath.rank"
+    return replace(does(refuse=True), tests=(test,)) if test else None
 
 
 def counts_as(rank: Kind) -> Effect:

@@ -25,6 +25,7 @@ from referee.rules.sentences.patterns import Choice, Form, Pattern, Repeat, Seri
 
 _DEFINITION = re.compile(r"^(\??)(\w+):(.*(?:\n +\|.*)*)", re.MULTILINE)
 _SYMBOL = re.compile(r'"[^"]+"|\w+|->[^|\n]*|\S')
+_PARAPHRASE = "_LIKE_"
 _ARROW = re.compile(r"(?:->)? *(\w*)(?:\(([\d, ]+)\))? *([+-]\d+)?")
 
 
@@ -56,6 +57,16 @@ def terminal(name: str) -> Terminal:
     lines = _Reader(_definitions()[name][1], {}).lines()
     options = [words for items, _ in lines for words in _options(Series(items))]
     return Terminal(options, is_kept=not name.startswith("_"))
+
+
+@cache
+def paraphrases() -> dict[str, list[tuple[str, str]]]:
+    """By the word with which a paraphrase may begin: its terminal, and the word it stands for."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    for name in (name for name in _definitions() if name.startswith(_PARAPHRASE)):
+        for first in terminal(name).first:
+            found.setdefault(first, []).append((name, name.removeprefix(_PARAPHRASE).lower()))
+    return found
 
 
 @cache

@@ -23,7 +23,7 @@ from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.remembering import Clause, name_of_a_value, with_values_kept
 from referee.rules.sentences.statements import Statement, Statements, only_if, statement, unless
 from referee.rules.sentences.triggers import Trigger, after, the_card, when
-from referee.rules.sentences.words import Token, plain_words
+from referee.rules.sentences.words import Token, Word, plain_words
 
 _OVERRIDDEN = {"say", "skip", "draw", "knock", "slap"}  # by the same effect of a narrower trigger
 _EVERY = {"every", "each", "any", "all", "always", "anything", "everything", "whenever", "whatever"}
@@ -44,6 +44,8 @@ def sentence(statements: Statements, *, tokens: Sequence[Token]) -> Reading | No
     first, *others = clauses = clauses_in(statements)
     if "memory('rank')" in str(clauses) and all(one.get("choose") != "rank" for one in clauses):
         return None  # "that number" was never chosen
+    if _clash(clauses):
+        return None
     data = first | ({"also": others} if others else {})
     try:
         make_rule(data)
@@ -54,6 +56,16 @@ def sentence(statements: Statements, *, tokens: Sequence[Token]) -> Reading | No
     if _may_be_for_another(statements, tokens):
         return Reading(data, doubt="I cannot tell if that is the card's player or the next.")
     return Reading(data)
+
+
+def _clash(clauses: Sequence[Clause]) -> bool:
+    """Whether one player is twice made to take cards for the same thing."""
+    takers = [
+        (one.get("on"), one.get("when"), one.get("who"))
+        for one in clauses
+        if one.keys() & {"draw", "gift"}
+    ]
+    return len(set(takers)) < len(takers)
 
 
 def _may_be_for_another(statements: Statements, tokens: Sequence[Token]) -> bool:
@@ -99,10 +111,8 @@ def several(earlier: Statements, later: Statements) -> Statements | Reading | No
         return Reading((*earlier, *later), 2, doubt)
     if first.trigger.is_a_stretch and first.trigger.tests == last.trigger.tests:
         return None  # after "second last card", "last card" is the other one
-    if _narrows(first.trigger, last.trigger):
-        tests = tuple(test for test in last.trigger.tests if test != last.proviso)
-        inherited = Statement(replace(last.trigger, tests=tests), first.effects)
-        narrower = only_if(inherited, first.trigger)
+    if _narrows(first.trigger, last.trigger) or _is_another_case(first.trigger, last):
+        narrower = _as_another_case(last, first.trigger, first.effects)
         return (*earlier, narrower, *rest) if narrower else None
     if "stack" in first.effects[-1].settings and last.effects[-1].settings.keys() == {"draw"}:
         return Reading((*earlier, *later), doubt="I cannot tell which of these cards stack.")
@@ -129,6 +139,29 @@ def _narrows(later: Trigger, earlier: Trigger) -> bool:
     )
 
 
+def _is_another_case(later: Trigger, earlier: Statement) -> bool:
+    """In "on a king say hi if it is red, and bye if it is black", both are about kings."""
+    subjects = (re.search(r"\b(?!not\b)[a-z.]{3,}", test) for test in (later.test, earlier.proviso))
+    first, second = (found and found[0].replace("suit", "colour") for found in subjects)
+    return bool(first) and first == second and earlier.proviso != earlier.trigger.test
+
+
+def _as_another_case(earlier: Statement, case: Trigger, effects: Effects) -> Statement | None:
+    tests = tuple(test for test in earlier.trigger.tests if test not in earlier.proviso)
+    return only_if(Statement(replace(earlier.trigger, tests=tests), effects), case)
+
+
+def _likewise(earlier: Statements, trigger: Trigger, **settings: Amount) -> Statements | None:
+    """The last effect again, with these settings, for another trigger."""
+    last = earlier[-1]
+    effects = (replace(last.effects[-1], settings=settings),)
+    if _is_another_case(trigger, last):
+        alike = _as_another_case(last, trigger, effects)
+    else:
+        alike = statement(after(last.trigger.card, trigger), effects)
+    return (*earlier, alike) if alike else None
+
+
 def _both_speak(first: Statement, second: Statement) -> bool:
     return "say" in first.effects[-1].settings and "say" in second.effects[0].settings
 
@@ -148,19 +181,17 @@ def run_together(earlier: Statements, later: Statements) -> Statements | Reading
 
 def and_another_phrase(earlier: Statements, wording: str, trigger: Trigger) -> Statements | None:
     """As in "say hello on a king and goodbye on a queen"."""
-    last = earlier[-1].effects[-1]
-    trigger = after(earlier[-1].trigger.card, trigger)
-    same_duty = statement(trigger, (replace(last, settings={"say": wording}),))
-    return (*earlier, same_duty) if same_duty and "say" in last.settings else None
+    return (
+        _likewise(earlier, trigger, say=wording)
+        if "say" in earlier[-1].effects[-1].settings
+        else None
+    )
 
 
 def and_another_time(earlier: Statements, times: Amount, trigger: Trigger) -> Statements | None:
     """As in "knock once for red and twice for black"."""
-    last = earlier[-1].effects[-1]
-    counted = dict.fromkeys(last.settings.keys() & {"knock", "slap"}, times)
-    trigger = after(earlier[-1].trigger.card, trigger)
-    same_duty = statement(trigger, (replace(last, settings=counted),)) if counted else None
-    return (*earlier, same_duty) if same_duty else None
+    counted = dict.fromkeys(earlier[-1].effects[-1].settings.keys() & {"knock", "slap"}, times)
+    return _likewise(earlier, trigger, **counted) if counted else None
 
 
 def and_cancelled_by(earlier: Statements, trigger: Trigger) -> Statements | None:
@@ -190,6 +221,17 @@ def restated(earlier: Statements) -> Statements | None:
     is_a_ban = earlier[-1].effects[-1].settings.keys() & {"refuse", "no-win", "forbid", "next-card"}
     ends_the_turn = earlier[-1].effects[-1].settings.get("turn-draw") == "ends-turn"
     return earlier if is_a_ban or ends_the_turn else None
+
+
+def nothing_is_drawn(earlier: Statements) -> Statements | None:
+    """As in "an eight blocks a two, so you do not pick up"."""
+    return earlier if "answers" in earlier[-1].effects[-1].settings else None
+
+
+def with_an_example(earlier: Statements, *_cards: Word) -> Statements | None:
+    """As in "colours must alternate, red black red"."""
+    last = earlier[-1]
+    return earlier if "refuse" in last.effects[-1].settings and not last.trigger.card else None
 
 
 def otherwise(usual: Statement, effects: Effects) -> Statements | None:
@@ -257,6 +299,16 @@ def and_also(earlier: Statements, effects: Effects) -> Statements | None:
     joined = None if is_a_ban or not last.trigger.card else more_effects(last.effects, effects[0])
     longer = joined and statement(last.trigger, (*joined, *effects[1:]))
     return (*others, longer) if longer else None
+
+
+def and_more_words(earlier: Statements, more: str, *ranks: Kind) -> Reading | None:
+    """As in "say have a nice day on a seven, and add a very for each seven"."""
+    *others, last = earlier
+    if len(last.effects) > 1 or "say" not in last.effects[0].settings:
+        return None
+    read = duties.say_with_more(last.effects[0].settings["say"], more, *ranks)
+    longer = read and statement(last.trigger, (read.meaning,))
+    return replace(read, meaning=(*others, longer)) if read and longer else None
 
 
 def and_so_do(earlier: Statements, kind: Kind) -> Statements | None:

@@ -3,6 +3,8 @@
 Only what asides.grammar lists may be passed over, and each at a cost, so a reading that uses a word
 beats one that leaves it out. A place is twice the number of tokens before it, plus one unless an
 unquoted phrase ends there. Little may be passed over next to a phrase, since it may be part of it.
+
+A lenient lattice also takes the liberties in paraphrases.grammar.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,8 +18,9 @@ Steps = dict[str, list[tuple[int, int]]]  # for each word: the place after it, a
 
 LONGEST_TEXT, LONGEST_VERDICT, LONGEST_SIMILE = 14, 5, 3  # tokens
 MOST_PASSED = 14  # the cost of all that is passed over in one place
-LOOSE_COMMA, EXAMPLE, REMARK = 2, 8, 9  # costs
+LOOSE_COMMA, PARAPHRASE, EXAMPLE, REMARK = 2, 3, 8, 9  # costs
 _COSTS = {"_ARTICLE": 0, "_FILLER": 1, "_CHAT": 1, "_ADDRESS": 1, "_GLUE": 4}
+_LENIENT_COSTS = _COSTS | {"_WEAK": 5}
 SHORTEST_MENDED_FILLER = 6  # letters
 # What may be passed over after an unquoted phrase: directly, and after a comma.
 _AFTER_A_PHRASE = (
@@ -31,8 +34,9 @@ def place_before(token: int) -> int:
 
 
 class Lattice:
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        self.tokens = tokens
+    def __init__(self, tokens: Sequence[Token], is_lenient: bool) -> None:
+        self.tokens, self._is_lenient = tokens, is_lenient
+        self._words = cache(lambda at: list(self._words_at(at)))
         self.steps = cache(self._steps)
         self._reach = cache(self._reachable)
         self._gaps = cache(lambda at: list(self._gaps_at(at)))
@@ -67,14 +71,22 @@ class Lattice:
     def _steps(self, place: int) -> Steps:
         steps: Steps = {TEXT: []}
         for at, passed in self._reach(place).items():
-            for word, cost in self.tokens[at].forms.items() if at < len(self.tokens) else ():
-                steps.setdefault(word, []).append((place_before(at + 1), passed + cost))
+            for word, end, cost in self._words(at) if at < len(self.tokens) else ():
+                steps.setdefault(word, []).append((place_before(end), passed + cost))
         return steps
+
+    def _words_at(self, at: int) -> Iterator[tuple[str, int, int]]:
+        """The words of the grammar that begin at this token, each with its end and its cost."""
+        forms = self.tokens[at].forms
+        yield from ((word, at + 1, cost) for word, cost in forms.items())
+        for form in forms if self._is_lenient else ():
+            for name, word in grammar.paraphrases().get(form, ()):
+                yield from ((word, end, PARAPHRASE) for end in self._ends(name, at))
 
     def _reachable(self, place: int) -> dict[int, int]:
         """The tokens that may come next, with the cost of passing over those before them."""
         start, follows_a_phrase = place // 2, place % 2 == 0
-        may_open_a_phrase = start > 0 and self.begins("_SAY", start - 1)
+        may_open_a_phrase = start > 0 and self.begins("_BEFORE_A_PHRASE", start - 1)
         costs = {start: 0}
         for at in range(start, len(self.tokens)):
             for end, cost, kind in self._gaps(at) if at in costs else ():
@@ -102,8 +114,10 @@ class Lattice:
             yield at + 1, 0, "_ARTICLE"
         if self.tokens[at].plain == COMMA:
             yield at + 1, LOOSE_COMMA, COMMA
-        for kind, cost in _COSTS.items():
+        for kind, cost in (_LENIENT_COSTS if self._is_lenient else _COSTS).items():
             ends = self._ends(kind, at)
+            if kind == "_FILLER" and self._opens_an_example(at):
+                continue
             if kind == "_ADDRESS":
                 ends = (end for end in ends if self._stands_apart(at, end))
             if self.tokens[at].forms.keys() & {"your", "their"}:  # "are" is meant only with "you"
@@ -126,6 +140,13 @@ class Lattice:
             yield from (
                 (end, REMARK, "name") for end in ends if self.tokens[end - 1].plain == "rule"
             )
+
+    def _opens_an_example(self, at: int) -> bool:
+        """The cards in "like a 4 then a 6" are no part of the rule."""
+        cards = (at + 1, *self._ends("_ARTICLE", at + 1))
+        return self.tokens[at].plain == "like" and any(
+            self.begins("_IN_AN_EXAMPLE", n) for n in cards
+        )
 
     def _remark_ends(self, start: int, longest: int) -> Iterator[int]:
         for end in range(start + 1, min(start + longest, len(self.tokens)) + 1):

@@ -43,6 +43,7 @@ _PLAYERS = {
     "player": "player",
     "next": "next",
     "previous": "last_move.player",
+    "last": "last_move.player",
     "left": "left",
     "right": "right",
     "dealer": "dealer",
@@ -95,10 +96,20 @@ def phrase(word: Word) -> str | Reading | None:
     return Reading(text, DOUBTFUL, may_run_on(text)) if is_a_deed else Reading(text, WITH_AN_AND)
 
 
+def stock_phrase(*, tokens: Sequence[Token]) -> str:
+    return " ".join(plain_words(tokens))
+
+
 def one_word(word: Word) -> str | None:
     """Any one word can be banned."""
     words = plain_words(word.tokens)
     return words[0] if len(words) == 1 else None
+
+
+def a_word_to_add(word: Word) -> str | None:
+    """As in "add a very"."""
+    words = plain_words(word.tokens)
+    return words[1] if len(words) == 2 and words[0] in ("a", "an", "one") else None
 
 
 def words_of_a_class(word: Word) -> str | None:
@@ -179,9 +190,12 @@ def longer_list(earlier: str, last: str, tokens: Sequence[Token]) -> str | Readi
     return Reading(listed, doubt=f"'{last}' may be banned too, or may be only a remark.")
 
 
-def banned_phrase(wording: str) -> str:
+def banned_phrase(wording: str) -> str | Reading | None:
     """In "nobody may say sorry any more", the last words belong to the ban."""
-    return re.sub(r" (any ?more|at all|ever|from now on|tonight)$", "", wording)
+    wording = re.sub(r" (any ?more|at all|ever|from now on|tonight|in this game)$", "", wording)
+    if descriptions.may_be_a_circumstance(wording):
+        return Reading(wording, DOUBTFUL, may_run_on(wording))
+    return wording
 
 
 def or_instead(first: str, second: str) -> str | Reading | None:
@@ -205,10 +219,6 @@ def spoken_number(quantity: str) -> str:
 
 def own_value_plus(number: int) -> str:
     return spoken_number(f"card.value + {number}")
-
-
-def own_value_times(number: int) -> str:
-    return spoken_number(f"card.value * {number}")
 
 
 def own_value_minus(number: int) -> str:

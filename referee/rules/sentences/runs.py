@@ -8,7 +8,7 @@ from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.comparisons import different, higher, lower, same
 from referee.rules.sentences.conditions import deeper, negation
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.triggers import Trigger, both, the_card, when
+from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, both, either, the_card, when
 from referee.rules.sentences.words import ORDINALS, Word
 from referee.rules.situation import RANK_NAMES
 
@@ -31,10 +31,13 @@ CONSTANTS = {
     "once": 1,
     "twice": 2,
     "thrice": 3,
+    "a_pair": Run(_SAME_RANK, 1),
     "three_of_a_kind": Run(_SAME_RANK, 2),
     "four_of_a_kind": Run(_SAME_RANK, 3),
     "counting_down": _ONE_DOWN,
     "of_a_kind": _SAME_RANK,
+    "of_one_suit": "card.suit == beneath.suit",
+    "of_one_colour": "card.colour == beneath.colour",
     "rising": "card.value > beneath.value",
     "falling": "card.value < beneath.value",
     "consecutive": _ONE_UP,
@@ -46,7 +49,7 @@ def ordinal(word: Word) -> int:
 
 
 def multiplicity(word: Word) -> int:
-    return 3 if word.text == "triple" else 2
+    return 2 if word.text in ("pair of", "double", "back to back") else 3
 
 
 def run_of_a_kind(cards: int, kind: Kind) -> Run | None:
@@ -93,6 +96,10 @@ def run_of_the_same(aspects: tuple[str, ...]) -> Reading:
     return Reading(patterned(2, alike(aspects)), doubt="I take a run to be two cards or more.")
 
 
+def flush(cards: int) -> Run | None:
+    return unchanged_for(("card.suit",), cards)
+
+
 def straight(cards: int) -> Run | None:
     return patterned(cards, _ONE_UP)
 
@@ -125,6 +132,20 @@ def run_is_broken(run: Run) -> Trigger:
     return when(negation(run.test), *run.before_this_card())
 
 
+def ups_and_downs(*trends: Word) -> Trigger | None:
+    """As in "up, down, up": each is one step."""
+    steps = (
+        (higher if one.text in ("up", "higher") else lower)(None, None) for one in trends[::-1]
+    )
+    tests = [deeper(step.test, depth) for depth, step in enumerate(steps)]
+    return when(*tests) if len(tests) < LONGEST_SEQUENCE else None
+
+
+def and_after_that(trigger: Trigger) -> Trigger | None:
+    """A rule on a run applies to each further card in any case."""
+    return trigger if re.search(r"^streak\(.*\) >= \d+$", trigger.test) else None
+
+
 def all_different(cards: int, aspects: tuple[str, ...]) -> Trigger | None:
     pairs = combinations([deeper(aspects[0], depth) for depth in range(cards)], 2)
     return when(*map(" != ".join, pairs)) if 2 <= cards <= 4 and len(aspects) == 1 else None
@@ -140,3 +161,9 @@ def after_a_run(run: Run, kind: Kind) -> Trigger | None:
 
 def laid_on_a_run(trigger: Trigger, run: Run) -> Trigger | None:
     return both(trigger, Trigger(run.before_this_card(), has_beneath=True))
+
+
+def either_run(cards: int, first: Kind, others: int, second: Kind) -> Trigger | None:
+    """As in "five reds or five blacks in a row"."""
+    one, other = run_of_a_kind(cards, first), run_of_a_kind(others, second)
+    return either(run_is_reached(one), run_is_reached(other)) if one and other else None

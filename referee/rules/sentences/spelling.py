@@ -32,7 +32,7 @@ _CONTRACTIONS = _table("""
 """)
 _SPELLINGS = _table("""
     are am be was were been being r: is; has had hav av: have; u ya yu youse: you; n nd: and
-    urs: yours; urself: yourself; yer yr ur: your; youre: your; w wiv: with; em: them; da teh: the
+    urs: yours; urself: yourself; yer yr ur: your; youre: your; w wiv: with; em: them; teh: the
     color colors: colour; colored: colour; deuce: two; deuces: twos; trey: three; treys: threes
     knave: jack; knaves: jacks; sec secs s: second; x: time; ppl: people; nxt: next; prev: previous
     til untill: until; till: until; thru: through; tho: though; coz cos cuz cus bc cause: because
@@ -43,8 +43,9 @@ _SPELLINGS = _table("""
     dealt: deal; ate: eat; swore: swear; spoke spoken: speak; sat: sit; began: begin; sent: send
     told: tell; ran: run; beaten: beat; did does done: do; wat wot: what; wen: when; cw: clockwise
     evry: every; wud: would; shud: should; sumone: someone; neighbor neighbors: neighbour
-    penalize penalized: penalise; whose: who; diamon: diamond; anybody: anyone; somebody: someone
+    penalize penalized: penalise; whose whos: who; anybody: anyone; somebody: someone
     everybody: everyone; incl: include; backwards: backward; crd: card; widout: without
+    diamon: diamond
 """)
 _MIX_UPS = _table(
     "then: than; than: then; too: to; of: off; there: their; loose looses: lose; aloud: allow"

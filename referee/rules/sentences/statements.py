@@ -21,7 +21,7 @@ from referee.rules.sentences.effects import (
 )
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import Trigger, both, on_top_of, the_card, when
-from referee.rules.sentences.words import Token, Word
+from referee.rules.sentences.words import Token, Word, plain_words
 
 LONGEST_BARE_PHRASE = 2  # words
 _SAID_WITH_ONE_CARD_LEFT = ("last card", "one card", "one card left", "uno")
@@ -59,9 +59,13 @@ def _is_timely(trigger: Trigger, effects: Effects) -> bool:
 def effects_first(
     effects: Effects, trigger: Trigger, *, tokens: Sequence[Token]
 ) -> Statement | None:
-    """ "Saying mao when …" opens a ban, and asks nothing of anybody."""
-    is_a_noun = tokens[0].plain.endswith("ing") and "say" in effects[0].settings
-    return None if is_a_noun else statement(trigger, effects)
+    return None if _opens_with_a_noun(effects, tokens) else statement(trigger, effects)
+
+
+def _opens_with_a_noun(effects: Effects, tokens: Sequence[Token]) -> bool:
+    """As "saying mao when …" and "pick ups can be …" do. They ask nothing of anybody."""
+    is_a_noun = re.match(r"\w+ing\b|pick ?ups|draws", " ".join(plain_words(tokens)))
+    return bool(is_a_noun and not effects[0].who and effects[0].settings.keys() & {"say", "draw"})
 
 
 def only_then(trigger: Trigger, effects: Effects, condition: Trigger) -> Statement | None:
@@ -79,8 +83,10 @@ def wild_kind(kind: Kind) -> Statement | None:
     return statement(the_card(kind), (does(wild=True, call_suit="player"),)) if kind.tests else None
 
 
-def effects_around(first: Effects, trigger: Trigger, rest: Effects) -> Statement | None:
-    joined = more_effects(first, rest[0])
+def effects_around(
+    first: Effects, trigger: Trigger, rest: Effects, *, tokens: Sequence[Token]
+) -> Statement | None:
+    joined = None if _opens_with_a_noun(first, tokens) else more_effects(first, rest[0])
     return statement(trigger, (*joined, *rest[1:])) if joined else None
 
 
@@ -117,6 +123,16 @@ def only_if(earlier: Statement, condition: Trigger) -> Statement | None:
         return None
     narrower = statement(both(trigger, condition), earlier.effects)
     return narrower and replace(narrower, proviso=condition.test)
+
+
+def only_on_top_of(earlier: Statement, beneath: Kind) -> Statement | None:
+    """As in "nines can be played out of turn on other nines"."""
+    fits = earlier.trigger.card and earlier.trigger.card.tests and beneath.tests
+    return statement(triggers.laid_on(earlier.trigger, beneath), earlier.effects) if fits else None
+
+
+def while_drawing(earlier: Statement) -> Statement | None:
+    return earlier if earlier.trigger.on == "draw" else None
 
 
 def unless(earlier: Statement, exception: Trigger) -> Statement | None:
@@ -159,6 +175,10 @@ def and_vice_versa(earlier: Statement) -> Statement | None:
 
 def just_the_phrase(trigger: Trigger, wording: str) -> Statement | None:
     return statement(trigger, (duties.say(wording),))
+
+
+def greeting(kind: Kind, wording: str) -> Statement | None:
+    return just_the_phrase(the_card(kind), wording)
 
 
 def perhaps_the_phrase(trigger: Trigger, words: str) -> Reading:
@@ -206,9 +226,18 @@ def for_the_next_player(kind: Kind, effects: Effects) -> Statement | None:
     return statement(the_card(kind), theirs) if is_theirs else None
 
 
+def for_the_victim(kind: Kind, effect: Effect) -> Statement | None:
+    """As in "if a two is played on you, draw two"."""
+    return for_the_next_player(kind, (effect,))
+
+
 def next_draws(kind: Kind, count: Amount) -> Statement | None:
     """ "Twos make you draw two" is said from the next player's side as often as not."""
     return statement(the_card(kind), (does(draw=count),))
+
+
+def draws_for_each(count: Amount, kind: Kind) -> Statement | None:
+    return statement(the_card(kind), (does(draw=count, stack=True),))
 
 
 def draws_more(count: Amount) -> Statement | None:
@@ -221,6 +250,11 @@ def swapped_ranks(first: Kind, second: Kind) -> Statements | None:
     return (one, other) if one and other and first.tests != second.tests else None
 
 
+def gives_a_card(kind: Kind, who: str) -> Statement | None:
+    """A player may give one of their own cards, but a card has none."""
+    return statement(the_card(kind), (replace(does(gift=1), who=who),))
+
+
 def next_misses(kind: Kind) -> Statement | None:
     return statement(the_card(kind), (does(skip=1),))
 
@@ -228,6 +262,10 @@ def next_misses(kind: Kind) -> Statement | None:
 def too_slow(seconds: int, price: Amount) -> Statement | None:
     priced = duties.costing((does(clock=seconds),), price)
     return at_all_times(priced) if priced else None
+
+
+def the_dealers_duty(duty: Effect, deed: Trigger) -> Statement | None:
+    return statement(triggers.by_the_dealer(deed), (duty,))
 
 
 def to_win(effects: Effects) -> Statement | None:

@@ -3,7 +3,7 @@
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import about
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.triggers import Trigger, when
+from referee.rules.sentences.triggers import Trigger, both, when
 from referee.rules.sentences.words import Word
 
 SMALL_HAND = 4  # cards
@@ -24,6 +24,10 @@ def reaching(cards: int) -> Trigger:
     return when(f"hand >= {cards}", f"hand_before < {cards}", on="count")
 
 
+def drawing_with(cards: int | Kind) -> Trigger | None:
+    return both(holding(cards), when(on="draw"))
+
+
 def drawing_up_to(cards: int) -> Trigger:
     return when(f"hand == {cards}", on="draw")
 
@@ -36,6 +40,14 @@ def drawing_and_holding(cards: int) -> Reading:
 def growing_to(cards: int, before: int | None = None) -> Trigger | None:
     earlier = f"hand_before == {before}" if before is not None else f"hand_before < {cards}"
     return when(f"hand == {cards}", earlier, on="count") if cards > (before or 0) else None
+
+
+def growing_past(cards: int) -> Trigger:
+    return when(f"hand > {cards}", f"hand_before <= {cards}", on="count")
+
+
+def growing_from(before: int) -> Trigger:
+    return when(f"hand > {before}", f"hand_before == {before}", on="count")
 
 
 def going_between(before: int, cards: int) -> Trigger | None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from referee.rules.sentences.cards import Kind, filled_in, narrowed, negated, parity
 from referee.rules.sentences.conditions import (
@@ -12,6 +11,7 @@ from referee.rules.sentences.conditions import (
     breach_of,
     card_at,
     deeper,
+    is_mutual,
     negation,
     one_of,
     swapped,
@@ -34,6 +34,7 @@ class Trigger:
     refers_back: bool = False  # it begins with "it"
     is_yet_to_draw: bool = False  # as in "if you cannot play", so "draw two" is two in all
     is_a_stretch: bool = False  # "on your last card" may mean with one left, if no more is said
+    stands_alone: bool = False  # next to another part, "the last card" is the one beneath
 
     @property
     def test(self) -> str:
@@ -46,6 +47,7 @@ def when(*tests: str, on: str = "play") -> Trigger:
 
 _HAS_DRAWN = "last_move.kind == 'draw'"
 CONSTANTS = {
+    "first_play": when("plays == 1"),
     "played": Trigger(),
     "somebody_plays": Trigger(has_a_subject=True),
     "at_any_time": when(on="table"),
@@ -54,7 +56,8 @@ CONSTANTS = {
     "on_the_dealers_card": when("beneath.player == dealer"),
     "no_stock": when(on="no-cards"),
     "one_left": when("hand == 1"),
-    "near_the_end": Trigger(("hand == 1",), is_a_stretch=True),
+    "near_the_end": Trigger(("hand == 1",), is_a_stretch=True, stands_alone=True),
+    "last_card": Trigger((GOING_OUT,), stands_alone=True),
     "everyone_draws": when("move_streak(move.kind == 'draw') >= players - 1", on="draw"),
     "going_out": when(GOING_OUT),
     "fewest_cards": when("hand == fewest_cards()"),
@@ -72,7 +75,7 @@ CONSTANTS = {
 
 
 def both(first: Trigger, second: Trigger) -> Trigger | None:
-    if first.is_a_stretch or second.is_a_stretch:
+    if first.stands_alone or second.stands_alone:
         return None
     moments = {first.on, second.on} - {"play"}
     card = first.card or second.card
@@ -85,7 +88,7 @@ def both(first: Trigger, second: Trigger) -> Trigger | None:
         card = second.card if second.card.tests else first.card
     if _contradict(first.tests, second.tests):
         return None
-    if second.has_beneath and re.search(r"\bcount\(.*\) == 1$", first.test):
+    if "beneath" in second.test and re.search(r"\bcount\(.*\) == 1$", first.test):
         return None  # "the first red after a king" need not be the round's first
     tests = (
         _before_the_draw(test) if "draw" in moments and part.on == "play" else test
@@ -109,12 +112,13 @@ def _before_the_draw(test: str) -> str:
 
 
 def both_parts(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -> Reading | None:
-    """ "Two reds" is more likely a run than a red two. "Three cards" and "by two" name no rank."""
-    for word, following in pairwise(token.plain for token in tokens):
-        is_a_count = following == "cards" and f"rank == '{word}'" in first.test
-        is_a_step = word == "by" and second.card and "beneath.value" in first.test
-        if is_a_count or is_a_step:
-            return None
+    """ "2 hearts" is more likely a run than a card. "Higher by two" names no rank."""
+    is_a_step = "beneath.value" in first.test and any(token.plain == "by" for token in tokens)
+    if is_a_step and second.card:
+        return None
+    is_bare = second.card and second.card.tests and not (second.refers_back or second.has_a_subject)
+    if is_bare and first.card and first.has_beneath:
+        return None  # in "an eight on a card that is odd", it is the other card that is
     may_count = bool(first.card and first.card.is_one_rank and second.card and second.card.tests)
     return Reading(both(first, second), 2 * may_count)
 
@@ -151,6 +155,8 @@ def either_plural(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -
 
 
 def both_ways(trigger: Trigger) -> Trigger | None:
+    if is_mutual(trigger.test):
+        return trigger
     return either(trigger, when(swapped(trigger.test))) if "beneath" in trigger.test else None
 
 
@@ -181,11 +187,13 @@ def comes_on_top(kind: Kind) -> Trigger | None:
 
 def laid_on_one_that_is(trigger: Trigger, relation: Trigger) -> Trigger | None:
     """In "a seven on a higher card", it is the card beneath that is higher."""
-    is_mutual = [bool(re.search(r"^abs|^\S+ [=!]= \S+$", test)) for test in relation.tests]
-    tests = (
-        one if same else swapped(one) for one, same in zip(relation.tests, is_mutual, strict=True)
-    )
+    tests = (one if is_mutual(one) else swapped(one) for one in relation.tests)
     return None if relation.card else both(trigger, when(*tests))
+
+
+def laid_on_any(trigger: Trigger, kind: Kind) -> Reading:
+    """ "Jacks go on anything" is more likely a rule than a trigger."""
+    return Reading(laid_on(trigger, kind), 0 if kind.tests or kind.is_another else 8)
 
 
 def laid_on(trigger: Trigger, kind: Kind) -> Trigger | None:
@@ -224,8 +232,23 @@ def side_by_side(first: Kind, second: Kind) -> Trigger | None:
     return one_way and both_ways(one_way)
 
 
+def either_pair(*ranks: Kind) -> Trigger | None:
+    """As in "jack king or king jack"."""
+    return side_by_side(*ranks[:2]) if ranks[:2] == ranks[:1:-1] else None
+
+
 def covered_by(beneath: Kind, kind: Kind) -> Trigger | None:
     return kind_on_kind(filled_in(kind, beneath), beneath)
+
+
+def covered_so(beneath: Kind, relation: Trigger) -> Trigger | None:
+    """As in "a seven is covered by a different suit"."""
+    return laid_on(relation, beneath)
+
+
+def covered_by_another(beneath: Kind) -> Trigger | None:
+    other = negated(beneath)
+    return kind_on_kind(other, beneath) if other else None
 
 
 def covered_by_its_like(kind: Kind, relation: Trigger) -> Trigger | None:
@@ -261,6 +284,10 @@ def other_card_is(card: str, kind: Kind) -> Trigger | None:
 
 def other_card_is_not(card: str, kind: Kind) -> Trigger | None:
     return when(about(card, negation(kind.test))) if kind.tests else None
+
+
+def only_the_other_is(card: str, kind: Kind) -> Trigger | None:
+    return when(about(card, kind.test), negation(kind.test)) if kind.tests else None
 
 
 def it_is_not(kind: Kind) -> Trigger | None:

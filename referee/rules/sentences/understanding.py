@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 from referee.domain.words import to_words
 from referee.rules.ruleset import Ruleset, make_rule
@@ -10,6 +12,7 @@ from referee.rules.schema import Customs, Rule
 from referee.rules.sentences import Understanding, fragments, grammar
 from referee.rules.sentences.chart import Budget, Chart, OutOfStepsError
 from referee.rules.sentences.phrases import DOUBTFUL
+from referee.rules.sentences.possible import can_hold
 from referee.rules.sentences.readings import Reading
 
 MOST_STEPS = 250_000  # to read the whole sentence
@@ -25,19 +28,37 @@ def understand(sentence: str) -> Understanding:
     try:
         if deals := chart.readings("deal"):
             return _checked(deals[0].meaning)
-        readings = chart.readings("sentence")
+        readings = _readings(chart)
         is_a_price = readings and "cards" in readings[0].meaning  # "no swearing, two cards each"
         if not is_a_price and chart.readings("deal_and_rule"):
             return Understanding(problem=_DEAL_AND_RULE)
     except OutOfStepsError:
         return fragments.too_tangled(chart)
-    if not readings:
-        return fragments.half_understood(sentence, chart)
+    strict = _chosen(sentence, readings) if readings else None
+    if not readings or readings[0].doubt:
+        with suppress(OutOfStepsError):
+            readings = _readings(Chart(sentence, chart.budget, is_lenient=True))
+            if readings and not (strict and readings[0].doubt):
+                return _chosen(sentence, readings)
+    return strict or fragments.half_understood(sentence, chart)
+
+
+def _readings(chart: Chart) -> list[Reading]:
+    return [one for one in chart.readings("sentence") if _may_apply(one.meaning)]
+
+
+def _may_apply(rule: dict[str, Any]) -> bool:
+    return all(can_hold(clause.get("when", "")) for clause in (rule, *rule.get("also", ())))
+
+
+def _chosen(sentence: str, readings: Sequence[Reading]) -> Understanding:
+    """The cheapest reading, with any that its author must be asked about."""
     best = readings[0]
     tied = [one for one in readings if one.cost == best.cost]
     # A reading whose phrase is plain is never ruled out by its cost alone.
     tied += [one for one in readings if not one.doubt and _takes_more_as_said(one, best)]
     tied += [one for one in readings if not one.doubt and _bans_more(one, best)]
+    tied += [one for one in readings if not one.doubt and _ends_in_a_condition(best, one)]
     doubt = next((one.doubt for one in tied if one.doubt), "")
     near = [one for one in readings if _is_rival(one, best, sentence)]
     rules = _distinct(sentence, [*tied, *near] if doubt else tied)
@@ -60,6 +81,16 @@ def _takes_more_as_said(reading: Reading, best: Reading) -> bool:
     return (
         bool(is_literal) and _is_for_the_same_cards(reading, best) and (is_longer or "{" in other)
     )
+
+
+def _ends_in_a_condition(best: Reading, reading: Reading) -> bool:
+    """Whether this reading takes the end of the best one's phrase for when the rule applies."""
+    phrase, shorter = (
+        one.meaning.get("say") or one.meaning.get("forbid", "") for one in (best, reading)
+    )
+    rest = phrase.removeprefix(f"{shorter} ").split()
+    is_cut_short = phrase.startswith(f"{shorter} ") and rest[0] in grammar.terminal("_WHEN").first
+    return is_cut_short and best.meaning.get("when") != reading.meaning.get("when")
 
 
 def _bans_more(reading: Reading, best: Reading) -> bool:

@@ -43,10 +43,17 @@ _SIGNS = {
 }  # fmt: skip
 _SHORTHAND = {"w/": "with", "w/o": "without", "e.g": "eg", "i.e": "ie", "b4": "before"}
 _CHOOSING = (
-    "name say call pick choose select of for shout announce demand request nominate declare".split()
+    "name", "say", "call", "pick", "choose", "select", "of", "for", "out", "shout", "announce",
+    "demand", "request", "nominate", "declare",
+)  # fmt: skip
+_COUNTED = re.compile(
+    r"((red|black|odd|even|prime|face|picture|court|number|identical|matching|same|different) )*"
+    r"(cards|reds|blacks|odds|evens|primes|faces|pictures|royals|suits|colou?rs|numbers)\b"
+    r"|of (a kind|them|those|(the )?(same|exact same|exact) (number|rank|value|card))\b"
 )
+_A_SUIT = re.compile(r"(spade|heart|diamond|club)s\b")
 _OKAY = ("ok", "okay", "alright", "legal")
-_CHOICES = ("suit", "rank", "number", "value", "colour", "new")
+_CHOICES = ("name", "suit", "rank", "number", "value", "colour", "new")
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,7 @@ class Token:
     forms: Mapping[str, int]  # each word that it may stand for, and what that costs
     is_implied: bool = False  # it may not be meant, as the "is" in "its"
     is_mended: bool = False  # all its forms are guesses at a slip in typing
+    is_a_count: bool = False  # a number that names no rank, as in "five red cards"
 
 
 @dataclass(frozen=True)
@@ -75,7 +83,7 @@ def split(sentence: str) -> list[Token]:
             tokens += _tokens(plain, sentence[end : piece.end()])
             end = piece.end()
     tokens = tokens[: -1 if tokens and tokens[-1].plain == COMMA else None]
-    return _with_articles_that_matter(_with_permissions(tokens))
+    return _with_articles_that_matter(_with_permissions(_with_counts(tokens)))
 
 
 def typed(tokens: Iterable[Token]) -> str:
@@ -130,6 +138,17 @@ def _rank(text: str) -> str:
 
 def _suit(text: str) -> str:
     return SUIT_WORDS[suit_named(text) or ""]
+
+
+def _with_counts(tokens: Sequence[Token]) -> list[Token]:
+    """ "Two hearts" is a count, but "2 hearts" may be a card, and so may "a 2, cards go left"."""
+    words, marked = [token.plain for token in tokens], list(tokens)
+    for at, token in enumerate(tokens):
+        if token.plain in NUMBERS and words[at - 1 : at] not in (["a"], ["an"], ["any"], ["the"]):
+            rest = " ".join(words[at + 1 : at + 5])
+            counts_a_suit = token.typed.strip().isalpha() and _A_SUIT.match(rest)
+            marked[at] = replace(token, is_a_count=bool(_COUNTED.match(rest) or counts_a_suit))
+    return marked
 
 
 def _with_permissions(tokens: Sequence[Token]) -> list[Token]:
