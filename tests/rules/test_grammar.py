@@ -3,6 +3,10 @@
 import inspect
 import random
 import sys
+from functools import cache
+from itertools import product
+from types import NoneType, UnionType
+from typing import get_args, get_origin
 
 import pytest
 
@@ -10,26 +14,59 @@ from benchmarks.sentences import grammatical_words, joined_sentences, random_wor
 from referee.rules.sentences import grammar, read_sentence
 from referee.rules.sentences.meanings import builder_for, wants_tokens
 from referee.rules.sentences.patterns import Choice, Repeat, Series, Terminal
-from referee.rules.sentences.words import split
+from referee.rules.sentences.readings import Reading
+from referee.rules.sentences.words import Word, split
 
 MOST_CALLS = 1_500_000  # of functions, for one sentence: about half a second's worth
 RULES = [pattern for pattern in grammar.patterns().values() if isinstance(pattern, Choice)]
 
 
-def part_counts(pattern):
-    """How many meanings the pattern may hand to a builder."""
+def classes_in(annotation):
+    """A `Reading` stands for a meaning of any class, so it tells nothing."""
+    is_a_union = get_origin(annotation) is UnionType
+    members = get_args(annotation) if is_a_union else [annotation]
+    return {get_origin(one) or one for one in members} - {Reading}
+
+
+@cache
+def classes_made_by(builder):
+    build = builder_for(builder)
+    if "return" not in build.__annotations__:
+        return frozenset([type(build())])
+    return frozenset(classes_in(build.__annotations__["return"]) - {NoneType})
+
+
+@cache
+def parts_from(pattern):
+    """Each series of meanings that it may hand to a builder, as the classes that each may have."""
     if isinstance(pattern, Terminal):
-        return {int(pattern.is_kept)}
+        return {(frozenset([Word]),) * pattern.is_kept}
     if isinstance(pattern, Series):
-        counts = {0}
-        for item in pattern.items:
-            counts = {before + more for before in counts for more in part_counts(item)}
-        return counts
+        return {sum(parts, ()) for parts in product(*map(parts_from, pattern.items))}
     if isinstance(pattern, Repeat):
-        counts = part_counts(pattern.item)
-        absent = {int(pattern.holds_its_place)} if pattern.may_be_empty else set()
-        return counts | absent | {2 * count for count in counts if pattern.may_repeat}
-    return set().union(*({1} if one.builder else part_counts(one.pattern) for one in pattern.forms))
+        once = parts_from(pattern.item)
+        absent = {(frozenset([NoneType]),) * pattern.holds_its_place}
+        twice = {2 * parts for parts in once if pattern.may_repeat}
+        return once | twice | (absent if pattern.may_be_empty else set())
+    if not pattern.forms[0].builder:
+        return set().union(*(parts_from(form.pattern) for form in pattern.forms))
+    return {(classes_of(pattern),)}
+
+
+@cache
+def classes_of(rule):
+    """Those that its builders make, and those of a rule that it only passes up."""
+    built = (classes_made_by(form.builder) for form in rule.forms if not form.passes_one_up)
+    firsts = (
+        form.pattern.items[0]
+        for form in rule.forms
+        if form.passes_one_up and len(form.pattern.items) == 1
+    )
+    return frozenset().union(*built, *(classes_of(one) for one in firsts if one in RULES))
+
+
+def is_passed_up(form, parts):
+    return not form.builder or (form.passes_one_up and len(parts) == 1)
 
 
 def calls_to_read(sentence):
@@ -48,15 +85,25 @@ def calls_to_read(sentence):
 
 
 def test_every_line_of_the_grammar_has_a_builder_that_takes_its_parts():
-    for rule in RULES:
-        for form in (one for one in (*rule.forms, *rule.extensions) if one.builder):
-            for count in part_counts(form.pattern):
-                count += form in rule.extensions
-                assert all(part < count for part in form.order), form.builder
-                count = len(form.order) or count
-                if not (form.passes_one_up and count == 1):
-                    tokens = {"tokens": ()} if wants_tokens(form.builder) else {}
-                    inspect.signature(builder_for(form.builder)).bind(*[None] * count, **tokens)
+    lines = [(form, {()}) for rule in RULES for form in rule.forms]
+    lines += [(form, parts_from(rule)) for rule in RULES for form in rule.extensions]
+    misfits = set()
+    for form, openings in lines:
+        for opening, rest in product(openings, parts_from(form.pattern)):
+            if not is_passed_up(form, parts := opening + rest):
+                misfits |= misfits_of(form.builder, [parts[n] for n in form.order] or parts)
+    assert misfits == set()
+
+
+def misfits_of(builder, parts):
+    signature = inspect.signature(builder_for(builder))
+    given = signature.bind(*parts, **{"tokens": ()} if wants_tokens(builder) else {})
+    return {
+        (builder, name, one.__name__)
+        for name, classes in given.arguments.items()
+        for one in (classes if isinstance(classes, frozenset) else frozenset().union(*classes))
+        if not issubclass(one, tuple(classes_in(signature.parameters[name].annotation)))
+    }
 
 
 def test_every_word_of_the_grammar_can_be_typed():

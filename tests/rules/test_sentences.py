@@ -19,6 +19,7 @@ from referee.rules.sentences import (
     read_sentence,
 )
 from referee.rules.sentences.fragments import EXAMPLE
+from referee.rules.sentences.possible import can_hold
 from referee.script import parse_script
 from tests.support.helpers import ROOT
 from tests.support.reference_rules import REFERENCE_RULES
@@ -164,6 +165,7 @@ def test_a_phrase_with_no_clear_end_is_not_adopted(words):
         ("no saying um, er", "forbid", ["um", "um | er"]),
         ("an ace can be played any time", "wild", [True, None]),
         ("kings skap", "skip", [1, None]),
+        ("2s go on anything but a king", "wild", [True, True]),
     ],
 )
 def test_two_natural_readings_are_both_given(sentence, key, readings):
@@ -191,7 +193,12 @@ def test_two_natural_readings_are_both_given(sentence, key, readings):
         "4s skip, unless they put down a 4 too", "someone plays an 8, you miss a go",
         "on a 7 you say hello and they say thank you", "you can play three of a kind in one go",
         "the third king reverses", "three cards that go up by a prime say hi",
-        "first red after a king say hi",
+        "first red after a king say hi", "calling mao early costs you 5",
+        "on a 5 draw a card then play again", "2s draw 2 and you can add a joker",
+        "2s draw 2, another 2 makes it 7", "play straight after getting a penalty and say hi",
+        "aces are wild but cant be played on a pick up", "on a 9 everyone goes outside",
+        "a 9 makes the person two seats away draw", "pick ups can be passed on with the same card",
+        "a heart in a run of three spades, knock", "you cant finish on a power card",
     ],
 )  # fmt: skip
 def test_words_that_could_change_the_rule_are_never_passed_over(sentence):
@@ -258,6 +265,19 @@ def test_half_a_rule_is_not_taken_for_the_deal(sentence):
 def test_a_deal_and_a_rule_in_one_sentence_are_asked_for_separately(sentence):
     read = read_sentence(sentence)
     assert "sentence of its own" in read.problem and not (read.rules or read.deal)
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("card.rank == beneath.rank and card.suit != beneath.suit", True),
+        ("card.rank == beneath.rank and card.value < beneath.value", False),
+        ("streak(card.suit == 'hearts') >= 2 and card.colour == 'black'", False),
+        ("card.joker and hand == 0", True),
+    ],
+)
+def test_a_condition_that_no_cards_can_meet_is_told(condition, holds):
+    assert can_hold(condition) == holds
 
 
 def test_a_number_too_large_to_read_is_named_as_the_problem():

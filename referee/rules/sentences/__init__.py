@@ -4,8 +4,9 @@
 `lattice.py` adds the ways to pass over words that mean nothing. `chart.py` then matches the rules
 in the .grammar files. Each rule has a builder of the same name (see `meanings.py`) that gives its
 meaning, or None for nonsense such as "a red black card". Every liberty has a cost, and the
-cheapest meaning wins. If two tie, or the winner carries a doubt, `understanding.py` says so. If
-there is none, `fragments.py` finds what was understood.
+cheapest meaning wins. If two tie, or the winner carries a doubt, `understanding.py` says so. With
+no sure meaning, it tries once more with paraphrases.grammar. If there is still none,
+`fragments.py` finds what was understood.
 
 In "ur 7s skpi lol", "ur" is passed over (4), "skpi" is mended (3) and "lol" is passed over (1).
 "Sevens" is a kind of card and "skip" an effect, so the one reading costs 8.

@@ -64,6 +64,22 @@ def must_end_a_run(run: runs.Run, demand: Trigger) -> Statement | None:
     return banned(runs.laid_on_a_run(when(breach_of(demand.test)), run))
 
 
+def not_making(total: comparisons.Size) -> Statement | None:
+    return banned(comparisons.cards_make(total))
+
+
+def not_first(kind: Kind) -> Statement | None:
+    return banned(triggers.opening_with(kind))
+
+
+def not_on_one_that_is(kind: Kind, relation: Trigger) -> Statement | None:
+    return banned(triggers.laid_on_one_that_is(the_card(kind), relation))
+
+
+def never_so_often(aspects: tuple[str, ...], cards: int) -> Statement | None:
+    return unchanged_at_most(aspects, cards - 1)
+
+
 def no_run(run: runs.Run) -> Statement | None:
     return banned(runs.run_is_reached(run))
 
@@ -135,6 +151,10 @@ def only_the_dealer_says(wording: str) -> Statement | None:
     return statement(when("player != dealer", on="table"), (forbid(wording),))
 
 
+def only_the_dealer_talks() -> Statement | None:
+    return statement(when("player != dealer", on="table"), (SILENCE,))
+
+
 def only_the_winner_says(wording: str) -> Statement | None:
     return statement(when("hand > 0"), (forbid(wording),))
 
@@ -166,10 +186,6 @@ def always_changes(aspects: tuple[str, ...]) -> Statement | None:
 
 def only_under(beneath: Kind, allowed: Trigger) -> Statement | None:
     return not_under(beneath, when(negation(allowed.test))) if allowed.tests else None
-
-
-def treated_as(kind: Kind, effect: Effect) -> Statement | None:
-    return statement(the_card(kind), (effect,))
 
 
 def no_win_on(card: Trigger | Kind) -> Statement | None:

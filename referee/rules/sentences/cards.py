@@ -40,12 +40,14 @@ def _kind(test: str, facet: str, is_noun: bool = True) -> Kind:
 
 SQUARE = _kind("card.value in [1, 4, 9]", "parity")
 FIBONACCI = _kind("card.value in [1, 2, 3, 5, 8, 13]", "parity")
+POWER_OF_TWO = _kind("card.value in [1, 2, 4, 8]", "parity")
 CONSTANTS = {
     "any_card": Kind(),
     "joker": _kind("card.joker", "rank"),
     "court": _kind("card.court", "court"),
     "number_card": _kind("card.value <= 10", "court"),
     "square": SQUARE,
+    "power_of_two": POWER_OF_TWO,
     "fibonacci": FIBONACCI,
     "chosen_rank": _kind("card.rank == memory('rank')", "rank"),
 }
@@ -88,8 +90,8 @@ def another(kind: Kind) -> Kind:
 
 
 def other_than(kind: Kind, exception: Kind) -> Kind | None:
-    if not exception.tests:
-        return None
+    if not exception.tests or (kind.tests and exception.test.startswith("not ")):
+        return None  # "hearts but not the queen" has one exception, and not two
     return replace(kind, tests=(*kind.tests, negation(exception.test)))
 
 
@@ -110,7 +112,7 @@ def described_card(adjective: Kind, noun: Kind, *, tokens: Sequence[Token]) -> R
     may_count = adjective.facets == {"limit"}
     if may_count and any(token.is_a_count for token in tokens):
         return None
-    return Reading(narrowed(adjective, noun), 4 * may_count)
+    return Reading(narrowed(adjective, noun), 5 * may_count)
 
 
 def nicknamed(word: Word) -> Kind | None:
@@ -186,6 +188,11 @@ def between(low: int, high: int) -> Kind | None:
 
 def _limit(test: str) -> Kind:
     return _kind(test, "limit", is_noun=False)
+
+
+def number_value(word: Word) -> int | None:
+    """ "The one" is a card."""
+    return None if [one.plain for one in word.tokens] == ["the", "one"] else NUMBERS[word.text]
 
 
 def rank_value(word: Word) -> int:

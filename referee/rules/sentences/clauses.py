@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 from referee.rules.sentences import remembering
 from referee.rules.sentences.conditions import (
@@ -18,6 +20,7 @@ from referee.rules.sentences.effects import (
     DUTIES,
     LAST_PLAYER,
     LENGTH_OF_THE_RUN,
+    NEIGHBOURS,
     THAT_MANY,
     TO_BE_CHOSEN,
     Effect,
@@ -51,7 +54,7 @@ _MUST_AGREE = ("on", "when", "who", "window", "cards", "takes-pile")
 
 def clauses_of(trigger: Trigger, effects: Sequence[Effect]) -> list[Clause] | None:
     clauses: list[Clause] = []
-    for effect in effects:
+    for effect in chain.from_iterable(map(_for_each_player, effects)):
         if not all(
             test in trigger.test for kind in effect.takes_for_granted for test in kind.tests
         ):
@@ -63,7 +66,7 @@ def clauses_of(trigger: Trigger, effects: Sequence[Effect]) -> list[Clause] | No
         new = (
             _on_the_next_card(trigger, effect)
             if is_on_the_next_card
-            else [_clause(trigger, effect), *_not_on_its_like(trigger, effect)]
+            else [_clause(trigger, effect), *_where_it_is_not_wild(trigger, effect)]
         )
         for clause in new:
             if clause is None:
@@ -75,8 +78,14 @@ def clauses_of(trigger: Trigger, effects: Sequence[Effect]) -> list[Clause] | No
     return clauses if all(map(_settle_draws, clauses)) else None
 
 
+def _for_each_player(effect: Effect) -> list[Effect]:
+    sides = ("left", "right") if effect.who == NEIGHBOURS else (effect.who,)
+    return [replace(effect, who=side) for side in sides]
+
+
 def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
     settings, test = dict(effect.settings), all_of([*trigger.tests, *effect.tests])
+    settings.pop("never-on", "")
     if reason := settings.pop("called", ""):
         return {"on": "called", "reason": reason, **settings}
     if "turn-draw" in settings:
@@ -126,8 +135,10 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
     return counted and {"on": _moment(trigger, aimed), "when": test, **counted}
 
 
-def _not_on_its_like(trigger: Trigger, effect: Effect) -> list[Clause | None]:
+def _where_it_is_not_wild(trigger: Trigger, effect: Effect) -> list[Clause | None]:
     """A jack matches a jack, so "jacks go on anything but a jack" must be a ban as well."""
+    if beneath := effect.settings.get("never-on"):
+        return [{"on": "play", "when": all_of([*trigger.tests, beneath]), "refuse": True}]
     if "wild" not in effect.settings or not (trigger.card and "rank" in trigger.card.facets):
         return []
     own = trigger.card.test

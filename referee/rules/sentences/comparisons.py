@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from referee.rules.sentences import phrases, remembering
-from referee.rules.sentences.cards import FIBONACCI, SQUARE, Kind, at_most
+from referee.rules.sentences.cards import FIBONACCI, POWER_OF_TWO, SQUARE, Kind, at_most
 from referee.rules.sentences.conditions import about, card_at, deeper, negation, one_of
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, both, when
@@ -18,6 +18,7 @@ _SUM = "card.value + beneath.value"
 # Sums and products go past the highest card.
 _PAST_A_KING = {
     SQUARE.test: f"card.value in {[n * n for n in range(1, 14)]}",
+    POWER_OF_TWO.test: f"card.value in {[2**n for n in range(8)]}",
     FIBONACCI.test: "card.value in [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]",
 }
 # Each is a pattern in a test, and what it becomes.
@@ -51,6 +52,7 @@ CONSTANTS = {
     "letters_in_name": "letters(player)",
     "total": _SUM,
     "total_beneath": "beneath.value + pile[2].value",
+    "difference_beneath": "abs(beneath.value - pile[2].value)",
     "penalty_count": "penalties",
     "all_four_suits": when(
         *map(" != ".join, combinations([deeper("card.suit", depth) for depth in range(4)], 2))
@@ -153,6 +155,10 @@ def moved(origin: Kind | None, target: Kind) -> Trigger | None:
     return Trigger((*target.tests, deeper(before)), card=target, has_beneath=True)
 
 
+def leaving(origin: Kind) -> Trigger:
+    return Trigger((deeper(origin.test), negation(origin.test)), has_beneath=True)
+
+
 def taking_over(target: Kind) -> Trigger | None:
     return moved(None, target)
 
@@ -172,11 +178,11 @@ def either_amount(*sizes: Size) -> Kind:
     return Kind((one_of(tests),))
 
 
-def higher(size: Size | None, other: str | None) -> Trigger:
+def higher(size: Size | None, other: str | None = None) -> Trigger:
     return _step(size, other or "beneath", "+", ">")
 
 
-def lower(size: Size | None, other: str | None) -> Trigger:
+def lower(size: Size | None, other: str | None = None) -> Trigger:
     return _step(size, other or "beneath", "-", "<")
 
 
@@ -233,8 +239,12 @@ def adjacent(other: str | None) -> Trigger:
     return apart(1, other)
 
 
-def double(other: str | None) -> Trigger:
-    return when(f"card.value == 2 * {other or 'beneath'}.value")
+def so_many_times(factor: int, other: str) -> Trigger:
+    return when(f"card.value == {factor} * {other}.value")
+
+
+def square_of(other: str) -> Trigger:
+    return when(f"card.value == {other}.value * {other}.value")
 
 
 def half(other: str | None) -> Trigger:
@@ -242,11 +252,15 @@ def half(other: str | None) -> Trigger:
 
 
 def double_or_half(other: str) -> Trigger:
-    return when(one_of([double(other).test, half(other).test]))
+    return when(one_of([so_many_times(2, other).test, half(other).test]))
 
 
-def over_double(other: str) -> Trigger:
-    return when(f"card.value > 2 * {other}.value")
+def over_a_multiple(factor: int, other: str) -> Trigger:
+    return when(f"card.value > {factor} * {other}.value")
+
+
+def at_least_a_multiple(factor: int, other: str) -> Trigger:
+    return when(f"card.value >= {factor} * {other}.value")
 
 
 def under_half(other: str) -> Trigger:
@@ -267,7 +281,9 @@ def equals(quantity: str, other: str | int) -> Trigger | None:
 
 
 def card_equals(quantity: str) -> Trigger | None:
-    return equals("card.value", quantity)
+    """In "your card is the sum of the last two", it is not one of the two."""
+    is_of_two_cards = "card." in quantity and "beneath." in quantity
+    return equals("card.value", deeper(quantity) if is_of_two_cards else quantity)
 
 
 def card_exceeds(quantity: str) -> Trigger | None:

@@ -9,6 +9,7 @@ import re
 from referee.rules.situation import RANK_NAMES
 
 LONGEST_PLAIN_PHRASE = 8  # words
+SHORT_WORD = 3  # letters
 
 
 def _any_of(words: str) -> str:
@@ -74,7 +75,7 @@ _RUNS_ON = [
     r" (louder|quieter|faster|slower|during|in (your|ur) hand)\b| (?!lovely|family)\w{4,}ly$",
     r" (at|for|of|with|to|from|any|every|each)$| too (early|soon|late|often)\b| (at )?any time\b",
     # More of the rule
-    r" (gets|costs|means|earns|gives)( (you|u))?$",
+    r" (gets|costs|means|earns|gives)( (you|u))?$| makes (every|the next|you\b)",
     rf" (is|its|gets|costs|means) ((you|u) )?(an? )?{_NUMBER}$",
     rf"\b(on|onto|for|after) ((an?|any|each|every) ({_RANK}|\w+ card)|{_RANK}e?s)\b",
     r"\b(on|onto) (the |an? )?(red|black|spade|heart|diamond|club|jack|queen|king)s?\b",
@@ -91,6 +92,10 @@ _PART_OF_A_RULE = re.compile(
     r"|\b(says?|must|ha(ve|s) to|gotta|or)\b"
     r"|\b(an?|the)$|^(then|and)\b"
 )
+_BEFORE_YOU = (
+    "thank bless love miss see got after for to on with screw damn curse hate dare told are and "
+    "hey not its than at of rock"
+).split()
 _CIRCUMSTANCE = re.compile(
     r" (early|soon|late|here|again|now|today|wrong|twice|(out of|by|at|with) \w+( left)?)$"
     r"|^(you|u|youve|youre|ur|they|it|its) \w+ \w+"
@@ -135,8 +140,16 @@ def may_be_a_saying(text: str) -> bool:
 
 
 def is_a_list(text: str) -> bool:
-    """Words of one class make no phrase together, as in "no saying i me my or mine"."""
-    return any(one.issuperset(text.split()) for one in _CLASSES_OF_WORDS)
+    """Words of one class make no phrase together, as in "i me my" or "drink drank"."""
+    first, *others = words = text.split()
+    are_forms_of_one = len(first) > SHORT_WORD and all(
+        word.startswith(first) or _consonants(word) == _consonants(first) for word in others
+    )
+    return are_forms_of_one or any(one.issuperset(words) for one in _CLASSES_OF_WORDS)
+
+
+def _consonants(word: str) -> str:
+    return re.sub("[aeiou]", "_", word)
 
 
 def may_describe(text: str) -> bool:
@@ -154,6 +167,11 @@ def may_run_on(text: str) -> bool:
 def may_be_a_circumstance(text: str) -> bool:
     """Whether banned words may end in when they are banned, as "mao early" does."""
     return bool(_CIRCUMSTANCE.search(text))
+
+
+def ends_in_a_subject(text: str) -> bool:
+    """In "say hi you take two", the "you" is no part of the phrase. In "thank you" it is."""
+    return bool(re.search(r" (you|u)$", text)) and text.split()[-2] not in _BEFORE_YOU
 
 
 def holds_part_of_a_rule(text: str) -> bool:

@@ -16,7 +16,7 @@ EARLIEST = -2  # seconds before its card from which a duty may be met
 THE_PILE = "the pile"  # as a price
 _OF_THE_GAME = re.compile(
     r"\b(cards?|turns?|direction|play|order|suit|pile|round|deck|skip|knock)\b"
-    r"|\b(rank|must|saying|while|talking)\b"
+    r"|\b(rank|draws?|must|saying|while|talking)\b"
     r"|\b(touch|point|cross|show|reveal) (an? |the |any )?"
     r"(ace|jack|queen|king|joker|spade|heart|club|diamond)"
     rf"|\b({'|'.join(RANK_NAMES)}|spade|heart|diamond|club)e?s( are| is|$)\b"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.domain.cards import rank_named
-from referee.rules.sentences import cards, comparisons, descriptions, phrases
+from referee.rules.sentences import cards, comparisons, descriptions, grammar, phrases
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import deeper, negation
 from referee.rules.sentences.readings import Reading
@@ -19,6 +19,7 @@ DUTIES = frozenset({"say", "say-anything", "knock", "slap"})
 BANS = frozenset({"refuse", "no-win", "does-not-win", "forbid", "forbid-all-but"})
 TO_BE_CHOSEN = "a player to choose"  # one who is named when the card is played
 LAST_PLAYER = "last"  # who ends a run, or else the one before
+NEIGHBOURS = "left and right"
 # Amounts that depend on the trigger
 LENGTH_OF_THE_RUN, THAT_MANY = "<length of the run>", "<that many>"
 NO_COMMA = 3  # the cost of one effect straight after another
@@ -51,6 +52,7 @@ CONSTANTS = {
     "next_player": "next",
     "previous_player": "previous",
     "last_player": LAST_PLAYER,
+    "neighbours": NEIGHBOURS,
     "dealer": "dealer",
     "everyone": "everyone",
     "others": "others",
@@ -143,6 +145,7 @@ def with_no_comma(earlier: Effects, effect: Effect, *, tokens: Sequence[Token]) 
     if (
         effect.who == TO_BE_CHOSEN
         or "refuse" in effect.settings
+        or effect.settings == {"penalise": True}
         or "called" in effect.settings
         or "called" in earlier[-1].settings
     ):
@@ -151,9 +154,8 @@ def with_no_comma(earlier: Effects, effect: Effect, *, tokens: Sequence[Token]) 
     if "say" not in earlier[-1].settings:
         return Reading(effects, NO_COMMA) if effects != earlier else None
     if effect.settings.keys() & {"eliminate", "counts-as", "counts-as-suit", "say"}:
-        return (
-            Reading(effects, NO_COMMA) if effect.is_subject and "say" in effect.settings else None
-        )
+        is_a_reply = effect.is_subject and effect.who != "player" and "say" in effect.settings
+        return Reading(effects, NO_COMMA) if is_a_reply else None
     if not descriptions.may_run_on(" ".join(words[1:])):
         return None
     is_clear = effect.is_subject and effect.who != "player"
@@ -169,6 +171,10 @@ def stacking(earlier: Effects, *parts: Kind | Word) -> Effects | None:
     if not draws or any(total != 2 * draws[0] for total in totals):
         return None
     return more_effects(earlier, stack(*(one for one in parts if isinstance(one, Kind))))
+
+
+def both_at_once(earlier: Effects) -> Effects | None:
+    return earlier if len(earlier) > 1 else None
 
 
 def cancelling_too(earlier: Effects) -> Effects | None:
@@ -227,6 +233,12 @@ def done_by(who: str | None, effect: Effect) -> Effect | None:
 
 def by_everyone(duty: Effect) -> Effect | None:
     return done_by("everyone", duty)
+
+
+def goes(who: str, words: str) -> Effect | None:
+    """As in "everyone goes hooray". Words of place, as in "goes round", are not said."""
+    is_a_place = grammar.terminal("_A_WAY").first.intersection(words.split()[:1])
+    return None if is_a_place else done_by(who, does(say=words))
 
 
 def done_to(effect: Effect, who: str) -> Effect | None:
@@ -344,6 +356,12 @@ def wild_except(beneath: Kind | None) -> Effect | None:
     """With no kind, as in "except each other"."""
     test = deeper(negation(beneath.test)) if beneath else "card.rank != beneath.rank"
     return replace(does(wild=True), tests=(test,))
+
+
+def wild_but_never_on(beneath: Kind) -> Effect | None:
+    """It ties with the reading in which the card may still be played there if it matches."""
+    wild = wild_except(beneath)
+    return wild and wild.having(never_on=deeper(beneath.test))
 
 
 def not_on_top_of(beneath: Kind | None) -> Effect | None:

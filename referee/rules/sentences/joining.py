@@ -14,6 +14,7 @@ from referee.rules.sentences.effects import (
     BANS,
     DUTIES,
     Amount,
+    Effect,
     Effects,
     does,
     more_effects,
@@ -53,6 +54,8 @@ def sentence(statements: Statements, *, tokens: Sequence[Token]) -> Reading | No
         return None
     if _is_for_every_card_unsaid(statements, tokens):
         return Reading(data, DOUBTFUL, "I cannot tell if that is meant for every card.")
+    if _answers_a_draw_somehow(statements):
+        return Reading(data, doubt="I cannot tell what becomes of the draw when that is played.")
     if _may_be_for_another(statements, tokens):
         return Reading(data, doubt="I cannot tell if that is the card's player or the next.")
     return Reading(data)
@@ -68,14 +71,22 @@ def _clash(clauses: Sequence[Clause]) -> bool:
     return len(set(takers)) < len(takers)
 
 
+def _answers_a_draw_somehow(statements: Statements) -> bool:
+    """As in "twos draw two, and the next player can add a joker"."""
+    settings = ({name for effect in one.effects for name in effect.settings} for one in statements)
+    return any({"draw", "next-card-is-wild"} <= names for names in settings)
+
+
 def _may_be_for_another(statements: Statements, tokens: Sequence[Token]) -> bool:
-    """The words change person, as in "someone plays an eight and you miss a turn"."""
+    """As in "someone plays an eight and you miss a turn", where the words change person."""
     effects = [effect for one in statements for effect in one.effects]
     if any(effect.who not in (None, "player") for effect in effects):
         return False
     words = " ".join(plain_words(tokens))
     own = [one for one in effects if one.settings.keys() & {"draw", "miss-turn"}]
     is_done_to_you = bool(own) and statements[0].trigger.has_a_subject
+    if any("again" in one.settings for one in effects) and any(not one.who for one in own):
+        return not statements[0].trigger.has_a_subject  # as in "on a five draw one and go again"
     are_two_duties = sum(bool(effect.settings.keys() & DUTIES) for effect in effects) > 1
     return bool(
         (is_done_to_you and re.search(r"\bsome(one|body) (play|put|lay|drop).* (you|u) ", words))
@@ -128,7 +139,7 @@ def several(earlier: Statements, later: Statements) -> Statements | Reading | No
 
 
 def _names_a_card(one: Statement) -> bool:
-    return bool(re.search(r"== '|in \[|\.court|\.joker", one.trigger.test))
+    return bool(re.search(r"(rank|suit|colour) (== '|in \[)|\.court|\.joker", one.trigger.test))
 
 
 def _narrows(later: Trigger, earlier: Trigger) -> bool:
@@ -148,7 +159,7 @@ def _is_another_case(later: Trigger, earlier: Statement) -> bool:
 
 def _as_another_case(earlier: Statement, case: Trigger, effects: Effects) -> Statement | None:
     tests = tuple(test for test in earlier.trigger.tests if test not in earlier.proviso)
-    return only_if(Statement(replace(earlier.trigger, tests=tests), effects), case)
+    return only_if(Statement(replace(earlier.trigger, tests=tests, card=None), effects), case)
 
 
 def _likewise(earlier: Statements, trigger: Trigger, **settings: Amount) -> Statements | None:
@@ -181,6 +192,8 @@ def run_together(earlier: Statements, later: Statements) -> Statements | Reading
 
 def and_another_phrase(earlier: Statements, wording: str, trigger: Trigger) -> Statements | None:
     """As in "say hello on a king and goodbye on a queen"."""
+    if re.match(r"(not|no|never|dont|doesnt|isnt|cant|only|same|also)\b", wording):
+        return None  # it is more likely about the rule than a phrase
     return (
         _likewise(earlier, trigger, say=wording)
         if "say" in earlier[-1].effects[-1].settings
@@ -255,7 +268,22 @@ def or_else_say(usual: Statement, wording: str, condition: Trigger) -> Statement
     """As in "say north, or south if play is clockwise"."""
     if len(usual.effects) > 1 or "say" not in usual.effects[0].settings:
         return None
-    other = replace(usual, effects=(usual.effects[0].having(say=wording),))
+    return _instead(usual, usual.effects[0].having(say=wording), condition)
+
+
+def or_so_often(usual: Statement, times: int, condition: Trigger) -> Statements | None:
+    """As in "on a heart knock, twice if it is a face card"."""
+    duty, *others = usual.effects
+    if "say" in duty.settings:
+        again = duties.say_repeatedly(duty.settings["say"], times)
+    else:
+        again = does(**dict.fromkeys(duty.settings.keys() & {"knock", "slap"}, times))
+    fits = again and again.settings and not (others or usual.proviso)
+    return _instead(usual, duty.having(**again.settings), condition) if again and fits else None
+
+
+def _instead(usual: Statement, effect: Effect, condition: Trigger) -> Statements | None:
+    other = replace(usual, effects=(effect,))
     first, second = unless(usual, condition), only_if(other, condition)
     return (first, second) if first and second else None
 

@@ -14,7 +14,7 @@ DOUBTFUL = 20  # added to the cost of a phrase that may be something else
 WITH_AN_AND = 10
 LONGEST_LABEL = 4  # words
 _WHOLE_CARD = "{card.rank} of {card.suit}"
-_ONLY_EVER_SAID = ("last card", "last one")
+_ONLY_EVER_SAID = ("last card", "last one", "last")
 _JOINS_A_LIST = ("or", "nor", "and", "n", "the", "word", "words", "phrase")
 _OPENS_A_DESCRIPTION = {"the", "its", "your", "ur", "yer", "their", "a", "an", "any", "how"}
 _OPENS_A_REMARK = {
@@ -90,7 +90,7 @@ def phrase(word: Word) -> str | Reading | None:
     if descriptions.may_run_on(text):
         return Reading(text, DOUBTFUL, may_run_on(text))
     if not any("and" in token.forms for token in word.tokens[1:]):
-        return text
+        return Reading(text, int(descriptions.ends_in_a_subject(text)))
     # "Rock and roll" is a phrase, but "hello and wait" may end in something else to do.
     is_a_deed = word.tokens[-1].forms and not word.tokens[-1].is_mended
     return Reading(text, DOUBTFUL, may_run_on(text)) if is_a_deed else Reading(text, WITH_AN_AND)
@@ -128,9 +128,8 @@ def banned_class(wording: str, *, tokens: Sequence[Token]) -> Reading:
 def label(word: Word) -> str | None:
     """A few words that are no part of the game, such as "evil" or "the boss"."""
     words = plain_words(word.tokens)
-    is_of_the_game = any(
-        grammar.terminal("_OF_THE_GAME").first & one.forms.keys() for one in word.tokens
-    )
+    of_the_game = grammar.terminal("_OF_THE_GAME").first
+    is_of_the_game = any(of_the_game & one.forms.keys() for one in word.tokens if not one.is_mended)
     return None if is_of_the_game or len(words) > LONGEST_LABEL else "label"
 
 

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.comparisons import different, higher, lower, same
-from referee.rules.sentences.conditions import deeper, negation
+from referee.rules.sentences.conditions import all_of, deeper, negation
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, both, either, the_card, when
 from referee.rules.sentences.words import ORDINALS, Word
@@ -100,6 +100,13 @@ def flush(cards: int) -> Run | None:
     return unchanged_for(("card.suit",), cards)
 
 
+def all_along(run: Run, pattern: str) -> Run | None:
+    """As in "three going up, in the same suit". Three hearts are two steps."""
+    if "beneath" in run.test:
+        return Run(all_of([run.test, pattern]), run.times) if pattern not in run.test else None
+    return Run(all_of([run.test, deeper(run.test), pattern]), run.times - 1)
+
+
 def straight(cards: int) -> Run | None:
     return patterned(cards, _ONE_UP)
 
@@ -153,6 +160,10 @@ def all_different(cards: int, aspects: tuple[str, ...]) -> Trigger | None:
 
 def unchanged_for(aspects: tuple[str, ...], cards: int) -> Run | None:
     return patterned(cards, alike(aspects))
+
+
+def after_the_run(run: Run) -> Trigger | None:
+    return laid_on_a_run(Trigger(), run)
 
 
 def after_a_run(run: Run, kind: Kind) -> Trigger | None:

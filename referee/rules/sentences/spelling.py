@@ -45,7 +45,10 @@ _SPELLINGS = _table("""
     evry: every; wud: would; shud: should; sumone: someone; neighbor neighbors: neighbour
     penalize penalized: penalise; whose whos: who; anybody: anyone; somebody: someone
     everybody: everyone; incl: include; backwards: backward; crd: card; widout: without
-    diamon: diamond
+    diamon: diamond; abt: about; cld: could; wld: would; shld: should; dat: that; dis: this
+    wth: with; frm: from; bk: back; lst: last; plyr: player; plyrs: player; prsn: person
+    caught: catch; wus wuz: is; iz: is; nuthin nothin: nothing; sth smth sumthin: something
+    rev: reverse; dir: direction; pen pens: penalty; blk: black
 """)
 _MIX_UPS = _table(
     "then: than; than: then; too: to; of: off; there: their; loose looses: lose; aloud: allow"

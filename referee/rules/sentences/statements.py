@@ -79,6 +79,10 @@ def for_these_only(kind: Kind, effects: Effects) -> Statement | None:
     return None if allows else statement(the_card(kind), effects)
 
 
+def card_does(kind: Kind, effect: Effect) -> Statement | None:
+    return statement(the_card(kind), (effect,))
+
+
 def wild_kind(kind: Kind) -> Statement | None:
     return statement(the_card(kind), (does(wild=True, call_suit="player"),)) if kind.tests else None
 
@@ -139,6 +143,12 @@ def unless(earlier: Statement, exception: Trigger) -> Statement | None:
     could_apply = both(when(*earlier.trigger.tests), when(*exception.tests))
     fits = exception.tests and exception.on == "play" and could_apply
     return only_if(earlier, when(negation(exception.test))) if fits else None
+
+
+def but_not_these(earlier: Statement, kind: Kind) -> Statement | None:
+    """As in "hearts say lovely, the queen does not count"."""
+    is_for_a_kind = earlier.trigger.card and not earlier.trigger.has_beneath
+    return unless(earlier, when(*kind.tests)) if is_for_a_kind else None
 
 
 def all_but(exception: Trigger, effects: Effects) -> Statement | None:
@@ -228,7 +238,8 @@ def for_the_next_player(kind: Kind, effects: Effects) -> Statement | None:
 
 def for_the_victim(kind: Kind, effect: Effect) -> Statement | None:
     """As in "if a two is played on you, draw two"."""
-    return for_the_next_player(kind, (effect,))
+    is_theirs = not effect.who and effect.settings.keys() & {"draw", "miss-turn", *DUTIES}
+    return statement(the_card(kind), (replace(effect, who="next"),)) if is_theirs else None
 
 
 def next_draws(kind: Kind, count: Amount) -> Statement | None:
@@ -274,7 +285,7 @@ def to_win(effects: Effects) -> Statement | None:
 
 
 def must_be_covered(kind: Kind) -> Statement | None:
-    return statement(the_card(kind), (does(again=True),))
+    return card_does(kind, does(again=True))
 
 
 def when_skipped(kind: Kind | None, duty: Effect) -> Statement | None:

@@ -88,7 +88,7 @@ def both(first: Trigger, second: Trigger) -> Trigger | None:
         card = second.card if second.card.tests else first.card
     if _contradict(first.tests, second.tests):
         return None
-    if "beneath" in second.test and re.search(r"\bcount\(.*\) == 1$", first.test):
+    if "beneath" in second.test and re.search(r"\b(count\(.*\)|plays) == 1$", first.test):
         return None  # "the first red after a king" need not be the round's first
     tests = (
         _before_the_draw(test) if "draw" in moments and part.on == "play" else test
@@ -116,6 +116,8 @@ def both_parts(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -> R
     is_a_step = "beneath.value" in first.test and any(token.plain == "by" for token in tokens)
     if is_a_step and second.card:
         return None
+    if first.test.startswith("streak(") and "beneath" in second.test and not second.has_beneath:
+        return None  # in "three going up in one suit", all three are of the suit
     is_bare = second.card and second.card.tests and not (second.refers_back or second.has_a_subject)
     if is_bare and first.card and first.has_beneath:
         return None  # in "an eight on a card that is odd", it is the other card that is
@@ -155,6 +157,8 @@ def either_plural(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -
 
 
 def both_ways(trigger: Trigger) -> Trigger | None:
+    if re.search(r"streak|pile", trigger.test):
+        return None
     if is_mutual(trigger.test):
         return trigger
     return either(trigger, when(swapped(trigger.test))) if "beneath" in trigger.test else None

@@ -11,6 +11,7 @@ from referee.rules.samples import spread
 from referee.rules.schema import Customs, Rule
 from referee.rules.sentences import Understanding, fragments, grammar
 from referee.rules.sentences.chart import Budget, Chart, OutOfStepsError
+from referee.rules.sentences.descriptions import ends_in_a_subject
 from referee.rules.sentences.phrases import DOUBTFUL
 from referee.rules.sentences.possible import can_hold
 from referee.rules.sentences.readings import Reading
@@ -78,6 +79,7 @@ def _takes_more_as_said(reading: Reading, best: Reading) -> bool:
     phrase, other = (one.meaning.get("say", "") for one in (reading, best))
     is_literal = phrase and other and not re.search("[{|]", phrase)
     is_longer = phrase.startswith(f"{other} ") and set(phrase.split()) != set(other.split())
+    is_longer = is_longer and not ends_in_a_subject(phrase)
     return (
         bool(is_literal) and _is_for_the_same_cards(reading, best) and (is_longer or "{" in other)
     )

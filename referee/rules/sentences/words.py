@@ -43,8 +43,8 @@ _SIGNS = {
 }  # fmt: skip
 _SHORTHAND = {"w/": "with", "w/o": "without", "e.g": "eg", "i.e": "ie", "b4": "before"}
 _CHOOSING = (
-    "name", "say", "call", "pick", "choose", "select", "of", "for", "out", "shout", "announce",
-    "demand", "request", "nominate", "declare",
+    "name", "say", "call", "pick", "choose", "select", "of", "for", "in", "out", "shout",
+    "announce", "demand", "request", "nominate", "declare",
 )  # fmt: skip
 _COUNTED = re.compile(
     r"((red|black|odd|even|prime|face|picture|court|number|identical|matching|same|different) )*"
