@@ -274,7 +274,8 @@ def rearranged(
         as_a_play = _landing_like(seen, {seen.top: 1.0})
         yield AS_SEEN
         for play in _as_a_play(history, as_a_play, hypothesis):
-            probability = play.probability / likelihoods.no_move(seen) / priors.ANY_CARD
+            against = max(priors.MISREAD, likelihoods.no_move(seen))  # it may be rounded to 0
+            probability = play.probability / against / priors.ANY_CARD
             yield Explanation(probability, play.steps, "the top card's twin was played")
     else:
         yield AS_SEEN

@@ -130,6 +130,12 @@ def test_an_unsure_take_back_may_have_been_a_play(table):
     assert game.play("Cy", "2C").penalties == [] and game.calls_a_wrong_card("Dee")
 
 
+def test_a_twin_of_the_top_card_that_was_surely_laid_hands_the_turn_on(table):
+    game = table(decks=2).play("Ann", "9H")
+    game.sense(Rearranged(0, parse_card("9H"), seats={"Ben": 1}, no_move=0)).play("Cy", "3H")
+    assert (game.penalties, game.round.turn) == ([], "Dee")
+
+
 def test_a_player_who_is_slow_while_the_pile_is_tidied_gets_the_time_again(table):
     game = table().play("Ann", "9H").sense(Rearranged(0, parse_card("9H"), no_move=1), 9).wait(5)
     assert game.penalties == [] and game.wait(7).penalties == [("Ben", "slow-play")]
