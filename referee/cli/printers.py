@@ -12,7 +12,7 @@ from referee.domain.words import printable
 from referee.engine.round import Round
 from referee.errors import RefereeError
 from referee.game.announcements import Announcement
-from referee.game.as_seen import move_as_seen
+from referee.game.as_seen import move_as_first_seen
 from referee.game.recap import recap_of
 from referee.game.records import Entry, Guessed, Notice, Undone
 from referee.game.round_log import RoundLog
@@ -119,7 +119,7 @@ class JsonPrinter:
         if isinstance(entry, events.Event):
             log = self._session.evening.log
             seq = next((one.seq for one in reversed(log.records) if one.entry is entry), 0)
-            entry = as_shown(move_as_seen(seq, entry, log), self._session.doubted_names)
+            entry = as_shown(move_as_first_seen(seq, entry, log), self._session.doubted_names)
         match entry:
             case events.Play(at, player, cards):
                 print_json(type="play", at=at, player=player, cards=[*map(str, cards)])

@@ -9,7 +9,7 @@ from referee.console.past_evenings import by_author, scores
 from referee.console.practice_view import practice_view
 from referee.domain import events
 from referee.game.announcements import Announcement
-from referee.game.as_seen import hand_as_seen, top_card
+from referee.game.as_seen import hand_as_shown, top_card
 from referee.game.guessing import guesses_left
 from referee.game.own_rules import caught_by
 from referee.game.records import Notice
@@ -63,7 +63,7 @@ def _round(session: Session) -> Data:
         "dealer": game.dealer,
         "players": [
             {"name": name, "wins": wins[name], "playing": name in game.still_in}
-            | asdict(hand_as_seen(name, evening.log))
+            | asdict(hand_as_shown(name, evening.log))
             for name in game.setup.players
             if name in present
         ],

@@ -56,7 +56,7 @@ def recap_of(log: RoundLog) -> Recap | None:
     game = log.game
     if not (game.over and log.is_played):
         return None
-    uncalled = game.uncalled if log.may_tell_of_fouls else []
+    uncalled = game.uncalled if log.may_tell_of_doubts else []
     if not (game.players_call or uncalled or open_calls(log)):
         return None
     fouls = Counter((_who(foul.player), escaped_foul(foul, log)) for foul in uncalled)
@@ -64,7 +64,7 @@ def recap_of(log: RoundLog) -> Recap | None:
         f"{player} got away with it: {foul}{_times(count)}."
         for (player, foul), count in sorted(fouls.items())
     ]
-    if game.players_call and not log.may_tell_of_fouls:
+    if game.players_call and not log.may_tell_of_doubts:
         escaped.append("While a rule is secret, I do not tell what nobody caught.")
     elif game.players_call and not escaped:
         escaped = ["Nobody got away with anything that I was sure of."]

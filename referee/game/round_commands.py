@@ -106,10 +106,10 @@ class RoundCommands(Commands):
         """Answers with the latest penalty or suspicion."""
         game = self.game
         log = self.evening.log
-        fouls = (*(game.open_suspicions if log.may_tell_of_fouls else ()), *game.penalties)
+        fouls = (*(game.open_suspicions if log.may_tell_of_doubts else ()), *game.penalties)
         recent = [p for p in fouls if game.now - p.at < RECENTLY]
         if not (foul := max(recent[::-1], key=lambda p: p.at, default=None)):
-            self.session.say("I noticed no foul." if log.may_tell_of_fouls else _ONLY_IF_CALLED)
+            self.session.say("I noticed no foul." if log.may_tell_of_doubts else _ONLY_IF_CALLED)
             return
         verdict = (
             "Yes." if foul in (*game.penalties, *game.uncalled) else "It looked like this to me."
@@ -289,5 +289,5 @@ class RoundCommands(Commands):
         return [play for play in plays if play.at <= self.command.said_at]
 
     def _latest_suspicion(self) -> Penalty | None:
-        pending = self.game.confirmable if self.evening.log.may_tell_of_fouls else []
+        pending = self.game.confirmable if self.evening.log.may_tell_of_doubts else []
         return pending[-1] if pending and self.now - pending[-1].at < RECENTLY else None

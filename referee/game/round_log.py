@@ -8,7 +8,7 @@ from typing import Any
 
 from referee.domain import events
 from referee.domain.cards import Card
-from referee.domain.events import Event
+from referee.domain.events import RULINGS, Event
 from referee.domain.observations import Heard, Landed, Observation, likeliest
 from referee.domain.rulings import Penalty, Ruling, Won
 from referee.domain.words import to_words
@@ -67,15 +67,18 @@ class RoundLog:
         self.moot: set[int] = set()  # the `seq` of each correction that changed nothing
         self.sounded_like: dict[int, tuple[float, str]] = {}  # each `Say`, heard with no grammar
         self.unclear: set[int] = set()  # each `Say` whose words are probably not what was said
-        self.readings: dict[int, tuple[Card, ...]] = {}  # each card laid, by the camera alone
+        self.landings: dict[int, Landed] = {}  # of each card laid while a rule was secret
         self.announced: list[int] = []  # the id of each penalty, as the table first heard of it
         self.disputes: dict[int, tuple[str, ...]] = {}  # who has disputed each ruling
         self.put_to_the_host: set[int] = set()
         self.upheld: set[int] = set()
         self.is_under_way = False  # somebody has played a card, been penalised or won
+        # At some time, with a secret rule, the engine could refuse a card and nobody be told.
+        self.judges_in_secret = False
         self.is_damaged = False  # some of its lines are lost
+        self._first_events: dict[int, int] = {}  # the `seq` of each decision's
         self._heard: Heard | None = None
-        self._landings: list[Landed] = []  # the latest may be ahead of the moves
+        self._landed: list[Landed] = []  # those that no move has claimed yet
 
     @property
     def is_played(self) -> bool:
@@ -98,8 +101,8 @@ class RoundLog:
         return self.began.hidden | self.secret_rules
 
     @property
-    def may_tell_of_fouls(self) -> bool:
-        """Of those that were only suspected, or that nobody called.
+    def may_tell_of_doubts(self) -> bool:
+        """Of fouls that were only suspected, or that nobody called.
 
         Not even the tradition's own are safe: a card that a secret rule refuses owes no phrase, so
         a missed phrase that was not told of would give that rule away.
@@ -135,12 +138,23 @@ class RoundLog:
         moves = ((seq, steps[self.places[seq]].move) for seq in reversed(self.places))
         return ((seq, move) for seq, move in moves if move)
 
+    def is_commanded(self, record: Record) -> bool:
+        """Whether the table itself gave this event. A decision's later ones may be inferred."""
+        return self._first_events.get(record.decision) == record.seq
+
+    def card_as_corrected(self, seq: int) -> Card | None:
+        """What the table, and not the interpreter, has last said that this move's card was."""
+        edited_by = dict(self.game.steps[self.places[seq]].edits)
+        decided = filter(self.is_commanded, reversed(self.records)) if edited_by else ()
+        own = (one.entry for one in decided if self.places.get(one.seq) in edited_by)
+        return next((one.card for one in own if isinstance(one, events.CorrectCard)), None)
+
     def add(self, record: Record) -> list[Ruling]:
         """Returns the engine's rulings, if it is an event."""
         entry, decision = record.entry, self.decisions.get(record.decision)
         if isinstance(entry, Observation):
             self._heard = entry if isinstance(entry, Heard) else self._heard
-            self._landings += [entry] if isinstance(entry, Landed) else []
+            self._landed += [entry] if isinstance(entry, Landed) and self.secret_rules else []
             return []
         self.records.append(record)
         self.is_under_way |= isinstance(entry, events.Play | Penalty | Won)
@@ -183,10 +197,14 @@ class RoundLog:
             self.secret_rules |= {event.rule}
         if isinstance(event, events.Play) and self.secret_rules:
             self.fired.append((event.at, set(game.times_fired - fired_before) & self.secret_rules))
+        if record.decision and not isinstance(event, events.DoubtCount):
+            self._first_events.setdefault(record.decision, record.seq)
         decision = self.decisions.get(record.decision)
         if decision and decision.was_quiet is None and not isinstance(event, events.Retract):
             self.amend(decision, events=(*decision.events, event))
-        self._note_the_reading(record, event)
+        is_silent = RULINGS in game.suspended or game.holds_fouls
+        self.judges_in_secret |= bool(self.secret_rules) and is_silent
+        self._note_the_landing(record, event)
         if heard and isinstance(event, events.Say):
             self.sounded_like[record.seq] = heard.at, " ".join(likeliest(heard.open))
             if not is_probably_right(to_words(event.text), heard):
@@ -201,18 +219,11 @@ class RoundLog:
             self.moot.add(record.seq)
         return rulings
 
-    def _note_the_reading(self, record: Record, event: Event) -> None:
-        seen = [one for one in self._landings if one.at <= event.at]
-        if isinstance(event, events.CorrectCard) and record.decision:
-            steps = self.game.steps
-            self.readings = {
-                seq: cards
-                for seq, cards in self.readings.items()
-                if len(steps) - 1 not in dict(steps[self.places[seq]].edits)
-            }
-        elif isinstance(event, _LAYS_A_CARD) and seen and not record.decision:
-            self.readings[record.seq] = seen[-1].cards
-            del self._landings[: len(seen)]
+    def _note_the_landing(self, record: Record, event: Event) -> None:
+        seen = [one for one in self._landed if one.at <= event.at]
+        if seen and isinstance(event, _LAYS_A_CARD) and not self.is_commanded(record):
+            self.landings[record.seq] = seen[-1]
+            del self._landed[: len(seen)]
 
     def _holdings(self) -> Holdings:
         return {name: self.game.player(name).holding for name in self.game.setup.players}

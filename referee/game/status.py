@@ -2,7 +2,7 @@
 
 from referee.domain.cards import SUIT_WORDS
 from referee.domain.words import plural
-from referee.game.as_seen import hand_as_seen, top_card
+from referee.game.as_seen import hand_as_shown, top_card
 from referee.game.evening import Evening, Total, totals
 from referee.game.round_log import RoundLog
 from referee.game.session import Session
@@ -72,7 +72,7 @@ def _hand(log: RoundLog, name: str) -> str:
         return "won"
     if name not in game.still_in:
         return "out of the round"
-    hand, held = hand_as_seen(name, log), "playing"
+    hand, held = hand_as_shown(name, log), "playing"
     if hand.cards is not None:
         held = f"{'about ' if hand.doubtful else ''}{plural(hand.cards, 'card')}"
     return f"{held}, and {plural(hand.owed, 'card')} to take" if hand.owed else held

@@ -18,6 +18,7 @@ from referee.rules.schema import LONGEST_ABOUT, Rule
 from referee.rules.sentences import called_rule, may_be_a_description, read_sentence
 
 Knows = Callable[[str], bool] | None  # whether the recogniser knows a word
+_PROLONGING = {"gift", "draw", "penalise", "no-win"}  # the effects that keep cards in hands
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def reading_of(rule: Rule, examples: Sequence[Example] = (), among: int = 1) -> 
             f"{part} applied to none of the plays that I tried, so it may never apply. "
             "All the conditions of a case must hold at once."
         ] * found.has_an_idle_part
-        prolongs = any(c.does.gift or c.does.draw or c.does.no_win for c in alone.clauses)
+        prolongs = any(_PROLONGING & clause.data.keys() for clause in alone.clauses)
         if found.applies_to_every_card and prolongs:
             warnings.append("It applies to every card, so the round may never end.")
     warnings += _never_set(alone)

@@ -53,7 +53,7 @@ class Readiness:
     def calls(self) -> list[CallStatus]:
         """While a rule is secret, only those that the senses alone have switched off."""
         calls = [CallStatus(call, self._needs(call)) for call in Call]
-        return [call for call in calls if call.needs or not self._has_a_secret]
+        return [call for call in calls if call.needs or self._may_tell_of_doubts]
 
     def say_if_lost(self) -> None:
         """Once a round, so that the table knows why it has gone quiet."""
@@ -80,21 +80,21 @@ class Readiness:
             session.notify(HOW_TO_NAME_A_WINNER.format(name=game.setup.players[0]))
 
     @property
-    def _has_a_secret(self) -> bool:
+    def _may_tell_of_doubts(self) -> bool:
         """The track record falls with each foul, so it would show those that nobody announced."""
-        return bool(self._session.evening.log.secret_rules)
+        return self._session.evening.log.may_tell_of_doubts
 
     @property
     def _following(self) -> Following:
         following = self._interpreter.history.following
-        return following.of_the_camera if self._has_a_secret else following
+        return following if self._may_tell_of_doubts else following.of_the_camera
 
     def _needs(self, call: Call) -> str:
         history = self._interpreter.history
         senses = {"hearing" if skill is Skill.WORDS else "sight" for skill in NEEDS[call]}
         if lost := [_LOST[sense] for sense in self._faults if sense in senses]:
             return lost[0]
-        lacking = [] if self._has_a_secret else history.record.lacking(call)
+        lacking = history.record.lacking(call) if self._may_tell_of_doubts else []
         if poor := [skill for skill in lacking if skill in history.record.faulted]:
             return _ADVICE[poor[0]]
         if lacking:

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 
 from referee.domain import events
+from referee.domain.cards import Card
+from referee.game.as_seen import move_as_seen
 from referee.game.session import Session
 from referee.interpreter import priors
 from referee.interpreter.interpreter import Interpreter
@@ -45,9 +47,8 @@ class SeatQuestions:
         if not (play := self._latest_doubtful([*plays, asked] if asked else plays)):
             return None
         hint = OUT_OF_ORDER if seating.doubted() or seating.contradiction else ""
-        text = f"Who played the {play.cards[-1].symbol}?"
-        move = next(seq for seq, one in self._session.evening.log.moves() if one is play)
-        return SeatQuestion(text, move, hint, self._offers_same_seats)
+        text = f"Who played the {self._cards_of(play)[-1].symbol}?"
+        return SeatQuestion(text, self._seq_of(play), hint, self._offers_same_seats)
 
     def speak_if_needed(self) -> None:
         """Asks aloud once a round, as soon as play alone is not going to settle the seats."""
@@ -98,7 +99,15 @@ class SeatQuestions:
     def _ask(self, play: events.Play, why: str) -> None:
         self._asked_about, self._asked_at = play.at, self._session.now
         otherwise = [IF_NOBODY_HAS_MOVED] * self._offers_same_seats
-        self._session.say(why, f"Who played the {play.cards[-1].spoken}?", *otherwise)
+        self._session.say(why, f"Who played the {self._cards_of(play)[-1].spoken}?", *otherwise)
+
+    def _seq_of(self, play: events.Play) -> int:
+        return next(seq for seq, one in self._session.evening.log.moves() if one is play)
+
+    def _cards_of(self, play: events.Play) -> tuple[Card, ...]:
+        """As the timeline has them."""
+        seen = move_as_seen(self._seq_of(play), play, self._session.evening.log)
+        return getattr(seen, "cards", ())
 
     def _just_asked_about(self, plays: list[events.Play]) -> events.Play | None:
         is_fresh = self._session.now - self._asked_at < ANSWERED_WITHIN
@@ -121,8 +130,8 @@ class SeatQuestions:
         doubtful = (
             play
             for play in reversed(plays)
-            if play.cards and play.player in doubted
+            if play.player in doubted
             if (seen := sightings.get(play.at)) and seen.bearing is not None
-            if seating.shares(seen).get(play.player, 0) > priors.LIKELY
+            if seating.shares(seen).get(play.player, 0) > priors.LIKELY and self._cards_of(play)
         )
         return next(doubtful, None)

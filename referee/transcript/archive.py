@@ -101,11 +101,16 @@ class Archive:
 
     def _entry_in(self, line: JournalLine) -> Entry | None:
         data, rounds = line.data, self.evening.rounds
-        if data["type"] == "observation" and not (self._moves and data.get("what") == "heard"):
+        if data["type"] == "observation" and not self._needs_observation(data.get("what")):
             return None
         if data["type"] == "event" and not self._moves and rounds and rounds[-1].is_under_way:
             return None
         return as_entry(data, rounds[-1].game.setup.players if rounds else ())
+
+    def _needs_observation(self, what: str | None) -> bool:
+        """Most are only evidence, and would be slow to read."""
+        has_a_secret = any(log.secret_rules for log in self.rounds[-1:])
+        return self._moves and (what == "heard" or (what == "landed" and has_a_secret))
 
     def _add(self, record: Record) -> None:
         evening, entry = self.evening, record.entry

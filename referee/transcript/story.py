@@ -12,7 +12,7 @@ from referee.domain.rulings import Penalty, Suspicion
 from referee.engine.corrections import UNDOABLE
 from referee.engine.view import is_notable
 from referee.game.announcements import Announcement, culprit, reason_for
-from referee.game.as_seen import move_as_seen
+from referee.game.as_seen import move_as_first_seen, move_as_seen
 from referee.game.evening import Change, Evening
 from referee.game.recap import escaped_foul, is_secret, recap_of
 from referee.game.records import (
@@ -60,11 +60,10 @@ class Story:
         self, evening: Evening, log: RoundLog, reveal: bool = False, unnamed: Set[str] = frozenset()
     ) -> None:
         self._evening, self.log, self._reveal, self._unnamed = evening, log, reveal, unnamed
-        self._may_tell_of_doubts = reveal or log.may_tell_of_fouls
         entries = [record.entry for record in log.records]
         self._evidence = {
             # A rival explanation, such as "or that was Ben", says whose turn it was.
-            one.ruling: one if self._may_tell_of_doubts else replace(one, doubt="")
+            one.ruling: one if self.may_tell_of_doubts else replace(one, doubt="")
             for one in entries
             if isinstance(one, EvidenceKept)
         }
@@ -101,9 +100,9 @@ class Story:
         return self.log.is_played or any(line.kind == "table" for line in self.lines)
 
     @property
-    def may_show_counts(self) -> bool:
-        """Move by move, they would show each card that a secret rule refused with no call."""
-        return self._reveal or not self.log.secret_rules
+    def may_tell_of_doubts(self) -> bool:
+        """And of the counts, which would show each card that a secret rule refused with no call."""
+        return self._reveal or self.log.may_tell_of_doubts
 
     @property
     def rules(self) -> list[str]:
@@ -143,7 +142,7 @@ class Story:
                 yield Line(at, "announcement", text)
             case Announcement() if entry.rulings:
                 yield self._penalty(entry)
-            case Suspicion() if not self._may_tell_of_doubts:
+            case Suspicion() if not self.may_tell_of_doubts:
                 pass
             case Suspicion(at, foul) if foul.id in self._uncalled:
                 # Its place among the moves would show what sets a hidden rule off.
@@ -183,7 +182,8 @@ class Story:
         if isinstance(first, events.Draw):  # the engine parts it into the cards owed and the rest
             event = replace(first, player=getattr(event, "player", first.player))
         if not self._reveal:
-            first, event = (move_as_seen(seq, one, self.log) for one in (first, event))
+            first = move_as_first_seen(seq, first, self.log)
+            event = move_as_seen(seq, event, self.log)
         was, text = describe_move(first), describe_move(event)
         note = f"At first it was: {was}" if was != text else ""
         event = as_shown(event, self._unnamed)
@@ -209,10 +209,10 @@ class Story:
         if text := describe_correction(event, is_secret):
             is_unnamed = is_secret and isinstance(event, events.SetTurn)
             player = "" if is_unnamed else getattr(event, "player", "")
-            if record.decision:
-                yield Line(event.at, "correction", f"Correction: {text}", player)
-            elif not self._may_tell_of_doubts:
+            if not (self.may_tell_of_doubts or self.log.is_commanded(record)):
                 pass  # it would show where the table has played on against a secret rule
+            elif record.decision:
+                yield Line(event.at, "correction", f"Correction: {text}", player)
             elif not self._evening.syllabus:  # in a practice, that is how a learner passes
                 yield Line(event.at, "rethink", f"The referee changes its mind: {text}", player)
 

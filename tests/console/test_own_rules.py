@@ -1,17 +1,24 @@
 """What an author may do with their rule, what the others may guess, and what stays unsaid."""
 
+from contextlib import closing
+
 import pytest
 
-from referee.domain.observations import Reading
+from referee.domain.cards import parse_card
+from referee.domain.observations import Landed, Reading
 from referee.errors import RefereeError
 from referee.game.records import EvidenceKept
+from referee.storage.table_profile import TableProfile
+from referee.transcript.archive import Archive
+from referee.transcript.exports import Format, export
 from referee.transcript.story import Story
 from tests.support.phones import HOST, Console
-from tests.support.sessions import story_of
+from tests.support.sessions import new_session, story_of
 from tests.support.table import PLAYERS
 
 NINE = "card.rank == 'nine'"
 PHRASE, SKIP = {"when": NINE, "say": "purple elephant"}, {"when": NINE, "skip": 1}
+FIVE, NINE_OR_SIX = parse_card("5H"), {parse_card("9H"): 0.7, parse_card("6H"): 0.3}
 
 
 @pytest.fixture
@@ -97,6 +104,63 @@ def test_an_unclear_card_is_shown_as_the_camera_read_it_until_the_host_corrects_
     assert (view["top"], told(console)[0]) == ("9♥", "Ann plays 9♥.")
     console.act(HOST, "correct", move=view["timeline"][0]["move"], card="6H")
     assert console.view("ben's")["top"] == "6♥" and "Ann plays 6♥." in told(console)
+
+
+def test_a_stored_evening_has_the_cameras_reading_and_so_has_an_undone_correction(
+    with_anns_rule, tmp_path
+):
+    with closing(new_session(tmp_path, rules="baltimore", players=PLAYERS, first="Ann")) as stored:
+        stored.open([], source="camera")
+        console = with_anns_rule({"when": NINE, "refuse": True}, session=stored.session)
+        console.table.sense(Landed(0, (NINE_OR_SIX,), FIVE, seats={"Ann": 1})).wait(1)
+        assert str(console.table.round.top_card) == "6H"
+        console.act(HOST, "correct", move=console.view(HOST)["timeline"][0]["move"], card="3H")
+        console.act(HOST, "undo", label=console.view(HOST)["undo"])
+        assert console.view(HOST)["top"] == "9♥"
+    transcript = export(Archive(tmp_path), Format.MD)
+    assert "Ann plays 9♥" in transcript and "6♥" not in transcript
+
+
+def test_a_question_about_the_seats_names_the_card_that_is_shown(table):
+    game = table(rules="baltimore", first=None, profile=TableProfile(seats={}))
+    console = Console(game)
+    console.add_rule("Ann", {"when": NINE, "refuse": True})
+    console.next_round()
+    game.sense(Landed(0, (NINE_OR_SIX,), FIVE, bearing=180)).wait(1)
+    assert game.said[-1].endswith("Who played the nine of hearts?")
+    assert console.view(HOST)["seat_question"]["text"] == "Who played the 9♥?"
+
+
+@pytest.mark.parametrize(
+    ("odds", "shown"), [({"6D": 0.6, "6H": 0.4}, "6♥"), ({"6D": 0.7}, None), ({"6D": 0.95}, "6♦")]
+)
+def test_a_card_that_does_not_match_is_shown_only_if_it_was_plain(with_anns_rule, odds, shown):
+    console = with_anns_rule(PHRASE, is_proven=False)
+    odds = {parse_card(card): share for card, share in odds.items()}
+    console.table.sense(Landed(0, (odds,), FIVE, seats={"Ann": 1}))
+    assert console.view(HOST)["top"] == shown
+
+
+@pytest.mark.parametrize("is_taken_back", [False, True])
+@pytest.mark.parametrize(
+    ("action", "fields", "if_it_lies", "if_it_has_gone"),
+    [
+        ("pause", {}, "6♥", "6♥"),
+        ("overrule", {}, "3♦", "6♥"),
+        ("top", {"card": "3H"}, "3♥", "3♥"),
+        ("correct", {}, "6♥", "6♥"),
+    ],
+)
+def test_the_top_card_follows_what_the_host_says_of_a_refused_one(
+    with_anns_rule, action, fields, if_it_lies, if_it_has_gone, is_taken_back
+):
+    console = with_anns_rule(PHRASE)
+    console.table.play("Ann", "6H").play("Ben", "3D")
+    move = next(line["move"] for line in console.view(HOST)["timeline"] if "move" in line)
+    if is_taken_back:
+        console.table.take_back()
+    console.act(HOST, action, move=move, **fields)
+    assert console.view("ben's")["top"] == (if_it_has_gone if is_taken_back else if_it_lies)
 
 
 def test_a_cameras_counts_are_kept_but_not_shown_and_cards_owed_are(with_anns_rule):

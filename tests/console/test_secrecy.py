@@ -82,6 +82,21 @@ def any_action(rng):
     return [rng.choice(slow)] if rng.random() < 0.05 else rng.choice(quick)
 
 
+def any_correction(rng, console):
+    view = console.view(HOST)
+    move = next(line["move"] for line in view["timeline"] if line.get("has_a_card"))
+    return rng.choice(
+        [
+            {"action": "correct", "move": move, "card": rng.choice(["9S", "3H"])},
+            {"action": "correct", "move": move},
+            {"action": "top", "card": "6C"},
+            {"action": "count", "player": "Cy", "number": 18},
+            {"action": "overrule"},
+            {"action": "undo", "label": view["undo"] or ""},
+        ]
+    )
+
+
 def announced(log):
     game = log.game
     return [replace(one, id=0, probability=1, rival="") for one in game.penalties], game.winners
@@ -120,7 +135,7 @@ class AtTheConsole:
 
     def step(self):
         rng, table = self.rng, self.table
-        match rng.choices(["play", "draw", "say", "tap"], [10, 1, 2, 6])[0]:
+        match rng.choices(["play", "draw", "say", "tap", "correct"], [10, 1, 2, 6, 2])[0]:
             case "play":
                 table.play(*next(self.plays), sure=rng.random() < 0.8).wait(rng.choice([0.5, 5]))
             case "draw":
@@ -129,6 +144,8 @@ class AtTheConsole:
                 table.say(rng.choice(WORDS)).wait(1)
             case "tap":
                 self.replies += [self.console.reply("phone", **one) for one in any_action(rng)]
+            case "correct":
+                self.replies.append(self.console.reply(HOST, **any_correction(rng, self.console)))
 
     def end(self):
         self.console.reply(HOST, "wins", player="Ben")
@@ -233,3 +250,13 @@ def test_no_probe_tells_any_of_the_rules_on_a_nine_from_another(probe, tmp_path)
         if not table.session.round.penalties:
             told.append((table.told(), exports(table.session.evening, tmp_path)))
     assert len(told) > 5 and all(one == told[0] for one in told)
+
+
+def test_a_card_refused_in_silence_stays_secret_once_the_referee_calls_again():
+    told = []
+    for rule in ({"when": NINE, "refuse": True}, {"when": NINE, "skip": 1}):
+        with closing(AtTheKeyboard(None, rule, 0)) as table:
+            for line in ("Ann plays 9H", "referee calls", "status"):
+                table.type(line)
+        told.append(table.told())
+    assert told[0] == told[1] and "Top card 9♥" in str(told[0])

@@ -1,6 +1,6 @@
 // Guessing another's rule. Only the guesser's screen is told how it went.
 
-import { app, openSheet, refresh, send } from "./app.js";
+import { app, openSheet, refresh, send, tell } from "./app.js";
 import { h } from "./dom.js";
 import { button, entry, hint, row, sheet } from "./widgets.js";
 
@@ -13,6 +13,7 @@ function openGuessing(player) {
   /** @param {string} sentence */
   async function guess(sentence) {
     answer = ["", "Working it out…"];
+    tell(""); // why the last one could not be judged
     const reply = await send({ action: "guess", player, sentence });
     answer = reply?.answer.split("\n") ?? [];
     await refresh();
