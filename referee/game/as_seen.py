@@ -13,7 +13,7 @@ from referee.domain.cards import Card
 from referee.domain.events import Event
 from referee.domain.observations import Landed
 from referee.domain.rulings import Penalty, Refused
-from referee.game.records import Entry
+from referee.game.records import Entry, Record
 from referee.game.round_log import RoundLog
 from referee.rules.situation import shares_rank_or_suit
 
@@ -73,7 +73,7 @@ def top_card(log: RoundLog) -> Card | None:
 
 
 def _as_they_stand(log: RoundLog) -> Iterator[Entry]:
-    """A play that was struck out is an `Undo`. A top card that was only inferred is left out."""
+    """A play that was struck out is an `Undo`."""
     for record in log.records:
         seq, entry = record.seq, record.entry
         if seq not in log.places:
@@ -82,10 +82,15 @@ def _as_they_stand(log: RoundLog) -> Iterator[Entry]:
             continue
         elif isinstance(entry, events.Play) and not isinstance(parts[-1], events.Play):
             yield events.Undo(entry.at)
-        elif (
-            not isinstance(entry, events.SetTop) or log.is_commanded(record) or seq in log.landings
-        ):
+        elif not _is_inferred(record, log):
             yield move_as_seen(seq, parts[-1], log)
+
+
+def _is_inferred(record: Record, log: RoundLog) -> bool:
+    """Whether it is a top card that neither the camera nor the table has given."""
+    if not isinstance(record.entry, events.SetTop) or log.is_commanded(record):
+        return False
+    return not (record.seq in log.landings or log.card_as_corrected(record.seq))
 
 
 def _read(seen: Landed) -> tuple[Card, ...]:

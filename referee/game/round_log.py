@@ -144,10 +144,16 @@ class RoundLog:
 
     def card_as_corrected(self, seq: int) -> Card | None:
         """What the table, and not the interpreter, has last said that this move's card was."""
-        edited_by = dict(self.game.steps[self.places[seq]].edits)
-        decided = filter(self.is_commanded, reversed(self.records)) if edited_by else ()
-        own = (one.entry for one in decided if self.places.get(one.seq) in edited_by)
-        return next((one.card for one in own if isinstance(one, events.CorrectCard)), None)
+        steps = self.game.steps
+        move = steps[self.places[seq]]
+        for place in (self.places[one] for one in reversed(self._first_events.values())):
+            said = steps[place].event
+            if isinstance(said, events.CorrectCard) and not steps[place].is_retracted:
+                # The engine may have put it on a top card that was inferred at the same moment.
+                is_of_its_time = said.move_at == move.event.at
+                if is_of_its_time or place in dict(move.edits):
+                    return said.card
+        return None
 
     def add(self, record: Record) -> list[Ruling]:
         """Returns the engine's rulings, if it is an event."""

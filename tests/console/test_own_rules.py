@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from referee.domain import events
 from referee.domain.cards import parse_card
 from referee.domain.observations import Landed, Reading
 from referee.errors import RefereeError
@@ -161,6 +162,15 @@ def test_the_top_card_follows_what_the_host_says_of_a_refused_one(
         console.table.take_back()
     console.act(HOST, action, move=move, **fields)
     assert console.view("ben's")["top"] == (if_it_has_gone if is_taken_back else if_it_lies)
+
+
+def test_the_hosts_card_shows_though_the_referee_had_inferred_another_top_card(with_anns_rule):
+    console = with_anns_rule(PHRASE)
+    table = console.table.play("Ann", "6H")
+    table.session.apply(events.SetTop(table.round.now, FIVE))
+    assert console.view(HOST)["top"] == "6♥"
+    console.act(HOST, "correct", move=console.view(HOST)["timeline"][0]["move"], card="3H")
+    assert console.view(HOST)["top"] == "3♥" and "Ann plays 3♥." in told(console)
 
 
 def test_a_cameras_counts_are_kept_but_not_shown_and_cards_owed_are(with_anns_rule):

@@ -84,7 +84,7 @@ def any_action(rng):
 
 def any_correction(rng, console):
     view = console.view(HOST)
-    move = next(line["move"] for line in view["timeline"] if line.get("has_a_card"))
+    move = next((line["move"] for line in view["timeline"] if line.get("has_a_card")), None)
     return rng.choice(
         [
             {"action": "correct", "move": move, "card": rng.choice(["9S", "3H"])},
