@@ -199,6 +199,10 @@ def test_two_natural_readings_are_both_given(sentence, key, readings):
         "aces are wild but cant be played on a pick up", "on a 9 everyone goes outside",
         "a 9 makes the person two seats away draw", "pick ups can be passed on with the same card",
         "a heart in a run of three spades, knock", "you cant finish on a power card",
+        "if you have a 7 in your hand say lucky", "jacks might reverse", "7s double the pickup",
+        "your second king of the round, say hi", "same suit as your last card, say hi",
+        "anyone else has to knock on a queen", "on a 5 they draw until they get a red",
+        "kings explode, say boom", "you must play two cards after a king", "hearts beat spades",
     ],
 )  # fmt: skip
 def test_words_that_could_change_the_rule_are_never_passed_over(sentence):

@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.rules.sentences import cards, comparisons, duties, runs, triggers
+from referee.rules.sentences import cards, comparisons, duties, quantities, runs, triggers
 from referee.rules.sentences.cards import Kind
-from referee.rules.sentences.conditions import all_of, breach_of, deeper, negation, one_of
+from referee.rules.sentences.conditions import (
+    all_of,
+    breach_of,
+    deeper,
+    is_about_the_card,
+    negation,
+    one_of,
+)
 from referee.rules.sentences.effects import Amount, Effect, does
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.statements import (
@@ -64,8 +71,13 @@ def must_end_a_run(run: runs.Run, demand: Trigger) -> Statement | None:
     return banned(runs.laid_on_a_run(when(breach_of(demand.test)), run))
 
 
-def not_making(total: comparisons.Size) -> Statement | None:
-    return banned(comparisons.cards_make(total))
+def not_in_a_row(cards: int, kind: Kind) -> Statement | None:
+    run = runs.run_of_a_kind(cards, kind)
+    return no_run(run) if run else None
+
+
+def not_making(total: quantities.Size) -> Statement | None:
+    return banned(quantities.cards_make(total))
 
 
 def not_first(kind: Kind) -> Statement | None:
@@ -86,6 +98,10 @@ def no_run(run: runs.Run) -> Statement | None:
 
 def never_side_by_side(first: Kind, second: Kind) -> Statement | None:
     return banned(triggers.side_by_side(first, second))
+
+
+def never_on_its_like(kind: Kind) -> Statement | None:
+    return banned(triggers.both_are(kind))
 
 
 def not_so_early(trigger: Trigger, plays: int) -> Statement | None:
@@ -185,7 +201,8 @@ def always_changes(aspects: tuple[str, ...]) -> Statement | None:
 
 
 def only_under(beneath: Kind, allowed: Trigger) -> Statement | None:
-    return not_under(beneath, when(negation(allowed.test))) if allowed.tests else None
+    fits = is_about_the_card(allowed.test)
+    return not_under(beneath, when(negation(allowed.test))) if fits else None
 
 
 def no_win_on(card: Trigger | Kind) -> Statement | None:
@@ -203,7 +220,9 @@ def allowed(trigger: Trigger | None) -> Statement | None:
     if triggers.GOING_OUT in trigger.tests or "streak(" in trigger.test:
         return None  # "you can play three in a row" may be about laying them together
     alike = (test for test in trigger.tests if re.fullmatch(r"card.(rank|suit) == '\w+'", test))
-    matches_anyway = any(deeper(test) in trigger.tests for test in alike)
+    matches_anyway = _MATCHING.intersection(trigger.tests) or any(
+        deeper(test) in trigger.tests for test in alike
+    )
     return None if matches_anyway else _plainly(trigger, wild=True)
 
 
@@ -226,6 +245,10 @@ def allowed_on(trigger: Trigger, beneath: Kind) -> Statement | None:
 def allowed_twice(trigger: Trigger, beneath: Kind, kind: Kind, other: Kind) -> Statement | None:
     first, second = laid_on(trigger, beneath), triggers.kind_on_kind(kind, other)
     return allowed(first and second and triggers.either(first, second))
+
+
+def go_both_ways(kind: Kind, beneath: Kind, *others: Kind) -> Statement | None:
+    return allowed_twice(the_card(kind), beneath, *others) if beneath.tests else None
 
 
 def anything_goes_on(beneath: Kind) -> Statement | None:
@@ -309,10 +332,6 @@ def forbidden_speech(ban: Effect) -> Statement | None:
 
 def forbidden_words(wording: str) -> Statement | None:
     return forbidden_speech(forbid(wording))
-
-
-def forbidden_courtesies(*words: Word) -> Statement | None:
-    return forbidden_words(" | ".join(word.text for word in words))
 
 
 def priced_speech(

@@ -133,8 +133,17 @@ def _rank(text: str) -> Kind:
     return replace(_kind(f"card.rank == '{name}'", "rank"), is_one_rank=text == name)
 
 
+def ace() -> Kind:
+    return _rank("ace")
+
+
 def more_ranks(earlier: Kind, last: Kind) -> Kind | None:
     return None if _names_in(earlier) & _names_in(last) else _one_list("rank", earlier, last)
+
+
+def ranks_run_together(earlier: Kind, last: Kind) -> Kind | None:
+    """In "four kings", the four is a count."""
+    return None if earlier.is_one_rank and not last.is_one_rank else more_ranks(earlier, last)
 
 
 def _names_in(kind: Kind) -> set[str]:
@@ -184,6 +193,11 @@ def at_most(value: int) -> Kind:
 
 def between(low: int, high: int) -> Kind | None:
     return _limit(f"{low} <= card.value <= {high}") if low < high else None
+
+
+def within_both(first: Kind, second: Kind) -> Kind | None:
+    """As in "over three and under nine"."""
+    return _limit(all_of([first.test, second.test])) if first.test != second.test else None
 
 
 def _limit(test: str) -> Kind:

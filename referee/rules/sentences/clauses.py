@@ -21,6 +21,7 @@ from referee.rules.sentences.effects import (
     LAST_PLAYER,
     LENGTH_OF_THE_RUN,
     NEIGHBOURS,
+    NTH_PLAYER,
     THAT_MANY,
     TO_BE_CHOSEN,
     Effect,
@@ -48,7 +49,7 @@ _OF_OTHERS = {
 _BEFORE_IT_LANDS = {"refuse", "wild", "jump-in", "together"}  # when the card is still in the hand
 # These are nonsense for every card.
 _OF_SOME_CARDS = {"counts-as", "counts-as-suit", "refuse", "no-win", "eliminate", "penalise"}
-_OTHER_RANK = "card.rank != beneath.rank"
+_OTHER_RANK, _OTHER_SUIT = "card.rank != beneath.rank", "card.suit != beneath.suit"
 _MUST_AGREE = ("on", "when", "who", "window", "cards", "takes-pile")
 
 
@@ -59,6 +60,8 @@ def clauses_of(trigger: Trigger, effects: Sequence[Effect]) -> list[Clause] | No
             test in trigger.test for kind in effect.takes_for_granted for test in kind.tests
         ):
             return None
+        if "call-suit" in effect.settings and trigger.tests == (_OTHER_SUIT,):
+            return None  # both are "change the suit"
         is_a_plain_card = trigger.card and trigger.tests == trigger.card.tests
         if effect.is_for_a_fault and is_a_plain_card and not trigger.has_a_subject:
             return None
@@ -114,6 +117,8 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
         return None
     if trigger.on != "play" or "clock" in settings:
         test = of_the_top_card(test)
+    if trigger.on != "play" and "{beneath." in aimed.get("say", ""):
+        aimed["say"] = re.sub(r"\{.*?\}", lambda part: of_the_top_card(part[0]), aimed["say"])
     if settings.keys() & _BEFORE_IT_LANDS:
         test = test.replace(GOING_OUT, "hand == 1").replace(HAND_BEFORE_A_DRAW, "hand")
         test = re.sub(r"\bplays\b", "(plays + 1)", test)
@@ -196,6 +201,10 @@ def _moment(trigger: Trigger, settings: Clause) -> str:
 
 def _aimed(trigger: Trigger, settings: Clause, who: str | None) -> Clause | None:
     """What "draws two" or "misses a turn" comes to depends on who does."""
+    if who == NTH_PLAYER:
+        if not re.search(r"streak|beneath|count|last_move", trigger.test):
+            return None
+        who = "player"
     if who == LAST_PLAYER:
         who = "player" if "streak(" in trigger.test else "previous"
     is_on_a_play = trigger.on == "play"

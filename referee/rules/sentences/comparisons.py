@@ -1,26 +1,18 @@
-"""The meanings of the rules in comparisons.grammar that compare cards and numbers."""
+"""The meanings of the rules in comparisons.grammar that compare one card with another."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from referee.rules.sentences import phrases, remembering
-from referee.rules.sentences.cards import FIBONACCI, POWER_OF_TWO, SQUARE, Kind, at_most
+from referee.rules.sentences import remembering
+from referee.rules.sentences.cards import Kind, at_most
 from referee.rules.sentences.conditions import about, card_at, deeper, negation, one_of
+from referee.rules.sentences.quantities import Size, measures
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, both, when
-from referee.rules.sentences.words import NUMBERS, Token, Word, typed
+from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, both, laid_on, when
+from referee.rules.sentences.words import NUMBERS, Token, Word, plain_words, typed
 
-Size = int | Kind  # a number, or limits on one
-Operation = tuple[str, int | str]  # a sign and its second operand
-_SUM = "card.value + beneath.value"
-# Sums and products go past the highest card.
-_PAST_A_KING = {
-    SQUARE.test: f"card.value in {[n * n for n in range(1, 14)]}",
-    POWER_OF_TWO.test: f"card.value in {[2**n for n in range(8)]}",
-    FIBONACCI.test: "card.value in [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]",
-}
 # Each is a pattern in a test, and what it becomes.
 _WRAPPED = (
     (r"card.value == beneath.value \+ (\d+)", r"(card.value - beneath.value) % 13 == \1"),
@@ -30,12 +22,10 @@ _WRAPPED = (
 _ACES_HIGH = ((r"((?:card|beneath|pile\[\d+\])\.value)", r"(14 if \1 == 1 else \1)"),)
 
 CONSTANTS = {
-    "the_card_beneath": "beneath",
     "the_flip": "flip",
     "the_card_before_last": "pile[2]",
     "pair": when("card.rank == beneath.rank"),
     "next_in_suit": when("card.suit == beneath.suit", "card.value == beneath.value + 1"),
-    "card_is_the_hand": when("card.value == hand"),
     "same_suit": when("card.suit == beneath.suit"),
     "same_rank_only": when("card.rank == beneath.rank", "card.suit != beneath.suit"),
     "sandwich": when("card.rank == pile[2].rank"),
@@ -46,14 +36,6 @@ CONSTANTS = {
     "parity_alternates": when("even(card.value) != even(beneath.value)"),
     "goes_up": when("card.value > beneath.value"),
     "goes_down": when("card.value < beneath.value"),
-    "card_value": "card.value",
-    "hand_size": "hand",
-    "player_count": "players",
-    "letters_in_name": "letters(player)",
-    "total": _SUM,
-    "total_beneath": "beneath.value + pile[2].value",
-    "difference_beneath": "abs(beneath.value - pile[2].value)",
-    "penalty_count": "penalties",
     "all_four_suits": when(
         *map(" != ".join, combinations([deeper("card.suit", depth) for depth in range(4)], 2))
     ),
@@ -63,11 +45,6 @@ CONSTANTS = {
     ),
     "wrapping_round": _WRAPPED,
     "aces_high": _ACES_HIGH,
-    "difference": "abs(card.value - beneath.value)",
-    "by_two": ("*", 2),
-    "by_a_half": ("//", 2),
-    "by_itself": ("*", ""),
-    "product": "card.value * beneath.value",
 }
 
 
@@ -76,6 +53,12 @@ def qualified(trigger: Trigger, changes: tuple[tuple[str, str], ...]) -> Trigger
     for pattern, replacement in changes:
         tests = tuple(re.sub(pattern, replacement, test) for test in tests)
     return replace(trigger, tests=tests) if tests != trigger.tests or not changes else None
+
+
+def the_card_beneath(*, tokens: Sequence[Token]) -> str | None:
+    """ "Your last card" is one that you played, or your final one."""
+    is_own = re.search(r"\b(your|ur) (last|previous)\b", " ".join(plain_words(tokens)))
+    return None if is_own else "beneath"
 
 
 def the_last_of_a_kind(kind: Kind, *, tokens: Sequence[Token]) -> Reading | None:
@@ -186,6 +169,14 @@ def lower(size: Size | None, other: str | None = None) -> Trigger:
     return _step(size, other or "beneath", "-", "<")
 
 
+def undercutting(beneath: Kind, kind: Kind | None) -> Trigger | None:
+    return laid_on(when(*lower(None).tests, *(kind.tests if kind else ())), beneath)
+
+
+def outranking(beneath: Kind, kind: Kind | None) -> Trigger | None:
+    return laid_on(when(*higher(None).tests, *(kind.tests if kind else ())), beneath)
+
+
 def one_higher(other: str | None) -> Trigger:
     return higher(1, other)
 
@@ -200,6 +191,19 @@ def above(other: str) -> Trigger:
 
 def below(other: str) -> Trigger:
     return lower(None, other)
+
+
+def above_several(cards: int) -> Trigger | None:
+    return _against_several(cards, ">")
+
+
+def below_several(cards: int) -> Trigger | None:
+    return _against_several(cards, "<")
+
+
+def _against_several(cards: int, comparison: str) -> Trigger | None:
+    tests = (f"card.value {comparison} {card_at(depth + 1)}.value" for depth in range(cards))
+    return when(*tests) if 2 <= cards < LONGEST_SEQUENCE else None
 
 
 def no_lower(other: str | None) -> Trigger:
@@ -219,6 +223,11 @@ def _step(size: Size | None, other: str, sign: str, comparison: str) -> Trigger:
 
 def apart(size: Size, other: str | None) -> Trigger:
     return measures(f"abs(card.value - {other or 'beneath'}.value)", size)
+
+
+def off_by(size: Size, other: str | None, *, tokens: Sequence[Token]) -> Trigger | None:
+    """In "three of a number", the "of" is no slip for "off"."""
+    return apart(size, other) if any(token.plain == "off" for token in tokens) else None
 
 
 def either_way(size: Size, *rest: Word | str | None) -> Trigger:
@@ -247,7 +256,11 @@ def square_of(other: str) -> Trigger:
     return when(f"card.value == {other}.value * {other}.value")
 
 
-def half(other: str | None) -> Trigger:
+def doubling() -> Trigger:
+    return so_many_times(2, "beneath")
+
+
+def half(other: str | None = None) -> Trigger:
     return when(f"2 * card.value == {other or 'beneath'}.value")
 
 
@@ -273,135 +286,3 @@ def multiple_of(other: str) -> Trigger:
 
 def factor_of(other: str | None) -> Trigger:
     return when(f"{other or 'beneath'}.value % card.value == 0")
-
-
-def equals(quantity: str, other: str | int) -> Trigger | None:
-    fits = quantity != other and "//" not in f"{quantity}{other}"  # half of 7 is not 3
-    return when(f"{quantity} == {other}") if fits else None
-
-
-def card_equals(quantity: str) -> Trigger | None:
-    """In "your card is the sum of the last two", it is not one of the two."""
-    is_of_two_cards = "card." in quantity and "beneath." in quantity
-    return equals("card.value", deeper(quantity) if is_of_two_cards else quantity)
-
-
-def card_exceeds(quantity: str) -> Trigger | None:
-    return exceeds("card.value", quantity)
-
-
-def card_falls_short(quantity: str) -> Trigger | None:
-    return falls_short("card.value", quantity)
-
-
-def exceeds(quantity: str, other: str) -> Trigger | None:
-    return when(f"{quantity} > {other}") if quantity != other else None
-
-
-def falls_short(quantity: str, other: str) -> Trigger | None:
-    return when(f"{quantity} < {other}") if quantity != other else None
-
-
-def measures(quantity: str, size: Size) -> Trigger:
-    if isinstance(size, int):
-        return when(f"{quantity} == {size}")
-    test = _PAST_A_KING.get(size.test, size.test)
-    return when(about(_bracketed(quantity) if "%" in test else quantity, test))
-
-
-def cards_make(size: Size) -> Trigger:
-    return measures(_SUM, size)
-
-
-def several_make(cards: int, size: Size) -> Trigger | None:
-    total = total_of_several(cards)
-    return measures(total, size) if total else None
-
-
-def three_make(size: Size) -> Trigger | None:
-    return several_make(3, size)
-
-
-def more_cards_than(who: str) -> Trigger | None:
-    return _hand_against(who, ">", "most_cards()")
-
-
-def fewer_cards_than(who: str) -> Trigger | None:
-    return _hand_against(who, "<", "fewest_cards()")
-
-
-def as_many_cards_as(who: str) -> Trigger | None:
-    return _hand_against(who, "==", "")
-
-
-def _hand_against(who: str, comparison: str, of_all: str) -> Trigger | None:
-    if who in ("everyone", "others") and of_all:
-        return when(f"hand == {of_all}")
-    other = hand_size_of(who)
-    return when(f"hand {comparison} {other}") if other else None
-
-
-def another_holds(who: str, cards: Size) -> Trigger | None:
-    hand = hand_size_of(who)
-    return measures(hand, cards) if hand else None
-
-
-def hand_size_of(who: str) -> str | None:
-    name = phrases.expression_for(who)
-    return f"hand_of({name})" if name and who != "player" else None
-
-
-def streak_of(kind: Kind) -> str | None:
-    return f"streak({kind.test})" if kind.tests else None
-
-
-def total_of_several(cards: int) -> str | None:
-    values = (f"{card_at(depth)}.value" for depth in range(cards))
-    return " + ".join(values) if 2 <= cards <= LONGEST_SEQUENCE else None
-
-
-def value_of(card: str) -> str:
-    return f"{card}.value"
-
-
-def multiplied(first: int | str, second: int | str) -> str:
-    return f"{_bracketed(str(first))} * {_bracketed(str(second))}"
-
-
-def doubled(quantity: str) -> str:
-    return multiplied(2, quantity)
-
-
-def halved(quantity: str) -> str:
-    return f"{_bracketed(quantity)} // 2"
-
-
-def plus(operand: int | str) -> Operation:
-    return "+", operand
-
-
-def minus(operand: int | str) -> Operation:
-    return "-", operand
-
-
-def by_a_factor(operand: int | str) -> Operation:
-    return "*", operand
-
-
-def worked_on(quantity: str, operation: Operation) -> str | None:
-    sign, operand = operation
-    if sign in "+-":
-        return f"{quantity} {sign} {operand}" if operand != quantity else None
-    return f"{_bracketed(quantity)} {sign} {_bracketed(quantity) if operand == '' else operand}"
-
-
-def added(quantity: str, number: int) -> str:
-    return f"{quantity} + {number}"
-
-
-def subtracted(quantity: str, number: int) -> str:
-    return f"{quantity} - {number}"
-
-
-def _bracketed(quantity: str) -> str:
-    return f"({quantity})" if " " in quantity else quantity

@@ -67,14 +67,15 @@ _DESCRIBES = [
 _RUNS_ON = [
     # A way of saying it, or a time
     r"\b(^like|instead|aloud|loudly|quietly|softly|quickly|slowly|politely|(in|with|like) an?)\b",
-    r" (once|twice|thrice|backwards?|in reverse|first|beforehand|after\w*|before|while|only|is)$",
-    rf"\b({_NUMBER}|many) times\b| (to|at) ((the|your|ur) )?{_ANYONE}\b",
+    r" (once|twice|thrice|backwards?|in reverse|first|beforehand|after\w*|before|while|is)$",
+    rf"\b({_NUMBER}|many) times\b| (to|at|from) ((the|your|ur) )?(whole )?{_ANYONE}\b",
     r" (loud|like (you|u|the)|as (you|u)|with (your|ur|feeling)|to (win|avoid|get|end|finish))\b",
     r" (straight away|right away|immediately|asap|as well|no exceptions?)$",
     r" (from now on|(each|every) (time|card|turn)|in (under|less than)|seconds?\b.)",
     r" (louder|quieter|faster|slower|during|in (your|ur) hand)\b| (?!lovely|family)\w{4,}ly$",
     r" (at|for|of|with|to|from|any|every|each)$| too (early|soon|late|often)\b| (at )?any time\b",
     # More of the rule
+    r" (can|cant|may|should|is|are) (only|not|never)$",
     r" (gets|costs|means|earns|gives)( (you|u))?$| makes (every|the next|you\b)",
     rf" (is|its|gets|costs|means) ((you|u) )?(an? )?{_NUMBER}$",
     rf"\b(on|onto|for|after) ((an?|any|each|every) ({_RANK}|\w+ card)|{_RANK}e?s)\b",
@@ -97,7 +98,8 @@ _BEFORE_YOU = (
     "hey not its than at of rock"
 ).split()
 _CIRCUMSTANCE = re.compile(
-    r" (early|soon|late|here|again|now|today|wrong|twice|(out of|by|at|with) \w+( left)?)$"
+    r" (early|soon|late|here|again|now|today|wrong|twice|every\w+|they|we)$"
+    r"| (out of|by|at|with) \w+( left)?$"
     r"|^(you|u|youve|youre|ur|they|it|its) \w+ \w+"
 )
 _CLASSES_OF_WORDS = [

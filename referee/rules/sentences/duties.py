@@ -47,6 +47,10 @@ def say(wording: str) -> Effect:
     return does(say=wording)
 
 
+def say_the_hand() -> Effect:
+    return say("{hand}")
+
+
 def say_a_name(who: str) -> Effect | None:
     wording = phrases.name_of(who) if who != "player" else None
     return say(wording) if wording else None

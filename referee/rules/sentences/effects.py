@@ -1,17 +1,16 @@
 """The meanings of the rules in effects.grammar: settings, and the player whom they are about."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.domain.cards import rank_named
-from referee.rules.sentences import cards, comparisons, descriptions, grammar, phrases
+from referee.rules.sentences import comparisons, grammar
 from referee.rules.sentences.cards import Kind
-from referee.rules.sentences.conditions import deeper, negation
+from referee.rules.sentences.conditions import deeper, is_about_the_card, negation
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import Trigger
-from referee.rules.sentences.words import NUMBERS, Token, Word, plain_words, typed
+from referee.rules.sentences.words import NUMBERS, Token, Word
 from referee.rules.situation import RANK_NAMES
 
 Amount = int | str
@@ -19,10 +18,10 @@ DUTIES = frozenset({"say", "say-anything", "knock", "slap"})
 BANS = frozenset({"refuse", "no-win", "does-not-win", "forbid", "forbid-all-but"})
 TO_BE_CHOSEN = "a player to choose"  # one who is named when the card is played
 LAST_PLAYER = "last"  # who ends a run, or else the one before
+NTH_PLAYER = "nth"  # who ends a run, as in "the third one says so"
 NEIGHBOURS = "left and right"
 # Amounts that depend on the trigger
 LENGTH_OF_THE_RUN, THAT_MANY = "<length of the run>", "<that many>"
-NO_COMMA = 3  # the cost of one effect straight after another
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,7 @@ CONSTANTS = {
     "previous_player": "previous",
     "last_player": LAST_PLAYER,
     "neighbours": NEIGHBOURS,
+    "nth_player": NTH_PLAYER,
     "dealer": "dealer",
     "everyone": "everyone",
     "others": "others",
@@ -87,113 +87,6 @@ CONSTANTS = {
 }
 
 
-def one_effect(effect: Effect) -> Effects:
-    return (effect,)
-
-
-def more_effects(earlier: Effects, effect: Effect) -> Effects | None:
-    is_pointed_out = re.search(
-        r"\b(some\w+|player|person)\b", earlier[-1].settings.get("called", "")
-    )
-    if is_pointed_out and not effect.who:
-        return None  # it may be for a player whom only a gesture picks
-    if earlier[-1].who in ("everyone", "others") and effect.who in ("previous", LAST_PLAYER):
-        return None  # "everyone slaps, and the last player draws" is a race
-    if "wild" in earlier[-1].settings and effect.settings == {"say": "{card.suit}"}:
-        effect = replace(effect, settings={"call-suit": "player"})  # "and you name the suit"
-    if earlier[-1].is_subject and not effect.who and earlier[-1].who != "player":
-        effect = replace(effect, who=earlier[-1].who, is_subject=True)
-    is_own_draw = "draw" in effect.settings and effect.who in (None, "player")
-    if is_own_draw and earlier[-1].settings.keys() & BANS:
-        return None  # it is what breaking the ban costs
-    if "jump-in" in earlier[-1].settings and effect.settings.keys() & DUTIES:
-        effect = replace(effect, tests=("jumped",))
-    is_for_the_next = earlier[-1].who == "next" and effect.who in (None, "next")
-    if (
-        is_for_the_next
-        and earlier[-1].settings.keys() == {"gift"}
-        and "miss-turn" in effect.settings
-    ):
-        return *earlier[:-1], replace(earlier[-1], settings={"draw": earlier[-1].settings["gift"]})
-    if any(_says_again(effect, one) for one in earlier):
-        return earlier  # it is said twice, and is not to be done twice
-    is_chosen = earlier[-1].settings == {"choose": "player"}
-    if (
-        is_chosen
-        and effect.who in (None, "chosen")
-        and effect.settings.keys() & {"draw", "miss-turn"}
-    ):
-        return *earlier[:-1], replace(effect, who=TO_BE_CHOSEN, is_subject=True)
-    return *earlier, effect
-
-
-def _says_again(later: Effect, earlier: Effect) -> bool:
-    if earlier.settings == {"skip": 1} and later.settings == {"miss-turn": True}:
-        return later.who in (None, "next")
-    is_same_player = later.who == earlier.who or not later.settings.keys() & {
-        *DUTIES,
-        "draw",
-        "gift",
-    }
-    return later.settings == earlier.settings and (
-        is_same_player or not (later.who and earlier.who)
-    )
-
-
-def with_no_comma(earlier: Effects, effect: Effect, *, tokens: Sequence[Token]) -> Reading | None:
-    """ "Say hello go again" may be one phrase, but "say hello next player draws two" is not."""
-    if (
-        effect.who == TO_BE_CHOSEN
-        or "refuse" in effect.settings
-        or effect.settings == {"penalise": True}
-        or "called" in effect.settings
-        or "called" in earlier[-1].settings
-    ):
-        return None
-    effects, words = more_effects(earlier, effect), plain_words(tokens)
-    if "say" not in earlier[-1].settings:
-        return Reading(effects, NO_COMMA) if effects != earlier else None
-    if effect.settings.keys() & {"eliminate", "counts-as", "counts-as-suit", "say"}:
-        is_a_reply = effect.is_subject and effect.who != "player" and "say" in effect.settings
-        return Reading(effects, NO_COMMA) if is_a_reply else None
-    if not descriptions.may_run_on(" ".join(words[1:])):
-        return None
-    is_clear = effect.is_subject and effect.who != "player"
-    return Reading(effects, NO_COMMA, "" if is_clear else phrases.may_run_on(typed(tokens)))
-
-
-def stacking(earlier: Effects, *parts: Kind | Word) -> Effects | None:
-    """The parts are the ranks that pass the draw on, and what it then comes to."""
-    draws = [one.settings["draw"] for one in earlier if "draw" in one.settings]
-    totals = (NUMBERS[one.text] for one in parts if isinstance(one, Word))
-    if not all(one.tests for one in parts if isinstance(one, Kind)):
-        return None
-    if not draws or any(total != 2 * draws[0] for total in totals):
-        return None
-    return more_effects(earlier, stack(*(one for one in parts if isinstance(one, Kind))))
-
-
-def both_at_once(earlier: Effects) -> Effects | None:
-    return earlier if len(earlier) > 1 else None
-
-
-def cancelling_too(earlier: Effects) -> Effects | None:
-    return earlier if "answers" in earlier[-1].settings else None
-
-
-def the_player_too(earlier: Effects) -> Effects | None:
-    return earlier if earlier[-1].who == "everyone" else None
-
-
-def but_not_the_player(earlier: Effects) -> Effects | None:
-    *rest, last = earlier
-    return (*rest, replace(last, who="others")) if last.who == "everyone" else None
-
-
-def naming_them(earlier: Effects) -> Effects | None:
-    return earlier if earlier[-1].who == TO_BE_CHOSEN else None
-
-
 def next_plays(who: str, required: Trigger) -> Effect | None:
     """As in "tens make the next player play lower"."""
     return must_follow(required) if who == "next" else None
@@ -201,26 +94,6 @@ def next_plays(who: str, required: Trigger) -> Effect | None:
 
 def hits(who: str, cards: Amount) -> Effect | None:
     return done_by(who, draw(cards))
-
-
-def not_calling(earlier: Effects) -> Effects | None:
-    """As in "jacks are wild, but you cannot change the suit"."""
-    *others, last = earlier
-    return (*others, does(wild=True)) if "wild" in last.settings else None
-
-
-def demanding(earlier: Effects, who: str = "next") -> Effects | None:
-    """As in "ask for a number, and the next player must play it"."""
-    if who != "next":
-        return None
-    demand = does(next_card=cards.CONSTANTS["chosen_rank"].test)
-    if "call-suit" in earlier[-1].settings or earlier[-1] == demand:
-        return earlier
-    return (*earlier, demand) if earlier[-1].settings.get("choose") == "rank" else None
-
-
-def demand_a_rank() -> Effects | None:
-    return demanding((does(choose="rank"),))
 
 
 def done_by(who: str | None, effect: Effect) -> Effect | None:
@@ -231,8 +104,8 @@ def done_by(who: str | None, effect: Effect) -> Effect | None:
     return None if effect.who else replace(effect, who=who, is_subject=True)
 
 
-def by_everyone(duty: Effect) -> Effect | None:
-    return done_by("everyone", duty)
+def by_everyone(deed: Effect) -> Effect | None:
+    return done_by("everyone", deed) if deed.settings.keys() & {"draw", *DUTIES} else None
 
 
 def goes(who: str, words: str) -> Effect | None:
@@ -243,7 +116,15 @@ def goes(who: str, words: str) -> Effect | None:
 
 def done_to(effect: Effect, who: str) -> Effect | None:
     """As in "two cards for the next player"."""
-    return done_by(who, effect) if "draw" in effect.settings else None
+    return done_by(who, effect) if effect.settings.keys() & {"draw", "clock"} else None
+
+
+def one_card_for(who: str) -> Effect | None:
+    return hits(who, 1)
+
+
+def all_round(cards: Amount) -> Effect | None:
+    return hits("everyone", cards)
 
 
 def neighbour(side: Word) -> str:
@@ -268,6 +149,11 @@ def skip_their_turn(who: str) -> Effect | None:
 
 def draw(cards: Amount = 1) -> Effect:
     return does(draw=cards)
+
+
+def draw_one(*, tokens: Sequence[Token]) -> Effect | None:
+    """ "The pickup" is one that is owed already."""
+    return None if tokens[0].plain == "the" else draw()
 
 
 def draw_oneself(cards: Amount) -> Effect:
@@ -322,7 +208,7 @@ def must_call(*, tokens: Sequence[Token]) -> Reading:
 
 
 def must_follow(required: Trigger) -> Effect | None:
-    fits = required.on == "play" and required.tests and not required.has_beneath
+    fits = required.on == "play" and is_about_the_card(required.test) and not required.has_beneath
     return does(next_card=required.test) if fits else None
 
 
@@ -333,6 +219,10 @@ def only_these_follow(required: Trigger) -> Reading:
 
 def must_stay(aspects: tuple[str, ...]) -> Effect | None:
     return must_follow(comparisons.same(aspects))
+
+
+def must_change(aspects: tuple[str, ...]) -> Effect | None:
+    return must_follow(comparisons.different(aspects))
 
 
 def next_must_not(banned: Trigger) -> Effect | None:

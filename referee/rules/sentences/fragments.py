@@ -9,7 +9,7 @@ from typing import Any
 from referee.rules.sentences import Understanding, called_rule
 from referee.rules.sentences.chart import Budget, Chart, OutOfStepsError
 from referee.rules.sentences.effects import Effects
-from referee.rules.sentences.joining import clauses_in
+from referee.rules.sentences.finishing import clauses_in
 from referee.rules.sentences.remembering import Clause, with_values_kept
 from referee.rules.sentences.statements import statement
 from referee.rules.sentences.triggers import Trigger, when

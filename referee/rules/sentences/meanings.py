@@ -11,9 +11,12 @@ from referee.rules.sentences import (
     comparisons,
     deal,
     duties,
+    effect_lists,
     effects,
+    finishing,
     joining,
     phrases,
+    quantities,
     runs,
     statements,
     tallies,
@@ -21,8 +24,8 @@ from referee.rules.sentences import (
 )
 
 _MODULES: tuple[Any, ...] = (
-    bans, cards, comparisons, deal, duties, effects, joining, phrases, runs, statements, tallies,
-    triggers,
+    bans, cards, comparisons, deal, duties, effect_lists, effects, finishing, joining, phrases,
+    quantities, runs, statements, tallies, triggers,
 )  # fmt: skip
 
 

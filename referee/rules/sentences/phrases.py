@@ -59,6 +59,7 @@ CONSTANTS = {
     "any_name": "{names()}",
     "name_of_the_game": "mao",
     "own_name": "{player}",
+    "previous_name": "{last_move.player}",
     "next_name": "{next}",
     "the_sum": "{card.value + beneath.value}",
     "the_product": "{card.value * beneath.value}",
@@ -97,7 +98,7 @@ def phrase(word: Word) -> str | Reading | None:
 
 
 def stock_phrase(*, tokens: Sequence[Token]) -> str:
-    return " ".join(plain_words(tokens))
+    return re.sub("^(the|a|your) ", "", " ".join(plain_words(tokens)))
 
 
 def one_word(word: Word) -> str | None:
@@ -125,12 +126,19 @@ def banned_class(wording: str, *, tokens: Sequence[Token]) -> Reading:
     return Reading(wording, doubt="" if is_plain else _may_describe(tokens))
 
 
+def the_number(word: Word) -> str:
+    return word.text
+
+
 def label(word: Word) -> str | None:
     """A few words that are no part of the game, such as "evil" or "the boss"."""
     words = plain_words(word.tokens)
     of_the_game = grammar.terminal("_OF_THE_GAME").first
     is_of_the_game = any(of_the_game & one.forms.keys() for one in word.tokens if not one.is_mended)
-    return None if is_of_the_game or len(words) > LONGEST_LABEL else "label"
+    is_a_circumstance = re.search(
+        r"^(during|with|without|at|in|from|by|against|\w+days?|\w+ly$)\b", " ".join(words)
+    )
+    return None if is_of_the_game or is_a_circumstance or len(words) > LONGEST_LABEL else "label"
 
 
 def noise(word: Word) -> str | Reading | None:
@@ -174,8 +182,14 @@ def alternatives(*wordings: str) -> str:
     return " | ".join(wordings)
 
 
+def courtesies(*words: Word) -> str:
+    return alternatives(*(word.text for word in words))
+
+
 def word_list(*wordings: str, tokens: Sequence[Token]) -> str | None:
     """Words that mean nothing elsewhere, such as "um", may be on a list."""
+    if wordings[0].startswith(("is ", "are ")):
+        return None  # as in "banned words are yes and no"
     listed = {*" ".join(wordings).split(), *_JOINS_A_LIST}
     return alternatives(*wordings) if listed.issuperset(plain_words(tokens)) else None
 
@@ -192,6 +206,8 @@ def longer_list(earlier: str, last: str, tokens: Sequence[Token]) -> str | Readi
 def banned_phrase(wording: str) -> str | Reading | None:
     """In "nobody may say sorry any more", the last words belong to the ban."""
     wording = re.sub(r" (any ?more|at all|ever|from now on|tonight|in this game)$", "", wording)
+    if re.fullmatch(r"\w+ and \w+", wording):
+        return Reading(wording, 1)  # it is more likely two words on a list
     if descriptions.may_be_a_circumstance(wording):
         return Reading(wording, DOUBTFUL, may_run_on(wording))
     return wording

@@ -58,7 +58,8 @@ def run_of_a_kind(cards: int, kind: Kind) -> Run | None:
 
 def bare_run(cards: int, kind: Kind) -> Run | None:
     """In "2 3 or 4", the 2 counts nothing."""
-    is_a_count = cards <= MOST_WITHOUT_IN_A_ROW and not kind.is_one_rank
+    may_be_a_card = cards > MOST_WITHOUT_IN_A_ROW and kind.facets & {"rank", "suit"}
+    is_a_count = not (may_be_a_card or kind.is_one_rank)
     return run_of_a_kind(cards, kind) if is_a_count else None
 
 
@@ -113,6 +114,11 @@ def straight(cards: int) -> Run | None:
 
 def run_of_changes(changes: int, change: Trigger) -> Run | None:
     return Run(change.test, changes) if 2 <= changes <= LONGEST_RUN else None
+
+
+def twice_running(change: Trigger, *earlier: Trigger) -> Run | None:
+    """As in "change the suit right after somebody else did"."""
+    return run_of_changes(2, change) if all(one.tests == change.tests for one in earlier) else None
 
 
 def alike(aspects: tuple[str, ...]) -> str:

@@ -8,6 +8,7 @@ from referee.rules.sentences import comparisons, duties, phrases, tallies, trigg
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.clauses import clauses_of
 from referee.rules.sentences.conditions import deeper, negation
+from referee.rules.sentences.effect_lists import more_effects
 from referee.rules.sentences.effects import (
     DUTIES,
     LENGTH_OF_THE_RUN,
@@ -17,7 +18,6 @@ from referee.rules.sentences.effects import (
     counts_as,
     does,
     draw_instead,
-    more_effects,
 )
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import Trigger, both, on_top_of, the_card, when
@@ -54,6 +54,12 @@ def _is_timely(trigger: Trigger, effects: Effects) -> bool:
         is_a_duty = effects[0].settings.keys() & DUTIES
         return bool(is_a_duty) and not re.search(r"\b(mao|mau mau|win|won|out|bye|good\w*)\b", said)
     return not (trigger.tests == (triggers.GOING_OUT,) and said in _SAID_WITH_ONE_CARD_LEFT)
+
+
+def glossed(trigger: Trigger, effects: Effects) -> Statement | None:
+    """In "tens wash, all hands go left", the effects say what the verb means. A duty would not."""
+    is_a_duty = effects[0].settings.keys() & {"called", *DUTIES}
+    return None if is_a_duty or not trigger.tests else statement(trigger, effects)
 
 
 def effects_first(
@@ -117,6 +123,11 @@ def at_all_times(effects: Effects) -> Statement | None:
 
 def on_every_card(effects: Effects) -> Statement | None:
     return statement(Trigger(), effects)
+
+
+def on_each_card_meanwhile(effects: Effects) -> Statement | None:
+    """ "They draw until they get a red" does not make each card bring a draw."""
+    return None if any("draw" in one.settings for one in effects) else on_every_card(effects)
 
 
 def only_if(earlier: Statement, condition: Trigger) -> Statement | None:
@@ -365,6 +376,13 @@ def say_for_each(wording: str, trigger: Trigger) -> Statement | None:
 
 def knock_for_each(trigger: Trigger) -> Statement | None:
     return statement(trigger, (duties.knock(LENGTH_OF_THE_RUN),))
+
+
+def says_what_changed(aspect: Word) -> Statement | None:
+    """As in "say the suit when it changes"."""
+    aspects = comparisons.aspects(aspect)
+    is_named = aspect.text in ("suit", "colour")
+    return say_of_each(f"{{{aspects[0]}}}", comparisons.different(aspects)) if is_named else None
 
 
 def say_of_each(wording: str, trigger: Trigger) -> Statement | None:

@@ -4,13 +4,18 @@ from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import about
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.triggers import Trigger, both, when
-from referee.rules.sentences.words import Word
+from referee.rules.sentences.words import NUMBERS, Word
 
 SMALL_HAND = 4  # cards
 _OFFENCES = {
     "turn": "out-of-turn", "wrong": "wrong-card", "talk": "talking", "swear": "swearing",
     "slow": "too-slow",
 }  # fmt: skip
+
+
+def count(word: Word) -> int | None:
+    """In "if you have a seven in your hand", the seven is a card."""
+    return None if word.tokens[0].plain in ("a", "an") else NUMBERS[word.text]
 
 
 def holding(cards: int | Kind) -> Trigger:

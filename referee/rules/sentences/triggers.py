@@ -47,7 +47,7 @@ def when(*tests: str, on: str = "play") -> Trigger:
 
 _HAS_DRAWN = "last_move.kind == 'draw'"
 CONSTANTS = {
-    "first_play": when("plays == 1"),
+    "first_play": Trigger(("plays == 1",), stands_alone=True),
     "played": Trigger(),
     "somebody_plays": Trigger(has_a_subject=True),
     "at_any_time": when(on="table"),
@@ -56,6 +56,7 @@ CONSTANTS = {
     "on_the_dealers_card": when("beneath.player == dealer"),
     "no_stock": when(on="no-cards"),
     "one_left": when("hand == 1"),
+    "two_left": when("hand == 2"),
     "near_the_end": Trigger(("hand == 1",), is_a_stretch=True, stands_alone=True),
     "last_card": Trigger((GOING_OUT,), stands_alone=True),
     "everyone_draws": when("move_streak(move.kind == 'draw') >= players - 1", on="draw"),
@@ -118,6 +119,10 @@ def both_parts(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -> R
         return None
     if first.test.startswith("streak(") and "beneath" in second.test and not second.has_beneath:
         return None  # in "three going up in one suit", all three are of the suit
+    if second.tests == (GOING_OUT,) and "== beneath" in first.test and "as" in plain_words(tokens):
+        return None  # "the same suit as your last card" is the one that you played before
+    if second.on != "play" and not first.tests and any("play" in one.forms for one in tokens[:2]):
+        return None  # a play is no draw
     is_bare = second.card and second.card.tests and not (second.refers_back or second.has_a_subject)
     if is_bare and first.card and first.has_beneath:
         return None  # in "an eight on a card that is odd", it is the other card that is
@@ -346,13 +351,17 @@ def nth_of_the_round(nth: int, kind: Kind) -> Trigger:
 
 def nth_so_far(nth: int, kind: Kind, *, tokens: Sequence[Token]) -> Trigger | None:
     """ "A third king" is the third in a row, but "the third king" may be the round's."""
-    return nth_of_the_round(nth, kind) if tokens[0].plain != "a" and nth > 2 else None
+    return the_rounds_nth(nth, kind, tokens=tokens) if tokens[0].plain != "a" and nth > 2 else None
+
+
+def the_rounds_nth(nth: int, kind: Kind, *, tokens: Sequence[Token]) -> Trigger | None:
+    """ "Your second king" is not the round's."""
+    is_own = any(token.forms.keys() & {"your", "their"} for token in tokens)
+    return None if is_own else nth_of_the_round(nth, kind)
 
 
 def first_of_the_round(kind: Kind, *, tokens: Sequence[Token]) -> Trigger | None:
-    """ "Your first card" is not the round's."""
-    is_own = any(token.forms.keys() & {"your", "their"} for token in tokens)
-    return None if is_own else nth_of_the_round(1, kind)
+    return the_rounds_nth(1, kind, tokens=tokens)
 
 
 def opening_with(kind: Kind) -> Trigger:
@@ -369,6 +378,11 @@ def count_of(kind: Kind) -> str:
 
 def sequence(*kinds: Kind) -> tuple[Kind, ...] | None:
     return kinds if len(kinds) <= LONGEST_SEQUENCE and all(kind.tests for kind in kinds) else None
+
+
+def three_alike(*ranks: Kind) -> tuple[Kind, ...] | None:
+    """ "6 6 6" is a sequence, but "6 7 8" may be a list."""
+    return ranks if len(set(ranks)) == 1 else None
 
 
 def colours(*words: Word) -> tuple[Kind, ...] | None:

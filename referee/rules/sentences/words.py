@@ -49,9 +49,11 @@ _CHOOSING = (
 _COUNTED = re.compile(
     r"((red|black|odd|even|prime|face|picture|court|number|identical|matching|same|different) )*"
     r"(cards|reds|blacks|odds|evens|primes|faces|pictures|royals|suits|colou?rs|numbers)\b"
-    r"|of (a kind|them|those|(the )?(same|exact same|exact) (number|rank|value|card))\b"
+    r"|of (a (kind|number|rank|suit|colou?r)|them|those)\b"
+    r"|of ((the )?(same|exact same|exact) (number|rank|value|card))\b"
 )
-_A_SUIT = re.compile(r"(spade|heart|diamond|club)s\b")
+_DRAWING = re.compile(r"\b((draw|take|eat|grab)s?|picks? up)$")
+_COUNTED_IN_WORDS = re.compile(r"((spade|heart|diamond|club|player)s|people)\b")
 _OKAY = ("ok", "okay", "alright", "legal")
 _CHOICES = ("name", "suit", "rank", "number", "value", "colour", "new")
 
@@ -146,8 +148,10 @@ def _with_counts(tokens: Sequence[Token]) -> list[Token]:
     for at, token in enumerate(tokens):
         if token.plain in NUMBERS and words[at - 1 : at] not in (["a"], ["an"], ["any"], ["the"]):
             rest = " ".join(words[at + 1 : at + 5])
-            counts_a_suit = token.typed.strip().isalpha() and _A_SUIT.match(rest)
-            marked[at] = replace(token, is_a_count=bool(_COUNTED.match(rest) or counts_a_suit))
+            is_in_words = token.typed.strip(" ,:").isalpha() and _COUNTED_IN_WORDS.match(rest)
+            is_drawn = _DRAWING.search(" ".join(words[max(0, at - 2) : at]))
+            is_a_count = bool(_COUNTED.match(rest) or is_in_words or is_drawn)
+            marked[at] = replace(token, is_a_count=is_a_count)
     return marked
 
 
