@@ -92,6 +92,15 @@ def never_so_often(aspects: tuple[str, ...], cards: int) -> Statement | None:
     return unchanged_at_most(aspects, cards - 1)
 
 
+def no_more_often(pattern: str, times: int) -> Statement | None:
+    run = runs.pattern_repeated(pattern, times)
+    return no_longer_than(run) if run else None
+
+
+def no_more_in_a_row(kind: Kind, times: int) -> Statement | None:
+    return not_in_a_row(times + 1, kind)
+
+
 def no_run(run: runs.Run) -> Statement | None:
     return banned(runs.run_is_reached(run))
 

@@ -217,5 +217,5 @@ def number(word: Word) -> Reading:
     """ "A four" is more likely a card, and so is "the one"."""
     words = [token.plain for token in word.tokens]
     return Reading(
-        NUMBERS[word.text], 3 * (words[0] in ("a", "an") or words[-2:] == ["the", "one"])
+        NUMBERS[word.text], 3 * bool({"a", "an"} & set(words) or words[-2:] == ["the", "one"])
     )

@@ -128,6 +128,8 @@ def _clause(trigger: Trigger, effect: Effect) -> Clause | None:
         return None
     if "together" in settings and re.search(r"streak\(.*\) >= (?!1\b)", test):
         return None  # the run's second card would be refused before it got so far
+    if "together" in settings and test and not is_about_the_card(test):
+        return None
     if "together" in settings and "beneath" not in test:
         test = all_of([test, deeper(test)])
     if "no-win" in settings and GOING_OUT not in trigger.tests:

@@ -109,6 +109,11 @@ def slap(times: Amount | None) -> Effect:
     return does(slap=times or 1)
 
 
+def with_a_sample(duty: Effect, _sample: Word) -> Effect | None:
+    """As in: say its name, such as "four of spades"."""
+    return duty if "{" in duty.settings.get("say", "") else None
+
+
 def addressed(duty: Effect, who: str) -> Effect | None:
     """No microphone can tell to whom words are said."""
     return duty if "say" in duty.settings and who != "player" else None

@@ -120,6 +120,10 @@ def at_the_same_time(earlier: Effects, duty: Effect) -> Effects | None:
     return more_effects(earlier, duty) if is_a_sound else None
 
 
+def wild_anyway(earlier: Effects) -> Effects | None:
+    return earlier if "wild" in earlier[-1].settings else None
+
+
 def both_at_once(earlier: Effects) -> Effects | None:
     return earlier if len(earlier) > 1 else None
 

@@ -119,6 +119,14 @@ def done_to(effect: Effect, who: str) -> Effect | None:
     return done_by(who, effect) if effect.settings.keys() & {"draw", "clock"} else None
 
 
+def stacks_or_draws(who: str, *parts: Kind | Amount) -> Effect | None:
+    """As in "the next player must play another seven or draw two"."""
+    ranks = (one for one in parts if isinstance(one, Kind))
+    if who != "next" or not isinstance(cards := parts[-1], int) or cards < 2:
+        return None
+    return done_by(who, draw_for_each(cards, *ranks))
+
+
 def one_card_for(who: str) -> Effect | None:
     return hits(who, 1)
 

@@ -163,6 +163,13 @@ def nothing_is_drawn(earlier: Statements) -> Statements | None:
     return earlier if "answers" in earlier[-1].effects[-1].settings else None
 
 
+def for_good(earlier: Statements) -> Statements | None:
+    """Some rules hold for the whole game in any case. Others would begin with their card."""
+    last = earlier[-1]
+    is_lasting = last.effects[-1].settings.keys() & {"counts-as", "counts-as-suit"}
+    return earlier if is_lasting or last.trigger.on == "table" else None
+
+
 def with_an_example(earlier: Statements, *_cards: Word) -> Statements | None:
     """As in "colours must alternate, red black red"."""
     last = earlier[-1]

@@ -183,8 +183,11 @@ class Lattice:
             yield at
         if at < len(self.tokens):
             token = self.tokens[at]
-            if token.is_implied and trie is not grammar.terminal(name).trie:
+            has_begun = trie is not grammar.terminal(name).trie
+            if has_begun and token.is_implied:
                 yield from self._ends(name, at + 1, trie)
+            elif has_begun and token.plain in ("a", "an", "the"):  # as in "during the game"
+                yield from (end for end in self._ends(name, at + 1, trie) if end > at + 1)
             for word, cost in token.forms.items():
                 if word in trie and (not cost or len(word) >= SHORTEST_MENDED_FILLER):
                     yield from self._ends(name, at + 1, trie[word])

@@ -46,6 +46,8 @@ _SPELLINGS = _table("""
     penalize penalized: penalise; whose whos: who; anybody: anyone; somebody: someone
     everybody: everyone; incl: include; backwards: backward; crd: card; widout: without
     diamon: diamond; abt: about; cld: could; wld: would; shld: should; dat: that; dis: this
+    dupe dupes: duplicate; ppls: people; diffs: difference; nums: number; col: colour
+    evryone: everyone
     wth: with; frm: from; bk: back; lst: last; plyr: player; plyrs: player; prsn: person
     caught: catch; wus wuz: is; iz: is; nuthin nothin: nothing; sth smth sumthin: something
     rev: reverse; dir: direction; pen pens: penalty; blk: black

@@ -17,6 +17,7 @@ from referee.rules.sentences.effects import (
     Effects,
     counts_as,
     does,
+    done_by,
     draw_instead,
 )
 from referee.rules.sentences.readings import Reading
@@ -245,6 +246,16 @@ def for_the_next_player(kind: Kind, effects: Effects) -> Statement | None:
     theirs = tuple(replace(effect, who="next") for effect in effects)
     is_theirs = all(not one.who and one.settings.keys() & {"draw", "miss-turn"} for one in effects)
     return statement(the_card(kind), theirs) if is_theirs else None
+
+
+def for_a_neighbour(side: str, trigger: Trigger, effect: Effect) -> Statement | None:
+    """As in "the player to the left of whoever plays a five draws one"."""
+    theirs = done_by(side, effect)
+    return statement(trigger, (theirs,)) if theirs and trigger.has_a_subject else None
+
+
+def for_whoever_does(trigger: Trigger, effects: Effects) -> Statement | None:
+    return statement(triggers.by_somebody(trigger), effects)
 
 
 def for_the_victim(kind: Kind, effect: Effect) -> Statement | None:

@@ -15,7 +15,7 @@ _OFFENCES = {
 
 def count(word: Word) -> int | None:
     """In "if you have a seven in your hand", the seven is a card."""
-    return None if word.tokens[0].plain in ("a", "an") else NUMBERS[word.text]
+    return None if any(one.plain in ("a", "an") for one in word.tokens) else NUMBERS[word.text]
 
 
 def holding(cards: int | Kind) -> Trigger:

@@ -161,6 +161,11 @@ def either_plural(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -
     return either(first, second) if are_plural and not (first.card and second.card) else None
 
 
+def spelled_out(trigger: Trigger, gloss: Trigger) -> Trigger | None:
+    """As in "a pair, meaning the same number"."""
+    return trigger if trigger.tests and set(trigger.tests) == set(gloss.tests) else None
+
+
 def both_ways(trigger: Trigger) -> Trigger | None:
     if re.search(r"streak|pile", trigger.test):
         return None

@@ -31,7 +31,7 @@ _PIECE = re.compile(
     |(?P<rank>\b[JQKjqk]\b|\bA\b(?!\s+(?!or\b|of\b|and\b|on\b)[\w"'♠♥♦♣]))
     |(?P<ordinal>\b(?:[1-5][0-9]|[1-9])(?:st|nd|rd|th)\b)
     |(?P<range>(?<=[0-9JQK])[-–](?=[0-9JQK]))
-    |(?P<shorthand>\bw/o?|\b(?:e\.g|i\.e)\b\.?|\bb4\b|\b(?:every|some|sum|any|no)1\b)
+    |(?P<shorthand>\bw/o?|\b(?:e\.g|i\.e)\b\.?|\bb4\b|\b(?:every|evry|some|sum|sm|any|no)1\b)
     |(?P<word>[0-9]+|[^\W\d_]+(?:'[^\W\d_]+)?)
     |(?P<pause>[-=]+>|[,;:.!?()—→…]|\s[-–]+\s)
     |(?P<sign>[+&/=<>@×♠♥♦♣]|(?<=\s)-(?=[0-9]))""",
@@ -124,7 +124,7 @@ def _plain(piece: re.Match[str]) -> str:
         case "range":
             return "to"
         case "shorthand":
-            return _SHORTHAND.get(text.rstrip(".")) or text.replace("sum", "some").replace(
+            return _SHORTHAND.get(text.rstrip(".")) or re.sub("^su?m", "some", text).replace(
                 "1", "one"
             )
         case "pause":
