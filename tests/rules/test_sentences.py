@@ -203,6 +203,7 @@ def test_two_natural_readings_are_both_given(sentence, key, readings):
         "your second king of the round, say hi", "same suit as your last card, say hi",
         "anyone else has to knock on a queen", "on a 5 they draw until they get a red",
         "kings explode, say boom", "you must play two cards after a king", "hearts beat spades",
+        "knock when you draw or get a penalty", "2, 4, 6 etc say even",
     ],
 )  # fmt: skip
 def test_words_that_could_change_the_rule_are_never_passed_over(sentence):

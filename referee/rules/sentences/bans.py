@@ -235,6 +235,10 @@ def allowed(trigger: Trigger | None) -> Statement | None:
     return None if matches_anyway else _plainly(trigger, wild=True)
 
 
+def enough_for(relation: Trigger, kind: Kind) -> Statement | None:
+    return allowed(both(the_card(kind), relation))
+
+
 def matching_by(aspects: tuple[str, ...]) -> Statement | None:
     return allowed(comparisons.same(aspects))
 

@@ -64,6 +64,8 @@ def any_of(first: Kind, second: Kind) -> Kind | None:
 
 def listed_kinds(first: Kind, second: Kind) -> Kind | None:
     """The second may only explain the first, as in "a cowboy (king)"."""
+    if second.test.startswith("not "):
+        return None  # "face cards, not kings" has an exception
     return first if first.tests and first.tests == second.tests else any_of(first, second)
 
 

@@ -182,7 +182,8 @@ def _ban(trigger: Trigger, settings: Clause) -> Clause | None:
     """It holds while the trigger's card is on top."""
     if trigger.on not in ("play", "table"):
         return None
-    test = of_the_top_card(trigger.test)
+    # "Not an empty hand" would be true of a speaker who is not known.
+    test = of_the_top_card(trigger.test).replace(negation(GOING_OUT), "hand > 0")
     if "forbid" in settings:
         return {"on": "speech", "when": test, **settings}
     return {"on": "speech", "when": all_of([test, "not excused"]), "reason": "talking", **settings}

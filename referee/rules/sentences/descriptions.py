@@ -78,7 +78,7 @@ _RUNS_ON = [
     r" (can|cant|may|should|is|are) (only|not|never)$",
     r" (gets|costs|means|earns|gives)( (you|u))?$| makes (every|the next|you\b)",
     rf" (is|its|gets|costs|means) ((you|u) )?(an? )?{_NUMBER}$",
-    rf"\b(on|onto|for|after) ((an?|any|each|every) ({_RANK}|\w+ card)|{_RANK}e?s)\b",
+    rf"\b(on|onto|for|after) ((an?|any|each|every) ({_RANK}|\w+ card)|{_RANK}e?s|\d+s)\b",
     r"\b(on|onto) (the |an? )?(red|black|spade|heart|diamond|club|jack|queen|king)s?\b",
     r" (on|for) (odd|even|red|black|spade|heart|diamond|club)s?\b",
     rf" (before|after|while|within|without) ({_NUMBER}|an?|the|you|u|it|\w+ing)\b",
@@ -172,7 +172,12 @@ def may_be_a_circumstance(text: str) -> bool:
 
 
 def ends_in_a_subject(text: str) -> bool:
-    """In "say hi you take two", the "you" is no part of the phrase. In "thank you" it is."""
+    """In "say hi you take two", the "you" is no part of the phrase. In "thank you" it is.
+
+    Nor is the colour in "say hi black queens skip".
+    """
+    if re.search(r" (red|black)$", text):
+        return True
     return bool(re.search(r" (you|u)$", text)) and text.split()[-2] not in _BEFORE_YOU
 
 

@@ -170,10 +170,32 @@ def for_good(earlier: Statements) -> Statements | None:
     return earlier if is_lasting or last.trigger.on == "table" else None
 
 
+def in_its_place(earlier: Statements) -> Statements | None:
+    """As in "kings reverse, but black kings skip instead"."""
+    if len(earlier) < 2 or not set(earlier[-2].trigger.tests) < set(earlier[-1].trigger.tests):
+        return None
+    *others, usual, special = earlier
+    narrower = unless(usual, special.trigger)
+    return (*others, narrower, special) if narrower else None
+
+
 def with_an_example(earlier: Statements, *_cards: Word) -> Statements | None:
     """As in "colours must alternate, red black red"."""
     last = earlier[-1]
     return earlier if "refuse" in last.effects[-1].settings and not last.trigger.card else None
+
+
+def at_either_moment(first: Trigger, second: Trigger, effects: Effects) -> Statements | None:
+    """As in "knock on a seven or when you draw", which no one condition can tell."""
+    one, other = statement(first, effects), statement(second, effects)
+    return (one, other) if one and other and first.on != second.on else None
+
+
+def on_a_draw_or_else(first: Trigger, second: Trigger, effects: Effects) -> Reading | None:
+    """As in "knock when you draw or get a penalty"."""
+    doubt = "I cannot tell if the penalty sets the rule off, or is what failing costs."
+    fits = first.on == "draw" and second.on == "penalty"
+    return Reading(at_either_moment(first, second, effects), doubt=doubt) if fits else None
 
 
 def otherwise(usual: Statement, effects: Effects) -> Statements | None:

@@ -116,16 +116,18 @@ class Lattice:
             yield at + 1, LOOSE_COMMA, COMMA
         for kind, cost in (_LENIENT_COSTS if self._is_lenient else _COSTS).items():
             ends = self._ends(kind, at)
-            if kind == "_FILLER" and self._opens_an_example(at):
+            if kind == "_FILLER" and self._marks_an_example(at):
                 continue
             if kind == "_ADDRESS":
                 ends = (end for end in ends if self._stands_apart(at, end))
             if self.tokens[at].forms.keys() & {"your", "their"}:  # "are" is meant only with "you"
                 ends = map(self._past_implied, ends)
             yield from ((end, cost, kind) for end in ends)
-        is_a_list = self.tokens[at].plain == COMMA and self.tokens[-1].plain == "etc"
-        for start in (*self._ends("_FOR_EXAMPLE", at), *[at + 1] * is_a_list):
+        for start in self._ends("_FOR_EXAMPLE", at):
             yield from ((end, EXAMPLE, "example") for end in self._example_ends(at, start))
+        if self.tokens[at].plain == COMMA:
+            ends = (end for end in self._example_ends(at, at + 1) if self._is_set_off(at, end))
+            yield from ((end, EXAMPLE, "example") for end in ends)
         opens = at == 0 or self.tokens[at - 1].plain == COMMA
         if self.begins("_BECAUSE", at):
             yield from ((end, REMARK, "reason") for end in self._remark_ends(at, LONGEST_TEXT))
@@ -141,12 +143,28 @@ class Lattice:
                 (end, REMARK, "name") for end in ends if self.tokens[end - 1].plain == "rule"
             )
 
-    def _opens_an_example(self, at: int) -> bool:
-        """The cards in "like a 4 then a 6" are no part of the rule."""
+    def _marks_an_example(self, at: int) -> bool:
+        """The cards in "like a 4 then a 6" and "hearts on clubs etc" are no part of the rule."""
         cards = (at + 1, *self._ends("_ARTICLE", at + 1))
-        return self.tokens[at].plain == "like" and any(
-            self.begins("_IN_AN_EXAMPLE", n) for n in cards
-        )
+        opens_one = self.tokens[at].plain == "like" and any(map(self._names_a_card, cards))
+        return opens_one or (self._is_etc(at) and self._names_a_card(at - 1))
+
+    def _is_set_off(self, comma: int, end: int) -> bool:
+        """Whether cards with no "like" before them are an example, and not more of a list."""
+        if self._is_etc(end - 1):
+            return not self._names_a_card(comma - 1)
+        earlier = range(max(0, comma - 2), comma)
+        if any(self.begins(name, at) for at in earlier for name in ("SUIT", "COLOUR")):
+            return False  # "hearts (2 3 4)" are only those
+        is_closed = end == len(self.tokens) or ")" in self.tokens[end].typed
+        cards = sum(map(self._names_a_card, range(comma, end)))
+        return "(" in self.tokens[comma].typed and is_closed and cards > 1
+
+    def _names_a_card(self, at: int) -> bool:
+        return self.begins("_IN_AN_EXAMPLE", at)
+
+    def _is_etc(self, at: int) -> bool:
+        return self.tokens[at].plain == "etc"
 
     def _remark_ends(self, start: int, longest: int) -> Iterator[int]:
         for end in range(start + 1, min(start + longest, len(self.tokens)) + 1):
@@ -167,7 +185,7 @@ class Lattice:
         earlier, has_a_card = {token.plain for token in self.tokens[:opening]}, False
         for at in range(start, min(len(self.tokens), start + LONGEST_TEXT)):
             token = self.tokens[at]
-            is_a_card = self.begins("_IN_AN_EXAMPLE", at)
+            is_a_card = self._names_a_card(at)
             is_new = token.plain not in earlier and not self.begins("_IN_PASSING", at)
             if is_new and not (is_a_card or token.is_implied):
                 return

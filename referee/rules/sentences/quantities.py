@@ -1,10 +1,12 @@
 """The meanings of the rules in quantities.grammar: numbers to work out, and tests on them."""
 
+from collections.abc import Sequence
+
 from referee.rules.sentences import phrases
 from referee.rules.sentences.cards import FIBONACCI, POWER_OF_TWO, SQUARE, Kind
 from referee.rules.sentences.conditions import about, card_at, deeper
 from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, when
-from referee.rules.sentences.words import NUMBERS, Word
+from referee.rules.sentences.words import COMMA, NUMBERS, Token, Word
 
 Size = int | Kind  # a number, or limits on one
 Operation = tuple[str, int | str]  # a sign and its second operand
@@ -38,6 +40,11 @@ CONSTANTS = {
 def equals(quantity: str, other: str | int) -> Trigger | None:
     fits = quantity != other and "//" not in f"{quantity}{other}"  # half of 7 is not 3
     return when(f"{quantity} == {other}") if fits else None
+
+
+def comes_to(quantity: str, other: str | int, *, tokens: Sequence[Token]) -> Trigger | None:
+    """In "double the last card, 4 on 2", the four begins an example."""
+    return None if any(one.plain == COMMA for one in tokens[1:]) else equals(quantity, other)
 
 
 def card_equals(quantity: str) -> Trigger | None:

@@ -78,7 +78,7 @@ def pattern_for(pattern: str, cards: int) -> Run | None:
 
 def as_in_the_example(trigger: Trigger, kinds: tuple[Kind, ...]) -> Trigger | None:
     is_an_example = all(kind.is_one_rank for kind in kinds) and "beneath" in trigger.test
-    return trigger if is_an_example else None
+    return replace(trigger, stands_alone=True) if is_an_example else None
 
 
 def as_strict_as_the_example(trigger: Trigger, kinds: tuple[Kind, ...]) -> Trigger | None:
@@ -90,7 +90,7 @@ def as_strict_as_the_example(trigger: Trigger, kinds: tuple[Kind, ...]) -> Trigg
     steps = {later - earlier for earlier, later in pairwise(values)}
     loose, strict = ("rising", _ONE_UP) if steps == {1} else ("falling", _ONE_DOWN)
     tests = tuple(test.replace(str(CONSTANTS[loose]), strict) for test in trigger.tests)
-    return replace(trigger, tests=tests) if steps in ({1}, {-1}) else None
+    return replace(trigger, tests=tests, stands_alone=True) if steps in ({1}, {-1}) else None
 
 
 def run_of_the_same(aspects: tuple[str, ...]) -> Reading:

@@ -20,7 +20,7 @@ def _table(text: str) -> dict[str, str]:
 
 _CONTRACTIONS = _table("""
     cant cannot couldnt cnt: can not; dont doesnt didnt dnt: do not; wont: will not
-    isnt arent aint wasnt werent: is not; mustnt: must not; shouldnt: should not
+    isnt arent aint wasnt werent: is not; mustnt musnt: must not; shouldnt: should not
     havent hasnt hadnt: have not; youll ull: you will; theyll: they will; itll: it will
     youve uve: you have; theyve: they have; weve: we have; theyre: they is; youd ud: you would
     gotta hafta: have to; gonna: go to; wanna: want to; outta: out of; lemme: let me
@@ -47,7 +47,7 @@ _SPELLINGS = _table("""
     everybody: everyone; incl: include; backwards: backward; crd: card; widout: without
     diamon: diamond; abt: about; cld: could; wld: would; shld: should; dat: that; dis: this
     dupe dupes: duplicate; ppls: people; diffs: difference; nums: number; col: colour
-    evryone: everyone
+    evryone: everyone; lying: lie
     wth: with; frm: from; bk: back; lst: last; plyr: player; plyrs: player; prsn: person
     caught: catch; wus wuz: is; iz: is; nuthin nothin: nothing; sth smth sumthin: something
     rev: reverse; dir: direction; pen pens: penalty; blk: black

@@ -141,6 +141,12 @@ def only_if(earlier: Statement, condition: Trigger) -> Statement | None:
     return narrower and replace(narrower, proviso=condition.test)
 
 
+def for_these_cards(earlier: Statement, kind: Kind) -> Statement | None:
+    """As in "when play is clockwise, knock on every heart"."""
+    is_open = earlier.trigger.tests and not re.search(r"card|beneath|pile", earlier.trigger.test)
+    return only_if(earlier, the_card(kind)) if is_open and earlier.trigger.on == "play" else None
+
+
 def only_on_top_of(earlier: Statement, beneath: Kind) -> Statement | None:
     """As in "nines can be played out of turn on other nines"."""
     fits = earlier.trigger.card and earlier.trigger.card.tests and beneath.tests
@@ -197,6 +203,10 @@ def and_vice_versa(earlier: Statement) -> Statement | None:
 
 def just_the_phrase(trigger: Trigger, wording: str) -> Statement | None:
     return statement(trigger, (duties.say(wording),))
+
+
+def greeted_by(trigger: Trigger, who: str, wording: str) -> Statement | None:
+    return statement(trigger, (replace(duties.say(wording), who=who),))
 
 
 def greeting(kind: Kind, wording: str) -> Statement | None:
@@ -285,7 +295,7 @@ def swapped_ranks(first: Kind, second: Kind) -> Statements | None:
 
 def gives_a_card(kind: Kind, who: str) -> Statement | None:
     """A player may give one of their own cards, but a card has none."""
-    return statement(the_card(kind), (replace(does(gift=1), who=who),))
+    return statement(the_card(kind), (replace(does(draw=1), who=who),))
 
 
 def next_misses(kind: Kind) -> Statement | None:

@@ -17,7 +17,7 @@ from referee.rules.sentences.conditions import (
     swapped,
 )
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.words import Token, Word, plain_words
+from referee.rules.sentences.words import COMMA, Token, Word, plain_words
 
 LONGEST_SEQUENCE = 6
 GOING_OUT = "hand == 0"
@@ -34,7 +34,7 @@ class Trigger:
     refers_back: bool = False  # it begins with "it"
     is_yet_to_draw: bool = False  # as in "if you cannot play", so "draw two" is two in all
     is_a_stretch: bool = False  # "on your last card" may mean with one left, if no more is said
-    stands_alone: bool = False  # next to another part, "the last card" is the one beneath
+    stands_alone: bool = False  # it takes no other part. Beside one, "last card" is beneath
 
     @property
     def test(self) -> str:
@@ -124,6 +124,9 @@ def both_parts(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -> R
     if second.on != "play" and not first.tests and any("play" in one.forms for one in tokens[:2]):
         return None  # a play is no draw
     is_bare = second.card and second.card.tests and not (second.refers_back or second.has_a_subject)
+    has_paused = any(token.plain == COMMA for token in tokens[1:])
+    if is_bare and has_paused and "beneath.value" in first.test and "card.rank" in second.test:
+        return None  # in "cards that make ten (6 and 4)", they are an example
     if is_bare and first.card and first.has_beneath:
         return None  # in "an eight on a card that is odd", it is the other card that is
     may_count = bool(first.card and first.card.is_one_rank and second.card and second.card.tests)
@@ -148,7 +151,7 @@ def by_the_dealer(trigger: Trigger) -> Trigger | None:
 def either(first: Trigger, second: Trigger) -> Trigger | None:
     if {first.on, second.on} == {"play", "draw"} and not (first.tests or second.tests):
         return when(on="move")
-    if first.on != second.on or not (first.tests and second.tests):
+    if first.on != second.on or first.stands_alone or not (first.tests and second.tests):
         return None
     return replace(first, tests=(one_of([first.test, second.test]),))
 
@@ -158,7 +161,8 @@ def either_plural(first: Trigger, second: Trigger, *, tokens: Sequence[Token]) -
     words = plain_words(tokens)
     last_words = (words[words.index("and") - 1], words[-1]) if "and" in words[1:] else ("",)
     are_plural = all(word.endswith("s") for word in last_words)
-    return either(first, second) if are_plural and not (first.card and second.card) else None
+    is_either = are_plural or re.search(r" and (every|each|any) ", " ".join(words))
+    return either(first, second) if is_either and not (first.card and second.card) else None
 
 
 def spelled_out(trigger: Trigger, gloss: Trigger) -> Trigger | None:
@@ -282,6 +286,15 @@ def neither_is(kind: Kind) -> Trigger | None:
 def two_beneath_are(kind: Kind) -> Trigger | None:
     tests = (deeper(kind.test), deeper(kind.test, 2))
     return Trigger(tests, has_beneath=True) if kind.tests else None
+
+
+def two_beneath_are_so(relation: Trigger) -> Trigger | None:
+    fits = "pile" not in relation.test
+    return Trigger(tuple(map(deeper, relation.tests)), has_beneath=True) if fits else None
+
+
+def played_by_somebody(kind: Kind) -> Trigger | None:
+    return by_somebody(the_card(kind)) if kind.tests else None
 
 
 def so_many_players(players: int) -> Trigger:
