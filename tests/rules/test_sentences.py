@@ -363,3 +363,19 @@ def test_a_sentence_past_the_limit_or_with_no_words_is_refused(sentence, problem
 def test_a_remark_after_a_ban_is_never_silently_banned_too(remark):
     read = read_sentence(f"no saying sorry, {remark}")
     assert read.doubt or [rule.forbid for rule in read.rules] == ["sorry"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "if all your cards are hearts say love",
+        "if your last two cards are red say rose",
+        "playing a card face down reverses",
+        "whoever carded you says sorry",
+        "the player who gave you a penalty knocks",
+        "the person who penalised you says thank you",
+    ],
+)
+def test_what_the_referee_cannot_see_is_never_silently_taken_for_something_else(sentence):
+    read = read_sentence(sentence)
+    assert read.doubt or not read.rules

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from referee.domain.words import to_words
@@ -21,11 +22,20 @@ MOST_RULES = 3  # readings that the author is asked about
 MOST_COMPARED, MOST_REWORDED = 4, 2  # readings, and conditions in each, that are tried on samples
 NEAR = 2  # how much dearer than a doubted reading another may be, and still be offered
 _TWO_WAYS = "That can be read in more than one way."
+_LEAVES_OUT = "I cannot see into a hand, under a card, or who gave a penalty. Check this reading."
 _DEAL_AND_RULE = "That sets the deal and makes a rule. Give each in a sentence of its own."
 
 
 def understand(sentence: str) -> Understanding:
     chart = Chart(sentence, Budget(MOST_STEPS))
+    found = _by_the_grammar(sentence, chart)
+    is_judged = not found.doubt and any(rule.on != "called" for rule in found.rules)
+    if is_judged and any(chart.lattice.begins("_UNSEEN", at) for at in range(len(chart.tokens))):
+        return replace(found, doubt=_LEAVES_OUT)
+    return found
+
+
+def _by_the_grammar(sentence: str, chart: Chart) -> Understanding:
     try:
         if deals := chart.readings("deal"):
             return _checked(deals[0].meaning)
