@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.rules.sentences import cards, comparisons, duties, quantities, runs, triggers
+from referee.rules.sentences import cards, comparisons, duties, piles, quantities, runs, triggers
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import (
     all_of,
@@ -16,15 +16,11 @@ from referee.rules.sentences.conditions import (
     one_of,
 )
 from referee.rules.sentences.effects import Amount, Effect, does
+from referee.rules.sentences.piles import laid_on, on_top_of
+from referee.rules.sentences.provisos import only_if
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.statements import (
-    Statement,
-    Statements,
-    at_all_times,
-    only_if,
-    statement,
-)
-from referee.rules.sentences.triggers import Trigger, both, laid_on, on_top_of, the_card, when
+from referee.rules.sentences.statements import Statement, Statements, at_all_times, statement
+from referee.rules.sentences.triggers import Trigger, both, the_card, when
 from referee.rules.sentences.words import Token, Word, plain_words
 
 _MATCHING = {"card.suit == beneath.suit", "card.rank == beneath.rank"}
@@ -81,11 +77,11 @@ def not_making(total: quantities.Size) -> Statement | None:
 
 
 def not_first(kind: Kind) -> Statement | None:
-    return banned(triggers.opening_with(kind))
+    return banned(piles.opening_with(kind))
 
 
 def not_on_one_that_is(kind: Kind, relation: Trigger) -> Statement | None:
-    return banned(triggers.laid_on_one_that_is(the_card(kind), relation))
+    return banned(piles.laid_on_one_that_is(the_card(kind), relation))
 
 
 def never_so_often(aspects: tuple[str, ...], cards: int) -> Statement | None:
@@ -106,11 +102,11 @@ def no_run(run: runs.Run) -> Statement | None:
 
 
 def never_side_by_side(first: Kind, second: Kind) -> Statement | None:
-    return banned(triggers.side_by_side(first, second))
+    return banned(piles.side_by_side(first, second))
 
 
 def never_on_its_like(kind: Kind) -> Statement | None:
-    return banned(triggers.both_are(kind))
+    return banned(piles.both_are(kind))
 
 
 def not_so_early(trigger: Trigger, plays: int) -> Statement | None:
@@ -123,7 +119,7 @@ def only_on(kind: Kind, beneath: Kind) -> Statement | None:
 
 
 def only_on_one_that_is(kind: Kind, relation: Trigger) -> Statement | None:
-    required = triggers.laid_on_one_that_is(Trigger(), relation)
+    required = piles.laid_on_one_that_is(Trigger(), relation)
     return not_so(kind, when(breach_of(required.test))) if required and kind.tests else None
 
 
@@ -164,7 +160,7 @@ def until_played(ban: Statement, count: int | None, kind: Kind) -> Statement | N
     """The card that is being judged would count itself, so it must be of another kind."""
     is_a_ban = all(effect.settings.keys() & {"refuse", "no-win"} for effect in ban.effects)
     is_another_kind = bool(kind.tests) and kind.test not in ban.trigger.test
-    too_few = when(f"{triggers.count_of(kind)} < {count or 1}")
+    too_few = when(f"{piles.count_of(kind)} < {count or 1}")
     return only_if(ban, too_few) if is_a_ban and is_another_kind and ban.trigger.card else None
 
 
@@ -256,7 +252,7 @@ def allowed_on(trigger: Trigger, beneath: Kind) -> Statement | None:
 
 
 def allowed_twice(trigger: Trigger, beneath: Kind, kind: Kind, other: Kind) -> Statement | None:
-    first, second = laid_on(trigger, beneath), triggers.kind_on_kind(kind, other)
+    first, second = laid_on(trigger, beneath), piles.kind_on_kind(kind, other)
     return allowed(first and second and triggers.either(first, second))
 
 
@@ -303,7 +299,7 @@ def interchangeable(first: Kind, second: Kind) -> Statements | None:
 
 
 def go_on_each_other(kind: Kind) -> Statements | None:
-    one = allowed(triggers.both_are(kind))
+    one = allowed(piles.both_are(kind))
     return (one,) if one else None
 
 

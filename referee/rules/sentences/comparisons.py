@@ -8,9 +8,10 @@ from itertools import combinations
 from referee.rules.sentences import remembering
 from referee.rules.sentences.cards import Kind, at_most
 from referee.rules.sentences.conditions import about, card_at, deeper, negation, one_of
+from referee.rules.sentences.piles import laid_on
 from referee.rules.sentences.quantities import Size, measures
 from referee.rules.sentences.readings import Reading
-from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, both, laid_on, when
+from referee.rules.sentences.triggers import LONGEST_SEQUENCE, Trigger, both, when
 from referee.rules.sentences.words import NUMBERS, Token, Word, plain_words, typed
 
 # Each is a pattern in a test, and what it becomes.

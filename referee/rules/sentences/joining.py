@@ -15,9 +15,10 @@ from referee.rules.sentences.effects import (
     Effects,
     does,
 )
+from referee.rules.sentences.provisos import only_if, unless
 from referee.rules.sentences.readings import Reading
 from referee.rules.sentences.remembering import name_of_a_value
-from referee.rules.sentences.statements import Statement, Statements, only_if, statement, unless
+from referee.rules.sentences.statements import Statement, Statements, statement
 from referee.rules.sentences.triggers import Trigger, after, the_card, when
 from referee.rules.sentences.words import Word
 

@@ -16,6 +16,8 @@ from referee.rules.sentences import (
     finishing,
     joining,
     phrases,
+    piles,
+    provisos,
     quantities,
     runs,
     statements,
@@ -25,7 +27,7 @@ from referee.rules.sentences import (
 
 _MODULES: tuple[Any, ...] = (
     bans, cards, comparisons, deal, duties, effect_lists, effects, finishing, joining, phrases,
-    quantities, runs, statements, tallies, triggers,
+    piles, provisos, quantities, runs, statements, tallies, triggers,
 )  # fmt: skip
 
 
