@@ -42,6 +42,10 @@ class Effect:
 Effects = tuple[Effect, ...]
 
 
+def are_duties(effects: Sequence[Effect]) -> bool:
+    return all(effect.settings.keys() & DUTIES for effect in effects)
+
+
 def does(**settings: Any) -> Effect:
     return Effect({name.replace("_", "-"): value for name, value in settings.items()})
 

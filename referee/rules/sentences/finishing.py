@@ -9,6 +9,7 @@ from referee.rules.sentences.clauses import clauses_of
 from referee.rules.sentences.effects import (
     DUTIES,
     TO_BE_CHOSEN,
+    are_duties,
 )
 from referee.rules.sentences.phrases import DOUBTFUL
 from referee.rules.sentences.readings import Reading
@@ -96,6 +97,6 @@ def _is_for_every_card_unsaid(statements: Statements, tokens: Sequence[Token]) -
     """As "play reverses" would be, in "when play reverses everyone knocks"."""
     bare = [one for one in statements if one.trigger.on == "play" and not one.trigger.tests]
     effects = [effect for one in bare for effect in one.effects if effect.who != "skipped"]
-    are_duties = len(statements) == 1 and all(one.settings.keys() & DUTIES for one in effects)
+    asks_only_duties = len(statements) == 1 and are_duties(effects)
     is_said = any(token.forms.keys() & _EVERY for token in tokens)
-    return bool(effects) and not (are_duties or is_said)
+    return bool(effects) and not (asks_only_duties or is_said)

@@ -7,8 +7,8 @@ from referee.rules.sentences import comparisons, piles, triggers
 from referee.rules.sentences.cards import Kind
 from referee.rules.sentences.conditions import deeper, negation
 from referee.rules.sentences.effects import (
-    DUTIES,
     Effects,
+    are_duties,
 )
 from referee.rules.sentences.statements import Statement, on_every_card, statement
 from referee.rules.sentences.triggers import Trigger, both, the_card, when
@@ -59,8 +59,7 @@ def but_not_these(earlier: Statement, kind: Kind) -> Statement | None:
 
 def all_but(exception: Trigger, effects: Effects) -> Statement | None:
     """As in "unless it is a heart, say boo"."""
-    are_duties = all(effect.settings.keys() & DUTIES for effect in effects)
-    usual = on_every_card(effects) if are_duties else None
+    usual = on_every_card(effects) if are_duties(effects) else None
     return usual and unless(usual, exception)
 
 

@@ -14,6 +14,7 @@ from referee.rules.sentences.effects import (
     Amount,
     Effect,
     Effects,
+    are_duties,
     counts_as,
     does,
     done_by,
@@ -97,8 +98,9 @@ def effects_around(
 
 
 def just_before(effects: Effects, trigger: Trigger) -> Statement | None:
-    are_duties = all(effect.settings.keys() & DUTIES for effect in effects)
-    return statement(trigger, tuple(map(duties.beforehand, effects))) if are_duties else None
+    if not are_duties(effects):
+        return None
+    return statement(trigger, tuple(map(duties.beforehand, effects)))
 
 
 def required(trigger: Trigger, duty: Effect) -> Statement | None:
@@ -163,7 +165,7 @@ def on_the_next_card(
     It surely is if it works with the card's own value, which on a ten would never vary, or
     with "your" card.
     """
-    is_own = all(one.who in (None, "player") and one.settings.keys() & DUTIES for one in effects)
+    is_own = are_duties(effects) and all(one.who in (None, "player") for one in effects)
     later = statement(on_top_of(kind), effects) if is_own and kind.tests else None
     wanted = " ".join(str(value) for one in effects for value in one.settings.values())
     uses_the_value = (
@@ -237,8 +239,7 @@ def the_dealers_duty(duty: Effect, deed: Trigger) -> Statement | None:
 
 
 def to_win(effects: Effects) -> Statement | None:
-    are_duties = all(effect.settings.keys() & DUTIES for effect in effects)
-    return statement(when(triggers.GOING_OUT), effects) if are_duties else None
+    return statement(when(triggers.GOING_OUT), effects) if are_duties(effects) else None
 
 
 def must_be_covered(kind: Kind) -> Statement | None:
@@ -312,7 +313,7 @@ def count_of_each(kind: Kind, *named: Kind) -> Statement | None:
 
 def total_each(kind: Kind, *named: Kind) -> Statement | None:
     is_alike = all(one.tests == kind.tests for one in named)
-    return say_of_each(phrases.CONSTANTS["running_total"], the_card(kind)) if is_alike else None
+    return just_the_phrase(the_card(kind), phrases.CONSTANTS["running_total"]) if is_alike else None
 
 
 def say_for_each(wording: str, trigger: Trigger) -> Statement | None:
@@ -328,8 +329,6 @@ def says_what_changed(aspect: Word) -> Statement | None:
     """As in "say the suit when it changes"."""
     aspects = comparisons.aspects(aspect)
     is_named = aspect.text in ("suit", "colour")
-    return say_of_each(f"{{{aspects[0]}}}", comparisons.different(aspects)) if is_named else None
-
-
-def say_of_each(wording: str, trigger: Trigger) -> Statement | None:
-    return statement(trigger, (duties.say(wording),))
+    if not is_named:
+        return None
+    return just_the_phrase(comparisons.different(aspects), f"{{{aspects[0]}}}")
